@@ -1,0 +1,2 @@
+//! fossick-cli
+fn main() {}
