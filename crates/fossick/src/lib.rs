@@ -1,1 +1,7 @@
 //! fossick
+
+mod catalog;
+
+pub use catalog::{
+    Catalog, CatalogTool, ResolveError, ToolHit, ToolSearch, ToolSpec, UnavailableServer,
+};

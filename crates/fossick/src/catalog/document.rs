@@ -1,0 +1,60 @@
+//! A document is a tool with its terms counted. It is made once, and outlives any one index.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::schema::parameter_text;
+use super::terms::{Analyser, Term, clip};
+use super::tool::{CatalogTool, ToolSpec};
+
+/// MCP advises names of at most 128 characters. A longer one still resolves.
+pub(super) const MAX_NAME_BYTES: usize = 256;
+
+/// A description says what its tool is for at the start; past this it is a manual.
+const MAX_DESCRIPTION_BYTES: usize = 8192;
+
+/// One value for each field: name, server, description and parameters, in that order.
+pub(super) type PerField<T> = [T; 4];
+
+pub(super) struct Document {
+    pub(super) tool: Arc<CatalogTool>,
+    /// How often each term occurs. A count stops at 255, long after BM25 has saturated.
+    pub(super) counts: Box<[(Term, PerField<u8>)]>,
+    /// How many terms there are, repeats included.
+    pub(super) lengths: PerField<u32>,
+}
+
+/// The documents for a server's tools, keeping the first of each name.
+pub(super) fn analyse_server(server: &str, specs: Vec<ToolSpec>) -> Vec<Arc<Document>> {
+    let mut analyser = Analyser::default();
+    let mut names = HashSet::default();
+    specs
+        .into_iter()
+        .filter(|spec| names.insert(spec.name.clone()))
+        .map(|spec| Arc::new(analyse(CatalogTool::new(server, spec), &mut analyser)))
+        .collect()
+}
+
+fn analyse(tool: CatalogTool, analyser: &mut Analyser) -> Document {
+    let texts: PerField<&str> = [
+        clip(&tool.name, MAX_NAME_BYTES),
+        clip(&tool.server, MAX_NAME_BYTES),
+        clip(&tool.description, MAX_DESCRIPTION_BYTES),
+        &parameter_text(&tool.input_schema),
+    ];
+    let mut counts = HashMap::<Term, PerField<u8>>::default();
+    let mut lengths = PerField::default();
+    for (field, text) in texts.into_iter().enumerate() {
+        analyser.for_each_term(text, |term| {
+            let count = &mut counts.entry(term).or_default()[field];
+            *count = count.saturating_add(1);
+            lengths[field] += 1;
+        });
+    }
+    // Whole names are indexed to be looked up, not scored, so they belong to no field.
+    for name in [&tool.name, &tool.qualified_name] {
+        counts.entry(Term::of_name(name)).or_default();
+    }
+    Document { tool: Arc::new(tool), counts: counts.into_iter().collect(), lengths }
+}

@@ -1,0 +1,99 @@
+//! Finds the one tool that a name stands for, or says why there is none.
+//!
+//! A name is never split at `__`, which servers and tools may hold too. It is compared whole.
+
+use std::sync::Arc;
+
+use super::document::MAX_NAME_BYTES;
+use super::segment::Segment;
+use super::snapshot::Snapshot;
+use super::terms::{Term, clip};
+use super::tool::{CatalogTool, SEPARATOR, UnavailableServer};
+
+/// Enough to hold the tool that was meant, and few enough to read at a glance.
+const MAX_NEAR_NAMES: usize = 5;
+
+/// A name with fewer than half its letter pairs in common is another name, not a slip.
+const MIN_SIMILARITY: f64 = 0.5;
+
+/// Up to this length, swapping two letters can break half of the pairs.
+const SHORT_NAME_BYTES: usize = 8;
+
+/// Why [`Catalog::resolve`](crate::Catalog::resolve) has no tool to give.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ResolveError {
+    /// No tool has the name.
+    #[error("no tool has that name")]
+    Unknown {
+        /// Up to five qualified names that resemble it, nearest first.
+        near: Vec<String>,
+    },
+    /// Several servers have the bare name, or it is the qualified name of several tools, as
+    /// `a__b__c` is of `a`'s `b__c` and `a__b`'s `c`.
+    #[error("{} tools have that name", candidates.len())]
+    Ambiguous {
+        /// All those tools, by qualified name.
+        candidates: Vec<Arc<CatalogTool>>,
+    },
+    /// No tool has the name, and it is qualified by a server that is unavailable.
+    #[error("server {} is unavailable: {}", .0.server, .0.reason)]
+    Unavailable(UnavailableServer),
+}
+
+pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool>, ResolveError> {
+    let term = Term::of_name(name);
+    let alike = snapshot.segments().iter().flat_map(|segment| {
+        segment.postings(term).map(|posting| &segment.documents()[posting.position as usize].tool)
+    });
+    let mut candidates: Vec<_> =
+        alike.clone().filter(|tool| tool.qualified_name == name).cloned().collect();
+    if candidates.is_empty() {
+        // Before bare names, or a call meant for a dead server could go to another server's tool.
+        if let Some(outage) = snapshot.unavailable().rfind(|down| qualifies(&down.server, name)) {
+            return Err(ResolveError::Unavailable(outage));
+        }
+        candidates.extend(alike.filter(|tool| tool.name == name).cloned());
+    }
+    match candidates.len() {
+        0 => Err(ResolveError::Unknown { near: near_names(snapshot, name) }),
+        1 => Ok(candidates.remove(0)),
+        _ => {
+            candidates.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+            Err(ResolveError::Ambiguous { candidates })
+        }
+    }
+}
+
+fn qualifies(server: &str, name: &str) -> bool {
+    name.strip_prefix(server).is_some_and(|rest| rest.starts_with(SEPARATOR))
+}
+
+fn near_names(snapshot: &Snapshot, name: &str) -> Vec<String> {
+    let fold = |name| clip(name, MAX_NAME_BYTES).to_lowercase();
+    let wanted = fold(name);
+    // The server may be the part that is wrong. This split only suggests, so it may guess.
+    let wanted_tool = wanted.rsplit(SEPARATOR).next().unwrap_or(&wanted);
+
+    let mut near = Vec::new();
+    for document in snapshot.segments().iter().flat_map(Segment::live_documents) {
+        let tool = &document.tool;
+        let qualified = similarity(&wanted, &fold(&tool.qualified_name));
+        let bare = similarity(wanted_tool, &fold(&tool.name));
+        if qualified.max(bare) >= MIN_SIMILARITY {
+            near.push((qualified + bare, &tool.qualified_name));
+        }
+    }
+    near.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(b.1)));
+    near.dedup_by_key(|&mut (_, name)| name);
+    near.into_iter().take(MAX_NEAR_NAMES).map(|(_, name)| name.clone()).collect()
+}
+
+/// Shared letter pairs forgive swapped words, and take linear time. Edit distance forgives a slip
+/// in a name too short to have many pairs.
+fn similarity(a: &str, b: &str) -> f64 {
+    let shared_pairs = strsim::sorensen_dice(a, b);
+    if a.len().max(b.len()) > SHORT_NAME_BYTES {
+        return shared_pairs;
+    }
+    shared_pairs.max(strsim::normalized_damerau_levenshtein(a, b))
+}

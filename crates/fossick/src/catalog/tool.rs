@@ -1,0 +1,89 @@
+//! Tools and servers, as a host hands them in and gets them back.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// What stands between server and tool in a qualified name.
+pub(super) const SEPARATOR: &str = "__";
+
+/// A tool's definition. It deserialises from an entry of MCP's `tools/list`.
+///
+/// ```
+/// let spec: fossick::ToolSpec = serde_json::from_str(
+///     r#"{"name": "ping", "description": null, "inputSchema": {"type": "object"}}"#,
+/// )?;
+/// assert_eq!((&*spec.name, &*spec.description), ("ping", ""));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "ListedTool")]
+pub struct ToolSpec {
+    /// The name by which its server knows it.
+    pub name: String,
+    /// What it does. Empty if the entry does not say.
+    pub description: String,
+    /// The JSON Schema of its arguments. `{"type": "object"}` if the entry has none.
+    pub input_schema: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a tool definition")]
+struct ListedTool {
+    name: String,
+    description: Option<String>,
+    #[serde(rename = "inputSchema", alias = "input_schema")]
+    input_schema: Option<Value>,
+}
+
+impl From<ListedTool> for ToolSpec {
+    fn from(listed: ListedTool) -> Self {
+        Self {
+            name: listed.name,
+            description: listed.description.unwrap_or_default(),
+            input_schema: listed.input_schema.unwrap_or_else(|| json!({"type": "object"})),
+        }
+    }
+}
+
+/// A tool registered in a [`Catalog`](crate::Catalog).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CatalogTool {
+    /// The server that offers it.
+    pub server: String,
+    /// The name by which that server knows it.
+    pub name: String,
+    /// `server__name`. Either half may itself hold `__`, so do not split this.
+    pub qualified_name: String,
+    /// The whole description, however much of it was indexed.
+    pub description: String,
+    /// The whole schema, however much of it was indexed.
+    pub input_schema: Value,
+}
+
+impl CatalogTool {
+    pub(super) fn new(server: &str, spec: ToolSpec) -> Self {
+        Self {
+            server: server.to_owned(),
+            qualified_name: format!("{server}{SEPARATOR}{}", spec.name),
+            name: spec.name,
+            description: spec.description,
+            input_schema: spec.input_schema,
+        }
+    }
+
+    /// A total order: two tools can share a qualified name, but then not a server too.
+    pub(super) fn sort_key(&self) -> (&str, &str) {
+        (&self.qualified_name, &self.server)
+    }
+}
+
+/// A server whose tools cannot be offered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnavailableServer {
+    /// Its name.
+    pub server: String,
+    /// The reason that the host gave.
+    pub reason: String,
+}
