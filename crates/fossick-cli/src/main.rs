@@ -1,2 +1,79 @@
-//! fossick-cli
-fn main() {}
+//! The `fossick` binary. It parses arguments and prints; the library does the rest.
+
+mod call;
+mod confined;
+mod glob;
+mod grep;
+mod json_file;
+mod printer;
+mod read;
+mod unconfined;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+/// A coding agent's search and read tools.
+#[derive(Parser)]
+#[command(name = "fossick", version, args_override_self = true)]
+enum Command {
+    /// Search file contents, with rg's common flags and rg's output
+    Grep(Box<grep::Args>),
+    /// List files by name, newest first
+    Glob(glob::Args),
+    /// Show text, an image, a PDF, an office file or a notebook as a model would see it
+    Read(read::Args),
+    /// Print the tool definitions, as JSON
+    Tools(call::ToolsArgs),
+    /// Make one tool call, as a model would
+    Call(call::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// As rg has them.
+#[derive(Clone, Copy)]
+enum Status {
+    Found = 0,
+    NothingFound = 1,
+    Failed = 2,
+}
+
+type Outcome = Result<Status, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Grep(args) => grep::run(*args),
+        Command::Glob(args) => glob::run(args),
+        Command::Read(args) => read::run(args),
+        Command::Tools(args) => call::print_tools(args),
+        Command::Call(args) => call::run(args),
+        Command::Completions { shell } => print_completions(shell),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return Status::Found;
+        }
+        warn(error);
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "fossick", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Status::Found)
+}
+
+fn warn(message: impl std::fmt::Display) {
+    let message = message.to_string();
+    let lines: Vec<_> = message.lines().map(fossick::escape).collect();
+    // There is nowhere left to report a failure of this.
+    let _ = writeln!(io::stderr(), "fossick: {}", lines.join("\n"));
+}

@@ -1,1 +1,51 @@
-//! fossick-search
+//! grep and glob in process, on ripgrep's crates.
+//!
+//! Results come in one order whatever the threads do, every call has a deadline, and each answer
+//! says what it left out. This crate is synchronous and has no C in it. The `fossick` crate adds
+//! `read_file`, JSON tool calls and text for models.
+//!
+//! ```
+//! use fossick_search::{Engine, Grep};
+//!
+//! let engine = Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+//! let found = engine.grep(&Grep { types: vec!["rust".into()], ..Grep::new(r"pub struct Engine\b") })?;
+//! for file in &found.files {
+//!     for line in file.lines() {
+//!         println!("{}:{}:{}", file.path.display(), line.number, line.text());
+//!     }
+//! }
+//! # assert!(!found.files.is_empty());
+//! # Ok::<(), fossick_search::Error>(())
+//! ```
+
+mod cache;
+mod cancel;
+mod config;
+mod door;
+mod engine;
+mod errand;
+mod error;
+mod glob;
+mod globs;
+mod grep;
+mod limits;
+mod lock;
+mod needs;
+mod page;
+mod report;
+mod run;
+mod seams;
+mod sys;
+#[cfg(test)]
+mod tests;
+mod text;
+mod walk;
+
+pub use cancel::CancelToken;
+pub use config::Config;
+pub use engine::Engine;
+pub use errand::FileContext;
+pub use error::{Error, ErrorKind};
+pub use glob::{Glob, GlobEntry, GlobResult, GlobStream, Ignored, Sort};
+pub use grep::{Case, FileMatches, Grep, GrepOutput, GrepResult, GrepStream, Line};
+pub use report::{End, Report, SkipReason, Skipped};

@@ -1,7 +1,34 @@
-//! fossick
+//! A coding agent's search and read tools, in process: `grep`, `glob`, `read_file` and
+//! `search_tool`.
+//!
+//! [`Tools`] is for a model: it gives out definitions, takes JSON arguments and answers in text.
+//! [`Engine`] and [`read_file`] are the same tools, typed, for your own code.
+//!
+//! ```
+//! use fossick::{Engine, Format, Tools};
+//! use serde_json::json;
+//!
+//! let tools = Tools::new(Engine::new(env!("CARGO_MANIFEST_DIR"))?);
+//! let for_the_model = tools.definitions(Format::Anthropic);
+//! let result = tools.call("glob", &json!({"pattern": "Cargo.toml"}));
+//! assert_eq!(result.text, "Cargo.toml");
+//! # Ok::<(), fossick::Error>(())
+//! ```
 
 mod catalog;
+mod read;
+mod text;
+mod tools;
 
 pub use catalog::{
     Catalog, CatalogTool, ResolveError, ToolHit, ToolSearch, ToolSpec, UnavailableServer,
 };
+pub use fossick_read::{Kind as FileKind, PdfFormat};
+pub use fossick_search::{
+    CancelToken, Case, Config, End, Engine, Error, ErrorKind, FileMatches, Glob, GlobEntry,
+    GlobResult, GlobStream, Grep, GrepOutput, GrepResult, GrepStream, Ignored, Line, Report,
+    SkipReason, Skipped, Sort,
+};
+pub use read::{FileContent, Image, ReadFile, read_file, read_file_streaming};
+pub use text::escape;
+pub use tools::{CallOptions, Data, Format, PendingCall, Progress, ToolResult, Tools};

@@ -1,0 +1,97 @@
+//! `fossick call` and `fossick tools`
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use fossick::{Catalog, Config, Engine, Error, ErrorKind, Format, ToolResult, ToolSpec, Tools};
+
+use crate::confined::Policy;
+use crate::{Outcome, Status};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// grep, glob, read_file, or with --catalog, search_tool
+    tool: String,
+    /// The tool's arguments, as a JSON object
+    #[arg(value_name = "ARGS_JSON")]
+    arguments: String,
+    /// Print one JSON object: is_error, text, summary, images and data
+    #[arg(long)]
+    json: bool,
+    /// Tools for search_tool to find: a JSON array of {server, name, description, inputSchema}
+    #[arg(long, value_name = "FILE")]
+    catalog: Option<PathBuf>,
+    #[command(flatten)]
+    policy: Policy,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ToolsArgs {
+    /// Whose shape to print them in
+    #[arg(long, default_value = "mcp")]
+    format: Shape,
+    /// The name of the host's sub-agent tool, for open-ended searches
+    #[arg(long, value_name = "TOOL")]
+    subagent: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Shape {
+    Mcp,
+    Anthropic,
+    Openai,
+    OpenaiResponses,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let tools = Engine::with_config(Config { cache_bytes: 0, ..args.policy.config()? }).and_then(
+        |engine| {
+            let catalog = args.catalog.as_deref().map(load_catalog).transpose()?;
+            Ok(catalog.into_iter().fold(Tools::new(engine), with_listed))
+        },
+    );
+    let result =
+        tools.map_or_else(ToolResult::from, |tools| tools.call(&args.tool, &args.arguments.into()));
+    let printed = if args.json { serde_json::to_string(&result)? } else { result.text };
+    writeln!(io::stdout(), "{printed}")?;
+    Ok(if result.is_error { Status::Failed } else { Status::Found })
+}
+
+pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
+    let tools = with_listed(Tools::new(Engine::new(".")?), Catalog::default());
+    let tools = args.subagent.into_iter().fold(tools, Tools::with_subagent);
+    let definitions = tools.definitions(match args.format {
+        Shape::Mcp => Format::Mcp,
+        Shape::Anthropic => Format::Anthropic,
+        Shape::Openai => Format::OpenAi,
+        Shape::OpenaiResponses => Format::OpenAiResponses,
+    });
+    writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&definitions)?)?;
+    Ok(Status::Found)
+}
+
+/// Adds tools that can be found, but that no server stands behind.
+fn with_listed(tools: Tools, catalog: Catalog) -> Tools {
+    tools.with_catalog(catalog, |tool, _, _| {
+        let name = &tool.qualified_name;
+        let message = format!("{name} is only listed; `fossick mcp --servers` runs such tools");
+        Error::new(ErrorKind::Unavailable, message).into()
+    })
+}
+
+fn load_catalog(path: &Path) -> Result<Catalog, Error> {
+    #[derive(serde::Deserialize)]
+    struct Listed {
+        server: String,
+        #[serde(flatten)]
+        tool: ToolSpec,
+    }
+    let mut servers = BTreeMap::<_, Vec<_>>::new();
+    for Listed { server, tool } in crate::json_file::read::<Vec<Listed>>(path)? {
+        servers.entry(server).or_default().push(tool);
+    }
+    let catalog = Catalog::default();
+    servers.into_iter().for_each(|(server, tools)| catalog.set_server(&server, tools));
+    Ok(catalog)
+}

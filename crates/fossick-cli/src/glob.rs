@@ -1,0 +1,78 @@
+//! `fossick glob`
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use fossick::{Glob, GlobEntry, Ignored, Sort};
+
+use crate::Outcome;
+use crate::printer::{Layout, Printer};
+use crate::unconfined::{Limits, Order, Page, conclude};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A glob such as 'src/**/*.rs'. One with no / matches a name at any depth
+    pattern: String,
+    /// The directory that the pattern is relative to [default: the current one]
+    path: Option<PathBuf>,
+    /// Newest first, or by path
+    #[arg(long, value_name = "ORDER", default_value = "modified")]
+    sort: Order,
+    /// Where ignored files go
+    #[arg(long, value_name = "WHERE", default_value = "last")]
+    ignored: IgnoredFiles,
+    /// Leave out hidden files
+    #[arg(long)]
+    no_hidden: bool,
+    #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum IgnoredFiles {
+    Last,
+    Mixed,
+    Skip,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let request = Glob {
+        path: args.path.unwrap_or_default(),
+        sort: args.sort.into(),
+        ignored: match args.ignored {
+            IgnoredFiles::Last => Ignored::Last,
+            IgnoredFiles::Mixed => Ignored::Mixed,
+            IgnoredFiles::Skip => Ignored::Skip,
+        },
+        hidden: !args.no_hidden,
+        offset: args.page.offset,
+        limit: args.page.limit(),
+        ..Glob::new(args.pattern)
+    };
+    let (engine, is_terminal) = (args.limits.engine()?, io::stdout().is_terminal());
+    let (mut printer, mut has_found) =
+        (Printer::new(Layout { is_terminal, ..Layout::default() }), false);
+    let mut print = |printer: &mut Printer, file: &GlobEntry| {
+        has_found = true;
+        printer.path(&file.path, if file.ignored && is_terminal { " (ignored)\n" } else { "\n" })
+    };
+    // Only the order of the walk can be printed before the walk ends.
+    let report = if request.sort == Sort::Path && request.ignored != Ignored::Last {
+        let mut stream = engine.glob_stream(&request);
+        while let Some(file) = stream.next().transpose()? {
+            print(&mut printer, &file)?;
+            if !stream.has_ready() {
+                printer.flush()?;
+            }
+        }
+        stream.report()
+    } else {
+        let found = engine.glob(&request)?;
+        found.files.iter().try_for_each(|file| print(&mut printer, file))?;
+        found.report
+    };
+    printer.flush()?;
+    Ok(conclude(&report, has_found))
+}

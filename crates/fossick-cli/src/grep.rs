@@ -1,0 +1,210 @@
+//! `fossick grep`
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::ColorChoice;
+use fossick::{Case, Grep, GrepOutput, SkipReason};
+
+use crate::printer::{Layout, Printer};
+use crate::unconfined::{Limits, Order, Page, conclude};
+use crate::{Outcome, Status, warn};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A regex in ripgrep's syntax. With -e, this is the first path
+    #[arg(required_unless_present = "regexp")]
+    pattern: Option<OsString>,
+    /// Files and directories to search [default: the current directory]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// A pattern; may be given several times
+    #[arg(short = 'e', long, value_name = "PATTERN", allow_hyphen_values = true)]
+    regexp: Vec<String>,
+    /// Ignore case
+    #[arg(short, long, overrides_with_all = ["smart_case", "case_sensitive"])]
+    ignore_case: bool,
+    /// Ignore case unless the pattern has a capital letter
+    #[arg(short = 'S', long, overrides_with = "case_sensitive")]
+    smart_case: bool,
+    /// Mind case (the default)
+    #[arg(short = 's', long)]
+    case_sensitive: bool,
+    /// Match whole words only
+    #[arg(short, long)]
+    word_regexp: bool,
+    /// Take the pattern as plain text
+    #[arg(short = 'F', long, visible_alias = "literal")]
+    fixed_strings: bool,
+    /// Show the lines that do not match
+    #[arg(short = 'v', long)]
+    invert_match: bool,
+    /// Show line numbers (the default on a terminal)
+    #[arg(short = 'n', long, overrides_with = "no_line_number")]
+    line_number: bool,
+    /// Hide line numbers
+    #[arg(short = 'N', long)]
+    no_line_number: bool,
+    /// Show only the matched text
+    #[arg(short, long)]
+    only_matching: bool,
+    /// Show only the paths
+    #[arg(short = 'l', long, overrides_with = "count")]
+    files_with_matches: bool,
+    /// Count the matching lines of each file
+    #[arg(short, long)]
+    count: bool,
+    /// Let matches span lines
+    #[arg(short = 'U', long)]
+    multiline: bool,
+    /// With -U, let . match a line end
+    #[arg(long)]
+    multiline_dotall: bool,
+    /// Lines to show after each match
+    #[arg(short = 'A', long, value_name = "N")]
+    after_context: Option<usize>,
+    /// Lines to show before each match
+    #[arg(short = 'B', long, value_name = "N")]
+    before_context: Option<usize>,
+    /// Lines to show around each match
+    #[arg(short = 'C', long, value_name = "N")]
+    context: Option<usize>,
+    /// Search only files that match this, relative to PATH; ! excludes
+    #[arg(short, long)]
+    glob: Vec<String>,
+    /// Search only files of this type, such as rust
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    types: Vec<String>,
+    /// Leave out files of this type
+    #[arg(short = 'T', long = "type-not", value_name = "TYPE")]
+    types_not: Vec<String>,
+    /// Search ignored files too
+    #[arg(long)]
+    no_ignore: bool,
+    /// The encoding of files with no BOM, such as gbk
+    #[arg(short = 'E', long)]
+    encoding: Option<String>,
+    /// Newest files first
+    #[arg(long, value_parser = ["modified"], overrides_with = "sort")]
+    sortr: Option<String>,
+    /// By path (the default)
+    #[arg(long, value_parser = ["path"])]
+    sort: Option<String>,
+    /// Search hidden files (the default)
+    #[arg(long)]
+    hidden: bool,
+    /// Show the path even when one file is searched
+    #[arg(short = 'H', long)]
+    with_filename: bool,
+    /// Show the path on each line, even on a terminal
+    #[arg(long)]
+    no_heading: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", default_value_t)]
+    color: ColorChoice,
+    #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub(crate) fn run(mut args: Args) -> Outcome {
+    match args.pattern.take() {
+        Some(path) if !args.regexp.is_empty() => args.paths.insert(0, path.into()),
+        Some(pattern) => {
+            args.regexp.push(pattern.into_string().map_err(|_| "the pattern is not UTF-8")?)
+        }
+        None => {}
+    }
+    let engine = args.limits.engine()?;
+    let layout = args.layout();
+    let mut request = args.into_request(engine.root(), layout.has_colour);
+    // As in rg, a missing path is reported and the others are searched.
+    let named = request.paths.len();
+    for missing in request.paths.extract_if(.., |path| named > 1 && !path.exists()) {
+        warn(format_args!("{missing:?} does not exist"));
+    }
+    if named > 0 && request.paths.is_empty() {
+        return Ok(Status::Failed);
+    }
+    let (mut printer, mut has_found) = (Printer::new(layout), false);
+    let mut stream = engine.grep_stream(&request);
+    while let Some(found) = stream.next().transpose()? {
+        has_found = true;
+        printer.print(&found, &request)?;
+        if !stream.has_ready() {
+            printer.flush()?;
+        }
+    }
+    printer.flush()?;
+    let report = stream.report();
+    let is_named = |path: &&Path| request.paths.iter().any(|named| named == path);
+    let special = report.skipped.examples(SkipReason::Special).filter(is_named);
+    let special =
+        special.inspect(|path| warn(format_args!("{path:?} is not a regular file"))).count();
+    let status = conclude(&report, has_found);
+    Ok(if request.paths.len() < named || special > 0 { Status::Failed } else { status })
+}
+
+impl Args {
+    fn layout(&self) -> Layout {
+        let is_terminal = io::stdout().is_terminal();
+        let has_paths = self.with_filename || !matches!(&*self.paths, [one] if !one.is_dir());
+        let is_dumb = || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let wants_none = || std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
+        Layout {
+            is_terminal,
+            has_paths,
+            has_headings: has_paths && is_terminal && !self.no_heading,
+            has_numbers: self.line_number || (is_terminal && !self.no_line_number),
+            has_colour: match self.color {
+                ColorChoice::Auto => is_terminal && !is_dumb() && !wants_none(),
+                choice => choice == ColorChoice::Always,
+            },
+        }
+    }
+
+    fn into_request(self, root: &Path, match_ranges: bool) -> Grep {
+        Grep {
+            patterns: self.regexp,
+            globs: self.glob.iter().map(|glob| anchored(glob, root, &self.paths)).collect(),
+            paths: self.paths,
+            types: self.types,
+            types_not: self.types_not,
+            output: match (self.files_with_matches, self.count) {
+                (true, _) => GrepOutput::Files,
+                (_, true) => GrepOutput::Count,
+                _ => GrepOutput::Lines,
+            },
+            case: match (self.ignore_case, self.smart_case) {
+                (true, _) => Case::Insensitive,
+                (_, true) => Case::Smart,
+                _ => Case::Sensitive,
+            },
+            literal: self.fixed_strings,
+            word: self.word_regexp,
+            invert: self.invert_match,
+            multiline: self.multiline,
+            dot_all: self.multiline_dotall,
+            only_matching: self.only_matching,
+            before: self.before_context.or(self.context).unwrap_or(0),
+            after: self.after_context.or(self.context).unwrap_or(0),
+            match_ranges,
+            encoding: self.encoding,
+            no_ignore: self.no_ignore,
+            sort: if self.sortr.is_some() { Order::Modified } else { Order::Path }.into(),
+            offset: self.page.offset,
+            limit: self.page.limit(),
+            ..Grep::new("")
+        }
+    }
+}
+
+/// To rg, `/src/*.c` is anchored. It is absolute only if it starts as a searched path does.
+fn anchored(glob: &str, root: &Path, paths: &[PathBuf]) -> String {
+    let (sign, body) = glob.split_at(usize::from(glob.starts_with('!')));
+    let is_absolute =
+        paths.iter().map(PathBuf::as_path).chain([root]).any(|it| Path::new(body).starts_with(it));
+    if body.starts_with('/') && !is_absolute { format!("{sign}.{body}") } else { glob.to_owned() }
+}

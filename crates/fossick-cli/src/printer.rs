@@ -1,0 +1,112 @@
+//! Printing matches as rg does. A pipe gets the file's own bytes; a terminal gets them escaped.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::{Path, PathBuf};
+
+use anstyle::{AnsiColor, Style};
+use fossick::{FileMatches, Grep, GrepOutput, Line};
+
+const PATH: Style = AnsiColor::Magenta.on_default();
+const NUMBER: Style = AnsiColor::Green.on_default();
+const MATCH: Style = AnsiColor::Red.on_default().bold();
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Layout {
+    pub(crate) is_terminal: bool,
+    pub(crate) has_colour: bool,
+    pub(crate) has_paths: bool,
+    pub(crate) has_headings: bool,
+    pub(crate) has_numbers: bool,
+}
+
+pub(crate) struct Printer {
+    out: BufWriter<StdoutLock<'static>>,
+    layout: Layout,
+    /// The file and the number of the last line.
+    last: Option<(PathBuf, u64)>,
+}
+
+impl Printer {
+    pub(crate) fn new(layout: Layout) -> Self {
+        Self { out: BufWriter::with_capacity(64 << 10, io::stdout().lock()), layout, last: None }
+    }
+
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    pub(crate) fn print(&mut self, found: &FileMatches, request: &Grep) -> io::Result<()> {
+        match request.output {
+            GrepOutput::Files => self.path(&found.path, "\n"),
+            GrepOutput::Count => {
+                if self.layout.has_paths {
+                    self.path(&found.path, ":")?;
+                }
+                writeln!(self.out, "{}", found.count)
+            }
+            GrepOutput::Lines => self.lines(found, request.before > 0 || request.after > 0),
+        }
+    }
+
+    pub(crate) fn path(&mut self, path: &Path, after: &str) -> io::Result<()> {
+        self.write(path.as_os_str().as_encoded_bytes(), PATH)?;
+        self.out.write_all(after.as_bytes())
+    }
+
+    fn lines(&mut self, found: &FileMatches, has_context: bool) -> io::Result<()> {
+        let same_file =
+            self.last.as_ref().filter(|(path, _)| path.as_os_str() == found.path.as_os_str());
+        let mut previous = same_file.map(|(_, number)| *number);
+        if previous.is_none() {
+            let separator = if self.layout.has_headings {
+                "\n"
+            } else if has_context {
+                "--\n"
+            } else {
+                ""
+            };
+            self.out.write_all(self.last.as_ref().map_or("", |_| separator).as_bytes())?;
+            if self.layout.has_headings {
+                self.path(&found.path, "\n")?;
+            }
+        }
+        for line in found.lines() {
+            if has_context && previous.is_some_and(|previous| previous + 1 < line.number) {
+                self.out.write_all(b"--\n")?;
+            }
+            previous = Some(line.number);
+            self.line(&found.path, line)?;
+        }
+        self.last = previous.map(|number| (found.path.clone(), number));
+        Ok(())
+    }
+
+    fn line(&mut self, path: &Path, line: Line<'_>) -> io::Result<()> {
+        let mark = if line.is_match { ":" } else { "-" };
+        if self.layout.has_paths && !self.layout.has_headings {
+            self.path(path, mark)?;
+        }
+        if self.layout.has_numbers {
+            self.write(itoa::Buffer::new().format(line.number).as_bytes(), NUMBER)?;
+            self.out.write_all(mark.as_bytes())?;
+        }
+        let mut written = 0;
+        for range in line.matches.iter().filter(|range| !range.is_empty()) {
+            self.write(&line.bytes[written..range.start], Style::new())?;
+            self.write(&line.bytes[range.clone()], MATCH)?;
+            written = range.end;
+        }
+        self.write(&line.bytes[written..], Style::new())?;
+        self.out.write_all(if line.is_crlf && !self.layout.is_terminal { b"\r\n" } else { b"\n" })
+    }
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8], style: Style) -> io::Result<()> {
+        let Layout { is_terminal, has_colour, .. } = self.layout;
+        if !is_terminal && !has_colour {
+            return self.out.write_all(bytes);
+        }
+        let style = if has_colour { style } else { Style::new() };
+        write!(self.out, "{style}{}{style:#}", fossick::escape(&String::from_utf8_lossy(bytes)))
+    }
+}

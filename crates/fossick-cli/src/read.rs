@@ -1,0 +1,81 @@
+//! `fossick read`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use fossick::{End, PdfFormat, ReadFile};
+
+use crate::unconfined::Limits;
+use crate::{Outcome, Status, warn};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The file to read
+    file: PathBuf,
+    /// The first line, from 1; a negative one counts from the end
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    offset: i64,
+    /// How many lines, up to 1000
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    limit: u64,
+    /// The first character of the first line
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    column: u64,
+    /// PDF pages or slides: 3, 1-5, 10- or 1,4-6
+    #[arg(long)]
+    pages: Option<String>,
+    /// What to make of PDF pages
+    #[arg(long, default_value = "image")]
+    format: Format,
+    /// The encoding of text with no BOM, such as gbk
+    #[arg(short = 'E', long)]
+    encoding: Option<String>,
+    /// Save the images in this directory, as 1.png, 2.jpeg and so on. No file is overwritten
+    #[arg(long, value_name = "DIR")]
+    save_images: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Image,
+    Text,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let request = ReadFile {
+        offset: args.offset,
+        limit: args.limit,
+        column: args.column,
+        pages: args.pages,
+        format: if matches!(args.format, Format::Text) {
+            PdfFormat::Text
+        } else {
+            PdfFormat::Image
+        },
+        encoding: args.encoding,
+        ..ReadFile::new(args.file)
+    };
+    let (mut out, mut written) = (io::stdout().lock(), Ok(()));
+    let content = fossick::read_file_streaming(&args.limits.engine()?, &request, |text| {
+        if written.is_ok() {
+            written = out.write_all(text.as_bytes());
+        }
+    })?;
+    written.and_then(|()| writeln!(out))?;
+    if let Some(dir) = args.save_images {
+        std::fs::create_dir_all(&dir)?;
+        for (number, image) in (1..).zip(&content.images) {
+            let path =
+                dir.join(format!("{number}.{}", image.media_type.trim_start_matches("image/")));
+            let mut file =
+                std::fs::File::create_new(&path).map_err(|error| format!("{path:?}: {error}"))?;
+            file.write_all(&BASE64_STANDARD.decode(&image.data)?)?;
+        }
+    } else if !content.images.is_empty() {
+        warn("images are not printed; keep them with --save-images DIR");
+    }
+    Ok(if content.end == End::Timeout { Status::Failed } else { Status::Found })
+}

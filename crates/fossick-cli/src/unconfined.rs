@@ -1,0 +1,92 @@
+//! What the commands for people share: any path may be read, and there is no budget unless asked.
+
+use std::time::Duration;
+
+use fossick::{Config, End, Engine, Error, Report, SkipReason, Sort};
+
+use crate::{Status, warn};
+
+#[derive(clap::Args)]
+pub(crate) struct Limits {
+    /// How many threads to search with [default: one for each core, up to 12]
+    #[arg(short = 'j', long, value_name = "N")]
+    threads: Option<usize>,
+    /// Stop after this long, keeping what was found
+    #[arg(long, value_name = "N")]
+    timeout_ms: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Page {
+    /// Show at most this many lines, or files
+    #[arg(long, value_name = "N")]
+    head_limit: Option<usize>,
+    /// Pass over this many first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) offset: usize,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Order {
+    Path,
+    Modified,
+}
+
+impl From<Order> for Sort {
+    fn from(order: Order) -> Self {
+        match order {
+            Order::Path => Self::Path,
+            Order::Modified => Self::Modified,
+        }
+    }
+}
+
+impl Page {
+    pub(crate) fn limit(&self) -> Option<usize> {
+        self.head_limit.filter(|&limit| limit > 0)
+    }
+}
+
+impl Limits {
+    pub(crate) fn engine(&self) -> Result<Engine, Error> {
+        Engine::with_config(Config {
+            confined: false,
+            timeout: self.timeout_ms.map_or(Duration::MAX, Duration::from_millis),
+            threads: self.threads.unwrap_or(0),
+            // The process ends before a cache could pay.
+            cache_bytes: 0,
+            ..Config::new(".")
+        })
+    }
+}
+
+/// Tells of what went wrong or was cut, on stderr, and gives the exit status.
+pub(crate) fn conclude(report: &Report, has_found: bool) -> Status {
+    let mut has_failed = report.end == End::Timeout;
+    for (reason, count) in report.skipped.iter() {
+        let why = match reason {
+            SkipReason::Unreadable => "cannot be read",
+            SkipReason::TooLarge => "is past a size limit, and was not searched to its end",
+            SkipReason::TooDeep => "is too deep to search",
+            SkipReason::IgnoreFile => "cannot be used as an ignore file",
+            _ => continue,
+        };
+        has_failed |= reason != SkipReason::IgnoreFile;
+        let named =
+            report.skipped.examples(reason).inspect(|path| warn(format_args!("{path:?} {why}")));
+        match count - named.count() as u64 {
+            0 => {}
+            more => warn(format_args!("the same goes for {more} more")),
+        }
+    }
+    if report.end == End::Timeout {
+        warn("the search timed out, so there may be gaps");
+    } else if let Some(next) = report.next_offset {
+        warn(format_args!("there is more, from --offset {next}"));
+    }
+    match (has_failed, has_found) {
+        (true, _) => Status::Failed,
+        (false, true) => Status::Found,
+        (false, false) => Status::NothingFound,
+    }
+}

@@ -1,0 +1,217 @@
+//! The skip cache: each directory's listing, and for each file a filter that can rule it out.
+//!
+//! It holds no text. Nothing in it is used unless a stat made during the call, or a watch, shows
+//! that it still holds, and nothing is recorded of what changed too lately for a stamp to be sure.
+
+mod filler;
+mod filter;
+mod record;
+mod watcher;
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use crate::Config;
+use crate::door::Door;
+use crate::engine::Parts;
+use crate::lock::lock;
+use crate::sys::{CAN_CACHE, DirHandle, Kind, Listing, Stamp, to_nanos};
+pub(crate) use filler::Warmer;
+#[cfg(any(test, fuzzing))]
+pub(crate) use filter::FilterBuilder;
+pub(crate) use filter::Probe;
+pub(crate) use record::{Content, Known, Seen};
+use record::{Record, Slot};
+pub(crate) use watcher::Generation;
+use watcher::Watcher;
+
+/// A change within this time of the last could leave the same stamp. It covers clocks that tick
+/// once a second, and a write that is still copying its data.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+
+pub(crate) struct Cache {
+    records: Mutex<HashMap<OsString, Arc<Record>>>,
+    bytes: AtomicUsize,
+    limit: AtomicUsize,
+    watcher: Option<Arc<Watcher>>,
+    wishes: Mutex<filler::Wishes>,
+}
+
+fn is_settled(door: &Door, stamp: &Stamp) -> bool {
+    to_nanos(door.seams.now() - SETTLING_TIME) > stamp.changed
+}
+
+impl Cache {
+    pub(crate) fn new(config: &Config) -> Self {
+        let cache = Self {
+            records: Mutex::default(),
+            bytes: AtomicUsize::new(0),
+            limit: AtomicUsize::new(0),
+            watcher: config.watch.then(Watcher::new).flatten(),
+            wishes: Mutex::default(),
+        };
+        cache.set_limit(config.cache_bytes);
+        cache
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.limit.load(Relaxed) > 0
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    pub(crate) fn set_limit(&self, bytes: usize) {
+        self.limit.store(if CAN_CACHE { bytes } else { 0 }, Relaxed);
+        if self.bytes() > bytes {
+            self.clear();
+        }
+    }
+
+    /// Makes the cache take nothing more. Its memory goes with the last worker.
+    pub(crate) fn close(&self) {
+        self.limit.store(0, Relaxed);
+    }
+
+    pub(crate) fn clear(&self) {
+        lock(&self.wishes).clear();
+        let mut records = lock(&self.records);
+        let _freed_after_unlocking = std::mem::take(&mut *records);
+        self.bytes.store(0, Relaxed);
+        drop(records);
+    }
+
+    /// Call before each walk.
+    pub(crate) fn catch_up(&self, door: &Door) {
+        self.watcher.as_ref().inspect(|watcher| watcher.catch_up(door));
+    }
+
+    /// The record of a directory that watches show to be as it was, and where it was.
+    #[inline]
+    pub(crate) fn unchanged(&self, path: &Path, parent: Option<Generation>) -> Option<Seen> {
+        let parent = parent?;
+        let record = self.get(path)?;
+        let generation = record.watch.as_ref()?.generation()?;
+        let is_unchanged = *lock(&record.checked) == Some((generation, parent));
+        is_unchanged.then_some(Seen { record, generation: Some(generation) })
+    }
+
+    /// Lists `dir`, from its record if its stamp allows. Also says whether reads there are full.
+    pub(crate) fn list(
+        &self,
+        door: &Door,
+        dir: &DirHandle,
+        path: &Path,
+        parent: Option<Generation>,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> io::Result<(Arc<Listing>, Option<Seen>, bool)> {
+        let old = self.is_on().then(|| self.get(path)).flatten();
+        // The watch comes first, then its generation, then the stamp, then the listing: a change
+        // at any point spoils what came before it, and shows in what comes after.
+        let mut watch = old.as_ref().and_then(|old| old.watch.clone());
+        let mut generation = watch.as_ref().and_then(|watch| watch.generation());
+        let stamp = || dir.stamp().map(|stamp| door.seams.stamp(stamp));
+        let seen = |record: Arc<Record>, generation: Option<Generation>| {
+            generation.zip(parent).inspect(|checked| *lock(&record.checked) = Some(*checked));
+            Ok((record.listing.clone(), Some(Seen { record, generation }), true))
+        };
+        let now = old.as_ref().map(|_| stamp()).transpose()?;
+        if let Some(old) = old.as_ref().filter(|old| old.is_settled && Some(old.stamp) == now) {
+            return seen(old.clone(), generation);
+        }
+        let file_system = dir.file_system();
+        if !self.is_on() || !file_system.has_true_stamps || (old.is_none() && self.is_full()) {
+            return Ok((Arc::new(dir.list(is_stopped)?), None, file_system.reads_fully));
+        }
+        let path: Arc<Path> = path.into();
+        let identity = |stamp: Stamp| (stamp.device, stamp.inode);
+        if generation.is_none() || old.as_ref().map(|old| identity(old.stamp)) != now.map(identity)
+        {
+            watch = self.watcher.as_ref().and_then(|watcher| watcher.watch(dir, &path));
+            generation = watch.as_ref().and_then(|watch| watch.generation());
+        }
+        let stamp = stamp()?;
+        let stamp = (stamp, is_settled(door, &stamp));
+        let listing = Arc::new(dir.list(is_stopped)?);
+        if old.is_none() && !self.has_room(Record::bare_bytes(&path, &listing)) {
+            return Ok((listing, None, true));
+        }
+        let slots = match &old {
+            Some(old) => old.slots_for(&listing),
+            None => (0..listing.len()).map(|_| Slot::default()).collect(),
+        };
+        let record = Arc::new(Record::new(path, stamp, listing, slots, watch));
+        old.as_ref().inspect(|old| self.forget_departed(old, &record.listing));
+        if !self.replace(old.as_ref(), &record) {
+            // The filler may have replaced it meanwhile. The next call will try again.
+            return Ok((record.listing.clone(), None, true));
+        }
+        seen(record, generation)
+    }
+
+    /// Asks the filler to learn a file.
+    #[inline]
+    pub(crate) fn wish(&self, parts: &Arc<Parts>, seen: &Seen, index: usize) {
+        let record = &seen.record;
+        if record.listing.kind(index) == Kind::File && !self.is_full() {
+            record.slots[index].is_wanted.store(true, Relaxed);
+            if !record.is_queued.load(Relaxed) && !record.is_queued.swap(true, Relaxed) {
+                filler::enqueue(parts, record.path.clone());
+            }
+        }
+    }
+
+    fn get(&self, path: &Path) -> Option<Arc<Record>> {
+        lock(&self.records).get(path.as_os_str()).cloned()
+    }
+
+    fn has_room(&self, bytes: usize) -> bool {
+        self.bytes().saturating_add(bytes) <= self.limit.load(Relaxed)
+    }
+
+    /// Nearly at the limit. The rest is for what is already there to change in.
+    fn is_full(&self) -> bool {
+        !self.has_room(1 + self.limit.load(Relaxed) / 64)
+    }
+
+    /// Puts `new` in the place of `old`, if that is still there and the limit allows.
+    fn replace(&self, old: Option<&Arc<Record>>, new: &Arc<Record>) -> bool {
+        let mut records = lock(&self.records);
+        let key = new.path.as_os_str();
+        let freed = old.map_or(0, |old| old.bytes);
+        let is_current = records.get(key).map(Arc::as_ptr) == old.map(Arc::as_ptr);
+        let fits = is_current && self.has_room(new.bytes.saturating_sub(freed));
+        if fits {
+            self.bytes.store(self.bytes() + new.bytes - freed, Relaxed);
+            records.insert(key.to_owned(), new.clone());
+        }
+        fits
+    }
+
+    /// Drops the records of the directories that were in `old` and are not in `listing`.
+    fn forget_departed(&self, old: &Record, listing: &Listing) {
+        let subdirs = |record: &Record| {
+            let indices =
+                (0..record.listing.len()).filter(|&at| record.listing.kind(at) == Kind::Dir);
+            indices.map(|at| record.path.join(record.listing.name(at))).collect::<Vec<_>>()
+        };
+        let mut departed = subdirs(old);
+        departed.retain(|path| {
+            let index = path.file_name().and_then(|name| listing.find(name));
+            index.is_none_or(|index| listing.kind(index) != Kind::Dir)
+        });
+        while let Some(path) = departed.pop() {
+            let mut records = lock(&self.records);
+            let Some(record) = records.remove(path.as_os_str()) else { continue };
+            self.bytes.fetch_sub(record.bytes, Relaxed);
+            drop(records);
+            departed.extend(subdirs(&record));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! An engine's settings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The settings of an [`Engine`](crate::Engine). No request can override the policy.
+///
+/// ```
+/// use fossick_search::{Config, Engine};
+///
+/// let engine = Engine::with_config(Config { deny: vec!["*.pem".into()], ..Config::new(".") })?;
+/// # Ok::<(), fossick_search::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// Relative paths, in requests and in results, are relative to this directory.
+    pub root: PathBuf,
+    /// Further directories that may be read. Results there have absolute paths.
+    pub allow: Vec<PathBuf>,
+    /// Gitignore-style globs, relative to the root or absolute, for what is never read, listed,
+    /// matched or suggested. Case and Unicode form do not matter.
+    pub deny: Vec<String>,
+    /// Globs of the same form, for what walks skip but can be read when it is named.
+    pub exclude: Vec<String>,
+    /// Whether paths outside the roots are refused. If not, results keep the spelling of the path
+    /// that was asked for, as a command line does. Default: `true`.
+    pub confined: bool,
+    /// The deadline of a call that sets none. Default: 20 s, or 60 s under WSL.
+    pub timeout: Duration,
+    /// How many workers search at once. `0`, the default, is one for each core, up to 12.
+    pub threads: usize,
+    /// The most memory that the skip cache may hold; `0` turns it off. Default: 256 MB.
+    pub cache_bytes: usize,
+    /// On Linux, learn of changes from inotify instead of checking each file. Default: `false`.
+    pub watch: bool,
+}
+
+impl Config {
+    /// The default settings for `root`.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self {
+            root: root.into(),
+            allow: Vec::new(),
+            deny: Vec::new(),
+            exclude: Vec::new(),
+            confined: true,
+            timeout: Duration::from_secs(if is_wsl() { 60 } else { 20 }),
+            threads: 0,
+            cache_bytes: 256_000_000,
+            watch: false,
+        }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        // Past a dozen, threads mostly contend for the kernel's locks.
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(12);
+        if self.threads == 0 { cores() } else { self.threads.min(crate::limits::THREADS) }
+    }
+}
+
+/// WSL reaches Windows's files many times more slowly than its own.
+fn is_wsl() -> bool {
+    cfg!(target_os = "linux")
+        && (std::env::var_os("WSL_DISTRO_NAME").is_some()
+            || std::fs::read_to_string("/proc/sys/kernel/osrelease")
+                .is_ok_and(|release| release.to_ascii_lowercase().contains("microsoft")))
+}

@@ -1,0 +1,155 @@
+//! The door: the one place where paths are opened, and where the policy is applied.
+//!
+//! A named path is resolved first, and the policy is checked on both spellings. What is then
+//! opened is the resolved path, with no link followed anywhere in it. So a path that is swapped
+//! for a link after the check fails to open, and leads nowhere.
+
+mod host_globs;
+mod resolve;
+mod suggest;
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::error::is_out_of_descriptors;
+use crate::limits::IGNORE_FILE_BYTES;
+use crate::seams::{Moment, Seams};
+use crate::sys::{DirHandle, Kind, Stamp};
+use crate::{Config, Error, ErrorKind};
+pub(crate) use host_globs::{HostGlobs, View};
+pub(crate) use resolve::Target;
+
+pub(crate) struct Door {
+    /// The first is the root.
+    roots: Vec<Root>,
+    confined: bool,
+    pub(crate) deny: HostGlobs,
+    pub(crate) exclude: HostGlobs,
+    pub(crate) seams: Seams,
+}
+
+struct Root {
+    given: PathBuf,
+    real: PathBuf,
+}
+
+impl Root {
+    fn new(path: &Path) -> Result<Self, Error> {
+        let fail = |error| Error::io(path, &error);
+        let real = path.canonicalize().map_err(fail)?;
+        if !real.is_dir() {
+            let message = format!("the root {path:?} is not a directory");
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        let given = std::path::absolute(path).map_err(fail)?;
+        let given = if resolve::climbs(&given) { real.clone() } else { given };
+        Ok(Self { given, real })
+    }
+}
+
+impl Door {
+    pub(crate) fn new(config: &Config, seams: Seams) -> Result<Self, Error> {
+        let mut roots = vec![Root::new(&config.root)?];
+        for path in &config.allow {
+            roots.push(Root::new(&roots[0].given.join(path))?);
+        }
+        let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
+        let deny = HostGlobs::new(&config.deny, &real, true)?;
+        let exclude = HostGlobs::new(&config.exclude, &real, false)?;
+        Ok(Self { roots, confined: config.confined, deny, exclude, seams })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.roots[0].real
+    }
+
+    /// Every way to write a root.
+    pub(crate) fn root_spellings(&self) -> Vec<&Path> {
+        self.roots.iter().flat_map(|root| [&*root.given, &*root.real]).collect()
+    }
+
+    /// The root that holds the resolved `path`.
+    pub(crate) fn root_of(&self, path: &Path) -> Option<&Path> {
+        self.roots.iter().map(|root| root.real.as_path()).find(|root| path.starts_with(root))
+    }
+
+    /// Opens a resolved directory that the policy allows, or one above a root for its ignore files.
+    pub(crate) fn open_dir(&self, real: &Path, to_list: bool) -> io::Result<DirHandle> {
+        with_patience(|| {
+            self.seams.at(Moment::OpenDir, || real.to_owned())?;
+            DirHandle::open(|| self.root_of(real).unwrap_or(real), real, to_list)
+        })
+    }
+
+    /// Opens `name` in `dir`, whose path is `real`. The caller has checked the name against `deny`.
+    #[inline]
+    pub(crate) fn open_file(&self, dir: &DirHandle, real: &Path, name: &OsStr) -> io::Result<File> {
+        with_patience(|| {
+            self.seams.at(Moment::OpenFile, || real.join(name))?;
+            dir.open_file(name)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn stat(&self, dir: &DirHandle, name: &OsStr) -> io::Result<Stamp> {
+        dir.stat(name).map(|stamp| self.seams.stamp(stamp))
+    }
+
+    /// Opens a resolved path, if it is a regular file.
+    pub(crate) fn open_regular(&self, real: &Path) -> io::Result<File> {
+        let (parent, name) =
+            real.parent().zip(real.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        let dir = self.open_dir(parent, false)?;
+        // Merely opening a device can have effects, so look first. Then check what was opened.
+        if dir.stat(name)?.kind == Kind::File {
+            let file = self.open_file(&dir, parent, name)?;
+            if file.metadata()?.is_file() {
+                return Ok(file);
+            }
+        }
+        Err(io::ErrorKind::NotSeekable.into())
+    }
+
+    /// Reads an ignore file, or a file of git's that leads to one. These may lie outside the roots,
+    /// but a link inside them must not turn a forbidden file into rules that can be probed.
+    pub(crate) fn read_setting(&self, path: &Path) -> io::Result<String> {
+        let is_link = path.symlink_metadata()?.is_symlink();
+        let real = path.canonicalize()?;
+        if is_link && self.root_of(path).is_some() && !self.allows(&real, false) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        read_rules_text(self.open_regular(&real)?)
+    }
+
+    fn allows(&self, path: &Path, is_dir: bool) -> bool {
+        (!self.confined || self.root_of(path).is_some()) && !self.deny.covers(path, is_dir)
+    }
+}
+
+/// The text of an ignore file, up to its limit.
+pub(crate) fn read_rules_text(file: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(4096);
+    file.take(IGNORE_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > IGNORE_FILE_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// When descriptors run out, other workers soon close theirs: waiting narrows the search.
+#[inline]
+fn with_patience<T>(mut open: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const TRIES: u32 = 25;
+    for _ in 1..TRIES {
+        match open() {
+            Err(error) if is_out_of_descriptors(&error) => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            result => return result,
+        }
+    }
+    open()
+}

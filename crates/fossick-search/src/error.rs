@@ -1,0 +1,117 @@
+//! The one error type.
+
+use std::path::Path;
+use std::{fmt, io};
+
+/// Why a call failed. Match on [`Error::kind`]; the message is for a person or a model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The stable part of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A named path, or a named tool, does not exist.
+    NotFound,
+    /// The policy refuses a named path.
+    Denied,
+    /// A regex or a glob does not parse.
+    InvalidPattern,
+    /// Another argument or a setting makes no sense.
+    InvalidArgument,
+    /// The deadline passed with nothing found.
+    Timeout,
+    /// The call was cancelled before it had an answer. A search ends with
+    /// [`End::Cancelled`](crate::End::Cancelled) instead.
+    Cancelled,
+    /// An input is past a stated limit.
+    TooLarge,
+    /// A file is damaged.
+    Corrupt,
+    /// A file is protected by a password.
+    Encrypted,
+    /// A file is of a kind that cannot be read.
+    Unsupported,
+    /// The system would not open or read a named path.
+    Unreadable,
+    /// The process has run out of file descriptors.
+    Exhausted,
+    /// A tool or a server that the host provides failed.
+    Unavailable,
+    /// A bug: a worker panicked. The engine can still be used.
+    Internal,
+}
+
+impl ErrorKind {
+    /// The kind as a stable word, such as `not_found`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::NotFound => "not_found",
+            Self::Denied => "denied",
+            Self::InvalidPattern => "invalid_pattern",
+            Self::InvalidArgument => "invalid_argument",
+            Self::Timeout => "timeout",
+            Self::Cancelled => "cancelled",
+            Self::TooLarge => "too_large",
+            Self::Corrupt => "corrupt",
+            Self::Encrypted => "encrypted",
+            Self::Unsupported => "unsupported",
+            Self::Unreadable => "unreadable",
+            Self::Exhausted => "exhausted",
+            Self::Unavailable => "unavailable",
+            Self::Internal => "internal",
+        }
+    }
+}
+
+impl Error {
+    /// Makes an error, for code that builds on the engine.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What kind of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn io(path: &Path, error: &io::Error) -> Self {
+        let kind = match error.kind() {
+            _ if is_out_of_descriptors(error) => ErrorKind::Exhausted,
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ErrorKind::NotFound,
+            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidFilename => {
+                ErrorKind::InvalidArgument
+            }
+            _ => ErrorKind::Unreadable,
+        };
+        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        Self::new(kind, format!("cannot open {path:?}: {error}"))
+    }
+
+    pub(crate) fn too_large(what: &str, limit: usize, unit: &str) -> Self {
+        Self::new(ErrorKind::TooLarge, format!("{what} is over the limit of {limit} {unit}"))
+    }
+
+    pub(crate) fn from_panic(payload: &(dyn std::any::Any + Send)) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+        Self::new(ErrorKind::Internal, format!("a worker panicked: {}", text.unwrap_or("?")))
+    }
+}
+
+pub(crate) fn is_out_of_descriptors(error: &io::Error) -> bool {
+    // ERROR_TOO_MANY_OPEN_FILES; ENFILE and EMFILE, which every Unix numbers alike.
+    let codes: &[i32] = if cfg!(windows) { &[4] } else { &[23, 24] };
+    error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,114 @@
+//! Which files to list, and the answer.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use crate::walk::{OnIgnored, Scope};
+use crate::{CancelToken, Report};
+
+/// A search of file names. Start from [`Glob::new`], and set what differs:
+///
+/// ```
+/// use fossick_search::{Glob, Sort};
+///
+/// let request = Glob { sort: Sort::Path, limit: Some(20), ..Glob::new("src/**/*.rs") };
+/// ```
+#[derive(Clone, Debug)]
+pub struct Glob {
+    /// A file is listed if it matches one of these, and none that starts with `!`. One with no `/`
+    /// matches a name at any depth.
+    pub patterns: Vec<String>,
+    /// The directory that the patterns are relative to. Default: the root.
+    pub path: PathBuf,
+    /// Default: newest first.
+    pub sort: Sort,
+    /// Where ignored files go. Default: last.
+    pub ignored: Ignored,
+    /// List hidden files. Default: `true`.
+    pub hidden: bool,
+    /// How many files to pass over.
+    pub offset: usize,
+    /// The most files to return. Default: all.
+    pub limit: Option<usize>,
+    /// Replaces the engine's timeout.
+    pub timeout: Option<Duration>,
+    /// Lets another thread end the call.
+    pub cancel: Option<CancelToken>,
+}
+
+/// The order of files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    /// By the bytes of each component, so that `a/z` comes before `a-b`.
+    Path,
+    /// Newest first, with ties by path.
+    Modified,
+}
+
+/// What glob does with the files that ignore rules name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ignored {
+    /// List them after the others, and walk their directories last.
+    #[default]
+    Last,
+    /// List them among the others.
+    Mixed,
+    /// Leave them out.
+    Skip,
+}
+
+/// All that a collected glob found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GlobResult {
+    /// The page that was asked for.
+    pub files: Vec<GlobEntry>,
+    /// How many files match, on all pages. After a timeout or a cancellation, how many were found.
+    pub total: usize,
+    /// How the search ended, and what it left out.
+    pub report: Report,
+}
+
+/// One listed file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GlobEntry {
+    /// Relative to the root, or absolute in a further root.
+    pub path: PathBuf,
+    /// Whether an ignore rule names it, or a directory above it.
+    pub ignored: bool,
+    /// When it last changed, if the sort needed to know.
+    pub modified: Option<SystemTime>,
+}
+
+impl Glob {
+    /// A search of the root for all the files that match `pattern`, newest first.
+    pub fn new(pattern: impl Into<String>) -> Self {
+        Self {
+            patterns: vec![pattern.into()],
+            path: PathBuf::new(),
+            sort: Sort::Modified,
+            ignored: Ignored::Last,
+            hidden: true,
+            offset: 0,
+            limit: None,
+            timeout: None,
+            cancel: None,
+        }
+    }
+
+    pub(super) fn scope(&self) -> Scope {
+        Scope {
+            paths: vec![self.path.clone()],
+            globs: self.patterns.clone(),
+            globs_lead: true,
+            on_ignored: match self.ignored {
+                Ignored::Last => OnIgnored::MarkAndDefer,
+                Ignored::Mixed => OnIgnored::Mark,
+                Ignored::Skip => OnIgnored::Skip,
+            },
+            skips_hidden: !self.hidden,
+            ..Scope::default()
+        }
+    }
+}

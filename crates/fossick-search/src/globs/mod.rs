@@ -1,0 +1,29 @@
+//! Matching paths against globs: the caller's, the host's and those in ignore files.
+//!
+//! Paths are matched as bytes with `/` between their components, on every system.
+
+mod braces;
+mod parse;
+mod rules;
+mod selector;
+mod wildcard;
+
+use std::path::Path;
+
+pub(crate) use parse::Pattern;
+pub(crate) use rules::{Rules, Verdict};
+pub(crate) use selector::{Positions, Selector};
+pub(crate) use wildcard::Name;
+
+/// A directory's path as globs see it: it ends with a `/`.
+pub(crate) fn dir_bytes(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(path.as_os_str().len() + 1);
+    bytes.extend_from_slice(path.as_os_str().as_encoded_bytes());
+    if cfg!(windows) {
+        bytes.iter_mut().filter(|byte| **byte == b'\\').for_each(|byte| *byte = b'/');
+    }
+    if bytes.last() != Some(&b'/') {
+        bytes.push(b'/');
+    }
+    bytes
+}

@@ -1,0 +1,177 @@
+//! A caller's glob, parsed into one part for each component of a path.
+
+use std::path::{Path, PathBuf};
+
+use super::braces::{self, Budget};
+use super::wildcard::{Unit, Wildcard};
+use crate::limits::GLOB_BYTES;
+use crate::{Error, ErrorKind};
+
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    pub(crate) excludes: bool,
+    /// The literal directory that an absolute glob, or one that starts with `..`, begins at.
+    pub(crate) base: Option<PathBuf>,
+    pub(super) parts: Vec<Part>,
+    /// Set if a part does not parse. It could still be a real name, such as `[user-id]`.
+    pub(crate) doubt: Option<Error>,
+}
+
+#[derive(Debug)]
+pub(super) enum Part {
+    /// `**`
+    AnyDirs,
+    Name {
+        /// A component that exists as it is written, such as `[id]`, matches itself as well.
+        written: String,
+        wildcards: Vec<Wildcard>,
+        is_literal: bool,
+    },
+}
+
+impl Part {
+    pub(super) fn literal(name: String) -> Self {
+        Self::Name { written: name, wildcards: Vec::new(), is_literal: true }
+    }
+}
+
+impl Pattern {
+    /// Parses `globs`. No character is special in the part of a glob that spells out one of `roots`.
+    pub(crate) fn parse_all(globs: &[String], roots: &[&Path]) -> Result<Vec<Self>, Error> {
+        let (mut patterns, mut budget) = (Vec::new(), Budget::new());
+        for glob in globs {
+            if glob.len() > GLOB_BYTES {
+                return Err(Error::too_large("a glob", GLOB_BYTES, "bytes"));
+            }
+            budget.spend(1, glob.len())?;
+            let (excludes, body) = glob.strip_prefix('!').map_or((false, &**glob), |it| (true, it));
+            if body.is_empty() {
+                return Err(invalid(glob, "it is empty"));
+            }
+            let body = with_slashes(body, cfg!(windows));
+            let floats = !body.trim_end_matches('/').contains('/');
+            let spans_dirs = |inside: &str| inside.contains('/') || inside.contains("**");
+            for body in braces::expand(&body, spans_dirs, &mut budget)? {
+                let (base, rest) = split_base(&body, roots, cfg!(windows));
+                let mut pattern = Self { excludes, base, parts: Vec::new(), doubt: None };
+                if floats && pattern.base.is_none() && !matches!(rest, "." | "./") {
+                    pattern.parts.push(Part::AnyDirs);
+                }
+                pattern.push_parts(glob, rest, &mut budget)?;
+                patterns.push(pattern);
+            }
+        }
+        Ok(patterns)
+    }
+
+    /// Whether this leaves out a name at any depth, as `!*.md` does.
+    pub(crate) fn excludes_anywhere(&self) -> bool {
+        self.excludes && matches!(self.parts.first(), Some(Part::AnyDirs))
+    }
+
+    fn push_parts(&mut self, glob: &str, text: &str, budget: &mut Budget) -> Result<(), Error> {
+        for written in text.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            match written {
+                ".." => return Err(invalid(glob, "`..` cannot follow a wildcard")),
+                "**" if matches!(self.parts.last(), Some(Part::AnyDirs)) => {}
+                "**" => self.parts.push(Part::AnyDirs),
+                _ => self.push_name(glob, written, budget)?,
+            }
+        }
+        // `dir/` and `dir/**` both stand for everything in `dir`.
+        let is_dir = matches!(text.rsplit('/').next(), Some("" | "."));
+        if is_dir && !matches!(self.parts.last(), Some(Part::AnyDirs)) {
+            self.parts.push(Part::AnyDirs);
+        }
+        if matches!(self.parts.last(), Some(Part::AnyDirs)) {
+            self.push_name(glob, "*", budget)?;
+        }
+        Ok(())
+    }
+
+    fn push_name(&mut self, glob: &str, written: &str, budget: &mut Budget) -> Result<(), Error> {
+        let alternatives = braces::expand(written, |_| true, budget)?;
+        let parse =
+            |it: &String| Wildcard::parse(it, Unit::Char).filter(|_| !braces::has_brace(it));
+        let wildcards = alternatives.iter().map(parse).collect::<Option<Vec<_>>>();
+        if wildcards.is_none() {
+            let error = invalid(
+                glob,
+                "a `[` or `{` is not closed, a range is backwards, or a `\\` escapes nothing; \
+                 write `\\[` or `\\{` for the character itself",
+            );
+            if written.contains('*') {
+                return Err(error);
+            }
+            self.doubt = Some(error);
+        }
+        let wildcards = wildcards.unwrap_or_default();
+        let is_literal = wildcards.iter().all(|wildcard| wildcard.as_literal().is_some());
+        self.parts.push(Part::Name { written: written.to_owned(), wildcards, is_literal });
+        Ok(())
+    }
+}
+
+fn invalid(glob: &str, why: &str) -> Error {
+    Error::new(ErrorKind::InvalidPattern, format!("invalid glob {glob:?}: {why}"))
+}
+
+/// On Windows a `\` separates, as it does in every path there; `[*]` still escapes.
+fn with_slashes(glob: &str, is_windows: bool) -> String {
+    if is_windows { glob.replace('\\', "/") } else { glob.to_owned() }
+}
+
+/// Splits a glob that is absolute, or climbs with `..`, into its literal directory and the rest.
+fn split_base<'a>(glob: &'a str, roots: &[&Path], is_windows: bool) -> (Option<PathBuf>, &'a str) {
+    // `C:/` is a drive's root. `C:` alone is wherever that drive was last, so it is no base.
+    let has_drive =
+        matches!(glob.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+    let is_absolute = glob.starts_with('/') || (is_windows && has_drive);
+    if !is_absolute && !glob.split('/').any(|part| part == "..") {
+        return (None, glob);
+    }
+    let (mut base, mut rest) = (String::new(), glob);
+    while let Some((part, after)) = rest.split_once('/').or((rest == "..").then_some(("..", ""))) {
+        let is_in_root = roots.iter().any(|root| root.starts_with([&base, part].concat()));
+        let literal = Wildcard::parse(part, Unit::Char).filter(|_| !braces::has_brace(part));
+        match literal.and_then(|wildcard| wildcard.as_literal()) {
+            _ if is_in_root => base.push_str(part),
+            Some(literal) => base.push_str(&literal),
+            None => break,
+        }
+        base.push('/');
+        rest = after;
+    }
+    (Some(base.into()), rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(glob: &str, is_windows: bool) -> (Option<String>, String) {
+        let glob = with_slashes(glob, is_windows);
+        let (base, rest) = split_base(&glob, &[Path::new("/w/[x]")], is_windows);
+        (base.map(|base| base.display().to_string()), rest.to_owned())
+    }
+
+    #[test]
+    fn a_glob_that_leaves_its_directory_is_split_at_the_first_wildcard() {
+        for (glob, is_windows, base, rest) in [
+            ("/a/b/**/*.c", false, Some("/a/b/"), "**/*.c"),
+            ("/a/b/c.txt", false, Some("/a/b/"), "c.txt"),
+            ("/*.c", false, Some("/"), "*.c"),
+            (r"/a/\[b\]/*.c", false, Some("/a/[b]/"), "*.c"),
+            ("/w/[x]/[y]/*.c", false, Some("/w/[x]/"), "[y]/*.c"),
+            ("../a/*.c", false, Some("../a/"), "*.c"),
+            ("a/*.c", false, None, "a/*.c"),
+            ("C:/*.c", true, Some("C:/"), "*.c"),
+            (r"C:\src\**\*.c", true, Some("C:/src/"), "**/*.c"),
+            (r"\\host\share\*.c", true, Some("//host/share/"), "*.c"),
+            ("C:*.c", true, None, "C:*.c"),
+            ("C:/*.c", false, None, "C:/*.c"),
+        ] {
+            assert_eq!(split(glob, is_windows), (base.map(Into::into), rest.into()), "{glob}");
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The rules of one ignore file.
+//!
+//! `ignore`'s `Gitignore` defines what they mean. Building and asking it for every name costs a
+//! fifth of a search, so the common forms are matched here, name first. When a rule of another
+//! form could decide, the whole question goes to `Gitignore`. Property tests hold the two equal.
+
+use std::sync::OnceLock;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::wildcard::{Digest, Name, Unit, Wildcard, split_class};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Ignore,
+    Keep,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rules {
+    /// For each rule, the bits that a name must have to match it.
+    digests: Vec<Digest>,
+    /// `None` for a rule that only `Gitignore` can judge.
+    rules: Vec<Option<Rule>>,
+    /// Kept only if there is such a rule.
+    text: String,
+    judge: OnceLock<Option<Gitignore>>,
+    bytes: usize,
+}
+
+#[derive(Debug)]
+struct Rule {
+    /// The directories above the name, where `None` is `**`.
+    dirs: Vec<Option<Wildcard>>,
+    name: Wildcard,
+    only_dirs: bool,
+    verdict: Verdict,
+}
+
+impl Rules {
+    /// `None` if there are more than `most` rules.
+    pub(crate) fn parse(text: &str, most: usize) -> Option<Self> {
+        let lines = text.lines().map(trim_spaces);
+        let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let rules: Vec<_> = lines.take(most + 1).map(Rule::parse).collect();
+        let digest = |rule: &Option<Rule>| rule.as_ref().map_or(0, |rule| rule.name.digest());
+        let odd = rules.iter().filter(|rule| rule.is_none()).count();
+        (rules.len() <= most).then(|| Self {
+            digests: rules.iter().map(digest).collect(),
+            text: if odd > 0 { text.to_owned() } else { String::new() },
+            judge: OnceLock::new(),
+            // Estimates: a token for each byte, and a compiled regex for each rule.
+            bytes: 32 * text.len() + rules.len() * if odd > 0 { 4096 } else { 256 },
+            rules,
+        })
+    }
+
+    /// Checks that `Gitignore` takes every rule, where skipping one would be a leak.
+    pub(crate) fn validate(&self) -> Result<(), ignore::Error> {
+        let mut builder = GitignoreBuilder::new(".");
+        self.text.lines().try_for_each(|line| builder.add_line(None, line).map(drop))?;
+        builder.build().map(drop)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rules.len()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// What the last matching rule says of `name` in `dir`, which is relative to the rules' own
+    /// directory, and is empty or ends with a `/`.
+    #[inline]
+    pub(crate) fn judge(&self, dir: &[u8], name: Name<'_>, is_dir: bool) -> Option<Verdict> {
+        for (index, digest) in self.digests.iter().enumerate().rev() {
+            if digest & !name.digest != 0 {
+                continue;
+            }
+            match &self.rules[index] {
+                Some(rule) if rule.matches(dir, name.bytes, is_dir) => return Some(rule.verdict),
+                Some(_) => {}
+                None => {
+                    if let Some(judge) = self.judge.get_or_init(|| compile(&self.text)) {
+                        return ask(judge, &[dir, name.bytes].concat(), is_dir);
+                    }
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Lines that do not parse are passed over, as git and ripgrep do.
+fn compile(text: &str) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(".");
+    for line in text.lines() {
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().ok()
+}
+
+fn ask(judge: &Gitignore, path: &[u8], is_dir: bool) -> Option<Verdict> {
+    #[cfg(unix)]
+    let path: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(path);
+    #[cfg(not(unix))]
+    let path = String::from_utf8_lossy(path).into_owned();
+    match judge.matched(path, is_dir) {
+        ignore::Match::None => None,
+        ignore::Match::Ignore(_) => Some(Verdict::Ignore),
+        ignore::Match::Whitelist(_) => Some(Verdict::Keep),
+    }
+}
+
+/// Drops the spaces at the end of a line, but for one that is escaped.
+fn trim_spaces(line: &str) -> &str {
+    let trimmed = line.trim_end_matches(' ');
+    let is_escaped = trimmed.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+    &line[..line.len().min(trimmed.len() + usize::from(is_escaped))]
+}
+
+impl Rule {
+    fn parse(line: &str) -> Option<Self> {
+        let (verdict, glob) =
+            line.strip_prefix('!').map_or((Verdict::Ignore, line), |rest| (Verdict::Keep, rest));
+        let (only_dirs, glob) = glob.strip_suffix('/').map_or((false, glob), |rest| (true, rest));
+        let is_anchored = glob.contains('/');
+        let mut dirs = if is_anchored { vec![] } else { vec![None] };
+        for part in glob.strip_prefix('/').unwrap_or(glob).split('/') {
+            if part != "**" && !is_common(part) {
+                return None;
+            }
+            dirs.push(if part == "**" { None } else { Some(Wildcard::parse(part, Unit::Byte)?) });
+        }
+        if dirs.windows(2).any(|pair| matches!(pair, [None, None])) {
+            return None;
+        }
+        if matches!(dirs.last(), Some(None)) {
+            dirs.push(Wildcard::parse("*", Unit::Byte));
+        }
+        let name = dirs.pop()??;
+        Some(Self { dirs, name, only_dirs, verdict })
+    }
+
+    fn matches(&self, dir: &[u8], name: &[u8], is_dir: bool) -> bool {
+        (is_dir || !self.only_dirs) && self.name.matches(name) && self.matches_dir(dir)
+    }
+
+    fn matches_dir(&self, mut dir: &[u8]) -> bool {
+        fn split(dir: &[u8]) -> Option<(&[u8], &[u8])> {
+            dir.iter().position(|&byte| byte == b'/').map(|at| (&dir[..at], &dir[at + 1..]))
+        }
+        let mut parts = self.dirs.as_slice();
+        let mut retry = None;
+        loop {
+            match (parts, split(dir)) {
+                ([None], _) | ([], None) => return true,
+                ([None, after @ ..], _) => (parts, retry) = (after, Some((after, dir))),
+                ([Some(part), after @ ..], Some((name, rest))) if part.matches(name) => {
+                    (parts, dir) = (after, rest);
+                }
+                _ => {
+                    let Some((after, from)) = retry else { return false };
+                    let Some((_, rest)) = split(from) else { return false };
+                    (parts, dir, retry) = (after, rest, Some((after, rest)));
+                }
+            }
+        }
+    }
+}
+
+/// Whether a component has no braces, and only classes such as `[a-z_]` that cannot match a `/`.
+fn is_common(part: &str) -> bool {
+    let is_plain_class = |class: &str| {
+        let bytes = class.as_bytes();
+        let is_end = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let is_range = |at: usize| at > 0 && is_end(at - 1) && is_end(at + 1);
+        bytes.iter().enumerate().all(|(at, byte)| match byte {
+            b'-' => is_range(at) && bytes.get(at + 2) != Some(&b'-'),
+            _ => byte.is_ascii_alphanumeric() || b"._~".contains(byte),
+        })
+    };
+    let mut classes = part.match_indices('[').map(|(at, _)| split_class(&part[at + 1..]));
+    !part.is_empty()
+        && !part.contains(['{', '}'])
+        && !part.ends_with('\\')
+        && classes.all(|class| class.is_some_and(|(class, _)| is_plain_class(class)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::tests::seeded(4000))]
+
+        #[test]
+        fn agrees_with_gitignore(
+            lines in prop::collection::vec(
+                r"!?/?(a|b|\.|é|\*|\*|\*\*|\?|/|/|\[ab\]|\[a-c\]|\[!a\]|\[b-a\]|\[|\]|\{a,b\}|\\| |#|!){1,5}",
+                1..3,
+            ),
+            paths in prop::collection::vec(r"([ab]{1,2}/){0,3}(a|b|c|\.a|a\.|é| |#|!|\*|\[){1,2}", 20),
+        ) {
+            let text = lines.join("\n");
+            let (ours, theirs) = (Rules::parse(&text, 9).unwrap(), compile(&text).unwrap());
+            for (path, is_dir) in paths.iter().flat_map(|path| [(path, false), (path, true)]) {
+                let (dir, name) = path.as_bytes().split_at(path.rfind('/').map_or(0, |at| at + 1));
+                let expected = ask(&theirs, path.as_bytes(), is_dir);
+                prop_assert_eq!(ours.judge(dir, Name::new(name), is_dir), expected, "{}", path);
+            }
+        }
+    }
+}

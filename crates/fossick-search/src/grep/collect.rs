@@ -1,0 +1,203 @@
+//! Gathering one file's matching lines, with their numbers, offsets and context.
+//!
+//! Unlike a `Searcher` with a reader, this can be put down after any block and taken up by another
+//! thread, which lets a huge file wait for a slow caller without holding a worker.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::crlf::RemovedCrs;
+use super::{FileMatches, Grep, Line, window};
+use crate::limits::TEXT_BYTES;
+
+/// Whole lines of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Block<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) crs: &'a RemovedCrs,
+}
+
+impl Block<'_> {
+    /// The line that holds `at`, with its line end.
+    pub(super) fn line_at(self, at: usize) -> Range<usize> {
+        memrchr(b'\n', &self.text[..at]).map_or(0, |end| end + 1)..self.line_from(at).end
+    }
+
+    pub(super) fn line_from(self, start: usize) -> Range<usize> {
+        start..memchr(b'\n', &self.text[start..]).map_or(self.text.len(), |end| start + end + 1)
+    }
+}
+
+pub(super) struct Collector {
+    pub(super) found: FileMatches,
+    /// How many more entries the caller could want of this file.
+    pub(super) room: usize,
+    /// The start of the first line of the block that has not been passed, and its place in the file.
+    cursor: usize,
+    number: u64,
+    offset: u64,
+    after_left: usize,
+    /// The lines just before the block, in case its first lines match. Each is a file of one line.
+    earlier: VecDeque<FileMatches>,
+}
+
+impl Collector {
+    #[inline]
+    pub(super) fn new(request: &Grep, offset: usize) -> Self {
+        Self {
+            found: FileMatches::default(),
+            room: request
+                .limit
+                .map_or(usize::MAX, |it| it.saturating_add(request.offset).saturating_add(1)),
+            cursor: 0,
+            number: 1,
+            offset: offset as u64,
+            after_left: 0,
+            earlier: VecDeque::new(),
+        }
+    }
+
+    /// Takes a matching `line`. The `ranges` are relative to its start.
+    pub(super) fn matched(
+        &mut self,
+        request: &Grep,
+        block: Block<'_>,
+        line: Range<usize>,
+        ranges: &[Range<usize>],
+    ) {
+        self.finish_after(request, block, line.start);
+        let (start, missing) = self.back_up(block, line.start, request.before);
+        let unwanted = self.earlier.len().saturating_sub(missing);
+        for held in std::mem::take(&mut self.earlier).iter().skip(unwanted) {
+            held.lines().for_each(|line| self.found.push(line));
+            self.room = self.room.saturating_sub(1);
+        }
+        self.pass_to(block, start);
+        while self.cursor < line.start {
+            self.take(request, block, block.line_from(self.cursor), None);
+        }
+        self.take(request, block, line, Some(ranges));
+        self.after_left = request.after;
+    }
+
+    /// Takes the context that the rest of `block` owes, and gets ready for the next one, if any.
+    #[inline]
+    pub(super) fn end_block(&mut self, request: &Grep, block: Block<'_>, is_last: bool) {
+        self.finish_after(request, block, block.text.len());
+        if is_last {
+            return;
+        }
+        let (start, missing) = self.back_up(block, block.text.len(), request.before);
+        self.earlier.drain(..self.earlier.len().saturating_sub(missing));
+        self.pass_to(block, start);
+        let (found, room) = (std::mem::take(&mut self.found), self.room);
+        while self.cursor < block.text.len() {
+            self.take(request, block, block.line_from(self.cursor), None);
+            self.earlier.push_back(std::mem::take(&mut self.found));
+        }
+        (self.found, self.room, self.cursor) = (found, room, 0);
+        let mut held = self.held_bytes();
+        while held > TEXT_BYTES {
+            held -= self.earlier.pop_front().map_or(held, |line| line.bytes());
+        }
+    }
+
+    pub(super) fn held_bytes(&self) -> usize {
+        self.earlier.iter().map(FileMatches::bytes).sum()
+    }
+
+    #[inline]
+    fn finish_after(&mut self, request: &Grep, block: Block<'_>, end: usize) {
+        while self.after_left > 0 && self.cursor < end {
+            self.after_left -= 1;
+            self.take(request, block, block.line_from(self.cursor), None);
+        }
+    }
+
+    /// Goes back `lines` lines from `start`, but not past the cursor, and says how many are missing.
+    fn back_up(&self, block: Block<'_>, mut start: usize, mut lines: usize) -> (usize, usize) {
+        while lines > 0 && start > self.cursor {
+            start = memrchr(b'\n', &block.text[..start - 1]).map_or(0, |end| end + 1);
+            lines -= 1;
+        }
+        (start, lines)
+    }
+
+    fn pass_to(&mut self, block: Block<'_>, start: usize) {
+        self.number += memchr_iter(b'\n', &block.text[self.cursor..start]).count() as u64;
+        self.offset += (start - self.cursor + block.crs.count(self.cursor..start)) as u64;
+        self.cursor = start;
+    }
+
+    /// Takes the line at the cursor: a match if it has `ranges`, or else context.
+    fn take(
+        &mut self,
+        request: &Grep,
+        block: Block<'_>,
+        span: Range<usize>,
+        ranges: Option<&[Range<usize>]>,
+    ) {
+        let whole = &block.text[span.clone()];
+        let removed = block.crs.count(span.clone());
+        let unstripped = whole.strip_suffix(b"\r\n").filter(|_| removed == 0);
+        let line = Line {
+            number: self.number,
+            byte_offset: self.offset,
+            bytes: unstripped.or(whole.strip_suffix(b"\n")).unwrap_or(whole),
+            matches: ranges.unwrap_or_default(),
+            is_match: ranges.is_some(),
+            is_crlf: removed > 0 || unstripped.is_some(),
+            cut_before: 0,
+            cut_after: 0,
+        };
+        if request.only_matching && !line.matches.is_empty() {
+            for range in line.matches {
+                let range = range.start.min(line.bytes.len())..range.end.min(line.bytes.len());
+                let (bytes, all) = (&line.bytes[range.clone()], 0..range.len());
+                let byte_offset = line.byte_offset + range.start as u64;
+                let matches = std::slice::from_ref(&all);
+                self.push(request, Line { byte_offset, bytes, matches, is_crlf: false, ..line });
+            }
+        } else {
+            self.push(request, line);
+        }
+        self.number += 1;
+        self.offset += (span.len() + removed) as u64;
+        self.cursor = span.end;
+    }
+
+    fn push(&mut self, request: &Grep, line: Line<'_>) {
+        self.room = self.room.saturating_sub(1);
+        let len = line.bytes.len();
+        let focus = line.matches.first().map(|it| it.start.min(len)..it.end.min(len));
+        let cut = request
+            .max_line_chars
+            .and_then(|most| window::around(line.bytes, focus.as_ref(), most));
+        if cut.is_none()
+            && line.matches.last().is_none_or(|last| last.end <= len)
+            && request.match_ranges
+        {
+            return self.found.push(line);
+        }
+        let (kept, cut_before, cut_after) =
+            cut.map_or((0..len, 0, 0), |it| (it.bytes, it.cut_before, it.cut_after));
+        let clip = |at: usize| at.clamp(kept.start, kept.end) - kept.start;
+        let is_shown = |it: &&Range<usize>| {
+            request.match_ranges && (it.start < kept.end || kept.end == len) && it.end >= kept.start
+        };
+        let matches: Vec<_> =
+            line.matches.iter().filter(is_shown).map(|it| clip(it.start)..clip(it.end)).collect();
+        let (bytes, byte_offset) =
+            (&line.bytes[kept.clone()], line.byte_offset + kept.start as u64);
+        self.found.push(Line {
+            byte_offset,
+            bytes,
+            matches: &matches,
+            cut_before,
+            cut_after,
+            ..line
+        });
+    }
+}

@@ -1,0 +1,135 @@
+//! What grep found.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use crate::Report;
+
+/// All that a collected search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GrepResult {
+    /// Each file that matched, once, in order.
+    pub files: Vec<FileMatches>,
+    /// How the search ended, and what it left out.
+    pub report: Report,
+}
+
+/// The matches in one file.
+#[derive(Clone, Default)]
+pub struct FileMatches {
+    /// Relative to the root, or absolute in a further root.
+    pub path: PathBuf,
+    /// The file's count; or how many of [`lines`](Self::lines) match; or 1 if only paths were
+    /// asked for.
+    pub count: u64,
+    // All the lines share two buffers, so that a line costs no allocation.
+    text: Vec<u8>,
+    ranges: Vec<Range<usize>>,
+    records: Vec<Record>,
+}
+
+/// A matching line, a line of context, or with `only_matching`, one match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    /// Counted from 1.
+    pub number: u64,
+    /// Where `bytes` starts in the file; or in its UTF-8 form, if it had to be decoded.
+    pub byte_offset: u64,
+    /// The line without its line end. It need not be valid UTF-8.
+    pub bytes: &'a [u8],
+    /// Where the matches are in `bytes`.
+    pub matches: &'a [Range<usize>],
+    /// `false` for context.
+    pub is_match: bool,
+    /// Whether the line ends with CRLF in the file.
+    pub is_crlf: bool,
+    /// How many characters `max_line_chars` cut from the start.
+    pub cut_before: usize,
+    /// How many characters `max_line_chars` cut from the end.
+    pub cut_after: usize,
+}
+
+#[derive(Clone)]
+struct Record {
+    number: u64,
+    byte_offset: u64,
+    text: Range<u32>,
+    ranges: Range<u32>,
+    cut: (u32, u32),
+    is_match: bool,
+    is_crlf: bool,
+}
+
+impl<'a> Line<'a> {
+    /// The line as text, with U+FFFD for bytes that are not UTF-8.
+    pub fn text(&self) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.bytes)
+    }
+}
+
+impl FileMatches {
+    /// The lines, in order. There are none unless the request's output is lines.
+    pub fn lines(&self) -> impl ExactSizeIterator<Item = Line<'_>> + DoubleEndedIterator {
+        let widen = |range: &Range<u32>| range.start as usize..range.end as usize;
+        self.records.iter().map(move |record| Line {
+            number: record.number,
+            byte_offset: record.byte_offset,
+            bytes: &self.text[widen(&record.text)],
+            matches: &self.ranges[widen(&record.ranges)],
+            is_match: record.is_match,
+            is_crlf: record.is_crlf,
+            cut_before: record.cut.0 as usize,
+            cut_after: record.cut.1 as usize,
+        })
+    }
+
+    /// Adds a copy of `line`, as when joining the items that a stream gives for one file.
+    pub fn push(&mut self, line: Line<'_>) {
+        let (text, ranges) = (self.text.len() as u32, self.ranges.len() as u32);
+        self.text.extend_from_slice(line.bytes);
+        self.ranges.extend_from_slice(line.matches);
+        self.count += u64::from(line.is_match);
+        self.records.push(Record {
+            number: line.number,
+            byte_offset: line.byte_offset,
+            text: text..self.text.len() as u32,
+            ranges: ranges..self.ranges.len() as u32,
+            cut: (line.cut_before as u32, line.cut_after as u32),
+            is_match: line.is_match,
+            is_crlf: line.is_crlf,
+        });
+    }
+
+    /// Only the lines in `kept`.
+    pub(super) fn slice(&self, kept: Range<usize>) -> Self {
+        let mut slice = Self { path: self.path.clone(), ..Self::default() };
+        self.lines().take(kept.end).skip(kept.start).for_each(|line| slice.push(line));
+        slice
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.path.capacity()
+            + self.text.len()
+            + size_of_val(self.ranges.as_slice())
+            + size_of_val(self.records.as_slice())
+    }
+}
+
+impl PartialEq for FileMatches {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.path, self.count) == (&other.path, other.count) && self.lines().eq(other.lines())
+    }
+}
+
+impl Eq for FileMatches {}
+
+impl std::fmt::Debug for FileMatches {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let lines: Vec<_> = self.lines().map(|line| (line.number, line.text())).collect();
+        let mut debug = f.debug_struct("FileMatches");
+        debug.field("path", &self.path).field("count", &self.count).field("lines", &lines).finish()
+    }
+}

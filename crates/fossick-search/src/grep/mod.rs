@@ -1,0 +1,17 @@
+//! grep: a visitor that searches each file, and the paging of what it finds.
+
+mod block;
+mod collect;
+mod crlf;
+mod matches;
+mod pattern;
+mod request;
+mod scan;
+mod spans;
+mod stream;
+mod syntax_error;
+mod window;
+
+pub use matches::{FileMatches, GrepResult, Line};
+pub use request::{Case, Grep, GrepOutput};
+pub use stream::GrepStream;

@@ -1,0 +1,61 @@
+//! Every limit on input, with its reason. `docs/promises.md` lists them for users.
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+/// Two bytes of pattern (`\w`) can take 6 KiB to translate, before the size limit sees them.
+pub(crate) const PATTERN_BYTES: usize = 32 * KIB;
+/// Holds `\w{300}`, and is reached within a fraction of a second.
+pub(crate) const COMPILED_REGEX_BYTES: usize = 24 * MIB;
+/// The lazy DFA's cache, for each worker. Unicode classes need about 2 MiB.
+pub(crate) const DFA_CACHE_BYTES: usize = 8 * MIB;
+
+/// One glob: as long as the longest path that most systems take.
+pub(crate) const GLOB_BYTES: usize = 4 * KIB;
+/// The globs of one call, with their braces expanded. Each is tried on each name.
+pub(crate) const GLOB_ALTERNATIVES: usize = 4096;
+/// The text of those alternatives together.
+pub(crate) const EXPANDED_GLOB_BYTES: usize = MIB;
+/// The paths of one call. Each is resolved before the first result.
+pub(crate) const PATHS: usize = 50_000;
+
+/// A line, or a whole file in a multiline search: several times the largest minified bundles.
+pub(crate) const TEXT_BYTES: usize = 64 * MIB;
+/// Text past this size needs one of the engine's few large buffers.
+pub(crate) const SMALL_BUFFER_BYTES: usize = 2 * MIB;
+/// With the results copied out of them, this many fit well within 512 MB.
+pub(crate) const LARGE_BUFFERS: usize = 2;
+/// Lines of context on each side. For more, read the file.
+pub(crate) const CONTEXT_LINES: usize = 10_000;
+/// Ranges recorded for one line. A long line could hold more ranges than bytes of text.
+pub(crate) const MATCHES_PER_LINE: usize = 500_000;
+/// How far into a file a NUL makes it binary. Fixed, so that buffer sizes never change an answer.
+pub(crate) const BINARY_PROBE_BYTES: usize = 8 * KIB;
+
+/// Real ignore files are a few KiB; generated ones stay under this.
+pub(crate) const IGNORE_FILE_BYTES: usize = 2 * MIB;
+/// The rules that bear on one directory. Each is tried on each name.
+pub(crate) const IGNORE_RULES: usize = 100_000;
+/// The ignore files that bear on one directory.
+pub(crate) const IGNORE_FILES: usize = 256;
+
+/// Directories above a file. Each open one holds its path, so memory grows as the square.
+pub(crate) const DEPTH: usize = 3000;
+/// The longest path on any system.
+pub(crate) const PATH_BYTES: usize = 32 * KIB;
+/// One directory's names, which must be sorted: about four million.
+pub(crate) const LISTING_BYTES: usize = 128 * MIB;
+/// Files held in memory to be sorted by time.
+pub(crate) const SORTED_FILES: usize = 2_000_000;
+
+/// Results that wait for an earlier file, or for the caller, before the workers pause.
+pub(crate) const LOOK_AHEAD_BYTES: usize = 4 * MIB;
+/// What a collected search holds before it ends with `limit`.
+pub(crate) const COLLECTED_BYTES: usize = 96 * MIB;
+
+/// More threads than this gain nothing on a file system.
+pub(crate) const THREADS: usize = 256;
+/// Workers left behind in calls that never return. Each holds a stack and two descriptors.
+pub(crate) const STUCK_WORKERS: usize = 96;
+/// How many of those one call may add beyond its width, so that it cannot use them all up.
+pub(crate) const STUCK_WORKERS_PER_CALL: usize = 4;

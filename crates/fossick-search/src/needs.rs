@@ -1,0 +1,165 @@
+//! The literal text that every match of a regex must contain.
+//!
+//! This can only ever rule a file out, so each step may forget what it knows, and none may claim
+//! more. Text is folded, on this side and on the file's, so that one filter serves both cases.
+
+use std::borrow::Cow;
+
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+/// Past this many spellings of one stretch, the stretch is cut in two.
+const SPELLINGS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Needs {
+    /// Folded text with no line end in it.
+    Text(String),
+    /// With no members, this needs nothing.
+    All(Vec<Needs>),
+    OneOf(Vec<Needs>),
+}
+
+/// What a part of a regex matches: exactly one of a few strings, or something that has needs.
+enum Shape {
+    Exact(Vec<String>),
+    Loose(Needs),
+}
+
+const NOTHING: Needs = Needs::All(Vec::new());
+
+/// The only letters outside ASCII that match one inside it when case is ignored.
+const ASCII_TWINS: [(&str, u8); 2] = [("\u{212A}", b'k'), ("\u{17F}", b's')];
+
+/// The first half of folding. The other is ASCII lower case.
+pub(crate) fn without_twins(text: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = Cow::Borrowed(text);
+    for (twin, letter) in ASCII_TWINS {
+        let (mut plain, mut copied) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(&text, twin) {
+            plain.extend(text[copied..at].iter().chain([&letter]));
+            copied = at + twin.len();
+        }
+        if copied > 0 {
+            plain.extend(&text[copied..]);
+            text = plain.into();
+        }
+    }
+    text
+}
+
+fn fold(text: &str) -> String {
+    String::from_utf8_lossy(&without_twins(text.as_bytes())).to_ascii_lowercase()
+}
+
+impl Needs {
+    pub(crate) fn of(hir: &Hir) -> Self {
+        shape(hir).into_needs()
+    }
+
+    /// A set of texts of which every match holds one, chosen so that its shortest is long.
+    pub(crate) fn best_texts(&self) -> Option<Vec<&str>> {
+        match self {
+            Self::Text(text) => Some(vec![text]),
+            Self::All(all) => {
+                let shortest = |texts: &Vec<&str>| texts.iter().map(|text| text.trim().len()).min();
+                all.iter().filter_map(Self::best_texts).max_by_key(shortest)
+            }
+            Self::OneOf(options) => {
+                Some(options.iter().map(Self::best_texts).collect::<Option<Vec<_>>>()?.concat())
+            }
+        }
+    }
+}
+
+impl Shape {
+    fn exact(mut spellings: Vec<String>) -> Self {
+        spellings.sort();
+        spellings.dedup();
+        Self::Exact(spellings)
+    }
+
+    fn into_needs(self) -> Needs {
+        // A line end may be spelled otherwise in the file, so no text reaches across one.
+        let lines = |text: &String| {
+            let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty());
+            Needs::All(lines.map(|line| Needs::Text(line.to_owned())).collect())
+        };
+        match self {
+            Self::Exact(spellings) => Needs::OneOf(spellings.iter().map(lines).collect()),
+            Self::Loose(needs) => needs,
+        }
+    }
+}
+
+fn shape(hir: &Hir) -> Shape {
+    match hir.kind() {
+        HirKind::Empty | HirKind::Look(_) => Shape::Exact(vec![String::new()]),
+        // Stray bytes could be part of a letter that folding replaces.
+        HirKind::Literal(literal) => match str::from_utf8(&literal.0) {
+            Ok(text) => Shape::Exact(vec![fold(text)]),
+            Err(_) => Shape::Loose(NOTHING),
+        },
+        HirKind::Class(class) => class_shape(class).unwrap_or(Shape::Loose(NOTHING)),
+        HirKind::Capture(capture) => shape(&capture.sub),
+        HirKind::Repetition(repetition) => {
+            match (repetition.min, repetition.max, shape(&repetition.sub)) {
+                (0, Some(1), Shape::Exact(once)) => {
+                    Shape::exact([once, vec![String::new()]].concat())
+                }
+                (0, ..) => Shape::Loose(NOTHING),
+                (_, _, once) => Shape::Loose(once.into_needs()),
+            }
+        }
+        HirKind::Concat(parts) => concat_shape(parts),
+        HirKind::Alternation(options) => {
+            let (mut exact, mut loose) = (Vec::new(), Vec::new());
+            for option in options {
+                match shape(option) {
+                    Shape::Exact(spellings) => exact.extend(spellings),
+                    Shape::Loose(needs) => loose.push(needs),
+                }
+            }
+            if loose.is_empty() {
+                return Shape::exact(exact);
+            }
+            loose.push(Shape::exact(exact).into_needs());
+            Shape::Loose(Needs::OneOf(loose))
+        }
+    }
+}
+
+fn class_shape(class: &Class) -> Option<Shape> {
+    const MEMBERS: usize = 8;
+    let class = match class {
+        Class::Unicode(class) => Cow::Borrowed(class),
+        Class::Bytes(class) => Cow::Owned(class.to_unicode_class()?),
+    };
+    let members = class.iter().flat_map(|range| range.start()..=range.end());
+    let members: Vec<_> =
+        members.take(MEMBERS + 1).map(|c| fold(c.encode_utf8(&mut [0; 4]))).collect();
+    (members.len() <= MEMBERS).then(|| Shape::exact(members))
+}
+
+fn concat_shape(parts: &[Hir]) -> Shape {
+    let (mut needs, mut stretch) = (Vec::new(), vec![String::new()]);
+    for part in parts {
+        let next = match shape(part) {
+            Shape::Exact(next) if stretch.len() * next.len() <= SPELLINGS => {
+                let join = |a| next.iter().map(move |b| [String::as_str(a), b].concat());
+                stretch = stretch.iter().flat_map(join).collect();
+                continue;
+            }
+            Shape::Exact(next) => next,
+            Shape::Loose(loose) => {
+                needs.push(loose);
+                vec![String::new()]
+            }
+        };
+        needs.push(Shape::Exact(std::mem::replace(&mut stretch, next)).into_needs());
+    }
+    if needs.is_empty() {
+        return Shape::Exact(stretch);
+    }
+    needs.push(Shape::Exact(stretch).into_needs());
+    Shape::Loose(Needs::All(needs))
+}

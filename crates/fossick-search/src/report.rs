@@ -1,0 +1,188 @@
+//! The account of a search: how it ended, and what it left out.
+
+use std::path::PathBuf;
+
+/// How a call ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum End {
+    /// There is nothing more.
+    #[default]
+    Complete,
+    /// There is at least one more entry, at [`Report::next_offset`].
+    Limit,
+    /// The deadline passed. The entries are in order, but there may be gaps.
+    Timeout,
+    /// The call was cancelled. The entries are in order, but there may be gaps.
+    Cancelled,
+}
+
+impl End {
+    /// The ending as a stable word, such as `complete`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Limit => "limit",
+            Self::Timeout => "timeout",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
+/// Why a walk passed over a file or a directory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum SkipReason {
+    /// An ignore file says so. A directory counts once.
+    Ignored,
+    /// It has a NUL in its first 8 KiB.
+    Binary,
+    /// Walks do not follow links.
+    Symlink,
+    /// Hidden files were not asked for.
+    Hidden,
+    /// The host's `exclude` globs say so.
+    Excluded,
+    /// The host's policy says so. These are counted whatever the filters select, and never named.
+    Denied,
+    /// It is a FIFO, a socket or a device.
+    Special,
+    /// The system would not open or read it.
+    Unreadable,
+    /// It was deleted during the search.
+    Vanished,
+    /// A line, a file or a directory is past a limit. Matches before that point are kept.
+    TooLarge,
+    /// It is too far down.
+    TooDeep,
+    /// It is an ignore file whose rules could not be applied.
+    IgnoreFile,
+}
+
+impl SkipReason {
+    const ALL: [Self; 12] = [
+        Self::Ignored,
+        Self::Binary,
+        Self::Symlink,
+        Self::Hidden,
+        Self::Excluded,
+        Self::Denied,
+        Self::Special,
+        Self::Unreadable,
+        Self::Vanished,
+        Self::TooLarge,
+        Self::TooDeep,
+        Self::IgnoreFile,
+    ];
+
+    /// The reason as a stable word, such as `too_large`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ignored => "ignored",
+            Self::Binary => "binary",
+            Self::Symlink => "symlink",
+            Self::Hidden => "hidden",
+            Self::Excluded => "excluded",
+            Self::Denied => "denied",
+            Self::Special => "special",
+            Self::Unreadable => "unreadable",
+            Self::Vanished => "vanished",
+            Self::TooLarge => "too_large",
+            Self::TooDeep => "too_deep",
+            Self::IgnoreFile => "ignore_file",
+        }
+    }
+}
+
+/// Enough names to see a pattern, and few enough to keep in every result.
+const EXAMPLES_PER_REASON: u64 = 5;
+
+/// What a walk passed over, by reason.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Skipped {
+    counts: [u64; SkipReason::ALL.len()],
+    examples: Vec<(SkipReason, PathBuf)>,
+}
+
+impl Skipped {
+    /// How many entries were passed over for `reason`.
+    pub fn count(&self, reason: SkipReason) -> u64 {
+        self.counts[reason as usize]
+    }
+
+    /// Each reason that occurred, with its count.
+    pub fn iter(&self) -> impl Iterator<Item = (SkipReason, u64)> {
+        SkipReason::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0)
+    }
+
+    /// The first five paths passed over for `reason`. Denied paths are never named.
+    pub fn examples(&self, reason: SkipReason) -> impl Iterator<Item = &std::path::Path> {
+        self.examples.iter().filter(move |(r, _)| *r == reason).map(|(_, path)| path.as_path())
+    }
+
+    /// Whether nothing was passed over that the caller's filters had selected.
+    pub(crate) fn only_denied(&self) -> bool {
+        self.iter().all(|(reason, _)| reason == SkipReason::Denied)
+    }
+
+    pub(crate) fn add(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
+        if reason != SkipReason::Denied && self.count(reason) < EXAMPLES_PER_REASON {
+            self.examples.push((reason, path()));
+        }
+        self.counts[reason as usize] += 1;
+    }
+
+    fn append(&mut self, later: Self) {
+        let mut named = self.counts;
+        for (reason, path) in later.examples {
+            if named[reason as usize] < EXAMPLES_PER_REASON {
+                named[reason as usize] += 1;
+                self.examples.push((reason, path));
+            }
+        }
+        for (count, more) in self.counts.iter_mut().zip(later.counts) {
+            *count += more;
+        }
+    }
+}
+
+/// The account of a search. It covers the part of the tree that the answer covers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// How the search ended.
+    pub end: End,
+    /// The `offset` of the next page, when it ended with [`End::Limit`].
+    pub next_offset: Option<usize>,
+    /// How many entries `offset` passed over.
+    pub passed: usize,
+    /// How many files grep searched.
+    pub searched: u64,
+    /// How many of those are not valid UTF-8. Counted only if the pattern has non-ASCII text.
+    pub not_utf8: u64,
+    /// What was passed over.
+    pub skipped: Skipped,
+}
+
+/// The counts of one stretch of a walk. Added up in order, they never depend on the threads.
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) searched: u64,
+    pub(crate) not_utf8: u64,
+    pub(crate) skipped: Skipped,
+}
+
+impl Tally {
+    pub(crate) fn append(&mut self, later: Self) {
+        self.searched += later.searched;
+        self.not_utf8 += later.not_utf8;
+        self.skipped.append(later.skipped);
+    }
+}
+
+impl Report {
+    pub(crate) fn add(&mut self, tally: Tally) {
+        self.searched += tally.searched;
+        self.not_utf8 += tally.not_utf8;
+        self.skipped.append(tally.skipped);
+    }
+}

@@ -1,0 +1,119 @@
+//! The seam between Linux's fast path and the portable one. Both offer the same few types.
+//!
+//! Neither follows a link, in any part of a path, and neither blocks on opening a FIFO. Which
+//! paths may be opened is the door's business.
+
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+#[path = "linux/mod.rs"]
+mod system;
+#[cfg(not(all(target_os = "linux", not(feature = "portable"))))]
+#[path = "portable.rs"]
+mod system;
+
+use std::ffi::OsStr;
+use std::io;
+use std::time::{Duration, SystemTime};
+
+pub(crate) use system::{CAN_CACHE, DirHandle, Listing, Notifier, read_at, settle};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    File,
+    Dir,
+    Link,
+    Special,
+}
+
+/// Nanoseconds since the Unix epoch, saturating some 292 years either side.
+pub(crate) type Nanos = i64;
+
+/// What a stat says of an entry. If it is the same twice, and was settled, so is the content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub(crate) device: u64,
+    pub(crate) inode: u64,
+    pub(crate) size: u64,
+    pub(crate) modified: Nanos,
+    pub(crate) changed: Nanos,
+    pub(crate) kind: Kind,
+    pub(crate) has_other_names: bool,
+}
+
+/// What can be assumed of a file system.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FileSystem {
+    /// A read that falls short has reached the end, which is not so in `/proc` or over FUSE.
+    pub(crate) reads_fully: bool,
+    /// Every change moves a stamp at once, which is not so over a network or on tmpfs.
+    pub(crate) has_true_stamps: bool,
+}
+
+/// A change that a [`Notifier`] reports in a watched directory.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(all(target_os = "linux", not(feature = "portable"))), allow(dead_code))]
+pub(crate) enum Change<'a> {
+    Created {
+        name: &'a OsStr,
+        is_dir: bool,
+    },
+    Removed {
+        name: &'a OsStr,
+    },
+    MovedOut {
+        name: &'a OsStr,
+        cookie: u32,
+    },
+    MovedIn {
+        name: &'a OsStr,
+        cookie: u32,
+        is_dir: bool,
+    },
+    Altered,
+    /// The watch has ended.
+    Unwatched,
+}
+
+pub(crate) fn to_nanos(time: SystemTime) -> Nanos {
+    let clamp = |span: Duration| Nanos::try_from(span.as_nanos()).unwrap_or(Nanos::MAX);
+    time.duration_since(SystemTime::UNIX_EPOCH).map_or_else(|e| -clamp(e.duration()), clamp)
+}
+
+pub(crate) fn to_time(nanos: Nanos) -> SystemTime {
+    let span = Duration::from_nanos(nanos.unsigned_abs());
+    if nanos < 0 { SystemTime::UNIX_EPOCH - span } else { SystemTime::UNIX_EPOCH + span }
+}
+
+impl Listing {
+    /// The names that start with a dot, which sort near the front.
+    pub(crate) fn dotted(&self) -> impl Iterator<Item = (usize, &OsStr)> {
+        let first = |name: &OsStr| name.as_encoded_bytes().first().copied();
+        let names = (0..self.len()).map(|index| (index, self.name(index)));
+        let names = names.take_while(move |(_, name)| first(name) <= Some(b'.'));
+        names.filter(move |(_, name)| first(name) == Some(b'.'))
+    }
+
+    /// The index of `name`. Listings are sorted by the bytes of their names.
+    pub(crate) fn find(&self, name: &OsStr) -> Option<usize> {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            match self.name(middle).cmp(name) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle),
+                std::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+}
+
+/// Ends a listing that is no longer wanted, or has grown too large to sort.
+fn check_listing(bytes: usize, is_stopped: &dyn Fn() -> bool) -> io::Result<()> {
+    if bytes > crate::limits::LISTING_BYTES {
+        Err(io::ErrorKind::FileTooLarge.into())
+    } else if is_stopped() {
+        Err(io::ErrorKind::TimedOut.into())
+    } else {
+        Ok(())
+    }
+}

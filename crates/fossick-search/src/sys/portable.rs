@@ -1,0 +1,161 @@
+//! Every other system, through `cap-primitives`, which opens names relative to a directory handle.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use cap_primitives::fs::{self, FileType, FollowSymlinks, Metadata, OpenOptions};
+
+use super::{Change, FileSystem, Kind, Stamp, check_listing, to_nanos};
+
+/// Nothing here can promise that a write through a memory mapping moves a stamp.
+pub(crate) const CAN_CACHE: bool = false;
+
+/// A directory's entries, sorted by name.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Listing {
+    entries: Vec<(OsString, Kind)>,
+    bytes: usize,
+}
+
+impl Listing {
+    pub(crate) fn push(&mut self, name: &OsStr, kind: Kind) {
+        self.bytes += name.len() + size_of::<(OsString, Kind)>();
+        self.entries.push((name.to_owned(), kind));
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn name(&self, index: usize) -> &OsStr {
+        &self.entries[index].0
+    }
+
+    pub(crate) fn kind(&self, index: usize) -> Kind {
+        self.entries[index].1
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct DirHandle(File);
+
+impl DirHandle {
+    /// Opens the absolute `path`, whose start `root` the host chose.
+    pub(crate) fn open<'a>(
+        root: impl FnOnce() -> &'a Path,
+        path: &Path,
+        _to_list: bool,
+    ) -> io::Result<Self> {
+        let root = root();
+        let mut dir = fs::open_ambient_dir(root, cap_primitives::ambient_authority())?;
+        for name in path.strip_prefix(root).map_err(io::Error::other)? {
+            dir = fs::open_dir_nofollow(&dir, name.as_ref())?;
+        }
+        Ok(Self(dir))
+    }
+
+    pub(crate) fn list(&self, is_stopped: &dyn Fn() -> bool) -> io::Result<Listing> {
+        let mut listing = Listing::default();
+        for entry in fs::read_base_dir(&self.0)? {
+            let entry = entry?;
+            let name = entry.file_name();
+            let kind = match entry.file_type().map(kind_of) {
+                // An unknown type reads as special. If the stat fails, the open will report it.
+                Ok(Kind::Special) | Err(_) => self.stat(&name).map_or(Kind::File, |it| it.kind),
+                Ok(kind) => kind,
+            };
+            listing.push(&name, kind);
+            check_listing(listing.bytes, is_stopped)?;
+        }
+        listing.entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        listing.entries.dedup_by(|a, b| a.0 == b.0);
+        Ok(listing)
+    }
+
+    pub(crate) fn open_file(&self, name: &OsStr) -> io::Result<File> {
+        let mut options = OpenOptions::new();
+        options.read(true)._cap_fs_ext_follow(FollowSymlinks::No)._cap_fs_ext_nonblock(true);
+        let file = fs::open(&self.0, name.as_ref(), &options)?;
+        if file.metadata()?.is_file() { Ok(file) } else { Err(io::ErrorKind::NotSeekable.into()) }
+    }
+
+    pub(crate) fn stat(&self, name: &OsStr) -> io::Result<Stamp> {
+        Ok(stamp_of(&fs::stat(&self.0, name.as_ref(), FollowSymlinks::No)?))
+    }
+
+    pub(crate) fn stamp(&self) -> io::Result<Stamp> {
+        Ok(stamp_of(&Metadata::from_file(&self.0)?))
+    }
+
+    pub(crate) fn file_system(&self) -> FileSystem {
+        FileSystem::default()
+    }
+}
+
+pub(crate) fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.seek(SeekFrom::Start(offset))?;
+    loop {
+        match file.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
+}
+
+pub(crate) fn settle(_file: &File) -> io::Result<Stamp> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+fn kind_of(file_type: FileType) -> Kind {
+    match file_type {
+        it if it.is_symlink() => Kind::Link,
+        it if it.is_dir() => Kind::Dir,
+        it if it.is_file() => Kind::File,
+        _ => Kind::Special,
+    }
+}
+
+/// Only the kind, the size and the time: the other fields serve the cache.
+fn stamp_of(metadata: &Metadata) -> Stamp {
+    Stamp {
+        device: 0,
+        inode: 0,
+        size: metadata.len(),
+        modified: metadata.modified().map_or(0, |time| to_nanos(time.into_std())),
+        changed: 0,
+        kind: kind_of(metadata.file_type()),
+        has_other_names: false,
+    }
+}
+
+/// No other system queues its events before a write returns, so there is no such value.
+#[derive(Debug)]
+pub(crate) enum Notifier {}
+
+impl Notifier {
+    pub(crate) fn new() -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(crate) fn spare_watches() -> usize {
+        0
+    }
+
+    pub(crate) fn watch(&self, _dir: &DirHandle) -> io::Result<i32> {
+        match *self {}
+    }
+
+    pub(crate) fn unwatch(&self, _id: i32) {
+        match *self {}
+    }
+
+    pub(crate) fn drain(&self, _report: impl FnMut(i32, Change<'_>)) -> io::Result<()> {
+        match *self {}
+    }
+}

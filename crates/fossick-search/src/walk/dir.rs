@@ -1,0 +1,208 @@
+//! A directory on a walk: where it is, and opening it.
+//!
+//! It holds no descriptor. A worker opens it again when it needs to, so a call uses at most two
+//! for each worker, however deep or wide the tree is.
+
+use std::cmp::Ordering;
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::ignores::Ignores;
+use super::{Visitor, Walk, skip_reason};
+use crate::cache::{Generation, Seen};
+use crate::cancel::Halt;
+use crate::door::{Door, Target, View};
+use crate::globs::{Positions, dir_bytes};
+use crate::run::{Key, Turn};
+use crate::sys::{DirHandle, Listing};
+
+/// A directory that has not been opened, with what it inherits.
+pub(crate) struct Place {
+    pub(crate) real: PathBuf,
+    /// The absolute path by way of the link that led here, if one did. The policy holds for both.
+    alias: Option<PathBuf>,
+    pub(super) shown: PathBuf,
+    pub(super) key: Key,
+    pub(super) depth: usize,
+    pub(super) positions: Positions,
+    pub(super) ignores: Arc<Ignores>,
+    pub(super) is_ignored: bool,
+    /// The host's `exclude` globs stop applying inside a directory that was named in spite of them.
+    pub(super) heeds_exclude: bool,
+    pub(super) parent_generation: Option<Generation>,
+}
+
+pub(crate) struct Dir {
+    pub(crate) place: Place,
+    pub(super) listing: Arc<Listing>,
+    pub(super) cached: Option<Seen>,
+    /// The real path, as ignore rules see it.
+    pub(super) bytes: Vec<u8>,
+    pub(super) deny: View,
+    pub(super) exclude: View,
+    pub(crate) reads_fully: bool,
+    /// This stands for one named file: its key and its shown path are the file's own.
+    pub(crate) is_one_file: bool,
+}
+
+pub(super) fn key_below(key: &[u8], name: &OsStr) -> Key {
+    [key, &[0], name.as_encoded_bytes()].concat()
+}
+
+/// `Path::join`, with one allocation.
+fn join(dir: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(dir.as_os_str().len() + 1 + name.len());
+    path.push(dir);
+    path.push(name);
+    path
+}
+
+/// Whether the host excludes `dir`, or all that is in it.
+pub(super) fn is_excluded_whole(door: &Door, dir: &Path) -> bool {
+    door.exclude.covers(&dir.join("\u{1}"), false)
+}
+
+impl Place {
+    pub(super) fn first(
+        door: &Door,
+        target: Target,
+        key: Key,
+        positions: Positions,
+        ignores: Arc<Ignores>,
+        is_ignored: bool,
+    ) -> Self {
+        let Target { real, named, shown, .. } = target;
+        Self {
+            heeds_exclude: !is_excluded_whole(door, &real) && !is_excluded_whole(door, &named),
+            alias: (named != real).then_some(named),
+            real,
+            shown,
+            key,
+            depth: 0,
+            positions,
+            ignores,
+            is_ignored,
+            parent_generation: None,
+        }
+    }
+}
+
+impl Dir {
+    pub(super) fn new(
+        door: &Door,
+        place: Place,
+        listing: Arc<Listing>,
+        cached: Option<Seen>,
+    ) -> Self {
+        let paths = || [Some(&*place.real), place.alias.as_deref()].into_iter().flatten();
+        Self {
+            bytes: dir_bytes(&place.real),
+            deny: door.deny.view(paths()),
+            exclude: door.exclude.view(paths().filter(|_| place.heeds_exclude)),
+            reads_fully: cached.is_some(),
+            is_one_file: false,
+            place,
+            listing,
+            cached,
+        }
+    }
+
+    pub(super) fn child(&self, index: usize, positions: Positions, is_ignored: bool) -> Place {
+        let (place, name) = (&self.place, self.listing.name(index));
+        Place {
+            real: join(&place.real, name),
+            alias: place.alias.as_ref().map(|alias| join(alias, name)),
+            shown: join(&place.shown, name),
+            key: self.key(index),
+            depth: place.depth + 1,
+            positions,
+            ignores: place.ignores.clone(),
+            is_ignored,
+            heeds_exclude: place.heeds_exclude,
+            parent_generation: self.cached.as_ref().and_then(Seen::generation),
+        }
+    }
+
+    pub(crate) fn key(&self, index: usize) -> Key {
+        let key = &self.place.key;
+        if self.is_one_file { key.clone() } else { key_below(key, self.listing.name(index)) }
+    }
+
+    /// Orders two entries by path, even if the walk deferred one of them.
+    pub(crate) fn compare(&self, index: u32, other: &Self, other_index: u32) -> Ordering {
+        match std::ptr::eq(self, other) {
+            true => index.cmp(&other_index),
+            false => self.key(index as usize)[1..].cmp(&other.key(other_index as usize)[1..]),
+        }
+    }
+
+    pub(crate) fn shown(&self, index: usize) -> PathBuf {
+        let shown = &self.place.shown;
+        if self.is_one_file { shown.clone() } else { join(shown, self.listing.name(index)) }
+    }
+}
+
+impl<V: Visitor> Walk<V> {
+    pub(super) fn open(&self, place: Place, turn: &mut Turn<'_, V>) -> Result<(), Halt> {
+        let (door, cache) = (&self.parts.door, &self.parts.cache);
+        turn.held.release();
+        let (mut dir, handle) = match cache.unchanged(&place.real, place.parent_generation) {
+            Some(seen) => (Dir::new(door, place, seen.listing(), Some(seen)), None),
+            None => {
+                let listed = door.open_dir(&place.real, true).and_then(|handle| {
+                    let is_stopped = || turn.stop.is_set();
+                    let parent = place.parent_generation;
+                    Ok((cache.list(door, &handle, &place.real, parent, &is_stopped)?, handle))
+                });
+                let ((listing, cached, reads_fully), handle) = match listed {
+                    Ok(listed) => listed,
+                    Err(error) => return self.pass_over(&place, &error, turn),
+                };
+                (Dir { reads_fully, ..Dir::new(door, place, listing, cached) }, Some(handle))
+            }
+        };
+        dir.place.ignores = self.ignores_in(&dir, handle.as_ref(), turn)?;
+        self.hold_and_sift(dir, handle, turn)
+    }
+
+    /// Makes a directory of the one file at `place`.
+    pub(super) fn open_one(&self, mut place: Place, turn: &mut Turn<'_, V>) -> Result<(), Halt> {
+        let door = &self.parts.door;
+        let name = place.real.file_name().unwrap_or_default().to_owned();
+        place.real.pop();
+        turn.held.release();
+        let opened = door.open_dir(&place.real, false);
+        let (stamp, handle) = match opened.and_then(|handle| Ok((handle.stat(&name)?, handle))) {
+            Ok(opened) => opened,
+            Err(error) => return self.pass_over(&place, &error, turn),
+        };
+        let mut listing = Listing::default();
+        listing.push(&name, stamp.kind);
+        let dir = Dir { is_one_file: true, ..Dir::new(door, place, Arc::new(listing), None) };
+        self.hold_and_sift(dir, Some(handle), turn)
+    }
+
+    fn hold_and_sift(
+        &self,
+        dir: Dir,
+        handle: Option<DirHandle>,
+        turn: &mut Turn<'_, V>,
+    ) -> Result<(), Halt> {
+        let dir = Arc::new(dir);
+        if let Some(handle) = handle {
+            turn.held.hold(dir.clone(), handle);
+        }
+        self.sift(&dir, 0, turn)
+    }
+
+    fn pass_over(&self, place: &Place, error: &io::Error, turn: &Turn<'_, V>) -> Result<(), Halt> {
+        turn.stop.check()?;
+        let reason = skip_reason(error, || place.shown.clone())?;
+        let is_root = place.shown.as_os_str().is_empty();
+        let shown = || if is_root { ".".into() } else { place.shown.clone() };
+        turn.lane().output.tally().skipped.add(reason, shown);
+        Ok(())
+    }
+}

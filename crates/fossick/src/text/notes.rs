@@ -1,0 +1,72 @@
+//! What grep and glob say about an answer that is empty, cut or partial.
+
+use fossick_search::{End, Report, SkipReason};
+
+use super::{counted, path, shorten};
+
+/// How the answer ended, unless it is whole. `shown` says what is on the page, as in `2 of 3 files`.
+pub(crate) fn ending(report: &Report, shown: &str) -> Option<String> {
+    const PARTIAL: &str = "This is only what was found by then, and there may be gaps.";
+    match (report.end, report.next_offset) {
+        (End::Timeout, _) => {
+            Some(format!("The search timed out. {PARTIAL} Try a narrower path or pattern."))
+        }
+        (End::Cancelled, _) => Some(format!("The search was cancelled. {PARTIAL}")),
+        (_, Some(next)) => Some(format!("Showing {shown}. For more, use offset={next}.")),
+        _ => None,
+    }
+}
+
+/// For a page that is blank only because of its offset.
+pub(crate) fn past_the_end(report: &Report, offset: usize, noun: &str) -> Option<String> {
+    let verb = if report.passed == 1 { "is" } else { "are" };
+    let total = counted(report.passed, noun);
+    (report.passed > 0)
+        .then(|| format!("There {verb} {total} in all; offset {offset} is past the end."))
+}
+
+/// What was left out. What an agent expects to be left out gets a few words, unless nothing was
+/// found. `ignored_advice` names the argument that brings ignored files in.
+pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> Vec<String> {
+    let (mut notes, mut routine) = (Vec::new(), Vec::new());
+    for (reason, count) in report.skipped.iter() {
+        let (adjective, noun, advice) = match reason {
+            SkipReason::Ignored => ("ignored", "path", ignored_advice),
+            SkipReason::Binary => ("binary", "file", "Name one in path to search it."),
+            SkipReason::Symlink => ("symbolic", "link", "Name one in path to follow it."),
+            SkipReason::Hidden => ("hidden", "path", "Use hidden=true to list them."),
+            SkipReason::Excluded => ("excluded", "path", "Name one in path to search it."),
+            SkipReason::Denied => ("denied", "path", "The host's policy forbids them."),
+            SkipReason::Special => ("special", "file", "FIFOs, sockets and devices are not read."),
+            SkipReason::Vanished => ("deleted", "path", "The tree changed during the search."),
+            SkipReason::TooLarge => ("too large", "path", TOO_LARGE),
+            SkipReason::TooDeep => ("too deep", "path", "Start further down, with path."),
+            SkipReason::IgnoreFile => ("unusable ignore", "file", "Such rules were not applied."),
+            _ => ("unreadable", "path", "The system would not open or read them."),
+        };
+        let what = counted(count, &format!("{adjective} {noun}"));
+        let is_private =
+            matches!(reason, SkipReason::Ignored | SkipReason::Excluded | SkipReason::Denied);
+        let is_routine = is_private
+            || matches!(reason, SkipReason::Binary | SkipReason::Symlink | SkipReason::Hidden);
+        if is_routine && !is_empty {
+            routine.push(what);
+        } else {
+            let names = if is_private { String::new() } else { examples(report, reason, count) };
+            notes.push(format!("Skipped {what}{names}. {advice}"));
+        }
+    }
+    if !routine.is_empty() {
+        notes.push(format!("Skipped {}.", routine.join(", ")));
+    }
+    notes
+}
+
+const TOO_LARGE: &str = "A line, or with multiline a whole file, is searched up to 64 MiB.";
+
+fn examples(report: &Report, reason: SkipReason, count: u64) -> String {
+    const NAMES: usize = 3;
+    let names = report.skipped.examples(reason).take(NAMES);
+    let names: Vec<_> = names.map(|name| shorten(&path(name), 80).into_owned()).collect();
+    format!(": {}{}", names.join(", "), if count > NAMES as u64 { ", …" } else { "" })
+}

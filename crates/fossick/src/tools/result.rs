@@ -1,0 +1,96 @@
+//! The answer to a tool call: for the model, for the person watching, and for code.
+
+use fossick_search::{Error, FileMatches, GlobResult, GrepOutput, Report};
+
+use crate::text::{escape, shorten};
+use crate::{FileContent, Image, ToolSearch};
+
+/// grep and glob look the same to the person watching.
+pub(super) const SEARCH: &str = "Search";
+
+/// The answer to a tool call. It serialises as `{is_error, text, summary, images, data}`.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct ToolResult {
+    /// Whether the call failed.
+    pub is_error: bool,
+    /// For the model.
+    pub text: String,
+    /// One line for the person watching, such as `Found 3 files`.
+    pub summary: String,
+    /// For the model, after the text.
+    pub images: Vec<Image>,
+    /// The same answer, typed.
+    pub data: Data,
+}
+
+/// The typed part of a [`ToolResult`]. It holds the entries that the text shows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Data {
+    /// From `grep`.
+    Grep {
+        /// Which of its modes was asked for.
+        output: GrepOutput,
+        /// Each file that matched, once, in order.
+        files: Vec<FileMatches>,
+        /// How the search ended, and what it left out.
+        report: Report,
+    },
+    /// From `glob`.
+    Glob(GlobResult),
+    /// From `read_file`. Its text and images have moved to the result.
+    Read(FileContent),
+    /// From `search_tool`.
+    Tools(ToolSearch),
+    /// From a call that failed.
+    Error(Error),
+    /// From a tool behind `use_tool`.
+    Other,
+}
+
+impl ToolResult {
+    /// The answer of a tool behind `use_tool`. For a failure, convert an [`Error`].
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::new(text.into(), "Used a tool".to_owned(), Data::Other)
+    }
+
+    pub(super) fn new(text: String, summary: String, data: Data) -> Self {
+        Self { is_error: false, text, summary, images: Vec::new(), data }
+    }
+
+    /// A heading for the summary. grep and glob are both `Search`.
+    pub fn title(&self) -> &'static str {
+        match self.data {
+            Data::Grep { .. } | Data::Glob(_) => SEARCH,
+            Data::Read(_) => "Read",
+            Data::Tools(_) => "Search tools",
+            Data::Error(_) => "Error",
+            Data::Other => "Use tool",
+        }
+    }
+
+    /// The summary, with the host's `hint` on how to expand it, such as `(ctrl+o to expand)`.
+    pub fn short_summary(&self, hint: &str) -> String {
+        format!("{} {hint}", self.summary).trim_end().to_owned()
+    }
+
+    /// The summary, with the text indented under it.
+    pub fn verbose_summary(&self) -> String {
+        let mut verbose = self.summary.clone();
+        for (index, line) in self.text.lines().enumerate() {
+            verbose.extend([if index == 0 { "\n  ⎿  " } else { "\n     " }, &escape(line)]);
+        }
+        verbose
+    }
+}
+
+impl From<Error> for ToolResult {
+    fn from(error: Error) -> Self {
+        // A message can quote a whole pattern or path.
+        let message = error.to_string();
+        let lines: Vec<_> = message.lines().map(escape).collect();
+        let text = format!("Error: {}", shorten(&lines.join("\n"), 4000));
+        let summary = format!("Failed: {}", error.kind().as_str().replace('_', " "));
+        Self { is_error: true, ..Self::new(text, summary, Data::Error(error)) }
+    }
+}

@@ -1,0 +1,107 @@
+//! The `search_tool` and `use_tool` tools.
+
+use fossick_search::{Error, ErrorKind};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::arguments::head_limit;
+use super::definition::Tool;
+use super::{CallOptions, Data, ToolResult, Tools};
+use crate::text::{counted, escape, shorten, with_notes};
+use crate::{ResolveError, ToolHit};
+
+/// Enough for any description that is meant to be read.
+const DESCRIPTION_BYTES: usize = 4000;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Search {
+    /// What the tool should do, or its name
+    query: String,
+    /// Default 5
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Use {
+    /// As search_tool gives it: server__tool
+    tool_name: String,
+    /// Arguments that fit the tool's input schema
+    #[serde(default)]
+    tool_input: Map<String, Value>,
+}
+
+impl Tool for Search {
+    const NAME: &'static str = "search_tool";
+    const TITLE: &'static str = "Search tools";
+    const DESCRIPTION: &'static str = "Find more tools. This searches tools, not code or files: \
+        for those, use grep and glob. Say what you need, as in `{\"query\":\"create an issue\"}`, \
+        or give a tool's name. It returns names, descriptions and input schemas; call one with \
+        use_tool.";
+    const ALIASES: &'static [(&'static str, &'static str)] = &[("max_results", "limit")];
+
+    fn run(self, tools: &Tools, _: &CallOptions) -> Result<ToolResult, Error> {
+        let (catalog, _) = tools.catalog.as_ref().expect("listed only with a catalog");
+        let mut found = catalog.search(&self.query, head_limit(self.limit, 5, 100));
+        let (mut body, mut shown) = (String::new(), 0);
+        for entry in found.hits.iter().map(|hit| describe(hit, tools.body_bytes())) {
+            if shown > 0 && body.len() + entry.len() > tools.body_bytes() {
+                break;
+            }
+            body.extend([if shown > 0 { "\n" } else { "" }, &entry]);
+            shown += 1;
+        }
+        found.total_hidden_tools += found.hits.drain(shown..).count();
+        let mut notes =
+            Vec::from_iter((shown == 0).then(|| "No tool matches. Try other words.".to_owned()));
+        notes.push(format!("total_hidden_tools: {}", found.total_hidden_tools));
+        for server in &found.unavailable {
+            let note = format!("Server {} is unavailable: {}", server.server, server.reason);
+            notes.push(shorten(&escape(&note), 300).into_owned());
+        }
+        let summary = format!("Found {}", counted(shown, "tool"));
+        Ok(ToolResult::new(with_notes(body, &notes), summary, Data::Tools(found)))
+    }
+}
+
+/// A description is indented, so that another server's text cannot pass for an entry.
+fn describe(hit: &ToolHit, budget: usize) -> String {
+    let mut entry = format!("{}\n", shorten(&escape(&hit.tool.qualified_name), 300));
+    for line in
+        shorten(&hit.tool.description, DESCRIPTION_BYTES).lines().filter(|it| !it.trim().is_empty())
+    {
+        entry.extend(["  ", &escape(line), "\n"]);
+    }
+    let schema = hit.tool.input_schema.to_string();
+    entry.extend([
+        "  Input: ",
+        &shorten(&escape(&schema), budget.saturating_sub(entry.len())),
+        "\n",
+    ]);
+    entry
+}
+
+impl Tool for Use {
+    const NAME: &'static str = "use_tool";
+    const TITLE: &'static str = "Use tool";
+    const DESCRIPTION: &'static str = "Call a tool that search_tool found, as in \
+        `{\"tool_name\":\"tracker__create_issue\",\"tool_input\":{\"title\":\"Typo\"}}`.";
+    const ALIASES: &'static [(&'static str, &'static str)] =
+        &[("name", "tool_name"), ("arguments", "tool_input")];
+    const IS_READ_ONLY: bool = false;
+
+    fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
+        let (catalog, handler) = tools.catalog.as_ref().expect("listed only with a catalog");
+        let tool = catalog.resolve(&self.tool_name).map_err(|error| {
+            let kind = match error {
+                ResolveError::Ambiguous { .. } => ErrorKind::InvalidArgument,
+                ResolveError::Unavailable(_) => ErrorKind::Unavailable,
+                _ => ErrorKind::NotFound,
+            };
+            Error::new(kind, format!("cannot use {:?}: {error}", shorten(&self.tool_name, 200)))
+        })?;
+        Ok(handler(&tool, self.tool_input.into(), options))
+    }
+}
