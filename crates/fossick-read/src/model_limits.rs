@@ -1,0 +1,44 @@
+//! The size of image that models accept, and the JPEG ladder that gets there.
+
+use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
+
+use crate::{Error, ErrorKind, Size};
+
+/// What makes 768 KiB of base64.
+pub(crate) const MAX_ENCODED_BYTES: usize = (768 << 10) / 4 * 3;
+/// Models scale anything larger down themselves, after it has been paid for.
+const MAX_AREA: f64 = 1024.0 * 1024.0;
+/// Some APIs refuse a longer side when a request holds many images.
+const MAX_SIDE: f64 = 2000.0;
+/// Even noise of the largest area fits by the last step.
+const JPEG_QUALITIES: [u8; 6] = [85, 75, 60, 45, 30, 15];
+
+/// The factor that takes a rectangle exactly to the limits.
+pub(crate) fn scale_to_limits(width: f64, height: f64) -> f64 {
+    (MAX_AREA / (width * height)).sqrt().min(MAX_SIDE / width.max(height))
+}
+
+/// A scaled rectangle in whole pixels, rounded down so that it stays within the limits.
+pub(crate) fn scaled(width: f64, height: f64, scale: f64) -> Size {
+    // A side that is exactly at its limit must not lose a pixel to a rounding error.
+    let pixels = |length: f64| ((length * scale + 1e-9) as u32).max(1);
+    Size { width: pixels(width), height: pixels(height) }
+}
+
+/// Encodes at the best quality that fits. `size` is within the limits.
+pub(crate) fn encode_jpeg(pixels: &[u8], size: Size, color: ColorType) -> Result<Vec<u8>, Error> {
+    let mut data = Vec::new();
+    for quality in JPEG_QUALITIES {
+        data.clear();
+        let mut encoder = Encoder::new(&mut data, quality);
+        encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
+        encoder.set_chroma_subsampling_method(jpeg_encoder::ChromaSubsamplingMethod::Average);
+        encoder
+            .encode(pixels, size.width as u16, size.height as u16, color)
+            .map_err(|error| Error::corrupt("image", error))?;
+        if data.len() <= MAX_ENCODED_BYTES {
+            return Ok(data);
+        }
+    }
+    Err(ErrorKind::TooLarge.because("the image does not fit 768 KiB at any JPEG quality"))
+}

@@ -1,0 +1,37 @@
+//! Turning what a kernel wrote to its terminal into what a person saw.
+
+/// Drops colour codes and other escape sequences, and keeps only the last state of a line that a
+/// progress bar redrew with `\r`.
+pub(super) fn as_displayed(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    let (mut line_start, mut redraw) = (0, false);
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\x1b' if characters.next_if_eq(&'[').is_some() => {
+                while characters.next_if(|next| (' '..='?').contains(next)).is_some() {}
+                characters.next_if(|next| ('@'..='~').contains(next));
+            }
+            // A hyperlink or a window title, which ends with a bell or with `ESC \`.
+            '\x1b' if characters.next_if_eq(&']').is_some() => {
+                while characters.next_if(|next| !next.is_control()).is_some() {}
+                characters.next_if_eq(&'\x07');
+            }
+            '\x1b' if characters.next_if_eq(&'\\').is_some() => {}
+            '\r' => redraw = true,
+            '\n' => {
+                shown.push('\n');
+                (line_start, redraw) = (shown.len(), false);
+            }
+            '\x08' if shown.len() > line_start => drop(shown.pop()),
+            '\x08' => {}
+            _ => {
+                if std::mem::take(&mut redraw) {
+                    shown.truncate(line_start);
+                }
+                shown.push(character);
+            }
+        }
+    }
+    shown
+}

@@ -1,0 +1,126 @@
+//! Presentations: each slide's title, text, tables, charts and speaker notes.
+
+use super::package::{Package, Relations};
+use super::xml::Element;
+use super::{picture_mark, table_row};
+use crate::Error;
+use crate::window::{Halt, Window};
+
+/// PowerPoint indents a paragraph by at most eight levels.
+const MAX_INDENT: usize = 8;
+
+/// The slides in the presentation's order, which their file names need not follow.
+pub(super) fn slide_parts(package: &mut Package<'_>, main: &str) -> Result<Vec<String>, Error> {
+    let relations = package.relations(main)?;
+    let presentation = package.tree(main)?;
+    let slides = presentation.child("sldIdLst").into_iter().flat_map(|list| &list.children);
+    // No zip entry has a longer name, and a long one could be repeated without end.
+    let part = |slide| relations.target(slide, "id").filter(|part| part.len() < 256);
+    slides
+        .map(|slide| part(slide).map(str::to_owned))
+        .collect::<Option<_>>()
+        .ok_or_else(|| Error::corrupt("presentation", "a listed slide is missing"))
+}
+
+pub(super) fn write(
+    package: &mut Package<'_>,
+    slides: &[String],
+    number: usize,
+    window: &mut Window<'_, '_>,
+) -> Result<(), Halt> {
+    let part = &slides[number - 1];
+    let relations = package.relations(part)?;
+    let slide = package.tree(part)?;
+    let hidden =
+        if matches!(slide.attribute("show"), Some("0" | "false")) { " (hidden)" } else { "" };
+    window.write(&format!("--- Slide {number} of {}{hidden} ---\n", slides.len()))?;
+    for title in slide.all("sp").into_iter().filter(|shape| is_title(shape)) {
+        let text = paragraphs(title);
+        if !text.is_empty() {
+            window.write(&format!("# {}\n", text.trim().replace('\n', " ")))?;
+        }
+    }
+    write_shapes(&slide, package, &relations, window)?;
+    drop(slide);
+
+    let notes = package.optional_tree(relations.of_type("notesSlide"))?;
+    let bodies = notes.all("sp").into_iter().filter(|shape| placeholder(shape) == Some("body"));
+    let text: String = bodies.map(paragraphs).collect();
+    if !text.is_empty() {
+        window.write(&format!("Notes:\n{text}"))?;
+    }
+    window.flush();
+    Ok(())
+}
+
+fn write_shapes(
+    parent: &Element,
+    package: &mut Package<'_>,
+    relations: &Relations,
+    window: &mut Window<'_, '_>,
+) -> Result<(), Halt> {
+    for shape in &parent.children {
+        let text = match &*shape.name {
+            "sp" if is_title(shape) || placeholder(shape) == Some("sldNum") => continue,
+            "sp" => paragraphs(shape),
+            "tr" => table_row(shape.all("tc").into_iter().map(paragraphs)),
+            "pic" => shape.all("cNvPr").into_iter().map(|it| picture_mark(it) + "\n").collect(),
+            "chart" => chart(&package.optional_tree(relations.target(shape, "id"))?),
+            // SmartArt keeps its text in a part of its own.
+            "relIds" => paragraphs(&package.optional_tree(relations.target(shape, "dm"))?),
+            _ => {
+                write_shapes(shape, package, relations, window)?;
+                continue;
+            }
+        };
+        window.write(&text)?;
+    }
+    Ok(())
+}
+
+fn placeholder(shape: &Element) -> Option<&str> {
+    shape.child("nvSpPr")?.child("nvPr")?.child("ph")?.attribute("type")
+}
+
+fn is_title(shape: &Element) -> bool {
+    matches!(placeholder(shape), Some("title" | "ctrTitle"))
+}
+
+/// One line for each paragraph that has text, indented by its level.
+fn paragraphs(parent: &Element) -> String {
+    let line = |paragraph: &Element| {
+        let text: String = (paragraph.children.iter())
+            .flat_map(|run| match &*run.name {
+                "br" => vec!["\n"],
+                _ => run.all("t").into_iter().map(|text| &*text.text).collect(),
+            })
+            .collect();
+        let level = paragraph.child("pPr").and_then(|it| it.attribute("lvl")?.parse().ok());
+        let indent = "  ".repeat(level.unwrap_or(0).min(MAX_INDENT));
+        (!text.trim().is_empty()).then(|| format!("{indent}{}\n", text.trim_end()))
+    };
+    parent.all("p").into_iter().filter_map(line).collect()
+}
+
+/// A chart as a table of the values that it was last drawn from.
+fn chart(space: &Element) -> String {
+    let title = space.child("chart").and_then(|chart| chart.child("title")).map(paragraphs);
+    let mut text = match title.as_deref().map(str::trim) {
+        None | Some("") => "[chart]\n".to_owned(),
+        Some(title) => format!("[chart: {}]\n", title.replace('\n', " ")),
+    };
+    let mut last_categories = Vec::new();
+    for series in space.all("ser") {
+        let values = |names: &[&str]| -> Vec<String> {
+            let source = names.iter().find_map(|name| series.child(name));
+            source.iter().flat_map(|it| it.all("v")).map(|value| value.text.clone()).collect()
+        };
+        let categories = values(&["cat", "xVal"]);
+        if categories != last_categories {
+            text += &table_row([String::new()].into_iter().chain(categories.iter().cloned()));
+            last_categories = categories;
+        }
+        text += &table_row([values(&["tx"]).join(" ")].into_iter().chain(values(&["val", "yVal"])));
+    }
+    text
+}

@@ -1,0 +1,179 @@
+//! Undoing a stream's compression under a cap, to learn what hayro would allocate for it.
+
+use std::borrow::Cow;
+
+use hayro::hayro_syntax::Filter;
+use hayro::hayro_syntax::byte_reader::Reader;
+use hayro::hayro_syntax::object::{Array, Dict, Object, Stream};
+use hayro::hayro_syntax::reader::{ReaderContext, ReaderExt};
+use zlib_rs::{Inflate, InflateFlush, Status};
+
+use crate::job::Stop;
+use crate::{Error, ErrorKind};
+
+/// Real streams have one or two.
+const MAX_FILTERS: usize = 4;
+/// Deflate's window, and the step in which output is made.
+const STEP_BYTES: usize = 32 << 10;
+
+pub(super) struct Unpacked<'a> {
+    pub(super) data: Cow<'a, [u8]>,
+    /// The image codec that `data` is still in.
+    pub(super) codec: Option<Filter>,
+    /// The compressed data broke off at an error.
+    pub(super) is_damaged: bool,
+}
+
+/// Runs `data` through the filters of `stream`, as far as an image codec. The last filter's
+/// predictor is not undone, as it never adds bytes.
+pub(super) fn unpack<'a>(
+    stream: &Stream<'_>,
+    data: Cow<'a, [u8]>,
+    max_bytes: usize,
+    stop: Stop<'_>,
+) -> Result<Unpacked<'a>, Error> {
+    let filters = stream.filters();
+    let mut unpacked = Unpacked { data, codec: None, is_damaged: false };
+    for (index, &filter) in filters.iter().enumerate() {
+        let is_last = index + 1 == filters.len();
+        let hides_the_rest = unpacked.codec.is_some() || (!is_last && has_predictor(stream, index));
+        if hides_the_rest || index == MAX_FILTERS {
+            return Err(ErrorKind::TooLarge.because(
+                "a stream of the PDF has a chain of filters whose size cannot be bounded",
+            ));
+        }
+        let mut out = Output { bytes: Vec::new(), max_bytes, stop };
+        let data = &*unpacked.data;
+        let is_sound = match filter {
+            Filter::FlateDecode => inflate(data, &mut out)?,
+            Filter::LzwDecode => {
+                let early_change = parameters(stream, index).get::<u8>("EarlyChange") != Some(0);
+                expand_lzw(data, early_change, &mut out)?
+            }
+            Filter::RunLengthDecode => expand_runs(data, &mut out)?,
+            Filter::Ascii85Decode => decode_ascii("ASCII85Decode", data, &mut out)?,
+            Filter::AsciiHexDecode => decode_ascii("ASCIIHexDecode", data, &mut out)?,
+            Filter::Crypt => continue,
+            codec => {
+                unpacked.codec = Some(codec);
+                continue;
+            }
+        };
+        unpacked.is_damaged |= !is_sound;
+        unpacked.data = out.bytes.into();
+    }
+    Ok(unpacked)
+}
+
+/// The parameters of the filter at `index`.
+pub(super) fn parameters<'a>(stream: &Stream<'a>, index: usize) -> Dict<'a> {
+    let all = |key| stream.dict().get::<Array<'a>>(key);
+    let nth = all("DP")
+        .or_else(|| all("DecodeParms"))
+        .and_then(|all| all.iter::<Object<'a>>().nth(index));
+    let only = || stream.dict().get("DP").or_else(|| stream.dict().get("DecodeParms"));
+    nth.and_then(Object::into_dict).or_else(only).unwrap_or_default()
+}
+
+pub(super) fn has_predictor(stream: &Stream<'_>, index: usize) -> bool {
+    parameters(stream, index).get::<u32>("Predictor").is_some_and(|predictor| predictor != 1)
+}
+
+struct Output<'a> {
+    bytes: Vec<u8>,
+    max_bytes: usize,
+    stop: Stop<'a>,
+}
+
+impl Output<'_> {
+    fn reserve(&self, length: usize) -> Result<(), Error> {
+        if self.bytes.len() + length > self.max_bytes {
+            return Err(ErrorKind::TooLarge.because(format_args!(
+                "a stream of the PDF inflates past the limit of {} MiB",
+                self.max_bytes >> 20
+            )));
+        }
+        self.stop.check()
+    }
+
+    fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.reserve(bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// As forgiving as hayro, or a bomb could hide behind what only hayro reads: the header and the
+/// checksum are optional, and a reference to before the start gives zeros.
+fn inflate(data: &[u8], out: &mut Output<'_>) -> Result<bool, Error> {
+    let body = match data {
+        [method, flags, body @ ..]
+            if method & 0x0f == 8
+                && flags & 0x20 == 0
+                && u16::from_be_bytes([*method, *flags]).is_multiple_of(31) =>
+        {
+            body
+        }
+        _ => data,
+    };
+    let mut step = vec![0; STEP_BYTES];
+    let mut inflater = Inflate::new(false, 15);
+    let _ = inflater.set_dictionary(&step);
+    loop {
+        let (read, written) = (inflater.total_in(), inflater.total_out());
+        let status = inflater.decompress(&body[read as usize..], &mut step, InflateFlush::NoFlush);
+        let made = (inflater.total_out() - written) as usize;
+        out.push(&step[..made])?;
+        match status {
+            Ok(Status::Ok | Status::BufError) if made > 0 || inflater.total_in() > read => {}
+            status => return Ok(status.is_ok()),
+        }
+    }
+}
+
+fn expand_lzw(mut data: &[u8], early_change: bool, out: &mut Output<'_>) -> Result<bool, Error> {
+    use weezl::decode::Decoder;
+    let new = if early_change { Decoder::with_tiff_size_switch } else { Decoder::new };
+    let mut decoder = new(weezl::BitOrder::Msb, 8);
+    let mut step = vec![0; STEP_BYTES];
+    loop {
+        let result = decoder.decode_bytes(data, &mut step);
+        out.push(&step[..result.consumed_out])?;
+        data = &data[result.consumed_in..];
+        match result.status {
+            Ok(weezl::LzwStatus::Ok) => {}
+            Ok(_) => return Ok(true),
+            // hayro's decoder is another, and might read on.
+            Err(error) => return Err(super::corrupt(error)),
+        }
+    }
+}
+
+fn expand_runs(mut data: &[u8], out: &mut Output<'_>) -> Result<bool, Error> {
+    loop {
+        data = match *data {
+            [length @ 0..=127, ref rest @ ..] if rest.len() > length.into() => {
+                let (literal, rest) = rest.split_at(usize::from(length) + 1);
+                out.push(literal)?;
+                rest
+            }
+            [length @ 129..=255, byte, ref rest @ ..] => {
+                out.push(&[byte; 128][..257 - usize::from(length)])?;
+                rest
+            }
+            _ => return Ok(true),
+        };
+    }
+}
+
+/// These two grow little, so hayro itself decodes them, from a stream made for the purpose.
+fn decode_ascii(filter: &str, data: &[u8], out: &mut Output<'_>) -> Result<bool, Error> {
+    // In ASCII85, `z` stands for four zeros.
+    out.reserve(4 * memchr::memchr_iter(b'z', data).count())?;
+    let header = format!("<</Filter/{filter}/Length {}>>stream\n", data.len());
+    let object = [header.as_bytes(), data, b"\nendstream"].concat();
+    let stream = Reader::new(&object).read_indirect::<Stream<'_>>(&ReaderContext::dummy());
+    let decoded = stream.and_then(|stream| stream.decoded().ok());
+    out.push(decoded.as_deref().unwrap_or_default())?;
+    Ok(decoded.is_some())
+}

@@ -1,0 +1,50 @@
+//! Working on pages at once, and handing them on in order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+use crate::Error;
+
+/// The interpreter recurses through forms, patterns and masks.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Computes the items `0..count` and delivers them on this thread, in order, up to the first
+/// that fails. Each thread makes one worker, which keeps its caches from item to item.
+pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> Result<T, Error>>(
+    count: usize,
+    threads: usize,
+    new_worker: impl Fn() -> Worker + Sync,
+    mut deliver: impl FnMut(T),
+) -> Result<(), Error> {
+    let threads = threads.min(count);
+    let builder = rayon_core::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    let Some(pool) = (threads > 1).then(|| builder.build().ok()).flatten() else {
+        return (0..count).map(new_worker()).try_for_each(|item| item.map(&mut deliver));
+    };
+    let (next, new_worker) = (&AtomicUsize::new(0), &new_worker);
+    // A worker's panic is raised again here, when the scope ends.
+    pool.in_place_scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for sender in std::iter::repeat_n(sender, threads) {
+            scope.spawn(move |_| {
+                let mut work = new_worker();
+                loop {
+                    let index = next.fetch_add(1, Ordering::Relaxed);
+                    if index >= count || sender.send((index, work(index))).is_err() {
+                        break;
+                    }
+                }
+            });
+        }
+        let (mut early, mut due) = (BTreeMap::new(), 0);
+        for (index, item) in receiver {
+            early.insert(index, item);
+            while let Some(item) = early.remove(&due) {
+                deliver(item?);
+                due += 1;
+            }
+        }
+        Ok(())
+    })
+}

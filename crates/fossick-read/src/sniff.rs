@@ -1,0 +1,95 @@
+//! Telling formats apart by their first bytes. Whether the rest is sound is for each reader to say.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use memchr::{memchr, memmem};
+
+use crate::{Error, ErrorKind};
+
+/// A NUL within this much decoded text makes a file binary, as it does for grep.
+const BINARY_PROBE_BYTES: usize = 8 << 10;
+/// Enough to fill the probe from UTF-16 with a BOM.
+pub(crate) const HEAD_BYTES: usize = 2 * BINARY_PROBE_BYTES + 2;
+/// PDF viewers accept this much junk before the header.
+const PDF_HEADER_SLACK: usize = 1024;
+
+pub(crate) enum Signature {
+    Text,
+    Binary,
+    Image,
+    Pdf,
+    Zip,
+    /// The container of old Office files, and of new ones that have a password.
+    CompoundFile,
+    Notebook,
+}
+
+pub(crate) fn sniff(head: &[u8], name: &Path, encoding: &'static Encoding) -> Signature {
+    if is_image(head) {
+        return Signature::Image;
+    }
+    if is_pdf(head) {
+        return Signature::Pdf;
+    }
+    if head.starts_with(b"PK\x03\x04") {
+        return Signature::Zip;
+    }
+    if head.starts_with(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1") {
+        return Signature::CompoundFile;
+    }
+    let (encoding, bom_length) = Encoding::for_bom(head).unwrap_or((encoding, 0));
+    let head = &head[bom_length..];
+    let decoded: Cow<'_, str>;
+    let text = if encoding == UTF_8 {
+        head
+    } else {
+        decoded = encoding.decode_without_bom_handling(head).0;
+        decoded.as_bytes()
+    };
+    let named_notebook = name.extension().is_some_and(|end| end.eq_ignore_ascii_case("ipynb"));
+    if memchr(0, &text[..text.len().min(BINARY_PROBE_BYTES)]).is_some() {
+        Signature::Binary
+    } else if named_notebook && text.trim_ascii_start().starts_with(b"{") {
+        Signature::Notebook
+    } else {
+        Signature::Text
+    }
+}
+
+/// `BM` and `GIF89a` can also begin a sentence, so those two need more evidence.
+fn is_image(head: &[u8]) -> bool {
+    match head {
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..]
+        | [0xff, 0xd8, 0xff, ..]
+        | [b'I', b'I', 42, 0, ..]
+        | [b'M', b'M', 0, 42, ..]
+        | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => true,
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', rest @ ..] => rest.contains(&0),
+        [b'B', b'M', ..] => {
+            matches!(head.get(14..18), Some([12 | 40 | 52 | 56 | 64 | 108 | 124, 0, 0, 0]))
+        }
+        _ => false,
+    }
+}
+
+/// Source code mentions `%PDF-` too, so a late header counts only in a file that is not text.
+fn is_pdf(head: &[u8]) -> bool {
+    let start = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+    let has_late_header =
+        || memmem::find(&head[..head.len().min(PDF_HEADER_SLACK)], b"\n%PDF-").is_some();
+    start.starts_with(b"%PDF-") || (has_late_header() && head.contains(&0))
+}
+
+pub(crate) fn refuse_compound_file(head: &[u8]) -> Error {
+    let stream_name: Vec<u8> = "EncryptedPackage".bytes().flat_map(|byte| [byte, 0]).collect();
+    if memmem::find(head, &stream_name).is_some() {
+        ErrorKind::Encrypted.because("the Office file is encrypted and needs a password")
+    } else {
+        ErrorKind::Unsupported.because(
+            "this is a binary compound file, such as an old .doc, .xls or .ppt or an encrypted \
+             Office file; only DOCX, XLSX and PPTX without a password are read",
+        )
+    }
+}
