@@ -25,6 +25,9 @@ mod door;
 mod engine;
 mod errand;
 mod error;
+#[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod glob;
 mod globs;
 mod grep;

@@ -22,7 +22,7 @@ use crate::engine::Parts;
 use crate::lock::lock;
 use crate::sys::{CAN_CACHE, DirHandle, Kind, Listing, Stamp, to_nanos};
 pub(crate) use filler::Warmer;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
 pub(crate) use filter::FilterBuilder;
 pub(crate) use filter::Probe;
 pub(crate) use record::{Content, Known, Seen};

@@ -13,5 +13,7 @@ mod syntax_error;
 mod window;
 
 pub use matches::{FileMatches, GrepResult, Line};
+#[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
+pub(crate) use pattern::Pattern;
 pub use request::{Case, Grep, GrepOutput};
 pub use stream::GrepStream;

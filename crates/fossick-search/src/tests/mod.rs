@@ -1,14 +1,28 @@
 //! Tests of the whole engine. They live in the crate because many need its seams.
 
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod cache;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod cache_machine;
+mod deadlines;
+mod globs;
+mod limits;
+#[cfg(unix)]
+mod odd_trees;
+#[cfg(unix)]
+mod policy;
+mod scarcity;
+mod search_oracle;
+mod text;
+mod tree;
+#[cfg(unix)]
+mod walk_oracle;
+
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more.
 pub(crate) fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(0xF055),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    let rng_seed = RngSeed::Fixed(0xF055);
+    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }

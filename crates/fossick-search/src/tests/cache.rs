@@ -1,0 +1,163 @@
+//! What the skip cache saves, and its limits. `cache_machine` holds it to its promise.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, SystemTime};
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::tree::{Tree, paths};
+use crate::seams::{Moment, Seams, World};
+use crate::{Case, Config, Engine, Grep};
+
+/// A world an hour on, where every file has settled. It counts what is opened.
+#[derive(Default)]
+struct Later {
+    files: AtomicUsize,
+    dirs: AtomicUsize,
+}
+
+impl World for Later {
+    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
+        self.files.fetch_add(usize::from(moment == Moment::OpenFile), SeqCst);
+        self.dirs.fetch_add(usize::from(moment == Moment::OpenDir && path.ends_with("d")), SeqCst);
+        Ok(())
+    }
+
+    fn now(&self) -> SystemTime {
+        SystemTime::now() + Duration::from_secs(3600)
+    }
+}
+
+/// `None` if temporary files are on a file system that is never cached.
+fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Later>)> {
+    let dir = crate::sys::DirHandle::open(
+        || Path::new("/"),
+        &tree.path("").canonicalize().unwrap(),
+        false,
+    );
+    dir.unwrap().file_system().has_true_stamps.then_some(())?;
+    let world = Arc::new(Later::default());
+    let engine = Engine::with_seams(&config, Seams(Some(world.clone()))).unwrap();
+    engine.warm(None, None).unwrap();
+    Some((engine, world))
+}
+
+fn orchard() -> Tree {
+    let tree = Tree::new(&[("d/hit", "struct quince_ops \u{212A}umquat"), ("d/.gitignore", "*.o")]);
+    (0..50).for_each(|index| {
+        tree.write(format!("d/{index}"), format!("apple number {index}\n").repeat(9))
+    });
+    tree
+}
+
+#[test]
+fn each_kind_of_pattern_with_a_literal_skips_files() {
+    let tree = orchard();
+    let Some((engine, world)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    let folded = Grep { case: Case::Insensitive, ..Grep::new("KUMQUAT") };
+    for request in [
+        Grep::new("quince_ops"),
+        folded,
+        Grep::new("damson_x|quince_o"),
+        Grep::new(r"struct \w+_ops"),
+    ] {
+        world.files.store(0, SeqCst);
+        let found = engine.grep(&request).unwrap();
+        assert!(world.files.load(SeqCst) < 10, "{request:?}");
+        assert_eq!((paths(&found), found.report.searched), (vec!["d/hit".into()], 52));
+    }
+}
+
+#[test]
+fn a_watched_directory_that_has_not_changed_is_not_opened() {
+    let tree = orchard();
+    let Some((engine, world)) = warmed(&tree, Config { watch: true, ..Config::new(tree.path("")) })
+    else {
+        return;
+    };
+    world.dirs.store(0, SeqCst);
+    assert_eq!(engine.grep(&Grep::new("nowhere_to_be_found")).unwrap().report.searched, 52);
+    assert_eq!(world.dirs.load(SeqCst), 0);
+}
+
+#[test]
+fn the_host_can_cap_clear_and_turn_off_the_cache() {
+    let tree = orchard();
+    let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    let (full, expected) = (engine.cache_bytes(), tree.grep(Grep::new("quince")));
+    engine.clear_cache();
+    assert!(full > 0 && engine.cache_bytes() == 0);
+    for limit in [full - 1000, full / 2, 0] {
+        engine.set_cache_limit(limit);
+        engine.warm(None, None).unwrap();
+        assert!(engine.cache_bytes() <= limit);
+        assert_eq!(engine.grep(&Grep::new("quince")).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_deleted_directory_gives_its_memory_back() {
+    let tree = orchard();
+    let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    let full = engine.cache_bytes();
+    std::fs::remove_dir_all(tree.path("d")).unwrap();
+    // Changes the stamp even where the clock is coarse, which this world pretends it is not.
+    std::fs::File::open(tree.path("")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    engine.warm(None, None).unwrap();
+    assert!(engine.cache_bytes() < full / 4);
+}
+
+const PIECE: &str = r"(ab|abc|kelp|Sk|ſ|K|é|É|潮汐|_a| |\\n|\\r|\.|\\w|\\s|\[a-c\]|\[ks\]|\[\^a\]|\(\?-u:\\xE2\)|\\b|\$)";
+
+fn regexes() -> impl Strategy<Value = String> {
+    PIECE.prop_recursive(3, 12, 4, |inner| {
+        prop_oneof![
+            3 => prop::collection::vec(inner.clone(), 2..5).prop_map(|parts| parts.concat()),
+            1 => (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("(?:{a}|{b})")),
+            1 => (inner.clone(), select(&["?", "*", "+", "{2}"][..])).prop_map(|(a, op)| format!("(?:{a}){op}")),
+            1 => inner.prop_map(|a| format!("(?i:{a})")),
+        ]
+    })
+}
+
+/// A regex, with a text that is made from it, so that most cases have a match to miss.
+fn matching_pairs() -> impl Strategy<Value = (String, Vec<u8>)> {
+    (regexes(), any::<bool>()).prop_flat_map(|(regex, folds)| {
+        let sample = format!(
+            "{}{}",
+            if folds { "(?i)" } else { "" },
+            regex.replace(r"\b", "").replace('$', "")
+        );
+        (Just(regex), prop::string::bytes_regex(&sample).unwrap())
+    })
+}
+
+#[test]
+fn the_filter_never_rules_out_a_file_that_matches() {
+    let (file, matched) = (tempfile::tempfile().unwrap(), AtomicUsize::new(0));
+    let cases = select(&[Case::Sensitive, Case::Insensitive, Case::Smart][..]);
+    let strategy = (matching_pairs(), cases, any::<[bool; 3]>(), 0..4);
+    let mut runner = proptest::test_runner::TestRunner::new(super::seeded(500));
+    let outcome =
+        runner.run(&strategy, |((regex, text), case, [multiline, dot_all, word], saved)| {
+            let lossy = String::from_utf8_lossy(&text);
+            let bytes = match saved {
+                0 => lossy.replace('\n', "\r\n").into(),
+                1 => format!("\u{FEFF}{lossy}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                _ => text,
+            };
+            let request =
+                Grep { case, multiline, dot_all, word: word && dot_all, ..Grep::new(regex) };
+            matched.fetch_add(
+                usize::from(crate::fuzzing::check_filter(&request, &bytes, &file)),
+                SeqCst,
+            );
+            Ok(())
+        });
+    outcome.unwrap();
+    assert!(matched.into_inner() > 50);
+}

@@ -1,0 +1,216 @@
+//! The promise: after any change, a warm search equals a cold one.
+//!
+//! Real timestamps here are too fine to show a racy stamp, so the clock and the stamps are
+//! simulated: time stands still until a step moves it.
+
+use std::collections::HashMap;
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::tree::Tree;
+use crate::seams::{Moment, Seams, World};
+use crate::sys::Stamp;
+use crate::{Config, Engine, Glob, Grep, GrepOutput};
+
+const DIRS: &[&str] = &["a", "b", "a/c", "b/c"];
+const FILES: &[&str] = &["f", "a/f", "a/g", "b/f", "a/c/f", "b/c/f", "b/c/g"];
+/// All of one length, so that a rewrite keeps the size.
+const WORDS: &[&str] = &["apricot_1", "bilberry2", "coconut_3", "binary\0_4"];
+
+#[derive(Clone, Debug)]
+enum Step {
+    Write(&'static str, &'static str),
+    WriteKeepingMtime(&'static str, &'static str),
+    Delete(&'static str),
+    Recreate(&'static str, &'static str),
+    Rename(&'static str, &'static str),
+    HardLink(&'static str, &'static str),
+    Chmod(&'static str, bool),
+    SwapDirs(&'static str, &'static str),
+    DeleteDir(&'static str),
+    Ignore(&'static str, &'static str),
+    /// The next filter to be built has its file changed before it is recorded.
+    ChangeWhileBuilding(&'static str),
+    /// The next events are said to have overflowed.
+    Overflow,
+    Wait(u64),
+    /// Lets everything settle, and the cache fill.
+    Warm,
+}
+
+fn steps() -> impl Strategy<Value = Step> {
+    let (file, dir, word) = (|| select(FILES), || select(DIRS), || select(WORDS));
+    let rules = select(&[".gitignore", "a/.gitignore", "b/c/.ignore", ".git/info/exclude"][..]);
+    prop_oneof![
+        5 => (file(), word()).prop_map(|(file, word)| Step::Write(file, word)),
+        2 => (file(), word()).prop_map(|(file, word)| Step::WriteKeepingMtime(file, word)),
+        1 => file().prop_map(Step::Delete),
+        1 => (file(), word()).prop_map(|(file, word)| Step::Recreate(file, word)),
+        2 => (file(), file()).prop_map(|(from, to)| Step::Rename(from, to)),
+        2 => (file(), file()).prop_map(|(from, to)| Step::HardLink(from, to)),
+        1 => (file(), any::<bool>()).prop_map(|(file, readable)| Step::Chmod(file, readable)),
+        2 => (dir(), dir()).prop_map(|(one, other)| Step::SwapDirs(one, other)),
+        1 => dir().prop_map(Step::DeleteDir),
+        2 => (rules, select(&["f", "g", "c", "#"][..])).prop_map(|(file, rule)| Step::Ignore(file, rule)),
+        1 => word().prop_map(Step::ChangeWhileBuilding),
+        1 => Just(Step::Overflow),
+        2 => (0..3_u64).prop_map(Step::Wait),
+        6 => Just(Step::Warm),
+    ]
+}
+
+#[derive(Default)]
+struct Simulation(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    seconds: u64,
+    /// Each inode's mtime and ctime.
+    times: HashMap<u64, (u64, u64)>,
+    change_while_building: Option<&'static str>,
+    overflows: bool,
+}
+
+impl State {
+    fn touch(&mut self, path: &Path, moves_mtime: bool) {
+        if let Ok(metadata) = path.metadata() {
+            let times = self.times.entry(metadata.ino()).or_default();
+            *times = (if moves_mtime { self.seconds } else { times.0 }, self.seconds);
+        }
+    }
+
+    /// Runs an action that adds or removes the names `paths`, and stamps what the kernel would.
+    fn relink(&mut self, paths: &[&Path], action: impl FnOnce() -> io::Result<()>) {
+        paths.iter().for_each(|path| self.touch(path, false));
+        let _ = action();
+        for path in paths {
+            self.touch(path, false);
+            self.touch(path.parent().unwrap(), true);
+        }
+    }
+
+    fn write(&mut self, path: &Path, text: &str, moves_mtime: bool) {
+        let missing: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
+        self.relink(&missing, || {
+            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text))
+        });
+        self.touch(path, moves_mtime || !missing.is_empty());
+    }
+}
+
+impl World for Simulation {
+    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
+        let mut state = self.0.lock().unwrap();
+        match moment {
+            // Permissions mean nothing to root, so they are enforced here.
+            Moment::OpenFile if path.metadata().is_ok_and(|it| it.mode() & 0o400 == 0) => {
+                return Err(io::ErrorKind::PermissionDenied.into());
+            }
+            Moment::FilterBuilt => {
+                drop(state.change_while_building.take().map(|word| state.write(path, word, true)))
+            }
+            Moment::Drain if std::mem::take(&mut state.overflows) => {
+                return Err(io::ErrorKind::Other.into());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn stamp(&self, real: Stamp) -> Stamp {
+        let (modified, changed) =
+            self.0.lock().unwrap().times.get(&real.inode).copied().unwrap_or_default();
+        Stamp {
+            modified: modified as i64 * 1_000_000_000,
+            changed: changed as i64 * 1_000_000_000,
+            ..real
+        }
+    }
+
+    fn now(&self) -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_secs(self.0.lock().unwrap().seconds)
+    }
+}
+
+fn apply(step: &Step, tree: &Tree, state: &mut State) {
+    let path = |name: &str| -> PathBuf { tree.path(name) };
+    let rename = |state: &mut State, from: &Path, to: &Path| {
+        state.relink(&[from, to], || fs::rename(from, to))
+    };
+    let delete = |state: &mut State, file: &Path| state.relink(&[file], || fs::remove_file(file));
+    match *step {
+        Step::Write(file, text) | Step::Ignore(file, text) => state.write(&path(file), text, true),
+        Step::WriteKeepingMtime(file, word) => state.write(&path(file), word, false),
+        Step::Delete(file) => delete(state, &path(file)),
+        Step::Recreate(file, word) => {
+            delete(state, &path(file));
+            state.write(&path(file), word, true);
+        }
+        Step::Rename(from, to) => rename(state, &path(from), &path(to)),
+        Step::HardLink(from, to) => {
+            delete(state, &path(to));
+            state.relink(&[&path(to)], || fs::hard_link(path(from), path(to)));
+        }
+        Step::Chmod(file, readable) => {
+            let _ = fs::set_permissions(
+                path(file),
+                Permissions::from_mode(if readable { 0o644 } else { 0o200 }),
+            );
+            state.touch(&path(file), false);
+        }
+        Step::SwapDirs(one, other) => {
+            for (from, to) in [(one, "aside"), (other, one), ("aside", other)] {
+                rename(state, &path(from), &path(to));
+            }
+        }
+        Step::DeleteDir(dir) => {
+            // What has another name outside the directory loses a link.
+            FILES
+                .iter()
+                .filter(|file| file.starts_with(dir))
+                .for_each(|file| state.touch(&path(file), false));
+            state.relink(&[&path(dir)], || fs::remove_dir_all(path(dir)));
+        }
+        Step::ChangeWhileBuilding(word) => state.change_while_building = Some(word),
+        Step::Overflow => state.overflows = true,
+        Step::Wait(seconds) => state.seconds += seconds,
+        Step::Warm => state.seconds += 3,
+    }
+}
+
+proptest! {
+    #![proptest_config(super::seeded(40))]
+
+    #[test]
+    fn a_warm_search_equals_a_cold_one(rounds in prop::collection::vec(prop::collection::vec(steps(), 1..3), 25), watch: bool) {
+        let tree = Tree::new(&FILES.iter().map(|file| (*file, WORDS[0])).collect::<Vec<_>>());
+        let world = Arc::new(Simulation::default());
+        world.0.lock().unwrap().seconds = 100;
+        let engine = |config| Engine::with_seams(&config, Seams(Some(world.clone()))).unwrap();
+        let (cold, warm) = (engine(tree.config()), engine(Config { watch, ..Config::new(tree.path("")) }));
+        warm.warm(None, None).unwrap();
+        for round in rounds {
+            for step in &round {
+                apply(step, &tree, &mut world.0.lock().unwrap());
+                if matches!(step, Step::Warm) {
+                    warm.warm(None, None).unwrap();
+                }
+            }
+            // The filler also runs on its own, and must not change the tree between the two calls.
+            let armed = world.0.lock().unwrap().change_while_building.take();
+            for word in &WORDS[..3] {
+                let request = Grep { output: GrepOutput::Files, ..Grep::new(*word) };
+                prop_assert_eq!(warm.grep(&request), cold.grep(&request));
+            }
+            prop_assert_eq!(warm.glob(&Glob::new("*")), cold.glob(&Glob::new("*")));
+            world.0.lock().unwrap().change_while_building = armed;
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Calls return, and the engine goes on, while workers are stuck.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+
+use super::tree::{Tree, by_path, meddled, paths, within};
+use crate::seams::Moment;
+use crate::{CancelToken, Config, End, Engine, ErrorKind, Grep};
+
+/// An engine whose workers stick at some moment until this is dropped.
+struct Trap {
+    engine: Engine,
+    sprung: Receiver<()>,
+    _release: Sender<()>,
+}
+
+fn trap(tree: &Tree, threads: usize, at: Moment) -> Trap {
+    let ((spring, sprung), (_release, released)) = (unbounded(), unbounded::<()>());
+    let engine = meddled(&Config { threads, ..tree.config() }, move |moment, path| {
+        if moment == at && (at == Moment::Compile || path.ends_with("stuck")) {
+            let _ = spring.send(());
+            let _ = released.recv();
+        }
+        Ok(())
+    });
+    Trap { engine, sprung, _release }
+}
+
+fn soon(request: Grep) -> Grep {
+    Grep { timeout: Some(Duration::from_millis(1500)), ..request }
+}
+
+#[test]
+fn a_timeout_keeps_what_was_found_on_both_sides_of_a_stuck_file_or_listing() {
+    for (stuck, moment) in [("stuck", Moment::OpenFile), ("stuck/x", Moment::OpenDir)] {
+        let tree = Tree::new(&[("a", "kiwi"), (stuck, "kiwi"), ("t", "kiwi"), ("z/z", "kiwi")]);
+        let trap = trap(&tree, 1, moment);
+        let found = trap.engine.grep(&soon(Grep::new("kiwi"))).unwrap();
+        assert_eq!(paths(&found), ["a", "t", "z/z"]);
+        assert_eq!((found.report.end, found.report.next_offset), (End::Timeout, None));
+    }
+}
+
+#[test]
+fn a_timeout_with_nothing_found_is_an_error_with_advice() {
+    let tree = Tree::new(&[("stuck", "kiwi")]);
+    for moment in [Moment::OpenFile, Moment::Compile] {
+        let request = Grep { timeout: Some(Duration::from_millis(20)), ..Grep::new("kiwi") };
+        let error = trap(&tree, 1, moment).engine.grep(&request).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Timeout);
+        assert!(error.to_string().contains("narrower"));
+    }
+}
+
+#[test]
+fn a_budget_that_is_met_before_a_stuck_file_does_not_wait_for_it() {
+    let tree = Tree::new(&[("a", "kiwi\nkiwi"), ("stuck", "kiwi")]);
+    let found =
+        trap(&tree, 1, Moment::OpenFile).engine.grep(&Grep { limit: Some(1), ..Grep::new("kiwi") });
+    assert_eq!(found.unwrap().report.end, End::Limit);
+}
+
+#[test]
+fn a_stream_yields_while_the_walk_is_stuck_and_another_thread_cancels_it() {
+    let tree = Tree::new(&[("a", "kiwi"), ("stuck", "kiwi")]);
+    let (trap, token) = (trap(&tree, 2, Moment::OpenFile), CancelToken::new());
+    let mut stream =
+        trap.engine.grep_stream(&Grep { cancel: Some(token.child()), ..Grep::new("kiwi") });
+    assert_eq!(stream.next().unwrap().unwrap().path, Path::new("a"));
+    std::thread::scope(|scope| {
+        scope.spawn(|| trap.sprung.recv().map(|()| token.cancel()));
+        assert!(stream.next().is_none());
+    });
+    assert_eq!(stream.report().end, End::Cancelled);
+}
+
+#[test]
+fn stuck_workers_are_replaced_and_dropping_the_engine_does_not_wait_for_them() {
+    let tree = Tree::new(&[("a", "kiwi"), ("stuck", "kiwi")]);
+    let Trap { engine, sprung, _release } = trap(&tree, 1, Moment::OpenFile);
+    for _ in 0..4 {
+        let abandoned = engine.grep_stream(&within(&["stuck"], "kiwi"));
+        sprung.recv().unwrap();
+        drop(abandoned);
+        assert_eq!(paths(&engine.grep(&within(&["a"], "kiwi")).unwrap()), ["a"]);
+    }
+    drop(engine);
+}
+
+#[test]
+fn dropping_a_stream_stops_its_walk() {
+    let tree = Tree::new(&[("stuck", "kiwi"), ("z/stuck", "kiwi")]);
+    let Trap { engine, sprung, _release } = trap(&tree, 1, Moment::OpenFile);
+    let stream = engine.grep_stream(&Grep::new("kiwi"));
+    sprung.recv().unwrap();
+    drop((stream, _release, engine));
+    // The channel closes when the last worker has gone, with the second file never opened.
+    assert!(sprung.recv().is_err());
+}
+
+#[test]
+fn a_stream_that_nobody_reads_holds_no_worker() {
+    let tree = Tree::new(&[("a", "kiwi"), ("big", &"kiwi\n".repeat(400_000))]);
+    let engine = Engine::with_config(Config { threads: 1, ..tree.config() }).unwrap();
+    let mut stream = engine.grep_stream(&within(&["big"], "kiwi"));
+    let first = stream.next().unwrap().unwrap().count;
+    assert_eq!(paths(&engine.grep(&within(&["a"], "kiwi")).unwrap()), ["a"]);
+    assert_eq!(first + stream.map(|part| part.unwrap().count).sum::<u64>(), 400_000);
+}
+
+#[test]
+fn a_token_that_is_already_cancelled_ends_every_kind_of_call() {
+    let (tree, token) = (Tree::new(&[("a", "kiwi")]), CancelToken::new());
+    token.cancel();
+    let (engine, cancel) = (tree.engine(), Some(token));
+    assert_eq!(
+        engine.grep(&Grep { cancel: cancel.clone(), ..Grep::new("k") }).unwrap().report.end,
+        End::Cancelled
+    );
+    assert_eq!(
+        engine.glob(&crate::Glob { cancel: cancel.clone(), ..by_path(&["*"]) }).unwrap().report.end,
+        End::Cancelled
+    );
+    assert_eq!(
+        engine.with_file("a".as_ref(), None, cancel, |_, _| Ok(()), |()| {}),
+        Ok(End::Cancelled)
+    );
+}
+
+#[test]
+fn work_on_a_file_keeps_what_it_sent_before_it_stuck() {
+    let (tree, token) = (Tree::new(&[("a", "")]), CancelToken::new());
+    let (_release, released) = unbounded::<()>();
+    let work = move |_, context: &crate::FileContext<u8>| {
+        context.send(1);
+        let _ = released.recv();
+        Ok(())
+    };
+    let mut received = Vec::new();
+    let end = tree.engine().with_file("a".as_ref(), None, Some(token.clone()), work, |item| {
+        received.push(item);
+        token.cancel();
+    });
+    assert_eq!((end, received), (Ok(End::Cancelled), vec![1]));
+}

@@ -1,0 +1,149 @@
+//! What globs select, and the order of glob's answer.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use proptest::prelude::*;
+
+use super::tree::{Tree, by_path, listed, meddled, paths, within};
+use crate::{Config, End, Engine, ErrorKind, Glob, Grep, Ignored, SkipReason, Sort};
+
+fn tree_of(names: &[&str]) -> Tree {
+    Tree::new(&names.iter().map(|name| (*name, "k")).collect::<Vec<_>>())
+}
+
+proptest! {
+    #![proptest_config(super::seeded(20))]
+
+    #[test]
+    fn globs_select_what_globset_matches(globs in prop::collection::vec(
+        r"((a|b|\*|\?|\*\*|[ab]\*|\{a,b/a\}|\[!b\]\*)/){0,3}(x|\*|\*\.c|\?\.\{c,h\}|\[x-y\]\*|\{x,\{y,z\}\.c\})", 40,
+    ), ) {
+        let files = ["a/a/x", "a/b/a/y.c", "a/x.h", "ab/x", "b/a/z.c", "b/x", "x", "y.c"];
+        let tree = tree_of(&files);
+        let engine = tree.engine();
+        // In globset a negated class can match a `/`.
+        for glob in globs {
+            let full = if glob.contains('/') { glob.replace("[!b]", "[!b/]") } else { format!("**/{glob}") };
+            let matcher = globset::GlobBuilder::new(&full).literal_separator(true).build().unwrap().compile_matcher();
+            let expected: Vec<_> = files.into_iter().filter(|file| matcher.is_match(file)).collect();
+            prop_assert_eq!(listed(&engine, &by_path(&[&glob])), expected, "{}", glob);
+        }
+    }
+}
+
+#[test]
+fn each_form_of_glob_selects_its_files() {
+    let tree = tree_of(&["[user-id]/p.ts", "a.rs", "s/b.rs", "s/t/c.md", "{{n}}/é.txt", "9.c"]);
+    let (engine, root) = (tree.engine(), tree.path("").to_string_lossy().into_owned());
+    let cases: &[(&[&str], &[&str])] = &[
+        (&["./*.rs"], &["a.rs"]),
+        (&["s/"], &["s/b.rs", "s/t/c.md"]),
+        (&["!s", "*.rs"], &["a.rs"]),
+        (&["s/**", "!*.md"], &["s/b.rs"]),
+        (&["*.rs", "s/*.rs"], &["a.rs", "s/b.rs"]),
+        (&["[user-id]/*"], &["[user-id]/p.ts"]),
+        (&["{{n}}/?.txt"], &["{{n}}/é.txt"]),
+        (&["[[:digit:]].c"], &["9.c"]),
+        (&["s/../*.rs"], &["a.rs"]),
+        (&[&format!("{root}/s/**/*.md")], &["s/t/c.md"]),
+        (&[&format!("{root}/a.rs"), "*.md", &format!("{root}/s/t/*")], &["a.rs", "s/t/c.md"]),
+    ];
+    for (globs, expected) in cases {
+        assert_eq!(listed(&engine, &by_path(globs)), *expected, "{globs:?}");
+        let globs = globs.iter().map(|it| it.to_string()).collect();
+        assert_eq!(paths(&engine.grep(&Grep { globs, ..Grep::new("k") }).unwrap()), *expected);
+    }
+    assert_eq!(listed(&engine, &Glob { path: "s/t".into(), ..by_path(&["../*.rs"]) }), ["s/b.rs"]);
+}
+
+#[test]
+fn a_malformed_glob_is_an_error_unless_it_is_a_real_name() {
+    let tree = tree_of(&["a[b"]);
+    assert_eq!(listed(&tree.engine(), &by_path(&["a[b"])), ["a[b"]);
+    for glob in ["x[y", "{a,b", "*.{ts", "*/../a", "", "!"] {
+        let error = tree.engine().glob(&by_path(&[glob])).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidPattern, "{glob}");
+    }
+}
+
+#[test]
+fn globs_and_types_must_both_hold_even_for_a_named_file() {
+    let tree = tree_of(&["a.rs", "a.py", "b.rs"]);
+    let request = Grep { globs: vec!["a*".into()], types: vec!["rust".into()], ..Grep::new("k") };
+    assert_eq!(paths(&tree.grep(request.clone())), ["a.rs"]);
+    assert!(tree.grep(Grep { paths: vec!["a.py".into()], ..request }).files.is_empty());
+    let error =
+        tree.engine().grep(&Grep { types: vec!["tsx".into()], ..within(&[], "k") }).unwrap_err();
+    assert!(error.to_string().contains("the type \"ts\""), "{error}");
+}
+
+#[test]
+fn a_directory_that_cannot_hold_a_match_is_never_opened() {
+    let tree = tree_of(&["deps/x/a.go", "src/a.go", "src/deep/b.go"]);
+    let opened = Arc::new(Mutex::new(Vec::new()));
+    let log = opened.clone();
+    let engine = meddled(&tree.config(), move |_, path| {
+        log.lock().unwrap().push(path.to_owned());
+        Ok(())
+    });
+    assert_eq!(listed(&engine, &by_path(&["src/*.go"])), ["src/a.go"]);
+    assert!(
+        !opened.lock().unwrap().iter().any(|path| path.ends_with("deps") || path.ends_with("deep"))
+    );
+}
+
+#[test]
+fn glob_sorts_before_it_cuts_with_ignored_files_last() {
+    let tree = Tree::new(&[(".gitignore", "/0/")]);
+    let names: Vec<_> = (0..900).map(|index| format!("{}/{index:03}.c", index % 3)).collect();
+    let age = |name: &String| name[2..5].parse::<u64>().unwrap() * 7919 % 100;
+    for name in &names {
+        tree.write(name, "");
+        let file = std::fs::File::options().write(true).open(tree.path(name)).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1000 - age(name))).unwrap();
+    }
+    let mut expected = names.clone();
+    expected.sort_by_key(|name| (name.starts_with('0'), age(name), name.clone()));
+    for (offset, limit) in [(0, 10), (595, 10), (890, 10), (0, 900)] {
+        let request = Glob { offset, limit: Some(limit), ..Glob::new("*.c") };
+        assert_eq!(listed(&tree.engine(), &request), expected[offset..offset + limit]);
+        let found = tree.engine().glob(&request).unwrap();
+        assert_eq!((found.total, found.report.end == End::Complete), (900, offset + limit == 900));
+    }
+    let newest = tree.grep(Grep { sort: Sort::Modified, ..Grep::new("0") });
+    assert_eq!(newest.report.skipped.count(SkipReason::Ignored), 1);
+}
+
+#[test]
+fn a_stream_walks_ignored_directories_last() {
+    let tree = Tree::new(&[(".gitignore", "a"), ("a/x.c", ""), ("b/y.c", "")]);
+    let files = tree.engine().glob_stream(&Glob::new("*.c")).map(Result::unwrap);
+    let files: Vec<_> = files.map(|file| (file.path, file.ignored)).collect();
+    assert_eq!(files, [("b/y.c".into(), false), ("a/x.c".into(), true)]);
+}
+
+#[test]
+fn hidden_and_excluded_paths_are_reached_only_by_name() {
+    let tree = tree_of(&[".ci/a.yml", "b.yml", "cache/c.yml"]);
+    let engine =
+        Engine::with_config(Config { exclude: vec!["cache/**".into()], ..tree.config() }).unwrap();
+    let visible = |glob| Glob { hidden: false, ignored: Ignored::Skip, ..by_path(&[glob]) };
+    assert_eq!(listed(&engine, &visible("*.yml")), ["b.yml"]);
+    assert_eq!(listed(&engine, &visible(".ci/*")), [".ci/a.yml"]);
+    assert_eq!(listed(&engine, &visible("cache/*")), ["cache/c.yml"]);
+    assert_eq!(paths(&engine.grep(&within(&["cache"], "k")).unwrap()), ["cache/c.yml"]);
+}
+
+#[test]
+fn the_file_count_has_one_significant_digit() {
+    let (tree, mut written) = (Tree::new(&[]), 0);
+    for (count, rounded) in [(0, 0), (8, 8), (42, 40), (350, 400), (750, 800)] {
+        (std::mem::replace(&mut written, count)..count)
+            .for_each(|it| tree.write(it.to_string(), ""));
+        assert_eq!(tree.engine().rounded_file_count(), Ok(Some(rounded)));
+    }
+    if let Some(Ok(home)) = std::env::home_dir().map(Engine::new) {
+        assert_eq!(home.rounded_file_count(), Ok(None));
+    }
+}

@@ -1,0 +1,99 @@
+//! No threads, no descriptors, and panics.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+use super::tree::{Tree, meddled, paths, within};
+use crate::seams::Moment;
+use crate::{End, ErrorKind, Grep, SkipReason};
+
+const EMFILE: i32 = if cfg!(windows) { 4 } else { 24 };
+
+fn tree() -> Tree {
+    Tree::new(&[("a", "kiwi"), ("d/b", "kiwi"), ("e/c", "kiwi")])
+}
+
+#[test]
+fn with_no_threads_the_caller_searches_and_the_next_call_has_workers_again() {
+    let (tree, caller) = (tree(), std::thread::current().id());
+    let (can_spawn, on_caller) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
+    let (allowed, count) = (can_spawn.clone(), on_caller.clone());
+    let engine = meddled(&tree.config(), move |moment, _| {
+        let is_here = moment == Moment::OpenFile && std::thread::current().id() == caller;
+        count.fetch_add(usize::from(is_here), SeqCst);
+        let is_refused = moment == Moment::Spawn && !allowed.load(SeqCst);
+        if is_refused { Err(io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
+    });
+    assert_eq!(
+        engine.with_file("a".as_ref(), None, None, |_, _| Ok(()), |()| {}),
+        Ok(End::Complete)
+    );
+    for expected_on_caller in [4, 0] {
+        assert_eq!(paths(&engine.grep(&Grep::new("kiwi")).unwrap()), ["a", "d/b", "e/c"]);
+        assert_eq!(on_caller.swap(0, SeqCst), expected_on_caller);
+        can_spawn.store(true, SeqCst);
+    }
+}
+
+#[test]
+fn a_passing_shortage_of_descriptors_is_waited_out_and_a_lasting_one_is_an_error() {
+    let tree = tree();
+    for at in [Moment::OpenDir, Moment::OpenFile] {
+        for (failures, expected) in [(5, Ok(3)), (usize::MAX, Err(ErrorKind::Exhausted))] {
+            let tries = AtomicUsize::new(0);
+            let engine = meddled(&tree.config(), move |moment, _| {
+                let fails = moment == at && tries.fetch_add(1, SeqCst) < failures;
+                if fails { Err(io::Error::from_raw_os_error(EMFILE)) } else { Ok(()) }
+            });
+            let found = engine.grep(&Grep::new("kiwi"));
+            assert_eq!(found.map(|it| it.files.len()).map_err(|it| it.kind()), expected);
+        }
+    }
+}
+
+#[test]
+fn an_unreadable_file_or_directory_costs_only_itself() {
+    let tree = tree();
+    let engine =
+        meddled(&tree.config(), |_, path| match path.ends_with("a") || path.ends_with("d") {
+            true => Err(io::ErrorKind::PermissionDenied.into()),
+            false => Ok(()),
+        });
+    let found = engine.grep(&Grep::new("kiwi")).unwrap();
+    assert_eq!(paths(&found), ["e/c"]);
+    assert!(found.report.skipped.examples(SkipReason::Unreadable).eq(["a", "d"]));
+}
+
+#[test]
+fn a_panic_in_a_worker_fails_that_call_only() {
+    let tree = tree();
+    let engine =
+        meddled(
+            &tree.config(),
+            |_, path| if path.ends_with("d/b") { panic!("on purpose") } else { Ok(()) },
+        );
+    for _ in 0..5 {
+        assert_eq!(engine.grep(&Grep::new("kiwi")).unwrap_err().kind(), ErrorKind::Internal);
+        let read = engine.with_file("d/b".as_ref(), None, None, |_, _| Ok(()), |()| {});
+        assert_eq!(read.unwrap_err().kind(), ErrorKind::Internal);
+        assert_eq!(paths(&engine.grep(&within(&["e"], "kiwi")).unwrap()), ["e/c"]);
+    }
+}
+
+#[test]
+fn many_threads_share_one_engine() {
+    let tree = tree();
+    let engine = tree.engine();
+    let expected = engine.grep(&Grep::new("kiwi"));
+    std::thread::scope(|scope| {
+        for _ in 0..32 {
+            scope.spawn(|| {
+                for _ in 0..20 {
+                    drop(engine.grep_stream(&Grep::new("kiwi")));
+                    assert_eq!(engine.grep(&Grep::new("kiwi")), expected);
+                }
+            });
+        }
+    });
+}

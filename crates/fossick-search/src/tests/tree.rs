@@ -1,0 +1,102 @@
+//! Building a tree, and reading an answer, in a line each.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::seams::{Moment, Seams, World};
+use crate::{Config, Engine, Glob, Grep, GrepResult, Ignored, Sort};
+
+/// A directory `root` in a temporary one, so that there is also an outside.
+pub(super) struct Tree(tempfile::TempDir);
+
+impl Tree {
+    /// A git repository with these files.
+    pub(super) fn new(files: &[(&str, &str)]) -> Self {
+        let tree = Self::bare();
+        std::fs::create_dir(tree.path(".git")).unwrap();
+        files.iter().for_each(|(path, text)| tree.write(path, text));
+        tree
+    }
+
+    pub(super) fn bare() -> Self {
+        let tree = Self(tempfile::tempdir().unwrap());
+        std::fs::create_dir(tree.path("")).unwrap();
+        tree
+    }
+
+    pub(super) fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join("root").join(path).components().collect()
+    }
+
+    pub(super) fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(&path).parent().unwrap()).unwrap();
+        std::fs::write(self.path(path), bytes).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub(super) fn link(&self, path: &str, target: impl AsRef<Path>) {
+        std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+    }
+
+    pub(super) fn config(&self) -> Config {
+        Config { threads: 3, cache_bytes: 0, ..Config::new(self.path("")) }
+    }
+
+    pub(super) fn engine(&self) -> Engine {
+        Engine::with_config(self.config()).unwrap()
+    }
+
+    pub(super) fn grep(&self, request: Grep) -> GrepResult {
+        self.engine().grep(&request).unwrap()
+    }
+}
+
+/// A world that does something at some moments.
+struct Meddler<F>(F);
+
+impl<F: Fn(Moment, &Path) -> io::Result<()> + Send + Sync> World for Meddler<F> {
+    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
+        (self.0)(moment, path)
+    }
+}
+
+pub(super) fn meddled(
+    config: &Config,
+    meddle: impl Fn(Moment, &Path) -> io::Result<()> + Send + Sync + 'static,
+) -> Engine {
+    Engine::with_seams(config, Seams(Some(Arc::new(Meddler(meddle))))).unwrap()
+}
+
+fn spell(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub(super) fn paths(found: &GrepResult) -> Vec<String> {
+    found.files.iter().map(|file| spell(&file.path)).collect()
+}
+
+/// Each line as rg would print it.
+pub(super) fn lines(found: &GrepResult) -> Vec<String> {
+    let lines = found.files.iter().flat_map(|file| file.lines().map(move |line| (file, line)));
+    let show = |(file, line): (&crate::FileMatches, crate::Line<'_>)| {
+        let mark = if line.is_match { ':' } else { '-' };
+        format!("{}{mark}{}{mark}{}", spell(&file.path), line.number, line.text())
+    };
+    lines.map(show).collect()
+}
+
+/// A glob whose order is by path alone.
+pub(super) fn by_path(patterns: &[&str]) -> Glob {
+    let patterns = patterns.iter().map(|it| it.to_string()).collect();
+    Glob { patterns, sort: Sort::Path, ignored: Ignored::Mixed, ..Glob::new("") }
+}
+
+pub(super) fn listed(engine: &Engine, request: &Glob) -> Vec<String> {
+    engine.glob(request).unwrap().files.iter().map(|file| spell(&file.path)).collect()
+}
+
+pub(super) fn within(paths: &[&str], pattern: &str) -> Grep {
+    Grep { paths: paths.iter().map(Into::into).collect(), ..Grep::new(pattern) }
+}
