@@ -5,6 +5,8 @@ mod confined;
 mod glob;
 mod grep;
 mod json_file;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod printer;
 mod read;
 mod unconfined;
@@ -28,6 +30,9 @@ enum Command {
     Tools(call::ToolsArgs),
     /// Make one tool call, as a model would
     Call(call::Args),
+    /// Serve the tools over MCP, on stdio
+    #[cfg(feature = "mcp")]
+    Mcp(mcp::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -49,6 +54,8 @@ fn main() -> ExitCode {
         Command::Read(args) => read::run(args),
         Command::Tools(args) => call::print_tools(args),
         Command::Call(args) => call::run(args),
+        #[cfg(feature = "mcp")]
+        Command::Mcp(args) => mcp::run(args),
         Command::Completions { shell } => print_completions(shell),
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -1,0 +1,136 @@
+//! The servers of `--servers`, whose tools are offered through `search_tool` and `use_tool`.
+//!
+//! Each of the file's `entries` gets a `supervisor` task, which runs its `process` and keeps its
+//! `listing` in the catalog. `relay` passes a call on.
+
+mod entries;
+mod listing;
+mod process;
+mod relay;
+mod supervisor;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fossick::{Catalog, Tools};
+use rmcp::{Peer, RoleClient};
+use tokio::runtime::Handle;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use entries::Entry;
+pub(super) use entries::read_entries;
+
+/// How long calls wait for a list that is on its way. It is enough for `npx` to start a package
+/// that it has, and is counted from the server's start, so one that hangs delays only the first.
+const LIST_WAIT: Duration = Duration::from_secs(3);
+
+/// Clones share the servers.
+#[derive(Clone)]
+pub(super) struct Servers(Arc<Shared>);
+
+struct Shared {
+    catalog: Catalog,
+    /// The deadline of a call, a handshake or a list.
+    timeout: Duration,
+    /// The servers that are running, by name.
+    running: watch::Sender<HashMap<String, State>>,
+    impatient: CancellationToken,
+    stopping: CancellationToken,
+}
+
+#[derive(Default)]
+struct State {
+    /// Once the handshake is done.
+    peer: Option<Peer<RoleClient>>,
+    /// While a list is on its way: until when it is worth waiting for.
+    list_due: Option<Instant>,
+}
+
+impl Servers {
+    /// Returns at once. The servers start in the background.
+    pub(super) fn start(entries: Vec<Entry>, timeout: Duration) -> Self {
+        let (catalog, running, impatient, stopping) = Default::default();
+        let servers = Self(Arc::new(Shared { catalog, timeout, running, impatient, stopping }));
+        for Entry { name, launch } in entries {
+            match launch {
+                Ok(launch) => {
+                    servers.0.catalog.set_unavailable(&name, "it is still starting");
+                    servers.expect_list(&name);
+                    tokio::spawn(supervisor::supervise(servers.clone(), name, launch));
+                }
+                Err(reason) => servers.report(&name, reason),
+            }
+        }
+        servers
+    }
+
+    /// `tools`, with `search_tool` and `use_tool` over these servers.
+    pub(super) fn offer_in(&self, tools: Tools) -> Tools {
+        let (shared, runtime) = (self.0.clone(), Handle::current());
+        tools.with_catalog(self.0.catalog.clone(), move |tool, input, options| {
+            let peer = shared.running.borrow().get(&tool.server).and_then(|it| it.peer.clone());
+            relay::call(&runtime, peer, tool, input, shared.timeout, options.cancel.as_ref())
+        })
+    }
+
+    /// Waits briefly for the lists that are on their way, or until the `wanted` tool is listed.
+    pub(super) async fn wait_for_lists(&self, wanted: Option<&str>) {
+        let Shared { catalog, timeout, running, impatient, .. } = &*self.0;
+        let is_listed = |name| catalog.resolve(name).is_ok_and(|tool| tool.qualified_name == name);
+        let latest = Instant::now() + LIST_WAIT.min(*timeout);
+        let mut running = running.subscribe();
+        loop {
+            let due = running.borrow_and_update().values().filter_map(|it| it.list_due).max();
+            let Some(due) = due.filter(|&due| due > Instant::now()) else { return };
+            if wanted.is_some_and(is_listed) {
+                return;
+            }
+            tokio::select! {
+                _ = running.changed() => {}
+                () = sleep_until(due.min(latest)) => return,
+                () = impatient.cancelled() => return,
+            }
+        }
+    }
+
+    /// From now on, calls do not wait for lists.
+    pub(super) fn stop_waiting(&self) {
+        self.0.impatient.cancel();
+    }
+
+    /// Ends every server, and whatever it has started.
+    pub(super) async fn stop(&self) {
+        self.0.stopping.cancel();
+        // The sender is ours, so this cannot fail.
+        let _ = self.0.running.subscribe().wait_for(HashMap::is_empty).await;
+    }
+
+    fn update(&self, name: &str, change: impl FnOnce(&mut State)) {
+        self.0.running.send_modify(|running| change(running.entry(name.to_owned()).or_default()));
+    }
+
+    fn expect_list(&self, name: &str) {
+        self.update(name, |state| _ = state.list_due.get_or_insert(Instant::now() + LIST_WAIT));
+    }
+
+    /// Withdraws a server's tools, and tells the model and the log why.
+    fn report(&self, name: &str, reason: String) {
+        let line = format!("server {name} is unavailable: {reason}");
+        self.0.catalog.set_unavailable(name, reason);
+        // A server may have filled a stderr that nobody reads.
+        tokio::task::spawn_blocking(|| crate::warn(line));
+    }
+
+    /// Awaits `reply`, and reports the server if it misses the deadline. A late reply still counts.
+    async fn await_reply<T>(&self, name: &str, to: &str, reply: impl Future<Output = T>) -> T {
+        let (mut reply, deadline) = (std::pin::pin!(reply), self.0.timeout);
+        if let Ok(reply) = tokio::time::timeout(deadline, &mut reply).await {
+            return reply;
+        }
+        self.report(name, format!("it has not answered {to} in {deadline:?}"));
+        reply.await
+    }
+}
