@@ -26,8 +26,6 @@ pub(super) fn check(bytes: &[u8], stop: Stop<'_>) -> Result<(), Error> {
     if end.is_none_or(|end| memmem::find(&bytes[end..], b" obj").is_some()) {
         return Err(corrupt("its end is missing"));
     }
-    // Without an object stream or a list in a stream, loading decodes nothing; but any name can
-    // be spelt with escapes, so only parsing can tell.
     let streams = find_streams(bytes, stop)?;
     let (mut total_bytes, mut total_objects) = (0, 0);
     let mut measure = |found: &Found<'_>| {

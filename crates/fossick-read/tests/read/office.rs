@@ -1,0 +1,127 @@
+use std::io::{Cursor, Write};
+
+use fossick_read::{ErrorKind, Kind};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::{assert_refused, read};
+
+/// An office file whose main part relates to each of `parts`: its name (also its id), type and XML.
+fn package(main: &str, parts: &[(&str, &str, &str)]) -> Vec<u8> {
+    let relations = |parts: &[(&str, &str, &str)]| {
+        let list = parts.iter().map(|(name, kind, _)| {
+            format!(r#"<Relationship Id="{name}" Type="http://x/{kind}" Target="{name}"/>"#)
+        });
+        format!("<Relationships>{}</Relationships>", list.collect::<String>())
+    };
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, xml: &str| {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(xml.as_bytes()).unwrap();
+    };
+    add("_rels/.rels", &relations(&[("main", "officeDocument", "")]));
+    add("_rels/main.rels", &relations(parts));
+    add("main", main);
+    parts.iter().for_each(|(name, _, xml)| add(name, xml));
+    zip.finish().unwrap().into_inner()
+}
+
+fn unnumbered(body: &str) -> Vec<&str> {
+    body.lines().map(|line| line.split_once('→').unwrap().1).collect()
+}
+
+#[test]
+fn a_document_has_headings_lists_and_tables() {
+    let p = |properties: &str, text: &str| {
+        format!("<p><pPr>{properties}</pPr><r><t>{text}</t></r></p>")
+    };
+    let item =
+        |level, text| p(&format!(r#"<numPr><ilvl val="{level}"/><numId val="1"/></numPr>"#), text);
+    let body = [
+        p(r#"<pStyle val="Titre2"/>"#, "R &amp; D"),
+        item(0, "one") + &item(1, "inner") + &item(0, "two"),
+        format!(
+            "<tbl><tr><tc>{}{}</tc><tc>{}</tc></tr></tbl>",
+            p("", "a"),
+            p("", "b"),
+            p("", "c|d")
+        ),
+        "<p><del><r><t>old</t></r></del><ins><r><t>new</t></r></ins></p>".into(),
+    ];
+    let styles = r#"<styles><style styleId="Titre2"><name val="heading 2"/></style></styles>"#;
+    let numbering = r#"<numbering><abstractNum abstractNumId="0"><lvl ilvl="0"><lvlText val="%1."/></lvl>
+        </abstractNum><num numId="1"><abstractNumId val="0"/></num></numbering>"#;
+    let main = format!("<document>{}</document>", body.concat());
+    let bytes = package(&main, &[("s", "styles", styles), ("n", "numbering", numbering)]);
+    let expected = ["## R & D", "1. one", "  - inner", "2. two", "| a<br>b | c\\|d |", "new"];
+    assert_eq!(unnumbered(&read(&bytes, |_| {}).body), expected);
+}
+
+#[test]
+fn slides_follow_the_presentation_and_keep_their_notes() {
+    let shape = |kind, text| {
+        format!(
+            r#"<sp><nvSpPr><nvPr><ph type="{kind}"/></nvPr></nvSpPr><p><r><t>{text}</t></r></p></sp>"#
+        )
+    };
+    let main = r#"<presentation><sldIdLst><sldId id="1" r:id="b"/><sldId id="2" r:id="a"/></sldIdLst></presentation>"#;
+    let first = format!("<sld>{}{}</sld>", shape("body", "Body"), shape("title", "First"));
+    let notes = format!("<notes>{}</notes>", shape("body", "Smile"));
+    let bytes = package(
+        main,
+        &[
+            ("a", "slide", "<sld><tbl><tr><tc><p><r><t>x</t></r></p></tc><tc/></tr></tbl></sld>"),
+            ("b", "slide", &first),
+            ("_rels/b.rels", "none", r#"<R><R Id="1" Type="x/notesSlide" Target="x/../n"/></R>"#),
+            ("n", "none", &notes),
+        ],
+    );
+    let all = [
+        "--- Slide 1 of 2 ---",
+        "# First",
+        "Body",
+        "Notes:",
+        "Smile",
+        "--- Slide 2 of 2 ---",
+        "| x |  |",
+    ];
+    assert_eq!(unnumbered(&read(&bytes, |_| {}).body), all);
+    assert_eq!(unnumbered(&read(&bytes, |it| it.pages = "2-".parse().ok()).body), all[5..]);
+}
+
+#[test]
+fn a_sheet_shows_dates_formulas_and_a_far_cell() {
+    let sheet = r#"<worksheet><row r="1"><c r="A1" t="s"><v>0</v></c><c r="C1" s="1"><v>45351.5</v></c>
+        <c s="2"><v>0.07</v></c><c><v>1.1000000000000001</v></c><c><f>A1</f></c></row>
+        <row r="1048576"><c r="XFD1048576" t="b"><v>1</v></c></row></worksheet>"#;
+    let bytes = package(
+        r#"<workbook><sheet name="Q1" r:id="a"/></workbook>"#,
+        &[
+            ("a", "worksheet", sheet),
+            ("t", "sharedStrings", "<sst><si><r><t>a_x000A_</t></r><r><t>b</t></r></si></sst>"),
+            (
+                "s",
+                "styles",
+                r#"<s><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></s>"#,
+            ),
+        ],
+    );
+    assert_eq!(
+        unnumbered(&read(&bytes, |_| {}).body),
+        [
+            "--- Sheet 1 of 1: Q1 ---",
+            "row 1: a<br>b |  | 2024-02-29 12:00:00 | 7% | 1.1 | =A1",
+            "row 1048576: [XFD1048576] TRUE",
+        ]
+    );
+}
+
+#[test]
+fn bombs_and_damage_are_refused() {
+    let document = |body: String| package(&format!("<document>{body}</document>"), &[]);
+    assert_refused(&document(" ".repeat(9 << 20)), ErrorKind::TooLarge, "inflates");
+    assert_refused(&document("<p>".repeat(100_000)), ErrorKind::TooLarge, "nested");
+    assert_refused(&document("<p>&lol;</p>".into()), ErrorKind::Corrupt, "lol");
+    assert_refused(&package("<document><p>", &[]), ErrorKind::Corrupt, "ends inside");
+    assert_refused(&document(String::new())[..200], ErrorKind::Corrupt, "zip");
+    assert_eq!(read(&package("<drawing/>", &[]), |_| {}).outcome.kind, Kind::Binary);
+}

@@ -1,0 +1,148 @@
+use std::io::Write;
+
+use flate2::{Compression, write::ZlibEncoder};
+use fossick_read::{ErrorKind, Page, Part, PdfFormat, Size};
+
+use crate::{assert_fails, assert_refused, read, try_read};
+
+fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
+    [format!("<<{entries}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"]
+        .concat()
+}
+
+fn deflate(data: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(data).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A page for each content stream. `extra` is object 3, which pages know as `/X` and `/G`.
+fn pdf(contents: &[Vec<u8>], extra: &[u8]) -> Vec<u8> {
+    let kids: String = (0..contents.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
+    let pages = format!(
+        "<</Type/Pages/Kids[{kids}]/MediaBox[0 0 600 30]/Resources<</XObject<</X 3 0 R>>\
+         /Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/G 3 0 R>>>>>>"
+    );
+    let mut objects = vec![b"<</Type/Catalog/Pages 2 0 R>>".to_vec(), pages.into(), extra.into()];
+    for content in contents {
+        objects
+            .push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2).into());
+        objects.push(content.clone());
+    }
+    let mut bytes = b"%PDF-1.7\n".to_vec();
+    for (object, number) in objects.iter().zip(1..) {
+        bytes.extend([format!("{number} 0 obj\n").as_bytes(), object, b"\nendobj\n"].concat());
+    }
+    [&bytes[..], b"trailer\n<</Root 1 0 R>>\n%%EOF\n"].concat()
+}
+
+/// Texts at an x and on a line, drawn in the order given.
+fn texts<'a>(all: impl IntoIterator<Item = (u32, u32, &'a str)>) -> Vec<u8> {
+    let show = |(x, line, text)| format!("BT /F 4 Tf {x} {} Td ({text}) Tj ET\n", 25 - 5 * line);
+    stream("", all.into_iter().map(show).collect::<String>().as_bytes())
+}
+
+fn text_of(bytes: &[u8]) -> String {
+    read(bytes, |it| it.format = PdfFormat::Text).body
+}
+
+fn pages(parts: Vec<Part>) -> Vec<Page> {
+    parts
+        .into_iter()
+        .filter_map(|it| if let Part::Page(page) = it { Some(page) } else { None })
+        .collect()
+}
+
+#[test]
+fn columns_are_apart_and_table_rows_whole() {
+    let (left, right) = ("the tide comes in over the flats", "the birds go out over the marsh");
+    let columns = texts((0..3).flat_map(|line| [(10, line, left), (80, line, right)]));
+    let table = texts((0..3).flat_map(|line| [(10, line, left), (80, line, "12")]));
+    let three = |line: &str| format!("{line}\n").repeat(3);
+    let expected = format!(
+        "--- Page 1 of 2 ---\n{}\n{}--- Page 2 of 2 ---\n{}",
+        three(left),
+        three(right),
+        three(&format!("{left}\t12"))
+    );
+    assert_eq!(text_of(&pdf(&[columns, table], b"null")), expected);
+}
+
+#[test]
+fn pages_render_the_same_at_any_thread_count() {
+    let bytes = pdf(&["a", "b", "c"].map(|text| texts([(10, 1, text)])), b"null");
+    let [one, many] = [1, 3].map(|threads| pages(read(&bytes, |it| it.threads = threads).parts));
+    assert!(one == many && one[0].image != one[1].image);
+    assert_eq!(one[2].image.as_ref().unwrap().size, Size { width: 2000, height: 100 });
+}
+
+#[test]
+fn the_page_rules_hold() {
+    let bytes = pdf(&vec![texts([]); 25], b"null");
+    let select = |pages: &str| {
+        try_read("a", &bytes, |it| (it.pages, it.format) = (pages.parse().ok(), PdfFormat::Text))
+    };
+    assert_refused(&bytes, ErrorKind::InvalidArgument, "25 pages");
+    assert_fails(select("2-"), ErrorKind::InvalidArgument, "2-21");
+    assert_fails(select("26"), ErrorKind::InvalidArgument, "no page 26");
+    let chosen = pages(select("24-99,1,1").unwrap().parts);
+    assert!(
+        chosen.iter().map(|page| (page.number, page.no_text)).eq([1, 24, 25].map(|it| (it, true)))
+    );
+}
+
+#[test]
+fn fonts_that_are_not_embedded_give_text_or_are_named() {
+    let content = [stream("", b"BT /G 9 Tf 9 9 Td <93fa967b> Tj ET")];
+    let japanese = b"<</Type/Font/Subtype/Type0/BaseFont/Tide/Encoding/90ms-RKSJ-H/DescendantFonts[<</Type/Font\
+        /Subtype/CIDFontType0/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>>>]>>";
+    assert!(text_of(&pdf(&content, japanese)).ends_with("\n日本\n"));
+    let unknown = b"<</Type/Font/Subtype/Type0/BaseFont/Tide/Encoding/Identity-H/DescendantFonts[<</Type/Font\
+        /Subtype/CIDFontType2/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>";
+    assert_eq!(read(&pdf(&content, unknown), |_| {}).outcome.missing_fonts, ["Tide"]);
+}
+
+#[test]
+fn truncated_and_encrypted_files_say_so() {
+    let bytes = pdf(&[texts([(10, 1, "a")])], b"null");
+    assert_refused(&bytes[..bytes.len() - 40], ErrorKind::Corrupt, "truncated");
+    let damaged = stream("/Filter/FlateDecode", b"\x78\x9c\xff\xff\xff");
+    assert_refused(&pdf(&[damaged], b"null"), ErrorKind::Corrupt, "page 1");
+    let key = "ab".repeat(32);
+    let locked = format!(
+        "%PDF-1.4\nxref\n0 1\n0000000000 65535 f \ntrailer\n<</Root 1 0 R/ID[<00><00>]/Encrypt\
+         <</Filter/Standard/V 1/R 2/P -4/O<{key}>/U<{key}>>>>>\nstartxref\n9\n%%EOF"
+    );
+    assert_refused(locked.as_bytes(), ErrorKind::Encrypted, "password");
+}
+
+#[test]
+fn bombs_are_refused_wherever_they_lie() {
+    // Runs of 128 spaces, 128 MiB in all, deflated twice.
+    let data = deflate(&deflate(&b"\x81 ".repeat(1 << 20)));
+    let bomb =
+        |entries| stream(&format!("{entries}/Filter[/Fl/FlateDecode/RunLengthDecode]"), &data);
+    let draw = [stream("", b"/X Do")];
+    for bytes in [
+        pdf(&[bomb("")], b"null"),
+        pdf(&draw, &bomb("/Subtype/Form/BBox[0 0 1 1]")),
+        pdf(&draw, &bomb("/Subtype/Image/Width 1/Height 1")),
+        pdf(&draw, &bomb("/Type/ObjStm/N 1/First 4")),
+    ] {
+        assert_refused(&bytes, ErrorKind::TooLarge, "inflates");
+    }
+
+    let huge = stream("/Subtype/Image/Width 50000/Height 50000", b"x");
+    assert_refused(&pdf(&draw, &huge), ErrorKind::TooLarge, "50000×50000");
+    let undrawn = String::from_utf8(pdf(&[texts([])], &huge)).unwrap().replace("/G 3 0 R", "");
+    assert_eq!(read(undrawn.as_bytes(), |_| {}).outcome.total_pages, Some(1));
+    let inline = stream("", b"BI /W 50000 /H 50000 /BPC 8 /CS /G /F /AHx ID 00> EI");
+    assert_refused(&pdf(&[inline], b"null"), ErrorKind::TooLarge, "50000×50000");
+}
+
+#[test]
+fn a_form_that_calls_itself_twice_ends() {
+    let glyphs = format!("BT /F 1 Tf 0 -99 Td ({}) Tj ET /X Do /X Do", " ".repeat(20_000));
+    let form = stream("/Subtype/Form/BBox[0 0 9 9]", glyphs.as_bytes());
+    assert_refused(&pdf(&[stream("", b"/X Do")], &form), ErrorKind::TooLarge, "marks");
+}
