@@ -1,0 +1,81 @@
+"""A coding agent's grep, glob, read_file and search_tool, in process.
+
+`Tools` is for a model: it gives out definitions, takes JSON arguments and answers in text.
+`Engine` has the same tools, typed, for your own code.
+"""
+
+from ._catalog import Catalog, CatalogTool, ToolHit, ToolSearch
+from ._engine import Engine
+from ._errors import (
+    CallCancelledError,
+    CorruptError,
+    DeniedError,
+    EncryptedError,
+    ExhaustedError,
+    ForkedError,
+    FossickError,
+    InternalError,
+    InvalidArgumentError,
+    InvalidPatternError,
+    NotFoundError,
+    TimedOutError,
+    TooLargeError,
+    UnreadableError,
+    UnsupportedError,
+)
+from ._native import CancelToken
+from ._options import CallOptions, GlobOptions, GrepOptions, ReadOptions, Settings
+from ._results import (
+    FileContent,
+    FileMatches,
+    GlobEntry,
+    GlobResult,
+    GrepResult,
+    Image,
+    Line,
+    Report,
+)
+from ._stream import Stream
+from ._tools import Progress, ToolReply, ToolResult, Tools
+
+__all__ = [
+    "CallCancelledError",
+    "CallOptions",
+    "CancelToken",
+    "Catalog",
+    "CatalogTool",
+    "CorruptError",
+    "DeniedError",
+    "EncryptedError",
+    "Engine",
+    "ExhaustedError",
+    "FileContent",
+    "FileMatches",
+    "ForkedError",
+    "FossickError",
+    "GlobEntry",
+    "GlobOptions",
+    "GlobResult",
+    "GrepOptions",
+    "GrepResult",
+    "Image",
+    "InternalError",
+    "InvalidArgumentError",
+    "InvalidPatternError",
+    "Line",
+    "NotFoundError",
+    "Progress",
+    "ReadOptions",
+    "Report",
+    "Settings",
+    "Stream",
+    "TimedOutError",
+    "TooLargeError",
+    "ToolHit",
+    "ToolReply",
+    "ToolResult",
+    "ToolSearch",
+    "Tools",
+    "UnreadableError",
+    "UnsupportedError",
+]

@@ -1,0 +1,69 @@
+"""Other servers' tools, kept out of a model's context until it searches for them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from . import _native
+
+
+@dataclass(slots=True)
+class CatalogTool:
+    """A registered tool."""
+
+    server: str
+    name: str
+    qualified_name: str
+    """`server__name`. Either half may itself hold `__`, so do not split this."""
+    description: str
+    input_schema: dict[str, Any]
+
+
+@dataclass(slots=True)
+class ToolHit:
+    """A tool that fits a query. Scores are comparable only within one answer."""
+
+    tool: CatalogTool
+    score: float
+
+
+@dataclass(slots=True)
+class ToolSearch:
+    """The best tools, best first."""
+
+    hits: list[ToolHit]
+    total_hidden_tools: int
+    """How many registered tools are not in `hits`."""
+    unavailable: dict[str, str]
+    """The servers that could not be searched, each with the host's reason."""
+
+
+class Catalog:
+    """A searchable set of tool definitions. Servers may change while queries run."""
+
+    def __init__(self) -> None:
+        self._catalog = _native.Catalog()
+
+    def set_server(self, server: str, tools: Iterable[Mapping[str, Any]]) -> None:
+        """Replaces a server's tools with these entries of MCP's `tools/list`."""
+        self._catalog.set_server(server, json.dumps([dict(tool) for tool in tools]))
+
+    def remove_server(self, server: str) -> None:
+        """Forgets a server, available or not."""
+        self.set_server(server, [])
+
+    def set_unavailable(self, server: str, reason: str) -> None:
+        """Drops a server's tools. Every search says why, until it is set again or removed."""
+        self._catalog.set_unavailable(server, reason)
+
+    def search(self, query: str, limit: int = 5) -> ToolSearch:
+        """Finds the tools that best fit `query`. One that it names comes first."""
+        found = self._catalog.search(query, limit)
+        hits = [ToolHit(to_tool(tool), score) for tool, score in found["hits"]]
+        return ToolSearch(hits, found["total_hidden_tools"], dict(found["unavailable"]))
+
+
+def to_tool(fields: dict[str, Any]) -> CatalogTool:
+    fields["input_schema"] = json.loads(fields["input_schema"])
+    return CatalogTool(**fields)

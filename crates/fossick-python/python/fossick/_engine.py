@@ -1,0 +1,162 @@
+"""The engine and its typed calls."""
+
+import os
+from pathlib import Path
+from typing import Any, Unpack
+
+from . import _native
+from ._options import (
+    AnyPath,
+    CallOptions,
+    GlobOptions,
+    GrepOptions,
+    ReadOptions,
+    Settings,
+    Strings,
+    keywords,
+    plain,
+)
+from ._results import (
+    End,
+    FileContent,
+    FileMatches,
+    GlobEntry,
+    GlobResult,
+    GrepResult,
+    Report,
+    to_content,
+    to_entries,
+    to_matches,
+    to_report,
+)
+from ._stream import Stream, finish, finish_async
+
+
+class Engine:
+    """Searches and reads one tree. Make it once, and share it between threads and tasks.
+
+    In the child of a fork it starts afresh, with the same settings and an empty cache.
+    """
+
+    def __init__(self, root: AnyPath, **settings: Unpack[Settings]) -> None:
+        self._settings = keywords(settings)
+        self._engine = _native.Engine(os.fsdecode(root), self._settings)
+        self._root, self._process = str(Path(os.fsdecode(root)).absolute()), os.getpid()
+
+    def _here(self) -> _native.Engine:
+        if self._process != os.getpid():
+            self._engine = _native.Engine(self._root, self._settings)
+            self._process = os.getpid()
+        return self._engine
+
+    def __repr__(self) -> str:
+        return f"Engine({self._root!r})"
+
+    @property
+    def root(self) -> Path:
+        """The root, with its links resolved."""
+        return Path(self._here().root())
+
+    @property
+    def threads(self) -> int:
+        """How many workers search at once."""
+        return self._here().threads()
+
+    def grep(self, pattern: Strings, **options: Unpack[GrepOptions]) -> GrepResult:
+        """Searches file contents. A timeout keeps what was found; with nothing found, it raises."""
+        return GrepResult(*finish(self._grep(pattern, options, streams=False)))
+
+    async def grep_async(self, pattern: Strings, **options: Unpack[GrepOptions]) -> GrepResult:
+        """`grep`, for asyncio."""
+        return GrepResult(*await finish_async(self._grep(pattern, options, streams=False)))
+
+    def grep_stream(
+        self, pattern: Strings, **options: Unpack[GrepOptions]
+    ) -> Stream[FileMatches, Report]:
+        """Matches as they are found. A large file comes as several items with the same path."""
+        return self._grep(pattern, options, streams=True)
+
+    def glob(self, pattern: Strings, **options: Unpack[GlobOptions]) -> GlobResult:
+        """Lists files by name, sorted before they are cut."""
+        files, (report, total) = finish(self._glob(pattern, options))
+        return GlobResult(files, total, to_report(report))
+
+    async def glob_async(self, pattern: Strings, **options: Unpack[GlobOptions]) -> GlobResult:
+        """`glob`, for asyncio."""
+        files, (report, total) = await finish_async(self._glob(pattern, options))
+        return GlobResult(files, total, to_report(report))
+
+    def glob_stream(
+        self, pattern: Strings, **options: Unpack[GlobOptions]
+    ) -> Stream[GlobEntry, Report]:
+        """Files as they are found: by path, whatever `sort` says."""
+        job = self._here().glob(plain(pattern), keywords(options), streams=True)
+        return Stream(job, to_entries, lambda outcome: to_report(outcome[0]))
+
+    def read_file(self, path: AnyPath, **options: Unpack[ReadOptions]) -> FileContent:
+        """Reads text, an image, a PDF, an office file or a notebook."""
+        return finish(self._read(path, options, streams=False))[1]
+
+    async def read_file_async(self, path: AnyPath, **options: Unpack[ReadOptions]) -> FileContent:
+        """`read_file`, for asyncio."""
+        return (await finish_async(self._read(path, options, streams=False)))[1]
+
+    def read_file_stream(
+        self, path: AnyPath, **options: Unpack[ReadOptions]
+    ) -> Stream[str, FileContent]:
+        """The text as it is read, in chunks of at most 4 KiB that add up to the final text."""
+        return self._read(path, options, streams=True)
+
+    def warm(self, **options: Unpack[CallOptions]) -> End:
+        """Fills the cache now, instead of from use. After a timeout, the filling goes on."""
+        end: End = finish(_bare(self._here().warm(keywords(options))))[1]
+        return end
+
+    async def warm_async(self, **options: Unpack[CallOptions]) -> End:
+        """`warm`, for asyncio."""
+        end: End = (await finish_async(_bare(self._here().warm(keywords(options)))))[1]
+        return end
+
+    @property
+    def cache_bytes(self) -> int:
+        """How much memory the cache holds."""
+        return self._here().cache_bytes()
+
+    def clear_cache(self) -> None:
+        """Empties the cache. It fills again from use."""
+        self._here().clear_cache()
+
+    def set_cache_limit(self, limit: int) -> None:
+        """Changes the `cache_limit` setting. A cache over the limit is emptied."""
+        self._here().set_cache_limit(limit)
+        self._settings["cache_limit"] = limit
+
+    def rounded_file_count(self) -> int | None:
+        """The files under the root, to one significant digit; none for the home directory."""
+        count: int | None = finish(_bare(self._here().rounded_file_count()))[1]
+        return count
+
+    async def rounded_file_count_async(self) -> int | None:
+        """`rounded_file_count`, for asyncio."""
+        count: int | None = (await finish_async(_bare(self._here().rounded_file_count())))[1]
+        return count
+
+    def _grep(
+        self, pattern: Strings, options: GrepOptions, *, streams: bool
+    ) -> Stream[FileMatches, Report]:
+        job = self._here().grep(plain(pattern), keywords(options), streams)
+        return Stream(job, to_matches, to_report)
+
+    def _glob(self, pattern: Strings, options: GlobOptions) -> Stream[GlobEntry, Any]:
+        job = self._here().glob(plain(pattern), keywords(options), streams=False)
+        return Stream(job, to_entries, tuple)
+
+    def _read(
+        self, path: AnyPath, options: ReadOptions, *, streams: bool
+    ) -> Stream[str, FileContent]:
+        job = self._here().read_file(os.fsdecode(path), keywords(options), streams)
+        return Stream(job, list, to_content)
+
+
+def _bare(job: _native.Job) -> Stream[Any, Any]:
+    return Stream(job, list, lambda outcome: outcome)

@@ -1,0 +1,116 @@
+"""The keyword arguments of the engine and its calls. Their defaults are the Rust library's."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Literal, TypeAlias, TypedDict
+
+from ._native import CancelToken
+
+AnyPath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Strings: TypeAlias = str | Iterable[str]
+
+
+class Settings(TypedDict, total=False):
+    """An engine's settings. No call can override its policy."""
+
+    allow: AnyPath | Iterable[AnyPath]
+    """Further directories that may be read. Results there have absolute paths."""
+    deny: Strings
+    """Gitignore-style globs for what is never read, listed, matched or suggested."""
+    exclude: Strings
+    """Globs for what walks skip, but can be read when it is named."""
+    confined: bool
+    """Whether paths outside the roots are refused. Default: true."""
+    timeout: float
+    """Seconds for each call. Default: 20, or 60 under WSL."""
+    threads: int
+    """Default: one for each core, up to 12."""
+    cache_limit: int
+    """The most bytes that the cache may hold; 0 turns it off. Default: 256 MB."""
+    watch: bool
+    """On Linux, learn of changes from inotify instead of checking each file."""
+
+
+class CallOptions(TypedDict, total=False):
+    """What every call takes."""
+
+    timeout: float | None
+    """Seconds, in place of the engine's timeout."""
+    cancel: CancelToken | None
+    """Lets another thread end the call, which then returns what it has found."""
+
+
+class GrepOptions(CallOptions, total=False):
+    """Where grep looks, how it matches, and what it reports."""
+
+    paths: AnyPath | Iterable[AnyPath]
+    """Files and directories. Default: the root."""
+    globs: Strings
+    """Narrows the search. One that starts with `!` excludes."""
+    types: Strings
+    """Narrows the search to ripgrep's file types, such as `py`."""
+    types_not: Strings
+    output: Literal["lines", "count", "files"]
+    case: Literal["sensitive", "insensitive", "smart"]
+    literal: bool
+    word: bool
+    invert: bool
+    multiline: bool
+    dot_all: bool
+    """With `multiline`, `.` also matches a line end."""
+    only_matching: bool
+    before: int
+    after: int
+    max_line_chars: int | None
+    """Cuts a longer line to a window around its first match."""
+    match_ranges: bool
+    """Whether to fill in `Line.matches`. Default: true."""
+    encoding: str | None
+    """A WHATWG label such as `gbk`, for files with no BOM."""
+    no_ignore: bool
+    sort: Literal["path", "modified"]
+    offset: int
+    """Entries to pass over. An entry is a line, context included, or else a file."""
+    limit: int | None
+
+
+class GlobOptions(CallOptions, total=False):
+    """Where glob looks, and the order of its files."""
+
+    path: AnyPath
+    """The directory that the patterns are relative to. Default: the root."""
+    sort: Literal["modified", "path"]
+    ignored: Literal["last", "mixed", "skip"]
+    hidden: bool
+    """Default: true."""
+    offset: int
+    limit: int | None
+
+
+class ReadOptions(CallOptions, total=False):
+    """Which part of a file to read."""
+
+    offset: int
+    """The first line, from 1. A negative one counts from the end."""
+    limit: int
+    """How many lines. The default, and the most, is 1,000."""
+    column: int
+    """The first character of the first line, from 1."""
+    pages: str | None
+    """PDF pages or slides, such as `3`, `10-` or `1,4-6`."""
+    format: Literal["image", "text"]
+    """What to make of PDF pages."""
+    encoding: str | None
+
+
+def plain(value: object) -> object:
+    """Turns paths into strings and iterables into lists, which take no Python code to read."""
+    if isinstance(value, str | bytes | os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Iterable):
+        return [plain(item) for item in value]
+    return value
+
+
+def keywords(options: Mapping[str, object]) -> dict[str, object]:
+    return {name: plain(value) for name, value in options.items()}

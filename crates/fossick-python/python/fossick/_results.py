@@ -1,0 +1,131 @@
+"""What the engine's calls return, made from the native half's plain data."""
+
+from dataclasses import dataclass
+from itertools import starmap
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+End: TypeAlias = Literal["complete", "limit", "timeout", "cancelled"]
+
+
+@dataclass(slots=True)
+class Line:
+    """A matching line, a line of context, or with `only_matching`, one match."""
+
+    number: int
+    text: str
+    """Without its line end, and with U+FFFD for bytes that are not UTF-8."""
+    is_match: bool
+    matches: tuple[tuple[int, int], ...]
+    """The start and the end of each match, as indexes of `text`."""
+    byte_offset: int
+    """Where `text` starts in the file; or in its UTF-8 form, if it had to be decoded."""
+    cut_before: int
+    """How many characters `max_line_chars` cut from the start."""
+    cut_after: int
+
+
+@dataclass(slots=True)
+class _Found:
+    path_str: str
+    """`path` as a string. A `Path` costs more than finding a file, so it is made on demand."""
+
+    @property
+    def path(self) -> Path:
+        """Relative to the root, or absolute in a further root."""
+        return Path(self.path_str)
+
+
+@dataclass(slots=True)
+class FileMatches(_Found):
+    """The matches in one file."""
+
+    count: int
+    """The file's count; or how many of `lines` match; or 1 if only paths were asked for."""
+    lines: list[Line]
+
+
+@dataclass(slots=True)
+class GlobEntry(_Found):
+    """One listed file."""
+
+    ignored: bool
+    modified: float | None
+    """As `st_mtime`, if the sort needed to know."""
+
+
+@dataclass(slots=True)
+class Report:
+    """How a search ended, and what it left out."""
+
+    end: End
+    next_offset: int | None
+    searched: int
+    """How many files grep searched."""
+    not_utf8: int
+    """How many of those are not UTF-8. Counted only if the pattern has non-ASCII text."""
+    skipped: dict[str, int]
+    """How many entries were passed over for each reason, such as `ignored` or `binary`."""
+    skipped_examples: dict[str, list[Path]]
+    """The first few paths for each reason. Denied paths are never named."""
+
+
+@dataclass(slots=True)
+class GrepResult:
+    """Each file that matched, once, in order."""
+
+    files: list[FileMatches]
+    report: Report
+
+
+@dataclass(slots=True)
+class GlobResult:
+    """One page of files, and how many there are on all pages."""
+
+    files: list[GlobEntry]
+    total: int
+    report: Report
+
+
+@dataclass(slots=True)
+class Image:
+    """An image that models accept. `data` is base64."""
+
+    media_type: str
+    data: str
+
+
+@dataclass(slots=True)
+class FileContent:
+    """What was read. `text` is `N→line` for each line, then any notes in square brackets."""
+
+    kind: Literal["text", "binary", "image", "pdf", "docx", "pptx", "xlsx", "notebook"]
+    text: str
+    images: list[Image]
+    end: End
+    next_offset: int | None
+    next_column: int | None
+    total_lines: int | None
+    total_pages: int | None
+
+
+def to_matches(rows: list[Any]) -> list[FileMatches]:
+    return [FileMatches(path, count, list(starmap(Line, lines))) for path, count, lines in rows]
+
+
+def to_entries(rows: list[Any]) -> list[GlobEntry]:
+    return list(starmap(GlobEntry, rows))
+
+
+def to_report(fields: dict[str, Any]) -> Report:
+    skipped = fields.pop("skipped")
+    return Report(
+        **fields,
+        skipped={reason: count for reason, count, _ in skipped},
+        skipped_examples={reason: list(map(Path, paths)) for reason, _, paths in skipped},
+    )
+
+
+def to_content(fields: dict[str, Any]) -> FileContent:
+    fields["images"] = list(starmap(Image, fields["images"]))
+    return FileContent(**fields)

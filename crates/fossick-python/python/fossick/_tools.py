@@ -1,0 +1,180 @@
+"""The tools as a model meets them: definitions out, JSON arguments in, text back."""
+
+import json
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import starmap
+from typing import Any, Literal, TypeAlias, Unpack
+
+from . import _native
+from ._catalog import Catalog, CatalogTool, to_tool
+from ._engine import Engine
+from ._options import CallOptions, keywords
+from ._results import Image
+from ._stream import Stream
+
+
+@dataclass(slots=True)
+class ToolResult:
+    """The answer to a tool call."""
+
+    is_error: bool
+    text: str
+    """For the model."""
+    images: list[Image]
+    """For the model, after the text."""
+    title: str
+    """A heading for the person watching, such as `Search`."""
+    summary: str
+    """One line for that person, such as `Found 3 files`."""
+    verbose_summary: str
+    """The summary, with the text indented under it."""
+    data: dict[str, Any]
+    """The same answer as JSON. That of a failure is `{"error": code}`."""
+
+
+@dataclass(slots=True)
+class ToolReply:
+    """What a handler returns when it has images as well as text."""
+
+    text: str
+    images: Sequence[Image] = ()
+
+
+@dataclass(slots=True)
+class Progress:
+    """News of a running call: grep's or glob's entries so far, or the next piece of a read."""
+
+    found: int | None = None
+    text: str | None = None
+
+
+Handler: TypeAlias = Callable[
+    [CatalogTool, dict[str, Any], CallOptions], str | ToolReply | Awaitable[str | ToolReply]
+]
+Arguments: TypeAlias = str | Mapping[str, Any] | None
+OnProgress: TypeAlias = Callable[[Progress], object] | None
+
+
+class Tools:
+    """`grep`, `glob` and `read_file`; with a catalog and a handler, `search_tool` and `use_tool`.
+
+    `subagent` names the host's sub-agent tool, to which the descriptions then send open-ended
+    searches. `text_bytes` and `line_chars` are the budgets of one text and of one line.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        *,
+        catalog: Catalog | None = None,
+        handler: Handler | None = None,
+        subagent: str | None = None,
+        text_bytes: int = 40_000,
+        line_chars: int = 500,
+    ) -> None:
+        if (catalog is None) != (handler is None):
+            raise TypeError("a catalog and a handler go together")
+        self._engine, self._handler = engine, handler
+        self._settings = (catalog._catalog if catalog else None, subagent, text_bytes, line_chars)
+        self._here()  # Refuses bad settings now, and not at the first call.
+
+    def _here(self) -> _native.Tools:
+        return _native.Tools(self._engine._here(), *self._settings)
+
+    def definitions(
+        self, format: Literal["mcp", "anthropic", "openai", "openai_responses"]
+    ) -> list[dict[str, Any]]:
+        """Each tool's name, description and schema, as that API takes them."""
+        return list(json.loads(self._here().definitions(format)))
+
+    def call(
+        self,
+        name: str,
+        arguments: Arguments = None,
+        *,
+        on_progress: OnProgress = None,
+        **options: Unpack[CallOptions],
+    ) -> ToolResult:
+        """Makes a model's tool call. A failure is a result too, worded for the model."""
+        with self._start(name, arguments, on_progress, options) as stream:
+            for progress in stream:
+                if on_progress:
+                    on_progress(progress)
+        if isinstance(stream.outcome, dict):
+            return _to_result(stream.outcome)
+        try:
+            reply = self._use(stream.outcome, options)
+        except Exception as error:
+            return _failed(error)
+        if isinstance(reply, Awaitable):
+            if isinstance(reply, Coroutine):
+                reply.close()
+            raise TypeError("the handler is asynchronous, so use call_async")
+        return _finished(reply)
+
+    async def call_async(
+        self,
+        name: str,
+        arguments: Arguments = None,
+        *,
+        on_progress: OnProgress = None,
+        **options: Unpack[CallOptions],
+    ) -> ToolResult:
+        """`call`, for asyncio. The handler and `on_progress` run in this task."""
+        with self._start(name, arguments, on_progress, options) as stream:
+            async for progress in stream:
+                if on_progress:
+                    on_progress(progress)
+        if isinstance(stream.outcome, dict):
+            return _to_result(stream.outcome)
+        try:
+            reply = self._use(stream.outcome, options)
+            reply = await reply if isinstance(reply, Awaitable) else reply
+        except Exception as error:
+            return _failed(error)
+        return _finished(reply)
+
+    def _start(
+        self, name: str, arguments: Arguments, on_progress: OnProgress, options: CallOptions
+    ) -> Stream[Progress, Any]:
+        if isinstance(arguments, Mapping) or arguments is None:
+            arguments = dict(arguments or {})  # Of all mappings, json takes only a dict.
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        job = self._here().call(_utf8(name), _utf8(text), keywords(options), bool(on_progress))
+        return Stream(job, lambda batch: map(_to_progress, batch), lambda outcome: outcome)
+
+    def _use(
+        self, asked: tuple[dict[str, Any], str], options: CallOptions
+    ) -> str | ToolReply | Awaitable[str | ToolReply]:
+        assert self._handler, "use_tool is offered only with a handler"
+        return self._handler(to_tool(asked[0]), json.loads(asked[1]), options)
+
+
+def _utf8(text: str) -> str:
+    """A model or a server can send half of a surrogate pair, which must not raise in the host."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _to_progress(news: int | str) -> Progress:
+    return Progress(text=news) if isinstance(news, str) else Progress(found=news)
+
+
+def _to_result(fields: dict[str, Any]) -> ToolResult:
+    fields["images"] = list(starmap(Image, fields["images"]))
+    fields["data"] = json.loads(fields["data"])
+    return ToolResult(**fields)
+
+
+def _finished(reply: object) -> ToolResult:
+    if isinstance(reply, str):
+        reply = ToolReply(reply)
+    if not isinstance(reply, ToolReply):
+        raise TypeError(f"a handler must return a str or a ToolReply, not {type(reply).__name__}")
+    result = _to_result(_native.finished_use(_utf8(reply.text)))
+    result.images.extend(reply.images)
+    return result
+
+
+def _failed(error: Exception) -> ToolResult:
+    return _to_result(_native.failed_use(_utf8(str(error) or type(error).__name__)))
