@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Lints the package, packs its tarball, installs that outside the checkout, and tests it there.
+# Arguments, such as --release, go to build.sh.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# This also type-checks the source.
+"$here/build.sh" "$@" "$scratch"
+
+cp -R "$here"/{js,tests,biome.json,package.json,package-lock.json,tsconfig.json} "$scratch"
+cd "$scratch"
+npm ci --include=dev --ignore-scripts --prefer-offline --loglevel error
+node_modules/.bin/biome ci --error-on-warnings
+
+# A project that is itself named fossick would import its own files, and not the tarball's.
+npm pkg set name=fossick-tests
+npm install --include=dev --prefer-offline --loglevel error ./fossick-*.tgz
+node_modules/.bin/tsc --project tests
+FOSSICK_CHECKOUT=$here/../.. node --test --test-reporter spec compiled/*.test.js

@@ -1,0 +1,9 @@
+// A coding agent's grep, glob, read_file and search_tool, in process.
+
+export { Catalog, type CatalogTool, type ToolSearch, type ToolSpec } from "./catalog.js";
+export { Engine } from "./engine.js";
+export * from "./errors.js";
+export type { Stream } from "./job.js";
+export type * from "./options.js";
+export type * from "./results.js";
+export * from "./tools.js";

@@ -1,0 +1,96 @@
+// The options of the engine and its calls. Their defaults are the Rust library's.
+
+/** One string, or several. */
+export type Strings = string | readonly string[];
+
+/** An engine's settings. No call can override its policy. */
+export interface Settings {
+  /** Further directories that may be read. Results there have absolute paths. */
+  allow?: Strings;
+  /** Gitignore-style globs for what is never read, listed, matched or suggested. */
+  deny?: Strings;
+  /** Globs for what walks skip, but can be read when it is named. */
+  exclude?: Strings;
+  /** Whether paths outside the roots are refused. Default: true. */
+  confined?: boolean;
+  /** For each call. Default: 20 s, or 60 s under WSL. */
+  timeoutMs?: number;
+  /** Default: one for each core, up to 12. */
+  threads?: number;
+  /** The most bytes that the cache may hold; 0 turns it off. Default: 256 MB. */
+  cacheLimit?: number;
+  /** On Linux, learn of changes from inotify instead of checking each file. */
+  watch?: boolean;
+}
+
+/** What every call takes. */
+export interface CallOptions {
+  /** Replaces the engine's timeout. */
+  timeoutMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** Where grep looks, how it matches, and what it reports. */
+export interface GrepOptions extends CallOptions {
+  /** Files and directories. Default: the root. */
+  paths?: Strings;
+  /** Narrows the search. One that starts with `!` excludes. */
+  globs?: Strings;
+  /** Narrows the search to ripgrep's file types, such as `js`. */
+  types?: Strings;
+  typesNot?: Strings;
+  /** Default: `lines`. */
+  output?: "lines" | "count" | "files";
+  /** Default: `sensitive`. */
+  case?: "sensitive" | "insensitive" | "smart";
+  literal?: boolean;
+  word?: boolean;
+  invert?: boolean;
+  multiline?: boolean;
+  /** With `multiline`, `.` also matches a line end. */
+  dotAll?: boolean;
+  onlyMatching?: boolean;
+  before?: number;
+  after?: number;
+  /** Cuts a longer line to a window around its first match. */
+  maxLineChars?: number;
+  /** Whether to fill in each line's `matches`. Default: true. */
+  matchRanges?: boolean;
+  /** A WHATWG label such as `gbk`, for files with no BOM. */
+  encoding?: string;
+  noIgnore?: boolean;
+  /** Default: `path`. */
+  sort?: "path" | "modified";
+  /** Entries to pass over. An entry is a line, context included, or else a file. */
+  offset?: number;
+  limit?: number;
+}
+
+/** Where glob looks, and the order of its files. */
+export interface GlobOptions extends CallOptions {
+  /** The directory that the patterns are relative to. Default: the root. */
+  path?: string;
+  /** Default: `modified`, newest first. */
+  sort?: "modified" | "path";
+  /** Default: `last`. */
+  ignored?: "last" | "mixed" | "skip";
+  /** Default: true. */
+  hidden?: boolean;
+  offset?: number;
+  limit?: number;
+}
+
+/** Which part of a file to read. */
+export interface ReadOptions extends CallOptions {
+  /** The first line, from 1. A negative one counts from the end. */
+  offset?: number;
+  /** How many lines. The default, and the most, is 1,000. */
+  limit?: number;
+  /** The first character of the first line, from 1. */
+  column?: number;
+  /** PDF pages or slides, such as `3`, `10-` or `1,4-6`. */
+  pages?: string;
+  /** What to make of PDF pages. Default: `image`. */
+  format?: "image" | "text";
+  encoding?: string;
+}

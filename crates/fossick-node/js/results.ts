@@ -1,0 +1,84 @@
+// What the engine's calls return. All of it is plain data.
+
+/** How a call ended. After a timeout, the entries are in order but there may be gaps. */
+export type End = "complete" | "limit" | "timeout" | "cancelled";
+
+/** A matching line, a line of context, or with `onlyMatching`, one match. */
+export interface Line {
+  number: number;
+  /** Without its line end, and with U+FFFD for bytes that are not UTF-8. */
+  text: string;
+  isMatch: boolean;
+  /** Each match, as indexes of `text`. */
+  matches: [start: number, end: number][];
+  /** Where `text` starts in the file; or in its UTF-8 form, if it had to be decoded. */
+  byteOffset: number;
+  /** How many characters `maxLineChars` cut from the start. */
+  cutBefore: number;
+  cutAfter: number;
+}
+
+/** The matches in one file. */
+export interface FileMatches {
+  /** Relative to the root, or absolute in a further root. */
+  path: string;
+  /** The file's count; or how many of `lines` match; or 1 if only paths were asked for. */
+  count: number;
+  lines: Line[];
+}
+
+/** One listed file. */
+export interface GlobEntry {
+  /** Relative to the root, or absolute in a further root. */
+  path: string;
+  ignored: boolean;
+  /** As `mtimeMs`, if the sort needed to know. */
+  modifiedMs: number | null;
+}
+
+/** How a search ended, and what it left out. */
+export interface Report {
+  end: End;
+  nextOffset: number | null;
+  /** How many files grep searched. */
+  searched: number;
+  /** How many of those are not UTF-8. Counted only if the pattern has non-ASCII text. */
+  notUtf8: number;
+  /** How many entries were passed over for each reason, such as `ignored` or `binary`. */
+  skipped: Record<string, number>;
+  /** The first few paths for each reason. Denied paths are never named. */
+  skippedExamples: Record<string, string[]>;
+}
+
+/** Each file that matched, once, in order. */
+export interface GrepResult {
+  files: FileMatches[];
+  report: Report;
+}
+
+/** One page of files, and how many there are on all pages. */
+export interface GlobResult {
+  files: GlobEntry[];
+  total: number;
+  report: Report;
+}
+
+/** An image that models accept. */
+export interface Image {
+  mediaType: string;
+  /** In base64. */
+  data: string;
+}
+
+/** What was read. */
+export interface FileContent {
+  kind: "text" | "binary" | "image" | "pdf" | "docx" | "pptx" | "xlsx" | "notebook";
+  /** `N→line` for each line, or a PDF's pages; then any notes, in square brackets. */
+  text: string;
+  images: Image[];
+  end: End;
+  nextOffset: number | null;
+  nextColumn: number | null;
+  totalLines: number | null;
+  totalPages: number | null;
+}

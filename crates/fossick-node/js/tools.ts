@@ -1,0 +1,117 @@
+// The tools as a model meets them: definitions out, JSON arguments in, text back.
+
+import { type Catalog, type CatalogTool, nativeCatalog } from "./catalog.js";
+import { type Engine, nativeEngine } from "./engine.js";
+import { prepare, run } from "./job.js";
+import { addon, encode, type NativeTools, native } from "./native.js";
+import type { CallOptions } from "./options.js";
+import type { Image } from "./results.js";
+
+/** The answer to a tool call. */
+export interface ToolResult {
+  isError: boolean;
+  /** For the model. */
+  text: string;
+  /** For the model, after the text. */
+  images: Image[];
+  /** A heading for the person watching, such as `Search`. */
+  title: string;
+  /** One line for that person, such as `Found 3 files`. */
+  summary: string;
+  /** The summary, with the text indented under it. */
+  verboseSummary: string;
+  /** The same answer as JSON, with the tool's own snake_case keys. A failure's is `{error}`. */
+  data: Record<string, unknown>;
+}
+
+/** What a handler answers with. */
+export type ToolReply = string | { text: string; images?: readonly Image[] };
+
+/** Runs a tool for `use_tool`. The signal and the timeout are the handler's to honour. */
+export type Handler = (
+  tool: CatalogTool,
+  input: Record<string, unknown>,
+  options: CallOptions,
+) => ToolReply | Promise<ToolReply>;
+
+/** News of a running call: grep's or glob's entries so far, or the next piece of a read. */
+export interface Progress {
+  found?: number;
+  text?: string;
+}
+
+/** What the host, and not the model, says about one call. */
+export interface ToolCallOptions extends CallOptions {
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface ToolsSettings {
+  /** With `handler`, adds `search_tool` and `use_tool`. */
+  catalog?: Catalog;
+  handler?: Handler;
+  /** The host's sub-agent tool, to which the descriptions then send open-ended searches. */
+  subagent?: string;
+  /** The budget of one text from grep or glob. Default: 40,000. */
+  textBytes?: number;
+  /** The characters shown of one line. Default: 500. */
+  lineChars?: number;
+}
+
+/** `use_tool` has found this tool and checked this input. */
+interface Delegation {
+  tool: CatalogTool;
+  input: Record<string, unknown>;
+}
+
+/** An agent's tools, over one engine: `grep`, `glob` and `read_file`, and those of a catalog. */
+export class Tools {
+  readonly #tools: NativeTools;
+  readonly #handler: Handler | undefined;
+
+  constructor(engine: Engine, settings: ToolsSettings = {}) {
+    const { catalog, handler, textBytes = 40_000, lineChars = 500, ...rest } = settings;
+    this.#handler = handler;
+    this.#tools = native(() => {
+      if (!catalog !== !handler) throw new TypeError("a catalog and a handler go together");
+      const budgets = encode([textBytes, lineChars]);
+      const searched = catalog && nativeCatalog(catalog);
+      return new addon.Tools(nativeEngine(engine), searched, budgets, encode(rest));
+    });
+  }
+
+  /** Each tool's name, description and schema, as that API takes them. */
+  definitions<Definition = Record<string, unknown>>(
+    format: "mcp" | "anthropic" | "openai" | "openai_responses",
+  ): Definition[] {
+    return JSON.parse(native(() => this.#tools.definitions(format)));
+  }
+
+  /**
+   * Makes a model's tool call. `args` is an object, or a string that holds one. A failure is a
+   * result too, worded for the model, and so is an abort: a model needs an answer to every call.
+   */
+  async call(name: string, args?: unknown, options: ToolCallOptions = {}): Promise<ToolResult> {
+    const { onProgress, ...rest } = options;
+    const call = prepare(rest, (json) => {
+      const given = typeof args === "string" ? args : JSON.stringify(args ?? {});
+      return this.#tools.call(name, given, json, Boolean(onProgress));
+    });
+    const outcome = await run<Progress, ToolResult | Delegation>(call, onProgress);
+    return "tool" in outcome ? this.#use(outcome, rest) : outcome;
+  }
+
+  async #use({ tool, input }: Delegation, options: CallOptions): Promise<ToolResult> {
+    let reply: ToolReply | undefined;
+    try {
+      reply = await this.#handler?.(tool, input, options);
+    } catch (error) {
+      const message = (error instanceof Error && error.message) || String(error);
+      return JSON.parse(native(() => addon.failedUse(message)));
+    }
+    return native(() => {
+      const { text, images = [] } = typeof reply === "string" ? { text: reply } : { ...reply };
+      if (typeof text !== "string") throw new TypeError("a handler must return text");
+      return { ...JSON.parse(addon.finishedUse(text)), images: [...images] };
+    });
+  }
+}
