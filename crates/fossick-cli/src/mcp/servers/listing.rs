@@ -42,7 +42,8 @@ pub(super) async fn follow(
         }
         // A list that is already stale is still awaited, but no longer than it first was.
         let is_stale = changes.has_changed().unwrap_or(false);
-        servers.update(name, |state| state.list_due = state.list_due.filter(|_| is_stale));
+        servers
+            .update(name, |state| state.listing_since = state.listing_since.filter(|_| is_stale));
         if changes.changed().await.is_err() {
             return pending().await;
         }

@@ -23,9 +23,13 @@ use tokio_util::sync::CancellationToken;
 use entries::Entry;
 pub(super) use entries::read_entries;
 
-/// How long calls wait for a list that is on its way. It is enough for `npx` to start a package
-/// that it has, and is counted from the server's start, so one that hangs delays only the first.
-const LIST_WAIT: Duration = Duration::from_secs(3);
+/// How long a search waits for a list that is on its way. It is counted from the server's start or
+/// its news of a change, so one that hangs delays only the first searches.
+const SEARCH_WAIT: Duration = Duration::from_secs(3);
+
+/// The same for a call that names the server, and can do nothing without it. On a busy machine,
+/// `npx` needs more than a search will wait.
+const NAMED_WAIT: Duration = Duration::from_secs(10);
 
 /// Clones share the servers.
 #[derive(Clone)]
@@ -45,8 +49,8 @@ struct Shared {
 struct State {
     /// Once the handshake is done.
     peer: Option<Peer<RoleClient>>,
-    /// While a list is on its way: until when it is worth waiting for.
-    list_due: Option<Instant>,
+    /// While a list is on its way.
+    listing_since: Option<Instant>,
 }
 
 impl Servers {
@@ -76,21 +80,25 @@ impl Servers {
         })
     }
 
-    /// Waits briefly for the lists that are on their way, or until the `wanted` tool is listed.
-    pub(super) async fn wait_for_lists(&self, wanted: Option<&str>) {
+    /// Waits for the lists that are on their way. For a `server__tool`, it waits only for that
+    /// server's, and only while the tool is not listed.
+    pub(super) async fn wait_for_lists(&self, tool: Option<&str>) {
         let Shared { catalog, timeout, running, impatient, .. } = &*self.0;
-        let is_listed = |name| catalog.resolve(name).is_ok_and(|tool| tool.qualified_name == name);
-        let latest = Instant::now() + LIST_WAIT.min(*timeout);
+        let tool = tool.filter(|tool| tool.contains("__"));
+        let matters =
+            |server: &str| tool.is_none_or(|tool| tool.starts_with(&format!("{server}__")));
+        let patience = (*timeout).min(if tool.is_some() { NAMED_WAIT } else { SEARCH_WAIT });
+        let began = Instant::now();
         let mut running = running.subscribe();
-        loop {
-            let due = running.borrow_and_update().values().filter_map(|it| it.list_due).max();
+        while tool.is_none_or(|tool| catalog.resolve(tool).is_err()) {
+            let since = (running.borrow_and_update().iter())
+                .filter_map(|(server, state)| state.listing_since.filter(|_| matters(server)))
+                .max();
+            let due = since.map(|since| since.min(began) + patience);
             let Some(due) = due.filter(|&due| due > Instant::now()) else { return };
-            if wanted.is_some_and(is_listed) {
-                return;
-            }
             tokio::select! {
                 _ = running.changed() => {}
-                () = sleep_until(due.min(latest)) => return,
+                () = sleep_until(due) => {}
                 () = impatient.cancelled() => return,
             }
         }
@@ -113,7 +121,7 @@ impl Servers {
     }
 
     fn expect_list(&self, name: &str) {
-        self.update(name, |state| _ = state.list_due.get_or_insert(Instant::now() + LIST_WAIT));
+        self.update(name, |state| _ = state.listing_since.get_or_insert_with(Instant::now));
     }
 
     /// Withdraws a server's tools, and tells the model and the log why.
