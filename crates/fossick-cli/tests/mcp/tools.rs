@@ -1,0 +1,154 @@
+//! grep, glob and read_file, as a client sees them.
+
+use rmcp::model::ProtocolVersion;
+use rmcp::service::ClientLifecycleMode;
+use serde_json::json;
+
+use crate::client::{Client, assert_fails, text};
+use crate::raw::{self, Raw, with_progress};
+use crate::workspace::Workspace;
+
+crate::trials![
+    both_lifecycles_list_and_call_the_tools,
+    each_older_version_is_agreed,
+    flags_reach_the_engine_and_failures_are_results,
+    #[cfg(feature = "image")]
+    an_image_is_an_image_block,
+    an_edit_is_seen_with_each_cache_setting,
+    progress_is_sent_only_when_asked_and_before_the_response,
+    a_slow_call_has_a_heartbeat_and_holds_up_no_other,
+    cancellation_stops_the_work,
+];
+
+async fn both_lifecycles_list_and_call_the_tools() {
+    let workspace = Workspace::new();
+    let newest =
+        ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
+    for (lifecycle, has_initialize) in [(ClientLifecycleMode::Initialize, true), (newest, false)] {
+        let client = Client::start_with(workspace.command(&[]), lifecycle).await;
+        let version = client.service.peer_info().unwrap().protocol_version.clone();
+        assert_eq!(version.has_initialize(), has_initialize);
+        assert_eq!(client.tool_names().await, ["grep", "glob", "read_file"]);
+        let (grep, glob, read) = tokio::join!(
+            client.call("grep", json!({"pattern": "needle", "output_mode": "content"})),
+            client.call("glob", json!({"pattern": "*.txt"})),
+            client.call("read_file", json!({"target_file": "notes.txt"})),
+        );
+        assert!(text(&grep).contains("2:two needle"), "{grep:?}");
+        assert_eq!((text(&glob), glob.is_error), ("notes.txt", Some(false)));
+        assert!(text(&read).contains("3→three"), "{read:?}");
+    }
+}
+
+async fn each_older_version_is_agreed() {
+    let workspace = Workspace::new();
+    for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
+        let mut raw = Raw::start(workspace.command(&[]));
+        raw.send(raw::initialize(version)).await;
+        assert_eq!(raw.receive().await["result"]["protocolVersion"], version);
+        raw.send(raw::call(1, "grep", json!({"pattern": "needle"}))).await;
+        let expected =
+            json!({"content": [{"type": "text", "text": "notes.txt"}], "isError": false});
+        assert_eq!(raw.receive().await["result"], expected);
+    }
+}
+
+async fn flags_reach_the_engine_and_failures_are_results() {
+    let workspace = Workspace::new();
+    workspace.write("project/key.pem", "secret");
+    let flags = ["--root", "project", "--deny", "*.pem", "--subagent", "Explore"];
+    let client = Client::start(workspace.command(&flags)).await;
+    let grep = &client.service.list_all_tools().await.unwrap()[0];
+    assert!(grep.description.as_ref().unwrap().contains("Explore"));
+    assert_eq!(grep.annotations.as_ref().unwrap().read_only_hint, Some(true));
+    let read = |path| client.call("read_file", json!({"target_file": path}));
+    assert_fails(&read("key.pem").await, "denies");
+    assert_fails(&read("../notes.txt").await, "outside");
+    assert_fails(&client.call("grep", json!({"pattern": "("})).await, "unclosed group");
+    assert_fails(&client.call("search_tool", json!({"query": "x"})).await, "there is no tool");
+}
+
+#[cfg(feature = "image")]
+async fn an_image_is_an_image_block() {
+    use base64::Engine;
+
+    const DOT: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+    let workspace = Workspace::new();
+    workspace.write("dot.png", base64::prelude::BASE64_STANDARD.decode(DOT).unwrap());
+    let client = Client::start(workspace.command(&[])).await;
+    let read = client.call("read_file", json!({"target_file": "dot.png"})).await;
+    let image = read.content[1].as_image().unwrap();
+    assert_eq!((&*image.mime_type, &*image.data), ("image/png", DOT));
+}
+
+async fn an_edit_is_seen_with_each_cache_setting() {
+    for flags in [&[][..], &["--watch"], &["--cache-mb", "0"]] {
+        let workspace = Workspace::new();
+        let client = Client::start(workspace.command(flags)).await;
+        let search = || client.call("grep", json!({"pattern": "haystack"}));
+        assert_ne!(text(&search().await), "notes.txt");
+        workspace.write("notes.txt", "haystack");
+        assert_eq!(text(&search().await), "notes.txt");
+    }
+}
+
+async fn progress_is_sent_only_when_asked_and_before_the_response() {
+    let workspace = Workspace::new();
+    let mut raw = Raw::initialized(workspace.command(&[])).await;
+    let request = raw::call(1, "grep", json!({"pattern": "needle"}));
+    raw.send(request.clone()).await;
+    assert_eq!(raw.receive().await["id"], 1);
+
+    raw.send(with_progress(request)).await;
+    let messages = raw.finish().await;
+    let (response, progress) = messages.split_last().unwrap();
+    assert_eq!(raw::text(response), "notes.txt");
+    assert!(!progress.is_empty());
+    assert!(progress.iter().all(|it| it["params"]["progressToken"] == "token"), "{progress:?}");
+}
+
+async fn a_slow_call_has_a_heartbeat_and_holds_up_no_other() {
+    let workspace = Workspace::new();
+    let mut raw = Raw::initialized(workspace.command(&["--threads", "2"])).await;
+    raw.send(with_progress(raw::call(1, "grep", workspace.endless_grep()))).await;
+    // Only one file matches, so the second notification that says so is a heartbeat.
+    let (mut last, mut found) = (-1.0, 0);
+    while found < 2 {
+        let params = raw.receive().await["params"].take();
+        let progress = params["progress"].as_f64().unwrap();
+        assert!(progress > last);
+        last = progress;
+        found += usize::from(params["message"] == "Found 1 so far");
+    }
+    raw.send(raw::call(2, "grep", json!({"pattern": "needle", "path": "notes.txt"}))).await;
+    let response = loop {
+        let message = raw.receive().await;
+        if message.get("id").is_some() {
+            break message;
+        }
+    };
+    assert_eq!((&response["id"], raw::text(&response)), (&json!(2), "notes.txt"));
+}
+
+async fn cancellation_stops_the_work() {
+    let workspace = Workspace::new();
+    let mut raw = Raw::initialized(workspace.command(&[])).await;
+    raw.send(raw::call(1, "grep", workspace.endless_grep())).await;
+    // Only Linux shows another process's threads so plainly.
+    let threads = format!("/proc/{}/task", raw.process.id().unwrap());
+    let is_calling = || {
+        let threads = std::fs::read_dir(&threads).unwrap().flatten();
+        let mut names = threads.flat_map(|it| std::fs::read_to_string(it.path().join("comm")));
+        names.any(|name| name.trim() == "fossick-call")
+    };
+    while cfg!(target_os = "linux") && !is_calling() {
+        raw.ping().await;
+    }
+    let params = json!({"requestId": 1});
+    raw.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params}))
+        .await;
+    while cfg!(target_os = "linux") && is_calling() {
+        raw.ping().await;
+    }
+    assert_eq!(raw.finish().await, [json!(null); 0], "a cancelled request has no answer");
+}
