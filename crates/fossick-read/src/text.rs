@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use encoding_rs::{CoderResult, Encoding, UTF_8};
-use memchr::memchr_iter;
 
 use crate::job::{Job, Stop};
 use crate::window::{self, Halt, LOOK_AHEAD_BYTES, Window};
@@ -82,7 +81,7 @@ fn mark_blocks(
         let Some(&last) = bytes.last() else { break };
         marks.push(here);
         here.byte += bytes.len() as u64;
-        here.line += memchr_iter(b'\n', bytes).count() as u64;
+        here.line += bytecount::count(bytes, b'\n') as u64;
         mid_line = last != b'\n';
     }
     Ok((marks, here.line - 1 + u64::from(mid_line)))
