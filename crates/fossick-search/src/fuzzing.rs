@@ -19,10 +19,9 @@ pub fn check_filter(request: &Grep, bytes: &[u8], mut file: &std::fs::File) -> b
     file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(bytes)).unwrap();
     let mut text = Text::open(file.try_clone().unwrap(), false, None, Vec::new()).unwrap();
     let (mut builder, mut decoded) = (FilterBuilder::default(), Vec::new());
-    // A roomy table, or a missing gram would often pass for another.
-    builder.begin(1 << 12);
+    builder.begin(bytes.len() as u64);
     while text.advance(false, &Stop::new(Duration::MAX, None)).unwrap() == Advance::Block {
-        builder.add(text.block());
+        builder.add(text.block()).unwrap();
         decoded.extend_from_slice(text.block());
     }
     let is_crlf = |at: &usize| decoded[*at..].starts_with(b"\r\n");

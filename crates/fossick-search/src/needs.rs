@@ -1,7 +1,7 @@
 //! The literal text that every match of a regex must contain.
 //!
 //! This can only ever rule a file out, so each step may forget what it knows, and none may claim
-//! more. Text is folded, on this side and on the file's, so that one filter serves both cases.
+//! more. A small letter in a text stands for either case; a capital stands for itself.
 
 use std::borrow::Cow;
 
@@ -12,7 +12,7 @@ const SPELLINGS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Needs {
-    /// Folded text with no line end in it.
+    /// Text with no line end in it.
     Text(String),
     /// With no members, this needs nothing.
     All(Vec<Needs>),
@@ -30,7 +30,7 @@ const NOTHING: Needs = Needs::All(Vec::new());
 /// The only letters outside ASCII that match one inside it when case is ignored.
 const ASCII_TWINS: [(&str, u8); 2] = [("\u{212A}", b'k'), ("\u{17F}", b's')];
 
-/// The first half of folding. The other is ASCII lower case.
+/// Replaces those letters. Done to both a pattern and a file, it leaves only ASCII case to ignore.
 pub(crate) fn without_twins(text: &[u8]) -> Cow<'_, [u8]> {
     let mut text = Cow::Borrowed(text);
     for (twin, letter) in ASCII_TWINS {
@@ -47,8 +47,8 @@ pub(crate) fn without_twins(text: &[u8]) -> Cow<'_, [u8]> {
     text
 }
 
-fn fold(text: &str) -> String {
-    String::from_utf8_lossy(&without_twins(text.as_bytes())).to_ascii_lowercase()
+fn plain(text: &str) -> String {
+    String::from_utf8_lossy(&without_twins(text.as_bytes())).into_owned()
 }
 
 impl Needs {
@@ -94,9 +94,9 @@ impl Shape {
 fn shape(hir: &Hir) -> Shape {
     match hir.kind() {
         HirKind::Empty | HirKind::Look(_) => Shape::Exact(vec![String::new()]),
-        // Stray bytes could be part of a letter that folding replaces.
+        // Stray bytes could be part of a letter that is replaced.
         HirKind::Literal(literal) => match str::from_utf8(&literal.0) {
-            Ok(text) => Shape::Exact(vec![fold(text)]),
+            Ok(text) => Shape::Exact(vec![plain(text)]),
             Err(_) => Shape::Loose(NOTHING),
         },
         HirKind::Class(class) => class_shape(class).unwrap_or(Shape::Loose(NOTHING)),
@@ -135,8 +135,10 @@ fn class_shape(class: &Class) -> Option<Shape> {
         Class::Bytes(class) => Cow::Owned(class.to_unicode_class()?),
     };
     let members = class.iter().flat_map(|range| range.start()..=range.end());
-    let members: Vec<_> =
-        members.take(MEMBERS + 1).map(|c| fold(c.encode_utf8(&mut [0; 4]))).collect();
+    let members: Vec<_> = members
+        .take(MEMBERS + 1)
+        .map(|c| plain(c.encode_utf8(&mut [0; 4])).to_ascii_lowercase())
+        .collect();
     (members.len() <= MEMBERS).then(|| Shape::exact(members))
 }
 

@@ -146,9 +146,7 @@ impl<'a> Filler<'a> {
         record.is_queued.store(false, Relaxed);
         let generation = record.watch.as_ref().and_then(|watch| watch.generation());
         let dir = door.open_dir(path, false).ok()?;
-        dir.stamp()
-            .ok()
-            .filter(|it| (it.device, it.inode) == (record.stamp.device, record.stamp.inode))?;
+        dir.stamp().ok().filter(|it| it.is_same_inode(record.stamp))?;
         let (mut learnt, mut bytes, mut all_settled) = (Vec::new(), 0, true);
         for (index, slot) in record.slots.iter().enumerate() {
             if !slot.is_wanted.load(Relaxed) {
@@ -184,6 +182,7 @@ impl<'a> Filler<'a> {
                 watch.clone(),
             );
             *lock(&new.checked) = *lock(&current.checked);
+            new.ignored.store(current.ignored.load(Relaxed), Relaxed);
             let growth = new.bytes.saturating_sub(current.bytes);
             if cache.replace(Some(&current), &Arc::new(new)) || !cache.has_room(growth) {
                 break;
@@ -227,7 +226,7 @@ impl<'a> Filler<'a> {
                     let block = &*text.block();
                     len += block.len();
                     not_utf8 |= Encoding::utf8_valid_up_to(block) < block.len();
-                    self.builder.add(block);
+                    self.builder.add(block).ok_or(io::ErrorKind::FileTooLarge)?;
                     self.give_way().ok_or(io::ErrorKind::Interrupted)?;
                 }
                 Advance::NeedsRoom => {

@@ -1,120 +1,199 @@
 //! A small Bloom filter of the n-grams in one file. It can prove that a text is absent, and no more.
 //!
-//! The grams are every four bytes within a line, and every three that could be part of a word, so
-//! that short names gain too. They are taken from folded text; see `needs`.
+//! Agents mostly look for names, so the bits go to the grams of words: see [`each_gram`]. All the
+//! bits of a gram are in one word of the filter, so a look-up is one cache miss.
 
 use std::sync::Arc;
 
 use crate::needs::{Needs, without_twins};
 
-/// Each gram of an absent word then has about one chance in three of seeming present.
-const BITS_PER_GRAM: f64 = 2.25;
-/// Holds the grams of a gigabyte of logs in two megabytes.
-const MAX_PRECISION: u32 = 24;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Filter {
-    words: Arc<[u64]>,
-    /// How many bits of each hash were kept while it was built.
-    precision: u32,
+/// Bits of filter for each bit that is set. A false hit costs the reading of the file, so a file
+/// that is long for its number of grams gets more room: from half of its bits clear to four fifths.
+fn room(size: u64, bits: u64) -> f64 {
+    (1.0 + 0.22 * size as f64 / bits.max(1) as f64).clamp(1.45, 4.5)
 }
 
-/// For each byte: its folded form, whether it is not a word's, and whether it ends a line.
-static CLASSES: [(u8, bool, bool); 256] = {
-    let mut classes = [(0, false, false); 256];
+#[derive(Clone, Debug)]
+pub(crate) struct Filter(Arc<[u64]>);
+
+/// Up to four bytes, and above them the kind of gram and how many bits it sets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Gram(u64);
+
+/// Where a gram is in a filter of any size.
+#[derive(Clone, Copy, Debug)]
+struct Spot {
+    place: u32,
+    bits: u64,
+}
+
+impl Gram {
+    #[inline]
+    fn new(bytes: u32, kind: u64, bits: u64) -> Self {
+        Self(bits << 40 | kind << 32 | u64::from(bytes))
+    }
+
+    #[inline]
+    fn bits(self) -> u64 {
+        self.0 >> 40
+    }
+
+    #[inline]
+    fn spot(self) -> Spot {
+        let hash = mix(self.0);
+        let hash = mix(hash ^ hash >> 29);
+        let bit = |nth: u64| u64::from(nth < self.bits()) << (hash >> (8 + 6 * nth) & 63);
+        Spot { place: (hash >> 32) as u32, bits: bit(0) | bit(1) | bit(2) | bit(3) }
+    }
+}
+
+impl Spot {
+    #[inline]
+    fn index(self, words: usize) -> usize {
+        ((u64::from(self.place) * words as u64) >> 32) as usize
+    }
+}
+
+#[inline]
+fn mix(value: u64) -> u64 {
+    value.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+/// For each byte, a flag in each quarter: part of a word, lower case, upper case, a space.
+static CLASSES: [u32; 256] = {
+    let mut classes = [0; 256];
     let mut index = 0;
     while index < 256 {
         let byte = index as u8;
-        let is_word = byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
-        classes[index] = (byte.to_ascii_lowercase(), !is_word, byte == b'\n' || byte == b'\r');
+        classes[index] = u32::from_le_bytes([
+            (byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()) as u8,
+            byte.is_ascii_lowercase() as u8,
+            byte.is_ascii_uppercase() as u8,
+            (byte == b' ') as u8,
+        ]);
         index += 1;
     }
     classes
 };
 
-/// Gives the hashes of the two grams that end at each byte. Where there is no gram, it gives 0.
+/// The grams that start at the first of four bytes, each with whether it is really there. Case is
+/// folded, except in a gram of capitals, which tells `PM_RESUME` from the commoner `pm_resume`.
 #[inline(always)]
-fn each_gram(text: &[u8], mut take: impl FnMut(u32)) {
-    let hash = |gram: u32| (u64::from(gram).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
-    let (mut gram, mut non_words, mut line_ends) = (0_u32, u32::MAX, u32::MAX);
-    for &byte in text {
-        let (folded, is_non_word, is_line_end) = CLASSES[usize::from(byte)];
-        gram = gram << 8 | u32::from(folded);
-        non_words = non_words << 1 | u32::from(is_non_word);
-        line_ends = line_ends << 1 | u32::from(is_line_end);
-        take(hash(if line_ends & 0b1111 == 0 { gram } else { 0 }));
-        take(hash(if non_words & 0b111 == 0 { gram << 8 | u32::from(b'\n') } else { 0 }));
-    }
+fn each_gram(window: u32, mut take: impl FnMut(Gram, bool)) {
+    let bytes = window.to_le_bytes();
+    let classes = (0..4).fold(0, |all, at| all | CLASSES[usize::from(bytes[at])] << at);
+    let [words, lower, upper, spaces] = classes.to_le_bytes();
+    let folded = u32::from_le_bytes(bytes.map(|byte| byte.to_ascii_lowercase()));
+    let is_word = words == 0b1111;
+    let joins_words = matches!(spaces, 0b0010 | 0b0100) & (words | spaces == 0b1111);
+    take(Gram::new(folded, 0, if is_word { 3 } else { 1 }), is_word | joins_words);
+    take(Gram::new(folded & 0xFF_FFFF, 1, 3), words & 0b111 == 0b111);
+    take(Gram::new(window, 2, 1), is_word & (lower == 0) & (upper.count_ones() >= 3));
 }
 
-/// Gathers grams in a roomy table, so that the filter can be sized by how many there really are.
+/// Every four bytes in a row, and the last three with a line end after them.
+#[inline(always)]
+fn each_window(text: &[u8], mut take: impl FnMut(u32)) {
+    text.array_windows().for_each(|window| take(u32::from_le_bytes(*window)));
+    text.last_chunk().inspect(|&&[a, b, c]| take(u32::from_le_bytes([a, b, c, b'\n'])));
+}
+
+/// Gathers a file's grams, so that the filter can be sized by how many there really are.
+///
+/// Two tables each remember the latest value in every slot, which weeds out most repeats with no
+/// branch. A repeat that gets through only makes the filter a little roomier.
 #[derive(Default)]
 pub(crate) struct FilterBuilder {
-    table: Vec<u8>,
-    precision: u32,
+    size: u64,
+    seen_windows: Vec<u32>,
+    seen_grams: Vec<Gram>,
+    windows: Vec<u32>,
+    grams: Vec<Gram>,
 }
 
 impl FilterBuilder {
+    /// Text is taken in pieces of this size, to bound the lists.
+    const PIECE: usize = 64 << 10;
+    /// 16 MB of grams. Only random data has more, and its filter would rule nothing out.
+    const GRAMS: usize = 2 << 20;
+
     /// Starts on a file of about `size` bytes.
     pub(crate) fn begin(&mut self, size: u64) {
         // The number of different grams in a text grows more slowly than the text.
-        self.precision = (size.max(1).ilog2() * 3 / 4 + 6).clamp(10, MAX_PRECISION);
-        self.table.clear();
-        self.table.resize(1 << self.precision, 0);
+        let slots = 1 << (size.max(1).ilog2() * 2 / 3 + 5).clamp(8, 20);
+        self.size = size;
+        self.grams.clear();
+        self.seen_windows.clear();
+        self.seen_grams.clear();
+        // Four NULs have no gram, so it is harmless that they seem to have been seen.
+        self.seen_windows.resize(slots, 0);
+        self.seen_grams.resize(slots, Gram::default());
+        self.windows.resize(Self::PIECE + 4, 0);
     }
 
-    /// Adds whole lines.
-    pub(crate) fn add(&mut self, text: &[u8]) {
+    /// Adds whole lines. `None` if the file has too many grams.
+    pub(crate) fn add(&mut self, text: &[u8]) -> Option<()> {
         let text = if text.is_ascii() { text.into() } else { without_twins(text) };
-        let (table, shift) = (self.table.as_mut_slice(), 32 - self.precision);
-        each_gram(&text, |hash| table[(hash >> shift) as usize] = 1);
+        for start in (0..text.len()).step_by(Self::PIECE) {
+            self.add_piece(&text[start..text.len().min(start + Self::PIECE + 3)]);
+            if self.grams.len() > Self::GRAMS {
+                self.grams.sort_unstable();
+                self.grams.dedup();
+                (self.grams.len() < Self::GRAMS / 2).then_some(())?;
+            }
+        }
+        Some(())
+    }
+
+    fn add_piece(&mut self, text: &[u8]) {
+        let shift = 64 - self.seen_windows.len().ilog2();
+        let (seen, windows, mut count) = (&mut *self.seen_windows, &mut *self.windows, 0);
+        each_window(text, |window| {
+            let slot = &mut seen[(mix(window.into()) >> shift) as usize];
+            windows[count] = window;
+            count += usize::from(std::mem::replace(slot, window) != window);
+        });
+        let mut len = self.grams.len();
+        self.grams.resize(len + 3 * count, Gram::default());
+        let (seen, grams) = (&mut *self.seen_grams, &mut *self.grams);
+        for &window in &windows[..count] {
+            each_gram(window, |gram, is_there| {
+                let gram = Gram(gram.0 * u64::from(is_there));
+                let slot = &mut seen[(mix(gram.0) >> shift) as usize];
+                grams[len] = gram;
+                len += usize::from((std::mem::replace(slot, gram) != gram) & is_there);
+            });
+        }
+        self.grams.truncate(len);
     }
 
     pub(crate) fn finish(&self) -> Filter {
-        let eights = || self.table.as_chunks::<8>().0.iter().map(|it| u64::from_le_bytes(*it));
-        let grams: u64 = eights().map(|it| it.wrapping_mul(0x0101_0101_0101_0101) >> 56).sum();
-        let len = (grams as f64 * BITS_PER_GRAM / 64.0) as usize + 1;
-        let mut words = vec![0_u64; len];
-        for (index, sixty_four) in self.table.as_chunks::<64>().0.iter().enumerate() {
-            let pack = |eight: &[u8; 8]| {
-                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
-            };
-            let mut set =
-                sixty_four.as_chunks().0.iter().rev().fold(0, |set, it| set << 8 | pack(it));
-            while set != 0 {
-                let slot = index as u64 * 64 + u64::from(set.trailing_zeros());
-                let bit = bit_of(slot, self.precision, len);
-                words[bit / 64] |= 1 << (bit % 64);
-                set &= set - 1;
-            }
+        let bits: u64 = self.grams.iter().map(|gram| gram.bits()).sum();
+        let mut words = vec![0; (bits as f64 * room(self.size, bits) / 64.0) as usize + 1];
+        let len = words.len();
+        for spot in self.grams.iter().map(|gram| gram.spot()) {
+            words[spot.index(len)] |= spot.bits;
         }
-        Filter { words: words.into(), precision: self.precision }
+        Filter(words.into())
     }
-}
-
-/// Scales a slot of the table to a bit of a filter that has `words` words.
-#[inline]
-fn bit_of(slot: u64, precision: u32, words: usize) -> usize {
-    ((slot * words as u64 * 64) >> precision) as usize
 }
 
 impl Filter {
     #[inline]
-    fn has(&self, hash: u32) -> bool {
-        let bit =
-            bit_of(u64::from(hash >> (32 - self.precision)), self.precision, self.words.len());
-        self.words[bit / 64] >> (bit % 64) & 1 == 1
+    fn has(&self, spot: Spot) -> bool {
+        self.0[spot.index(self.0.len())] & spot.bits == spot.bits
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&*self.words)
+        size_of_val(&*self.0)
     }
 }
 
 /// What a regex needs, as grams to look up.
 #[derive(Debug)]
 pub(crate) struct Probe {
-    grams: Vec<u32>,
+    /// Those most likely to be absent come first.
+    spots: Vec<Spot>,
     /// Of each of these, one member must also hold.
     choices: Vec<Vec<Probe>>,
 }
@@ -123,32 +202,49 @@ impl Probe {
     /// `None` if no file could be ruled out.
     pub(crate) fn new(needs: &Needs) -> Option<Self> {
         /// More than this proves next to nothing more.
-        const GRAMS: usize = 64;
-        let mut probe = Self { grams: Vec::new(), choices: Vec::new() };
+        const GRAMS: usize = 48;
+        let (mut grams, mut choices) = (Vec::new(), Vec::new());
+        Self::gather(needs, &mut grams, &mut choices);
+        grams.sort_by_key(|&gram| (std::cmp::Reverse(promise(gram)), gram));
+        grams.dedup();
+        let spots: Vec<_> = grams.into_iter().take(GRAMS).map(Gram::spot).collect();
+        (!spots.is_empty() || !choices.is_empty()).then_some(Self { spots, choices })
+    }
+
+    fn gather(needs: &Needs, grams: &mut Vec<Gram>, choices: &mut Vec<Vec<Self>>) {
         match needs {
-            Needs::Text(text) => {
-                each_gram(text.as_bytes(), |hash| probe.grams.extend((hash != 0).then_some(hash)))
-            }
-            Needs::All(all) => all.iter().filter_map(Self::new).for_each(|part| {
-                probe.grams.extend(part.grams);
-                probe.choices.extend(part.choices);
+            Needs::Text(text) => each_window(text.as_bytes(), |window| {
+                each_gram(window, |gram, is_there| grams.extend(is_there.then_some(gram)));
             }),
-            Needs::OneOf(options) if options.len() == 1 => return Self::new(&options[0]),
-            Needs::OneOf(options) => {
-                probe.choices.push(options.iter().map(Self::new).collect::<Option<_>>()?)
+            Needs::OneOf(options) if options.len() != 1 => {
+                choices.extend(options.iter().map(Self::new).collect::<Option<_>>());
+            }
+            Needs::All(all) | Needs::OneOf(all) => {
+                all.iter().for_each(|it| Self::gather(it, grams, choices))
             }
         }
-        probe.grams.sort_unstable();
-        probe.grams.dedup();
-        probe.grams.truncate(GRAMS);
-        (!probe.grams.is_empty() || !probe.choices.is_empty()).then_some(probe)
     }
 
     #[inline]
     pub(crate) fn may_match(&self, filter: &Filter) -> bool {
-        // Four at a time with no branch, so that their cache misses overlap.
-        let has_all = |grams: &[u32]| grams.iter().fold(true, |all, &gram| all & filter.has(gram));
-        self.grams.chunks(4).all(has_all)
+        self.spots.iter().all(|&spot| filter.has(spot))
             && self.choices.iter().all(|options| options.iter().any(|it| it.may_match(filter)))
     }
+
+    /// Brings the words that will be looked up first into the processor's cache. Nothing waits on
+    /// these loads, so the misses of a whole directory overlap.
+    #[inline]
+    pub(crate) fn prefetch(&self, filter: &Filter) {
+        let firsts = self.choices.iter().flatten().take(4).filter_map(|it| it.spots.first());
+        for &spot in self.spots.first().into_iter().chain(firsts) {
+            std::hint::black_box(filter.0[spot.index(filter.0.len())]);
+        }
+    }
+}
+
+/// A guess at how well a gram tells files apart. It orders look-ups, and changes no answer.
+fn promise(gram: Gram) -> u64 {
+    const COMMONEST_FIRST: &[u8] = b"\0et_sirnaocdlpufm";
+    let rarity = |byte| COMMONEST_FIRST.iter().position(|&it| it == byte).unwrap_or(24) as u64;
+    (gram.0 as u32).to_le_bytes().into_iter().map(rarity).sum::<u64>() + 64 * gram.bits()
 }

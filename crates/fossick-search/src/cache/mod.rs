@@ -17,10 +17,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::Config;
+use crate::cancel::Stop;
 use crate::door::Door;
 use crate::engine::Parts;
 use crate::lock::lock;
-use crate::sys::{CAN_CACHE, DirHandle, Kind, Listing, Stamp, to_nanos};
+use crate::sys::{CAN_CACHE, DirHandle, FileSystem, Kind, Listing, Stamp, to_nanos};
 pub(crate) use filler::Warmer;
 #[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
 pub(crate) use filter::FilterBuilder;
@@ -40,6 +41,31 @@ pub(crate) struct Cache {
     limit: AtomicUsize,
     watcher: Option<Arc<Watcher>>,
     wishes: Mutex<filler::Wishes>,
+}
+
+/// A directory that is open, with its entries.
+pub(crate) struct Opened {
+    pub(crate) handle: DirHandle,
+    pub(crate) listing: Arc<Listing>,
+    pub(crate) seen: Option<Seen>,
+    pub(crate) is_local: bool,
+}
+
+impl Opened {
+    fn cached(
+        handle: DirHandle,
+        record: Arc<Record>,
+        generation: Option<Generation>,
+        parent: Option<Generation>,
+    ) -> Self {
+        generation.zip(parent).inspect(|checked| *lock(&record.checked) = Some(*checked));
+        Self {
+            handle,
+            listing: record.listing.clone(),
+            seen: Some(Seen { record, generation }),
+            is_local: true,
+        }
+    }
 }
 
 fn is_settled(door: &Door, stamp: &Stamp) -> bool {
@@ -102,57 +128,58 @@ impl Cache {
         is_unchanged.then_some(Seen { record, generation: Some(generation) })
     }
 
-    /// Lists `dir`, from its record if its stamp allows. Also says whether reads there are full.
-    pub(crate) fn list(
+    /// Opens and lists a directory, from its record if its stamp allows.
+    ///
+    /// The watch comes first, then its generation, then the stamp, then the listing: a change at
+    /// any point spoils what came before it, and shows in what comes after.
+    pub(crate) fn open(
         &self,
         door: &Door,
-        dir: &DirHandle,
         path: &Path,
         parent: Option<Generation>,
-        is_stopped: &dyn Fn() -> bool,
-    ) -> io::Result<(Arc<Listing>, Option<Seen>, bool)> {
+        stop: &Stop,
+    ) -> io::Result<Opened> {
+        let stamp_of = |dir: &DirHandle| dir.stamp().map(|stamp| door.seams.stamp(stamp));
         let old = self.is_on().then(|| self.get(path)).flatten();
-        // The watch comes first, then its generation, then the stamp, then the listing: a change
-        // at any point spoils what came before it, and shows in what comes after.
         let mut watch = old.as_ref().and_then(|old| old.watch.clone());
         let mut generation = watch.as_ref().and_then(|watch| watch.generation());
-        let stamp = || dir.stamp().map(|stamp| door.seams.stamp(stamp));
-        let seen = |record: Arc<Record>, generation: Option<Generation>| {
-            generation.zip(parent).inspect(|checked| *lock(&record.checked) = Some(*checked));
-            Ok((record.listing.clone(), Some(Seen { record, generation }), true))
-        };
-        let now = old.as_ref().map(|_| stamp()).transpose()?;
-        if let Some(old) = old.as_ref().filter(|old| old.is_settled && Some(old.stamp) == now) {
-            return seen(old.clone(), generation);
+        if let Some(old) = old.as_ref().filter(|old| old.is_settled) {
+            let handle = door.open_dir(path, false)?;
+            if stamp_of(&handle)? == old.stamp {
+                return Ok(Opened::cached(handle, old.clone(), generation, parent));
+            }
         }
-        let file_system = dir.file_system();
-        if !self.is_on() || !file_system.has_true_stamps || (old.is_none() && self.is_full()) {
-            return Ok((Arc::new(dir.list(is_stopped)?), None, file_system.reads_fully));
+        let handle = door.open_dir(path, true)?;
+        let list = || handle.list(&|| stop.is_set()).map(Arc::new);
+        let FileSystem { is_local, has_true_stamps } = handle.file_system();
+        if !self.is_on() || !has_true_stamps || (old.is_none() && self.is_full()) {
+            return Ok(Opened { listing: list()?, handle, seen: None, is_local });
         }
         let path: Arc<Path> = path.into();
-        let identity = |stamp: Stamp| (stamp.device, stamp.inode);
-        if generation.is_none() || old.as_ref().map(|old| identity(old.stamp)) != now.map(identity)
-        {
-            watch = self.watcher.as_ref().and_then(|watcher| watcher.watch(dir, &path));
-            generation = watch.as_ref().and_then(|watch| watch.generation());
+        if let Some(watcher) = &self.watcher {
+            let stamp = stamp_of(&handle)?;
+            if generation.is_none()
+                || old.as_ref().is_none_or(|old| !old.stamp.is_same_inode(stamp))
+            {
+                watch = watcher.watch(&handle, &path);
+                generation = watch.as_ref().and_then(|watch| watch.generation());
+            }
         }
-        let stamp = stamp()?;
-        let stamp = (stamp, is_settled(door, &stamp));
-        let listing = Arc::new(dir.list(is_stopped)?);
-        if old.is_none() && !self.has_room(Record::bare_bytes(&path, &listing)) {
-            return Ok((listing, None, true));
+        let stamp = stamp_of(&handle)?;
+        let (stamp, listing) = ((stamp, is_settled(door, &stamp)), list()?);
+        if old.is_some() || self.has_room(Record::bare_bytes(&path, &listing)) {
+            let slots = match &old {
+                Some(old) => old.slots_for(&listing),
+                None => (0..listing.len()).map(|_| Slot::default()).collect(),
+            };
+            old.as_ref().inspect(|old| self.forget_departed(old, &listing));
+            let record = Arc::new(Record::new(path, stamp, listing.clone(), slots, watch));
+            // If the filler has replaced the old one meanwhile, the next call will try again.
+            if self.replace(old.as_ref(), &record) {
+                return Ok(Opened::cached(handle, record, generation, parent));
+            }
         }
-        let slots = match &old {
-            Some(old) => old.slots_for(&listing),
-            None => (0..listing.len()).map(|_| Slot::default()).collect(),
-        };
-        let record = Arc::new(Record::new(path, stamp, listing, slots, watch));
-        old.as_ref().inspect(|old| self.forget_departed(old, &record.listing));
-        if !self.replace(old.as_ref(), &record) {
-            // The filler may have replaced it meanwhile. The next call will try again.
-            return Ok((record.listing.clone(), None, true));
-        }
-        seen(record, generation)
+        Ok(Opened { handle, listing, seen: None, is_local })
     }
 
     /// Asks the filler to learn a file.

@@ -52,6 +52,8 @@ pub(super) struct Record {
     pub(super) watch: Option<Arc<Watch>>,
     /// The generations of its own watch and its parent's under which the listing was last right.
     pub(super) checked: Mutex<Option<(Generation, Generation)>>,
+    /// A fingerprint of ignore rules, with whether they ignore any entry in its lowest bit.
+    pub(super) ignored: AtomicU64,
     pub(super) is_queued: AtomicBool,
     pub(super) bytes: usize,
 }
@@ -98,8 +100,8 @@ impl Record {
     ) -> Self {
         let known: usize = slots.iter().flat_map(|slot| &slot.known).map(Known::bytes).sum();
         let bytes = Self::bare_bytes(&path, &listing) + known;
-        let (checked, is_queued) = (Mutex::new(None), AtomicBool::new(false));
-        Self { path, stamp, is_settled, listing, slots, watch, checked, is_queued, bytes }
+        let (checked, ignored, is_queued) = Default::default();
+        Self { path, stamp, is_settled, listing, slots, watch, checked, ignored, is_queued, bytes }
     }
 
     /// The memory of a record that knows no file.
@@ -127,6 +129,16 @@ impl Seen {
 
     pub(crate) fn generation(&self) -> Option<Generation> {
         self.generation
+    }
+
+    /// Whether the `rules` ignore any entry, by `find_out` unless they are the same as last time.
+    pub(crate) fn has_ignored(&self, rules: u64, find_out: impl FnOnce() -> bool) -> bool {
+        let mut memo = self.record.ignored.load(Relaxed);
+        if memo | 1 != rules | 1 {
+            memo = rules & !1 | u64::from(find_out());
+            self.record.ignored.store(memo, Relaxed);
+        }
+        memo & 1 == 1
     }
 
     /// What was true of an entry once. It may be out of date.

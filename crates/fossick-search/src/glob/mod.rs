@@ -4,12 +4,13 @@ mod request;
 mod stream;
 
 use std::convert::Infallible;
+use std::io;
 use std::sync::Arc;
 
 use crate::cancel::Halt;
 use crate::run::Turn;
 use crate::sys::Nanos;
-use crate::walk::{Dir, File, Pause, Visitor};
+use crate::walk::{Dir, File, HeldDir, Pause, Visitor};
 pub use request::{Glob, GlobEntry, GlobResult, Ignored, Sort};
 pub use stream::GlobStream;
 
@@ -25,6 +26,20 @@ pub(crate) struct Found {
     pub(crate) modified: Option<Nanos>,
 }
 
+impl Lister {
+    #[inline]
+    fn note(&self, file: File<'_>, held: &mut HeldDir) -> io::Result<Found> {
+        let modified =
+            self.wants_times.then(|| file.stamp(held)).transpose()?.map(|it| it.modified);
+        Ok(Found {
+            dir: file.dir.clone(),
+            index: file.index,
+            is_ignored: file.is_ignored,
+            modified,
+        })
+    }
+}
+
 impl Visitor for Lister {
     type Item = Found;
     type Scratch = ();
@@ -33,18 +48,18 @@ impl Visitor for Lister {
     const READS: bool = false;
 
     #[inline]
+    fn glance(&self, file: File<'_>, held: &mut HeldDir) -> Option<Found> {
+        self.note(file, held).ok()
+    }
+
     fn visit(
         &self,
         file: File<'_>,
         _: Option<Infallible>,
         turn: &mut Turn<'_, Self>,
     ) -> Result<Option<Pause<Infallible>>, Halt> {
-        match self.wants_times.then(|| file.stamp(&mut turn.held)).transpose() {
-            Ok(stamp) => {
-                let File { dir, index, is_ignored, .. } = file;
-                let modified = stamp.map(|stamp| stamp.modified);
-                turn.lane().output.push(Found { dir: dir.clone(), index, is_ignored, modified }, 0);
-            }
+        match self.note(file, &mut turn.held) {
+            Ok(found) => turn.lane().output.push(found, 0),
             Err(error) => file.pass_over(&error, turn)?,
         }
         Ok(None)

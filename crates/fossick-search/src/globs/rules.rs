@@ -4,6 +4,7 @@
 //! fifth of a search, so the common forms are matched here, name first. When a rule of another
 //! form could decide, the whole question goes to `Gitignore`. Property tests hold the two equal.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -26,6 +27,8 @@ pub(crate) struct Rules {
     text: String,
     judge: OnceLock<Option<Gitignore>>,
     bytes: usize,
+    /// Equal for equal texts.
+    pub(crate) fingerprint: u64,
 }
 
 #[derive(Debug)]
@@ -49,6 +52,7 @@ impl Rules {
             digests: rules.iter().map(digest).collect(),
             text: if odd > 0 { text.to_owned() } else { String::new() },
             judge: OnceLock::new(),
+            fingerprint: BuildHasherDefault::<DefaultHasher>::default().hash_one(text),
             // Estimates: a token for each byte, and a compiled regex for each rule.
             bytes: 32 * text.len() + rules.len() * if odd > 0 { 4096 } else { 256 },
             rules,
@@ -74,10 +78,9 @@ impl Rules {
     /// directory, and is empty or ends with a `/`.
     #[inline]
     pub(crate) fn judge(&self, dir: &[u8], name: Name<'_>, is_dir: bool) -> Option<Verdict> {
-        for (index, digest) in self.digests.iter().enumerate().rev() {
-            if digest & !name.digest != 0 {
-                continue;
-            }
+        let mut end = self.digests.len();
+        while let Some(index) = self.digests[..end].iter().rposition(|it| it & !name.digest == 0) {
+            end = index;
             match &self.rules[index] {
                 Some(rule) if rule.matches(dir, name.bytes, is_dir) => return Some(rule.verdict),
                 Some(_) => {}

@@ -99,7 +99,7 @@ impl Grepper {
 
     #[inline]
     fn open(&self, file: File<'_>, turn: &mut Turn<'_, Self>, buffer: Vec<u8>) -> io::Result<Text> {
-        Text::open(file.open(&mut turn.held)?, file.dir.reads_fully, self.encoding, buffer)
+        Text::open(file.open(&mut turn.held)?, file.dir.is_local, self.encoding, buffer)
     }
 
     #[inline]
@@ -282,6 +282,13 @@ impl Visitor for Grepper {
                 Some(Foreseen::NoMatch { not_utf8: *not_utf8 && self.pattern.has_non_ascii })
             }
             _ => None,
+        }
+    }
+
+    #[inline]
+    fn prefetch(&self, known: &Known) {
+        if let (Some(probe), Content::Text { filter, .. }) = (&self.probe, &known.content) {
+            probe.prefetch(filter);
         }
     }
 

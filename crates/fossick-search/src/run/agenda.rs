@@ -84,14 +84,17 @@ impl<T, I, L> Agenda<T, I, L> {
         std::mem::take(&mut self.done).into_values().for_each(|output| self.ready.append(output));
     }
 
-    /// Starts the earliest task that may run, and says whether it is the first of all.
-    pub(super) fn start(&mut self, lane: L) -> Option<(T, bool)> {
-        let (skipped, is_first) = self.next()?;
-        let (key, pending) = match skipped {
-            0 => self.todo.pop_first()?,
-            _ => self.todo.remove_entry(&self.todo.keys().nth(skipped)?.clone())?,
+    /// Starts `preferred` if there is room to look ahead, or else the earliest task that may run.
+    /// Also says whether it is the first of all.
+    pub(super) fn start(&mut self, lane: L, preferred: Option<Key>) -> Option<(T, bool)> {
+        let (key, pending) = match (preferred.filter(|_| self.can_look_ahead()), self.next()?) {
+            (Some(key), _) => self.todo.remove_entry(&key)?,
+            (None, 0) => self.todo.pop_first()?,
+            (None, nth) => self.todo.remove_entry(&self.todo.keys().nth(nth)?.clone())?,
         };
         self.ahead_bytes -= pending.bytes;
+        let mut others = self.running.iter().map(|(key, _)| key).chain(self.todo.keys().next());
+        let is_first = others.all(|other| *other > key);
         self.running.push((key, lane));
         Some((pending.task, is_first))
     }
@@ -108,12 +111,13 @@ impl<T, I, L> Agenda<T, I, L> {
         self.todo.is_empty() && self.running.is_empty()
     }
 
-    fn next(&self) -> Option<(usize, bool)> {
+    /// Where the earliest task that may run is in `todo`.
+    fn next(&self) -> Option<usize> {
         let (key, _) = self.todo.first_key_value()?;
         if self.running.iter().all(|(running, _)| running > key) {
-            return (self.ready.bytes < READY_BYTES).then_some((0, true));
+            return (self.ready.bytes < READY_BYTES).then_some(0);
         }
         let position = || self.todo.values().position(|pending| !pending.until_first);
-        self.can_look_ahead().then(position)?.map(|skipped| (skipped, false))
+        self.can_look_ahead().then(position)?
     }
 }

@@ -12,11 +12,11 @@ pub(crate) use agenda::{Key, Piece};
 pub(crate) use flow::Flow;
 pub(crate) use output::Output;
 pub(crate) use pool::{Job, Pool};
-pub(crate) use runner::Turn;
+pub(crate) use runner::{Pieces, Turn};
 
 /// How long a worker serves one call before it lets another have a turn.
 const SLICE: Duration = Duration::from_millis(1);
 /// How often a waiting caller looks at its token and at its workers.
-pub(crate) const TICK: Duration = Duration::from_millis(5);
+pub(crate) const TICK: Duration = Duration::from_millis(10);
 /// A worker that has not come back from one slice in this time is taken to be stuck.
 const STALL: Duration = Duration::from_millis(60);

@@ -26,6 +26,14 @@ pub(crate) struct Lane<I> {
     since: Instant,
 }
 
+impl<I> Lane<I> {
+    pub(crate) fn is_full(&self) -> bool {
+        self.output.bytes >= HAND_IN_BYTES
+    }
+}
+
+pub(crate) type Pieces<V> = Vec<(Key, Piece<Task<V>, <V as Visitor>::Item>)>;
+
 type SharedLane<V> = Arc<Mutex<Lane<<V as Visitor>::Item>>>;
 
 /// What a task is given while it runs.
@@ -36,7 +44,7 @@ pub(crate) struct Turn<'a, V: Visitor> {
     /// No other task comes before this one.
     pub(crate) is_first: bool,
     /// New tasks and results, under keys of their own.
-    pub(crate) pieces: Vec<(Key, Piece<Task<V>, V::Item>)>,
+    pub(crate) pieces: Pieces<V>,
     /// What is left of this task, to go on under its key.
     pub(crate) remainder: Option<Piece<Task<V>, V::Item>>,
     lane: &'a SharedLane<V>,
@@ -49,9 +57,22 @@ impl<'a, V: Visitor> Turn<'a, V> {
         lock(self.lane)
     }
 
+    /// A new batch in the directory that this worker has open, which spares it opening another.
+    fn batch_at_hand(&self) -> Option<Key> {
+        let (key, piece) =
+            self.pieces.iter().find(|(_, piece)| !matches!(piece, Piece::Done(_)))?;
+        matches!(piece, Piece::Task(Task::Files(batch)) if self.held.serves(batch))
+            .then(|| key.clone())
+    }
+
+    #[inline]
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        Instant::now() >= self.until
+    }
+
     /// Whether the task should pause, because its time is up or it holds enough results.
     pub(crate) fn is_over(&self) -> bool {
-        Instant::now() >= self.until || self.lane().output.bytes >= HAND_IN_BYTES
+        self.is_out_of_time() || self.lane().is_full()
     }
 }
 
@@ -169,11 +190,13 @@ impl<V: Visitor> Call<V> {
         self.stop.due(now);
         let mut state = lock(&self.state);
         *turn.scratch = state.take_scratch(self.pool.width);
+        let mut preferred = None;
         loop {
             let is_wanted = !self.stop.is_set()
                 && state.runners <= self.width(&state)
                 && (state.agenda.can_start() || state.steal());
-            let next = (is_wanted && now < turn.until).then(|| state.agenda.start(lane.clone()));
+            let next = (is_wanted && now < turn.until)
+                .then(|| state.agenda.start(lane.clone(), preferred.take()));
             let Some((task, is_first)) = next.flatten() else {
                 self.ring(&mut state, now);
                 return (state, is_wanted);
@@ -182,6 +205,7 @@ impl<V: Visitor> Call<V> {
             turn.is_first = is_first;
             self.recruit(state, false);
             let result = task.perform(&self.walk, &mut turn);
+            preferred = turn.batch_at_hand();
             now = Instant::now();
             state = lock(&self.state);
             self.hand_in(&mut state, &mut turn, result);

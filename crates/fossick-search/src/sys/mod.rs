@@ -39,11 +39,17 @@ pub(crate) struct Stamp {
     pub(crate) has_other_names: bool,
 }
 
+impl Stamp {
+    pub(crate) fn is_same_inode(self, other: Self) -> bool {
+        (self.device, self.inode) == (other.device, other.inode)
+    }
+}
+
 /// What can be assumed of a file system.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FileSystem {
     /// A read that falls short has reached the end, which is not so in `/proc` or over FUSE.
-    pub(crate) reads_fully: bool,
+    pub(crate) is_local: bool,
     /// Every change moves a stamp at once, which is not so over a network or on tmpfs.
     pub(crate) has_true_stamps: bool,
 }

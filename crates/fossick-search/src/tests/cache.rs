@@ -111,7 +111,7 @@ fn a_deleted_directory_gives_its_memory_back() {
     assert!(engine.cache_bytes() < full / 4);
 }
 
-const PIECE: &str = r"(ab|abc|kelp|Sk|ſ|K|é|É|潮汐|_a| |\\n|\\r|\.|\\w|\\s|\[a-c\]|\[ks\]|\[\^a\]|\(\?-u:\\xE2\)|\\b|\$)";
+const PIECE: &str = r"(ab|abc|kelp|KELP|Sk|ſ|K|é|É|潮汐|_a| |\\n|\\r|\.|\\w|\\s|\[a-c\]|\[ks\]|\[\^a\]|\(\?-u:\\xE2\)|\\b|\$)";
 
 fn regexes() -> impl Strategy<Value = String> {
     PIECE.prop_recursive(3, 12, 4, |inner| {

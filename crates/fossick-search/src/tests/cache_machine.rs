@@ -113,9 +113,11 @@ impl World for Simulation {
             Moment::OpenFile if path.metadata().is_ok_and(|it| it.mode() & 0o400 == 0) => {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
-            Moment::FilterBuilt => {
-                drop(state.change_while_building.take().map(|word| state.write(path, word, true)))
-            }
+            Moment::FilterBuilt => state
+                .change_while_building
+                .take()
+                .into_iter()
+                .for_each(|word| state.write(path, word, true)),
             Moment::Drain if std::mem::take(&mut state.overflows) => {
                 return Err(io::ErrorKind::Other.into());
             }

@@ -19,10 +19,8 @@ pub(super) enum Fate {
     Skip(SkipReason),
     Visit,
     VisitIgnored,
-    /// The cache knows the outcome, and a watch vouches for it.
+    /// The cache knows the outcome, and the file has not changed.
     Known(Foreseen),
-    /// The cache knows the outcome, if a stat shows no change.
-    KnownIfUnchanged(Foreseen),
 }
 
 impl Fate {
@@ -81,6 +79,10 @@ impl HeldDir {
 
     pub(super) fn release(&mut self) {
         self.0 = None;
+    }
+
+    pub(crate) fn serves(&self, batch: &Batch) -> bool {
+        self.0.as_ref().is_some_and(|(dir, _)| Arc::ptr_eq(dir, &batch.dir))
     }
 
     #[inline]
@@ -150,19 +152,30 @@ pub(crate) fn skip_reason(
 }
 
 impl<V: Visitor> Walk<V> {
+    pub(super) fn file<'a>(
+        &'a self,
+        dir: &'a Arc<Dir>,
+        index: usize,
+        is_ignored: bool,
+    ) -> File<'a> {
+        File { door: &self.parts.door, dir, index: index as u32, is_ignored }
+    }
+
     /// Asks the cache about a file that is to be visited.
     #[inline]
-    pub(super) fn fate(&self, dir: &Dir, index: usize) -> Fate {
+    pub(super) fn fate(&self, dir: &Arc<Dir>, index: usize, held: &mut HeldDir) -> Fate {
         let Some(seen) = dir.cached.as_ref().filter(|_| V::READS) else { return Fate::Visit };
-        let Some(known) = seen.known(index) else {
-            self.parts.cache.wish(&self.parts, seen, index);
-            return Fate::Visit;
-        };
-        match self.visitor.foresee(known) {
-            Some(outcome) if seen.unchanged(index).is_some() => Fate::Known(outcome),
-            Some(outcome) => Fate::KnownIfUnchanged(outcome),
-            None => Fate::Visit,
+        if let Some(known) = seen.known(index) {
+            let Some(outcome) = self.visitor.foresee(known) else { return Fate::Visit };
+            let is_confirmed = |stamp| seen.confirm(index, stamp).is_some();
+            if seen.unchanged(index).is_some()
+                || self.file(dir, index, false).stamp(held).is_ok_and(is_confirmed)
+            {
+                return Fate::Known(outcome);
+            }
         }
+        self.parts.cache.wish(&self.parts, seen, index);
+        Fate::Visit
     }
 
     pub(super) fn visit_all(&self, batch: Batch, turn: &mut Turn<'_, V>) -> Result<(), Halt> {
@@ -177,31 +190,17 @@ impl<V: Visitor> Walk<V> {
             }
             drop(lane);
             turn.stop.check()?;
-            let is_ignored = matches!(fate, Fate::VisitIgnored) || dir.place.is_ignored;
-            let file = File { door: &self.parts.door, dir: &dir, index, is_ignored };
-            if let Fate::KnownIfUnchanged(outcome) = fate
-                && self.is_unchanged(file, turn)
-            {
-                lane = turn.lane();
-                Fate::Known(outcome).record(&dir, index as usize, &mut lane.output);
-                continue;
-            }
-            self.visit(file, None, turn)?;
-            if turn.remainder.is_some() || (V::READS && turn.is_over()) {
+            self.visit(
+                self.file(&dir, index as usize, matches!(fate, Fate::VisitIgnored)),
+                None,
+                turn,
+            )?;
+            lane = turn.lane();
+            if turn.remainder.is_some() || lane.is_full() || turn.is_out_of_time() {
                 break;
             }
-            lane = turn.lane();
         }
         Ok(())
-    }
-
-    fn is_unchanged(&self, file: File<'_>, turn: &mut Turn<'_, V>) -> bool {
-        let (Some(seen), index) = (&file.dir.cached, file.index as usize) else { return false };
-        let is_same = file.stamp(&mut turn.held).is_ok_and(|it| seen.confirm(index, it).is_some());
-        if !is_same {
-            self.parts.cache.wish(&self.parts, seen, index);
-        }
-        is_same
     }
 
     pub(super) fn resume(
@@ -211,11 +210,7 @@ impl<V: Visitor> Walk<V> {
         paused: V::Paused,
         turn: &mut Turn<'_, V>,
     ) -> Result<(), Halt> {
-        self.visit(
-            File { door: &self.parts.door, dir, index, is_ignored: false },
-            Some(paused),
-            turn,
-        )
+        self.visit(self.file(dir, index as usize, false), Some(paused), turn)
     }
 
     fn visit(
@@ -242,7 +237,7 @@ impl<V: Visitor> Walk<V> {
         let key = |at: usize| at.to_be_bytes().to_vec();
         let end = files.len().min(from + 256);
         for (at, (dir, index)) in (from..end).zip(&files[from..]) {
-            let entries = [(*index, self.fate(dir, *index as usize))].into();
+            let entries = [(*index, self.fate(dir, *index as usize, &mut turn.held))].into();
             turn.pieces
                 .push((key(at), Piece::Task(Task::Files(Batch { dir: dir.clone(), entries }))));
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::ignores::Ignores;
 use super::{Visitor, Walk, skip_reason};
-use crate::cache::{Generation, Seen};
+use crate::cache::{Generation, Opened, Seen};
 use crate::cancel::Halt;
 use crate::door::{Door, Target, View};
 use crate::globs::{Positions, dir_bytes};
@@ -42,7 +42,9 @@ pub(crate) struct Dir {
     pub(super) bytes: Vec<u8>,
     pub(super) deny: View,
     pub(super) exclude: View,
-    pub(crate) reads_fully: bool,
+    /// It is on a local file system, where a stat is never stuck and a short read is the last.
+    pub(crate) is_local: bool,
+    pub(super) may_hold_ignored: bool,
     /// This stands for one named file: its key and its shown path are the file's own.
     pub(crate) is_one_file: bool,
 }
@@ -101,12 +103,19 @@ impl Dir {
             bytes: dir_bytes(&place.real),
             deny: door.deny.view(paths()),
             exclude: door.exclude.view(paths().filter(|_| place.heeds_exclude)),
-            reads_fully: cached.is_some(),
+            is_local: cached.is_some(),
+            may_hold_ignored: true,
             is_one_file: false,
             place,
             listing,
             cached,
         }
+    }
+
+    pub(super) fn under(mut self, ignores: Arc<Ignores>) -> Self {
+        self.may_hold_ignored = ignores.bear_on(&self);
+        self.place.ignores = ignores;
+        self
     }
 
     pub(super) fn child(&self, index: usize, positions: Positions, is_ignored: bool) -> Place {
@@ -148,23 +157,17 @@ impl<V: Visitor> Walk<V> {
     pub(super) fn open(&self, place: Place, turn: &mut Turn<'_, V>) -> Result<(), Halt> {
         let (door, cache) = (&self.parts.door, &self.parts.cache);
         turn.held.release();
-        let (mut dir, handle) = match cache.unchanged(&place.real, place.parent_generation) {
+        let (dir, handle) = match cache.unchanged(&place.real, place.parent_generation) {
             Some(seen) => (Dir::new(door, place, seen.listing(), Some(seen)), None),
-            None => {
-                let listed = door.open_dir(&place.real, true).and_then(|handle| {
-                    let is_stopped = || turn.stop.is_set();
-                    let parent = place.parent_generation;
-                    Ok((cache.list(door, &handle, &place.real, parent, &is_stopped)?, handle))
-                });
-                let ((listing, cached, reads_fully), handle) = match listed {
-                    Ok(listed) => listed,
-                    Err(error) => return self.pass_over(&place, &error, turn),
-                };
-                (Dir { reads_fully, ..Dir::new(door, place, listing, cached) }, Some(handle))
-            }
+            None => match cache.open(door, &place.real, place.parent_generation, turn.stop) {
+                Ok(Opened { handle, listing, seen, is_local }) => {
+                    (Dir { is_local, ..Dir::new(door, place, listing, seen) }, Some(handle))
+                }
+                Err(error) => return self.pass_over(&place, &error, turn),
+            },
         };
-        dir.place.ignores = self.ignores_in(&dir, handle.as_ref(), turn)?;
-        self.hold_and_sift(dir, handle, turn)
+        let ignores = self.ignores_in(&dir, handle.as_ref(), turn)?;
+        self.hold_and_sift(dir.under(ignores), handle, turn)
     }
 
     /// Makes a directory of the one file at `place`.

@@ -1,6 +1,7 @@
 //! The ignore files that bear on a directory, in ripgrep's order of precedence.
 
 use std::ffi::OsStr;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -19,6 +20,9 @@ pub(crate) const IGNORE_FILE_NAMES: [&str; 3] = [".rgignore", ".ignore", ".gitig
 const GITIGNORE: usize = 2;
 const INFO_EXCLUDE: usize = 3;
 const GLOBAL: usize = 4;
+
+/// A larger directory would hold a worker for too long, if all its names were judged at once.
+const REMEMBERED_ENTRIES: usize = 8192;
 
 pub(super) type Global = OnceLock<Option<Arc<Rules>>>;
 
@@ -47,6 +51,22 @@ impl Ignores {
         let name = Name::new(name);
         let judge = |layer: &Layer| layer.rules.judge(&dir[layer.base_len..], name, is_dir);
         self.layers.iter().find_map(judge) == Some(Verdict::Ignore)
+    }
+
+    /// Whether any entry of `dir` could be ignored. Most directories have none, and a cached one
+    /// remembers that for as long as the rules stay the same.
+    pub(super) fn bear_on(&self, dir: &Dir) -> bool {
+        let Some(seen) = dir.cached.as_ref().filter(|_| dir.listing.len() <= REMEMBERED_ENTRIES)
+        else {
+            return true;
+        };
+        let mut rules = DefaultHasher::new();
+        self.layers.iter().for_each(|it| (it.rules.fingerprint, it.base_len).hash(&mut rules));
+        seen.has_ignored(rules.finish(), || {
+            let (listing, is_dir) = (&dir.listing, |at| dir.listing.kind(at) == Kind::Dir);
+            (0..listing.len())
+                .any(|at| self.ignore(&dir.bytes, listing.name(at).as_encoded_bytes(), is_dir(at)))
+        })
     }
 
     fn add(&mut self, rules: Arc<Rules>, rank: usize, base_len: usize) -> io::Result<()> {

@@ -40,6 +40,14 @@ pub(crate) trait Visitor: Send + Sync + Sized + 'static {
         None
     }
 
+    /// Told of each known file in a directory, just before they are all asked about.
+    fn prefetch(&self, _known: &Known) {}
+
+    /// The item for a file on a local file system, if at most a stat gives it. That needs no task.
+    fn glance(&self, _file: File<'_>, _held: &mut HeldDir) -> Option<Self::Item> {
+        None
+    }
+
     /// Visits `file`, or goes on with it. Items and counts go to the turn's lane. Returning a pause
     /// brings the visit back later, perhaps on another thread; an error ends the whole call.
     fn visit(

@@ -12,7 +12,7 @@ use crate::door::{Door, Target};
 use crate::engine::Parts;
 use crate::globs::{Pattern, Positions, Selector};
 use crate::limits::PATHS;
-use crate::run::{Key, Piece, Turn};
+use crate::run::{Key, Piece, Pieces, Turn};
 use crate::{Error, ErrorKind, SkipReason};
 
 /// Which files a call covers.
@@ -30,7 +30,7 @@ pub(crate) struct Scope {
 
 pub(crate) struct Plan<V: Visitor> {
     pub(super) walk: Walk<V>,
-    pub(super) tasks: Vec<(Key, Piece<Task<V>, V::Item>)>,
+    pub(super) tasks: Pieces<V>,
 }
 
 pub(crate) struct Start {
@@ -124,7 +124,10 @@ impl<V: Visitor> Walk<V> {
 
     pub(super) fn start(&self, start: Start, turn: &mut Turn<'_, V>) -> Result<(), Halt> {
         let Start { key, origin, mut positions, mut is_ignored } = start;
-        let skip = |reason, path| turn.lane().output.tally().skipped.add(reason, || path);
+        let skip = |reason, path| {
+            turn.lane().output.tally().skipped.add(reason, || path);
+            Ok(())
+        };
         let is_path = matches!(origin, Origin::Path(_));
         let target = match origin {
             Origin::Path(target) | Origin::Glob(target) => target,
@@ -137,9 +140,9 @@ impl<V: Visitor> Walk<V> {
                     None => return Ok(()),
                 },
                 Err(error) if error.kind() == ErrorKind::Denied => {
-                    return Ok(skip(SkipReason::Denied, path));
+                    return skip(SkipReason::Denied, path);
                 }
-                Err(_) => return Ok(skip(SkipReason::Symlink, path)),
+                Err(_) => return skip(SkipReason::Symlink, path),
             },
         };
         let name = target.named.file_name().unwrap_or_default();
@@ -153,7 +156,7 @@ impl<V: Visitor> Walk<V> {
             is_ignored |= is_below_ignored && !(is_path && self.on_ignored == OnIgnored::Skip);
         }
         if is_ignored && self.on_ignored == OnIgnored::Skip {
-            return Ok(skip(SkipReason::Ignored, target.shown));
+            return skip(SkipReason::Ignored, target.shown);
         }
         let is_dir = target.is_dir;
         let place = Place::first(&self.parts.door, target, key, positions, ignores, is_ignored);

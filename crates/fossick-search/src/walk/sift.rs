@@ -1,4 +1,6 @@
-//! Deciding the fate of each entry in a directory, with no system call, and cutting them into tasks.
+//! Deciding the fate of each entry in a directory, and cutting them into tasks.
+//!
+//! Nothing here can be stuck: its only system calls are stats on a local file system.
 
 use std::ffi::OsStr;
 use std::sync::Arc;
@@ -16,9 +18,12 @@ use crate::sys::Kind;
 /// Not searched unless they are named, and not counted as skipped.
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
 /// Entries for one task, so that a huge directory neither holds a worker nor fills the agenda.
-const ENTRIES_PER_TASK: usize = 1024;
+const ENTRIES_PER_TASK: usize = 512;
 /// Enough files to make a task's own cost vanish, and few enough to share out a small directory.
-const FILES_PER_BATCH: usize = 32;
+const FILES_PER_BATCH: usize = 64;
+
+/// How many files' filters are fetched from memory together.
+const PREFETCHED: usize = 64;
 
 /// Gathers neighbouring entries into pieces. Those that need no work become a result at once.
 struct Cutter<'a, 't, V: Visitor> {
@@ -51,6 +56,15 @@ impl<V: Visitor> Cutter<'_, '_, V> {
                 self.open = Some((dir.key(index), open));
                 self.push(dir, index, fate);
             }
+        }
+    }
+
+    #[inline]
+    fn item(&mut self, dir: &Dir, index: usize, item: V::Item) {
+        self.close_batch();
+        let settled = || (dir.key(index), Open::Settled(Output::default()));
+        if let (_, Open::Settled(output)) = self.open.get_or_insert_with(settled) {
+            output.push(item, 0);
         }
     }
 
@@ -111,6 +125,10 @@ impl<V: Visitor> Walk<V> {
         }
         for index in from..dir.listing.len() {
             cutter.turn.stop.check()?;
+            if let Some(seen) = dir.cached.as_ref().filter(|_| index.is_multiple_of(PREFETCHED)) {
+                let ahead = index..dir.listing.len().min(index + PREFETCHED);
+                ahead.filter_map(|at| seen.known(at)).for_each(|it| self.visitor.prefetch(it));
+            }
             if cutter.entries_left == 0 {
                 // An entry that is grafted has its key taken.
                 let from = (index..dir.listing.len()).find(|&at| self.graft(dir, at) != Some(true));
@@ -158,7 +176,10 @@ impl<V: Visitor> Walk<V> {
         let (door, place) = (&self.parts.door, &dir.place);
         let (os_name, kind) = (dir.listing.name(index), dir.listing.kind(index));
         let (name, is_dir) = (os_name.as_encoded_bytes(), kind == Kind::Dir);
-        let mut skip = |reason| Ok(cutter.push(dir, index, Fate::Skip(reason)));
+        let mut skip = |reason| {
+            cutter.push(dir, index, Fate::Skip(reason));
+            Ok(())
+        };
         if self.is_denied(dir, index) {
             return Ok(());
         }
@@ -181,13 +202,13 @@ impl<V: Visitor> Walk<V> {
             let reason = if is_excluded { SkipReason::Excluded } else { SkipReason::Hidden };
             return if is_version_control { Ok(()) } else { skip(reason) };
         }
-        let is_ignored = place.is_ignored || place.ignores.ignore(&dir.bytes, name, is_dir);
+        let is_ignored = place.is_ignored
+            || (dir.may_hold_ignored && place.ignores.ignore(&dir.bytes, name, is_dir));
         if is_ignored && self.on_ignored == OnIgnored::Skip {
             return skip(SkipReason::Ignored);
         }
         match (kind, inside, naming) {
-            (Kind::File, ..) if is_ignored => cutter.push(dir, index, Fate::VisitIgnored),
-            (Kind::File, ..) => cutter.push(dir, index, self.fate(dir, index)),
+            (Kind::File, ..) => self.choose(dir, index, is_ignored, cutter),
             (Kind::Link, _, Some(positions)) => {
                 let origin = Origin::Link(dir.shown(index));
                 let start = Start { key: dir.key(index), origin, positions, is_ignored };
@@ -213,17 +234,35 @@ impl<V: Visitor> Walk<V> {
         Ok(())
     }
 
+    #[inline]
+    fn choose(
+        &self,
+        dir: &Arc<Dir>,
+        index: usize,
+        is_ignored: bool,
+        cutter: &mut Cutter<'_, '_, V>,
+    ) {
+        let (file, held) = (self.file(dir, index, is_ignored), &mut cutter.turn.held);
+        match dir.is_local.then(|| self.visitor.glance(file, held)).flatten() {
+            Some(item) => cutter.item(dir, index, item),
+            None => {
+                let fate =
+                    if is_ignored { Fate::VisitIgnored } else { self.fate(dir, index, held) };
+                cutter.push(dir, index, fate);
+            }
+        }
+    }
+
     /// A directory that is watched and unchanged needs no system call, so it needs no task either.
     fn descend(&self, mut child: Place, cutter: &mut Cutter<'_, '_, V>) -> Result<(), Halt> {
         const LEVELS_PER_TASK: usize = 32;
         let parent =
             child.parent_generation.filter(|_| !child.depth.is_multiple_of(LEVELS_PER_TASK));
         if let Some(seen) = self.parts.cache.unchanged(&child.real, parent) {
-            let mut dir = Dir::new(&self.parts.door, child, seen.listing(), Some(seen));
+            let dir = Dir::new(&self.parts.door, child, seen.listing(), Some(seen));
             if let Some(ignores) = self.ignores_at_hand(&dir) {
-                dir.place.ignores = ignores;
                 cutter.close_batch();
-                return self.sift_into(&Arc::new(dir), 0, cutter);
+                return self.sift_into(&Arc::new(dir.under(ignores)), 0, cutter);
             }
             child = dir.place;
         }

@@ -3,6 +3,7 @@
 mod notifier;
 mod settle;
 
+use std::cell::Cell;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
@@ -66,7 +67,11 @@ impl Listing {
 }
 
 #[derive(Debug)]
-pub(crate) struct DirHandle(OwnedFd);
+pub(crate) struct DirHandle {
+    fd: OwnedFd,
+    /// `O_NOATIME`, which spares a write of each inode, until a file turns out to be another user's.
+    no_atime: Cell<OFlags>,
+}
 
 impl DirHandle {
     /// Opens the absolute `path`, whose start `_root` the host chose.
@@ -89,7 +94,9 @@ impl DirHandle {
                 false => fs::openat(at, step, flags, Mode::empty()),
             });
             match opened {
-                Ok(fd) if after.is_empty() => return Ok(Self(fd)),
+                Ok(fd) if after.is_empty() => {
+                    return Ok(Self { fd, no_atime: OFlags::NOATIME.into() });
+                }
                 Ok(fd) => (parent, rest) = (Some(fd), after),
                 // A kernel before 5.6, or a sandbox that filters the call.
                 Err(Errno::NOSYS | Errno::PERM) if has_openat2 => has_openat2 = false,
@@ -101,7 +108,7 @@ impl DirHandle {
     /// Lists a handle that was opened `to_list`, once.
     pub(crate) fn list(&self, is_stopped: &dyn Fn() -> bool) -> io::Result<Listing> {
         let mut buffer = [MaybeUninit::uninit(); 32 << 10];
-        let mut reader = RawDir::new(&self.0, &mut buffer);
+        let mut reader = RawDir::new(&self.fd, &mut buffer);
         let mut listing =
             Listing { names: Vec::with_capacity(256), entries: Vec::with_capacity(16) };
         while let Some(entry) = reader.next() {
@@ -133,16 +140,23 @@ impl DirHandle {
     pub(crate) fn open_file(&self, name: &OsStr) -> io::Result<File> {
         let flags =
             OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY;
-        Ok(retry_on_intr(|| fs::openat(&self.0, name, flags, Mode::empty()))?.into())
+        let open = || fs::openat(&self.fd, name, flags | self.no_atime.get(), Mode::empty());
+        let opened = match retry_on_intr(open) {
+            Err(Errno::PERM) if !self.no_atime.replace(OFlags::empty()).is_empty() => {
+                retry_on_intr(open)
+            }
+            opened => opened,
+        };
+        Ok(opened?.into())
     }
 
     #[inline]
     pub(crate) fn stat(&self, name: &OsStr) -> io::Result<Stamp> {
-        Ok(stamp_of(&retry_on_intr(|| fs::statat(&self.0, name, AtFlags::SYMLINK_NOFOLLOW))?))
+        Ok(stamp_of(&retry_on_intr(|| fs::statat(&self.fd, name, AtFlags::SYMLINK_NOFOLLOW))?))
     }
 
     pub(crate) fn stamp(&self) -> io::Result<Stamp> {
-        fstat(self.0.as_fd())
+        fstat(self.fd.as_fd())
     }
 
     pub(crate) fn file_system(&self) -> FileSystem {
@@ -153,9 +167,9 @@ impl DirHandle {
         const OVERLAY: u32 = 0x794C_7630;
         const TMPFS: u32 = 0x0102_1994;
         const ZFS: u32 = 0x2FC1_2FC1;
-        let magic = fs::fstatfs(&self.0).map_or(0, |fs| fs.f_type as u32);
+        let magic = fs::fstatfs(&self.fd).map_or(0, |fs| fs.f_type as u32);
         let has_true_stamps = matches!(magic, EXT | XFS | BTRFS | F2FS | OVERLAY);
-        FileSystem { reads_fully: has_true_stamps || matches!(magic, TMPFS | ZFS), has_true_stamps }
+        FileSystem { is_local: has_true_stamps || matches!(magic, TMPFS | ZFS), has_true_stamps }
     }
 }
 
