@@ -63,7 +63,10 @@ impl Tools {
                 Ok(())
             })?;
             let catalog = catalog.map(|it| it.catalog.clone());
-            Ok(Self { tools: tools.with_budgets(text_bytes, line_chars), catalog })
+            Ok(Self {
+                tools: tools.with_text_bytes(text_bytes).with_line_chars(line_chars),
+                catalog,
+            })
         })
     }
 

@@ -91,7 +91,10 @@ impl Tools {
         let tools = fossick::Tools::new(engine.0.get(py)?.clone());
         let tools = subagent.into_iter().fold(tools, fossick::Tools::with_subagent);
         let catalog = catalog.map(|catalog| catalog.0.get(py).cloned()).transpose()?;
-        Ok(Self(InProcess::new((tools.with_budgets(text_bytes, line_chars), catalog))))
+        Ok(Self(InProcess::new((
+            tools.with_text_bytes(text_bytes).with_line_chars(line_chars),
+            catalog,
+        ))))
     }
 
     fn definitions(&self, format: &Bound<'_, PyAny>) -> PyResult<String> {

@@ -32,3 +32,9 @@ pub use fossick_search::{
 pub use read::{FileContent, Image, ReadFile, read_file, read_file_streaming};
 pub use text::escape;
 pub use tools::{CallOptions, Data, Format, PendingCall, Progress, ToolResult, Tools};
+
+/// The examples in the manual are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;

@@ -54,6 +54,7 @@ async fn results_and_failures_are_passed_on() {
     assert_eq!(text(&client.use_tool("mock__structured", json!({})).await), r#"{"degrees":21}"#);
     assert_fails(&client.use_tool("mock__fail", json!({})).await, "disk full");
     assert_fails(&client.use_tool("mock__reject", json!({})).await, "no such ticket");
+    assert_fails(&client.use_tool("mock__ehco", json!({})).await, "mock__echo");
 }
 
 async fn list_changes_are_followed_on_both_protocols() {

@@ -23,14 +23,14 @@ const SHORT_NAME_BYTES: usize = 8;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ResolveError {
     /// No tool has the name.
-    #[error("no tool has that name")]
+    #[error("no tool has that name{}", listing("; near names are", near.iter()))]
     Unknown {
         /// Up to five qualified names that resemble it, nearest first.
         near: Vec<String>,
     },
     /// Several servers have the bare name, or it is the qualified name of several tools, as
     /// `a__b__c` is of `a`'s `b__c` and `a__b`'s `c`.
-    #[error("{} tools have that name", candidates.len())]
+    #[error("several tools have that name{}", listing(":", candidates.iter().map(|it| &it.qualified_name)))]
     Ambiguous {
         /// All those tools, by qualified name.
         candidates: Vec<Arc<CatalogTool>>,
@@ -38,6 +38,11 @@ pub enum ResolveError {
     /// No tool has the name, and it is qualified by a server that is unavailable.
     #[error("server {} is unavailable: {}", .0.server, .0.reason)]
     Unavailable(UnavailableServer),
+}
+
+fn listing<'a>(lead: &str, names: impl Iterator<Item = &'a String>) -> String {
+    let names: Vec<_> = names.take(10).map(String::as_str).collect();
+    if names.is_empty() { String::new() } else { format!("{lead} {}", names.join(", ")) }
 }
 
 pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool>, ResolveError> {

@@ -30,16 +30,16 @@ fn is_unsafe(c: char) -> bool {
 
 /// A path as an entry. One that could be taken for anything else is quoted, with escapes.
 pub(crate) fn path(path: &Path) -> Cow<'_, str> {
-    let is_plain = |text: &&str| {
+    let is_doubtful = |text: &str| {
         let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
-        !text.contains(is_unsafe)
-            && text.trim() == *text
-            && !text.starts_with(['"', '-'])
-            && !unnumbered.starts_with(':')
-            && !(text.starts_with('[') && text.ends_with(']'))
-            && !text.ends_with(" (ignored)")
+        text.contains(is_unsafe)
+            || text.trim() != text
+            || text.starts_with(['"', '-'])
+            || unnumbered.starts_with(':')
+            || (text.starts_with('[') && text.ends_with(']'))
+            || text.ends_with(" (ignored)")
     };
-    match path.to_str().filter(is_plain) {
+    match path.to_str().filter(|text| !is_doubtful(text)) {
         Some(text) if cfg!(windows) => text.replace('\\', "/").into(),
         Some(text) => text.into(),
         None => format!("{path:?}").into(),

@@ -84,10 +84,14 @@ impl Tools {
         Self { subagent: Some(tool.into()), ..self }
     }
 
-    /// Changes the budgets of grep and glob: the bytes of one text (40,000), and the characters
-    /// shown of one line (500).
-    pub fn with_budgets(self, text_bytes: usize, line_chars: usize) -> Self {
-        Self { text_bytes, line_chars, ..self }
+    /// Changes the most bytes in the text of one search, from 40,000.
+    pub fn with_text_bytes(self, text_bytes: usize) -> Self {
+        Self { text_bytes, ..self }
+    }
+
+    /// Changes the most characters that grep shows of one line, from 500.
+    pub fn with_line_chars(self, line_chars: usize) -> Self {
+        Self { line_chars, ..self }
     }
 
     /// The engine, for typed calls and for its cache.

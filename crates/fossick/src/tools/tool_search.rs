@@ -55,7 +55,7 @@ impl Tool for Search {
         }
         found.total_hidden_tools += found.hits.drain(shown..).count();
         let mut notes =
-            Vec::from_iter((shown == 0).then(|| "No tool matches. Try other words.".to_owned()));
+            Vec::from_iter((shown == 0).then(|| "No available tool matches.".to_owned()));
         notes.push(format!("total_hidden_tools: {}", found.total_hidden_tools));
         for server in &found.unavailable {
             let note = format!("Server {} is unavailable: {}", server.server, server.reason);

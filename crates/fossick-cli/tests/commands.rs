@@ -1,0 +1,138 @@
+//! The binary, as a person or a script runs it.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+struct Shell(tempfile::TempDir);
+
+impl Shell {
+    fn new() -> Self {
+        let shell = Self(tempfile::tempdir().unwrap());
+        std::fs::create_dir(shell.0.path().join("d")).unwrap();
+        shell.write("a.rs", "kiwi\nx\ny\nz\nKiwi kiwis\n");
+        shell.write("d/b.py", "fig\r\nkiwi\r\n");
+        shell.write("out.log", "kiwi");
+        shell.write(".gitignore", "*.log");
+        shell
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        std::fs::write(self.0.path().join(path), text).unwrap();
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fossick"));
+        command.args(args).current_dir(self.0.path());
+        command
+    }
+
+    /// The exit status, stdout and stderr.
+    fn run(&self, args: &[&str]) -> (i32, String, String) {
+        let output = self.command(args).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn grep_prints_what_rg_prints() {
+    let shell = Shell::new();
+    for (args, expected) in [
+        ("kiwi", "a.rs:kiwi\na.rs:Kiwi kiwis\nd/b.py:kiwi\r\n"),
+        ("-n -w kiwi a.rs", "1:kiwi\n"),
+        ("-n -N -o -i kiwi a.rs", "kiwi\nKiwi\nkiwi\n"),
+        ("-i -S -c Kiwi .", "./a.rs:1\n"),
+        ("-S -s -c -o kiwi a.rs", "2\n"),
+        ("-l -e fig -e zzz d/", "d/b.py\n"),
+        ("-l --no-ignore -T py -g !a* kiwi", "out.log\n"),
+        ("-l -g /d/* -j1 --sortr modified kiwi", "d/b.py\n"),
+        ("-v -F -t py kiwi", "d/b.py:fig\r\n"),
+        (
+            "-n -C1 kiwi",
+            "a.rs:1:kiwi\na.rs-2-x\n--\na.rs-4-z\na.rs:5:Kiwi kiwis\n--\nd/b.py-1-fig\r\nd/b.py:2:kiwi\r\n",
+        ),
+        (r"-U -n x\ny -A1 -B0", "a.rs:2:x\na.rs:3:y\na.rs-4-z\n"),
+        ("--color always fig d", "\x1b[35md/b.py\x1b[0m:\x1b[1m\x1b[31mfig\x1b[0m\r\n"),
+    ] {
+        let args: Vec<_> = ["grep"].into_iter().chain(args.split(' ')).collect();
+        assert_eq!(shell.run(&args), (0, expected.into(), String::new()), "{args:?}");
+    }
+}
+
+#[test]
+fn the_exit_status_is_rgs() {
+    let shell = Shell::new();
+    assert_eq!(shell.run(&["grep", "damson"]).0, 1);
+    assert_eq!(shell.run(&["glob", "*.go"]).0, 1);
+    assert_eq!(shell.run(&["grep", "("]).0, 2);
+    assert_eq!(shell.run(&["read", "missing"]).0, 2);
+    let (status, found, errors) = shell.run(&["grep", "-l", "kiwi", "missing", "a.rs"]);
+    assert_eq!((status, &*found, errors.contains("missing")), (2, "a.rs\n", true));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let shell = Shell::new();
+    shell.write("big", &"kiwi\n".repeat(1_000_000));
+    let mut child = shell
+        .command(&["grep", "kiwi"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn glob_and_read_print_for_people_from_any_path() {
+    let (shell, elsewhere) = (Shell::new(), Shell::new());
+    assert_eq!(shell.run(&["glob", "*.{log,rs}", "--sort", "path"]).1, "a.rs\nout.log\n");
+    assert_eq!(
+        shell.run(&["glob", "*.{log,rs}", "--sort", "path", "--ignored", "skip"]).1,
+        "a.rs\n"
+    );
+    let outside = elsewhere.0.path().join("a.rs");
+    assert_eq!(
+        shell.run(&["read", outside.to_str().unwrap(), "--offset", "-1"]).1,
+        "5→Kiwi kiwis\n"
+    );
+}
+
+#[test]
+fn call_is_confined_and_prints_text_or_json() {
+    let shell = Shell::new();
+    assert_eq!(shell.run(&["call", "grep", r#"{"pattern":"fig"}"#, "--root", "d"]).1, "b.py\n");
+    let json = |args: &[&str]| {
+        let (status, printed, _) = shell.run(&[&["call", "--json"], args].concat());
+        (status, serde_json::from_str::<Value>(&printed).unwrap())
+    };
+    let outside = ["read_file", r#"{"target_file":"../a.rs"}"#, "--root", "d"];
+    let (status, refusal) = json(&outside);
+    assert_eq!(
+        (status, &refusal["is_error"], &refusal["data"]),
+        (2, &json!(true), &json!({"error": "denied"}))
+    );
+    assert_eq!(json(&[&outside[..], &["--allow", "."]].concat()).0, 0);
+    let (_, found) = json(&["grep", r#"{"pattern":"kiwi"}"#, "--deny", "*.rs", "--exclude", "d"]);
+    assert_eq!(found["data"]["skipped"], json!({"ignored": 1, "excluded": 1, "denied": 1}));
+    shell.write(
+        "tools.json",
+        "\u{FEFF}[{\"server\": \"sea\", \"name\": \"tides\", \"inputSchema\": {}}]\r\n",
+    );
+    let (_, found) = json(&["search_tool", r#"{"query":"tide"}"#, "--catalog", "tools.json"]);
+    assert_eq!(found["data"]["tools"][0]["server"], "sea");
+}
+
+#[test]
+fn definitions_and_completions_are_printed() {
+    let shell = Shell::new();
+    let tools: Value =
+        serde_json::from_str(&shell.run(&["tools", "--format", "openai"]).1).unwrap();
+    assert_eq!(tools[2]["function"]["name"], "read_file");
+    assert!(shell.run(&["completions", "bash"]).1.contains("--no-ignore"));
+}

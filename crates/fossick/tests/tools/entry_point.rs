@@ -1,0 +1,71 @@
+//! Cancellation, progress and futures.
+
+use std::pin::pin;
+use std::sync::{Arc, Mutex, mpsc};
+use std::task::{Context, Poll, Wake, Waker};
+
+use fossick::{CallOptions, CancelToken, Catalog, Progress, ToolResult};
+use serde_json::json;
+
+use crate::{Answer, Project};
+
+/// The least that counts as a runtime.
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    struct Unpark(std::thread::Thread);
+    impl Wake for Unpark {
+        fn wake(self: Arc<Self>) {
+            self.0.unpark();
+        }
+    }
+    let (mut future, waker) = (pin!(future), Waker::from(Arc::new(Unpark(std::thread::current()))));
+    loop {
+        match future.as_mut().poll(&mut Context::from_waker(&waker)) {
+            Poll::Ready(value) => return value,
+            Poll::Pending => std::thread::park(),
+        }
+    }
+}
+
+#[test]
+fn a_call_can_be_awaited_and_tells_its_progress() {
+    let (project, counts) =
+        (Project::new(&[("a", "kiwi"), ("b", "kiwi")]), Arc::new(Mutex::new(Vec::new())));
+    let told = counts.clone();
+    let progress = move |news: Progress<'_>| told.lock().unwrap().push(format!("{news:?}"));
+    let options = CallOptions { progress: Some(Arc::new(progress)), ..CallOptions::default() };
+    assert_eq!(
+        block_on(project.tools().call_async("grep", json!({"pattern": "kiwi"}), options)).text,
+        "a\nb"
+    );
+    assert_eq!(counts.lock().unwrap().last().unwrap(), "Found(2)");
+}
+
+#[test]
+fn dropping_the_future_cancels_its_call_and_not_the_hosts_token() {
+    let (catalog, (sender, tokens), host) =
+        (Catalog::default(), mpsc::channel(), CancelToken::new());
+    catalog.set_server("s", serde_json::from_value(json!([{"name": "t"}])).unwrap());
+    let tools = Project::new(&[]).tools().with_catalog(catalog, move |_, _, options| {
+        sender.send(options.cancel.clone().unwrap()).unwrap();
+        ToolResult::text("")
+    });
+    let options = CallOptions { cancel: Some(host.clone()), ..CallOptions::default() };
+    let pending = tools.call_async("use_tool", json!({"tool_name": "s__t"}), options);
+    let own = tokens.recv().unwrap();
+    assert!(!own.is_cancelled());
+    drop(pending);
+    assert!(own.is_cancelled() && !host.is_cancelled());
+}
+
+#[test]
+fn a_cancelled_search_does_not_claim_that_there_are_no_matches() {
+    let options = CallOptions { cancel: Some(CancelToken::new()), ..CallOptions::default() };
+    options.cancel.as_ref().unwrap().cancel();
+    let answer = Answer::from(Project::new(&[("a", "k")]).tools().call_with(
+        "grep",
+        &json!({"pattern": "k"}),
+        &options,
+    ));
+    assert_eq!(answer.says("cancelled").data["end"], "cancelled");
+    assert!(!answer.text.contains("No matches"));
+}

@@ -1,0 +1,92 @@
+//! What must not reach the model.
+
+use serde_json::json;
+
+use crate::Project;
+
+#[test]
+fn a_denied_file_shows_in_no_mode() {
+    let project = Project { deny: vec!["*.vault".into()], ..Project::new(&[("a.vault", "kiwi")]) };
+    for mode in ["content", "count", "files_with_matches"] {
+        for (name, value) in [
+            ("offset", json!(0)),
+            ("glob", json!("*.vault")),
+            ("path", json!("a.vault")),
+            ("no_ignore", json!(true)),
+        ] {
+            let answer = project.grep(json!({"pattern": "k.wi", "output_mode": mode, name: value}));
+            let all = format!("{} {} {}", answer.text, answer.summary, answer.data);
+            assert!(
+                !all.contains("a.vault") && !all.contains("kiwi") && !all.contains("1 match"),
+                "{all}"
+            );
+            assert!(answer.data["error"] == "denied" || answer.paths().is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_denied_name_is_not_listed_or_suggested() {
+    let project = Project { deny: vec!["hr/**".into()], ..Project::new(&[("hr/plan.md", "")]) };
+    assert!(!project.call("glob", json!({"pattern": "**/*.md"})).text.contains("plan"));
+    for path in ["hr/plam.md", "hx/plam.md"] {
+        assert!(
+            !project
+                .call("read_file", json!({"target_file": path}))
+                .says("Error")
+                .text
+                .contains("plan")
+        );
+    }
+}
+
+#[test]
+fn a_link_out_of_the_root_is_refused() {
+    let project = Project::new(&[("../other/n.txt", "kiwi")]);
+    std::os::unix::fs::symlink("../other", project.path("door")).unwrap();
+    assert_eq!(
+        project.call("read_file", json!({"target_file": "door/n.txt"})).data["error"],
+        "denied"
+    );
+    assert_eq!(project.grep(json!({"pattern": "kiwi", "path": "door"})).data["error"], "denied");
+}
+
+#[test]
+fn a_glob_does_not_bring_ignored_files_back() {
+    let project = Project::new(&[
+        (".gitignore", ".env\n*.tmp"),
+        (".env", "kiwi"),
+        ("b.tmp", "kiwi"),
+        ("a.rs", "kiwi"),
+    ]);
+    assert_eq!(
+        project.grep(json!({"pattern": "kiwi", "glob": "*"})).text,
+        "a.rs\n1:kiwi\n\n[Skipped 2 ignored paths.]"
+    );
+}
+
+#[test]
+fn no_name_or_line_can_forge_an_entry_or_drive_a_terminal() {
+    let project = Project::new(&[
+        ("7:kiwi", "kiwi"),
+        ("[No matches.]", "kiwi"),
+        ("a\nb.rs", "kiwi\x1b[2J\rc.rs\u{85}\n\nd.rs"),
+    ]);
+    let found = project.grep(json!({"pattern": "kiwi", "-n": false, "-A": 2}));
+    let expected = [
+        "\"7:kiwi\"",
+        ":kiwi",
+        "",
+        "\"[No matches.]\"",
+        ":kiwi",
+        "",
+        r#""a\nb.rs""#,
+        r":kiwi\x1b[2J\x0dc.rs\u{85}",
+        "-",
+        "-d.rs",
+    ];
+    assert_eq!(found.text, expected.join("\n"));
+    project.write("x (ignored)", "");
+    assert_eq!(project.call("glob", json!({"pattern": "x*"})).text, "\"x (ignored)\"");
+    assert!(!project.grep(json!({"pattern": "\x1b("})).text.contains('\x1b'));
+}

@@ -1,0 +1,82 @@
+//! The tools, driven with JSON as a model drives them.
+
+mod arguments;
+mod definitions;
+mod entry_point;
+#[cfg(unix)]
+mod leaks;
+mod nothing_found;
+mod order_and_cuts;
+mod tool_search;
+
+use std::path::PathBuf;
+
+use fossick::{Config, Engine, Tools};
+use serde_json::Value;
+
+/// A git repository in a temporary directory, which leaves room for an outside.
+struct Project {
+    dir: tempfile::TempDir,
+    deny: Vec<String>,
+}
+
+/// A result, as `fossick call --json` prints it.
+struct Answer {
+    text: String,
+    summary: String,
+    data: Value,
+}
+
+impl Project {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self { dir: tempfile::tempdir().unwrap(), deny: Vec::new() };
+        std::fs::create_dir_all(project.path(".git")).unwrap();
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.dir.path().join("root").join(path)
+    }
+
+    fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::fs::write(self.path(path), bytes).unwrap();
+    }
+
+    fn tools(&self) -> Tools {
+        let config = Config { deny: self.deny.clone(), ..Config::new(self.path("")) };
+        Tools::new(Engine::with_config(config).unwrap())
+    }
+
+    fn call(&self, tool: &str, arguments: Value) -> Answer {
+        Answer::from(self.tools().call(tool, &arguments))
+    }
+
+    /// In `content` mode, unless the arguments say otherwise.
+    fn grep(&self, mut arguments: Value) -> Answer {
+        arguments.as_object_mut().unwrap().entry("output_mode").or_insert("content".into());
+        self.call("grep", arguments)
+    }
+}
+
+impl From<fossick::ToolResult> for Answer {
+    fn from(result: fossick::ToolResult) -> Self {
+        let data = serde_json::to_value(&result).unwrap()["data"].take();
+        assert_eq!(result.is_error, data.get("error").is_some());
+        Self { text: result.text, summary: result.summary, data }
+    }
+}
+
+impl Answer {
+    fn paths(&self) -> Vec<&str> {
+        let files = self.data["files"].as_array().unwrap_or_else(|| panic!("{}", self.text));
+        files.iter().map(|file| file["path"].as_str().unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn says(&self, words: &str) -> &Self {
+        assert!(self.text.contains(words), "no {words:?} in:\n{}", self.text);
+        self
+    }
+}
