@@ -1,0 +1,19 @@
+//! Speed. Each row checks first that both sides give the same answer.
+
+pub(crate) mod cold;
+pub(crate) mod memory;
+pub(crate) mod packages;
+pub(crate) mod read;
+pub(crate) mod warm;
+
+/// A result as `rg -nH` prints it.
+fn printed(found: &fossick_search::GrepResult) -> Vec<u8> {
+    let mut text = Vec::new();
+    for file in &found.files {
+        for line in file.lines() {
+            text.extend(format!("{}:{}:", file.path.display(), line.number).bytes());
+            text.extend([line.bytes, if line.is_crlf { b"\r\n" } else { b"\n" }].concat());
+        }
+    }
+    text
+}

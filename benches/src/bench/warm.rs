@@ -1,0 +1,141 @@
+//! A long-lived engine. Each query is asked once, just after an edit that changes its answer.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use fossick_search::{Case, Config, Engine, Glob, Grep};
+
+use super::cold::{rg_glob, runs};
+use super::printed;
+use crate::lab::{Lab, Peer, cold_engine, command, output, sorted_lines};
+use crate::measure::{at_least, at_most, geometric_mean, millis, own_megabytes, race};
+
+/// Each kind of search: whether it ignores case, and three patterns.
+const KINDS: &[(&str, bool, [&str; 3])] = &[
+    (
+        "long identifier",
+        false,
+        ["ext4_mark_inode_dirty", "pci_enable_device_mem", "tcp_retransmit_skb"],
+    ),
+    ("constant", false, ["PM_RESUME", "GFP_HIGHUSER", "SOCK_RCU_FREE"]),
+    ("type", false, ["struct vm_fault", "struct kiocb", "struct mnt_namespace"]),
+    ("short identifier", false, ["kswapd", "dput", "vfork"]),
+    ("three letters", false, ["bpf", "zfs", "oom"]),
+    ("-i, long", true, ["request_threaded_irq", "copy_from_kernel_nofault", "hrtimer_forward_now"]),
+    ("-i, short", true, ["livelock", "fixme:", "kasan"]),
+    (
+        "alternation",
+        false,
+        [
+            "vmalloc_user|vmalloc_32",
+            "down_killable|up_read_non_owner",
+            "ERR_SYS|PME_TURN_OFF|CFG_BME_EVT",
+        ],
+    ),
+    ("regex around a literal", false, [r"struct \w+_ops", r"struct \w+_driver", r"enum \w+_state"]),
+    ("call", false, [r"kmem_cache_create\(", r"\bschedule_timeout\(", r"register_netdev\(.*\)"]),
+    ("phrase", false, ["should never happen", "out of memory", "for backward compatibility"]),
+    ("absent word", false, ["fossicking", "useEffectOnce", "getElementById"]),
+];
+
+/// A file in the corpus that is rewritten before each query, and removed at the end.
+struct Edited(PathBuf);
+
+impl Edited {
+    /// Writes a line that `pattern` matches, unless the word is to stay absent.
+    fn prepare(&self, kind: &str, pattern: &str) -> Result<()> {
+        let line = pattern.replace(r"\w+", "x").replace(r"\b", " ").replace('\\', "");
+        Ok(std::fs::write(&self.0, if kind == "absent word" { "\n".into() } else { line + "\n" })?)
+    }
+}
+
+impl Drop for Edited {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.0);
+    }
+}
+
+/// The milliseconds that fff takes, by its own process's clock, and whether it saw the edit.
+fn ask(fff: &mut Peer, pattern: &str, ignores_case: bool) -> Result<(f64, bool)> {
+    Ok(serde_json::from_str(&fff.ask(&serde_json::json!([pattern, ignores_case]).to_string())?)?)
+}
+
+pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
+    let edited = Edited(lab.kernel.join("kernel/fossick_bench.c"));
+    edited.prepare("", "")?;
+    let engine = Engine::with_config(Config { watch, ..Config::new(&lab.kernel) })?;
+    let cold = cold_engine(&lab.kernel)?;
+    let scan = |engine: &Engine, pattern| Ok(engine.grep(&Grep::new(pattern)).map(drop)?);
+    println!("{}", if watch { "With watch:" } else { "Default mode:" });
+
+    let filling = || {
+        engine.clear_cache();
+        scan(&engine, "PM_SUSPEND")
+    };
+    // Clearing the cache also stops its filler, for the cold engine's turn.
+    let mut times = (Vec::new(), Vec::new());
+    for _ in 0..9 {
+        engine.clear_cache();
+        times.0.push(millis(|| scan(&cold, "PM_SUSPEND"))?.0);
+        times.1.push(millis(filling)?.0);
+    }
+    let median = |times| crate::measure::percentile(times, 50);
+    at_most("a scan while filling ÷ a scan with no cache", median(times.1) / median(times.0), 1.1);
+    at_most("seconds to fill", millis(|| Ok(engine.warm(None, None)?))?.0 / 1e3, 15.0);
+    at_most("MB of cache", engine.cache_bytes() as f64 / 1e6, 100.0);
+
+    let mut node = command("node", &lab.kernel, &[]);
+    node.arg(Lab::peer_script("fff.mjs")).arg(lab.data.join("node"));
+    let mut fff = Peer::start(node)?;
+    ask(&mut fff, "answered_once_it_has_its_index", false)?;
+    let (mut to_rg, mut to_fff, mut edits_seen) = (Vec::new(), Vec::new(), 0);
+    for (kind, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
+        let mut times = [const { Vec::new() }; 3];
+        for pattern in patterns {
+            let case = if *ignores_case { Case::Insensitive } else { Case::Sensitive };
+            let request = Grep { case, ..Grep::new(*pattern) };
+            edited.prepare(kind, pattern)?;
+            let (ours, found) = millis(|| Ok(engine.grep(&request)?))?;
+            let mut rg =
+                lab.rg(&lab.kernel, &["-n", if *ignores_case { "-i" } else { "-s" }, pattern]);
+            let (rg, expected) = millis(|| output(&mut rg))?;
+            ensure!(
+                sorted_lines(&printed(&found)) == sorted_lines(&expected),
+                "{pattern}: the answers differ"
+            );
+            let (theirs, saw_edit) = ask(&mut fff, pattern, *ignores_case)?;
+            edits_seen += usize::from(saw_edit);
+            times.iter_mut().zip([ours, rg, theirs]).for_each(|(times, time)| times.push(time));
+            to_rg.push(rg / ours);
+            to_fff.push(theirs / ours);
+        }
+        let [ours, rg, theirs] = times.map(|times| geometric_mean(&times));
+        println!(
+            "{kind:24} {ours:6.1} ms | rg {rg:6.1} ms {:5.1}× | fff {theirs:6.1} ms {:5.1}×",
+            rg / ours,
+            theirs / ours
+        );
+    }
+    drop(fff);
+    at_least("rg ÷ ours, geometric mean", geometric_mean(&to_rg), if watch { 30.0 } else { 7.0 });
+    println!(
+        "fff ÷ ours, geometric mean: {:.2}; it found the edit in {edits_seen} queries",
+        geometric_mean(&to_fff)
+    );
+    if watch {
+        at_least("fff ÷ ours, worst query", to_fff.into_iter().fold(f64::MAX, f64::min), 1.0);
+    }
+
+    let no_literal = r"\w{6}\s+\w{6}\s+\w{6}\s+\w{6}\s+\w{6}";
+    let [warm, unaided] =
+        race(5, [&mut || scan(&engine, no_literal), &mut || scan(&cold, no_literal)])?;
+    at_most("no literal, warm ÷ cold", warm / unaided, 1.0);
+    let mut glob = || {
+        edited.prepare("", "")?;
+        Ok(engine.glob(&Glob::new("**/*.c")).map(drop)?)
+    };
+    let [ours, rg] = race(15, [&mut glob, &mut runs(rg_glob(lab, "**/*.c"))])?;
+    at_least(&format!("glob **/*.c, {ours:.1} ms; rg ÷ ours"), rg / ours, 4.0);
+    at_most("peak MB of the process", own_megabytes("VmHWM")?, 200.0);
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! Where the corpora and the programs are.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use fossick_search::{Config, Engine};
+
+pub(crate) struct Lab {
+    pub(crate) data: PathBuf,
+    pub(crate) kernel: PathBuf,
+    pub(crate) django: PathBuf,
+    pub(crate) binary: PathBuf,
+    filter: Option<String>,
+}
+
+impl Lab {
+    pub(crate) fn new(data: &Path, filter: Option<String>) -> Result<Self> {
+        let data = data.canonicalize().context("run benches/setup.sh first")?;
+        let binary = std::env::current_exe()?.with_file_name("fossick");
+        Ok(Self { kernel: data.join("linux"), django: data.join("django"), data, binary, filter })
+    }
+
+    /// Whether the row called `name` was asked for.
+    pub(crate) fn wants(&self, name: &str) -> bool {
+        self.filter.as_ref().is_none_or(|filter| name.contains(filter))
+    }
+
+    pub(crate) fn fossick(&self, dir: &Path, args: &[&str]) -> Command {
+        command(&self.binary, dir, args)
+    }
+
+    /// rg over the same files as ours. The corpora's `.git` directories are all but empty, so rg
+    /// is spared the cost of a glob to leave them out.
+    pub(crate) fn rg(&self, dir: &Path, args: &[&str]) -> Command {
+        command(self.data.join("tools/bin/rg"), dir, &[&["--no-config", "--hidden"], args].concat())
+    }
+
+    pub(crate) fn peer_script(name: &str) -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(name)
+    }
+
+    /// A log of 1 GB, made on first use.
+    pub(crate) fn log(&self) -> Result<PathBuf> {
+        let path = self.data.join("big.log");
+        if !path.exists() {
+            let line = |id| {
+                format!("2026-01-01T00:00:00Z INFO request {id} served in 12 ms from shard 7\n")
+            };
+            let lines: String = (0..100_000).map(line).collect();
+            let mut file = tempfile::NamedTempFile::new_in(&self.data)?;
+            (0..1_000_000_000_usize.div_ceil(lines.len()))
+                .try_for_each(|_| file.write_all(lines.as_bytes()))?;
+            file.persist(&path)?;
+        }
+        Ok(path)
+    }
+
+    /// A directory on the corpora's file system, deleted when it is dropped.
+    pub(crate) fn scratch(&self) -> Result<tempfile::TempDir> {
+        Ok(tempfile::tempdir_in(&self.data)?)
+    }
+}
+
+/// A script that answers each line with a line.
+pub(crate) struct Peer(Child, BufReader<ChildStdout>);
+
+impl Peer {
+    pub(crate) fn start(mut command: Command) -> Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let answers = BufReader::new(child.stdout.take().context("no pipe")?);
+        Ok(Self(child, answers))
+    }
+
+    pub(crate) fn ask(&mut self, question: &str) -> Result<String> {
+        writeln!(self.0.stdin.as_ref().context("no pipe")?, "{question}")?;
+        let mut answer = String::new();
+        ensure!(self.1.read_line(&mut answer)? > 0, "the script has ended");
+        Ok(answer)
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        let _ = self.0.wait();
+    }
+}
+
+pub(crate) fn cold_engine(root: &Path) -> Result<Engine> {
+    Ok(Engine::with_config(Config { cache_bytes: 0, ..Config::new(root) })?)
+}
+
+pub(crate) fn command(program: impl AsRef<OsStr>, dir: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(program);
+    command.args(args).current_dir(dir).stdin(Stdio::null());
+    command
+}
+
+/// What `command` prints, through a pipe, as an agent would read it. Exit status 1 is "none found".
+pub(crate) fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output().with_context(|| format!("{command:?}"))?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "{command:?}: {}: {errors}",
+        output.status
+    );
+    Ok(output.stdout)
+}
+
+pub(crate) fn sorted_lines(text: &[u8]) -> Vec<&[u8]> {
+    let mut lines: Vec<_> = text.split_inclusive(|&byte| byte == b'\n').collect();
+    lines.sort_unstable();
+    lines
+}

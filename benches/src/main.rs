@@ -1,0 +1,35 @@
+//! `fossick-benches DATA_DIR SUITE [FILTER]`: run by `just bench`, `just parity` and `just stress`.
+//!
+//! `DATA_DIR` is what `setup.sh` filled. The `fossick` binary is taken from beside this one.
+
+mod bench;
+mod lab;
+mod measure;
+mod parity;
+mod stress;
+
+use anyhow::{Result, bail};
+
+use lab::Lab;
+
+fn main() -> Result<()> {
+    let args: Vec<_> = std::env::args().skip(1).collect();
+    let [data, suite, filter @ ..] = &*args else { bail!("usage: DATA_DIR SUITE [FILTER]") };
+    let lab = Lab::new(data.as_ref(), filter.first().cloned())?;
+    match &**suite {
+        "cold" => bench::cold::run(&lab),
+        "memory" => bench::memory::run(&lab),
+        "warm" => bench::warm::run(&lab, false),
+        "watch" => bench::warm::run(&lab, true),
+        "read" => bench::read::run(&lab),
+        "packages" => bench::packages::run(&lab),
+        "parity" => parity::run(&lab),
+        "deadlines" => stress::deadlines::run(&lab),
+        "scarcity" => stress::scarcity::run(&lab),
+        "hunger" => stress::memory::run(&lab),
+        "odd-trees" => stress::odd_trees::run(&lab),
+        "sharing" => stress::sharing::run(&lab),
+        "freshness" => stress::freshness::run(&lab),
+        _ => bail!("there is no suite {suite:?}"),
+    }
+}

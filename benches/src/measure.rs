@@ -1,0 +1,74 @@
+//! Timing, and printing figures beside their targets.
+
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use crate::lab::command;
+
+pub(crate) type Contender<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+pub(crate) fn millis<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
+    let start = Instant::now();
+    let value = work()?;
+    Ok((start.elapsed().as_secs_f64() * 1e3, value))
+}
+
+/// Runs the contenders in alternation, and gives the median time of each.
+pub(crate) fn race<const N: usize>(
+    rounds: usize,
+    mut contenders: [Contender<'_>; N],
+) -> Result<[f64; N]> {
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (contender, times) in contenders.iter_mut().zip(&mut times) {
+            times.push(millis(contender)?.0);
+        }
+    }
+    Ok(times.map(|times| percentile(times, 50)))
+}
+
+pub(crate) fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[((values.len() - 1) * percent).div_ceil(100)]
+}
+
+pub(crate) fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}
+
+/// A field of this process's status, such as `VmHWM` in kB, or `Threads`.
+pub(crate) fn own_status(field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'));
+    Ok(line.and_then(|line| line.split_whitespace().next()).context("no such field")?.parse()?)
+}
+
+pub(crate) fn own_megabytes(field: &str) -> Result<f64> {
+    Ok(own_status(field)? * 1024.0 / 1e6)
+}
+
+/// The peak resident memory of `inner` in MB, by GNU time, and what it printed on stderr.
+pub(crate) fn peak_megabytes(inner: &Command) -> Result<(f64, String)> {
+    let mut timed =
+        command("time", inner.get_current_dir().context("no directory")?, &["-q", "-f", "\n%M"]);
+    timed.arg(inner.get_program()).args(inner.get_args()).stdout(std::process::Stdio::null());
+    let errors = String::from_utf8(timed.output().context("GNU time is needed")?.stderr)?;
+    let (errors, kilobytes) = errors.trim_end().rsplit_once('\n').context("no figure")?;
+    Ok((kilobytes.parse::<f64>()? * 1024.0 / 1e6, errors.to_owned()))
+}
+
+pub(crate) fn at_least(name: &str, value: f64, target: f64) {
+    println!(
+        "{name}: {value:.2} (target ≥ {target}){}",
+        if value >= target { "" } else { "  MISSED" }
+    );
+}
+
+pub(crate) fn at_most(name: &str, value: f64, target: f64) {
+    println!(
+        "{name}: {value:.2} (target ≤ {target}){}",
+        if value <= target { "" } else { "  MISSED" }
+    );
+}

@@ -1,0 +1,15 @@
+//! The promises under real strain. A wrong answer is an error; a figure is printed by its target.
+
+mod dead_mount;
+pub(crate) mod deadlines;
+pub(crate) mod freshness;
+pub(crate) mod memory;
+pub(crate) mod odd_trees;
+pub(crate) mod scarcity;
+pub(crate) mod sharing;
+
+use fossick_search::Grep;
+
+fn within(path: impl Into<std::path::PathBuf>, pattern: &str) -> Grep {
+    Grep { paths: vec![path.into()], ..Grep::new(pattern) }
+}

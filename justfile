@@ -1,0 +1,42 @@
+# Where the corpora and the peers are kept: about 4 GB, outside the checkout.
+data := env("FOSSICK_BENCH_DIR", cache_directory() / "fossick-bench")
+lab := env("CARGO_TARGET_DIR", "target") / "release/fossick-benches " + quote(data)
+
+# Run the tests
+test:
+    cargo test
+
+# Run all that CI runs
+ci:
+    bash .ci/run
+
+# Time fossick beside its peers. Name suites to run only those
+bench *suites="cold memory warm watch read packages": _lab
+    if echo {{ suites }} | grep -qw packages; then {{ just_executable() }} _packages; fi
+    for suite in {{ suites }}; do echo "== $suite"; {{ lab }} "$suite" || exit; done
+
+# Compare the answers with rg's, byte for byte
+parity: _lab
+    {{ lab }} parity
+
+# Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE
+stress *suites="deadlines scarcity hunger odd-trees sharing freshness": _lab
+    for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
+
+# Run each fuzz target. It needs cargo-fuzz
+fuzz seconds="60":
+    for target in arguments globs filter; do cargo fuzz run --sanitizer none "$target" -- -max_total_time={{ seconds }} -max_len=256 || exit; done
+
+# Install the last commit in every supported way, and search with each
+install-trials:
+    bash .ci/install-trials
+
+_lab:
+    benches/setup.sh {{ quote(data) }}
+    cargo build --release --locked -p fossick-cli -p fossick-benches
+
+_packages:
+    crates/fossick-python/build.sh --release {{ quote(data / "packages") }}
+    crates/fossick-node/build.sh --release {{ quote(data / "packages") }}
+    {{ quote(data) }}/venv/bin/pip install --quiet --force-reinstall {{ quote(data) }}/packages/*.whl
+    npm install --silent --prefix {{ quote(data) }}/node {{ quote(data) }}/packages/*.tgz
