@@ -29,6 +29,7 @@ mod chunks;
 mod error;
 mod escape;
 mod job;
+mod line_count;
 #[cfg(any(feature = "image", feature = "pdf"))]
 mod model_limits;
 #[cfg(feature = "notebook")]
@@ -44,6 +45,7 @@ mod picture;
 mod request;
 mod sniff;
 mod text;
+mod tokens;
 mod window;
 
 use std::fs::File;
@@ -52,7 +54,7 @@ use std::path::Path;
 
 pub use chunks::chunks;
 pub use error::{Error, ErrorKind};
-pub use output::{Image, Kind, Outcome, Page, Part, Position, Size};
+pub use output::{Gaps, Image, Kind, NextPages, Outcome, Page, Part, Position, Size};
 pub use pages::Pages;
 pub use request::{PdfFormat, Request};
 
@@ -89,7 +91,7 @@ pub fn read(
     file.rewind()?;
 
     match sniff::sniff(&head, name, job.encoding) {
-        Signature::Text => text::read(file, &head, job),
+        Signature::Text => text::read(&file, &head, job),
         Signature::Binary => Ok(job.begin(Kind::Binary)),
         Signature::CompoundFile => Err(sniff::refuse_compound_file(&head)),
 

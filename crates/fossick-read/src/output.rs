@@ -48,6 +48,9 @@ pub enum Part {
     Lines(String),
     /// A page of a PDF.
     Page(Page),
+    /// All that is known so far to be absent from a PDF's pages. It comes before the page that
+    /// it concerns, and replaces an earlier one.
+    Gaps(Gaps),
     /// An image file, or the notebook output that the line before stands for.
     Image(Image),
 }
@@ -57,7 +60,7 @@ impl Part {
     pub fn text(&self) -> &str {
         match self {
             Self::Lines(text) | Self::Page(Page { text, .. }) => text,
-            Self::Start(_) | Self::Image(_) => "",
+            Self::Start(_) | Self::Gaps(_) | Self::Image(_) => "",
         }
     }
 }
@@ -74,6 +77,26 @@ pub struct Page {
     pub image: Option<Image>,
     /// Text was asked for and the page has none that can be extracted, as in a scan.
     pub no_text: bool,
+}
+
+/// What could not be shown of a PDF's pages.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gaps {
+    /// Fonts that are neither in the PDF nor on this system, sorted. Their text is rendered in a
+    /// stand-in if it is Latin, and is otherwise absent.
+    pub missing_fonts: Vec<String>,
+    /// A font or an image could not be decoded.
+    pub undecodable_content: bool,
+}
+
+/// The rest of a selection of PDF pages, in the terms of a [`Request`](crate::Request).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NextPages {
+    /// The pages that were not shown whole.
+    pub pages: crate::Pages,
+    /// The character of the first, from 1. Above 1 only when that page alone filled the answer.
+    pub column: u64,
 }
 
 /// An image within the limits that models accept.
@@ -128,11 +151,8 @@ pub struct Outcome {
     /// The name of the encoding, if what is shown had bytes that are not valid in it. They are
     /// shown as U+FFFD.
     pub invalid_in_encoding: Option<&'static str>,
-    /// Fonts that are neither in the PDF nor on this system, sorted. Their text is rendered in a
-    /// stand-in if it is Latin, and is otherwise absent.
-    pub missing_fonts: Vec<String>,
-    /// A font or an image on a PDF page could not be decoded, so something is absent.
-    pub undecodable_content: bool,
+    /// Where to go on, if a PDF's text filled the answer.
+    pub next_pages: Option<NextPages>,
 }
 
 impl Outcome {
@@ -144,8 +164,7 @@ impl Outcome {
             total_lines: None,
             total_pages: None,
             invalid_in_encoding: None,
-            missing_fonts: Vec::new(),
-            undecodable_content: false,
+            next_pages: None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Selections of PDF pages or slides.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -26,6 +27,26 @@ impl FromStr for Pages {
                 "pages count from 1 and are written as 3, 1-5, 10- or 1,4-6, not `{text}`"
             ))
         })
+    }
+}
+
+impl fmt::Display for Pages {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ranges = self.0.iter().map(|range| match (range.start(), range.end()) {
+            (first, &usize::MAX) => format!("{first}-"),
+            (first, last) if first == last => first.to_string(),
+            (first, last) => format!("{first}-{last}"),
+        });
+        formatter.write_str(&ranges.collect::<Vec<_>>().join(","))
+    }
+}
+
+#[cfg(feature = "pdf")]
+impl Pages {
+    /// From numbers in ascending order.
+    pub(crate) fn of(numbers: &[usize]) -> Self {
+        let runs = numbers.chunk_by(|page, next| page + 1 == *next);
+        Self(runs.map(|run| run[0]..=run[run.len() - 1]).collect())
     }
 }
 

@@ -15,7 +15,7 @@ pub struct Request {
     pub offset: i64,
     /// How many lines. The default, and the most that are returned, is 1,000.
     pub limit: u64,
-    /// The first character of the first line, from 1.
+    /// The first character of the first line, or of the first PDF page's text, from 1.
     pub column: u64,
     /// PDF pages or slides. `None` means all, which a PDF of over 10 pages refuses.
     pub pages: Option<Pages>,
@@ -23,7 +23,7 @@ pub struct Request {
     pub format: PdfFormat,
     /// A WHATWG label, for text without a BOM. `None` means UTF-8.
     pub encoding: Option<String>,
-    /// The most threads that work on PDF pages. The default, 1, starts none.
+    /// The most threads that work on PDF pages, or count lines. The default, 1, starts none.
     pub threads: usize,
 }
 

@@ -63,8 +63,8 @@ fn is_image(head: &[u8]) -> bool {
     match head {
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..]
         | [0xff, 0xd8, 0xff, ..]
-        | [b'I', b'I', 42, 0, ..]
-        | [b'M', b'M', 0, 42, ..]
+        | [b'I', b'I', 42 | 43, 0, ..]
+        | [b'M', b'M', 0, 42 | 43, ..]
         | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => true,
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', rest @ ..] => rest.contains(&0),
         [b'B', b'M', ..] => {

@@ -11,10 +11,9 @@ use memchr::{memchr, memchr_iter};
 use crate::escape::push_escaped;
 use crate::job::Job;
 use crate::request::MAX_LINES;
+use crate::tokens::{MAX_QUARTER_TOKENS, quarter_tokens};
 use crate::{Error, ErrorKind, Outcome, Part, Position};
 
-/// About 25,000 tokens, where four ASCII characters or one other character make a token.
-const MAX_QUARTER_TOKENS: usize = 100_000;
 /// How much text past the window is counted to give a total: about a millisecond's worth.
 pub(crate) const LOOK_AHEAD_BYTES: usize = 1 << 20;
 
@@ -189,7 +188,7 @@ impl<'w, 'j> Window<'w, 'j> {
         }
         if self.quarter_tokens < MAX_QUARTER_TOKENS {
             push_escaped(&mut self.pending, character);
-            self.quarter_tokens += if matches!(character, ' '..='~' | '\t') { 1 } else { 4 };
+            self.quarter_tokens += quarter_tokens(character);
         } else if is_first_line {
             self.next = Some(Position { offset: self.line, column: self.characters });
             self.keep_line();

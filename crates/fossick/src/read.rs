@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use fossick_read::{Kind, Outcome, Part, PdfFormat, Request, chunks};
+use fossick_read::{Gaps, Kind, NextPages, Outcome, Part, PdfFormat, Request, chunks};
 use fossick_search::{CancelToken, End, Engine, Error, ErrorKind};
 
 use crate::text::{counted, escape, shorten};
@@ -18,7 +18,7 @@ pub struct ReadFile {
     pub offset: i64,
     /// How many lines. The default, and the most, is 1,000.
     pub limit: u64,
-    /// The first character of the first line, from 1.
+    /// The first character of the first line, or of the first PDF page's text, from 1.
     pub column: u64,
     /// PDF pages or slides, such as `3`, `1-5`, `10-` or `1,4-6`. Default: all.
     pub pages: Option<String>,
@@ -50,8 +50,10 @@ pub struct FileContent {
     pub pages_read: usize,
     /// The `offset` to go on from, if there are more lines.
     pub next_offset: Option<u64>,
-    /// The `column` to go on from, if a very long line was cut.
+    /// The `column` to go on from, if a very long line or PDF page was cut.
     pub next_column: Option<u64>,
+    /// The `pages` to go on with, if a PDF's text filled the answer.
+    pub next_pages: Option<String>,
     /// How many lines there are, unless counting them would have meant reading much further.
     pub total_lines: Option<u64>,
     /// How many PDF pages or slides there are.
@@ -133,6 +135,7 @@ struct Draft {
     images: Vec<Image>,
     lines: usize,
     pages: usize,
+    gaps: Gaps,
     outcome: Option<Outcome>,
 }
 
@@ -157,6 +160,7 @@ impl Draft {
         let image = match part {
             Part::Lines(lines) => return self.lines += lines.lines().count(),
             Part::Start(kind) => return self.kind = Some(kind),
+            Part::Gaps(gaps) => return self.gaps = gaps,
             Part::Page(page) if page.no_text => {
                 return self
                     .write("[This page has no text. Use format=\"image\" to see it.]", on_text);
@@ -184,9 +188,10 @@ impl Draft {
         on_text: &mut impl FnMut(&str),
     ) -> Result<FileContent, Error> {
         let outcome = self.outcome.take();
-        let (kind, end, notes) = match (&outcome, self.kind.filter(|_| !self.text.is_empty())) {
+        let (kind, end, mut notes) = match (&outcome, self.kind.filter(|_| !self.text.is_empty())) {
             (Some(outcome), _) => {
-                let end = if outcome.next.is_some() { End::Limit } else { End::Complete };
+                let has_more = outcome.next.is_some() || outcome.next_pages.is_some();
+                let end = if has_more { End::Limit } else { End::Complete };
                 (outcome.kind, end, notes(outcome, request))
             }
             (None, Some(kind)) => {
@@ -203,11 +208,14 @@ impl Draft {
             }
             (None, None) => return Err(Error::new(ErrorKind::Cancelled, "the read was cancelled")),
         };
+        notes.extend(notes_on_gaps(&self.gaps));
         if !notes.is_empty() && !self.text.is_empty() {
             self.write("", on_text);
         }
         notes.iter().for_each(|note| self.write(&format!("[{note}]"), on_text));
         let next = outcome.as_ref().and_then(|outcome| outcome.next);
+        let next_pages = outcome.as_ref().and_then(|outcome| outcome.next_pages.as_ref());
+        let next_column = next.map(|next| next.column).or(next_pages.map(|next| next.column));
         Ok(FileContent {
             kind,
             text: self.text,
@@ -216,7 +224,8 @@ impl Draft {
             lines_read: self.lines,
             pages_read: self.pages,
             next_offset: next.map(|next| next.offset),
-            next_column: next.map(|next| next.column).filter(|&column| column > 1),
+            next_column: next_column.filter(|&column| column > 1),
+            next_pages: next_pages.map(|next| next.pages.to_string()),
             total_lines: outcome.as_ref().and_then(|outcome| outcome.total_lines),
             total_pages: outcome.and_then(|outcome| outcome.total_pages),
         })
@@ -250,20 +259,31 @@ fn notes(outcome: &Outcome, request: &ReadFile) -> Vec<String> {
         }
         _ => {}
     }
+    if let Some(NextPages { pages, column }) = &outcome.next_pages {
+        notes.push(match column {
+            1 => format!("The answer is full. To go on, use pages=\"{pages}\"."),
+            _ => format!("This page is cut. To go on, use pages=\"{pages}\" and column={column}."),
+        });
+    }
     if let Some(encoding) = outcome.invalid_in_encoding {
         notes.push(format!(
             "Some bytes are not valid {encoding}, and are shown as U+FFFD. \
              Set encoding (latin1, gbk, shift_jis, …) to decode them."
         ));
     }
-    if !outcome.missing_fonts.is_empty() {
+    notes
+}
+
+fn notes_on_gaps(gaps: &Gaps) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !gaps.missing_fonts.is_empty() {
         notes.push(format!(
             "These fonts are missing, neither embedded nor installed, so their text may be absent \
              or look wrong: {}. Try format=\"text\".",
-            shorten(&escape(&outcome.missing_fonts.join(", ")), 400)
+            shorten(&escape(&gaps.missing_fonts.join(", ")), 400)
         ));
     }
-    if outcome.undecodable_content {
+    if gaps.undecodable_content {
         notes.push("A font or an image could not be decoded, so something is absent.".into());
     }
     notes

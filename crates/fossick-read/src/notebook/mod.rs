@@ -24,7 +24,7 @@ pub(crate) fn read(file: File, head: &[u8], job: &mut Job<'_>) -> Result<Outcome
     let bytes = job.load(&file, MAX_FILE_BYTES)?;
     let (text, encoding, met_invalid) = job.encoding.decode(&bytes);
     let Some(cells) = json::parse(&text)? else {
-        return crate::text::read(file, head, job);
+        return crate::text::read(&file, head, job);
     };
     let mut outcome = job.begin(Kind::Notebook);
     let showed_replacement = window::show(job, &mut outcome, |window| {

@@ -1,6 +1,7 @@
 //! Word documents: headings, paragraphs, lists and tables, then notes and comments.
 
 use super::docx_styles::Styles;
+use super::notation::{equation, styled};
 use super::package::{Package, Relations};
 use super::xml::Element;
 use super::{picture_mark, table_row};
@@ -86,7 +87,8 @@ impl Body<'_> {
         for element in &parent.children {
             let id = || element.attribute("id").unwrap_or_default();
             match &*element.name {
-                "t" => *text += &element.text,
+                "t" => *text += &run_text(parent, &element.text),
+                "oMath" => *text += &equation(element),
                 "tab" | "ptab" => text.push('\t'),
                 "br" | "cr" => text.push('\n'),
                 "noBreakHyphen" => text.push('-'),
@@ -113,4 +115,18 @@ impl Body<'_> {
             }
         }
     }
+}
+
+fn run_text(run: &Element, text: &str) -> String {
+    let Some(format) = run.child("rPr") else { return text.to_owned() };
+    let is_on = |name| {
+        format
+            .child(name)
+            .is_some_and(|it| !matches!(it.attribute("val"), Some("0" | "false" | "off")))
+    };
+    styled(
+        text,
+        format.property("vertAlign") == Some("superscript"),
+        is_on("strike") || is_on("dstrike"),
+    )
 }

@@ -3,6 +3,7 @@
 mod cell_format;
 mod docx;
 mod docx_styles;
+mod notation;
 mod package;
 mod pptx;
 mod xlsx;

@@ -1,5 +1,8 @@
 //! Presentations: each slide's title, text, tables, charts and speaker notes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::notation::{equation, styled};
 use super::package::{Package, Relations};
 use super::xml::Element;
 use super::{picture_mark, table_row};
@@ -90,9 +93,9 @@ fn is_title(shape: &Element) -> bool {
 fn paragraphs(parent: &Element) -> String {
     let line = |paragraph: &Element| {
         let text: String = (paragraph.children.iter())
-            .flat_map(|run| match &*run.name {
-                "br" => vec!["\n"],
-                _ => run.all("t").into_iter().map(|text| &*text.text).collect(),
+            .map(|run| match &*run.name {
+                "br" => "\n".to_owned(),
+                _ => run_text(run),
             })
             .collect();
         let level = paragraph.child("pPr").and_then(|it| it.attribute("lvl")?.parse().ok());
@@ -100,6 +103,18 @@ fn paragraphs(parent: &Element) -> String {
         (!text.trim().is_empty()).then(|| format!("{indent}{}\n", text.trim_end()))
     };
     parent.all("p").into_iter().filter_map(line).collect()
+}
+
+fn run_text(run: &Element) -> String {
+    let equations = run.all("oMath");
+    if !equations.is_empty() {
+        return equations.into_iter().map(equation).collect();
+    }
+    let text: String = run.all("t").into_iter().map(|text| &*text.text).collect();
+    let format = |name| run.child("rPr")?.attribute(name);
+    let is_raised =
+        format("baseline").is_some_and(|rise| rise.starts_with(|it| matches!(it, '1'..='9')));
+    styled(&text, is_raised, format("strike").is_some_and(|kind| kind != "noStrike"))
 }
 
 /// A chart as a table of the values that it was last drawn from.
@@ -111,16 +126,34 @@ fn chart(space: &Element) -> String {
     };
     let mut last_categories = Vec::new();
     for series in space.all("ser") {
-        let values = |names: &[&str]| -> Vec<String> {
-            let source = names.iter().find_map(|name| series.child(name));
-            source.iter().flat_map(|it| it.all("v")).map(|value| value.text.clone()).collect()
+        let source = |names: &[&str]| names.iter().find_map(|name| series.child(name));
+        let categories = points(source(&["cat", "xVal"]));
+        let values = points(source(&["val", "yVal"]));
+        // An empty cell has no point, so values meet their categories by index.
+        let indices: BTreeSet<_> = categories.keys().chain(values.keys()).collect();
+        let cells = |points: &BTreeMap<u32, String>| -> Vec<String> {
+            indices.iter().map(|index| points.get(index).cloned().unwrap_or_default()).collect()
         };
-        let categories = values(&["cat", "xVal"]);
-        if categories != last_categories {
-            text += &table_row([String::new()].into_iter().chain(categories.iter().cloned()));
-            last_categories = categories;
+        let header = cells(&categories);
+        if !categories.is_empty() && header != last_categories {
+            text += &table_row([String::new()].into_iter().chain(header.iter().cloned()));
+            last_categories = header;
         }
-        text += &table_row([values(&["tx"]).join(" ")].into_iter().chain(values(&["val", "yVal"])));
+        let name = source(&["tx"]).map(|it| it.all("v")).unwrap_or_default();
+        let name: Vec<&str> = name.iter().map(|part| &*part.text).collect();
+        text += &table_row([name.join(" ")].into_iter().chain(cells(&values)));
     }
     text
+}
+
+/// By their index. Categories of several levels list the innermost first.
+fn points(source: Option<&Element>) -> BTreeMap<u32, String> {
+    let mut points = BTreeMap::<u32, String>::new();
+    for (point, place) in source.into_iter().flat_map(|it| it.all("pt")).zip(0..) {
+        let index = point.attribute("idx").and_then(|index| index.parse().ok()).unwrap_or(place);
+        let value = point.child("v").map_or("", |value| &value.text);
+        let join = |inner: &mut String| *inner = format!("{value} {inner}");
+        points.entry(index).and_modify(join).or_insert_with(|| value.to_owned());
+    }
+    points
 }

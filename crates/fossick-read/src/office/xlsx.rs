@@ -70,6 +70,8 @@ impl Workbook {
                 self.write_row(&row, row_number, window)?;
                 window.flush();
             }
+            drop(xml);
+            write_comments(package, part, window)?;
         }
         Ok(())
     }
@@ -125,6 +127,25 @@ impl Workbook {
         let start = index.checked_sub(1).map_or(0, |before| self.shared_ends[before]);
         Some(&self.shared_text[start..end])
     }
+}
+
+fn write_comments(
+    package: &mut Package<'_>,
+    sheet: &str,
+    window: &mut Window<'_, '_>,
+) -> Result<(), Halt> {
+    let relations = package.relations(sheet)?;
+    let Some(part) = relations.of_type("comments") else { return Ok(()) };
+    let mut xml = package.stream(part)?;
+    while let Some(comment) = xml.next_element(|name| name == "comment")? {
+        let cell = comment.attribute("ref").unwrap_or_default();
+        let text = comment.child("text").map(rich_text).unwrap_or_default();
+        window.write(&format!(
+            "{}\n",
+            table_cell(&format!("[comment on {cell}]: {}", text.trim()))
+        ))?;
+    }
+    Ok(())
 }
 
 /// From 1, for an address such as `AB12`.

@@ -11,7 +11,7 @@ use hayro::hayro_interpret::hayro_cmap::CidFamily;
 use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning};
 
 use crate::escape::escaped;
-use crate::{Outcome, PdfFormat};
+use crate::{Gaps, PdfFormat};
 
 /// Enough to name the trouble.
 const MAX_REPORTED_FONTS: usize = 20;
@@ -56,10 +56,11 @@ impl Fonts {
         settings
     }
 
-    pub(super) fn report(&self, outcome: &mut Outcome) {
-        outcome.missing_fonts =
-            lock(&self.missing).iter().take(MAX_REPORTED_FONTS).cloned().collect();
-        outcome.undecodable_content = self.met_undecodable.load(Ordering::Relaxed);
+    pub(super) fn gaps(&self) -> Gaps {
+        Gaps {
+            missing_fonts: lock(&self.missing).iter().take(MAX_REPORTED_FONTS).cloned().collect(),
+            undecodable_content: self.met_undecodable.load(Ordering::Relaxed),
+        }
     }
 
     fn find(&self, wanted: &FallbackFontQuery) -> Option<(FontData, u32)> {
@@ -135,7 +136,7 @@ fn path(face: &FaceInfo) -> Option<&PathBuf> {
     if let Source::File(path) = &face.source { Some(path) } else { None }
 }
 
-/// A panic on another page leaves these collections whole.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// A panic on another page leaves what is guarded whole.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

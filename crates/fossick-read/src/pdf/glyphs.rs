@@ -1,28 +1,20 @@
-//! Running a page without painting it: its glyphs are gathered into fragments of text, and all
-//! that it draws is counted.
-
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+//! Gathering a page's glyphs into fragments of text.
 
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::{BfString, WritingMode};
 use hayro::hayro_interpret::{
-    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
-    InterpreterCache, InterpreterSettings, SoftMask, TransformExt, interpret_page,
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask,
 };
-use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, Point, Rect, Vec2};
 
+use super::dry_run::Run;
+use crate::Error;
 use crate::escape::push_escaped;
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
 
-/// Paths, glyphs and images on one page. A detailed map has a few hundred thousand; forms that
-/// call each other can have 2^50.
-pub(super) const MAX_MARKS: usize = 1_000_000;
 /// One glyph can stand for a string of any length.
 const MAX_TEXT_BYTES: usize = 1 << 20;
 /// hayro scales every glyph to this many units to the em.
-const EM: f64 = 1000.0;
+pub(super) const EM: f64 = 1000.0;
 /// A gap of this many ems is a space: wider than kerning, narrower than the thinnest space.
 pub(super) const SPACE_GAP: f64 = 0.13;
 /// A gap of this many ems may be the gutter between columns, so it ends a fragment.
@@ -44,62 +36,34 @@ pub(super) struct Fragment {
     pub(super) order: usize,
 }
 
-pub(super) fn collect<'a>(
-    page: &Page<'a>,
-    number: usize,
-    cache: &InterpreterCache<'a>,
-    settings: &InterpreterSettings,
-    stop: Stop<'_>,
-) -> Result<Vec<Fragment>, Error> {
-    let (width, height) = page.render_dimensions();
+pub(super) fn collect(run: &Run<'_, '_>) -> Result<Vec<Fragment>, Error> {
+    let (width, height) = run.page.render_dimensions();
     let area = Rect::new(0.0, 0.0, width.into(), height.into());
-    let transform = page.initial_transform(true).to_kurbo();
-    let mut context = Context::new(transform, area, cache, page.xref(), settings.clone());
     let mut collector = Collector {
+        run,
         fragments: Vec::new(),
         area,
         space_is_due: false,
         marks: 0,
         text_bytes: 0,
-        number,
-        stop,
-        failure: None,
     };
-    let run = catch_unwind(AssertUnwindSafe(|| interpret_page(page, &mut context, &mut collector)));
-    match (collector.failure, run) {
-        (Some(error), _) => Err(error),
-        (None, Err(panic)) => resume_unwind(panic),
-        (None, Ok(())) => Ok(collector.fragments),
-    }
+    run.on(&mut collector, area, 1.0)?;
+    Ok(collector.fragments)
 }
 
-struct Collector<'s> {
+struct Collector<'r, 'a> {
+    run: &'r Run<'r, 'a>,
     fragments: Vec<Fragment>,
     area: Rect,
     space_is_due: bool,
     marks: usize,
     text_bytes: usize,
-    number: usize,
-    stop: Stop<'s>,
-    failure: Option<Error>,
 }
 
-impl Collector<'_> {
+impl Collector<'_, '_> {
     fn count(&mut self, marks: usize) {
         self.marks += marks;
-        if self.marks > MAX_MARKS || self.text_bytes > MAX_TEXT_BYTES {
-            self.failure = Some(ErrorKind::TooLarge.because(format_args!(
-                "page {} of the PDF draws over {MAX_MARKS} marks or {} MiB of text",
-                self.number,
-                MAX_TEXT_BYTES >> 20
-            )));
-        } else if let Err(stopped) = self.stop.check() {
-            self.failure = Some(stopped);
-        }
-        // The interpreter has no other way out. Unlike `panic!`, this runs no hook.
-        if self.failure.is_some() && cfg!(panic = "unwind") {
-            resume_unwind(Box::new(()));
-        }
+        self.run.check(self.marks);
     }
 
     fn add(&mut self, text: &str, transform: Affine, advance: f64, is_vertical: bool) {
@@ -127,6 +91,9 @@ impl Collector<'_> {
         };
         let space_is_due = std::mem::take(&mut self.space_is_due);
         self.text_bytes += text.len();
+        if self.text_bytes > MAX_TEXT_BYTES {
+            return self.run.refuse(format_args!("has over {} MiB of text", MAX_TEXT_BYTES >> 20));
+        }
         if let Some(last) = self.fragments.last_mut() {
             let (gap, em) = (left - last.right, last.size.max(size));
             let on_line = last.turns == turns && (baseline - last.baseline).abs() < SAME_LINE * em;
@@ -171,10 +138,10 @@ fn push_text(out: &mut String, text: &str) {
     }
 }
 
-impl<'a> Device<'a> for Collector<'_> {
+impl<'a> Device<'a> for Collector<'_, 'a> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         self.count(run.glyphs().len());
-        if self.failure.is_some() {
+        if self.run.has_failed() {
             return;
         }
         let is_vertical = run.writing_mode() == WritingMode::Vertical;

@@ -17,6 +17,8 @@ const MAX_PIXELS: u64 = 36_000_000;
 const MAX_INFLATED_BYTES: usize = 108 << 20;
 /// The samples, their conversion to RGB, and the scaler's copy.
 const WORKING_BYTES_PER_PIXEL: u64 = 8;
+/// A JBIG2 image's regions and symbols, at one bit a pixel: twice the largest page.
+const MAX_JBIG2_BYTES: usize = 32 << 20;
 
 /// Gives the memory that drawing the image will take, or refuses it.
 pub(super) fn check(image: &Stream<'_>, stop: Stop<'_>) -> Result<usize, Error> {
@@ -43,7 +45,11 @@ pub(super) fn check(image: &Stream<'_>, stop: Stop<'_>) -> Result<usize, Error> 
     let coded_bytes = match unpacked.codec {
         Some(Filter::DctDecode) => weigh(jpeg_size(data).unwrap_or_default(), 1)?,
         Some(Filter::JpxDecode) => weigh(jpeg_2000_size(data).unwrap_or_default(), 1)?,
-        Some(Filter::Jbig2Decode) => weigh(jbig2_size(data).unwrap_or_default(), 3)?,
+        Some(Filter::Jbig2Decode) => {
+            let parameters = filters::parameters(image, image.filters().len() - 1);
+            let globals = parameters.get::<Stream<'_>>("JBIG2Globals");
+            weigh(jbig2_size(data, globals, stop)?, 3)?.max(MAX_JBIG2_BYTES)
+        }
         Some(Filter::CcittFaxDecode) => {
             let parameters = filters::parameters(image, image.filters().len() - 1);
             let rows = stated.1.max(parameters.get("Rows").unwrap_or(0));
@@ -68,12 +74,31 @@ fn jpeg_2000_size(data: &[u8]) -> Option<(u32, u32)> {
     Some((far.0.saturating_sub(near.0), far.1.saturating_sub(near.1)))
 }
 
-/// From the page information segment, which in a PDF comes first and has an 11-byte header.
-fn jbig2_size(data: &[u8]) -> Option<(u32, u32)> {
-    const PAGE_INFORMATION: u8 = 48;
-    const HEIGHT_UNKNOWN: u32 = u32::MAX;
-    let (width, height) = pair(data, 11).filter(|_| data[4] & 0x7f == PAGE_INFORMATION)?;
-    Some((width, if height == HEIGHT_UNKNOWN { 1 } else { height }))
+/// Any segment can be large, and symbols state their sizes only in compressed data. So the image
+/// is decoded once under a cap, which hayro does not set.
+fn jbig2_size(
+    data: &[u8],
+    globals: Option<Stream<'_>>,
+    stop: Stop<'_>,
+) -> Result<(u32, u32), Error> {
+    use hayro_jbig2::{DecodeError, DecodeSettings, Globals, Page};
+    let settings =
+        DecodeSettings { memory_limit: Some(MAX_JBIG2_BYTES), ..DecodeSettings::default() };
+    let unpack = |it: &_| filters::unpack(it, Stream::raw_data(it), MAX_JBIG2_BYTES, stop);
+    let globals = globals.as_ref().map(unpack).transpose()?;
+    let decode = || {
+        let globals = globals.map(|it| Globals::new(&it.data, &settings)).transpose()?;
+        let bitmap = Page::new_embedded(data, globals.as_ref(), &settings)?.decode()?;
+        Ok((bitmap.width(), bitmap.height()))
+    };
+    match decode() {
+        Err(DecodeError::MemoryLimitExceeded) => Err(ErrorKind::TooLarge.because(format_args!(
+            "a JBIG2 image in the PDF needs over {} MiB to decode",
+            MAX_JBIG2_BYTES >> 20
+        ))),
+        // hayro will fail in the same place, and report it.
+        size => Ok(size.unwrap_or_default()),
+    }
 }
 
 fn pair(data: &[u8], at: usize) -> Option<(u32, u32)> {

@@ -1,24 +1,31 @@
 //! PDF pages, rendered or as text.
 //!
 //! hayro caps neither what a stream inflates to nor how much a page draws. So `structure` checks
-//! what it decodes while loading, `page_cost` what it decodes for a page, and `glyphs` what a page
-//! draws, each before hayro allocates for it.
+//! what it decodes while loading, `page_cost` what it decodes for a page, and `paint_cost` what
+//! painting it keeps, each before hayro allocates for it.
 
 mod columns;
+mod decrypt;
+mod drawing;
+mod dry_run;
 mod filters;
 mod fonts;
 mod glyphs;
 mod image_size;
 mod lines;
 mod page_cost;
+mod paint_cost;
 mod parallel;
+mod resources;
 mod structure;
+mod text_budget;
 
+use std::cell::OnceCell;
 use std::fs::File;
-use std::sync::Arc;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 
-use hayro::hayro_interpret::{InterpreterCache, InterpreterSettings};
-use hayro::hayro_syntax::page::Page as PdfPage;
+use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
@@ -26,13 +33,19 @@ use jpeg_encoder::ColorType;
 
 use crate::job::Job;
 use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
-use crate::{Error, ErrorKind, Image, Kind, Outcome, Page, Pages, Part, PdfFormat, Size};
+use crate::{
+    Error, ErrorKind, Gaps, Image, Kind, NextPages, Outcome, Page, Pages, Part, PdfFormat, Size,
+};
+use dry_run::Run;
 use fonts::Fonts;
+use text_budget::{Fit, TextBudget};
 
 /// The file is in memory beside what its pages need.
 const MAX_FILE_BYTES: u64 = 200 << 20;
 /// A longer document is read only by its `pages`, so that one call cannot flood a context.
 const MAX_PAGES_UNASKED: usize = 10;
+/// Pages that take more than this to paint are painted one at a time.
+const HEAVY_PAGE_BYTES: usize = 8 << 20;
 
 pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<Outcome, Error> {
     let mut outcome = job.begin(Kind::Pdf);
@@ -43,38 +56,58 @@ pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<Outcome, Error> {
     let pages = pdf.pages();
     let total = pages.len();
     let numbers = select(job.request.pages.as_ref(), total)?;
-    let costs = page_cost::check(pages, &numbers, format, stop)?;
+    let affordable_threads = page_cost::check(pages, &numbers, format, stop)?;
 
     let fonts = Arc::new(Fonts::default());
     let settings = fonts.settings(format);
+    let heavy_turn = Mutex::new(());
     let new_worker = || {
-        let (text_cache, render_cache) = (InterpreterCache::new(), RenderCache::new());
-        let (numbers, costs, settings) = (&numbers, &costs, &settings);
+        let (cache, render_cache) = (InterpreterCache::new(), RenderCache::new());
+        let (numbers, settings, heavy_turn) = (&numbers, &settings, &heavy_turn);
         move |index: usize| {
             stop.check()?;
-            let number = numbers[index];
-            let source = &pages[number - 1];
-            let text = format!("--- Page {number} of {total} ---\n");
-            let mut page = Page { number, text, image: None, no_text: false };
-            if format == PdfFormat::Text {
-                let fragments = glyphs::collect(source, number, &text_cache, settings, stop)?;
-                let text = columns::in_reading_order(fragments);
-                page.no_text = text.is_empty();
-                page.text += &text;
-            } else {
-                if costs[index].may_draw_too_much {
-                    glyphs::collect(source, number, &text_cache, settings, stop)?;
+            let (number, failure) = (numbers[index], OnceCell::new());
+            let run =
+                Run { page: &pages[number - 1], number, cache: &cache, settings, stop, failure };
+            Ok(match format {
+                PdfFormat::Text => (index, columns::in_reading_order(glyphs::collect(&run)?), None),
+                PdfFormat::Image => {
+                    (index, String::new(), Some(render(&run, &render_cache, heavy_turn)?))
                 }
-                page.image = Some(render(source, &render_cache, settings)?);
-            }
-            Ok(page)
+            })
         }
     };
-    let threads = job.request.threads.min(page_cost::affordable_threads(&costs));
-    parallel::in_order(numbers.len(), threads, new_worker, |page| (job.emit)(Part::Page(page)))?;
+
+    let column = if format == PdfFormat::Text { job.request.column } else { 1 };
+    let (mut budget, mut told) = (TextBudget::new(column), Gaps::default());
+    let threads = job.request.threads.min(affordable_threads);
+    parallel::in_order(numbers.len(), threads, new_worker, |(index, text, image)| {
+        let rest = |column| Some(NextPages { pages: Pages::of(&numbers[index..]), column });
+        let shown;
+        (shown, outcome.next_pages) = match budget.fit(&text)? {
+            Fit::Whole(text) => (Some(text), None),
+            Fit::Cut(text, column) => (Some(text), rest(column)),
+            Fit::Later => (None, rest(1)),
+        };
+        if let Some(shown) = shown {
+            let gaps = fonts.gaps();
+            if gaps != told {
+                told.clone_from(&gaps);
+                (job.emit)(Part::Gaps(gaps));
+            }
+            let (number, no_text) = (numbers[index], image.is_none() && text.is_empty());
+            let line_end = if shown.is_empty() || shown.ends_with('\n') { "" } else { "\n" };
+            let text = format!("--- Page {number} of {total} ---\n{shown}{line_end}");
+            (job.emit)(Part::Page(Page { number, text, image, no_text }));
+        }
+        Ok(if outcome.next_pages.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    })?;
 
     outcome.total_pages = Some(total);
-    fonts.report(&mut outcome);
     Ok(outcome)
 }
 
@@ -91,23 +124,27 @@ fn select(pages: Option<&Pages>, total: usize) -> Result<Vec<usize>, Error> {
 }
 
 fn render<'a>(
-    page: &'a PdfPage<'a>,
+    run: &Run<'_, 'a>,
     cache: &RenderCache<'a>,
-    settings: &InterpreterSettings,
+    heavy_turn: &Mutex<()>,
 ) -> Result<Image, Error> {
-    let (width, height) = page.render_dimensions();
+    let (width, height) = run.page.render_dimensions();
     if !(width.is_normal() && height.is_normal()) {
         return Err(corrupt("a page has no size"));
     }
     let points = (f64::from(width), f64::from(height));
-    let target = scaled(points.0, points.1, scale_to_limits(points.0, points.1));
+    let scale = scale_to_limits(points.0, points.1);
+    let target = scaled(points.0, points.1, scale);
+    let is_heavy = paint_cost::check(run, target, scale)? > HEAVY_PAGE_BYTES;
+    let _turn = is_heavy.then(|| fonts::lock(heavy_turn));
+    run.stop.check()?;
     // hayro rounds down: aim just past the last pixel.
     let canvas = PixmapSettings {
         x_scale: (target.width as f32 + 0.01) / width,
         y_scale: (target.height as f32 + 0.01) / height,
         bg_color: WHITE,
     };
-    let pixmap = hayro::render(page, cache, settings, &RenderSettings::default(), &canvas);
+    let pixmap = hayro::render(run.page, cache, run.settings, &RenderSettings::default(), &canvas);
     let size = Size { width: pixmap.width().into(), height: pixmap.height().into() };
     // Most pages have no colour, and grey is encoded in half the time.
     let data = if pixmap.data().iter().all(|pixel| pixel.r == pixel.g && pixel.g == pixel.b) {

@@ -1,14 +1,14 @@
 //! Measuring every stream that a page can lead hayro to decode, before it does.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use hayro::hayro_syntax::content::TypedIter;
-use hayro::hayro_syntax::content::ops::TypedInstruction;
-use hayro::hayro_syntax::object::{Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream};
+use hayro::hayro_syntax::object::{Array, Dict, Name, ObjectIdentifier, Stream};
 use hayro::hayro_syntax::page::Page;
-use memchr::memmem;
 
-use super::{corrupt, filters, image_size};
+use super::drawing::{self, Calls};
+use super::resources::{Role, Walk};
+use super::{corrupt, dry_run, filters, image_size};
 use crate::job::Stop;
 use crate::{Error, ErrorKind, PdfFormat};
 
@@ -18,123 +18,78 @@ const MAX_STREAM_BYTES: usize = 32 << 20;
 const MAX_KEPT_BYTES: usize = 128 << 20;
 /// What the pages being worked on at one time may take together.
 const WORKING_BYTES: usize = 256 << 20;
-/// A page's pixels and the renderer's own buffers.
-const BASE_PAGE_BYTES: usize = 16 << 20;
-/// Drawing that is shorter than this, and calls no form, cannot draw very much.
-const SHORT_DRAWING_BYTES: usize = 1 << 20;
-/// Links to other pages and to attached files, which drawing never follows.
-const UNDRAWN_KEYS: [&[u8]; 4] = [b"Parent", b"Metadata", b"PieceInfo", b"Ref"];
+/// A page's pixels, the renderer's own buffers, and the marks of a page that is not heavy.
+const BASE_PAGE_BYTES: usize = 24 << 20;
+/// A page's drawing, counting a form each time it is called: several seconds of work.
+const MAX_RUN_BYTES: usize = 512 << 20;
+/// Calling a form takes about as long as running this much drawing.
+const CALL_BYTES: usize = 512;
+/// hayro calls no form from deeper than this.
+const MAX_FORM_DEPTH: usize = 50;
 
-#[derive(Default)]
-pub(super) struct Cost {
-    working_bytes: usize,
-    pub(super) may_draw_too_much: bool,
-}
-
+/// Gives how many of these pages can be worked on at once, or refuses them.
 pub(super) fn check(
     pages: &[Page<'_>],
     numbers: &[usize],
     format: PdfFormat,
     stop: Stop<'_>,
-) -> Result<Vec<Cost>, Error> {
-    let mut meter = Meter { format, stop, kept_bytes: 0, measured: HashMap::new() };
-    numbers.iter().map(|&number| meter.page(&pages[number - 1], number)).collect()
-}
-
-pub(super) fn affordable_threads(costs: &[Cost]) -> usize {
-    let heaviest = costs.iter().map(|cost| cost.working_bytes).max().unwrap_or(0);
-    WORKING_BYTES / (BASE_PAGE_BYTES + heaviest)
+) -> Result<usize, Error> {
+    let (kept_bytes, working_bytes, measured, run_bytes) = Default::default();
+    let mut meter = Meter { format, stop, kept_bytes, working_bytes, measured, run_bytes };
+    numbers.iter().try_for_each(|&number| meter.page(&pages[number - 1], number))?;
+    Ok(WORKING_BYTES / (BASE_PAGE_BYTES + meter.working_bytes))
 }
 
 struct Meter<'a> {
     format: PdfFormat,
     stop: Stop<'a>,
     kept_bytes: usize,
-    /// Pages share fonts, forms and images.
-    measured: HashMap<ObjectIdentifier, Measure>,
+    /// The most that decoding any one stream takes.
+    working_bytes: usize,
+    /// By whether it is used as an image. Pages share fonts, forms and images.
+    measured: HashMap<(ObjectIdentifier, bool), Measure>,
+    /// What calling a form runs, by the depth of the call.
+    run_bytes: HashMap<(ObjectIdentifier, usize), usize>,
 }
 
 #[derive(Default)]
 struct Measure {
     bytes: usize,
-    /// The forms and images that the stream draws.
-    names: HashSet<Vec<u8>>,
-}
-
-/// The objects that one page leads to.
-#[derive(Default)]
-struct Walk<'a> {
-    pending: Vec<MaybeRef<Object<'a>>>,
-    /// Pages often share one list of all the document's images, so an entry counts only once
-    /// something draws its name.
-    offered: Vec<(Name<'a>, MaybeRef<Object<'a>>)>,
-    drawn: HashSet<Vec<u8>>,
-    seen: HashSet<ObjectIdentifier>,
-}
-
-impl<'a> Walk<'a> {
-    fn next(&mut self, page: &Page<'a>) -> Option<Object<'a>> {
-        loop {
-            if self.pending.is_empty() {
-                let drawn = self.offered.extract_if(.., |(name, _)| self.drawn.contains(&**name));
-                self.pending.extend(drawn.map(|(_, object)| object));
-            }
-            match self.pending.pop()? {
-                MaybeRef::NotRef(object) => return Some(object),
-                MaybeRef::Ref(id) if self.seen.insert(id.into()) => {
-                    self.pending.extend(page.xref().get(id.into()).map(MaybeRef::NotRef));
-                }
-                MaybeRef::Ref(_) => {}
-            }
-        }
-    }
-
-    fn enter(&mut self, dict: &Dict<'a>) {
-        for (key, value) in dict.entries() {
-            if *key == *b"XObject" {
-                if value.as_obj_ref().is_none_or(|id| self.seen.insert(id.into())) {
-                    self.offered.extend(dict.get::<Dict<'a>>(&key).unwrap_or_default().entries());
-                }
-            } else if !UNDRAWN_KEYS.contains(&&*key) {
-                self.pending.push(value);
-            }
-        }
-    }
+    calls: Rc<Calls>,
 }
 
 impl Meter<'_> {
-    fn page(&mut self, page: &Page<'_>, number: usize) -> Result<Cost, Error> {
-        let mut cost = Cost::default();
+    fn page(&mut self, page: &Page<'_>, number: usize) -> Result<(), Error> {
         let content = self.content(page, number)?;
-        let mut walk = Walk { drawn: self.drawing(content, &mut cost)?, ..Walk::default() };
-        cost.may_draw_too_much = content.len() > SHORT_DRAWING_BYTES;
-
-        let resources = page.resources();
-        walk.offered.extend(resources.x_objects.entries());
-        let lists = [&resources.fonts, &resources.ext_g_states, &resources.color_spaces];
-        for list in lists.into_iter().chain([&resources.patterns, &resources.shadings]) {
-            walk.pending.extend(list.entries().map(|(_, value)| value));
-        }
-        let annotations = page.raw().get::<Array<'_>>("Annots").unwrap_or_default();
-        let appearances = annotations.filter_iter::<Dict<'_>>().filter_map(|it| it.get_raw("AP"));
-        walk.pending.extend(appearances.chain(page.raw().get_raw("Group")));
-
-        while let Some(object) = walk.next(page) {
-            self.stop.check()?;
-            match object {
-                Object::Array(array) => walk.pending.extend(array.raw_iter()),
-                Object::Dict(dict) => walk.enter(&dict),
-                Object::Stream(stream) => {
-                    walk.enter(stream.dict());
-                    cost.may_draw_too_much |= stream.dict().contains_key("BBox");
-                    let measure = self.stream(&stream, &mut cost)?;
-                    walk.drawn.extend(measure.names.iter().cloned());
-                    cost.working_bytes = cost.working_bytes.max(measure.bytes);
-                }
-                _ => {}
+        let calls = self.drawing(content)?;
+        let mut walk = Walk::new(page);
+        walk.draw(&calls);
+        while let Some((stream, role)) = walk.next(self.stop)? {
+            let subtype = stream.dict().get::<Name<'_>>("Subtype");
+            let is_image = role == Role::Drawn
+                && (subtype.as_deref() == Some(b"Image")
+                    || subtype.is_none() && stream.dict().contains_key("Width"));
+            let key = (stream.obj_id(), is_image);
+            if !self.measured.contains_key(&key) {
+                let measure = if is_image {
+                    self.image(&stream).map(|()| Measure::default())
+                } else {
+                    self.data(&stream)
+                };
+                self.measured.insert(key, measure?);
             }
+            walk.draw(&self.measured[&key].calls);
         }
-        Ok(cost)
+        if self.run(&calls, &page.resources().x_objects, 0) > MAX_RUN_BYTES {
+            return Err(dry_run::too_large(
+                number,
+                format_args!(
+                    "has forms that call each other for over {} MiB of drawing",
+                    MAX_RUN_BYTES >> 20
+                ),
+            ));
+        }
+        Ok(())
     }
 
     /// The page's own drawing. It may list one stream many times, and each time counts.
@@ -144,7 +99,7 @@ impl Meter<'_> {
         for stream in only.into_iter().chain(list.filter_iter()) {
             let unpacked =
                 filters::unpack(&stream, stream.raw_data(), MAX_STREAM_BYTES, self.stop)?;
-            if unpacked.is_damaged {
+            if unpacked.is_damaged || unpacked.codec.is_some() {
                 return Err(corrupt(format_args!("page {number} cannot be decompressed")));
             }
             self.keep(unpacked.data.len())?;
@@ -152,64 +107,58 @@ impl Meter<'_> {
         Ok(page.page_stream().unwrap_or_default())
     }
 
-    fn stream(&mut self, stream: &Stream<'_>, cost: &mut Cost) -> Result<&Measure, Error> {
-        let (id, dict) = (stream.obj_id(), stream.dict());
-        if !self.measured.contains_key(&id) {
-            let mut measure = Measure::default();
-            let subtype = dict.get::<Name<'_>>("Subtype");
-            if subtype.as_deref() == Some(b"Image") {
-                measure.bytes = self.image(stream)?;
-            } else {
-                let unpacked =
-                    filters::unpack(stream, stream.raw_data(), MAX_STREAM_BYTES, self.stop)?;
-                measure.bytes = unpacked.data.len();
-                self.keep(measure.bytes)?;
-                if unpacked.codec.is_some() || dict.contains_key("Width") {
-                    measure.bytes = self.image(stream)?;
-                }
-                let is_font = dict.contains_key("Length1") || subtype.is_some();
-                if !is_font || dict.contains_key("BBox") {
-                    measure.names =
-                        self.drawing(&stream.decoded_data().unwrap_or_default(), cost)?;
-                }
-            }
-            self.measured.insert(id, measure);
+    /// Any stream that is not used as an image.
+    fn data(&mut self, stream: &Stream<'_>) -> Result<Measure, Error> {
+        let unpacked = filters::unpack(stream, stream.raw_data(), MAX_STREAM_BYTES, self.stop)?;
+        let bytes = match unpacked.codec {
+            Some(_) => image_size::check(stream, self.stop)?,
+            None => unpacked.data.len(),
+        };
+        drop(unpacked);
+        self.keep(bytes)?;
+        self.working_bytes = self.working_bytes.max(bytes);
+        let dict = stream.dict();
+        let is_font = dict.contains_key("Length1") || dict.contains_key("Subtype");
+        if is_font && !dict.contains_key("BBox") {
+            return Ok(Measure::default());
         }
-        Ok(&self.measured[&id])
+        Ok(Measure {
+            bytes,
+            calls: self.drawing(&stream.decoded_data().unwrap_or_default())?.into(),
+        })
     }
 
-    /// Checks the images that are inline in `drawing`, and gives the names of what else it draws.
-    fn drawing(&self, drawing: &[u8], cost: &mut Cost) -> Result<HashSet<Vec<u8>>, Error> {
-        let mut names = HashSet::new();
-        if memmem::find(drawing, b"Do").or_else(|| memmem::find(drawing, b"BI")).is_none() {
-            return Ok(names);
-        }
-        let mut instructions = TypedIter::new(drawing);
-        while let Some(instruction) = instructions.next() {
-            match instruction {
-                TypedInstruction::XObject(name) => drop(names.insert(name.0.to_vec())),
-                TypedInstruction::InlineImage(image) => {
-                    cost.working_bytes = cost.working_bytes.max(self.image(image.0)?);
-                }
-                _ => {}
-            }
-            if names.len() > super::glyphs::MAX_MARKS {
-                return Err(ErrorKind::TooLarge.because("a page of the PDF draws too many images"));
-            }
-        }
-        Ok(names)
+    fn drawing(&mut self, drawing: &[u8]) -> Result<Calls, Error> {
+        drawing::scan(drawing, self.stop, |image| self.image(image))
     }
 
-    fn image(&self, stream: &Stream<'_>) -> Result<usize, Error> {
-        match self.format {
-            PdfFormat::Image => image_size::check(stream, self.stop),
-            // Text needs no image decoded, but a font could be labelled as one.
-            PdfFormat::Text if stream.dict().contains_key("Width") => Ok(0),
-            PdfFormat::Text => {
-                filters::unpack(stream, stream.raw_data(), MAX_STREAM_BYTES, self.stop)
-                    .map(|unpacked| unpacked.data.len())
-            }
+    fn image(&mut self, stream: &Stream<'_>) -> Result<(), Error> {
+        // Text needs no image decoded.
+        if self.format == PdfFormat::Image {
+            self.working_bytes = self.working_bytes.max(image_size::check(stream, self.stop)?);
         }
+        Ok(())
+    }
+
+    /// The bytes of drawing that `calls` run, when their names are looked up in `forms`.
+    fn run(&mut self, calls: &Calls, forms: &Dict<'_>, depth: usize) -> usize {
+        let mut total = 0_usize;
+        for (name, times) in calls.iter().filter(|_| depth < MAX_FORM_DEPTH) {
+            let Some(form) = forms.get::<Stream<'_>>(name) else { continue };
+            let Some(measure) = self.measured.get(&(form.obj_id(), false)) else { continue };
+            let key = (form.obj_id(), depth);
+            if !self.run_bytes.contains_key(&key) {
+                let (own, calls) = (CALL_BYTES + measure.bytes, Rc::clone(&measure.calls));
+                let listed = form
+                    .dict()
+                    .get::<Dict<'_>>("Resources")
+                    .and_then(|it| it.get::<Dict<'_>>("XObject"));
+                let inner = self.run(&calls, listed.as_ref().unwrap_or(forms), depth + 1);
+                self.run_bytes.insert(key, own.saturating_add(inner));
+            }
+            total = total.saturating_add(self.run_bytes[&key].saturating_mul(*times));
+        }
+        total
     }
 
     fn keep(&mut self, bytes: usize) -> Result<(), Error> {

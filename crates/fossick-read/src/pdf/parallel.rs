@@ -1,6 +1,7 @@
 //! Working on pages at once, and handing them on in order.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
@@ -10,17 +11,23 @@ use crate::Error;
 const STACK_BYTES: usize = 8 << 20;
 
 /// Computes the items `0..count` and delivers them on this thread, in order, up to the first
-/// that fails. Each thread makes one worker, which keeps its caches from item to item.
+/// that fails or at which `deliver` breaks. Each thread makes one worker, which keeps its caches
+/// from item to item.
 pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> Result<T, Error>>(
     count: usize,
     threads: usize,
     new_worker: impl Fn() -> Worker + Sync,
-    mut deliver: impl FnMut(T),
+    mut deliver: impl FnMut(T) -> Result<ControlFlow<()>, Error>,
 ) -> Result<(), Error> {
     let threads = threads.min(count);
     let builder = rayon_core::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
     let Some(pool) = (threads > 1).then(|| builder.build().ok()).flatten() else {
-        return (0..count).map(new_worker()).try_for_each(|item| item.map(&mut deliver));
+        for item in (0..count).map(new_worker()) {
+            if deliver(item?)?.is_break() {
+                break;
+            }
+        }
+        return Ok(());
     };
     let (next, new_worker) = (&AtomicUsize::new(0), &new_worker);
     // A worker's panic is raised again here, when the scope ends.
@@ -41,7 +48,9 @@ pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> Result<T, Error>>(
         for (index, item) in receiver {
             early.insert(index, item);
             while let Some(item) = early.remove(&due) {
-                deliver(item?);
+                if deliver(item?)?.is_break() {
+                    return Ok(());
+                }
                 due += 1;
             }
         }

@@ -2,7 +2,7 @@
 //! and those that hold them, and quietly rebuilds whatever it can of a truncated file.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use hayro::hayro_syntax::Filter;
 use hayro::hayro_syntax::byte_reader::Reader;
@@ -10,6 +10,7 @@ use hayro::hayro_syntax::object::{Dict, MaybeRef, Name, Object, Stream};
 use hayro::hayro_syntax::reader::{ReaderContext, ReaderExt};
 use memchr::memmem;
 
+use super::decrypt::Lock;
 use super::{corrupt, filters};
 use crate::job::Stop;
 use crate::{Error, ErrorKind};
@@ -18,8 +19,10 @@ use crate::{Error, ErrorKind};
 const MAX_STRUCTURE_BYTES: usize = 64 << 20;
 /// Each costs about 50 bytes in hayro's table.
 const MAX_OBJECTS: usize = 2_000_000;
-/// An encrypted stream cannot be measured before loading. This much deflates to 256 MiB at most.
-const MAX_ENCRYPTED_BYTES: usize = 240 << 10;
+/// For the streams that cannot be decrypted before loading. This much inflates to 256 MiB at most.
+const MAX_UNSEEN_BYTES: usize = 240 << 10;
+/// A real file has one, however often it was updated.
+const MAX_LOCKS: usize = 4;
 
 pub(super) fn check(bytes: &[u8], stop: Stop<'_>) -> Result<(), Error> {
     let end = memmem::rfind(bytes, b"%%EOF");
@@ -28,26 +31,31 @@ pub(super) fn check(bytes: &[u8], stop: Stop<'_>) -> Result<(), Error> {
     }
     let streams = find_streams(bytes, stop)?;
     let (mut total_bytes, mut total_objects) = (0, 0);
-    let mut measure = |found: &Found<'_>| {
-        let data = Cow::Borrowed(found.data);
-        let length = filters::unpack(&found.stream, data, MAX_STRUCTURE_BYTES, stop)?.data.len();
-        total_bytes += length;
-        if total_bytes > MAX_STRUCTURE_BYTES { Err(too_many_objects()) } else { Ok(length) }
+    let mut measure = |stream: &Stream<'_>, data: &[u8]| {
+        let unpacked = filters::unpack(stream, data.into(), MAX_STRUCTURE_BYTES, stop)?;
+        if unpacked.codec.is_some() {
+            return Err(corrupt("its objects are compressed as an image"));
+        }
+        total_bytes += unpacked.data.len();
+        if total_bytes > MAX_STRUCTURE_BYTES {
+            Err(too_many_objects())
+        } else {
+            Ok(unpacked.data.len())
+        }
     };
 
     let mut containers = HashSet::new();
-    let mut is_encrypted = false;
     for found in &streams {
         let Some(widths) = found.stream.dict().get::<[u8; 3]>("W") else { continue };
         let widths = widths.map(usize::from);
-        total_objects += measure(found)? / widths.iter().sum::<usize>().max(1);
+        total_objects += measure(&found.stream, found.data)? / widths.iter().sum::<usize>().max(1);
         if total_objects > MAX_OBJECTS {
             return Err(too_many_objects());
         }
-        is_encrypted |= found.stream.dict().contains_key("Encrypt");
         containers.extend(container_numbers(&found.stream, widths));
     }
 
+    let mut holders = Vec::new();
     for found in &streams {
         let dict = found.stream.dict();
         let is_labelled = dict.get::<Name<'_>>("Type").as_deref() == Some(b"ObjStm");
@@ -57,13 +65,77 @@ pub(super) fn check(bytes: &[u8], stop: Stop<'_>) -> Result<(), Error> {
         if has_indirect_filter(dict) {
             return Err(corrupt("the filter of an object stream is not stated in place"));
         }
-        if !is_encrypted {
-            measure(found)?;
-        } else if !is_bounded_unseen(&found.stream) {
-            return Err(too_many_objects());
+        // Even in an encrypted file a stream may be plain. One that is not breaks off at once.
+        measure(&found.stream, found.data)?;
+        holders.push(found);
+    }
+    if holders.is_empty() {
+        return Ok(());
+    }
+
+    for lock in find_locks(bytes, &streams, stop)? {
+        let mut left = holders.clone();
+        while !left.is_empty() {
+            stop.check()?;
+            // An update can use a number again, and one file holds each number once.
+            let mut round = BTreeMap::new();
+            left = left
+                .into_iter()
+                .filter_map(|found| round.insert(found.number as u32, found))
+                .collect();
+            let data: BTreeMap<_, _> =
+                round.iter().map(|(&number, found)| (number, found.stated_data)).collect();
+            if data.values().map(|data| data.len()).sum::<usize>() > MAX_STRUCTURE_BYTES {
+                return Err(too_many_objects());
+            }
+            let plain = match lock.open(&data) {
+                Ok(plain) => plain,
+                Err(_) if is_bounded_unseen(&holders) => break,
+                Err(error) => return Err(super::explain(error)),
+            };
+            for (found, data) in round.values().zip(&plain) {
+                measure(&found.stream, data)?;
+            }
         }
     }
     Ok(())
+}
+
+/// Every way in which a trailer says that the file is encrypted.
+fn find_locks<'a>(
+    bytes: &'a [u8],
+    streams: &[Found<'a>],
+    stop: Stop<'_>,
+) -> Result<Vec<Lock<'a>>, Error> {
+    let dict_at = |start: usize| {
+        let mut reader = Reader::new_with(bytes, start);
+        reader.skip_white_spaces_and_comments();
+        reader.read_with_context::<Dict<'a>>(&ReaderContext::dummy())
+    };
+    let trailers =
+        memmem::find_iter(bytes, b"trailer").filter_map(|at| dict_at(at + b"trailer".len()));
+    let mut locks = Vec::new();
+    for trailer in trailers.chain(streams.iter().map(|found| found.stream.dict().clone())) {
+        stop.check()?;
+        let settings = match trailer.get_raw::<Dict<'a>>("Encrypt") {
+            None => continue,
+            Some(MaybeRef::NotRef(settings)) => vec![settings],
+            Some(MaybeRef::Ref(id)) => memmem::find_iter(bytes, b"obj")
+                .filter(|&at| object_number(&bytes[..at]) == Some(id.obj_number.into()))
+                .filter_map(|at| dict_at(at + b"obj".len()))
+                .take(MAX_LOCKS + 1)
+                .collect(),
+        };
+        for lock in settings.iter().map(|settings| Lock::new(settings, &trailer)) {
+            if !locks.contains(&lock) {
+                locks.push(lock);
+            }
+        }
+        if locks.len() > MAX_LOCKS {
+            return Err(corrupt("it is encrypted in several ways"));
+        }
+    }
+    Ok(locks)
 }
 
 struct Found<'a> {
@@ -71,6 +143,8 @@ struct Found<'a> {
     stream: Stream<'a>,
     /// All that could be the stream's data.
     data: &'a [u8],
+    /// Its data up to its stated length, or else to `endstream`.
+    stated_data: &'a [u8],
 }
 
 /// Every stream in the file, whether or not its table of objects leads there.
@@ -84,7 +158,8 @@ fn find_streams<'a>(bytes: &'a [u8], stop: Stop<'_>) -> Result<Vec<Found<'a>>, E
         let Some(stream) = reader.read_indirect::<Stream<'_>>(&ReaderContext::dummy()) else {
             continue;
         };
-        let Cow::Borrowed(mut data) = stream.raw_data() else { continue };
+        let Cow::Borrowed(stated_data) = stream.raw_data() else { continue };
+        let mut data = stated_data;
         // A length that is stated elsewhere is not known yet. Compressed data marks its own end.
         if stream.dict().get_ref("Length").is_some() && !stream.filters().is_empty() {
             data = &bytes[data.as_ptr().addr() - bytes.as_ptr().addr()..];
@@ -92,7 +167,7 @@ fn find_streams<'a>(bytes: &'a [u8], stop: Stop<'_>) -> Result<Vec<Found<'a>>, E
         if streams.len() == MAX_OBJECTS / 4 {
             return Err(too_many_objects());
         }
-        streams.push(Found { number, stream, data });
+        streams.push(Found { number, stream, data, stated_data });
     }
     Ok(streams)
 }
@@ -133,12 +208,9 @@ fn has_indirect_filter(dict: &Dict<'_>) -> bool {
     })
 }
 
-fn is_bounded_unseen(stream: &Stream<'_>) -> bool {
-    match *stream.filters() {
-        [] => true,
-        [Filter::FlateDecode] => stream.raw_data().len() <= MAX_ENCRYPTED_BYTES,
-        _ => false,
-    }
+fn is_bounded_unseen(streams: &[&Found<'_>]) -> bool {
+    streams.iter().all(|found| matches!(*found.stream.filters(), [] | [Filter::FlateDecode]))
+        && streams.iter().map(|found| found.stated_data.len()).sum::<usize>() <= MAX_UNSEEN_BYTES
 }
 
 fn too_many_objects() -> Error {

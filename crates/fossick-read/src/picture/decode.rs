@@ -24,14 +24,7 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> Result<Decoded, Error
     let mut decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
     let size = Size { width, height };
-    if width.max(height) > MAX_SIDE || decoder.total_bytes() > MAX_DECODED_BYTES {
-        let limit =
-            format_args!("{MAX_SIDE} a side and {} MiB once decoded", MAX_DECODED_BYTES >> 20);
-        return Err(too_large(size, limit));
-    }
-    if width == 0 || height == 0 {
-        return Err(corrupt("it has no pixels"));
-    }
+    check_size(size, decoder.total_bytes())?;
     let has_more_frames = inspect_rest(bytes, format)?;
     Ok(Decoded {
         size,
@@ -40,6 +33,15 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> Result<Decoded, Error
         has_more_frames,
         is_accepted_type: matches!(format, ImageFormat::Png | ImageFormat::Gif | ImageFormat::WebP),
     })
+}
+
+pub(super) fn check_size(size: Size, decoded_bytes: u64) -> Result<(), Error> {
+    if size.width.max(size.height) > MAX_SIDE || decoded_bytes > MAX_DECODED_BYTES {
+        let limit =
+            format_args!("{MAX_SIDE} a side and {} MiB once decoded", MAX_DECODED_BYTES >> 20);
+        return Err(too_large(size, limit));
+    }
+    if size.width == 0 || size.height == 0 { Err(corrupt("it has no pixels")) } else { Ok(()) }
 }
 
 /// Says whether more pictures follow the first, and fails if the file is cut short: a decoder

@@ -59,8 +59,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Decoded, Error> {
 /// The strongest reduction that still leaves the scaler at least the pixels it returns.
 fn reduction(size: Size) -> Option<JpegScale> {
     let target = fitted(size);
-    [JpegScale::Eighth, JpegScale::Quarter, JpegScale::Half].into_iter().find(|scale| {
-        let divisor = scale.denominator() as u32;
-        size.width / divisor >= target.width && size.height / divisor >= target.height
+    use JpegScale::{Eighth, Half, Quarter, ThreeEighths};
+    [Eighth, Quarter, ThreeEighths, Half].into_iter().find(|scale| {
+        let reduced = |side: u32| side * scale.numerator() as u32 / scale.denominator() as u32;
+        reduced(size.width) >= target.width && reduced(size.height) >= target.height
     })
 }

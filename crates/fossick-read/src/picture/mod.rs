@@ -3,6 +3,7 @@
 mod decode;
 mod flatten;
 mod jpeg;
+mod tiff;
 
 use std::fs::File;
 
@@ -40,10 +41,15 @@ pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<Outcome, Error> {
 }
 
 /// Makes an encoded image fit for a model.
-pub(crate) fn prepare(bytes: Vec<u8>, stop: Stop<'_>) -> Result<Image, Error> {
-    let format = image::guess_format(&bytes).map_err(corrupt)?;
+pub(crate) fn prepare(mut bytes: Vec<u8>, stop: Stop<'_>) -> Result<Image, Error> {
+    let format = match *bytes {
+        // BigTIFF, which the `image` crate decodes but does not recognise.
+        [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..] => ImageFormat::Tiff,
+        _ => image::guess_format(&bytes).map_err(corrupt)?,
+    };
     let decoded = match format {
         ImageFormat::Jpeg => jpeg::decode(&bytes)?,
+        ImageFormat::Tiff => tiff::decode(&mut bytes)?,
         _ => decode::decode(&bytes, format)?,
     };
     stop.check()?;

@@ -113,3 +113,53 @@ fn huge_dimensions_are_refused_from_the_header() {
     photo[frame + 5..frame + 9].fill(0xf0);
     assert_refused(&photo, ErrorKind::TooLarge, "megapixels");
 }
+
+/// One row of two pixels, uncompressed.
+fn tiff(interpretation: u16, bits: u16, samples: u16, row: &[u8], palette: &[u16]) -> Vec<u8> {
+    let mut bytes = b"II*\0\x10\0\0\0".to_vec();
+    bytes.extend(row);
+    bytes.resize(16, 0);
+    let tags = [
+        (256, 2),
+        (257, 1),
+        (258, bits),
+        (262, interpretation),
+        (273, 8),
+        (277, samples),
+        (279, row.len() as u16),
+    ];
+    let mut shorts = vec![tags.len() as u16 + 1];
+    shorts.extend(tags.into_iter().flat_map(|(tag, value)| [tag, 3, 1, 0, value, 0]));
+    shorts.extend([320, 3, palette.len() as u16, 0, 16 + 2 * (shorts.len() as u16 + 8), 0, 0, 0]);
+    bytes.extend(shorts.iter().chain(palette).flat_map(|short| short.to_le_bytes()));
+    bytes
+}
+
+#[test]
+fn less_common_tiffs_keep_their_colours() {
+    let palette = [0, 0xffff, 0, 0, 0, 0, 0, 0x8000, 0, 0, 0, 0xffff];
+    for (bytes, expected) in [
+        (tiff(3, 2, 1, &[0b0111_0000], &palette), [[255, 0, 0], [0, 128, 255]]),
+        (tiff(1, 4, 1, &[0xf1], &[]), [[255; 3], [17; 3]]),
+        (tiff(1, 8, 2, &[0, 0, 9, 255], &[]), [[255; 3], [9; 3]]),
+    ] {
+        let image = shown(&bytes);
+        assert_eq!([png_pixel(&image, 0), png_pixel(&image, 1)], expected);
+    }
+    assert_refused(&tiff(3, 2, 1, &[0], &palette[..6]), ErrorKind::Corrupt, "palette");
+}
+
+#[test]
+fn a_photo_is_right_at_every_reduction() {
+    for width in [4100, 5400, 8100, 16_100] {
+        let halves = RgbImage::from_fn(width, 16, |x, _| {
+            Rgb(if x < width / 2 { [250, 0, 0] } else { [0, 0, 250] })
+        });
+        let image = shown(&jpeg(&halves, None));
+        let samples = zune_jpeg::JpegDecoder::new(Cursor::new(&image.data)).decode().unwrap();
+        assert!(
+            image.size.width == 2000 && samples[3 * 990] > 230 && samples[3 * 1010] < 20,
+            "{width}"
+        );
+    }
+}

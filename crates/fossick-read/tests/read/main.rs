@@ -9,6 +9,8 @@ mod notebooks;
 mod office;
 #[cfg(feature = "pdf")]
 mod pdf;
+#[cfg(feature = "pdf")]
+mod pdf_limits;
 mod text;
 
 use std::io::Write;

@@ -97,6 +97,8 @@ fn a_sheet_shows_dates_formulas_and_a_far_cell() {
         r#"<workbook><sheet name="Q1" r:id="a"/></workbook>"#,
         &[
             ("a", "worksheet", sheet),
+            ("_rels/a.rels", "none", r#"<R><R Id="1" Type="x/comments" Target="c"/></R>"#),
+            ("c", "none", r#"<c><comment ref="C1"><text><t>Why?</t></text></comment></c>"#),
             ("t", "sharedStrings", "<sst><si><r><t>a_x000A_</t></r><r><t>b</t></r></si></sst>"),
             (
                 "s",
@@ -111,6 +113,7 @@ fn a_sheet_shows_dates_formulas_and_a_far_cell() {
             "--- Sheet 1 of 1: Q1 ---",
             "row 1: a<br>b |  | 2024-02-29 12:00:00 | 7% | 1.1 | =A1",
             "row 1048576: [XFD1048576] TRUE",
+            "[comment on C1]: Why?",
         ]
     );
 }
@@ -124,4 +127,47 @@ fn bombs_and_damage_are_refused() {
     assert_refused(&package("<document><p>", &[]), ErrorKind::Corrupt, "ends inside");
     assert_refused(&document(String::new())[..200], ErrorKind::Corrupt, "zip");
     assert_eq!(read(&package("<drawing/>", &[]), |_| {}).outcome.kind, Kind::Binary);
+}
+
+#[test]
+fn powers_fractions_and_struck_text_keep_their_meaning() {
+    let run = |format: &str, text: &str| format!("<r><rPr>{format}</rPr><t>{text}</t></r>");
+    let raised = r#"<vertAlign val="superscript"/>"#;
+    let runs = [
+        ("", "10"),
+        (raised, "6"),
+        ("", " 1"),
+        (raised, "st"),
+        ("<strike/>", " old "),
+        (r#"<strike val="0"/>"#, "new"),
+    ];
+    let runs: String = runs.iter().map(|(format, text)| run(format, text)).collect();
+    let power = format!("<sSup><e>{}</e><sup>{}</sup></sSup>", run("", "x"), run("", "2"));
+    let math = format!("<oMath><f><num>{}</num><den>{power}</den></f></oMath>", run("", "1"));
+    let bytes = package(&format!("<document><p>{runs}</p><p>{math}</p></document>"), &[]);
+    assert_eq!(unnumbered(&read(&bytes, |_| {}).body), ["10^6 1st ~~old~~ new", "1/(x^2)"]);
+}
+
+#[test]
+fn a_gap_in_a_chart_moves_no_value() {
+    let points = |all: &[(u32, &str)]| -> String {
+        all.iter()
+            .map(|(index, value)| format!(r#"<pt idx="{index}"><v>{value}</v></pt>"#))
+            .collect()
+    };
+    let (categories, values) =
+        (points(&[(0, "a"), (1, "b"), (2, "c")]), points(&[(0, "1"), (2, "3")]));
+    let chart =
+        format!("<c><ser><tx><v>S</v></tx><cat>{categories}</cat><val>{values}</val></ser></c>");
+    let slide = r#"<sld><sp><p><r><t>m</t></r><r><rPr baseline="30000"/><t>2</t></r></p></sp><chart r:id="1"/></sld>"#;
+    let bytes = package(
+        r#"<presentation><sldIdLst><sldId r:id="a"/></sldIdLst></presentation>"#,
+        &[
+            ("a", "slide", slide),
+            ("_rels/a.rels", "none", r#"<R><R Id="1" Type="x/chart" Target="c"/></R>"#),
+            ("c", "none", &chart),
+        ],
+    );
+    let expected = ["m^2", "[chart]", "|  | a | b | c |", "| S | 1 |  | 3 |"];
+    assert_eq!(unnumbered(&read(&bytes, |_| {}).body)[1..], expected);
 }

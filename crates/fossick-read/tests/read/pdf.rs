@@ -2,26 +2,28 @@ use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
 use fossick_read::{ErrorKind, Page, Part, PdfFormat, Size};
+use weezl::{BitOrder, encode::Encoder};
 
 use crate::{assert_fails, assert_refused, read, try_read};
 
-fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
+pub(crate) fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
     [format!("<<{entries}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"]
         .concat()
 }
 
-fn deflate(data: &[u8]) -> Vec<u8> {
+pub(crate) fn deflate(data: &[u8]) -> Vec<u8> {
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(data).unwrap();
     encoder.finish().unwrap()
 }
 
-/// A page for each content stream. `extra` is object 3, which pages know as `/X` and `/G`.
-fn pdf(contents: &[Vec<u8>], extra: &[u8]) -> Vec<u8> {
+/// A page for each content stream. `extra` is object 3, which pages know as the form or image
+/// `/X`, the font `/G` and the pattern `/P`.
+pub(crate) fn pdf(contents: &[Vec<u8>], extra: &[u8]) -> Vec<u8> {
     let kids: String = (0..contents.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
     let pages = format!(
         "<</Type/Pages/Kids[{kids}]/MediaBox[0 0 600 30]/Resources<</XObject<</X 3 0 R>>\
-         /Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/G 3 0 R>>>>>>"
+         /Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/G 3 0 R>>/Pattern<</P 3 0 R>>>>>>"
     );
     let mut objects = vec![b"<</Type/Catalog/Pages 2 0 R>>".to_vec(), pages.into(), extra.into()];
     for content in contents {
@@ -37,7 +39,7 @@ fn pdf(contents: &[Vec<u8>], extra: &[u8]) -> Vec<u8> {
 }
 
 /// Texts at an x and on a line, drawn in the order given.
-fn texts<'a>(all: impl IntoIterator<Item = (u32, u32, &'a str)>) -> Vec<u8> {
+pub(crate) fn texts<'a>(all: impl IntoIterator<Item = (u32, u32, &'a str)>) -> Vec<u8> {
     let show = |(x, line, text)| format!("BT /F 4 Tf {x} {} Td ({text}) Tj ET\n", 25 - 5 * line);
     stream("", all.into_iter().map(show).collect::<String>().as_bytes())
 }
@@ -99,7 +101,11 @@ fn fonts_that_are_not_embedded_give_text_or_are_named() {
     assert!(text_of(&pdf(&content, japanese)).ends_with("\n日本\n"));
     let unknown = b"<</Type/Font/Subtype/Type0/BaseFont/Tide/Encoding/Identity-H/DescendantFonts[<</Type/Font\
         /Subtype/CIDFontType2/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>";
-    assert_eq!(read(&pdf(&content, unknown), |_| {}).outcome.missing_fonts, ["Tide"]);
+    // Before the page, so that a read which is cut short still tells.
+    let parts = read(&pdf(&content, unknown), |_| {}).parts;
+    assert!(
+        matches!(&parts[1..], [Part::Gaps(gaps), Part::Page(_)] if gaps.missing_fonts == ["Tide"])
+    );
 }
 
 #[test]
@@ -117,32 +123,35 @@ fn truncated_and_encrypted_files_say_so() {
 }
 
 #[test]
-fn bombs_are_refused_wherever_they_lie() {
-    // Runs of 128 spaces, 128 MiB in all, deflated twice.
-    let data = deflate(&deflate(&b"\x81 ".repeat(1 << 20)));
-    let bomb =
-        |entries| stream(&format!("{entries}/Filter[/Fl/FlateDecode/RunLengthDecode]"), &data);
-    let draw = [stream("", b"/X Do")];
-    for bytes in [
-        pdf(&[bomb("")], b"null"),
-        pdf(&draw, &bomb("/Subtype/Form/BBox[0 0 1 1]")),
-        pdf(&draw, &bomb("/Subtype/Image/Width 1/Height 1")),
-        pdf(&draw, &bomb("/Type/ObjStm/N 1/First 4")),
-    ] {
-        assert_refused(&bytes, ErrorKind::TooLarge, "inflates");
+fn lzw_streams_are_read() {
+    for (early, new) in [(1, Encoder::with_tiff_size_switch as fn(_, _) -> _), (0, Encoder::new)] {
+        let filler: String = (0..2000).map(|number| format!("{number} w ")).collect();
+        let drawing = filler + "BT /F 4 Tf 9 9 Td (tide) Tj ET";
+        let data = new(BitOrder::Msb, 8).encode(drawing.as_bytes()).unwrap();
+        let content =
+            stream(&format!("/Filter/LZWDecode/DecodeParms<</EarlyChange {early}>>"), &data);
+        assert!(text_of(&pdf(&[content], b"null")).ends_with("\ntide\n"));
     }
-
-    let huge = stream("/Subtype/Image/Width 50000/Height 50000", b"x");
-    assert_refused(&pdf(&draw, &huge), ErrorKind::TooLarge, "50000×50000");
-    let undrawn = String::from_utf8(pdf(&[texts([])], &huge)).unwrap().replace("/G 3 0 R", "");
-    assert_eq!(read(undrawn.as_bytes(), |_| {}).outcome.total_pages, Some(1));
-    let inline = stream("", b"BI /W 50000 /H 50000 /BPC 8 /CS /G /F /AHx ID 00> EI");
-    assert_refused(&pdf(&[inline], b"null"), ErrorKind::TooLarge, "50000×50000");
 }
 
 #[test]
-fn a_form_that_calls_itself_twice_ends() {
-    let glyphs = format!("BT /F 1 Tf 0 -99 Td ({}) Tj ET /X Do /X Do", " ".repeat(20_000));
-    let form = stream("/Subtype/Form/BBox[0 0 9 9]", glyphs.as_bytes());
-    assert_refused(&pdf(&[stream("", b"/X Do")], &form), ErrorKind::TooLarge, "marks");
+fn text_ends_at_the_cap_and_going_on_gives_all_of_it_once() {
+    let page = |lines: u32| {
+        let line = format!("({}) '", "tide".repeat(250)).repeat(lines as usize);
+        stream("", format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {line} ET").as_bytes())
+    };
+    let bytes = pdf(&[60, 1, 60, 130].map(page), b"null");
+    let (mut next, mut steps, mut words) = (Some(("1,3-".to_owned(), 1)), Vec::new(), 0);
+    while let Some((pages, column)) = next {
+        let answer = read(&bytes, |it| {
+            (it.pages, it.column, it.format, it.threads) =
+                (pages.parse().ok(), column, PdfFormat::Text, 2);
+        });
+        assert!(answer.body.len() < 101_000);
+        words += answer.body.matches("tide").count();
+        steps.push(format!("{pages} from {column}"));
+        next = answer.outcome.next_pages.map(|next| (next.pages.to_string(), next.column));
+    }
+    assert_eq!(steps, ["1,3- from 1", "3-4 from 1", "4 from 1", "4 from 99100"]);
+    assert_eq!(words, 250 * 250);
 }

@@ -68,6 +68,21 @@ fn a_large_file_opens_at_any_line() {
 }
 
 #[test]
+fn threads_that_share_the_count_find_the_same_lines() {
+    let text: String = (1..=13_000).map(|number| format!("{number:999}\n")).collect();
+    for (threads, back) in [(1, 1), (3, 1), (3, 4_400), (3, 8_700), (3, 13_000)] {
+        let answer = read(text.trim_end().as_bytes(), |it| {
+            (it.offset, it.limit, it.threads) = (-back, 1, threads)
+        });
+        let line = 13_001 - back;
+        assert_eq!(
+            (answer.body, answer.outcome.total_lines),
+            (format!("{line}→{line:999}\n"), Some(13_000))
+        );
+    }
+}
+
+#[test]
 fn bad_arguments_are_named() {
     let fails = |set: fn(&mut Request), cause| {
         assert_fails(try_read("a", b"abc", set), ErrorKind::InvalidArgument, cause);

@@ -1,0 +1,212 @@
+//! `read_file`, driven with JSON as a model drives it.
+
+use std::sync::{Arc, Mutex};
+
+use fossick::{CallOptions, CancelToken, Engine, Progress, ToolResult, Tools};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+/// A root that holds one file.
+struct Project {
+    _dir: tempfile::TempDir,
+    name: &'static str,
+    tools: Tools,
+}
+
+impl Project {
+    fn new(name: &'static str, bytes: impl AsRef<[u8]>) -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join(name), bytes).unwrap();
+        Self { name, tools: Tools::new(Engine::new(dir.path()).unwrap()), _dir: dir }
+    }
+
+    fn read(&self, arguments: Value) -> ToolResult {
+        self.read_with(arguments, &CallOptions::default())
+    }
+
+    fn read_with(&self, mut arguments: Value, options: &CallOptions) -> ToolResult {
+        arguments.as_object_mut().unwrap().entry("target_file").or_insert(self.name.into());
+        self.tools.call_with("read_file", &arguments, options)
+    }
+}
+
+fn data(result: &ToolResult) -> Value {
+    serde_json::to_value(result).unwrap()["data"].take()
+}
+
+#[track_caller]
+fn assert_says(result: &ToolResult, words: &str) {
+    assert!(result.text.contains(words), "no {words:?} in:\n{}", result.text);
+}
+
+#[test]
+fn the_line_number_of_a_grep_hit_opens_that_line() {
+    let text = "a\rb\r\n\n\u{c}\u{85}\u{2028}\u{a0a}\r\nkiwi\r\nz";
+    let marked = format!("\u{feff}{text}");
+    let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    let far = format!("{}kiwi", "filler\n".repeat(100_000));
+    for bytes in [
+        Vec::from(text),
+        marked.clone().into(),
+        wide(u16::to_le_bytes),
+        wide(u16::to_be_bytes),
+        far.into(),
+    ] {
+        let project = Project::new("a.txt", bytes);
+        let found =
+            project.tools.call("grep", &json!({"pattern": "kiwi", "output_mode": "content"}));
+        let number = &data(&found)["files"][0]["lines"][0]["number"];
+        let result = project.read(json!({"offset": number, "limit": 1}));
+        assert_eq!(result.text.lines().next().unwrap(), format!("{number}→kiwi"));
+    }
+}
+
+#[test]
+fn a_name_does_not_make_an_image() {
+    let result = Project::new("pic.png", "<svg/>").read(json!({}));
+    assert_eq!((&*result.text, result.images.len()), ("1→<svg/>", 0));
+    assert_eq!(data(&result)["kind"], "text");
+}
+
+#[cfg(feature = "image")]
+#[test]
+fn a_png_signature_followed_by_zeros_is_corrupt() {
+    let result =
+        Project::new("a.png", [&b"\x89PNG\r\n\x1a\n"[..], &[0; 99]].concat()).read(json!({}));
+    assert!(result.is_error && result.images.is_empty());
+    assert_eq!(data(&result)["error"], "corrupt");
+}
+
+#[test]
+fn a_partial_or_empty_answer_says_why() {
+    let long = "x".repeat(120_000);
+    for (bytes, arguments, note) in [
+        (
+            &b"a\nb\nc\n"[..],
+            json!({"limit": 2}),
+            "2→b\n\n[Showing lines 1-2 of 3. To go on, use offset=3.]",
+        ),
+        (b"a\nb\n", json!({"offset": 9}), "has 2 lines; offset 9 is past the end"),
+        (b"", json!({}), "The file is empty"),
+        (b"a\0b", json!({}), "binary file"),
+        (b"caf\xe9", json!({}), "Set encoding"),
+        (long.as_bytes(), json!({}), "use offset=1 and column="),
+        (b"", json!({"target_file": "."}), "directory"),
+    ] {
+        assert_says(&Project::new("a", bytes).read(arguments), note);
+    }
+}
+
+#[test]
+fn a_cancelled_read_does_not_claim_an_empty_file() {
+    let options = CallOptions { cancel: Some(CancelToken::new()), ..CallOptions::default() };
+    options.cancel.as_ref().unwrap().cancel();
+    assert_eq!(data(&Project::new("a", "a").read_with(json!({}), &options))["error"], "cancelled");
+}
+
+#[cfg(feature = "pdf")]
+mod pdf {
+    use super::*;
+
+    const LATIN: &str = "/Subtype/Type1/BaseFont/Helvetica";
+
+    /// A page for each drawing, in which `/F` is `font`.
+    fn pdf(font: &str, drawings: &[&str]) -> Project {
+        let (mut pages, mut streams) = (String::new(), String::new());
+        for (drawing, number) in drawings.iter().zip(3..) {
+            pages += &format!("<</Type/Page/Contents {number} 0 R>>");
+            let length = drawing.len();
+            streams += &format!(
+                "{number} 0 obj <</Length {length}>> stream\n{drawing}\nendstream endobj\n"
+            );
+        }
+        let file = format!(
+            "%PDF-1.7\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[{pages}]\
+             /MediaBox[0 0 600 30]/Resources<</Font<</F<</Type/Font{font}>>>>>>>> endobj\n\
+             {streams}trailer <</Root 1 0 R>>\n%%EOF"
+        );
+        Project::new("a.pdf", file)
+    }
+
+    fn composite(encoding: &str, ordering: &str) -> String {
+        format!(
+            "/Subtype/Type0/BaseFont/Tide/Encoding/{encoding}/DescendantFonts[<</Type/Font/Subtype\
+             /CIDFontType0/CIDSystemInfo<</Registry(Adobe)/Ordering({ordering})/Supplement 2>>>>]"
+        )
+    }
+
+    #[test]
+    fn a_font_that_is_not_embedded_gives_text_or_is_named() {
+        let drawing = ["BT /F 9 Tf 9 9 Td <93fa967b> Tj ET"];
+        assert_says(
+            &pdf(&composite("90ms-RKSJ-H", "Japan1"), &drawing).read(json!({"format": "text"})),
+            "日本",
+        );
+        let rendered = pdf(&composite("Identity-H", "Identity"), &drawing).read(json!({}));
+        assert_says(&rendered, "look wrong: Tide.");
+        assert_eq!((rendered.images.len(), &*rendered.summary), (1, "Read 1 page"));
+    }
+
+    #[test]
+    fn a_missing_font_is_named_even_if_the_read_is_cut_short() {
+        let project =
+            pdf(&composite("Identity-H", "Identity"), &["BT /F 9 Tf 9 9 Td <0009> Tj ET"; 10]);
+        let cancel = CancelToken::new();
+        let token = cancel.clone();
+        let progress = Arc::new(move |_: Progress<'_>| token.cancel());
+        let options = CallOptions {
+            cancel: Some(cancel),
+            progress: Some(progress),
+            ..CallOptions::default()
+        };
+        assert_says(&project.read_with(json!({}), &options), "look wrong: Tide.");
+    }
+
+    #[test]
+    fn text_says_which_pages_come_next_and_which_have_none() {
+        let line = format!("({}) '", "tide".repeat(250));
+        let full = format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {} ET", line.repeat(60));
+        let result = pdf(LATIN, &["", &full, &full, ""]).read(json!({"format": "text"}));
+        assert_says(&result, "--- Page 1 of 4 ---\n[This page has no text.");
+        assert!(result.text.ends_with("To go on, use pages=\"3-4\".]"));
+        assert_eq!(data(&result)["end"], "limit");
+    }
+}
+
+fn piece() -> impl Strategy<Value = Vec<u8>> {
+    let units = ["a", "é", "語", "🦀", "\n", "\r\n", "\r", "\x1b", "line\n"].map(str::as_bytes);
+    let unit = prop::sample::select([&units[..], &[b"\xff"]].concat());
+    (unit, prop_oneof![4 => 0..9_usize, 2 => 0..3000_usize, 1 => 0..40_000_usize])
+        .prop_map(|(unit, count)| unit.repeat(count))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn streamed_chunks_add_up_to_the_final_text(
+        pieces in prop::collection::vec(piece(), 0..10),
+        offset in -5..5_i64,
+        limit in 0..1200_u64,
+    ) {
+        let project = Project::new("a", pieces.concat());
+        let chunks = Arc::new(Mutex::new(Vec::new()));
+        let told = Arc::clone(&chunks);
+        let progress = move |news: Progress<'_>| {
+            if let Progress::Text(chunk) = news {
+                told.lock().unwrap().push(chunk.to_owned());
+            }
+        };
+        let options = CallOptions { progress: Some(Arc::new(progress)), ..CallOptions::default() };
+        let arguments = json!({"offset": offset, "limit": limit});
+        let result = project.read_with(arguments.clone(), &options);
+        let chunks = chunks.lock().unwrap();
+        prop_assert!(chunks.iter().all(|chunk| (1..=4096).contains(&chunk.len())));
+        prop_assert!(chunks.concat() == result.text);
+        prop_assert!(project.read(arguments).text == result.text);
+    }
+}
