@@ -24,11 +24,11 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
         .and_then(|()| sparse.set_len(4 << 30))?;
     fs::write(
         path("rules/.ignore"),
-        (0..99_000).map(|it| format!("*{it}*[ab]*\n")).collect::<String>(),
+        (0..49_000).map(|it| format!("*{it}*[ab]*\n")).collect::<String>(),
     )?;
     fs::write(
         path("odd-rules/.ignore"),
-        (0..99_000).map(|it| format!("*{it}*{{a,b}}[!c]\n")).collect::<String>(),
+        (0..750).map(|it| format!("*{it}*{{a,b}}[!c]\n")).collect::<String>(),
     )?;
     let (log, classes) = (lab.log()?.to_string_lossy().into_owned(), r"\pL".repeat(10_900));
     let mut worst = 0.0_f64;
@@ -41,8 +41,8 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
         ("every line of a 1 GB log", &["request", &log]),
         ("a pattern that compiles to gigabytes", &[r"\w{5000}", "rules"]),
         ("32 KB of Unicode classes", &["-S", &classes, "rules"]),
-        ("99,000 ignore rules", &["kiwi", "rules"]),
-        ("99,000 ignore rules that need a regex", &["kiwi", "odd-rules"]),
+        ("49,000 ignore rules", &["kiwi", "rules"]),
+        ("750 ignore rules that need a regex", &["kiwi", "odd-rules"]),
     ] {
         let (time, (peak, errors)) =
             millis(|| peak_megabytes(&lab.fossick(scratch.path(), &[&["grep"], args].concat())))?;

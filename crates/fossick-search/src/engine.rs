@@ -8,9 +8,10 @@ use crate::cache::{Cache, Warmer};
 use crate::cancel::Stop;
 use crate::door::Door;
 use crate::glob::Lister;
+use crate::limits::{HEAVY_COMPILES, LARGE_BUFFERS, SPARE_HEAVY_SEARCHES};
+use crate::permits::Permits;
 use crate::run::{Flow, Pool, TICK};
 use crate::seams::Seams;
-use crate::text::Permits;
 use crate::walk::{Plan, Scope};
 use crate::{
     CancelToken, Config, End, Error, Glob, GlobResult, GlobStream, Grep, GrepResult, GrepStream,
@@ -31,7 +32,10 @@ pub(crate) struct Parts {
     pub(crate) door: Door,
     pub(crate) pool: Arc<Pool>,
     pub(crate) cache: Cache,
-    pub(crate) permits: Permits,
+    pub(crate) large_buffers: Permits,
+    /// Neither of these can be interrupted, so abandoned ones would pile up and starve the host.
+    pub(crate) heavy_compiles: Permits,
+    pub(crate) heavy_searches: Permits,
 }
 
 impl Drop for Owner {
@@ -53,11 +57,14 @@ impl Engine {
     }
 
     pub(crate) fn with_seams(config: &Config, seams: Seams) -> Result<Self, Error> {
+        let width = config.width();
         let parts = Parts {
             door: Door::new(config, seams.clone())?,
-            pool: Pool::new(config.width(), seams),
+            pool: Pool::new(width, seams),
             cache: Cache::new(config),
-            permits: Permits::new(),
+            large_buffers: Permits::new(LARGE_BUFFERS),
+            heavy_compiles: Permits::new(HEAVY_COMPILES),
+            heavy_searches: Permits::new(width + SPARE_HEAVY_SEARCHES),
         };
         Ok(Self(Arc::new(Owner { parts: Arc::new(parts), timeout: config.timeout })))
     }

@@ -14,7 +14,7 @@ use crate::text::{Advance, Text};
 /// Panics if the filter of a file that holds `bytes` rules out a match that is there. Says whether
 /// there is a match that a filter could have missed.
 pub fn check_filter(request: &Grep, bytes: &[u8], mut file: &std::fs::File) -> bool {
-    let Ok(pattern) = Pattern::compile(request) else { return false };
+    let Ok(pattern) = Pattern::compile(request, || Ok(())) else { return false };
     let Some(probe) = Probe::new(&pattern.needs) else { return false };
     file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(bytes)).unwrap();
     let mut text = Text::open(file.try_clone().unwrap(), false, None, Vec::new()).unwrap();

@@ -35,6 +35,7 @@ mod limits;
 mod lock;
 mod needs;
 mod page;
+mod permits;
 mod report;
 mod run;
 mod seams;

@@ -7,6 +7,16 @@ const MIB: usize = 1 << 20;
 pub(crate) const PATTERN_BYTES: usize = 32 * KIB;
 /// Holds `\w{300}`, and is reached within a fraction of a second.
 pub(crate) const COMPILED_REGEX_BYTES: usize = 24 * MIB;
+/// Ranges in a pattern's classes; `\w` has 800. More could never fit the size above, and are
+/// refused before they are copied.
+pub(crate) const CLASS_RANGES: usize = 500_000;
+/// A pattern with more characters than this, once its repeats are written out, is heavy: the time
+/// to compile it, and at worst to search each byte, grows with that number.
+pub(crate) const LIGHT_PATTERN_CHARS: usize = 100;
+/// Heavy patterns that are compiled at once. Each can take 100 MB.
+pub(crate) const HEAVY_COMPILES: usize = 2;
+/// Heavy searches at once, beyond the engine's width: room for a few that were abandoned.
+pub(crate) const SPARE_HEAVY_SEARCHES: usize = 2;
 /// The lazy DFA's cache, for each worker. Unicode classes need about 2 MiB.
 pub(crate) const DFA_CACHE_BYTES: usize = 8 * MIB;
 
@@ -34,8 +44,9 @@ pub(crate) const BINARY_PROBE_BYTES: usize = 8 * KIB;
 
 /// Real ignore files are a few KiB; generated ones stay under this.
 pub(crate) const IGNORE_FILE_BYTES: usize = 2 * MIB;
-/// The rules that bear on one directory. Each is tried on each name.
-pub(crate) const IGNORE_RULES: usize = 100_000;
+/// The rules that bear on one directory. Each is tried on each name. A long rule, or one that needs
+/// a regex, counts as several.
+pub(crate) const IGNORE_RULES: usize = 50_000;
 /// The ignore files that bear on one directory.
 pub(crate) const IGNORE_FILES: usize = 256;
 

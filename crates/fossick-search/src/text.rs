@@ -6,13 +6,12 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use crossbeam_channel::{Receiver, Sender};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::cancel::{Halt, Stop};
-use crate::limits::{BINARY_PROBE_BYTES, LARGE_BUFFERS, SMALL_BUFFER_BYTES, TEXT_BYTES};
-use crate::run::TICK;
+use crate::cancel::Stop;
+use crate::limits::{BINARY_PROBE_BYTES, SMALL_BUFFER_BYTES, TEXT_BYTES};
+use crate::permits::Permit;
 use crate::sys::read_at;
 
 /// One read: small enough to be searched while it is still in the core's cache.
@@ -195,32 +194,5 @@ impl Text {
             self.at_end = count == 0;
         }
         Ok(())
-    }
-}
-
-/// The engine's few permits to hold a large buffer. To wait for one, instead of skipping the file,
-/// keeps the answer the same under any load.
-pub(crate) struct Permits(Sender<()>, Receiver<()>);
-
-pub(crate) struct Permit(Receiver<()>);
-
-impl Permits {
-    pub(crate) fn new() -> Self {
-        let (taken, returned) = crossbeam_channel::bounded(LARGE_BUFFERS);
-        Self(taken, returned)
-    }
-
-    pub(crate) fn take(&self, stop: &Stop) -> Result<Permit, Halt> {
-        while self.0.send_timeout((), TICK).is_err() {
-            stop.due(std::time::Instant::now());
-            stop.check()?;
-        }
-        Ok(Permit(self.1.clone()))
-    }
-}
-
-impl Drop for Permit {
-    fn drop(&mut self) {
-        let _ = self.0.try_recv();
     }
 }

@@ -229,9 +229,9 @@ impl<'a> Filler<'a> {
                     self.builder.add(block).ok_or(io::ErrorKind::FileTooLarge)?;
                     self.give_way().ok_or(io::ErrorKind::Interrupted)?;
                 }
-                Advance::NeedsRoom => {
-                    text.enlarge(self.parts.permits.take(&never).map_err(|_| io::ErrorKind::Other)?)
-                }
+                Advance::NeedsRoom => text.enlarge(
+                    self.parts.large_buffers.take(&never).map_err(|_| io::ErrorKind::Other)?,
+                ),
                 Advance::Finished => {
                     let filter = self.builder.finish();
                     content = Some(Content::Text { filter, not_utf8, is_huge: len >= TEXT_BYTES });

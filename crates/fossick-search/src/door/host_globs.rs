@@ -65,7 +65,7 @@ impl HostGlobs {
                 let text = if is_folded { fold(text.as_bytes()) } else { text.as_bytes().into() };
                 let rules = Rules::parse(&String::from_utf8_lossy(&text), IGNORE_RULES)
                     .ok_or_else(|| Error::too_large("the policy", IGNORE_RULES, "globs"))?;
-                rules.validate().map_err(invalid)?;
+                rules.fault().map_or(Ok(()), |fault| Err(invalid(fault)))?;
                 layers.push(Layer { root: root.map(Path::to_owned), rules, is_folded });
             }
         }

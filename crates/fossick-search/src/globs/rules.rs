@@ -1,11 +1,10 @@
 //! The rules of one ignore file.
 //!
 //! `ignore`'s `Gitignore` defines what they mean. Building and asking it for every name costs a
-//! fifth of a search, so the common forms are matched here, name first. When a rule of another
-//! form could decide, the whole question goes to `Gitignore`. Property tests hold the two equal.
+//! fifth of a search, so the common forms are matched here, name first. A rule of any other
+//! form gets a `Gitignore` of its own. Property tests hold the two equal.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -21,14 +20,18 @@ pub(crate) enum Verdict {
 pub(crate) struct Rules {
     /// For each rule, the bits that a name must have to match it.
     digests: Vec<Digest>,
-    /// `None` for a rule that only `Gitignore` can judge.
-    rules: Vec<Option<Rule>>,
-    /// Kept only if there is such a rule.
-    text: String,
-    judge: OnceLock<Option<Gitignore>>,
-    bytes: usize,
+    rules: Vec<Form>,
+    /// The number of rules, where a costly one counts as several.
+    pub(crate) weight: usize,
     /// Equal for equal texts.
     pub(crate) fingerprint: u64,
+}
+
+#[derive(Debug)]
+enum Form {
+    Common(Rule),
+    /// A line that does not parse is passed over, as git and ripgrep do.
+    Rare(Box<Result<Gitignore, ignore::Error>>),
 }
 
 #[derive(Debug)]
@@ -41,37 +44,33 @@ struct Rule {
 }
 
 impl Rules {
-    /// `None` if there are more than `most` rules.
+    /// `None` if they weigh more than `most`.
     pub(crate) fn parse(text: &str, most: usize) -> Option<Self> {
-        let lines = text.lines().map(trim_spaces);
-        let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let rules: Vec<_> = lines.take(most + 1).map(Rule::parse).collect();
-        let digest = |rule: &Option<Rule>| rule.as_ref().map_or(0, |rule| rule.name.digest());
-        let odd = rules.iter().filter(|rule| rule.is_none()).count();
-        (rules.len() <= most).then(|| Self {
-            digests: rules.iter().map(digest).collect(),
-            text: if odd > 0 { text.to_owned() } else { String::new() },
-            judge: OnceLock::new(),
-            fingerprint: BuildHasherDefault::<DefaultHasher>::default().hash_one(text),
-            // Estimates: a token for each byte, and a compiled regex for each rule.
-            bytes: 32 * text.len() + rules.len() * if odd > 0 { 4096 } else { 256 },
-            rules,
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+        let mut all = Self { digests: Vec::new(), rules: Vec::new(), weight: 0, fingerprint };
+        for line in
+            text.lines().map(trim_spaces).filter(|it| !it.is_empty() && !it.starts_with('#'))
+        {
+            let rule = Rule::parse(line);
+            all.weight += if rule.is_some() { 1 + line.len() / 32 } else { 50 + line.len() };
+            (all.weight <= most).then_some(())?;
+            all.digests.push(rule.as_ref().map_or(0, |rule| rule.name.digest()));
+            all.rules.push(rule.map_or_else(|| Form::Rare(compile(line).into()), Form::Common));
+        }
+        Some(all)
+    }
+
+    /// Why a rule was passed over, for where that would be a leak.
+    pub(crate) fn fault(&self) -> Option<&ignore::Error> {
+        self.rules.iter().find_map(|form| match form {
+            Form::Rare(compiled) => compiled.as_ref().as_ref().err(),
+            Form::Common(_) => None,
         })
     }
 
-    /// Checks that `Gitignore` takes every rule, where skipping one would be a leak.
-    pub(crate) fn validate(&self) -> Result<(), ignore::Error> {
-        let mut builder = GitignoreBuilder::new(".");
-        self.text.lines().try_for_each(|line| builder.add_line(None, line).map(drop))?;
-        builder.build().map(drop)
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.rules.len()
-    }
-
+    /// An estimate.
     pub(crate) fn bytes(&self) -> usize {
-        self.bytes
+        512 * self.weight
     }
 
     /// What the last matching rule says of `name` in `dir`, which is relative to the rules' own
@@ -81,27 +80,22 @@ impl Rules {
         let mut end = self.digests.len();
         while let Some(index) = self.digests[..end].iter().rposition(|it| it & !name.digest == 0) {
             end = index;
-            match &self.rules[index] {
-                Some(rule) if rule.matches(dir, name.bytes, is_dir) => return Some(rule.verdict),
-                Some(_) => {}
-                None => {
-                    if let Some(judge) = self.judge.get_or_init(|| compile(&self.text)) {
-                        return ask(judge, &[dir, name.bytes].concat(), is_dir);
-                    }
+            let verdict = match &self.rules[index] {
+                Form::Common(rule) => rule.matches(dir, name.bytes, is_dir).then_some(rule.verdict),
+                Form::Rare(rule) => {
+                    rule.iter().find_map(|it| ask(it, &[dir, name.bytes].concat(), is_dir))
                 }
+            };
+            if verdict.is_some() {
+                return verdict;
             }
         }
         None
     }
 }
 
-/// Lines that do not parse are passed over, as git and ripgrep do.
-fn compile(text: &str) -> Option<Gitignore> {
-    let mut builder = GitignoreBuilder::new(".");
-    for line in text.lines() {
-        let _ = builder.add_line(None, line);
-    }
-    builder.build().ok()
+fn compile(line: &str) -> Result<Gitignore, ignore::Error> {
+    GitignoreBuilder::new(".").add_line(None, line)?.build()
 }
 
 fn ask(judge: &Gitignore, path: &[u8], is_dir: bool) -> Option<Verdict> {
@@ -208,8 +202,9 @@ mod tests {
             ),
             paths in prop::collection::vec(r"([ab]{1,2}/){0,3}(a|b|c|\.a|a\.|é| |#|!|\*|\[){1,2}", 20),
         ) {
-            let text = lines.join("\n");
-            let (ours, theirs) = (Rules::parse(&text, 9).unwrap(), compile(&text).unwrap());
+            let mut theirs = GitignoreBuilder::new(".");
+            lines.iter().for_each(|line| drop(theirs.add_line(None, line)));
+            let (ours, theirs) = (Rules::parse(&lines.join("\n"), 999).unwrap(), theirs.build().unwrap());
             for (path, is_dir) in paths.iter().flat_map(|path| [(path, false), (path, true)]) {
                 let (dir, name) = path.as_bytes().split_at(path.rfind('/').map_or(0, |at| at + 1));
                 let expected = ask(&theirs, path.as_bytes(), is_dir);

@@ -7,7 +7,10 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::{Case, Grep, syntax_error};
-use crate::limits::{COMPILED_REGEX_BYTES, DFA_CACHE_BYTES, PATTERN_BYTES};
+use crate::cancel::Halt;
+use crate::limits::{
+    CLASS_RANGES, COMPILED_REGEX_BYTES, DFA_CACHE_BYTES, LIGHT_PATTERN_CHARS, PATTERN_BYTES,
+};
 use crate::needs::Needs;
 use crate::{Error, ErrorKind};
 
@@ -20,20 +23,26 @@ pub(crate) struct Pattern {
     /// The pattern asks for a CR outright, so they are left in.
     pub(super) wants_cr: bool,
     pub(super) has_non_ascii: bool,
+    pub(super) is_heavy: bool,
     pub(crate) needs: Needs,
     gate: OnceLock<Option<RegexMatcher>>,
 }
 
 impl Pattern {
-    pub(crate) fn compile(request: &Grep) -> Result<Self, Error> {
+    /// `wait_turn` is called before heavy work, and what it returns is held until the end.
+    pub(crate) fn compile<T>(
+        request: &Grep,
+        wait_turn: impl Fn() -> Result<T, Halt>,
+    ) -> Result<Self, Halt> {
         let patterns = &request.patterns;
+        let len: usize = patterns.iter().map(|pattern| pattern.len().max(1)).sum();
         if patterns.is_empty() {
-            return Err(Error::new(ErrorKind::InvalidArgument, "there is no pattern"));
-        } else if patterns.iter().map(String::len).sum::<usize>() + patterns.len() - 1
-            > PATTERN_BYTES
-        {
-            return Err(Error::too_large("the pattern", PATTERN_BYTES, "bytes"));
+            return Err(Error::new(ErrorKind::InvalidArgument, "there is no pattern").into());
+        } else if len > PATTERN_BYTES {
+            return Err(Error::too_large("the pattern", PATTERN_BYTES, "bytes").into());
         }
+        let turn = (len > LIGHT_PATTERN_CHARS).then(&wait_turn).transpose()?;
+        let (mut chars, mut ranges) = (0_usize, 0);
         let dot_all = request.multiline && request.dot_all;
         // grep-regex wraps each pattern in a group, which would let `a)|(b` through.
         let parse = |pattern: &String, ignores_case| {
@@ -55,6 +64,11 @@ impl Pattern {
             patterns.iter().flat_map(|it| readings.iter().map(move |r| (it, r)))
         {
             let hir = parse(pattern, reading)?;
+            chars = chars.saturating_add(written_out(&hir) / readings.len());
+            ranges += class_ranges(&hir) / readings.len();
+            if ranges > CLASS_RANGES {
+                return Err(syntax_error::too_large().into());
+            }
             let looks = hir.properties().look_set();
             spans_lines |=
                 request.multiline && (looks.contains_anchor_haystack() || can_match_lf(&hir));
@@ -65,6 +79,8 @@ impl Pattern {
             has_non_ascii |= has_literal(&hir, &|it| !it.is_ascii() && str::from_utf8(it).is_ok());
             needs.push(Needs::of(&hir));
         }
+        let is_heavy = chars > LIGHT_PATTERN_CHARS;
+        let _turn = (is_heavy && turn.is_none()).then(wait_turn).transpose()?;
         let matcher = builder()
             .case_insensitive(request.case == Case::Insensitive)
             .case_smart(request.case == Case::Smart)
@@ -75,7 +91,16 @@ impl Pattern {
             .build_many(patterns)
             .map_err(|error| syntax_error::from_compiler(&error))?;
         let (needs, gate) = (Needs::OneOf(needs), OnceLock::new());
-        Ok(Self { matcher, spans_lines, minds_line_ends, wants_cr, has_non_ascii, needs, gate })
+        Ok(Self {
+            matcher,
+            spans_lines,
+            minds_line_ends,
+            wants_cr,
+            has_non_ascii,
+            is_heavy,
+            needs,
+            gate,
+        })
     }
 
     /// A regex that matches within some line of every file that has a match. It spares a multiline
@@ -93,6 +118,24 @@ fn builder() -> RegexMatcherBuilder {
     let mut builder = RegexMatcherBuilder::new();
     builder.multi_line(true).size_limit(COMPILED_REGEX_BYTES).dfa_size_limit(DFA_CACHE_BYTES);
     builder
+}
+
+/// How many characters and classes there are, once the repeats are written out.
+fn written_out(hir: &Hir) -> usize {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.len(),
+        HirKind::Repetition(it) => {
+            written_out(&it.sub).saturating_mul(it.max.unwrap_or(it.min).max(1) as usize)
+        }
+        kind => kind.subs().iter().map(written_out).fold(0, usize::saturating_add).max(1),
+    }
+}
+
+fn class_ranges(hir: &Hir) -> usize {
+    match hir.kind() {
+        HirKind::Class(Class::Unicode(class)) => class.ranges().len(),
+        kind => kind.subs().iter().map(class_ranges).sum(),
+    }
 }
 
 fn can_match_lf(hir: &Hir) -> bool {

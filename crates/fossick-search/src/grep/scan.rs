@@ -13,7 +13,7 @@ use super::block::{self, Progress};
 use super::pattern::Pattern;
 use super::{FileMatches, Grep};
 use crate::cache::{Content, Known, Probe};
-use crate::cancel::Halt;
+use crate::cancel::{Halt, Stop};
 use crate::engine::Parts;
 use crate::limits::CONTEXT_LINES;
 use crate::run::Turn;
@@ -76,9 +76,9 @@ impl From<Halt> for Break {
 }
 
 impl Grepper {
-    pub(super) fn new(request: Grep, parts: Arc<Parts>) -> Result<Self, Error> {
+    pub(super) fn new(request: Grep, parts: Arc<Parts>, stop: &Stop) -> Result<Self, Halt> {
         if request.before.max(request.after) > CONTEXT_LINES {
-            return Err(Error::too_large("the context", CONTEXT_LINES, "lines"));
+            return Err(Error::too_large("the context", CONTEXT_LINES, "lines").into());
         }
         let encoding = request.encoding.as_deref().map(|label| {
             Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
@@ -91,7 +91,7 @@ impl Grepper {
         });
         let encoding = encoding.transpose()?.filter(|encoding| *encoding != UTF_8);
         let _ = parts.door.seams.at(Moment::Compile, Default::default);
-        let pattern = Pattern::compile(&request)?;
+        let pattern = Pattern::compile(&request, || parts.heavy_compiles.take(stop))?;
         let can_probe = parts.cache.is_on() && encoding.is_none() && !request.invert;
         let probe = can_probe.then(|| Probe::new(&pattern.needs)).flatten();
         Ok(Self { request, pattern, encoding, probe, parts })
@@ -133,6 +133,8 @@ impl Grepper {
                     continue;
                 }
             } else {
+                let wait_turn = || self.parts.heavy_searches.take(turn.stop);
+                let _permit = self.pattern.is_heavy.then(wait_turn).transpose()?;
                 let searched = self.search_block(
                     scan.text.block(),
                     is_last,
@@ -169,7 +171,7 @@ impl Grepper {
             Gate::Skimming => self.pass_gate(file, scan, turn)?,
             // A later file that held the last permit could wait for ever for an earlier one.
             _ if !turn.is_first => return Err(Break::Pause { until_first: true }),
-            _ => scan.text.enlarge(self.parts.permits.take(turn.stop)?),
+            _ => scan.text.enlarge(self.parts.large_buffers.take(turn.stop)?),
         }
         Ok(())
     }

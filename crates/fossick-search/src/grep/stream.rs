@@ -41,12 +41,12 @@ impl GrepStream {
         let (parts, own) = (engine.parts().clone(), request.clone());
         let stage = match request.sort {
             Sort::Path => Stage::Searching(Flow::start(engine, stop, move |stop| {
-                Plan::new(parts.clone(), &own.scope(), Grepper::new(own, parts)?, stop)
+                Plan::new(parts.clone(), &own.scope(), Grepper::new(own, parts, stop)?, stop)
             })),
             Sort::Modified => {
                 let flow = Flow::start(engine, stop.clone(), move |stop| {
                     // A bad pattern is refused before the walk, not after it.
-                    let scope = Grepper::new(own, parts.clone())?.request.scope();
+                    let scope = Grepper::new(own, parts.clone(), stop)?.request.scope();
                     Plan::new(parts, &scope, Lister { wants_times: true }, stop)
                 });
                 Stage::Listing {
@@ -121,10 +121,10 @@ impl GrepStream {
             files.push(found);
         }
         let (parts, request) = (engine.parts().clone(), (**request).clone());
-        let mut search = Flow::start(engine, stop.clone(), move |_| {
+        let mut search = Flow::start(engine, stop.clone(), move |stop| {
             files.sort_by_key(|found: &Found| std::cmp::Reverse(found.modified));
             let files = files.into_iter().map(|found| (found.dir, found.index)).collect();
-            Ok(Plan::over(parts.clone(), files, Grepper::new(request, parts)?))
+            Ok(Plan::over(parts.clone(), files, Grepper::new(request, parts, stop)?))
         });
         search.report.skipped = std::mem::take(&mut flow.report.skipped);
         self.stage = Stage::Searching(search);

@@ -30,11 +30,13 @@ pub(super) fn from_compiler(error: &grep_regex::Error) -> Error {
             "the pattern has a line end (`\\n`) in it, which no single line can match. \
              Set `multiline` to match across lines.",
         ),
-        grep_regex::ErrorKind::Regex(text) if text.contains("size limit") => {
-            Error::too_large("the compiled pattern", COMPILED_REGEX_BYTES, "bytes")
-        }
+        grep_regex::ErrorKind::Regex(text) if text.contains("size limit") => too_large(),
         _ => Error::new(ErrorKind::InvalidPattern, error.to_string()),
     }
+}
+
+pub(super) fn too_large() -> Error {
+    Error::too_large("the compiled pattern", COMPILED_REGEX_BYTES, "bytes")
 }
 
 /// `pattern` with the character at fault escaped if that mends it, or else all of it.

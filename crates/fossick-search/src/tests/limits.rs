@@ -11,7 +11,12 @@ fn oversized_requests_are_refused() {
     let tree = Tree::new(&[]);
     let engine = tree.engine();
     let long = Grep::new("a".repeat(PATTERN_BYTES + 1));
-    for request in [long, Grep::new(r"\w{5000}"), Grep { after: 1 << 30, ..Grep::new("a") }] {
+    for request in [
+        long,
+        Grep::new(r"\w{5000}"),
+        Grep::new(r"\w".repeat(1000)),
+        Grep { after: 1 << 30, ..Grep::new("a") },
+    ] {
         assert_eq!(engine.grep(&request).unwrap_err().kind(), ErrorKind::TooLarge);
     }
     for glob in [
@@ -58,7 +63,11 @@ fn a_large_file_that_lacks_a_needed_text_is_not_held_for_a_multiline_search() {
 
 #[test]
 fn an_ignore_file_past_the_limit_is_reported_and_not_applied() {
-    for rules in ["a\n".repeat(100_001), format!("a\n#{}", "x".repeat(IGNORE_FILE_BYTES))] {
+    for rules in [
+        "a\n".repeat(50_001),
+        "{a,b}\n".repeat(1000),
+        format!("a\n#{}", "x".repeat(IGNORE_FILE_BYTES)),
+    ] {
         let found = Tree::new(&[(".gitignore", &rules), ("a", "kiwi")]).grep(Grep::new("kiwi"));
         assert_eq!(paths(&found), ["a"]);
         assert!(found.report.skipped.examples(SkipReason::IgnoreFile).eq([".gitignore"]));

@@ -27,7 +27,7 @@ pub(crate) struct Place {
     pub(super) key: Key,
     pub(super) depth: usize,
     pub(super) positions: Positions,
-    pub(super) ignores: Arc<Ignores>,
+    pub(super) ignores: Option<Arc<Ignores>>,
     pub(super) is_ignored: bool,
     /// The host's `exclude` globs stop applying inside a directory that was named in spite of them.
     pub(super) heeds_exclude: bool,
@@ -44,9 +44,16 @@ pub(crate) struct Dir {
     pub(super) exclude: View,
     /// It is on a local file system, where a stat is never stuck and a short read is the last.
     pub(crate) is_local: bool,
-    pub(super) may_hold_ignored: bool,
     /// This stands for one named file: its key and its shown path are the file's own.
     pub(crate) is_one_file: bool,
+}
+
+/// A directory with the rules in force inside it.
+#[derive(Clone)]
+pub(crate) struct Sifting {
+    pub(super) dir: Arc<Dir>,
+    pub(super) ignores: Arc<Ignores>,
+    pub(super) may_hold_ignored: bool,
 }
 
 pub(super) fn key_below(key: &[u8], name: &OsStr) -> Key {
@@ -84,7 +91,7 @@ impl Place {
             key,
             depth: 0,
             positions,
-            ignores,
+            ignores: Some(ignores),
             is_ignored,
             parent_generation: None,
         }
@@ -104,7 +111,6 @@ impl Dir {
             deny: door.deny.view(paths()),
             exclude: door.exclude.view(paths().filter(|_| place.heeds_exclude)),
             is_local: cached.is_some(),
-            may_hold_ignored: true,
             is_one_file: false,
             place,
             listing,
@@ -112,13 +118,23 @@ impl Dir {
         }
     }
 
-    pub(super) fn under(mut self, ignores: Arc<Ignores>) -> Self {
-        self.may_hold_ignored = ignores.bear_on(&self);
-        self.place.ignores = ignores;
-        self
+    /// Lets go of the inherited rules. A result can hold a directory long after it is sifted.
+    pub(super) fn share(mut self, in_force: Arc<Ignores>) -> Sifting {
+        self.place.ignores = None;
+        Sifting {
+            may_hold_ignored: in_force.bear_on(&self),
+            ignores: in_force,
+            dir: Arc::new(self),
+        }
     }
 
-    pub(super) fn child(&self, index: usize, positions: Positions, is_ignored: bool) -> Place {
+    /// An ignored directory inherits no rules.
+    pub(super) fn child(
+        &self,
+        index: usize,
+        positions: Positions,
+        ignores: Option<Arc<Ignores>>,
+    ) -> Place {
         let (place, name) = (&self.place, self.listing.name(index));
         Place {
             real: join(&place.real, name),
@@ -127,8 +143,8 @@ impl Dir {
             key: self.key(index),
             depth: place.depth + 1,
             positions,
-            ignores: place.ignores.clone(),
-            is_ignored,
+            is_ignored: ignores.is_none(),
+            ignores,
             heeds_exclude: place.heeds_exclude,
             parent_generation: self.cached.as_ref().and_then(Seen::generation),
         }
@@ -167,7 +183,7 @@ impl<V: Visitor> Walk<V> {
             },
         };
         let ignores = self.ignores_in(&dir, handle.as_ref(), turn)?;
-        self.hold_and_sift(dir.under(ignores), handle, turn)
+        self.hold_and_sift(dir.share(ignores), handle, turn)
     }
 
     /// Makes a directory of the one file at `place`.
@@ -184,20 +200,19 @@ impl<V: Visitor> Walk<V> {
         let mut listing = Listing::default();
         listing.push(&name, stamp.kind);
         let dir = Dir { is_one_file: true, ..Dir::new(door, place, Arc::new(listing), None) };
-        self.hold_and_sift(dir, Some(handle), turn)
+        self.hold_and_sift(dir.share(Arc::default()), Some(handle), turn)
     }
 
     fn hold_and_sift(
         &self,
-        dir: Dir,
+        sifting: Sifting,
         handle: Option<DirHandle>,
         turn: &mut Turn<'_, V>,
     ) -> Result<(), Halt> {
-        let dir = Arc::new(dir);
         if let Some(handle) = handle {
-            turn.held.hold(dir.clone(), handle);
+            turn.held.hold(sifting.dir.clone(), handle);
         }
-        self.sift(&dir, 0, turn)
+        self.sift(&sifting, 0, turn)
     }
 
     fn pass_over(&self, place: &Place, error: &io::Error, turn: &Turn<'_, V>) -> Result<(), Halt> {

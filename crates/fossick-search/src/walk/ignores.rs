@@ -70,11 +70,11 @@ impl Ignores {
     }
 
     fn add(&mut self, rules: Arc<Rules>, rank: usize, base_len: usize) -> io::Result<()> {
-        let in_force: usize = self.layers.iter().map(|layer| layer.rules.len()).sum();
-        if in_force + rules.len() > IGNORE_RULES || self.layers.len() >= IGNORE_FILES {
+        let in_force: usize = self.layers.iter().map(|layer| layer.rules.weight).sum();
+        if in_force + rules.weight > IGNORE_RULES || self.layers.len() >= IGNORE_FILES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        if rules.len() > 0 {
+        if rules.weight > 0 {
             let at = self.layers.partition_point(|layer| layer.rank < rank);
             self.layers.insert(at, Layer { rules, rank, base_len });
         }
@@ -89,7 +89,7 @@ fn parse(text: io::Result<String>) -> io::Result<Arc<Rules>> {
 impl<V: Visitor> Walk<V> {
     /// The rules in force inside `dir`, if the cache can give them with no system call.
     pub(super) fn ignores_at_hand(&self, dir: &Dir) -> Option<Arc<Ignores>> {
-        let mut ignores = dir.place.ignores.clone();
+        let mut ignores = dir.place.ignores.clone().unwrap_or_default();
         if self.on_ignored == OnIgnored::Disregard || dir.place.is_ignored {
             return Some(ignores);
         }
@@ -134,7 +134,7 @@ impl<V: Visitor> Walk<V> {
                 None => door.read_setting(&place.real.join(name)),
             })
         };
-        self.enter(&place.ignores, &place.real, true, kind, load, turn)
+        self.enter(&place.ignores.clone().unwrap_or_default(), &place.real, true, kind, load, turn)
     }
 
     /// The rules that `target` inherits, and whether they ignore it or a directory above it.

@@ -20,7 +20,7 @@ use crate::globs::Selector;
 use crate::run::{Key, Turn};
 pub(crate) use batch::{Batch, File, HeldDir, skip_reason};
 pub(crate) use dir::Dir;
-use dir::Place;
+use dir::{Place, Sifting};
 pub(crate) use ignores::IGNORE_FILE_NAMES;
 pub(crate) use plan::{Plan, Scope};
 
@@ -108,7 +108,7 @@ pub(crate) enum Task<V: Visitor> {
     Open(Box<Place>),
     /// Go on through a large directory.
     Sift {
-        dir: Arc<Dir>,
+        sifting: Sifting,
         from: usize,
     },
     /// Go on through files that are already in order.
@@ -140,7 +140,7 @@ impl<V: Visitor> Task<V> {
             }
             Self::Start(start) => planned().start(*start, turn),
             Self::Open(place) => planned().open(*place, turn),
-            Self::Sift { dir, from } => planned().sift(&dir, from, turn),
+            Self::Sift { sifting, from } => planned().sift(&sifting, from, turn),
             Self::Deal { files, from } => {
                 planned().deal(files, from, turn);
                 Ok(())

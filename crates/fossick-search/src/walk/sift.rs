@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 
 use super::batch::{Batch, Fate};
-use super::dir::{Dir, Place, is_excluded_whole};
+use super::dir::{Dir, Place, Sifting, is_excluded_whole};
 use super::plan::{Origin, Start};
 use super::{OnIgnored, Task, Visitor, Walk};
 use crate::SkipReason;
@@ -91,10 +91,11 @@ impl<V: Visitor> Cutter<'_, '_, V> {
 impl<V: Visitor> Walk<V> {
     pub(super) fn sift(
         &self,
-        dir: &Arc<Dir>,
+        sifting: &Sifting,
         from: usize,
         turn: &mut Turn<'_, V>,
     ) -> Result<(), Halt> {
+        let dir = &sifting.dir;
         let mut cutter = Cutter { turn, open: None, entries_left: ENTRIES_PER_TASK };
         if dir.is_one_file {
             let is_file = dir.listing.kind(0) == Kind::File;
@@ -104,7 +105,7 @@ impl<V: Visitor> Walk<V> {
                 if is_file { Fate::Visit } else { Fate::Skip(SkipReason::Special) },
             );
         } else {
-            self.sift_into(dir, from, &mut cutter)?;
+            self.sift_into(sifting, from, &mut cutter)?;
         }
         cutter.close();
         Ok(())
@@ -112,10 +113,11 @@ impl<V: Visitor> Walk<V> {
 
     fn sift_into(
         &self,
-        dir: &Arc<Dir>,
+        sifting: &Sifting,
         from: usize,
         cutter: &mut Cutter<'_, '_, V>,
     ) -> Result<(), Halt> {
+        let dir = &sifting.dir;
         // Counted first, and whatever the filters say, or the count would give the names away.
         if from == 0 && !dir.deny.is_empty() {
             for _ in (0..dir.listing.len()).filter(|&index| self.is_denied(dir, index)) {
@@ -133,14 +135,14 @@ impl<V: Visitor> Walk<V> {
                 // An entry that is grafted has its key taken.
                 let from = (index..dir.listing.len()).find(|&at| self.graft(dir, at) != Some(true));
                 from.inspect(|&from| {
-                    cutter.task(dir.key(from), Task::Sift { dir: dir.clone(), from })
+                    cutter.task(dir.key(from), Task::Sift { sifting: sifting.clone(), from })
                 });
                 break;
             }
             cutter.entries_left -= 1;
             let graft = self.graft(dir, index);
             if graft != Some(true) {
-                self.sift_entry(dir, index, cutter)?;
+                self.sift_entry(sifting, index, cutter)?;
             }
             if graft.is_some() {
                 cutter.close();
@@ -169,10 +171,11 @@ impl<V: Visitor> Walk<V> {
     #[inline]
     fn sift_entry(
         &self,
-        dir: &Arc<Dir>,
+        sifting: &Sifting,
         index: usize,
         cutter: &mut Cutter<'_, '_, V>,
     ) -> Result<(), Halt> {
+        let Sifting { dir, ignores, may_hold_ignored } = sifting;
         let (door, place) = (&self.parts.door, &dir.place);
         let (os_name, kind) = (dir.listing.name(index), dir.listing.kind(index));
         let (name, is_dir) = (os_name.as_encoded_bytes(), kind == Kind::Dir);
@@ -202,8 +205,8 @@ impl<V: Visitor> Walk<V> {
             let reason = if is_excluded { SkipReason::Excluded } else { SkipReason::Hidden };
             return if is_version_control { Ok(()) } else { skip(reason) };
         }
-        let is_ignored = place.is_ignored
-            || (dir.may_hold_ignored && place.ignores.ignore(&dir.bytes, name, is_dir));
+        let is_ignored =
+            place.is_ignored || (*may_hold_ignored && ignores.ignore(&dir.bytes, name, is_dir));
         if is_ignored && self.on_ignored == OnIgnored::Skip {
             return skip(SkipReason::Ignored);
         }
@@ -219,7 +222,7 @@ impl<V: Visitor> Walk<V> {
                 if place.depth >= DEPTH || dir.bytes.len() + name.len() > PATH_BYTES {
                     return skip(SkipReason::TooDeep);
                 }
-                let mut child = dir.child(index, inside, is_ignored);
+                let mut child = dir.child(index, inside, (!is_ignored).then(|| ignores.clone()));
                 let is_named = || self.selector.naming(&place.positions, name).is_some();
                 child.heeds_exclude &= !(is_named() && is_excluded_whole(door, &child.real));
                 if is_ignored && !place.is_ignored && self.on_ignored == OnIgnored::MarkAndDefer {
@@ -262,7 +265,7 @@ impl<V: Visitor> Walk<V> {
             let dir = Dir::new(&self.parts.door, child, seen.listing(), Some(seen));
             if let Some(ignores) = self.ignores_at_hand(&dir) {
                 cutter.close_batch();
-                return self.sift_into(&Arc::new(dir.under(ignores)), 0, cutter);
+                return self.sift_into(&dir.share(ignores), 0, cutter);
             }
             child = dir.place;
         }

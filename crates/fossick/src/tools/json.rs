@@ -30,6 +30,7 @@ impl Serialize for Data {
                 "end": content.end.as_str(),
                 "next_offset": content.next_offset,
                 "next_column": content.next_column,
+                "next_pages": content.next_pages,
                 "total_lines": content.total_lines,
                 "total_pages": content.total_pages,
             }),
