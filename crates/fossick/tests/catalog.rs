@@ -44,7 +44,20 @@ fn a_spec_parses_from_a_listed_tool() {
     let bare = ToolSpec { input_schema: json!({"type": "object"}), ..spec("t", "") };
     assert_eq!(parse(json!({"name": "t"})).unwrap(), bare);
     assert_eq!(parse(json!({"name": "t", "description": null})).unwrap(), bare);
+    assert_eq!(parse(json!({"name": "t", "description": [], "inputSchema": "x"})).unwrap(), bare);
+    let both = json!({"name": "t", "inputSchema": null, "input_schema": {}});
+    assert_eq!(parse(both).unwrap(), spec("t", ""));
     assert!(parse(json!({"description": "d"})).is_err());
+}
+
+#[test]
+fn a_cut_list_of_candidates_says_so() {
+    let catalog = Catalog::default();
+    let message = || catalog.resolve("t").unwrap_err().to_string();
+    (0..10).for_each(|server| catalog.set_server(&server.to_string(), vec![spec("t", "")]));
+    assert!(message().ends_with("8__t, 9__t"), "{}", message());
+    catalog.set_server("last", vec![spec("t", "")]);
+    assert!(message().ends_with("9__t, …"), "{}", message());
 }
 
 #[test]

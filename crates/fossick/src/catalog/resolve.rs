@@ -13,6 +13,9 @@ use super::tool::{CatalogTool, SEPARATOR, UnavailableServer};
 /// Enough to hold the tool that was meant, and few enough to read at a glance.
 const MAX_NEAR_NAMES: usize = 5;
 
+/// A bare name such as `search` can be on every server, and a message has to stay short.
+const MAX_LISTED_NAMES: usize = 10;
+
 /// A name with fewer than half its letter pairs in common is another name, not a slip.
 const MIN_SIMILARITY: f64 = 0.5;
 
@@ -21,6 +24,7 @@ const SHORT_NAME_BYTES: usize = 8;
 
 /// Why [`Catalog::resolve`](crate::Catalog::resolve) has no tool to give.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ResolveError {
     /// No tool has the name.
     #[error("no tool has that name{}", listing("; near names are", near.iter()))]
@@ -40,9 +44,10 @@ pub enum ResolveError {
     Unavailable(UnavailableServer),
 }
 
-fn listing<'a>(lead: &str, names: impl Iterator<Item = &'a String>) -> String {
-    let names: Vec<_> = names.take(10).map(String::as_str).collect();
-    if names.is_empty() { String::new() } else { format!("{lead} {}", names.join(", ")) }
+fn listing<'a>(lead: &str, mut names: impl Iterator<Item = &'a String>) -> String {
+    let mut listed: Vec<_> = names.by_ref().take(MAX_LISTED_NAMES).map(String::as_str).collect();
+    listed.extend(names.next().map(|_| "…"));
+    if listed.is_empty() { String::new() } else { format!("{lead} {}", listed.join(", ")) }
 }
 
 pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool>, ResolveError> {

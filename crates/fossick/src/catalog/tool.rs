@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 /// What stands between server and tool in a qualified name.
 pub(super) const SEPARATOR: &str = "__";
 
-/// A tool's definition. It deserialises from an entry of MCP's `tools/list`.
+/// A tool's definition. It deserialises from an entry of MCP's `tools/list`, which needs only a
+/// `name`: any other field that is missing or of the wrong type gets its default.
 ///
 /// ```
 /// let spec: fossick::ToolSpec = serde_json::from_str(
@@ -30,17 +31,20 @@ pub struct ToolSpec {
 #[serde(expecting = "a tool definition")]
 struct ListedTool {
     name: String,
-    description: Option<String>,
-    #[serde(rename = "inputSchema", alias = "input_schema")]
+    description: Option<Value>,
+    #[serde(rename = "inputSchema")]
+    mcp_schema: Option<Value>,
     input_schema: Option<Value>,
 }
 
 impl From<ListedTool> for ToolSpec {
     fn from(listed: ListedTool) -> Self {
+        let schema =
+            listed.mcp_schema.into_iter().chain(listed.input_schema).find(Value::is_object);
         Self {
             name: listed.name,
-            description: listed.description.unwrap_or_default(),
-            input_schema: listed.input_schema.unwrap_or_else(|| json!({"type": "object"})),
+            description: listed.description.as_ref().and_then(Value::as_str).unwrap_or("").into(),
+            input_schema: schema.unwrap_or_else(|| json!({"type": "object"})),
         }
     }
 }
