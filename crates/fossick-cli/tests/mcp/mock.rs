@@ -8,8 +8,12 @@ use serde_json::{Value, json};
 /// The variable that makes this program a server, and says which kind.
 pub(crate) const BEHAVIOUR: &str = "FOSSICK_MOCK_SERVER";
 
-const TOOLS: [&str; 10] = [
+/// Stands for what a Rust string cannot hold.
+pub(crate) const HALF_AN_EMOJI: &str = "<half>";
+
+const TOOLS: [&str; 11] = [
     "echo",
+    "answer",
     "surroundings",
     "picture",
     "structured",
@@ -68,7 +72,7 @@ fn serve(behaviour: &str) {
         let request: Value = serde_json::from_str(&line.unwrap()).unwrap();
         if let Some(mut response) = mock.respond(behaviour, &request) {
             (response["jsonrpc"], response["id"]) = ("2.0".into(), request["id"].clone());
-            println!("{response}");
+            println!("{}", response.to_string().replace(HALF_AN_EMOJI, r"\ud83d"));
         }
     }
 }
@@ -100,6 +104,13 @@ impl Mock {
             }
             ("tools/list", "never-lists") => return None,
             ("tools/list", "endless-list") => json!({"tools": [], "nextCursor": "again"}),
+            ("tools/list", "sloppy") => json!({"nextCursor": "", "tools": [
+                {"name": "schemaless"},
+                {"name": "mistyped", "description": 7, "inputSchema": "none", "annotations": []},
+                {"description": "Nameless"},
+                null,
+                {"name": "echo", "description": HALF_AN_EMOJI, "inputSchema": {"type": "object"}},
+            ]}),
             ("tools/list", _) => self.page(params["cursor"].as_str()),
             ("tools/call", _) if params["name"] == "reject" => {
                 return Some(json!({"error": {"code": -32602, "message": "no such ticket"}}));
@@ -127,7 +138,9 @@ impl Mock {
 
     fn call(&mut self, id: &Value, params: &Value) -> Option<Value> {
         let say = |text: String| json!({"content": [{"type": "text", "text": text}]});
+        let bytes = params["arguments"]["bytes"].as_u64().unwrap_or(4);
         Some(match params["name"].as_str()? {
+            "answer" => params["arguments"].clone(),
             "surroundings" => {
                 let cwd = std::env::current_dir().unwrap();
                 let args: Vec<_> = std::env::args().skip(1).collect();
@@ -135,7 +148,7 @@ impl Mock {
             }
             "picture" => json!({"content": [
                 {"type": "text", "text": "a dot"},
-                {"type": "image", "mimeType": "image/png", "data": "AAAA"},
+                {"type": "image", "mimeType": "image/png", "data": "A".repeat(bytes as usize)},
                 {"type": "resource", "resource": {"uri": "note:1", "text": "its caption"}},
             ]}),
             "structured" => json!({"content": [], "structuredContent": {"degrees": 21}}),

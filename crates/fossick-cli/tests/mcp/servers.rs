@@ -11,6 +11,8 @@ use crate::workspace::Workspace;
 crate::trials![
     tools_are_found_on_every_page_and_called,
     results_and_failures_are_passed_on,
+    an_answer_is_cut_to_what_a_model_can_take,
+    a_malformed_tool_costs_the_others_nothing,
     list_changes_are_followed_on_both_protocols,
     each_faulty_server_is_named_and_costs_the_others_nothing,
     a_server_that_hangs_meets_the_deadline,
@@ -38,7 +40,7 @@ async fn tools_are_found_on_every_page_and_called() {
     let echo = client.use_tool("mock__echo", json!({"n": [1, "é"]})).await;
     assert_eq!((text(&echo), echo.is_error), (r#"{"n":[1,"é"]}"#, Some(false)));
     let found = client.search_until("grow", "mock__grow").await;
-    assert!(found.contains("total_hidden_tools: 9") && !found.contains("unavailable"), "{found}");
+    assert!(found.contains("total_hidden_tools: 10") && !found.contains("unavailable"), "{found}");
     let surroundings = client.use_tool("mock__surroundings", json!({})).await;
     assert_eq!(text(&surroundings), r#"["a b", "c"] in "home""#);
     assert_fails(&client.call("mock__echo", json!({})).await, "there is no tool");
@@ -54,7 +56,47 @@ async fn results_and_failures_are_passed_on() {
     assert_eq!(text(&client.use_tool("mock__structured", json!({})).await), r#"{"degrees":21}"#);
     assert_fails(&client.use_tool("mock__fail", json!({})).await, "disk full");
     assert_fails(&client.use_tool("mock__reject", json!({})).await, "no such ticket");
+    let textless = json!({"content": [{"type": "text"}]});
+    assert_fails(&client.use_tool("mock__answer", textless).await, "may still have run");
     assert_fails(&client.use_tool("mock__ehco", json!({})).await, "mock__echo");
+}
+
+async fn an_answer_is_cut_to_what_a_model_can_take() {
+    let workspace = Workspace::new();
+    let client = with_mock(&workspace, "plain").await;
+    let answer = |content: Vec<_>| client.use_tool("mock__answer", json!({"content": content}));
+
+    let long = format!("first{}last", "é".repeat(100_000));
+    let cut = answer(vec![json!({"type": "text", "text": long})]).await;
+    let note = "[136010 of 200009 bytes are left out here. Ask the tool for less.]";
+    let kept = "é".repeat(15_997);
+    assert_eq!(text(&cut), format!("first{kept}\n{note}\n{kept}élast"));
+
+    let image = |kind, data| json!({"type": "image", "mimeType": kind, "data": data});
+    let mut images = vec![image("image/svg+xml", "AAAA"), image("image/png", "")];
+    images.extend(vec![image("image/jpg", "AAAA"); 21]);
+    let some = answer(images).await;
+    let reasons =
+        [r#"models do not take "image/svg+xml""#, "it is empty", "there are more than 20"];
+    assert_eq!(text(&some), reasons.map(|why| format!("[An image is left out: {why}]")).join("\n"));
+    let kinds = some.content.iter().filter_map(|block| Some(&*block.as_image()?.mime_type));
+    assert_eq!(kinds.collect::<Vec<_>>(), ["image/jpeg"; 20]);
+
+    let poster = client.use_tool("mock__picture", json!({"bytes": 5_000_004})).await;
+    assert!(poster.content.len() == 1 && text(&poster).contains("it is over 5000000 bytes"));
+    let mural = client.use_tool("mock__picture", json!({"bytes": 16 << 20})).await;
+    assert_fails(&mural, "answered with over 16777216 bytes");
+}
+
+async fn a_malformed_tool_costs_the_others_nothing() {
+    let workspace = Workspace::new();
+    let mut client = with_mock(&workspace, "sloppy").await;
+    let found = client.search_until("mock", "total_hidden_tools: 0").await;
+    assert!(found.contains("mock__schemaless") && found.contains("mock__mistyped"), "{found}");
+    let echo = client.use_tool("mock__echo", json!({"cut": mock::HALF_AN_EMOJI})).await;
+    assert_eq!(text(&echo), "{\"cut\":\"\u{fffd}\"}");
+    let mut log = BufReader::new(client.process.stderr.take().unwrap()).lines();
+    while !log.next_line().await.unwrap().unwrap().contains("for having no name") {}
 }
 
 async fn list_changes_are_followed_on_both_protocols() {

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fossick::ToolSpec;
-use rmcp::model::{ErrorCode, PaginatedRequestParams, SubscriptionFilter};
-use rmcp::service::ClientCacheConfig;
+use rmcp::model::{ErrorCode, ListToolsRequest, PaginatedRequestParams, SubscriptionFilter};
 use rmcp::{Peer, RoleClient, ServiceError};
+use serde::Deserialize;
+use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 use tokio::time::{Instant, sleep_until};
 
-use super::Servers;
+use super::{Servers, log};
 
 /// Far more than any real server has. These two end a list whose cursors never do.
 const MAX_PAGES: usize = 1000;
@@ -20,6 +21,14 @@ const MAX_TOOLS: usize = 20_000;
 
 /// The least time between lists, so that a stream of changes cannot keep us busy.
 const RELIST_PAUSE: Duration = Duration::from_millis(100);
+
+/// Not rmcp's own type, in which one malformed tool fails the whole page.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Page {
+    tools: Vec<Value>,
+    next_cursor: Option<String>,
+}
 
 /// Lists the server's tools, and again after each of its `changes`.
 ///
@@ -31,12 +40,10 @@ pub(super) async fn follow(
     mut changes: watch::Receiver<()>,
     indexing: &Arc<Mutex<()>>,
 ) -> Infallible {
-    // The catalog is the cache.
-    peer.set_response_cache_config(ClientCacheConfig::disabled()).await;
     loop {
         let next_list = Instant::now() + RELIST_PAUSE;
         changes.mark_unchanged();
-        match servers.await_reply(name, "tools/list", list(peer)).await {
+        match servers.await_reply(name, "tools/list", list(name, peer)).await {
             Ok(tools) => index(servers, name, tools, indexing).await,
             Err(reason) => servers.report(name, format!("cannot list its tools: {reason}")),
         }
@@ -70,32 +77,48 @@ pub(super) async fn subscribe(peer: &Peer<RoleClient>, changed: &watch::Sender<(
     pending().await
 }
 
-async fn list(peer: &Peer<RoleClient>) -> Result<Vec<ToolSpec>, String> {
-    let (mut tools, mut cursor) = (Vec::new(), None);
+async fn list(name: &str, peer: &Peer<RoleClient>) -> Result<Vec<ToolSpec>, String> {
+    let (mut entries, mut cursor, mut empty_cursors) = (Vec::new(), None, 0);
     for _ in 0..MAX_PAGES {
-        let params = PaginatedRequestParams::default().with_cursor(cursor);
-        let page = match peer.list_tools(Some(params)).await {
-            Ok(page) => page,
-            // It offers only prompts or resources.
-            Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => {
-                return Ok(tools);
-            }
-            Err(error) => return Err(error.to_string()),
-        };
-        tools.extend(page.tools.into_iter().map(|tool| ToolSpec {
-            name: tool.name.into_owned(),
-            description: tool.description.unwrap_or_default().into_owned(),
-            input_schema: Arc::unwrap_or_clone(tool.input_schema).into(),
-        }));
-        if tools.len() > MAX_TOOLS {
+        let mut page = page(peer, cursor).await?;
+        entries.append(&mut page.tools);
+        if entries.len() > MAX_TOOLS {
             return Err(format!("it has over {MAX_TOOLS}"));
         }
         cursor = page.next_cursor;
-        if cursor.is_none() {
-            return Ok(tools);
+        // An empty cursor is valid, but some servers mean the end by it, and then start again.
+        empty_cursors += usize::from(cursor.as_deref() == Some(""));
+        if cursor.is_none() || empty_cursors == 2 {
+            return Ok(named_tools(name, entries));
         }
     }
     Err(format!("the list has over {MAX_PAGES} pages"))
+}
+
+async fn page(peer: &Peer<RoleClient>, cursor: Option<String>) -> Result<Page, String> {
+    let request =
+        ListToolsRequest::with_param(PaginatedRequestParams::default().with_cursor(cursor));
+    match peer.send_request(request.into()).await {
+        Ok(answer) => (serde_json::to_value(answer).and_then(serde_json::from_value))
+            .map_err(|error| format!("its answer is not a list: {error}")),
+        // It offers only prompts or resources.
+        Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => {
+            Ok(Page { tools: Vec::new(), next_cursor: None })
+        }
+        Err(ServiceError::ResponseTooLarge { max_line_length: most }) => {
+            Err(format!("a page has over {most} bytes"))
+        }
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+fn named_tools(server: &str, entries: Vec<Value>) -> Vec<ToolSpec> {
+    let listed = entries.len();
+    let tools: Vec<_> = entries.into_iter().flat_map(serde_json::from_value).collect();
+    if let nameless @ 1.. = listed - tools.len() {
+        log(format!("server {server}: left out {nameless} of {listed} tools, for having no name"));
+    }
+    tools
 }
 
 /// On another thread, since thousands of tools would hold up every other answer.

@@ -1,13 +1,15 @@
 //! The servers of `--servers`, whose tools are offered through `search_tool` and `use_tool`.
 //!
 //! Each of the file's `entries` gets a `supervisor` task, which runs its `process` and keeps its
-//! `listing` in the catalog. `relay` passes a call on.
+//! `listing` in the catalog. `relay` passes a call on, and `answer` fits what comes back to a model.
 
+mod answer;
 mod entries;
 mod listing;
 mod process;
 mod relay;
 mod supervisor;
+mod surrogates;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -126,10 +128,8 @@ impl Servers {
 
     /// Withdraws a server's tools, and tells the model and the log why.
     fn report(&self, name: &str, reason: String) {
-        let line = format!("server {name} is unavailable: {reason}");
+        log(format!("server {name} is unavailable: {reason}"));
         self.0.catalog.set_unavailable(name, reason);
-        // A server may have filled a stderr that nobody reads.
-        tokio::task::spawn_blocking(|| crate::warn(line));
     }
 
     /// Awaits `reply`, and reports the server if it misses the deadline. A late reply still counts.
@@ -141,4 +141,9 @@ impl Servers {
         self.report(name, format!("it has not answered {to} in {deadline:?}"));
         reply.await
     }
+}
+
+/// On another thread, since a server may have filled a stderr that nobody reads.
+fn log(line: String) {
+    tokio::task::spawn_blocking(|| crate::warn(line));
 }

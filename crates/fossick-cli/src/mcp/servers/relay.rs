@@ -3,14 +3,18 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use fossick::{CancelToken, CatalogTool, Error, ErrorKind, Image, ToolResult};
-use rmcp::model::{CallToolRequestParams, CallToolResult, ContentBlock, ResourceContents};
+use fossick::{CancelToken, CatalogTool, Error, ErrorKind, ToolResult};
+use rmcp::model::CallToolRequestParams;
 use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::Value;
 use tokio::runtime::Handle;
 
+use super::answer::for_a_model;
+
 /// How often the token is looked at, since it wakes nobody. An answer does not wait for this.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
+
+const ENDED: &str = "ended before it answered";
 
 /// Blocks the call's own thread, while `runtime` talks to the server.
 pub(super) fn call(
@@ -35,12 +39,12 @@ pub(super) fn call(
     let started = Instant::now();
     let result = loop {
         match answer.recv_timeout(CANCEL_POLL) {
-            Ok(Ok(result)) => break as_tool_result(result),
-            Ok(Err(ServiceError::TransportClosed | ServiceError::TransportSend(_)))
-            | Err(RecvTimeoutError::Disconnected) => {
-                break failure(ErrorKind::Unavailable, "ended before it answered");
+            Ok(Ok(result)) => break for_a_model(result),
+            Ok(Err(error)) => {
+                let (kind, what) = explain(&error);
+                break failure(kind, &what);
             }
-            Ok(Err(error)) => break failure(ErrorKind::Unavailable, &format!("failed: {error}")),
+            Err(RecvTimeoutError::Disconnected) => break failure(ErrorKind::Unavailable, ENDED),
             Err(_) if is_cancelled() => {
                 break failure(
                     ErrorKind::Cancelled,
@@ -59,34 +63,18 @@ pub(super) fn call(
     result
 }
 
-fn as_tool_result(result: CallToolResult) -> ToolResult {
-    let (mut texts, mut images) = (Vec::new(), Vec::new());
-    for block in result.content {
-        match block {
-            ContentBlock::Text(block) => texts.push(block.text),
-            ContentBlock::Image(block) => {
-                images.push(Image { media_type: block.mime_type, data: block.data });
-            }
-            ContentBlock::Resource(block) => texts.push(match block.resource {
-                ResourceContents::TextResourceContents { uri, text, .. } => {
-                    format!("[{uri}]\n{text}")
-                }
-                ResourceContents::BlobResourceContents { uri, .. } => {
-                    format!("[{uri} is binary, and is left out]")
-                }
-                _ => "[A resource is left out]".to_owned(),
-            }),
-            ContentBlock::ResourceLink(link) => {
-                texts.push(format!("[{}: {}]", link.name, link.uri))
-            }
-            ContentBlock::Audio(_) => texts.push("[Audio is left out]".to_owned()),
-            _ => texts.push("[Content of an unknown kind is left out]".to_owned()),
+/// What the server did. rmcp words it for a programmer, and a model might repeat a call that ran.
+fn explain(error: &ServiceError) -> (ErrorKind, String) {
+    match error {
+        ServiceError::TransportClosed | ServiceError::TransportSend(_) => {
+            (ErrorKind::Unavailable, ENDED.into())
         }
+        ServiceError::UnexpectedResponse => {
+            (ErrorKind::Corrupt, "gave a malformed answer; the tool may still have run".into())
+        }
+        ServiceError::ResponseTooLarge { max_line_length: most } => {
+            (ErrorKind::TooLarge, format!("answered with over {most} bytes; ask the tool for less"))
+        }
+        _ => (ErrorKind::Unavailable, format!("failed: {error}")),
     }
-    // Servers should repeat it as text, but not all do.
-    if texts.is_empty() {
-        texts.extend(result.structured_content.as_ref().map(Value::to_string));
-    }
-    let is_error = result.is_error == Some(true);
-    ToolResult { is_error, images, ..ToolResult::text(texts.join("\n")) }
 }

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use super::entries::Launch;
 use super::process::{Pipes, Process};
+use super::surrogates::Mended;
 use super::{Servers, listing};
 
 /// A process and its output end at nearly the same time, in either order. This is how long one
@@ -104,13 +105,13 @@ async fn attend(
 async fn converse(
     servers: &Servers,
     name: &str,
-    pipes: Pipes,
+    (output, input): Pipes,
     lifecycle: ClientLifecycleMode,
     indexing: &Arc<Mutex<()>>,
 ) -> Ending {
     let (list_changed, changes) = watch::channel(());
     let client = Client { list_changed: list_changed.clone() };
-    let handshake = client.serve_with_lifecycle(pipes, lifecycle);
+    let handshake = client.serve_with_lifecycle((Mended::new(output), input), lifecycle);
     let running = match servers.await_reply(name, "the handshake", handshake).await {
         Ok(running) => running,
         Err(ClientInitializeError::JsonRpcError(error)) => {

@@ -1,0 +1,81 @@
+//! A server's answer, made into one that a model can take.
+//!
+//! A model's API refuses the whole conversation over one result that it cannot take, and goes on
+//! refusing it for as long as that result stays in it.
+
+use fossick::{Image, ToolResult};
+use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
+use serde_json::Value;
+
+/// More than a search gets, since there is no next page. As JSON, it is about the 25,000
+/// tokens of one `read_file`.
+const TEXT_BYTES: usize = 64_000;
+
+/// The types that models' APIs have in common.
+const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+/// One image, in base64. The strictest of those APIs takes no more.
+const IMAGE_BYTES: usize = 5_000_000;
+
+/// As many as the pages of one `read_file`.
+const IMAGES: usize = 20;
+
+pub(super) fn for_a_model(result: CallToolResult) -> ToolResult {
+    let (mut texts, mut images) = (Vec::new(), Vec::new());
+    // Servers should repeat it as text, but not all do.
+    if result.content.iter().filter_map(ContentBlock::as_text).all(|block| block.text.is_empty()) {
+        texts.extend(result.structured_content.as_ref().map(Value::to_string));
+    }
+    for block in result.content {
+        texts.push(match block {
+            ContentBlock::Text(block) => block.text,
+            ContentBlock::Image(block) => {
+                let media_type = block.mime_type.to_lowercase().replace("/jpg", "/jpeg");
+                let image = Image { media_type, data: block.data };
+                let Some(why) = objection(&image, images.len()) else {
+                    images.push(image);
+                    continue;
+                };
+                format!("[An image is left out: {why}]")
+            }
+            ContentBlock::Resource(block) => match block.resource {
+                ResourceContents::TextResourceContents { uri, text, .. } => {
+                    format!("[{uri}]\n{text}")
+                }
+                ResourceContents::BlobResourceContents { uri, .. } => {
+                    format!("[{uri} is binary, and is left out]")
+                }
+                _ => "[A resource is left out]".to_owned(),
+            },
+            ContentBlock::ResourceLink(link) => format!("[{}: {}]", link.name, link.uri),
+            ContentBlock::Audio(_) => "[Audio is left out]".to_owned(),
+            _ => "[Content of an unknown kind is left out]".to_owned(),
+        });
+    }
+    let is_error = result.is_error == Some(true);
+    ToolResult { is_error, images, ..ToolResult::text(cut(texts.join("\n"))) }
+}
+
+/// Why `image` cannot follow the `earlier` ones.
+fn objection(image: &Image, earlier: usize) -> Option<String> {
+    if !IMAGE_TYPES.contains(&&*image.media_type) {
+        Some(format!("models do not take {:?}", image.media_type))
+    } else if image.data.is_empty() {
+        Some("it is empty".to_owned())
+    } else if image.data.len() > IMAGE_BYTES {
+        Some(format!("it is over {IMAGE_BYTES} bytes"))
+    } else {
+        (earlier == IMAGES).then(|| format!("there are more than {IMAGES}"))
+    }
+}
+
+/// Keeps both ends: a listing matters most at its start, and a log at its end.
+fn cut(text: String) -> String {
+    if text.len() <= TEXT_BYTES {
+        return text;
+    }
+    let start = &text[..text.floor_char_boundary(TEXT_BYTES / 2)];
+    let end = &text[text.ceil_char_boundary(text.len() - TEXT_BYTES / 2)..];
+    let (all, left_out) = (text.len(), text.len() - start.len() - end.len());
+    format!("{start}\n[{left_out} of {all} bytes are left out here. Ask the tool for less.]\n{end}")
+}
