@@ -23,6 +23,7 @@ library=$(node -p '
     fs.readFileSync(0, "utf8").trim().split("\n").map((line) => JSON.parse(line))
         .findLast((message) => message.target?.name === "fossick_node").filenames[0]
 ' <"$stage/cargo.jsonl")
+package_id=$(cargo pkgid --manifest-path "$here/Cargo.toml" --locked)
 
 cp -R "$here"/{js,README.md,package.json,package-lock.json,tsconfig.json} "$here"/../../LICENSE-* "$stage"
 cd "$stage"
@@ -31,5 +32,7 @@ node_modules/.bin/tsc
 cp "$library" dist/fossick.node
 # With these, npm refuses the tarball on a system that could not load it.
 npm pkg set "os[]=$(node -p process.platform)" "cpu[]=$(node -p process.arch)"
+# The version is kept in one place, Cargo's.
+npm pkg set "version=${package_id##*[#@]}"
 npm pkg delete devDependencies
 npm pack --loglevel error --pack-destination "$out"

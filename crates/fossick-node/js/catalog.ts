@@ -29,6 +29,11 @@ export interface ToolSearch {
   unavailable: Record<string, string>;
 }
 
+/** A server that cuts a description inside an emoji must not lose all its tools for it. */
+function wellFormed(_: string, value: unknown): unknown {
+  return typeof value === "string" ? value.toWellFormed() : value;
+}
+
 /** For the other modules of this package. */
 export let nativeCatalog: (catalog: Catalog) => NativeCatalog;
 
@@ -42,7 +47,7 @@ export class Catalog {
 
   /** Replaces a server's tools. */
   setServer(server: string, tools: readonly ToolSpec[]): void {
-    native(() => this.#catalog.setServer(server, JSON.stringify(tools)));
+    native(() => this.#catalog.setServer(server, JSON.stringify(tools, wellFormed)));
   }
 
   /** Forgets a server, available or not. */

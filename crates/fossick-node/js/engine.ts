@@ -17,12 +17,21 @@ import type {
   GlobEntry,
   GlobResult,
   GrepResult,
-  Line,
   Report,
 } from "./results.js";
 
 /** A file with very many lines crosses as several rows, of which only the first has a path. */
-type Row = FileMatches | { path: null; lines: Line[] };
+type Row = FileMatches | (Omit<FileMatches, "path"> & { path: null });
+
+function join(files: FileMatches[], row: Row): void {
+  const last = files.at(-1);
+  if (row.path !== null) {
+    files.push(row);
+  } else if (last) {
+    last.count += row.count;
+    for (const line of row.lines) last.lines.push(line);
+  }
+}
 
 /** For the other modules of this package. */
 export let nativeEngine: (engine: Engine) => NativeEngine;
@@ -53,9 +62,7 @@ export class Engine {
   async grep(pattern: Strings, options: GrepOptions = {}): Promise<GrepResult> {
     const call = prepare(options, (json) => this.#engine.grep([pattern].flat(), json, false));
     const files: FileMatches[] = [];
-    const report = await run<Row, Report>(call, (row) =>
-      row.path === null ? files.at(-1)?.lines.push(...row.lines) : files.push(row),
-    );
+    const report = await run<Row, Report>(call, (row) => join(files, row));
     return unlessAborted(call, { files, report });
   }
 

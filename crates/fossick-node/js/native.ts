@@ -39,7 +39,6 @@ interface Addon {
   Tools: new (
     engine: NativeEngine,
     catalog: NativeCatalog | undefined,
-    budgets: string,
     settings: string,
   ) => NativeTools;
   finishedUse(text: string): string;

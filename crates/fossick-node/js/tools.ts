@@ -51,9 +51,9 @@ export interface ToolsSettings {
   handler?: Handler;
   /** The host's sub-agent tool, to which the descriptions then send open-ended searches. */
   subagent?: string;
-  /** The budget of one text from grep or glob. Default: 40,000. */
+  /** Replaces the budget of one text from grep or glob. */
   textBytes?: number;
-  /** The characters shown of one line. Default: 500. */
+  /** Replaces the number of characters shown of one line. */
   lineChars?: number;
 }
 
@@ -69,13 +69,12 @@ export class Tools {
   readonly #handler: Handler | undefined;
 
   constructor(engine: Engine, settings: ToolsSettings = {}) {
-    const { catalog, handler, textBytes = 40_000, lineChars = 500, ...rest } = settings;
+    const { catalog, handler, ...rest } = settings;
     this.#handler = handler;
     this.#tools = native(() => {
       if (!catalog !== !handler) throw new TypeError("a catalog and a handler go together");
-      const budgets = encode([textBytes, lineChars]);
       const searched = catalog && nativeCatalog(catalog);
-      return new addon.Tools(nativeEngine(engine), searched, budgets, encode(rest));
+      return new addon.Tools(nativeEngine(engine), searched, encode(rest));
     });
   }
 

@@ -1,13 +1,16 @@
 //! The engine's typed calls, each as a job.
 
+use std::ffi::OsString;
+
 use fossick::read_file_streaming;
 use napi_derive::napi;
 use serde_json::json;
 
+use crate::collect;
 use crate::error::{Result, contain};
 use crate::job::Job;
 use crate::options;
-use crate::results::{content, glob_row, matches_row, matches_rows, report};
+use crate::results::{content, glob_row, matches_row, report};
 
 /// What `js/engine.ts` wraps.
 #[napi]
@@ -44,17 +47,21 @@ impl Engine {
             (self.engine.clone(), contain(|| options::grep(patterns, &options))?);
         Ok(Job::new(move |outbox| {
             request.cancel = Some(outbox.cancel.clone());
-            let mut batch = outbox.batch();
+            let mut batch = outbox.batch(streams);
             if streams {
                 let mut stream = engine.grep_stream(&request);
                 while let Some(file) = stream.next().transpose()? {
-                    batch.push(matches_row(&file), stream.has_ready());
+                    batch.push(matches_row(&file, false), stream.has_ready());
                 }
                 return Ok(report(&stream.report()));
             }
-            let found = engine.grep(&request)?;
-            found.files.iter().flat_map(matches_rows).for_each(|row| batch.push(row, true));
-            Ok(report(&found.report))
+            // Compared here, since two names that are not UTF-8 can look alike to JavaScript.
+            let mut previous = OsString::new();
+            let ended = collect::grep(&engine, &request, |file| {
+                batch.push(matches_row(&file, file.path.as_os_str() == previous), true);
+                previous = file.path.into();
+            })?;
+            Ok(report(&ended))
         }))
     }
 
@@ -65,7 +72,7 @@ impl Engine {
             (self.engine.clone(), contain(|| options::glob(patterns, &options))?);
         Ok(Job::new(move |outbox| {
             request.cancel = Some(outbox.cancel.clone());
-            let mut batch = outbox.batch();
+            let mut batch = outbox.batch(streams);
             if streams {
                 let mut stream = engine.glob_stream(&request);
                 while let Some(entry) = stream.next().transpose()? {

@@ -1,8 +1,9 @@
 //! One call, on a thread of its own, as a series of events: any number of batches, then its outcome.
 //!
 //! JavaScript asks for each event with a callback, and only such a callback keeps the process
-//! alive. So a slow reader pauses the search, and a stream that nobody reads does not prevent exit.
+//! alive. So a slow reader pauses a stream, and one that nobody reads does not prevent exit.
 
+use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -29,41 +30,51 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    /// Waits until JavaScript asks for an event, or the job is closed.
-    fn deliver(&self, event: String) {
-        if let Ok(reader) = self.readers.lock().unwrap_or_else(PoisonError::into_inner).recv() {
+    /// Gives out `events` as far as JavaScript has asked for them. If it `waits`, it gives out all,
+    /// unless the job is closed.
+    fn deliver(&self, events: &mut VecDeque<String>, waits: bool) {
+        let readers = self.readers.lock().unwrap_or_else(PoisonError::into_inner);
+        while !events.is_empty()
+            && let Some(reader) = if waits { readers.recv().ok() } else { readers.try_recv().ok() }
+            && let Some(event) = events.pop_front()
+        {
             reader.call(event, ThreadsafeFunctionCallMode::NonBlocking);
         }
     }
 
-    pub(crate) fn batch(&self) -> Batch<'_> {
-        Batch { outbox: self, json: String::new() }
+    /// Unless it `streams`, adding to it never waits for the event loop, which could make the call
+    /// miss its deadline.
+    pub(crate) fn batch(&self, streams: bool) -> Batch<'_> {
+        Batch { outbox: self, streams, json: String::new(), sealed: VecDeque::new() }
     }
 
     pub(crate) fn send(&self, item: impl Serialize) {
-        self.batch().push(item, false);
+        self.batch(true).push(item, false);
     }
 }
 
 /// Items on their way out. Those that are left go when it is dropped.
 pub(crate) struct Batch<'a> {
     outbox: &'a Outbox,
+    streams: bool,
     json: String,
+    sealed: VecDeque<String>,
 }
 
 impl Batch<'_> {
-    /// Adds `item`, and holds it back only if the next one `has_ready`.
-    pub(crate) fn push(&mut self, item: impl Serialize, has_ready: bool) {
+    /// Adds `item`, and holds it back only if it `can_wait`.
+    pub(crate) fn push(&mut self, item: impl Serialize, can_wait: bool) {
         self.json += if self.json.is_empty() { r#"{"items":["# } else { "," };
         self.json += &serde_json::to_string(&item).expect("items have only string keys");
-        if !has_ready || self.json.len() >= BATCH_BYTES {
-            self.flush();
+        if !can_wait || self.json.len() >= BATCH_BYTES {
+            self.seal();
         }
+        self.outbox.deliver(&mut self.sealed, self.streams);
     }
 
-    fn flush(&mut self) {
+    fn seal(&mut self) {
         if !self.json.is_empty() {
-            self.outbox.deliver(std::mem::take(&mut self.json) + "]}");
+            self.sealed.push_back(std::mem::take(&mut self.json) + "]}");
         }
     }
 }
@@ -71,7 +82,8 @@ impl Batch<'_> {
 impl Drop for Batch<'_> {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.flush();
+            self.seal();
+            self.outbox.deliver(&mut self.sealed, true);
         }
     }
 }
@@ -95,7 +107,7 @@ impl Job {
                 Ok(outcome) => json!({"outcome": outcome}),
                 Err(error) => json!({"error": {"code": error.status, "message": error.reason}}),
             };
-            outbox.deliver(event.to_string());
+            outbox.deliver(&mut [event.to_string()].into(), true);
         };
         Self { unstarted: Some(Box::new(run)), readers: Some(sender), cancel }
     }
@@ -137,4 +149,14 @@ impl Drop for Job {
     fn drop(&mut self) {
         self.cancel();
     }
+}
+
+/// For the tests, since no input is known to cause one: a panic in the `caller`'s thread, or else
+/// in the job's.
+#[napi]
+pub fn panic_in(place: String) -> Result<Job> {
+    contain(|| {
+        assert_ne!(place, "caller");
+        Ok(Job::new(|_| panic!("in a job")))
+    })
 }

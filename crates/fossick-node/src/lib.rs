@@ -5,6 +5,7 @@
 //! types.
 
 mod catalog;
+mod collect;
 mod engine;
 mod error;
 mod job;
@@ -14,5 +15,5 @@ mod tools;
 
 pub use catalog::Catalog;
 pub use engine::Engine;
-pub use job::Job;
+pub use job::{Job, panic_in};
 pub use tools::{Tools, failed_use, finished_use};

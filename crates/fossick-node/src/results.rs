@@ -7,12 +7,9 @@ use fossick::{FileContent, FileMatches, GlobEntry, Image, Line, Report};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-/// The most lines in one row, so that a huge file cannot hold up the event loop.
-const ROW_LINES: usize = 1024;
-
 #[derive(Serialize)]
 pub(crate) struct MatchesRow<'a> {
-    /// `None` for more lines of the row before.
+    /// `None` for more of the row before.
     path: Option<Cow<'a, str>>,
     count: u64,
     lines: Vec<LineRow<'a>>,
@@ -30,22 +27,10 @@ struct LineRow<'a> {
     cut_after: usize,
 }
 
-/// A stream's item, which the engine has already kept small.
-pub(crate) fn matches_row(file: &FileMatches) -> MatchesRow<'_> {
-    let lines = file.lines().map(line_row).collect();
-    MatchesRow { path: Some(file.path.to_string_lossy()), count: file.count, lines }
-}
-
-/// A whole file's matches, in one row or more.
-pub(crate) fn matches_rows(file: &FileMatches) -> impl Iterator<Item = MatchesRow<'_>> {
-    let (mut path, mut lines) = (Some(file.path.to_string_lossy()), file.lines().map(line_row));
-    std::iter::from_fn(move || {
-        (path.is_some() || lines.len() > 0).then(|| MatchesRow {
-            path: path.take(),
-            count: file.count,
-            lines: lines.by_ref().take(ROW_LINES).collect(),
-        })
-    })
+/// A stream's item, which the engine has kept small enough not to hold up the event loop.
+pub(crate) fn matches_row(file: &FileMatches, continues: bool) -> MatchesRow<'_> {
+    let path = (!continues).then(|| file.path.to_string_lossy());
+    MatchesRow { path, count: file.count, lines: file.lines().map(line_row).collect() }
 }
 
 fn line_row(line: Line<'_>) -> LineRow<'_> {

@@ -10,7 +10,7 @@ use crate::catalog::{self, Catalog};
 use crate::engine::Engine;
 use crate::error::{Result, contain};
 use crate::job::Job;
-use crate::options::{self, apply, choice, parse, typed, unknown};
+use crate::options::{self, apply, choice, typed, unknown};
 use crate::results::images;
 
 const FORMATS: &[(&str, Format)] = &[
@@ -46,27 +46,19 @@ impl Tools {
 impl Tools {
     /// The tools of `engine`, and those over `catalog`.
     #[napi(constructor)]
-    pub fn new(
-        engine: &Engine,
-        catalog: Option<&Catalog>,
-        budgets: String,
-        settings: String,
-    ) -> Result<Self> {
+    pub fn new(engine: &Engine, catalog: Option<&Catalog>, settings: String) -> Result<Self> {
         contain(|| {
-            let (text_bytes, line_chars) = parse("budgets", &budgets)?;
             let tools = fossick::Tools::new(engine.engine.clone());
             let tools = apply(tools, &settings, |tools, name, value| {
-                if name != "subagent" {
-                    return Err(unknown());
-                }
-                *tools = tools.clone().with_subagent(typed::<String>(value)?);
+                *tools = match name {
+                    "subagent" => tools.clone().with_subagent(typed::<String>(value)?),
+                    "textBytes" => tools.clone().with_text_bytes(typed(value)?),
+                    "lineChars" => tools.clone().with_line_chars(typed(value)?),
+                    _ => return Err(unknown()),
+                };
                 Ok(())
             })?;
-            let catalog = catalog.map(|it| it.catalog.clone());
-            Ok(Self {
-                tools: tools.with_text_bytes(text_bytes).with_line_chars(line_chars),
-                catalog,
-            })
+            Ok(Self { tools, catalog: catalog.map(|it| it.catalog.clone()) })
         })
     }
 

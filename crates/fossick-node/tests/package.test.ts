@@ -5,19 +5,39 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { Engine } from "fossick";
 import { project, runScript } from "./trees.js";
 
+const require = createRequire(import.meta.url);
+const installed = join(require.resolve("fossick"), "../..");
+const checkedIn = (file: string) =>
+  readFileSync(join(process.env.FOSSICK_CHECKOUT ?? "", file), "utf8");
+
 function examples(page: string): string {
-  const text = readFileSync(join(process.env.FOSSICK_CHECKOUT ?? "", page), "utf8");
-  return Array.from(text.matchAll(/^```js\n(.*?)^```/gms), (block) => block[1]).join("\n");
+  const blocks = checkedIn(page).matchAll(/^```js\n(.*?)^```/gms);
+  return Array.from(blocks, (block) => block[1]).join("\n");
 }
 
 test("the tarball is installed with its licences, and can be required", () => {
-  const require = createRequire(import.meta.url);
-  const files = readdirSync(join(require.resolve("fossick"), "../.."));
+  const files = readdirSync(installed);
   assert.deepEqual(files, ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "dist", "package.json"]);
   assert.equal(require("fossick").Engine, Engine);
+});
+
+test("its version is Cargo's", () => {
+  const version = checkedIn("Cargo.toml").match(/^version = "(.+)"/m)?.[1];
+  assert.equal(require(join(installed, "package.json")).version, version);
+});
+
+test("a panic does not cross", async () => {
+  const inner = (name: string) => import(pathToFileURL(join(installed, "dist", name)).href);
+  const [{ addon }, { prepare, run }] = [await inner("native.js"), await inner("job.js")];
+  for (const place of ["caller", "job"]) {
+    const call = async () => run(prepare({}, () => addon.panicIn(place)));
+    await assert.rejects(call, { name: "FossickError", code: "internal" });
+  }
+  assert.equal((await new Engine(project()).glob("*.md")).total, 1);
 });
 
 test("the manual prints what it says", () => {

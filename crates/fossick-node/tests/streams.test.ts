@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { getEventListeners } from "node:events";
-import { stat } from "node:fs/promises";
+import { link, stat } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 import { AbortError, Engine, type FileMatches, Tools } from "fossick";
 import { endless, project, SLOW } from "./trees.js";
@@ -27,8 +28,17 @@ test("grepStream", async () => {
     files.flatMap(({ path, lines }) => lines.map((line) => ({ path, ...line })));
   const [whole, stream] = [await large.grep("né"), large.grepStream("né")];
   assert.deepEqual([whole.files.length, whole.files.at(-1)?.lines.length], [2501, 49_999]);
+  assert.equal(whole.files.at(-1)?.count, 49_999);
   assert.deepEqual(flatten(await gather(stream)), flatten(whole.files));
   assert.deepEqual(stream.outcome, whole.report);
+});
+
+test("a collected grep ends at its limit, and gives the next offset", async () => {
+  const root = project({ "0.log": `${"x".repeat(2 ** 20)}\n` });
+  for (const at of numbers(99)) await link(join(root, "0.log"), join(root, `${at + 1}.log`));
+  const options = { globs: "*.log", matchRanges: false, offset: 2, timeoutMs: 3_600_000 };
+  const { files, report } = await new Engine(root).grep("x", options);
+  assert.deepEqual([files.length, report.end, report.nextOffset], [95, "limit", 97]);
 });
 
 test("globStream", async () => {

@@ -88,6 +88,13 @@ test("catalog", () => {
   assert.throws(() => catalog.setServer("harbour", [{} as never]), { code: "invalid_argument" });
 });
 
+test("a sloppy definition costs nothing", () => {
+  const catalog = harbour();
+  catalog.setServer("pier", [{ name: "fish", description: "é😀\ud83d", inputSchema: 7 as never }]);
+  const tool = catalog.search("fish \ud83d").hits[0]?.tool;
+  assert.deepEqual([tool?.description, tool?.inputSchema], ["é😀\ufffd", { type: "object" }]);
+});
+
 test("use_tool runs the handler", async () => {
   const images = [{ mediaType: "image/png", data: "AAAA" }];
   const handler: Handler = async (tool, input, { timeoutMs }) => {

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use fossick::{FileMatches, GlobStream, GrepStream, read_file_streaming};
+use fossick::{FileMatches, read_file_streaming};
 use pyo3::prelude::*;
 
+use crate::collect;
 use crate::error::detached;
 use crate::job::Job;
 use crate::options::{self, Keywords};
@@ -14,10 +15,6 @@ use crate::results::{ContentFields, MatchesRow, ReportFields, glob_row};
 
 #[pyclass(frozen, module = "fossick._native")]
 pub(crate) struct Engine(pub(crate) InProcess<fossick::Engine>);
-
-fn entries(file: &FileMatches) -> usize {
-    1 + file.lines().len()
-}
 
 #[pymethods]
 impl Engine {
@@ -43,16 +40,21 @@ impl Engine {
     ) -> PyResult<Job> {
         let py = pattern.py();
         let (engine, mut request) = (self.0.get(py)?.clone(), options::grep(pattern, keywords)?);
-        Job::start(py, request.cancel.take(), move |outbox| {
+        Job::start(py, request.cancel.take(), streams, move |outbox| {
             request.cancel = Some(outbox.cancel.clone());
+            let mut batch = outbox.batch();
+            let mut push = |file: FileMatches, can_wait| {
+                let entries = 1 + file.lines().len();
+                batch.push(MatchesRow(file), entries, can_wait);
+            };
             if streams {
                 let mut stream = engine.grep_stream(&request);
-                outbox.send_all(&mut stream, GrepStream::has_ready, entries, MatchesRow)?;
+                while let Some(file) = stream.next().transpose()? {
+                    push(file, stream.has_ready());
+                }
                 return Ok(ReportFields::from(stream.report()));
             }
-            let found = engine.grep(&request)?;
-            outbox.send_all(&mut found.files.into_iter().map(Ok), |_| true, entries, MatchesRow)?;
-            Ok(found.report.into())
+            collect::grep(&engine, &request, |file| push(file, true)).map(ReportFields::from)
         })
     }
 
@@ -65,15 +67,18 @@ impl Engine {
     ) -> PyResult<Job> {
         let py = pattern.py();
         let (engine, mut request) = (self.0.get(py)?.clone(), options::glob(pattern, keywords)?);
-        Job::start(py, request.cancel.take(), move |outbox| {
+        Job::start(py, request.cancel.take(), streams, move |outbox| {
             request.cancel = Some(outbox.cancel.clone());
+            let mut batch = outbox.batch();
             if streams {
                 let mut stream = engine.glob_stream(&request);
-                outbox.send_all(&mut stream, GlobStream::has_ready, |_| 1, glob_row)?;
+                while let Some(entry) = stream.next().transpose()? {
+                    batch.push(glob_row(entry), 1, stream.has_ready());
+                }
                 return Ok((ReportFields::from(stream.report()), None));
             }
             let found = engine.glob(&request)?;
-            outbox.send_all(&mut found.files.into_iter().map(Ok), |_| true, |_| 1, glob_row)?;
+            found.files.into_iter().for_each(|entry| batch.push(glob_row(entry), 1, true));
             Ok((found.report.into(), Some(found.total)))
         })
     }
@@ -81,7 +86,7 @@ impl Engine {
     fn read_file(&self, path: PathBuf, keywords: &Keywords<'_>, streams: bool) -> PyResult<Job> {
         let py = keywords.py();
         let (engine, mut request) = (self.0.get(py)?.clone(), options::read_file(path, keywords)?);
-        Job::start(py, request.cancel.take(), move |outbox| {
+        Job::start(py, request.cancel.take(), streams, move |outbox| {
             request.cancel = Some(outbox.cancel.clone());
             let on_text = |text: &str| {
                 if streams {
@@ -94,14 +99,14 @@ impl Engine {
 
     fn warm(&self, py: Python<'_>, keywords: &Keywords<'_>) -> PyResult<Job> {
         let (engine, call) = (self.0.get(py)?.clone(), options::call(keywords)?);
-        Job::start(py, call.cancel, move |outbox| {
+        Job::start(py, call.cancel, false, move |outbox| {
             Ok(engine.warm(call.timeout, Some(outbox.cancel.clone()))?.as_str())
         })
     }
 
     fn rounded_file_count(&self, py: Python<'_>) -> PyResult<Job> {
         let engine = self.0.get(py)?.clone();
-        Job::start(py, None, move |_| engine.rounded_file_count())
+        Job::start(py, None, false, move |_| engine.rounded_file_count())
     }
 
     fn cache_bytes(&self, py: Python<'_>) -> PyResult<usize> {

@@ -2,16 +2,19 @@
 
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Select, Sender, TryRecvError};
+use crossbeam_channel::{Receiver, Select, Sender, TryRecvError, bounded, unbounded};
 use fossick::{Error, ErrorKind};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::error::{contain, raise};
+use crate::error::{contain, detached, raise};
 use crate::process::InProcess;
 
 /// About a millisecond of conversion, so that an event loop soon has its turn again.
 const BATCH_ENTRIES: usize = 1024;
+
+/// One for Python to take, and one to follow at once. Past them, a stream pauses.
+const UNREAD_BATCHES: usize = 2;
 
 type Payload = Box<dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send>;
 /// The flag marks the last event.
@@ -56,35 +59,44 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    /// Waits while Python is behind. Returns `false` once the job has been dropped.
-    pub(crate) fn send(&self, batch: Vec<impl Data>) -> bool {
-        self.events.send(Ok((false, payload(batch)))).is_ok()
+    /// In a stream, it waits while Python is behind.
+    pub(crate) fn send(&self, batch: Vec<impl Data>) {
+        // It fails once the job is dropped, which also cancels the call.
+        let _ = self.events.send(Ok((false, payload(batch))));
     }
 
-    /// Sends every item. `weigh` gives its entries, and `has_ready` whether the next is in hand.
-    pub(crate) fn send_all<S: Iterator<Item = Result<T, Error>>, T, D: Data>(
-        &self,
-        items: &mut S,
-        has_ready: fn(&S) -> bool,
-        weigh: fn(&T) -> usize,
-        convert: fn(T) -> D,
-    ) -> Result<(), Error> {
-        let (mut batch, mut entries) = (Vec::new(), 0);
-        while let Some(item) = items.next() {
-            let item = item?;
-            entries += weigh(&item);
-            batch.push(convert(item));
-            if entries >= BATCH_ENTRIES || !has_ready(items) {
-                entries = 0;
-                if !self.send(std::mem::take(&mut batch)) {
-                    break;
-                }
-            }
+    pub(crate) fn batch<D: Data>(&self) -> Batch<'_, D> {
+        Batch { outbox: self, items: Vec::new(), entries: 0 }
+    }
+}
+
+/// Items on their way out. Those that are left go when it is dropped.
+pub(crate) struct Batch<'a, D: Data> {
+    outbox: &'a Outbox,
+    items: Vec<D>,
+    entries: usize,
+}
+
+impl<D: Data> Batch<'_, D> {
+    /// Adds an `item` of so many `entries`, and holds it back only if it `can_wait`.
+    pub(crate) fn push(&mut self, item: D, entries: usize, can_wait: bool) {
+        self.items.push(item);
+        self.entries += entries;
+        if !can_wait || self.entries >= BATCH_ENTRIES {
+            self.flush();
         }
-        if !batch.is_empty() {
-            self.send(batch);
+    }
+
+    fn flush(&mut self) {
+        if std::mem::take(&mut self.entries) > 0 {
+            self.outbox.send(std::mem::take(&mut self.items));
         }
-        Ok(())
+    }
+}
+
+impl<D: Data> Drop for Batch<'_, D> {
+    fn drop(&mut self) {
+        self.flush();
     }
 }
 
@@ -96,14 +108,16 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    /// Unless it `streams`, it never waits for Python, which could make it miss its deadline.
     pub(crate) fn start<D: Data>(
         py: Python<'_>,
         token: Option<fossick::CancelToken>,
+        streams: bool,
         work: impl FnOnce(&Outbox) -> Result<D, Error> + Send + 'static,
     ) -> PyResult<Self> {
         // A child, so that dropping one job leaves the token's other calls alone.
         let cancel = token.unwrap_or_default().child();
-        let (sender, events) = crossbeam_channel::bounded(2);
+        let (sender, events) = if streams { bounded(UNREAD_BATCHES) } else { unbounded() };
         let outbox = Outbox { events: sender, cancel: cancel.clone() };
         let run = move || {
             let outcome = contain(|| work(&outbox));
@@ -137,8 +151,9 @@ impl Job {
                 Err(Error::new(ErrorKind::Cancelled, "another reader took the end of the call"))
             }
         };
-        let (is_last, payload) = event.map_err(|error| raise(py, &error))?;
-        Ok(Some((is_last, payload(py)?)))
+        let converted = event.and_then(|(is_last, payload)| contain(|| Ok((is_last, payload(py)))));
+        let (is_last, object) = converted.map_err(|error| raise(py, &error))?;
+        Ok(Some((is_last, object?)))
     }
 
     fn cancel(&self) {
@@ -150,4 +165,20 @@ impl Drop for Job {
     fn drop(&mut self) {
         self.cancel();
     }
+}
+
+/// For the tests, since no input is known to cause one: a panic in the `caller`'s thread, in the
+/// `job`'s, or in the conversion of an event.
+#[pyfunction]
+pub(crate) fn panic_in(py: Python<'_>, place: String) -> PyResult<Job> {
+    let pass = move |here| assert_ne!(place, here);
+    detached(py, || {
+        pass("caller");
+        Ok(())
+    })?;
+    Job::start(py, None, false, move |outbox| {
+        pass("job");
+        let _ = outbox.events.send(Ok((false, Box::new(|_| panic!("in a conversion")))));
+        Ok(())
+    })
 }

@@ -6,6 +6,7 @@
 //! and gives them their types.
 
 mod catalog;
+mod collect;
 mod engine;
 mod error;
 mod job;
@@ -20,7 +21,7 @@ mod native {
     use crate::{
         catalog::Catalog,
         engine::Engine,
-        job::{CancelToken, Job},
+        job::{CancelToken, Job, panic_in},
         tools::{Tools, failed_use, finished_use},
     };
 }

@@ -85,16 +85,15 @@ impl Tools {
         engine: &Engine,
         catalog: Option<&Catalog>,
         subagent: Option<String>,
-        text_bytes: usize,
-        line_chars: usize,
+        text_bytes: Option<usize>,
+        line_chars: Option<usize>,
     ) -> PyResult<Self> {
         let tools = fossick::Tools::new(engine.0.get(py)?.clone());
         let tools = subagent.into_iter().fold(tools, fossick::Tools::with_subagent);
+        let tools = text_bytes.into_iter().fold(tools, fossick::Tools::with_text_bytes);
+        let tools = line_chars.into_iter().fold(tools, fossick::Tools::with_line_chars);
         let catalog = catalog.map(|catalog| catalog.0.get(py).cloned()).transpose()?;
-        Ok(Self(InProcess::new((
-            tools.with_text_bytes(text_bytes).with_line_chars(line_chars),
-            catalog,
-        ))))
+        Ok(Self(InProcess::new((tools, catalog))))
     }
 
     fn definitions(&self, format: &Bound<'_, PyAny>) -> PyResult<String> {
@@ -111,7 +110,7 @@ impl Tools {
     ) -> PyResult<Job> {
         let py = keywords.py();
         let ((tools, asked), mut options) = (self.for_one_call(py)?, options::call(keywords)?);
-        Job::start(py, options.cancel.take(), move |outbox| {
+        Job::start(py, options.cancel.take(), false, move |outbox| {
             options.cancel = Some(outbox.cancel.clone());
             if reports {
                 let outbox = outbox.clone();

@@ -50,6 +50,16 @@ def test_breaking_out_stops_the_search(run_endless: Run) -> None:
     assert run_endless(script) == "a"
 
 
+def test_a_collected_grep_does_not_wait_for_python(run_endless: Run) -> None:
+    script = """
+        unread = engine._grep("é", {"paths": "b", "match_ranges": False}, streams=False)
+        del engine
+        wait_until_idle()
+        print(sum(item.count for item in unread))
+    """
+    assert run_endless(script) == "4000"
+
+
 def test_cancelling_a_task_stops_the_search(run_endless: Run) -> None:
     script = """
         async def main():

@@ -24,6 +24,15 @@ def test_grep_stream(large: Engine) -> None:
     assert streamed == [(file.path_str, line) for file in whole.files for line in file.lines]
     assert stream.outcome == whole.report
     assert list(stream) == []
+    assert (len(whole.files), whole.files[-1].count) == (2501, 50_000)
+
+
+def test_a_collected_grep_ends_at_its_limit_and_gives_the_next_offset(root: Path) -> None:
+    (root / "0.log").write_text("x" * 2**20 + "\n")
+    for number in range(1, 100):
+        (root / f"{number}.log").hardlink_to(root / "0.log")
+    found = Engine(root, timeout=3600).grep("x", globs="*.log", match_ranges=False, offset=2)
+    assert (len(found.files), found.report.end, found.report.next_offset) == (95, "limit", 97)
 
 
 def test_glob_stream_with_asyncio(large: Engine) -> None:

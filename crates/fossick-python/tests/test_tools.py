@@ -81,6 +81,12 @@ def test_catalog(catalog: Catalog) -> None:
         catalog.set_server("harbour", [{"description": "Nameless"}])
 
 
+def test_a_sloppy_definition_costs_nothing(catalog: Catalog) -> None:
+    catalog.set_server("pier", [{"name": "fish", "description": "é😀\ud83d", "inputSchema": 7}])
+    tool = catalog.search("fish \ud83d").hits[0].tool
+    assert (tool.description, tool.input_schema) == ("é😀\ufffd", {"type": "object"})
+
+
 def test_use_tool_runs_the_handler(engine: Engine, catalog: Catalog) -> None:
     def handler(tool: CatalogTool, given: dict[str, Any], options: CallOptions) -> str:
         return f"{tool.name} at {given['port']} in {options.get('timeout')}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _native
+from ._options import well_formed
 
 
 @dataclass(slots=True)
@@ -47,7 +48,8 @@ class Catalog:
 
     def set_server(self, server: str, tools: Iterable[Mapping[str, Any]]) -> None:
         """Replaces a server's tools with these entries of MCP's `tools/list`."""
-        self._catalog.set_server(server, json.dumps([dict(tool) for tool in tools]))
+        listed = json.dumps([dict(tool) for tool in tools], ensure_ascii=False)
+        self._catalog.set_server(server, well_formed(listed))
 
     def remove_server(self, server: str) -> None:
         """Forgets a server, available or not."""
@@ -55,11 +57,11 @@ class Catalog:
 
     def set_unavailable(self, server: str, reason: str) -> None:
         """Drops a server's tools. Every search says why, until it is set again or removed."""
-        self._catalog.set_unavailable(server, reason)
+        self._catalog.set_unavailable(server, well_formed(reason))
 
     def search(self, query: str, limit: int = 5) -> ToolSearch:
         """Finds the tools that best fit `query`. One that it names comes first."""
-        found = self._catalog.search(query, limit)
+        found = self._catalog.search(well_formed(query), limit)
         hits = [ToolHit(to_tool(tool), score) for tool, score in found["hits"]]
         return ToolSearch(hits, found["total_hidden_tools"], dict(found["unavailable"]))
 

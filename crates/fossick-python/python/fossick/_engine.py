@@ -26,6 +26,7 @@ from ._results import (
     Report,
     to_content,
     to_entries,
+    to_grep_result,
     to_matches,
     to_report,
 )
@@ -64,11 +65,11 @@ class Engine:
 
     def grep(self, pattern: Strings, **options: Unpack[GrepOptions]) -> GrepResult:
         """Searches file contents. A timeout keeps what was found; with nothing found, it raises."""
-        return GrepResult(*finish(self._grep(pattern, options, streams=False)))
+        return to_grep_result(*finish(self._grep(pattern, options, streams=False)))
 
     async def grep_async(self, pattern: Strings, **options: Unpack[GrepOptions]) -> GrepResult:
         """`grep`, for asyncio."""
-        return GrepResult(*await finish_async(self._grep(pattern, options, streams=False)))
+        return to_grep_result(*await finish_async(self._grep(pattern, options, streams=False)))
 
     def grep_stream(
         self, pattern: Strings, **options: Unpack[GrepOptions]

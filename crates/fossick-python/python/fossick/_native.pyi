@@ -1,6 +1,15 @@
 from typing import Any, Self, final
 
-__all__ = ["CancelToken", "Catalog", "Engine", "Job", "Tools", "failed_use", "finished_use"]
+__all__ = [
+    "CancelToken",
+    "Catalog",
+    "Engine",
+    "Job",
+    "Tools",
+    "failed_use",
+    "finished_use",
+    "panic_in",
+]
 
 @final
 class CancelToken:
@@ -45,8 +54,8 @@ class Tools:
         engine: Engine,
         catalog: Catalog | None,
         subagent: str | None,
-        text_bytes: int,
-        line_chars: int,
+        text_bytes: int | None,
+        line_chars: int | None,
     ) -> Self: ...
     def definitions(self, format: str) -> str: ...
     def call(
@@ -55,3 +64,4 @@ class Tools:
 
 def finished_use(text: str) -> dict[str, Any]: ...
 def failed_use(message: str) -> dict[str, Any]: ...
+def panic_in(place: str) -> Job: ...

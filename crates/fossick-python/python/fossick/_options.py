@@ -114,3 +114,8 @@ def plain(value: object) -> object:
 
 def keywords(options: Mapping[str, object]) -> dict[str, object]:
     return {name: plain(value) for name, value in options.items()}
+
+
+def well_formed(text: str) -> str:
+    """A model or a server can send half of a surrogate pair, which must not raise in the host."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -113,6 +113,18 @@ def to_matches(rows: list[Any]) -> list[FileMatches]:
     return [FileMatches(path, count, list(starmap(Line, lines))) for path, count, lines in rows]
 
 
+def to_grep_result(items: list[FileMatches], report: Report) -> GrepResult:
+    """Joins the items of each large file."""
+    files: list[FileMatches] = []
+    for item in items:
+        if files and files[-1].path_str == item.path_str:
+            files[-1].count += item.count
+            files[-1].lines += item.lines
+        else:
+            files.append(item)
+    return GrepResult(files, report)
+
+
 def to_entries(rows: list[Any]) -> list[GlobEntry]:
     return list(starmap(GlobEntry, rows))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, Generic, Self, TypeVar
 
+from ._errors import ExhaustedError
 from ._native import Job
 
 Item = TypeVar("Item")
@@ -121,5 +122,8 @@ async def _turn(job: Job) -> None:
             loop.call_soon_threadsafe(ready.set)
 
     # The loop's executor is the host's, and has few threads, which are joined at exit.
-    threading.Thread(target=watch, name="fossick-wait", daemon=True).start()
+    try:
+        threading.Thread(target=watch, name="fossick-wait", daemon=True).start()
+    except RuntimeError as error:
+        raise ExhaustedError(f"cannot start a thread: {error}") from None
     await ready.wait()

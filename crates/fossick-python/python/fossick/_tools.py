@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, Unpack
 from . import _native
 from ._catalog import Catalog, CatalogTool, to_tool
 from ._engine import Engine
-from ._options import CallOptions, keywords
+from ._options import CallOptions, keywords, well_formed
 from ._results import Image
 from ._stream import Stream
 
@@ -60,7 +60,7 @@ class Tools:
     """`grep`, `glob` and `read_file`; with a catalog and a handler, `search_tool` and `use_tool`.
 
     `subagent` names the host's sub-agent tool, to which the descriptions then send open-ended
-    searches. `text_bytes` and `line_chars` are the budgets of one text and of one line.
+    searches. `text_bytes` and `line_chars` replace the budgets of one text and of one line.
     """
 
     def __init__(
@@ -70,8 +70,8 @@ class Tools:
         catalog: Catalog | None = None,
         handler: Handler | None = None,
         subagent: str | None = None,
-        text_bytes: int = 40_000,
-        line_chars: int = 500,
+        text_bytes: int | None = None,
+        line_chars: int | None = None,
     ) -> None:
         if (catalog is None) != (handler is None):
             raise TypeError("a catalog and a handler go together")
@@ -141,7 +141,9 @@ class Tools:
         if isinstance(arguments, Mapping) or arguments is None:
             arguments = dict(arguments or {})  # Of all mappings, json takes only a dict.
         text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-        job = self._here().call(_utf8(name), _utf8(text), keywords(options), bool(on_progress))
+        # As an escape, half of a surrogate pair is refused, where U+FFFD would be searched for.
+        text = text.encode(errors="backslashreplace").decode()
+        job = self._here().call(well_formed(name), text, keywords(options), bool(on_progress))
         return Stream(job, lambda batch: map(_to_progress, batch), lambda outcome: outcome)
 
     def _use(
@@ -149,11 +151,6 @@ class Tools:
     ) -> str | ToolReply | Awaitable[str | ToolReply]:
         assert self._handler, "use_tool is offered only with a handler"
         return self._handler(to_tool(asked[0]), json.loads(asked[1]), options)
-
-
-def _utf8(text: str) -> str:
-    """A model or a server can send half of a surrogate pair, which must not raise in the host."""
-    return text.encode(errors="backslashreplace").decode()
 
 
 def _to_progress(news: int | str) -> Progress:
@@ -171,10 +168,10 @@ def _finished(reply: object) -> ToolResult:
         reply = ToolReply(reply)
     if not isinstance(reply, ToolReply):
         raise TypeError(f"a handler must return a str or a ToolReply, not {type(reply).__name__}")
-    result = _to_result(_native.finished_use(_utf8(reply.text)))
+    result = _to_result(_native.finished_use(well_formed(reply.text)))
     result.images.extend(reply.images)
     return result
 
 
 def _failed(error: Exception) -> ToolResult:
-    return _to_result(_native.failed_use(_utf8(str(error) or type(error).__name__)))
+    return _to_result(_native.failed_use(well_formed(str(error) or type(error).__name__)))
