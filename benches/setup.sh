@@ -35,8 +35,9 @@ fi
 
 if [ ! -d django ]; then
   venv/bin/pip download --quiet --no-deps --no-binary django --dest "$scratch" django==5.2
-  tar -xf "$scratch"/[Dd]jango-5.2.tar.gz -C "$scratch"
-  adopt "$scratch/django-5.2" django
+  mkdir "$scratch/django"
+  tar -xf "$scratch"/*jango-5.2.tar.gz -C "$scratch/django" --strip-components 1
+  adopt "$scratch/django" django
 fi
 
 [ -d node/node_modules/@ff-labs ] || npm install --silent --prefix node @ff-labs/fff-node@0.11

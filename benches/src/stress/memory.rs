@@ -62,7 +62,8 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     at_most(
         "MB that an idle engine keeps after those lines",
         own_megabytes("VmRSS")? - before,
-        10.0,
+        // Half of one such line.
+        30.0,
     );
     Ok(())
 }

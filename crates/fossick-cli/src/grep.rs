@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
 use fossick::{Case, Grep, GrepOutput, SkipReason};
+use same_file::Handle;
 
 use crate::printer::{Layout, Printer};
 use crate::unconfined::{Limits, Order, Page, conclude};
@@ -122,17 +123,24 @@ pub(crate) fn run(mut args: Args) -> Outcome {
     let mut request = args.into_request(engine.root(), layout.has_colour);
     // As in rg, a missing path is reported and the others are searched.
     let named = request.paths.len();
-    for missing in request.paths.extract_if(.., |path| named > 1 && !path.exists()) {
+    for missing in
+        request.paths.extract_if(.., |path| named > 1 && matches!(path.try_exists(), Ok(false)))
+    {
         warn(format_args!("{missing:?} does not exist"));
     }
     if named > 0 && request.paths.is_empty() {
         return Ok(Status::Failed);
     }
     let (mut printer, mut has_found) = (Printer::new(layout), false);
+    let output =
+        Handle::stdout().ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()));
     let mut stream = engine.grep_stream(&request);
     while let Some(found) = stream.next().transpose()? {
-        has_found = true;
-        printer.print(&found, &request)?;
+        // Printing the matches in our own output would make more of them, without end.
+        if output.is_none() || Handle::from_path(&found.path).ok() != output {
+            has_found = true;
+            printer.print(&found, &request)?;
+        }
         if !stream.has_ready() {
             printer.flush()?;
         }
@@ -143,6 +151,11 @@ pub(crate) fn run(mut args: Args) -> Outcome {
     let special = report.skipped.examples(SkipReason::Special).filter(is_named);
     let special =
         special.inspect(|path| warn(format_args!("{path:?} is not a regular file"))).count();
+    if report.searched == 0 && !(request.globs.is_empty() && request.types.is_empty()) {
+        warn(
+            "no file was searched; a glob is relative to each PATH, and never overrides ignore rules",
+        );
+    }
     let status = conclude(&report, has_found);
     Ok(if request.paths.len() < named || special > 0 { Status::Failed } else { status })
 }
@@ -168,7 +181,12 @@ impl Args {
     fn into_request(self, root: &Path, match_ranges: bool) -> Grep {
         Grep {
             patterns: self.regexp,
-            globs: self.glob.iter().map(|glob| anchored(glob, root, &self.paths)).collect(),
+            globs: self
+                .glob
+                .iter()
+                .filter(|glob| !glob.is_empty())
+                .map(|glob| anchored(glob, root, &self.paths))
+                .collect(),
             paths: self.paths,
             types: self.types,
             types_not: self.types_not,
@@ -191,7 +209,7 @@ impl Args {
             before: self.before_context.or(self.context).unwrap_or(0),
             after: self.after_context.or(self.context).unwrap_or(0),
             match_ranges,
-            encoding: self.encoding,
+            encoding: self.encoding.filter(|label| label != "auto"),
             no_ignore: self.no_ignore,
             sort: if self.sortr.is_some() { Order::Modified } else { Order::Path }.into(),
             offset: self.page.offset,

@@ -44,7 +44,7 @@ impl Printer {
                 }
                 writeln!(self.out, "{}", found.count)
             }
-            GrepOutput::Lines => self.lines(found, request.before > 0 || request.after > 0),
+            GrepOutput::Lines => self.lines(found, request),
         }
     }
 
@@ -53,7 +53,9 @@ impl Printer {
         self.out.write_all(after.as_bytes())
     }
 
-    fn lines(&mut self, found: &FileMatches, has_context: bool) -> io::Result<()> {
+    fn lines(&mut self, found: &FileMatches, request: &Grep) -> io::Result<()> {
+        let has_context = request.before > 0 || request.after > 0;
+        let hides_blanks = request.multiline && request.only_matching && !request.invert;
         let same_file =
             self.last.as_ref().filter(|(path, _)| path.as_os_str() == found.path.as_os_str());
         let mut previous = same_file.map(|(_, number)| *number);
@@ -75,7 +77,9 @@ impl Printer {
                 self.out.write_all(b"--\n")?;
             }
             previous = Some(line.number);
-            self.line(&found.path, line)?;
+            if !(hides_blanks && line.is_match && line.bytes.is_empty()) {
+                self.line(&found.path, line)?;
+            }
         }
         self.last = previous.map(|number| (found.path.clone(), number));
         Ok(())

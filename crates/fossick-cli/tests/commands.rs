@@ -136,3 +136,19 @@ fn definitions_and_completions_are_printed() {
     assert_eq!(tools[2]["function"]["name"], "read_file");
     assert!(shell.run(&["completions", "bash"]).1.contains("--no-ignore"));
 }
+
+#[test]
+fn grep_does_not_print_matches_from_its_own_output() {
+    let shell = Shell::new();
+    shell.write("big", &"damson\n".repeat(200_000));
+    let output = std::fs::File::create(shell.0.path().join("z")).unwrap();
+    assert!(
+        shell
+            .command(&["grep", "-j1", "damson"])
+            .stdout(output.try_clone().unwrap())
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(output.metadata().unwrap().len(), 200_000 * "big:damson\n".len() as u64);
+}

@@ -79,6 +79,8 @@ export interface FileContent {
   end: End;
   nextOffset: number | null;
   nextColumn: number | null;
+  /** The `pages` to go on with, if a PDF's text filled the answer. */
+  nextPages: string | null;
   totalLines: number | null;
   totalPages: number | null;
 }

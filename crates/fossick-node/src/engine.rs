@@ -6,7 +6,6 @@ use fossick::read_file_streaming;
 use napi_derive::napi;
 use serde_json::json;
 
-use crate::collect;
 use crate::error::{Result, contain};
 use crate::job::Job;
 use crate::options;
@@ -57,7 +56,7 @@ impl Engine {
             }
             // Compared here, since two names that are not UTF-8 can look alike to JavaScript.
             let mut previous = OsString::new();
-            let ended = collect::grep(&engine, &request, |file| {
+            let ended = engine.grep_each(&request, |file| {
                 batch.push(matches_row(&file, file.path.as_os_str() == previous), true);
                 previous = file.path.into();
             })?;

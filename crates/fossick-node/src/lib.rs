@@ -5,7 +5,6 @@
 //! types.
 
 mod catalog;
-mod collect;
 mod engine;
 mod error;
 mod job;

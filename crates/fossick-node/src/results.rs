@@ -99,6 +99,7 @@ pub(crate) fn content(content: &FileContent) -> Value {
         "end": content.end.as_str(),
         "nextOffset": content.next_offset,
         "nextColumn": content.next_column,
+        "nextPages": content.next_pages,
         "totalLines": content.total_lines,
         "totalPages": content.total_pages,
     })

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use fossick::{FileMatches, read_file_streaming};
 use pyo3::prelude::*;
 
-use crate::collect;
 use crate::error::detached;
 use crate::job::Job;
 use crate::options::{self, Keywords};
@@ -54,7 +53,7 @@ impl Engine {
                 }
                 return Ok(ReportFields::from(stream.report()));
             }
-            collect::grep(&engine, &request, |file| push(file, true)).map(ReportFields::from)
+            engine.grep_each(&request, |file| push(file, true)).map(ReportFields::from)
         })
     }
 

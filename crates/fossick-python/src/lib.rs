@@ -6,7 +6,6 @@
 //! and gives them their types.
 
 mod catalog;
-mod collect;
 mod engine;
 mod error;
 mod job;

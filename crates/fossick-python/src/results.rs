@@ -87,6 +87,7 @@ pub(crate) struct ContentFields {
     end: &'static str,
     next_offset: Option<u64>,
     next_column: Option<u64>,
+    next_pages: Option<String>,
     total_lines: Option<u64>,
     total_pages: Option<usize>,
 }
@@ -100,6 +101,7 @@ impl From<FileContent> for ContentFields {
             end: content.end.as_str(),
             next_offset: content.next_offset,
             next_column: content.next_column,
+            next_pages: content.next_pages,
             total_lines: content.total_lines,
             total_pages: content.total_pages,
         }

@@ -14,7 +14,8 @@ use crate::run::{Flow, Pool, TICK};
 use crate::seams::Seams;
 use crate::walk::{Plan, Scope};
 use crate::{
-    CancelToken, Config, End, Error, Glob, GlobResult, GlobStream, Grep, GrepResult, GrepStream,
+    CancelToken, Config, End, Error, FileMatches, Glob, GlobResult, GlobStream, Grep, GrepResult,
+    GrepStream, Report,
 };
 
 /// Searches one tree. Build it once and share it: it is `Send + Sync`, and a clone is the same
@@ -84,7 +85,24 @@ impl Engine {
     /// A timeout or a cancellation keeps what was found: see [`Report::end`](crate::Report::end).
     /// A timeout with nothing found is an error.
     pub fn grep(&self, request: &Grep) -> Result<GrepResult, Error> {
-        self.grep_stream(request).collect_all()
+        let mut files = Vec::<FileMatches>::new();
+        let report = self.grep_each(request, |found| match files.last_mut() {
+            Some(last) if last.path.as_os_str() == found.path.as_os_str() => {
+                found.lines().for_each(|line| last.push(line));
+            }
+            _ => files.push(found),
+        })?;
+        Ok(GrepResult { files, report })
+    }
+
+    /// [`grep`](Self::grep), for a caller that collects in a form of its own: `take` is given each
+    /// item as a stream would yield it, under the same limit on memory.
+    pub fn grep_each(
+        &self,
+        request: &Grep,
+        take: impl FnMut(FileMatches),
+    ) -> Result<Report, Error> {
+        self.grep_stream(request).drain(take)
     }
 
     /// Starts a search, and returns at once. A bad request shows as the stream's first item.

@@ -3,13 +3,13 @@
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
-/// Two bytes of pattern (`\w`) can take 6 KiB to translate, before the size limit sees them.
+/// A pattern is parsed and copied several times before the limit on its compiled size is checked.
 pub(crate) const PATTERN_BYTES: usize = 32 * KIB;
 /// Holds `\w{300}`, and is reached within a fraction of a second.
 pub(crate) const COMPILED_REGEX_BYTES: usize = 24 * MIB;
-/// Ranges in a pattern's classes; `\w` has 800. More could never fit the size above, and are
-/// refused before they are copied.
-pub(crate) const CLASS_RANGES: usize = 500_000;
+/// More of `\w` and `\p{…}` than this could not fit that size, and are refused before the seconds
+/// that it would take to find out.
+pub(crate) const UNICODE_CLASSES: usize = 600;
 /// A pattern with more characters than this, once its repeats are written out, is heavy: the time
 /// to compile it, and at worst to search each byte, grows with that number.
 pub(crate) const LIGHT_PATTERN_CHARS: usize = 100;

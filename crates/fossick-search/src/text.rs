@@ -167,6 +167,14 @@ impl Text {
         (self.buffer, self.permit) = (large, Some(permit));
     }
 
+    /// Between blocks, gives up a large buffer: a pause may be long, and others wait for it.
+    pub(crate) fn shrink(&mut self) {
+        if self.permit.take().is_some() {
+            self.buffer = self.buffer[self.end..self.filled].to_vec();
+            (self.start, self.end, self.filled) = (0, 0, self.buffer.len());
+        }
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.buffer.len()
     }

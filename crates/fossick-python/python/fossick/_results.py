@@ -105,6 +105,7 @@ class FileContent:
     end: End
     next_offset: int | None
     next_column: int | None
+    next_pages: str | None
     total_lines: int | None
     total_pages: int | None
 

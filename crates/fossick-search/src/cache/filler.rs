@@ -113,7 +113,7 @@ impl<'a> Filler<'a> {
         let cache = &self.parts.cache;
         loop {
             let mut wishes = lock(&cache.wishes);
-            if cache.is_full() {
+            if !cache.is_on() {
                 wishes.clear();
             }
             let due = wishes.later.pop_front_if(|(when, _)| *when <= Instant::now());
@@ -144,6 +144,7 @@ impl<'a> Filler<'a> {
         let Parts { cache, door, .. } = self.parts;
         let record = cache.get(path)?;
         record.is_queued.store(false, Relaxed);
+        (!cache.is_full()).then_some(())?;
         let generation = record.watch.as_ref().and_then(|watch| watch.generation());
         let dir = door.open_dir(path, false).ok()?;
         dir.stamp().ok().filter(|it| it.is_same_inode(record.stamp))?;
@@ -212,7 +213,9 @@ impl<'a> Filler<'a> {
         };
         let (content, rules) = read().unwrap_or((Content::Opaque, None));
         door.stat(dir, name).ok().filter(|after| *after == stamp)?;
-        Some(Known { stamp, content, rules })
+        let raises_events =
+            record.watch.is_some() && !stamp.has_other_names && !dir.may_be_mounted(name);
+        Some(Known { stamp, content, raises_events, rules })
     }
 
     fn describe(&mut self, file: std::fs::File, size: u64) -> io::Result<Content> {

@@ -93,9 +93,11 @@ impl Cache {
         self.bytes.load(Relaxed)
     }
 
+    /// A cache that was full has given up on some files, so it starts again.
     pub(crate) fn set_limit(&self, bytes: usize) {
-        self.limit.store(if CAN_CACHE { bytes } else { 0 }, Relaxed);
-        if self.bytes() > bytes {
+        let was_full = self.is_full();
+        let before = self.limit.swap(if CAN_CACHE { bytes } else { 0 }, Relaxed);
+        if self.bytes() > bytes || (was_full && bytes > before) {
             self.clear();
         }
     }

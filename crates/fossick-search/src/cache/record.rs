@@ -14,6 +14,8 @@ pub(crate) struct Known {
     /// The file had this stamp, and had had it for a while, before it was read.
     pub(crate) stamp: Stamp,
     pub(crate) content: Content,
+    /// A change through another name, or to a file that is mounted here, raises no event here.
+    pub(super) raises_events: bool,
     /// Set for an ignore file.
     pub(super) rules: Option<Arc<Rules>>,
 }
@@ -152,8 +154,7 @@ impl Seen {
     pub(crate) fn unchanged(&self, index: usize) -> Option<&Known> {
         let slot = &self.record.slots[index];
         let is_vouched_for = self.generation?.get() == slot.checked.load(Relaxed);
-        // A change through another name raises no event here.
-        slot.known.as_ref().filter(|known| is_vouched_for && !known.stamp.has_other_names)
+        slot.known.as_ref().filter(|known| is_vouched_for && known.raises_events)
     }
 
     /// What is known of an entry, if `stamp`, taken during this call, shows that it has not changed.

@@ -5,6 +5,7 @@
 //! for a link after the check fails to open, and leads nowhere.
 
 mod host_globs;
+mod readings;
 mod resolve;
 mod suggest;
 

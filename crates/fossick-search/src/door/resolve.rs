@@ -103,7 +103,9 @@ impl Door {
 
     fn explain(&self, given: &Path, joined: &Path, cause: &io::Error) -> Error {
         let (place, existing) = destination(joined, LINK_HOPS);
-        if let Err(refusal) = self.check(given, &place, false) {
+        let refusals = [&place, &self.absolute(given)]
+            .map(|it| [false, true].map(|is_dir| self.check(given, it, is_dir)));
+        if let Some(refusal) = refusals.into_iter().flatten().find_map(Result::err) {
             return refusal;
         }
         let error = Error::io(given, cause);
@@ -112,7 +114,9 @@ impl Door {
         }
         let mut message = format!("{given:?} does not exist");
         let near = self.near_paths(&self.absolute(given), &place, &existing);
-        if !near.is_empty() {
+        if given.as_os_str().as_encoded_bytes().contains(&b'*') {
+            message += ". A path has no wildcards; those go in a glob";
+        } else if !near.is_empty() {
             let near: Vec<_> = near.iter().map(|path| format!("{path:?}")).collect();
             message += &format!(". Did you mean {}?", near.join(" or "));
         }

@@ -75,6 +75,14 @@ impl Pattern {
                 ".." => return Err(invalid(glob, "`..` cannot follow a wildcard")),
                 "**" if matches!(self.parts.last(), Some(Part::AnyDirs)) => {}
                 "**" => self.parts.push(Part::AnyDirs),
+                // `src/**.ts` is `src/**/*.ts`.
+                _ if written.starts_with("**") => {
+                    self.push_parts(
+                        glob,
+                        &format!("**/*{}", written.trim_start_matches('*')),
+                        budget,
+                    )?;
+                }
                 _ => self.push_name(glob, written, budget)?,
             }
         }
@@ -94,18 +102,24 @@ impl Pattern {
         let parse =
             |it: &String| Wildcard::parse(it, Unit::Char).filter(|_| !braces::has_brace(it));
         let wildcards = alternatives.iter().map(parse).collect::<Option<Vec<_>>>();
+        // In `[id].*`, the brackets could be part of a name.
+        let bracketed = alternatives
+            .iter()
+            .filter(|it| it.contains('[') && it.contains(']') && !it.contains('\\'));
+        let as_names: Vec<_> = bracketed.filter_map(|it| parse(&it.replace('[', r"\["))).collect();
         if wildcards.is_none() {
             let error = invalid(
                 glob,
                 "a `[` or `{` is not closed, a range is backwards, or a `\\` escapes nothing; \
                  write `\\[` or `\\{` for the character itself",
             );
-            if written.contains('*') {
+            if written.contains('*') && as_names.is_empty() {
                 return Err(error);
             }
             self.doubt = Some(error);
         }
-        let wildcards = wildcards.unwrap_or_default();
+        let mut wildcards = wildcards.unwrap_or_default();
+        wildcards.extend(as_names);
         let is_literal = wildcards.iter().all(|wildcard| wildcard.as_literal().is_some());
         self.parts.push(Part::Name { written: written.to_owned(), wildcards, is_literal });
         Ok(())

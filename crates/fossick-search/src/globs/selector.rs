@@ -61,15 +61,23 @@ impl Selector {
     }
 
     /// The positions at the directory where a walk starts, or `None` if it can hold no match.
-    pub(crate) fn start(&self, dir: &Path) -> Option<Positions> {
-        let (mut positions, mut relative) = (Positions::new(), Positions::new());
+    /// Relative globs start there, and at each directory above it that `is_named` too.
+    pub(crate) fn start(&self, dir: &Path, is_named: impl Fn(&Path) -> bool) -> Option<Positions> {
+        let (mut absolute, mut relative) = (Positions::new(), Positions::new());
         for &(start, is_absolute) in &self.starts {
-            self.reach(start, if is_absolute { &mut positions } else { &mut relative });
+            self.reach(start, if is_absolute { &mut absolute } else { &mut relative });
         }
-        for name in dir {
-            positions = self.advance(&positions, name.to_string_lossy().as_bytes())?;
+        let follow = |from: &Positions, path: &Path| {
+            path.iter().try_fold(from.clone(), |at, name| {
+                self.advance(&at, name.to_string_lossy().as_bytes())
+            })
+        };
+        let mut positions = follow(&absolute, dir)?;
+        for start in
+            dir.ancestors().filter(|it| !relative.is_empty() && (*it == dir || is_named(it)))
+        {
+            positions.extend(follow(&relative, dir.strip_prefix(start).ok()?).unwrap_or_default());
         }
-        positions.extend(relative);
         self.can_match(&positions).then_some(positions)
     }
 

@@ -216,13 +216,6 @@ impl Grepper {
                 }
                 continue;
             }
-            if request.only_matching && !request.invert {
-                // The part of a match that is only a line end is nothing to show.
-                ranges.retain(|range| !range.is_empty());
-                if ranges.is_empty() {
-                    continue;
-                }
-            }
             if self.take_line(&mut progress.lines, block, line, ranges)? == Wanted::NoMore {
                 return Ok((len, Wanted::NoMore));
             } else if progress.lines.found.bytes() > PAUSE_BYTES {

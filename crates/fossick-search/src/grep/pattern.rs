@@ -9,7 +9,7 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 use super::{Case, Grep, syntax_error};
 use crate::cancel::Halt;
 use crate::limits::{
-    CLASS_RANGES, COMPILED_REGEX_BYTES, DFA_CACHE_BYTES, LIGHT_PATTERN_CHARS, PATTERN_BYTES,
+    COMPILED_REGEX_BYTES, DFA_CACHE_BYTES, LIGHT_PATTERN_CHARS, PATTERN_BYTES, UNICODE_CLASSES,
 };
 use crate::needs::Needs;
 use crate::{Error, ErrorKind};
@@ -20,7 +20,7 @@ pub(crate) struct Pattern {
     pub(super) spans_lines: bool,
     /// A CR before the line end could hide a match. Otherwise CRs only matter once there is one.
     pub(super) minds_line_ends: bool,
-    /// The pattern asks for a CR outright, so they are left in.
+    /// Every match has a CR in it, so they are left in.
     pub(super) wants_cr: bool,
     pub(super) has_non_ascii: bool,
     pub(super) is_heavy: bool,
@@ -41,8 +41,13 @@ impl Pattern {
         } else if len > PATTERN_BYTES {
             return Err(Error::too_large("the pattern", PATTERN_BYTES, "bytes").into());
         }
+        if !request.literal
+            && patterns.iter().map(|it| unicode_classes(it)).sum::<usize>() > UNICODE_CLASSES
+        {
+            return Err(syntax_error::too_large().into());
+        }
         let turn = (len > LIGHT_PATTERN_CHARS).then(&wait_turn).transpose()?;
-        let (mut chars, mut ranges) = (0_usize, 0);
+        let mut chars = 0_usize;
         let dot_all = request.multiline && request.dot_all;
         // grep-regex wraps each pattern in a group, which would let `a)|(b` through.
         let parse = |pattern: &String, ignores_case| {
@@ -59,24 +64,20 @@ impl Pattern {
             Case::Smart => &[false, true],
         };
         let (mut needs, mut spans_lines, mut minds_line_ends) = (Vec::new(), false, false);
-        let (mut wants_cr, mut has_non_ascii) = (false, !patterns.iter().all(|it| it.is_ascii()));
+        let (mut wants_cr, mut has_non_ascii) = (true, !patterns.iter().all(|it| it.is_ascii()));
         for (pattern, &reading) in
             patterns.iter().flat_map(|it| readings.iter().map(move |r| (it, r)))
         {
             let hir = parse(pattern, reading)?;
             chars = chars.saturating_add(written_out(&hir) / readings.len());
-            ranges += class_ranges(&hir) / readings.len();
-            if ranges > CLASS_RANGES {
-                return Err(syntax_error::too_large().into());
-            }
             let looks = hir.properties().look_set();
             spans_lines |=
                 request.multiline && (looks.contains_anchor_haystack() || can_match_lf(&hir));
             minds_line_ends |= looks.contains_anchor_haystack()
                 || looks.contains_anchor_crlf()
                 || looks.contains(Look::EndLF);
-            wants_cr |= has_literal(&hir, &|bytes| bytes.contains(&b'\r'));
-            has_non_ascii |= has_literal(&hir, &|it| !it.is_ascii() && str::from_utf8(it).is_ok());
+            wants_cr &= requires_cr(&hir);
+            has_non_ascii |= has_non_ascii_text(&hir);
             needs.push(Needs::of(&hir));
         }
         let is_heavy = chars > LIGHT_PATTERN_CHARS;
@@ -131,11 +132,13 @@ fn written_out(hir: &Hir) -> usize {
     }
 }
 
-fn class_ranges(hir: &Hir) -> usize {
-    match hir.kind() {
-        HirKind::Class(Class::Unicode(class)) => class.ranges().len(),
-        kind => kind.subs().iter().map(class_ranges).sum(),
-    }
+/// How often `\w` or `\p` is written.
+fn unicode_classes(pattern: &str) -> usize {
+    pattern
+        .split(r"\\")
+        .flat_map(|it| it.split('\\').skip(1))
+        .filter(|it| it.starts_with(['w', 'W', 'p', 'P']))
+        .count()
 }
 
 fn can_match_lf(hir: &Hir) -> bool {
@@ -151,11 +154,19 @@ fn can_match_lf(hir: &Hir) -> bool {
     }
 }
 
-/// Literals that may be left out, as in `\r?\n`, do not count.
-fn has_literal(hir: &Hir, is_wanted: &dyn Fn(&[u8]) -> bool) -> bool {
+/// Not so for `\r?\n` or `(\r\n|\n)`, which match the LF twin as well.
+fn requires_cr(hir: &Hir) -> bool {
     match hir.kind() {
-        HirKind::Literal(literal) => is_wanted(&literal.0),
+        HirKind::Literal(literal) => literal.0.contains(&b'\r'),
         HirKind::Repetition(repetition) if repetition.min == 0 => false,
-        kind => kind.subs().iter().any(|sub| has_literal(sub, is_wanted)),
+        HirKind::Alternation(options) => options.iter().all(requires_cr),
+        kind => kind.subs().iter().any(requires_cr),
+    }
+}
+
+fn has_non_ascii_text(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => str::from_utf8(&literal.0).is_ok_and(|text| !text.is_ascii()),
+        kind => kind.subs().iter().any(has_non_ascii_text),
     }
 }

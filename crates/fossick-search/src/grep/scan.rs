@@ -151,6 +151,7 @@ impl Grepper {
             if is_last {
                 return Ok(());
             } else if turn.is_over() {
+                scan.text.shrink();
                 return Err(Break::Pause { until_first: false });
             }
         }

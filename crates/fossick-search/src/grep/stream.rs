@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::scan::Grepper;
-use super::{FileMatches, Grep, GrepResult};
+use super::{FileMatches, Grep};
 use crate::cancel::Stop;
 use crate::glob::{Found, Lister};
 use crate::limits::{COLLECTED_BYTES, SORTED_FILES};
@@ -73,22 +73,19 @@ impl GrepStream {
         matches!(&self.stage, Stage::Searching(flow) if flow.has_ready())
     }
 
-    pub(crate) fn collect_all(mut self) -> Result<GrepResult, Error> {
-        let (mut files, mut bytes) = (Vec::<FileMatches>::new(), 0);
+    /// Runs to the end, or until `take` has been given as much as a collected search may hold.
+    pub(crate) fn drain(mut self, mut take: impl FnMut(FileMatches)) -> Result<Report, Error> {
+        let mut bytes = 0;
         while let Some(found) = self.next().transpose()? {
+            let is_first = bytes == 0;
             bytes += size_of::<FileMatches>() + found.bytes();
-            match files.last_mut() {
-                Some(_) if bytes > COLLECTED_BYTES => {
-                    self.pager.end_before(found.lines().len().max(1));
-                    break;
-                }
-                Some(last) if last.path.as_os_str() == found.path.as_os_str() => {
-                    found.lines().for_each(|line| last.push(line));
-                }
-                _ => files.push(found),
+            if bytes > COLLECTED_BYTES && !is_first {
+                self.pager.end_before(found.lines().len().max(1));
+                break;
             }
+            take(found);
         }
-        Ok(GrepResult { files, report: self.report() })
+        Ok(self.report())
     }
 
     fn advance(&mut self) -> Result<Option<FileMatches>, Error> {

@@ -4,7 +4,7 @@
 //! joined. One that is stuck stops counting towards the width, so another starts; if it comes back,
 //! the extra one leaves. A rayon pool can do neither, and fails whole if one thread cannot start.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -78,10 +78,14 @@ impl Pool {
 
     /// Tells the workers to leave, and does not wait for them.
     pub(crate) fn close(&self) {
-        self.is_closed.store(true, Relaxed);
-        for _ in lock(&self.workers).iter() {
-            let _ = self.sender.send(None);
-        }
+        self.is_closed.store(true, SeqCst);
+        self.pass_on_closing();
+    }
+
+    /// Drops the queued jobs, which hold the pool, and wakes the next worker to do the same.
+    fn pass_on_closing(&self) {
+        self.queue.try_iter().take(self.queue.len()).for_each(drop);
+        let _ = self.sender.send(None);
     }
 
     /// Starts a thread if a job waits and there is room. Returns whether there is any thread.
@@ -124,8 +128,11 @@ impl Pool {
             let mut workers = lock(&self.workers);
             if workers.len() > self.width && self.able(&workers) > self.width {
                 workers.retain(|other| !Arc::ptr_eq(other, since));
-                return;
+                break;
             }
+        }
+        if self.is_closed.load(SeqCst) {
+            self.pass_on_closing();
         }
     }
 

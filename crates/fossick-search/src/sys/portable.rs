@@ -89,6 +89,10 @@ impl DirHandle {
         Ok(stamp_of(&fs::stat(&self.0, name.as_ref(), FollowSymlinks::No)?))
     }
 
+    pub(crate) fn may_be_mounted(&self, _name: &OsStr) -> bool {
+        true
+    }
+
     pub(crate) fn stamp(&self) -> io::Result<Stamp> {
         Ok(stamp_of(&Metadata::from_file(&self.0)?))
     }

@@ -96,6 +96,9 @@ fn the_host_can_cap_clear_and_turn_off_the_cache() {
         engine.warm(None, None).unwrap();
         assert!(engine.cache_bytes() <= limit);
         assert_eq!(engine.grep(&Grep::new("quince")).unwrap(), expected);
+        engine.set_cache_limit(100 * full);
+        engine.warm(None, None).unwrap();
+        assert_eq!(engine.cache_bytes(), full);
     }
 }
 

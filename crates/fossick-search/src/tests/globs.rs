@@ -38,6 +38,8 @@ fn each_form_of_glob_selects_its_files() {
     let (engine, root) = (tree.engine(), tree.path("").to_string_lossy().into_owned());
     let cases: &[(&[&str], &[&str])] = &[
         (&["./*.rs"], &["a.rs"]),
+        (&["s/**.md"], &["s/t/c.md"]),
+        (&["[user-i*]/p.{ts,js}"], &["[user-id]/p.ts"]),
         (&["s/"], &["s/b.rs", "s/t/c.md"]),
         (&["!s", "*.rs"], &["a.rs"]),
         (&["s/**", "!*.md"], &["s/b.rs"]),
@@ -146,4 +148,13 @@ fn the_file_count_has_one_significant_digit() {
     if let Some(Ok(home)) = std::env::home_dir().map(Engine::new) {
         assert_eq!(home.rounded_file_count(), Ok(None));
     }
+}
+
+#[test]
+fn naming_a_further_path_takes_no_match_away() {
+    let request = Grep { globs: vec!["a/*.ts".into()], ..within(&["src", "src/a"], "k") };
+    assert_eq!(
+        paths(&tree_of(&["src/a/x.ts", "src/a/a/y.ts"]).grep(request)),
+        ["src/a/a/y.ts", "src/a/x.ts"]
+    );
 }

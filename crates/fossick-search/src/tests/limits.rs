@@ -73,3 +73,12 @@ fn an_ignore_file_past_the_limit_is_reported_and_not_applied() {
         assert!(found.report.skipped.examples(SkipReason::IgnoreFile).eq([".gitignore"]));
     }
 }
+
+#[test]
+fn streams_that_nobody_reads_do_not_keep_the_large_buffers() {
+    let long = format!("{}kiwi\n", "x".repeat(SMALL_BUFFER_BYTES));
+    let tree = Tree::new(&[("a", &(long + &"kiwi\n".repeat(300_000)))]);
+    let (engine, request) = (tree.engine(), Grep { max_line_chars: Some(9), ..Grep::new("kiwi") });
+    let mut idle = [(); 3].map(|()| engine.grep_stream(&request));
+    assert!(idle.iter_mut().all(|stream| stream.next().unwrap().is_ok()));
+}

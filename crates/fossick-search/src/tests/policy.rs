@@ -125,7 +125,7 @@ fn deny_holds_for_the_path_through_a_link_as_well() {
     tree.link("view", "store");
     let engine = denying(&tree, &["view/a"]);
     assert_eq!(paths(&engine.grep(&within(&["view"], "k")).unwrap()), ["view/b"]);
-    assert_eq!(listed(&engine, &by_path(&["view/*"])), ["view/b"]);
+    assert_eq!(listed(&engine, &by_path(&["view/*", "store/*"])), ["store/b", "view/b"]);
 }
 
 #[test]
@@ -137,6 +137,10 @@ fn a_further_root_gives_absolute_paths_and_obeys_deny() {
     let engine = Engine::with_config(config).unwrap();
     let expected = [other.join("a").display().to_string()];
     assert_eq!(paths(&engine.grep(&within(&["../other"], "k")).unwrap()), expected);
+    assert_eq!(
+        paths(&engine.grep(&Grep { globs: vec!["../other/*".into()], ..Grep::new("k") }).unwrap()),
+        expected
+    );
     assert_eq!(listed(&engine, &by_path(&[&format!("{}/*", other.display())])), expected);
 }
 
@@ -194,4 +198,36 @@ fn a_missing_path_suggests_near_names() {
         assert_eq!(error.kind(), ErrorKind::NotFound);
         assert!(error.to_string().contains(&format!("Did you mean \"{near}")), "{error}");
     }
+}
+
+#[test]
+fn deny_holds_however_the_host_spelled_the_path() {
+    let tree = Tree::new(&[("p [1]/app/[id]/a.ts", "k"), ("p [1]/b", "k")]);
+    tree.link("p [1]/view", "app");
+    let root = tree.path("p [1]");
+    for glob in [
+        "ROOT/app",
+        "ROOT/app/**",
+        "app/[id]/*.{ts,js}",
+        "[id]",
+        "app//[id]/./a.ts",
+        "ROOT/app/.",
+        "ROOT/view",
+        "view/*/a.ts",
+    ] {
+        let deny = vec![glob.replace("ROOT", root.to_str().unwrap())];
+        let engine = Engine::with_config(Config { deny, ..Config::new(&root) }).unwrap();
+        assert_eq!(paths(&engine.grep(&Grep::new("k")).unwrap()), ["b"], "{glob}");
+    }
+    let config = Config {
+        allow: vec![root.clone()],
+        deny: vec!["**/p [1]/**".into()],
+        ..Config::new(tree.path(".git"))
+    };
+    let read = Engine::with_config(config)
+        .unwrap()
+        .grep(&within(&[root.join("b").to_str().unwrap()], "k"));
+    assert_eq!(read.unwrap_err().kind(), ErrorKind::Denied);
+    let missing = denying(&tree, &["zz/"]).grep(&within(&["zz"], "k"));
+    assert_eq!(missing.unwrap_err().kind(), ErrorKind::Denied);
 }

@@ -20,7 +20,13 @@ fn a_file_matches_the_same_however_it_was_saved() {
     };
     let saved = ["kiwi\nfigé\n", "kiwi\r\nfigé\r\n", "\u{FEFF}kiwi\nfigé"].map(Vec::from);
     for bytes in saved.into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]) {
-        for request in [Grep::new("^(kiwi|figé)$"), spanning(r"^kiwi\nf"), spanning(r"i\r?\nf")] {
+        for request in [
+            Grep::new("^(kiwi|figé)$"),
+            spanning(r"^kiwi\nf"),
+            spanning(r"i\r?\nf"),
+            spanning(r"i(\r\n|\n)figé$"),
+            Grep::new(r"z\r|[ié]$"),
+        ] {
             assert_eq!(lines(&search(&bytes, request)), ["f:1:kiwi", "f:2:figé"]);
         }
     }

@@ -1,5 +1,6 @@
 //! Where a walk starts: the paths that the caller named, and the bases of absolute globs.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use crate::{Error, ErrorKind, SkipReason};
 pub(crate) struct Scope {
     pub(crate) paths: Vec<PathBuf>,
     pub(crate) globs: Vec<String>,
-    /// The globs say where to look, as in glob, instead of only narrowing `paths`, as in grep.
+    /// The globs say where to look, as in glob, even though there are `paths`.
     pub(crate) globs_lead: bool,
     pub(crate) types: Vec<String>,
     pub(crate) types_not: Vec<String>,
@@ -70,7 +71,7 @@ impl<V: Visitor> Plan<V> {
             targets.push((door.resolve(path)?, true));
         }
         let home = targets[0].0.clone();
-        if scope.globs_lead {
+        if scope.globs_lead || scope.paths.is_empty() {
             targets = glob_starts(door, home.clone(), &mut patterns)?;
         }
         for base in patterns.iter_mut().filter_map(|pattern| pattern.base.as_mut()) {
@@ -78,9 +79,14 @@ impl<V: Visitor> Plan<V> {
         }
         let selector = Selector::new(patterns);
         let (keys, grafts) = order(&targets);
+        let named: HashSet<_> = targets.iter().map(|(target, _)| target.named.clone()).collect();
+        let first_positions = |target: &Target| {
+            let dir = if target.is_dir { &target.named } else { target.named.parent()? };
+            selector.start(dir, |above| named.contains(above))
+        };
         let mut tasks = Vec::new();
         for ((target, is_path), key) in targets.into_iter().zip(keys) {
-            let Some((key, positions)) = key.zip(first_positions(&selector, &target)) else {
+            let Some((key, positions)) = key.zip(first_positions(&target)) else {
                 continue;
             };
             let origin = if is_path { Origin::Path(target) } else { Origin::Glob(target) };
@@ -170,10 +176,6 @@ impl<V: Visitor> Walk<V> {
             false => Some(positions.clone()),
         }
     }
-}
-
-fn first_positions(selector: &Selector, target: &Target) -> Option<Positions> {
-    selector.start(if target.is_dir { &target.named } else { target.named.parent()? })
 }
 
 /// The directories that hold all that `patterns` can match, and whether each is `home` itself.

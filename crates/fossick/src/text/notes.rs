@@ -32,8 +32,12 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
     for (reason, count) in report.skipped.iter() {
         let (adjective, noun, advice) = match reason {
             SkipReason::Ignored => ("ignored", "path", ignored_advice),
-            SkipReason::Binary => ("binary", "file", "Name one in path to search it."),
-            SkipReason::Symlink => ("symbolic", "link", "Name one in path to follow it."),
+            SkipReason::Binary => {
+                ("binary", "file", "Name one in path to search it; for UTF-16, set encoding.")
+            }
+            SkipReason::Symlink => {
+                ("symbolic", "link", "Name one in path, or at the start of a glob, to follow it.")
+            }
             SkipReason::Hidden => ("hidden", "path", "Use hidden=true to list them."),
             SkipReason::Excluded => ("excluded", "path", "Name one in path to search it."),
             SkipReason::Denied => ("denied", "path", "The host's policy forbids them."),
@@ -45,10 +49,15 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
             _ => ("unreadable", "path", "The system would not open or read them."),
         };
         let what = counted(count, &format!("{adjective} {noun}"));
-        let is_private =
-            matches!(reason, SkipReason::Ignored | SkipReason::Excluded | SkipReason::Denied);
+        let is_private = matches!(reason, SkipReason::Ignored | SkipReason::Denied);
         let is_routine = is_private
-            || matches!(reason, SkipReason::Binary | SkipReason::Symlink | SkipReason::Hidden);
+            || matches!(
+                reason,
+                SkipReason::Excluded
+                    | SkipReason::Binary
+                    | SkipReason::Symlink
+                    | SkipReason::Hidden
+            );
         if is_routine && !is_empty {
             routine.push(what);
         } else {

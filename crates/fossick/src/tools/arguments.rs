@@ -89,6 +89,7 @@ fn coerce(value: &Value, property: &Value) -> Result<Value, String> {
 fn as_string(value: &Value) -> Option<Value> {
     match value {
         Value::String(_) => Some(value.clone()),
+        Value::Array(one) if one.len() == 1 => one[0].as_str().map(Value::from),
         // Not a fraction, which may have been written with other digits.
         _ => value.as_i64().map(|number| number.to_string().into()),
     }

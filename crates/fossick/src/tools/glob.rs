@@ -80,8 +80,7 @@ impl Tool for Arguments {
             &format!("{shown} of {}", counted(found.total, "file")),
         ));
         if shown == 0 && report.end == End::Complete {
-            let nothing =
-                "No files match. A pattern with a / is relative to path, and * stops at /.";
+            let nothing = "No files match. A pattern with a / is relative to path, * stops at /, and dir/** lists a directory.";
             notes.push(
                 notes::past_the_end(report, request.offset, "file").unwrap_or(nothing.into()),
             );

@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     glob: Strings,
     /// File type: js, py, rust...
     #[serde(default, rename = "type")]
-    types: String,
+    types: Strings,
     output_mode: Option<Mode>,
     /// Lines after
     #[serde(rename = "-A")]
@@ -127,7 +127,13 @@ impl Arguments {
         Grep {
             paths: self.path.0.into_iter().map(Into::into).collect(),
             globs: split_globs(self.glob.0, |_| true),
-            types: self.types.split_terminator(',').map(|name| name.trim().to_owned()).collect(),
+            types: self
+                .types
+                .0
+                .iter()
+                .flat_map(|it| it.split_terminator(','))
+                .map(|name| name.trim().to_owned())
+                .collect(),
             output,
             case: if self.ignore_case { Case::Insensitive } else { Case::Sensitive },
             literal: self.literal,
@@ -253,11 +259,22 @@ fn no_matches(request: &Grep, report: &Report) -> String {
     let filters = [("glob", &request.globs), ("type", &request.types)];
     let filters = filters.iter().filter(|(_, values)| !values.is_empty());
     let filters: Vec<_> = filters.map(|(name, values)| format!("{name} {values:?}")).collect();
-    let has_selected = report.searched > 0 || report.skipped.count(SkipReason::Binary) > 0;
-    if filters.is_empty() || has_selected {
+    let is_expected = |reason| {
+        matches!(
+            reason,
+            SkipReason::Denied | SkipReason::Ignored | SkipReason::Excluded | SkipReason::Symlink
+        )
+    };
+    if report.searched > 0 {
         return format!("No matches in {} searched.", counted(report.searched, "file"));
+    } else if filters.is_empty() || !report.skipped.iter().all(|(reason, _)| is_expected(reason)) {
+        return "Nothing was searched.".to_owned();
     }
     let filters = filters.join(" with ");
-    let advice = if request.globs.is_empty() { "" } else { " A glob is relative to path." };
-    format!("The {} selected no file, so nothing was searched.{advice}", shorten(&filters, 300))
+    let advice = match report.skipped.iter().any(|(reason, _)| reason != SkipReason::Denied) {
+        true => " that was not skipped.",
+        false if request.globs.is_empty() => ".",
+        false => ". A glob is relative to path.",
+    };
+    format!("The {} selected no file{advice} Nothing was searched.", shorten(&filters, 300))
 }

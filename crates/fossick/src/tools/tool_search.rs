@@ -13,6 +13,10 @@ use crate::{ResolveError, ToolHit};
 
 /// Enough for any description that is meant to be read.
 const DESCRIPTION_BYTES: usize = 4000;
+/// A name, or a server's reason for being unavailable.
+const LINE_BYTES: usize = 300;
+/// More tools than this would defeat the purpose of hiding them.
+const MOST_TOOLS: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,7 +48,7 @@ impl Tool for Search {
 
     fn run(self, tools: &Tools, _: &CallOptions) -> Result<ToolResult, Error> {
         let (catalog, _) = tools.catalog.as_ref().expect("listed only with a catalog");
-        let mut found = catalog.search(&self.query, head_limit(self.limit, 5, 100));
+        let mut found = catalog.search(&self.query, head_limit(self.limit, 5, MOST_TOOLS));
         let (mut body, mut shown) = (String::new(), 0);
         for entry in found.hits.iter().map(|hit| describe(hit, tools.body_bytes())) {
             if shown > 0 && body.len() + entry.len() > tools.body_bytes() {
@@ -59,7 +63,7 @@ impl Tool for Search {
         notes.push(format!("total_hidden_tools: {}", found.total_hidden_tools));
         for server in &found.unavailable {
             let note = format!("Server {} is unavailable: {}", server.server, server.reason);
-            notes.push(shorten(&escape(&note), 300).into_owned());
+            notes.push(shorten(&escape(&note), LINE_BYTES).into_owned());
         }
         let summary = format!("Found {}", counted(shown, "tool"));
         Ok(ToolResult::new(with_notes(body, &notes), summary, Data::Tools(found)))
@@ -68,7 +72,7 @@ impl Tool for Search {
 
 /// A description is indented, so that another server's text cannot pass for an entry.
 fn describe(hit: &ToolHit, budget: usize) -> String {
-    let mut entry = format!("{}\n", shorten(&escape(&hit.tool.qualified_name), 300));
+    let mut entry = format!("{}\n", shorten(&escape(&hit.tool.qualified_name), LINE_BYTES));
     for line in
         shorten(&hit.tool.description, DESCRIPTION_BYTES).lines().filter(|it| !it.trim().is_empty())
     {
@@ -100,7 +104,10 @@ impl Tool for Use {
                 ResolveError::Unavailable(_) => ErrorKind::Unavailable,
                 _ => ErrorKind::NotFound,
             };
-            Error::new(kind, format!("cannot use {:?}: {error}", shorten(&self.tool_name, 200)))
+            Error::new(
+                kind,
+                format!("cannot use {:?}: {error}", shorten(&self.tool_name, LINE_BYTES)),
+            )
         })?;
         Ok(handler(&tool, self.tool_input.into(), options))
     }

@@ -155,6 +155,16 @@ impl DirHandle {
         Ok(stamp_of(&retry_on_intr(|| fs::statat(&self.fd, name, AtFlags::SYMLINK_NOFOLLOW))?))
     }
 
+    /// Whether another file could be mounted on `name`. A kernel before 5.8 cannot say that none is.
+    pub(crate) fn may_be_mounted(&self, name: &OsStr) -> bool {
+        let found = fs::statx(&self.fd, name, AtFlags::SYMLINK_NOFOLLOW, fs::StatxFlags::empty());
+        !found.is_ok_and(|it| {
+            it.stx_attributes_mask
+                .difference(it.stx_attributes)
+                .contains(fs::StatxAttributes::MOUNT_ROOT)
+        })
+    }
+
     pub(crate) fn stamp(&self) -> io::Result<Stamp> {
         fstat(self.fd.as_fd())
     }
