@@ -1,5 +1,5 @@
 // fff.mjs PREFIX: indexes the current directory with the fff that is installed under PREFIX. For
-// each line `[pattern, ignoresCase]` on stdin, it prints `[milliseconds, sawTheEdit]`.
+// each line `[pattern, ignoresCase]` on stdin, it prints the milliseconds taken.
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
@@ -21,9 +21,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     maxMatchesPerFile: 1_000_000,
   });
   const elapsed = performance.now() - start;
-  /** @type {{fileName: string}[]} */
-  const items = found.value.items;
-  const sawTheEdit = items.some((item) => item.fileName === "fossick_bench.c");
-  process.stdout.write(`${JSON.stringify([elapsed, sawTheEdit])}\n`);
+  if (!found.ok) throw new Error(found.error);
+  process.stdout.write(`${elapsed}\n`);
 }
 finder.destroy();

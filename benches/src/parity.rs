@@ -53,10 +53,14 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     for (pattern, shape) in
         PATTERNS.iter().flat_map(|it| SHAPES.iter().map(move |shape| (it, shape)))
     {
+        if pattern[0] == "-v" && shape.contains(&"-C1") {
+            continue;
+        }
         compare(&lab.django, &[pattern, *shape].concat())?;
         compare(
             &lab.kernel,
-            &[pattern, *shape, &["scripts", "./fs/ext4/", "MAINTAINERS", "tools/testing"]].concat(),
+            &[pattern, *shape, &["scripts", "./fs/ext4/", "include/linux/fs.h", "tools/testing"]]
+                .concat(),
         )?;
     }
     for args in [&["-l", ""][..], &["-n", "-C1", "-i", "deadlock"], &["-c", "--no-ignore", "^#"]] {

@@ -55,8 +55,8 @@ impl Drop for Edited {
     }
 }
 
-/// The milliseconds that fff takes, by its own process's clock, and whether it saw the edit.
-fn ask(fff: &mut Peer, pattern: &str, ignores_case: bool) -> Result<(f64, bool)> {
+/// The milliseconds that fff takes, by its own process's clock.
+fn ask(fff: &mut Peer, pattern: &str, ignores_case: bool) -> Result<f64> {
     Ok(serde_json::from_str(&fff.ask(&serde_json::json!([pattern, ignores_case]).to_string())?)?)
 }
 
@@ -88,7 +88,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     node.arg(Lab::peer_script("fff.mjs")).arg(lab.data.join("node"));
     let mut fff = Peer::start(node)?;
     ask(&mut fff, "answered_once_it_has_its_index", false)?;
-    let (mut to_rg, mut to_fff, mut edits_seen) = (Vec::new(), Vec::new(), 0);
+    let (mut to_rg, mut to_fff) = (Vec::new(), Vec::new());
     for (kind, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
         let mut times = [const { Vec::new() }; 3];
         for pattern in patterns {
@@ -103,8 +103,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
                 sorted_lines(&printed(&found)) == sorted_lines(&expected),
                 "{pattern}: the answers differ"
             );
-            let (theirs, saw_edit) = ask(&mut fff, pattern, *ignores_case)?;
-            edits_seen += usize::from(saw_edit);
+            let theirs = ask(&mut fff, pattern, *ignores_case)?;
             times.iter_mut().zip([ours, rg, theirs]).for_each(|(times, time)| times.push(time));
             to_rg.push(rg / ours);
             to_fff.push(theirs / ours);
@@ -118,10 +117,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     }
     drop(fff);
     at_least("rg ÷ ours, geometric mean", geometric_mean(&to_rg), if watch { 30.0 } else { 7.0 });
-    println!(
-        "fff ÷ ours, geometric mean: {:.2}; it found the edit in {edits_seen} queries",
-        geometric_mean(&to_fff)
-    );
+    println!("fff ÷ ours, geometric mean: {:.2}", geometric_mean(&to_fff));
     if watch {
         at_least("fff ÷ ours, worst query", to_fff.into_iter().fold(f64::MAX, f64::min), 1.0);
     }

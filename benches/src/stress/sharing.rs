@@ -27,6 +27,15 @@ fn census() -> Result<(f64, usize)> {
     Ok((own_status("Threads")?, fs::read_dir("/proc/self/fd")?.count()))
 }
 
+/// What is allocated and not freed. Resident memory also drifts with the allocator's spare room.
+#[allow(unsafe_code, reason = "only the allocator knows")]
+fn live_megabytes() -> f64 {
+    std::thread::sleep(Duration::from_millis(200));
+    // SAFETY: it takes no argument, and only reads the allocator's counters under their locks.
+    let heap = unsafe { libc::mallinfo2() };
+    (heap.uordblks + heap.hblkhd) as f64 / 1e6
+}
+
 fn crowd(lab: &Lab) -> Result<()> {
     let tree = lab.scratch()?;
     for index in 0..600 {
@@ -40,7 +49,7 @@ fn crowd(lab: &Lab) -> Result<()> {
     let before = census()?;
     let engine = Engine::with_config(Config { watch: true, ..Config::new(tree.path()) })?;
     let expected = WORDS.map(|word| engine.grep(&Grep::new(word)).expect("a quiet search works"));
-    let mut resident = Vec::new();
+    let mut live = Vec::new();
     for round in 0..3 {
         let until = Instant::now() + Duration::from_secs(20);
         let calls = std::thread::scope(|scope| {
@@ -54,13 +63,13 @@ fn crowd(lab: &Lab) -> Result<()> {
                 .map(|caller| caller.join().expect("no panic"))
                 .sum::<Result<usize>>()
         })?;
-        resident.push(own_megabytes("VmRSS")?);
+        let (now, resident) = (live_megabytes(), own_megabytes("VmRSS")?);
         println!(
-            "64 threads for 20 s: {calls} calls, all right; {:.0} MB resident",
-            resident[round as usize]
+            "64 threads for 20 s: {calls} calls, all right; {now:.1} MB live, {resident:.0} MB resident"
         );
+        live.push(now);
     }
-    at_most("MB gained over the last 40 s", resident[2] - resident[0], 10.0);
+    at_most("live MB gained over the last 40 s", live[2] - live[0], 1.0);
     drop(engine);
     ensure!(census()? == before, "a thread or a descriptor leaked");
     println!("no thread or descriptor is left");

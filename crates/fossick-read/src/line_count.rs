@@ -10,6 +10,8 @@ use crate::job::Stop;
 
 /// Few system calls, yet still in the processor's cache when its line ends are counted.
 const BLOCK_BYTES: usize = 256 << 10;
+/// On some processors the kernel copies several times faster to the start of a cache line.
+const ALIGN: usize = 64;
 /// Less is counted faster than a thread starts.
 const MIN_SHARE_BYTES: u64 = 4 << 20;
 /// Memory is no faster for more readers, and each holds a block.
@@ -42,8 +44,10 @@ impl Count {
         let (mut count, mut block) = (Self::default(), Vec::new());
         while count.line_ends + 1 < last_line && !bytes.is_empty() {
             stop.check()?;
-            block.resize((bytes.end - bytes.start).min(BLOCK_BYTES as u64) as usize, 0);
-            let read = read_at(file, &mut block, bytes.start)?;
+            let length = (bytes.end - bytes.start).min(BLOCK_BYTES as u64) as usize;
+            block.resize(length + ALIGN, 0);
+            let start = block.as_ptr().addr().wrapping_neg() % ALIGN;
+            let read = read_at(file, &mut block[start..][..length], bytes.start)?;
             let Some(&last) = read.last() else { break };
             count.marks.push(Mark { byte: bytes.start, line: count.line_ends + 1 });
             count.line_ends += bytecount::count(read, b'\n') as u64;

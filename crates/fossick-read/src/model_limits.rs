@@ -1,6 +1,6 @@
 //! The size of image that models accept, and the JPEG ladder that gets there.
 
-use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
+use jpeg_encoder::{ColorType, Encoder, ImageBuffer, JpegColorType, SamplingFactor};
 
 use crate::{Error, ErrorKind, Size};
 
@@ -25,6 +25,28 @@ pub(crate) fn scaled(width: f64, height: f64, scale: f64) -> Size {
     Size { width: pixels(width), height: pixels(height) }
 }
 
+/// The encoder's own source of grey rows copies them a byte at a time.
+struct Grey<'a>(&'a [u8], Size);
+
+impl ImageBuffer for Grey<'_> {
+    fn get_jpeg_color_type(&self) -> JpegColorType {
+        JpegColorType::Luma
+    }
+
+    fn width(&self) -> u16 {
+        self.1.width as u16
+    }
+
+    fn height(&self) -> u16 {
+        self.1.height as u16
+    }
+
+    fn fill_buffers(&self, y: u16, buffers: &mut [Vec<u8>; 4]) {
+        let width = self.1.width as usize;
+        buffers[0].extend_from_slice(&self.0[usize::from(y) * width..][..width]);
+    }
+}
+
 /// Encodes at the best quality that fits. `size` is within the limits.
 pub(crate) fn encode_jpeg(pixels: &[u8], size: Size, color: ColorType) -> Result<Vec<u8>, Error> {
     let mut data = Vec::new();
@@ -33,9 +55,11 @@ pub(crate) fn encode_jpeg(pixels: &[u8], size: Size, color: ColorType) -> Result
         let mut encoder = Encoder::new(&mut data, quality);
         encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
         encoder.set_chroma_subsampling_method(jpeg_encoder::ChromaSubsamplingMethod::Average);
-        encoder
-            .encode(pixels, size.width as u16, size.height as u16, color)
-            .map_err(|error| Error::corrupt("image", error))?;
+        let encoded = match color {
+            ColorType::Luma => encoder.encode_image(Grey(pixels, size)),
+            _ => encoder.encode(pixels, size.width as u16, size.height as u16, color),
+        };
+        encoded.map_err(|error| Error::corrupt("image", error))?;
         if data.len() <= MAX_ENCODED_BYTES {
             return Ok(data);
         }

@@ -147,8 +147,11 @@ fn render<'a>(
     let pixmap = hayro::render(run.page, cache, run.settings, &RenderSettings::default(), &canvas);
     let size = Size { width: pixmap.width().into(), height: pixmap.height().into() };
     // Most pages have no colour, and grey is encoded in half the time.
-    let data = if pixmap.data().iter().all(|pixel| pixel.r == pixel.g && pixel.g == pixel.b) {
-        let grey: Vec<u8> = pixmap.data().iter().map(|pixel| pixel.g).collect();
+    // As whole words and with no early exit, both passes use vector instructions.
+    let pixels =
+        || pixmap.data_as_u8_slice().as_chunks().0.iter().map(|it| u32::from_le_bytes(*it));
+    let data = if pixels().fold(0, |unlike, pixel| unlike | (pixel ^ pixel >> 8)) & 0xFFFF == 0 {
+        let grey: Vec<u8> = pixels().map(|pixel| pixel as u8).collect();
         encode_jpeg(&grey, size, ColorType::Luma)?
     } else {
         encode_jpeg(pixmap.data_as_u8_slice(), size, ColorType::Rgba)?
