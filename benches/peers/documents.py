@@ -12,7 +12,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-WORDS = "tide harbour the of and mooring chart depth a beacon current to shoal in estuary".split()
+TEXT = "tide harbour the of and mooring chart depth a beacon current to shoal in estuary"
+WORDS = TEXT.split()
 LIMITS = (1182, 886)
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 
 import fossick
-import rgapi
+import rgapi  # type: ignore[import-not-found]  # Only the benchmarks install it.
 
 ENGINE = fossick.Engine(".", cache_limit=0)
 

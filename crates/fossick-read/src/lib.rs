@@ -52,6 +52,10 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
 
+// `zip` inflates with it. It is a dependency of ours to choose its pure-Rust backend.
+#[cfg(feature = "office")]
+use flate2 as _;
+
 pub use chunks::chunks;
 pub use error::{Error, ErrorKind};
 pub use output::{Gaps, Image, Kind, NextPages, Outcome, Page, Part, Position, Size};

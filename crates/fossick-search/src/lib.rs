@@ -45,6 +45,9 @@ mod tests;
 mod text;
 mod walk;
 
+// `ignore` matches with it. It is a dependency of ours to set its lowest version.
+use globset as _;
+
 pub use cancel::CancelToken;
 pub use config::Config;
 pub use engine::Engine;

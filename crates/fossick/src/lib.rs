@@ -10,8 +10,8 @@
 //!
 //! let tools = Tools::new(Engine::new(env!("CARGO_MANIFEST_DIR"))?);
 //! let for_the_model = tools.definitions(Format::Anthropic);
-//! let result = tools.call("glob", &json!({"pattern": "Cargo.toml"}));
-//! assert_eq!(result.text, "Cargo.toml");
+//! let result = tools.call("glob", &json!({"pattern": "src/lib.rs"}));
+//! assert_eq!(result.text, "src/lib.rs");
 //! # Ok::<(), fossick::Error>(())
 //! ```
 

@@ -19,6 +19,7 @@ use fossick_read::{Error, ErrorKind, Outcome, Part, Request};
 
 struct Answer {
     body: String,
+    #[allow(dead_code, reason = "only the tests of optional formats read it")]
     parts: Vec<Part>,
     outcome: Outcome,
 }
