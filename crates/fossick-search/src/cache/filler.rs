@@ -1,7 +1,7 @@
 //! The one thread that builds filters. It starts when a call wishes for one, keeps out of the way
 //! of calls, and ends when there is nothing left to learn.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::convert::Infallible;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,13 +37,36 @@ pub(super) struct Wishes {
     now: VecDeque<Arc<Path>>,
     /// Directories with files that had only just changed, and when to try those once more.
     later: VecDeque<(Instant, Arc<Path>)>,
+    /// What is in each queue. A directory that keeps changing is wished for by every call.
+    in_now: HashSet<Arc<Path>>,
+    in_later: HashSet<Arc<Path>>,
     has_thread: bool,
     is_working: bool,
 }
 
 impl Wishes {
     pub(super) fn clear(&mut self) {
-        (self.now, self.later) = Default::default();
+        (self.now, self.later, self.in_now, self.in_later) = Default::default();
+    }
+
+    fn add(&mut self, dir: Arc<Path>) {
+        if self.in_now.insert(dir.clone()) {
+            self.now.push_back(dir);
+        }
+    }
+
+    fn add_retry(&mut self, dir: Arc<Path>) {
+        if self.in_later.insert(dir.clone()) {
+            self.later.push_back((Instant::now() + SETTLING_TIME + TICK, dir));
+        }
+    }
+
+    /// The next directory, and whether this is its second try.
+    fn take(&mut self) -> Option<(Arc<Path>, bool)> {
+        match self.later.pop_front_if(|(when, _)| *when <= Instant::now()) {
+            Some((_, dir)) => Some((self.in_later.take(&dir)?, true)),
+            None => Some((self.in_now.take(&self.now.pop_front()?)?, false)),
+        }
     }
 }
 
@@ -82,7 +105,7 @@ impl Cache {
 
 pub(super) fn enqueue(parts: &Arc<Parts>, dir: Arc<Path>) {
     let mut wishes = lock(&parts.cache.wishes);
-    wishes.now.push_back(dir);
+    wishes.add(dir);
     if !wishes.has_thread {
         let own = parts.clone();
         let thread = std::thread::Builder::new().name("fossick-cache".into());
@@ -116,9 +139,7 @@ impl<'a> Filler<'a> {
             if !cache.is_on() {
                 wishes.clear();
             }
-            let due = wishes.later.pop_front_if(|(when, _)| *when <= Instant::now());
-            let next =
-                due.map(|(_, dir)| (dir, true)).or_else(|| Some((wishes.now.pop_front()?, false)));
+            let next = wishes.take();
             wishes.is_working = next.is_some();
             wishes.has_thread = next.is_some() || !wishes.later.is_empty();
             let has_thread = wishes.has_thread;
@@ -128,9 +149,7 @@ impl<'a> Filler<'a> {
                     // After a failure or a panic, the files are simply searched.
                     let filled = catch_unwind(AssertUnwindSafe(|| self.fill(&dir)));
                     if matches!(filled, Ok(Some(false))) && !is_retry {
-                        lock(&cache.wishes)
-                            .later
-                            .push_back((Instant::now() + SETTLING_TIME + TICK, dir));
+                        lock(&cache.wishes).add_retry(dir);
                     }
                 }
                 None if has_thread => std::thread::sleep(REST),
@@ -252,5 +271,20 @@ impl<'a> Filler<'a> {
             self.rested = Instant::now();
         }
         self.parts.cache.is_on().then_some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_directory_waits_once_however_often_it_is_wished_for() {
+        let (mut wishes, dir) = (Wishes::default(), Arc::<Path>::from(Path::new("d")));
+        (0..3).for_each(|_| wishes.add(dir.clone()));
+        assert_eq!([wishes.take(), wishes.take()], [Some((dir.clone(), false)), None]);
+        wishes.add(dir.clone());
+        (0..3).for_each(|_| wishes.add_retry(dir.clone()));
+        assert_eq!((wishes.now.len(), wishes.later.len()), (1, 1));
     }
 }
