@@ -1,19 +1,18 @@
 //! What the model is told.
 
-use fossick::{Catalog, Format, ToolResult};
+use fossick::{Catalog, Engine, Format, ToolResult, Tools};
 use serde_json::json;
 
 use crate::{Answer, Project};
 
 #[test]
 fn every_example_in_a_description_runs_and_finds_something() {
-    let project =
-        Project::new(&[("src/ui/a.tsx", "interface{}\nstruct {\n  name"), ("app.log", "last")]);
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/examples");
     let catalog = Catalog::default();
     catalog
         .set_server("tracker", serde_json::from_value(json!([{"name": "create_issue"}])).unwrap());
-    let tools =
-        project.tools().with_catalog(catalog, |_, input, _| ToolResult::text(input.to_string()));
+    let tools = Tools::new(Engine::new(root).unwrap())
+        .with_catalog(catalog, |_, input, _| ToolResult::text(input.to_string()));
     for definition in tools.definitions(Format::Mcp) {
         let examples: Vec<_> =
             definition["description"].as_str().unwrap().split('`').skip(1).step_by(2).collect();
