@@ -8,6 +8,7 @@ mod malformed;
 mod mock;
 mod raw;
 mod servers;
+mod servers_file;
 mod tools;
 mod workspace;
 
@@ -42,7 +43,8 @@ fn main() -> ExitCode {
     if let Ok(behaviour) = std::env::var(mock::BEHAVIOUR) {
         return mock::run(&behaviour);
     }
-    let trials = [tools::trials, malformed::trials, servers::trials, lifetime::trials];
+    let trials =
+        [tools::trials, malformed::trials, servers::trials, servers_file::trials, lifetime::trials];
     let trials = trials.iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }

@@ -141,6 +141,9 @@ impl Mock {
         let bytes = params["arguments"]["bytes"].as_u64().unwrap_or(4);
         Some(match params["name"].as_str()? {
             "answer" => params["arguments"].clone(),
+            "surroundings" if params["arguments"]["variable"].is_string() => {
+                say(format!("{:?}", std::env::var(params["arguments"]["variable"].as_str()?).ok()))
+            }
             "surroundings" => {
                 let cwd = std::env::current_dir().unwrap();
                 let args: Vec<_> = std::env::args().skip(1).collect();

@@ -128,7 +128,7 @@ async fn each_faulty_server_is_named_and_costs_the_others_nothing() {
     assert_eq!(text(&client.call("glob", json!({"pattern": "*.txt"})).await), "notes.txt");
     for (server, reason) in [
         ("remote", "only stdio servers"),
-        ("mistyped", "`command` and `cwd` must be"),
+        ("mistyped", "`env` must be an object"),
         ("missing", "cannot start"),
         ("homeless", "cannot start \"anything\": its `cwd`"),
         ("crashes", "it "),

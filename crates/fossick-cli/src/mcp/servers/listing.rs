@@ -13,6 +13,7 @@ use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 use tokio::time::{Instant, sleep_until};
 
+use super::config::ToolFilter;
 use super::{Servers, log};
 
 /// Far more than any real server has. These two end a list whose cursors never do.
@@ -36,6 +37,7 @@ struct Page {
 pub(super) async fn follow(
     servers: &Servers,
     name: &str,
+    filter: &ToolFilter,
     peer: &Peer<RoleClient>,
     mut changes: watch::Receiver<()>,
     indexing: &Arc<Mutex<()>>,
@@ -44,7 +46,11 @@ pub(super) async fn follow(
         let next_list = Instant::now() + RELIST_PAUSE;
         changes.mark_unchanged();
         match servers.await_reply(name, "tools/list", list(name, peer)).await {
-            Ok(tools) => index(servers, name, tools, indexing).await,
+            Ok(mut tools) => {
+                // What is not in the catalog cannot be found, suggested or called.
+                tools.retain(|tool| filter.allows(name, &tool.name));
+                index(servers, name, tools, indexing).await;
+            }
             Err(reason) => servers.report(name, format!("cannot list its tools: {reason}")),
         }
         // A list that is already stale is still awaited, but no longer than it first was.

@@ -1,10 +1,10 @@
 //! The servers of `--servers`, whose tools are offered through `search_tool` and `use_tool`.
 //!
-//! Each of the file's `entries` gets a `supervisor` task, which runs its `process` and keeps its
+//! Each entry of the `config` gets a `supervisor` task, which runs its `process` and keeps its
 //! `listing` in the catalog. `relay` passes a call on, and `answer` fits what comes back to a model.
 
 mod answer;
-mod entries;
+mod config;
 mod listing;
 mod process;
 mod relay;
@@ -22,8 +22,8 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use entries::Entry;
-pub(super) use entries::read_entries;
+use config::Entry;
+pub(super) use config::read_entries;
 
 /// How long a search waits for a list that is on its way. It is counted from the server's start or
 /// its news of a change, so one that hangs delays only the first searches.

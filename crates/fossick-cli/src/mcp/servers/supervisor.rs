@@ -11,7 +11,7 @@ use rmcp::{ClientHandler, RoleClient};
 use tokio::sync::{Mutex, watch};
 use tokio::time::timeout;
 
-use super::entries::Launch;
+use super::config::{Launch, ToolFilter};
 use super::process::{Pipes, Process};
 use super::surrogates::Mended;
 use super::{Servers, listing};
@@ -43,11 +43,12 @@ pub(super) async fn supervise(servers: Servers, name: String, launch: Launch) {
         let (mut process, pipes) = match Process::start(&launch) {
             Ok(started) => started,
             Err(error) => {
-                servers.report(&name, format!("cannot start {:?}: {error}", launch.command));
+                servers
+                    .report(&name, format!("cannot start {:?}: {error}", launch.written_command));
                 break;
             }
         };
-        let ending = attend(&servers, &name, &mut process, pipes, lifecycle).await;
+        let ending = serve(&servers, &name, &launch.tools, &mut process, pipes, lifecycle).await;
         let reason = match ending {
             Ending::Refused(reason) if refusal.is_none() => {
                 refusal = Some(reason);
@@ -79,9 +80,10 @@ pub(super) async fn supervise(servers: Servers, name: String, launch: Launch) {
 }
 
 /// Serves the server's tools until something ends it. Its input is then closed.
-async fn attend(
+async fn serve(
     servers: &Servers,
     name: &str,
+    filter: &ToolFilter,
     process: &mut Process,
     pipes: Pipes,
     lifecycle: ClientLifecycleMode,
@@ -93,7 +95,7 @@ async fn attend(
     };
     let indexing = Arc::default();
     let ending = tokio::select! {
-        ending = converse(servers, name, pipes, lifecycle, &indexing) => ending,
+        ending = converse(servers, name, filter, pipes, lifecycle, &indexing) => ending,
         () = exited => Ending::Disconnected,
         () = servers.0.stopping.cancelled() => return Ending::Stopped,
     };
@@ -105,6 +107,7 @@ async fn attend(
 async fn converse(
     servers: &Servers,
     name: &str,
+    filter: &ToolFilter,
     (output, input): Pipes,
     lifecycle: ClientLifecycleMode,
     indexing: &Arc<Mutex<()>>,
@@ -128,7 +131,7 @@ async fn converse(
     tokio::select! {
         biased;
         _ = running.waiting() => Ending::Disconnected,
-        never = listing::follow(servers, name, &peer, changes, indexing) => match never {},
+        never = listing::follow(servers, name, filter, &peer, changes, indexing) => match never {},
         never = listing::subscribe(&peer, &list_changed) => match never {},
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
-use super::entries::Launch;
+use super::config::Launch;
 use family::Family;
 
 /// How long a server has to act on each request to end. Our own host is waiting meanwhile.
@@ -24,12 +24,18 @@ pub(super) struct Process(Family);
 impl Process {
     pub(super) fn start(launch: &Launch) -> io::Result<(Self, Pipes)> {
         let mut command = family::command(&launch.command);
-        command.args(launch.args.iter().flatten()).envs(launch.env.iter().flatten());
+        command.args(&launch.args);
+        for (name, value) in &launch.env {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::inherit());
         if let Some(cwd) = &launch.cwd {
             // The system's error for this reads as if the command were missing.
             if !cwd.is_dir() {
-                return Err(io::Error::other(format!("its `cwd`, {cwd:?}, is not a directory")));
+                return Err(io::Error::other("its `cwd` is not a directory"));
             }
             command.current_dir(cwd);
         }
