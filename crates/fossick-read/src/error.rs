@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::escape::escaped;
+use fossick_text::escape;
 
 /// Parsers quote the file in their messages, and the file can be of any size.
 const MAX_MESSAGE_BYTES: usize = 500;
@@ -48,9 +48,11 @@ impl ErrorKind {
         }
     }
 
-    pub(crate) fn because(self, cause: impl Display) -> Error {
+    /// An error of this kind. `cause` is shortened, and put on one line.
+    pub fn because(self, cause: impl Display) -> Error {
         let cause = cause.to_string();
-        let message = escaped(cause[..cause.floor_char_boundary(MAX_MESSAGE_BYTES)].trim_end());
+        let message =
+            escape(cause[..cause.floor_char_boundary(MAX_MESSAGE_BYTES)].trim_end()).into();
         Error { kind: self, message }
     }
 }

@@ -1,64 +1,37 @@
-//! One call: its checked request, and the caller's two callbacks.
+//! One call: its checked request, its host and its output.
 
-use encoding_rs::{Encoding, UTF_8};
+use fossick_text::Encoding;
 
-use crate::{Error, ErrorKind, Kind, Outcome, Part, Request};
-
-/// The caller's `should_stop`, which any thread may ask.
-#[derive(Clone, Copy)]
-pub(crate) struct Stop<'a>(&'a (dyn Fn() -> bool + Sync));
-
-impl Stop<'_> {
-    pub(crate) fn check(self) -> Result<(), Error> {
-        if (self.0)() { Err(ErrorKind::Stopped.because("reading was stopped")) } else { Ok(()) }
-    }
-}
+use crate::writer::Writer;
+use crate::{Error, ErrorKind, Host, Request, Sink};
 
 pub(crate) struct Job<'a> {
     pub(crate) request: &'a Request,
     /// For text without a BOM.
-    pub(crate) encoding: &'static Encoding,
-    pub(crate) stop: Stop<'a>,
-    pub(crate) emit: &'a mut dyn FnMut(Part),
+    pub(crate) encoding: Encoding,
+    pub(crate) host: &'a dyn Host,
+    pub(crate) out: Writer<'a>,
 }
 
 impl<'a> Job<'a> {
     pub(crate) fn new(
         request: &'a Request,
-        should_stop: &'a (dyn Fn() -> bool + Sync),
-        emit: &'a mut dyn FnMut(Part),
+        host: &'a dyn Host,
+        sink: &'a mut dyn Sink,
     ) -> Result<Self, Error> {
-        let invalid = |cause: &str| ErrorKind::InvalidArgument.because(cause);
-        if request.offset == 0 {
-            return Err(invalid("offset counts from 1, or from -1 for the last line"));
-        }
-        if request.limit == 0 {
-            return Err(invalid("limit must be at least 1"));
-        }
-        if request.column == 0 {
-            return Err(invalid("column counts from 1"));
-        }
         let encoding = match &request.encoding {
-            None => UTF_8,
-            Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-                invalid(&format!(
-                    "unknown encoding `{label}`: give a WHATWG label, such as latin1 or shift_jis"
-                ))
-            })?,
+            None => Encoding::UTF_8,
+            Some(label) => Encoding::for_label(label)
+                .map_err(|error| ErrorKind::InvalidArgument.because(error))?,
         };
-        Ok(Self { request, encoding, stop: Stop(should_stop), emit })
+        Ok(Self { request, encoding, host, out: Writer::new(sink, host) })
     }
 
-    /// Announces the kind of file, and gives an outcome to fill in.
-    pub(crate) fn begin(&mut self, kind: Kind) -> Outcome {
-        (self.emit)(Part::Start(kind));
-        Outcome::new(kind)
-    }
-
-    /// The whole of a file whose parser needs it in memory.
+    /// The whole of a file whose parser needs it in memory. It reserves the file's length, which a
+    /// later reservation must include for as long as the bytes are held.
     #[cfg(any(feature = "image", feature = "pdf", feature = "notebook"))]
     pub(crate) fn load(&self, file: &std::fs::File, max_bytes: u64) -> Result<Vec<u8>, Error> {
-        use std::io::Read;
+        use std::io::{Read, Seek};
         /// A few milliseconds of reading between two looks at `should_stop`.
         const STEP_BYTES: u64 = 4 << 20;
 
@@ -72,9 +45,13 @@ impl<'a> Job<'a> {
         if length > max_bytes {
             return Err(refuse(length));
         }
+        self.host.reserve(length as usize)?;
         let mut bytes = Vec::with_capacity(length as usize);
+        // Unlike a `FileReader`, the file itself reads into memory that is not yet zeroed.
+        let mut file = file;
+        file.rewind()?;
         while file.take(STEP_BYTES).read_to_end(&mut bytes)? > 0 {
-            self.stop.check()?;
+            self.host.check_stop()?;
             if bytes.len() as u64 > max_bytes {
                 return Err(refuse(bytes.len() as u64));
             }

@@ -1,33 +1,30 @@
-//! An open file in, numbered text or model-sized images out.
+//! An open file in; plain text with section marks, or model-sized images, out.
 //!
-//! [`read`] tells the kind of a file from its first bytes and hands out the result in [`Part`]s,
-//! each as soon as it is finished. It opens no path but the system's fonts, and leaves the access
-//! policy, the deadline and the wording for models to its caller.
+//! [`read`] tells the kind of a file from its first bytes, and writes it into a [`Sink`] until that
+//! has had enough. [`extract`] gives a document's whole text. Neither opens any path but the
+//! system's fonts. The access policy, line numbers, budgets and wording are left to the caller.
 //!
 //! ```
+//! # #[cfg(feature = "notebook")] {
 //! use std::io::Write;
-//! use fossick_read::{Position, Request, read};
+//! use fossick_read::{Request, Unlimited, extract};
 //!
 //! let mut file = tempfile::tempfile()?;
-//! file.write_all(b"one\r\ntwo\r\nthree\r\nfour")?;
+//! file.write_all(br#"{"cells": [{"cell_type": "code", "source": "import kiwi"}]}"#)?;
 //!
-//! let mut request = Request::default();
-//! (request.offset, request.limit) = (-3, 2);
-//! let mut body = String::new();
-//! let outcome =
-//!     read(file, "notes.txt".as_ref(), &request, &|| false, &mut |part| body += part.text())?;
-//!
-//! assert_eq!(body, "2→two\n3→three\n");
-//! assert_eq!(outcome.next, Some(Position { offset: 4, column: 1 }));
+//! let document = extract(&file, "a.ipynb".as_ref(), &Request::default(), &Unlimited)?.unwrap();
+//! assert_eq!(document.text.lines().nth(1), Some("import kiwi"));
+//! assert_eq!(document.section_of(2).unwrap().number, 1);
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! The cargo features `image`, `pdf`, `office` and `notebook` are on by default. Without one, its
 //! files get an [`ErrorKind::Unsupported`] error that names it.
 
-mod chunks;
+mod document;
 mod error;
-mod escape;
+mod host;
 mod job;
 mod line_count;
 #[cfg(any(feature = "image", feature = "pdf"))]
@@ -37,39 +34,43 @@ mod notebook;
 #[cfg(feature = "office")]
 mod office;
 mod output;
-mod pages;
 #[cfg(feature = "pdf")]
 mod pdf;
 #[cfg(feature = "image")]
 mod picture;
+mod remark;
 mod request;
+mod section;
+mod sink;
 mod sniff;
 mod text;
-mod tokens;
-mod window;
+mod writer;
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Read;
 use std::path::Path;
 
 // `zip` inflates with it. It is a dependency of ours to choose its pure-Rust backend.
 #[cfg(feature = "office")]
 use flate2 as _;
 
-pub use chunks::chunks;
+use fossick_text::{FileReader, HEAD_BYTES, guess_utf16};
+
+pub use document::{Document, MAX_DOCUMENT_TEXT_BYTES, extract, may_be_document};
 pub use error::{Error, ErrorKind};
-pub use output::{Gaps, Image, Kind, NextPages, Outcome, Page, Part, Position, Size};
-pub use pages::Pages;
-pub use request::{PdfFormat, Request};
+pub use host::{Host, Unlimited};
+pub use output::{Image, Kind, Size};
+pub use remark::Remark;
+pub use request::{PdfFormat, Region, Request};
+pub use section::{Section, SectionKind};
+pub use sink::{Halt, Seek, Sink};
 
 use job::Job;
 use sniff::Signature;
 
-/// Reads `file` from its start, and calls `emit` on this thread with each part, in order.
+/// Writes `file` into `sink`, until its end or until the sink is full.
 ///
-/// `name` serves only to recognise a notebook. `should_stop` is asked between reads, rows and
-/// pages; once it says yes, the call ends with [`ErrorKind::Stopped`]. Parts that were emitted
-/// before an error are still right.
+/// `name` serves only to recognise a notebook. What was written before an error is still right.
 ///
 /// # Errors
 ///
@@ -81,42 +82,55 @@ use sniff::Signature;
 /// interrupted. A host that must outlive both calls this under `catch_unwind`, on a thread with
 /// 8 MiB of stack that it can walk away from.
 pub fn read(
-    mut file: File,
+    file: &File,
     name: &Path,
     request: &Request,
-    should_stop: &(dyn Fn() -> bool + Sync),
-    emit: &mut dyn FnMut(Part),
-) -> Result<Outcome, Error> {
-    let job = &mut Job::new(request, should_stop, emit)?;
-    job.stop.check()?;
-    let mut head = Vec::with_capacity(sniff::HEAD_BYTES);
-    file.rewind()?;
-    (&file).take(sniff::HEAD_BYTES as u64).read_to_end(&mut head)?;
-    file.rewind()?;
+    host: &dyn Host,
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    let mut job = Job::new(request, host, sink)?;
+    host.check_stop()?;
+    let mut head = Vec::with_capacity(HEAD_BYTES);
+    FileReader::new(file, 0).take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    match read_by_signature(file, name, &head, &mut job) {
+        Ok(()) | Err(Halt::Full) => Ok(()),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
 
-    match sniff::sniff(&head, name, job.encoding) {
-        Signature::Text => text::read(&file, &head, job),
-        Signature::Binary => Ok(job.begin(Kind::Binary)),
-        Signature::CompoundFile => Err(sniff::refuse_compound_file(&head)),
+fn read_by_signature(file: &File, name: &Path, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
+    match sniff::sniff(head, name, job.encoding) {
+        Signature::Text => text::read(file, head, job),
+        Signature::Notebook if job.request.raw => text::read(file, head, job),
+        Signature::Binary => {
+            job.out.start(Kind::Binary)?;
+            if let Some(encoding) = guess_utf16(head) {
+                job.out.remark(Remark::ProbableEncoding(encoding.name()));
+            }
+            Ok(())
+        }
+        Signature::CompoundFile => Err(sniff::refuse_compound_file(head).into()),
 
         #[cfg(feature = "image")]
-        Signature::Image => picture::read(&file, job),
+        Signature::Image => picture::read(file, job),
         #[cfg(not(feature = "image"))]
-        Signature::Image => Err(Error::missing_feature("an image", "image")),
+        Signature::Image => Err(Error::missing_feature("an image", "image").into()),
 
         #[cfg(feature = "pdf")]
-        Signature::Pdf => pdf::read(&file, job),
+        Signature::Pdf => pdf::read(file, job),
         #[cfg(not(feature = "pdf"))]
-        Signature::Pdf => Err(Error::missing_feature("a PDF", "pdf")),
+        Signature::Pdf => Err(Error::missing_feature("a PDF", "pdf").into()),
 
         #[cfg(feature = "office")]
         Signature::Zip => office::read(file, job),
         #[cfg(not(feature = "office"))]
-        Signature::Zip => Err(Error::missing_feature("a DOCX, PPTX or XLSX archive", "office")),
+        Signature::Zip => {
+            Err(Error::missing_feature("a DOCX, PPTX or XLSX archive", "office").into())
+        }
 
         #[cfg(feature = "notebook")]
-        Signature::Notebook => notebook::read(file, &head, job),
+        Signature::Notebook => notebook::read(file, head, job),
         #[cfg(not(feature = "notebook"))]
-        Signature::Notebook => Err(Error::missing_feature("a notebook", "notebook")),
+        Signature::Notebook => Err(Error::missing_feature("a notebook", "notebook").into()),
     }
 }

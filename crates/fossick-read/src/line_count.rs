@@ -1,12 +1,12 @@
 //! Finding a line of a UTF-8 file, where a `\n` byte is always a line end, in one pass of counting.
 
 use std::fs::File;
-use std::io;
 use std::ops::Range;
 use std::thread;
 
-use crate::Error;
-use crate::job::Stop;
+use fossick_text::{count_line_ends, read_at};
+
+use crate::{Error, Host};
 
 /// Few system calls, yet still in the processor's cache when its line ends are counted.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -39,18 +39,19 @@ impl Count {
         file: &File,
         mut bytes: Range<u64>,
         last_line: u64,
-        stop: Stop<'_>,
+        host: &dyn Host,
     ) -> Result<Self, Error> {
         let (mut count, mut block) = (Self::default(), Vec::new());
         while count.line_ends + 1 < last_line && !bytes.is_empty() {
-            stop.check()?;
+            host.check_stop()?;
             let length = (bytes.end - bytes.start).min(BLOCK_BYTES as u64) as usize;
             block.resize(length + ALIGN, 0);
             let start = block.as_ptr().addr().wrapping_neg() % ALIGN;
-            let read = read_at(file, &mut block[start..][..length], bytes.start)?;
+            let length = read_at(file, &mut block[start..][..length], bytes.start)?;
+            let read = &block[start..][..length];
             let Some(&last) = read.last() else { break };
             count.marks.push(Mark { byte: bytes.start, line: count.line_ends + 1 });
-            count.line_ends += bytecount::count(read, b'\n') as u64;
+            count.line_ends += count_line_ends(read);
             count.ends_mid_line = last != b'\n';
             bytes.start += read.len() as u64;
         }
@@ -62,7 +63,7 @@ impl Count {
         file: &File,
         start: u64,
         threads: usize,
-        stop: Stop<'_>,
+        host: &dyn Host,
     ) -> Result<Self, Error> {
         let length = file.metadata()?.len();
         let shares = (length / MIN_SHARE_BYTES).clamp(1, threads.clamp(1, MAX_THREADS) as u64);
@@ -72,7 +73,7 @@ impl Count {
             _ if index == shares => u64::MAX,
             _ => (length / shares * index).next_multiple_of(BLOCK_BYTES as u64),
         };
-        let share = |index| Self::until(file, edge(index)..edge(index + 1), u64::MAX, stop);
+        let share = |index| Self::until(file, edge(index)..edge(index + 1), u64::MAX, host);
         thread::scope(|scope| {
             let spawn = |index| thread::Builder::new().spawn_scoped(scope, move || share(index));
             let others: Vec<_> = (1..shares).map(spawn).collect();
@@ -101,20 +102,6 @@ impl Count {
             self.marks.extend(next.marks.iter().map(shift));
             self.line_ends += next.line_ends;
             self.ends_mid_line = next.ends_mid_line;
-        }
-    }
-}
-
-/// One read at `byte`, wherever the file's cursor is. It is empty only at the end.
-pub(crate) fn read_at<'b>(file: &File, block: &'b mut [u8], byte: u64) -> io::Result<&'b [u8]> {
-    loop {
-        #[cfg(unix)]
-        let read = std::os::unix::fs::FileExt::read_at(file, block, byte);
-        #[cfg(windows)]
-        let read = std::os::windows::fs::FileExt::seek_read(file, block, byte);
-        match read {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            length => return Ok(&block[..length?]),
         }
     }
 }

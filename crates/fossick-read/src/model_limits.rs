@@ -4,8 +4,6 @@ use jpeg_encoder::{ColorType, Encoder, ImageBuffer, JpegColorType, SamplingFacto
 
 use crate::{Error, ErrorKind, Size};
 
-/// What makes 768 KiB of base64.
-pub(crate) const MAX_ENCODED_BYTES: usize = (768 << 10) / 4 * 3;
 /// Models scale anything larger down themselves, after it has been paid for.
 const MAX_AREA: f64 = 1024.0 * 1024.0;
 /// Some APIs refuse a longer side when a request holds many images.
@@ -47,8 +45,13 @@ impl ImageBuffer for Grey<'_> {
     }
 }
 
-/// Encodes at the best quality that fits. `size` is within the limits.
-pub(crate) fn encode_jpeg(pixels: &[u8], size: Size, color: ColorType) -> Result<Vec<u8>, Error> {
+/// Encodes at the best quality that fits `max_bytes`. `size` is within the limits.
+pub(crate) fn encode_jpeg(
+    pixels: &[u8],
+    size: Size,
+    color: ColorType,
+    max_bytes: usize,
+) -> Result<Vec<u8>, Error> {
     let mut data = Vec::new();
     for quality in JPEG_QUALITIES {
         data.clear();
@@ -60,9 +63,12 @@ pub(crate) fn encode_jpeg(pixels: &[u8], size: Size, color: ColorType) -> Result
             _ => encoder.encode(pixels, size.width as u16, size.height as u16, color),
         };
         encoded.map_err(|error| Error::corrupt("image", error))?;
-        if data.len() <= MAX_ENCODED_BYTES {
+        if data.len() <= max_bytes {
             return Ok(data);
         }
     }
-    Err(ErrorKind::TooLarge.because("the image does not fit 768 KiB at any JPEG quality"))
+    Err(ErrorKind::TooLarge.because(format_args!(
+        "the image does not fit {} KiB at any JPEG quality",
+        max_bytes >> 10
+    )))
 }

@@ -1,26 +1,26 @@
-//! What to read.
+//! How to read. Which lines and sections are wanted is for the [`Sink`](crate::Sink) to say.
 
-use crate::Pages;
+/// What makes 768 KiB of base64, which every model's API accepts.
+const MAX_IMAGE_BYTES: usize = (768 << 10) / 4 * 3;
 
-/// The most lines in one answer, to spare a model's context.
-pub(crate) const MAX_LINES: u64 = 1000;
-
-/// Which part of a file to read, and how. Start from [`Request::default`].
+/// How to read a file. Start from [`Request::default`].
 ///
 /// A field that does not apply to the file's kind is ignored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Request {
-    /// The first line, from 1. Negative counts from the end: -1 is the last line.
-    pub offset: i64,
-    /// How many lines. The default, and the most that are returned, is 1,000.
-    pub limit: u64,
-    /// The first character of the first line, or of the first PDF page's text, from 1.
-    pub column: u64,
-    /// PDF pages or slides. `None` means all, which a PDF of over 10 pages refuses.
-    pub pages: Option<Pages>,
+    /// The first line that the sink wants, from 1, or from the end if negative. A plain UTF-8 file
+    /// is then written from shortly before it, as [`Sink::seek`](crate::Sink::seek) is told. Any
+    /// other file is written from its start.
+    pub first_line: i64,
     /// What to make of PDF pages.
     pub format: PdfFormat,
+    /// Reads a notebook as the JSON text that it is.
+    pub raw: bool,
+    /// The part of an image to give. `None` means all of it.
+    pub region: Option<Region>,
+    /// The most bytes in one encoded image. The default makes 768 KiB of base64.
+    pub max_image_bytes: usize,
     /// A WHATWG label, for text without a BOM. `None` means UTF-8.
     pub encoding: Option<String>,
     /// The most threads that work on PDF pages, or count lines. The default, 1, starts none.
@@ -30,11 +30,11 @@ pub struct Request {
 impl Default for Request {
     fn default() -> Self {
         Self {
-            offset: 1,
-            limit: MAX_LINES,
-            column: 1,
-            pages: None,
+            first_line: 1,
             format: PdfFormat::Image,
+            raw: false,
+            region: None,
+            max_image_bytes: MAX_IMAGE_BYTES,
             encoding: None,
             threads: 1,
         }
@@ -48,4 +48,23 @@ pub enum PdfFormat {
     Image,
     /// Extract each page's text, in reading order.
     Text,
+}
+
+/// A rectangle of an upright image, in its own pixels, from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// The left edge, from 0.
+    pub x: u32,
+    /// The top edge, from 0.
+    pub y: u32,
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+}
+
+impl From<[u32; 4]> for Region {
+    fn from([x, y, width, height]: [u32; 4]) -> Self {
+        Self { x, y, width, height }
+    }
 }

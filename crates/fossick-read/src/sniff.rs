@@ -1,17 +1,12 @@
 //! Telling formats apart by their first bytes. Whether the rest is sound is for each reader to say.
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
-use memchr::{memchr, memmem};
+use fossick_text::{Encoding, is_binary_file};
+use memchr::memmem;
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Kind};
 
-/// A NUL within this much decoded text makes a file binary, as it does for grep.
-const BINARY_PROBE_BYTES: usize = 8 << 10;
-/// Enough to fill the probe from UTF-16 with a BOM.
-pub(crate) const HEAD_BYTES: usize = 2 * BINARY_PROBE_BYTES + 2;
 /// PDF viewers accept this much junk before the header.
 const PDF_HEADER_SLACK: usize = 1024;
 
@@ -26,7 +21,7 @@ pub(crate) enum Signature {
     Notebook,
 }
 
-pub(crate) fn sniff(head: &[u8], name: &Path, encoding: &'static Encoding) -> Signature {
+pub(crate) fn sniff(head: &[u8], name: &Path, encoding: Encoding) -> Signature {
     if is_image(head) {
         return Signature::Image;
     }
@@ -39,23 +34,21 @@ pub(crate) fn sniff(head: &[u8], name: &Path, encoding: &'static Encoding) -> Si
     if head.starts_with(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1") {
         return Signature::CompoundFile;
     }
-    let (encoding, bom_length) = Encoding::for_bom(head).unwrap_or((encoding, 0));
-    let head = &head[bom_length..];
-    let decoded: Cow<'_, str>;
-    let text = if encoding == UTF_8 {
-        head
-    } else {
-        decoded = encoding.decode_without_bom_handling(head).0;
-        decoded.as_bytes()
-    };
-    let named_notebook = name.extension().is_some_and(|end| end.eq_ignore_ascii_case("ipynb"));
-    if memchr(0, &text[..text.len().min(BINARY_PROBE_BYTES)]).is_some() {
+    if is_binary_file(head, encoding) {
         Signature::Binary
-    } else if named_notebook && text.trim_ascii_start().starts_with(b"{") {
+    } else if is_notebook(head, name, encoding) {
         Signature::Notebook
     } else {
         Signature::Text
     }
+}
+
+fn is_notebook(head: &[u8], name: &Path, encoding: Encoding) -> bool {
+    if Kind::of_document_name(name) != Some(Kind::Notebook) {
+        return false;
+    }
+    let (encoding, bom_length) = Encoding::select(head, encoding);
+    encoding.decode(&head[bom_length..]).0.trim_ascii_start().starts_with('{')
 }
 
 /// `BM` and `GIF89a` can also begin a sentence, so those two need more evidence.

@@ -166,7 +166,7 @@ mod pdf {
     #[test]
     fn text_says_which_pages_come_next_and_which_have_none() {
         let line = format!("({}) '", "tide".repeat(250));
-        let full = format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {} ET", line.repeat(60));
+        let full = format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {} ET", line.repeat(30));
         let result = pdf(LATIN, &["", &full, &full, ""]).read(json!({"format": "text"}));
         assert_says(&result, "--- Page 1 of 4 ---\n[This page has no text.");
         assert!(result.text.ends_with("To go on, use pages=\"3-4\".]"));

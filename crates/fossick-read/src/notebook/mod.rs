@@ -5,53 +5,53 @@ mod json;
 
 use std::fs::File;
 
+use fossick_text::Encoding;
 use serde_json::value::RawValue;
 
-use crate::job::{Job, Stop};
-use crate::window::{self, Halt, Window};
-use crate::{Error, Image, Kind, Outcome, Part};
+use crate::job::Job;
+use crate::{Error, Halt, Image, Kind, Remark, Section, SectionKind};
 use json::{Bundle, Cell, Output, Text};
 
 /// The file, its decoded text and its cells are all in memory at once.
 const MAX_FILE_BYTES: u64 = 64 << 20;
-/// As many images as the pages of a PDF in one answer. The window ends before the next.
-const MAX_IMAGES: usize = 20;
 const IMAGE_TYPES: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"];
 /// The forms of one output, the most readable first.
 const TEXT_TYPES: [&str; 4] = ["text/markdown", "text/plain", "text/latex", "text/html"];
 
-pub(crate) fn read(file: File, head: &[u8], job: &mut Job<'_>) -> Result<Outcome, Error> {
-    let bytes = job.load(&file, MAX_FILE_BYTES)?;
-    let (text, encoding, met_invalid) = job.encoding.decode(&bytes);
+pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
+    let bytes = job.load(file, MAX_FILE_BYTES)?;
+    let (encoding, bom_length) = Encoding::select(&bytes, job.encoding);
+    let (text, met_invalid) = encoding.decode(&bytes[bom_length..]);
     let Some(cells) = json::parse(&text)? else {
-        return crate::text::read(&file, head, job);
+        return crate::text::read(file, head, job);
     };
-    let mut outcome = job.begin(Kind::Notebook);
-    let showed_replacement = window::show(job, &mut outcome, |window| {
-        let mut writer = CellWriter { window, images: 0 };
-        cells.iter().zip(1..).try_for_each(|(cell, number)| writer.cell(cell, number))
-    })?;
-    outcome.invalid_in_encoding = (showed_replacement && met_invalid).then(|| encoding.name());
-    Ok(outcome)
+    job.out.start(Kind::Notebook)?;
+    if met_invalid {
+        job.out.remark(Remark::InvalidBytes(encoding.name()));
+    }
+    for (cell, number) in cells.iter().zip(1..) {
+        CellWriter { job, number }.cell(cell, cells.len())?;
+    }
+    Ok(())
 }
 
-struct CellWriter<'a, 'w, 'j> {
-    window: &'a mut Window<'w, 'j>,
-    images: usize,
+struct CellWriter<'a, 'j> {
+    job: &'a mut Job<'j>,
+    number: usize,
 }
 
-impl CellWriter<'_, '_, '_> {
-    fn cell(&mut self, cell: &Cell<'_>, number: usize) -> Result<(), Halt> {
+impl CellWriter<'_, '_> {
+    fn cell(&mut self, cell: &Cell<'_>, total: usize) -> Result<(), Halt> {
         let run = cell.execution_count.map(|count| format!(", In [{count}]")).unwrap_or_default();
-        self.lines(&format!("--- Cell {number} ({}{run}) ---", cell.cell_type))?;
+        let detail = Some(format!("{}{run}", cell.cell_type));
+        let section = Section { detail, ..Section::new(SectionKind::Cell, self.number, total) };
+        self.job.out.section(&section)?;
         self.lines(&cell.source.0)?;
         for (name, bundle) in cell.attachments.iter().flatten() {
             self.lines(&format!("--- Attachment {name} ---"))?;
             self.bundle(bundle)?;
         }
-        cell.outputs.iter().flatten().try_for_each(|output| self.output(output))?;
-        self.window.flush();
-        Ok(())
+        cell.outputs.iter().flatten().try_for_each(|output| self.output(output))
     }
 
     fn output(&mut self, output: &Output<'_>) -> Result<(), Halt> {
@@ -91,26 +91,20 @@ impl CellWriter<'_, '_, '_> {
         Ok(())
     }
 
-    /// Always one line, so that line numbers do not depend on which images are decoded.
     fn image(&mut self, media_type: &str, value: &RawValue) -> Result<(), Halt> {
-        if self.window.is_open() && self.images == MAX_IMAGES {
-            self.window.close();
+        self.lines("[image]")?;
+        if !self.job.out.wants_image() {
+            return Ok(());
         }
-        if !self.window.is_open() {
-            return self.window.write("\n");
+        match decode_image(value, self.job) {
+            Ok(image) => self.job.out.image(image),
+            Err(error) => {
+                self.job.host.check_stop()?;
+                let what = format!("an {media_type} in cell {}, as {error}", self.number);
+                self.job.out.remark(Remark::LeftOut(what));
+                Ok(())
+            }
         }
-        let image = match decode_image(value, self.window.job.stop) {
-            Ok(image) => image,
-            Err(error) => return self.lines(&format!("[{media_type} not shown: {error}]")),
-        };
-        self.images += 1;
-        let size = image.original_size;
-        self.lines(&format!("[image, {}×{}]", size.width, size.height))?;
-        if self.window.is_open() {
-            self.window.flush();
-            (self.window.job.emit)(Part::Image(image));
-        }
-        Ok(())
     }
 
     fn terminal_lines(&mut self, text: &str) -> Result<(), Halt> {
@@ -118,12 +112,11 @@ impl CellWriter<'_, '_, '_> {
     }
 
     fn lines(&mut self, text: &str) -> Result<(), Halt> {
-        self.window.write(text)?;
-        if text.is_empty() || text.ends_with('\n') { Ok(()) } else { self.window.write("\n") }
+        self.job.out.lines(text)
     }
 }
 
-fn decode_image(value: &RawValue, stop: Stop<'_>) -> Result<Image, Error> {
+fn decode_image(value: &RawValue, job: &Job<'_>) -> Result<Image, Error> {
     use base64::Engine;
     let mut encoded = Text::parse(value)?;
     encoded.retain(|character| !character.is_ascii_whitespace());
@@ -131,10 +124,10 @@ fn decode_image(value: &RawValue, stop: Stop<'_>) -> Result<Image, Error> {
         .decode(encoded)
         .map_err(|error| Error::corrupt("image", error))?;
     #[cfg(feature = "image")]
-    return crate::picture::prepare(bytes, stop);
+    return crate::picture::prepare(bytes, job.request.max_image_bytes, job.host);
     #[cfg(not(feature = "image"))]
     {
-        let _ = (bytes, stop);
+        let _ = (bytes, job);
         Err(Error::missing_feature("an image", "image"))
     }
 }

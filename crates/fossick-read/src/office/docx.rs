@@ -5,7 +5,8 @@ use super::notation::{equation, styled};
 use super::package::{Package, Relations};
 use super::xml::Element;
 use super::{picture_mark, table_row};
-use crate::window::{Halt, Window};
+use crate::Halt;
+use crate::writer::Writer;
 
 /// A paragraph can repeat one link without end, so a longer address is left out.
 const MAX_LINK_BYTES: usize = 500;
@@ -21,15 +22,14 @@ const NOTES: [(&str, &str, &str); 3] = [
 pub(super) fn write(
     package: &mut Package<'_>,
     main: &str,
-    window: &mut Window<'_, '_>,
+    out: &mut Writer<'_>,
 ) -> Result<(), Halt> {
     let relations = package.relations(main)?;
     let styles = Styles::read(package, &relations)?;
     let mut body = Body { styles, relations: &relations };
     let mut xml = package.stream(main)?;
     while let Some(block) = xml.next_element(|name| matches!(name, "p" | "tr"))? {
-        window.write(&body.block(&block))?;
-        window.flush();
+        out.write(&body.block(&block))?;
     }
     drop(xml);
 
@@ -42,7 +42,7 @@ pub(super) fn write(
             let text = notes.blocks(&note);
             if !text.trim().is_empty() {
                 let id = note.attribute("id").unwrap_or_default();
-                window.write(&format!("[{mark}{id}]: {}\n", text.trim()))?;
+                out.write(&format!("[{mark}{id}]: {}\n", text.trim()))?;
             }
         }
     }

@@ -12,42 +12,35 @@ mod xml;
 use std::fs::File;
 
 use crate::job::Job;
-use crate::{Error, Kind, Outcome, window};
+use crate::{Halt, Kind, SectionKind};
 use package::Package;
 
-pub(crate) fn read(file: File, job: &mut Job<'_>) -> Result<Outcome, Error> {
-    let mut package = Package::open(file, job.stop)?;
+pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
+    let out = &mut job.out;
+    let mut package = Package::open(file, job.host)?;
     let relations = package.relations("")?;
     let Some(main) = relations.of_type("officeDocument") else {
-        return Ok(job.begin(Kind::Binary));
+        return out.start(Kind::Binary);
     };
-    let mut outcome;
     match package.root_name(main)?.as_str() {
         "document" => {
-            outcome = job.begin(Kind::Docx);
-            window::show(job, &mut outcome, |window| docx::write(&mut package, main, window))?;
+            out.start(Kind::Docx)?;
+            docx::write(&mut package, main, out)
         }
         "workbook" => {
-            outcome = job.begin(Kind::Xlsx);
-            let workbook = xlsx::Workbook::open(&mut package, main)?;
-            window::show(job, &mut outcome, |window| workbook.write(&mut package, window))?;
+            out.start(Kind::Xlsx)?;
+            xlsx::Workbook::open(&mut package, main)?.write(&mut package, out)
         }
         "presentation" => {
-            outcome = job.begin(Kind::Pptx);
+            out.start(Kind::Pptx)?;
             let slides = pptx::slide_parts(&mut package, main)?;
-            outcome.total_pages = Some(slides.len());
-            let numbers = match &job.request.pages {
-                Some(pages) => pages.resolve(slides.len())?,
-                None => (1..=slides.len()).collect(),
-            };
-            window::show(job, &mut outcome, |window| {
-                let write = |&number| pptx::write(&mut package, &slides, number, window);
-                numbers.iter().try_for_each(write)
-            })?;
+            for number in out.select(SectionKind::Slide, slides.len())? {
+                pptx::write(&mut package, &slides, number, out)?;
+            }
+            Ok(())
         }
-        _ => outcome = job.begin(Kind::Binary),
+        _ => out.start(Kind::Binary),
     }
-    Ok(outcome)
 }
 
 /// A table row on one line, as `| a | b |`.

@@ -8,8 +8,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::xml::{Element, Xml};
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Host};
 
 /// Parts are streamed, so this bounds time: it is a sheet of several million cells.
 const MAX_PART_BYTES: u64 = 1 << 30;
@@ -21,14 +20,14 @@ const HARMLESS_PART_BYTES: u64 = 8 << 20;
 const MAX_DIRECTORY_BYTES: u64 = 16 << 20;
 
 pub(super) struct Package<'a> {
-    archive: ZipArchive<BufReader<File>>,
-    stop: Stop<'a>,
+    archive: ZipArchive<BufReader<&'a File>>,
+    host: &'a dyn Host,
 }
 
 impl<'a> Package<'a> {
-    pub(super) fn open(file: File, stop: Stop<'a>) -> Result<Self, Error> {
-        check_directory_size(&file)?;
-        Ok(Self { archive: ZipArchive::new(BufReader::new(file)).map_err(explain)?, stop })
+    pub(super) fn open(file: &'a File, host: &'a dyn Host) -> Result<Self, Error> {
+        check_directory_size(file)?;
+        Ok(Self { archive: ZipArchive::new(BufReader::new(file)).map_err(explain)?, host })
     }
 
     /// A part as a stream of XML.
@@ -47,7 +46,7 @@ impl<'a> Package<'a> {
             )));
         }
         // The stated size may be a lie. One byte more lets an honest part reach its checksum.
-        Ok(Xml::new(Box::new(entry.take(size + 1)), part, self.stop))
+        Ok(Xml::new(Box::new(entry.take(size + 1)), part, self.host))
     }
 
     /// A small part as one tree.

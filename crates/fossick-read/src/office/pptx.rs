@@ -6,8 +6,8 @@ use super::notation::{equation, styled};
 use super::package::{Package, Relations};
 use super::xml::Element;
 use super::{picture_mark, table_row};
-use crate::Error;
-use crate::window::{Halt, Window};
+use crate::writer::Writer;
+use crate::{Error, Halt, Section, SectionKind};
 
 /// PowerPoint indents a paragraph by at most eight levels.
 const MAX_INDENT: usize = 8;
@@ -29,30 +29,31 @@ pub(super) fn write(
     package: &mut Package<'_>,
     slides: &[String],
     number: usize,
-    window: &mut Window<'_, '_>,
+    out: &mut Writer<'_>,
 ) -> Result<(), Halt> {
     let part = &slides[number - 1];
     let relations = package.relations(part)?;
     let slide = package.tree(part)?;
-    let hidden =
-        if matches!(slide.attribute("show"), Some("0" | "false")) { " (hidden)" } else { "" };
-    window.write(&format!("--- Slide {number} of {}{hidden} ---\n", slides.len()))?;
+    let mut section = Section::new(SectionKind::Slide, number, slides.len());
+    if matches!(slide.attribute("show"), Some("0" | "false")) {
+        section.detail = Some("hidden".into());
+    }
+    out.section(&section)?;
     for title in slide.all("sp").into_iter().filter(|shape| is_title(shape)) {
         let text = paragraphs(title);
         if !text.is_empty() {
-            window.write(&format!("# {}\n", text.trim().replace('\n', " ")))?;
+            out.write(&format!("# {}\n", text.trim().replace('\n', " ")))?;
         }
     }
-    write_shapes(&slide, package, &relations, window)?;
+    write_shapes(&slide, package, &relations, out)?;
     drop(slide);
 
     let notes = package.optional_tree(relations.of_type("notesSlide"))?;
     let bodies = notes.all("sp").into_iter().filter(|shape| placeholder(shape) == Some("body"));
     let text: String = bodies.map(paragraphs).collect();
     if !text.is_empty() {
-        window.write(&format!("Notes:\n{text}"))?;
+        out.write(&format!("Notes:\n{text}"))?;
     }
-    window.flush();
     Ok(())
 }
 
@@ -60,7 +61,7 @@ fn write_shapes(
     parent: &Element,
     package: &mut Package<'_>,
     relations: &Relations,
-    window: &mut Window<'_, '_>,
+    out: &mut Writer<'_>,
 ) -> Result<(), Halt> {
     for shape in &parent.children {
         let text = match &*shape.name {
@@ -72,11 +73,11 @@ fn write_shapes(
             // SmartArt keeps its text in a part of its own.
             "relIds" => paragraphs(&package.optional_tree(relations.target(shape, "dm"))?),
             _ => {
-                write_shapes(shape, package, relations, window)?;
+                write_shapes(shape, package, relations, out)?;
                 continue;
             }
         };
-        window.write(&text)?;
+        out.write(&text)?;
     }
     Ok(())
 }

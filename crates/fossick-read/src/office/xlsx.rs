@@ -5,8 +5,8 @@ use super::cell_format::CellFormats;
 use super::package::Package;
 use super::table_cell;
 use super::xml::Element;
-use crate::window::{Halt, Window};
-use crate::{Error, ErrorKind};
+use crate::writer::Writer;
+use crate::{Error, ErrorKind, Halt, Remark, Section, SectionKind};
 
 /// The shared strings are held in memory, each with its end.
 const MAX_SHARED_BYTES: usize = 128 << 20;
@@ -51,15 +51,19 @@ impl Workbook {
     pub(super) fn write(
         &self,
         package: &mut Package<'_>,
-        window: &mut Window<'_, '_>,
+        out: &mut Writer<'_>,
     ) -> Result<(), Halt> {
         let sheets = self.tree.all("sheet");
-        for (sheet, number) in sheets.iter().zip(1..) {
-            let name = table_cell(sheet.attribute("name").unwrap_or_default());
-            let is_hidden = sheet.attribute("state").is_some_and(|state| state != "visible");
-            let hidden = if is_hidden { " (hidden)" } else { "" };
-            window
-                .write(&format!("--- Sheet {number} of {}: {name}{hidden} ---\n", sheets.len()))?;
+        let name = |sheet: &Element| sheet.attribute("name").unwrap_or_default().to_owned();
+        out.remark(Remark::SheetNames(sheets.iter().map(|sheet| name(sheet)).collect()));
+        for number in out.select(SectionKind::Sheet, sheets.len())? {
+            let sheet = sheets[number - 1];
+            let mut section = Section::new(SectionKind::Sheet, number, sheets.len());
+            section.name = Some(name(sheet));
+            if sheet.attribute("state").is_some_and(|state| state != "visible") {
+                section.detail = Some("hidden".into());
+            }
+            out.section(&section)?;
             // A macro module is listed as a sheet, with no part.
             let Some(part) = self.relations.target(sheet, "id") else { continue };
             let mut xml = package.stream(part)?;
@@ -67,22 +71,16 @@ impl Workbook {
             while let Some(row) = xml.next_element(|name| name == "row")? {
                 let stated = row.attribute("r").and_then(|number| number.parse().ok());
                 row_number = stated.unwrap_or(row_number.saturating_add(1));
-                self.write_row(&row, row_number, window)?;
-                window.flush();
+                self.write_row(&row, row_number, out)?;
             }
             drop(xml);
-            write_comments(package, part, window)?;
+            write_comments(package, part, out)?;
         }
         Ok(())
     }
 
     /// Writes `row 3: a |  | c | [XFD3] far`, a cell at a time.
-    fn write_row(
-        &self,
-        row: &Element,
-        number: u64,
-        window: &mut Window<'_, '_>,
-    ) -> Result<(), Halt> {
+    fn write_row(&self, row: &Element, number: u64, out: &mut Writer<'_>) -> Result<(), Halt> {
         let (mut column, mut last_written) = (0_usize, None);
         for cell in row.children.iter().filter(|child| &*child.name == "c") {
             let address = cell.attribute("r").unwrap_or_default();
@@ -97,10 +95,10 @@ impl Workbook {
                 empty if empty > MAX_EMPTY_CELLS && !address.is_empty() => format!("[{address}] "),
                 empty => " | ".repeat(empty),
             };
-            window.write(&format!("{lead}{gap}{}", table_cell(&value)))?;
+            out.write(&format!("{lead}{gap}{}", table_cell(&value)))?;
             last_written = Some(column);
         }
-        if last_written.is_some() { window.write("\n") } else { Ok(()) }
+        if last_written.is_some() { out.write("\n") } else { Ok(()) }
     }
 
     fn value(&self, cell: &Element) -> Result<String, Error> {
@@ -132,7 +130,7 @@ impl Workbook {
 fn write_comments(
     package: &mut Package<'_>,
     sheet: &str,
-    window: &mut Window<'_, '_>,
+    out: &mut Writer<'_>,
 ) -> Result<(), Halt> {
     let relations = package.relations(sheet)?;
     let Some(part) = relations.of_type("comments") else { return Ok(()) };
@@ -140,10 +138,7 @@ fn write_comments(
     while let Some(comment) = xml.next_element(|name| name == "comment")? {
         let cell = comment.attribute("ref").unwrap_or_default();
         let text = comment.child("text").map(rich_text).unwrap_or_default();
-        window.write(&format!(
-            "{}\n",
-            table_cell(&format!("[comment on {cell}]: {}", text.trim()))
-        ))?;
+        out.write(&format!("{}\n", table_cell(&format!("[comment on {cell}]: {}", text.trim()))))?;
     }
     Ok(())
 }

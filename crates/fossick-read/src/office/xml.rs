@@ -8,8 +8,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Host};
 
 /// Trees are walked and dropped by recursion. Tables in tables in text boxes stay under 100.
 const MAX_DEPTH: usize = 256;
@@ -65,7 +64,7 @@ pub(super) struct Xml<'a> {
     buffer: Vec<u8>,
     depth: usize,
     part: &'a str,
-    stop: Stop<'a>,
+    host: &'a dyn Host,
 }
 
 enum Token {
@@ -76,11 +75,11 @@ enum Token {
 }
 
 impl<'a> Xml<'a> {
-    pub(super) fn new(bytes: Box<dyn Read + 'a>, part: &'a str, stop: Stop<'a>) -> Self {
+    pub(super) fn new(bytes: Box<dyn Read + 'a>, part: &'a str, host: &'a dyn Host) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().build(bytes);
         let mut reader = Reader::from_reader(BufReader::new(decoded).take(MAX_TREE_BYTES));
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, buffer: Vec::new(), depth: 0, part, stop }
+        Self { reader, buffer: Vec::new(), depth: 0, part, host }
     }
 
     pub(super) fn root_name(mut self) -> Result<String, Error> {
@@ -99,7 +98,7 @@ impl<'a> Xml<'a> {
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Option<Element>, Error> {
         loop {
-            self.stop.check()?;
+            self.host.check_stop()?;
             self.reader.get_mut().set_limit(MAX_TREE_BYTES);
             match self.token()? {
                 Token::Open(element) if is_wanted(&element.name) => {

@@ -8,8 +8,7 @@ use hayro::hayro_syntax::object::Stream;
 use memchr::memmem;
 
 use super::dry_run::MAX_MARKS;
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Host};
 
 /// A drawing this short cannot pile up very much.
 const SHORT_BYTES: usize = 128 << 10;
@@ -24,7 +23,7 @@ pub(super) type Calls = HashMap<Vec<u8>, usize>;
 /// Refuses what would pile up inside the interpreter, and hands each inline image to `on_image`.
 pub(super) fn scan(
     drawing: &[u8],
-    stop: Stop<'_>,
+    host: &dyn Host,
     mut on_image: impl FnMut(&Stream<'_>) -> Result<(), Error>,
 ) -> Result<Calls, Error> {
     let mut calls = Calls::new();
@@ -37,7 +36,7 @@ pub(super) fn scan(
     while let Some(instruction) = instructions.next() {
         match instruction {
             Op::XObject(name) => *calls.entry(name.0.to_vec()).or_default() += 1,
-            Op::InlineImage(image) => stop.check().and_then(|()| on_image(image.0))?,
+            Op::InlineImage(image) => host.check_stop().and_then(|()| on_image(image.0))?,
             Op::SaveState(_) => states += 1,
             Op::RestoreState(_) => states = states.saturating_sub(1),
             Op::RectPath(_) => segments += 5,

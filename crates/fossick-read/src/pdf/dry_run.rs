@@ -9,8 +9,7 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, Rect};
 
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Host};
 
 /// Paths, glyphs and images on one page. A detailed map has a few hundred thousand; forms that
 /// call each other can have 2^50.
@@ -22,7 +21,7 @@ pub(super) struct Run<'r, 'a> {
     pub(super) number: usize,
     pub(super) cache: &'r InterpreterCache<'a>,
     pub(super) settings: &'r InterpreterSettings,
-    pub(super) stop: Stop<'r>,
+    pub(super) host: &'r dyn Host,
     pub(super) failure: OnceCell<Error>,
 }
 
@@ -51,7 +50,7 @@ impl<'a> Run<'_, 'a> {
         if marks > MAX_MARKS {
             self.refuse(format_args!("draws over {MAX_MARKS} marks"));
         }
-        self.stop.check().unwrap_or_else(|stopped| self.leave(stopped));
+        self.host.check_stop().unwrap_or_else(|stopped| self.leave(stopped));
     }
 
     /// For a device: ends the run because the page is past a limit.

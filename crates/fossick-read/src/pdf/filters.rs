@@ -8,8 +8,7 @@ use hayro::hayro_syntax::object::{Array, Dict, Object, Stream};
 use hayro::hayro_syntax::reader::{ReaderContext, ReaderExt};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Host};
 
 /// Real streams have one or two.
 const MAX_FILTERS: usize = 4;
@@ -30,7 +29,7 @@ pub(super) fn unpack<'a>(
     stream: &Stream<'_>,
     data: Cow<'a, [u8]>,
     max_bytes: usize,
-    stop: Stop<'_>,
+    host: &dyn Host,
 ) -> Result<Unpacked<'a>, Error> {
     let filters = stream.filters();
     let mut unpacked = Unpacked { data, codec: None, is_damaged: false };
@@ -42,7 +41,7 @@ pub(super) fn unpack<'a>(
                 "a stream of the PDF has a chain of filters whose size cannot be bounded",
             ));
         }
-        let mut out = Output { bytes: Vec::new(), max_bytes, stop };
+        let mut out = Output { bytes: Vec::new(), max_bytes, host };
         let data = &*unpacked.data;
         let is_sound = match filter {
             Filter::FlateDecode => inflate(data, &mut out)?,
@@ -82,7 +81,7 @@ pub(super) fn has_predictor(stream: &Stream<'_>, index: usize) -> bool {
 struct Output<'a> {
     bytes: Vec<u8>,
     max_bytes: usize,
-    stop: Stop<'a>,
+    host: &'a dyn Host,
 }
 
 impl Output<'_> {
@@ -93,7 +92,7 @@ impl Output<'_> {
                 self.max_bytes >> 20
             )));
         }
-        self.stop.check()
+        self.host.check_stop()
     }
 
     fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {

@@ -10,8 +10,7 @@ use hayro::hayro_interpret::font::{FallbackFontQuery, FontData, FontQuery};
 use hayro::hayro_interpret::hayro_cmap::CidFamily;
 use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning};
 
-use crate::escape::escaped;
-use crate::{Gaps, PdfFormat};
+use crate::{PdfFormat, Remark};
 
 /// Enough to name the trouble.
 const MAX_REPORTED_FONTS: usize = 20;
@@ -56,11 +55,15 @@ impl Fonts {
         settings
     }
 
-    pub(super) fn gaps(&self) -> Gaps {
-        Gaps {
-            missing_fonts: lock(&self.missing).iter().take(MAX_REPORTED_FONTS).cloned().collect(),
-            undecodable_content: self.met_undecodable.load(Ordering::Relaxed),
+    /// What is known so far to be absent from the pages.
+    pub(super) fn remarks(&self) -> Vec<Remark> {
+        let missing = lock(&self.missing);
+        let missing = missing.iter().take(MAX_REPORTED_FONTS).cloned();
+        let mut remarks: Vec<_> = missing.map(Remark::MissingFont).collect();
+        if self.met_undecodable.load(Ordering::Relaxed) {
+            remarks.push(Remark::UndecodableContent);
         }
+        remarks
     }
 
     fn find(&self, wanted: &FallbackFontQuery) -> Option<(FontData, u32)> {
@@ -80,7 +83,7 @@ impl Fonts {
         let face = exact.or_else(|| families.find_map(|family| closest(system, &family, wanted)));
         let found = face.and_then(|face| Some((self.load(path(face)?)?, face.index)));
         if found.is_none() {
-            lock(&self.missing).insert(escaped(&name[..name.floor_char_boundary(MAX_NAME_BYTES)]));
+            lock(&self.missing).insert(name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned());
         }
         found
     }

@@ -9,7 +9,6 @@ use hayro::kurbo::{Affine, BezPath, Point, Rect, Vec2};
 
 use super::dry_run::Run;
 use crate::Error;
-use crate::escape::push_escaped;
 
 /// One glyph can stand for a string of any length.
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -133,7 +132,9 @@ fn push_text(out: &mut String, text: &str) {
     for character in text.chars() {
         match character {
             'ﬀ'..='ﬆ' => *out += LIGATURES[character as usize - 'ﬀ' as usize],
-            _ => push_escaped(out, character),
+            // Lines come from where the glyphs stand.
+            '\n' | '\r' => out.push(' '),
+            _ => out.push(character),
         }
     }
 }

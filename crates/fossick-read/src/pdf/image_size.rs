@@ -8,8 +8,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::filters;
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Host};
 
 /// An A4 page in colour at 600 dots to the inch.
 const MAX_PIXELS: u64 = 36_000_000;
@@ -21,7 +20,7 @@ const WORKING_BYTES_PER_PIXEL: u64 = 8;
 const MAX_JBIG2_BYTES: usize = 32 << 20;
 
 /// Gives the memory that drawing the image will take, or refuses it.
-pub(super) fn check(image: &Stream<'_>, stop: Stop<'_>) -> Result<usize, Error> {
+pub(super) fn check(image: &Stream<'_>, host: &dyn Host) -> Result<usize, Error> {
     let dict = image.dict();
     let number = |keys: [&str; 2]| keys.iter().filter_map(|key| dict.get::<u32>(key)).max();
     let stated = (number(["W", "Width"]).unwrap_or(0), number(["H", "Height"]).unwrap_or(0));
@@ -40,7 +39,7 @@ pub(super) fn check(image: &Stream<'_>, stop: Stop<'_>) -> Result<usize, Error> 
     };
     let stated_bytes = weigh(stated, if is_bilevel { 3 } else { 1 })?;
 
-    let unpacked = filters::unpack(image, image.raw_data(), MAX_INFLATED_BYTES, stop)?;
+    let unpacked = filters::unpack(image, image.raw_data(), MAX_INFLATED_BYTES, host)?;
     let data = &*unpacked.data;
     let coded_bytes = match unpacked.codec {
         Some(Filter::DctDecode) => weigh(jpeg_size(data).unwrap_or_default(), 1)?,
@@ -48,7 +47,7 @@ pub(super) fn check(image: &Stream<'_>, stop: Stop<'_>) -> Result<usize, Error> 
         Some(Filter::Jbig2Decode) => {
             let parameters = filters::parameters(image, image.filters().len() - 1);
             let globals = parameters.get::<Stream<'_>>("JBIG2Globals");
-            weigh(jbig2_size(data, globals, stop)?, 3)?.max(MAX_JBIG2_BYTES)
+            weigh(jbig2_size(data, globals, host)?, 3)?.max(MAX_JBIG2_BYTES)
         }
         Some(Filter::CcittFaxDecode) => {
             let parameters = filters::parameters(image, image.filters().len() - 1);
@@ -79,12 +78,12 @@ fn jpeg_2000_size(data: &[u8]) -> Option<(u32, u32)> {
 fn jbig2_size(
     data: &[u8],
     globals: Option<Stream<'_>>,
-    stop: Stop<'_>,
+    host: &dyn Host,
 ) -> Result<(u32, u32), Error> {
     use hayro_jbig2::{DecodeError, DecodeSettings, Globals, Page};
     let settings =
         DecodeSettings { memory_limit: Some(MAX_JBIG2_BYTES), ..DecodeSettings::default() };
-    let unpack = |it: &_| filters::unpack(it, Stream::raw_data(it), MAX_JBIG2_BYTES, stop);
+    let unpack = |it: &_| filters::unpack(it, Stream::raw_data(it), MAX_JBIG2_BYTES, host);
     let globals = globals.as_ref().map(unpack).transpose()?;
     let decode = || {
         let globals = globals.map(|it| Globals::new(&it.data, &settings)).transpose()?;

@@ -9,8 +9,7 @@ use hayro::hayro_syntax::page::Page;
 use super::drawing::{self, Calls};
 use super::resources::{Role, Walk};
 use super::{corrupt, dry_run, filters, image_size};
-use crate::job::Stop;
-use crate::{Error, ErrorKind, PdfFormat};
+use crate::{Error, ErrorKind, Host, PdfFormat};
 
 /// One stream of drawing, one font or one profile. Large CJK fonts have about 25 MiB.
 const MAX_STREAM_BYTES: usize = 32 << 20;
@@ -32,17 +31,17 @@ pub(super) fn check(
     pages: &[Page<'_>],
     numbers: &[usize],
     format: PdfFormat,
-    stop: Stop<'_>,
+    host: &dyn Host,
 ) -> Result<usize, Error> {
     let (kept_bytes, working_bytes, measured, run_bytes) = Default::default();
-    let mut meter = Meter { format, stop, kept_bytes, working_bytes, measured, run_bytes };
+    let mut meter = Meter { format, host, kept_bytes, working_bytes, measured, run_bytes };
     numbers.iter().try_for_each(|&number| meter.page(&pages[number - 1], number))?;
     Ok(WORKING_BYTES / (BASE_PAGE_BYTES + meter.working_bytes))
 }
 
 struct Meter<'a> {
     format: PdfFormat,
-    stop: Stop<'a>,
+    host: &'a dyn Host,
     kept_bytes: usize,
     /// The most that decoding any one stream takes.
     working_bytes: usize,
@@ -64,7 +63,7 @@ impl Meter<'_> {
         let calls = self.drawing(content)?;
         let mut walk = Walk::new(page);
         walk.draw(&calls);
-        while let Some((stream, role)) = walk.next(self.stop)? {
+        while let Some((stream, role)) = walk.next(self.host)? {
             let subtype = stream.dict().get::<Name<'_>>("Subtype");
             let is_image = role == Role::Drawn
                 && (subtype.as_deref() == Some(b"Image")
@@ -98,7 +97,7 @@ impl Meter<'_> {
         let list = page.raw().get::<Array<'_>>("Contents").unwrap_or_default();
         for stream in only.into_iter().chain(list.filter_iter()) {
             let unpacked =
-                filters::unpack(&stream, stream.raw_data(), MAX_STREAM_BYTES, self.stop)?;
+                filters::unpack(&stream, stream.raw_data(), MAX_STREAM_BYTES, self.host)?;
             if unpacked.is_damaged || unpacked.codec.is_some() {
                 return Err(corrupt(format_args!("page {number} cannot be decompressed")));
             }
@@ -109,9 +108,9 @@ impl Meter<'_> {
 
     /// Any stream that is not used as an image.
     fn data(&mut self, stream: &Stream<'_>) -> Result<Measure, Error> {
-        let unpacked = filters::unpack(stream, stream.raw_data(), MAX_STREAM_BYTES, self.stop)?;
+        let unpacked = filters::unpack(stream, stream.raw_data(), MAX_STREAM_BYTES, self.host)?;
         let bytes = match unpacked.codec {
-            Some(_) => image_size::check(stream, self.stop)?,
+            Some(_) => image_size::check(stream, self.host)?,
             None => unpacked.data.len(),
         };
         drop(unpacked);
@@ -129,13 +128,13 @@ impl Meter<'_> {
     }
 
     fn drawing(&mut self, drawing: &[u8]) -> Result<Calls, Error> {
-        drawing::scan(drawing, self.stop, |image| self.image(image))
+        drawing::scan(drawing, self.host, |image| self.image(image))
     }
 
     fn image(&mut self, stream: &Stream<'_>) -> Result<(), Error> {
         // Text needs no image decoded.
         if self.format == PdfFormat::Image {
-            self.working_bytes = self.working_bytes.max(image_size::check(stream, self.stop)?);
+            self.working_bytes = self.working_bytes.max(image_size::check(stream, self.host)?);
         }
         Ok(())
     }

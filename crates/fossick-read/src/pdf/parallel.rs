@@ -1,31 +1,28 @@
 //! Working on pages at once, and handing them on in order.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-use crate::Error;
+use crate::{Error, Halt};
 
 /// The interpreter recurses through forms, patterns and masks.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Computes the items `0..count` and delivers them on this thread, in order, up to the first
-/// that fails or at which `deliver` breaks. Each thread makes one worker, which keeps its caches
+/// that fails or at which `deliver` halts. Each thread makes one worker, which keeps its caches
 /// from item to item.
 pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> Result<T, Error>>(
     count: usize,
     threads: usize,
     new_worker: impl Fn() -> Worker + Sync,
-    mut deliver: impl FnMut(T) -> Result<ControlFlow<()>, Error>,
-) -> Result<(), Error> {
+    mut deliver: impl FnMut(T) -> Result<(), Halt>,
+) -> Result<(), Halt> {
     let threads = threads.min(count);
     let builder = rayon_core::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
     let Some(pool) = (threads > 1).then(|| builder.build().ok()).flatten() else {
         for item in (0..count).map(new_worker()) {
-            if deliver(item?)?.is_break() {
-                break;
-            }
+            deliver(item?)?;
         }
         return Ok(());
     };
@@ -48,9 +45,7 @@ pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> Result<T, Error>>(
         for (index, item) in receiver {
             early.insert(index, item);
             while let Some(item) = early.remove(&due) {
-                if deliver(item?)?.is_break() {
-                    return Ok(());
-                }
+                deliver(item?)?;
                 due += 1;
             }
         }

@@ -6,8 +6,7 @@ use hayro::hayro_syntax::object::{Array, Dict, MaybeRef, Name, Object, ObjectIde
 use hayro::hayro_syntax::page::Page;
 
 use super::drawing::Calls;
-use crate::Error;
-use crate::job::Stop;
+use crate::{Error, Host};
 
 /// What an object is used as. That decides how it is decoded, whatever it calls itself.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,9 +54,9 @@ impl<'p, 'a> Walk<'p, 'a> {
         self.drawn.extend(calls.keys().cloned());
     }
 
-    pub(super) fn next(&mut self, stop: Stop<'_>) -> Result<Option<(Stream<'a>, Role)>, Error> {
+    pub(super) fn next(&mut self, host: &dyn Host) -> Result<Option<(Stream<'a>, Role)>, Error> {
         loop {
-            stop.check()?;
+            host.check_stop()?;
             if self.pending.is_empty() {
                 let drawn = self.offered.extract_if(.., |(name, _)| self.drawn.contains(&**name));
                 self.pending.extend(drawn.map(|(_, object)| (object, Role::Drawn)));

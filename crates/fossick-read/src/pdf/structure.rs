@@ -12,8 +12,7 @@ use memchr::memmem;
 
 use super::decrypt::Lock;
 use super::{corrupt, filters};
-use crate::job::Stop;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Host};
 
 /// For all such streams together, since hayro keeps each one that it has decoded.
 const MAX_STRUCTURE_BYTES: usize = 64 << 20;
@@ -24,15 +23,15 @@ const MAX_UNSEEN_BYTES: usize = 240 << 10;
 /// A real file has one, however often it was updated.
 const MAX_LOCKS: usize = 4;
 
-pub(super) fn check(bytes: &[u8], stop: Stop<'_>) -> Result<(), Error> {
+pub(super) fn check(bytes: &[u8], host: &dyn Host) -> Result<(), Error> {
     let end = memmem::rfind(bytes, b"%%EOF");
     if end.is_none_or(|end| memmem::find(&bytes[end..], b" obj").is_some()) {
         return Err(corrupt("its end is missing"));
     }
-    let streams = find_streams(bytes, stop)?;
+    let streams = find_streams(bytes, host)?;
     let (mut total_bytes, mut total_objects) = (0, 0);
     let mut measure = |stream: &Stream<'_>, data: &[u8]| {
-        let unpacked = filters::unpack(stream, data.into(), MAX_STRUCTURE_BYTES, stop)?;
+        let unpacked = filters::unpack(stream, data.into(), MAX_STRUCTURE_BYTES, host)?;
         if unpacked.codec.is_some() {
             return Err(corrupt("its objects are compressed as an image"));
         }
@@ -73,10 +72,10 @@ pub(super) fn check(bytes: &[u8], stop: Stop<'_>) -> Result<(), Error> {
         return Ok(());
     }
 
-    for lock in find_locks(bytes, &streams, stop)? {
+    for lock in find_locks(bytes, &streams, host)? {
         let mut left = holders.clone();
         while !left.is_empty() {
-            stop.check()?;
+            host.check_stop()?;
             // An update can use a number again, and one file holds each number once.
             let mut round = BTreeMap::new();
             left = left
@@ -105,7 +104,7 @@ pub(super) fn check(bytes: &[u8], stop: Stop<'_>) -> Result<(), Error> {
 fn find_locks<'a>(
     bytes: &'a [u8],
     streams: &[Found<'a>],
-    stop: Stop<'_>,
+    host: &dyn Host,
 ) -> Result<Vec<Lock<'a>>, Error> {
     let dict_at = |start: usize| {
         let mut reader = Reader::new_with(bytes, start);
@@ -116,7 +115,7 @@ fn find_locks<'a>(
         memmem::find_iter(bytes, b"trailer").filter_map(|at| dict_at(at + b"trailer".len()));
     let mut locks = Vec::new();
     for trailer in trailers.chain(streams.iter().map(|found| found.stream.dict().clone())) {
-        stop.check()?;
+        host.check_stop()?;
         let settings = match trailer.get_raw::<Dict<'a>>("Encrypt") {
             None => continue,
             Some(MaybeRef::NotRef(settings)) => vec![settings],
@@ -148,11 +147,11 @@ struct Found<'a> {
 }
 
 /// Every stream in the file, whether or not its table of objects leads there.
-fn find_streams<'a>(bytes: &'a [u8], stop: Stop<'_>) -> Result<Vec<Found<'a>>, Error> {
+fn find_streams<'a>(bytes: &'a [u8], host: &dyn Host) -> Result<Vec<Found<'a>>, Error> {
     let mut streams = Vec::new();
     for keyword in memmem::find_iter(bytes, b"obj") {
         let Some(number) = object_number(&bytes[..keyword]) else { continue };
-        stop.check()?;
+        host.check_stop()?;
         let mut reader = Reader::new_with(bytes, keyword + 3);
         reader.skip_white_spaces_and_comments();
         let Some(stream) = reader.read_indirect::<Stream<'_>>(&ReaderContext::dummy()) else {

@@ -14,9 +14,9 @@ use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, ImageFormat, RgbImage};
 use jpeg_encoder::ColorType;
 
-use crate::job::{Job, Stop};
-use crate::model_limits::{MAX_ENCODED_BYTES, encode_jpeg, scale_to_limits, scaled};
-use crate::{Error, Image, Kind, Outcome, Part, Size};
+use crate::job::Job;
+use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
+use crate::{Error, Halt, Host, Image, Kind, Size};
 
 /// The file is in memory beside its pixels.
 const MAX_FILE_BYTES: u64 = 100 << 20;
@@ -33,15 +33,18 @@ struct Decoded {
     is_accepted_type: bool,
 }
 
-pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<Outcome, Error> {
-    let outcome = job.begin(Kind::Image);
-    let image = prepare(job.load(file, MAX_FILE_BYTES)?, job.stop)?;
-    (job.emit)(Part::Image(image));
-    Ok(outcome)
+pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
+    job.out.start(Kind::Image)?;
+    let image = prepare(job.load(file, MAX_FILE_BYTES)?, job.request.max_image_bytes, job.host)?;
+    job.out.image(image)
 }
 
 /// Makes an encoded image fit for a model.
-pub(crate) fn prepare(mut bytes: Vec<u8>, stop: Stop<'_>) -> Result<Image, Error> {
+pub(crate) fn prepare(
+    mut bytes: Vec<u8>,
+    max_bytes: usize,
+    host: &dyn Host,
+) -> Result<Image, Error> {
     let format = match *bytes {
         // BigTIFF, which the `image` crate decodes but does not recognise.
         [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..] => ImageFormat::Tiff,
@@ -52,7 +55,7 @@ pub(crate) fn prepare(mut bytes: Vec<u8>, stop: Stop<'_>) -> Result<Image, Error
         ImageFormat::Tiff => tiff::decode(&mut bytes)?,
         _ => decode::decode(&bytes, format)?,
     };
-    stop.check()?;
+    host.check_stop()?;
     let Decoded { pixels, size: full, orientation, has_more_frames, is_accepted_type } = decoded;
     let target = fitted(full);
     let image = |format: ImageFormat, data| Image {
@@ -61,28 +64,29 @@ pub(crate) fn prepare(mut bytes: Vec<u8>, stop: Stop<'_>) -> Result<Image, Error
         size: turned(target, orientation),
         original_size: turned(full, orientation),
         first_frame_only: has_more_frames,
+        region: None,
     };
     let is_ready = is_accepted_type && !has_more_frames && orientation == Orientation::NoTransforms;
-    if is_ready && target == full && bytes.len() <= MAX_ENCODED_BYTES {
+    if is_ready && target == full && bytes.len() <= max_bytes {
         return Ok(image(format, bytes));
     }
     drop(bytes);
 
     let mut pixels = resize(flatten::flatten(pixels), target)?;
     pixels.apply_orientation(orientation);
-    stop.check()?;
+    host.check_stop()?;
     if format != ImageFormat::Jpeg {
         // Screenshots and drawings keep sharper edges without JPEG.
         let mut png = Vec::new();
         let encoder =
             PngEncoder::new_with_quality(&mut png, CompressionType::Level(2), FilterType::Adaptive);
         pixels.write_with_encoder(encoder).map_err(corrupt)?;
-        if png.len() <= MAX_ENCODED_BYTES {
+        if png.len() <= max_bytes {
             return Ok(image(ImageFormat::Png, png));
         }
     }
     let color = if pixels.color().has_color() { ColorType::Rgb } else { ColorType::Luma };
-    let data = encode_jpeg(pixels.as_bytes(), turned(target, orientation), color)?;
+    let data = encode_jpeg(pixels.as_bytes(), turned(target, orientation), color, max_bytes)?;
     Ok(image(ImageFormat::Jpeg, data))
 }
 

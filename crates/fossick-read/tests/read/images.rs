@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use fossick_read::{ErrorKind, Image, Part, Size};
+use fossick_read::{ErrorKind, Image, Size};
 use image::ImageFormat::{Bmp, Gif, Png, Tiff, WebP};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use jpeg_encoder::{ColorType, Encoder};
@@ -30,8 +30,7 @@ fn noise(width: u32, height: u32) -> RgbImage {
 }
 
 fn shown(bytes: &[u8]) -> Image {
-    let Some(Part::Image(image)) = read(bytes, |_| {}).parts.pop() else { panic!("no image") };
-    image
+    read(bytes, |_| {}).images.pop().expect("no image")
 }
 
 fn png_pixel(image: &Image, x: u32) -> [u8; 3] {

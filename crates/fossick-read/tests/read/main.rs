@@ -15,13 +15,54 @@ mod text;
 
 use std::io::Write;
 
-use fossick_read::{Error, ErrorKind, Outcome, Part, Request};
+use fossick_read::{
+    Error, ErrorKind, Halt, Image, Kind, Remark, Request, Section, SectionKind, Sink, Unlimited,
+};
 
+/// All that a read wrote.
+#[derive(Debug, Default)]
 struct Answer {
+    /// The sections to select. `None` means all.
+    pages: Option<Vec<usize>>,
+    kind: Option<Kind>,
     body: String,
-    #[allow(dead_code, reason = "only the tests of optional formats read it")]
-    parts: Vec<Part>,
-    outcome: Outcome,
+    sections: Vec<Section>,
+    images: Vec<Image>,
+    remarks: Vec<Remark>,
+}
+
+impl Sink for Answer {
+    fn start(&mut self, kind: Kind) -> Result<(), Halt> {
+        assert_eq!(self.kind.replace(kind), None);
+        Ok(())
+    }
+
+    fn select(&mut self, _: SectionKind, total: usize) -> Result<Vec<usize>, Halt> {
+        Ok(self.pages.clone().unwrap_or_else(|| (1..=total).collect()))
+    }
+
+    fn section(&mut self, section: &Section) -> Result<(), Halt> {
+        self.sections.push(section.clone());
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str) -> Result<(), Halt> {
+        self.body += text;
+        Ok(())
+    }
+
+    fn wants_image(&mut self) -> bool {
+        true
+    }
+
+    fn image(&mut self, image: Image) -> Result<(), Halt> {
+        self.images.push(image);
+        Ok(())
+    }
+
+    fn remark(&mut self, remark: Remark) {
+        remark.add_to(&mut self.remarks);
+    }
 }
 
 fn file(bytes: &[u8]) -> std::fs::File {
@@ -30,13 +71,22 @@ fn file(bytes: &[u8]) -> std::fs::File {
     file
 }
 
-fn try_read(name: &str, bytes: &[u8], set: impl FnOnce(&mut Request)) -> Result<Answer, Error> {
-    let (mut request, mut parts) = (Request::default(), Vec::new());
+/// Reads only the given pages, slides or sheets, or with `None` all.
+fn try_read_pages(
+    name: &str,
+    bytes: &[u8],
+    pages: Option<&[usize]>,
+    set: impl FnOnce(&mut Request),
+) -> Result<Answer, Error> {
+    let mut request = Request::default();
     set(&mut request);
-    let emit = &mut |part| parts.push(part);
-    let outcome = fossick_read::read(file(bytes), name.as_ref(), &request, &|| false, emit)?;
-    assert_eq!(parts[0], Part::Start(outcome.kind));
-    Ok(Answer { body: parts.iter().map(Part::text).collect(), parts, outcome })
+    let mut answer = Answer { pages: pages.map(Vec::from), ..Answer::default() };
+    fossick_read::read(&file(bytes), name.as_ref(), &request, &Unlimited, &mut answer)?;
+    Ok(answer)
+}
+
+fn try_read(name: &str, bytes: &[u8], set: impl FnOnce(&mut Request)) -> Result<Answer, Error> {
+    try_read_pages(name, bytes, None, set)
 }
 
 fn read(bytes: &[u8], set: impl FnOnce(&mut Request)) -> Answer {
@@ -45,7 +95,7 @@ fn read(bytes: &[u8], set: impl FnOnce(&mut Request)) -> Answer {
 
 #[track_caller]
 fn assert_fails(result: Result<Answer, Error>, kind: ErrorKind, cause: &str) {
-    let error = result.map(|answer| answer.outcome).unwrap_err();
+    let error = result.map(|answer| answer.kind).unwrap_err();
     assert_eq!(error.kind(), kind, "{error}");
     assert!(error.to_string().contains(cause), "{error}");
 }

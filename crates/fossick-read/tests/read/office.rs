@@ -3,7 +3,7 @@ use std::io::{Cursor, Write};
 use fossick_read::{ErrorKind, Kind};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::{assert_refused, read};
+use crate::{assert_refused, read, try_read_pages};
 
 /// An office file whose main part relates to each of `parts`: its name (also its id), type and XML.
 fn package(main: &str, parts: &[(&str, &str, &str)]) -> Vec<u8> {
@@ -25,8 +25,8 @@ fn package(main: &str, parts: &[(&str, &str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn unnumbered(body: &str) -> Vec<&str> {
-    body.lines().map(|line| line.split_once('→').unwrap().1).collect()
+fn lines(body: &str) -> Vec<&str> {
+    body.lines().collect()
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_document_has_headings_lists_and_tables() {
     let main = format!("<document>{}</document>", body.concat());
     let bytes = package(&main, &[("s", "styles", styles), ("n", "numbering", numbering)]);
     let expected = ["## R & D", "1. one", "  - inner", "2. two", "| a<br>b | c\\|d |", "new"];
-    assert_eq!(unnumbered(&read(&bytes, |_| {}).body), expected);
+    assert_eq!(lines(&read(&bytes, |_| {}).body), expected);
 }
 
 #[test]
@@ -84,8 +84,8 @@ fn slides_follow_the_presentation_and_keep_their_notes() {
         "--- Slide 2 of 2 ---",
         "| x |  |",
     ];
-    assert_eq!(unnumbered(&read(&bytes, |_| {}).body), all);
-    assert_eq!(unnumbered(&read(&bytes, |it| it.pages = "2-".parse().ok()).body), all[5..]);
+    assert_eq!(lines(&read(&bytes, |_| {}).body), all);
+    assert_eq!(lines(&try_read_pages("a", &bytes, Some(&[2]), |_| {}).unwrap().body), all[5..]);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_sheet_shows_dates_formulas_and_a_far_cell() {
         ],
     );
     assert_eq!(
-        unnumbered(&read(&bytes, |_| {}).body),
+        lines(&read(&bytes, |_| {}).body),
         [
             "--- Sheet 1 of 1: Q1 ---",
             "row 1: a<br>b |  | 2024-02-29 12:00:00 | 7% | 1.1 | =A1",
@@ -126,7 +126,7 @@ fn bombs_and_damage_are_refused() {
     assert_refused(&document("<p>&lol;</p>".into()), ErrorKind::Corrupt, "lol");
     assert_refused(&package("<document><p>", &[]), ErrorKind::Corrupt, "ends inside");
     assert_refused(&document(String::new())[..200], ErrorKind::Corrupt, "zip");
-    assert_eq!(read(&package("<drawing/>", &[]), |_| {}).outcome.kind, Kind::Binary);
+    assert_eq!(read(&package("<drawing/>", &[]), |_| {}).kind, Some(Kind::Binary));
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn powers_fractions_and_struck_text_keep_their_meaning() {
     let power = format!("<sSup><e>{}</e><sup>{}</sup></sSup>", run("", "x"), run("", "2"));
     let math = format!("<oMath><f><num>{}</num><den>{power}</den></f></oMath>", run("", "1"));
     let bytes = package(&format!("<document><p>{runs}</p><p>{math}</p></document>"), &[]);
-    assert_eq!(unnumbered(&read(&bytes, |_| {}).body), ["10^6 1st ~~old~~ new", "1/(x^2)"]);
+    assert_eq!(lines(&read(&bytes, |_| {}).body), ["10^6 1st ~~old~~ new", "1/(x^2)"]);
 }
 
 #[test]
@@ -169,5 +169,5 @@ fn a_gap_in_a_chart_moves_no_value() {
         ],
     );
     let expected = ["m^2", "[chart]", "|  | a | b | c |", "| S | 1 |  | 3 |"];
-    assert_eq!(unnumbered(&read(&bytes, |_| {}).body)[1..], expected);
+    assert_eq!(lines(&read(&bytes, |_| {}).body)[1..], expected);
 }

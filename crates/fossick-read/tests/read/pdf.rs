@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
-use fossick_read::{ErrorKind, Page, Part, PdfFormat, Size};
+use fossick_read::{ErrorKind, PdfFormat, Remark, Size};
 use weezl::{BitOrder, encode::Encoder};
 
-use crate::{assert_fails, assert_refused, read, try_read};
+use crate::{assert_refused, read};
 
 pub(crate) fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
     [format!("<<{entries}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"]
@@ -48,13 +48,6 @@ fn text_of(bytes: &[u8]) -> String {
     read(bytes, |it| it.format = PdfFormat::Text).body
 }
 
-fn pages(parts: Vec<Part>) -> Vec<Page> {
-    parts
-        .into_iter()
-        .filter_map(|it| if let Part::Page(page) = it { Some(page) } else { None })
-        .collect()
-}
-
 #[test]
 fn columns_are_apart_and_table_rows_whole() {
     let (left, right) = ("the tide comes in over the flats", "the birds go out over the marsh");
@@ -73,24 +66,9 @@ fn columns_are_apart_and_table_rows_whole() {
 #[test]
 fn pages_render_the_same_at_any_thread_count() {
     let bytes = pdf(&["a", "b", "c"].map(|text| texts([(10, 1, text)])), b"null");
-    let [one, many] = [1, 3].map(|threads| pages(read(&bytes, |it| it.threads = threads).parts));
-    assert!(one == many && one[0].image != one[1].image);
-    assert_eq!(one[2].image.as_ref().unwrap().size, Size { width: 2000, height: 100 });
-}
-
-#[test]
-fn the_page_rules_hold() {
-    let bytes = pdf(&vec![texts([]); 25], b"null");
-    let select = |pages: &str| {
-        try_read("a", &bytes, |it| (it.pages, it.format) = (pages.parse().ok(), PdfFormat::Text))
-    };
-    assert_refused(&bytes, ErrorKind::InvalidArgument, "25 pages");
-    assert_fails(select("2-"), ErrorKind::InvalidArgument, "2-21");
-    assert_fails(select("26"), ErrorKind::InvalidArgument, "no page 26");
-    let chosen = pages(select("24-99,1,1").unwrap().parts);
-    assert!(
-        chosen.iter().map(|page| (page.number, page.no_text)).eq([1, 24, 25].map(|it| (it, true)))
-    );
+    let [one, many] = [1, 3].map(|threads| read(&bytes, |it| it.threads = threads).images);
+    assert!(one == many && one[0] != one[1]);
+    assert_eq!(one[2].size, Size { width: 2000, height: 100 });
 }
 
 #[test]
@@ -101,11 +79,8 @@ fn fonts_that_are_not_embedded_give_text_or_are_named() {
     assert!(text_of(&pdf(&content, japanese)).ends_with("\n日本\n"));
     let unknown = b"<</Type/Font/Subtype/Type0/BaseFont/Tide/Encoding/Identity-H/DescendantFonts[<</Type/Font\
         /Subtype/CIDFontType2/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>";
-    // Before the page, so that a read which is cut short still tells.
-    let parts = read(&pdf(&content, unknown), |_| {}).parts;
-    assert!(
-        matches!(&parts[1..], [Part::Gaps(gaps), Part::Page(_)] if gaps.missing_fonts == ["Tide"])
-    );
+    let remarks = read(&pdf(&content, unknown), |_| {}).remarks;
+    assert_eq!(remarks, [Remark::MissingFont("Tide".into())]);
 }
 
 #[test]
@@ -132,26 +107,4 @@ fn lzw_streams_are_read() {
             stream(&format!("/Filter/LZWDecode/DecodeParms<</EarlyChange {early}>>"), &data);
         assert!(text_of(&pdf(&[content], b"null")).ends_with("\ntide\n"));
     }
-}
-
-#[test]
-fn text_ends_at_the_cap_and_going_on_gives_all_of_it_once() {
-    let page = |lines: u32| {
-        let line = format!("({}) '", "tide".repeat(250)).repeat(lines as usize);
-        stream("", format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {line} ET").as_bytes())
-    };
-    let bytes = pdf(&[60, 1, 60, 130].map(page), b"null");
-    let (mut next, mut steps, mut words) = (Some(("1,3-".to_owned(), 1)), Vec::new(), 0);
-    while let Some((pages, column)) = next {
-        let answer = read(&bytes, |it| {
-            (it.pages, it.column, it.format, it.threads) =
-                (pages.parse().ok(), column, PdfFormat::Text, 2);
-        });
-        assert!(answer.body.len() < 101_000);
-        words += answer.body.matches("tide").count();
-        steps.push(format!("{pages} from {column}"));
-        next = answer.outcome.next_pages.map(|next| (next.pages.to_string(), next.column));
-    }
-    assert_eq!(steps, ["1,3- from 1", "3-4 from 1", "4 from 1", "4 from 99100"]);
-    assert_eq!(words, 250 * 250);
 }

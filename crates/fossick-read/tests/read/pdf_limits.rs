@@ -2,7 +2,7 @@ use fossick_read::{ErrorKind, PdfFormat};
 use weezl::{BitOrder, encode::Encoder};
 
 use crate::pdf::{deflate, pdf, stream, texts};
-use crate::{assert_fails, assert_refused, read, try_read};
+use crate::{assert_fails, assert_refused, read, try_read, try_read_pages};
 
 /// Runs of 128 spaces, `mebibytes` in all, deflated twice.
 fn bomb_of(mebibytes: usize, entries: &str) -> Vec<u8> {
@@ -36,7 +36,7 @@ fn bombs_are_refused_wherever_they_lie() {
 
     let huge = stream("/Subtype/Image/Width 50000/Height 50000", b"x");
     assert_refused(&drawing("/X Do", &huge), ErrorKind::TooLarge, "50000×50000");
-    assert_eq!(read(&drawing("", &huge), |_| {}).outcome.total_pages, Some(1));
+    assert_eq!(read(&drawing("", &huge), |_| {}).sections.len(), 1);
     let inline = "BI /W 50000 /H 50000 /BPC 8 /CS /G /F /AHx ID 00> EI";
     assert_refused(&drawing(inline, b"null"), ErrorKind::TooLarge, "50000×50000");
 }
@@ -54,7 +54,7 @@ fn a_form_that_calls_itself_is_refused_unrun_only_if_it_multiplies() {
     let page = |calls: &[u8]| drawing("/X Do", &stream("/Subtype/Form/BBox[0 0 9 9]", calls));
     assert_refused(&page(b"/X Do /X Do"), ErrorKind::TooLarge, "call each other");
     let once = read(&page(b"/X Do"), |it| it.format = PdfFormat::Text);
-    assert_eq!(once.outcome.total_pages, Some(1));
+    assert_eq!(once.sections.len(), 1);
 }
 
 #[test]
@@ -89,17 +89,17 @@ fn a_page_that_takes_too_much_to_paint_is_refused() {
         pdf(&[stream("", b"BT /G 1 Tf (a) Tj ET"), program], glyph.as_bytes()),
         filled(600.0, &"0 0 600 30 re f ".repeat(500)),
     ] {
-        let first = try_read("a", &bytes, |it| it.pages = "1".parse().ok());
+        let first = try_read_pages("a", &bytes, Some(&[1]), |_| {});
         assert_fails(first, ErrorKind::TooLarge, "to render");
     }
     assert_refused(&filled(0.01, "0 0 600 30 re f"), ErrorKind::TooLarge, "marks");
-    assert_eq!(read(&filled(600.0, "0 0 600 30 re f"), |_| {}).outcome.total_pages, Some(1));
+    assert_eq!(read(&filled(600.0, "0 0 600 30 re f"), |_| {}).sections.len(), 1);
 }
 
 #[test]
 fn the_moves_between_small_shapes_cost_nothing() {
     let dots = "0 0 m 1 1 l 599 29 m 600 30 l ".repeat(8000) + "S";
-    assert_eq!(read(&drawing(&dots, b"null"), |_| {}).parts.len(), 2);
+    assert_eq!(read(&drawing(&dots, b"null"), |_| {}).images.len(), 1);
 }
 
 /// A page that paints `shapes` with a pattern as large as itself, repeated at `step`.
@@ -125,7 +125,7 @@ fn every_segment_of_a_jbig2_image_is_bounded() {
         drawing("/X Do", &stream(entries, &data))
     };
     assert_refused(&page(60_000), ErrorKind::TooLarge, "JBIG2");
-    assert_eq!(read(&page(8), |_| {}).parts.len(), 2);
+    assert_eq!(read(&page(8), |_| {}).images.len(), 1);
 }
 
 fn rc4(key: &[u8], data: &[u8]) -> Vec<u8> {
@@ -176,5 +176,5 @@ fn object_streams_are_measured_through_an_empty_password() {
         )
     };
     assert_refused(&file(25), ErrorKind::TooLarge, "objects are over");
-    assert_eq!(read(&file(1), |_| {}).outcome.total_pages, Some(1));
+    assert_eq!(read(&file(1), |_| {}).sections.len(), 1);
 }

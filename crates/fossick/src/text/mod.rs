@@ -5,9 +5,10 @@
 
 mod escape;
 pub(crate) mod notes;
+pub(crate) mod tokens;
 
-pub use escape::escape;
 pub(crate) use escape::{path, shorten};
+pub use fossick_text::escape;
 
 /// Room that a text's budget keeps for its notes.
 pub(crate) const NOTES_BYTES: usize = 2500;

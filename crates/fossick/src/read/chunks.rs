@@ -4,16 +4,10 @@
 const MAX_CHUNK_BYTES: usize = 4096;
 
 /// Cuts `text` into pieces of at most 4 KiB that end on character boundaries and add up to it.
-///
-/// ```
-/// let text = "→".repeat(2000);
-/// let lengths: Vec<usize> = fossick_read::chunks(&text).map(str::len).collect();
-/// assert_eq!(lengths, [4095, 1905]);
-/// ```
-pub fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let (chunk, rest) = text.split_at(text.floor_char_boundary(MAX_CHUNK_BYTES));
         text = rest;
-        (!chunk.is_empty()).then_some(chunk)
+        if chunk.is_empty() { None } else { Some(chunk) }
     })
 }

@@ -1,0 +1,35 @@
+//! What a reader has to say besides the text.
+
+/// A fact about a file that is no part of its text form. The caller words it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remark {
+    /// The names of all of a workbook's sheets, in order.
+    SheetNames(Vec<String>),
+    /// A font that is neither in the PDF nor on this system. Its text is rendered in a stand-in if
+    /// it is Latin, and is otherwise absent.
+    MissingFont(String),
+    /// A font or an image in a PDF could not be decoded.
+    UndecodableContent,
+    /// Some bytes are not valid in the named encoding, and became U+FFFD.
+    InvalidBytes(&'static str),
+    /// The file seems binary, but would be text in the named encoding.
+    ProbableEncoding(&'static str),
+    /// Something that a person would see on opening the file is not given. It is a noun phrase
+    /// that says where, such as `2 embedded objects on slide 3`.
+    LeftOut(String),
+    /// Any other fact, as whole sentences.
+    Note(String),
+}
+
+impl Remark {
+    /// A damaged file can give a remark for each of a million objects.
+    const MAX_KEPT: usize = 100;
+
+    /// Adds this to a list, unless it is there already or the list has 100.
+    pub fn add_to(self, remarks: &mut Vec<Self>) {
+        if remarks.len() < Self::MAX_KEPT && !remarks.contains(&self) {
+            remarks.push(self);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Telling text from binary data.
+
+use crate::Encoding;
+
+/// A NUL within this much decoded text makes a file binary.
+pub const BINARY_PROBE_BYTES: usize = 8 << 10;
+/// Enough of a file's start to fill the probe from UTF-32 with a BOM.
+pub const HEAD_BYTES: usize = 4 * BINARY_PROBE_BYTES + 4;
+
+/// Whether a file is binary, given the start of its decoded text.
+#[inline]
+pub fn is_binary(text: &[u8]) -> bool {
+    memchr::memchr(0, &text[..text.len().min(BINARY_PROBE_BYTES)]).is_some()
+}
+
+/// [`is_binary`], given the first [`HEAD_BYTES`] of the file itself.
+pub fn is_binary_file(head: &[u8], fallback: Encoding) -> bool {
+    let (encoding, bom_length) = Encoding::select(head, fallback);
+    let head = &head[bom_length..];
+    if encoding == Encoding::UTF_8 {
+        is_binary(head)
+    } else {
+        is_binary(encoding.decode(head).0.as_bytes())
+    }
+}
+
+/// The form of UTF-16 in which a file that seems binary would be plausible text: free of control
+/// characters, and at least a quarter ASCII. It is for advice, never for decoding unasked.
+pub fn guess_utf16(head: &[u8]) -> Option<Encoding> {
+    [Encoding::UTF_16LE, Encoding::UTF_16BE].into_iter().find(|encoding| {
+        let text = encoding.decode(head).0;
+        let has_controls = text.contains(|c: char| c.is_control() && !"\t\n\r\x0c\x1b".contains(c));
+        let ascii = text.bytes().filter(u8::is_ascii).count();
+        !has_controls && ascii >= 2 && ascii * 4 >= text.chars().count()
+    })
+}

@@ -1,0 +1,31 @@
+//! From a file's bytes to lines of text, in the one way that search and read share.
+//!
+//! UTF-8 needs no decoder: read it with a [`FileReader`], straight into your own buffer. Anything
+//! else goes through a [`Decoder`].
+//!
+//! ```
+//! use std::io::Read;
+//! use fossick_text::{Decoder, Encoding, is_binary};
+//!
+//! let bytes = b"\xff\xfek\0i\0w\0i\0";
+//! let (encoding, bom_length) = Encoding::select(bytes, Encoding::UTF_8);
+//! let mut text = String::new();
+//! Decoder::new(&bytes[bom_length..], encoding).read_to_string(&mut text)?;
+//! assert_eq!(text, "kiwi");
+//! assert!(!is_binary(text.as_bytes()));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod binary;
+mod decoder;
+mod encoding;
+mod escape;
+mod lines;
+mod source;
+
+pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_binary_file};
+pub use decoder::Decoder;
+pub use encoding::{Encoding, UnknownEncoding};
+pub use escape::{escape, needs_escape};
+pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
+pub use source::{FileReader, read_at};

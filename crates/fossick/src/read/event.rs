@@ -1,0 +1,50 @@
+//! What the worker that reads a file sends to the thread that waits for it.
+
+use std::ops::Range;
+
+use fossick_read::{Image, Kind, Remark};
+
+use super::FileLine;
+use super::pages::Pages;
+
+pub(super) enum Event {
+    Start(Kind),
+    Lines(Vec<ShownLine>),
+    Image(Image),
+    Remark(Remark),
+    Done(Outcome),
+}
+
+pub(super) struct ShownLine {
+    /// As a model sees it, with its line end.
+    pub(super) shown: String,
+    pub(super) plain: FileLine,
+    pub(super) is_folded: bool,
+}
+
+/// What is known once a read has finished.
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub(super) next: Option<Next>,
+    pub(super) total_lines: Option<u64>,
+    pub(super) total_pages: Option<usize>,
+    /// The lines of the selected sections, or of the whole file, if they were read to their end.
+    pub(super) selected_lines: Vec<Range<u64>>,
+    /// An image was passed over because the budget allows none, or none so large.
+    pub(super) omitted_images: bool,
+}
+
+/// Where to go on.
+pub(super) enum Next {
+    Line {
+        offset: u64,
+        column: u64,
+    },
+    /// `column` is a character of the first page's text. `offset` names the same place, if that is
+    /// the start of the page and its number is known.
+    Pages {
+        pages: Pages,
+        column: u64,
+        offset: Option<u64>,
+    },
+}

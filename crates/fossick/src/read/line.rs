@@ -1,0 +1,103 @@
+//! One line as a model sees it: numbered, escaped, and with long base64 data folded.
+
+use std::ops::Range;
+
+use fossick_text::escape;
+
+use crate::budget::{PIECE_BYTES, Room};
+
+/// What comes before the payload of a data URI.
+pub(super) const BASE64_MARK: &str = ";base64,";
+/// A shorter payload, such as an icon's, costs little and may be there to be copied.
+const MIN_FOLDED_BYTES: usize = 1000;
+
+/// As much of a line as fits.
+pub(super) struct Fitted {
+    /// With its number and its line end.
+    pub(super) shown: String,
+    pub(super) plain: String,
+    /// How many bytes of the line it covers.
+    pub(super) length: usize,
+    pub(super) is_folded: bool,
+}
+
+/// Takes room for as much of `line` as fits. `None` means that not even its number does.
+pub(super) fn fit(number: Option<u64>, line: &str, fold: bool, room: &mut Room) -> Option<Fitted> {
+    let mut shown = String::with_capacity(line.len().min(PIECE_BYTES) + 16);
+    if let Some(number) = number {
+        shown += &number.to_string();
+        shown.push('→');
+    }
+    let number_length = shown.len();
+    if line.len() < MIN_FOLDED_BYTES {
+        shown += &escape(line);
+        shown.push('\n');
+        if room.take(&shown) {
+            return Some(Fitted {
+                shown,
+                plain: line.into(),
+                length: line.len(),
+                is_folded: false,
+            });
+        }
+        shown.truncate(number_length);
+    }
+    if !room.take(&format!("{shown}\n")) {
+        return None;
+    }
+    let mut fitted = Fitted { shown, plain: String::new(), length: 0, is_folded: false };
+    fitted.push_long(line, fold, room);
+    fitted.shown.push('\n');
+    Some(fitted)
+}
+
+impl Fitted {
+    fn push_long(&mut self, line: &str, fold: bool, room: &mut Room) {
+        while fold && let Some(payload) = find_payload(line, self.length) {
+            let mark = format!("[… {} chars of base64]", payload.len());
+            if !self.push_text(&line[self.length..payload.start], room) || !self.push(&mark, room) {
+                return;
+            }
+            self.length = payload.end;
+            self.is_folded = true;
+        }
+        self.push_text(&line[self.length..], room);
+    }
+
+    /// Adds as much of `text` as fits, and says whether that was all of it.
+    fn push_text(&mut self, mut text: &str, room: &mut Room) -> bool {
+        let mut piece_bytes = PIECE_BYTES;
+        while !text.is_empty() && piece_bytes > 0 {
+            let (piece, rest) = text.split_at(text.ceil_char_boundary(piece_bytes));
+            if self.push(piece, room) {
+                self.length += piece.len();
+                text = rest;
+            } else {
+                piece_bytes /= 2;
+            }
+        }
+        text.is_empty()
+    }
+
+    fn push(&mut self, text: &str, room: &mut Room) -> bool {
+        let escaped = escape(text);
+        if !room.take(&escaped) {
+            return false;
+        }
+        self.shown += &escaped;
+        self.plain += text;
+        true
+    }
+}
+
+/// The first payload in `line`, from the byte `start` on, that is long enough to fold.
+fn find_payload(line: &str, mut start: usize) -> Option<Range<usize>> {
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=-_%".contains(byte);
+    loop {
+        start += line[start..].find(BASE64_MARK)? + BASE64_MARK.len();
+        let length = line.bytes().skip(start).take_while(is_base64).count();
+        if length >= MIN_FOLDED_BYTES {
+            return Some(start..start + length);
+        }
+    }
+}

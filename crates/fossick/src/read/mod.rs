@@ -1,0 +1,76 @@
+//! `read_file`: the engine opens the file, and `fossick-read` reads it on a worker. Here its text
+//! form is numbered, escaped, cut to the budget and given its notes.
+
+mod chunks;
+mod content;
+mod draft;
+mod event;
+mod line;
+mod notes;
+mod pages;
+mod request;
+mod selection;
+mod window;
+mod worker;
+
+use fossick_search::{Engine, Error, ErrorKind, FileContext};
+
+pub use content::{FileContent, FileLine, Image};
+use draft::Draft;
+use event::Event;
+pub use request::ReadFile;
+use worker::Worker;
+
+/// Reads text, an image, a PDF, an office file or a notebook, under the engine's policy.
+///
+/// ```
+/// use fossick::{Engine, ReadFile, read_file};
+///
+/// let engine = Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+/// let content = read_file(&engine, &ReadFile { limit: 1, ..ReadFile::new("src/lib.rs") })?;
+/// assert!(content.text.starts_with("1→//! A coding agent's"));
+/// assert_eq!(content.next_offset, Some(2));
+/// # Ok::<(), fossick::Error>(())
+/// ```
+pub fn read_file(engine: &Engine, request: &ReadFile) -> Result<FileContent, Error> {
+    read_file_streaming(engine, request, |_| {})
+}
+
+/// [`read_file`], which also gives the text to `on_text` as it is read, on this thread.
+///
+/// The chunks are at most 4 KiB, end on character boundaries and, unless the read fails, add up to
+/// the final text.
+pub fn read_file_streaming(
+    engine: &Engine,
+    request: &ReadFile,
+    mut on_text: impl FnMut(&str),
+) -> Result<FileContent, Error> {
+    request.check()?;
+    let pages = request.pages.as_deref().map(str::parse).transpose().map_err(convert)?;
+    let mut room = request.budget.room();
+    let room_for_notes = room.split_off_notes();
+    let worker = Worker { request: request.clone(), pages, room, threads: engine.threads() };
+    let work = move |file, context: &FileContext<Event>| {
+        context.send(Event::Done(worker.run(&file, context).map_err(convert)?));
+        Ok(())
+    };
+    let mut draft = Draft::default();
+    let receive = |event| draft.take(event, &mut on_text);
+    let end =
+        engine.with_file(&request.path, request.timeout, request.cancel.clone(), work, receive)?;
+    draft.finish(request, end, room_for_notes, &mut on_text)
+}
+
+fn convert(error: fossick_read::Error) -> Error {
+    use fossick_read::ErrorKind as Read;
+    let kind = match error.kind() {
+        Read::Corrupt => ErrorKind::Corrupt,
+        Read::TooLarge => ErrorKind::TooLarge,
+        Read::Encrypted => ErrorKind::Encrypted,
+        Read::Unsupported => ErrorKind::Unsupported,
+        Read::InvalidArgument => ErrorKind::InvalidArgument,
+        Read::Stopped => ErrorKind::Cancelled,
+        _ => ErrorKind::Unreadable,
+    };
+    Error::new(kind, error.to_string())
+}

@@ -1,0 +1,84 @@
+//! Which sections a reader is asked for, and whether their lines can be numbered.
+//!
+//! A line's number counts all the lines before it in the document. So to number selected pages,
+//! the pages before them must be read too, though they are not shown.
+
+use fossick_read::{Error, SectionKind};
+
+use super::ReadFile;
+use super::pages::{Pages, check_rendered};
+use super::request::MAX_LINES;
+
+/// The most PDF pages that are extracted only to number later ones: about a tenth of a second.
+const MAX_PAGES_COUNTED: usize = 32;
+
+pub(super) struct Selection {
+    /// The sections to show, in order.
+    shown: Vec<usize>,
+    pub(super) total: usize,
+    pub(super) is_rendered: bool,
+    pub(super) is_numbered: bool,
+    /// Whether the answer ends between sections and goes on by `pages`, rather than by `offset`.
+    pub(super) ends_by_section: bool,
+    /// The last section that is read only to number later ones, where the numbers are not needed.
+    pub(super) last_optional: Option<usize>,
+}
+
+impl Selection {
+    /// `may_count` allows reading other sections for numbers that the request does not depend on.
+    pub(super) fn new(
+        request: &ReadFile,
+        pages: Option<&Pages>,
+        kind: SectionKind,
+        total: usize,
+        may_count: bool,
+    ) -> Result<Self, Error> {
+        let shown = match pages {
+            Some(pages) => pages.resolve(kind, total)?,
+            None => (1..=total).collect(),
+        };
+        let is_pdf = kind == SectionKind::Page;
+        let is_rendered = is_pdf && request.renders_pages();
+        if is_rendered {
+            check_rendered(&shown, pages.is_some(), total)?;
+        }
+        let last = shown.last().copied().unwrap_or(0);
+        let unasked = last - shown.len();
+        let needs_numbers = request.offset != 1;
+        let is_cheap = unasked == 0 || (may_count && (!is_pdf || unasked <= MAX_PAGES_COUNTED));
+        let is_numbered = !is_rendered && (needs_numbers || is_cheap);
+        let names_lines = needs_numbers || request.limit < MAX_LINES;
+        let ends_by_section = !is_numbered || (is_pdf && !names_lines);
+        let mut last_optional = None;
+        if is_numbered && !needs_numbers {
+            last_optional = (1..last).rfind(|number| shown.binary_search(number).is_err());
+        }
+        Ok(Self { shown, total, is_rendered, is_numbered, ends_by_section, last_optional })
+    }
+
+    /// The sections that the reader must write.
+    pub(super) fn to_read(&self) -> Vec<usize> {
+        match self.shown.last() {
+            Some(&last) if self.is_numbered => (1..=last).collect(),
+            _ => self.shown.clone(),
+        }
+    }
+
+    /// Whether the lines that are read are all of the document's.
+    pub(super) fn reads_all(&self) -> bool {
+        self.is_numbered && self.shown.last().copied().unwrap_or(0) == self.total
+    }
+
+    pub(super) fn shows(&self, number: usize) -> bool {
+        self.shown.binary_search(&number).is_ok()
+    }
+
+    pub(super) fn is_first(&self, number: usize) -> bool {
+        self.shown.first() == Some(&number)
+    }
+
+    /// The sections to show, from `number` on.
+    pub(super) fn rest(&self, number: usize) -> Pages {
+        Pages::of(&self.shown[self.shown.partition_point(|&it| it < number)..])
+    }
+}

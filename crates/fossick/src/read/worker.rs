@@ -1,0 +1,84 @@
+//! The worker's side of a read: one pass over the file, or two.
+
+use std::fs::File;
+use std::ops::Range;
+
+use fossick_read::{Error, ErrorKind, Host, PdfFormat, Request};
+use fossick_search::FileContext;
+
+use super::ReadFile;
+use super::event::{Event, Outcome};
+use super::pages::Pages;
+use super::window::{Pass, Window};
+use crate::budget::Room;
+
+/// A read's hooks into the engine.
+struct EngineHost<'a>(&'a FileContext<Event>);
+
+impl Host for EngineHost<'_> {
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
+    }
+
+    fn reserve(&self, _bytes: usize) -> Result<(), Error> {
+        self.check_stop()
+    }
+}
+
+pub(super) struct Worker {
+    pub(super) request: ReadFile,
+    pub(super) pages: Option<Pages>,
+    /// For lines and images.
+    pub(super) room: Room,
+    pub(super) threads: usize,
+}
+
+impl Worker {
+    pub(super) fn run(&self, file: &File, context: &FileContext<Event>) -> Result<Outcome, Error> {
+        let (request, options) = (&self.request, self.options());
+        let send = &|event| context.send(event);
+        // A negative offset is not known until the lines are counted.
+        let mut first_line = u64::try_from(request.offset).unwrap_or(u64::MAX);
+        let mut may_count = true;
+        loop {
+            let pass = Pass { request, pages: self.pages.as_ref(), first_line, may_count, send };
+            let mut window = Window::new(pass, self.room);
+            let host = EngineHost(context);
+            let read = fossick_read::read(file, context.path(), &options, &host, &mut window);
+            let has_failed = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::Stopped);
+            if has_failed && window.may_give_up() {
+                may_count = false;
+                continue;
+            }
+            let outcome = window.finish(read)?;
+            if !window.only_counted() {
+                return Ok(outcome);
+            }
+            first_line = line_from_end(&outcome.selected_lines, request.offset.unsigned_abs());
+        }
+    }
+
+    fn options(&self) -> Request {
+        let request = &self.request;
+        let mut options = Request::default();
+        options.first_line = request.offset;
+        options.format = if request.renders_pages() { PdfFormat::Image } else { PdfFormat::Text };
+        options.raw = request.raw;
+        options.region = request.region;
+        options.max_image_bytes = options.max_image_bytes.min(self.room.max_image_bytes());
+        options.encoding.clone_from(&request.encoding);
+        options.threads = self.threads;
+        options
+    }
+}
+
+/// The line that is `back` from the end of `ranges`, or 1 if they have fewer.
+fn line_from_end(ranges: &[Range<u64>], mut back: u64) -> u64 {
+    for range in ranges.iter().rev() {
+        if back <= range.end - range.start {
+            return range.end - back;
+        }
+        back -= range.end - range.start;
+    }
+    1
+}
