@@ -19,6 +19,11 @@ bench *suites="cold memory warm watch read packages": _lab
 parity: _lab
     {{ lab }} parity
 
+# Count read_file's answers in real tokenizers
+tokens: _lab
+    npm install --silent --prefix {{ quote(data) }}/node tiktoken@1.0.22 @anthropic-ai/tokenizer@0.0.4
+    node benches/tokens.mjs {{ quote(data) }} {{ env("CARGO_TARGET_DIR", "target") }}/release/fossick
+
 # Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE
 stress *suites="deadlines scarcity hunger odd-trees sharing freshness": _lab
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done

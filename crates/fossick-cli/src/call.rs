@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use fossick::{Catalog, Config, Engine, Error, ErrorKind, Format, ToolResult, ToolSpec, Tools};
 
+use crate::budget::BudgetArgs;
 use crate::confined::Policy;
 use crate::{Outcome, Status};
 
@@ -24,6 +25,8 @@ pub(crate) struct Args {
     catalog: Option<PathBuf>,
     #[command(flatten)]
     policy: Policy,
+    #[command(flatten)]
+    budget: BudgetArgs,
 }
 
 #[derive(clap::Args)]
@@ -34,6 +37,8 @@ pub(crate) struct ToolsArgs {
     /// The name of the host's sub-agent tool, for open-ended searches
     #[arg(long, value_name = "TOOL")]
     subagent: Option<String>,
+    #[command(flatten)]
+    budget: BudgetArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -48,7 +53,9 @@ pub(crate) fn run(args: Args) -> Outcome {
     let tools = Engine::with_config(Config { cache_bytes: 0, ..args.policy.config()? }).and_then(
         |engine| {
             let catalog = args.catalog.as_deref().map(load_catalog).transpose()?;
-            Ok(catalog.into_iter().fold(Tools::new(engine), with_listed))
+            Ok(catalog
+                .into_iter()
+                .fold(Tools::new(engine).with_budget(args.budget.budget()), with_listed))
         },
     );
     let result =
@@ -59,7 +66,8 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
-    let tools = with_listed(Tools::new(Engine::new(".")?), Catalog::default());
+    let tools = Tools::new(Engine::new(".")?).with_budget(args.budget.budget());
+    let tools = with_listed(tools, Catalog::default());
     let tools = args.subagent.into_iter().fold(tools, Tools::with_subagent);
     let definitions = tools.definitions(match args.format {
         Shape::Mcp => Format::Mcp,

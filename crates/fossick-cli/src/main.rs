@@ -1,5 +1,6 @@
 //! The `fossick` binary. It parses arguments and prints; the library does the rest.
 
+mod budget;
 mod call;
 mod confined;
 mod glob;

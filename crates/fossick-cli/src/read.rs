@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use fossick::{End, PdfFormat, ReadFile};
+use fossick::{End, PdfFormat, ReadFile, Region};
 
+use crate::budget::BudgetArgs;
 use crate::unconfined::Limits;
 use crate::{Outcome, Status, warn};
 
@@ -22,12 +23,15 @@ pub(crate) struct Args {
     /// The first character of the first line
     #[arg(long, value_name = "N", default_value_t = 1)]
     column: u64,
-    /// PDF pages or slides: 3, 1-5, 10- or 1,4-6
+    /// PDF pages, slides or sheets: 3, 1-5, 10- or 1,4-6
     #[arg(long)]
     pages: Option<String>,
-    /// What to make of PDF pages
-    #[arg(long, default_value = "image")]
-    format: Format,
+    /// What to make of the file [default: images of PDF pages, unless lines are asked for]
+    #[arg(long)]
+    format: Option<Format>,
+    /// The part of an image to show, in its pixels
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = parse_region)]
+    region: Option<Region>,
     /// The encoding of text with no BOM, such as gbk
     #[arg(short = 'E', long)]
     encoding: Option<String>,
@@ -36,12 +40,26 @@ pub(crate) struct Args {
     save_images: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    budget: BudgetArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
+    /// Render PDF pages
     Image,
+    /// Extract a PDF's text
     Text,
+    /// Give a notebook's JSON, and fold no base64 data
+    Raw,
+}
+
+fn parse_region(text: &str) -> Result<Region, &'static str> {
+    let numbers: Result<Vec<u32>, _> = text.split(',').map(|it| it.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, width, height]) => Ok(Region { x, y, width, height }),
+        _ => Err("it must be four numbers of pixels"),
+    }
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -50,11 +68,14 @@ pub(crate) fn run(args: Args) -> Outcome {
         limit: args.limit,
         column: args.column,
         pages: args.pages,
-        format: if matches!(args.format, Format::Text) {
-            PdfFormat::Text
-        } else {
-            PdfFormat::Image
+        format: match args.format {
+            Some(Format::Image) => PdfFormat::Image,
+            Some(Format::Text) => PdfFormat::Text,
+            Some(Format::Raw) | None => PdfFormat::Auto,
         },
+        raw: args.format == Some(Format::Raw),
+        region: args.region,
+        budget: args.budget.budget(),
         encoding: args.encoding,
         ..ReadFile::new(args.file)
     };

@@ -31,6 +31,8 @@ export interface NativeCatalog {
 export interface NativeTools {
   definitions(format: string): string;
   call(name: string, given: string, options: string, reports: boolean): Job;
+  finishedUse(text: string, images: [mediaType: string, data: string][]): string;
+  failedUse(message: string): string;
 }
 
 interface Addon {
@@ -41,8 +43,6 @@ interface Addon {
     catalog: NativeCatalog | undefined,
     settings: string,
   ) => NativeTools;
-  finishedUse(text: string): string;
-  failedUse(message: string): string;
 }
 
 export const addon: Addon = createRequire(import.meta.url)("./fossick.node");

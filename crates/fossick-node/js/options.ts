@@ -80,6 +80,20 @@ export interface GlobOptions extends CallOptions {
   limit?: number;
 }
 
+/** The most that one answer holds. A larger one ends early, and says how to go on. */
+export interface Budget {
+  /** Tokens of text, by an estimate that errs high. Default: 25,000. */
+  tokens?: number;
+  /** Characters of text. Default: 50,000. */
+  chars?: number;
+  /** Bytes of text and images together, as JSON. Default: 8,000,000. */
+  bytes?: number;
+  /** Default: 20. */
+  images?: number;
+  /** Whether the model can see images. If not, PDFs come as text. Default: true. */
+  vision?: boolean;
+}
+
 /** Which part of a file to read. */
 export interface ReadOptions extends CallOptions {
   /** The first line, from 1. A negative one counts from the end. */
@@ -88,9 +102,14 @@ export interface ReadOptions extends CallOptions {
   limit?: number;
   /** The first character of the first line, from 1. */
   column?: number;
-  /** PDF pages or slides, such as `3`, `10-` or `1,4-6`. */
+  /** PDF pages, slides or sheets, such as `3`, `10-` or `1,4-6`. */
   pages?: string;
-  /** What to make of PDF pages. Default: `image`. */
-  format?: "image" | "text";
+  /** PDF pages are images unless lines are asked for. `raw` gives a notebook's JSON. */
+  format?: "image" | "text" | "raw";
+  /** The part of an image to give, in its pixels. */
+  region?: readonly [x: number, y: number, width: number, height: number];
+  /** Whether to fill in the result's `lines`. */
+  lines?: boolean;
+  budget?: Budget;
   encoding?: string;
 }

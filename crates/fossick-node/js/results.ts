@@ -70,16 +70,35 @@ export interface Image {
   data: string;
 }
 
+/** A page, slide, sheet or cell. Its first line is its heading. */
+export interface Section {
+  kind: "page" | "slide" | "sheet" | "cell";
+  number: number;
+  /** A sheet's name. */
+  name: string | null;
+}
+
+/** A line of a file, or of a document's text form. */
+export interface FileLine {
+  /** Its number in the whole file, unless the pages before it were not read. */
+  number: number | null;
+  /** With no number, escapes or line end. */
+  text: string;
+  section: Section | null;
+}
+
 /** What was read. */
 export interface FileContent {
   kind: "text" | "binary" | "image" | "pdf" | "docx" | "pptx" | "xlsx" | "notebook";
-  /** `N→line` for each line, or a PDF's pages; then any notes, in square brackets. */
+  /** `N→line` for each line, then any notes, in square brackets. */
   text: string;
+  /** The same lines, plain. It is empty unless the option `lines` is set. */
+  lines: FileLine[];
   images: Image[];
   end: End;
   nextOffset: number | null;
   nextColumn: number | null;
-  /** The `pages` to go on with, if a PDF's text filled the answer. */
+  /** The `pages` to go on with, if the answer was full before the last. */
   nextPages: string | null;
   totalLines: number | null;
   totalPages: number | null;

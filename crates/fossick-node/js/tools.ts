@@ -4,7 +4,7 @@ import { type Catalog, type CatalogTool, nativeCatalog } from "./catalog.js";
 import { type Engine, nativeEngine } from "./engine.js";
 import { prepare, run } from "./job.js";
 import { addon, encode, type NativeTools, native } from "./native.js";
-import type { CallOptions } from "./options.js";
+import type { Budget, CallOptions } from "./options.js";
 import type { Image } from "./results.js";
 
 /** The answer to a tool call. */
@@ -51,7 +51,9 @@ export interface ToolsSettings {
   handler?: Handler;
   /** The host's sub-agent tool, to which the descriptions then send open-ended searches. */
   subagent?: string;
-  /** Replaces the budget of one text from grep or glob. */
+  /** The most that one answer of any tool holds, and whether it may have images. */
+  budget?: Budget;
+  /** Replaces the most bytes in one text from grep or glob. */
   textBytes?: number;
   /** Replaces the number of characters shown of one line. */
   lineChars?: number;
@@ -105,12 +107,13 @@ export class Tools {
       reply = await this.#handler?.(tool, input, options);
     } catch (error) {
       const message = (error instanceof Error && error.message) || String(error);
-      return JSON.parse(native(() => addon.failedUse(message)));
+      return JSON.parse(native(() => this.#tools.failedUse(message)));
     }
     return native(() => {
       const { text, images = [] } = typeof reply === "string" ? { text: reply } : { ...reply };
       if (typeof text !== "string") throw new TypeError("a handler must return text");
-      return { ...JSON.parse(addon.finishedUse(text)), images: [...images] };
+      const pairs = images.map(({ mediaType, data }): [string, string] => [mediaType, data]);
+      return JSON.parse(this.#tools.finishedUse(text, pairs));
     });
   }
 }

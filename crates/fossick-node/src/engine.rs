@@ -88,7 +88,7 @@ impl Engine {
     /// Its items are chunks of text if it `streams`, and its outcome is the content.
     #[napi]
     pub fn read_file(&self, path: String, options: String, streams: bool) -> Result<Job> {
-        let (engine, mut request) =
+        let (engine, (mut request, with_lines)) =
             (self.engine.clone(), contain(|| options::read_file(path, &options))?);
         Ok(Job::new(move |outbox| {
             request.cancel = Some(outbox.cancel.clone());
@@ -97,7 +97,7 @@ impl Engine {
                     outbox.send(text);
                 }
             };
-            Ok(content(&read_file_streaming(&engine, &request, on_text)?))
+            Ok(content(&read_file_streaming(&engine, &request, on_text)?, with_lines))
         }))
     }
 

@@ -15,4 +15,4 @@ mod tools;
 pub use catalog::Catalog;
 pub use engine::Engine;
 pub use job::{Job, panic_in};
-pub use tools::{Tools, failed_use, finished_use};
+pub use tools::Tools;

@@ -17,7 +17,12 @@ const CASES: &[(&str, Case)] =
     &[("sensitive", Case::Sensitive), ("insensitive", Case::Insensitive), ("smart", Case::Smart)];
 const IGNORED: &[(&str, Ignored)] =
     &[("last", Ignored::Last), ("mixed", Ignored::Mixed), ("skip", Ignored::Skip)];
-const FORMATS: &[(&str, PdfFormat)] = &[("image", PdfFormat::Image), ("text", PdfFormat::Text)];
+/// Each with whether the read is raw.
+const FORMATS: &[(&str, (PdfFormat, bool))] = &[
+    ("image", (PdfFormat::Image, false)),
+    ("text", (PdfFormat::Text, false)),
+    ("raw", (PdfFormat::Auto, true)),
+];
 
 pub(crate) fn config(root: String, json: &str) -> Result<Config, Error> {
     apply(Config::new(root), json, |config, name, value| {
@@ -81,14 +86,18 @@ pub(crate) fn glob(patterns: Vec<String>, json: &str) -> Result<Glob, Error> {
     })
 }
 
-pub(crate) fn read_file(path: String, json: &str) -> Result<ReadFile, Error> {
-    apply(ReadFile::new(path), json, |read, name, value| {
+/// The request, and whether its result is to list its plain lines.
+pub(crate) fn read_file(path: String, json: &str) -> Result<(ReadFile, bool), Error> {
+    apply((ReadFile::new(path), false), json, |(read, lines), name, value| {
         match name {
             "offset" => read.offset = typed(value)?,
             "limit" => read.limit = typed(value)?,
             "column" => read.column = typed(value)?,
             "pages" => read.pages = typed(value)?,
-            "format" => read.format = choice(value, FORMATS)?,
+            "format" => (read.format, read.raw) = choice(value, FORMATS)?,
+            "region" => read.region = typed::<Option<[u32; 4]>>(value)?.map(Into::into),
+            "budget" => read.budget = typed(value)?,
+            "lines" => *lines = typed(value)?,
             "encoding" => read.encoding = typed(value)?,
             _ => read.timeout = timeout(name, value)?,
         }

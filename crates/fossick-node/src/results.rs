@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::UNIX_EPOCH;
 
-use fossick::{FileContent, FileMatches, GlobEntry, Image, Line, Report};
+use fossick::{FileContent, FileLine, FileMatches, GlobEntry, Image, Line, Report};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -91,10 +91,12 @@ pub(crate) fn report(report: &Report) -> Value {
     })
 }
 
-pub(crate) fn content(content: &FileContent) -> Value {
+pub(crate) fn content(content: &FileContent, with_lines: bool) -> Value {
+    let lines = if with_lines { &content.lines[..] } else { &[] };
     json!({
         "kind": content.kind.as_str(),
         "text": content.text,
+        "lines": lines.iter().map(file_line).collect::<Value>(),
         "images": images(&content.images),
         "end": content.end.as_str(),
         "nextOffset": content.next_offset,
@@ -103,6 +105,13 @@ pub(crate) fn content(content: &FileContent) -> Value {
         "totalLines": content.total_lines,
         "totalPages": content.total_pages,
     })
+}
+
+fn file_line(line: &FileLine) -> Value {
+    let section = line.section.as_ref().map(|section| {
+        json!({"kind": section.kind.as_str(), "number": section.number, "name": section.name})
+    });
+    json!({"number": line.number, "text": line.text, "section": section})
 }
 
 pub(crate) fn images(images: &[Image]) -> Value {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fossick::{Error, ErrorKind, Format, Progress, ToolResult};
+use fossick::{Error, ErrorKind, Format, Image, Progress, ToolResult};
 use napi_derive::napi;
 use serde_json::{Value, json};
 
@@ -52,6 +52,7 @@ impl Tools {
             let tools = apply(tools, &settings, |tools, name, value| {
                 *tools = match name {
                     "subagent" => tools.clone().with_subagent(typed::<String>(value)?),
+                    "budget" => tools.clone().with_budget(typed(value)?),
                     "textBytes" => tools.clone().with_text_bytes(typed(value)?),
                     "lineChars" => tools.clone().with_line_chars(typed(value)?),
                     _ => return Err(unknown()),
@@ -91,18 +92,26 @@ impl Tools {
             Ok(asked.get().cloned().unwrap_or_else(|| result(&answer)))
         }))
     }
-}
 
-/// The result of a `use_tool` whose handler answered with `text`, as JSON.
-#[napi]
-pub fn finished_use(text: String) -> Result<String> {
-    contain(|| Ok(result(&ToolResult::text(text)).to_string()))
-}
+    /// The result of a `use_tool` whose handler answered, as JSON. Each image is its media type
+    /// and its data.
+    #[napi]
+    pub fn finished_use(&self, text: String, images: Vec<(String, String)>) -> Result<String> {
+        contain(|| {
+            let images = images.into_iter().map(|(media_type, data)| Image { media_type, data });
+            let reply = ToolResult { images: images.collect(), ..ToolResult::text(text) };
+            Ok(result(&self.tools.fit(reply)).to_string())
+        })
+    }
 
-/// The result of a `use_tool` whose handler threw, as JSON.
-#[napi]
-pub fn failed_use(message: String) -> Result<String> {
-    contain(|| Ok(result(&Error::new(ErrorKind::Unavailable, message).into()).to_string()))
+    /// The result of a `use_tool` whose handler threw, as JSON.
+    #[napi]
+    pub fn failed_use(&self, message: String) -> Result<String> {
+        contain(|| {
+            let failure = Error::new(ErrorKind::Unavailable, message).into();
+            Ok(result(&self.tools.fit(failure)).to_string())
+        })
+    }
 }
 
 fn result(result: &ToolResult) -> Value {

@@ -157,3 +157,14 @@ test("every call refuses unknown options", async () => {
   await assert.rejects(engine.warm(options), refusal);
   await assert.rejects(new Tools(engine).call("glob", {}, options), refusal);
 });
+
+test("plain lines come with their sections, and raw gives a notebook's JSON", async () => {
+  const json = '{"cells": [{"cell_type": "code", "source": "import kiwi"}]}';
+  const books = new Engine(project({ "a.ipynb": json }));
+  const { lines } = await books.readFile("a.ipynb", { offset: 2, lines: true });
+  const section = { kind: "cell", number: 1, name: null };
+  assert.deepEqual(lines, [{ number: 2, text: "import kiwi", section }]);
+  assert.equal((await books.readFile("a.ipynb", { format: "raw" })).text, `1→${json}`);
+  const { text } = await books.readFile("a.ipynb", { region: [0, 0, 9, 9] });
+  assert.match(text, /region had no effect/);
+});

@@ -116,3 +116,16 @@ test("use_tool runs the handler", async () => {
   });
   assert.throws(() => new Tools(engine, { handler }), /go together/);
 });
+
+test("the budget holds for a handler's answer too", async () => {
+  const handler = () => ({
+    text: "tide ".repeat(999),
+    images: [{ mediaType: "image/png", data: "A" }],
+  });
+  const budget = { chars: 900, vision: false };
+  const small = new Tools(engine, { catalog: harbour(), handler, budget });
+  const { text, images } = await small.call("use_tool", use);
+  assert.ok(text.length <= 900 && images.length === 0);
+  assert.match(text, /bytes are left out here.*takes no images/s);
+  assert.throws(() => new Tools(engine, { budget: { token: 1 } as never }), /token/);
+});

@@ -84,7 +84,8 @@ impl Engine {
 
     fn read_file(&self, path: PathBuf, keywords: &Keywords<'_>, streams: bool) -> PyResult<Job> {
         let py = keywords.py();
-        let (engine, mut request) = (self.0.get(py)?.clone(), options::read_file(path, keywords)?);
+        let (engine, (mut request, with_lines)) =
+            (self.0.get(py)?.clone(), options::read_file(path, keywords)?);
         Job::start(py, request.cancel.take(), streams, move |outbox| {
             request.cancel = Some(outbox.cancel.clone());
             let on_text = |text: &str| {
@@ -92,7 +93,11 @@ impl Engine {
                     outbox.send(vec![text.to_owned()]);
                 }
             };
-            read_file_streaming(&engine, &request, on_text).map(ContentFields::from)
+            let mut content = read_file_streaming(&engine, &request, on_text)?;
+            if !with_lines {
+                content.lines.clear();
+            }
+            Ok(ContentFields::from(content))
         })
     }
 

@@ -21,6 +21,6 @@ mod native {
         catalog::Catalog,
         engine::Engine,
         job::{CancelToken, Job, panic_in},
-        tools::{Tools, failed_use, finished_use},
+        tools::Tools,
     };
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fossick::{
-    CallOptions, Case, Config, Glob, Grep, GrepOutput, Ignored, PdfFormat, ReadFile, Sort,
+    Budget, CallOptions, Case, Config, Glob, Grep, GrepOutput, Ignored, PdfFormat, ReadFile, Sort,
 };
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -23,7 +23,12 @@ const CASES: &[(&str, Case)] =
     &[("sensitive", Case::Sensitive), ("insensitive", Case::Insensitive), ("smart", Case::Smart)];
 const IGNORED: &[(&str, Ignored)] =
     &[("last", Ignored::Last), ("mixed", Ignored::Mixed), ("skip", Ignored::Skip)];
-const FORMATS: &[(&str, PdfFormat)] = &[("image", PdfFormat::Image), ("text", PdfFormat::Text)];
+/// Each with whether the read is raw.
+const FORMATS: &[(&str, (PdfFormat, bool))] = &[
+    ("image", (PdfFormat::Image, false)),
+    ("text", (PdfFormat::Text, false)),
+    ("raw", (PdfFormat::Auto, true)),
+];
 
 pub(crate) fn config(root: PathBuf, keywords: &Keywords<'_>) -> PyResult<Config> {
     apply(Config::new(root), keywords, |config, name, value| {
@@ -87,14 +92,32 @@ pub(crate) fn glob(pattern: &Bound<'_, PyAny>, keywords: &Keywords<'_>) -> PyRes
     })
 }
 
-pub(crate) fn read_file(path: PathBuf, keywords: &Keywords<'_>) -> PyResult<ReadFile> {
-    apply(ReadFile::new(path), keywords, |read, name, value| {
+pub(crate) fn budget(keywords: &Keywords<'_>) -> PyResult<Budget> {
+    apply(Budget::default(), keywords, |budget, name, value| {
+        match name {
+            "tokens" => budget.tokens = value.extract()?,
+            "chars" => budget.chars = value.extract()?,
+            "bytes" => budget.bytes = value.extract()?,
+            "images" => budget.images = value.extract()?,
+            "vision" => budget.vision = value.extract()?,
+            _ => return Err(unknown()),
+        }
+        Ok(())
+    })
+}
+
+/// The request, and whether its result is to list its plain lines.
+pub(crate) fn read_file(path: PathBuf, keywords: &Keywords<'_>) -> PyResult<(ReadFile, bool)> {
+    apply((ReadFile::new(path), false), keywords, |(read, lines), name, value| {
         match name {
             "offset" => read.offset = value.extract()?,
             "limit" => read.limit = value.extract()?,
             "column" => read.column = value.extract()?,
             "pages" => read.pages = value.extract()?,
-            "format" => read.format = choice(value, FORMATS)?,
+            "format" => (read.format, read.raw) = choice(value, FORMATS)?,
+            "region" => read.region = value.extract::<Option<[u32; 4]>>()?.map(Into::into),
+            "budget" => read.budget = budget(value.cast()?)?,
+            "lines" => *lines = value.extract()?,
             "encoding" => read.encoding = value.extract()?,
             _ => return stop(&mut read.timeout, &mut read.cancel, name, value),
         }

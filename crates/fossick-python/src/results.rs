@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::time::UNIX_EPOCH;
 
-use fossick::{FileContent, FileMatches, GlobEntry, Image, Line, Report};
+use fossick::{FileContent, FileLine, FileMatches, GlobEntry, Image, Line, Report};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
@@ -83,6 +83,7 @@ impl From<Report> for ReportFields {
 pub(crate) struct ContentFields {
     kind: &'static str,
     text: String,
+    lines: Vec<LineRow>,
     images: Vec<(String, String)>,
     end: &'static str,
     next_offset: Option<u64>,
@@ -97,6 +98,7 @@ impl From<FileContent> for ContentFields {
         Self {
             kind: content.kind.as_str(),
             text: content.text,
+            lines: content.lines.into_iter().map(line_row).collect(),
             images: image_rows(content.images),
             end: content.end.as_str(),
             next_offset: content.next_offset,
@@ -106,6 +108,14 @@ impl From<FileContent> for ContentFields {
             total_pages: content.total_pages,
         }
     }
+}
+
+/// A line's number and text, and its section's kind, number and name.
+type LineRow = (Option<u64>, String, Option<(&'static str, usize, Option<String>)>);
+
+fn line_row(line: FileLine) -> LineRow {
+    let section = line.section.map(|it| (it.kind.as_str(), it.number, it.name.clone()));
+    (line.number, line.text, section)
 }
 
 pub(crate) fn image_rows(images: Vec<Image>) -> Vec<(String, String)> {

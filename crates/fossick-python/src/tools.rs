@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fossick::{Error, ErrorKind, Format, Progress, ToolResult};
+use fossick::{Error, ErrorKind, Format, Image, Progress, ToolResult};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -87,11 +87,14 @@ impl Tools {
         subagent: Option<String>,
         text_bytes: Option<usize>,
         line_chars: Option<usize>,
+        budget: Option<&Keywords<'_>>,
     ) -> PyResult<Self> {
         let tools = fossick::Tools::new(engine.0.get(py)?.clone());
         let tools = subagent.into_iter().fold(tools, fossick::Tools::with_subagent);
         let tools = text_bytes.into_iter().fold(tools, fossick::Tools::with_text_bytes);
         let tools = line_chars.into_iter().fold(tools, fossick::Tools::with_line_chars);
+        let budget = budget.map(options::budget).transpose()?;
+        let tools = budget.into_iter().fold(tools, fossick::Tools::with_budget);
         let catalog = catalog.map(|catalog| catalog.0.get(py).cloned()).transpose()?;
         Ok(Self(InProcess::new((tools, catalog))))
     }
@@ -129,16 +132,22 @@ impl Tools {
             })
         })
     }
-}
 
-/// The result of a `use_tool` whose handler answered with `text`.
-#[pyfunction]
-pub(crate) fn finished_use(text: String) -> ResultFields {
-    ToolResult::text(text).into()
-}
+    /// The result of a `use_tool` whose handler answered. Each image is its media type and its data.
+    fn finished_use(
+        &self,
+        py: Python<'_>,
+        text: String,
+        images: Vec<(String, String)>,
+    ) -> PyResult<ResultFields> {
+        let (tools, _) = self.0.get(py)?;
+        let images = images.into_iter().map(|(media_type, data)| Image { media_type, data });
+        Ok(tools.fit(ToolResult { images: images.collect(), ..ToolResult::text(text) }).into())
+    }
 
-/// The result of a `use_tool` whose handler raised.
-#[pyfunction]
-pub(crate) fn failed_use(message: String) -> ResultFields {
-    ToolResult::from(Error::new(ErrorKind::Unavailable, message)).into()
+    /// The result of a `use_tool` whose handler raised.
+    fn failed_use(&self, py: Python<'_>, message: String) -> PyResult<ResultFields> {
+        let (tools, _) = self.0.get(py)?;
+        Ok(tools.fit(Error::new(ErrorKind::Unavailable, message).into()).into())
+    }
 }

@@ -169,3 +169,15 @@ def test_every_call_refuses_unknown_options(root: Path, engine: Engine) -> None:
     for call in calls:
         with pytest.raises(TypeError, match="colour"):
             call(str(root), colour=True)
+
+
+def test_plain_lines_raw_and_a_budget(tmp_path: Path) -> None:
+    json = '{"cells": [{"cell_type": "code", "source": "import kiwi"}]}'
+    (tmp_path / "a.ipynb").write_text(json)
+    (tmp_path / "long").write_text("tide\n" * 999)
+    engine = Engine(tmp_path)
+    lines = engine.read_file("a.ipynb", offset=2, lines=True).lines
+    assert lines == [fossick.FileLine(2, "import kiwi", fossick.Section("cell", 1, None))]
+    assert engine.read_file("a.ipynb", format="raw").text == f"1→{json}"
+    assert "region had no effect" in engine.read_file("a.ipynb", region=(0, 0, 9, 9)).text
+    assert len(engine.read_file("long", budget={"chars": 900}).text) <= 900

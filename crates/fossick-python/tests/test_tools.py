@@ -116,3 +116,14 @@ def test_an_async_handler(engine: Engine, catalog: Catalog) -> None:
         asyncio.run(tools.call_async("use_tool", {"tool_name": "book_berth"}))
     with pytest.raises(TypeError, match="call_async"):
         tools.call("use_tool", USE)
+
+
+def test_the_budget_holds_for_a_handlers_answer_too(engine: Engine, catalog: Catalog) -> None:
+    def handler(*_: object) -> ToolReply:
+        return ToolReply("tide " * 999, [Image("image/png", "AAAA")])
+
+    tools = Tools(engine, catalog=catalog, handler=handler, budget={"chars": 900, "vision": False})
+    result = tools.call("use_tool", USE)
+    assert (len(result.text) <= 900, result.images) == (True, [])
+    assert "bytes are left out here" in result.text
+    assert "takes no images" in result.text

@@ -25,13 +25,13 @@ pub use budget::Budget;
 pub use catalog::{
     Catalog, CatalogTool, ResolveError, ToolHit, ToolSearch, ToolSpec, UnavailableServer,
 };
-pub use fossick_read::{Kind as FileKind, PdfFormat, Region, Section, SectionKind};
+pub use fossick_read::{Kind as FileKind, Region, Section, SectionKind};
 pub use fossick_search::{
     CancelToken, Case, Config, End, Engine, Error, ErrorKind, FileMatches, Glob, GlobEntry,
     GlobResult, GlobStream, Grep, GrepOutput, GrepResult, GrepStream, Ignored, Line, Report,
     SkipReason, Skipped, Sort,
 };
-pub use read::{FileContent, FileLine, Image, ReadFile, read_file, read_file_streaming};
+pub use read::{FileContent, FileLine, Image, PdfFormat, ReadFile, read_file, read_file_streaming};
 pub use text::escape;
 pub use tools::{CallOptions, Data, Format, PendingCall, Progress, ToolResult, Tools};
 

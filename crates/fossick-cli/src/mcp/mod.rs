@@ -20,6 +20,7 @@ use rmcp::model::Implementation;
 use rmcp::service::ServerInitializeError;
 use tokio::time::sleep;
 
+use crate::budget::BudgetArgs;
 use crate::confined::Policy;
 use crate::{Outcome, Status};
 use handler::Handler;
@@ -36,6 +37,8 @@ const LAST_ANSWERS: Duration = Duration::from_secs(1);
 pub(crate) struct Args {
     #[command(flatten)]
     policy: Policy,
+    #[command(flatten)]
+    budget: BudgetArgs,
     /// The most memory for the cache that lets searches skip files; 0 turns it off [default: 256]
     #[arg(long, value_name = "N")]
     cache_mb: Option<usize>,
@@ -55,7 +58,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     let timeout = defaults.timeout;
     let cache_bytes = args.cache_mb.map_or(defaults.cache_bytes, |mb| mb.saturating_mul(1_000_000));
     let engine = Engine::with_config(Config { cache_bytes, watch: args.watch, ..defaults })?;
-    let tools = args.subagent.into_iter().fold(Tools::new(engine), Tools::with_subagent);
+    let tools = Tools::new(engine).with_budget(args.budget.budget());
+    let tools = args.subagent.into_iter().fold(tools, Tools::with_subagent);
     let entries = args.servers.as_deref().map(servers::read_entries).transpose()?;
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -24,9 +24,10 @@ from ._errors import (
     UnsupportedError,
 )
 from ._native import CancelToken
-from ._options import CallOptions, GlobOptions, GrepOptions, ReadOptions, Settings
+from ._options import Budget, CallOptions, GlobOptions, GrepOptions, ReadOptions, Settings
 from ._results import (
     FileContent,
+    FileLine,
     FileMatches,
     GlobEntry,
     GlobResult,
@@ -34,11 +35,13 @@ from ._results import (
     Image,
     Line,
     Report,
+    Section,
 )
 from ._stream import Stream
 from ._tools import Progress, ToolReply, ToolResult, Tools
 
 __all__ = [
+    "Budget",
     "CallCancelledError",
     "CallOptions",
     "CancelToken",
@@ -50,6 +53,7 @@ __all__ = [
     "Engine",
     "ExhaustedError",
     "FileContent",
+    "FileLine",
     "FileMatches",
     "ForkedError",
     "FossickError",
@@ -67,6 +71,7 @@ __all__ = [
     "Progress",
     "ReadOptions",
     "Report",
+    "Section",
     "Settings",
     "Stream",
     "TimedOutError",

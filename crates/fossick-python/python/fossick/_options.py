@@ -87,6 +87,21 @@ class GlobOptions(CallOptions, total=False):
     limit: int | None
 
 
+class Budget(TypedDict, total=False):
+    """The most that one answer holds. A larger one ends early, and says how to go on."""
+
+    tokens: int
+    """Tokens of text, by an estimate that errs high. Default: 25,000."""
+    chars: int
+    """Characters of text. Default: 50,000."""
+    bytes: int
+    """Bytes of text and images together, as JSON. Default: 8,000,000."""
+    images: int
+    """Default: 20."""
+    vision: bool
+    """Whether the model can see images. If not, PDFs come as text. Default: true."""
+
+
 class ReadOptions(CallOptions, total=False):
     """Which part of a file to read."""
 
@@ -97,9 +112,14 @@ class ReadOptions(CallOptions, total=False):
     column: int
     """The first character of the first line, from 1."""
     pages: str | None
-    """PDF pages or slides, such as `3`, `10-` or `1,4-6`."""
-    format: Literal["image", "text"]
-    """What to make of PDF pages."""
+    """PDF pages, slides or sheets, such as `3`, `10-` or `1,4-6`."""
+    format: Literal["image", "text", "raw"]
+    """PDF pages are images unless lines are asked for. `raw` gives a notebook's JSON."""
+    region: tuple[int, int, int, int] | None
+    """The part of an image to give, in its pixels: x, y, width and height."""
+    lines: bool
+    """Whether to fill in the result's `lines`."""
+    budget: Budget
     encoding: str | None
 
 
@@ -107,6 +127,8 @@ def plain(value: object) -> object:
     """Turns paths into strings and iterables into lists, which take no Python code to read."""
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return keywords(value)
     if isinstance(value, Iterable):
         return [plain(item) for item in value]
     return value

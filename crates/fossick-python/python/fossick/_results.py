@@ -96,6 +96,27 @@ class Image:
 
 
 @dataclass(slots=True)
+class Section:
+    """A page, slide, sheet or cell. Its first line is its heading."""
+
+    kind: Literal["page", "slide", "sheet", "cell"]
+    number: int
+    name: str | None
+    """A sheet's name."""
+
+
+@dataclass(slots=True)
+class FileLine:
+    """A line of a file, or of a document's text form."""
+
+    number: int | None
+    """Its number in the whole file, unless the pages before it were not read."""
+    text: str
+    """With no number, escapes or line end."""
+    section: Section | None
+
+
+@dataclass(slots=True)
 class FileContent:
     """What was read. `text` is `N→line` for each line, then any notes in square brackets."""
 
@@ -108,6 +129,8 @@ class FileContent:
     next_pages: str | None
     total_lines: int | None
     total_pages: int | None
+    lines: list[FileLine]
+    """The lines of `text`, plain. It is empty unless the option `lines` is set."""
 
 
 def to_matches(rows: list[Any]) -> list[FileMatches]:
@@ -141,4 +164,8 @@ def to_report(fields: dict[str, Any]) -> Report:
 
 def to_content(fields: dict[str, Any]) -> FileContent:
     fields["images"] = list(starmap(Image, fields["images"]))
+    fields["lines"] = [
+        FileLine(number, text, Section(*section) if section else None)
+        for number, text, section in fields["lines"]
+    ]
     return FileContent(**fields)

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, Unpack
 from . import _native
 from ._catalog import Catalog, CatalogTool, to_tool
 from ._engine import Engine
-from ._options import CallOptions, keywords, well_formed
+from ._options import Budget, CallOptions, keywords, well_formed
 from ._results import Image
 from ._stream import Stream
 
@@ -60,7 +60,8 @@ class Tools:
     """`grep`, `glob` and `read_file`; with a catalog and a handler, `search_tool` and `use_tool`.
 
     `subagent` names the host's sub-agent tool, to which the descriptions then send open-ended
-    searches. `text_bytes` and `line_chars` replace the budgets of one text and of one line.
+    searches. `budget` is the most that any answer holds. `text_bytes` and `line_chars` replace
+    the most that a search shows in all, and of one line.
     """
 
     def __init__(
@@ -70,13 +71,16 @@ class Tools:
         catalog: Catalog | None = None,
         handler: Handler | None = None,
         subagent: str | None = None,
+        budget: Budget | None = None,
         text_bytes: int | None = None,
         line_chars: int | None = None,
     ) -> None:
         if (catalog is None) != (handler is None):
             raise TypeError("a catalog and a handler go together")
         self._engine, self._handler = engine, handler
-        self._settings = (catalog._catalog if catalog else None, subagent, text_bytes, line_chars)
+        searched = catalog._catalog if catalog else None
+        limits = None if budget is None else keywords(budget)
+        self._settings = (searched, subagent, text_bytes, line_chars, limits)
         self._here()  # Refuses bad settings now, and not at the first call.
 
     def _here(self) -> _native.Tools:
@@ -106,12 +110,12 @@ class Tools:
         try:
             reply = self._use(stream.outcome, options)
         except Exception as error:
-            return _failed(error)
+            return self._failed(error)
         if isinstance(reply, Awaitable):
             if isinstance(reply, Coroutine):
                 reply.close()
             raise TypeError("the handler is asynchronous, so use call_async")
-        return _finished(reply)
+        return self._finished(reply)
 
     async def call_async(
         self,
@@ -132,8 +136,8 @@ class Tools:
             reply = self._use(stream.outcome, options)
             reply = await reply if isinstance(reply, Awaitable) else reply
         except Exception as error:
-            return _failed(error)
-        return _finished(reply)
+            return self._failed(error)
+        return self._finished(reply)
 
     def _start(
         self, name: str, arguments: Arguments, on_progress: OnProgress, options: CallOptions
@@ -152,6 +156,18 @@ class Tools:
         assert self._handler, "use_tool is offered only with a handler"
         return self._handler(to_tool(asked[0]), json.loads(asked[1]), options)
 
+    def _finished(self, reply: object) -> ToolResult:
+        if isinstance(reply, str):
+            reply = ToolReply(reply)
+        if not isinstance(reply, ToolReply):
+            kind = type(reply).__name__
+            raise TypeError(f"a handler must return a str or a ToolReply, not {kind}")
+        images = [(image.media_type, image.data) for image in reply.images]
+        return _to_result(self._here().finished_use(well_formed(reply.text), images))
+
+    def _failed(self, error: Exception) -> ToolResult:
+        return _to_result(self._here().failed_use(well_formed(str(error) or type(error).__name__)))
+
 
 def _to_progress(news: int | str) -> Progress:
     return Progress(text=news) if isinstance(news, str) else Progress(found=news)
@@ -161,17 +177,3 @@ def _to_result(fields: dict[str, Any]) -> ToolResult:
     fields["images"] = list(starmap(Image, fields["images"]))
     fields["data"] = json.loads(fields["data"])
     return ToolResult(**fields)
-
-
-def _finished(reply: object) -> ToolResult:
-    if isinstance(reply, str):
-        reply = ToolReply(reply)
-    if not isinstance(reply, ToolReply):
-        raise TypeError(f"a handler must return a str or a ToolReply, not {type(reply).__name__}")
-    result = _to_result(_native.finished_use(well_formed(reply.text)))
-    result.images.extend(reply.images)
-    return result
-
-
-def _failed(error: Exception) -> ToolResult:
-    return _to_result(_native.failed_use(well_formed(str(error) or type(error).__name__)))

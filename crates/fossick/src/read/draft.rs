@@ -46,6 +46,10 @@ impl Draft {
         }
     }
 
+    pub(super) fn sections_shown(&self) -> usize {
+        self.lines.chunk_by(|line, next| line.section == next.section).count()
+    }
+
     /// A line end is written only when more follows, since a chunk cannot be taken back.
     fn push_line(&mut self, line: &str) {
         if !self.text.is_empty() {
@@ -69,6 +73,10 @@ impl Draft {
             (Some(kind), None) if has_content => (kind, end),
             (kind, _) => return Err(notes::unfinished(kind, end, request)),
         };
+        if let Some(more) = self.outcome.as_ref().and_then(|outcome| outcome.room_for_notes) {
+            room.merge(more);
+        }
+        room.take("\n");
         let notes = room.take_notes(&notes::all(&self, kind, end, request));
         let from = self.text.len();
         if !notes.is_empty() {
@@ -77,6 +85,7 @@ impl Draft {
         }
         chunks(&self.text[from..]).for_each(on_text);
 
+        let pages_read = if kind == Kind::Pdf { self.sections_shown() } else { 0 };
         let outcome = self.outcome.unwrap_or_default();
         let (next_offset, column, next_pages) = match outcome.next {
             Some(Next::Line { offset, column }) => (Some(offset), column, None),
@@ -85,14 +94,13 @@ impl Draft {
             }
             None => (None, 1, None),
         };
-        let sections = self.lines.chunk_by(|line, next| line.section == next.section);
         Ok(FileContent {
             kind,
             text: self.text,
             images: self.images,
             end,
             lines_read: self.lines.len(),
-            pages_read: if kind == Kind::Pdf { sections.count() } else { 0 },
+            pages_read,
             lines: self.lines,
             next_offset,
             next_column: if column > 1 { Some(column) } else { None },

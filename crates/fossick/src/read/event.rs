@@ -6,6 +6,7 @@ use fossick_read::{Image, Kind, Remark};
 
 use super::FileLine;
 use super::pages::Pages;
+use crate::budget::Room;
 
 pub(super) enum Event {
     Start(Kind),
@@ -32,6 +33,8 @@ pub(super) struct Outcome {
     pub(super) selected_lines: Vec<Range<u64>>,
     /// An image was passed over because the budget allows none, or none so large.
     pub(super) omitted_images: bool,
+    /// What was kept from the lines for a long note.
+    pub(super) room_for_notes: Option<Room>,
 }
 
 /// Where to go on.

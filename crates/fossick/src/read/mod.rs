@@ -18,8 +18,10 @@ use fossick_search::{Engine, Error, ErrorKind, FileContext};
 pub use content::{FileContent, FileLine, Image};
 use draft::Draft;
 use event::Event;
-pub use request::ReadFile;
+pub use request::{PdfFormat, ReadFile};
 use worker::Worker;
+
+use crate::budget::Room;
 
 /// Reads text, an image, a PDF, an office file or a notebook, under the engine's policy.
 ///
@@ -47,7 +49,7 @@ pub fn read_file_streaming(
 ) -> Result<FileContent, Error> {
     request.check()?;
     let pages = request.pages.as_deref().map(str::parse).transpose().map_err(convert)?;
-    let mut room = request.budget.room();
+    let mut room = Room::new(request.budget);
     let room_for_notes = room.split_off_notes();
     let worker = Worker { request: request.clone(), pages, room, threads: engine.threads() };
     let work = move |file, context: &FileContext<Event>| {

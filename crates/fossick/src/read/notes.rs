@@ -153,12 +153,19 @@ fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
     let quoted = |text: &str| shorten(&escape(text), MAX_QUOTED_BYTES).into_owned();
     let (mut notes, mut fonts, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
     let mut sheets = None;
+    let shows_replacement =
+        || draft.lines.iter().any(|line| line.text.contains(char::REPLACEMENT_CHARACTER));
     for remark in &draft.remarks {
         match remark {
             Remark::MissingFont(name) => fonts.push(name.as_str()),
             Remark::LeftOut(what) => left_out.push(what.as_str()),
             Remark::Note(text) => notes.push(quoted(text)),
-            Remark::SheetNames(names) => sheets = sheet_names(names, draft, request),
+            Remark::SheetNames(names) => {
+                let shown = draft.sections_shown();
+                if request.is_first_answer() && shown < names.len() {
+                    sheets = Some(sheet_names(names));
+                }
+            }
             Remark::UndecodableContent => {
                 notes.push(
                     "A font or an image could not be decoded, so something is absent.".into(),
@@ -168,14 +175,10 @@ fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
                 "It may be text with no BOM: try encoding=\"{}\".",
                 name.to_ascii_lowercase()
             )),
-            Remark::InvalidBytes(name) => {
-                if draft.lines.iter().any(|line| line.text.contains(char::REPLACEMENT_CHARACTER)) {
-                    notes.push(format!(
-                        "Some bytes are not valid {name}, and are shown as U+FFFD. \
-                         Set encoding (latin1, gbk, shift_jis, …) to decode them."
-                    ));
-                }
-            }
+            Remark::InvalidBytes(name) if shows_replacement() => notes.push(format!(
+                "Some bytes are not valid {name}, and are shown as U+FFFD. \
+                 Set encoding (latin1, gbk, shift_jis, …) to decode them."
+            )),
             _ => {}
         }
     }
@@ -195,13 +198,9 @@ fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
 }
 
 /// A workbook's first answer names its sheets, unless it shows them all.
-fn sheet_names(names: &[String], draft: &Draft, request: &ReadFile) -> Option<String> {
-    let shown = draft.lines.chunk_by(|line, next| line.section == next.section).count();
-    if request.offset != 1 || request.column != 1 || shown == names.len() {
-        return None;
-    }
+pub(super) fn sheet_names(names: &[String]) -> String {
     let numbered = names.iter().zip(1..).map(|(name, number)| format!("{number} {name:?}"));
-    Some(format!("Sheets, which pages selects: {}.", numbered.collect::<Vec<_>>().join(", ")))
+    format!("Sheets, which pages selects: {}.", numbered.collect::<Vec<_>>().join(", "))
 }
 
 /// The error of a read that ended with nothing to show.

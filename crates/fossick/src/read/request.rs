@@ -3,13 +3,24 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fossick_read::{PdfFormat, Region};
+use fossick_read::Region;
 use fossick_search::{CancelToken, Error, ErrorKind};
 
 use crate::Budget;
 
 /// The most lines in one answer, to spare a model's context.
 pub(crate) const MAX_LINES: u64 = 1000;
+
+/// What to make of PDF pages. A budget that allows no images always gives text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PdfFormat {
+    /// Images, unless `offset` or `limit` asks for lines, or the read is `raw`.
+    Auto,
+    /// Render each page.
+    Image,
+    /// Extract each page's text, in reading order.
+    Text,
+}
 
 /// Which file to read, and which part. A field that does not apply to its kind has no effect.
 #[derive(Clone, Debug)]
@@ -24,7 +35,7 @@ pub struct ReadFile {
     pub column: u64,
     /// PDF pages, slides or sheets, such as `3`, `1-5`, `10-` or `1,4-6`. Default: all.
     pub pages: Option<String>,
-    /// What to make of PDF pages. Default: images, if the budget allows any.
+    /// What to make of PDF pages.
     pub format: PdfFormat,
     /// Gives a notebook as its JSON, and folds no base64 data.
     pub raw: bool,
@@ -49,7 +60,7 @@ impl ReadFile {
             limit: MAX_LINES,
             column: 1,
             pages: None,
-            format: PdfFormat::Image,
+            format: PdfFormat::Auto,
             raw: false,
             region: None,
             encoding: None,
@@ -76,6 +87,19 @@ impl ReadFile {
 
     /// Whether a PDF's pages are to be rendered.
     pub(super) fn renders_pages(&self) -> bool {
-        self.format == PdfFormat::Image && self.budget.allows_images()
+        let wants_images = match self.format {
+            PdfFormat::Auto => !self.names_lines() && !self.raw,
+            PdfFormat::Image => true,
+            PdfFormat::Text => false,
+        };
+        wants_images && self.budget.allows_images()
+    }
+
+    pub(super) fn is_first_answer(&self) -> bool {
+        self.offset == 1 && self.column == 1
+    }
+
+    pub(super) fn names_lines(&self) -> bool {
+        self.offset != 1 || self.limit < MAX_LINES
     }
 }

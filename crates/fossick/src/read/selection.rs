@@ -7,7 +7,6 @@ use fossick_read::{Error, SectionKind};
 
 use super::ReadFile;
 use super::pages::{Pages, check_rendered};
-use super::request::MAX_LINES;
 
 /// The most PDF pages that are extracted only to number later ones: about a tenth of a second.
 const MAX_PAGES_COUNTED: usize = 32;
@@ -47,8 +46,7 @@ impl Selection {
         let needs_numbers = request.offset != 1;
         let is_cheap = unasked == 0 || (may_count && (!is_pdf || unasked <= MAX_PAGES_COUNTED));
         let is_numbered = !is_rendered && (needs_numbers || is_cheap);
-        let names_lines = needs_numbers || request.limit < MAX_LINES;
-        let ends_by_section = !is_numbered || (is_pdf && !names_lines);
+        let ends_by_section = !is_numbered || (is_pdf && !request.names_lines());
         let mut last_optional = None;
         if is_numbered && !needs_numbers {
             last_optional = (1..last).rfind(|number| shown.binary_search(number).is_err());

@@ -11,7 +11,7 @@ use fossick_read::{Error, ErrorKind, Halt, Image, Kind, Remark, Section, Section
 use fossick_text::{count_line_ends, line_end_after, without_line_end};
 
 use super::event::{Event, Next, Outcome, ShownLine};
-use super::line::{self, BASE64_MARK};
+use super::line::{self, BASE64_MARK, Fitted};
 use super::pages::Pages;
 use super::request::MAX_LINES;
 use super::selection::Selection;
@@ -33,6 +33,8 @@ pub(super) struct Pass<'a> {
     pub(super) first_line: u64,
     /// See [`Selection::new`].
     pub(super) may_count: bool,
+    /// For all of the lines and images.
+    pub(super) room: Room,
     pub(super) send: &'a dyn Fn(Event),
 }
 
@@ -52,7 +54,7 @@ pub(super) struct Window<'a> {
     is_hidden: bool,
     /// How many characters are still to be passed over, to reach the request's column.
     chars_to_skip: u64,
-    /// The column at which `buffer` starts, in the first line or in the first section's text.
+    /// The column at which `buffer` starts, in its line or in the first section's text.
     column: u64,
     lines_shown: u64,
     /// Lines that fit, but may still move to the next answer with their image or their page.
@@ -66,9 +68,9 @@ pub(super) struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    pub(super) fn new(pass: Pass<'a>, room: Room) -> Self {
+    pub(super) fn new(pass: Pass<'a>) -> Self {
         Self {
-            room,
+            room: pass.room,
             selection: None,
             outcome: Outcome::default(),
             line: 1,
@@ -106,6 +108,9 @@ impl<'a> Window<'a> {
         let mut result = read;
         if result.is_ok() && !self.has_halted {
             result = self.end_text();
+        } else if self.outcome.next.is_some() {
+            // What went wrong lies past this answer.
+            result = Ok(());
         }
         if result.is_ok() || !self.ends_by_section() {
             self.flush(0);
@@ -208,7 +213,7 @@ impl<'a> Window<'a> {
         if piece.ends_with('\n') {
             return self.end_line();
         }
-        if self.buffer.len() > self.room.max_text_bytes() {
+        if self.buffer.len() > self.pass.room.max_text_bytes() {
             let may_fold = !self.pass.request.raw && self.buffer.contains(BASE64_MARK);
             if !may_fold || self.buffer.len() > MAX_FOLDED_LINE_BYTES {
                 self.fit_line(false);
@@ -237,7 +242,6 @@ impl<'a> Window<'a> {
         ))
     }
 
-    /// Any later line may fit whole in the next answer, so only the first is ever cut.
     fn is_first_line(&self) -> bool {
         if self.ends_by_section() {
             self.in_first_section() && self.lines_shown <= 1
@@ -257,12 +261,17 @@ impl<'a> Window<'a> {
     fn fit_line(&mut self, is_whole: bool) {
         let text = &self.buffer[..without_line_end(self.buffer.as_bytes()).len()];
         let number = self.number(self.line);
-        let Some(fitted) = line::fit(number, text, !self.pass.request.raw, &mut self.room) else {
-            return self.close_before(self.line);
-        };
-        let is_cut = !is_whole || fitted.length < text.len();
+        let fit = |room: &mut Room| line::fit(number, text, !self.pass.request.raw, room);
+        let is_all = |fitted: &Fitted| is_whole && fitted.length == text.len();
+        let Some(fitted) = fit(&mut self.room) else { return self.close_before(self.line) };
+        let is_cut = !is_all(&fitted);
         if is_cut && !self.is_first_line() {
-            return self.close_before(self.line);
+            // A line is not cut if the next answer can hold it whole.
+            let mut next_room = self.pass.room;
+            let fits_alone = fit(&mut next_room).is_some_and(|alone| is_all(&alone));
+            if fits_alone || fitted.length == 0 {
+                return self.close_before(self.line);
+            }
         }
         let plain = FileLine { number, text: fitted.plain, section: self.section.clone() };
         self.pending.push(ShownLine { shown: fitted.shown, plain, is_folded: fitted.is_folded });
@@ -272,6 +281,8 @@ impl<'a> Window<'a> {
             self.close_at(self.line, self.column);
         } else if self.ends_by_section() && !self.in_page_heading() {
             self.column += self.buffer.chars().count() as u64;
+        } else if !self.ends_by_section() {
+            self.column = 1;
         }
     }
 
@@ -440,6 +451,11 @@ impl Sink for Window<'_> {
     }
 
     fn remark(&mut self, remark: Remark) {
+        if let Remark::SheetNames(names) = &remark
+            && self.pass.request.is_first_answer()
+        {
+            self.outcome.room_for_notes = self.room.split_off_for(&notes::sheet_names(names));
+        }
         self.send(Event::Remark(remark));
     }
 }

@@ -41,8 +41,9 @@ impl Worker {
         let mut first_line = u64::try_from(request.offset).unwrap_or(u64::MAX);
         let mut may_count = true;
         loop {
-            let pass = Pass { request, pages: self.pages.as_ref(), first_line, may_count, send };
-            let mut window = Window::new(pass, self.room);
+            let (pages, room) = (self.pages.as_ref(), self.room);
+            let mut window =
+                Window::new(Pass { request, pages, first_line, may_count, room, send });
             let host = EngineHost(context);
             let read = fossick_read::read(file, context.path(), &options, &host, &mut window);
             let has_failed = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::Stopped);

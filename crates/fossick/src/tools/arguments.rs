@@ -79,6 +79,7 @@ fn coerce(value: &Value, property: &Value) -> Result<Value, String> {
     let (coerced, wanted) = match property["type"].as_str() {
         Some("string") => (as_string(value), "a string"),
         Some("integer") => (as_integer(value), "a whole number"),
+        Some("array") => (as_integers(value), "a list of whole numbers"),
         Some("boolean") => (as_boolean(value), "true or false"),
         Some("object") => (as_object(value).map(|it| it.into_owned().into()), "an object"),
         _ => (as_strings(value), "a string or a list of strings"),
@@ -98,6 +99,17 @@ fn as_string(value: &Value) -> Option<Value> {
 fn as_integer(value: &Value) -> Option<Value> {
     let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
     (number.fract() == 0.0).then(|| (number as i64).into())
+}
+
+fn as_integers(value: &Value) -> Option<Value> {
+    match value {
+        Value::Array(items) => items.iter().map(as_integer).collect(),
+        Value::String(text) => {
+            let items = text.trim().trim_matches(['[', ']']).split_terminator(',');
+            items.map(|item| as_integer(&item.into())).collect()
+        }
+        _ => None,
+    }
 }
 
 fn as_boolean(value: &Value) -> Option<Value> {

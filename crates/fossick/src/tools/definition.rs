@@ -30,6 +30,9 @@ pub(super) trait Tool: DeserializeOwned + JsonSchema {
     const ALIASES: &'static [(&'static str, &'static str)];
     const IS_READ_ONLY: bool = true;
 
+    /// Fits the definition to what the host has set.
+    fn adapt(_tools: &Tools, _description: &mut String, _schema: &mut Value) {}
+
     fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error>;
 }
 
@@ -39,6 +42,7 @@ pub(super) struct Entry {
     description: &'static str,
     is_read_only: bool,
     schema: fn() -> Value,
+    adapt: fn(&Tools, &mut String, &mut Value),
     pub(super) call: fn(&Tools, &Value, &CallOptions) -> Result<ToolResult, Error>,
 }
 
@@ -49,6 +53,7 @@ pub(super) const fn entry<T: Tool>() -> Entry {
         description: T::DESCRIPTION,
         is_read_only: T::IS_READ_ONLY,
         schema: schema::<T>,
+        adapt: T::adapt,
         call: |tools, given, options| {
             arguments::parse::<T>(given, &schema::<T>(), T::ALIASES)?.run(tools, options)
         },
@@ -57,8 +62,9 @@ pub(super) const fn entry<T: Tool>() -> Entry {
 
 impl Entry {
     pub(super) fn definition(&self, tools: &Tools, format: Format) -> Value {
-        let (name, schema) = (self.name, (self.schema)());
+        let (name, mut schema) = (self.name, (self.schema)());
         let mut description = self.description.to_owned();
+        (self.adapt)(tools, &mut description, &mut schema);
         if let Some(subagent) =
             tools.subagent.as_ref().filter(|_| self.title == super::result::SEARCH)
         {

@@ -9,7 +9,8 @@ use super::definition::Tool;
 use super::result::SEARCH;
 use super::split_globs::split_globs;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
-use crate::text::{self, counted, notes, with_notes};
+use crate::budget::Room;
+use crate::text::{self, counted, notes};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -68,7 +69,7 @@ impl Tool for Arguments {
             cancel: options.cancel.clone(),
         };
         let mut found = tools.engine.glob(&request)?;
-        let (body, shown) = list(&found.files, tools.body_bytes());
+        let (body, shown) = list(&found.files, tools.room_for_entries());
         options.tell(Progress::Found(shown));
         let report = &mut found.report;
         if shown < found.files.len() && matches!(report.end, End::Complete | End::Limit) {
@@ -91,17 +92,17 @@ impl Tool for Arguments {
             "Use ignored=\"last\" to list them.",
         ));
         let summary = format!("Found {}", counted(shown, "file"));
-        Ok(ToolResult::new(with_notes(body, &notes), summary, Data::Glob(found)))
+        Ok(ToolResult::new(tools.with_notes(body, &notes), summary, Data::Glob(found)))
     }
 }
 
-/// As many of `files` as fit in `budget`, and at least one.
-fn list(files: &[GlobEntry], budget: usize) -> (String, usize) {
+/// As many of `files` as fit in `room`, and at least one.
+fn list(files: &[GlobEntry], mut room: Room) -> (String, usize) {
     let mut body = String::new();
     for (index, file) in files.iter().enumerate() {
         let entry =
             format!("{}{}\n", text::path(&file.path), if file.ignored { " (ignored)" } else { "" });
-        if index > 0 && body.len() + entry.len() > budget {
+        if !room.take_entry(&entry, index) {
             return (body, index);
         }
         body.push_str(&entry);

@@ -11,7 +11,8 @@ use super::definition::Tool;
 use super::result::SEARCH;
 use super::split_globs::split_globs;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
-use crate::text::{self, counted, escape, notes, shorten, with_notes};
+use crate::budget::Room;
+use crate::text::{self, counted, escape, notes, shorten};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -102,9 +103,9 @@ impl Tool for Arguments {
         let mut page =
             Page { request: &request, numbers, body: String::new(), files: Vec::new(), entries: 0 };
         let mut stream = tools.engine.grep_stream(&request);
-        let mut is_cut = false;
+        let (mut room, mut is_cut) = (tools.room_for_entries(), false);
         while !is_cut && let Some(found) = stream.next().transpose()? {
-            is_cut = !page.add(&found, tools.body_bytes());
+            is_cut = !page.add(&found, &mut room);
             if !stream.has_ready() {
                 options.tell(Progress::Found(page.entries));
             }
@@ -113,7 +114,7 @@ impl Tool for Arguments {
         if is_cut && matches!(report.end, End::Complete | End::Limit) {
             (report.end, report.next_offset) = (End::Limit, Some(request.offset + page.entries));
         }
-        Ok(page.finish(report))
+        Ok(page.finish(report, tools))
     }
 }
 
@@ -170,14 +171,14 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    /// Adds as much of `found` as fits in `budget`, and says whether that was all of it.
-    fn add(&mut self, found: &FileMatches, budget: usize) -> bool {
+    /// Adds as much of `found` as fits in `room`, and says whether that was all of it.
+    fn add(&mut self, found: &FileMatches, room: &mut Room) -> bool {
         let path = text::path(&found.path);
         if self.request.output != GrepOutput::Lines {
             let is_count = self.request.output == GrepOutput::Count;
             let entry =
                 if is_count { format!("{path}:{}\n", found.count) } else { format!("{path}\n") };
-            return self.admit(&entry, budget).then(|| self.files.push(found.clone())).is_some();
+            return self.admit(&entry, room).then(|| self.files.push(found.clone())).is_some();
         }
         found.lines().all(|line| {
             let same_file = self.files.last().filter(|last| last.path == found.path);
@@ -190,7 +191,7 @@ impl Page<'_> {
                 Some(_) => String::new(),
             };
             self.write_line(&mut entry, line);
-            if !self.admit(&entry, budget) {
+            if !self.admit(&entry, room) {
                 return false;
             } else if previous.is_none() {
                 self.files.push(FileMatches::default());
@@ -212,9 +213,8 @@ impl Page<'_> {
         let _ = writeln!(entry, "{number}{mark}{before}{}{after}", escape(&line.text()));
     }
 
-    /// The first entry is always taken, so that paging moves on.
-    fn admit(&mut self, entry: &str, budget: usize) -> bool {
-        let fits = self.entries == 0 || self.body.len() + entry.len() <= budget;
+    fn admit(&mut self, entry: &str, room: &mut Room) -> bool {
+        let fits = room.take_entry(entry, self.entries);
         if fits {
             self.body.push_str(entry);
             self.entries += 1;
@@ -222,7 +222,7 @@ impl Page<'_> {
         fits
     }
 
-    fn finish(self, report: Report) -> ToolResult {
+    fn finish(self, report: Report, tools: &Tools) -> ToolResult {
         let noun = if self.request.output == GrepOutput::Lines { "line" } else { "file" };
         let (shown, mut notes) = (counted(self.entries, noun), Vec::new());
         let mut summary = format!("Found {shown}");
@@ -251,7 +251,7 @@ impl Page<'_> {
         let is_empty = self.entries + report.passed == 0;
         notes.extend(notes::skipped(&report, is_empty, "Use no_ignore=true to search them."));
         let data = Data::Grep { output: self.request.output, files: self.files, report };
-        ToolResult::new(with_notes(self.body, &notes), summary, data)
+        ToolResult::new(tools.with_notes(self.body, &notes), summary, data)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod definition;
+mod fit;
 mod glob;
 mod grep;
 mod json;
@@ -17,7 +18,7 @@ use std::time::Duration;
 use fossick_search::{CancelToken, Engine, Error, ErrorKind};
 use serde_json::Value;
 
-use crate::{Catalog, CatalogTool};
+use crate::{Budget, Catalog, CatalogTool};
 pub use definition::Format;
 use definition::{Entry, entry};
 pub use pending::PendingCall;
@@ -31,7 +32,8 @@ pub struct Tools {
     engine: Engine,
     catalog: Option<(Catalog, Arc<Handler>)>,
     subagent: Option<String>,
-    text_bytes: usize,
+    budget: Option<Budget>,
+    text_bytes: Option<usize>,
     line_chars: usize,
 }
 
@@ -64,13 +66,20 @@ static CATALOG_TOOLS: [Entry; 2] = [entry::<tool_search::Search>(), entry::<tool
 impl Tools {
     /// `grep`, `glob` and `read_file`.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, catalog: None, subagent: None, text_bytes: 40_000, line_chars: 500 }
+        Self {
+            engine,
+            catalog: None,
+            subagent: None,
+            budget: None,
+            text_bytes: None,
+            line_chars: 500,
+        }
     }
 
     /// Adds `search_tool` and `use_tool`, over the tools in `catalog`.
     ///
     /// `handler` runs a tool with the model's input, on the thread that makes the call. It is the
-    /// host's to honour the timeout and the token that it is given.
+    /// host's to honour the timeout and the token that it is given. Its result is cut to the budget.
     pub fn with_catalog(
         self,
         catalog: Catalog,
@@ -84,9 +93,15 @@ impl Tools {
         Self { subagent: Some(tool.into()), ..self }
     }
 
-    /// Changes the most bytes in the text of one search, from 40,000.
+    /// Changes the most that one answer of any tool holds, and whether it may have images.
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget: Some(budget), ..self }
+    }
+
+    /// Changes the most bytes in the text of one search, from 40,000. A budget given to
+    /// [`with_budget`](Self::with_budget) still holds.
     pub fn with_text_bytes(self, text_bytes: usize) -> Self {
-        Self { text_bytes, ..self }
+        Self { text_bytes: Some(text_bytes), ..self }
     }
 
     /// Changes the most characters that grep shows of one line, from 500.
@@ -121,7 +136,7 @@ impl Tools {
                 Err(Error::new(ErrorKind::NotFound, message))
             }
         };
-        called.unwrap_or_else(ToolResult::from)
+        called.unwrap_or_else(|error| self.fit(error.into()))
     }
 
     /// Starts [`call_with`](Self::call_with) on a thread of its own. The future needs no particular
@@ -132,10 +147,6 @@ impl Tools {
 
     fn entries(&self) -> impl Iterator<Item = &'static Entry> {
         FILE_TOOLS.iter().chain(self.catalog.iter().flat_map(|_| &CATALOG_TOOLS))
-    }
-
-    fn body_bytes(&self) -> usize {
-        self.text_bytes.saturating_sub(crate::text::NOTES_BYTES)
     }
 }
 

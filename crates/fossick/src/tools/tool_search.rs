@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::arguments::head_limit;
 use super::definition::Tool;
 use super::{CallOptions, Data, ToolResult, Tools};
-use crate::text::{counted, escape, shorten, with_notes};
+use crate::text::{counted, escape, shorten};
 use crate::{ResolveError, ToolHit};
 
 /// Enough for any description that is meant to be read.
@@ -50,11 +50,14 @@ impl Tool for Search {
         let (catalog, _) = tools.catalog.as_ref().expect("listed only with a catalog");
         let mut found = catalog.search(&self.query, head_limit(self.limit, 5, MOST_TOOLS));
         let (mut body, mut shown) = (String::new(), 0);
-        for entry in found.hits.iter().map(|hit| describe(hit, tools.body_bytes())) {
-            if shown > 0 && body.len() + entry.len() > tools.body_bytes() {
+        let mut room = tools.room_for_entries();
+        for hit in &found.hits {
+            let gap = if shown > 0 { "\n" } else { "" };
+            let entry = format!("{gap}{}", describe(hit, tools.entry_bytes()));
+            if !room.take_entry(&entry, shown) {
                 break;
             }
-            body.extend([if shown > 0 { "\n" } else { "" }, &entry]);
+            body += &entry;
             shown += 1;
         }
         found.total_hidden_tools += found.hits.drain(shown..).count();
@@ -66,7 +69,7 @@ impl Tool for Search {
             notes.push(shorten(&escape(&note), LINE_BYTES).into_owned());
         }
         let summary = format!("Found {}", counted(shown, "tool"));
-        Ok(ToolResult::new(with_notes(body, &notes), summary, Data::Tools(found)))
+        Ok(ToolResult::new(tools.with_notes(body, &notes), summary, Data::Tools(found)))
     }
 }
 
@@ -109,6 +112,6 @@ impl Tool for Use {
                 format!("cannot use {:?}: {error}", shorten(&self.tool_name, LINE_BYTES)),
             )
         })?;
-        Ok(handler(&tool, self.tool_input.into(), options))
+        Ok(tools.fit(handler(&tool, self.tool_input.into(), options)))
     }
 }

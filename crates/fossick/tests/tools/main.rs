@@ -1,6 +1,7 @@
 //! The tools, driven with JSON as a model drives them.
 
 mod arguments;
+mod budget;
 mod definitions;
 mod entry_point;
 #[cfg(unix)]

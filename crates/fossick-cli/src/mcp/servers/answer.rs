@@ -7,18 +7,11 @@ use fossick::{Image, ToolResult};
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde_json::Value;
 
-/// More than a search gets, since there is no next page. As JSON, it is about the 25,000
-/// tokens of one `read_file`.
-const TEXT_BYTES: usize = 64_000;
-
 /// The types that models' APIs have in common.
 const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// One image, in base64. The strictest of those APIs takes no more.
 const IMAGE_BYTES: usize = 5_000_000;
-
-/// As many as the pages of one `read_file`.
-const IMAGES: usize = 20;
 
 pub(super) fn for_a_model(result: CallToolResult) -> ToolResult {
     let (mut texts, mut images) = (Vec::new(), Vec::new());
@@ -32,7 +25,7 @@ pub(super) fn for_a_model(result: CallToolResult) -> ToolResult {
             ContentBlock::Image(block) => {
                 let media_type = block.mime_type.to_lowercase().replace("/jpg", "/jpeg");
                 let image = Image { media_type, data: block.data };
-                let Some(why) = objection(&image, images.len()) else {
+                let Some(why) = objection(&image) else {
                     images.push(image);
                     continue;
                 };
@@ -53,11 +46,11 @@ pub(super) fn for_a_model(result: CallToolResult) -> ToolResult {
         });
     }
     let is_error = result.is_error == Some(true);
-    ToolResult { is_error, images, ..ToolResult::text(cut(texts.join("\n"))) }
+    ToolResult { is_error, images, ..ToolResult::text(texts.join("\n")) }
 }
 
-/// Why `image` cannot follow the `earlier` ones.
-fn objection(image: &Image, earlier: usize) -> Option<String> {
+/// Why no model would take `image`. How many fit an answer is for the budget to say.
+fn objection(image: &Image) -> Option<String> {
     if !IMAGE_TYPES.contains(&&*image.media_type) {
         Some(format!("models do not take {:?}", image.media_type))
     } else if image.data.is_empty() {
@@ -65,17 +58,6 @@ fn objection(image: &Image, earlier: usize) -> Option<String> {
     } else if image.data.len() > IMAGE_BYTES {
         Some(format!("it is over {IMAGE_BYTES} bytes"))
     } else {
-        (earlier == IMAGES).then(|| format!("there are more than {IMAGES}"))
+        None
     }
-}
-
-/// Keeps both ends: a listing matters most at its start, and a log at its end.
-fn cut(text: String) -> String {
-    if text.len() <= TEXT_BYTES {
-        return text;
-    }
-    let start = &text[..text.floor_char_boundary(TEXT_BYTES / 2)];
-    let end = &text[text.ceil_char_boundary(text.len() - TEXT_BYTES / 2)..];
-    let (all, left_out) = (text.len(), text.len() - start.len() - end.len());
-    format!("{start}\n[{left_out} of {all} bytes are left out here. Ask the tool for less.]\n{end}")
 }

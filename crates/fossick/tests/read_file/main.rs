@@ -1,8 +1,16 @@
 //! `read_file`, driven with JSON as a model drives it.
 
+#[cfg(feature = "image")]
+mod images;
+mod lines;
+#[cfg(feature = "office")]
+mod office;
+#[cfg(feature = "pdf")]
+mod pdf;
+
 use std::sync::{Arc, Mutex};
 
-use fossick::{CallOptions, CancelToken, Engine, Progress, ToolResult, Tools};
+use fossick::{Budget, CallOptions, CancelToken, Engine, Progress, ToolResult, Tools};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -19,6 +27,10 @@ impl Project {
         let dir = tempfile::tempdir().unwrap();
         std::fs::write(dir.path().join(name), bytes).unwrap();
         Self { name, tools: Tools::new(Engine::new(dir.path()).unwrap()), _dir: dir }
+    }
+
+    fn with(self, budget: Budget) -> Self {
+        Self { tools: self.tools.with_budget(budget), ..self }
     }
 
     fn read(&self, arguments: Value) -> ToolResult {
@@ -103,75 +115,6 @@ fn a_cancelled_read_does_not_claim_an_empty_file() {
     let options = CallOptions { cancel: Some(CancelToken::new()), ..CallOptions::default() };
     options.cancel.as_ref().unwrap().cancel();
     assert_eq!(data(&Project::new("a", "a").read_with(json!({}), &options))["error"], "cancelled");
-}
-
-#[cfg(feature = "pdf")]
-mod pdf {
-    use super::*;
-
-    const LATIN: &str = "/Subtype/Type1/BaseFont/Helvetica";
-
-    /// A page for each drawing, in which `/F` is `font`.
-    fn pdf(font: &str, drawings: &[&str]) -> Project {
-        let (mut pages, mut streams) = (String::new(), String::new());
-        for (drawing, number) in drawings.iter().zip(3..) {
-            pages += &format!("<</Type/Page/Contents {number} 0 R>>");
-            let length = drawing.len();
-            streams += &format!(
-                "{number} 0 obj <</Length {length}>> stream\n{drawing}\nendstream endobj\n"
-            );
-        }
-        let file = format!(
-            "%PDF-1.7\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[{pages}]\
-             /MediaBox[0 0 600 30]/Resources<</Font<</F<</Type/Font{font}>>>>>>>> endobj\n\
-             {streams}trailer <</Root 1 0 R>>\n%%EOF"
-        );
-        Project::new("a.pdf", file)
-    }
-
-    fn composite(encoding: &str, ordering: &str) -> String {
-        format!(
-            "/Subtype/Type0/BaseFont/Tide/Encoding/{encoding}/DescendantFonts[<</Type/Font/Subtype\
-             /CIDFontType0/CIDSystemInfo<</Registry(Adobe)/Ordering({ordering})/Supplement 2>>>>]"
-        )
-    }
-
-    #[test]
-    fn a_font_that_is_not_embedded_gives_text_or_is_named() {
-        let drawing = ["BT /F 9 Tf 9 9 Td <93fa967b> Tj ET"];
-        assert_says(
-            &pdf(&composite("90ms-RKSJ-H", "Japan1"), &drawing).read(json!({"format": "text"})),
-            "日本",
-        );
-        let rendered = pdf(&composite("Identity-H", "Identity"), &drawing).read(json!({}));
-        assert_says(&rendered, "look wrong: Tide.");
-        assert_eq!((rendered.images.len(), &*rendered.summary), (1, "Read 1 page"));
-    }
-
-    #[test]
-    fn a_missing_font_is_named_even_if_the_read_is_cut_short() {
-        let project =
-            pdf(&composite("Identity-H", "Identity"), &["BT /F 9 Tf 9 9 Td <0009> Tj ET"; 10]);
-        let cancel = CancelToken::new();
-        let token = cancel.clone();
-        let progress = Arc::new(move |_: Progress<'_>| token.cancel());
-        let options = CallOptions {
-            cancel: Some(cancel),
-            progress: Some(progress),
-            ..CallOptions::default()
-        };
-        assert_says(&project.read_with(json!({}), &options), "look wrong: Tide.");
-    }
-
-    #[test]
-    fn text_says_which_pages_come_next_and_which_have_none() {
-        let line = format!("({}) '", "tide".repeat(250));
-        let full = format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {} ET", line.repeat(30));
-        let result = pdf(LATIN, &["", &full, &full, ""]).read(json!({"format": "text"}));
-        assert_says(&result, "--- Page 1 of 4 ---\n[This page has no text.");
-        assert!(result.text.ends_with("To go on, use pages=\"3-4\".]"));
-        assert_eq!(data(&result)["end"], "limit");
-    }
 }
 
 fn piece() -> impl Strategy<Value = Vec<u8>> {

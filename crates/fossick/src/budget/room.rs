@@ -1,0 +1,184 @@
+//! What is left of a budget, as an answer is filled.
+
+use super::Budget;
+use super::tokens::{PARTS_PER_TOKEN, estimate_parts};
+
+/// Less would not hold a line and the note on how to go on.
+const MIN_TOKENS: usize = 200;
+const MIN_CHARS: usize = 500;
+const MIN_BYTES: usize = 4096;
+/// What a text keeps free for its notes, unless that is over a third of the budget.
+const NOTES_CHARS: usize = 2000;
+const NOTES_TOKENS: usize = 800;
+/// What a result takes as JSON besides its text and images: field names, the summary, an envelope.
+const ENVELOPE_BYTES: usize = 1024;
+/// What an image takes as JSON besides its base64.
+const IMAGE_ENVELOPE_BYTES: usize = 64;
+/// A long text is measured in pieces of this size, to find where it must be cut.
+pub(crate) const PIECE_BYTES: usize = 1024;
+
+/// Ask [`take_entry`](Self::take_entry) before adding each entry to an answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room {
+    token_parts: usize,
+    chars: usize,
+    /// As UTF-8. Only searches have a limit of this kind.
+    text_bytes: usize,
+    /// Text and images, as JSON.
+    json_bytes: usize,
+    images: usize,
+}
+
+impl Room {
+    /// Room for a whole answer.
+    pub(crate) fn new(budget: Budget) -> Self {
+        Self {
+            token_parts: budget.tokens.max(MIN_TOKENS).saturating_mul(PARTS_PER_TOKEN),
+            chars: budget.chars.max(MIN_CHARS),
+            text_bytes: usize::MAX,
+            json_bytes: budget.bytes.max(MIN_BYTES) - ENVELOPE_BYTES,
+            images: if budget.vision { budget.images } else { 0 },
+        }
+    }
+
+    pub(crate) fn with_text_bytes(self, text_bytes: usize) -> Self {
+        Self { text_bytes, ..self }
+    }
+
+    /// Sets room aside for the notes that follow the entries, and gives it.
+    pub(crate) fn split_off_notes(&mut self) -> Self {
+        self.split_off(
+            (NOTES_TOKENS * PARTS_PER_TOKEN).min(self.token_parts / 3),
+            NOTES_CHARS.min(self.chars / 3),
+            (2 * NOTES_CHARS).min(self.json_bytes / 3),
+        )
+    }
+
+    /// Sets aside half of the room for text, and gives it.
+    pub(crate) fn split_off_half(&mut self) -> Self {
+        self.split_off(self.token_parts / 2, self.chars / 2, self.json_bytes / 2)
+    }
+
+    /// Sets aside room for `text` and gives it, unless that would be over half.
+    pub(crate) fn split_off_for(&mut self, text: &str) -> Option<Self> {
+        let mut copy = *self;
+        if !copy.split_off_half().take(text) {
+            return None;
+        }
+        Some(self.split_off(estimate_parts(text), text.chars().count(), json_length(text)))
+    }
+
+    fn split_off(&mut self, token_parts: usize, chars: usize, json_bytes: usize) -> Self {
+        self.token_parts -= token_parts;
+        self.chars -= chars;
+        self.json_bytes -= json_bytes;
+        Self { token_parts, chars, text_bytes: usize::MAX, json_bytes, images: 0 }
+    }
+
+    /// Takes back what is left of room that was set aside.
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.token_parts += other.token_parts;
+        self.chars += other.chars;
+        self.json_bytes += other.json_bytes;
+    }
+
+    /// Takes room for `text`, if all of it fits.
+    pub(crate) fn take(&mut self, text: &str) -> bool {
+        if text.len() > self.max_text_bytes() {
+            return false;
+        }
+        let (token_parts, chars) = (estimate_parts(text), text.chars().count());
+        let json_bytes = json_length(text);
+        if token_parts > self.token_parts || chars > self.chars || json_bytes > self.json_bytes {
+            return false;
+        }
+        self.split_off(token_parts, chars, json_bytes);
+        self.text_bytes -= text.len();
+        true
+    }
+
+    /// Whether an entry may follow `earlier` others. The first always may, so that paging moves on.
+    pub(crate) fn take_entry(&mut self, entry: &str, earlier: usize) -> bool {
+        if self.take(entry) {
+            return true;
+        }
+        self.text_bytes = 0;
+        earlier == 0
+    }
+
+    /// Takes room for as much of the start of `text` as fits, and gives that.
+    pub(crate) fn take_start<'t>(&mut self, text: &'t str) -> &'t str {
+        let (mut length, mut step) = (0, PIECE_BYTES);
+        while length < text.len() && step > 0 {
+            let end = text.ceil_char_boundary(length + step);
+            if self.take(&text[length..end]) {
+                length = end;
+            } else {
+                step /= 2;
+            }
+        }
+        &text[..length]
+    }
+
+    /// Takes room for as much of the end of `text` as fits, and gives that.
+    pub(crate) fn take_end<'t>(&mut self, text: &'t str) -> &'t str {
+        let (mut start, mut step) = (text.len(), PIECE_BYTES);
+        while start > 0 && step > 0 {
+            let earlier = text.floor_char_boundary(start.saturating_sub(step));
+            if self.take(&text[earlier..start]) {
+                start = earlier;
+            } else {
+                step /= 2;
+            }
+        }
+        &text[start..]
+    }
+
+    /// The notes, each in brackets on a line, up to the first that has to be cut.
+    pub(crate) fn take_notes(&mut self, notes: &[String]) -> String {
+        let mut text = String::new();
+        for note in notes {
+            let line = format!("[{note}]\n");
+            if self.take(&line) {
+                text += &line;
+                continue;
+            }
+            if self.take("[…]\n") {
+                text += &format!("[{}…]\n", self.take_start(note));
+            }
+            break;
+        }
+        text
+    }
+
+    /// Takes room for an image of this much base64, if it fits.
+    pub(crate) fn take_image(&mut self, base64_bytes: usize) -> bool {
+        let bytes = base64_bytes + IMAGE_ENVELOPE_BYTES;
+        if self.images == 0 || bytes > self.json_bytes {
+            return false;
+        }
+        self.images -= 1;
+        self.json_bytes -= bytes;
+        true
+    }
+
+    /// No text of more bytes than this fits.
+    pub(crate) fn max_text_bytes(&self) -> usize {
+        self.chars.saturating_mul(char::MAX_LEN_UTF8).min(self.json_bytes).min(self.text_bytes)
+    }
+
+    /// The largest image that fits beside a line of text, before base64.
+    pub(crate) fn max_image_bytes(&self) -> usize {
+        self.json_bytes.saturating_sub(ENVELOPE_BYTES) / 4 * 3
+    }
+}
+
+/// The length of `text` inside a JSON string.
+fn json_length(text: &str) -> usize {
+    let length = |byte| match byte {
+        b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 2,
+        ..b' ' => 6,
+        _ => 1,
+    };
+    text.bytes().map(length).sum()
+}

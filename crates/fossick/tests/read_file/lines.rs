@@ -1,0 +1,192 @@
+//! The lines of plain text: decoding, numbering, escaping and cuts.
+
+use fossick::{Budget, Config, Engine, ErrorKind, FileContent, ReadFile, read_file};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::json;
+
+use crate::{Project, assert_says, data};
+
+fn try_read(bytes: &[u8], set: impl FnOnce(&mut ReadFile)) -> Result<FileContent, fossick::Error> {
+    let mut request = ReadFile::new("a");
+    set(&mut request);
+    read_file(Project::new("a", bytes).tools.engine(), &request)
+}
+
+fn read(bytes: &[u8], set: impl FnOnce(&mut ReadFile)) -> FileContent {
+    try_read(bytes, set).unwrap()
+}
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
+}
+
+fn utf32(text: &str, to_bytes: fn(u32) -> [u8; 4]) -> Vec<u8> {
+    format!("\u{feff}{text}").chars().flat_map(|c| to_bytes(c.into())).collect()
+}
+
+#[test]
+fn every_way_of_saving_reads_the_same_and_a_bom_beats_the_encoding() {
+    let text = "kiwi\r\nné";
+    for bytes in [
+        format!("\u{feff}{text}").into_bytes(),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
+        utf32(text, u32::to_le_bytes),
+        utf32(text, u32::to_be_bytes),
+        b"kiwi\nn\xe9\n".into(),
+    ] {
+        let content = read(&bytes, |it| it.encoding = Some("latin1".into()));
+        assert_eq!((&*content.text, content.total_lines), ("1→kiwi\n2→né", Some(2)));
+    }
+}
+
+#[test]
+fn control_characters_are_escaped_in_the_text_but_not_in_the_lines() {
+    let first = "a\r2→\x1b[0m\t\u{85}\u{2028}\r";
+    let content = read(format!("{first}\r\nb\r").as_bytes(), |_| {});
+    assert_eq!(content.text, "1→a\\x0d2→\\x1b[0m\t\\u{85}\\u{2028}\\x0d\n2→b\\x0d");
+    assert_eq!((content.lines[0].number, &*content.lines[0].text), (Some(1), first));
+}
+
+#[test]
+fn invalid_bytes_are_reported_only_when_shown() {
+    let is_reported = |bytes, limit| read(bytes, |it| it.limit = limit).text.contains("not valid");
+    assert!(is_reported(b"a\n\xe9\n", 2));
+    assert!(!is_reported(b"a\n\xe9\n", 1));
+    assert!(!is_reported("\u{fffd}".as_bytes(), 1));
+}
+
+#[test]
+fn an_encoding_is_advised_only_where_it_would_help() {
+    assert!(read(b"k\0i\0w\0i\0", |_| {}).text.contains("encoding=\"utf-16le\""));
+    assert!(!read(b"kiwi\x02\x01\0\0\0\0>\0", |_| {}).text.contains("utf-16"));
+}
+
+#[test]
+fn empty_and_past_the_end_differ_by_their_total() {
+    for (bytes, offset, total) in [(&b""[..], 1, 0), (b"", -1, 0), (b"a\nb\n", 3, 2), (b"a", 9, 1)]
+    {
+        let content = read(bytes, |it| it.offset = offset);
+        assert_eq!((content.lines_read, content.next_offset), (0, None));
+        assert_eq!(content.total_lines, Some(total));
+    }
+}
+
+#[test]
+fn a_large_file_opens_at_any_line() {
+    let text: String = (1..=200_000).map(|number| format!("line {number}\n")).collect();
+    let project = Project::new("a", text);
+    let first = data(&project.read(json!({"limit": 5000})));
+    assert_eq!((&first["next_offset"], first.get("total_lines")), (&json!(1001), None));
+    for (offset, line) in [(150_000, 150_000), (-2, 199_999), (i64::MIN, 1)] {
+        let result = project.read(json!({"offset": offset, "limit": 1}));
+        assert!(result.text.starts_with(&format!("{line}→line {line}\n\n")));
+    }
+}
+
+#[test]
+fn threads_that_share_the_count_find_the_same_lines() {
+    let text: String = (1..=13_000).map(|number| format!("{number:999}\n")).collect();
+    let project = Project::new("a", text.trim_end());
+    for (threads, back) in [(1, 1), (3, 1), (3, 4_400), (3, 8_700), (3, 13_000)] {
+        let config = Config { threads, ..Config::new(project.tools.engine().root()) };
+        let request = ReadFile { offset: -back, limit: 1, ..ReadFile::new("a") };
+        let content = read_file(&Engine::with_config(config).unwrap(), &request).unwrap();
+        let line = 13_001 - back;
+        assert!(content.text.starts_with(&format!("{line}→{line:999}")));
+        assert_eq!(content.total_lines, Some(13_000));
+    }
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    let fails = |set: fn(&mut ReadFile), cause| {
+        let error = try_read(b"abc", set).unwrap_err();
+        assert!(error.kind() == ErrorKind::InvalidArgument && error.to_string().contains(cause));
+    };
+    fails(|it| it.offset = 0, "offset");
+    fails(|it| it.limit = 0, "limit");
+    fails(|it| it.column = 9, "has 3 characters");
+    fails(|it| it.encoding = Some("klingon".into()), "klingon");
+    fails(|it| it.pages = Some("6-4".into()), "6-4");
+    let project = Project::new("a", "abc");
+    assert_says(&project.read(json!({"region": [1, 2, 3]})), "four numbers");
+    assert_says(&project.read(json!({"region": "1, 2, 3, 4"})), "region had no effect");
+    assert_says(&project.read(json!({"pages": 2})), "pages had no effect");
+}
+
+#[test]
+fn a_data_uri_is_folded_and_can_be_reached() {
+    let payload = "QUJD".repeat(100_000);
+    let uri = "<img src=\"data:image/png;base64,";
+    let project = Project::new("a.html", format!("<p>\n{uri}{payload}\" alt=\"kiwi\">\n</p>"));
+    let folded = format!("1→<p>\n2→{uri}[… 400000 chars of base64]\" alt=\"kiwi\">\n3→</p>\n\n");
+    assert_eq!(project.read(json!({})).text.split_once("[Long").unwrap().0, folded);
+    assert_says(&project.read(json!({"offset": 2, "format": "raw"})), &payload[..9000]);
+}
+
+#[test]
+fn a_line_that_fits_no_answer_starts_in_this_one() {
+    let second = |length| {
+        let content =
+            read(format!("{}\n{}", "=".repeat(9000), "-".repeat(length)).as_bytes(), |_| {});
+        (content.lines_read, content.next_offset, content.next_column.is_some())
+    };
+    assert_eq!(second(45_000), (1, Some(2), false));
+    assert_eq!(second(55_000), (2, Some(2), true));
+}
+
+#[test]
+fn a_table_of_ids_ends_by_its_tokens() {
+    // cl100k makes 40 tokens of each of these lines, with its number.
+    let row = "4821,907315526,3f2b8c1e-77a0-4d19-b6e2-0c9d51aa84f3\n";
+    let shown = read(row.repeat(1000).as_bytes(), |it| it.budget.chars = usize::MAX).lines_read;
+    assert!((18_000..=25_000).contains(&(40 * shown)), "{shown} lines");
+}
+
+fn line() -> impl Strategy<Value = String> {
+    let piece = prop::sample::select(vec!["a", "é", "語", "🦀", "x\ry", " ", "\"", "\x1b"]);
+    let count = prop_oneof![20 => 0..40_usize, 6 => 900..2500_usize, 1 => 33_000..34_000_usize];
+    (piece, count).prop_map(|(piece, count)| piece.repeat(count))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn paging_yields_every_line_once_within_the_budget(
+        lines in prop::collection::vec(line(), 1..12),
+        limit in 1..6_u64,
+        chars in 2000..9000_usize,
+        (crlf, wide, last_end) in any::<(bool, bool, bool)>(),
+    ) {
+        let end = if crlf { "\r\n" } else { "\n" };
+        let text = lines.join(end) + if last_end { end } else { "" };
+        let bytes = if wide { utf16(&text, u16::to_le_bytes) } else { text.clone().into_bytes() };
+        let budget = Budget { chars, ..Budget::default() };
+        let project = Project::new("a", bytes).with(budget);
+        let mut request = ReadFile { limit, budget, ..ReadFile::new("a") };
+        let mut seen = Vec::<String>::new();
+        loop {
+            let content = read_file(project.tools.engine(), &request).unwrap();
+            prop_assert!(content.text.chars().count() <= chars);
+            for (index, line) in content.lines.iter().enumerate() {
+                if index > 0 || request.column == 1 {
+                    seen.push(String::new());
+                }
+                prop_assert_eq!(line.number, Some(seen.len() as u64));
+                *seen.last_mut().unwrap() += &line.text;
+            }
+            let Some(offset) = content.next_offset else { break };
+            (request.offset, request.column) = (offset as i64, content.next_column.unwrap_or(1));
+        }
+        prop_assert!(seen.iter().eq(text.lines()));
+        let last = project.read(json!({"offset": -1})).text;
+        let number = format!("{}→", seen.len());
+        prop_assert!(seen.is_empty() || last.starts_with(&number));
+    }
+}

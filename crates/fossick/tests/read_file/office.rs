@@ -1,0 +1,83 @@
+//! Selecting sheets, and numbering their lines.
+
+use std::io::{Cursor, Write};
+
+use fossick::{Budget, ReadFile, SectionKind, read_file};
+use serde_json::json;
+use zip::CompressionMethod;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::{Project, assert_says, data};
+
+/// A sheet with one cell in each row.
+fn sheet(cells: &[&str]) -> String {
+    let row = |cell| format!(r#"<row><c t="inlineStr"><is><t>{cell}</t></is></c></row>"#);
+    format!(
+        "<worksheet><sheetData>{}</sheetData></worksheet>",
+        cells.iter().map(row).collect::<String>()
+    )
+}
+
+fn workbook(sheets: &[(&str, String)]) -> Project {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, xml: &str| {
+        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        zip.start_file(name, stored).unwrap();
+        zip.write_all(xml.as_bytes()).unwrap();
+    };
+    let relation =
+        |name, kind| format!(r#"<Relationship Id="{name}" Type="x/{kind}" Target="{name}"/>"#);
+    let (mut listed, mut relations) = (String::new(), String::new());
+    for (name, xml) in sheets {
+        listed += &format!(r#"<sheet name="{name}" r:id="{name}"/>"#);
+        relations += &relation(*name, "worksheet");
+        add(name, xml);
+    }
+    add(
+        "_rels/.rels",
+        &format!("<Relationships>{}</Relationships>", relation("main", "officeDocument")),
+    );
+    add("_rels/main.rels", &format!("<Relationships>{relations}</Relationships>"));
+    add("main", &format!("<workbook><sheets>{listed}</sheets></workbook>"));
+    Project::new("a.xlsx", zip.finish().unwrap().into_inner())
+}
+
+#[test]
+fn a_selected_sheet_keeps_its_numbers_and_the_first_answer_names_all() {
+    let book = workbook(&[("Tides", sheet(&["a", "b"])), ("Costs", sheet(&["c"]))]);
+    assert_says(&book.read(json!({"pages": "2"})), "4→--- Sheet 2 of 2: Costs ---\n5→row 1: c\n");
+    assert_says(&book.read(json!({"limit": 2})), r#"1 "Tides", 2 "Costs""#);
+    assert_says(&book.read(json!({"pages": "3"})), "no sheet 3");
+
+    let request = ReadFile { offset: 5, ..ReadFile::new("a.xlsx") };
+    let line = read_file(book.tools.engine(), &request).unwrap().lines.remove(0);
+    let section = line.section.unwrap();
+    assert_eq!((&*line.text, section.kind), ("row 1: c", SectionKind::Sheet));
+    assert_eq!((section.number, section.name.as_deref()), (2, Some("Costs")));
+}
+
+#[test]
+fn a_huge_or_damaged_sheet_costs_a_later_one_only_its_numbers() {
+    let huge = sheet(&[&*"x".repeat(10_000); 250]);
+    for first in [huge, "<worksheet><sheetData><row><c>".into()] {
+        let budget = Budget { chars: 900, ..Budget::default() };
+        let book = workbook(&[("Old", first), ("New", sheet(&["kiwi"; 80]))]).with(budget);
+        let start = book.read(json!({"pages": "2"}));
+        assert!(
+            start.text.starts_with("--- Sheet 2 of 2: New ---\nrow 1: kiwi\n"),
+            "{}",
+            start.text
+        );
+        let next = data(&start);
+        let rest = book.read(json!({"pages": next["next_pages"], "column": next["next_column"]}));
+        assert_eq!((start.text + &rest.text).matches("kiwi").count(), 80);
+    }
+}
+
+#[test]
+fn a_full_answer_still_names_every_sheet() {
+    let names: Vec<_> = (1..=150).map(|number| format!("Harbour dues {number}")).collect();
+    let sheets: Vec<_> = names.iter().map(|it| (&**it, sheet(&[&*"tide ".repeat(99)]))).collect();
+    let result = workbook(&sheets).read(json!({}));
+    assert!(result.text.ends_with("150 \"Harbour dues 150\".]") && result.text.len() < 51_000);
+}

@@ -1,0 +1,151 @@
+//! PDFs: their notes, and how their lines are numbered.
+
+use std::sync::Arc;
+
+use fossick::{Budget, CallOptions, CancelToken, Progress};
+use serde_json::json;
+
+use crate::{Project, assert_says, data};
+
+const LATIN: &str = "/Subtype/Type1/BaseFont/Helvetica";
+
+/// A page for each drawing, in which `/F` is `font`.
+fn pdf(font: &str, drawings: &[&str]) -> Project {
+    let (mut pages, mut streams) = (String::new(), String::new());
+    for (drawing, number) in drawings.iter().zip(3..) {
+        pages += &format!("<</Type/Page/Contents {number} 0 R>>");
+        let length = drawing.len();
+        streams +=
+            &format!("{number} 0 obj <</Length {length}>> stream\n{drawing}\nendstream endobj\n");
+    }
+    let file = format!(
+        "%PDF-1.7\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[{pages}]\
+         /MediaBox[0 0 600 30]/Resources<</Font<</F<</Type/Font{font}>>>>>>>> endobj\n\
+         {streams}trailer <</Root 1 0 R>>\n%%EOF"
+    );
+    Project::new("a.pdf", file)
+}
+
+fn composite(encoding: &str, ordering: &str) -> String {
+    format!(
+        "/Subtype/Type0/BaseFont/Tide/Encoding/{encoding}/DescendantFonts[<</Type/Font/Subtype\
+         /CIDFontType0/CIDSystemInfo<</Registry(Adobe)/Ordering({ordering})/Supplement 2>>>>]"
+    )
+}
+
+#[test]
+fn a_font_that_is_not_embedded_gives_text_or_is_named() {
+    let drawing = ["BT /F 9 Tf 9 9 Td <93fa967b> Tj ET"];
+    assert_says(
+        &pdf(&composite("90ms-RKSJ-H", "Japan1"), &drawing).read(json!({"format": "text"})),
+        "日本",
+    );
+    let rendered = pdf(&composite("Identity-H", "Identity"), &drawing).read(json!({}));
+    assert_says(&rendered, "look wrong: Tide.");
+    assert_eq!((rendered.images.len(), &*rendered.summary), (1, "Read 1 page"));
+}
+
+#[test]
+fn a_missing_font_is_named_even_if_the_read_is_cut_short() {
+    let project =
+        pdf(&composite("Identity-H", "Identity"), &["BT /F 9 Tf 9 9 Td <0009> Tj ET"; 10]);
+    let cancel = CancelToken::new();
+    let token = cancel.clone();
+    let progress = Arc::new(move |_: Progress<'_>| token.cancel());
+    let options =
+        CallOptions { cancel: Some(cancel), progress: Some(progress), ..CallOptions::default() };
+    assert_says(&project.read_with(json!({}), &options), "look wrong: Tide.");
+}
+
+#[test]
+fn text_says_which_pages_come_next_and_which_have_none() {
+    let line = format!("({}) '", "tide".repeat(250));
+    let full = format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {} ET", line.repeat(30));
+    let result = pdf(LATIN, &["", &full, &full, ""]).read(json!({"format": "text"}));
+    assert_says(&result, "--- Page 1 of 4 ---\n[This page has no text.");
+    assert!(result.text.ends_with("To go on, use pages=\"3-4\".]"));
+    assert_eq!(data(&result)["end"], "limit");
+}
+
+/// Each page has a heading and two lines, so page `p` starts at line `3p - 2`.
+fn book(pages: usize) -> Project {
+    let page = |number| format!("BT /F 4 Tf 5 TL 9 25 Td (top {number}) ' (foot {number}) ' ET");
+    let drawings: Vec<_> = (1..=pages).map(page).collect();
+    pdf(LATIN, &drawings.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+#[test]
+fn an_offset_opens_the_same_line_of_a_pdf_of_any_length() {
+    let book = book(60);
+    for mut arguments in
+        [json!({}), json!({"format": "text"}), json!({"pages": "50"}), json!({"pages": "2,49-"})]
+    {
+        (arguments["offset"], arguments["limit"]) = (149.into(), 1.into());
+        let result = book.read(arguments);
+        assert!(result.text.starts_with("149→top 50\n\n[Showing lines 149-149"), "{}", result.text);
+    }
+    assert_says(&book.read(json!({"offset": 1, "limit": 1})), "1→--- Page 1 of 60 ---\n\n");
+    assert_eq!(book.read(json!({"offset": -1})).text, "180→foot 60");
+    assert_says(&book.read(json!({"offset": -4, "limit": 1, "pages": "2,4"})), "6→foot 2\n");
+    assert_says(&book.read(json!({"offset": 99, "pages": "2"})), "end at line 6");
+}
+
+#[test]
+fn pages_have_their_true_numbers_or_none() {
+    let text = |book: &Project, pages| book.read(json!({"pages": pages, "format": "text"})).text;
+    let long = book(60);
+    assert_eq!(text(&long, "3"), "7→--- Page 3 of 60 ---\n8→top 3\n9→foot 3");
+    assert_eq!(text(&long, "50"), "--- Page 50 of 60 ---\ntop 50\nfoot 50");
+}
+
+#[test]
+fn rendering_takes_ten_pages_unasked_and_twenty_in_all() {
+    let book = book(25);
+    assert_says(&book.read(json!({})), "has 25 pages");
+    assert_says(&book.read(json!({"pages": "2-"})), "such as 2-21");
+    assert_says(&book.read(json!({"pages": "26"})), "no page 26");
+    assert_eq!(data(&book.read(json!({"format": "text"})))["total_lines"], 75);
+}
+
+#[test]
+fn going_on_by_pages_gives_all_of_the_text_once() {
+    let page = |lines: usize, words: usize| {
+        let line = format!("({}) '", "tide".repeat(words)).repeat(lines);
+        format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {line} ET")
+    };
+    let pages = [page(6, 25), page(1, 25), page(6, 25), page(30, 25), page(2, 600)];
+    let budget = Budget { chars: 1500, ..Budget::default() };
+    let project = pdf(LATIN, &pages.each_ref().map(String::as_str)).with(budget);
+    let (mut next, mut letters, mut cuts) = (json!({"next_pages": "1,3-"}), 0, 0);
+    while next.get("next_pages").is_some() {
+        let (pages, column) = (&next["next_pages"], &next["next_column"]);
+        let result = project.read(json!({"pages": pages, "column": column, "format": "text"}));
+        assert!(result.text.chars().count() <= 1500);
+        let lines = result.text.lines().filter_map(|line| line.split_once('→'));
+        letters +=
+            lines.filter(|(_, it)| !it.starts_with('-')).map(|(_, it)| it.len()).sum::<usize>();
+        next = data(&result);
+        cuts += usize::from(next.get("next_column").is_some());
+    }
+    assert_eq!(letters, 4 * (42 * 25 + 1200));
+    assert!(cuts > 4);
+}
+
+#[test]
+fn rendered_pages_end_at_the_budget_and_name_the_rest() {
+    let result = book(3).with(Budget { images: 1, ..Budget::default() }).read(json!({}));
+    assert_eq!(
+        result.text,
+        "--- Page 1 of 3 ---\n\n[The answer is full. To go on, use pages=\"2-3\".]"
+    );
+    assert_eq!(result.images.len(), 1);
+}
+
+#[test]
+fn a_model_with_no_vision_gets_text() {
+    let book = book(12).with(Budget { vision: false, ..Budget::default() });
+    for arguments in [json!({}), json!({"format": "image"})] {
+        let result = book.read(arguments);
+        assert!(result.images.is_empty() && result.text.ends_with("36→foot 12"));
+    }
+}
