@@ -27,6 +27,8 @@ mod error;
 mod host;
 mod job;
 mod line_count;
+#[cfg(any(feature = "notebook", feature = "office"))]
+mod markup;
 #[cfg(any(feature = "image", feature = "pdf"))]
 mod model_limits;
 #[cfg(feature = "notebook")]

@@ -1,133 +1,108 @@
-//! Jupyter notebooks, as lines of cells and outputs.
+//! Jupyter notebooks of every version, as lines of cells and outputs.
 
+mod cell;
 mod colors;
+mod forms;
 mod json;
 
 use std::fs::File;
 
 use fossick_text::Encoding;
-use serde_json::value::RawValue;
 
 use crate::job::Job;
-use crate::{Error, Halt, Image, Kind, Remark, Section, SectionKind};
-use json::{Bundle, Cell, Output, Text};
+use crate::{Error, ErrorKind, Halt, Host, Kind, Remark};
+use cell::CellWriter;
+use json::{Join, Object, Value};
 
-/// The file, its decoded text and its cells are all in memory at once.
+/// The whole file is held in memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;
-const IMAGE_TYPES: [&str; 5] = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"];
-/// The forms of one output, the most readable first.
-const TEXT_TYPES: [&str; 4] = ["text/markdown", "text/plain", "text/latex", "text/html"];
+/// A byte of another encoding, or an invalid one, becomes up to three of UTF-8.
+const MAX_DECODED_PER_BYTE: usize = 3;
 
 pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
     let bytes = job.load(file, MAX_FILE_BYTES)?;
-    let (encoding, bom_length) = Encoding::select(&bytes, job.encoding);
-    let (text, met_invalid) = encoding.decode(&bytes[bom_length..]);
-    let Some(cells) = json::parse(&text)? else {
+    let (text, invalid_in) = decode(bytes, job)?;
+    let repaired;
+    let (notebook, held) = match Object::parse(&text) {
+        Ok(notebook) => (notebook, text.capacity()),
+        Err(_) if text.contains("\n<<<<<<<") => {
+            drop(text);
+            let note = "This notebook has git's conflict markers, so its raw lines are shown.";
+            let result = crate::text::read(file, head, job);
+            job.out.remark(Remark::Note(note.into()));
+            return result;
+        }
+        Err(error)
+            if error.kind() == ErrorKind::Corrupt
+                && (text.contains("NaN") || text.contains("Infinity")) =>
+        {
+            job.host.reserve(text.capacity() + 2 * text.len())?;
+            repaired = json::quote_non_finite_numbers(&text);
+            drop(text);
+            (Object::parse(&repaired)?, repaired.len())
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let Some((cells, join)) = cells(&notebook)? else {
         return crate::text::read(file, head, job);
     };
     job.out.start(Kind::Notebook)?;
-    if met_invalid {
-        job.out.remark(Remark::InvalidBytes(encoding.name()));
+    if let Some(encoding) = invalid_in {
+        job.out.remark(Remark::InvalidBytes(encoding));
     }
-    for (cell, number) in cells.iter().zip(1..) {
-        CellWriter { job, number }.cell(cell, cells.len())?;
-    }
-    Ok(())
+    let host = Holding { host: job.host, bytes: held + size_of_val(&*cells) };
+    CellWriter::new(job, host, join).write_all(&cells)
 }
 
-struct CellWriter<'a, 'j> {
-    job: &'a mut Job<'j>,
-    number: usize,
+/// The file's text, and its encoding if some bytes are not valid in it.
+fn decode(mut bytes: Vec<u8>, job: &Job<'_>) -> Result<(String, Option<&'static str>), Error> {
+    let (encoding, bom_length) = Encoding::select(&bytes, job.encoding);
+    bytes.drain(..bom_length);
+    // Nearly every notebook is UTF-8, which needs no copy.
+    if encoding == Encoding::UTF_8 {
+        match String::from_utf8(bytes) {
+            Ok(text) => return Ok((text, None)),
+            Err(error) => bytes = error.into_bytes(),
+        }
+    }
+    job.host.reserve(bytes.len() * (1 + MAX_DECODED_PER_BYTE))?;
+    let (text, met_invalid) = encoding.decode(&bytes);
+    let mut text = text.into_owned();
+    text.shrink_to_fit();
+    Ok((text, met_invalid.then(|| encoding.name())))
 }
 
-impl CellWriter<'_, '_> {
-    fn cell(&mut self, cell: &Cell<'_>, total: usize) -> Result<(), Halt> {
-        let run = cell.execution_count.map(|count| format!(", In [{count}]")).unwrap_or_default();
-        let detail = Some(format!("{}{run}", cell.cell_type));
-        let section = Section { detail, ..Section::new(SectionKind::Cell, self.number, total) };
-        self.job.out.section(&section)?;
-        self.lines(&cell.source.0)?;
-        for (name, bundle) in cell.attachments.iter().flatten() {
-            self.lines(&format!("--- Attachment {name} ---"))?;
-            self.bundle(bundle)?;
-        }
-        cell.outputs.iter().flatten().try_for_each(|output| self.output(output))
+/// `None` for JSON that is no notebook. Versions 2 and 3 keep their cells in worksheets, and may
+/// store lines without their ends.
+fn cells<'a>(notebook: &Object<'a>) -> Result<Option<(Vec<Value<'a>>, Join)>, Error> {
+    if notebook.get(&["cells"]).is_some() {
+        return Ok(Some((notebook.list("cells")?, Join::AsIs)));
     }
-
-    fn output(&mut self, output: &Output<'_>) -> Result<(), Halt> {
-        match output.output_type.as_str() {
-            "stream" => {
-                self.lines(&format!("--- Output ({}) ---", output.name))?;
-                self.terminal_lines(&output.text.0)
-            }
-            "error" => {
-                self.lines("--- Error ---")?;
-                self.terminal_lines(&format!("{}: {}", output.ename, output.evalue))?;
-                self.terminal_lines(&output.traceback.0)
-            }
-            _ => {
-                self.lines("--- Output ---")?;
-                self.bundle(&output.data)
-            }
+    if notebook.get(&["worksheets"]).is_none() {
+        return Ok(None);
+    }
+    let mut cells = Vec::new();
+    for worksheet in notebook.list("worksheets")? {
+        cells.extend(worksheet.object()?.list("cells")?);
+        if cells.len() > json::MAX_ITEMS {
+            return Err(json::too_many());
         }
     }
-
-    /// Shows the best text form and the best image form, or else names the forms there are.
-    fn bundle(&mut self, bundle: &Bundle<'_>) -> Result<(), Halt> {
-        let first_of = |types: &[&'static str]| {
-            types.iter().find_map(|&media_type| Some((media_type, *bundle.get(media_type)?)))
-        };
-        let (text, image) = (first_of(&TEXT_TYPES), first_of(&IMAGE_TYPES));
-        if let Some((_, value)) = text {
-            self.terminal_lines(&Text::parse(value)?)?;
-        }
-        if let Some((media_type, value)) = image {
-            return self.image(media_type, value);
-        }
-        for media_type in bundle.keys().filter(|name| text.is_none() || !name.starts_with("text/"))
-        {
-            self.lines(&format!("[{media_type} not shown]"))?;
-        }
-        Ok(())
-    }
-
-    fn image(&mut self, media_type: &str, value: &RawValue) -> Result<(), Halt> {
-        self.lines("[image]")?;
-        if !self.job.out.wants_image() {
-            return Ok(());
-        }
-        match decode_image(value, self.job) {
-            Ok(image) => self.job.out.image(image),
-            Err(error) => {
-                self.job.host.check_stop()?;
-                let what = format!("an {media_type} in cell {}, as {error}", self.number);
-                self.job.out.remark(Remark::LeftOut(what));
-                Ok(())
-            }
-        }
-    }
-
-    fn terminal_lines(&mut self, text: &str) -> Result<(), Halt> {
-        self.lines(&colors::as_displayed(text))
-    }
-
-    fn lines(&mut self, text: &str) -> Result<(), Halt> {
-        self.job.out.lines(text)
-    }
+    Ok(Some((cells, Join::AsLines)))
 }
 
-fn decode_image(value: &RawValue, job: &Job<'_>) -> Result<Image, Error> {
-    use base64::Engine;
-    let mut encoded = Text::parse(value)?;
-    encoded.retain(|character| !character.is_ascii_whitespace());
-    let bytes = base64::engine::general_purpose::STANDARD
-        .decode(encoded)
-        .map_err(|error| Error::corrupt("image", error))?;
-    #[cfg(feature = "image")]
-    return crate::picture::prepare(bytes, job.request.max_image_bytes, job.host);
-    #[cfg(not(feature = "image"))]
-    {
-        let _ = (bytes, job);
-        Err(Error::missing_feature("an image", "image"))
+/// A host that adds what the notebook holds to each reservation.
+struct Holding<'a> {
+    host: &'a dyn Host,
+    bytes: usize,
+}
+
+impl Host for Holding<'_> {
+    fn should_stop(&self) -> bool {
+        self.host.should_stop()
+    }
+
+    fn reserve(&self, bytes: usize) -> Result<(), Error> {
+        self.host.reserve(self.bytes.saturating_add(bytes))
     }
 }

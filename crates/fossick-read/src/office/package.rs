@@ -1,14 +1,18 @@
-//! The zip archive of an office file: its parts, and the relations between them.
+//! The zip archive of an office file, and its parts.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
+use fossick_text::{FileReader, read_at};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::xml::{Element, Xml};
-use crate::{Error, ErrorKind, Host};
+use super::element::Element;
+use super::memory::Memory;
+use super::relations::{Relations, resolve};
+use super::xml::Xml;
+use crate::{Error, ErrorKind};
 
 /// Parts are streamed, so this bounds time: it is a sheet of several million cells.
 const MAX_PART_BYTES: u64 = 1 << 30;
@@ -18,24 +22,87 @@ const MAX_INFLATION: u64 = 200;
 const HARMLESS_PART_BYTES: u64 = 8 << 20;
 /// The archive's directory is held in memory, at several times its size in the file.
 const MAX_DIRECTORY_BYTES: u64 = 16 << 20;
+const MEMORY_PER_DIRECTORY_BYTE: usize = 8;
+/// Styles and relations are kept in tables that take up to this many times their XML.
+const MEMORY_PER_KEPT_BYTE: usize = 4;
+/// Styles, relations and embedded HTML are held in memory.
+const MAX_HELD_PART_BYTES: usize = 32 << 20;
+/// A small file can refer to one large part a million times. This much may be read again.
+const MAX_REPEATED_BYTES: usize = 64 << 20;
+/// Opening a part takes as long as reading this much of it.
+const OPENING_BYTES: usize = 2 << 10;
 
 pub(super) struct Package<'a> {
-    archive: ZipArchive<BufReader<&'a File>>,
-    host: &'a dyn Host,
+    pub(super) memory: &'a Memory<'a>,
+    file: &'a File,
+    archive: ZipArchive<BufReader<Cursor<'a>>>,
+    /// Each entry's index by the [`key`] of its name.
+    indices: HashMap<String, usize>,
+    opened: HashSet<usize>,
+    repeated_bytes: usize,
 }
 
 impl<'a> Package<'a> {
-    pub(super) fn open(file: &'a File, host: &'a dyn Host) -> Result<Self, Error> {
-        check_directory_size(file)?;
-        Ok(Self { archive: ZipArchive::new(BufReader::new(file)).map_err(explain)?, host })
+    pub(super) fn open(file: &'a File, memory: &'a Memory<'a>) -> Result<Self, Error> {
+        memory.keep(directory_size(file)? * MEMORY_PER_DIRECTORY_BYTE)?;
+        let archive =
+            ZipArchive::new(BufReader::new(Cursor { file, position: 0 })).map_err(explain)?;
+        let names = archive.file_names().enumerate();
+        let indices = names.filter_map(|(index, name)| Some((key(&name.ok()?), index))).collect();
+        Ok(Self { memory, file, archive, indices, opened: HashSet::new(), repeated_bytes: 0 })
     }
 
-    /// A part as a stream of XML.
-    pub(super) fn stream<'p>(&'p mut self, part: &'p str) -> Result<Xml<'p>, Error> {
-        let entry = self.archive.by_name(part).map_err(|error| match error {
-            ZipError::FileNotFound => Error::corrupt("office file", format!("{part} is missing")),
-            error => explain(error),
-        })?;
+    /// The same package, to read other parts while one is being streamed from this.
+    pub(super) fn reopen(&self) -> Result<Self, Error> {
+        Self::open(self.file, self.memory)
+    }
+
+    fn index(&self, part: &str) -> Option<usize> {
+        self.archive.index_for_name(part).or_else(|| self.indices.get(&key(part)).copied())
+    }
+
+    pub(super) fn has(&self, part: &str) -> bool {
+        self.index(part).is_some()
+    }
+
+    /// A part's size once inflated, or 0 if it is missing.
+    pub(super) fn size(&self, part: &str) -> usize {
+        let entry = self.index(part).and_then(|index| self.archive.by_index_data(index).ok());
+        entry.map_or(0, |entry| entry.size().min(MAX_PART_BYTES) as usize)
+    }
+
+    fn size_to_hold(&self, part: &str) -> Result<usize, Error> {
+        let size = self.size(part);
+        if size > MAX_HELD_PART_BYTES {
+            let limit = MAX_HELD_PART_BYTES >> 20;
+            return Err(ErrorKind::TooLarge
+                .because(format_args!("{part} is over the limit of {limit} MiB")));
+        }
+        Ok(size)
+    }
+
+    /// Lets a part be read once more without counting as repeated.
+    pub(super) fn forget(&mut self, part: &str) {
+        if let Some(index) = self.index(part) {
+            self.opened.remove(&index);
+        }
+    }
+
+    fn reader(&mut self, part: &str) -> Result<impl Read + use<'_, 'a>, Error> {
+        let Some(index) = self.index(part) else {
+            return Err(Error::corrupt("office file", format!("{part} is missing")));
+        };
+        if !self.opened.insert(index) {
+            self.repeated_bytes =
+                self.repeated_bytes.saturating_add(self.size(part) + OPENING_BYTES);
+            if self.repeated_bytes > MAX_REPEATED_BYTES {
+                return Err(ErrorKind::TooLarge.because(format_args!(
+                    "the file repeats over {} MiB of its parts",
+                    MAX_REPEATED_BYTES >> 20
+                )));
+            }
+        }
+        let entry = self.archive.by_index(index).map_err(explain)?;
         let size = entry.size();
         let allowed = entry.compressed_size().saturating_mul(MAX_INFLATION);
         if size > allowed.clamp(HARMLESS_PART_BYTES, MAX_PART_BYTES) {
@@ -46,7 +113,43 @@ impl<'a> Package<'a> {
             )));
         }
         // The stated size may be a lie. One byte more lets an honest part reach its checksum.
-        Ok(Xml::new(Box::new(entry.take(size + 1)), part, self.host))
+        Ok(entry.take(size + 1))
+    }
+
+    /// A whole part, with room to work on it at `memory_per_byte`.
+    pub(super) fn bytes(&mut self, part: &str, memory_per_byte: usize) -> Result<Vec<u8>, Error> {
+        let size = self.size_to_hold(part)?;
+        self.memory.use_briefly(size * memory_per_byte)?;
+        let mut bytes = Vec::with_capacity(size);
+        self.reader(part)?
+            .read_to_end(&mut bytes)
+            .map_err(|it| Error::corrupt("zip archive", it))?;
+        Ok(bytes)
+    }
+
+    /// A part as a stream of XML.
+    pub(super) fn stream<'p>(&'p mut self, part: &'p str) -> Result<Xml<'p>, Error> {
+        let memory = self.memory;
+        Ok(Xml::new(Box::new(self.reader(part)?), part, memory))
+    }
+
+    /// The stream of a related part that a document can do without.
+    pub(super) fn optional_stream<'p>(
+        &'p mut self,
+        part: Option<&'p str>,
+    ) -> Result<Option<Xml<'p>>, Error> {
+        part.filter(|part| self.has(part)).map(|part| self.stream(part)).transpose()
+    }
+
+    /// The same, with room for a table of what the part holds.
+    pub(super) fn optional_stream_to_keep<'p>(
+        &'p mut self,
+        part: Option<&'p str>,
+    ) -> Result<Option<Xml<'p>>, Error> {
+        if let Some(part) = part {
+            self.memory.keep(self.size_to_hold(part)? * MEMORY_PER_KEPT_BYTE)?;
+        }
+        self.optional_stream(part)
     }
 
     /// A small part as one tree.
@@ -60,82 +163,84 @@ impl<'a> Package<'a> {
     /// The tree of a related part that a document can do without.
     pub(super) fn optional_tree(&mut self, part: Option<&str>) -> Result<Element, Error> {
         match part {
-            Some(part) if self.archive.index_for_name(part).is_some() => self.tree(part),
+            Some(part) if self.has(part) => self.tree(part),
             _ => Ok(Element::default()),
         }
     }
 
     /// The name of a part's root element; empty if the part is not XML.
     pub(super) fn root_name(&mut self, part: &str) -> Result<String, Error> {
-        if part.ends_with(".bin") { Ok(String::new()) } else { self.stream(part)?.root_name() }
+        if part.ends_with(".bin") {
+            return Ok(String::new());
+        }
+        let name = self.stream(part)?.root_name();
+        self.forget(part);
+        name
     }
 
     /// The relations of `part`, or with `""` those of the package.
     pub(super) fn relations(&mut self, part: &str) -> Result<Relations, Error> {
         let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
-        let list = self.optional_tree(Some(&resolve(folder, &format!("_rels/{name}.rels"))))?;
-        let relations = list.children.iter().filter_map(|relation| {
-            let target = relation.attribute("Target")?;
-            let is_external = relation.attribute("TargetMode") == Some("External");
-            let target = if is_external { target.to_owned() } else { resolve(folder, target) };
-            let kind = relation.attribute("Type")?.rsplit('/').next()?.to_owned();
-            Some((relation.attribute("Id")?.to_owned(), Relation { kind, target }))
-        });
-        Ok(Relations(relations.collect()))
-    }
-}
-
-pub(super) struct Relations(BTreeMap<String, Relation>);
-
-struct Relation {
-    /// The last word of the type's URI, which the strict and transitional formats share.
-    kind: String,
-    target: String,
-}
-
-impl Relations {
-    pub(super) fn of_type(&self, kind: &str) -> Option<&str> {
-        self.0.values().find(|relation| relation.kind == kind).map(|relation| &*relation.target)
-    }
-
-    /// The target that an attribute such as `r:id` of `element` points to.
-    pub(super) fn target(&self, element: &Element, attribute: &str) -> Option<&str> {
-        Some(&self.0.get(element.prefixed_attribute(attribute)?)?.target)
-    }
-}
-
-fn resolve(folder: &str, target: &str) -> String {
-    let base = if target.starts_with('/') { "" } else { folder };
-    let mut path = Vec::new();
-    for step in base.split('/').chain(target.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." => drop(path.pop()),
-            name => path.push(name),
+        let list = resolve(folder, &format!("_rels/{name}.rels"));
+        match self.optional_stream_to_keep(Some(&list))? {
+            Some(xml) => Relations::read(xml, folder),
+            None => Ok(Relations::default()),
         }
     }
-    path.join("/")
 }
 
-/// Only a zip64 archive can list more than 65,535 entries, and its end record gives the size.
-fn check_directory_size(mut file: &File) -> Result<(), Error> {
-    use std::io::{Seek, SeekFrom};
+/// Part names ignore case, and some programs write them as Windows paths or as URLs.
+fn key(name: &str) -> String {
+    resolve("", name).to_ascii_lowercase().replace("%20", " ")
+}
+
+/// A place in a file that others read too.
+struct Cursor<'a> {
+    file: &'a File,
+    position: u64,
+}
+
+impl Read for Cursor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = read_at(self.file, buffer, self.position)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Cursor<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(step) => self.position.checked_add_signed(step),
+            SeekFrom::End(step) => self.file.metadata()?.len().checked_add_signed(step),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}
+
+/// The size of the archive's list of entries, from its end record.
+fn directory_size(file: &File) -> Result<usize, Error> {
     /// The end records, and the longest comment that can follow them.
     const TAIL_BYTES: u64 = 66_000;
 
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-    let mut tail = Vec::new();
-    file.take(TAIL_BYTES).read_to_end(&mut tail)?;
-    let size = memchr::memmem::rfind(&tail, b"PK\x06\x06")
-        .and_then(|record| tail.get(record + 40..)?.first_chunk().copied())
-        .map_or(0, u64::from_le_bytes);
+    let start = file.metadata()?.len().saturating_sub(TAIL_BYTES);
+    let mut tail = Vec::with_capacity(TAIL_BYTES as usize);
+    FileReader::new(file, start).take(TAIL_BYTES).read_to_end(&mut tail)?;
+    let field =
+        |signature: &[u8], offset| tail.get(memchr::memmem::rfind(&tail, signature)? + offset..);
+    let zip64_size =
+        field(b"PK\x06\x06", 40).and_then(|it| Some(u64::from_le_bytes(*it.first_chunk()?)));
+    let size = field(b"PK\x05\x06", 12).and_then(|it| Some(u32::from_le_bytes(*it.first_chunk()?)));
+    let size = zip64_size.or(size.map(u64::from)).unwrap_or(0);
     if size > MAX_DIRECTORY_BYTES {
         return Err(ErrorKind::TooLarge.because(format_args!(
             "the zip archive's list of entries is over the limit of {} MiB",
             MAX_DIRECTORY_BYTES >> 20
         )));
     }
-    Ok(())
+    Ok(size as usize)
 }
 
 fn explain(error: ZipError) -> Error {

@@ -1,160 +1,141 @@
-//! Presentations: each slide's title, text, tables, charts and speaker notes.
+//! Presentations: each slide's title and shapes, the text behind them, its notes and comments.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
-use super::notation::{equation, styled};
-use super::package::{Package, Relations};
-use super::xml::Element;
-use super::{picture_mark, table_row};
+use super::drawing::{Drawing, paragraphs};
+use super::element::Element;
+use super::package::Package;
+use super::relations::Relations;
+use crate::markup::one_line;
 use crate::writer::Writer;
 use crate::{Error, Halt, Section, SectionKind};
 
-/// PowerPoint indents a paragraph by at most eight levels.
-const MAX_INDENT: usize = 8;
-
-/// The slides in the presentation's order, which their file names need not follow.
-pub(super) fn slide_parts(package: &mut Package<'_>, main: &str) -> Result<Vec<String>, Error> {
-    let relations = package.relations(main)?;
-    let presentation = package.tree(main)?;
-    let slides = presentation.child("sldIdLst").into_iter().flat_map(|list| &list.children);
-    // No zip entry has a longer name, and a long one could be repeated without end.
-    let part = |slide| relations.target(slide, "id").filter(|part| part.len() < 256);
-    slides
-        .map(|slide| part(slide).map(str::to_owned))
-        .collect::<Option<_>>()
-        .ok_or_else(|| Error::corrupt("presentation", "a listed slide is missing"))
-}
+/// The text of a layout is repeated on each of its slides, so it is cut here.
+const MAX_BACKGROUND_BYTES: usize = 500;
 
 pub(super) fn write(
     package: &mut Package<'_>,
-    slides: &[String],
-    number: usize,
+    main: &str,
     out: &mut Writer<'_>,
 ) -> Result<(), Halt> {
-    let part = &slides[number - 1];
+    let relations = package.relations(main)?;
+    let presentation = package.tree(main)?;
+    // The presentation's order, which the slides' file names need not follow.
+    let slides = presentation.child("sldIdLst").map_or(&[][..], |list| &list.children);
+    let mut backgrounds = Backgrounds::default();
+    for number in out.select(SectionKind::Slide, slides.len())? {
+        let Some(part) = relations.target(&slides[number - 1], "id") else {
+            return Err(Error::corrupt("presentation", "a listed slide is missing").into());
+        };
+        let section = Section::new(SectionKind::Slide, number, slides.len());
+        write_slide(package, part, section, &mut backgrounds, out)?;
+    }
+    Ok(())
+}
+
+fn write_slide(
+    package: &mut Package<'_>,
+    part: &str,
+    mut section: Section,
+    backgrounds: &mut Backgrounds,
+    out: &mut Writer<'_>,
+) -> Result<(), Halt> {
     let relations = package.relations(part)?;
     let slide = package.tree(part)?;
-    let mut section = Section::new(SectionKind::Slide, number, slides.len());
-    if matches!(slide.attribute("show"), Some("0" | "false")) {
+    if is_off(&slide, "show") {
         section.detail = Some("hidden".into());
     }
     out.section(&section)?;
-    for title in slide.all("sp").into_iter().filter(|shape| is_title(shape)) {
-        let text = paragraphs(title);
+    let content = slide.child("cSld").and_then(|it| it.child("spTree")).unwrap_or(&slide);
+    let (titles, shapes): (Vec<_>, Vec<_>) = content
+        .children
+        .iter()
+        .partition(|shape| matches!(role(shape), Some("title" | "ctrTitle")));
+    for title in titles {
+        let text = paragraphs(title, &relations);
         if !text.is_empty() {
             out.write(&format!("# {}\n", text.trim().replace('\n', " ")))?;
         }
     }
-    write_shapes(&slide, package, &relations, out)?;
+    for shape in shapes.into_iter().filter(|shape| role(shape) != Some("sldNum")) {
+        out.write(&Drawing { package, relations: &relations, is_in_workbook: false }.text(shape)?)?;
+    }
+    if !is_off(&slide, "showMasterSp") {
+        let text = backgrounds.text(package, &relations, "slideLayout")?;
+        if !text.is_empty() {
+            out.write(&format!("[layout]: {text}\n"))?;
+        }
+    }
     drop(slide);
-
-    let notes = package.optional_tree(relations.of_type("notesSlide"))?;
-    let bodies = notes.all("sp").into_iter().filter(|shape| placeholder(shape) == Some("body"));
-    let text: String = bodies.map(paragraphs).collect();
-    if !text.is_empty() {
-        out.write(&format!("Notes:\n{text}"))?;
+    write_notes(package, &relations, out)?;
+    for comment in package.optional_tree(relations.of_type("comments"))?.all("cm") {
+        // An old comment is plain text; a new one has paragraphs, and replies.
+        let bodies = comment.child("txBody").into_iter().chain(comment.all("reply"));
+        let texts = bodies.map(|body| paragraphs(body, &Relations::default()));
+        for text in texts.chain(comment.child("text").map(|it| it.text.clone())) {
+            out.write(&format!("[comment]: {}\n", text.trim()))?;
+        }
     }
     Ok(())
 }
 
-fn write_shapes(
-    parent: &Element,
+fn write_notes(
     package: &mut Package<'_>,
-    relations: &Relations,
+    slide: &Relations,
     out: &mut Writer<'_>,
 ) -> Result<(), Halt> {
-    for shape in &parent.children {
-        let text = match &*shape.name {
-            "sp" if is_title(shape) || placeholder(shape) == Some("sldNum") => continue,
-            "sp" => paragraphs(shape),
-            "tr" => table_row(shape.all("tc").into_iter().map(paragraphs)),
-            "pic" => shape.all("cNvPr").into_iter().map(|it| picture_mark(it) + "\n").collect(),
-            "chart" => chart(&package.optional_tree(relations.target(shape, "id"))?),
-            // SmartArt keeps its text in a part of its own.
-            "relIds" => paragraphs(&package.optional_tree(relations.target(shape, "dm"))?),
-            _ => {
-                write_shapes(shape, package, relations, out)?;
-                continue;
-            }
-        };
-        out.write(&text)?;
-    }
-    Ok(())
+    let Some(part) = slide.of_type("notesSlide") else { return Ok(()) };
+    let (notes, relations) = (package.optional_tree(Some(part))?, package.relations(part)?);
+    let bodies =
+        notes.all("sp").into_iter().filter(|shape| matches!(role(shape), Some("body") | None));
+    let text: String = bodies.map(|body| paragraphs(body, &relations)).collect();
+    if text.is_empty() { Ok(()) } else { out.write(&format!("Notes:\n{text}")) }
 }
 
-fn placeholder(shape: &Element) -> Option<&str> {
-    shape.child("nvSpPr")?.child("nvPr")?.child("ph")?.attribute("type")
-}
+/// The fixed text of each layout and master, such as "Confidential", by its part.
+#[derive(Default)]
+struct Backgrounds(HashMap<String, String>);
 
-fn is_title(shape: &Element) -> bool {
-    matches!(placeholder(shape), Some("title" | "ctrTitle"))
-}
-
-/// One line for each paragraph that has text, indented by its level.
-fn paragraphs(parent: &Element) -> String {
-    let line = |paragraph: &Element| {
-        let text: String = (paragraph.children.iter())
-            .map(|run| match &*run.name {
-                "br" => "\n".to_owned(),
-                _ => run_text(run),
-            })
-            .collect();
-        let level = paragraph.child("pPr").and_then(|it| it.attribute("lvl")?.parse().ok());
-        let indent = "  ".repeat(level.unwrap_or(0).min(MAX_INDENT));
-        (!text.trim().is_empty()).then(|| format!("{indent}{}\n", text.trim_end()))
-    };
-    parent.all("p").into_iter().filter_map(line).collect()
-}
-
-fn run_text(run: &Element) -> String {
-    let equations = run.all("oMath");
-    if !equations.is_empty() {
-        return equations.into_iter().map(equation).collect();
-    }
-    let text: String = run.all("t").into_iter().map(|text| &*text.text).collect();
-    let format = |name| run.child("rPr")?.attribute(name);
-    let is_raised =
-        format("baseline").is_some_and(|rise| rise.starts_with(|it| matches!(it, '1'..='9')));
-    styled(&text, is_raised, format("strike").is_some_and(|kind| kind != "noStrike"))
-}
-
-/// A chart as a table of the values that it was last drawn from.
-fn chart(space: &Element) -> String {
-    let title = space.child("chart").and_then(|chart| chart.child("title")).map(paragraphs);
-    let mut text = match title.as_deref().map(str::trim) {
-        None | Some("") => "[chart]\n".to_owned(),
-        Some(title) => format!("[chart: {}]\n", title.replace('\n', " ")),
-    };
-    let mut last_categories = Vec::new();
-    for series in space.all("ser") {
-        let source = |names: &[&str]| names.iter().find_map(|name| series.child(name));
-        let categories = points(source(&["cat", "xVal"]));
-        let values = points(source(&["val", "yVal"]));
-        // An empty cell has no point, so values meet their categories by index.
-        let indices: BTreeSet<_> = categories.keys().chain(values.keys()).collect();
-        let cells = |points: &BTreeMap<u32, String>| -> Vec<String> {
-            indices.iter().map(|index| points.get(index).cloned().unwrap_or_default()).collect()
-        };
-        let header = cells(&categories);
-        if !categories.is_empty() && header != last_categories {
-            text += &table_row([String::new()].into_iter().chain(header.iter().cloned()));
-            last_categories = header;
+impl Backgrounds {
+    /// Of the layout or the master that `relations` names.
+    fn text(
+        &mut self,
+        package: &mut Package<'_>,
+        relations: &Relations,
+        kind: &str,
+    ) -> Result<String, Error> {
+        let Some(part) = relations.of_type(kind) else { return Ok(String::new()) };
+        if let Some(text) = self.0.get(part) {
+            return Ok(text.clone());
         }
-        let name = source(&["tx"]).map(|it| it.all("v")).unwrap_or_default();
-        let name: Vec<&str> = name.iter().map(|part| &*part.text).collect();
-        text += &table_row([name.join(" ")].into_iter().chain(cells(&values)));
+        let (tree, relations) = (package.optional_tree(Some(part))?, package.relations(part)?);
+        // A placeholder's text is only a prompt.
+        let shapes = tree.all("sp").into_iter().filter(|shape| role(shape).is_none());
+        let mut text: String = shapes.map(|shape| paragraphs(shape, &relations)).collect();
+        let shows_master = kind == "slideLayout" && !is_off(&tree, "showMasterSp");
+        drop(tree);
+        if shows_master {
+            text += &self.text(package, &relations, "slideMaster")?;
+        }
+        let mut text = one_line(&text);
+        if text.len() > MAX_BACKGROUND_BYTES {
+            text = format!(
+                "{} [the rest not shown]",
+                &text[..text.floor_char_boundary(MAX_BACKGROUND_BYTES)]
+            );
+        }
+        self.0.insert(part.to_owned(), text.clone());
+        Ok(text)
     }
-    text
 }
 
-/// By their index. Categories of several levels list the innermost first.
-fn points(source: Option<&Element>) -> BTreeMap<u32, String> {
-    let mut points = BTreeMap::<u32, String>::new();
-    for (point, place) in source.into_iter().flat_map(|it| it.all("pt")).zip(0..) {
-        let index = point.attribute("idx").and_then(|index| index.parse().ok()).unwrap_or(place);
-        let value = point.child("v").map_or("", |value| &value.text);
-        let join = |inner: &mut String| *inner = format!("{value} {inner}");
-        points.entry(index).and_modify(join).or_insert_with(|| value.to_owned());
-    }
-    points
+/// What a placeholder is for, such as `title`. `None` for any other shape.
+fn role(shape: &Element) -> Option<&str> {
+    let placeholder = shape.child("nvSpPr")?.child("nvPr")?.child("ph")?;
+    Some(placeholder.attribute("type").unwrap_or("obj"))
+}
+
+/// For an attribute that is true when absent.
+fn is_off(element: &Element, attribute: &str) -> bool {
+    matches!(element.attribute(attribute), Some("0" | "false"))
 }

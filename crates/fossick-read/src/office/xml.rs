@@ -1,61 +1,28 @@
 //! XML as a stream of small trees: a paragraph or a row at a time, each within limits.
 
 use std::fmt::Display;
-use std::io::{BufReader, Read, Take};
+use std::io::{BufRead, BufReader, Read, Take};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::{Error, ErrorKind, Host};
+use super::element::Element;
+use super::memory::Memory;
+use crate::{Error, ErrorKind};
 
 /// Trees are walked and dropped by recursion. Tables in tables in text boxes stay under 100.
 const MAX_DEPTH: usize = 256;
 /// The XML of one tree. Parsed, the densest XML takes about 30 times its size.
 const MAX_TREE_BYTES: u64 = 8 << 20;
-
-/// An element. Its name has no namespace prefix.
-#[derive(Default)]
-pub(super) struct Element {
-    pub(super) name: Box<str>,
-    attributes: Box<[(Box<str>, Box<str>)]>,
-    pub(super) text: String,
-    pub(super) children: Vec<Element>,
-}
-
-impl Element {
-    /// An attribute with any prefix or none.
-    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
-        let mut attributes = self.attributes.iter();
-        attributes.find(|(key, _)| local_name(key) == name).map(|(_, value)| &**value)
-    }
-
-    /// Tells `r:id` from `id`.
-    pub(super) fn prefixed_attribute(&self, name: &str) -> Option<&str> {
-        let mut prefixed = self.attributes.iter().filter(|(key, _)| key.contains(':'));
-        prefixed.find(|(key, _)| local_name(key) == name).map(|(_, value)| &**value)
-    }
-
-    pub(super) fn child(&self, name: &str) -> Option<&Self> {
-        self.children.iter().find(|child| &*child.name == name)
-    }
-
-    /// The `val` attribute of a child, which is how properties are written.
-    pub(super) fn property(&self, name: &str) -> Option<&str> {
-        self.child(name)?.attribute("val")
-    }
-
-    /// The outermost descendants with this name, in order.
-    pub(super) fn all(&self, name: &str) -> Vec<&Self> {
-        let children = self.children.iter();
-        children.flat_map(|it| if &*it.name == name { vec![it] } else { it.all(name) }).collect()
-    }
-}
-
-fn local_name(name: &str) -> &str {
-    name.split_once(':').map_or(name, |(_, local)| local)
-}
+/// Inflating is much faster in large steps.
+const BUFFER_BYTES: usize = 32 << 10;
+/// What an element and an attribute take in a tree besides their text, with the allocator's share.
+const ELEMENT_BYTES: usize = 160;
+const ATTRIBUTE_BYTES: usize = 96;
+/// Text is in the parser's buffer, in the tree, and in the line that is made of it.
+const TEXT_COPIES: usize = 4;
 
 type Source<'a> = Take<BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>>;
 
@@ -64,7 +31,13 @@ pub(super) struct Xml<'a> {
     buffer: Vec<u8>,
     depth: usize,
     part: &'a str,
-    host: &'a dyn Host,
+    memory: &'a Memory<'a>,
+    /// What the tree that is being built takes.
+    tree_bytes: usize,
+    /// The names of the open elements that were not wanted.
+    parents: Vec<Box<str>>,
+    /// The root's namespace prefix with its colon, or nothing.
+    prefix: String,
 }
 
 enum Token {
@@ -75,11 +48,22 @@ enum Token {
 }
 
 impl<'a> Xml<'a> {
-    pub(super) fn new(bytes: Box<dyn Read + 'a>, part: &'a str, host: &'a dyn Host) -> Self {
+    pub(super) fn new(bytes: Box<dyn Read + 'a>, part: &'a str, memory: &'a Memory<'a>) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().build(bytes);
-        let mut reader = Reader::from_reader(BufReader::new(decoded).take(MAX_TREE_BYTES));
+        let mut reader = Reader::from_reader(
+            BufReader::with_capacity(BUFFER_BYTES, decoded).take(MAX_TREE_BYTES),
+        );
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, buffer: Vec::new(), depth: 0, part, host }
+        Self {
+            reader,
+            buffer: Vec::new(),
+            depth: 0,
+            part,
+            memory,
+            tree_bytes: 0,
+            parents: Vec::new(),
+            prefix: String::new(),
+        }
     }
 
     pub(super) fn root_name(mut self) -> Result<String, Error> {
@@ -97,17 +81,63 @@ impl<'a> Xml<'a> {
         &mut self,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Option<Element>, Error> {
+        self.next_child(|_, name| is_wanted(name))
+    }
+
+    /// The same, where the name of an element's parent comes before its own.
+    pub(super) fn next_child(
+        &mut self,
+        is_wanted: impl Fn(&str, &str) -> bool,
+    ) -> Result<Option<Element>, Error> {
         loop {
-            self.host.check_stop()?;
+            self.memory.host.check_stop()?;
             self.reader.get_mut().set_limit(MAX_TREE_BYTES);
+            self.tree_bytes = 0;
             match self.token()? {
-                Token::Open(element) if is_wanted(&element.name) => {
+                Token::Open(element) if is_wanted(self.parent(), &element.name) => {
                     return self.complete(element).map(Some);
                 }
                 Token::Open(element) if is_duplicate(&element) => drop(self.complete(element)?),
+                Token::Open(element) => self.parents.push(element.name),
+                Token::Close => drop(self.parents.pop()),
+                Token::Text(_) => {}
                 Token::End => return Ok(None),
-                Token::Open(_) | Token::Text(_) | Token::Close => {}
             }
+        }
+    }
+
+    /// Wrappers for newer programs do not count.
+    fn parent(&self) -> &str {
+        let mut names = self.parents.iter().rev().map(|name| &**name);
+        names.find(|name| !matches!(*name, "AlternateContent" | "Choice")).unwrap_or_default()
+    }
+
+    /// Passes over the rest of the innermost open element without parsing it, which is many times
+    /// faster. It must hold no element of its own name.
+    pub(super) fn skip_to_end_of_parent(&mut self) -> Result<(), Error> {
+        let name = self.parents.pop().unwrap_or_default();
+        let end_tag = format!("</{}{name}", self.prefix);
+        let finder = memchr::memmem::Finder::new(&end_tag);
+        // The parser will not see this end tag, so it cannot match the later ones.
+        self.reader.config_mut().check_end_names = false;
+        self.depth = self.depth.saturating_sub(1);
+        let source = self.reader.get_mut().get_mut();
+        let mut window = Vec::new();
+        loop {
+            self.memory.host.check_stop()?;
+            // The tag may lie across two reads.
+            window.drain(..window.len().saturating_sub(end_tag.len()));
+            let old_length = window.len();
+            window.extend_from_slice(source.fill_buf().map_err(|it| corrupt(self.part, it))?);
+            if let Some(start) = finder.find(&window) {
+                source.consume(start + end_tag.len() - old_length);
+                return Ok(());
+            }
+            if window.len() == old_length {
+                self.depth = 0;
+                return Ok(());
+            }
+            source.consume(window.len() - old_length);
         }
     }
 
@@ -116,7 +146,9 @@ impl<'a> Xml<'a> {
             match self.token()? {
                 Token::Open(child) => {
                     let child = self.complete(child)?;
-                    element.children.extend((!is_duplicate(&child)).then_some(child));
+                    if !is_duplicate(&child) {
+                        element.children.push(child);
+                    }
                 }
                 Token::Text(text) if element.text.is_empty() => element.text = text,
                 Token::Text(text) => element.text += &text,
@@ -138,13 +170,20 @@ impl<'a> Xml<'a> {
                 MAX_TREE_BYTES >> 20
             )));
         }
-        Ok(match event.map_err(|error| corrupt(part, error))? {
+        let token = match event.map_err(|error| corrupt(part, error))? {
             Event::Start(tag) => {
+                if self.depth == 0
+                    && let Some(prefix) = tag.name().prefix()
+                {
+                    self.prefix = format!("{}:", prefix.as_ref());
+                }
                 self.depth += 1;
-                Token::Open(open(&tag).map_err(|error| corrupt(part, error))?)
+                let element = open(&tag).map_err(|error| corrupt(part, error))?;
+                self.tree_bytes += ELEMENT_BYTES + element.attributes.len() * ATTRIBUTE_BYTES;
+                Token::Open(element)
             }
             Event::End(_) => {
-                self.depth -= 1;
+                self.depth = self.depth.saturating_sub(1);
                 Token::Close
             }
             Event::Text(text) => Token::Text(text.xml10_content().into_owned()),
@@ -157,7 +196,11 @@ impl<'a> Xml<'a> {
             Event::Eof if self.depth > 0 => return Err(corrupt(part, "it ends inside an element")),
             Event::Eof => Token::End,
             _ => Token::Text(String::new()),
-        })
+        };
+        let copies = if matches!(token, Token::Text(_)) { TEXT_COPIES } else { 1 };
+        self.tree_bytes += self.buffer.len() * copies;
+        self.memory.use_briefly(self.tree_bytes)?;
+        Ok(token)
     }
 }
 

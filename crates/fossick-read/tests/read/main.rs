@@ -104,3 +104,25 @@ fn assert_fails(result: Result<Answer, Error>, kind: ErrorKind, cause: &str) {
 fn assert_refused(bytes: &[u8], kind: ErrorKind, cause: &str) {
     assert_fails(try_read("file", bytes, |_| {}), kind, cause);
 }
+
+/// Each total that a whole read reserves, in order.
+#[cfg(any(feature = "notebook", feature = "office"))]
+fn reservations(name: &str, bytes: &[u8]) -> Vec<usize> {
+    struct Recorder(std::sync::Mutex<Vec<usize>>);
+
+    impl fossick_read::Host for Recorder {
+        fn should_stop(&self) -> bool {
+            false
+        }
+
+        fn reserve(&self, bytes: usize) -> Result<(), Error> {
+            self.0.lock().unwrap().push(bytes);
+            Ok(())
+        }
+    }
+
+    let (host, mut answer) = (Recorder(Vec::new().into()), Answer::default());
+    fossick_read::read(&file(bytes), name.as_ref(), &Request::default(), &host, &mut answer)
+        .unwrap();
+    host.0.into_inner().unwrap()
+}

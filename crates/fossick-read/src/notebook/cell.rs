@@ -1,0 +1,146 @@
+//! A cell as its heading, its source in plain lines, and its outputs.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+
+use super::colors::as_displayed;
+use super::json::{Join, Object, Value};
+use super::{Holding, forms};
+use crate::job::Job;
+use crate::{Error, Halt, Host, Image, Remark, Section, SectionKind};
+
+/// A text is in the parser's buffer, then decoded, then without its colour codes.
+pub(super) const TEXT_COPIES: usize = 3;
+/// Enough to work on an ordinary cell, so that the host is asked again only for a large one.
+const USUAL_WORK_BYTES: usize = 1 << 20;
+/// Markdown has six levels of headings.
+const MAX_HEADING_LEVEL: usize = 6;
+
+pub(super) struct CellWriter<'a, 'j> {
+    job: &'a mut Job<'j>,
+    host: Holding<'j>,
+    join: Join,
+    /// What is reserved besides the notebook itself.
+    work_bytes: usize,
+    number: usize,
+}
+
+impl<'a, 'j> CellWriter<'a, 'j> {
+    pub(super) fn new(job: &'a mut Job<'j>, host: Holding<'j>, join: Join) -> Self {
+        Self { job, host, join, work_bytes: 0, number: 0 }
+    }
+
+    pub(super) fn write_all(&mut self, cells: &[Value<'_>]) -> Result<(), Halt> {
+        for cell in cells {
+            self.number += 1;
+            self.cell(&cell.object()?, cells.len())?;
+        }
+        Ok(())
+    }
+
+    fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
+        if bytes >= self.work_bytes {
+            self.work_bytes = bytes + USUAL_WORK_BYTES;
+            self.host.reserve(self.work_bytes)?;
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, owner: &Object<'_>, keys: &[&str], join: Join) -> Result<String, Error> {
+        let Some(value) = owner.get(keys) else { return Ok(String::new()) };
+        self.make_room(value.size() * TEXT_COPIES)?;
+        Ok(value.text(join))
+    }
+
+    fn cell(&mut self, cell: &Object<'_>, total: usize) -> Result<(), Halt> {
+        let mut kind = cell.word(&["cell_type"]);
+        let mut source = self.text(cell, &["source", "input", "code", "text"], self.join)?;
+        if kind == "heading" {
+            let level = cell.word(&["level"]).parse().unwrap_or(1).min(MAX_HEADING_LEVEL);
+            (kind, source) = ("markdown".into(), format!("{} {source}", "#".repeat(level)));
+        }
+        let detail = match cell.word(&["execution_count", "prompt_number"]) {
+            count if count.is_empty() => kind,
+            count => format!("{kind}, In [{count}]"),
+        };
+        let section = Section::new(SectionKind::Cell, self.number, total);
+        self.job.out.section(&Section { detail: Some(detail), ..section })?;
+        self.job.out.lines(&source)?;
+        drop(source);
+        for (name, forms) in cell.object("attachments")?.0 {
+            self.job.out.lines(&format!("--- Attachment {name} ---"))?;
+            self.display(&forms.object()?)?;
+        }
+        for output in cell.list("outputs")? {
+            self.output(&output.object()?)?;
+        }
+        Ok(())
+    }
+
+    fn output(&mut self, output: &Object<'_>) -> Result<(), Halt> {
+        match output.word(&["output_type"]).as_str() {
+            "stream" => {
+                let name = output.word(&["name", "stream"]);
+                let name = if name.is_empty() { "stdout" } else { &name };
+                self.job.out.lines(&format!("--- Output ({name}) ---"))?;
+                self.terminal_lines(output, "text", self.join)
+            }
+            "error" | "pyerr" => {
+                let name = output.word(&["ename", "etype"]);
+                self.job.out.write(&format!("--- Error ---\n{name}: "))?;
+                self.terminal_lines(output, "evalue", Join::AsIs)?;
+                self.terminal_lines(output, "traceback", Join::AsLines)
+            }
+            _ => {
+                self.job.out.lines("--- Output ---")?;
+                // Before version 4, the forms are in the output itself.
+                match output.get(&["data"]) {
+                    Some(forms) => self.display(&forms.object()?),
+                    None => self.display(output),
+                }
+            }
+        }
+    }
+
+    fn terminal_lines(&mut self, output: &Object<'_>, key: &str, join: Join) -> Result<(), Halt> {
+        let text = self.text(output, &[key], join)?;
+        self.job.out.lines(&as_displayed(&text))
+    }
+
+    fn display(&mut self, all_forms: &Object<'_>) -> Result<(), Halt> {
+        self.make_room(forms::text_memory(all_forms))?;
+        self.job.out.lines(&forms::text(all_forms, self.join, &self.host)?)?;
+        let Some(encoded) = forms::image(all_forms) else { return Ok(()) };
+        self.job.out.lines("[image]")?;
+        if !self.job.out.wants_image() {
+            return Ok(());
+        }
+        self.make_room(encoded.size() * TEXT_COPIES)?;
+        let image = self.decode_image(encoded);
+        // Decoding has replaced the reservation with its own.
+        self.work_bytes = 0;
+        match image {
+            Ok(image) => self.job.out.image(image),
+            Err(error) => {
+                self.host.check_stop()?;
+                let what = format!("an image in cell {}, as {error}", self.number);
+                self.job.out.remark(Remark::LeftOut(what));
+                Ok(())
+            }
+        }
+    }
+
+    fn decode_image(&self, value: Value<'_>) -> Result<Image, Error> {
+        let mut encoded = value.text(Join::AsIs).into_bytes();
+        encoded.retain(|byte| !byte.is_ascii_whitespace());
+        let bytes =
+            STANDARD_PAD_INDIFFERENT.decode(encoded).map_err(|it| Error::corrupt("image", it))?;
+        #[cfg(feature = "image")]
+        return crate::picture::prepare(bytes, self.job.request.max_image_bytes, &self.host);
+        #[cfg(not(feature = "image"))]
+        {
+            drop(bytes);
+            Err(Error::missing_feature("an image", "image"))
+        }
+    }
+}
