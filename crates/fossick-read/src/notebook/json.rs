@@ -196,7 +196,7 @@ impl<'a> Visitor<'a> for Append<'_> {
             Ok(text) => *self.text += text,
             Err(_) => *self.text += &String::from_utf8_lossy(bytes),
         }
-        if self.join == Join::AsLines && !bytes.ends_with(b"\n") {
+        if self.join == Join::AsLines && !matches!(bytes.last(), Some(b'\n' | b'\r')) {
             self.text.push('\n');
         }
         Ok(())

@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use super::chart::chart;
 use super::element::Element;
 use super::equation::equation;
+use super::memory::TEXT_COPIES;
 use super::numerals::numeral;
 use super::package::Package;
 use super::relations::Relations;
 use super::symbols::SymbolFont;
 use crate::markup::{MERGED_LEFT, MERGED_UP, Script, Style, StyledText};
-use crate::markup::{one_line, placeholder, table_row};
+use crate::markup::{link_suffix, one_line, placeholder, table_row};
 use crate::{Error, ErrorKind};
 
 /// A paragraph has one of nine levels.
@@ -26,7 +27,7 @@ pub(super) struct Drawing<'a, 'p> {
 impl Drawing<'_, '_> {
     /// The lines of a shape, or of all the shapes inside an element.
     pub(super) fn text(&mut self, shape: &Element) -> Result<String, Error> {
-        let text = match &*shape.name {
+        let mut text = match &*shape.name {
             "sp" => paragraphs(shape, self.relations),
             "tr" => table_row(shape.all("tc").into_iter().map(|cell| self.cell(cell))),
             "pic" => picture(shape) + "\n",
@@ -35,6 +36,12 @@ impl Drawing<'_, '_> {
             "relIds" => self.smart_art(shape)?,
             _ => shape.children.iter().map(|child| self.text(child)).collect::<Result<_, _>>()?,
         };
+        if !text.is_empty()
+            && let Some(address) =
+                properties(shape).and_then(|it| self.relations.link(it.child("hlinkClick")?))
+        {
+            text = format!("{}{}\n", text.trim_end(), link_suffix(&text, address));
+        }
         let is_hidden = properties(shape).is_some_and(|it| it.flag("hidden"));
         if is_hidden && !text.is_empty() {
             return Ok(format!("[hidden: {}]\n", text.trim_end()));
@@ -63,12 +70,19 @@ impl Drawing<'_, '_> {
             }
             Ok(text)
         });
-        or_left_out("chart", text)
+        self.keep(or_left_out("chart", text)?)
     }
 
     fn smart_art(&mut self, reference: &Element) -> Result<String, Error> {
         let Some(part) = self.relations.target(reference, "dm") else { return Ok(String::new()) };
-        or_left_out("diagram", self.package.tree(part).map(|model| diagram(&model)))
+        let text = self.package.tree(part).map(|model| diagram(&model));
+        self.keep(or_left_out("diagram", text)?)
+    }
+
+    /// Makes room for the text of another part, which outlives that part's tree.
+    fn keep(&self, text: String) -> Result<String, Error> {
+        self.package.memory.keep(text.len() * TEXT_COPIES)?;
+        Ok(text)
     }
 }
 

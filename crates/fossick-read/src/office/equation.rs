@@ -35,12 +35,11 @@ pub(super) fn equation(element: &Element) -> String {
             degree => format!("root({degree}, {})", part("e")),
         },
         "nary" => format!("{}{} {}", sign("chr", "∫"), scripts(), operand(&part("e"))),
-        "func" => match operand(&part("e")) {
-            argument if argument.starts_with('(') && !part("fName").contains(['_', '^']) => {
-                part("fName") + &argument
-            }
-            argument => format!("{} {argument}", part("fName")),
-        },
+        "func" => {
+            let (name, argument) = (part("fName"), operand(&part("e")));
+            let needs_space = !argument.starts_with('(') || name.contains(['_', '^']);
+            if needs_space { format!("{name} {argument}") } else { name + &argument }
+        }
         "acc" => accented(&part("e"), sign("chr", "\u{302}")),
         "bar" if setting(element, "pos") == Some("top") => format!("overline({})", part("e")),
         "bar" => format!("underline({})", part("e")),
@@ -125,10 +124,15 @@ fn grouped(text: &str) -> String {
     }
 }
 
-/// What a script is attached to. A name such as `log` needs no brackets.
+/// What a script is attached to. A name such as `log`, or `hat(x)`, needs no brackets.
 fn base(text: &str) -> String {
-    let is_name = text.len() > 2 && text.chars().all(char::is_alphabetic);
-    if is_name { text.to_owned() } else { grouped(text) }
+    let after_name = text.trim_start_matches(|it: char| it.is_ascii_lowercase());
+    let has_name = text.len() - after_name.len() > 2;
+    if has_name && (after_name.is_empty() || is_bracketed(after_name)) {
+        text.to_owned()
+    } else {
+        grouped(text)
+    }
 }
 
 /// What a function or a sum applies to, in brackets if it has several terms.

@@ -5,6 +5,10 @@ use std::cell::Cell;
 
 use crate::{Error, Host};
 
+/// Text is in the parser's buffer, in a tree, and twice in the line that is made of it.
+pub(super) const TEXT_COPIES: usize = 4;
+/// A few numbers in a table that is growing.
+pub(super) const TABLE_ENTRY_BYTES: usize = 64;
 /// The buffers for inflating and parsing two parts at once.
 const BASE_BYTES: usize = 512 << 10;
 /// A slide or a paragraph is still held while its chart is read.

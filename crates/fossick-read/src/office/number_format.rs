@@ -155,6 +155,11 @@ fn holds(number: f64, comparison: &str, limit: f64) -> bool {
         || (number == limit && comparison.contains('='))
 }
 
+/// Whether a fraction's denominator comes next. `00/00/0000` only spaces out a whole number.
+fn is_denominator(code: &str) -> bool {
+    code.trim_start().starts_with(|it| matches!(it, '#' | '?' | '1'..='9'))
+}
+
 fn literals(tokens: &[Token]) -> impl Iterator<Item = char> {
     tokens.iter().filter_map(|token| match token {
         Token::Literal(character) => Some(*character),
@@ -195,18 +200,13 @@ impl Section {
                     section.tokens.push(Token::General);
                     characters = after[6..].chars();
                 }
-                'e' if follows_digit && after.starts_with(['+', '-']) => {
+                'e' if section.has_digits() && after.starts_with(['+', '-']) => {
                     is_plain_number = true;
                     characters = after[1..].chars();
                 }
-                '/' if follows_digit && after.starts_with(|it| "#?0123456789".contains(it)) => {
-                    // `00/00/0000` only spaces out the digits of a whole number.
-                    if after.starts_with('0') {
-                        section.tokens.push(Token::Literal('/'));
-                    } else {
-                        is_plain_number = true;
-                        characters = after.trim_start_matches(|it: char| it.is_numeric()).chars();
-                    }
+                '/' if section.has_digits() && is_denominator(after) => {
+                    is_plain_number = true;
+                    characters = after.trim_start().trim_start_matches(char::is_numeric).chars();
                 }
                 letter @ ('y' | 'm' | 'd' | 'h' | 's') => date_code.push(letter),
                 '0' if date_code.ends_with(['s', ']']) => date_code.push('0'),
@@ -255,6 +255,7 @@ impl Section {
             && let Some(last) = self.tokens.iter().rposition(is_digit)
         {
             self.tokens.splice(first..=last, [Token::General]);
+            self.scaling_commas = 0;
         }
     }
 

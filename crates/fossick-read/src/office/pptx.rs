@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::drawing::{Drawing, paragraphs};
+use super::drawing::{Drawing, or_left_out, paragraphs};
 use super::element::Element;
 use super::package::Package;
 use super::relations::Relations;
-use crate::markup::one_line;
 use crate::writer::Writer;
 use crate::{Error, Halt, Section, SectionKind};
 
@@ -61,9 +60,9 @@ fn write_slide(
         out.write(&Drawing { package, relations: &relations, is_in_workbook: false }.text(shape)?)?;
     }
     if !is_off(&slide, "showMasterSp") {
-        let text = backgrounds.text(package, &relations, "slideLayout")?;
+        let text = or_left_out("layout", backgrounds.text(package, &relations, "slideLayout"))?;
         if !text.is_empty() {
-            out.write(&format!("[layout]: {text}\n"))?;
+            out.lines(&format!("[layout]: {text}"))?;
         }
     }
     drop(slide);
@@ -117,7 +116,10 @@ impl Backgrounds {
         if shows_master {
             text += &self.text(package, &relations, "slideMaster")?;
         }
-        let mut text = one_line(&text);
+        // The slide's number stands there as `‹#›`.
+        let words =
+            text.split_whitespace().filter(|word| !word.starts_with('‹') || !word.ends_with('›'));
+        let mut text = words.collect::<Vec<_>>().join(" ");
         if text.len() > MAX_BACKGROUND_BYTES {
             text = format!(
                 "{} [the rest not shown]",

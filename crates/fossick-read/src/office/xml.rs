@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::element::Element;
-use super::memory::Memory;
+use super::memory::{Memory, TEXT_COPIES};
 use crate::{Error, ErrorKind};
 
 /// Trees are walked and dropped by recursion. Tables in tables in text boxes stay under 100.
@@ -21,8 +21,6 @@ const BUFFER_BYTES: usize = 32 << 10;
 /// What an element and an attribute take in a tree besides their text, with the allocator's share.
 const ELEMENT_BYTES: usize = 160;
 const ATTRIBUTE_BYTES: usize = 96;
-/// Text is in the parser's buffer, in the tree, and in the line that is made of it.
-const TEXT_COPIES: usize = 4;
 
 type Source<'a> = Take<BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>>;
 

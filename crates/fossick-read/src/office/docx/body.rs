@@ -7,10 +7,13 @@ use super::imported;
 use super::numbering::{LEVELS, Numbering};
 use super::styles::{ParagraphFormat, RunFormat, Styles};
 use crate::Error;
-use crate::markup::{MERGED_LEFT, MERGED_UP, Script, Style, StyledText, placeholder, table_row};
+use crate::markup::{
+    MERGED_LEFT, MERGED_UP, Script, Style, StyledText, link_suffix, placeholder, table_row,
+};
 use crate::office::drawing::{Drawing, or_left_out};
 use crate::office::element::Element;
 use crate::office::equation::equation;
+use crate::office::memory::TABLE_ENTRY_BYTES;
 use crate::office::package::Package;
 use crate::office::relations::Relations;
 use crate::office::symbols::symbol_of;
@@ -159,11 +162,11 @@ impl Body<'_> {
                 "noBreakHyphen" => line.push("-", style),
                 "oMath" | "oMathPara" => line.push(&equation(element), mark_style),
                 "footnoteReference" => {
-                    let number = note_number(&mut self.found.footnotes, element);
+                    let number = self.note_number(element)?;
                     line.push(&format!("[^{number}]"), mark_style);
                 }
                 "endnoteReference" => {
-                    let number = note_number(&mut self.found.endnotes, element);
+                    let number = self.note_number(element)?;
                     line.push(&format!("[^end {number}]"), mark_style);
                 }
                 "commentReference" => {
@@ -203,6 +206,15 @@ impl Body<'_> {
         Ok(())
     }
 
+    fn note_number(&mut self, reference: &Element) -> Result<usize, Error> {
+        self.package.memory.keep(TABLE_ENTRY_BYTES)?;
+        let is_footnote = &*reference.name == "footnoteReference";
+        let numbers =
+            if is_footnote { &mut self.found.footnotes } else { &mut self.found.endnotes };
+        let next = numbers.len() + 1;
+        Ok(*numbers.entry(reference.number("id").unwrap_or(0)).or_insert(next))
+    }
+
     /// Text with its pronunciation above it, as `text(pronunciation)`.
     fn ruby(
         &mut self,
@@ -231,7 +243,9 @@ impl Body<'_> {
             return Ok(format!("\n{lines}"));
         }
         if let Some(properties) = graphic.child("docPr") {
-            return Ok(placeholder("picture", properties.attribute("descr")));
+            let link = properties.child("hlinkClick").and_then(|it| self.relations.link(it));
+            let mark = placeholder("picture", properties.attribute("descr"));
+            return Ok(mark + &link_suffix("", link.unwrap_or_default()));
         }
         if graphic.all("imagedata").is_empty() {
             return Ok(String::new());
@@ -278,9 +292,4 @@ impl Paragraph {
             }
         }
     }
-}
-
-fn note_number(numbers: &mut HashMap<i64, usize>, reference: &Element) -> usize {
-    let next = numbers.len() + 1;
-    *numbers.entry(reference.number("id").unwrap_or(0)).or_insert(next)
 }

@@ -114,6 +114,7 @@ impl Numbering {
                 label = label.replace(&format!("%{}", above + 1), &numeral(*count, format));
             }
         }
+        label.truncate(label.floor_char_boundary(MAX_PATTERN_BYTES));
         Some(label)
     }
 }

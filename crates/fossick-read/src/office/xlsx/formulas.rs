@@ -5,12 +5,10 @@ use std::collections::{HashMap, VecDeque};
 use super::address::Address;
 use crate::Error;
 use crate::office::element::Element;
-use crate::office::memory::Memory;
+use crate::office::memory::{Memory, TABLE_ENTRY_BYTES};
 
 /// Each zero is looked up among the latest array formulas, so only this many are remembered.
 const MAX_ARRAYS: usize = 256;
-/// An entry of a hash table that is growing.
-const SHARED_FORMULA_BYTES: usize = 48;
 
 /// The formulas of one sheet that fill more cells than their own.
 #[derive(Default)]
@@ -48,7 +46,7 @@ impl Formulas {
             ));
         }
         if let Some(index) = formula.number("si") {
-            memory.keep(SHARED_FORMULA_BYTES)?;
+            memory.keep(TABLE_ENTRY_BYTES)?;
             self.shared.insert(index, address);
         } else if let Some(range) = formula.attribute("ref").and_then(Address::parse_range) {
             self.arrays.push_front(range);

@@ -127,7 +127,6 @@ fn drawings(package: &mut Package<'_>, part: &str) -> Result<String, Error> {
         if text.is_empty() {
             continue;
         }
-        package.memory.keep(text.len())?;
         let corner = anchor.all("from").first().copied();
         let from_one = |name| corner?.child(name)?.text.trim().parse::<u32>().ok()?.checked_add(1);
         if let (Some(row), Some(column)) = (from_one("row"), from_one("col")) {

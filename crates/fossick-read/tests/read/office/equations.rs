@@ -38,6 +38,7 @@ fn an_equation_keeps_its_grouping() {
             math("nary", r#"<chr val="∑"/>"#, &[("sub", "k=0"), ("sup", "n"), ("e", "a+k")]),
             "∑_(k=0)^n (a+k)",
         ),
+        (power(&math("acc", "", &[("e", "v")]), "i"), "hat(v)^i"),
         (math("acc", "", &[("e", "xy")]), "hat(xy)"),
         (math("bar", r#"<pos val="top"/>"#, &[("e", "z")]), "overline(z)"),
         (math("rad", "", &[("deg", "3"), ("e", "x")]), "root(3, x)"),
@@ -50,4 +51,12 @@ fn an_equation_keeps_its_grouping() {
             &[expected],
         );
     }
+}
+
+#[test]
+fn functions_nest_a_hundred_deep() {
+    let nest = |name: String, _| math("func", "", &[("fName", &name), ("e", "(x)")]);
+    let xml = (0..100).fold("f".to_owned(), nest);
+    let bytes = package(&format!("<document><p><oMath>{xml}</oMath></p></document>"), &[]);
+    assert_lines(&bytes, &[&format!("f{}", "(x)".repeat(100))]);
 }
