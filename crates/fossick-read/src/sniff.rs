@@ -63,6 +63,13 @@ fn is_image(head: &[u8]) -> bool {
         [b'B', b'M', ..] => {
             matches!(head.get(14..18), Some([12 | 40 | 52 | 56 | 64 | 108 | 124, 0, 0, 0]))
         }
+        // An icon's mark is weak, so its first picture must also lie past its directory.
+        [0, 0, 1, 0, count @ 1..=u8::MAX, 0, entry @ ..] => match entry.get(12..16) {
+            Some(&[low, middle, high, 0]) => {
+                u32::from_le_bytes([low, middle, high, 0]) >= 6 + 16 * u32::from(*count)
+            }
+            _ => false,
+        },
         _ => false,
     }
 }

@@ -1,4 +1,4 @@
-//! Bringing any pixel layout to opaque 8-bit grey or RGB.
+//! Laying a picture that has transparency on a backdrop.
 
 use image::{DynamicImage, ImageBuffer, Pixel};
 
@@ -8,39 +8,60 @@ const CHARCOAL: u8 = 48;
 /// A colour whose every channel is at least this can hardly be seen on white.
 const PALE: u8 = 208;
 
-pub(super) fn flatten(pixels: DynamicImage) -> DynamicImage {
-    match (pixels.color().has_color(), pixels.color().has_alpha()) {
-        (false, false) => pixels.into_luma8().into(),
-        (true, false) => pixels.into_rgb8().into(),
-        (false, true) => DynamicImage::ImageLuma8(blend::<2, _, _>(pixels.into_luma_alpha8())),
-        (true, true) => DynamicImage::ImageRgb8(blend::<4, _, _>(pixels.into_rgba8())),
+/// White, unless everything visible would vanish on it. It is chosen from the source's pixels,
+/// since scaling makes thin lines nearly transparent.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Backdrop {
+    has_pale_pixel: bool,
+    has_dark_pixel: bool,
+}
+
+impl Backdrop {
+    pub(super) fn observe(&mut self, row: &[u8], channels: usize) {
+        let has_alpha = matches!(channels, 2 | 4);
+        if !has_alpha || self.has_dark_pixel {
+            return;
+        }
+        for pixel in row.chunks_exact(channels).filter(|pixel| pixel[channels - 1] >= 128) {
+            if pixel[..channels - 1].iter().any(|&value| value < PALE) {
+                self.has_dark_pixel = true;
+                return;
+            }
+            self.has_pale_pixel = true;
+        }
+    }
+
+    fn level(self) -> u8 {
+        if self.has_pale_pixel && !self.has_dark_pixel { CHARCOAL } else { WHITE }
     }
 }
 
-/// Lays pixels of `N` channels, the last being alpha, on a backdrop. It works in place, as the
-/// image may be large.
+/// Makes 8-bit pixels opaque.
+pub(super) fn flatten(pixels: DynamicImage, backdrop: Backdrop) -> DynamicImage {
+    use DynamicImage::{ImageLuma8, ImageLumaA8, ImageRgb8, ImageRgba8};
+    match pixels {
+        ImageLumaA8(pixels) => ImageLuma8(blend::<2, _, _>(pixels, backdrop.level())),
+        ImageRgba8(pixels) => ImageRgb8(blend::<4, _, _>(pixels, backdrop.level())),
+        opaque => opaque,
+    }
+}
+
+/// Blends pixels of `N` channels, the last being alpha, in place.
 fn blend<const N: usize, Clear: Pixel<Subpixel = u8>, Opaque: Pixel<Subpixel = u8>>(
     pixels: ImageBuffer<Clear, Vec<u8>>,
+    backdrop: u8,
 ) -> ImageBuffer<Opaque, Vec<u8>> {
     let (width, height) = pixels.dimensions();
     let mut samples = pixels.into_raw();
-    let backdrop = u32::from(backdrop(samples.as_chunks::<N>().0));
     let count = samples.len() / N;
     for index in 0..count {
         let alpha = u32::from(samples[index * N + N - 1]);
         for channel in 0..N - 1 {
             let value = u32::from(samples[index * N + channel]);
             samples[index * (N - 1) + channel] =
-                ((value * alpha + backdrop * (255 - alpha) + 127) / 255) as u8;
+                ((value * alpha + u32::from(backdrop) * (255 - alpha) + 127) / 255) as u8;
         }
     }
     samples.truncate(count * (N - 1));
     ImageBuffer::from_raw(width, height, samples).expect("one channel fewer for each pixel")
-}
-
-/// White, unless everything visible would vanish on it.
-fn backdrop<const N: usize>(pixels: &[[u8; N]]) -> u8 {
-    let mut visible = pixels.iter().filter(|pixel| pixel[N - 1] >= 128).peekable();
-    let is_pale = |pixel: &[u8; N]| pixel[..N - 1].iter().all(|&value| value >= PALE);
-    if visible.peek().is_some() && visible.all(is_pale) { CHARCOAL } else { WHITE }
 }

@@ -1,59 +1,92 @@
 //! Decoding JPEG. The `image` crate would fill in a truncated file with grey, and cannot reduce
 //! while it decodes.
 
-use image::metadata::Orientation;
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::{DecoderOptions, JpegScale};
+use zune_jpeg::{JpegDecoder, ScanlineReadStatus, ScanlineStatus};
 
-use super::{Decoded, corrupt, fitted, from_samples, too_large};
+use super::{
+    Decoded, Header, Input, Profile, Scaler, Task, corrupt, exif_orientation, fitted, pixel_count,
+    too_large,
+};
 use crate::{Error, Size};
 
 /// Above any camera. A baseline file is reduced row by row, so this bounds time, not memory.
-const MAX_PIXELS: usize = 256_000_000;
+const MAX_PIXELS: u64 = 256_000_000;
 /// A progressive file is held whole, at two bytes a sample.
-const MAX_PROGRESSIVE_SAMPLES: usize = 160_000_000;
+const MAX_PROGRESSIVE_SAMPLES: u64 = 160_000_000;
+/// The tallest row of blocks.
+const STRIPE_ROWS: usize = 32;
+/// The decoder keeps a stripe in several forms, at two bytes a sample.
+const STRIPE_COPIES: u64 = 8;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Decoded, Error> {
+pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decoded<'a>, Error> {
     let lenient = DecoderOptions::default()
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), lenient);
+    let mut decoder = JpegDecoder::new_with_options(input, lenient);
     decoder.decode_headers().map_err(corrupt)?;
     let info = decoder.info().ok_or_else(|| corrupt("it has no frame header"))?;
     let size = Size { width: info.width.into(), height: info.height.into() };
-    let max_pixels = match decoder.buffers_all_coefficients() {
-        Some(false) => MAX_PIXELS,
-        _ => MAX_PROGRESSIVE_SAMPLES / usize::from(info.components.max(1)),
-    };
-    if usize::from(info.width) * usize::from(info.height) > max_pixels {
+    let components = u64::from(info.components.max(1));
+    let is_held_whole = decoder.buffers_all_coefficients() != Some(false);
+    let max_pixels = if is_held_whole { MAX_PROGRESSIVE_SAMPLES / components } else { MAX_PIXELS };
+    if pixel_count(size) > max_pixels {
         return Err(too_large(size, format_args!("{} megapixels", max_pixels / 1_000_000)));
     }
+    if pixel_count(size) == 0 {
+        return Err(corrupt("it has no pixels"));
+    }
+    let color = if components > 1 { ColorSpace::RGB } else { ColorSpace::Luma };
+    let orientation = exif_orientation(decoder.exif().map(Vec::as_slice));
+    let header = Header { size, channels: color.num_components(), orientation };
 
     // Stray bytes between headers are common and harmless; damage to the picture is neither.
-    let has_color = info.components > 1;
-    let strict = lenient
-        .set_strict_mode(true)
-        .jpeg_set_out_colorspace(if has_color { ColorSpace::RGB } else { ColorSpace::Luma })
-        .jpeg_set_scale(reduction(size));
-    decoder.set_options(strict);
-    let samples = decoder.decode().map_err(corrupt)?;
-    let (width, height) = decoder.output_dimensions().unwrap_or_default();
-    let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+    let reduction = if task.region.is_none() { reduction(size) } else { None };
+    let strict = lenient.set_strict_mode(true).jpeg_set_out_colorspace(color);
+    decoder.set_options(strict.jpeg_set_scale(reduction));
+    let mut decoder_bytes = STRIPE_COPIES * STRIPE_ROWS as u64 * u64::from(size.width) * components;
+    if is_held_whole {
+        decoder_bytes += 2 * components * pixel_count(size);
+    }
+    let mut scaler;
+    if reduction.is_some() {
+        let (width, height) = decoder.output_dimensions().unwrap_or_default();
+        let reduced = Size { width: width as u32, height: height as u32 };
+        decoder_bytes += pixel_count(reduced) * components;
+        scaler = task.scaler_of_reduced(header, reduced, decoder_bytes)?;
+        scaler.push(&decoder.decode().map_err(corrupt)?)?;
+    } else {
+        scaler = task.scaler(header, decoder_bytes)?;
+        read_rows(&mut decoder, size.width as usize * header.channels, &mut scaler)?;
+    }
     Ok(Decoded {
-        pixels: from_samples(
-            Size { width: width as u32, height: height as u32 },
-            has_color,
-            samples,
-        )?,
-        size,
-        orientation: orientation.unwrap_or(Orientation::NoTransforms),
+        header,
+        scaler,
+        profile: Profile::from_icc(decoder.icc_profile()),
         has_more_frames: false,
         // CMYK is refused or shown inverted by many consumers.
-        is_accepted_type: matches!(info.components, 1 | 3),
+        is_accepted_type: matches!(components, 1 | 3),
     })
+}
+
+fn read_rows(
+    decoder: &mut JpegDecoder<&mut Input<'_>>,
+    row_bytes: usize,
+    scaler: &mut Scaler<'_>,
+) -> Result<(), Error> {
+    let mut output = decoder.scanline_output();
+    let mut stripe = vec![0; STRIPE_ROWS * row_bytes];
+    while let ScanlineReadStatus::RowsProcessed { rows: rows @ 1.. } =
+        output.read_scanlines(&mut stripe, row_bytes).map_err(corrupt)?
+    {
+        scaler.push(&stripe[..rows * row_bytes])?;
+    }
+    match output.finish().map_err(corrupt)? {
+        ScanlineStatus::Complete => Ok(()),
+        _ => Err(corrupt("its end is missing")),
+    }
 }
 
 /// The strongest reduction that still leaves the scaler at least the pixels it returns.

@@ -1,93 +1,205 @@
-//! Image files: decoded in full, then passed on or made to fit.
+//! Image files: decoded to their end, then passed on or made to fit.
+//!
+//! A decoder reads its header, asks the [`Task`] for a [`Scaler`], which reserves the memory of
+//! both, and feeds it rows. So a read holds next to nothing while it waits for memory, and most
+//! formats never hold all their pixels.
 
-mod decode;
 mod flatten;
+mod ico;
 mod jpeg;
+mod png;
+mod profile;
+mod region;
+mod scaler;
 mod tiff;
+mod whole;
 
 use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek};
 
-use fast_image_resize::images::{Image as Canvas, ImageRef};
-use fast_image_resize::{PixelType, Resizer};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, GrayImage, ImageFormat, RgbImage};
+use image::{DynamicImage, ImageFormat};
 use jpeg_encoder::ColorType;
 
 use crate::job::Job;
 use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
-use crate::{Error, Halt, Host, Image, Kind, Size};
+use crate::{Error, ErrorKind, Halt, Host, Image, Kind, Region, Remark, Size};
+use profile::Profile;
+use scaler::Scaler;
 
-/// The file is in memory beside its pixels.
+/// Above any camera's files. It bounds the time that a read takes.
 const MAX_FILE_BYTES: u64 = 100 << 20;
+/// 50 megapixels of RGBA. Some decoders hold them all, and a second copy.
+const MAX_DECODED_BYTES: u64 = 192 << 20;
+/// The scaler's weights grow with the length of a side, however thin the image is.
+const MAX_SIDE: u32 = 65_535;
+/// Few enough system calls, and it stays in the processor's cache.
+const READ_BUFFER_BYTES: usize = 64 << 10;
+/// A decoder's tables and metadata, a colour transform, and the encoder's state.
+const FIXED_BYTES: u64 = 4 << 20;
+
+trait ReadSeek: Read + Seek {}
+impl<T: Read + Seek> ReadSeek for T {}
+
+/// One type for a file and for bytes, so that each decoder is compiled once.
+type Input<'a> = BufReader<&'a mut dyn ReadSeek>;
+
+/// What to make of one image.
+struct Task<'a> {
+    file_bytes: u64,
+    /// What the caller holds meanwhile, which counts in the reservation.
+    held_bytes: u64,
+    region: Option<Region>,
+    max_bytes: usize,
+    host: &'a dyn Host,
+}
+
+/// What a file's header says of its first picture.
+#[derive(Clone, Copy)]
+struct Header {
+    /// Before turning.
+    size: Size,
+    /// Of the rows that the decoder gives, at 8 bits each: grey or RGB, perhaps with alpha.
+    channels: usize,
+    orientation: Orientation,
+}
 
 /// The first picture of a file.
-struct Decoded {
-    /// Not yet upright, and perhaps already reduced.
-    pixels: DynamicImage,
-    /// The full size, before turning.
-    size: Size,
-    orientation: Orientation,
+struct Decoded<'a> {
+    header: Header,
+    /// It has had every row.
+    scaler: Scaler<'a>,
+    profile: Profile,
     has_more_frames: bool,
     /// Whether models take the file's own bytes, were they small enough.
     is_accepted_type: bool,
 }
 
-pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
+pub(crate) fn read(mut file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
     job.out.start(Kind::Image)?;
-    let image = prepare(job.load(file, MAX_FILE_BYTES)?, job.request.max_image_bytes, job.host)?;
+    let file_bytes = file.metadata().map_err(Error::from)?.len();
+    if file_bytes > MAX_FILE_BYTES {
+        return Err(Halt::Failed(ErrorKind::TooLarge.because(format_args!(
+            "the file has {file_bytes} bytes; the limit for its format is {} MiB",
+            MAX_FILE_BYTES >> 20
+        ))));
+    }
+    let (region, max_bytes) = (job.request.region, job.request.max_image_bytes);
+    let task = Task { file_bytes, held_bytes: 0, region, max_bytes, host: job.host };
+    let image = task.run(&mut file, &mut |remark| job.out.remark(remark))?;
     job.out.image(image)
 }
 
-/// Makes an encoded image fit for a model.
-pub(crate) fn prepare(
-    mut bytes: Vec<u8>,
-    max_bytes: usize,
-    host: &dyn Host,
-) -> Result<Image, Error> {
-    let format = match *bytes {
-        // BigTIFF, which the `image` crate decodes but does not recognise.
-        [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..] => ImageFormat::Tiff,
-        _ => image::guess_format(&bytes).map_err(corrupt)?,
-    };
-    let decoded = match format {
-        ImageFormat::Jpeg => jpeg::decode(&bytes)?,
-        ImageFormat::Tiff => tiff::decode(&mut bytes)?,
-        _ => decode::decode(&bytes, format)?,
-    };
-    host.check_stop()?;
-    let Decoded { pixels, size: full, orientation, has_more_frames, is_accepted_type } = decoded;
-    let target = fitted(full);
-    let image = |format: ImageFormat, data| Image {
-        media_type: format.to_mime_type(),
-        data,
-        size: turned(target, orientation),
-        original_size: turned(full, orientation),
-        first_frame_only: has_more_frames,
-        region: None,
-    };
-    let is_ready = is_accepted_type && !has_more_frames && orientation == Orientation::NoTransforms;
-    if is_ready && target == full && bytes.len() <= max_bytes {
-        return Ok(image(format, bytes));
-    }
-    drop(bytes);
+/// Makes an encoded image fit for a model. What it reserves with `host` is for this image alone.
+#[cfg(feature = "notebook")]
+pub(crate) fn prepare(bytes: Vec<u8>, max_bytes: usize, host: &dyn Host) -> Result<Image, Error> {
+    let file_bytes = bytes.len() as u64;
+    let task = Task { file_bytes, held_bytes: file_bytes, region: None, max_bytes, host };
+    task.run(&mut std::io::Cursor::new(bytes), &mut drop)
+}
 
-    let mut pixels = resize(flatten::flatten(pixels), target)?;
-    pixels.apply_orientation(orientation);
-    host.check_stop()?;
-    if format != ImageFormat::Jpeg {
-        // Screenshots and drawings keep sharper edges without JPEG.
-        let mut png = Vec::new();
-        let encoder =
-            PngEncoder::new_with_quality(&mut png, CompressionType::Level(2), FilterType::Adaptive);
-        pixels.write_with_encoder(encoder).map_err(corrupt)?;
-        if png.len() <= max_bytes {
-            return Ok(image(ImageFormat::Png, png));
+impl<'a> Task<'a> {
+    fn run(&self, file: &mut dyn ReadSeek, remark: &mut dyn FnMut(Remark)) -> Result<Image, Error> {
+        file.rewind()?;
+        let input = &mut Input::with_capacity(READ_BUFFER_BYTES, file);
+        let format = match *input.fill_buf()? {
+            // BigTIFF, which the `image` crate decodes but does not recognise.
+            [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..] => ImageFormat::Tiff,
+            ref head => image::guess_format(head).map_err(corrupt)?,
+        };
+        let Decoded { header, scaler, profile, has_more_frames, is_accepted_type } = match format {
+            ImageFormat::Ico => ico::decode(input, self)?,
+            ImageFormat::Jpeg => jpeg::decode(input, self)?,
+            ImageFormat::Png => png::decode(input, self)?,
+            ImageFormat::Tiff => tiff::decode(input, self)?,
+            _ => whole::decode(input, format, self)?,
+        };
+        self.host.check_stop()?;
+        if has_more_frames && format == ImageFormat::Tiff {
+            remark(Remark::LeftOut("the pages of this TIFF after the first".into()));
         }
+        let (mut pixels, backdrop) = scaler.finish()?;
+        let has_changed_color = profile.convert_to_srgb(&mut pixels).unwrap_or_else(|what| {
+            remark(Remark::Note(format!("Colours are approximate: {what} is not applied.")));
+            false
+        });
+
+        let original_size = region::turned(header.size, header.orientation);
+        let stored_size = Size { width: pixels.width(), height: pixels.height() };
+        let size = region::turned(stored_size, header.orientation);
+        let is_unchanged = size == original_size
+            && header.orientation == Orientation::NoTransforms
+            && !has_more_frames
+            && !has_changed_color;
+        let (format, data) =
+            if is_unchanged && is_accepted_type && self.file_bytes <= self.max_bytes as u64 {
+                (format, self.load(input)?)
+            } else {
+                let mut pixels = flatten::flatten(pixels, backdrop);
+                pixels.apply_orientation(header.orientation);
+                self.encode(&pixels, format)?
+            };
+        Ok(Image {
+            media_type: format.to_mime_type(),
+            data,
+            size,
+            original_size,
+            first_frame_only: has_more_frames,
+            region: self.region.map(|region| region::clamp(region, original_size)).transpose()?,
+        })
     }
-    let color = if pixels.color().has_color() { ColorType::Rgb } else { ColorType::Luma };
-    let data = encode_jpeg(pixels.as_bytes(), turned(target, orientation), color, max_bytes)?;
-    Ok(image(ImageFormat::Jpeg, data))
+
+    /// Reserves the read's memory, of which `decoder_bytes` is the decoder's own.
+    fn scaler(&self, header: Header, decoder_bytes: u64) -> Result<Scaler<'a>, Error> {
+        self.scaler_of_reduced(header, header.size, decoder_bytes)
+    }
+
+    /// The same for a decoder that gives the whole picture at the size `reduced`.
+    fn scaler_of_reduced(
+        &self,
+        header: Header,
+        reduced: Size,
+        decoder_bytes: u64,
+    ) -> Result<Scaler<'a>, Error> {
+        let (crop, target) = match self.region {
+            None => (Region::from([0, 0, reduced.width, reduced.height]), fitted(header.size)),
+            Some(region) => {
+                let crop = region::as_stored(region, header.size, header.orientation)?;
+                (crop, fitted(Size { width: crop.width, height: crop.height }))
+            }
+        };
+        let scaler = Scaler::new(reduced.width, header.channels, crop, target, self.host);
+        let total = self.held_bytes + FIXED_BYTES + decoder_bytes + scaler.peak_bytes();
+        self.host.reserve(total as usize)?;
+        Ok(scaler)
+    }
+
+    fn load(&self, input: &mut Input<'_>) -> Result<Vec<u8>, Error> {
+        let mut bytes = vec![0; self.file_bytes as usize];
+        input.rewind()?;
+        input.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn encode(
+        &self,
+        pixels: &DynamicImage,
+        source: ImageFormat,
+    ) -> Result<(ImageFormat, Vec<u8>), Error> {
+        // Screenshots, drawings and details keep sharper edges without JPEG.
+        if source != ImageFormat::Jpeg || self.region.is_some() {
+            let (mut png, level) = (Vec::new(), CompressionType::Level(2));
+            let encoder = PngEncoder::new_with_quality(&mut png, level, FilterType::Adaptive);
+            pixels.write_with_encoder(encoder).map_err(corrupt)?;
+            if png.len() <= self.max_bytes {
+                return Ok((ImageFormat::Png, png));
+            }
+        }
+        let size = Size { width: pixels.width(), height: pixels.height() };
+        let color = if pixels.color().has_color() { ColorType::Rgb } else { ColorType::Luma };
+        Ok((ImageFormat::Jpeg, encode_jpeg(pixels.as_bytes(), size, color, self.max_bytes)?))
+    }
 }
 
 /// The size within the limits; never an enlargement.
@@ -96,37 +208,22 @@ fn fitted(size: Size) -> Size {
     scaled(width, height, scale_to_limits(width, height).min(1.0))
 }
 
-fn turned(size: Size, orientation: Orientation) -> Size {
-    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    match orientation {
-        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => {
-            Size { width: size.height, height: size.width }
-        }
-        _ => size,
-    }
+fn pixel_count(size: Size) -> u64 {
+    u64::from(size.width) * u64::from(size.height)
 }
 
-/// Scales 8-bit grey or RGB, with the Lanczos filter that keeps small text legible.
-fn resize(pixels: DynamicImage, target: Size) -> Result<DynamicImage, Error> {
-    if (pixels.width(), pixels.height()) == (target.width, target.height) {
-        return Ok(pixels);
+fn check_size(size: Size, bytes_per_pixel: usize) -> Result<(), Error> {
+    let decoded_bytes = pixel_count(size).saturating_mul(bytes_per_pixel as u64);
+    if size.width.max(size.height) > MAX_SIDE || decoded_bytes > MAX_DECODED_BYTES {
+        let limit =
+            format_args!("{MAX_SIDE} a side and {} MiB once decoded", MAX_DECODED_BYTES >> 20);
+        return Err(too_large(size, limit));
     }
-    let has_color = pixels.color().has_color();
-    let layout = if has_color { PixelType::U8x3 } else { PixelType::U8 };
-    let source = ImageRef::new(pixels.width(), pixels.height(), pixels.as_bytes(), layout)
-        .map_err(corrupt)?;
-    let mut canvas = Canvas::new(target.width, target.height, layout);
-    Resizer::new().resize(&source, &mut canvas, None).map_err(corrupt)?;
-    from_samples(target, has_color, canvas.into_vec())
+    if decoded_bytes == 0 { Err(corrupt("it has no pixels")) } else { Ok(()) }
 }
 
-fn from_samples(size: Size, has_color: bool, samples: Vec<u8>) -> Result<DynamicImage, Error> {
-    let pixels = if has_color {
-        RgbImage::from_raw(size.width, size.height, samples).map(DynamicImage::from)
-    } else {
-        GrayImage::from_raw(size.width, size.height, samples).map(DynamicImage::from)
-    };
-    pixels.ok_or_else(|| corrupt("it has too few pixels"))
+fn exif_orientation(exif: Option<&[u8]>) -> Orientation {
+    exif.and_then(Orientation::from_exif_chunk).unwrap_or(Orientation::NoTransforms)
 }
 
 fn corrupt(cause: impl std::fmt::Display) -> Error {
@@ -134,8 +231,12 @@ fn corrupt(cause: impl std::fmt::Display) -> Error {
 }
 
 fn too_large(size: Size, limit: impl std::fmt::Display) -> Error {
-    crate::ErrorKind::TooLarge.because(format_args!(
+    ErrorKind::TooLarge.because(format_args!(
         "the image is {}×{} pixels; the limit is {limit}",
         size.width, size.height
     ))
+}
+
+fn needs_too_much_memory() -> Error {
+    ErrorKind::TooLarge.because("the image or its metadata needs more memory than the limit allows")
 }

@@ -1,16 +1,21 @@
-//! The TIFFs that the `image` crate refuses: with a palette, in grey of 2 or 4 bits or with alpha,
-//! and in the YCbCr of a scanner's JPEG.
+//! Decoding TIFF, a strip or a row of tiles at a time.
+//!
+//! This also covers what the `image` crate refuses: a palette, grey of 2 or 4 bits or with alpha,
+//! and the YCbCr of a scanner's JPEG. Planar, CMYK and floating-point files are left to that crate.
 
-use std::io::Cursor;
+use std::io::{Cursor, Seek};
 
+use image::ImageFormat;
 use image::metadata::Orientation;
-use image::{DynamicImage, GrayAlphaImage, ImageFormat};
 use memchr::memmem;
-use tiff::ColorType;
-use tiff::decoder::Decoder;
+use tiff::decoder::{Decoder, Limits};
 use tiff::tags::Tag;
+use tiff::{ColorType, TiffError};
 
-use super::{Decoded, corrupt, decode, from_samples};
+use super::{
+    Decoded, Header, Input, MAX_DECODED_BYTES, MAX_FILE_BYTES, Profile, Scaler, Task, check_size,
+    corrupt, needs_too_much_memory, pixel_count, whole,
+};
 use crate::{Error, ErrorKind, Size};
 
 /// The directory entry "photometric interpretation: palette" in each byte order, and where its
@@ -18,75 +23,207 @@ use crate::{Error, ErrorKind, Size};
 const PALETTE_ENTRIES: [(&[u8], usize); 2] =
     [(b"\x06\x01\x03\0\x01\0\0\0\x03\0", 8), (b"\x01\x06\0\x03\0\0\0\x01\0\x03", 9)];
 const BLACK_IS_ZERO: u8 = 1;
+const PALETTE: u32 = 3;
+const UNSIGNED_SAMPLES: u16 = 1;
+const JPEG_COMPRESSION: u32 = 7;
+/// For the value of one tag, at 32 bytes a number: a colour profile, or the strips' offsets.
+const MAX_TAG_BYTES: usize = 32 << 20;
 
-pub(super) fn decode(bytes: &mut [u8]) -> Result<Decoded, Error> {
-    let has_palette = relabel_palette_as_grey(bytes).is_some();
-    let refusal = match (!has_palette).then(|| decode::decode(bytes, ImageFormat::Tiff)) {
-        Some(Err(error)) if error.kind() == ErrorKind::Unsupported => error,
-        Some(decoded) => return decoded,
-        None => ErrorKind::Unsupported.because("the TIFF's palette has over 256 colours"),
+type TiffDecoder<'a, 'i> = Decoder<&'a mut Input<'i>>;
+
+/// How a row's bytes become samples of 8 bits.
+enum Samples {
+    Bytes,
+    Words,
+    YCbCr,
+    /// Numbers of this many bits, which stand for these colours.
+    Indexed(usize, Vec<[u8; 3]>),
+}
+
+/// The form of a file's pixels.
+struct Layout {
+    samples: Samples,
+    bits_per_pixel: usize,
+    /// Once converted.
+    channels: usize,
+}
+
+pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decoded<'a>, Error> {
+    let mut decoder = open(input)?;
+    let has_more_frames = decoder.more_images();
+    let Some(layout) = layout(&mut decoder)? else {
+        return Ok(Decoded { has_more_frames, ..whole::decode(input, ImageFormat::Tiff, task)? });
     };
-    let mut decoder = Decoder::new(Cursor::new(&*bytes)).map_err(|_| refusal.clone())?;
-    let (width, height) = decoder.dimensions().map_err(corrupt)?;
+    let (width, height) = decoder.dimensions().map_err(explain)?;
     let size = Size { width, height };
-    decode::check_size(size, (u64::from(width) * u64::from(height)).saturating_mul(3))?;
-    let (color, bits) = match decoder.colortype() {
-        Ok(color @ ColorType::Gray(bits @ (1 | 2 | 4 | 8))) => (color, usize::from(bits)),
-        Ok(color @ ColorType::Multiband { bit_depth: 8, num_samples: 2 }) => (color, 16),
-        Ok(color @ ColorType::YCbCr(8)) => (color, 24),
-        _ => return Err(refusal),
+    check_size(size, layout.channels.max(layout.bits_per_pixel / 8))?;
+    let turn = decoder.find_tag_unsigned(Tag::Orientation).ok().flatten();
+    let orientation = turn.and_then(Orientation::from_exif).unwrap_or(Orientation::NoTransforms);
+    let header = Header { size, channels: layout.channels, orientation };
+
+    let has_palette = has_palette(&mut decoder);
+    let file_bytes = if has_palette { task.file_bytes } else { 0 };
+    let mut scaler = task.scaler(header, file_bytes + chunk_bytes(&mut decoder, size, &layout)?)?;
+    let profile = Profile::from_icc(icc_profile(&mut decoder));
+    if has_palette {
+        let directory = decoder.ifd_pointer().map_or(0, |pointer| pointer.0);
+        let mut relabelled = Cursor::new(relabel_palette_as_grey(task.load(input)?, directory)?);
+        read_rows(&mut open(&mut Input::new(&mut relabelled))?, size, &layout, &mut scaler)?;
+    } else {
+        read_rows(&mut decoder, size, &layout, &mut scaler)?;
+    }
+    Ok(Decoded { header, scaler, profile, has_more_frames, is_accepted_type: false })
+}
+
+fn open<'a, 'i>(input: &'a mut Input<'i>) -> Result<TiffDecoder<'a, 'i>, Error> {
+    input.rewind()?;
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = MAX_TAG_BYTES;
+    limits.intermediate_buffer_size = MAX_FILE_BYTES as usize;
+    Ok(Decoder::new(input).map_err(explain)?.with_limits(limits))
+}
+
+fn has_palette(decoder: &mut TiffDecoder<'_, '_>) -> bool {
+    decoder.get_tag_u32(Tag::PhotometricInterpretation).is_ok_and(|kind| kind == PALETTE)
+}
+
+fn icc_profile(decoder: &mut TiffDecoder<'_, '_>) -> Option<Vec<u8>> {
+    decoder.get_tag_u8_vec(Tag::IccProfile).ok()
+}
+
+/// `None` for the kinds that are left to the `image` crate.
+fn layout(decoder: &mut TiffDecoder<'_, '_>) -> Result<Option<Layout>, Error> {
+    if has_palette(decoder) {
+        let bits = decoder.get_tag_u32(Tag::BitsPerSample).unwrap_or(1) as usize;
+        if !matches!(bits, 1 | 2 | 4 | 8) {
+            return Err(ErrorKind::Unsupported.because("the TIFF's palette has over 256 colours"));
+        }
+        let palette = decoder.get_tag_u16_vec(Tag::ColorMap).map_err(explain)?;
+        let samples = Samples::Indexed(bits, colors(Some(palette), 1 << bits)?);
+        return Ok(Some(Layout { samples, bits_per_pixel: bits, channels: 3 }));
+    }
+    let (channels, bits) = match decoder.colortype().map_err(explain)? {
+        ColorType::Gray(bits) => (1, bits),
+        ColorType::GrayA(bits) | ColorType::Multiband { bit_depth: bits, num_samples: 2 } => {
+            (2, bits)
+        }
+        ColorType::RGB(bits) | ColorType::YCbCr(bits @ 8) => (3, bits),
+        ColorType::RGBA(bits) => (4, bits),
+        _ => return Ok(None),
     };
     let is_planar = decoder.get_tag_u32(Tag::PlanarConfiguration).is_ok_and(|layout| layout != 1);
-    if is_planar && bits > 8 {
-        return Err(refusal);
+    let formats = decoder.find_tag_unsigned_vec::<u16>(Tag::SampleFormat).map_err(explain)?;
+    let is_unsigned = formats.iter().flatten().all(|&format| format == UNSIGNED_SAMPLES);
+    if (is_planar && channels > 1) || !is_unsigned {
+        return Ok(None);
     }
-    let row_bytes = (width as usize * bits).div_ceil(8);
-    let mut samples = vec![0; row_bytes * height as usize];
-    decoder.read_image_bytes(&mut samples).map_err(|error| match error {
-        tiff::TiffError::UnsupportedError(cause) => ErrorKind::Unsupported.because(cause),
-        error => corrupt(error),
-    })?;
-
-    let pixels = match color {
-        ColorType::Gray(_) => {
-            let palette = has_palette.then(|| decoder.get_tag_u16_vec(Tag::ColorMap));
-            let colors = colors(palette.transpose().map_err(corrupt)?, 1 << bits)?;
-            let index = |row: &[u8], x: usize| {
-                usize::from(row[x * bits / 8] << (x * bits % 8) >> (8 - bits))
-            };
-            let mut rgb = Vec::with_capacity(3 * width as usize * height as usize);
-            for row in samples.chunks_exact(row_bytes) {
-                rgb.extend((0..width as usize).flat_map(|x| colors[index(row, x)]));
-            }
-            from_samples(size, true, rgb)?
-        }
-        ColorType::YCbCr(_) => {
-            samples.as_chunks_mut().0.iter_mut().for_each(ycbcr_to_rgb);
-            from_samples(size, true, samples)?
-        }
-        _ => GrayAlphaImage::from_raw(width, height, samples)
-            .map(DynamicImage::from)
-            .ok_or(refusal)?,
+    let samples = match usize::from(bits) {
+        bits @ (1 | 2 | 4) if channels == 1 => Samples::Indexed(bits, colors(None, 1 << bits)?),
+        8 if matches!(decoder.colortype(), Ok(ColorType::YCbCr(_))) => Samples::YCbCr,
+        8 => Samples::Bytes,
+        16 => Samples::Words,
+        _ => return Ok(None),
     };
-    let turn = decoder.find_tag_unsigned(Tag::Orientation).ok().flatten();
-    Ok(Decoded {
-        pixels,
-        size,
-        orientation: turn.and_then(Orientation::from_exif).unwrap_or(Orientation::NoTransforms),
-        has_more_frames: decoder.more_images(),
-        is_accepted_type: false,
-    })
+    Ok(Some(Layout { samples, bits_per_pixel: channels * usize::from(bits), channels }))
+}
+
+/// The memory for a row of chunks, which are strips or tiles, and for decoding one of them.
+fn chunk_bytes(
+    decoder: &mut TiffDecoder<'_, '_>,
+    size: Size,
+    layout: &Layout,
+) -> Result<u64, Error> {
+    let (width, height) = decoder.chunk_dimensions();
+    let chunk = Size { width, height: height.min(size.height) };
+    if pixel_count(chunk) == 0 {
+        return Err(corrupt("its strips or tiles are empty"));
+    }
+    let row_bytes = (u64::from(width) * layout.bits_per_pixel as u64).div_ceil(8);
+    let one_chunk = row_bytes * u64::from(chunk.height);
+    if one_chunk > MAX_DECODED_BYTES {
+        return Err(needs_too_much_memory());
+    }
+    let is_jpeg = decoder.get_tag_u32(Tag::Compression).is_ok_and(|it| it == JPEG_COMPRESSION);
+    // JPEG is read whole, and decoded into a buffer of its own.
+    let copies = u64::from(size.width.div_ceil(width)) + if is_jpeg { 2 } else { 0 };
+    Ok(copies * one_chunk)
+}
+
+fn read_rows(
+    decoder: &mut TiffDecoder<'_, '_>,
+    size: Size,
+    layout: &Layout,
+    scaler: &mut Scaler<'_>,
+) -> Result<(), Error> {
+    let (chunk_width, chunk_height) = decoder.chunk_dimensions();
+    let across = size.width.div_ceil(chunk_width);
+    let mut chunks = vec![(0, Vec::new()); across as usize];
+    let mut row = Vec::new();
+    for band in 0..size.height.div_ceil(chunk_height) {
+        let rows = chunk_height.min(size.height - band * chunk_height) as usize;
+        for (index, (width, bytes)) in (band * across..).zip(&mut chunks) {
+            let layout_of_chunk = decoder.image_chunk_buffer_layout(index).map_err(explain)?;
+            *width = decoder.chunk_data_dimensions(index).0 as usize;
+            if layout_of_chunk.len != (*width * layout.bits_per_pixel).div_ceil(8) * rows {
+                return Err(corrupt("a strip or tile has the wrong size"));
+            }
+            bytes.resize(layout_of_chunk.len, 0);
+            decoder.read_chunk_bytes(index, bytes).map_err(explain)?;
+        }
+        for y in 0..rows {
+            row.clear();
+            for (width, bytes) in &chunks {
+                let stride = bytes.len() / rows;
+                layout.convert(&bytes[y * stride..][..stride], *width, &mut row);
+            }
+            scaler.push(&row)?;
+        }
+    }
+    Ok(())
+}
+
+impl Layout {
+    /// Appends the `width` pixels in `bytes` to `row`.
+    fn convert(&self, bytes: &[u8], width: usize, row: &mut Vec<u8>) {
+        match &self.samples {
+            Samples::Bytes => row.extend_from_slice(bytes),
+            Samples::Words => {
+                let words = bytes.as_chunks().0.iter();
+                row.extend(words.map(|&word| (u16::from_ne_bytes(word) >> 8) as u8));
+            }
+            Samples::YCbCr => {
+                row.extend(bytes.as_chunks().0.iter().flat_map(|&pixel| ycbcr_to_rgb(pixel)));
+            }
+            Samples::Indexed(bits, colors) => {
+                let index = |x: usize| bytes[x * bits / 8] << (x * bits % 8) >> (8 - bits);
+                let pixels = (0..width).map(|x| colors[usize::from(index(x))]);
+                if self.channels == 1 {
+                    row.extend(pixels.map(|[grey, ..]| grey));
+                } else {
+                    row.extend(pixels.flatten());
+                }
+            }
+        }
+    }
 }
 
 /// The `tiff` crate decodes no palette image, but gives its indices if they are called grey.
-fn relabel_palette_as_grey(bytes: &mut [u8]) -> Option<()> {
-    let mut decoder = Decoder::new(Cursor::new(&*bytes)).ok()?;
-    decoder.get_tag_u32(Tag::PhotometricInterpretation).ok().filter(|&kind| kind == 3)?;
-    let start = usize::try_from(decoder.ifd_pointer()?.0).ok()?;
-    let (entry, value) = PALETTE_ENTRIES[usize::from(bytes[0] == b'M')];
-    let at = start + memmem::find(bytes.get(start..)?, entry)?;
-    bytes[at + value] = BLACK_IS_ZERO;
-    Some(())
+fn relabel_palette_as_grey(mut bytes: Vec<u8>, directory: u64) -> Result<Vec<u8>, Error> {
+    let (entry, value) = PALETTE_ENTRIES[usize::from(bytes.starts_with(b"M"))];
+    let directory = bytes.get_mut(directory as usize..).unwrap_or_default();
+    let Some(at) = memmem::find(directory, entry) else {
+        return Err(ErrorKind::Unsupported.because("a BigTIFF with a palette cannot be read"));
+    };
+    directory[at + value] = BLACK_IS_ZERO;
+    Ok(bytes)
+}
+
+fn explain(error: TiffError) -> Error {
+    match error {
+        TiffError::UnsupportedError(cause) => ErrorKind::Unsupported.because(cause),
+        TiffError::LimitsExceeded => needs_too_much_memory(),
+        error => corrupt(error),
+    }
 }
 
 /// A palette lists all its reds, then its greens, then its blues. Without one, these are greys.
@@ -104,9 +241,8 @@ fn colors(palette: Option<Vec<u16>>, count: usize) -> Result<Vec<[u8; 3]>, Error
 }
 
 /// By the coefficients of JFIF, which are also TIFF's default.
-fn ycbcr_to_rgb(pixel: &mut [u8; 3]) {
+fn ycbcr_to_rgb(pixel: [u8; 3]) -> [u8; 3] {
     let [y, blue, red] = pixel.map(f32::from);
     let (y, blue, red) = (y + 0.5, blue - 128.0, red - 128.0);
-    *pixel = [y + 1.402 * red, y - 0.344_136 * blue - 0.714_136 * red, y + 1.772 * blue]
-        .map(|it| it as u8);
+    [y + 1.402 * red, y - 0.344_136 * blue - 0.714_136 * red, y + 1.772 * blue].map(|it| it as u8)
 }

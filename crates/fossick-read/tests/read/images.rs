@@ -1,11 +1,13 @@
 use std::io::Cursor;
+use std::sync::Mutex;
 
-use fossick_read::{ErrorKind, Image, Size};
-use image::ImageFormat::{Bmp, Gif, Png, Tiff, WebP};
-use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
+use fossick_read::{Error, ErrorKind, Host, Image, Remark, Request, Size};
+use image::ImageFormat::{Bmp, Gif, Ico, Png, Tiff, WebP};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use jpeg_encoder::{ColorType, Encoder};
 
-use crate::{assert_refused, read};
+use crate::{Answer, assert_fails, assert_refused, file, read, try_read};
 
 fn encode(pixels: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
@@ -55,7 +57,7 @@ fn what_fits_is_passed_on_if_models_take_its_type() {
 #[test]
 fn a_truncated_file_never_becomes_an_image() {
     let pixels = noise(64, 64);
-    let files = [Png, Gif, WebP, Bmp, Tiff].map(|format| encode(pixels.clone(), format));
+    let files = [Png, Gif, WebP, Bmp, Tiff, Ico].map(|format| encode(pixels.clone(), format));
     for bytes in files.into_iter().chain([jpeg(&pixels, None)]) {
         for length in [30, bytes.len() / 2, bytes.len() - 40] {
             assert_refused(&bytes[..length], ErrorKind::Corrupt, "truncated");
@@ -161,4 +163,169 @@ fn a_photo_is_right_at_every_reduction() {
             "{width}"
         );
     }
+}
+
+fn region_of(bytes: &[u8], region: [u32; 4]) -> Image {
+    read(bytes, |request| request.region = Some(region.into())).images.remove(0)
+}
+
+fn pixels_of(image: &Image) -> RgbImage {
+    image::load_from_memory_with_format(&image.data, Png).unwrap().into_rgb8()
+}
+
+fn crop(pixels: &RgbImage, [x, y, width, height]: [u32; 4]) -> RgbImage {
+    image::imageops::crop_imm(pixels, x, y, width, height).to_image()
+}
+
+#[test]
+fn a_region_of_a_long_screenshot_has_its_very_pixels() {
+    let pixels = noise(24, 2400);
+    for format in [Png, WebP, Bmp, Tiff] {
+        let image = region_of(&encode(pixels.clone(), format), [3, 2300, 20, 50]);
+        assert_eq!(pixels_of(&image), crop(&pixels, [3, 2300, 20, 50]), "{format:?}");
+        assert_eq!(image.original_size, Size { width: 24, height: 2400 });
+    }
+    let photo = jpeg(&noise(4100, 40), None);
+    let samples = zune_jpeg::JpegDecoder::new(Cursor::new(&photo)).decode().unwrap();
+    let decoded = RgbImage::from_raw(4100, 40, samples).unwrap();
+    assert_eq!(pixels_of(&region_of(&photo, [4000, 9, 50, 30])), crop(&decoded, [4000, 9, 50, 30]));
+    assert_eq!(region_of(&photo, [100, 0, 4000, 40]).size, Size { width: 2000, height: 20 });
+}
+
+#[test]
+fn a_region_is_in_the_upright_picture() {
+    let stored = noise(7, 9);
+    for turn in 1..=8 {
+        let mut exif = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0?\0\0\0\0\0\0\0".to_vec();
+        exif[18] = turn;
+        let mut bytes = Vec::new();
+        let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+        encoder.set_exif_metadata(exif).unwrap();
+        stored.write_with_encoder(encoder).unwrap();
+        let mut upright = DynamicImage::from(stored.clone());
+        upright.apply_orientation(Orientation::from_exif(turn).unwrap());
+        let expected = crop(&upright.into_rgb8(), [1, 2, 3, 4]);
+        assert_eq!(pixels_of(&region_of(&bytes, [1, 2, 3, 4])), expected, "{turn}");
+    }
+}
+
+#[test]
+fn a_region_is_clamped_to_the_picture_or_refused() {
+    let bytes = encode(noise(40, 30), Png);
+    let image = region_of(&bytes, [30, 10, u32::MAX, 100]);
+    assert_eq!(image.region, Some([30, 10, 10, 20].into()));
+    assert_eq!(image.size, Size { width: 10, height: 20 });
+    for region in [[40, 0, 5, 5], [0, 30, 5, 5], [0, 0, 0, 5]] {
+        let result = try_read("a", &bytes, |request| request.region = Some(region.into()));
+        assert_fails(result, ErrorKind::InvalidArgument, "40×30");
+    }
+}
+
+/// An icon file of these pictures, each with its side.
+fn icon(pictures: &[(u8, Vec<u8>)]) -> Vec<u8> {
+    let mut bytes = vec![0, 0, 1, 0, pictures.len() as u8, 0];
+    let mut offset = 6 + 16 * pictures.len() as u32;
+    for (side, picture) in pictures {
+        bytes.extend([*side, *side, 0, 0, 1, 0, 24, 0]);
+        bytes.extend([picture.len() as u32, offset].map(u32::to_le_bytes).concat());
+        offset += picture.len() as u32;
+    }
+    bytes.extend(pictures.iter().flat_map(|(_, picture)| picture));
+    bytes
+}
+
+#[test]
+fn an_icon_gives_its_largest_picture() {
+    let large = noise(32, 32);
+    let sizes = [(32, encode(large.clone(), Png)), (16, encode(noise(16, 16), Png))];
+    assert_eq!(pixels_of(&shown(&icon(&sizes))), large);
+    // A bitmap has no file header, and its height counts its mask too.
+    let mut bitmap = encode(large.clone(), Bmp).split_off(14);
+    bitmap[8] = 64;
+    bitmap.extend([0; 4 * 32]);
+    assert_eq!(pixels_of(&shown(&icon(&[(32, bitmap)]))), large);
+}
+
+fn with_profile(pixels: impl Into<DynamicImage>, icc: Vec<u8>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    encoder.set_icc_profile(icc).unwrap();
+    pixels.into().write_with_encoder(encoder).unwrap();
+    bytes
+}
+
+#[test]
+fn a_colour_profile_is_applied_or_named() {
+    let red = RgbImage::from_pixel(2, 2, Rgb([255, 0, 0]));
+    let mut profile = moxcms::ColorProfile::new_srgb();
+    let ordinary = with_profile(red.clone(), profile.encode().unwrap());
+    assert_eq!(shown(&ordinary).data, ordinary);
+
+    profile.cicp = None;
+    std::mem::swap(&mut profile.red_colorant, &mut profile.blue_colorant);
+    let [r, g, b] = png_pixel(&shown(&with_profile(red.clone(), profile.encode().unwrap())), 0);
+    assert!(r < 8 && g < 8 && b > 247, "{r} {g} {b}");
+
+    let linear = moxcms::ColorProfile::new_gray_with_gamma(1.0).encode().unwrap();
+    let half = image::GrayImage::from_pixel(2, 2, [128].into());
+    assert!(png_pixel(&shown(&with_profile(half, linear)), 0)[0].abs_diff(188) <= 1);
+
+    let remarks = read(&with_profile(red, vec![7; 200]), |_| {}).remarks;
+    assert!(
+        matches!(&remarks[..], [Remark::Note(note)] if note.contains("profile")),
+        "{remarks:?}"
+    );
+}
+
+#[test]
+fn a_pngs_gamma_is_applied() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_source_gamma(png::ScaledFloat::new(1.0));
+    encoder.write_header().unwrap().write_image_data(&[128; 3]).unwrap();
+    assert!(png_pixel(&shown(&bytes), 0).iter().all(|level| level.abs_diff(188) <= 1));
+}
+
+#[test]
+fn a_tiff_in_strips_of_16_bits_says_that_it_has_more_pages() {
+    use tiff::encoder::{TiffEncoder, colortype::RGB16};
+    let pixels = noise(5, 7);
+    let samples = DynamicImage::from(pixels.clone()).into_rgb16();
+    let mut bytes = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut bytes).unwrap();
+    for _ in 0..2 {
+        let mut page = encoder.new_image::<RGB16>(5, 7).unwrap();
+        page.rows_per_strip(3).unwrap();
+        page.write_data(&samples).unwrap();
+    }
+    let answer = read(bytes.get_ref(), |_| {});
+    assert_eq!(pixels_of(&answer.images[0]), pixels);
+    assert!(matches!(&answer.remarks[..], [Remark::LeftOut(what)] if what.contains("pages")));
+}
+
+/// Notes each reservation, and refuses it.
+#[derive(Default)]
+struct NoRoom(Mutex<Vec<usize>>);
+
+impl Host for NoRoom {
+    fn should_stop(&self) -> bool {
+        false
+    }
+
+    fn reserve(&self, bytes: usize) -> Result<(), Error> {
+        self.0.lock().unwrap().push(bytes);
+        Err(Error::stopped())
+    }
+}
+
+#[test]
+fn memory_for_the_pixels_is_reserved_from_the_header() {
+    let mut bitmap = encode(noise(4, 4), Bmp);
+    bitmap[18..26].copy_from_slice(&[6000_u32, 4000].map(u32::to_le_bytes).concat());
+    let (host, request) = (NoRoom::default(), Request::default());
+    let result =
+        fossick_read::read(&file(&bitmap), "a".as_ref(), &request, &host, &mut Answer::default());
+    assert_eq!(result.unwrap_err().kind(), ErrorKind::Stopped);
+    assert!(matches!(host.0.lock().unwrap()[..], [72_000_000..110_000_000]));
 }
