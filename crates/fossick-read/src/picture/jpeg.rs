@@ -48,7 +48,8 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
     decoder.set_options(strict.jpeg_set_scale(reduction));
     let mut decoder_bytes = STRIPE_COPIES * STRIPE_ROWS as u64 * u64::from(size.width) * components;
     if is_held_whole {
-        decoder_bytes += 2 * components * pixel_count(size);
+        // Two bytes a sample, and the padding of blocks.
+        decoder_bytes += 2 * components * pixel_count(size) + pixel_count(size) / 4;
     }
     let mut scaler;
     if reduction.is_some() {

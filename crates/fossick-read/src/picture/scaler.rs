@@ -78,8 +78,16 @@ impl<'a> Scaler<'a> {
     pub(super) fn push(&mut self, rows: &[u8]) -> Result<(), Error> {
         self.host.check_stop()?;
         if self.rows_received == 0 {
-            self.window.reserve_exact(self.window_bytes());
             self.result.reserve_exact(pixel_count(self.target) as usize * self.channels);
+        }
+        // A picture that comes whole is its own window.
+        let is_whole = self.crop.y == 0
+            && self.crop.width as usize == self.source_width
+            && rows.len() == self.crop.height as usize * self.row_bytes();
+        if is_whole && self.rows_received == 0 && self.is_scaling() {
+            self.rows_received = self.crop.height as usize;
+            self.backdrop.observe(rows, self.channels);
+            return self.scale_bands(rows);
         }
         let wanted = self.crop.y as usize..(self.crop.y + self.crop.height) as usize;
         for row in rows.chunks_exact(self.source_width * self.channels) {
@@ -110,37 +118,44 @@ impl<'a> Scaler<'a> {
             self.result.extend_from_slice(row);
             return Ok(());
         }
-        self.window.extend_from_slice(row);
-        let window_end = self.window_start + self.window.len() / self.row_bytes();
-        // The last row completes every band that is left.
-        while !self.next_band().is_empty() && self.source_of(self.next_band()).end <= window_end {
-            self.scale_band()?;
-        }
+        let mut window = std::mem::take(&mut self.window);
+        window.reserve_exact(self.window_bytes() - window.len());
+        window.extend_from_slice(row);
+        self.scale_bands(&window)?;
+        let next_start = self.source_of(self.next_band()).start;
+        window.drain(..(next_start - self.window_start) * self.row_bytes());
+        (self.window, self.window_start) = (window, next_start);
         Ok(())
     }
 
-    fn scale_band(&mut self) -> Result<(), Error> {
-        self.host.check_stop()?;
+    /// Makes every band whose rows are all in `window`.
+    fn scale_bands(&mut self, window: &[u8]) -> Result<(), Error> {
         let layout = [PixelType::U8, PixelType::U8x2, PixelType::U8x3, PixelType::U8x4];
         let layout = layout[self.channels - 1];
-        let (band, window_rows) = (self.next_band(), self.window.len() / self.row_bytes());
-        let top = band.start as f64 * self.scale() - self.window_start as f64;
-        // A rounding error must not take the band past the end of the window.
-        let height = (band.len() as f64 * self.scale()).min(window_rows as f64 - top - 1e-9);
-        let options = ResizeOptions::new().crop(0.0, top, f64::from(self.crop.width), height);
+        loop {
+            let band = self.next_band();
+            let rows = self.source_of(band.clone());
+            let start = (rows.start - self.window_start) * self.row_bytes();
+            let Some(source) = window.get(start..start + rows.len() * self.row_bytes()) else {
+                return Ok(());
+            };
+            if band.is_empty() {
+                return Ok(());
+            }
+            self.host.check_stop()?;
+            let top = band.start as f64 * self.scale() - rows.start as f64;
+            // A rounding error must not take the band past its rows.
+            let height = (band.len() as f64 * self.scale()).min(rows.len() as f64 - top - 1e-9);
+            let options = ResizeOptions::new().crop(0.0, top, f64::from(self.crop.width), height);
 
-        let start = self.result.len();
-        self.result.resize(band.end * self.target.width as usize * self.channels, 0);
-        let source = ImageRef::new(self.crop.width, window_rows as u32, &self.window, layout);
-        let scaled = &mut self.result[start..];
-        let scaled = Image::from_slice_u8(self.target.width, band.len() as u32, scaled, layout);
-        let (source, mut scaled) = (source.map_err(corrupt)?, scaled.map_err(corrupt)?);
-        self.resizer.resize(&source, &mut scaled, &options).map_err(corrupt)?;
-
-        let next_start = self.source_of(self.next_band()).start;
-        self.window.drain(..(next_start - self.window_start) * self.row_bytes());
-        self.window_start = next_start;
-        Ok(())
+            let done = self.result.len();
+            self.result.resize(band.end * self.target.width as usize * self.channels, 0);
+            let source = ImageRef::new(self.crop.width, rows.len() as u32, source, layout);
+            let scaled = &mut self.result[done..];
+            let scaled = Image::from_slice_u8(self.target.width, band.len() as u32, scaled, layout);
+            let (source, mut scaled) = (source.map_err(corrupt)?, scaled.map_err(corrupt)?);
+            self.resizer.resize(&source, &mut scaled, &options).map_err(corrupt)?;
+        }
     }
 
     fn next_band(&self) -> Range<usize> {
@@ -202,7 +217,9 @@ mod tests {
             let target = Size { width: 1, height: height.min(crop.height) };
             let scale = |band_rows| {
                 let mut scaler = Scaler { band_rows, ..Scaler::new(1, 1, crop, target, &Unlimited) };
-                scaler.push(&rows).unwrap();
+                for row in rows.chunks(band_rows) {
+                    scaler.push(row).unwrap();
+                }
                 scaler.finish().unwrap().0.into_bytes()
             };
             for (banded, whole) in scale(band_rows).into_iter().zip(scale(rows.len())) {
