@@ -45,6 +45,7 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
         );
 
         let mut text = read(&[pdf, "--pages", "1-15", "--format", "text"]);
+        text.args(["--max-chars", "9999999", "--max-tokens", "9999999"]);
         let mut poppler = command("pdftotext", dir, &["-l", "15", pdf, "-"]);
         at_least(
             "% of pdftotext's words",
@@ -73,6 +74,7 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
 fn recall(ours: &[u8], theirs: &[u8]) -> f64 {
     let [ours, theirs] = [ours, theirs].map(String::from_utf8_lossy);
     let mut unused = HashMap::<_, i64>::new();
+    let ours = ours.replace('→', " ");
     ours.split_whitespace().for_each(|word| *unused.entry(word).or_default() += 1);
     let found = theirs.split_whitespace().filter(|word| {
         let left = unused.entry(word).or_default();

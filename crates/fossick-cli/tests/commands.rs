@@ -152,3 +152,15 @@ fn grep_does_not_print_matches_from_its_own_output() {
     );
     assert_eq!(output.metadata().unwrap().len(), 200_000 * "big:damson\n".len() as u64);
 }
+
+#[test]
+fn the_budget_flags_reach_the_tools() {
+    let shell = Shell::new();
+    shell.write("long", &"kiwi\n".repeat(900));
+    for command in [&["call", "read_file", r#"{"path": "long"}"#][..], &["read", "long"]] {
+        let (_, text, _) = shell.run(&[command, &["--max-chars", "600"]].concat());
+        assert!(text.chars().count() <= 600 && text.contains("use offset="), "{text}");
+    }
+    assert!(shell.run(&["tools", "--no-vision"]).1.contains("Images cannot be shown"));
+    assert!(shell.run(&["read", "a.rs", "--region", "0,0,9,9"]).1.contains("region had no effect"));
+}

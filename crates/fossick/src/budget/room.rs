@@ -84,16 +84,23 @@ impl Room {
 
     /// Takes room for `text`, if all of it fits.
     pub(crate) fn take(&mut self, text: &str) -> bool {
-        if text.len() > self.max_text_bytes() {
-            return false;
-        }
-        let (token_parts, chars) = (estimate_parts(text), text.chars().count());
-        let json_bytes = json_length(text);
+        text.len() <= self.max_text_bytes() && self.take_as(text, estimate_parts(text))
+    }
+
+    /// [`take`](Self::take), for when little else needs the room. No token is less than a byte, so
+    /// a short text needs no estimate.
+    pub(crate) fn take_roughly(&mut self, text: &str) -> bool {
+        let token_parts = text.len().saturating_mul(PARTS_PER_TOKEN);
+        (token_parts <= self.token_parts && self.take_as(text, token_parts)) || self.take(text)
+    }
+
+    fn take_as(&mut self, text: &str, token_parts: usize) -> bool {
+        let (chars, json_bytes) = (text.chars().count(), json_length(text));
         if token_parts > self.token_parts || chars > self.chars || json_bytes > self.json_bytes {
             return false;
         }
         self.split_off(token_parts, chars, json_bytes);
-        self.text_bytes -= text.len();
+        self.text_bytes = self.text_bytes.saturating_sub(text.len());
         true
     }
 
@@ -175,10 +182,19 @@ impl Room {
 
 /// The length of `text` inside a JSON string.
 fn json_length(text: &str) -> usize {
-    let length = |byte| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 2,
-        ..b' ' => 6,
-        _ => 1,
+    // A table is several times faster here than a `match`.
+    static LENGTHS: [u8; 256] = {
+        let mut lengths = [1; 256];
+        let mut byte = 0;
+        while byte < 128 {
+            lengths[byte as usize] = match byte {
+                b'"' | b'\\' | b'\n' | b'\r' | b'\t' => 2,
+                ..b' ' => 6,
+                _ => 1,
+            };
+            byte += 1;
+        }
+        lengths
     };
-    text.bytes().map(length).sum()
+    text.bytes().map(|byte| usize::from(LENGTHS[usize::from(byte)])).sum()
 }

@@ -4,6 +4,7 @@
 //! lowest at which no sample of code, prose in a hundred languages, data or random text came out
 //! below its count in cl100k, o200k or Claude's published tokenizer. `just tokens` checks them.
 
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 /// Costs are in fractions of a token, so that those of many short texts add up.
@@ -16,7 +17,7 @@ const HALF: u8 = 17;
 /// Tokenizers take at most three digits at a time. This is the cost of the first.
 const DIGIT_GROUP: u8 = 41;
 /// A longer run of letters is rarely one word.
-const WORD_LETTERS: u32 = 12;
+const WORD_LETTERS: usize = 12;
 
 /// For each of `a` to `z`, the letters that often follow it inside a token. Any other pair is a
 /// sign of an id, of base64 or of another language.
@@ -49,7 +50,7 @@ const SINGLE_TOKENS: &str = "\
     드들라래러력로료를름리만면문미번보복부분사산상색서성세소수스습시식아야어에여열오와요용우원위\
     으은을음의이인일입자작장재전정제주지째치크터트하한할해호화환";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Class {
     Letter,
     Digit,
@@ -59,57 +60,63 @@ enum Class {
     NonAscii,
 }
 
-/// Stands for any character outside ASCII in the tables.
-const NON_ASCII: usize = 128;
-
-struct Tables {
-    classes: [Class; NON_ASCII + 1],
-    /// The cost of an ASCII character, by the character before it and then by itself.
-    pairs: [[u8; NON_ASCII]; NON_ASCII + 1],
-}
-
-static TABLES: Tables = {
-    let mut tables = Tables {
-        classes: [Class::NonAscii; NON_ASCII + 1],
-        pairs: [[0; NON_ASCII]; NON_ASCII + 1],
-    };
-    let mut previous = 0;
-    while previous <= NON_ASCII {
-        tables.classes[previous] = class(previous as u8);
-        let mut byte = 0;
-        while byte < NON_ASCII {
-            tables.pairs[previous][byte] = pair_cost(previous as u8, byte as u8);
-            byte += 1;
-        }
-        previous += 1;
+/// The cost of an ASCII character, by the byte before it and then by itself.
+static PAIR_COSTS: [[u8; 128]; 256] = {
+    let mut costs = [[0; 128]; 256];
+    let mut index = 0;
+    while index < 256 * 128 {
+        let (previous, byte) = (index / 128, index % 128);
+        costs[previous][byte] = pair_cost(previous as u8, byte as u8);
+        index += 1;
     }
-    tables
+    costs
 };
 
 /// The estimate for `text`, in parts of a token.
 pub(super) fn estimate_parts(text: &str) -> usize {
-    let (mut total, mut previous, mut before_previous) = (0, '\n', '\n');
-    // How many characters of the same class come just before this one.
-    let mut run = 0_u32;
-    for c in text.chars() {
-        let (row, column) = ((previous as usize).min(NON_ASCII), (c as usize).min(NON_ASCII));
-        let class = TABLES.classes[column];
-        run = if class == TABLES.classes[row] { run.wrapping_add(1) } else { 0 };
-        let mut cost =
-            if c.is_ascii() { TABLES.pairs[row][column] } else { non_ascii_cost(previous, c) };
-        // `&` where `&&` would branch at every word, and be mispredicted.
-        let is_letter = class == Class::Letter;
-        if (class == Class::Digit) & run.is_multiple_of(3) & (run > 0) {
-            cost = DIGIT_GROUP;
-        } else if is_letter & (c == previous) & (c == before_previous) {
+    let (mut total, mut rest, mut previous) = (0, text, '\n');
+    while let Some(c) = rest.chars().next() {
+        let length;
+        if c.is_ascii() {
+            let cost;
+            (cost, length) = ascii_cost(previous, rest.as_bytes());
+            total += cost;
+            previous = rest.as_bytes()[length - 1].into();
+        } else {
+            length = c.len_utf8();
+            total += usize::from(non_ascii_cost(previous, c));
+            previous = c;
+        }
+        rest = &rest[length..];
+    }
+    total
+}
+
+/// The cost of the ASCII at the start of `bytes`, and its length.
+fn ascii_cost(previous: char, bytes: &[u8]) -> (usize, usize) {
+    let mut previous = u8::try_from(previous).unwrap_or(u8::MAX);
+    let (mut total, mut before_previous) = (0, 0);
+    // How many letters, and how many digits of a group, end with this byte.
+    let (mut letters, mut digits) = (0, 0);
+    for (index, &byte) in bytes.iter().enumerate() {
+        if !byte.is_ascii() {
+            return (total, index);
+        }
+        // A branch here would be mispredicted at every word.
+        letters = select_unpredictable(byte.is_ascii_alphabetic(), letters + 1, 0);
+        digits = select_unpredictable(byte.is_ascii_digit(), digits + 1, 0);
+        let mut cost = PAIR_COSTS[usize::from(previous)][usize::from(byte)];
+        if digits > 3 {
+            (cost, digits) = (DIGIT_GROUP, 1);
+        } else if byte == before_previous && byte == previous && letters > 0 {
             cost = HALF;
-        } else if is_letter & (run >= WORD_LETTERS) {
+        } else if letters > WORD_LETTERS {
             cost = cost.max(HALF);
         }
         total += usize::from(cost);
-        (before_previous, previous) = (previous, c);
+        (before_previous, previous) = (previous, byte);
     }
-    total
+    (total, bytes.len())
 }
 
 const fn class(byte: u8) -> Class {

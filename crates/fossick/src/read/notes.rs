@@ -220,3 +220,17 @@ pub(super) fn unfinished(kind: Option<Kind>, end: End, request: &ReadFile) -> Er
     };
     Error::new(ErrorKind::Timeout, format!("the read did not finish in time{advice}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_on_a_timeout_fits_the_kind_of_file() {
+        let message = |kind| unfinished(kind, End::Timeout, &ReadFile::new("a")).to_string();
+        assert!(message(Some(Kind::Pdf)).contains("fewer pages"));
+        for kind in [Some(Kind::Image), Some(Kind::Text), Some(Kind::Docx), None] {
+            assert!(!message(kind).contains("pages"));
+        }
+    }
+}

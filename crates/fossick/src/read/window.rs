@@ -193,10 +193,18 @@ impl<'a> Window<'a> {
         }
     }
 
+    /// Whole pages are bounded by the budget alone, unless the request gives a limit.
+    fn is_at_limit(&self) -> bool {
+        let request = self.pass.request;
+        if self.is_rendered() || (self.ends_by_section() && !request.names_lines()) {
+            return false;
+        }
+        self.lines_shown >= request.limit.min(MAX_LINES) && !self.is_first_line()
+    }
+
     /// Takes one line, or a part of one.
     fn show(&mut self, piece: &str) -> Result<(), Error> {
-        let is_at_limit = self.lines_shown >= self.pass.request.limit.min(MAX_LINES);
-        if !self.mid_line && is_at_limit && !self.is_first_line() && !self.is_rendered() {
+        if !self.mid_line && self.is_at_limit() {
             self.close_before(self.line);
             return Ok(());
         }

@@ -16,7 +16,7 @@ impl Tools {
     pub fn fit(&self, mut result: ToolResult) -> ToolResult {
         let budget = self.budget();
         let mut room = Room::new(budget);
-        if result.images.is_empty() && room.take(&result.text) {
+        if result.images.is_empty() && room.take_roughly(&result.text) {
             return result;
         }
         let mut room_for_notes = room.split_off_notes();
@@ -54,7 +54,7 @@ impl Tools {
     pub(super) fn with_notes(&self, mut body: String, notes: &[String]) -> String {
         let mut room = Room::new(self.search_budget());
         let room_for_notes = room.split_off_notes();
-        if !room.take(&body) {
+        if !room.take_roughly(&body) {
             room.take(CUT_MARK);
             body = format!("{}{CUT_MARK}", room.take_start(&body));
         }

@@ -104,7 +104,11 @@ fn rendering_takes_ten_pages_unasked_and_twenty_in_all() {
     assert_says(&book.read(json!({})), "has 25 pages");
     assert_says(&book.read(json!({"pages": "2-"})), "such as 2-21");
     assert_says(&book.read(json!({"pages": "26"})), "no page 26");
-    assert_eq!(data(&book.read(json!({"format": "text"})))["total_lines"], 75);
+}
+
+#[test]
+fn text_needs_no_pages_and_ends_only_at_the_budget() {
+    assert!(book(340).read(json!({"format": "text"})).text.ends_with("\n1020→foot 340"));
 }
 
 #[test]
@@ -148,4 +152,18 @@ fn a_model_with_no_vision_gets_text() {
         let result = book.read(arguments);
         assert!(result.images.is_empty() && result.text.ends_with("36→foot 12"));
     }
+}
+
+#[test]
+fn the_extracted_text_has_the_lines_that_a_read_shows() {
+    use fossick_read::{Request, Unlimited, extract};
+
+    let book = book(12);
+    let file = std::fs::File::open(book.tools.engine().root().join(book.name)).unwrap();
+    let document =
+        extract(&file, book.name.as_ref(), &Request::default(), &Unlimited).unwrap().unwrap();
+    let numbered: Vec<_> =
+        document.text.lines().zip(1..).map(|(line, number)| format!("{number}→{line}")).collect();
+    assert_eq!(book.read(json!({"format": "text"})).text, numbered.join("\n"));
+    assert_eq!([33, 34].map(|line| document.section_of(line).unwrap().number), [11, 12]);
 }
