@@ -45,6 +45,8 @@ mod request;
 mod section;
 mod sink;
 mod sniff;
+#[cfg(feature = "pdf")]
+mod symbol_fonts;
 mod text;
 mod writer;
 

@@ -7,13 +7,15 @@ use hayro::hayro_syntax::content::ops::TypedInstruction as Op;
 use hayro::hayro_syntax::object::Stream;
 use memchr::memmem;
 
+use super::budget::Budget;
 use super::dry_run::MAX_MARKS;
-use crate::{Error, ErrorKind, Host};
+use super::too_large;
+use crate::Error;
 
 /// A drawing this short cannot pile up very much.
 const SHORT_BYTES: usize = 128 << 10;
 /// Each is a copy of the graphics state. Some producers never restore the ones they save.
-const MAX_SAVED_STATES: usize = 65_536;
+pub(super) const MAX_SAVED_STATES: usize = 65_536;
 /// The interpreter builds a path whole, at 56 bytes a segment, before a device can refuse it.
 const MAX_PATH_SEGMENTS: usize = 2_000_000;
 
@@ -23,7 +25,7 @@ pub(super) type Calls = HashMap<Vec<u8>, usize>;
 /// Refuses what would pile up inside the interpreter, and hands each inline image to `on_image`.
 pub(super) fn scan(
     drawing: &[u8],
-    host: &dyn Host,
+    budget: &Budget<'_>,
     mut on_image: impl FnMut(&Stream<'_>) -> Result<(), Error>,
 ) -> Result<Calls, Error> {
     let mut calls = Calls::new();
@@ -36,7 +38,10 @@ pub(super) fn scan(
     while let Some(instruction) = instructions.next() {
         match instruction {
             Op::XObject(name) => *calls.entry(name.0.to_vec()).or_default() += 1,
-            Op::InlineImage(image) => host.check_stop().and_then(|()| on_image(image.0))?,
+            Op::InlineImage(image) => {
+                budget.check_stop()?;
+                on_image(image.0)?;
+            }
             Op::SaveState(_) => states += 1,
             Op::RestoreState(_) => states = states.saturating_sub(1),
             Op::RectPath(_) => segments += 5,
@@ -59,8 +64,8 @@ pub(super) fn scan(
             _ => {}
         }
         if calls.len() > MAX_MARKS || states > MAX_SAVED_STATES || segments > MAX_PATH_SEGMENTS {
-            return Err(ErrorKind::TooLarge.because(format_args!(
-                "a page of the PDF has over {MAX_MARKS} images, {MAX_SAVED_STATES} saved states, \
+            return Err(too_large(format_args!(
+                "has over {MAX_MARKS} images, {MAX_SAVED_STATES} saved states, \
                  or {MAX_PATH_SEGMENTS} segments in one path"
             )));
         }

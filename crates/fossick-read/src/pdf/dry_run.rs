@@ -9,7 +9,9 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, Rect};
 
-use crate::{Error, ErrorKind, Host};
+use super::budget::Budget;
+use super::too_large;
+use crate::Error;
 
 /// Paths, glyphs and images on one page. A detailed map has a few hundred thousand; forms that
 /// call each other can have 2^50.
@@ -18,10 +20,9 @@ pub(super) const MAX_MARKS: usize = 1_000_000;
 /// One page, and what interprets it.
 pub(super) struct Run<'r, 'a> {
     pub(super) page: &'a Page<'a>,
-    pub(super) number: usize,
     pub(super) cache: &'r InterpreterCache<'a>,
     pub(super) settings: &'r InterpreterSettings,
-    pub(super) host: &'r dyn Host,
+    pub(super) budget: &'r Budget<'r>,
     pub(super) failure: OnceCell<Error>,
 }
 
@@ -50,12 +51,12 @@ impl<'a> Run<'_, 'a> {
         if marks > MAX_MARKS {
             self.refuse(format_args!("draws over {MAX_MARKS} marks"));
         }
-        self.host.check_stop().unwrap_or_else(|stopped| self.leave(stopped));
+        self.budget.check_stop().unwrap_or_else(|stopped| self.leave(stopped));
     }
 
     /// For a device: ends the run because the page is past a limit.
     pub(super) fn refuse(&self, cause: std::fmt::Arguments<'_>) {
-        self.leave(too_large(self.number, cause));
+        self.leave(too_large(cause));
     }
 
     /// Only a host built with `panic = "abort"` draws on after a failure.
@@ -70,8 +71,4 @@ impl<'a> Run<'_, 'a> {
             resume_unwind(Box::new(()));
         }
     }
-}
-
-pub(super) fn too_large(number: usize, cause: std::fmt::Arguments<'_>) -> Error {
-    ErrorKind::TooLarge.because(format_args!("page {number} of the PDF {cause}"))
 }

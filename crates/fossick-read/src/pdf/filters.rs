@@ -1,14 +1,19 @@
-//! Undoing a stream's compression under a cap, to learn what hayro would allocate for it.
+//! Undoing a stream's compression under a cap, to read it or to learn what hayro would
+//! allocate for it.
 
 use std::borrow::Cow;
 
 use hayro::hayro_syntax::Filter;
 use hayro::hayro_syntax::byte_reader::Reader;
 use hayro::hayro_syntax::object::{Array, Dict, Object, Stream};
+use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::reader::{ReaderContext, ReaderExt};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
-use crate::{Error, ErrorKind, Host};
+use super::budget::{Budget, Held};
+use super::corrupt;
+use super::page_cost::{MAX_KEPT_BYTES, MAX_STREAM_BYTES, too_much_kept};
+use crate::{Error, ErrorKind};
 
 /// Real streams have one or two.
 const MAX_FILTERS: usize = 4;
@@ -16,11 +21,86 @@ const MAX_FILTERS: usize = 4;
 const STEP_BYTES: usize = 32 << 10;
 
 pub(super) struct Unpacked<'a> {
+    /// Empty if only its length was wanted.
     pub(super) data: Cow<'a, [u8]>,
+    pub(super) length: usize,
+    /// What hayro takes to decode this far. It inflates into a buffer that doubles.
+    pub(super) buffer_bytes: usize,
     /// The image codec that `data` is still in.
     pub(super) codec: Option<Filter>,
     /// The compressed data broke off at an error.
     pub(super) is_damaged: bool,
+    held: Held<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Want {
+    Data,
+    /// The data is kept only if it is in an image codec.
+    Length,
+}
+
+pub(super) fn measure<'a>(
+    stream: &Stream<'a>,
+    max_bytes: usize,
+    budget: &'a Budget<'a>,
+) -> Result<Unpacked<'a>, Error> {
+    unpack(stream, stream.raw_data(), Want::Length, max_bytes, budget)
+}
+
+/// The data of a stream that is no image, as far as it is sound.
+pub(super) fn decode<'a>(
+    stream: &Stream<'a>,
+    budget: &'a Budget<'a>,
+) -> Result<Unpacked<'a>, Error> {
+    let mut unpacked = unpack(stream, stream.raw_data(), Want::Data, MAX_STREAM_BYTES, budget)?;
+    let last = stream.filters().len().saturating_sub(1);
+    if unpacked.codec.is_some() || has_predictor(stream, last) {
+        unpacked.held.add(unpacked.buffer_bytes)?;
+        unpacked.data = stream.decoded_data().unwrap_or_default();
+    }
+    Ok(unpacked)
+}
+
+/// The streams of a page's own drawing. It may list one many times.
+pub(super) fn content_streams<'a>(page: &Page<'a>) -> impl Iterator<Item = Stream<'a>> {
+    let only = page.raw().get::<Stream<'a>>("Contents");
+    let list = page.raw().get::<Array<'a>>("Contents").unwrap_or_default();
+    let xref = page.xref();
+    only.into_iter().chain(list.raw_iter().filter_map(|it| xref.get(it.as_obj_ref()?.into())))
+}
+
+/// A page's own drawing. hayro's `page_stream` would keep it until the file is closed.
+pub(super) fn page_content<'a>(
+    page: &Page<'a>,
+    budget: &'a Budget<'a>,
+) -> Result<(Vec<u8>, Held<'a>), Error> {
+    let (mut content, mut held) = (Vec::new(), budget.hold_nothing());
+    for stream in content_streams(page) {
+        let unpacked = decode(&stream, budget)?;
+        unpacked.check_is_sound()?;
+        if content.len() + unpacked.length > MAX_KEPT_BYTES {
+            return Err(too_much_kept());
+        }
+        held.add(unpacked.length + 1)?;
+        if content.is_empty() {
+            content = unpacked.data.into_owned();
+        } else {
+            content.push(b' ');
+            content.extend_from_slice(&unpacked.data);
+        }
+    }
+    Ok((content, held))
+}
+
+impl Unpacked<'_> {
+    /// For a page's own drawing, of which a part would pass for the whole.
+    pub(super) fn check_is_sound(&self) -> Result<(), Error> {
+        if self.is_damaged || self.codec.is_some() {
+            return Err(corrupt("the page's drawing cannot be decompressed"));
+        }
+        Ok(())
+    }
 }
 
 /// Runs `data` through the filters of `stream`, as far as an image codec. The last filter's
@@ -28,11 +108,21 @@ pub(super) struct Unpacked<'a> {
 pub(super) fn unpack<'a>(
     stream: &Stream<'_>,
     data: Cow<'a, [u8]>,
+    want: Want,
     max_bytes: usize,
-    host: &dyn Host,
+    budget: &'a Budget<'a>,
 ) -> Result<Unpacked<'a>, Error> {
     let filters = stream.filters();
-    let mut unpacked = Unpacked { data, codec: None, is_damaged: false };
+    // An encrypted stream is copied.
+    let copied = if matches!(data, Cow::Owned(_)) { data.len() } else { 0 };
+    let mut unpacked = Unpacked {
+        length: data.len(),
+        buffer_bytes: if filters.is_empty() { data.len() } else { copied },
+        data,
+        codec: None,
+        is_damaged: false,
+        held: budget.hold(copied)?,
+    };
     for (index, &filter) in filters.iter().enumerate() {
         let is_last = index + 1 == filters.len();
         let hides_the_rest = unpacked.codec.is_some() || (!is_last && has_predictor(stream, index));
@@ -41,7 +131,9 @@ pub(super) fn unpack<'a>(
                 "a stream of the PDF has a chain of filters whose size cannot be bounded",
             ));
         }
-        let mut out = Output { bytes: Vec::new(), max_bytes, host };
+        let keeps = want == Want::Data || !is_last;
+        let held = budget.hold_nothing();
+        let mut out = Output { bytes: Vec::new(), length: 0, keeps, max_bytes, budget, held };
         let data = &*unpacked.data;
         let is_sound = match filter {
             Filter::FlateDecode => inflate(data, &mut out)?,
@@ -59,7 +151,8 @@ pub(super) fn unpack<'a>(
             }
         };
         unpacked.is_damaged |= !is_sound;
-        unpacked.data = out.bytes.into();
+        unpacked.buffer_bytes += doubled(out.length, unpacked.length);
+        (unpacked.data, unpacked.length, unpacked.held) = (out.bytes.into(), out.length, out.held);
     }
     Ok(unpacked)
 }
@@ -78,26 +171,42 @@ pub(super) fn has_predictor(stream: &Stream<'_>, index: usize) -> bool {
     parameters(stream, index).get::<u32>("Predictor").is_some_and(|predictor| predictor != 1)
 }
 
+/// The size of hayro's buffer for `length` bytes. It starts at the size of its input.
+fn doubled(length: usize, input_length: usize) -> usize {
+    let first = input_length.clamp(512, STEP_BYTES);
+    first * (length / first + 1).next_power_of_two()
+}
+
 struct Output<'a> {
     bytes: Vec<u8>,
+    length: usize,
+    /// Otherwise the bytes are only counted.
+    keeps: bool,
     max_bytes: usize,
-    host: &'a dyn Host,
+    budget: &'a Budget<'a>,
+    held: Held<'a>,
 }
 
 impl Output<'_> {
-    fn reserve(&self, length: usize) -> Result<(), Error> {
-        if self.bytes.len() + length > self.max_bytes {
+    fn check_room(&self, more: usize) -> Result<(), Error> {
+        if self.length + more > self.max_bytes {
             return Err(ErrorKind::TooLarge.because(format_args!(
                 "a stream of the PDF inflates past the limit of {} MiB",
                 self.max_bytes >> 20
             )));
         }
-        self.host.check_stop()
+        self.budget.check_stop()
     }
 
     fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.reserve(bytes.len())?;
-        self.bytes.extend_from_slice(bytes);
+        self.check_room(bytes.len())?;
+        self.length += bytes.len();
+        if self.keeps {
+            if self.length > self.held.bytes() {
+                self.held.add(bytes.len() + self.length / 4)?;
+            }
+            self.bytes.extend_from_slice(bytes);
+        }
         Ok(())
     }
 }
@@ -143,7 +252,7 @@ fn expand_lzw(mut data: &[u8], early_change: bool, out: &mut Output<'_>) -> Resu
             Ok(weezl::LzwStatus::Ok) => {}
             Ok(_) => return Ok(true),
             // hayro's decoder is another, and might read on.
-            Err(error) => return Err(super::corrupt(error)),
+            Err(error) => return Err(corrupt(error)),
         }
     }
 }
@@ -168,7 +277,9 @@ fn expand_runs(mut data: &[u8], out: &mut Output<'_>) -> Result<bool, Error> {
 /// These two grow little, so hayro itself decodes them, from a stream made for the purpose.
 fn decode_ascii(filter: &str, data: &[u8], out: &mut Output<'_>) -> Result<bool, Error> {
     // In ASCII85, `z` stands for four zeros.
-    out.reserve(4 * memchr::memchr_iter(b'z', data).count())?;
+    let zeros = 4 * memchr::memchr_iter(b'z', data).count();
+    out.check_room(zeros)?;
+    let _held = out.budget.hold(2 * data.len() + zeros)?;
     let header = format!("<</Filter/{filter}/Length {}>>stream\n", data.len());
     let object = [header.as_bytes(), data, b"\nendstream"].concat();
     let stream = Reader::new(&object).read_indirect::<Stream<'_>>(&ReaderContext::dummy());

@@ -3,19 +3,20 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use fontdb::{Database, FaceInfo, Source, Style};
 use hayro::hayro_interpret::font::{FallbackFontQuery, FontData, FontQuery};
 use hayro::hayro_interpret::hayro_cmap::CidFamily;
 use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning};
 
-use crate::{PdfFormat, Remark};
+use super::lock;
+use crate::Remark;
 
 /// Enough to name the trouble.
 const MAX_REPORTED_FONTS: usize = 20;
 /// The longest name that PDF allows.
-const MAX_NAME_BYTES: usize = 127;
+pub(super) const MAX_NAME_BYTES: usize = 127;
 
 // What Linux, macOS and Windows ship for each script, apart from the Noto families.
 const JAPANESE: &[&str] =
@@ -36,7 +37,7 @@ pub(super) struct Fonts {
 }
 
 impl Fonts {
-    pub(super) fn settings(self: &Arc<Self>, format: PdfFormat) -> InterpreterSettings {
+    pub(super) fn settings(self: &Arc<Self>) -> InterpreterSettings {
         let mut settings = InterpreterSettings::default();
         let fonts = Arc::clone(self);
         settings.warning_sink = Arc::new(move |warning| {
@@ -44,14 +45,11 @@ impl Fonts {
                 fonts.met_undecodable.store(true, Ordering::Relaxed);
             }
         });
-        // Text needs no outlines, so hayro's built-in stand-ins serve for every font.
-        if format == PdfFormat::Image {
-            let (fonts, built_in) = (Arc::clone(self), settings.font_resolver);
-            settings.font_resolver = Arc::new(move |query| match query {
-                FontQuery::Fallback(wanted) => fonts.find(wanted).or_else(|| built_in(query)),
-                FontQuery::Standard(_) => built_in(query),
-            });
-        }
+        let (fonts, built_in) = (Arc::clone(self), settings.font_resolver);
+        settings.font_resolver = Arc::new(move |query| match query {
+            FontQuery::Fallback(wanted) => fonts.find(wanted).or_else(|| built_in(query)),
+            FontQuery::Standard(_) => built_in(query),
+        });
         settings
     }
 
@@ -64,6 +62,11 @@ impl Fonts {
             remarks.push(Remark::UndecodableContent);
         }
         remarks
+    }
+
+    /// The size of the system's fonts that have been read.
+    pub(super) fn loaded_bytes(&self) -> usize {
+        lock(&self.loaded).values().map(|font| (**font).as_ref().len()).sum()
     }
 
     fn find(&self, wanted: &FallbackFontQuery) -> Option<(FontData, u32)> {
@@ -137,9 +140,4 @@ fn closest<'d>(
 
 fn path(face: &FaceInfo) -> Option<&PathBuf> {
     if let Source::File(path) = &face.source { Some(path) } else { None }
-}
-
-/// A panic on another page leaves what is guarded whole.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

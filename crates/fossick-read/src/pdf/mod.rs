@@ -1,141 +1,159 @@
 //! PDF pages, rendered or as text.
 //!
 //! hayro caps neither what a stream inflates to nor how much a page draws. So `structure` checks
-//! what it decodes while loading, `page_cost` what it decodes for a page, and `paint_cost` what
-//! painting it keeps, each before hayro allocates for it.
+//! what it decodes while loading, `page_cost` what it decodes to render a page, and `paint_cost`
+//! what painting keeps, each before hayro allocates for it. `text` runs a page's drawing itself.
 
-mod columns;
+mod budget;
 mod decrypt;
 mod drawing;
 mod dry_run;
 mod filters;
 mod fonts;
-mod glyphs;
 mod image_size;
-mod lines;
+mod left_out;
+mod overlay;
 mod page_cost;
 mod paint_cost;
 mod parallel;
+mod render;
 mod resources;
+mod strings;
 mod structure;
+mod text;
 
-use std::cell::OnceCell;
+use std::fmt::{Arguments, Display};
 use std::fs::File;
-use std::sync::{Arc, Mutex};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hayro::hayro_interpret::InterpreterCache;
+use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
-use hayro::vello_cpu::color::palette::css::WHITE;
-use hayro::{PixmapSettings, RenderCache, RenderSettings};
-use jpeg_encoder::ColorType;
 
 use crate::job::Job;
-use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
-use crate::{Error, ErrorKind, Halt, Image, Kind, PdfFormat, Section, SectionKind, Size};
-use dry_run::Run;
-use fonts::Fonts;
+use crate::writer::Writer;
+use crate::{Error, ErrorKind, Halt, Image, Kind, PdfFormat, Remark, Section, SectionKind};
+use budget::Budget;
+use text::TextReader;
 
 /// The file is in memory beside what its pages need.
 const MAX_FILE_BYTES: u64 = 200 << 20;
-/// Pages that take more than this to paint are painted one at a time.
-const HEAVY_PAGE_BYTES: usize = 8 << 20;
+/// hayro parses the dictionaries of every page as it loads the file.
+const LOADED_PAGE_BYTES: usize = 4 << 10;
 
 pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
     job.out.start(Kind::Pdf)?;
-    let max_image_bytes = job.request.max_image_bytes;
-    let (host, format) = (job.host, job.request.format);
     let bytes = job.load(file, MAX_FILE_BYTES)?;
-    structure::check(&bytes, host)?;
-    let pdf = Pdf::new(bytes).map_err(explain)?;
-    let pages = pdf.pages();
-    let total = pages.len();
-    if total == 0 {
-        return Err(corrupt("it has no pages").into());
-    }
-    let numbers = job.out.select(SectionKind::Page, total)?;
-    let affordable_threads = page_cost::check(pages, &numbers, format, host)?;
-
-    let fonts = Arc::new(Fonts::default());
-    let settings = fonts.settings(format);
-    let heavy_turn = Mutex::new(());
-    let new_worker = || {
-        let (cache, render_cache) = (InterpreterCache::new(), RenderCache::new());
-        let (numbers, settings, heavy_turn) = (&numbers, &settings, &heavy_turn);
-        move |index: usize| {
-            host.check_stop()?;
-            let (number, failure) = (numbers[index], OnceCell::new());
-            let run =
-                Run { page: &pages[number - 1], number, cache: &cache, settings, host, failure };
-            Ok(match format {
-                PdfFormat::Text => {
-                    (number, columns::in_reading_order(glyphs::collect(&run)?), None)
-                }
-                PdfFormat::Image => (
-                    number,
-                    String::new(),
-                    Some(render(&run, &render_cache, heavy_turn, max_image_bytes)?),
-                ),
-            })
-        }
-    };
-
-    let threads = job.request.threads.min(affordable_threads);
-    parallel::in_order(numbers.len(), threads, new_worker, |(number, text, image)| {
-        for remark in fonts.remarks() {
-            job.out.remark(remark);
-        }
-        job.out.section(&Section::new(SectionKind::Page, number, total))?;
-        job.out.lines(&text)?;
-        if let Some(image) = image {
-            job.out.image(image)?;
-        }
-        job.out.end_section()
-    })
+    read_bytes(bytes, job)
 }
 
-fn render<'a>(
-    run: &Run<'_, 'a>,
-    cache: &RenderCache<'a>,
-    heavy_turn: &Mutex<()>,
-    max_bytes: usize,
-) -> Result<Image, Error> {
-    let (width, height) = run.page.render_dimensions();
-    if !(width.is_normal() && height.is_normal()) {
-        return Err(corrupt("a page has no size"));
+/// Reads a PDF that is in memory, once its kind has been announced.
+pub(crate) fn read_bytes(bytes: Vec<u8>, job: &mut Job<'_>) -> Result<(), Halt> {
+    let budget = Budget::new(job.host);
+    let mut held = budget.hold(bytes.len())?;
+    held.add(structure::check(&bytes, &budget)?)?;
+    let pdf = Pdf::new(bytes).map_err(explain)?;
+    let pages = pdf.pages();
+    if pages.is_empty() {
+        return Err(corrupt("it has no pages").into());
     }
-    let points = (f64::from(width), f64::from(height));
-    let scale = scale_to_limits(points.0, points.1);
-    let target = scaled(points.0, points.1, scale);
-    let is_heavy = paint_cost::check(run, target, scale)? > HEAVY_PAGE_BYTES;
-    let _turn = is_heavy.then(|| fonts::lock(heavy_turn));
-    run.host.check_stop()?;
-    // hayro rounds down: aim just past the last pixel.
-    let canvas = PixmapSettings {
-        x_scale: (target.width as f32 + 0.01) / width,
-        y_scale: (target.height as f32 + 0.01) / height,
-        bg_color: WHITE,
-    };
-    let pixmap = hayro::render(run.page, cache, run.settings, &RenderSettings::default(), &canvas);
-    let size = Size { width: pixmap.width().into(), height: pixmap.height().into() };
-    // Most pages have no colour, and grey is encoded in half the time.
-    // As whole words and with no early exit, both passes use vector instructions.
-    let pixels =
-        || pixmap.data_as_u8_slice().as_chunks().0.iter().map(|it| u32::from_le_bytes(*it));
-    let data = if pixels().fold(0, |unlike, pixel| unlike | (pixel ^ pixel >> 8)) & 0xFFFF == 0 {
-        let grey: Vec<u8> = pixels().map(|pixel| pixel as u8).collect();
-        encode_jpeg(&grey, size, ColorType::Luma, max_bytes)?
-    } else {
-        encode_jpeg(pixmap.data_as_u8_slice(), size, ColorType::Rgba, max_bytes)?
-    };
-    let original_size = Size { width: width.round() as u32, height: height.round() as u32 };
-    Ok(Image {
-        media_type: "image/jpeg",
-        data,
-        size,
-        original_size,
-        first_frame_only: false,
-        region: None,
-    })
+    held.add(pages.len() * LOADED_PAGE_BYTES)?;
+    let numbers = job.out.select(SectionKind::Page, pages.len())?;
+    let catalog = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id()).unwrap_or_default();
+    for remark in left_out::of_document(&catalog) {
+        job.out.remark(remark);
+    }
+
+    let mut writer = PageWriter { out: &mut job.out, total: pages.len(), failed: Some(Vec::new()) };
+    match job.request.format {
+        PdfFormat::Text => {
+            let mut reader = TextReader::new(&catalog, &budget);
+            for number in numbers {
+                writer.write(number, catch_panic(|| reader.text(&pages[number - 1])))?;
+            }
+        }
+        PdfFormat::Image => {
+            let deliver = |number, page| writer.write(number, page);
+            render::pages(pages, &numbers, &catalog, job.request, &budget, deliver)?;
+        }
+    }
+    writer.finish()
+}
+
+/// What is given of one page.
+#[derive(Default)]
+struct PageContent {
+    text: String,
+    image: Option<Image>,
+    remarks: Vec<Remark>,
+}
+
+/// Writes pages, and a line in place of one that failed. The read fails only if they all do.
+struct PageWriter<'w, 'a> {
+    out: &'w mut Writer<'a>,
+    total: usize,
+    /// The pages so far, for as long as all have failed.
+    failed: Option<Vec<(usize, Error)>>,
+}
+
+impl PageWriter<'_, '_> {
+    fn write(&mut self, number: usize, page: Result<PageContent, Error>) -> Result<(), Halt> {
+        match (page, &mut self.failed) {
+            (Err(error), _) if error.kind() == ErrorKind::Stopped => Err(error.into()),
+            (Err(error), Some(failed)) => {
+                failed.push((number, error));
+                Ok(())
+            }
+            (Err(error), None) => self.write_failure(number, &error),
+            (Ok(page), failed) => {
+                for (number, error) in failed.take().unwrap_or_default() {
+                    self.write_failure(number, &error)?;
+                }
+                self.write_content(number, page)
+            }
+        }
+    }
+
+    fn write_failure(&mut self, number: usize, error: &Error) -> Result<(), Halt> {
+        let page = PageContent {
+            text: format!("[This page could not be read: {error}.]"),
+            image: None,
+            remarks: vec![Remark::LeftOut(format!("page {number}, which could not be read"))],
+        };
+        self.write_content(number, page)
+    }
+
+    fn write_content(&mut self, number: usize, page: PageContent) -> Result<(), Halt> {
+        for remark in page.remarks {
+            self.out.remark(remark);
+        }
+        self.out.section(&Section::new(SectionKind::Page, number, self.total))?;
+        self.out.lines(&page.text)?;
+        if let Some(image) = page.image {
+            self.out.image(image)?;
+        }
+        self.out.end_section()
+    }
+
+    fn finish(self) -> Result<(), Halt> {
+        match self.failed.unwrap_or_default().first() {
+            Some((number, error)) => {
+                Err(error.kind().because(format_args!("page {number}: {error}")).into())
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// A panic in hayro costs only the page that caused it.
+fn catch_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(corrupt("the PDF library failed on the page")))
+}
+
+/// A panic on another page leaves what is guarded whole.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn explain(error: LoadPdfError) -> Error {
@@ -150,6 +168,11 @@ fn explain(error: LoadPdfError) -> Error {
     }
 }
 
-fn corrupt(cause: impl std::fmt::Display) -> Error {
+fn corrupt(cause: impl Display) -> Error {
     Error::corrupt("PDF", cause)
+}
+
+/// The error of a page that is past a limit.
+fn too_large(cause: Arguments<'_>) -> Error {
+    ErrorKind::TooLarge.because(format_args!("the page {cause}"))
 }

@@ -15,10 +15,9 @@ use hayro::hayro_syntax::object::Stream;
 use hayro::kurbo::{Affine, BezPath, PathEl, Point, Rect};
 
 use super::dry_run::Run;
-use super::glyphs::EM;
 use crate::{Error, Size};
 
-/// Leaves room, within 512 MB, to decode the largest image beside it.
+/// Leaves room, within 512 MB, to decode a large photograph beside it.
 const MAX_BYTES: usize = 192 << 20;
 /// An image is decoded each time it is drawn, and painting cannot be stopped: about ten seconds.
 const MAX_DECODED_PIXELS: f64 = 2e9;
@@ -32,6 +31,8 @@ const SEGMENT_BYTES: f64 = 128.0;
 const GRADIENT_BYTES: f64 = 1024.0;
 /// An ordinary glyph has about this many edges as long as its em.
 const GLYPH_EDGES: f64 = 4.0;
+/// hayro scales every glyph to this many units to the em.
+const EM: f64 = 1000.0;
 /// RGBA.
 const PIXEL_BYTES: f64 = 4.0;
 

@@ -4,25 +4,26 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-use crate::{Error, Halt};
+use crate::Halt;
 
 /// The interpreter recurses through forms, patterns and masks.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Computes the items `0..count` and delivers them on this thread, in order, up to the first
-/// that fails or at which `deliver` halts. Each thread makes one worker, which keeps its caches
-/// from item to item.
-pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> Result<T, Error>>(
+/// Computes the items `0..count` and delivers them on this thread, in order, until `deliver`
+/// halts. Each thread makes one worker, which keeps its caches from item to item.
+pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> T>(
     count: usize,
     threads: usize,
     new_worker: impl Fn() -> Worker + Sync,
-    mut deliver: impl FnMut(T) -> Result<(), Halt>,
+    mut deliver: impl FnMut(usize, T) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let threads = threads.min(count);
     let builder = rayon_core::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-    let Some(pool) = (threads > 1).then(|| builder.build().ok()).flatten() else {
-        for item in (0..count).map(new_worker()) {
-            deliver(item?)?;
+    let pool = if threads > 1 { builder.build().ok() } else { None };
+    let Some(pool) = pool else {
+        let mut work = new_worker();
+        for index in 0..count {
+            deliver(index, work(index))?;
         }
         return Ok(());
     };
@@ -45,7 +46,7 @@ pub(super) fn in_order<T: Send, Worker: FnMut(usize) -> Result<T, Error>>(
         for (index, item) in receiver {
             early.insert(index, item);
             while let Some(item) = early.remove(&due) {
-                deliver(item?)?;
+                deliver(due, item)?;
                 due += 1;
             }
         }

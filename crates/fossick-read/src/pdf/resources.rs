@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use hayro::hayro_syntax::object::{Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream};
 use hayro::hayro_syntax::page::Page;
 
+use super::budget::Budget;
 use super::drawing::Calls;
-use crate::{Error, Host};
+use crate::Error;
 
 /// What an object is used as. That decides how it is decoded, whatever it calls itself.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,9 +55,12 @@ impl<'p, 'a> Walk<'p, 'a> {
         self.drawn.extend(calls.keys().cloned());
     }
 
-    pub(super) fn next(&mut self, host: &dyn Host) -> Result<Option<(Stream<'a>, Role)>, Error> {
+    pub(super) fn next(
+        &mut self,
+        budget: &Budget<'_>,
+    ) -> Result<Option<(Stream<'a>, Role)>, Error> {
         loop {
-            host.check_stop()?;
+            budget.check_stop()?;
             if self.pending.is_empty() {
                 let drawn = self.offered.extract_if(.., |(name, _)| self.drawn.contains(&**name));
                 self.pending.extend(drawn.map(|(_, object)| (object, Role::Drawn)));
@@ -76,9 +80,9 @@ impl<'p, 'a> Walk<'p, 'a> {
                 Some(Object::Dict(list)) if role == Role::List => {
                     self.pending.extend(list.entries().map(|(_, value)| (value, Role::Data)));
                 }
-                Some(Object::Dict(dict)) => self.enter(&dict),
+                Some(Object::Dict(dict)) => self.enter(&dict)?,
                 Some(Object::Stream(stream)) => {
-                    self.enter(stream.dict());
+                    self.enter(stream.dict())?;
                     return Ok(Some((stream, role)));
                 }
                 _ => {}
@@ -86,7 +90,8 @@ impl<'p, 'a> Walk<'p, 'a> {
         }
     }
 
-    fn enter(&mut self, dict: &Dict<'a>) {
+    fn enter(&mut self, dict: &Dict<'a>) -> Result<(), Error> {
+        check_widths(dict)?;
         for (key, value) in dict.entries() {
             let role = match &*key {
                 // Links to other pages and to attachments, which drawing never follows.
@@ -106,5 +111,14 @@ impl<'p, 'a> Walk<'p, 'a> {
             };
             self.pending.push((value, role));
         }
+        Ok(())
     }
+}
+
+/// hayro fills a font's table of widths up to its first code, which should be a single byte.
+pub(super) fn check_widths(font: &Dict<'_>) -> Result<(), Error> {
+    if font.get::<usize>("FirstChar").is_some_and(|first| first > u16::MAX.into()) {
+        return Err(super::corrupt("a font's first character code is out of range"));
+    }
+    Ok(())
 }

@@ -10,36 +10,45 @@ use hayro::hayro_syntax::object::{Dict, MaybeRef, Name, Object, Stream};
 use hayro::hayro_syntax::reader::{ReaderContext, ReaderExt};
 use memchr::memmem;
 
+use super::budget::{Budget, Held};
 use super::decrypt::Lock;
+use super::filters::Want;
 use super::{corrupt, filters};
-use crate::{Error, ErrorKind, Host};
+use crate::{Error, ErrorKind};
 
 /// For all such streams together, since hayro keeps each one that it has decoded.
 const MAX_STRUCTURE_BYTES: usize = 64 << 20;
-/// Each costs about 50 bytes in hayro's table.
+/// Their table then takes about 200 MB at most.
 const MAX_OBJECTS: usize = 2_000_000;
+/// An entry of hayro's table, which grows by doubling.
+const OBJECT_BYTES: usize = 100;
+/// A stream's parsed dictionary.
+const STREAM_BYTES: usize = 1 << 10;
 /// For the streams that cannot be decrypted before loading. This much inflates to 256 MiB at most.
 const MAX_UNSEEN_BYTES: usize = 240 << 10;
 /// A real file has one, however often it was updated.
 const MAX_LOCKS: usize = 4;
 
-pub(super) fn check(bytes: &[u8], host: &dyn Host) -> Result<(), Error> {
+/// Gives the memory that loading the file will take, beside its bytes.
+pub(super) fn check(bytes: &[u8], budget: &Budget<'_>) -> Result<usize, Error> {
     let end = memmem::rfind(bytes, b"%%EOF");
     if end.is_none_or(|end| memmem::find(&bytes[end..], b" obj").is_some()) {
         return Err(corrupt("its end is missing"));
     }
-    let streams = find_streams(bytes, host)?;
+    let mut held = budget.hold_nothing();
+    let (streams, plain_objects) = find_streams(bytes, &mut held, budget)?;
     let (mut total_bytes, mut total_objects) = (0, 0);
     let mut measure = |stream: &Stream<'_>, data: &[u8]| {
-        let unpacked = filters::unpack(stream, data.into(), MAX_STRUCTURE_BYTES, host)?;
+        let unpacked =
+            filters::unpack(stream, data.into(), Want::Length, MAX_STRUCTURE_BYTES, budget)?;
         if unpacked.codec.is_some() {
             return Err(corrupt("its objects are compressed as an image"));
         }
-        total_bytes += unpacked.data.len();
+        total_bytes += unpacked.length;
         if total_bytes > MAX_STRUCTURE_BYTES {
             Err(too_many_objects())
         } else {
-            Ok(unpacked.data.len())
+            Ok(unpacked.length)
         }
     };
 
@@ -47,10 +56,12 @@ pub(super) fn check(bytes: &[u8], host: &dyn Host) -> Result<(), Error> {
     for found in &streams {
         let Some(widths) = found.stream.dict().get::<[u8; 3]>("W") else { continue };
         let widths = widths.map(usize::from);
-        total_objects += measure(&found.stream, found.data)? / widths.iter().sum::<usize>().max(1);
+        let length = measure(&found.stream, found.data)?;
+        total_objects += length / widths.iter().sum::<usize>().max(1);
         if total_objects > MAX_OBJECTS {
             return Err(too_many_objects());
         }
+        let _held = budget.hold(2 * length)?;
         containers.extend(container_numbers(&found.stream, widths));
     }
 
@@ -69,13 +80,13 @@ pub(super) fn check(bytes: &[u8], host: &dyn Host) -> Result<(), Error> {
         holders.push(found);
     }
     if holders.is_empty() {
-        return Ok(());
+        return Ok(loaded_bytes(total_bytes, total_objects + plain_objects));
     }
 
-    for lock in find_locks(bytes, &streams, host)? {
+    for lock in find_locks(bytes, &streams, budget)? {
         let mut left = holders.clone();
         while !left.is_empty() {
-            host.check_stop()?;
+            budget.check_stop()?;
             // An update can use a number again, and one file holds each number once.
             let mut round = BTreeMap::new();
             left = left
@@ -84,9 +95,11 @@ pub(super) fn check(bytes: &[u8], host: &dyn Host) -> Result<(), Error> {
                 .collect();
             let data: BTreeMap<_, _> =
                 round.iter().map(|(&number, found)| (number, found.stated_data)).collect();
-            if data.values().map(|data| data.len()).sum::<usize>() > MAX_STRUCTURE_BYTES {
+            let length = data.values().map(|data| data.len()).sum::<usize>();
+            if length > MAX_STRUCTURE_BYTES {
                 return Err(too_many_objects());
             }
+            let _held = budget.hold(2 * length)?;
             let plain = match lock.open(&data) {
                 Ok(plain) => plain,
                 Err(_) if is_bounded_unseen(&holders) => break,
@@ -97,14 +110,19 @@ pub(super) fn check(bytes: &[u8], host: &dyn Host) -> Result<(), Error> {
             }
         }
     }
-    Ok(())
+    Ok(loaded_bytes(total_bytes, total_objects + plain_objects))
+}
+
+/// hayro inflates each stream into a buffer that doubles.
+fn loaded_bytes(inflated_bytes: usize, objects: usize) -> usize {
+    2 * inflated_bytes + objects * OBJECT_BYTES
 }
 
 /// Every way in which a trailer says that the file is encrypted.
 fn find_locks<'a>(
     bytes: &'a [u8],
     streams: &[Found<'a>],
-    host: &dyn Host,
+    budget: &Budget<'_>,
 ) -> Result<Vec<Lock<'a>>, Error> {
     let dict_at = |start: usize| {
         let mut reader = Reader::new_with(bytes, start);
@@ -115,7 +133,7 @@ fn find_locks<'a>(
         memmem::find_iter(bytes, b"trailer").filter_map(|at| dict_at(at + b"trailer".len()));
     let mut locks = Vec::new();
     for trailer in trailers.chain(streams.iter().map(|found| found.stream.dict().clone())) {
-        host.check_stop()?;
+        budget.check_stop()?;
         let settings = match trailer.get_raw::<Dict<'a>>("Encrypt") {
             None => continue,
             Some(MaybeRef::NotRef(settings)) => vec![settings],
@@ -146,12 +164,18 @@ struct Found<'a> {
     stated_data: &'a [u8],
 }
 
-/// Every stream in the file, whether or not its table of objects leads there.
-fn find_streams<'a>(bytes: &'a [u8], host: &dyn Host) -> Result<Vec<Found<'a>>, Error> {
-    let mut streams = Vec::new();
+/// Every stream in the file, whether or not its table of objects leads there, and the
+/// number of objects that are in no object stream.
+fn find_streams<'a>(
+    bytes: &'a [u8],
+    held: &mut Held<'_>,
+    budget: &Budget<'_>,
+) -> Result<(Vec<Found<'a>>, usize), Error> {
+    let (mut streams, mut objects) = (Vec::new(), 0);
     for keyword in memmem::find_iter(bytes, b"obj") {
         let Some(number) = object_number(&bytes[..keyword]) else { continue };
-        host.check_stop()?;
+        budget.check_stop()?;
+        objects += 1;
         let mut reader = Reader::new_with(bytes, keyword + 3);
         reader.skip_white_spaces_and_comments();
         let Some(stream) = reader.read_indirect::<Stream<'_>>(&ReaderContext::dummy()) else {
@@ -166,9 +190,10 @@ fn find_streams<'a>(bytes: &'a [u8], host: &dyn Host) -> Result<Vec<Found<'a>>, 
         if streams.len() == MAX_OBJECTS / 4 {
             return Err(too_many_objects());
         }
+        held.add(STREAM_BYTES)?;
         streams.push(Found { number, stream, data, stated_data });
     }
-    Ok(streams)
+    Ok((streams, objects))
 }
 
 /// The 12 of a text that ends in `12 0 `.

@@ -10,7 +10,11 @@ mod office;
 #[cfg(feature = "pdf")]
 mod pdf;
 #[cfg(feature = "pdf")]
+mod pdf_annotations;
+#[cfg(feature = "pdf")]
 mod pdf_limits;
+#[cfg(feature = "pdf")]
+mod pdf_text;
 mod text;
 
 use std::io::Write;
@@ -106,7 +110,7 @@ fn assert_refused(bytes: &[u8], kind: ErrorKind, cause: &str) {
 }
 
 /// Each total that a whole read reserves, in order.
-#[cfg(any(feature = "notebook", feature = "office"))]
+#[cfg(any(feature = "notebook", feature = "office", feature = "pdf"))]
 fn reservations(name: &str, bytes: &[u8]) -> Vec<usize> {
     struct Recorder(std::sync::Mutex<Vec<usize>>);
 

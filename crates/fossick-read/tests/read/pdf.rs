@@ -31,6 +31,30 @@ pub(crate) fn pdf(contents: &[Vec<u8>], extra: &[u8]) -> Vec<u8> {
             .push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2).into());
         objects.push(content.clone());
     }
+    file_of(&objects)
+}
+
+/// One page of 300 by 200 points, with more entries for its catalog, itself and its resources.
+/// `extra` is object 4. A font that the resources lack is Helvetica.
+pub(crate) fn document(
+    catalog: &str,
+    page: &str,
+    resources: &str,
+    drawing: &str,
+    extra: &[u8],
+) -> Vec<u8> {
+    let page = format!(
+        "<</Type/Page/MediaBox[0 0 300 200]/Contents 3 0 R/Resources<<{resources}>>{page}>>"
+    );
+    file_of(&[
+        format!("<</Type/Catalog/Pages 2 0 R{catalog}>>").into(),
+        format!("<</Type/Pages/Kids[{page}]>>").into(),
+        stream("", drawing.as_bytes()),
+        extra.into(),
+    ])
+}
+
+fn file_of(objects: &[Vec<u8>]) -> Vec<u8> {
     let mut bytes = b"%PDF-1.7\n".to_vec();
     for (object, number) in objects.iter().zip(1..) {
         bytes.extend([format!("{number} 0 obj\n").as_bytes(), object, b"\nendobj\n"].concat());
@@ -44,7 +68,7 @@ pub(crate) fn texts<'a>(all: impl IntoIterator<Item = (u32, u32, &'a str)>) -> V
     stream("", all.into_iter().map(show).collect::<String>().as_bytes())
 }
 
-fn text_of(bytes: &[u8]) -> String {
+pub(crate) fn text_of(bytes: &[u8]) -> String {
     read(bytes, |it| it.format = PdfFormat::Text).body
 }
 
@@ -106,5 +130,22 @@ fn lzw_streams_are_read() {
         let content =
             stream(&format!("/Filter/LZWDecode/DecodeParms<</EarlyChange {early}>>"), &data);
         assert!(text_of(&pdf(&[content], b"null")).ends_with("\ntide\n"));
+    }
+}
+
+#[test]
+fn a_bad_page_costs_only_itself() {
+    let damaged = stream("/Filter/FlateDecode", b"\x78\x9c\xff\xff\xff");
+    let too_deep = stream("", "q ".repeat(70_000).as_bytes());
+    let bytes = pdf(&[damaged, texts([(10, 1, "tide")]), too_deep], b"null");
+    for (format, second, images) in [(PdfFormat::Text, "tide\n", 0), (PdfFormat::Image, "", 1)] {
+        let answer = read(&bytes, |it| (it.format, it.threads) = (format, 2));
+        let pages: Vec<&str> = answer.body.split(" of 3 ---\n").skip(1).collect();
+        assert!(pages[0].starts_with("[This page could not be read: the PDF is truncated"));
+        assert_eq!(pages[1], format!("{second}--- Page 3"));
+        assert!(pages[2].contains("65536 saved states"));
+        assert_eq!(answer.images.len(), images);
+        let left_out = |page| Remark::LeftOut(format!("page {page}, which could not be read"));
+        assert_eq!(answer.remarks, [1, 3].map(left_out));
     }
 }

@@ -1,8 +1,8 @@
 use fossick_read::{ErrorKind, PdfFormat};
 use weezl::{BitOrder, encode::Encoder};
 
-use crate::pdf::{deflate, pdf, stream, texts};
-use crate::{assert_fails, assert_refused, read, try_read, try_read_pages};
+use crate::pdf::{deflate, document, pdf, stream, text_of, texts};
+use crate::{assert_fails, assert_refused, read, reservations, try_read, try_read_pages};
 
 /// Runs of 128 spaces, `mebibytes` in all, deflated twice.
 fn bomb_of(mebibytes: usize, entries: &str) -> Vec<u8> {
@@ -22,7 +22,7 @@ fn drawing(content: &str, extra: &[u8]) -> Vec<u8> {
 
 #[test]
 fn bombs_are_refused_wherever_they_lie() {
-    let bomb = |entries| bomb_of(128, entries);
+    let bomb = |entries| bomb_of(256, entries);
     let lzw = Encoder::with_tiff_size_switch(BitOrder::Msb, 8).encode(&b"\x81 ".repeat(1 << 19));
     for bytes in [
         pdf(&[bomb("")], b"null"),
@@ -43,7 +43,9 @@ fn bombs_are_refused_wherever_they_lie() {
 
 #[test]
 fn a_font_is_measured_whatever_it_calls_itself() {
-    let bytes = pdf(&[texts([])], &bomb_of(40, "/Subtype/Image/Width 1/Height 1"));
+    let font = "/Font<</G<</Subtype/TrueType/FontDescriptor<</FontFile2 4 0 R>>>>>>";
+    let program = bomb_of(40, "/Subtype/Image/Width 1/Height 1");
+    let bytes = document("", "", font, "BT /G 9 Tf (a) Tj ET", &program);
     for format in [PdfFormat::Text, PdfFormat::Image] {
         assert_fails(try_read("a", &bytes, |it| it.format = format), ErrorKind::TooLarge, "32 MiB");
     }
@@ -177,4 +179,64 @@ fn object_streams_are_measured_through_an_empty_password() {
     };
     assert_refused(&file(25), ErrorKind::TooLarge, "objects are over");
     assert_eq!(read(&file(1), |_| {}).sections.len(), 1);
+}
+
+#[test]
+fn the_limits_of_text_are_for_each_page() {
+    // Together, these pages are past what one page may inflate to.
+    let heavy = bomb_of(30, "");
+    let mut pages = vec![heavy; 5];
+    pages.push(texts([(10, 1, "tide")]));
+    let text = text_of(&pdf(&pages, b"null"));
+    assert!(text.ends_with("\ntide\n") && !text.contains("could not"), "{text}");
+}
+
+#[test]
+fn one_string_cannot_be_multiplied_by_annotations() {
+    let long = format!("({})", "x".repeat(600_000));
+    for annotations in [
+        "<</Subtype/Text/T(a)/Contents 4 0 R>><</Subtype/Text/T(b)/Contents 4 0 R>>",
+        "<</Subtype/Widget/FT/Ch/V[4 0 R 4 0 R]>>",
+    ] {
+        let bytes = document("", &format!("/Annots[{annotations}]"), "", "", long.as_bytes());
+        assert_refused(&bytes, ErrorKind::TooLarge, "fields or comments");
+    }
+}
+
+#[test]
+fn a_font_whose_widths_would_fill_the_memory_is_refused() {
+    let font = "/Font<</G<</Subtype/Type1/FirstChar 4000000000/LastChar 4000000000/Widths[1]>>>>";
+    let bytes = document("", "", font, "BT /G 9 Tf (a) Tj ET", b"null");
+    for format in [PdfFormat::Text, PdfFormat::Image] {
+        assert_fails(try_read("a", &bytes, |it| it.format = format), ErrorKind::Corrupt, "font");
+    }
+}
+
+/// The header of a colour JPEG, which is all that is measured.
+fn jpeg_header(width: u16, height: u16) -> Vec<u8> {
+    let size = [height.to_be_bytes(), width.to_be_bytes()].concat();
+    let components = b"\x03\x01\x22\x00\x02\x11\x00\x03\x11\x00";
+    let scan = b"\xff\xda\x00\x0c\x03\x01\x00\x02\x00\x03\x00\x00\x3f\x00";
+    [&b"\xff\xd8\xff\xc0\x00\x11\x08"[..], &size, components, scan].concat()
+}
+
+#[test]
+fn large_photographs_and_scans_are_let_through_and_reserved_for() {
+    for (width, height) in [(8064, 6048), (5100, 8400)] {
+        let entries = format!(
+            "/Subtype/Image/Width {width}/Height {height}/BitsPerComponent 8\
+             /ColorSpace/DeviceRGB/Filter/DCTDecode"
+        );
+        // Off the page, it is measured and not decoded.
+        let image = stream(&entries, &jpeg_header(width, height));
+        let bytes = drawing("1 0 0 1 -9 -9 cm /X Do", &image);
+        let samples = 3 * usize::from(width) * usize::from(height);
+        let reserved = most_reserved(&bytes);
+        assert!((samples..samples + (32 << 20)).contains(&reserved), "{reserved}");
+    }
+    assert!(most_reserved(&pdf(&[texts([(10, 1, "a")])], b"null")) < 16 << 20);
+}
+
+fn most_reserved(bytes: &[u8]) -> usize {
+    reservations("a", bytes).into_iter().max().unwrap()
 }

@@ -13,33 +13,24 @@ use super::lines::{self, CELL_GAP, PARAGRAPH_GAP, Row};
 /// Fewer rows say too little about a gutter.
 const MIN_ROWS: usize = 3;
 /// The narrowest column of a newspaper, in ems.
-const MIN_PROSE_WIDTH: f64 = 10.0;
+const MIN_PROSE_WIDTH: f32 = 10.0;
 /// How much of its column a line of ragged prose fills.
-const FULL_LINE: f64 = 0.75;
+const FULL_LINE: f32 = 0.75;
 /// The left edges that are tried as gutters, and the splits within splits: these bound the time.
 const MAX_EDGES: usize = 16;
 const MAX_DEPTH: usize = 16;
 
-/// The page's text; empty if no glyph has a known character.
-pub(super) fn in_reading_order(fragments: Vec<Fragment>) -> String {
+pub(super) fn in_reading_order(fragments: &[Fragment<'_>]) -> String {
     let mut out = String::new();
-    let is_known = |it: char| it != char::REPLACEMENT_CHARACTER && it != ' ';
-    if !fragments.iter().any(|fragment| fragment.text.contains(is_known)) {
-        return out;
-    }
-    let mut directions: [Vec<&Fragment>; 4] = Default::default();
-    fragments.iter().for_each(|fragment| directions[usize::from(fragment.turns)].push(fragment));
-    // The body comes before a note that runs up the margin.
-    directions
-        .sort_by_key(|all| std::cmp::Reverse(all.iter().map(|it| it.text.len()).sum::<usize>()));
-    for direction in directions {
+    for direction in lines::by_direction(fragments) {
         write(&lines::rows(direction), 0, &mut out);
     }
     out
 }
 
 fn write(rows: &[Row<'_>], depth: usize, out: &mut String) {
-    let Some((run, edge)) = (depth < MAX_DEPTH).then(|| tallest_gutter(rows)).flatten() else {
+    let gutter = if depth < MAX_DEPTH { tallest_gutter(rows) } else { None };
+    let Some((run, edge)) = gutter else {
         return lines::write(rows, out);
     };
     let (left, right) = rows[run.clone()].iter().flatten().partition(|it| it.left < edge);
@@ -50,11 +41,11 @@ fn write(rows: &[Row<'_>], depth: usize, out: &mut String) {
 }
 
 /// The rows that a gutter between columns runs through, and a place just inside its right edge.
-fn tallest_gutter(rows: &[Row<'_>]) -> Option<(Range<usize>, f64)> {
-    let mut tallest: Option<(Range<usize>, f64)> = None;
+fn tallest_gutter(rows: &[Row<'_>]) -> Option<(Range<usize>, f32)> {
+    let mut tallest: Option<(Range<usize>, f32)> = None;
     for edge in common_edges(rows) {
         let crosses =
-            |it: &&Fragment| it.left < edge && it.right > edge - GUTTER_GAP / 2.0 * it.size;
+            |it: &&Fragment<'_>| it.left < edge && it.right > edge - GUTTER_GAP / 2.0 * it.size;
         let mut start = 0;
         for clear in rows.split(|row| row.iter().any(crosses)) {
             let run = without_margins(rows, start..start + clear.len());
@@ -69,14 +60,14 @@ fn tallest_gutter(rows: &[Row<'_>]) -> Option<(Range<usize>, f64)> {
 }
 
 /// Places where many fragments start, the most common first.
-fn common_edges(rows: &[Row<'_>]) -> Vec<f64> {
+fn common_edges(rows: &[Row<'_>]) -> Vec<f32> {
     let mut counts = BTreeMap::new();
     for fragment in rows.iter().flatten() {
         *counts.entry(fragment.left.round() as i64).or_insert(0_usize) += 1;
     }
     let mut edges: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
     edges.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    edges.into_iter().take(MAX_EDGES).map(|(edge, _)| edge as f64 - 1.5).collect()
+    edges.into_iter().take(MAX_EDGES).map(|(edge, _)| edge as f32 - 1.5).collect()
 }
 
 /// A running header or footer may leave the gutter clear, but stands apart from the columns.
@@ -92,7 +83,7 @@ fn without_margins(rows: &[Row<'_>], mut run: Range<usize>) -> Range<usize> {
     run
 }
 
-fn parts_columns(rows: &[Row<'_>], edge: f64) -> bool {
+fn parts_columns(rows: &[Row<'_>], edge: f32) -> bool {
     let (mut left_widths, mut right_widths, mut shared_rows) = (Vec::new(), Vec::new(), 0);
     for row in rows {
         let (left, right) = row.split_at(row.partition_point(|it| it.left < edge));
@@ -117,18 +108,20 @@ fn parts_columns(rows: &[Row<'_>], edge: f64) -> bool {
 }
 
 /// Justified text can be broken into fragments at its wider spaces.
-fn cells<'r, 'f>(row: &'r [&'f Fragment]) -> impl DoubleEndedIterator<Item = &'r [&'f Fragment]> {
+fn cells<'r, 'f>(
+    row: &'r [&'f Fragment<'f>],
+) -> impl DoubleEndedIterator<Item = &'r [&'f Fragment<'f>]> {
     row.chunk_by(|a, b| b.left - a.right < CELL_GAP * a.size)
 }
 
 /// In ems.
-fn width(cell: &[&Fragment]) -> f64 {
+fn width(cell: &[&Fragment<'_>]) -> f32 {
     (cell[cell.len() - 1].right - cell[0].left) / cell[0].size
 }
 
-fn is_prose(widths: &[f64]) -> bool {
+fn is_prose(widths: &[f32]) -> bool {
     let mut sorted = widths.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    sorted.sort_by(f32::total_cmp);
     let (median, wide) = (sorted[sorted.len() / 2], sorted[sorted.len() * 4 / 5]);
     sorted.len() >= MIN_ROWS && median >= MIN_PROSE_WIDTH && median >= FULL_LINE * wide
 }

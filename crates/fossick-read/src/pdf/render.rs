@@ -1,0 +1,144 @@
+//! Pages as images.
+
+use std::cell::OnceCell;
+use std::sync::{Arc, Mutex};
+
+use hayro::hayro_interpret::{InterpreterCache, TransformExt};
+use hayro::hayro_syntax::object::Dict;
+use hayro::hayro_syntax::page::Page;
+use hayro::kurbo::Affine;
+use hayro::vello_cpu::color::palette::css::WHITE;
+use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
+use hayro::{RenderCache, RenderSettings};
+use jpeg_encoder::ColorType;
+
+use super::budget::Budget;
+use super::dry_run::Run;
+use super::fonts::Fonts;
+use super::overlay::{self, FieldBox};
+use super::text::TextReader;
+use super::{PageContent, catch_panic, corrupt, lock, page_cost, paint_cost, parallel};
+use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
+use crate::{Error, Halt, Image, Request, Size};
+
+/// What the pages being worked on at one time may take together, unless one alone takes more.
+const WORKING_BYTES: usize = 192 << 20;
+/// A page's pixels, their JPEG, and the renderer's own buffers and caches.
+const BASE_PAGE_BYTES: usize = 10 << 20;
+/// Pages that take more than this to paint are painted one at a time.
+const HEAVY_PAGE_BYTES: usize = 8 << 20;
+
+/// Renders the pages with these numbers, and delivers them in order.
+pub(super) fn pages<'a>(
+    pages: &'a [Page<'a>],
+    numbers: &[usize],
+    catalog: &Dict<'_>,
+    request: &Request,
+    budget: &'a Budget<'a>,
+    mut deliver: impl FnMut(usize, Result<PageContent, Error>) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    let cost = page_cost::check(numbers.iter().map(|number| &pages[number - 1]), budget)?;
+    // A thread keeps each font twice: for its dry runs, and for painting.
+    let thread_bytes = BASE_PAGE_BYTES + cost.working_bytes + 2 * cost.data_bytes;
+    let threads = request.threads.min(numbers.len()).min(WORKING_BYTES / thread_bytes).max(1);
+    // Images that are done wait for the pages before them.
+    let waiting = if threads > 1 { numbers.len() } else { 0 };
+    let _held = budget.hold(threads * thread_bytes + waiting * request.max_image_bytes)?;
+
+    let fonts = Arc::new(Fonts::default());
+    let settings = fonts.settings();
+    let heavy_turn = Mutex::new(());
+    let new_worker = || {
+        let (cache, render_cache) = (InterpreterCache::new(), RenderCache::new());
+        let mut reader = TextReader::new(catalog, budget);
+        let (cost, fonts, settings, heavy_turn) = (&cost, &fonts, &settings, &heavy_turn);
+        move |index: usize| {
+            catch_panic(|| {
+                budget.check_stop()?;
+                cost.verdicts[index].clone()?;
+                let page = &pages[numbers[index] - 1];
+                let run = Run { page, cache: &cache, settings, budget, failure: OnceCell::new() };
+                let (size, scale) = size_of(page)?;
+                let paint_bytes = paint_cost::check(&run, size, scale)?;
+                let additions = reader.additions(page)?;
+
+                let _turn =
+                    if paint_bytes > HEAVY_PAGE_BYTES { Some(lock(heavy_turn)) } else { None };
+                let _held = budget.hold(paint_bytes + fonts.loaded_bytes())?;
+                budget.check_stop()?;
+                let pixmap = paint(&run, &render_cache, &additions.fields, size);
+                let image = encode(&pixmap, page, request.max_image_bytes)?;
+                Ok(PageContent {
+                    text: additions.text,
+                    image: Some(image),
+                    remarks: fonts.remarks(),
+                })
+            })
+        }
+    };
+    parallel::in_order(numbers.len(), threads, new_worker, |index, page| {
+        deliver(numbers[index], page)
+    })
+}
+
+/// The size of the page's image, and its pixels to a point.
+fn size_of(page: &Page<'_>) -> Result<(Size, f64), Error> {
+    let (width, height) = page.render_dimensions();
+    if !(width.is_normal() && height.is_normal()) {
+        return Err(corrupt("the page has no size"));
+    }
+    let scale = scale_to_limits(width.into(), height.into());
+    Ok((scaled(width.into(), height.into(), scale), scale))
+}
+
+fn paint<'a>(
+    run: &Run<'_, 'a>,
+    cache: &RenderCache<'a>,
+    fields: &[FieldBox<'_>],
+    size: Size,
+) -> Pixmap {
+    let (width, height) = run.page.render_dimensions();
+    let scale = Affine::scale_non_uniform(
+        f64::from(size.width) / f64::from(width),
+        f64::from(size.height) / f64::from(height),
+    );
+    let mut context = RenderContext::new(size.width as u16, size.height as u16);
+    let (transform, options) =
+        (scale * run.page.initial_transform(true).to_kurbo(), RenderSettings::default());
+    hayro::render_into(run.page, cache, run.settings, &options, &mut context, transform);
+    if !fields.is_empty()
+        && let Some(overlay) = overlay::build(fields, (width, height))
+        && let Some(page) = overlay.pages().first()
+    {
+        hayro::render_into(page, &RenderCache::new(), run.settings, &options, &mut context, scale);
+    }
+    context.flush();
+    let mut pixmap = Pixmap::new(context.width(), context.height());
+    let on_white =
+        RasterizerSettings { target_init: TargetInit::Clear(WHITE), ..Default::default() };
+    context.render_with(&mut pixmap, &mut Resources::default(), on_white);
+    pixmap
+}
+
+fn encode(pixmap: &Pixmap, page: &Page<'_>, max_bytes: usize) -> Result<Image, Error> {
+    let size = Size { width: pixmap.width().into(), height: pixmap.height().into() };
+    // Most pages have no colour, and grey is encoded in half the time.
+    // As whole words and with no early exit, both passes use vector instructions.
+    let pixels =
+        || pixmap.data_as_u8_slice().as_chunks().0.iter().map(|it| u32::from_le_bytes(*it));
+    let data = if pixels().fold(0, |unlike, pixel| unlike | (pixel ^ pixel >> 8)) & 0xFFFF == 0 {
+        let grey: Vec<u8> = pixels().map(|pixel| pixel as u8).collect();
+        encode_jpeg(&grey, size, ColorType::Luma, max_bytes)?
+    } else {
+        encode_jpeg(pixmap.data_as_u8_slice(), size, ColorType::Rgba, max_bytes)?
+    };
+    let (width, height) = page.render_dimensions();
+    Ok(Image {
+        media_type: "image/jpeg",
+        data,
+        size,
+        original_size: Size { width: width.round() as u32, height: height.round() as u32 },
+        first_frame_only: false,
+        region: None,
+    })
+}
