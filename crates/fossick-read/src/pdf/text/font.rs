@@ -19,7 +19,7 @@ use crate::pdf::{filters, resources, strings};
 use crate::symbol_fonts::SymbolFont;
 
 /// A font's tables, and the built-in font that stands in if it is not embedded.
-const FONT_BYTES: usize = 64 << 10;
+const FONT_BYTES: usize = 128 << 10;
 /// The built-in character maps of a CJK font, once parsed.
 const BUILT_IN_MAP_BYTES: usize = 2 << 20;
 /// hayro follows no longer chain of character maps.
