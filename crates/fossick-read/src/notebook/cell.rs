@@ -4,7 +4,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
 use super::colors::as_displayed;
-use super::json::{Join, Object, Value};
+use super::json::{Join, Value};
+use super::tree::Node;
 use super::{Holding, forms};
 use crate::job::Job;
 use crate::{Error, Halt, Host, Image, Remark, Section, SectionKind};
@@ -30,10 +31,10 @@ impl<'a, 'j> CellWriter<'a, 'j> {
         Self { job, host, join, work_bytes: 0, number: 0 }
     }
 
-    pub(super) fn write_all(&mut self, cells: &[Value<'_>]) -> Result<(), Halt> {
+    pub(super) fn write_all(&mut self, cells: &[&Node<'_>]) -> Result<(), Halt> {
         for cell in cells {
             self.number += 1;
-            self.cell(&cell.object()?, cells.len())?;
+            self.cell(cell, cells.len())?;
         }
         Ok(())
     }
@@ -46,13 +47,13 @@ impl<'a, 'j> CellWriter<'a, 'j> {
         Ok(())
     }
 
-    fn text(&mut self, owner: &Object<'_>, keys: &[&str], join: Join) -> Result<String, Error> {
+    fn text(&mut self, owner: &Node<'_>, keys: &[&str], join: Join) -> Result<String, Error> {
         let Some(value) = owner.get(keys) else { return Ok(String::new()) };
         self.make_room(value.size() * TEXT_COPIES)?;
         Ok(value.text(join))
     }
 
-    fn cell(&mut self, cell: &Object<'_>, total: usize) -> Result<(), Halt> {
+    fn cell(&mut self, cell: &Node<'_>, total: usize) -> Result<(), Halt> {
         let mut kind = cell.word(&["cell_type"]);
         let mut source = self.text(cell, &["source", "input", "code", "text"], self.join)?;
         if kind == "heading" {
@@ -67,17 +68,17 @@ impl<'a, 'j> CellWriter<'a, 'j> {
         self.job.out.section(&Section { detail: Some(detail), ..section })?;
         self.job.out.lines(&source)?;
         drop(source);
-        for (name, forms) in cell.object("attachments")?.0 {
+        for (name, forms) in cell.child("attachments").into_iter().flat_map(|it| &it.children) {
             self.job.out.lines(&format!("--- Attachment {name} ---"))?;
-            self.display(&forms.object()?)?;
+            self.display(forms)?;
         }
-        for output in cell.list("outputs")? {
-            self.output(&output.object()?)?;
+        for output in cell.items("outputs") {
+            self.output(output)?;
         }
         Ok(())
     }
 
-    fn output(&mut self, output: &Object<'_>) -> Result<(), Halt> {
+    fn output(&mut self, output: &Node<'_>) -> Result<(), Halt> {
         match output.word(&["output_type"]).as_str() {
             "stream" => {
                 let name = output.word(&["name", "stream"]);
@@ -94,20 +95,17 @@ impl<'a, 'j> CellWriter<'a, 'j> {
             _ => {
                 self.job.out.lines("--- Output ---")?;
                 // Before version 4, the forms are in the output itself.
-                match output.get(&["data"]) {
-                    Some(forms) => self.display(&forms.object()?),
-                    None => self.display(output),
-                }
+                self.display(output.child("data").unwrap_or(output))
             }
         }
     }
 
-    fn terminal_lines(&mut self, output: &Object<'_>, key: &str, join: Join) -> Result<(), Halt> {
+    fn terminal_lines(&mut self, output: &Node<'_>, key: &str, join: Join) -> Result<(), Halt> {
         let text = self.text(output, &[key], join)?;
         self.job.out.lines(&as_displayed(&text))
     }
 
-    fn display(&mut self, all_forms: &Object<'_>) -> Result<(), Halt> {
+    fn display(&mut self, all_forms: &Node<'_>) -> Result<(), Halt> {
         self.make_room(forms::text_memory(all_forms))?;
         self.job.out.lines(&forms::text(all_forms, self.join, &self.host)?)?;
         let Some(encoded) = forms::image(all_forms) else { return Ok(()) };

@@ -3,6 +3,9 @@
 /// Drops colour codes and other escape sequences, and keeps only the last state of a line that a
 /// progress bar redrew with `\r`.
 pub(super) fn as_displayed(text: &str) -> String {
+    if memchr::memchr3(0x1b, b'\r', 0x08, text.as_bytes()).is_none() {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
     let (mut line_start, mut redraw) = (0, false);
     let mut characters = text.chars().peekable();

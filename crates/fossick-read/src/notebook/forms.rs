@@ -1,7 +1,8 @@
 //! One output is stored in several forms, by media type. This chooses which to show.
 
 use super::colors::as_displayed;
-use super::json::{Join, Object, Value};
+use super::json::{Join, Value};
+use super::tree::Node;
 use crate::markup::{html, one_line};
 use crate::{Error, Host};
 
@@ -14,19 +15,19 @@ const JSON: &[&str] = &["application/json", "json"];
 const IMAGE: &[&str] =
     &["image/png", "png", "image/jpeg", "jpeg", "image/gif", "image/webp", "image/bmp"];
 
-pub(super) fn image<'a>(forms: &Object<'a>) -> Option<Value<'a>> {
+pub(super) fn image<'a>(forms: &Node<'a>) -> Option<Value<'a>> {
     forms.get(IMAGE)
 }
 
 /// A bound on the memory that [`text`] takes.
-pub(super) fn text_memory(forms: &Object<'_>) -> usize {
+pub(super) fn text_memory(forms: &Node<'_>) -> usize {
     let size = |form| forms.get(form).map_or(0, Value::size);
     let others: usize = [PLAIN, MARKDOWN, LATEX, JSON].into_iter().map(size).sum();
     size(HTML) * html::MEMORY_PER_BYTE + others * super::cell::TEXT_COPIES
 }
 
 /// The form that says the most, then a line for each that a person would see and that is not shown.
-pub(super) fn text(forms: &Object<'_>, join: Join, host: &dyn Host) -> Result<String, Error> {
+pub(super) fn text(forms: &Node<'_>, join: Join, host: &dyn Host) -> Result<String, Error> {
     let plain = forms.get(PLAIN).map(|plain| as_displayed(&plain.text(join))).unwrap_or_default();
     let mut shown = Vec::from([PLAIN, MARKDOWN, LATEX, HTML]);
     // Several lines of plain text are a rendering of their own, as of a data frame. A single line
@@ -55,7 +56,7 @@ pub(super) fn text(forms: &Object<'_>, join: Join, host: &dyn Host) -> Result<St
     if image(forms).is_some() {
         return Ok(text);
     }
-    for name in forms.0.keys() {
+    for (name, _) in &forms.values {
         let is_form = name.contains('/') || ["html", "svg", "pdf", "javascript"].contains(&&**name);
         if is_form && !shown.iter().any(|form| form.contains(&&**name)) {
             if !text.is_empty() && !text.ends_with('\n') {

@@ -1,25 +1,15 @@
-//! JSON as Python reads it, parsed a level at a time so that only what is shown is ever copied.
-//! A value of an unexpected type counts as absent, since nbformat does not mind it either.
+//! Values of JSON as Python writes and reads them.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer as _, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer as _, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
-use crate::{Error, ErrorKind};
-
-/// Cells of a notebook, or outputs of a cell. A list takes 16 bytes for each.
-pub(super) const MAX_ITEMS: usize = 250_000;
-/// Jupyter writes about ten keys in an object. Metadata is not parsed.
-const MAX_KEYS: usize = 10_000;
-
+/// A value's own JSON, whose syntax has been checked.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a>(&'a str);
-
-#[derive(Default)]
-pub(super) struct Object<'a>(pub(super) BTreeMap<String, Value<'a>>);
 
 /// How a text that is stored as a list of strings is put together.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,47 +19,27 @@ pub(super) enum Join {
     AsLines,
 }
 
-impl<'a> Object<'a> {
-    /// Checks the syntax of the whole text.
-    pub(super) fn parse(text: &'a str) -> Result<Self, Error> {
-        let mut json = Deserializer::from_str(text);
-        let object = json.deserialize_map(Keys).map_err(explain)?;
-        json.end().map_err(explain)?;
-        Ok(object)
-    }
-
-    /// The first of `keys` that is there and not null.
-    pub(super) fn get(&self, keys: &[&str]) -> Option<Value<'a>> {
-        keys.iter().filter_map(|key| self.0.get(*key)).find(|value| value.0 != "null").copied()
-    }
-
-    /// A short value, such as a name or a number. Empty if it is absent.
-    pub(super) fn word(&self, keys: &[&str]) -> String {
-        self.get(keys).map(|value| value.text(Join::AsIs)).unwrap_or_default()
-    }
-
-    pub(super) fn list(&self, key: &str) -> Result<Vec<Value<'a>>, Error> {
-        match self.get(&[key]) {
-            Some(Value(list)) if list.starts_with('[') => {
-                Deserializer::from_str(list).deserialize_seq(Items).map_err(explain)
-            }
-            _ => Ok(Vec::new()),
-        }
-    }
-
-    pub(super) fn object(&self, key: &str) -> Result<Self, Error> {
-        self.get(&[key]).map_or_else(|| Ok(Self::default()), Value::object)
-    }
-}
-
 impl<'a> Value<'a> {
+    pub(super) fn new(json: &'a RawValue) -> Self {
+        Self(json.get())
+    }
+
+    pub(super) fn is_null(self) -> bool {
+        self.0 == "null"
+    }
+
     /// Its size in the file.
     pub(super) fn size(self) -> usize {
         self.0.len()
     }
 
-    pub(super) fn object(self) -> Result<Object<'a>, Error> {
-        if self.0.starts_with('{') { Object::parse(self.0) } else { Ok(Object::default()) }
+    /// An object's key, which seldom needs a copy.
+    pub(super) fn key(self) -> Cow<'a, str> {
+        if self.0.contains('\\') {
+            self.text(Join::AsIs).into()
+        } else {
+            self.0.trim_matches('"').into()
+        }
     }
 
     /// A string, or a list of strings joined. Any other value is given as JSON.
@@ -114,59 +84,6 @@ fn edit_outside_strings(mut json: &str, edit: impl Fn(&str) -> String) -> String
         json = &json[end..];
     }
     edited + &edit(json)
-}
-
-/// Types are checked before parsing, so only the two limits give an error about the data.
-fn explain(error: serde_json::Error) -> Error {
-    if error.is_data() { too_many() } else { Error::corrupt("notebook", error) }
-}
-
-pub(super) fn too_many() -> Error {
-    ErrorKind::TooLarge.because(format_args!(
-        "the notebook has over {MAX_ITEMS} items in a list, or {MAX_KEYS} keys in an object"
-    ))
-}
-
-struct Keys;
-
-impl<'a> Visitor<'a> for Keys {
-    type Value = Object<'a>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut entries: A) -> Result<Object<'a>, A::Error> {
-        let mut object = BTreeMap::new();
-        while let Some((key, value)) = entries.next_entry::<String, &RawValue>()? {
-            if object.len() == MAX_KEYS {
-                return Err(de::Error::custom("too many keys"));
-            }
-            object.insert(key, Value(value.get()));
-        }
-        Ok(Object(object))
-    }
-}
-
-struct Items;
-
-impl<'a> Visitor<'a> for Items {
-    type Value = Vec<Value<'a>>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        let mut list = Vec::new();
-        while let Some(item) = items.next_element::<&RawValue>()? {
-            if list.len() == MAX_ITEMS {
-                return Err(de::Error::custom("too many items"));
-            }
-            list.push(Value(item.get()));
-        }
-        Ok(list)
-    }
 }
 
 /// Adds a string, or each of a list of them, to a text.

@@ -4,6 +4,7 @@ mod cell;
 mod colors;
 mod forms;
 mod json;
+mod tree;
 
 use std::fs::File;
 
@@ -12,7 +13,8 @@ use fossick_text::Encoding;
 use crate::job::Job;
 use crate::{Error, ErrorKind, Halt, Host, Kind, Remark};
 use cell::CellWriter;
-use json::{Join, Object, Value};
+use json::Join;
+use tree::Node;
 
 /// The whole file is held in memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -23,8 +25,10 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
     let bytes = job.load(file, MAX_FILE_BYTES)?;
     let (text, invalid_in) = decode(bytes, job)?;
     let repaired;
-    let (notebook, held) = match Object::parse(&text) {
-        Ok(notebook) => (notebook, text.capacity()),
+    let mut host = Holding { host: job.host, bytes: text.capacity() };
+    let (notebook, tree_bytes) = match Node::parse(&text, &host) {
+        Ok(parsed) => parsed,
+        Err(error) if error.kind() != ErrorKind::Corrupt => return Err(error.into()),
         Err(_) if text.contains("\n<<<<<<<") => {
             drop(text);
             let note = "This notebook has git's conflict markers, so its raw lines are shown.";
@@ -32,25 +36,23 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
             job.out.remark(Remark::Note(note.into()));
             return result;
         }
-        Err(error)
-            if error.kind() == ErrorKind::Corrupt
-                && (text.contains("NaN") || text.contains("Infinity")) =>
-        {
-            job.host.reserve(text.capacity() + 2 * text.len())?;
+        Err(_) if text.contains("NaN") || text.contains("Infinity") => {
+            host.reserve(2 * text.len())?;
             repaired = json::quote_non_finite_numbers(&text);
             drop(text);
-            (Object::parse(&repaired)?, repaired.len())
+            host.bytes = repaired.len();
+            Node::parse(&repaired, &host)?
         }
         Err(error) => return Err(error.into()),
     };
-    let Some((cells, join)) = cells(&notebook)? else {
+    let Some((cells, join)) = cells(&notebook) else {
         return crate::text::read(file, head, job);
     };
     job.out.start(Kind::Notebook)?;
     if let Some(encoding) = invalid_in {
         job.out.remark(Remark::InvalidBytes(encoding));
     }
-    let host = Holding { host: job.host, bytes: held + size_of_val(&*cells) };
+    host.bytes += tree_bytes;
     CellWriter::new(job, host, join).write_all(&cells)
 }
 
@@ -74,21 +76,13 @@ fn decode(mut bytes: Vec<u8>, job: &Job<'_>) -> Result<(String, Option<&'static 
 
 /// `None` for JSON that is no notebook. Versions 2 and 3 keep their cells in worksheets, and may
 /// store lines without their ends.
-fn cells<'a>(notebook: &Object<'a>) -> Result<Option<(Vec<Value<'a>>, Join)>, Error> {
-    if notebook.get(&["cells"]).is_some() {
-        return Ok(Some((notebook.list("cells")?, Join::AsIs)));
+fn cells<'n, 'a>(notebook: &'n Node<'a>) -> Option<(Vec<&'n Node<'a>>, Join)> {
+    if notebook.child("cells").is_some() {
+        return Some((notebook.items("cells").collect(), Join::AsIs));
     }
-    if notebook.get(&["worksheets"]).is_none() {
-        return Ok(None);
-    }
-    let mut cells = Vec::new();
-    for worksheet in notebook.list("worksheets")? {
-        cells.extend(worksheet.object()?.list("cells")?);
-        if cells.len() > json::MAX_ITEMS {
-            return Err(json::too_many());
-        }
-    }
-    Ok(Some((cells, Join::AsLines)))
+    let worksheets = &notebook.child("worksheets")?.children;
+    let cells = worksheets.iter().flat_map(|(_, worksheet)| worksheet.items("cells"));
+    Some((cells.collect(), Join::AsLines))
 }
 
 /// A host that adds what the notebook holds to each reservation.

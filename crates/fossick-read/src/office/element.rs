@@ -6,16 +6,38 @@ use std::str::FromStr;
 #[derive(Default)]
 pub(super) struct Element {
     pub(super) name: Box<str>,
-    pub(super) attributes: Box<[(Box<str>, Box<str>)]>,
+    /// Keys and values, each ended by a NUL, which XML cannot hold. One string is one allocation.
+    attributes: String,
     pub(super) text: String,
     pub(super) children: Vec<Element>,
 }
 
 impl Element {
+    /// `attribute_bytes` is about how long its attributes are in all.
+    pub(super) fn new(name: &str, attribute_bytes: usize) -> Self {
+        let attributes = String::with_capacity(attribute_bytes);
+        Self { name: name.into(), attributes, ..Self::default() }
+    }
+
+    pub(super) fn add_attribute(&mut self, key: &str, value: &str) {
+        self.attributes.extend([key, "\0", value, "\0"]);
+    }
+
+    fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut rest = &*self.attributes;
+        let mut next = move || {
+            let end = rest.bytes().position(|byte| byte == 0)?;
+            let piece = &rest[..end];
+            rest = &rest[end + 1..];
+            Some(piece)
+        };
+        std::iter::from_fn(move || Some((next()?, next()?)))
+    }
+
     /// An attribute with any prefix or none.
     pub(super) fn attribute(&self, name: &str) -> Option<&str> {
-        let mut attributes = self.attributes.iter();
-        attributes.find(|(key, _)| is_named(key, name)).map(|(_, value)| &**value)
+        let mut attributes = self.attributes();
+        attributes.find(|(key, _)| is_named(key, name)).map(|(_, value)| value)
     }
 
     pub(super) fn number<N: FromStr>(&self, attribute: &str) -> Option<N> {
@@ -29,8 +51,8 @@ impl Element {
 
     /// Tells `r:id` from `id`.
     pub(super) fn prefixed_attribute(&self, name: &str) -> Option<&str> {
-        let mut prefixed = self.attributes.iter().filter(|(key, _)| key.contains(':'));
-        prefixed.find(|(key, _)| is_named(key, name)).map(|(_, value)| &**value)
+        let mut prefixed = self.attributes().filter(|(key, _)| key.contains(':'));
+        prefixed.find(|(key, _)| is_named(key, name)).map(|(_, value)| value)
     }
 
     pub(super) fn child(&self, name: &str) -> Option<&Self> {

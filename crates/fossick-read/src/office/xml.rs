@@ -18,9 +18,8 @@ const MAX_DEPTH: usize = 256;
 const MAX_TREE_BYTES: u64 = 8 << 20;
 /// Inflating is much faster in large steps.
 const BUFFER_BYTES: usize = 32 << 10;
-/// What an element and an attribute take in a tree besides their text, with the allocator's share.
-const ELEMENT_BYTES: usize = 160;
-const ATTRIBUTE_BYTES: usize = 96;
+/// What an element takes in a tree besides its text, in a vector that has room to grow.
+const ELEMENT_BYTES: usize = 224;
 
 type Source<'a> = Take<BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>>;
 
@@ -47,6 +46,7 @@ enum Token {
 
 impl<'a> Xml<'a> {
     pub(super) fn new(bytes: Box<dyn Read + 'a>, part: &'a str, memory: &'a Memory<'a>) -> Self {
+        memory.start_part();
         let decoded = DecodeReaderBytesBuilder::new().build(bytes);
         let mut reader = Reader::from_reader(
             BufReader::with_capacity(BUFFER_BYTES, decoded).take(MAX_TREE_BYTES),
@@ -177,7 +177,7 @@ impl<'a> Xml<'a> {
                 }
                 self.depth += 1;
                 let element = open(&tag).map_err(|error| corrupt(part, error))?;
-                self.tree_bytes += ELEMENT_BYTES + element.attributes.len() * ATTRIBUTE_BYTES;
+                self.tree_bytes += ELEMENT_BYTES;
                 Token::Open(element)
             }
             Event::End(_) => {
@@ -208,14 +208,13 @@ fn is_duplicate(element: &Element) -> bool {
 }
 
 fn open(tag: &BytesStart<'_>) -> Result<Element, quick_xml::Error> {
-    let mut attributes = Vec::new();
+    let mut element = Element::new(tag.local_name().as_ref(), tag.attributes_raw().len());
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
-        attributes.push((attribute.key.as_ref().into(), value.into()));
+        element.add_attribute(attribute.key.as_ref(), &value);
     }
-    let name = tag.local_name().as_ref().into();
-    Ok(Element { name, attributes: attributes.into(), ..Element::default() })
+    Ok(element)
 }
 
 fn corrupt(part: &str, cause: impl Display) -> Error {

@@ -39,8 +39,8 @@ fn other_json_is_text_and_damage_is_refused() {
     assert_eq!(try_read("a.ipynb", b"{}", |_| {}).unwrap().kind, Some(Kind::Text));
     let deep = format!("{{\"metadata\":{}", "[".repeat(100_000));
     assert_fails(try_read("a.ipynb", deep.as_bytes(), |_| {}), ErrorKind::Corrupt, "EOF");
-    let long = format!("{{\"cells\":[{}0]}}", "0,".repeat(250_000));
-    assert_fails(try_read("a.ipynb", long.as_bytes(), |_| {}), ErrorKind::TooLarge, "250000 items");
+    let long = format!("{{\"cells\":[{}{{}}]}}", "{},".repeat(1_000_000));
+    assert_fails(try_read("a.ipynb", long.as_bytes(), |_| {}), ErrorKind::TooLarge, "over 1000000");
 }
 
 fn text(json: &str) -> String {
@@ -104,9 +104,12 @@ fn version_3_is_read() {
 fn what_python_accepts_is_read() {
     let json = r#"{"metadata": {"a": -Infinity, "b": NaN}, "cells": [
         {"cell_type": "code", "execution_count": "*", "source": "old", "source": "NaN \" \ud83d", "outputs": null},
-        {"cell_type": "raw", "source": null, "attachments": []}]}"#;
+        {"cell_type": "raw", "source": null, "attachments": {"a": {"text\/plain": "b"}}}]}"#;
     let body = text(json).replace('\u{fffd}', "");
-    assert_eq!(body, "--- Cell 1 (code, In [*]) ---\nNaN \" \n--- Cell 2 (raw) ---\n");
+    assert_eq!(
+        body,
+        "--- Cell 1 (code, In [*]) ---\nNaN \" \n--- Cell 2 (raw) ---\n--- Attachment a ---\nb\n"
+    );
 }
 
 #[test]
@@ -124,5 +127,5 @@ fn memory_is_reserved_for_the_file_and_its_largest_text() {
         let json = format!(r#"{{"cells": [{}]}}"#, vec![cell; cells].join(","));
         reservations("a.ipynb", json.as_bytes()).into_iter().max().unwrap() >> 20
     };
-    assert_eq!([peak(1, 10), peak(400, 10 << 10), peak(1, 4 << 20)], [1, 4, 17]);
+    assert_eq!([peak(1, 10), peak(400, 10 << 10), peak(1, 4 << 20)], [1, 5, 17]);
 }
