@@ -14,7 +14,8 @@ const MAX_INDENT: usize = 8;
 /// A few bytes can span a thousand cells. Past this many in all, spans are ignored.
 const MAX_MERGED_CELLS: usize = 100_000;
 /// Elements whose content is not displayed.
-const UNSEEN: [&str; 6] = ["script", "style", "title", "template", "noscript", "iframe"];
+const UNSEEN: [&str; 8] =
+    ["audio", "video", "script", "style", "title", "template", "noscript", "iframe"];
 #[rustfmt::skip]
 const BLOCKS: [&str; 28] = [
     "address", "article", "aside", "blockquote", "caption", "dd", "details", "div", "dl", "dt",
