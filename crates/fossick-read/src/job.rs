@@ -29,7 +29,7 @@ impl<'a> Job<'a> {
 
     /// The whole of a file whose parser needs it in memory. It reserves the file's length, which a
     /// later reservation must include for as long as the bytes are held.
-    #[cfg(any(feature = "image", feature = "pdf", feature = "notebook"))]
+    #[cfg(any(feature = "pdf", feature = "notebook"))]
     pub(crate) fn load(&self, file: &std::fs::File, max_bytes: u64) -> Result<Vec<u8>, Error> {
         use std::io::{Read, Seek};
         /// A few milliseconds of reading between two looks at `should_stop`.
