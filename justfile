@@ -29,8 +29,18 @@ stress *suites="deadlines scarcity hunger odd-trees sharing freshness": _lab
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz
-fuzz seconds="60":
-    for target in arguments globs filter; do cargo fuzz run --sanitizer none "$target" -- -max_total_time={{ seconds }} -max_len=256 || exit; done
+fuzz seconds="60" *targets="arguments globs filter pdf office file":
+    #!/usr/bin/env bash
+    set -eu
+    for target in {{ targets }}; do
+        mkdir -p "fuzz/corpus/$target"
+        seeds=() options=(-max_len=256)
+        if [ -d "fuzz/seeds/$target" ]; then
+            seeds=("fuzz/corpus/$target" "fuzz/seeds/$target")
+            options=(-max_len=16384 -timeout=20 "-dict=fuzz/dictionaries/$target.dict")
+        fi
+        cargo fuzz run --sanitizer none --codegen-units 16 "$target" ${seeds[@]+"${seeds[@]}"} -- -max_total_time={{ seconds }} "${options[@]}"
+    done
 
 # Install the last commit in every supported way, and search with each
 install-trials:

@@ -1,5 +1,7 @@
 //! A small tree with something to leak, and the checks that every tool call must pass.
 
+pub mod reading;
+
 use std::sync::LazyLock;
 
 use fossick::{Config, Data, Engine, ErrorKind, Tools};

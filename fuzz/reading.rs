@@ -1,0 +1,122 @@
+//! Reading any bytes as a file, and the checks that every read must pass.
+
+use std::fs::File;
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+use fossick_read::{
+    Error, Halt, Host, Image, Kind, PdfFormat, Remark, Request, Section, Sink, extract,
+};
+
+/// A slow file is stopped, as the engine would stop it. One that then runs on until libFuzzer's
+/// timeout is a finding.
+const DEADLINE: Duration = Duration::from_millis(500);
+/// The engine's sink is full far sooner.
+const MAX_TEXT_BYTES: usize = 4 << 20;
+
+struct Deadline(Instant);
+
+impl Host for Deadline {
+    fn should_stop(&self) -> bool {
+        self.0.elapsed() > DEADLINE
+    }
+
+    fn reserve(&self, _bytes: usize) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+struct Answer {
+    kind: Option<Kind>,
+    text: String,
+    max_image_bytes: usize,
+}
+
+impl Sink for Answer {
+    fn start(&mut self, kind: Kind) -> Result<(), Halt> {
+        assert_eq!(self.kind.replace(kind), None);
+        Ok(())
+    }
+
+    fn section(&mut self, _: &Section) -> Result<(), Halt> {
+        assert!(self.text.is_empty() || self.text.ends_with('\n'));
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str) -> Result<(), Halt> {
+        assert!(self.kind.is_some());
+        self.text.push_str(text);
+        if self.text.len() > MAX_TEXT_BYTES { Err(Halt::Full) } else { Ok(()) }
+    }
+
+    fn wants_image(&mut self) -> bool {
+        true
+    }
+
+    fn image(&mut self, image: Image) -> Result<(), Halt> {
+        let (width, height) = (image.size.width, image.size.height);
+        assert!(width.max(height) <= 2000 && (1..=1024 * 1024).contains(&(width * height)));
+        assert!((1..=self.max_image_bytes).contains(&image.data.len()));
+        Ok(())
+    }
+
+    fn remark(&mut self, _: Remark) {}
+}
+
+/// A file that holds `bytes`.
+pub fn file(bytes: &[u8]) -> File {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
+
+/// Reads a file, and gives its text if the read succeeds.
+pub fn read(file: &File, name: &str, request: &Request) -> Option<String> {
+    let max_image_bytes = request.max_image_bytes;
+    let mut answer = Answer { kind: None, text: String::new(), max_image_bytes };
+    let host = Deadline(Instant::now());
+    run(|| fossick_read::read(file, name.as_ref(), request, &host, &mut answer))?;
+    Some(answer.text)
+}
+
+/// Reads a file's text in both ways. They must agree, or grep's line numbers would be wrong.
+pub fn read_and_extract(file: &File, name: &str) {
+    let mut request = Request::default();
+    request.format = PdfFormat::Text;
+    let Some(text) = read(file, name, &request) else { return };
+    let host = Deadline(Instant::now());
+    if text.len() <= MAX_TEXT_BYTES
+        && let Some(Some(document)) = run(|| extract(file, name.as_ref(), &request, &host))
+    {
+        assert_eq!(document.text, text);
+    }
+}
+
+/// Gives `None` for an error, or for a panic in a dependency.
+///
+/// The engine turns any panic into an error for that one file. One in a dependency is not ours to
+/// fix, and would end every run at the same input, so it is passed over. One in our code or in the
+/// standard library is a finding. So are a stack overflow, a hang and running out of memory
+/// wherever they happen, since the engine cannot catch those.
+fn run<T>(work: impl FnOnce() -> Result<T, Error>) -> Option<T> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report_and_abort = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            let path = info.location().map_or("", |location| location.file());
+            if !path.replace('\\', "/").contains("/registry/src/") {
+                report_and_abort(info);
+            }
+        }));
+    });
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(Ok(value)) => Some(value),
+        Ok(Err(error)) => {
+            assert!(!error.to_string().contains(['\n', '\x1b']), "{error:?}");
+            None
+        }
+        Err(_) => None,
+    }
+}
