@@ -1,6 +1,7 @@
 //! Decoding JPEG. The `image` crate would fill in a truncated file with grey, and cannot reduce
 //! while it decodes.
 
+use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::{DecoderOptions, JpegScale};
 use zune_jpeg::{JpegDecoder, ScanlineReadStatus, ScanlineStatus};
@@ -25,7 +26,7 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
-    let mut decoder = JpegDecoder::new_with_options(input, lenient);
+    let mut decoder = JpegDecoder::new_with_options(&mut *input, lenient);
     decoder.decode_headers().map_err(corrupt)?;
     let info = decoder.info().ok_or_else(|| corrupt("it has no frame header"))?;
     let size = Size { width: info.width.into(), height: info.height.into() };
@@ -44,23 +45,36 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
 
     // Stray bytes between headers are common and harmless; damage to the picture is neither.
     let reduction = if task.region.is_none() { reduction(size) } else { None };
-    let strict = lenient.set_strict_mode(true).jpeg_set_out_colorspace(color);
-    decoder.set_options(strict.jpeg_set_scale(reduction));
-    let mut decoder_bytes = STRIPE_COPIES * STRIPE_ROWS as u64 * u64::from(size.width) * components;
+    let strict =
+        lenient.set_strict_mode(true).jpeg_set_out_colorspace(color).jpeg_set_scale(reduction);
+    decoder.set_options(strict);
+    let (width, height) = decoder.output_dimensions().unwrap_or_default();
+    let reduced = Size { width: width as u32, height: height as u32 };
+    drop(decoder);
+
+    let stripe_bytes = STRIPE_ROWS as u64 * u64::from(size.width) * components;
+    let mut decoder_bytes = task.file_bytes + STRIPE_COPIES * stripe_bytes;
     if is_held_whole {
         // Two bytes a sample, and the padding of blocks.
         decoder_bytes += 2 * components * pixel_count(size) + pixel_count(size) / 4;
     }
-    let mut scaler;
     if reduction.is_some() {
-        let (width, height) = decoder.output_dimensions().unwrap_or_default();
-        let reduced = Size { width: width as u32, height: height as u32 };
         decoder_bytes += pixel_count(reduced) * components;
-        scaler = task.scaler_of_reduced(header, reduced, decoder_bytes)?;
+    }
+    let mut scaler = task.scaler_of_reduced(header, reduced, decoder_bytes)?;
+
+    // The decoder often steps back in its input, which is slow in a file.
+    let bytes = task.load(input)?;
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&bytes[..]), lenient);
+    decoder.decode_headers().map_err(corrupt)?;
+    decoder.set_options(strict);
+    if decoder.output_dimensions() != Some((width, height)) {
+        return Err(corrupt("it changed while it was read"));
+    }
+    if reduction.is_some() {
         scaler.push(&decoder.decode().map_err(corrupt)?)?;
     } else {
-        scaler = task.scaler(header, decoder_bytes)?;
-        read_rows(&mut decoder, size.width as usize * header.channels, &mut scaler)?;
+        read_rows(&mut decoder, width * header.channels, &mut scaler)?;
     }
     Ok(Decoded {
         header,
@@ -73,7 +87,7 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
 }
 
 fn read_rows(
-    decoder: &mut JpegDecoder<&mut Input<'_>>,
+    decoder: &mut JpegDecoder<ZCursor<&[u8]>>,
     row_bytes: usize,
     scaler: &mut Scaler<'_>,
 ) -> Result<(), Error> {
