@@ -35,6 +35,7 @@ mod model_limits;
 mod notebook;
 #[cfg(feature = "office")]
 mod office;
+mod other_formats;
 mod output;
 #[cfg(feature = "pdf")]
 mod pdf;
@@ -58,7 +59,7 @@ use std::path::Path;
 #[cfg(feature = "office")]
 use flate2 as _;
 
-use fossick_text::{FileReader, HEAD_BYTES, guess_utf16};
+use fossick_text::{FileReader, HEAD_BYTES};
 
 pub use document::{Document, MAX_DOCUMENT_TEXT_BYTES, extract, may_be_document};
 pub use error::{Error, ErrorKind};
@@ -106,13 +107,7 @@ fn read_by_signature(file: &File, name: &Path, head: &[u8], job: &mut Job<'_>) -
     match sniff::sniff(head, name, job.encoding) {
         Signature::Text => text::read(file, head, job),
         Signature::Notebook if job.request.raw => text::read(file, head, job),
-        Signature::Binary => {
-            job.out.start(Kind::Binary)?;
-            if let Some(encoding) = guess_utf16(head) {
-                job.out.remark(Remark::ProbableEncoding(encoding.name()));
-            }
-            Ok(())
-        }
+        Signature::Binary => other_formats::read(head, job),
         Signature::CompoundFile => Err(sniff::refuse_compound_file(head).into()),
 
         #[cfg(feature = "image")]
@@ -126,7 +121,7 @@ fn read_by_signature(file: &File, name: &Path, head: &[u8], job: &mut Job<'_>) -
         Signature::Pdf => Err(Error::missing_feature("a PDF", "pdf").into()),
 
         #[cfg(feature = "office")]
-        Signature::Zip => office::read(file, job),
+        Signature::Zip => office::read(file, head, job),
         #[cfg(not(feature = "office"))]
         Signature::Zip => {
             Err(Error::missing_feature("a DOCX, PPTX or XLSX archive", "office").into())

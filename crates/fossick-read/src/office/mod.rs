@@ -20,17 +20,17 @@ use std::fs::File;
 
 use crate::job::Job;
 use crate::markup::Script;
-use crate::{Halt, Kind};
+use crate::{Halt, Kind, other_formats};
 use memory::Memory;
 use package::Package;
 
-pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
+pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
     let out = &mut job.out;
     let memory = Memory::new(job.host);
     let mut package = Package::open(file, &memory)?;
     let relations = package.relations("")?;
     let Some(main) = relations.of_type("officeDocument") else {
-        return out.start(Kind::Binary);
+        return other_formats::read(head, job);
     };
     match package.root_name(main)?.as_str() {
         "document" => {
@@ -45,7 +45,7 @@ pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
             out.start(Kind::Pptx)?;
             pptx::write(&mut package, main, out)
         }
-        _ => out.start(Kind::Binary),
+        _ => other_formats::read(head, job),
     }
 }
 
