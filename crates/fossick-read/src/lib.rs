@@ -46,7 +46,7 @@ mod request;
 mod section;
 mod sink;
 mod sniff;
-#[cfg(feature = "pdf")]
+#[cfg(any(feature = "office", feature = "pdf"))]
 mod symbol_fonts;
 mod text;
 mod writer;
