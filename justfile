@@ -24,8 +24,8 @@ tokens: _lab
     npm install --silent --prefix {{ quote(data) }}/node tiktoken@1.0.22 @anthropic-ai/tokenizer@0.0.4
     node benches/tokens.mjs {{ quote(data) }} {{ env("CARGO_TARGET_DIR", "target") }}/release/fossick
 
-# Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE
-stress *suites="deadlines scarcity hunger odd-trees sharing freshness": _lab
+# Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE, and gVisor's runsc
+stress *suites="deadlines scarcity hunger odd-trees sharing freshness gvisor": _lab
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz

@@ -24,12 +24,16 @@ fn main() -> Result<()> {
         "read" => bench::read::run(&lab),
         "packages" => bench::packages::run(&lab),
         "parity" => parity::run(&lab),
+        "quick-parity" => parity::quick(&lab),
         "deadlines" => stress::deadlines::run(&lab),
         "scarcity" => stress::scarcity::run(&lab),
         "hunger" => stress::memory::run(&lab),
         "odd-trees" => stress::odd_trees::run(&lab),
         "sharing" => stress::sharing::run(&lab),
         "freshness" => stress::freshness::run(&lab),
+        "mapped-writes" => stress::freshness::mapped_writes(&lab),
+        "gvisor" => stress::gvisor::run(&lab),
+        "swap-links" => stress::gvisor::swap_links(&lab),
         _ => bail!("there is no suite {suite:?}"),
     }
 }

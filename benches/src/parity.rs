@@ -1,5 +1,9 @@
-//! The same answers as rg, byte for byte, on real trees. `docs/rg.md` lists where they differ on
+//! The same answers as rg, byte for byte, on real trees. `docs/cli.md` lists where they differ on
 //! purpose; the queries here keep clear of that.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -34,51 +38,121 @@ const SHAPES: &[&[&str]] = &[
     &["-c", "--no-ignore"],
 ];
 
+/// On the large corpora.
 pub(crate) fn run(lab: &Lab) -> Result<()> {
-    let (mut compared, mut differing) = (0, 0);
-    let mut compare = |dir, args: &[&str]| -> Result<()> {
-        let ours = output(&mut lab.fossick(dir, &[&["grep"], args].concat()))?;
+    let mut parity = Parity { lab, compared: 0, differing: 0 };
+    parity.compare_all(&lab.django, &[])?;
+    parity.compare_all(
+        &lab.kernel,
+        &["scripts", "./fs/ext4/", "include/linux/fs.h", "tools/testing"],
+    )?;
+    for args in [&["-l", ""][..], &["-n", "-C1", "-i", "deadlock"], &["-c", "--no-ignore", "^#"]] {
+        parity.compare(&lab.kernel, args, None)?;
+    }
+    parity.compare_piped(&lab.kernel, "kernel/fork.c")?;
+    parity.compare_globs(&lab.kernel, "fs", "ext4", "inode.c")?;
+    compare_files(lab, &lab.django)?;
+    compare_files(lab, &lab.kernel)?;
+    parity.finish()
+}
+
+/// On this checkout, which needs only rg.
+pub(crate) fn quick(lab: &Lab) -> Result<()> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut parity = Parity { lab, compared: 0, differing: 0 };
+    parity.compare_all(
+        &checkout,
+        &["benches", "./docs/", "README.md", "crates/fossick-python/python"],
+    )?;
+    parity.compare(&checkout, &["-l", ""], None)?;
+    parity.compare_piped(&checkout, "benches/src/parity.rs")?;
+    parity.compare_globs(&checkout, "benches", "src", "parity.rs")?;
+    compare_files(lab, &checkout)?;
+    parity.finish()
+}
+
+struct Parity<'a> {
+    lab: &'a Lab,
+    compared: usize,
+    differing: usize,
+}
+
+impl Parity<'_> {
+    /// Every pattern in every shape.
+    fn compare_all(&mut self, dir: &Path, paths: &[&str]) -> Result<()> {
+        for pattern in PATTERNS {
+            for shape in SHAPES {
+                if !(pattern[0] == "-v" && shape.contains(&"-C1")) {
+                    self.compare(dir, &[pattern, *shape, paths].concat(), None)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// With the file `input` as standard input.
+    fn compare_piped(&mut self, dir: &Path, input: &str) -> Result<()> {
+        for pattern in PATTERNS {
+            for shape in [&["-n", "-C1"][..], &["-c"], &["-l"], &["-H", "-", input]] {
+                self.compare(dir, &[pattern, shape].concat(), Some(input))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Globs that start at the current directory, in a search of `outer`.
+    fn compare_globs(&mut self, dir: &Path, outer: &str, inner: &str, file: &str) -> Result<()> {
+        for glob in [
+            format!("{outer}/{inner}/{file}"),
+            format!("/{outer}/{inner}/**"),
+            format!("**/{outer}/*/{file}"),
+        ] {
+            for sign in ["", "!"] {
+                self.compare(dir, &["-c", "return", "-g", &format!("{sign}{glob}"), outer], None)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, dir: &Path, args: &[&str], input: Option<&str>) -> Result<()> {
+        let answer = |mut command: Command| {
+            if let Some(input) = input {
+                command.stdin(File::open(dir.join(input))?);
+            }
+            output(&mut command)
+        };
+        let ours = answer(self.lab.fossick(dir, &[&["grep"], args].concat()))?;
         let theirs =
-            output(&mut lab.rg(dir, &[&["--sort=path", "--no-mmap", "-g!.git"], args].concat()))?;
-        compared += 1;
+            answer(self.lab.rg(dir, &[&["--sort=path", "--no-mmap", "-g!.git"], args].concat()))?;
+        self.compared += 1;
         if ours != theirs {
-            differing += 1;
+            self.differing += 1;
             let pairs = ours.split(|&it| it == b'\n').zip(theirs.split(|&it| it == b'\n'));
             let first =
                 pairs.map(|(a, b)| [a, b].map(String::from_utf8_lossy)).find(|[a, b]| a != b);
             println!("differs: {args:?} in {dir:?}: {first:?}");
         }
         Ok(())
-    };
-    for (pattern, shape) in
-        PATTERNS.iter().flat_map(|it| SHAPES.iter().map(move |shape| (it, shape)))
-    {
-        if pattern[0] == "-v" && shape.contains(&"-C1") {
-            continue;
-        }
-        compare(&lab.django, &[pattern, *shape].concat())?;
-        compare(
-            &lab.kernel,
-            &[pattern, *shape, &["scripts", "./fs/ext4/", "include/linux/fs.h", "tools/testing"]]
-                .concat(),
-        )?;
     }
-    for args in [&["-l", ""][..], &["-n", "-C1", "-i", "deadlock"], &["-c", "--no-ignore", "^#"]] {
-        compare(&lab.kernel, args)?;
+
+    fn finish(self) -> Result<()> {
+        let Self { compared, differing, .. } = self;
+        println!("{compared} searches compared with rg, {differing} differ; the files are git's");
+        ensure!(differing == 0, "the answers differ");
+        Ok(())
     }
-    for dir in [&lab.django, &lab.kernel] {
-        // Git has no .ignore files, and lists links.
-        let git = output(&mut command(
-            "git",
-            dir,
-            &["-c", "core.quotePath=off", "ls-files", "-o", "--exclude-standard"],
-        ))?;
-        let mut git = sorted_lines(&git);
-        git.retain(|line| !dir.join(&*String::from_utf8_lossy(line.trim_ascii_end())).is_symlink());
-        let ours = output(&mut lab.fossick(dir, &["glob", "*", "--ignored", "skip"]))?;
-        ensure!(sorted_lines(&ours) == git, "git lists other files in {dir:?}");
-    }
-    println!("{compared} searches compared with rg, {differing} differ; the files are git's");
-    ensure!(differing == 0, "the answers differ");
+}
+
+/// The files that are not ignored, against git's list. Git has no `.ignore` files, and lists links.
+fn compare_files(lab: &Lab, dir: &Path) -> Result<()> {
+    let list = ["-c", "core.quotePath=off", "ls-files", "-c", "-o", "--exclude-standard"];
+    let git = output(&mut command("git", dir, &list))?;
+    let mut git = sorted_lines(&git);
+    git.retain(|line| {
+        let path = dir.join(&*String::from_utf8_lossy(line.trim_ascii_end()));
+        path.symlink_metadata().is_ok_and(|it| it.is_file())
+    });
+    let ours = output(&mut lab.fossick(dir, &["glob", "*", "--ignored", "skip"]))?;
+    ensure!(sorted_lines(&ours) == git, "git lists other files in {dir:?}");
     Ok(())
 }

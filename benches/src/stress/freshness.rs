@@ -14,12 +14,16 @@ const SETTLE: Duration = Duration::from_millis(2200);
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
     checkouts(lab)?;
+    mapped_writes(lab)
+}
+
+pub(crate) fn mapped_writes(lab: &Lab) -> Result<()> {
     let scratch = lab.scratch()?;
     let dir = scratch.path();
     ["own", "lower", "upper", "work", "overlay", "tmpfs", "stacked"]
         .iter()
         .try_for_each(|it| fs::create_dir(dir.join(it)))?;
-    mapping("the corpora's file system", &dir.join("own"))?;
+    mapping("the data directory's file system", &dir.join("own"))?;
     let mount = |args: &str| command("mount", dir, &args.split(' ').collect::<Vec<_>>()).status();
     if !mount("-t tmpfs none tmpfs")?.success() {
         println!("tmpfs and overlayfs were not tried: mounting them needs root");
@@ -27,10 +31,12 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     }
     let outcome = (|| {
         ["tmpfs/upper", "tmpfs/work"].iter().try_for_each(|it| fs::create_dir(dir.join(it)))?;
-        ensure!(
-            mount("-t overlay none -o lowerdir=lower,upperdir=upper,workdir=work overlay")?
-                .success()
-        );
+        if !mount("-t overlay none -o lowerdir=lower,upperdir=upper,workdir=work overlay")?
+            .success()
+        {
+            println!("overlayfs was not tried: it cannot be mounted here");
+            return mapping("tmpfs", &dir.join("tmpfs"));
+        }
         ensure!(
             mount(
                 "-t overlay none -o lowerdir=lower,upperdir=tmpfs/upper,workdir=tmpfs/work stacked"
@@ -54,12 +60,14 @@ fn mapping(name: &str, dir: &Path) -> Result<()> {
     writer.ask("apricot_jam")?;
     std::thread::sleep(SETTLE);
     engine.warm(None, None)?;
+    let is_cached = engine.cache_bytes() > 0;
     writer.ask("bilberry_pie")?;
     ensure!(
         engine.grep(&Grep::new("bilberry_pie"))?.files.len() == 1,
         "{name}: a store was missed"
     );
-    println!("a store through a live mapping is seen on {name}");
+    let cached = if is_cached { "cached" } else { "not cached" };
+    println!("a store through a live mapping is seen on {name}, which is {cached}");
     Ok(())
 }
 

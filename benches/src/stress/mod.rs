@@ -3,6 +3,7 @@
 mod dead_mount;
 pub(crate) mod deadlines;
 pub(crate) mod freshness;
+pub(crate) mod gvisor;
 pub(crate) mod memory;
 pub(crate) mod odd_trees;
 pub(crate) mod scarcity;

@@ -50,19 +50,25 @@ enum Shape {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let tools = Engine::with_config(Config { cache_bytes: 0, ..args.policy.config()? }).and_then(
-        |engine| {
-            let catalog = args.catalog.as_deref().map(load_catalog).transpose()?;
-            Ok(catalog
-                .into_iter()
-                .fold(Tools::new(engine).with_budget(args.budget.budget()), with_listed))
-        },
-    );
-    let result =
-        tools.map_or_else(ToolResult::from, |tools| tools.call(&args.tool, &args.arguments.into()));
+    let result = match tools(args.policy, args.catalog.as_deref()) {
+        Ok(tools) => {
+            tools.with_budget(args.budget.budget()).call(&args.tool, &args.arguments.into())
+        }
+        Err(error) => ToolResult::from(error),
+    };
     let printed = if args.json { serde_json::to_string(&result)? } else { result.text };
     writeln!(io::stdout(), "{printed}")?;
     Ok(if result.is_error { Status::Failed } else { Status::Found })
+}
+
+fn tools(policy: Policy, catalog: Option<&Path>) -> Result<Tools, Error> {
+    let search_secrets = policy.search_secrets;
+    let engine = Engine::with_config(Config { cache_bytes: 0, ..policy.config()? })?;
+    let tools = Tools::new(engine).with_search_secrets(search_secrets);
+    match catalog {
+        Some(path) => Ok(with_listed(tools, load_catalog(path)?)),
+        None => Ok(tools),
+    }
 }
 
 pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {

@@ -1,15 +1,16 @@
 //! The policy flags of the commands that a model drives.
 
+use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fossick::Config;
+use fossick::{Config, Error, ErrorKind};
 
 #[derive(clap::Args)]
 pub(crate) struct Policy {
-    /// The directory that paths are relative to, and confined to
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    root: PathBuf,
+    /// The directory that paths are relative to, and confined to [default: the current one, unless that is / or the home directory]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
     /// A further directory that may be read
     #[arg(long, value_name = "DIR")]
     allow: Vec<PathBuf>,
@@ -19,6 +20,9 @@ pub(crate) struct Policy {
     /// Skip what matches this glob, unless it is named
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
+    /// Let grep's walks search well-known secret files, such as .env and id_rsa
+    #[arg(long)]
+    pub(crate) search_secrets: bool,
     /// The deadline of each call [default: 20000, or 60000 under WSL]
     #[arg(long, value_name = "N")]
     timeout_ms: Option<u64>,
@@ -28,11 +32,15 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
-    pub(crate) fn config(self) -> std::io::Result<Config> {
-        let defaults = Config::new(self.root);
+    pub(crate) fn config(self) -> Result<Config, Error> {
+        let defaults = Config::new(self.root.map_or_else(default_root, Ok)?);
         Ok(Config {
             // On a command line, a relative path is relative to where it was typed.
-            allow: self.allow.iter().map(std::path::absolute).collect::<Result<_, _>>()?,
+            allow: self
+                .allow
+                .into_iter()
+                .map(|dir| std::path::absolute(&dir).unwrap_or(dir))
+                .collect(),
             deny: self.deny,
             exclude: self.exclude,
             timeout: self.timeout_ms.map_or(defaults.timeout, Duration::from_millis),
@@ -40,4 +48,21 @@ impl Policy {
             ..defaults
         })
     }
+}
+
+/// The current directory. Some hosts start their servers in `/`, in the home directory or in
+/// Windows's own, which would give a model all that the user has.
+fn default_root() -> Result<PathBuf, Error> {
+    let Ok(here) = std::fs::canonicalize(".") else { return Ok(".".into()) };
+    let real = |dir: Option<PathBuf>| dir?.canonicalize().ok();
+    let holds_home = real(env::home_dir()).is_some_and(|home| home.starts_with(&here));
+    let system = real(env::var_os("SystemRoot").map(PathBuf::from));
+    if here.parent().is_none() || holds_home || system.is_some_and(|it| here.starts_with(it)) {
+        let message = format!(
+            "fossick was started in {here:?}, which holds far more than a project. \
+             Name the directory that may be read with --root DIR"
+        );
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
+    Ok(".".into())
 }

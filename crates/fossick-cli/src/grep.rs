@@ -1,13 +1,15 @@
 //! `fossick grep`
 
+use std::error::Error;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
-use fossick::{Case, Grep, GrepOutput, SkipReason};
+use fossick::{Case, End, Grep, GrepOutput, GrepStream};
 use same_file::Handle;
 
+use crate::inputs::{self, Input, is_stdin};
 use crate::printer::{Layout, Printer};
 use crate::unconfined::{Limits, Order, Page, conclude};
 use crate::{Outcome, Status, warn};
@@ -17,7 +19,7 @@ pub(crate) struct Args {
     /// A regex in ripgrep's syntax. With -e, this is the first path
     #[arg(required_unless_present = "regexp")]
     pattern: Option<OsString>,
-    /// Files and directories to search [default: the current directory]
+    /// Files and directories to search; - is standard input [default: piped input, or else the current directory]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// A pattern; may be given several times
@@ -71,7 +73,7 @@ pub(crate) struct Args {
     /// Lines to show around each match
     #[arg(short = 'C', long, value_name = "N")]
     context: Option<usize>,
-    /// Search only files that match this, relative to PATH; ! excludes
+    /// Search only files that match this, relative to the current directory or to PATH; ! excludes
     #[arg(short, long)]
     glob: Vec<String>,
     /// Search only files of this type, such as rust
@@ -118,59 +120,84 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         }
         None => {}
     }
+    args.paths = inputs::paths_or_stdin(args.paths);
     let engine = args.limits.engine()?;
     let layout = args.layout();
     let mut request = args.into_request(engine.root(), layout.has_colour);
+
     // As in rg, a missing path is reported and the others are searched.
-    let named = request.paths.len();
-    for missing in
-        request.paths.extract_if(.., |path| named > 1 && matches!(path.try_exists(), Ok(false)))
-    {
+    let mut paths = std::mem::take(&mut request.paths);
+    let named = paths.len();
+    let is_missing = |path: &Path| !is_stdin(path) && matches!(path.try_exists(), Ok(false));
+    for missing in paths.extract_if(.., |path| named > 1 && is_missing(path)) {
         warn(format_args!("{missing:?} does not exist"));
     }
-    if named > 0 && request.paths.is_empty() {
-        return Ok(Status::Failed);
+    let mut status = if paths.len() < named { Status::Failed } else { Status::NothingFound };
+    if named > 0 && paths.is_empty() {
+        return Ok(status);
     }
-    let (mut printer, mut has_found) = (Printer::new(layout), false);
+
+    let (mut printer, mut has_searched) = (Printer::new(layout), false);
+    let mut entries_before = 0;
+    for input in Input::group(paths) {
+        let mut stream = input.search(&engine, &request);
+        let shown = print(&mut stream, &mut printer, &request)?;
+        let mut report = stream.report();
+        report.next_offset = report.next_offset.map(|next| entries_before + next);
+        status = status.and(conclude(&report, shown > 0));
+        has_searched |= report.searched > 0;
+        if report.end != End::Complete {
+            break;
+        }
+        entries_before += report.passed + shown;
+        request.offset -= report.passed;
+        request.limit = request.limit.map(|limit| limit - shown);
+    }
+    if !has_searched && !(request.globs.is_empty() && request.types.is_empty()) {
+        warn("no file was searched; a glob or a type never overrides ignore rules");
+    }
+    Ok(status)
+}
+
+/// Prints all of `stream`, and says how many entries that was.
+fn print(
+    stream: &mut GrepStream,
+    printer: &mut Printer,
+    request: &Grep,
+) -> Result<usize, Box<dyn Error>> {
     let output =
         Handle::stdout().ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()));
-    let mut stream = engine.grep_stream(&request);
+    let is_output =
+        |path: &Path| output.is_some() && path.is_file() && Handle::from_path(path).ok() == output;
+    let mut entries = 0;
     while let Some(found) = stream.next().transpose()? {
         // Printing the matches in our own output would make more of them, without end.
-        if output.is_none() || Handle::from_path(&found.path).ok() != output {
-            has_found = true;
-            printer.print(&found, &request)?;
+        if !is_output(&found.path) {
+            entries += found.lines().len().max(1);
+            printer.print(&found, request)?;
         }
         if !stream.has_ready() {
             printer.flush()?;
         }
     }
     printer.flush()?;
-    let report = stream.report();
-    let is_named = |path: &&Path| request.paths.iter().any(|named| named == path);
-    let special = report.skipped.examples(SkipReason::Special).filter(is_named);
-    let special =
-        special.inspect(|path| warn(format_args!("{path:?} is not a regular file"))).count();
-    if report.searched == 0 && !(request.globs.is_empty() && request.types.is_empty()) {
-        warn(
-            "no file was searched; a glob is relative to each PATH, and never overrides ignore rules",
-        );
-    }
-    let status = conclude(&report, has_found);
-    Ok(if request.paths.len() < named || special > 0 { Status::Failed } else { status })
+    Ok(entries)
 }
 
 impl Args {
     fn layout(&self) -> Layout {
         let is_terminal = io::stdout().is_terminal();
-        let has_paths = self.with_filename || !matches!(&*self.paths, [one] if !one.is_dir());
+        let has_paths =
+            self.with_filename || !matches!(&*self.paths, [one] if is_stdin(one) || !one.is_dir());
+        let is_only_stdin = matches!(&*self.paths, [one] if is_stdin(one));
         let is_dumb = || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         let wants_none = || std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
         Layout {
             is_terminal,
             has_paths,
             has_headings: has_paths && is_terminal && !self.no_heading,
-            has_numbers: self.line_number || (is_terminal && !self.no_line_number),
+            has_numbers: self.line_number
+                || (is_terminal && !is_only_stdin && !self.no_line_number),
             has_colour: match self.color {
                 ColorChoice::Auto => is_terminal && !is_dumb() && !wants_none(),
                 choice => choice == ColorChoice::Always,
@@ -185,7 +212,7 @@ impl Args {
                 .glob
                 .iter()
                 .filter(|glob| !glob.is_empty())
-                .map(|glob| anchored(glob, root, &self.paths))
+                .flat_map(|glob| readings(glob, root, &self.paths))
                 .collect(),
             paths: self.paths,
             types: self.types,
@@ -219,10 +246,18 @@ impl Args {
     }
 }
 
-/// To rg, `/src/*.c` is anchored. It is absolute only if it starts as a searched path does.
-fn anchored(glob: &str, root: &Path, paths: &[PathBuf]) -> String {
+/// The globs that stand for one `-g`. To the engine, a glob is relative to each path. To rg it is
+/// relative to the current directory, `root`, and there `/src/*.c` is anchored. Both hold.
+fn readings(glob: &str, root: &Path, paths: &[PathBuf]) -> Vec<String> {
     let (sign, body) = glob.split_at(usize::from(glob.starts_with('!')));
-    let is_absolute =
-        paths.iter().map(PathBuf::as_path).chain([root]).any(|it| Path::new(body).starts_with(it));
-    if body.starts_with('/') && !is_absolute { format!("{sign}.{body}") } else { glob.to_owned() }
+    let mut starts = paths.iter().map(PathBuf::as_path).chain([root]);
+    if body.starts_with('/') && starts.any(|start| Path::new(body).starts_with(start)) {
+        return vec![glob.to_owned()];
+    }
+    let relative = if body.starts_with('/') { format!(".{body}") } else { body.to_owned() };
+    let mut readings = vec![format!("{sign}{relative}")];
+    if body.trim_end_matches('/').contains('/') && !paths.is_empty() {
+        readings.push(format!("{sign}{}", root.join(relative).display()));
+    }
+    readings
 }

@@ -5,6 +5,7 @@ mod call;
 mod confined;
 mod glob;
 mod grep;
+mod inputs;
 mod json_file;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -44,6 +45,16 @@ enum Status {
     Found = 0,
     NothingFound = 1,
     Failed = 2,
+}
+
+impl Status {
+    /// The status of two searches together.
+    fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Failed, _) | (_, Self::NothingFound) => self,
+            _ => other,
+        }
+    }
 }
 
 type Outcome = Result<Status, Box<dyn std::error::Error>>;

@@ -164,3 +164,88 @@ fn the_budget_flags_reach_the_tools() {
     assert!(shell.run(&["tools", "--no-vision"]).1.contains("Images cannot be shown"));
     assert!(shell.run(&["read", "a.rs", "--region", "0,0,9,9"]).1.contains("region had no effect"));
 }
+
+#[test]
+#[cfg(unix)]
+fn grep_searches_piped_input_when_rg_would() {
+    let shell = Shell::new();
+    for (script, expected) in [
+        ("printf 'kiwi 1\\nfig\\nkiwi 2' | $F grep -c kiwi", "2\n"),
+        ("$F grep -n kiwi < d/b.py", "2:kiwi\r\n"),
+        ("$F grep -l fig < /dev/null", "d/b.py\n"),
+        ("echo fig | $F grep -l fig", "<stdin>\n"),
+        ("echo fig | $F grep -l fig d", "d/b.py\n"),
+        ("echo fig | $F grep -l fig d - a.rs", "d/b.py\n<stdin>\n"),
+        (
+            "echo kiwi 3 | $F grep kiwi a.rs - d --offset 1 --head-limit 2",
+            "a.rs:Kiwi kiwis\n<stdin>:kiwi 3\n",
+        ),
+        ("echo fig | $F grep fig /dev/stdin", "fig\n"),
+        ("mkfifo p; echo fig > p & $F grep -H fig p", "p:fig\n"),
+        (r"printf '\377\376f\0i\0g\0' | $F grep fig", "fig\n"),
+    ] {
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).env("F", env!("CARGO_BIN_EXE_fossick"));
+        let output = command.current_dir(shell.0.path()).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), expected, "{script}");
+        assert!(output.status.success(), "{script}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_glob_is_relative_to_the_current_directory_as_well_as_to_each_path() {
+    let shell = Shell::new();
+    shell.write("d/c.py", "kiwi");
+    for glob in ["!d/b.py", "!/d/b.py", "!**/d/b*", "!./b.py", "d/c*"] {
+        assert_eq!(shell.run(&["grep", "-l", "-g", glob, "kiwi", "d"]).1, "d/c.py\n", "{glob}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_model_is_not_given_the_home_directory_or_all_above_it_unasked() {
+    let shell = Shell::new();
+    let home = shell.0.path().join("d");
+    let run = |dir: &std::path::Path, args: &[&str]| {
+        let output = shell.command(args).current_dir(dir).env("HOME", &home).output().unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    };
+    let call = ["call", "glob", r#"{"pattern":"./b.py"}"#];
+    for dir in [&home, shell.0.path(), "/".as_ref()] {
+        for args in [&call[..], if cfg!(feature = "mcp") { &["mcp"] } else { &call }] {
+            let (status, printed) = run(dir, args);
+            assert_eq!((status, printed.contains("--root")), (2, true), "{dir:?}: {printed}");
+        }
+    }
+    assert_eq!(run(&home, &[&call[..], &["--root", "."]].concat()), (0, "b.py\n".into()));
+}
+
+#[test]
+fn call_searches_secret_files_only_when_the_host_says_so() {
+    let shell = Shell::new();
+    shell.write(".env", "damson");
+    let call = ["call", "grep", r#"{"pattern":"damson"}"#];
+    assert!(shell.run(&call).1.starts_with("[No matches"));
+    assert!(shell.run(&[&call[..], &["--search-secrets"]].concat()).1.starts_with(".env\n"));
+}
+
+#[test]
+#[cfg(unix)]
+fn the_users_git_configuration_is_read_as_git_reads_it() {
+    let (shell, home) = (Shell::new(), Shell::new());
+    std::fs::create_dir(shell.0.path().join(".git")).unwrap();
+    home.write("my rules", "*.rs");
+    home.write("more", "[Core]\n\texcludesfile = \"~/my rules\" ; a comment\n");
+    home.write(
+        ".gitconfig",
+        "[core]\nexcludesFile = /nowhere\n[include]\npath = more\n[other]\nexcludesFile = x",
+    );
+    let mut command = shell.command(&["grep", "-l", "kiwi"]);
+    let output =
+        command.env("HOME", home.0.path()).env_remove("GIT_CONFIG_GLOBAL").output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "d/b.py\n");
+}

@@ -59,6 +59,10 @@ export interface GrepOptions extends CallOptions {
   /** A WHATWG label such as `gbk`, for files with no BOM. */
   encoding?: string;
   noIgnore?: boolean;
+  /** Passes over well-known secret files, such as `.env`, unless `paths` names them. */
+  skipSecrets?: boolean;
+  /** Passes over the repository's linked git worktrees, unless `paths` names them. */
+  skipWorktrees?: boolean;
   /** Default: `path`. */
   sort?: "path" | "modified";
   /** Entries to pass over. An entry is a line, context included, or else a file. */
@@ -76,6 +80,8 @@ export interface GlobOptions extends CallOptions {
   ignored?: "last" | "mixed" | "skip";
   /** Default: true. */
   hidden?: boolean;
+  /** Passes over the repository's linked git worktrees, unless they are named. */
+  skipWorktrees?: boolean;
   offset?: number;
   limit?: number;
 }

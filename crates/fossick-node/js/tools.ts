@@ -57,6 +57,8 @@ export interface ToolsSettings {
   textBytes?: number;
   /** Replaces the number of characters shown of one line. */
   lineChars?: number;
+  /** Lets grep's walks search well-known secret files, such as `.env`. */
+  searchSecrets?: boolean;
 }
 
 /** `use_tool` has found this tool and checked this input. */

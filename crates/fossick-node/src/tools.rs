@@ -54,6 +54,7 @@ impl Tools {
                     "subagent" => tools.clone().with_subagent(typed::<String>(value)?),
                     "budget" => tools.clone().with_budget(typed(value)?),
                     "textBytes" => tools.clone().with_text_bytes(typed(value)?),
+                    "searchSecrets" => tools.clone().with_search_secrets(typed(value)?),
                     "lineChars" => tools.clone().with_line_chars(typed(value)?),
                     _ => return Err(unknown()),
                 };

@@ -88,8 +88,10 @@ impl Tools {
         text_bytes: Option<usize>,
         line_chars: Option<usize>,
         budget: Option<&Keywords<'_>>,
+        search_secrets: bool,
     ) -> PyResult<Self> {
-        let tools = fossick::Tools::new(engine.0.get(py)?.clone());
+        let tools =
+            fossick::Tools::new(engine.0.get(py)?.clone()).with_search_secrets(search_secrets);
         let tools = subagent.into_iter().fold(tools, fossick::Tools::with_subagent);
         let tools = text_bytes.into_iter().fold(tools, fossick::Tools::with_text_bytes);
         let tools = line_chars.into_iter().fold(tools, fossick::Tools::with_line_chars);

@@ -113,3 +113,38 @@ impl Stop {
         self.token.as_ref().is_some_and(CancelToken::is_cancelled)
     }
 }
+
+/// Bounds the work that a caller does with its results once the call must end.
+pub(crate) struct Overtime {
+    stop: Arc<Stop>,
+    steps: u32,
+    /// Why the call must end, and since when.
+    began: Option<(End, Instant)>,
+    has_cut_short: bool,
+}
+
+impl Overtime {
+    pub(crate) fn new(stop: Arc<Stop>) -> Self {
+        Self { stop, steps: 0, began: None, has_cut_short: false }
+    }
+
+    /// Whether the call has been over for longer than `allowed`. Ask before each small step.
+    pub(crate) fn is_past(&mut self, allowed: Duration) -> bool {
+        const STEPS_BETWEEN_LOOKS: u32 = 256;
+        self.steps = self.steps.wrapping_add(1);
+        if !self.steps.is_multiple_of(STEPS_BETWEEN_LOOKS) {
+            return false;
+        }
+        let now = Instant::now();
+        if self.began.is_none() {
+            self.began = self.stop.due(now).map(|end| (end, now));
+        }
+        let is_past = self.began.is_some_and(|(_, since)| now - since > allowed);
+        self.has_cut_short |= is_past;
+        is_past
+    }
+
+    pub(crate) fn cut_short_by(&self) -> Option<End> {
+        if self.has_cut_short { self.began.map(|(end, _)| end) } else { None }
+    }
+}

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use crate::cache::{Cache, Warmer};
 use crate::cancel::Stop;
 use crate::door::Door;
+use crate::git::IndexCache;
 use crate::glob::Lister;
 use crate::limits::{HEAVY_COMPILES, LARGE_BUFFERS, SPARE_HEAVY_SEARCHES};
 use crate::permits::Permits;
@@ -33,6 +34,7 @@ pub(crate) struct Parts {
     pub(crate) door: Door,
     pub(crate) pool: Arc<Pool>,
     pub(crate) cache: Cache,
+    pub(crate) git_indexes: IndexCache,
     pub(crate) large_buffers: Permits,
     /// Neither of these can be interrupted, so abandoned ones would pile up and starve the host.
     pub(crate) heavy_compiles: Permits,
@@ -63,6 +65,7 @@ impl Engine {
             door: Door::new(config, seams.clone())?,
             pool: Pool::new(width, seams),
             cache: Cache::new(config),
+            git_indexes: IndexCache::default(),
             large_buffers: Permits::new(LARGE_BUFFERS),
             heavy_compiles: Permits::new(HEAVY_COMPILES),
             heavy_searches: Permits::new(width + SPARE_HEAVY_SEARCHES),
@@ -108,6 +111,27 @@ impl Engine {
     /// Starts a search, and returns at once. A bad request shows as the stream's first item.
     pub fn grep_stream(&self, request: &Grep) -> GrepStream {
         GrepStream::start(self, request)
+    }
+
+    /// Searches what `reader` gives, such as a pipe, as if it were the one file `name`. Each line is
+    /// searched as it arrives. The request's paths, globs, types and order do not apply.
+    ///
+    /// A worker does the reading, so the call ends by its deadline even if a read does not.
+    ///
+    /// ```
+    /// use fossick_search::{Engine, Grep};
+    ///
+    /// let mut found = Engine::new(".")?.grep_reader(&Grep::new("fig"), "fruit", &b"kiwi\nfig\n"[..]);
+    /// assert_eq!(found.next().unwrap()?.lines().next().unwrap().number, 2);
+    /// # Ok::<(), fossick_search::Error>(())
+    /// ```
+    pub fn grep_reader(
+        &self,
+        request: &Grep,
+        name: impl Into<PathBuf>,
+        reader: impl std::io::Read + Send + 'static,
+    ) -> GrepStream {
+        GrepStream::start_on_reader(self, request, name.into(), Box::new(reader))
     }
 
     /// Lists files by name, sorted before they are cut. It ends as [`grep`](Self::grep) does.
@@ -180,6 +204,7 @@ impl Engine {
     /// Empties the cache. It fills again from use.
     pub fn clear_cache(&self) {
         self.parts().cache.clear();
+        self.parts().git_indexes.clear();
     }
 
     /// Changes [`Config::cache_bytes`]; `0` turns the cache off. A cache over the limit is emptied.

@@ -3,15 +3,14 @@
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::cancel::Stop;
 use crate::door::Door;
-use crate::lock::lock;
-use crate::run::{Job, TICK};
+use crate::run::TICK;
 use crate::{CancelToken, End, Engine, Error, ErrorKind};
 
 /// What the work in [`Engine::with_file`] is given besides the file.
@@ -36,16 +35,6 @@ impl<T> FileContext<T> {
     /// Hands `item` to the caller. It is kept even if the work never finishes.
     pub fn send(&self, item: T) {
         let _ = self.sender.send(Some(Ok(item)));
-    }
-}
-
-struct Errand(Mutex<Option<Box<dyn FnOnce() + Send>>>);
-
-impl Job for Errand {
-    fn run(self: Arc<Self>) -> bool {
-        let work = lock(&self.0).take();
-        work.into_iter().for_each(|work| work());
-        false
     }
 }
 
@@ -94,7 +83,7 @@ impl Engine {
         if let Some(end) = stop.due(Instant::now()) {
             return Ok(end);
         }
-        self.parts().pool.submit(Arc::new(Errand(Mutex::new(Some(Box::new(errand))))));
+        self.parts().pool.spawn(errand);
         self.attend(&stop, &receiver, receive)
     }
 
@@ -121,6 +110,7 @@ impl Engine {
 }
 
 fn open(door: &Door, path: &Path) -> Result<(File, PathBuf), Error> {
+    door.refresh()?;
     let target = door.resolve(path)?;
     if target.is_dir {
         let message = format!("{path:?} is a directory, not a file; glob lists what is in it");

@@ -28,6 +28,7 @@ mod error;
 #[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod git;
 mod glob;
 mod globs;
 mod grep;

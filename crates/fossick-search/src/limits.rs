@@ -1,5 +1,7 @@
 //! Every limit on input, with its reason. `docs/promises.md` lists them for users.
 
+use std::time::Duration;
+
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
@@ -49,6 +51,19 @@ pub(crate) const IGNORE_FILE_BYTES: usize = 2 * MIB;
 pub(crate) const IGNORE_RULES: usize = 50_000;
 /// The ignore files that bear on one directory.
 pub(crate) const IGNORE_FILES: usize = 256;
+
+/// The configuration files of one repository, with all that they include.
+pub(crate) const GIT_CONFIG_FILES: usize = 100;
+/// As deep as git follows includes.
+pub(crate) const GIT_INCLUDE_DEPTH: usize = 10;
+/// A git index, and the paths in it: about a million files.
+pub(crate) const GIT_INDEX_BYTES: usize = 128 * MIB;
+/// The tracked paths that an engine keeps between calls.
+pub(crate) const KEPT_GIT_INDEX_BYTES: usize = 48 * MIB;
+
+/// A change within this time of the last could leave the same stamp. It covers clocks that tick
+/// once a second, and a write that is still copying its data.
+pub(crate) const SETTLING_TIME: Duration = Duration::from_secs(2);
 
 /// Directories above a file. Each open one holds its path, so memory grows as the square.
 pub(crate) const DEPTH: usize = 3000;

@@ -1,5 +1,6 @@
 //! The account of a search: how it ended, and what it left out.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// How a call ended.
@@ -54,12 +55,16 @@ pub enum SkipReason {
     TooLarge,
     /// It is too far down.
     TooDeep,
-    /// It is an ignore file whose rules could not be applied.
+    /// It is an ignore file, or a file of git's, that could not be used.
     IgnoreFile,
+    /// Its name is that of a well-known secret file, such as `.env`.
+    Secret,
+    /// It is a linked git worktree of the repository around it.
+    Worktree,
 }
 
 impl SkipReason {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 14] = [
         Self::Ignored,
         Self::Binary,
         Self::Symlink,
@@ -72,6 +77,8 @@ impl SkipReason {
         Self::TooLarge,
         Self::TooDeep,
         Self::IgnoreFile,
+        Self::Secret,
+        Self::Worktree,
     ];
 
     /// The reason as a stable word, such as `too_large`.
@@ -89,6 +96,8 @@ impl SkipReason {
             Self::TooLarge => "too_large",
             Self::TooDeep => "too_deep",
             Self::IgnoreFile => "ignore_file",
+            Self::Secret => "secret",
+            Self::Worktree => "worktree",
         }
     }
 }
@@ -101,6 +110,8 @@ const EXAMPLES_PER_REASON: u64 = 5;
 pub struct Skipped {
     counts: [u64; SkipReason::ALL.len()],
     examples: Vec<(SkipReason, PathBuf)>,
+    /// Many directories can depend on one of these, and it counts once.
+    unusable_files: BTreeSet<PathBuf>,
 }
 
 impl Skipped {
@@ -116,7 +127,10 @@ impl Skipped {
 
     /// The first five paths passed over for `reason`. Denied paths are never named.
     pub fn examples(&self, reason: SkipReason) -> impl Iterator<Item = &std::path::Path> {
-        self.examples.iter().filter(move |(r, _)| *r == reason).map(|(_, path)| path.as_path())
+        let unusable = self.unusable_files.iter().map(|path| (SkipReason::IgnoreFile, path));
+        let all = self.examples.iter().map(|(reason, path)| (*reason, path)).chain(unusable);
+        let wanted = all.filter(move |(other, _)| *other == reason);
+        wanted.take(EXAMPLES_PER_REASON as usize).map(|(_, path)| path.as_path())
     }
 
     /// Whether nothing was passed over that the caller's filters had selected.
@@ -131,7 +145,12 @@ impl Skipped {
         self.counts[reason as usize] += 1;
     }
 
-    fn append(&mut self, later: Self) {
+    pub(crate) fn add_unusable_file(&mut self, path: PathBuf) {
+        self.unusable_files.insert(path);
+        self.counts[SkipReason::IgnoreFile as usize] = self.unusable_files.len() as u64;
+    }
+
+    pub(crate) fn append(&mut self, later: Self) {
         let mut named = self.counts;
         for (reason, path) in later.examples {
             if named[reason as usize] < EXAMPLES_PER_REASON {
@@ -142,6 +161,7 @@ impl Skipped {
         for (count, more) in self.counts.iter_mut().zip(later.counts) {
             *count += more;
         }
+        later.unusable_files.into_iter().for_each(|path| self.add_unusable_file(path));
     }
 }
 

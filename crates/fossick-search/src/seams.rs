@@ -12,10 +12,11 @@ pub(crate) enum Moment {
     Spawn,
     Compile,
     OpenDir,
+    ListDir,
     OpenFile,
     /// The cache has read a file, and not yet recorded its filter.
     FilterBuilt,
-    /// Watch events are about to be read. An error stands for an overflow.
+    /// Watch events are about to be read. An error stands for an overflow, which loses them.
     Drain,
 }
 

@@ -35,6 +35,8 @@ pub(crate) struct Text {
 enum Source {
     Plain(Bytes),
     Decoded(Box<DecodeReaderBytes<Bytes, Vec<u8>>>),
+    /// What has arrived is searched without waiting for a whole chunk.
+    Stream(Box<dyn Read + Send>),
 }
 
 struct Bytes {
@@ -91,6 +93,16 @@ impl Text {
                 Ok(Self { source, start, end: start, ..text })
             }
         }
+    }
+
+    pub(crate) fn from_reader(
+        reader: Box<dyn Read + Send>,
+        encoding: Option<&'static Encoding>,
+        buffer: Vec<u8>,
+    ) -> io::Result<Self> {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        Self::begin(Source::Stream(Box::new(decoder.build(reader))), buffer)
     }
 
     #[inline]
@@ -197,9 +209,16 @@ impl Text {
             let count = match &mut self.source {
                 Source::Plain(bytes) => bytes.read(room)?,
                 Source::Decoded(decoder) => decoder.read(room)?,
+                Source::Stream(reader) => match reader.read(room) {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                    count => count?,
+                },
             };
             self.filled += count;
             self.at_end = count == 0;
+            if matches!(self.source, Source::Stream(_)) {
+                break;
+            }
         }
         Ok(())
     }

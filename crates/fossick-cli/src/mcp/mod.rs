@@ -54,11 +54,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
+    let search_secrets = args.policy.search_secrets;
     let defaults = args.policy.config()?;
     let timeout = defaults.timeout;
     let cache_bytes = args.cache_mb.map_or(defaults.cache_bytes, |mb| mb.saturating_mul(1_000_000));
     let engine = Engine::with_config(Config { cache_bytes, watch: args.watch, ..defaults })?;
-    let tools = Tools::new(engine).with_budget(args.budget.budget());
+    let tools =
+        Tools::new(engine).with_budget(args.budget.budget()).with_search_secrets(search_secrets);
     let tools = args.subagent.into_iter().fold(tools, Tools::with_subagent);
     let entries = args.servers.as_deref().map(servers::read_entries).transpose()?;
 

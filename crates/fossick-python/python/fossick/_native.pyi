@@ -55,6 +55,7 @@ class Tools:
         text_bytes: int | None,
         line_chars: int | None,
         budget: dict[str, object] | None,
+        search_secrets: bool,
     ) -> Self: ...
     def definitions(self, format: str) -> str: ...
     def call(

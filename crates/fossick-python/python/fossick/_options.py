@@ -68,6 +68,10 @@ class GrepOptions(CallOptions, total=False):
     encoding: str | None
     """A WHATWG label such as `gbk`, for files with no BOM."""
     no_ignore: bool
+    skip_secrets: bool
+    """Passes over well-known secret files, such as `.env`, unless `paths` names them."""
+    skip_worktrees: bool
+    """Passes over the repository's linked git worktrees, unless `paths` names them."""
     sort: Literal["path", "modified"]
     offset: int
     """Entries to pass over. An entry is a line, context included, or else a file."""
@@ -83,6 +87,8 @@ class GlobOptions(CallOptions, total=False):
     ignored: Literal["last", "mixed", "skip"]
     hidden: bool
     """Default: true."""
+    skip_worktrees: bool
+    """Passes over the repository's linked git worktrees, unless they are named."""
     offset: int
     limit: int | None
 

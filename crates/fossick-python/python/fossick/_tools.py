@@ -62,6 +62,7 @@ class Tools:
     `subagent` names the host's sub-agent tool, to which the descriptions then send open-ended
     searches. `budget` is the most that any answer holds. `text_bytes` and `line_chars` replace
     the most that a search shows in all, and of one line.
+    `search_secrets` lets grep's walks search well-known secret files, such as `.env`.
     """
 
     def __init__(
@@ -74,13 +75,14 @@ class Tools:
         budget: Budget | None = None,
         text_bytes: int | None = None,
         line_chars: int | None = None,
+        search_secrets: bool = False,
     ) -> None:
         if (catalog is None) != (handler is None):
             raise TypeError("a catalog and a handler go together")
         self._engine, self._handler = engine, handler
         searched = catalog._catalog if catalog else None
         limits = None if budget is None else keywords(budget)
-        self._settings = (searched, subagent, text_bytes, line_chars, limits)
+        self._settings = (searched, subagent, text_bytes, line_chars, limits, search_secrets)
         self._here()  # Refuses bad settings now, and not at the first call.
 
     def _here(self) -> _native.Tools:

@@ -14,12 +14,12 @@ use encoding_rs::Encoding;
 
 use super::filter::FilterBuilder;
 use super::record::{Content, Known, Record, Slot};
-use super::{Cache, SETTLING_TIME, is_settled};
+use super::{Cache, is_settled};
 use crate::cancel::{Halt, Stop};
 use crate::door::read_rules_text;
 use crate::engine::Parts;
 use crate::globs::Rules;
-use crate::limits::{IGNORE_RULES, TEXT_BYTES};
+use crate::limits::{IGNORE_RULES, SETTLING_TIME, TEXT_BYTES};
 use crate::lock::lock;
 use crate::run::{TICK, Turn};
 use crate::seams::Moment;
@@ -222,8 +222,10 @@ impl<'a> Filler<'a> {
             if door.seams.stamp(settle(&file)?) != stamp {
                 return Err(io::ErrorKind::Other.into());
             }
-            let text =
-                IGNORE_FILE_NAMES.iter().any(|it| *it == name).then(|| read_rules_text(&file).ok());
+            let text = IGNORE_FILE_NAMES
+                .iter()
+                .any(|(it, _)| *it == name)
+                .then(|| read_rules_text(&file).ok());
             let rules =
                 text.flatten().and_then(|text| Rules::parse(&text, IGNORE_RULES)).map(Arc::new);
             let content = self.describe(file, stamp.size)?;

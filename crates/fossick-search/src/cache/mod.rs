@@ -14,13 +14,14 @@ use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use crate::Config;
 use crate::cancel::Stop;
 use crate::door::Door;
 use crate::engine::Parts;
+use crate::limits::SETTLING_TIME;
 use crate::lock::lock;
+use crate::seams::Moment;
 use crate::sys::{CAN_CACHE, DirHandle, FileSystem, Kind, Listing, Stamp, to_nanos};
 pub(crate) use filler::Warmer;
 #[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
@@ -30,10 +31,6 @@ pub(crate) use record::{Content, Known, Seen};
 use record::{Record, Slot};
 pub(crate) use watcher::Generation;
 use watcher::Watcher;
-
-/// A change within this time of the last could leave the same stamp. It covers clocks that tick
-/// once a second, and a write that is still copying its data.
-const SETTLING_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Cache {
     records: Mutex<HashMap<OsString, Arc<Record>>>,
@@ -152,7 +149,10 @@ impl Cache {
             }
         }
         let handle = door.open_dir(path, true)?;
-        let list = || handle.list(&|| stop.is_set()).map(Arc::new);
+        let list = || {
+            door.seams.at(Moment::ListDir, || path.to_owned())?;
+            handle.list(&|| stop.is_set()).map(Arc::new)
+        };
         let FileSystem { is_local, has_true_stamps } = handle.file_system();
         if !self.is_on() || !has_true_stamps || (old.is_none() && self.is_full()) {
             return Ok(Opened { listing: list()?, handle, seen: None, is_local });

@@ -113,14 +113,18 @@ impl Watcher {
     pub(super) fn catch_up(&self, door: &Door) {
         let mut state = lock(&self.state);
         let mut names = NewNames::default();
+        let overflows = door.seams.at(Moment::Drain, Default::default).is_err();
         let drained = self.notifier.drain(|id, change| {
+            if overflows {
+                return;
+            }
             match change {
                 Change::Unwatched => state.forget(id),
                 _ => state.renew(id),
             }
             names.note(id, change);
         });
-        let is_complete = drained.and(door.seams.at(Moment::Drain, Default::default)).is_ok();
+        let is_complete = drained.is_ok() && !overflows;
         let is_only_name = |(id, name): &(i32, OsString)| {
             let dir = state.dirs.get(id).and_then(|it| door.open_dir(&it.path, false).ok());
             dir.and_then(|dir| dir.stat(name).ok()).is_some_and(|stamp| !stamp.has_other_names)

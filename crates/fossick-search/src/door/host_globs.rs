@@ -1,117 +1,202 @@
-//! The host's `deny` and `exclude` globs.
+//! Matching paths against a list of the host's globs, with `ignore`'s gitignore matcher.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 use unicode_normalization::UnicodeNormalization;
 
-use super::readings::{Lines, invalid, without_prefix};
+use super::host_glob::{HostGlob, invalid, without_prefix};
 use crate::Error;
-use crate::globs::{Name, Rules, Verdict, dir_bytes};
+use crate::globs::{dir_bytes, path_from_bytes};
 use crate::limits::IGNORE_RULES;
 
-#[derive(Debug, Default)]
-pub(crate) struct HostGlobs(Vec<Layer>);
+/// Stands for any entry of a directory: only a wildcard matches it.
+const ANY_NAME: &[u8] = b"\x01";
 
-#[derive(Debug)]
+/// A path matches if it does in any layer.
+#[derive(Clone, Debug)]
+pub(crate) struct HostGlobs {
+    root: PathBuf,
+    layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug)]
 struct Layer {
-    /// Where the rules apply; `None` is everywhere.
-    root: Option<PathBuf>,
-    /// The rules see the whole path, and not only the part below the root.
-    is_absolute: bool,
-    rules: Rules,
-    /// The rules and the paths are compared without case or Unicode form. No file system is asked
+    scope: Scope,
+    lines: Vec<String>,
+    matcher: Gitignore,
+    /// The lines and the paths are compared without case or Unicode form. No file system is asked
     /// whether it cares, since that can differ from one directory to the next.
     is_folded: bool,
 }
 
-/// One directory as each layer spells it.
-#[derive(Debug, Default)]
-pub(crate) struct View(Vec<(usize, Vec<u8>)>);
+/// Which paths a layer sees.
+#[derive(Clone, Copy, Debug)]
+enum Scope {
+    /// Those under the root, relative to it.
+    InRoot,
+    /// All others, whole.
+    OutsideRoot,
+    /// Every path, whole.
+    Everywhere,
+}
 
-impl View {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+/// Matches the names in one directory.
+#[derive(Debug, Default)]
+pub(crate) struct View {
+    /// `None` if no layer sees the directory.
+    globs: Option<Arc<HostGlobs>>,
+    /// Each layer that sees the directory, with the path that it sees.
+    dirs: Vec<(usize, Vec<u8>)>,
 }
 
 impl HostGlobs {
-    /// The first of `roots` is the root. In the others, only globs for any depth apply.
-    ///
-    /// With `is_strict`, as for `deny`, a glob holds under every reading that it could have been
-    /// given: whatever the case, through any link, and for all of a further root's own path.
-    pub(super) fn new(globs: &[String], roots: &[&Path], is_strict: bool) -> Result<Self, Error> {
-        let Lines { relative, anywhere, absolute } = Lines::new(globs, roots[0], is_strict)?;
-        let others = roots[1..].iter().map(|root| (Some(*root), is_strict, &anywhere));
+    /// With `folds`, a glob also holds whatever the case and the Unicode form.
+    pub(super) fn new(
+        root: &Path,
+        globs: &[HostGlob],
+        absolute_lines: &[String],
+        folds: bool,
+    ) -> Result<Self, Error> {
+        let relative: Vec<_> = globs.iter().flat_map(HostGlob::relative_lines).collect();
+        let floating = globs.iter().filter(|glob| glob.is_floating);
+        let floating: Vec<_> = floating.flat_map(HostGlob::relative_lines).collect();
         let mut layers = Vec::new();
-        for (root, is_absolute, lines) in
-            others.chain([(Some(roots[0]), false, &relative), (None, true, &absolute)])
-        {
-            let text = lines.join("\n");
-            let has_effect = lines.iter().any(|line| !line.starts_with('!'));
-            for is_folded in [false, true].into_iter().filter(|&it| has_effect && it <= is_strict) {
-                let text = if is_folded { fold(text.as_bytes()) } else { text.as_bytes().into() };
-                let rules = Rules::parse(&String::from_utf8_lossy(&text), IGNORE_RULES)
-                    .ok_or_else(|| Error::too_large("the policy", IGNORE_RULES, "globs"))?;
-                rules.fault().map_or(Ok(()), |fault| Err(invalid(fault)))?;
-                layers.push(Layer {
-                    root: root.map(Path::to_owned),
-                    is_absolute,
-                    rules,
-                    is_folded,
-                });
+        for (scope, lines) in [
+            (Scope::InRoot, &relative[..]),
+            (Scope::OutsideRoot, &floating),
+            (Scope::Everywhere, absolute_lines),
+        ] {
+            if lines.iter().all(|line| line.starts_with('!')) {
+                continue;
+            }
+            layers.push(Layer::new(scope, lines.to_vec(), false)?);
+            if folds {
+                let lines = lines.iter().map(|line| fold_text(line)).collect();
+                layers.push(Layer::new(scope, lines, true)?);
             }
         }
-        Ok(Self(layers))
+        Ok(Self { root: root.to_owned(), layers })
     }
 
     /// Prepares to match the names in a directory that goes by each of `paths`.
-    pub(crate) fn view<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> View {
-        let mut view = View::default();
+    pub(crate) fn view<'a>(self: &Arc<Self>, paths: impl IntoIterator<Item = &'a Path>) -> View {
+        let mut dirs = Vec::new();
         for path in paths {
-            let spell = |(index, layer): (usize, &Layer)| Some((index, layer.spell(path)?));
-            view.0.extend(self.0.iter().enumerate().filter_map(spell));
+            for (index, layer) in self.layers.iter().enumerate() {
+                if let Some(dir) = layer.spell(&self.root, path) {
+                    dirs.push((index, dir));
+                }
+            }
         }
-        view
-    }
-
-    #[inline]
-    pub(crate) fn matches(&self, view: &View, name: &[u8], is_dir: bool) -> bool {
-        view.0.iter().any(|(index, dir)| self.0[*index].matches(dir, name, is_dir))
+        if dirs.is_empty() { View::default() } else { View { globs: Some(self.clone()), dirs } }
     }
 
     /// Whether the absolute `path`, or a directory above it, matches.
     pub(crate) fn covers(&self, path: &Path, is_dir: bool) -> bool {
-        self.0.iter().any(|layer| {
-            let (bytes, mut start) = (layer.spell(path).unwrap_or_default(), 0);
-            memchr::memchr_iter(b'/', &bytes).any(|end| {
-                let (dir, name) = bytes[..end].split_at(std::mem::replace(&mut start, end + 1));
-                layer.matches(dir, name, is_dir || start < bytes.len())
-            })
+        self.layers.iter().any(|layer| {
+            layer.spell(&self.root, path).is_some_and(|path| layer.covers(&path, is_dir))
         })
+    }
+
+    /// The globs that hold inside a directory that the caller has named. Those that would hide all
+    /// that is in it are dropped, and the others stay.
+    pub(crate) fn inside(self: &Arc<Self>, dir: &Path) -> Result<Arc<Self>, Error> {
+        let mut inside = self.clone();
+        for (index, layer) in self.layers.iter().enumerate() {
+            let Some(spelled) = layer.spell(&self.root, dir) else { continue };
+            let is_covered = layer.covers(&spelled, true);
+            while let Some(rule) = inside.layers[index].rule_for(&spelled, ANY_NAME, true) {
+                // `*` is not about this directory, unless it also hides the directory itself.
+                let rule = rule.original().to_owned();
+                let alone = Layer::new(layer.scope, vec![rule.clone()], false)?;
+                if !is_covered && alone.rule_for(b"", ANY_NAME, true).is_some() {
+                    break;
+                }
+                let mut lines = inside.layers[index].lines.clone();
+                let count = lines.len();
+                lines.retain(|line| line.trim_end() != rule.trim_end());
+                if lines.len() == count {
+                    break;
+                }
+                Arc::make_mut(&mut inside).layers[index] =
+                    Layer::new(layer.scope, lines, layer.is_folded)?;
+            }
+        }
+        Ok(inside)
+    }
+}
+
+impl View {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.globs.is_none()
+    }
+
+    #[inline]
+    pub(crate) fn matches(&self, name: &[u8], is_dir: bool) -> bool {
+        let Some(globs) = &self.globs else { return false };
+        self.dirs
+            .iter()
+            .any(|(layer, dir)| globs.layers[*layer].rule_for(dir, name, is_dir).is_some())
     }
 }
 
 impl Layer {
-    /// `path` relative to this layer, with a `/` after each component.
-    fn spell(&self, path: &Path) -> Option<Vec<u8>> {
-        let below = self.root.as_ref().map_or(Some(path), |it| path.strip_prefix(it).ok())?;
-        let bytes = dir_bytes(if self.is_absolute { path } else { below });
-        let bytes = without_prefix(&bytes);
-        Some(if self.is_folded { fold(bytes).into_owned() } else { bytes.to_owned() })
+    fn new(scope: Scope, lines: Vec<String>, is_folded: bool) -> Result<Self, Error> {
+        if lines.len() > IGNORE_RULES {
+            return Err(Error::too_large("the policy", IGNORE_RULES, "globs"));
+        }
+        let mut builder = GitignoreBuilder::new(".");
+        for line in &lines {
+            builder.add_line(None, line).map_err(invalid)?;
+        }
+        Ok(Self { scope, matcher: builder.build().map_err(invalid)?, lines, is_folded })
     }
 
-    fn matches(&self, dir: &[u8], name: &[u8], is_dir: bool) -> bool {
-        let name = if self.is_folded { fold(name) } else { name.into() };
-        self.rules.judge(dir, Name::new(&name), is_dir) == Some(Verdict::Ignore)
+    /// `path` as this layer sees it, if it does, with a `/` after each component.
+    fn spell(&self, root: &Path, path: &Path) -> Option<Vec<u8>> {
+        let seen = match (self.scope, path.strip_prefix(root)) {
+            (Scope::InRoot, Ok(below)) => below,
+            (Scope::OutsideRoot, Err(_)) | (Scope::Everywhere, _) => path,
+            _ => return None,
+        };
+        Some(self.fold(without_prefix(&dir_bytes(seen))).into_owned())
+    }
+
+    /// Whether `path`, as [`spell`](Self::spell) gives it, or a directory above it matches.
+    fn covers(&self, path: &[u8], is_dir: bool) -> bool {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'/', path) {
+            let is_last = end + 1 == path.len();
+            if self.rule_for(&path[..start], &path[start..end], is_dir || !is_last).is_some() {
+                return true;
+            }
+            start = end + 1;
+        }
+        false
+    }
+
+    /// The line by which `name` in `dir` matches.
+    fn rule_for(&self, dir: &[u8], name: &[u8], is_dir: bool) -> Option<&Glob> {
+        let path = [dir, &self.fold(name)].concat();
+        match self.matcher.matched(path_from_bytes(&path), is_dir) {
+            Match::Ignore(rule) => Some(rule),
+            Match::Whitelist(_) | Match::None => None,
+        }
+    }
+
+    fn fold<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        let is_plain = |byte: &u8| byte.is_ascii() && !byte.is_ascii_uppercase();
+        if !self.is_folded || bytes.iter().all(is_plain) {
+            return bytes.into();
+        }
+        fold_text(&String::from_utf8_lossy(bytes)).into_bytes().into()
     }
 }
 
-fn fold(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if bytes.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
-        return bytes.into();
-    }
-    let text = String::from_utf8_lossy(bytes);
-    let folded = text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-    folded.nfc().collect::<String>().into_bytes().into()
+fn fold_text(text: &str) -> String {
+    text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }

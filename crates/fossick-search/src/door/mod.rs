@@ -4,15 +4,19 @@
 //! opened is the resolved path, with no link followed anywhere in it. So a path that is swapped
 //! for a link after the check fails to open, and leads nowhere.
 
+mod deny;
+mod host_glob;
 mod host_globs;
-mod readings;
+mod quoted;
 mod resolve;
+mod secrets;
 mod suggest;
 
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::is_out_of_descriptors;
@@ -20,15 +24,18 @@ use crate::limits::IGNORE_FILE_BYTES;
 use crate::seams::{Moment, Seams};
 use crate::sys::{DirHandle, Kind, Stamp};
 use crate::{Config, Error, ErrorKind};
+use deny::Deny;
+use host_glob::HostGlob;
 pub(crate) use host_globs::{HostGlobs, View};
 pub(crate) use resolve::Target;
+pub(crate) use secrets::is_secret;
 
 pub(crate) struct Door {
     /// The first is the root.
     roots: Vec<Root>,
     confined: bool,
-    pub(crate) deny: HostGlobs,
-    pub(crate) exclude: HostGlobs,
+    deny: Deny,
+    pub(crate) exclude: Arc<HostGlobs>,
     pub(crate) seams: Seams,
 }
 
@@ -39,7 +46,13 @@ struct Root {
 
 impl Root {
     fn new(path: &Path) -> Result<Self, Error> {
-        let fail = |error| Error::io(path, &error);
+        let fail = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                let message = format!("the root directory {path:?} is gone, or never existed");
+                Error::new(ErrorKind::NotFound, message)
+            }
+            _ => Error::io(path, &error),
+        };
         let real = path.canonicalize().map_err(fail)?;
         if !real.is_dir() {
             let message = format!("the root {path:?} is not a directory");
@@ -58,13 +71,25 @@ impl Door {
             roots.push(Root::new(&roots[0].given.join(path))?);
         }
         let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
-        let deny = HostGlobs::new(&config.deny, &real, true)?;
-        let exclude = HostGlobs::new(&config.exclude, &real, false)?;
+        let deny = Deny::new(&config.deny, &real)?;
+        let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
+        let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
+        let lines: Vec<_> = exclude.iter().flat_map(HostGlob::absolute_lines).collect();
+        let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
         Ok(Self { roots, confined: config.confined, deny, exclude, seams })
     }
 
     pub(crate) fn root(&self) -> &Path {
         &self.roots[0].real
+    }
+
+    /// Brings the policy up to date with the links that `deny` names. Each call starts with this.
+    pub(crate) fn refresh(&self) -> Result<(), Error> {
+        self.deny.refresh()
+    }
+
+    pub(crate) fn deny(&self) -> Arc<HostGlobs> {
+        self.deny.current()
     }
 
     /// Every way to write a root.
@@ -114,19 +139,39 @@ impl Door {
         Err(io::ErrorKind::NotSeekable.into())
     }
 
-    /// Reads an ignore file, or a file of git's that leads to one. These may lie outside the roots,
-    /// but a link inside them must not turn a forbidden file into rules that can be probed.
+    /// Opens an ignore file, or one of git's files. These may be denied or lie outside the roots,
+    /// since they only hide files. But a link must not turn a forbidden file into rules, whose
+    /// effects would tell what it says.
+    pub(crate) fn open_setting(&self, path: &Path) -> io::Result<File> {
+        path.symlink_metadata()?;
+        let (dir, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        let entry = dir.canonicalize()?.join(name);
+        if !entry.is_symlink() {
+            return self.open_regular(&entry);
+        }
+        let target = entry.canonicalize()?;
+        let leaves_the_roots = self.root_of(&entry).is_some() && !self.allows(&target, false);
+        if leaves_the_roots || self.deny().covers(&target, false) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        self.open_regular(&target)
+    }
+
     pub(crate) fn read_setting(&self, path: &Path) -> io::Result<String> {
-        let is_link = path.symlink_metadata()?.is_symlink();
-        let real = path.canonicalize()?;
-        if is_link && self.root_of(path).is_some() && !self.allows(&real, false) {
+        read_rules_text(self.open_setting(path)?)
+    }
+
+    /// Reads rules from a file that the tree itself names, which could name any file.
+    pub(crate) fn read_undenied(&self, path: &Path) -> io::Result<String> {
+        let (real, deny) = (path.canonicalize()?, self.deny());
+        if deny.covers(&self.absolute(path), false) || deny.covers(&real, false) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         read_rules_text(self.open_regular(&real)?)
     }
 
     fn allows(&self, path: &Path, is_dir: bool) -> bool {
-        (!self.confined || self.root_of(path).is_some()) && !self.deny.covers(path, is_dir)
+        (!self.confined || self.root_of(path).is_some()) && !self.deny().covers(path, is_dir)
     }
 }
 

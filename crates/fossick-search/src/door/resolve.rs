@@ -4,9 +4,10 @@
 //! and asked again of wherever a missing path would have led.
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::Door;
+use super::quoted::unquoted;
 use crate::limits::PATH_BYTES;
 use crate::{Error, ErrorKind};
 
@@ -26,7 +27,19 @@ pub(crate) struct Target {
 const LINK_HOPS: usize = 40;
 
 impl Door {
+    /// `given` may also be a path as an answer showed it, in quotes and with escapes.
     pub(crate) fn resolve(&self, given: &Path) -> Result<Target, Error> {
+        let error = match self.resolve_exactly(given) {
+            Err(error) if error.kind() != ErrorKind::Denied => error,
+            resolved => return resolved,
+        };
+        match unquoted(given) {
+            Some(meant) => self.resolve_exactly(&meant),
+            None => Err(error),
+        }
+    }
+
+    fn resolve_exactly(&self, given: &Path) -> Result<Target, Error> {
         if given.as_os_str().len() > PATH_BYTES {
             return Err(Error::too_large("a path", PATH_BYTES, "bytes"));
         }
@@ -47,15 +60,51 @@ impl Door {
         Ok(Target { real, named, shown, is_dir })
     }
 
-    /// `given` made absolute and tidy, with no look at the file system.
+    /// `given` made absolute and tidy. If it reaches a root by another spelling, such as through
+    /// macOS's link `/tmp`, it gets the root's own. Links below a root are left as they are.
     pub(crate) fn absolute(&self, given: &Path) -> PathBuf {
         let path = tidy(&self.roots[0].real.join(given));
         if self.root_of(&path).is_some() {
             return path;
         }
-        let respell =
-            |root: &super::Root| Some(root.real.join(path.strip_prefix(&root.given).ok()?));
-        self.roots.iter().find_map(respell).map_or(path, |path| tidy(&path))
+        for root in &self.roots {
+            if let Ok(rest) = path.strip_prefix(&root.given) {
+                return tidy(&root.real.join(rest));
+            }
+        }
+        self.respelled(&path).unwrap_or(path)
+    }
+
+    /// `path`, with its start resolved as far as it takes to arrive in a root.
+    fn respelled(&self, path: &Path) -> Option<PathBuf> {
+        if !self.confined || !self.is_safe_to_look_at(path) {
+            return None;
+        }
+        let starts: Vec<_> = path.ancestors().collect();
+        for start in starts.into_iter().rev() {
+            let real = start.canonicalize().ok()?;
+            if self.root_of(&real).is_some() {
+                return Some(tidy(&real.join(path.strip_prefix(start).ok()?)));
+            }
+        }
+        None
+    }
+
+    /// On Windows, a mere look at a share signs in to its server, and one at a device can act.
+    fn is_safe_to_look_at(&self, path: &Path) -> bool {
+        let prefix = |path| match Path::components(path).next() {
+            Some(Component::Prefix(prefix)) => Some(prefix.kind()),
+            _ => None,
+        };
+        match prefix(path) {
+            None | Some(Prefix::Disk(_) | Prefix::VerbatimDisk(_)) => true,
+            Some(Prefix::UNC(server, _) | Prefix::VerbatimUNC(server, _)) => {
+                self.roots.iter().any(|root| {
+                    matches!(prefix(&root.real), Some(Prefix::VerbatimUNC(own, _)) if own.eq_ignore_ascii_case(server))
+                })
+            }
+            Some(_) => false,
+        }
     }
 
     /// Relative under the root, and absolute elsewhere.
@@ -107,6 +156,13 @@ impl Door {
             .map(|it| [false, true].map(|is_dir| self.check(given, it, is_dir)));
         if let Some(refusal) = refusals.into_iter().flatten().find_map(Result::err) {
             return refusal;
+        }
+        if let Some(root) = self.roots.iter().find(|root| place.starts_with(&root.real))
+            && matches!(root.real.try_exists(), Ok(false))
+        {
+            let message =
+                format!("the root directory {:?} is gone: it was deleted or moved", root.given);
+            return Error::new(ErrorKind::NotFound, message);
         }
         let error = Error::io(given, cause);
         if error.kind() != ErrorKind::NotFound {

@@ -26,6 +26,8 @@ pub struct Glob {
     pub ignored: Ignored,
     /// List hidden files. Default: `true`.
     pub hidden: bool,
+    /// Pass over the repository's linked git worktrees, unless they are named.
+    pub skip_worktrees: bool,
     /// How many files to pass over.
     pub offset: usize,
     /// The most files to return. Default: all.
@@ -90,6 +92,7 @@ impl Glob {
             sort: Sort::Modified,
             ignored: Ignored::Last,
             hidden: true,
+            skip_worktrees: false,
             offset: 0,
             limit: None,
             timeout: None,
@@ -108,6 +111,7 @@ impl Glob {
                 Ignored::Skip => OnIgnored::Skip,
             },
             skips_hidden: !self.hidden,
+            skips_worktrees: self.skip_worktrees,
             ..Scope::default()
         }
     }

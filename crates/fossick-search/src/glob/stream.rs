@@ -1,14 +1,24 @@
 //! The caller's end of a glob.
 
 use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::{Found, Glob, GlobEntry, GlobResult, Ignored, Lister, Sort};
+use crate::cancel::Overtime;
 use crate::limits::SORTED_FILES;
 use crate::page::Pager;
 use crate::run::Flow;
 use crate::sys::to_time;
 use crate::walk::Plan;
 use crate::{End, Engine, Error, ErrorKind, Report};
+
+/// How long after the deadline the files that were found are still put in order, and still listed.
+/// A call must be back within 50 ms.
+const COLLECTING_OVERTIME: Duration = Duration::from_millis(10);
+const LISTING_OVERTIME: Duration = Duration::from_millis(25);
+/// Freeing more would delay the answer by over a millisecond.
+const FILES_TO_DROP_HERE: usize = 10_000;
 
 /// Files, while the walk is still going. Dropping the stream stops the walk.
 ///
@@ -44,29 +54,41 @@ impl GlobStream {
         self.flow.has_ready()
     }
 
-    /// Walks to the end, holding only the files that could still be on the page.
+    /// Walks to the end. The files that could be on the page are kept in order as they come, so
+    /// that no sort is left to do after the deadline.
     pub(crate) fn collect_sorted(mut self, request: &Glob) -> Result<GlobResult, Error> {
         let wanted = request.offset.saturating_add(request.limit.unwrap_or(usize::MAX));
-        let order = |a: &Found, b: &Found| compare(a, b, request.ignored == Ignored::Last);
-        let (mut best, mut total) = (Vec::new(), 0);
-        let mut is_pruned = false;
-        while let Some(found) = self.flow.next()? {
+        let mut overtime = Overtime::new(self.flow.stop());
+        let (mut best, mut total) = (BTreeSet::new(), 0);
+        while !overtime.is_past(COLLECTING_OVERTIME)
+            && let Some(found) = self.flow.next()?
+        {
+            let goes_last = request.ignored == Ignored::Last && found.is_ignored;
+            let file = Ranked { goes_last, position: total, found };
             total += 1;
-            let worst = wanted.checked_sub(1).filter(|_| is_pruned).map(|last| &best[last]);
-            if worst.is_some_and(|worst| order(&found, worst).is_ge()) {
-                continue;
+            if best.len() == wanted {
+                if best.last().is_none_or(|worst| file > *worst) {
+                    continue;
+                }
+                best.pop_last();
             } else if best.len() == SORTED_FILES {
                 return Err(Error::too_large("the list to sort", SORTED_FILES, "files"));
             }
-            best.push(found);
-            if best.len() >= wanted.saturating_add(wanted / 2).saturating_add(256) {
-                best.sort_by(order);
-                best.truncate(wanted);
-                is_pruned = true;
-            }
+            best.insert(file);
         }
-        best.sort_by(order);
-        let files = best[self.pager.admit(total)].iter().map(entry).collect();
+        let mut files = Vec::new();
+        for file in best.iter().skip(self.pager.admit(total).start) {
+            if overtime.is_past(LISTING_OVERTIME) {
+                break;
+            }
+            files.push(entry(&file.found));
+        }
+        if best.len() > FILES_TO_DROP_HERE {
+            self.flow.drop_on_a_worker(best);
+        }
+        if let Some(end) = overtime.cut_short_by() {
+            self.flow.end_early(end);
+        }
         self.check_timeout()?;
         Ok(GlobResult { files, total, report: self.report() })
     }
@@ -88,14 +110,40 @@ impl GlobStream {
     }
 }
 
-/// Ties keep the order of the walk, which is by path but for the directories that it defers.
-fn compare(a: &Found, b: &Found, ignored_last: bool) -> Ordering {
-    let rank = |found: &Found| (ignored_last && found.is_ignored, Reverse(found.modified));
-    rank(a).cmp(&rank(b)).then_with(|| match rank(a).0 {
-        true => a.dir.compare(a.index, &b.dir, b.index),
-        false => Ordering::Equal,
-    })
+/// A file, with its place in the order of the answer.
+struct Ranked {
+    goes_last: bool,
+    /// In the walk, which is by path but for the ignored directories that it leaves until last.
+    position: usize,
+    found: Found,
 }
+
+impl Ord for Ranked {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |file: &Self| (file.goes_last, Reverse(file.found.modified));
+        rank(self).cmp(&rank(other)).then_with(|| {
+            if self.goes_last {
+                self.found.dir.compare(self.found.index, &other.found.dir, other.found.index)
+            } else {
+                self.position.cmp(&other.position)
+            }
+        })
+    }
+}
+
+impl PartialOrd for Ranked {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Ranked {
+    fn eq(&self, other: &Self) -> bool {
+        self.position == other.position
+    }
+}
+
+impl Eq for Ranked {}
 
 fn entry(found: &Found) -> GlobEntry {
     let path = found.dir.shown(found.index as usize);

@@ -3,13 +3,16 @@
 //! Paths are matched as bytes with `/` between their components, on every system.
 
 mod braces;
+mod foreign;
 mod parse;
 mod rules;
 mod selector;
 mod wildcard;
 
+use std::borrow::Cow;
 use std::path::Path;
 
+pub(crate) use foreign::foreign_syntax;
 pub(crate) use parse::Pattern;
 pub(crate) use rules::{Rules, Verdict};
 pub(crate) use selector::{Positions, Selector};
@@ -26,4 +29,12 @@ pub(crate) fn dir_bytes(path: &Path) -> Vec<u8> {
         bytes.push(b'/');
     }
     bytes
+}
+
+/// The path that `bytes` spell. Only on Unix can they be other than UTF-8.
+pub(crate) fn path_from_bytes(bytes: &[u8]) -> Cow<'_, Path> {
+    #[cfg(unix)]
+    return Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes)).into();
+    #[cfg(not(unix))]
+    std::path::PathBuf::from(String::from_utf8_lossy(bytes).into_owned()).into()
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::braces::{self, Budget};
+use super::foreign_syntax;
 use super::wildcard::{Unit, Wildcard};
 use crate::limits::GLOB_BYTES;
 use crate::{Error, ErrorKind};
@@ -48,12 +49,20 @@ impl Pattern {
             if body.is_empty() {
                 return Err(invalid(glob, "it is empty"));
             }
+            let mut doubt = None;
+            if let Some(syntax) = foreign_syntax(after_root(glob, roots)) {
+                let error = invalid(glob, &syntax.advice);
+                if syntax.is_certain {
+                    return Err(error);
+                }
+                doubt = Some(error);
+            }
             let body = with_slashes(body, cfg!(windows));
             let floats = !body.trim_end_matches('/').contains('/');
             let spans_dirs = |inside: &str| inside.contains('/') || inside.contains("**");
             for body in braces::expand(&body, spans_dirs, &mut budget)? {
                 let (base, rest) = split_base(&body, roots, cfg!(windows));
-                let mut pattern = Self { excludes, base, parts: Vec::new(), doubt: None };
+                let mut pattern = Self { excludes, base, parts: Vec::new(), doubt: doubt.clone() };
                 if floats && pattern.base.is_none() && !matches!(rest, "." | "./") {
                     pattern.parts.push(Part::AnyDirs);
                 }
@@ -128,6 +137,12 @@ impl Pattern {
 
 fn invalid(glob: &str, why: &str) -> Error {
     Error::new(ErrorKind::InvalidPattern, format!("invalid glob {glob:?}: {why}"))
+}
+
+/// What follows the root that `glob` starts with, or else all of it.
+fn after_root<'a>(glob: &'a str, roots: &[&Path]) -> &'a str {
+    let body = glob.strip_prefix('!').unwrap_or(glob);
+    roots.iter().find_map(|root| body.strip_prefix(root.to_str()?)).unwrap_or(glob)
 }
 
 /// On Windows a `\` separates, as it does in every path there; `[*]` still escapes.

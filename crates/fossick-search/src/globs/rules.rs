@@ -5,9 +5,11 @@
 //! form gets a `Gitignore` of its own. Property tests hold the two equal.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::{Arc, OnceLock};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::path_from_bytes;
 use super::wildcard::{Digest, Name, Unit, Wildcard, split_class};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,8 @@ pub(crate) struct Rules {
     pub(crate) weight: usize,
     /// Equal for equal texts.
     pub(crate) fingerprint: u64,
+    text: String,
+    in_lower_case: OnceLock<Arc<Self>>,
 }
 
 #[derive(Debug)]
@@ -47,7 +51,14 @@ impl Rules {
     /// `None` if they weigh more than `most`.
     pub(crate) fn parse(text: &str, most: usize) -> Option<Self> {
         let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
-        let mut all = Self { digests: Vec::new(), rules: Vec::new(), weight: 0, fingerprint };
+        let mut all = Self {
+            digests: Vec::new(),
+            rules: Vec::new(),
+            weight: 0,
+            fingerprint,
+            text: text.to_owned(),
+            in_lower_case: OnceLock::new(),
+        };
         for line in
             text.lines().map(trim_spaces).filter(|it| !it.is_empty() && !it.starts_with('#'))
         {
@@ -60,17 +71,18 @@ impl Rules {
         Some(all)
     }
 
-    /// Why a rule was passed over, for where that would be a leak.
-    pub(crate) fn fault(&self) -> Option<&ignore::Error> {
-        self.rules.iter().find_map(|form| match form {
-            Form::Rare(compiled) => compiled.as_ref().as_ref().err(),
-            Form::Common(_) => None,
-        })
+    /// The same rules for paths in lower case, as git's `core.ignoreCase` needs them.
+    pub(crate) fn in_lower_case(&self) -> Arc<Self> {
+        let parse = || {
+            let text = self.text.to_ascii_lowercase().replace("[:upper:]", "[:alpha:]");
+            Arc::new(Self::parse(&text, usize::MAX).expect("there is no limit"))
+        };
+        self.in_lower_case.get_or_init(parse).clone()
     }
 
     /// An estimate.
     pub(crate) fn bytes(&self) -> usize {
-        512 * self.weight
+        512 * self.weight + self.text.len()
     }
 
     /// What the last matching rule says of `name` in `dir`, which is relative to the rules' own
@@ -99,11 +111,7 @@ fn compile(line: &str) -> Result<Gitignore, ignore::Error> {
 }
 
 fn ask(judge: &Gitignore, path: &[u8], is_dir: bool) -> Option<Verdict> {
-    #[cfg(unix)]
-    let path: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(path);
-    #[cfg(not(unix))]
-    let path = String::from_utf8_lossy(path).into_owned();
-    match judge.matched(path, is_dir) {
+    match judge.matched(path_from_bytes(path), is_dir) {
         ignore::Match::None => None,
         ignore::Match::Ignore(_) => Some(Verdict::Ignore),
         ignore::Match::Whitelist(_) => Some(Verdict::Keep),

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use grep_matcher::{LineMatchKind, Matcher};
+use grep_matcher::{LineMatchKind, Match, Matcher};
 use grep_regex::RegexMatcher;
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
 
@@ -115,14 +115,13 @@ impl Grepper {
             builder.line_number(false).bom_sniffing(false).invert_match(request.invert).build()
         });
         let mut outcome = Ok(Wanted::More);
-        let each_line = EachLine(|line: Range<usize>| {
+        let mut each_line = |line: Range<usize>| {
             let line = from + line.start..from + line.end;
             let bytes = &block.text[line.clone()];
-            let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
             match request.output {
                 GrepOutput::Files => (*count, outcome) = (1, Ok(Wanted::NoMore)),
                 GrepOutput::Count if request.only_matching && !request.invert => {
-                    let _ = matcher.find_iter(bytes, |_| {
+                    self.each_match(matcher, bytes, |_| {
                         *count += 1;
                         !stop.is_set()
                     });
@@ -136,10 +135,35 @@ impl Grepper {
                 }
             }
             matches!(outcome, Ok(Wanted::More)) && !stop.is_set()
-        });
-        searcher.search_slice(&*matcher, &block.text[from..], each_line)?;
+        };
+        if self.pattern.wants_cr {
+            // A `Searcher` would drop the LF, by which the pattern knows a line end's CR.
+            let mut start = 0;
+            for line in block.text[from..].split_inclusive(|&byte| byte == b'\n') {
+                let mut is_match = false;
+                self.each_match(matcher, line, |_| {
+                    is_match = true;
+                    false
+                });
+                if is_match != request.invert && !each_line(start..start + line.len()) {
+                    break;
+                }
+                start += line.len();
+            }
+        } else {
+            searcher.search_slice(&*matcher, &block.text[from..], EachLine(each_line))?;
+        }
         stop.check()?;
         Ok((len, outcome?))
+    }
+
+    /// Gives `take` each match in `line`, which has its line end, for as long as it returns `true`.
+    #[inline]
+    fn each_match(&self, matcher: &RegexMatcher, line: &[u8], mut take: impl FnMut(Match) -> bool) {
+        let without_lf = line.strip_suffix(b"\n").unwrap_or(line);
+        let searched = if self.pattern.wants_cr { line } else { without_lf };
+        let _ =
+            matcher.find_iter(searched, |found| found.start() <= without_lf.len() && take(found));
     }
 
     /// Finds as many of the matches in a line as the request can use.
@@ -162,7 +186,7 @@ impl Grepper {
         };
         let most =
             if request.only_matching { room.min(MATCHES_PER_LINE + 1) } else { MATCHES_PER_LINE };
-        let _ = matcher.find_iter(line, |found| {
+        self.each_match(matcher, line, |found| {
             ranges.push(found.start()..found.end());
             ranges.len() < most && found.start() - ranges[0].start <= reach && !stop.is_set()
         });

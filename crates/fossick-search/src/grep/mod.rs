@@ -2,6 +2,7 @@
 
 mod block;
 mod collect;
+mod cr_pattern;
 mod crlf;
 mod matches;
 mod pattern;

@@ -4,8 +4,11 @@
 use std::sync::OnceLock;
 
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex_syntax::ast::{self, Ast};
+use regex_syntax::hir::translate::TranslatorBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
+use super::cr_pattern::{self, Spelling};
 use super::{Case, Grep, syntax_error};
 use crate::cancel::Halt;
 use crate::limits::{
@@ -20,7 +23,7 @@ pub(crate) struct Pattern {
     pub(super) spans_lines: bool,
     /// A CR before the line end could hide a match. Otherwise CRs only matter once there is one.
     pub(super) minds_line_ends: bool,
-    /// Every match has a CR in it, so they are left in.
+    /// The pattern spells out a CR, so the text keeps its own. See [`cr_pattern`].
     pub(super) wants_cr: bool,
     pub(super) has_non_ascii: bool,
     pub(super) is_heavy: bool,
@@ -47,50 +50,64 @@ impl Pattern {
             return Err(syntax_error::too_large().into());
         }
         let turn = (len > LIGHT_PATTERN_CHARS).then(&wait_turn).transpose()?;
-        let mut chars = 0_usize;
+        let texts: Vec<_> = if request.literal {
+            patterns.iter().map(|pattern| regex_syntax::escape(pattern)).collect()
+        } else {
+            patterns.clone()
+        };
+        // Each is parsed alone, because grep-regex would let `a)|(b` through in its group.
+        let asts = texts.iter().map(|text| parse(text)).collect::<Result<Vec<_>, _>>()?;
+        let spellings: Vec<_> = asts.iter().map(Spelling::of).collect();
+        let ignores_case = match request.case {
+            Case::Sensitive => false,
+            Case::Insensitive => true,
+            Case::Smart => {
+                spellings.iter().any(|it| it.has_literal)
+                    && !spellings.iter().any(|it| it.has_capital)
+            }
+        };
         let dot_all = request.multiline && request.dot_all;
-        // grep-regex wraps each pattern in a group, which would let `a)|(b` through.
-        let parse = |pattern: &String, ignores_case| {
-            let pattern = if request.literal { &regex_syntax::escape(pattern) } else { pattern };
-            let mut parser = regex_syntax::ParserBuilder::new();
-            parser.utf8(false).multi_line(true).dot_matches_new_line(dot_all);
-            let parsed = parser.case_insensitive(ignores_case).build().parse(pattern);
-            parsed.map_err(|error| syntax_error::from_parser(pattern, &error))
+        let translate = |text: &str, ast: &Ast| {
+            let mut translator = TranslatorBuilder::new();
+            translator.utf8(false).multi_line(true).dot_matches_new_line(dot_all);
+            let translated = translator.case_insensitive(ignores_case).build().translate(text, ast);
+            translated.map_err(|error| syntax_error::from_parser(text, &error.into()))
         };
-        // Smart case is grep-regex's to decide, so both readings are allowed for.
-        let readings: &[bool] = match request.case {
-            Case::Sensitive => &[false],
-            Case::Insensitive => &[true],
-            Case::Smart => &[false, true],
-        };
-        let (mut needs, mut spans_lines, mut minds_line_ends) = (Vec::new(), false, false);
-        let (mut wants_cr, mut has_non_ascii) = (true, !patterns.iter().all(|it| it.is_ascii()));
-        for (pattern, &reading) in
-            patterns.iter().flat_map(|it| readings.iter().map(move |r| (it, r)))
-        {
-            let hir = parse(pattern, reading)?;
-            chars = chars.saturating_add(written_out(&hir) / readings.len());
+
+        let (mut needs, mut chars) = (Vec::new(), 0_usize);
+        let (mut spans_lines, mut minds_line_ends) = (false, false);
+        let mut has_non_ascii = !patterns.iter().all(|it| it.is_ascii());
+        for (text, ast) in texts.iter().zip(&asts) {
+            let hir = translate(text, ast)?;
+            chars = chars.saturating_add(written_out(&hir));
             let looks = hir.properties().look_set();
             spans_lines |=
                 request.multiline && (looks.contains_anchor_haystack() || can_match_lf(&hir));
             minds_line_ends |= looks.contains_anchor_haystack()
                 || looks.contains_anchor_crlf()
                 || looks.contains(Look::EndLF);
-            wants_cr &= requires_cr(&hir);
             has_non_ascii |= has_non_ascii_text(&hir);
             needs.push(Needs::of(&hir));
         }
         let is_heavy = chars > LIGHT_PATTERN_CHARS;
         let _turn = (is_heavy && turn.is_none()).then(wait_turn).transpose()?;
-        let matcher = builder()
-            .case_insensitive(request.case == Case::Insensitive)
-            .case_smart(request.case == Case::Smart)
-            .fixed_strings(request.literal)
-            .word(request.word)
-            .dot_matches_new_line(dot_all)
-            .line_terminator((!spans_lines).then_some(b'\n'))
-            .build_many(patterns)
-            .map_err(|error| syntax_error::from_compiler(&error))?;
+
+        let mut builder = builder();
+        builder.word(request.word).line_terminator((!spans_lines).then_some(b'\n'));
+        let wants_cr = spellings.iter().any(Spelling::has_cr);
+        let built = if wants_cr {
+            let mut rewritten = Vec::new();
+            for (text, spelling) in texts.iter().zip(&spellings) {
+                let marked = spelling.marked(text);
+                let hir = translate(&marked, &parse(&marked)?)?;
+                rewritten.push(cr_pattern::for_text_with_crs(&hir, spans_lines).to_string());
+            }
+            builder.build_many(&rewritten)
+        } else {
+            builder.case_insensitive(ignores_case).dot_matches_new_line(dot_all);
+            builder.fixed_strings(request.literal).build_many(patterns)
+        };
+        let matcher = built.map_err(|error| syntax_error::from_compiler(&error))?;
         let (needs, gate) = (Needs::OneOf(needs), OnceLock::new());
         Ok(Self {
             matcher,
@@ -113,6 +130,11 @@ impl Pattern {
         };
         self.gate.get_or_init(compile).as_ref()
     }
+}
+
+fn parse(pattern: &str) -> Result<Ast, Error> {
+    let parsed = ast::parse::Parser::new().parse(pattern);
+    parsed.map_err(|error| syntax_error::from_parser(pattern, &error.into()))
 }
 
 fn builder() -> RegexMatcherBuilder {
@@ -151,16 +173,6 @@ fn can_match_lf(hir: &Hir) -> bool {
             class.iter().any(|it| it.start() <= b'\n' && b'\n' <= it.end())
         }
         kind => kind.subs().iter().any(can_match_lf),
-    }
-}
-
-/// Not so for `\r?\n` or `(\r\n|\n)`, which match the LF twin as well.
-fn requires_cr(hir: &Hir) -> bool {
-    match hir.kind() {
-        HirKind::Literal(literal) => literal.0.contains(&b'\r'),
-        HirKind::Repetition(repetition) if repetition.min == 0 => false,
-        HirKind::Alternation(options) => options.iter().all(requires_cr),
-        kind => kind.subs().iter().any(requires_cr),
     }
 }
 

@@ -54,6 +54,10 @@ pub struct Grep {
     pub encoding: Option<String>,
     /// Search ignored files too.
     pub no_ignore: bool,
+    /// Pass over well-known secret files, such as `.env` and `id_rsa`, unless `paths` names them.
+    pub skip_secrets: bool,
+    /// Pass over the repository's linked git worktrees, unless `paths` names them.
+    pub skip_worktrees: bool,
     /// Default: by path.
     pub sort: Sort,
     /// How many entries to pass over. An entry is a line, context included, or else a file.
@@ -113,6 +117,8 @@ impl Grep {
             match_ranges: true,
             encoding: None,
             no_ignore: false,
+            skip_secrets: false,
+            skip_worktrees: false,
             sort: Sort::Path,
             offset: 0,
             limit: None,
@@ -128,6 +134,8 @@ impl Grep {
             types: self.types.clone(),
             types_not: self.types_not.clone(),
             on_ignored: if self.no_ignore { OnIgnored::Disregard } else { OnIgnored::Skip },
+            skips_secrets: self.skip_secrets,
+            skips_worktrees: self.skip_worktrees,
             ..Scope::default()
         }
     }

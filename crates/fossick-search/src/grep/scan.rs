@@ -1,8 +1,8 @@
 //! Searching one file, block by block.
 
-use std::io;
+use std::io::{self, Read};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use encoding_rs::{Encoding, UTF_8};
 use grep_matcher::Matcher;
@@ -16,6 +16,7 @@ use crate::cache::{Content, Known, Probe};
 use crate::cancel::{Halt, Stop};
 use crate::engine::Parts;
 use crate::limits::CONTEXT_LINES;
+use crate::lock::lock;
 use crate::run::Turn;
 use crate::seams::Moment;
 use crate::text::{Advance, Text};
@@ -29,6 +30,8 @@ pub(super) struct Grepper {
     /// `None` if the cache's filters can say nothing about this search.
     probe: Option<Probe>,
     parts: Arc<Parts>,
+    /// What to search in place of a file, until the search takes it.
+    pub(super) reader: Option<Mutex<Option<Box<dyn Read + Send>>>>,
 }
 
 pub(super) struct Scratch {
@@ -94,11 +97,15 @@ impl Grepper {
         let pattern = Pattern::compile(&request, || parts.heavy_compiles.take(stop))?;
         let can_probe = parts.cache.is_on() && encoding.is_none() && !request.invert;
         let probe = can_probe.then(|| Probe::new(&pattern.needs)).flatten();
-        Ok(Self { request, pattern, encoding, probe, parts })
+        Ok(Self { request, pattern, encoding, probe, parts, reader: None })
     }
 
     #[inline]
     fn open(&self, file: File<'_>, turn: &mut Turn<'_, Self>, buffer: Vec<u8>) -> io::Result<Text> {
+        if let Some(reader) = &self.reader {
+            let reader = lock(reader).take().ok_or(io::ErrorKind::NotSeekable)?;
+            return Text::from_reader(reader, self.encoding, buffer);
+        }
         Text::open(file.open(&mut turn.held)?, file.dir.is_local, self.encoding, buffer)
     }
 
@@ -150,7 +157,8 @@ impl Grepper {
             }
             if is_last {
                 return Ok(());
-            } else if turn.is_over() {
+            } else if turn.is_over() || self.reader.is_some() {
+                // The next read of a pipe may take long, so what has been found goes out first.
                 scan.text.shrink();
                 return Err(Break::Pause { until_first: false });
             }
@@ -164,7 +172,7 @@ impl Grepper {
         scan: &mut Scan,
         turn: &mut Turn<'_, Self>,
     ) -> Result<(), Break> {
-        let can_skim = self.pattern.spans_lines && !self.request.invert;
+        let can_skim = self.pattern.spans_lines && !self.request.invert && self.reader.is_none();
         match scan.gate {
             Gate::Untried if can_skim && self.pattern.gate().is_some() => {
                 scan.gate = Gate::Skimming

@@ -1,6 +1,8 @@
 //! The caller's end of a search.
 
-use std::sync::Arc;
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use super::scan::Grepper;
 use super::{FileMatches, Grep};
@@ -57,6 +59,22 @@ impl GrepStream {
                 }
             }
         };
+        Self { stage, pager: Pager::new(request.offset, request.limit), report: Report::default() }
+    }
+
+    pub(crate) fn start_on_reader(
+        engine: &Engine,
+        request: &Grep,
+        name: PathBuf,
+        reader: Box<dyn Read + Send>,
+    ) -> Self {
+        let stop = engine.stop(request.timeout, request.cancel.clone());
+        let (parts, own) = (engine.parts().clone(), request.clone());
+        let stage = Stage::Searching(Flow::start(engine, stop, move |stop| {
+            let mut grepper = Grepper::new(own, parts.clone(), stop)?;
+            grepper.reader = Some(Mutex::new(Some(reader)));
+            Ok(Plan::for_input(parts, name, grepper))
+        }));
         Self { stage, pager: Pager::new(request.offset, request.limit), report: Report::default() }
     }
 

@@ -78,6 +78,19 @@ impl<V: Visitor> Flow<V> {
         self.ending.clone()?.ok().filter(|end| *end != End::Complete)
     }
 
+    /// Marks the call as unfinished, because the caller had no time left for its results.
+    pub(crate) fn end_early(&mut self, end: End) {
+        (self.ending, self.report.end) = (Some(Ok(end)), end);
+    }
+
+    pub(crate) fn drop_on_a_worker(&self, value: impl Send + 'static) {
+        self.call.pool.spawn(move || drop(value));
+    }
+
+    pub(crate) fn stop(&self) -> Arc<Stop> {
+        self.call.stop.clone()
+    }
+
     pub(crate) fn timeout_error(&self) -> Error {
         self.call.stop.timeout_error()
     }

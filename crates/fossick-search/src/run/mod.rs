@@ -11,7 +11,8 @@ use std::time::Duration;
 pub(crate) use agenda::{Key, Piece};
 pub(crate) use flow::Flow;
 pub(crate) use output::Output;
-pub(crate) use pool::{Job, Pool};
+use pool::Job;
+pub(crate) use pool::Pool;
 pub(crate) use runner::{Pieces, Turn};
 
 /// How long a worker serves one call before it lets another have a turn.

@@ -24,6 +24,19 @@ pub(crate) trait Job: Send + Sync {
     fn run(self: Arc<Self>) -> bool;
 }
 
+/// A job that is done in one go.
+struct Once(Mutex<Option<Box<dyn FnOnce() + Send>>>);
+
+impl Job for Once {
+    fn run(self: Arc<Self>) -> bool {
+        let work = lock(&self.0).take();
+        if let Some(work) = work {
+            work();
+        }
+        false
+    }
+}
+
 pub(crate) struct Pool {
     pub(crate) width: usize,
     /// `None` tells a worker to leave.
@@ -56,6 +69,11 @@ impl Pool {
         // The pool holds a receiver, so this cannot fail.
         let _ = self.sender.send(Some(job));
         self.staff();
+    }
+
+    /// Runs `work` on a worker. It must not panic.
+    pub(crate) fn spawn(self: &Arc<Self>, work: impl FnOnce() + Send + 'static) {
+        self.submit(Arc::new(Once(Mutex::new(Some(Box::new(work))))));
     }
 
     /// Called by waiting callers: replaces stuck workers. If no thread at all can be had, it runs

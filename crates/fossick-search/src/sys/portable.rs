@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use cap_primitives::fs::{self, FileType, FollowSymlinks, Metadata, OpenOptions};
+use cap_primitives::fs::{self, FollowSymlinks, Metadata, OpenOptions};
 
 use super::{Change, FileSystem, Kind, Stamp, check_listing, to_nanos};
 
@@ -43,7 +43,7 @@ impl Listing {
 }
 
 #[derive(Debug)]
-pub(crate) struct DirHandle(File);
+pub(crate) struct DirHandle(File, #[cfg(windows)] std::path::PathBuf);
 
 impl DirHandle {
     /// Opens the absolute `path`, whose start `root` the host chose.
@@ -57,15 +57,28 @@ impl DirHandle {
         for name in path.strip_prefix(root).map_err(io::Error::other)? {
             dir = fs::open_dir_nofollow(&dir, name.as_ref())?;
         }
-        Ok(Self(dir))
+        Ok(Self(
+            dir,
+            #[cfg(windows)]
+            path.to_owned(),
+        ))
     }
 
     pub(crate) fn list(&self, is_stopped: &dyn Fn() -> bool) -> io::Result<Listing> {
         let mut listing = Listing::default();
-        for entry in fs::read_base_dir(&self.0)? {
+        // On Windows, cap-primitives lists by path too, but spoils the path of a network share. A
+        // directory cannot be renamed there while it, or one below it, is held open.
+        #[cfg(windows)]
+        let entries = self.1.read_dir()?;
+        #[cfg(not(windows))]
+        let entries = fs::read_base_dir(&self.0)?;
+        for entry in entries {
             let entry = entry?;
             let name = entry.file_name();
-            let kind = match entry.file_type().map(kind_of) {
+            let kind = match entry
+                .file_type()
+                .map(|it| kind_of(it.is_symlink(), it.is_dir(), it.is_file()))
+            {
                 // An unknown type reads as special. If the stat fails, the open will report it.
                 Ok(Kind::Special) | Err(_) => self.stat(&name).map_or(Kind::File, |it| it.kind),
                 Ok(kind) => kind,
@@ -116,12 +129,15 @@ pub(crate) fn settle(_file: &File) -> io::Result<Stamp> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-fn kind_of(file_type: FileType) -> Kind {
-    match file_type {
-        it if it.is_symlink() => Kind::Link,
-        it if it.is_dir() => Kind::Dir,
-        it if it.is_file() => Kind::File,
-        _ => Kind::Special,
+fn kind_of(is_link: bool, is_dir: bool, is_file: bool) -> Kind {
+    if is_link {
+        Kind::Link
+    } else if is_dir {
+        Kind::Dir
+    } else if is_file {
+        Kind::File
+    } else {
+        Kind::Special
     }
 }
 
@@ -133,7 +149,7 @@ fn stamp_of(metadata: &Metadata) -> Stamp {
         size: metadata.len(),
         modified: metadata.modified().map_or(0, |time| to_nanos(time.into_std())),
         changed: 0,
-        kind: kind_of(metadata.file_type()),
+        kind: kind_of(metadata.is_symlink(), metadata.is_dir(), metadata.is_file()),
         has_other_names: false,
     }
 }

@@ -1,49 +1,28 @@
 //! What the skip cache saves, and its limits. `cache_machine` holds it to its promise.
 
-use std::io;
-use std::path::Path;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::modes::{Counts, can_cache};
 use super::tree::{Tree, paths};
-use crate::seams::{Moment, Seams, World};
+use crate::seams::Seams;
 use crate::{Case, Config, Engine, Grep};
 
-/// A world an hour on, where every file has settled. It counts what is opened.
-#[derive(Default)]
-struct Later {
-    files: AtomicUsize,
-    dirs: AtomicUsize,
-}
-
-impl World for Later {
-    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
-        self.files.fetch_add(usize::from(moment == Moment::OpenFile), SeqCst);
-        self.dirs.fetch_add(usize::from(moment == Moment::OpenDir && path.ends_with("d")), SeqCst);
-        Ok(())
-    }
-
-    fn now(&self) -> SystemTime {
-        SystemTime::now() + Duration::from_secs(3600)
-    }
-}
-
 /// `None` if temporary files are on a file system that is never cached.
-fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Later>)> {
-    let dir = crate::sys::DirHandle::open(
-        || Path::new("/"),
-        &tree.path("").canonicalize().unwrap(),
-        false,
-    );
-    dir.unwrap().file_system().has_true_stamps.then_some(())?;
-    let world = Arc::new(Later::default());
-    let engine = Engine::with_seams(&config, Seams(Some(world.clone()))).unwrap();
+fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Counts>)> {
+    if !can_cache(&tree.path("")) {
+        return None;
+    }
+    let counts = Arc::new(Counts::default());
+    let engine = Engine::with_seams(&config, Seams(Some(counts.clone()))).unwrap();
     engine.warm(None, None).unwrap();
-    Some((engine, world))
+    Some((engine, counts))
 }
 
 fn orchard() -> Tree {
@@ -65,23 +44,31 @@ fn each_kind_of_pattern_with_a_literal_skips_files() {
         Grep::new("damson_x|quince_o"),
         Grep::new(r"struct \w+_ops"),
     ] {
-        world.files.store(0, SeqCst);
+        world.opened_files.store(0, SeqCst);
         let found = engine.grep(&request).unwrap();
-        assert!(world.files.load(SeqCst) < 10, "{request:?}");
+        assert!(world.opened_files.load(SeqCst) < 10, "{request:?}");
         assert_eq!((paths(&found), found.report.searched), (vec!["d/hit".into()], 52));
     }
 }
 
 #[test]
-fn a_watched_directory_that_has_not_changed_is_not_opened() {
+fn a_change_that_follows_an_overflow_of_the_event_queue_is_seen() {
     let tree = orchard();
-    let Some((engine, world)) = warmed(&tree, Config { watch: true, ..Config::new(tree.path("")) })
+    let Some((engine, _)) = warmed(&tree, Config { watch: true, ..Config::new(tree.path("")) })
     else {
         return;
     };
-    world.dirs.store(0, SeqCst);
-    assert_eq!(engine.grep(&Grep::new("nowhere_to_be_found")).unwrap().report.searched, 52);
-    assert_eq!(world.dirs.load(SeqCst), 0);
+    let queue = std::fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap();
+    tree.write("one", "");
+    tree.write("two", "");
+    engine.warm(None, None).unwrap();
+    // Events for two files in turn are never merged.
+    let files = ["one", "two"].map(|it| File::options().write(true).open(tree.path(it)).unwrap());
+    for event in 0..=queue.trim().parse::<usize>().unwrap() {
+        files[event % 2].write_all_at(b"x", 0).unwrap();
+    }
+    tree.write("d/7", "damson_jam, and longer than before".repeat(9));
+    assert_eq!(paths(&engine.grep(&Grep::new("damson_jam")).unwrap()), ["d/7"]);
 }
 
 #[test]
@@ -109,7 +96,7 @@ fn a_deleted_directory_gives_its_memory_back() {
     let full = engine.cache_bytes();
     std::fs::remove_dir_all(tree.path("d")).unwrap();
     // Changes the stamp even where the clock is coarse, which this world pretends it is not.
-    std::fs::File::open(tree.path("")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    File::open(tree.path("")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     engine.warm(None, None).unwrap();
     assert!(engine.cache_bytes() < full / 4);
 }

@@ -14,6 +14,7 @@ use std::time::{Duration, SystemTime};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::modes::{absent_word, can_cache, is_search_worker};
 use super::tree::Tree;
 use crate::seams::{Moment, Seams, World};
 use crate::sys::Stamp;
@@ -21,6 +22,8 @@ use crate::{Config, Engine, Glob, Grep, GrepOutput};
 
 const DIRS: &[&str] = &["a", "b", "a/c", "b/c"];
 const FILES: &[&str] = &["f", "a/f", "a/g", "b/f", "a/c/f", "b/c/f", "b/c/g"];
+const GLOBS: &[&str] = &["f", "a/**", "*/c/*", "!c"];
+const HOST_GLOBS: &[&str] = &["g", "a/c", "b/*", ".gitignore"];
 /// All of one length, so that a rewrite keeps the size.
 const WORDS: &[&str] = &["apricot_1", "bilberry2", "coconut_3", "binary\0_4"];
 
@@ -38,7 +41,7 @@ enum Step {
     Ignore(&'static str, &'static str),
     /// The next filter to be built has its file changed before it is recorded.
     ChangeWhileBuilding(&'static str),
-    /// The next events are said to have overflowed.
+    /// The next events are lost, as in an overflow.
     Overflow,
     Wait(u64),
     /// Lets everything settle, and the cache fill.
@@ -60,7 +63,7 @@ fn steps() -> impl Strategy<Value = Step> {
         1 => dir().prop_map(Step::DeleteDir),
         2 => (rules, select(&["f", "g", "c", "#"][..])).prop_map(|(file, rule)| Step::Ignore(file, rule)),
         1 => word().prop_map(Step::ChangeWhileBuilding),
-        1 => Just(Step::Overflow),
+        3 => Just(Step::Overflow),
         2 => (0..3_u64).prop_map(Step::Wait),
         6 => Just(Step::Warm),
     ]
@@ -76,6 +79,7 @@ struct State {
     times: HashMap<u64, (u64, u64)>,
     change_while_building: Option<&'static str>,
     overflows: bool,
+    opens_of_last: usize,
 }
 
 impl State {
@@ -108,6 +112,9 @@ impl State {
 impl World for Simulation {
     fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
         let mut state = self.0.lock().unwrap();
+        if moment == Moment::OpenFile && path.ends_with("last") && is_search_worker() {
+            state.opens_of_last += 1;
+        }
         match moment {
             // Permissions mean nothing to root, so they are enforced here.
             Moment::OpenFile if path.metadata().is_ok_and(|it| it.mode() & 0o400 == 0) => {
@@ -191,14 +198,24 @@ proptest! {
     #![proptest_config(super::seeded(40))]
 
     #[test]
-    fn a_warm_search_equals_a_cold_one(rounds in prop::collection::vec(prop::collection::vec(steps(), 1..3), 25), watch: bool) {
+    fn a_warm_search_equals_a_cold_one(
+        rounds in prop::collection::vec((prop::collection::vec(steps(), 1..3), select(GLOBS), 0..3_usize), 25),
+        deny in prop::option::of(select(HOST_GLOBS)),
+        exclude in prop::option::of(select(HOST_GLOBS)),
+        watch: bool,
+    ) {
         let tree = Tree::new(&FILES.iter().map(|file| (*file, WORDS[0])).collect::<Vec<_>>());
+        if !can_cache(&tree.path("")) {
+            return Ok(());
+        }
         let world = Arc::new(Simulation::default());
         world.0.lock().unwrap().seconds = 100;
+        let (deny, exclude) = (Vec::from_iter(deny.map(Into::into)), Vec::from_iter(exclude.map(Into::into)));
+        let config = Config { deny, exclude, ..tree.config() };
         let engine = |config| Engine::with_seams(&config, Seams(Some(world.clone()))).unwrap();
-        let (cold, warm) = (engine(tree.config()), engine(Config { watch, ..Config::new(tree.path("")) }));
+        let (cold, warm) = (engine(config.clone()), engine(Config { watch, cache_bytes: 1 << 28, ..config }));
         warm.warm(None, None).unwrap();
-        for round in rounds {
+        for (round, glob, offset) in rounds {
             for step in &round {
                 apply(step, &tree, &mut world.0.lock().unwrap());
                 if matches!(step, Step::Warm) {
@@ -208,11 +225,25 @@ proptest! {
             // The filler also runs on its own, and must not change the tree between the two calls.
             let armed = world.0.lock().unwrap().change_while_building.take();
             for word in &WORDS[..3] {
-                let request = Grep { output: GrepOutput::Files, ..Grep::new(*word) };
-                prop_assert_eq!(warm.grep(&request), cold.grep(&request));
+                let whole = Grep { output: GrepOutput::Files, ..Grep::new(*word) };
+                let page = Grep { globs: vec![glob.into()], offset, limit: Some(2), ..whole.clone() };
+                for request in [whole, page] {
+                    prop_assert_eq!(warm.grep(&request), cold.grep(&request));
+                }
             }
-            prop_assert_eq!(warm.glob(&Glob::new("*")), cold.glob(&Glob::new("*")));
+            for request in [Glob::new("*"), Glob { offset, limit: Some(2), ..Glob::new(glob) }] {
+                prop_assert_eq!(warm.glob(&request), cold.glob(&request));
+            }
             world.0.lock().unwrap().change_while_building = armed;
         }
+
+        // After all that, the cache still works: a file that has settled is not opened.
+        world.0.lock().unwrap().change_while_building = None;
+        apply(&Step::Write("last", WORDS[0]), &tree, &mut world.0.lock().unwrap());
+        apply(&Step::Warm, &tree, &mut world.0.lock().unwrap());
+        warm.warm(None, None).unwrap();
+        world.0.lock().unwrap().opens_of_last = 0;
+        prop_assert!(warm.grep(&absent_word()).unwrap().report.searched > 0);
+        prop_assert_eq!(world.0.lock().unwrap().opens_of_last, 0);
     }
 }

@@ -1,6 +1,7 @@
 //! Calls return, and the engine goes on, while workers are stuck.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
@@ -103,7 +104,12 @@ fn dropping_a_stream_stops_its_walk() {
 #[test]
 fn a_stream_that_nobody_reads_holds_no_worker() {
     let tree = Tree::new(&[("a", "kiwi"), ("big", &"kiwi\n".repeat(400_000))]);
-    let engine = Engine::with_config(Config { threads: 1, ..tree.config() }).unwrap();
+    // Only one thread can ever start, so a worker that was held could not be replaced.
+    let has_started = AtomicBool::new(false);
+    let engine = meddled(&Config { threads: 1, ..tree.config() }, move |moment, _| {
+        let is_refused = moment == Moment::Spawn && has_started.swap(true, SeqCst);
+        if is_refused { Err(std::io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
+    });
     let mut stream = engine.grep_stream(&within(&["big"], "kiwi"));
     let first = stream.next().unwrap().unwrap().count;
     assert_eq!(paths(&engine.grep(&within(&["a"], "kiwi")).unwrap()), ["a"]);
@@ -144,4 +150,19 @@ fn work_on_a_file_keeps_what_it_sent_before_it_stuck() {
         token.cancel();
     });
     assert_eq!((end, received), (Ok(End::Cancelled), vec![1]));
+}
+
+#[test]
+fn a_reader_is_searched_as_it_arrives_and_a_cancellation_does_not_wait_for_it() {
+    let (tree, token) = (Tree::new(&[]), CancelToken::new());
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    let request = Grep { cancel: Some(token.clone()), ..Grep::new("kiwi") };
+    let mut stream = tree.engine().grep_reader(&request, "pipe", reader);
+    for number in [2, 4] {
+        std::io::Write::write_all(&mut writer, b"fig\nkiwi\n").unwrap();
+        assert_eq!(stream.next().unwrap().unwrap().lines().next().unwrap().number, number);
+    }
+    token.cancel();
+    assert!(stream.next().is_none());
+    assert_eq!(stream.report().end, End::Cancelled);
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use proptest::prelude::*;
 
+use super::modes::Modes;
 use super::tree::{Tree, by_path, listed, meddled, paths, within};
 use crate::{Config, End, Engine, ErrorKind, Glob, Grep, Ignored, SkipReason, Sort};
 
@@ -21,7 +22,7 @@ proptest! {
     ), ) {
         let files = ["a/a/x", "a/b/a/y.c", "a/x.h", "ab/x", "b/a/z.c", "b/x", "x", "y.c"];
         let tree = tree_of(&files);
-        let engine = tree.engine();
+        let engine = tree.modes();
         // In globset a negated class can match a `/`.
         for glob in globs {
             let full = if glob.contains('/') { glob.replace("[!b]", "[!b/]") } else { format!("**/{glob}") };
@@ -35,7 +36,7 @@ proptest! {
 #[test]
 fn each_form_of_glob_selects_its_files() {
     let tree = tree_of(&["[user-id]/p.ts", "a.rs", "s/b.rs", "s/t/c.md", "{{n}}/é.txt", "9.c"]);
-    let (engine, root) = (tree.engine(), tree.path("").to_string_lossy().into_owned());
+    let (engine, root) = (tree.modes(), tree.path("").to_string_lossy().into_owned());
     let cases: &[(&[&str], &[&str])] = &[
         (&["./*.rs"], &["a.rs"]),
         (&["s/**.md"], &["s/t/c.md"]),
@@ -62,7 +63,7 @@ fn each_form_of_glob_selects_its_files() {
 #[test]
 fn a_malformed_glob_is_an_error_unless_it_is_a_real_name() {
     let tree = tree_of(&["a[b"]);
-    assert_eq!(listed(&tree.engine(), &by_path(&["a[b"])), ["a[b"]);
+    assert_eq!(listed(&tree.modes(), &by_path(&["a[b"])), ["a[b"]);
     for glob in ["x[y", "{a,b", "*.{ts", "*/../a", "", "!"] {
         let error = tree.engine().glob(&by_path(&[glob])).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidPattern, "{glob}");
@@ -89,7 +90,7 @@ fn a_directory_that_cannot_hold_a_match_is_never_opened() {
         log.lock().unwrap().push(path.to_owned());
         Ok(())
     });
-    assert_eq!(listed(&engine, &by_path(&["src/*.go"])), ["src/a.go"]);
+    assert_eq!(engine.glob(&by_path(&["src/*.go"])).unwrap().total, 1);
     assert!(
         !opened.lock().unwrap().iter().any(|path| path.ends_with("deps") || path.ends_with("deep"))
     );
@@ -107,10 +108,11 @@ fn glob_sorts_before_it_cuts_with_ignored_files_last() {
     }
     let mut expected = names.clone();
     expected.sort_by_key(|name| (name.starts_with('0'), age(name), name.clone()));
+    let modes = tree.modes();
     for (offset, limit) in [(0, 10), (595, 10), (890, 10), (0, 900)] {
         let request = Glob { offset, limit: Some(limit), ..Glob::new("*.c") };
-        assert_eq!(listed(&tree.engine(), &request), expected[offset..offset + limit]);
-        let found = tree.engine().glob(&request).unwrap();
+        assert_eq!(listed(&modes, &request), expected[offset..offset + limit]);
+        let found = modes.glob(&request).unwrap();
         assert_eq!((found.total, found.report.end == End::Complete), (900, offset + limit == 900));
     }
     let newest = tree.grep(Grep { sort: Sort::Modified, ..Grep::new("0") });
@@ -128,8 +130,7 @@ fn a_stream_walks_ignored_directories_last() {
 #[test]
 fn hidden_and_excluded_paths_are_reached_only_by_name() {
     let tree = tree_of(&[".ci/a.yml", "b.yml", "cache/c.yml"]);
-    let engine =
-        Engine::with_config(Config { exclude: vec!["cache/**".into()], ..tree.config() }).unwrap();
+    let engine = Modes::new(Config { exclude: vec!["cache/**".into()], ..tree.config() });
     let visible = |glob| Glob { hidden: false, ignored: Ignored::Skip, ..by_path(&[glob]) };
     assert_eq!(listed(&engine, &visible("*.yml")), ["b.yml"]);
     assert_eq!(listed(&engine, &visible(".ci/*")), [".ci/a.yml"]);
@@ -157,4 +158,60 @@ fn naming_a_further_path_takes_no_match_away() {
         paths(&tree_of(&["src/a/x.ts", "src/a/a/y.ts"]).grep(request)),
         ["src/a/a/y.ts", "src/a/x.ts"]
     );
+}
+
+#[test]
+fn another_dialects_glob_is_refused_with_ours() {
+    let tree = tree_of(&["a.ts", "app/(auth)/p.ts", "photo (1).png", "C++(old)/x", "a|b"]);
+    let modes = tree.modes();
+    for (glob, advice) in [
+        ("!(*.test).ts", "`*.ts` and `!{*.test}.ts`"),
+        ("src/!(a|b)/*", "`!src/{a,b}/*`"),
+        ("**/*.@(ts|tsx)", "`**/*.{ts,tsx}`"),
+        ("*.ts?(x)", "`*.ts{,x}`"),
+        ("*.+(js|ts)", "`*.{js,ts}`"),
+        ("*.(js|ts)", "`*.{js,ts}`"),
+        ("*.js|*.ts", "`{*.js,*.ts}`"),
+        ("part{1..3}.txt", "`{1,2,3}`"),
+    ] {
+        let error = modes.glob(&by_path(&["a.ts", glob])).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidPattern);
+        assert!(error.to_string().contains(advice), "{error}");
+    }
+    assert!(modes.glob(&by_path(&["*(x).ts"])).unwrap_err().to_string().contains("braces"));
+    for glob in ["app/(auth)/*", "*(1).png", "C++(old)/*", "a|b", "app/[(]auth)/*"] {
+        assert_eq!(listed(&modes, &by_path(&[glob])).len(), 1, "{glob}");
+    }
+    let denying = Config { deny: vec!["*.@(pem|key)".into()], ..tree.config() };
+    assert_eq!(Engine::with_config(denying).unwrap_err().kind(), ErrorKind::InvalidPattern);
+}
+
+#[test]
+fn a_glob_whose_directory_is_missing_costs_the_others_nothing() {
+    let tree = tree_of(&["s/a.c", "f"]);
+    let [there, missing, file] =
+        ["s/*", "t/*", "f/*"].map(|it| tree.path(it).display().to_string());
+    assert_eq!(listed(&tree.modes(), &by_path(&[&missing, &there, &file])), ["s/a.c"]);
+    assert_eq!(listed(&tree.modes(), &by_path(&["*.c", &missing])), ["s/a.c"]);
+    assert_eq!(tree.modes().glob(&by_path(&[&missing])).unwrap_err().kind(), ErrorKind::NotFound);
+}
+
+#[test]
+fn naming_an_excluded_directory_lifts_only_the_globs_that_hide_it() {
+    let tree = tree_of(&["a", "cache/b", "cache/c.log", "cache/junk/d", "junk/e", "src/f"]);
+    let above = tree.path("").parent().unwrap().display().to_string();
+    let cases: &[(&[&str], &str, &[&str])] = &[
+        (&[&above, "junk/", "cache"], "", &["a", "src/f"]),
+        (&[&format!("{above}/**"), "junk/", "cache"], "", &["a", "src/f"]),
+        (&["*", "!src", "!f"], "", &["src/f"]),
+        (&["*", "!src"], "junk", &["junk/e"]),
+        (&["*", "!*/", "!*.log"], "cache", &["cache/c.log"]),
+        (&["cache/**", "*.log", "junk/"], "cache", &["cache/b"]),
+        (&["cache/", "*.log", "junk/"], "cache", &["cache/b"]),
+    ];
+    for (exclude, path, expected) in cases {
+        let exclude = exclude.iter().map(|it| it.to_string()).collect();
+        let modes = Modes::new(Config { exclude, ..tree.config() });
+        assert_eq!(paths(&modes.grep(&within(&[path], "k")).unwrap()), *expected, "{path}");
+    }
 }

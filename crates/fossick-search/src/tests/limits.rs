@@ -35,7 +35,7 @@ fn long_lines_and_large_multiline_files_are_searched_in_any_number() {
     let text = format!("{}kiwi\nfig\n", "x".repeat(SMALL_BUFFER_BYTES));
     (0..4).for_each(|name| tree.write(name.to_string(), &text));
     for request in [Grep::new("kiwi|fig"), Grep { multiline: true, ..Grep::new(r"kiwi\nfig") }] {
-        let found = tree.grep(Grep { max_line_chars: Some(5), ..request });
+        let found = tree.engine().grep(&Grep { max_line_chars: Some(5), ..request }).unwrap();
         assert_eq!((lines(&found).len(), &*lines(&found)[6]), (8, "3:1:xkiwi"));
     }
 }
@@ -48,7 +48,7 @@ fn a_line_or_a_multiline_file_past_the_limit_is_reported_and_earlier_matches_are
     sparse.set_len(2 * TEXT_BYTES as u64).unwrap();
     let spanning = Grep { multiline: true, ..Grep::new(r"kiwi\n") };
     for (request, expected) in [(Grep::new("kiwi"), &["huge", "z"][..]), (spanning, &["z"])] {
-        let found = tree.grep(request);
+        let found = tree.engine().grep(&request).unwrap();
         assert_eq!(paths(&found), expected);
         assert!(found.report.skipped.examples(SkipReason::TooLarge).eq(["huge"]));
     }
@@ -57,7 +57,7 @@ fn a_line_or_a_multiline_file_past_the_limit_is_reported_and_earlier_matches_are
 #[test]
 fn a_large_file_that_lacks_a_needed_text_is_not_held_for_a_multiline_search() {
     let tree = Tree::new(&[("log", &format!("{}\n", "x".repeat(999)).repeat(TEXT_BYTES / 990))]);
-    let found = tree.grep(Grep { multiline: true, ..Grep::new(r"kiwi\s+fig") });
+    let found = tree.engine().grep(&Grep { multiline: true, ..Grep::new(r"kiwi\s+fig") }).unwrap();
     assert_eq!((found.report.searched, found.report.skipped.iter().count()), (1, 0));
 }
 

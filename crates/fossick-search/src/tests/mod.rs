@@ -5,8 +5,11 @@ mod cache;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cache_machine;
 mod deadlines;
+#[cfg(unix)]
+mod git_oracle;
 mod globs;
 mod limits;
+mod modes;
 #[cfg(unix)]
 mod odd_trees;
 #[cfg(unix)]

@@ -64,7 +64,7 @@ fn link_loops_are_counted_and_not_followed() {
         tree.engine().grep(&within(&["ping"], "k")).unwrap_err().kind(),
         ErrorKind::Unreadable
     );
-    assert_eq!(listed(&tree.engine(), &by_path(&["ping/*", "d/up/d/up/**/a"])), ["d/up/d/up/d/a"]);
+    assert_eq!(listed(&tree.modes(), &by_path(&["ping/*", "d/up/d/up/**/a"])), ["d/up/d/up/d/a"]);
 }
 
 #[test]

@@ -3,21 +3,23 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::modes::Modes;
 use super::tree::{Tree, by_path, listed, meddled, paths, within};
 use crate::seams::Moment;
 use crate::{Config, Engine, ErrorKind, Glob, Grep, GrepOutput, Ignored, SkipReason, Sort};
 
-fn denying(tree: &Tree, globs: &[&str]) -> Engine {
-    Engine::with_config(Config {
+fn denying(tree: &Tree, globs: &[&str]) -> Modes {
+    Modes::new(Config {
         deny: globs.iter().map(|it| it.to_string()).collect(),
+        exclude: vec!["junk/".into()],
         ..tree.config()
     })
-    .unwrap()
 }
 
 /// Every forbidden file has `secret` in its text, and a name that no request below spells out.
-fn guarded() -> (Tree, Engine) {
-    let tree = Tree::new(&[("ok/a.txt", "kiwi"), (".gitignore", "*.vault\nhr")]);
+fn guarded() -> (Tree, Modes) {
+    let tree =
+        Tree::new(&[("ok/a.txt", "kiwi"), ("ok/junk/b", "kiwi"), (".gitignore", "*.vault\nhr")]);
     for name in [
         "zeta.vault",
         "ok/ZETA.VAULT",
@@ -25,6 +27,8 @@ fn guarded() -> (Tree, Engine) {
         "hr/sub/zeta",
         "../other/zeta",
         "ok/keys/zeta",
+        "ok/junk/zeta.vault",
+        "ok/zeta.txt",
     ] {
         tree.write(name, "kiwi secret");
     }
@@ -34,6 +38,8 @@ fn guarded() -> (Tree, Engine) {
         ("l.txt", "zeta.vault"),
         ("ok/up", ".."),
         ("dead", "hr/no"),
+        ("link.vault", "ok/zeta.txt"),
+        ("../via", "root"),
     ] {
         tree.link(at, to);
     }
@@ -47,25 +53,26 @@ proptest! {
 
     #[test]
     fn no_arguments_yield_a_forbidden_file(requests in prop::collection::vec((
-        r"(ROOT/)?((ok|up|hr|HR|sub|door|alias|keys|other|root|\.\.|\.)/){0,3}(l\.txt|dead|zetb|zetb\.md|zetb\.vault)?",
+        r"(ROOT/)?((ok|up|hr|HR|sub|door|alias|keys|junk|via|other|root|\.\.|\.)/){0,3}(l\.txt|dead|zetb|zetb\.md|zetb\.vault)?",
         r"!?(ROOT/)?((ok|up|hr|door|alias|keys|other|\.\.|\*|\*\*|\{hr,door\})/){0,3}(\*|\*\*|\*\.vault|z\*|l\.txt)",
         select(&[GrepOutput::Lines, GrepOutput::Count, GrepOutput::Files][..]),
         any::<[bool; 4]>(),
+        0..3_usize,
     ), 100)) {
         let (tree, engine) = guarded();
-        for (path, glob, output, [a, b, c, d]) in requests {
+        for (path, glob, output, [a, b, c, d], offset) in requests {
             let [path, glob] = [path, glob].map(|it| it.replace("ROOT", tree.path("").to_str().unwrap()));
             let sort = if a { Sort::Path } else { Sort::Modified };
             let globs = Vec::from_iter(b.then(|| glob.clone()));
-            let grep = Grep { globs, output, sort, no_ignore: c, invert: d, ..within(&[&path], "secret") };
+            let grep = Grep { globs, output, sort, no_ignore: c, invert: d, offset, limit: Some(2), ..within(&[&path], "secret") };
             let ignored = if c { Ignored::Last } else { Ignored::Skip };
             let (found, mut text) = (engine.grep(&grep), String::new());
             let work = |file, context: &crate::FileContext<_>| {
                 context.send(std::io::read_to_string(file).unwrap());
                 Ok(())
             };
-            let read = engine.with_file(path.as_ref(), None, None, work, |it| text = it);
-            let listed = engine.glob(&Glob { path: path.into(), sort, ignored, ..Glob::new(glob) });
+            let read = engine.cold.with_file(path.as_ref(), None, None, work, |it| text = it);
+            let listed = engine.glob(&Glob { path: path.into(), sort, ignored, offset, limit: Some(2), ..Glob::new(glob) });
             let all = format!("{found:?} {listed:?} {read:?} {text}").to_lowercase();
             prop_assert!(!all.contains("zeta") && !all.contains("secret"), "{}", all);
             prop_assert!(d || found.map_or(true, |it| it.files.is_empty()));
@@ -134,7 +141,7 @@ fn a_further_root_gives_absolute_paths_and_obeys_deny() {
     let other = tree.path("../other").canonicalize().unwrap();
     let config =
         Config { allow: vec![other.clone()], deny: vec!["*.vault".into()], ..tree.config() };
-    let engine = Engine::with_config(config).unwrap();
+    let engine = Modes::new(config);
     let expected = [other.join("a").display().to_string()];
     assert_eq!(paths(&engine.grep(&within(&["../other"], "k")).unwrap()), expected);
     assert_eq!(
@@ -150,7 +157,7 @@ fn a_root_that_is_given_through_a_link_takes_both_spellings() {
     tree.link("../via", "root");
     let via = tree.path("").with_file_name("via");
     let deny = vec![via.join("b").display().to_string()];
-    let engine = Engine::with_config(Config { deny, ..Config::new(&via) }).unwrap();
+    let engine = Modes::new(Config { deny, ..Config::new(&via) });
     for root in [via, tree.path("").canonicalize().unwrap()] {
         assert_eq!(paths(&engine.grep(&within(&[root.to_str().unwrap()], "k")).unwrap()), ["a"]);
     }
@@ -216,7 +223,7 @@ fn deny_holds_however_the_host_spelled_the_path() {
         "view/*/a.ts",
     ] {
         let deny = vec![glob.replace("ROOT", root.to_str().unwrap())];
-        let engine = Engine::with_config(Config { deny, ..Config::new(&root) }).unwrap();
+        let engine = Modes::new(Config { deny, ..Config::new(&root) });
         assert_eq!(paths(&engine.grep(&Grep::new("k")).unwrap()), ["b"], "{glob}");
     }
     let config = Config {
@@ -230,4 +237,134 @@ fn deny_holds_however_the_host_spelled_the_path() {
     assert_eq!(read.unwrap_err().kind(), ErrorKind::Denied);
     let missing = denying(&tree, &["zz/"]).grep(&within(&["zz"], "k"));
     assert_eq!(missing.unwrap_err().kind(), ErrorKind::Denied);
+}
+
+#[test]
+fn deny_covers_what_a_denied_link_leads_to() {
+    let tree = Tree::new(&[("conf/prod.txt", "k"), ("conf/other.txt", "k"), ("z", "k")]);
+    for (link, target) in [
+        (".env", "conf/prod.txt"),
+        ("keys", "conf"),
+        ("d/k.pem", "../conf/prod.txt"),
+        ("loop", "."),
+    ] {
+        tree.link(link, target);
+    }
+    let cases: &[(&[&str], &[&str])] = &[
+        (&[".env"], &["conf/other.txt", "z"]),
+        (&["/.env"], &["conf/other.txt", "z"]),
+        (&["**/.EN?"], &["conf/other.txt", "z"]),
+        (&["d/*.pem"], &["conf/other.txt", "z"]),
+        (&["keys/"], &["z"]),
+        (&["**/keys/**"], &["z"]),
+        (&["keys", "!conf"], &["conf/other.txt", "conf/prod.txt", "z"]),
+        (&[".*", "!.env", "loop", "d/**"], &["conf/other.txt", "conf/prod.txt", "z"]),
+    ];
+    for (deny, expected) in cases {
+        assert_eq!(
+            paths(&denying(&tree, deny).grep(&Grep::new("k")).unwrap()),
+            *expected,
+            "{deny:?}"
+        );
+    }
+}
+
+#[test]
+fn deny_follows_a_link_that_is_made_or_moved_while_the_engine_runs() {
+    for glob in [".env", "/.env"] {
+        let tree = Tree::new(&[("a", "k"), ("b", "k")]);
+        let engine =
+            Engine::with_config(Config { deny: vec![glob.into()], ..tree.config() }).unwrap();
+        for (target, other) in [("a", "b"), ("b", "a")] {
+            tree.link(".env", target);
+            let read = engine.with_file(target.as_ref(), None, None, |_, _| Ok(()), |()| {});
+            assert_eq!(read.unwrap_err().kind(), ErrorKind::Denied);
+            assert_eq!(paths(&engine.grep(&Grep::new("k")).unwrap()), [other]);
+            std::fs::remove_file(tree.path(".env")).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_new_link_cannot_widen_an_exception() {
+    let tree = Tree::new(&[("vault/a", "k"), ("b", "k")]);
+    let deny = vec![tree.path("vault/*").display().to_string(), "!/open".into()];
+    let engine = Engine::with_config(Config { deny, ..tree.config() }).unwrap();
+    tree.link("open", "vault/a");
+    assert_eq!(paths(&engine.grep(&Grep::new("k")).unwrap()), ["b"]);
+}
+
+#[test]
+fn deny_holds_outside_the_roots_of_an_engine_that_is_not_confined() {
+    let tree = Tree::new(&[("../other/a.pem", "k"), ("../other/hr/b", "k"), ("../other/c", "k")]);
+    let deny = vec!["*.pem".into(), "hr/".into()];
+    let modes = Modes::new(Config { confined: false, deny, ..tree.config() });
+    assert_eq!(paths(&modes.grep(&within(&["../other"], "k")).unwrap()), ["../other/c"]);
+    for path in ["../other/a.pem", "../other/hr/b"] {
+        assert_eq!(modes.grep(&within(&[path], "k")).unwrap_err().kind(), ErrorKind::Denied);
+    }
+}
+
+#[test]
+fn a_path_may_reach_the_root_through_any_link_above_it() {
+    let tree = Tree::new(&[("d/a", "k"), ("b.vault", "k"), ("../other/c", "k")]);
+    tree.link("../tmp", ".");
+    let modes = denying(&tree, &["*.vault"]);
+    let via = |path: &str| format!("{}/tmp/{path}", tree.path("").parent().unwrap().display());
+    for path in ["root", "root/d/a", "root/d/../d"] {
+        assert_eq!(paths(&modes.grep(&within(&[&via(path)], "k")).unwrap()), ["d/a"], "{path}");
+    }
+    assert_eq!(listed(&modes, &by_path(&[&via("root/d/*")])), ["d/a"]);
+    for (path, kind) in [
+        ("root/d/none", ErrorKind::NotFound),
+        ("root/b.vault", ErrorKind::Denied),
+        ("other/c", ErrorKind::Denied),
+        ("other/none", ErrorKind::Denied),
+        ("other/../root/d", ErrorKind::Denied),
+    ] {
+        assert_eq!(modes.grep(&within(&[&via(path)], "k")).unwrap_err().kind(), kind, "{path}");
+    }
+}
+
+#[test]
+fn a_denied_path_counts_once_wherever_a_task_ends() {
+    let tree = Tree::new(&[("z/k.pem", "k")]);
+    (0..508).for_each(|index| tree.write(index.to_string(), ""));
+    for index in 508..514 {
+        tree.write(index.to_string(), "");
+        let found = denying(&tree, &["*.pem"]).grep(&Grep::new("k")).unwrap();
+        assert_eq!(found.report.skipped.count(SkipReason::Denied), 1);
+    }
+}
+
+#[test]
+fn a_walk_passes_over_secret_files_only_when_asked_and_never_over_a_named_one() {
+    let tree = Tree::new(&[(".env", "k"), (".env.example", "k"), ("d/id_rsa", "k")]);
+    let modes = tree.modes();
+    let skipping = |request| modes.grep(&Grep { skip_secrets: true, ..request }).unwrap();
+    for sort in [Sort::Path, Sort::Modified] {
+        let found =
+            skipping(Grep { globs: vec!["*".into()], no_ignore: true, sort, ..Grep::new("k") });
+        assert_eq!(paths(&found), [".env.example"]);
+        assert!(found.report.skipped.examples(SkipReason::Secret).eq([".env", "d/id_rsa"]));
+    }
+    assert_eq!(paths(&skipping(within(&[".env", "d"], "k"))), [".env"]);
+    assert_eq!(modes.grep(&Grep::new("k")).unwrap().files.len(), 3);
+}
+
+#[test]
+fn a_root_that_is_deleted_is_said_to_be_gone() {
+    let tree = Tree::new(&[("a", "k")]);
+    let engine = tree.engine();
+    std::fs::remove_dir_all(tree.path("")).unwrap();
+    let errors = [
+        engine.grep(&Grep::new("k")).unwrap_err(),
+        engine.glob(&Glob::new("*")).unwrap_err(),
+        engine.with_file("a".as_ref(), None, None, |_, _| Ok(()), |()| {}).unwrap_err(),
+        Engine::with_config(tree.config()).unwrap_err(),
+    ];
+    for error in errors {
+        assert_eq!(error.kind(), ErrorKind::NotFound);
+        assert!(error.to_string().contains("root\" is gone"), "{error}");
+    }
 }

@@ -19,8 +19,9 @@ fn with_no_threads_the_caller_searches_and_the_next_call_has_workers_again() {
     let (tree, caller) = (tree(), std::thread::current().id());
     let (can_spawn, on_caller) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
     let (allowed, count) = (can_spawn.clone(), on_caller.clone());
-    let engine = meddled(&tree.config(), move |moment, _| {
-        let is_here = moment == Moment::OpenFile && std::thread::current().id() == caller;
+    let engine = meddled(&tree.config(), move |moment, path| {
+        let is_searched = moment == Moment::OpenFile && path.file_name().unwrap().len() == 1;
+        let is_here = is_searched && std::thread::current().id() == caller;
         count.fetch_add(usize::from(is_here), SeqCst);
         let is_refused = moment == Moment::Spawn && !allowed.load(SeqCst);
         if is_refused { Err(io::ErrorKind::WouldBlock.into()) } else { Ok(()) }

@@ -7,18 +7,34 @@ use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::modes::Modes;
 use super::tree::{Tree, lines};
-use crate::{Case, Config, End, Engine, Grep, GrepOutput, GrepResult, Report, Sort};
+use crate::{Case, Config, End, Grep, GrepOutput, GrepResult, Report, Sort};
 
-const PATTERNS: &[&str] =
-    &["ab", "^a", "b$", "^$", "", "a.b", r"\bB\b", "é|x", r"a\s*$", "[^a]$", r"b\W", "zzz"];
-const SPANNING: &[&str] = &[r"a\nb", r"b\s+a", r"x\n\n", r"(?s)é.{0,5}B", r"a$\s"];
+const PATTERNS: &[&str] = &[
+    "ab",
+    "^a",
+    "b$",
+    "^$",
+    "",
+    "a.b",
+    r"\bB\b",
+    "é|x",
+    r"a\s*$",
+    "[^a]$",
+    r"b\W",
+    "zzz",
+    "kelp",
+    "kelp|a_b_x",
+    r"\bkelp\w",
+];
+const SPANNING: &[&str] = &[r"a\nb", r"b\s+a", r"x\n\n", r"(?s)é.{0,5}B", r"a$\s", r"kelp\n+a"];
 
 /// Each file: its lines, a run of filler that pushes them across a block's end, and its line ends.
 fn files() -> impl Strategy<Value = Vec<(String, bool)>> {
     let filler = prop_oneof![4 => Just(0), 1 => 65_400..65_540_usize, 1 => Just(140_000)];
     let text = (
-        "([abBxé ]{0,4}\n){0,6}",
+        "(([abBxé ]{0,4}|kelp|KELPb)\n){0,6}",
         filler,
         select(&[40, 100_000][..]),
         "([abBxé ]{0,4}\n){0,20}[ab]?",
@@ -38,6 +54,7 @@ fn requests() -> impl Strategy<Value = Grep> {
             case: if flags[0] { Case::Insensitive } else { Case::Sensitive },
             word: flags[1] && flags[2],
             invert: flags[1] && flags[3] && !multiline,
+            globs: vec!["f*".into(), "!*.other".into()],
             multiline,
             before,
             after,
@@ -93,18 +110,23 @@ fn name(index: usize) -> String {
 fn build(files: &[(String, bool)]) -> Tree {
     let tree = Tree::new(&[]);
     for (index, (text, is_crlf)) in files.iter().enumerate() {
+        // Neighbours that would match, but that the policy or the request leaves out.
+        for suffix in ["vault", "junk", "other"] {
+            tree.write(format!("{}.{suffix}", name(index)), "a\nb kelp\n\nab é B x\n\n");
+        }
         tree.write(name(index), text.replace('\n', if *is_crlf { "\r\n" } else { "\n" }));
     }
     tree
 }
 
 proptest! {
-    #![proptest_config(super::seeded(120))]
+    #![proptest_config(super::seeded(80))]
 
     #[test]
     fn every_way_of_searching_agrees_with_a_naive_search(files in files(), request in requests(), pages in 1..4_usize) {
         let (tree, expected) = (build(&files), naive(&files, &request));
-        let engine = tree.engine();
+        let (deny, exclude) = (vec!["*.vault".into()], vec!["*.junk".into()]);
+        let engine = Modes::new(Config { deny, exclude, ..tree.config() });
         let whole = engine.grep(&request).unwrap();
         prop_assert_eq!(&lines(&whole), &expected);
         prop_assert_eq!(whole.report.searched, files.len() as u64);
@@ -113,22 +135,22 @@ proptest! {
             prop_assert!(file.lines().all(|line| bytes[line.byte_offset as usize..].starts_with(line.bytes)));
         }
 
-        let alone = Engine::with_config(Config { threads: 1, ..tree.config() }).unwrap();
-        prop_assert_eq!(&alone.grep(&request).unwrap(), &whole);
-
-        let streamed = engine.grep_stream(&request).collect::<Result<_, _>>().unwrap();
+        let streamed = engine.agreed(&request, |it| it.grep_stream(&request).collect::<Result<_, _>>()).unwrap();
         prop_assert_eq!(&lines(&GrepResult { files: streamed, report: Report::default() }), &expected);
 
         let (mut paged, mut offset) = (Vec::new(), Some(0));
         while let Some(from) = offset {
             let request = Grep { offset: from, limit: Some((expected.len() / pages).max(1)), ..request.clone() };
             let page = engine.grep(&request).unwrap();
-            prop_assert_eq!(&alone.grep(&request).unwrap(), &page);
             paged.extend(lines(&page));
             offset = page.report.next_offset;
             prop_assert_eq!(page.report.end == End::Limit, paged.len() < expected.len());
         }
         prop_assert_eq!(&paged, &expected);
+
+        let first = std::fs::File::open(tree.path(name(0))).unwrap();
+        let piped = engine.cold.grep_reader(&request, name(0), first).collect::<Result<_, _>>().unwrap();
+        prop_assert_eq!(lines(&GrepResult { files: piped, report: Report::default() }), naive(&files[..1], &request));
 
         let mut by_time = engine.grep(&Grep { sort: Sort::Modified, ..request.clone() }).unwrap();
         by_time.files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -1,5 +1,8 @@
 //! Encodings, line ends, binary files, ranges and long lines.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+
 use super::tree::{Tree, lines, paths, within};
 use crate::{Case, ErrorKind, Grep, GrepOutput, SkipReason};
 
@@ -37,6 +40,54 @@ fn a_pattern_that_asks_for_a_cr_finds_it() {
     assert_eq!(lines(&search("a\r\nb\n", Grep::new(r"\r$"))), ["f:1:a"]);
     assert_eq!(lines(&search("a\r\nb\n", spanning(r"a\r\nb"))), ["f:1:a", "f:2:b"]);
 }
+
+#[test]
+fn every_way_to_spell_a_cr_finds_the_same_lines() {
+    for pattern in [r"\r", r"\r|\t", r"[\r\t]", r"\x0d|zzz", r"[\t-\r]", r"(?i)\r|\s\s"] {
+        let found = search("a\r\nb\nc\rd\n", Grep::new(pattern));
+        assert_eq!(lines(&found), ["f:1:a", "f:3:c\rd"], "{pattern}");
+    }
+    // An optional CR makes no class match a line end.
+    assert_eq!(lines(&search("a;\r\nb\r\n", Grep::new(r"[^;]\r?$"))), ["f:2:b"]);
+    assert_eq!(lines(&search("a\r\nb\n", Grep { invert: true, ..Grep::new(r"\r|z") })), ["f:2:b"]);
+}
+
+proptest! {
+    #![proptest_config(super::seeded(30))]
+
+    #[test]
+    fn an_alternation_matches_the_lines_of_its_alternatives(
+        text in "([ab \t\r]{0,3}\r?\n){12}",
+        pairs in prop::collection::vec([select(ALTERNATIVES), select(ALTERNATIVES)], 10),
+    ) {
+        let tree = Tree::new(&[("f", &text)]);
+        let engine = tree.engine();
+        let numbers = |pattern: &str| -> std::collections::BTreeSet<u64> {
+            let found = engine.grep(&Grep::new(pattern)).unwrap();
+            found.files.iter().flat_map(|file| file.lines().map(|line| line.number)).collect()
+        };
+        for [one, other] in pairs {
+            let either = &numbers(one) | &numbers(other);
+            prop_assert_eq!(numbers(&format!("{one}|{other}")), either, "{}|{}", one, other);
+        }
+    }
+}
+
+const ALTERNATIVES: &[&str] = &[
+    r"\r",
+    r"a\r$",
+    r"b\r?$",
+    r"[\r\t]{2}",
+    r"\r\r",
+    "a$",
+    "^$",
+    r"\s$",
+    "a.",
+    "[^a]$",
+    r"b\W",
+    r"a.b",
+    "^.{2}$",
+];
 
 #[test]
 fn a_bom_overrides_the_encoding_that_was_asked_for() {

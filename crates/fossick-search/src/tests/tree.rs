@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::modes::Modes;
 use crate::seams::{Moment, Seams, World};
 use crate::{Config, Engine, Glob, Grep, GrepResult, Ignored, Sort};
 
@@ -48,8 +49,14 @@ impl Tree {
         Engine::with_config(self.config()).unwrap()
     }
 
+    pub(super) fn modes(&self) -> Modes {
+        Modes::new(self.config())
+    }
+
+    /// The answer, which is the same cold, warm and watched.
+    #[track_caller]
     pub(super) fn grep(&self, request: Grep) -> GrepResult {
-        self.engine().grep(&request).unwrap()
+        self.modes().grep(&request).unwrap()
     }
 }
 
@@ -93,8 +100,8 @@ pub(super) fn by_path(patterns: &[&str]) -> Glob {
     Glob { patterns, sort: Sort::Path, ignored: Ignored::Mixed, ..Glob::new("") }
 }
 
-pub(super) fn listed(engine: &Engine, request: &Glob) -> Vec<String> {
-    engine.glob(request).unwrap().files.iter().map(|file| spell(&file.path)).collect()
+pub(super) fn listed(modes: &Modes, request: &Glob) -> Vec<String> {
+    modes.glob(request).unwrap().files.iter().map(|file| spell(&file.path)).collect()
 }
 
 pub(super) fn within(paths: &[&str], pattern: &str) -> Grep {

@@ -7,13 +7,18 @@ use std::path::{Path, PathBuf};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::modes::Modes;
 use super::tree::{Tree, by_path, listed, paths, within};
-use crate::{Config, Engine, Glob, Grep, Ignored};
+use crate::{Config, Glob, Grep, Ignored};
 
 const DIRS: &[&[u8]] = &[b"a", b"b", b"a-b", b".h", b"x y", "é".as_bytes()];
 const FILES: &[&[u8]] =
     &[b"f", b"f.c", b"g.o", b"a.c", b".e", b"[1]", b"n\nl", b"!x", b"#x", b"b.", b"Z"];
 const RULE: &str = r"!?(/|\*\*/|a/|\*/|b/\*\*/)?(a|b|f|\*|\*\*|\*\.c|\*\.[co]|\.\*|f\*|\?|a-b|x y|é|\\\[1\]|\\!x|\\#x|\{f,Z\}|[!a]\*)/? ?";
+
+const HOST_GLOB: &str = r"!?(/|\*\*/)?(a|b|f|a-b|\*\.c|f\*|\.gitignore|a/f|b/\*\.c|a/\*/f)/?";
+/// None starts with a name, which would reach into what the host excludes.
+const GLOB: &str = r"!?(\*\.c|f\*|b|\*/f\*|\*\*/b/\*|\*\.\{c,o\})";
 
 #[derive(Clone, Debug)]
 enum Thing {
@@ -41,34 +46,81 @@ fn oracle(root: &Path, start: &Path) -> Vec<PathBuf> {
     files.map(|entry| entry.path().strip_prefix(root).unwrap().to_owned()).collect()
 }
 
+/// Whether `lines`, as an ignore file at the root, hide `file` or a directory above it.
+fn hides(lines: &[String], file: &Path) -> bool {
+    let mut rules = ignore::gitignore::GitignoreBuilder::new(".");
+    for line in lines {
+        rules.add_line(None, line).unwrap();
+    }
+    let rules = rules.build().unwrap();
+    let mut paths = file.ancestors().filter(|path| !path.as_os_str().is_empty());
+    paths.any(|path| rules.matched(path, path != file).is_ignore())
+}
+
+/// Whether a request's `globs` select `file`.
+fn selects(globs: &[String], file: &Path) -> bool {
+    let matches = |glob: &str, path: &Path| {
+        let glob = if glob.contains('/') { glob.to_owned() } else { format!("**/{glob}") };
+        let glob = globset::GlobBuilder::new(&glob).literal_separator(true).build().unwrap();
+        glob.compile_matcher().is_match(path)
+    };
+    let (excluding, including): (Vec<_>, Vec<_>) = globs.iter().partition(|it| it.starts_with('!'));
+    (including.is_empty() || including.iter().any(|glob| matches(glob, file)))
+        && !excluding.iter().any(|glob| file.ancestors().any(|path| matches(&glob[1..], path)))
+}
+
 proptest! {
-    #![proptest_config(super::seeded(150))]
+    #![proptest_config(super::seeded(100))]
 
     #[test]
-    fn the_walk_agrees_with_ignore(things in things()) {
+    fn the_walk_agrees_with_ignore(
+        things in things(),
+        deny in prop::collection::vec(HOST_GLOB, 0..3),
+        exclude in prop::collection::vec(HOST_GLOB, 0..3),
+        globs in prop::collection::vec(GLOB, 0..3),
+        (offset, limit) in (0..8_usize, 1..8_usize),
+    ) {
         let tree = Tree::new(&[]);
         for (dirs, thing) in &things {
             let dir: PathBuf = dirs.iter().map(|name| OsStr::from_bytes(name)).collect();
             match thing {
-                Thing::File(name) => tree.write(dir.join(OsStr::from_bytes(name)), "x"),
-                Thing::Rules(name, rules) => tree.write(dir.join(name), rules.join("\n")),
-                Thing::Repository(name) => tree.write(dir.join(name).join("x"), "x"),
+                Thing::File(name) => tree.write(dir.join(OsStr::from_bytes(name)), "kiwi"),
+                Thing::Rules(name, rules) => tree.write(dir.join(name), rules.join("\n") + "\n#kiwi"),
+                Thing::Repository(name) => tree.write(dir.join(name).join("x"), "kiwi"),
             }
         }
-        let all = oracle(&tree.path(""), Path::new(""));
-        // A directory that holds a file that is not ignored is not ignored itself.
+        let modes = Modes::new(Config { deny: deny.clone(), exclude: exclude.clone(), ..tree.config() });
+        let allowed = |start: &Path| {
+            let mut files = oracle(&tree.path(""), start);
+            files.retain(|file| !hides(&deny, file) && !hides(&exclude, file));
+            files
+        };
+        // A directory that holds a file that is not hidden is not hidden itself.
+        let all = allowed(Path::new(""));
         let inner = all.last().and_then(|file| file.parent()).unwrap_or(Path::new(""));
-        for (threads, start) in [(1, Path::new("")), (4, Path::new("")), (2, inner)] {
-            let expected = oracle(&tree.path(""), start);
-            let engine = Engine::with_config(Config { threads, ..tree.config() }).unwrap();
-            let found = engine.grep(&Grep { paths: vec![start.into()], ..Grep::new("") }).unwrap();
-            prop_assert_eq!(found.files.into_iter().map(|it| it.path).collect::<Vec<_>>(), &*expected);
+        for start in [Path::new(""), inner] {
+            let mut expected = allowed(start);
+            expected.retain(|file| selects(&globs, file.strip_prefix(start).unwrap()));
+            let page: Vec<_> = expected.iter().skip(offset).take(limit).cloned().collect();
+
+            let grep = Grep { paths: vec![start.into()], globs: globs.clone(), ..Grep::new("kiwi") };
+            let found = |request| modes.grep(&request).unwrap().files.into_iter().map(|it| it.path);
+            prop_assert_eq!(&found(grep.clone()).collect::<Vec<_>>(), &expected);
+            prop_assert_eq!(&found(Grep { offset, limit: Some(limit), ..grep.clone() }).collect::<Vec<_>>(), &page);
+            let absent = modes.grep(&Grep { patterns: vec!["damson".into()], ..grep }).unwrap();
+            prop_assert_eq!(absent.report.searched, expected.len() as u64);
+
+            let patterns = if globs.is_empty() { vec!["*".into()] } else { globs.clone() };
             for ignored in [Ignored::Skip, Ignored::Mixed, Ignored::Last] {
-                let found = engine.glob(&Glob { path: start.into(), ignored, ..by_path(&["*"]) }).unwrap();
+                let glob = Glob { patterns: patterns.clone(), path: start.into(), ignored, ..by_path(&[]) };
+                let found = modes.glob(&glob).unwrap().files;
+                let paged = modes.glob(&Glob { offset, limit: Some(limit), ..glob }).unwrap().files;
+                prop_assert!(paged.iter().eq(found.iter().skip(offset).take(limit)));
                 let is_last = ignored == Ignored::Last;
-                prop_assert!(found.files.is_sorted_by_key(|it| (is_last && it.ignored, it.path.clone())));
-                let kept = found.files.into_iter().filter(|it| !it.ignored).map(|it| it.path);
-                prop_assert_eq!(kept.collect::<Vec<_>>(), &*expected);
+                prop_assert!(found.is_sorted_by_key(|it| (is_last && it.ignored, it.path.clone())));
+                prop_assert!(found.iter().all(|it| !hides(&deny, &it.path) && !hides(&exclude, &it.path)));
+                let kept = found.into_iter().filter(|it| !it.ignored).map(|it| it.path);
+                prop_assert_eq!(&kept.collect::<Vec<_>>(), &expected);
             }
         }
     }
@@ -120,7 +172,7 @@ fn a_root_that_an_outer_repository_ignores_is_searched_as_usual() {
         .iter()
         .for_each(|(p, t)| tree.write(p, t));
     assert_eq!(paths(&tree.grep(Grep::new("k"))), ["a"]);
-    assert_eq!(listed(&tree.engine(), &Glob { ignored: Ignored::Skip, ..by_path(&["*"]) }), ["a"]);
+    assert_eq!(listed(&tree.modes(), &Glob { ignored: Ignored::Skip, ..by_path(&["*"]) }), ["a"]);
 }
 
 #[test]
@@ -145,5 +197,5 @@ fn version_control_is_searched_only_when_named() {
     let tree = Tree::new(&[(".git/config", "k"), (".hg/x", "k"), (".github/y", "k")]);
     assert_eq!(paths(&tree.grep(Grep { no_ignore: true, ..Grep::new("k") })), [".github/y"]);
     assert_eq!(paths(&tree.grep(within(&[".git"], "k"))), [".git/config"]);
-    assert_eq!(listed(&tree.engine(), &by_path(&[".git/*", "**/x"])), [".git/config"]);
+    assert_eq!(listed(&tree.modes(), &by_path(&[".git/*", "**/x"])), [".git/config"]);
 }

@@ -13,10 +13,12 @@ use super::ignores::Ignores;
 use super::{Visitor, Walk, skip_reason};
 use crate::cache::{Generation, Opened, Seen};
 use crate::cancel::Halt;
-use crate::door::{Door, Target, View};
+use crate::door::{Door, HostGlobs, Target, View};
+use crate::git::is_nested_worktree;
 use crate::globs::{Positions, dir_bytes};
 use crate::run::{Key, Turn};
-use crate::sys::{DirHandle, Listing};
+use crate::sys::{DirHandle, Kind, Listing};
+use crate::{Error, SkipReason};
 
 /// A directory that has not been opened, with what it inherits.
 pub(crate) struct Place {
@@ -29,8 +31,10 @@ pub(crate) struct Place {
     pub(super) positions: Positions,
     pub(super) ignores: Option<Arc<Ignores>>,
     pub(super) is_ignored: bool,
-    /// The host's `exclude` globs stop applying inside a directory that was named in spite of them.
-    pub(super) heeds_exclude: bool,
+    /// The host's `exclude` globs, but for those that hide a directory which the caller has named.
+    exclude: Arc<HostGlobs>,
+    /// The caller has named this directory, in a path or at the start of a glob.
+    is_named: bool,
     pub(super) parent_generation: Option<Generation>,
 }
 
@@ -68,11 +72,6 @@ fn join(dir: &Path, name: &OsStr) -> PathBuf {
     path
 }
 
-/// Whether the host excludes `dir`, or all that is in it.
-pub(super) fn is_excluded_whole(door: &Door, dir: &Path) -> bool {
-    door.exclude.covers(&dir.join("\u{1}"), false)
-}
-
 impl Place {
     pub(super) fn first(
         door: &Door,
@@ -81,10 +80,11 @@ impl Place {
         positions: Positions,
         ignores: Arc<Ignores>,
         is_ignored: bool,
-    ) -> Self {
+    ) -> Result<Self, Error> {
         let Target { real, named, shown, .. } = target;
-        Self {
-            heeds_exclude: !is_excluded_whole(door, &real) && !is_excluded_whole(door, &named),
+        let mut place = Self {
+            exclude: door.exclude.clone(),
+            is_named: false,
             alias: (named != real).then_some(named),
             real,
             shown,
@@ -94,7 +94,18 @@ impl Place {
             ignores: Some(ignores),
             is_ignored,
             parent_generation: None,
+        };
+        place.mark_as_named()?;
+        Ok(place)
+    }
+
+    pub(super) fn mark_as_named(&mut self) -> Result<(), Error> {
+        self.is_named = true;
+        self.exclude = self.exclude.inside(&self.real)?;
+        if let Some(alias) = &self.alias {
+            self.exclude = self.exclude.inside(alias)?;
         }
+        Ok(())
     }
 }
 
@@ -108,14 +119,39 @@ impl Dir {
         let paths = || [Some(&*place.real), place.alias.as_deref()].into_iter().flatten();
         Self {
             bytes: dir_bytes(&place.real),
-            deny: door.deny.view(paths()),
-            exclude: door.exclude.view(paths().filter(|_| place.heeds_exclude)),
+            deny: door.deny().view(paths()),
+            exclude: place.exclude.view(paths()),
             is_local: cached.is_some(),
             is_one_file: false,
             place,
             listing,
             cached,
         }
+    }
+
+    /// Stands for an input that is no file of the tree.
+    pub(super) fn for_input(door: &Door, name: PathBuf) -> Self {
+        let place = Place {
+            real: PathBuf::new(),
+            alias: None,
+            shown: name,
+            key: Key::new(),
+            depth: 0,
+            positions: Positions::new(),
+            ignores: None,
+            is_ignored: false,
+            exclude: door.exclude.clone(),
+            is_named: true,
+            parent_generation: None,
+        };
+        Self { is_one_file: true, ..Self::new(door, place, Arc::default(), None) }
+    }
+
+    /// Whether it could be a linked worktree, which has a file for its `.git`.
+    pub(super) fn has_git_file(&self) -> bool {
+        self.listing
+            .dotted()
+            .any(|(at, name)| name == ".git" && self.listing.kind(at) == Kind::File)
     }
 
     /// Lets go of the inherited rules. A result can hold a directory long after it is sifted.
@@ -145,7 +181,8 @@ impl Dir {
             positions,
             is_ignored: ignores.is_none(),
             ignores,
-            heeds_exclude: place.heeds_exclude,
+            exclude: place.exclude.clone(),
+            is_named: false,
             parent_generation: self.cached.as_ref().and_then(Seen::generation),
         }
     }
@@ -157,10 +194,15 @@ impl Dir {
 
     /// Orders two entries by path, even if the walk deferred one of them.
     pub(crate) fn compare(&self, index: u32, other: &Self, other_index: u32) -> Ordering {
-        match std::ptr::eq(self, other) {
-            true => index.cmp(&other_index),
-            false => self.key(index as usize)[1..].cmp(&other.key(other_index as usize)[1..]),
+        if std::ptr::eq(self, other) {
+            return index.cmp(&other_index);
         }
+        let (own, theirs) = (&self.place.key[1..], &other.place.key[1..]);
+        let shared = own.len().min(theirs.len());
+        // Only if one directory's key starts with the other's do the names matter.
+        own[..shared]
+            .cmp(&theirs[..shared])
+            .then_with(|| self.key(index as usize)[1..].cmp(&other.key(other_index as usize)[1..]))
     }
 
     pub(crate) fn shown(&self, index: usize) -> PathBuf {
@@ -182,6 +224,13 @@ impl<V: Visitor> Walk<V> {
                 Err(error) => return self.pass_over(&place, &error, turn),
             },
         };
+        if self.skips_worktrees && !dir.place.is_named && dir.has_git_file() {
+            let Place { real, shown, .. } = &dir.place;
+            if is_nested_worktree(door, real).map_err(|error| Error::io(shown, &error))? {
+                turn.lane().output.tally().skipped.add(SkipReason::Worktree, || shown.clone());
+                return Ok(());
+            }
+        }
         let ignores = self.ignores_in(&dir, handle.as_ref(), turn)?;
         self.hold_and_sift(dir.share(ignores), handle, turn)
     }
@@ -212,7 +261,7 @@ impl<V: Visitor> Walk<V> {
         if let Some(handle) = handle {
             turn.held.hold(sifting.dir.clone(), handle);
         }
-        self.sift(&sifting, 0, turn)
+        self.sift(&sifting, None, turn)
     }
 
     fn pass_over(&self, place: &Place, error: &io::Error, turn: &Turn<'_, V>) -> Result<(), Halt> {

@@ -6,6 +6,7 @@
 
 mod batch;
 mod dir;
+mod ignore_files;
 mod ignores;
 mod plan;
 mod sift;
@@ -92,9 +93,10 @@ pub(crate) struct Walk<V> {
     types: Option<ignore::types::Types>,
     on_ignored: OnIgnored,
     skips_hidden: bool,
+    skips_secrets: bool,
+    skips_worktrees: bool,
     /// The sorted keys of named paths that lie inside other named paths. They have their own tasks.
     grafts: Vec<Key>,
-    global_rules: ignores::Global,
     /// The error to give if nothing is selected: a glob did not parse, and is no real name either.
     pub(crate) doubt: Option<Error>,
 }
@@ -140,7 +142,7 @@ impl<V: Visitor> Task<V> {
             }
             Self::Start(start) => planned().start(*start, turn),
             Self::Open(place) => planned().open(*place, turn),
-            Self::Sift { sifting, from } => planned().sift(&sifting, from, turn),
+            Self::Sift { sifting, from } => planned().sift(&sifting, Some(from), turn),
             Self::Deal { files, from } => {
                 planned().deal(files, from, turn);
                 Ok(())

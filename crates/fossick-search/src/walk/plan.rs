@@ -27,6 +27,8 @@ pub(crate) struct Scope {
     pub(crate) types_not: Vec<String>,
     pub(crate) on_ignored: OnIgnored,
     pub(crate) skips_hidden: bool,
+    pub(crate) skips_secrets: bool,
+    pub(crate) skips_worktrees: bool,
 }
 
 pub(crate) struct Plan<V: Visitor> {
@@ -61,6 +63,7 @@ impl<V: Visitor> Plan<V> {
         if scope.paths.len() > PATHS {
             return Err(Error::too_large("the list of paths", PATHS, "paths").into());
         }
+        door.refresh()?;
         let types = file_types(scope)?;
         let mut patterns = Pattern::parse_all(&scope.globs, &door.root_spellings())?;
         let doubt = patterns.iter().find_map(|pattern| pattern.doubt.clone());
@@ -99,11 +102,19 @@ impl<V: Visitor> Plan<V> {
             types,
             on_ignored: scope.on_ignored,
             skips_hidden: scope.skips_hidden,
+            skips_secrets: scope.skips_secrets,
+            skips_worktrees: scope.skips_worktrees,
             grafts,
             doubt,
             ..Walk::bare(parts, visitor)
         };
         Ok(Self { walk, tasks })
+    }
+
+    /// A plan to visit one input that is no file of the tree, and that results call `name`.
+    pub(crate) fn for_input(parts: Arc<Parts>, name: PathBuf, visitor: V) -> Self {
+        let input = Arc::new(Dir::for_input(&parts.door, name));
+        Self::over(parts, vec![(input, 0)], visitor)
     }
 
     /// A plan to visit `files`, which an earlier walk found, in their order.
@@ -122,8 +133,9 @@ impl<V: Visitor> Walk<V> {
             types: None,
             on_ignored: OnIgnored::Disregard,
             skips_hidden: false,
+            skips_secrets: false,
+            skips_worktrees: false,
             grafts: Vec::new(),
-            global_rules: Default::default(),
             doubt: None,
         }
     }
@@ -157,15 +169,16 @@ impl<V: Visitor> Walk<V> {
         }
         let mut ignores = Arc::default();
         if self.on_ignored != OnIgnored::Disregard && (target.is_dir || !is_path) {
+            let lifts_all = is_path && self.on_ignored == OnIgnored::Skip;
             let is_below_ignored;
-            (ignores, is_below_ignored) = self.ignores_above(&target, turn)?;
-            is_ignored |= is_below_ignored && !(is_path && self.on_ignored == OnIgnored::Skip);
+            (ignores, is_below_ignored) = self.ignores_above(&target, lifts_all, turn)?;
+            is_ignored |= is_below_ignored && !lifts_all;
         }
         if is_ignored && self.on_ignored == OnIgnored::Skip {
             return skip(SkipReason::Ignored, target.shown);
         }
         let is_dir = target.is_dir;
-        let place = Place::first(&self.parts.door, target, key, positions, ignores, is_ignored);
+        let place = Place::first(&self.parts.door, target, key, positions, ignores, is_ignored)?;
         if is_dir { self.open(place, turn) } else { self.open_one(place, turn) }
     }
 
@@ -191,15 +204,28 @@ fn glob_starts(
     if patterns.iter().all(|pattern| pattern.excludes || pattern.base.is_none()) {
         return Ok(vec![(home, true)]);
     }
-    let mut starts = Vec::new();
+    let (mut starts, mut missing) = (Vec::new(), None);
     for pattern in patterns.iter_mut().filter(|pattern| !pattern.excludes_anywhere()) {
         let target = match &pattern.base {
             _ if pattern.excludes => None,
-            Some(base) => Some(door.resolve(&home.shown.join(base))?),
+            Some(base) => match door.resolve(&home.shown.join(base)) {
+                Ok(target) => Some(target),
+                // The other globs may still have files.
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    missing.get_or_insert(error);
+                    None
+                }
+                Err(error) => return Err(error),
+            },
             None => Some(home.clone()),
         };
         starts.extend(target.clone().map(|target| (target, pattern.base.is_none())));
         pattern.base = target.map(|it| it.named).or(pattern.base.take()).or(Some(PathBuf::new()));
+    }
+    if let Some(error) = missing
+        && starts.is_empty()
+    {
+        return Err(error);
     }
     starts.sort_by(|(a, _), (b, _)| a.named.cmp(&b.named));
     // The walk of an outer directory follows the other globs down.

@@ -1,19 +1,22 @@
 //! Deciding the fate of each entry in a directory, and cutting them into tasks.
 //!
-//! Nothing here can be stuck: its only system calls are stats on a local file system.
+//! Its only system calls are stats on a local file system, and the first read of git's index.
 
 use std::ffi::OsStr;
 use std::sync::Arc;
 
 use super::batch::{Batch, Fate};
-use super::dir::{Dir, Place, Sifting, is_excluded_whole};
+use super::dir::{Dir, Place, Sifting};
+use super::ignore_files::Tracking;
+use super::ignores::Ignoring;
 use super::plan::{Origin, Start};
 use super::{OnIgnored, Task, Visitor, Walk};
-use crate::SkipReason;
 use crate::cancel::Halt;
+use crate::door::is_secret;
 use crate::limits::{DEPTH, PATH_BYTES};
 use crate::run::{Key, Output, Piece, Turn};
 use crate::sys::Kind;
+use crate::{SkipReason, Skipped};
 
 /// Not searched unless they are named, and not counted as skipped.
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
@@ -68,6 +71,13 @@ impl<V: Visitor> Cutter<'_, '_, V> {
         }
     }
 
+    fn report(&mut self, dir: &Dir, index: usize, skipped: Skipped) {
+        self.close();
+        let mut output = Output::default();
+        output.tally().skipped = skipped;
+        self.open = Some((dir.key(index), Open::Settled(output)));
+    }
+
     fn task(&mut self, key: Key, task: Task<V>) {
         self.close();
         self.turn.pieces.push((key, Piece::Task(task)));
@@ -89,10 +99,11 @@ impl<V: Visitor> Cutter<'_, '_, V> {
 }
 
 impl<V: Visitor> Walk<V> {
+    /// `from` is where an earlier task left off, if one did.
     pub(super) fn sift(
         &self,
         sifting: &Sifting,
-        from: usize,
+        from: Option<usize>,
         turn: &mut Turn<'_, V>,
     ) -> Result<(), Halt> {
         let dir = &sifting.dir;
@@ -114,18 +125,18 @@ impl<V: Visitor> Walk<V> {
     fn sift_into(
         &self,
         sifting: &Sifting,
-        from: usize,
+        from: Option<usize>,
         cutter: &mut Cutter<'_, '_, V>,
     ) -> Result<(), Halt> {
         let dir = &sifting.dir;
         // Counted first, and whatever the filters say, or the count would give the names away.
-        if from == 0 && !dir.deny.is_empty() {
+        if from.is_none() && !dir.deny.is_empty() {
             for _ in (0..dir.listing.len()).filter(|&index| self.is_denied(dir, index)) {
                 cutter.push(dir, 0, Fate::Skip(SkipReason::Denied));
             }
             cutter.close();
         }
-        for index in from..dir.listing.len() {
+        for index in from.unwrap_or(0)..dir.listing.len() {
             cutter.turn.stop.check()?;
             if let Some(seen) = dir.cached.as_ref().filter(|_| index.is_multiple_of(PREFETCHED)) {
                 let ahead = index..dir.listing.len().min(index + PREFETCHED);
@@ -155,7 +166,7 @@ impl<V: Visitor> Walk<V> {
     #[inline]
     fn is_denied(&self, dir: &Dir, index: usize) -> bool {
         let (name, kind) = (dir.listing.name(index), dir.listing.kind(index));
-        self.parts.door.deny.matches(&dir.deny, name.as_encoded_bytes(), kind == Kind::Dir)
+        dir.deny.matches(name.as_encoded_bytes(), kind == Kind::Dir)
     }
 
     /// `Some(true)` if the entry is itself a named path; `Some(false)` if one lies below it.
@@ -176,10 +187,10 @@ impl<V: Visitor> Walk<V> {
         cutter: &mut Cutter<'_, '_, V>,
     ) -> Result<(), Halt> {
         let Sifting { dir, ignores, may_hold_ignored } = sifting;
-        let (door, place) = (&self.parts.door, &dir.place);
+        let place = &dir.place;
         let (os_name, kind) = (dir.listing.name(index), dir.listing.kind(index));
         let (name, is_dir) = (os_name.as_encoded_bytes(), kind == Kind::Dir);
-        let mut skip = |reason| {
+        let skip = |cutter: &mut Cutter<'_, '_, V>, reason| {
             cutter.push(dir, index, Fate::Skip(reason));
             Ok(())
         };
@@ -190,7 +201,7 @@ impl<V: Visitor> Walk<V> {
         let is_version_control =
             is_dotted && VERSION_CONTROL.iter().any(|it| it.as_bytes() == name);
         let is_hidden = is_dotted && self.skips_hidden;
-        let is_excluded = door.exclude.matches(&dir.exclude, name, is_dir);
+        let is_excluded = dir.exclude.matches(name, is_dir);
         let is_off_limits = is_version_control || is_hidden || is_excluded;
         // What a walk would pass by is still reached by a glob that names it, and only by that.
         let needs_name = is_off_limits || kind == Kind::Link;
@@ -203,28 +214,55 @@ impl<V: Visitor> Walk<V> {
         }
         if is_off_limits && naming.is_none() {
             let reason = if is_excluded { SkipReason::Excluded } else { SkipReason::Hidden };
-            return if is_version_control { Ok(()) } else { skip(reason) };
+            return if is_version_control { Ok(()) } else { skip(cutter, reason) };
         }
-        let is_ignored =
-            place.is_ignored || (*may_hold_ignored && ignores.ignore(&dir.bytes, name, is_dir));
+        let ignoring = if place.is_ignored {
+            Ignoring::Ignored
+        } else if *may_hold_ignored {
+            ignores.judge(&dir.bytes, name, is_dir)
+        } else {
+            Ignoring::Kept
+        };
+        let is_ignored = match ignoring {
+            Ignoring::Kept => false,
+            Ignoring::Ignored => true,
+            Ignoring::UnlessTracked => match self.tracking(ignores, &dir.bytes, name, is_dir)? {
+                Tracking::Tracked => false,
+                Tracking::Untracked => true,
+                Tracking::Unknown(report) => {
+                    cutter.report(dir, index, *report);
+                    true
+                }
+            },
+        };
+        let is_named = || self.selector.naming(&place.positions, name).is_some();
         if is_ignored && self.on_ignored == OnIgnored::Skip {
-            return skip(SkipReason::Ignored);
+            return skip(cutter, SkipReason::Ignored);
         }
         match (kind, inside, naming) {
+            (Kind::File, ..) if self.is_secret(dir, name) && !is_named() => {
+                skip(cutter, SkipReason::Secret)?;
+            }
             (Kind::File, ..) => self.choose(dir, index, is_ignored, cutter),
             (Kind::Link, _, Some(positions)) => {
                 let origin = Origin::Link(dir.shown(index));
                 let start = Start { key: dir.key(index), origin, positions, is_ignored };
                 cutter.task(dir.key(index), Task::Start(Box::new(start)));
             }
-            (Kind::Link, ..) => skip(SkipReason::Symlink)?,
+            (Kind::Link, ..) => skip(cutter, SkipReason::Symlink)?,
             (Kind::Dir, Some(inside), _) => {
                 if place.depth >= DEPTH || dir.bytes.len() + name.len() > PATH_BYTES {
-                    return skip(SkipReason::TooDeep);
+                    return skip(cutter, SkipReason::TooDeep);
                 }
-                let mut child = dir.child(index, inside, (!is_ignored).then(|| ignores.clone()));
-                let is_named = || self.selector.naming(&place.positions, name).is_some();
-                child.heeds_exclude &= !(is_named() && is_excluded_whole(door, &child.real));
+                let inherited = match ignoring {
+                    _ if is_ignored => None,
+                    Ignoring::UnlessTracked => Some(ignores.for_tracked_only()),
+                    _ => Some(ignores.clone()),
+                };
+                let mut child = dir.child(index, inside, inherited);
+                if is_named() {
+                    child.mark_as_named()?;
+                }
                 if is_ignored && !place.is_ignored && self.on_ignored == OnIgnored::MarkAndDefer {
                     child.key[0] = u8::MAX;
                     cutter.task(child.key.clone(), Task::Open(Box::new(child)));
@@ -232,9 +270,14 @@ impl<V: Visitor> Walk<V> {
                     self.descend(child, cutter)?;
                 }
             }
-            _ => skip(SkipReason::Special)?,
+            _ => skip(cutter, SkipReason::Special)?,
         }
         Ok(())
+    }
+
+    #[inline]
+    fn is_secret(&self, dir: &Dir, name: &[u8]) -> bool {
+        self.skips_secrets && is_secret(&dir.bytes, name)
     }
 
     #[inline]
@@ -263,9 +306,11 @@ impl<V: Visitor> Walk<V> {
             child.parent_generation.filter(|_| !child.depth.is_multiple_of(LEVELS_PER_TASK));
         if let Some(seen) = self.parts.cache.unchanged(&child.real, parent) {
             let dir = Dir::new(&self.parts.door, child, seen.listing(), Some(seen));
-            if let Some(ignores) = self.ignores_at_hand(&dir) {
+            if let Some(ignores) = self.ignores_at_hand(&dir)
+                && !dir.has_git_file()
+            {
                 cutter.close_batch();
-                return self.sift_into(&dir.share(ignores), 0, cutter);
+                return self.sift_into(&dir.share(ignores), None, cutter);
             }
             child = dir.place;
         }

@@ -45,7 +45,9 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
             SkipReason::Vanished => ("deleted", "path", "The tree changed during the search."),
             SkipReason::TooLarge => ("too large", "path", TOO_LARGE),
             SkipReason::TooDeep => ("too deep", "path", "Start further down, with path."),
-            SkipReason::IgnoreFile => ("unusable ignore", "file", "Such rules were not applied."),
+            SkipReason::IgnoreFile => ("unusable ignore", "file", "What they say was not applied."),
+            SkipReason::Secret => ("secret", "file", "Name one in path to search it."),
+            SkipReason::Worktree => ("git", "worktree", "Name one in path to search that copy."),
             _ => ("unreadable", "path", "The system would not open or read them."),
         };
         let what = counted(count, &format!("{adjective} {noun}"));
@@ -74,8 +76,13 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
 const TOO_LARGE: &str = "A line, or with multiline a whole file, is searched up to 64 MiB.";
 
 fn examples(report: &Report, reason: SkipReason, count: u64) -> String {
-    const NAMES: usize = 3;
-    let names = report.skipped.examples(reason).take(NAMES);
-    let names: Vec<_> = names.map(|name| shorten(&path(name), 80).into_owned()).collect();
-    format!(": {}{}", names.join(", "), if count > NAMES as u64 { ", …" } else { "" })
+    // A model must be able to pass these back, so more of them are given, and whole.
+    let is_for_naming = matches!(reason, SkipReason::Secret | SkipReason::Worktree);
+    let (most, bytes) = if is_for_naming { (5, 160) } else { (3, 80) };
+    let mut names = Vec::new();
+    for name in report.skipped.examples(reason).take(most) {
+        let name = if reason == SkipReason::Worktree { &name.join("") } else { name };
+        names.push(shorten(&path(name), bytes).into_owned());
+    }
+    format!(": {}{}", names.join(", "), if count > most as u64 { ", …" } else { "" })
 }

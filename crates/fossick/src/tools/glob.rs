@@ -63,6 +63,7 @@ impl Tool for Arguments {
                 Ignored::Skip => fossick_search::Ignored::Skip,
             },
             hidden: self.hidden.unwrap_or(true),
+            skip_worktrees: true,
             offset: self.offset,
             limit: Some(head_limit(self.head_limit, 100, 10_000)),
             timeout: options.timeout,

@@ -151,6 +151,8 @@ impl Arguments {
             max_line_chars: Some(tools.line_chars),
             encoding: self.encoding,
             no_ignore: self.no_ignore,
+            skip_secrets: !tools.search_secrets,
+            skip_worktrees: true,
             sort: self.sort.unwrap_or(Sort::Path).into(),
             offset: self.offset,
             limit: Some(limit),
@@ -262,7 +264,12 @@ fn no_matches(request: &Grep, report: &Report) -> String {
     let is_expected = |reason| {
         matches!(
             reason,
-            SkipReason::Denied | SkipReason::Ignored | SkipReason::Excluded | SkipReason::Symlink
+            SkipReason::Denied
+                | SkipReason::Ignored
+                | SkipReason::Excluded
+                | SkipReason::Symlink
+                | SkipReason::Secret
+                | SkipReason::Worktree
         )
     };
     if report.searched > 0 {

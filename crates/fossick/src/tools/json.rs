@@ -82,8 +82,13 @@ fn with_report(mut data: Value, report: &Report) -> Value {
     data
 }
 
+/// JSON cannot hold a name that is not UTF-8. That one is quoted as in the text, so that it can be
+/// passed back.
 fn path(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    match path.to_str() {
+        Some(text) => text.replace(std::path::MAIN_SEPARATOR, "/"),
+        None => crate::text::path(path).into_owned(),
+    }
 }
 
 fn without_nulls(mut object: Value) -> Value {

@@ -35,6 +35,7 @@ pub struct Tools {
     budget: Option<Budget>,
     text_bytes: Option<usize>,
     line_chars: usize,
+    search_secrets: bool,
 }
 
 /// What the host, and not the model, says about one call.
@@ -73,6 +74,7 @@ impl Tools {
             budget: None,
             text_bytes: None,
             line_chars: 500,
+            search_secrets: false,
         }
     }
 
@@ -107,6 +109,12 @@ impl Tools {
     /// Changes the most characters that grep shows of one line, from 500.
     pub fn with_line_chars(self, line_chars: usize) -> Self {
         Self { line_chars, ..self }
+    }
+
+    /// Whether grep's walks search well-known secret files, such as `.env` and `id_rsa`. By default
+    /// they name them instead, and such a file is searched only when a call names it.
+    pub fn with_search_secrets(self, search_secrets: bool) -> Self {
+        Self { search_secrets, ..self }
     }
 
     /// The engine, for typed calls and for its cache.

@@ -90,3 +90,66 @@ fn no_name_or_line_can_forge_an_entry_or_drive_a_terminal() {
     assert_eq!(project.call("glob", json!({"pattern": "x*"})).text, "\"x (ignored)\"");
     assert!(!project.grep(json!({"pattern": "\x1b("})).text.contains('\x1b'));
 }
+
+#[test]
+fn grep_names_secret_files_and_searches_one_only_when_it_is_named() {
+    let files = [(".env", "KEY=s3"), (".env.example", "KEY="), ("id_ed25519", "KEY=s4")];
+    let project = Project::new(&files);
+    let found = project.grep(json!({"pattern": "KEY"}));
+    found.says("[Skipped 2 secret files: .env, id_ed25519. Name one in path to search it.]");
+    assert_eq!(
+        (found.paths(), &found.data["skipped"]),
+        (vec![".env.example"], &json!({"secret": 2}))
+    );
+    project.grep(json!({"pattern": "KEY", "path": ".env"})).says("KEY=s3");
+    project.call("read_file", json!({"target_file": ".env"})).says("KEY=s3");
+    assert_eq!(project.call("glob", json!({"pattern": "*"})).paths().len(), 3);
+    let trusting = project.tools().with_search_secrets(true);
+    assert_eq!(trusting.call("grep", &json!({"pattern": "KEY"})).summary, "Found 3 files");
+}
+
+#[test]
+fn a_linked_worktree_is_named_and_not_searched() {
+    let project = Project::new(&[
+        ("m.c", "kiwi"),
+        ("w2/m.c", "kiwi"),
+        ("w2/.git", "gitdir: ../.git/worktrees/w2\n"),
+        (".git/worktrees/w2/commondir", "../..\n"),
+    ]);
+    for (tool, pattern) in [("grep", "kiwi"), ("glob", "*.c")] {
+        let found = project.call(tool, json!({"pattern": pattern}));
+        assert_eq!(found.says("Skipped 1 git worktree: w2/.").paths(), ["m.c"]);
+        assert_eq!(
+            project.call(tool, json!({"pattern": pattern, "path": "w2/"})).paths(),
+            ["w2/m.c"]
+        );
+    }
+}
+
+#[test]
+fn every_path_that_is_shown_can_be_passed_back() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = Project::new(&[]);
+    let mut names: Vec<&[u8]> =
+        ["a\nb", "\u{a0}c", "d\u{a0}e", "-f", "\"g\"", "h\\n", "i'\t ", "7:j"]
+            .map(str::as_bytes)
+            .into();
+    if cfg!(target_os = "linux") {
+        names.extend([&b"k\xFF"[..], b"k\xFE"]);
+    }
+    for (index, name) in names.iter().enumerate() {
+        let path = project.path("").join(std::ffi::OsStr::from_bytes(name));
+        std::fs::write(path, format!("kiwi{index}!")).unwrap();
+    }
+    for index in 0..names.len() {
+        let word = format!("kiwi{index}!");
+        let found = project.call("grep", json!({"pattern": word}));
+        for path in [&found.text, found.paths()[0]] {
+            project.call("read_file", json!({"target_file": path})).says(&word);
+            project.grep(json!({"pattern": "kiwi", "path": path})).says(&word);
+        }
+    }
+    let near = project.call("read_file", json!({"target_file": "d e"}));
+    near.says(r#"Did you mean "d\u{a0}e""#);
+    project.call("read_file", json!({"target_file": r"d\u{a0}e"})).says("kiwi2!");
+}

@@ -80,20 +80,13 @@ impl DirHandle {
         path: &Path,
         to_list: bool,
     ) -> io::Result<Self> {
-        let access = |is_last| if is_last && to_list { OFlags::RDONLY } else { OFlags::PATH };
-        let flags = OFlags::DIRECTORY | OFlags::CLOEXEC | OFlags::NOFOLLOW;
         let mut rest = path.as_os_str().as_bytes();
         let mut parent: Option<OwnedFd> = None;
         let mut has_openat2 = true;
         loop {
             let (step, after) = split_step(rest, has_openat2);
-            let flags = flags | access(after.is_empty());
             let at = parent.as_ref().map_or(CWD, AsFd::as_fd);
-            let opened = retry_on_intr(|| match has_openat2 {
-                true => fs::openat2(at, step, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS),
-                false => fs::openat(at, step, flags, Mode::empty()),
-            });
-            match opened {
+            match open_step(at, step, has_openat2, to_list && after.is_empty()) {
                 Ok(fd) if after.is_empty() => {
                     return Ok(Self { fd, no_atime: OFlags::NOATIME.into() });
                 }
@@ -181,6 +174,31 @@ impl DirHandle {
         let has_true_stamps = matches!(magic, EXT | XFS | BTRFS | F2FS | OVERLAY);
         FileSystem { is_local: has_true_stamps || matches!(magic, TMPFS | ZFS), has_true_stamps }
     }
+}
+
+/// Opens the directory `step` in `at`, and fails if any part of `step` is a link.
+fn open_step(
+    at: BorrowedFd<'_>,
+    step: &[u8],
+    has_openat2: bool,
+    to_list: bool,
+) -> Result<OwnedFd, Errno> {
+    let flags = OFlags::DIRECTORY | OFlags::CLOEXEC;
+    if has_openat2 {
+        // Without `O_NOFOLLOW`, the last part is refused as every other is.
+        let flags = flags | if to_list { OFlags::RDONLY } else { OFlags::PATH };
+        return retry_on_intr(|| {
+            fs::openat2(at, step, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS)
+        });
+    }
+    // gVisor follows a link in spite of `O_DIRECTORY | O_NOFOLLOW`, unless `O_PATH` is given too.
+    let place = retry_on_intr(|| {
+        fs::openat(at, step, flags | OFlags::PATH | OFlags::NOFOLLOW, Mode::empty())
+    })?;
+    if !to_list {
+        return Ok(place);
+    }
+    retry_on_intr(|| fs::openat(&place, c".", flags | OFlags::RDONLY, Mode::empty()))
 }
 
 /// Splits off as much of a path as one call can open without following a link.

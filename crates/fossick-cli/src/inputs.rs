@@ -1,0 +1,80 @@
+//! What `fossick grep` searches: paths for the engine to walk, and pipes that only it can read.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use fossick::{Engine, Grep, GrepStream};
+
+const STDIN: &str = "-";
+
+pub(crate) enum Input {
+    /// Files and directories. None stands for the current directory.
+    Paths(Vec<PathBuf>),
+    Stdin,
+    /// A FIFO or a device, such as the `/dev/fd/63` that `<(command)` gives.
+    Pipe(PathBuf),
+}
+
+/// As rg does, this takes standard input if there is no path, and it is a pipe, a socket or a file.
+pub(crate) fn paths_or_stdin(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    if paths.is_empty() && grep_cli::is_readable_stdin() { vec![STDIN.into()] } else { paths }
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == STDIN
+}
+
+impl Input {
+    /// Keeps the order of `paths`. Neighbours that the engine can walk are one input.
+    pub(crate) fn group(paths: Vec<PathBuf>) -> Vec<Self> {
+        let mut inputs = Vec::new();
+        for path in paths {
+            if is_stdin(&path) {
+                inputs.push(Self::Stdin);
+            } else if is_pipe(&path) {
+                inputs.push(Self::Pipe(path));
+            } else if let Some(Self::Paths(neighbours)) = inputs.last_mut() {
+                neighbours.push(path);
+            } else {
+                inputs.push(Self::Paths(vec![path]));
+            }
+        }
+        if inputs.is_empty() {
+            inputs.push(Self::Paths(Vec::new()));
+        }
+        inputs
+    }
+
+    pub(crate) fn search(self, engine: &Engine, request: &Grep) -> GrepStream {
+        match self {
+            Self::Paths(paths) => engine.grep_stream(&Grep { paths, ..request.clone() }),
+            Self::Stdin => engine.grep_reader(request, "<stdin>", io::stdin()),
+            Self::Pipe(path) => {
+                engine.grep_reader(request, path.clone(), Unopened { path, file: None })
+            }
+        }
+    }
+}
+
+fn is_pipe(path: &Path) -> bool {
+    let Ok(metadata) = path.metadata() else { return false };
+    // A shell's here-document can be a file that has no name left.
+    let is_nameless = || path.starts_with("/dev") && path.canonicalize().is_err();
+    !metadata.is_dir() && (!metadata.is_file() || is_nameless())
+}
+
+/// Opening a FIFO waits for its writer, so that is left to the first read, which has a deadline.
+struct Unopened {
+    path: PathBuf,
+    file: Option<File>,
+}
+
+impl Read for Unopened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.file {
+            Some(file) => file.read(buffer),
+            None => self.file.insert(File::open(&self.path)?).read(buffer),
+        }
+    }
+}

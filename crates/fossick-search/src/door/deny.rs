@@ -1,0 +1,91 @@
+//! The host's `deny` globs, kept up to date with the links that they name.
+//!
+//! If `.env` is denied and is a link to `conf/prod.txt`, the secret is in `conf/prod.txt`. So each
+//! call first looks where such links lead. Finding every link would take a walk of the whole tree:
+//! only those that a glob reaches without `**` are covered.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::host_glob::{HostGlob, line_for};
+use super::host_globs::HostGlobs;
+use crate::Error;
+use crate::lock::lock;
+
+pub(super) struct Deny {
+    roots: Vec<PathBuf>,
+    globs: Vec<HostGlob>,
+    /// The absolute lines of each exception. They are made once, so that no link that appears later
+    /// can widen an exception.
+    exception_lines: Vec<Vec<String>>,
+    /// The matcher, and the absolute lines that it was built from.
+    current: Mutex<(Arc<HostGlobs>, Vec<String>)>,
+}
+
+impl Deny {
+    /// The first of `roots` is the root.
+    pub(super) fn new(globs: &[String], roots: &[&Path]) -> Result<Self, Error> {
+        let globs = globs.iter().map(|glob| HostGlob::parse(glob, roots));
+        let globs = globs.collect::<Result<Vec<_>, _>>()?;
+        let mut exception_lines: Vec<_> = globs.iter().map(HostGlob::absolute_lines).collect();
+        let lines = exception_lines.concat();
+        for (glob, lines) in globs.iter().zip(&mut exception_lines) {
+            if !glob.is_exception {
+                lines.clear();
+            }
+        }
+        let matcher = Arc::new(HostGlobs::new(roots[0], &globs, &lines, true)?);
+        let roots = roots.iter().map(|root| root.to_path_buf()).collect();
+        Ok(Self { roots, globs, exception_lines, current: Mutex::new((matcher, lines)) })
+    }
+
+    pub(super) fn current(&self) -> Arc<HostGlobs> {
+        lock(&self.current).0.clone()
+    }
+
+    /// Follows the links as they are now.
+    pub(super) fn refresh(&self) -> Result<(), Error> {
+        // The targets come first, so that every exception holds against them.
+        let mut lines: Vec<_> = self.link_targets()?.iter().map(|path| line_for(path)).collect();
+        for (glob, exception_lines) in self.globs.iter().zip(&self.exception_lines) {
+            if glob.is_exception {
+                lines.extend_from_slice(exception_lines);
+            } else {
+                lines.extend(glob.absolute_lines());
+            }
+        }
+        if lock(&self.current).1 != lines {
+            let matcher = HostGlobs::new(&self.roots[0], &self.globs, &lines, true)?;
+            *lock(&self.current) = (Arc::new(matcher), lines);
+        }
+        Ok(())
+    }
+
+    /// Where the denied links lead, in the directories that the globs pick names from.
+    fn link_targets(&self) -> Result<BTreeSet<PathBuf>, Error> {
+        let dirs: BTreeSet<_> = self.globs.iter().flat_map(HostGlob::dirs_to_list).collect();
+        let (denied, mut targets) = (self.current(), BTreeSet::new());
+        for dir in dirs {
+            let entries = match super::with_patience(|| dir.read_dir()) {
+                Ok(entries) => entries,
+                Err(error) if crate::error::is_out_of_descriptors(&error) => {
+                    return Err(Error::io(Path::new(""), &error));
+                }
+                Err(_) => continue,
+            };
+            for entry in entries.flatten() {
+                if entry.file_type().is_ok_and(|kind| kind.is_symlink())
+                    && denied.covers(&entry.path(), true)
+                    && let Ok(target) = entry.path().canonicalize()
+                    && denied.covers(&entry.path(), target.is_dir())
+                    // A link back up the tree must not deny all of it.
+                    && !self.roots.iter().any(|root| root.starts_with(&target))
+                {
+                    targets.insert(target);
+                }
+            }
+        }
+        Ok(targets)
+    }
+}

@@ -1,0 +1,257 @@
+//! The few settings of git's that decide what is ignored, from all of its configuration files.
+//!
+//! gix-config parses each file. The includes are followed here, because gix-config would open them
+//! itself, past the policy and with no limit on their size or number.
+
+use std::env;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use gix_config::file::Metadata;
+use gix_config::path::interpolate::Context;
+use gix_config::{Boolean, File, Source};
+use gix_glob::wildmatch::Mode;
+
+use super::GitDirs;
+use crate::door::Door;
+use crate::error::is_out_of_descriptors;
+use crate::globs::dir_bytes;
+use crate::limits::{GIT_CONFIG_FILES, GIT_INCLUDE_DEPTH};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) excludes_file: Option<ExcludesFile>,
+    pub(crate) ignores_case: bool,
+    /// The index holds names in Unicode's composed form, however the file system spells them.
+    pub(super) composes_names: bool,
+    pub(super) uses_sha256: bool,
+    pub(super) is_bare: bool,
+    has_worktree_config: bool,
+    /// The files that exist, but could not be read or parsed.
+    pub(crate) unusable_files: Vec<PathBuf>,
+}
+
+/// The user's own ignore file.
+#[derive(Clone, Debug)]
+pub(crate) struct ExcludesFile {
+    /// Absolute, or relative to the work tree.
+    pub(crate) path: PathBuf,
+    /// The repository's configuration names it. Whoever can write in the tree can change that.
+    pub(crate) is_from_repository: bool,
+}
+
+struct Reader<'a> {
+    door: &'a Door,
+    dirs: Option<&'a GitDirs>,
+    home: Option<PathBuf>,
+    settings: Settings,
+    is_in_repository: bool,
+    files_read: usize,
+    remote_urls: Vec<Vec<u8>>,
+    /// An include depends on the remotes, which a later file may add.
+    asked_for_remotes: bool,
+}
+
+impl Settings {
+    /// The settings in force in the repository at `dirs`, or outside any.
+    pub(crate) fn read(door: &Door, dirs: Option<&GitDirs>) -> io::Result<Self> {
+        let mut reader = Reader {
+            door,
+            dirs,
+            home: env::var_os("HOME").map(PathBuf::from).or_else(env::home_dir),
+            settings: Self::default(),
+            is_in_repository: false,
+            files_read: 0,
+            remote_urls: Vec::new(),
+            asked_for_remotes: false,
+        };
+        reader.read_all()?;
+        if reader.asked_for_remotes {
+            reader.read_all()?;
+        }
+        Ok(reader.settings)
+    }
+}
+
+impl Reader<'_> {
+    /// Reads each source in git's order, in which a later value replaces an earlier one.
+    fn read_all(&mut self) -> io::Result<()> {
+        let user_config = Source::Git.storage_location(&mut |name| env::var_os(name));
+        let default_excludes = xdg_dir(self.home.as_deref()).map(|dir| dir.join("git/ignore"));
+        self.settings = Settings {
+            excludes_file: default_excludes
+                .map(|path| ExcludesFile { path, is_from_repository: false }),
+            ..Settings::default()
+        };
+        (self.is_in_repository, self.files_read) = (false, 0);
+
+        let home_config = Source::User.storage_location(&mut |name| env::var_os(name));
+        let mut files = Vec::from_iter([system_config(), user_config, home_config]);
+        files.dedup();
+        for path in files.iter().flatten() {
+            self.read_file(path, 0)?;
+        }
+        if let Some(dirs) = self.dirs {
+            self.is_in_repository = true;
+            self.read_file(&dirs.common.join("config"), 0)?;
+            if self.settings.has_worktree_config {
+                self.read_file(&dirs.own.join("config.worktree"), 0)?;
+            }
+            self.is_in_repository = false;
+        }
+        if let Ok(Some(from_environment)) = File::from_env(Default::default()) {
+            self.apply(&from_environment, Path::new(""), 0)?;
+        }
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: &Path, depth: usize) -> io::Result<()> {
+        self.files_read += 1;
+        if self.files_read > GIT_CONFIG_FILES {
+            return Ok(());
+        }
+        let is_too_much = depth > GIT_INCLUDE_DEPTH || self.files_read == GIT_CONFIG_FILES;
+        let file = match self.door.read_setting(path) {
+            Ok(text) if !is_too_much => {
+                File::from_bytes_no_includes(text.as_bytes(), Metadata::api(), Default::default())
+                    .ok()
+            }
+            Err(error) if is_out_of_descriptors(&error) => return Err(error),
+            // `GIT_CONFIG_GLOBAL=/dev/null` is the usual way to have no such file.
+            Err(error) if is_absent(&error) || path == Path::new("/dev/null") => return Ok(()),
+            _ => None,
+        };
+        match file {
+            Some(file) => self.apply(&file, path, depth)?,
+            None => self.settings.unusable_files.push(path.to_owned()),
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, file: &File, path: &Path, depth: usize) -> io::Result<()> {
+        let dir = path.parent().unwrap_or(path);
+        for section in file.sections() {
+            let flag = |key: &str, flag: &mut bool| match section.value_implicit(key) {
+                Some(Some(value)) => *flag = Boolean::try_from(value).is_ok_and(|it| it.0),
+                Some(None) => *flag = true,
+                None => {}
+            };
+            let header = section.header();
+            let mut includes = Vec::new();
+            match (&header.name().to_ascii_lowercase()[..], header.subsection_name()) {
+                (b"core", None) => {
+                    flag("ignoreCase", &mut self.settings.ignores_case);
+                    flag("precomposeUnicode", &mut self.settings.composes_names);
+                    flag("bare", &mut self.settings.is_bare);
+                    if let Some(value) = section.value("excludesFile") {
+                        let is_from_repository = self.is_in_repository;
+                        self.settings.excludes_file = (self.expand(&value))
+                            .map(|path| ExcludesFile { path, is_from_repository });
+                    }
+                }
+                (b"extensions", None) if self.is_in_repository => {
+                    flag("worktreeConfig", &mut self.settings.has_worktree_config);
+                    if let Some(format) = section.value("objectFormat") {
+                        self.settings.uses_sha256 = format == "sha256";
+                    }
+                }
+                (b"remote", Some(_)) => {
+                    self.remote_urls.extend(section.values("url").into_iter().map(Vec::from));
+                }
+                (b"include", None) => includes = section.values("path"),
+                (b"includeif", Some(condition)) if self.holds(condition, dir) => {
+                    includes = section.values("path");
+                }
+                _ => {}
+            }
+            for include in includes {
+                if let Some(include) = self.expand(&include) {
+                    self.read_file(&dir.join(include), depth + 1)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the condition of an `includeIf` holds. `dir` is where the including file is.
+    fn holds(&mut self, condition: &[u8], dir: &Path) -> bool {
+        if let Some(pattern) = condition.strip_prefix(b"gitdir:") {
+            self.git_dir_matches(pattern, dir, Mode::empty())
+        } else if let Some(pattern) = condition.strip_prefix(b"gitdir/i:") {
+            self.git_dir_matches(pattern, dir, Mode::IGNORE_CASE)
+        } else if let Some(pattern) = condition.strip_prefix(b"onbranch:") {
+            self.branch().is_some_and(|branch| matches(pattern, branch.as_bytes(), Mode::empty()))
+        } else if let Some(pattern) = condition.strip_prefix(b"hasconfig:remote.*.url:") {
+            self.asked_for_remotes = true;
+            self.remote_urls.iter().any(|url| matches(pattern, url, Mode::empty()))
+        } else {
+            false
+        }
+    }
+
+    fn git_dir_matches(&self, pattern: &[u8], dir: &Path, mode: Mode) -> bool {
+        let Some(dirs) = self.dirs else { return false };
+        let real = |dir: &Path| portable(&dir.canonicalize().unwrap_or_else(|_| dir.to_owned()));
+        let pattern = match (pattern, &self.home) {
+            ([b'~', b'/', rest @ ..], Some(home)) => [&real(home), rest].concat(),
+            ([b'.', b'/', rest @ ..], _) => [&real(dir), rest].concat(),
+            ([b'/', ..] | [_, b':', b'/', ..], _) => pattern.to_owned(),
+            _ => [b"**/", pattern].concat(),
+        };
+        let git_dir = real(&dirs.own);
+        matches(&pattern, &git_dir[..git_dir.len() - 1], mode)
+    }
+
+    fn branch(&self) -> Option<String> {
+        let head = self.door.read_setting(&self.dirs?.own.join("HEAD")).ok()?;
+        Some(head.trim_end().strip_prefix("ref: refs/heads/")?.to_owned())
+    }
+
+    /// A value as a path, with `~` as the home directory. An empty one names nothing.
+    fn expand(&self, value: &[u8]) -> Option<PathBuf> {
+        // Looking up another user's home is not safe in a process with threads.
+        let context =
+            Context { home_dir: self.home.as_deref(), home_for_user: None, git_install_dir: None };
+        gix_config::Path::from(gix_config::AsBStr::as_bstr(value).to_owned())
+            .interpolate(context)
+            .ok()
+    }
+}
+
+/// As in git, a pattern that ends with a `/` stands for all that is below it.
+fn matches(pattern: &[u8], text: &[u8], mode: Mode) -> bool {
+    let pattern = if pattern.ends_with(b"/") { &[pattern, b"**"].concat() } else { pattern };
+    gix_glob::wildmatch(pattern.into(), text.into(), mode | Mode::NO_MATCH_SLASH_LITERAL)
+}
+
+/// A resolved directory as git spells it, with a `/` at its end.
+fn portable(dir: &Path) -> Vec<u8> {
+    let bytes = dir_bytes(dir);
+    bytes.strip_prefix(b"//?/").unwrap_or(&bytes).to_owned()
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+fn xdg_dir(home: Option<&Path>) -> Option<PathBuf> {
+    match env::var_os("XDG_CONFIG_HOME") {
+        Some(dir) if !dir.is_empty() => Some(dir.into()),
+        _ => Some(home?.join(".config")),
+    }
+}
+
+/// Not from gix-config, which runs git to find this file on Windows.
+fn system_config() -> Option<PathBuf> {
+    let is_off = env::var_os("GIT_CONFIG_NOSYSTEM")
+        .is_some_and(|value| Boolean::try_from(value).is_ok_and(|it| it.0));
+    if is_off {
+        None
+    } else if let Some(path) = env::var_os("GIT_CONFIG_SYSTEM") {
+        Some(path.into())
+    } else if cfg!(windows) {
+        Some(Path::new(&env::var_os("ProgramFiles")?).join("Git/etc/gitconfig"))
+    } else {
+        Some("/etc/gitconfig".into())
+    }
+}

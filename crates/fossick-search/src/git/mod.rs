@@ -1,0 +1,89 @@
+//! What a git repository adds to ignore rules: its configuration, and the files that it tracks.
+//!
+//! Every file is read through the policy, whole and up to a limit. No process is started.
+
+mod config;
+mod index;
+mod index_cache;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::door::Door;
+use crate::error::is_out_of_descriptors;
+pub(crate) use config::{ExcludesFile, Settings};
+pub(crate) use index::Tracked;
+pub(crate) use index_cache::IndexCache;
+
+/// Where git keeps its files for one work tree.
+#[derive(Debug)]
+pub(crate) struct GitDirs {
+    /// Holds the index and `HEAD`.
+    pub(crate) own: PathBuf,
+    /// Holds the configuration and `info/exclude`. Linked worktrees share it.
+    pub(crate) common: PathBuf,
+}
+
+impl GitDirs {
+    /// `work_tree` has a `.git`. In a linked worktree or a submodule, that is a file which names
+    /// the directory.
+    pub(crate) fn of(door: &Door, work_tree: &Path) -> io::Result<Self> {
+        let dot_git = work_tree.join(".git");
+        if dot_git.is_dir() {
+            return Ok(Self { own: dot_git.clone(), common: dot_git });
+        }
+        let pointer = door.read_setting(&dot_git)?;
+        let own = pointer.lines().next().and_then(|line| line.strip_prefix("gitdir: "));
+        let own = work_tree.join(own.ok_or(io::ErrorKind::NotFound)?).canonicalize()?;
+        let common = match door.read_setting(&own.join("commondir")) {
+            Ok(common) => own.join(common.trim_end()).canonicalize()?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => own.clone(),
+            Err(error) => return Err(error),
+        };
+        Ok(Self { own, common })
+    }
+}
+
+/// One repository, for one call.
+pub(crate) struct Repository {
+    dirs: GitDirs,
+    pub(crate) settings: Settings,
+    /// Read when git's rules first ignore something, which many searches never see.
+    tracked: OnceLock<io::Result<Arc<Tracked>>>,
+}
+
+impl Repository {
+    pub(crate) fn new(dirs: GitDirs, settings: Settings) -> Self {
+        Self { dirs, settings, tracked: OnceLock::new() }
+    }
+
+    pub(crate) fn index_path(&self) -> PathBuf {
+        self.dirs.own.join("index")
+    }
+
+    pub(crate) fn tracked(&self, door: &Door, cache: &IndexCache) -> Result<&Tracked, &io::Error> {
+        self.tracked.get_or_init(|| cache.get(door, &self.dirs.own, &self.settings)).as_deref()
+    }
+}
+
+/// Whether `dir` is a linked worktree of the repository that it lies in, and so a second copy of
+/// the same project.
+pub(crate) fn is_nested_worktree(door: &Door, dir: &Path) -> io::Result<bool> {
+    let check = || {
+        let inner = GitDirs::of(door, dir)?;
+        if inner.own == inner.common {
+            return Ok(false);
+        }
+        let mut above = dir.ancestors().skip(1);
+        let Some(outer_tree) = above.find(|it| it.join(".git").exists()) else { return Ok(false) };
+        let outer = GitDirs::of(door, outer_tree)?;
+        // Around a bare repository, the worktrees are all that there is to search.
+        let is_bare = outer.own == outer.common && Settings::read(door, Some(&outer))?.is_bare;
+        io::Result::Ok(!is_bare && outer.common.canonicalize()? == inner.common)
+    };
+    match check() {
+        Err(error) if !is_out_of_descriptors(&error) => Ok(false),
+        checked => checked,
+    }
+}

@@ -1,0 +1,145 @@
+//! Running one request in every way that must give the same answer: cold, warm and watched.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use crate::seams::{Moment, Seams, World};
+use crate::sys::{CAN_CACHE, DirHandle, Stamp};
+use crate::{Config, Engine, Error, Glob, GlobResult, Grep, GrepResult};
+
+/// One engine with no cache, and two whose caches are full and proved to be in use.
+pub(super) struct Modes {
+    pub(super) cold: Engine,
+    cached: Vec<Cached>,
+}
+
+struct Cached {
+    mode: &'static str,
+    engine: Engine,
+    counts: Arc<Counts>,
+    /// The directories that it listed while it warmed, and so should never list again.
+    known_dirs: HashSet<PathBuf>,
+}
+
+/// A world an hour on, where every file has settled. It counts what calls ask of the system.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub(super) opened_files: AtomicUsize,
+    pub(super) stats: AtomicUsize,
+    listed: Mutex<HashSet<PathBuf>>,
+}
+
+impl World for Counts {
+    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
+        if moment == Moment::OpenFile && is_search_worker() {
+            self.opened_files.fetch_add(1, SeqCst);
+        } else if moment == Moment::ListDir {
+            self.listed.lock().unwrap().insert(path.to_owned());
+        }
+        Ok(())
+    }
+
+    fn stamp(&self, real: Stamp) -> Stamp {
+        self.stats.fetch_add(usize::from(is_search_worker()), SeqCst);
+        real
+    }
+
+    fn now(&self) -> SystemTime {
+        SystemTime::now() + Duration::from_secs(3600)
+    }
+}
+
+pub(super) fn is_search_worker() -> bool {
+    std::thread::current().name() == Some("fossick")
+}
+
+/// Whether files in `dir` can be cached. If they cannot, this says so past the harness's capture.
+pub(super) fn can_cache(dir: &Path) -> bool {
+    let dir = dir.canonicalize().unwrap();
+    let handle = DirHandle::open(|| &dir, &dir, false).unwrap();
+    let has_true_stamps = handle.file_system().has_true_stamps;
+    if CAN_CACHE && !has_true_stamps {
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let note =
+            "the cache was NOT tested, since TMPDIR is on a file system that is never cached";
+        writeln!(io::stderr(), "{test}: {note}").unwrap();
+    }
+    has_true_stamps
+}
+
+/// A request for every file, which no file matches.
+pub(super) fn absent_word() -> Grep {
+    Grep { no_ignore: true, ..Grep::new("a_long_word_that_is_nowhere_to_be_found") }
+}
+
+impl Modes {
+    pub(super) fn new(config: Config) -> Self {
+        let mut cached = Vec::new();
+        if can_cache(&config.root) {
+            for (mode, watch, threads) in [("warm", false, 1), ("watched", true, 4)] {
+                let config = Config { cache_bytes: 1 << 28, watch, threads, ..config.clone() };
+                cached.push(Cached::new(mode, &config));
+            }
+        }
+        Self { cold: Engine::with_config(Config { cache_bytes: 0, ..config }).unwrap(), cached }
+    }
+
+    #[track_caller]
+    pub(super) fn grep(&self, request: &Grep) -> Result<GrepResult, Error> {
+        self.agreed(request, |engine| engine.grep(request))
+    }
+
+    #[track_caller]
+    pub(super) fn glob(&self, request: &Glob) -> Result<GlobResult, Error> {
+        self.agreed(request, |engine| engine.glob(request))
+    }
+
+    /// What `call` gives on every engine, which must be the same.
+    #[track_caller]
+    pub(super) fn agreed<T: PartialEq + std::fmt::Debug>(
+        &self,
+        request: &dyn std::fmt::Debug,
+        call: impl Fn(&Engine) -> T,
+    ) -> T {
+        let expected = call(&self.cold);
+        for Cached { mode, engine, counts, known_dirs } in &self.cached {
+            assert_eq!(call(engine), expected, "{mode}: {request:?}");
+            let listed = counts.listed.lock().unwrap();
+            assert!(listed.is_disjoint(known_dirs), "{mode}: the cache was not used: {request:?}");
+        }
+        expected
+    }
+}
+
+impl Cached {
+    fn new(mode: &'static str, config: &Config) -> Self {
+        let counts = Arc::new(Counts::default());
+        let engine = Engine::with_seams(config, Seams(Some(counts.clone()))).unwrap();
+        // A file that is asked for while its directory is being indexed may have to be asked for again.
+        for _ in 0..10 {
+            counts.opened_files.store(0, SeqCst);
+            engine.grep(&absent_word()).unwrap();
+            if counts.opened_files.load(SeqCst) == 0 {
+                break;
+            }
+            engine.warm(None, None).unwrap();
+        }
+        let known_dirs = std::mem::take(&mut *counts.listed.lock().unwrap());
+
+        counts.opened_files.store(0, SeqCst);
+        counts.stats.store(0, SeqCst);
+        engine.grep(&absent_word()).unwrap();
+        assert_eq!(counts.opened_files.load(SeqCst), 0, "{mode}: the filters are not in use");
+        if config.watch {
+            assert!(
+                counts.stats.load(SeqCst) <= 1,
+                "only the root needs a stat when it is watched"
+            );
+        }
+        Self { mode, engine, counts, known_dirs }
+    }
+}
