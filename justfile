@@ -11,7 +11,7 @@ ci:
     bash .ci/run
 
 # Time fossick beside its peers. Name suites to run only those
-bench *suites="cold memory warm watch read packages": _lab
+bench *suites="cold memory warm watch read documents packages": _lab
     if echo {{ suites }} | grep -qw packages; then {{ just_executable() }} _packages; fi
     for suite in {{ suites }}; do echo "== $suite"; {{ lab }} "$suite" || exit; done
 
@@ -25,7 +25,7 @@ tokens: _lab
     node benches/tokens.mjs {{ quote(data) }} {{ env("CARGO_TARGET_DIR", "target") }}/release/fossick
 
 # Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE, and gVisor's runsc
-stress *suites="deadlines scarcity hunger odd-trees sharing freshness gvisor": _lab
+stress *suites="deadlines scarcity hunger reads odd-trees sharing freshness gvisor": _lab
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz

@@ -1,6 +1,7 @@
 //! Speed. Each row checks first that both sides give the same answer.
 
 pub(crate) mod cold;
+pub(crate) mod documents;
 pub(crate) mod memory;
 pub(crate) mod packages;
 pub(crate) mod read;

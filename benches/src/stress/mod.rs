@@ -6,6 +6,7 @@ pub(crate) mod freshness;
 pub(crate) mod gvisor;
 pub(crate) mod memory;
 pub(crate) mod odd_trees;
+pub(crate) mod reads;
 pub(crate) mod scarcity;
 pub(crate) mod sharing;
 

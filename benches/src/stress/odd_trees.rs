@@ -1,12 +1,14 @@
 //! Trees too large for a test.
 
 use std::fs::{self, File};
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use fossick_search::{Engine, Glob, Grep};
 use rustix::fs::{Mode, OFlags, mkdirat, openat};
 
-use crate::lab::{Lab, command, output};
+use crate::lab::{Lab, cold_engine, command, output};
 use crate::measure::{at_most, millis, own_megabytes};
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
@@ -25,6 +27,7 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     ensure!(found.files.len() == 50_000 && listed.total == 1_000_000);
     println!("a million files in one directory: grep {time:.0} ms, glob {glob_time:.0} ms");
     drop(engine);
+    late_glob(lab, wide.path())?;
 
     let deep = lab.scratch()?;
     let mut dir = File::open(deep.path())?;
@@ -41,5 +44,25 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     ensure!(found.files.len() == 2000);
     println!("a tree 2,000 deep: {time:.0} ms");
     at_most("peak MB", own_megabytes("VmHWM")?, 512.0);
+    Ok(())
+}
+
+/// A glob with no limit, over a million ignored files, that its deadline meets at every stage.
+fn late_glob(lab: &Lab, wide: &Path) -> Result<()> {
+    let root = lab.scratch()?;
+    fs::write(root.path().join(".ignore"), "wide")?;
+    fs::rename(wide, root.path().join("wide"))?;
+    let engine = cold_engine(root.path())?;
+    let (whole, found) = millis(|| Ok(engine.glob(&Glob::new("*"))?))?;
+    ensure!(found.files.len() == 1_000_001);
+    drop(found);
+    let mut latest = 0.0_f64;
+    for percent in [30.0, 50.0, 70.0, 80.0, 90.0, 95.0, 98.0] {
+        let timeout = whole * percent / 100.0;
+        let request =
+            Glob { timeout: Some(Duration::from_secs_f64(timeout / 1e3)), ..Glob::new("*") };
+        latest = latest.max(millis(|| Ok(engine.glob(&request)))?.0 - timeout);
+    }
+    at_most("ms by which a glob of all of them is late, at worst", latest, 50.0);
     Ok(())
 }

@@ -85,6 +85,9 @@ pub(crate) struct Args {
     /// Search ignored files too
     #[arg(long)]
     no_ignore: bool,
+    /// Search the text of PDFs, office files and notebooks, numbered as `fossick read` shows it
+    #[arg(long)]
+    documents: bool,
     /// The encoding of files with no BOM, such as gbk
     #[arg(short = 'E', long)]
     encoding: Option<String>,
@@ -238,6 +241,7 @@ impl Args {
             match_ranges,
             encoding: self.encoding.filter(|label| label != "auto"),
             no_ignore: self.no_ignore,
+            documents: self.documents.then_some(fossick::ALL_DOCUMENTS),
             sort: if self.sortr.is_some() { Order::Modified } else { Order::Path }.into(),
             offset: self.page.offset,
             limit: self.page.limit(),

@@ -63,6 +63,11 @@ export interface GrepOptions extends CallOptions {
   skipSecrets?: boolean;
   /** Passes over the repository's linked git worktrees, unless `paths` names them. */
   skipWorktrees?: boolean;
+  /**
+   * Whose text to search in place of their bytes. `selected` is every notebook, and each PDF or
+   * office file that a path names or a glob selects by extension. Default: `none`.
+   */
+  documents?: "none" | "selected" | "all";
   /** Default: `path`. */
   sort?: "path" | "modified";
   /** Entries to pass over. An entry is a line, context included, or else a file. */

@@ -16,6 +16,8 @@ export interface Line {
   /** How many characters `maxLineChars` cut from the start. */
   cutBefore: number;
   cutAfter: number;
+  /** In a document, the page, slide or sheet that it is on. */
+  page?: number;
 }
 
 /** The matches in one file. */

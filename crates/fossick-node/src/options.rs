@@ -15,6 +15,11 @@ const OUTPUTS: &[(&str, GrepOutput)] =
     &[("lines", GrepOutput::Lines), ("count", GrepOutput::Count), ("files", GrepOutput::Files)];
 const CASES: &[(&str, Case)] =
     &[("sensitive", Case::Sensitive), ("insensitive", Case::Insensitive), ("smart", Case::Smart)];
+const DOCUMENTS: &[(&str, Option<fossick::Documents>)] = &[
+    ("none", None),
+    ("selected", Some(fossick::SELECTED_DOCUMENTS)),
+    ("all", Some(fossick::ALL_DOCUMENTS)),
+];
 const IGNORED: &[(&str, Ignored)] =
     &[("last", Ignored::Last), ("mixed", Ignored::Mixed), ("skip", Ignored::Skip)];
 /// Each with whether the read is raw.
@@ -64,6 +69,7 @@ pub(crate) fn grep(patterns: Vec<String>, json: &str) -> Result<Grep, Error> {
             "noIgnore" => grep.no_ignore = typed(value)?,
             "skipSecrets" => grep.skip_secrets = typed(value)?,
             "skipWorktrees" => grep.skip_worktrees = typed(value)?,
+            "documents" => grep.documents = choice(value, DOCUMENTS)?,
             "sort" => grep.sort = choice(value, SORTS)?,
             "offset" => grep.offset = typed(value)?,
             "limit" => grep.limit = typed(value)?,

@@ -25,6 +25,8 @@ struct LineRow<'a> {
     byte_offset: u64,
     cut_before: usize,
     cut_after: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<u32>,
 }
 
 /// A stream's item, which the engine has kept small enough not to hold up the event loop.
@@ -34,9 +36,9 @@ pub(crate) fn matches_row(file: &FileMatches, continues: bool) -> MatchesRow<'_>
 }
 
 fn line_row(line: Line<'_>) -> LineRow<'_> {
-    let Line { number, is_match, byte_offset, cut_before, cut_after, .. } = line;
+    let Line { number, is_match, byte_offset, cut_before, cut_after, page, .. } = line;
     let (text, matches) = (line.text(), utf16_ranges(&line));
-    LineRow { number, text, is_match, matches, byte_offset, cut_before, cut_after }
+    LineRow { number, text, is_match, matches, byte_offset, cut_before, cut_after, page }
 }
 
 /// Where the matches are in [`Line::text`]. One that splits a character takes all of it.

@@ -21,6 +21,11 @@ const OUTPUTS: &[(&str, GrepOutput)] =
     &[("lines", GrepOutput::Lines), ("count", GrepOutput::Count), ("files", GrepOutput::Files)];
 const CASES: &[(&str, Case)] =
     &[("sensitive", Case::Sensitive), ("insensitive", Case::Insensitive), ("smart", Case::Smart)];
+const DOCUMENTS: &[(&str, Option<fossick::Documents>)] = &[
+    ("none", None),
+    ("selected", Some(fossick::SELECTED_DOCUMENTS)),
+    ("all", Some(fossick::ALL_DOCUMENTS)),
+];
 const IGNORED: &[(&str, Ignored)] =
     &[("last", Ignored::Last), ("mixed", Ignored::Mixed), ("skip", Ignored::Skip)];
 /// Each with whether the read is raw.
@@ -70,6 +75,7 @@ pub(crate) fn grep(pattern: &Bound<'_, PyAny>, keywords: &Keywords<'_>) -> PyRes
             "no_ignore" => grep.no_ignore = value.extract()?,
             "skip_secrets" => grep.skip_secrets = value.extract()?,
             "skip_worktrees" => grep.skip_worktrees = value.extract()?,
+            "documents" => grep.documents = choice(value, DOCUMENTS)?,
             "sort" => grep.sort = choice(value, SORTS)?,
             "offset" => grep.offset = value.extract()?,
             "limit" => grep.limit = value.extract()?,

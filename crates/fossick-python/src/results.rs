@@ -28,6 +28,7 @@ impl<'py> IntoPyObject<'py> for MatchesRow {
                 byte_offset,
                 cut_before,
                 cut_after,
+                line.page,
             ))?;
         }
         (self.0.path.as_os_str(), self.0.count, lines).into_pyobject(py)

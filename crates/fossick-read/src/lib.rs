@@ -103,6 +103,16 @@ pub fn read(
     }
 }
 
+/// Whether `file` is an image or a document, whose read can take seconds and much memory.
+pub fn needs_decoding(file: &File, name: &Path) -> bool {
+    let mut head = [0; 2048];
+    let length = fossick_text::read_at(file, &mut head, 0).unwrap_or(0);
+    matches!(
+        sniff::sniff(&head[..length], name, fossick_text::Encoding::UTF_8),
+        Signature::Image | Signature::Pdf | Signature::Zip | Signature::Notebook
+    )
+}
+
 fn read_by_signature(file: &File, name: &Path, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
     match sniff::sniff(head, name, job.encoding) {
         Signature::Text => text::read(file, head, job),

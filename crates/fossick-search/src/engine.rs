@@ -6,12 +6,16 @@ use std::time::{Duration, Instant};
 
 use crate::cache::{Cache, Warmer};
 use crate::cancel::Stop;
+use crate::documents::DocumentCache;
 use crate::door::Door;
 use crate::git::IndexCache;
 use crate::glob::Lister;
-use crate::limits::{HEAVY_COMPILES, LARGE_BUFFERS, SPARE_HEAVY_SEARCHES};
+use crate::limits::{
+    DECODING_THREADS, HEAVY_COMPILES, LARGE_BUFFERS, READ_MEMORY_BYTES, SPARE_HEAVY_SEARCHES,
+};
+use crate::memory::MemoryBudget;
 use crate::permits::Permits;
-use crate::run::{Flow, Pool, TICK};
+use crate::run::{DECODING_STALL, Flow, Pool, STALL, TICK};
 use crate::seams::Seams;
 use crate::walk::{Plan, Scope};
 use crate::{
@@ -33,6 +37,10 @@ struct Owner {
 pub(crate) struct Parts {
     pub(crate) door: Door,
     pub(crate) pool: Arc<Pool>,
+    /// For reads of images and documents, so that no search waits for one.
+    pub(crate) decoders: Arc<Pool>,
+    pub(crate) memory: Arc<MemoryBudget>,
+    pub(crate) documents: DocumentCache,
     pub(crate) cache: Cache,
     pub(crate) git_indexes: IndexCache,
     pub(crate) large_buffers: Permits,
@@ -45,6 +53,7 @@ impl Drop for Owner {
     fn drop(&mut self) {
         self.parts.cache.close();
         self.parts.pool.close();
+        self.parts.decoders.close();
     }
 }
 
@@ -61,9 +70,13 @@ impl Engine {
 
     pub(crate) fn with_seams(config: &Config, seams: Seams) -> Result<Self, Error> {
         let width = config.width();
+        let decoders = width.clamp(*DECODING_THREADS.start(), *DECODING_THREADS.end());
         let parts = Parts {
             door: Door::new(config, seams.clone())?,
-            pool: Pool::new(width, seams),
+            pool: Pool::new(width, STALL, seams.clone()),
+            decoders: Pool::new(decoders, DECODING_STALL, seams),
+            memory: MemoryBudget::new(READ_MEMORY_BYTES),
+            documents: DocumentCache::new(config.cache_bytes),
             cache: Cache::new(config),
             git_indexes: IndexCache::default(),
             large_buffers: Permits::new(LARGE_BUFFERS),
@@ -205,11 +218,13 @@ impl Engine {
     pub fn clear_cache(&self) {
         self.parts().cache.clear();
         self.parts().git_indexes.clear();
+        self.parts().documents.clear();
     }
 
     /// Changes [`Config::cache_bytes`]; `0` turns the cache off. A cache over the limit is emptied.
     pub fn set_cache_limit(&self, bytes: usize) {
         self.parts().cache.set_limit(bytes);
+        self.parts().documents.set_limit(bytes);
     }
 
     pub(crate) fn parts(&self) -> &Arc<Parts> {

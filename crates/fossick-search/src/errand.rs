@@ -10,16 +10,20 @@ use crossbeam_channel::{Receiver, Sender};
 
 use crate::cancel::Stop;
 use crate::door::Door;
+use crate::engine::Parts;
 use crate::run::TICK;
-use crate::{CancelToken, End, Engine, Error, ErrorKind};
+use crate::{CancelToken, End, Engine, Error, ErrorKind, WorkContext};
 
 /// What the work in [`Engine::with_file`] is given besides the file.
 #[derive(Debug)]
 pub struct FileContext<T> {
     path: PathBuf,
-    stop: Arc<Stop>,
-    sender: Sender<Option<Result<T, Error>>>,
+    work: WorkContext,
+    sender: Sender<Message<T>>,
 }
+
+/// `None` says that the work is done.
+type Message<T> = Option<Result<T, Error>>;
 
 impl<T> FileContext<T> {
     /// The file's path, as results spell it.
@@ -29,12 +33,60 @@ impl<T> FileContext<T> {
 
     /// Whether the caller has stopped waiting. Ask often, and give up if it has.
     pub fn should_stop(&self) -> bool {
-        self.stop.is_set() || self.stop.due(Instant::now()).is_some()
+        self.work.should_stop()
+    }
+
+    /// The work's hold on the engine's memory.
+    pub fn work(&self) -> &WorkContext {
+        &self.work
     }
 
     /// Hands `item` to the caller. It is kept even if the work never finishes.
     pub fn send(&self, item: T) {
         let _ = self.sender.send(Some(Ok(item)));
+    }
+}
+
+/// Work on one file, on its way to a worker.
+struct FileJob<T, W> {
+    parts: Arc<Parts>,
+    path: PathBuf,
+    stop: Arc<Stop>,
+    sender: Sender<Message<T>>,
+    work: W,
+}
+
+impl<T, W> FileJob<T, W>
+where
+    T: Send + 'static,
+    W: FnOnce(File, &FileContext<T>) -> Result<(), Error> + Send + 'static,
+{
+    /// Does the work here, unless `is_slow` sends it on to the decoders.
+    fn run(self, is_slow: fn(&File, &Path) -> bool) {
+        let (stop, sender) = (self.stop.clone(), self.sender.clone());
+        let ran = catch_unwind(AssertUnwindSafe(|| {
+            if self.stop.is_set() {
+                return Ok(false);
+            }
+            let (file, path) = open(&self.parts.door, &self.path)?;
+            if is_slow(&file, &path) {
+                // It is opened again there, so that a long queue holds no descriptors.
+                self.parts.decoders.clone().spawn(move || self.run(|_, _| false));
+                return Ok(false);
+            }
+            let work = WorkContext::new(&self.parts.memory, self.stop);
+            (self.work)(file, &FileContext { path, work, sender: self.sender }).map(|()| true)
+        }));
+        let message = match ran {
+            Ok(Ok(false)) => return,
+            Ok(Ok(true)) => None,
+            Ok(Err(error)) => Some(Err(error)),
+            Err(panic) => Some(Err(Error::from_panic(&*panic))),
+        };
+        // Work that was told to stop has not finished, whatever it returns.
+        if !stop.is_set() {
+            let _ = sender.send(message);
+        }
     }
 }
 
@@ -64,37 +116,40 @@ impl Engine {
         work: impl FnOnce(File, &FileContext<T>) -> Result<(), Error> + Send + 'static,
         receive: impl FnMut(T),
     ) -> Result<End, Error> {
-        let (parts, stop, path) =
-            (self.parts().clone(), self.stop(timeout, cancel), path.to_owned());
-        let (sender, receiver) = crossbeam_channel::unbounded();
-        let mut context = FileContext { path, stop: stop.clone(), sender };
-        let errand = move || {
-            let done = catch_unwind(AssertUnwindSafe(|| {
-                let file;
-                (file, context.path) = open(&parts.door, &context.path)?;
-                work(file, &context)
-            }));
-            let done = done.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
-            // Work that was told to stop has not finished, whatever it returns.
-            if !context.stop.is_set() {
-                let _ = context.sender.send(done.err().map(Err));
-            }
-        };
+        self.with_slow_file(path, timeout, cancel, |_, _| false, work, receive)
+    }
+
+    /// [`with_file`](Self::with_file), for work that takes long on the files that `is_slow` picks,
+    /// such as decoding an image. Those wait their turn on a few threads of their own, so that they
+    /// hold up no search.
+    pub fn with_slow_file<T: Send + 'static>(
+        &self,
+        path: &Path,
+        timeout: Option<Duration>,
+        cancel: Option<CancelToken>,
+        is_slow: fn(&File, &Path) -> bool,
+        work: impl FnOnce(File, &FileContext<T>) -> Result<(), Error> + Send + 'static,
+        receive: impl FnMut(T),
+    ) -> Result<End, Error> {
+        let stop = self.stop(timeout, cancel);
         if let Some(end) = stop.due(Instant::now()) {
             return Ok(end);
         }
-        self.parts().pool.spawn(errand);
+        let (parts, (sender, receiver)) = (self.parts().clone(), crossbeam_channel::unbounded());
+        let job = FileJob { parts, path: path.to_owned(), stop: stop.clone(), sender, work };
+        self.parts().pool.spawn(move || job.run(is_slow));
         self.attend(&stop, &receiver, receive)
     }
 
     fn attend<T>(
         &self,
         stop: &Stop,
-        receiver: &Receiver<Option<Result<T, Error>>>,
+        receiver: &Receiver<Message<T>>,
         mut receive: impl FnMut(T),
     ) -> Result<End, Error> {
         loop {
             self.parts().pool.tend();
+            self.parts().decoders.tend();
             match receiver.recv_timeout(stop.within(TICK)) {
                 Ok(Some(item)) => receive(item?),
                 Ok(None) => return Ok(End::Complete),

@@ -3,6 +3,7 @@
 use std::io::{Seek, Write};
 use std::time::Duration;
 
+use fossick_text::Encoding;
 use grep_matcher::Matcher;
 
 use crate::Grep;
@@ -17,7 +18,8 @@ pub fn check_filter(request: &Grep, bytes: &[u8], mut file: &std::fs::File) -> b
     let Ok(pattern) = Pattern::compile(request, || Ok(())) else { return false };
     let Some(probe) = Probe::new(&pattern.needs) else { return false };
     file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(bytes)).unwrap();
-    let mut text = Text::open(file.try_clone().unwrap(), false, None, Vec::new()).unwrap();
+    let mut text =
+        Text::open(file.try_clone().unwrap(), false, Encoding::UTF_8, Vec::new()).unwrap();
     let (mut builder, mut decoded) = (FilterBuilder::default(), Vec::new());
     builder.begin(bytes.len() as u64);
     while text.advance(false, &Stop::new(Duration::MAX, None)).unwrap() == Advance::Block {

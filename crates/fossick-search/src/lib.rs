@@ -21,6 +21,7 @@
 mod cache;
 mod cancel;
 mod config;
+mod documents;
 mod door;
 mod engine;
 mod errand;
@@ -34,6 +35,7 @@ mod globs;
 mod grep;
 mod limits;
 mod lock;
+mod memory;
 mod needs;
 mod page;
 mod permits;
@@ -51,9 +53,11 @@ use globset as _;
 
 pub use cancel::CancelToken;
 pub use config::Config;
+pub use documents::{DocumentKind, DocumentText, Documents, Extractor};
 pub use engine::Engine;
 pub use errand::FileContext;
 pub use error::{Error, ErrorKind};
 pub use glob::{Glob, GlobEntry, GlobResult, GlobStream, Ignored, Sort};
 pub use grep::{Case, FileMatches, Grep, GrepOutput, GrepResult, GrepStream, Line};
+pub use memory::WorkContext;
 pub use report::{End, Report, SkipReason, Skipped};

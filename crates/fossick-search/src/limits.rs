@@ -41,8 +41,16 @@ pub(crate) const LARGE_BUFFERS: usize = 2;
 pub(crate) const CONTEXT_LINES: usize = 10_000;
 /// Ranges recorded for one line. A long line could hold more ranges than bytes of text.
 pub(crate) const MATCHES_PER_LINE: usize = 500_000;
-/// How far into a file a NUL makes it binary. Fixed, so that buffer sizes never change an answer.
-pub(crate) const BINARY_PROBE_BYTES: usize = 8 * KIB;
+
+/// What an engine's reads may hold together. The rest of 512 MB is for their answers, and for what
+/// the allocator keeps of freed memory.
+pub(crate) const READ_MEMORY_BYTES: usize = 320 * MIB;
+/// A read of up to this size need not wait behind larger ones.
+pub(crate) const SMALL_READ_BYTES: usize = 16 * MIB;
+/// Images and documents that are read at once. The allocator keeps freed memory for each thread.
+pub(crate) const DECODING_THREADS: std::ops::RangeInclusive<usize> = 2..=4;
+/// The text of documents that an engine keeps for grep: some 30,000 pages.
+pub(crate) const DOCUMENT_CACHE_BYTES: usize = 96 * MIB;
 
 /// Real ignore files are a few KiB; generated ones stay under this.
 pub(crate) const IGNORE_FILE_BYTES: usize = 2 * MIB;

@@ -47,7 +47,7 @@ pub enum SkipReason {
     Denied,
     /// It is a FIFO, a socket or a device.
     Special,
-    /// The system would not open or read it.
+    /// The system would not open or read it, or it is a damaged or encrypted document.
     Unreadable,
     /// It was deleted during the search.
     Vanished,
@@ -61,10 +61,12 @@ pub enum SkipReason {
     Secret,
     /// It is a linked git worktree of the repository around it.
     Worktree,
+    /// It is a PDF or an office file that the request did not ask to have searched.
+    Document,
 }
 
 impl SkipReason {
-    const ALL: [Self; 14] = [
+    const ALL: [Self; 15] = [
         Self::Ignored,
         Self::Binary,
         Self::Symlink,
@@ -79,6 +81,7 @@ impl SkipReason {
         Self::IgnoreFile,
         Self::Secret,
         Self::Worktree,
+        Self::Document,
     ];
 
     /// The reason as a stable word, such as `too_large`.
@@ -98,6 +101,7 @@ impl SkipReason {
             Self::IgnoreFile => "ignore_file",
             Self::Secret => "secret",
             Self::Worktree => "worktree",
+            Self::Document => "document",
         }
     }
 }
@@ -179,6 +183,8 @@ pub struct Report {
     pub searched: u64,
     /// How many of those are not valid UTF-8. Counted only if the pattern has non-ASCII text.
     pub not_utf8: u64,
+    /// How many of those are documents that hold more than their text, such as scanned pages.
+    pub partial_documents: u64,
     /// What was passed over.
     pub skipped: Skipped,
 }
@@ -188,6 +194,7 @@ pub struct Report {
 pub(crate) struct Tally {
     pub(crate) searched: u64,
     pub(crate) not_utf8: u64,
+    pub(crate) partial_documents: u64,
     pub(crate) skipped: Skipped,
 }
 
@@ -195,6 +202,7 @@ impl Tally {
     pub(crate) fn append(&mut self, later: Self) {
         self.searched += later.searched;
         self.not_utf8 += later.not_utf8;
+        self.partial_documents += later.partial_documents;
         self.skipped.append(later.skipped);
     }
 }
@@ -203,6 +211,7 @@ impl Report {
     pub(crate) fn add(&mut self, tally: Tally) {
         self.searched += tally.searched;
         self.not_utf8 += tally.not_utf8;
+        self.partial_documents += tally.partial_documents;
         self.skipped.append(tally.skipped);
     }
 }

@@ -1,18 +1,17 @@
 //! A file's text, decoded to UTF-8, in blocks of whole lines.
 //!
-//! Most files are one block and one read. Files are never mapped: one that is truncated during a
-//! search would kill the host with SIGBUS.
+//! Most files are one block and one read.
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use fossick_text::{Decoder, Encoding, FileReader, whole_lines_length};
 
+use crate::DocumentText;
 use crate::cancel::Stop;
-use crate::limits::{BINARY_PROBE_BYTES, SMALL_BUFFER_BYTES, TEXT_BYTES};
+use crate::limits::{SMALL_BUFFER_BYTES, TEXT_BYTES};
 use crate::permits::Permit;
-use crate::sys::read_at;
 
 /// One read: small enough to be searched while it is still in the core's cache.
 const CHUNK: usize = 64 << 10;
@@ -21,6 +20,8 @@ const ALIGN: usize = 64;
 
 pub(crate) struct Text {
     source: Source,
+    /// What has arrived is searched without waiting for a whole chunk.
+    is_pipe: bool,
     buffer: Vec<u8>,
     /// `buffer[start..end]` is the block, and `buffer[end..filled]` begins the next.
     start: usize,
@@ -33,17 +34,8 @@ pub(crate) struct Text {
 }
 
 enum Source {
-    Plain(Bytes),
-    Decoded(Box<DecodeReaderBytes<Bytes, Vec<u8>>>),
-    /// What has arrived is searched without waiting for a whole chunk.
-    Stream(Box<dyn Read + Send>),
-}
-
-struct Bytes {
-    file: File,
-    offset: u64,
-    reads_fully: bool,
-    at_end: bool,
+    Plain(FileReader<File>),
+    Other(Box<dyn Read + Send>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,17 +46,13 @@ pub(crate) enum Advance {
     NeedsRoom,
 }
 
-impl Read for Bytes {
+impl Read for Source {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.at_end {
-            return Ok(0);
+        match self {
+            Self::Plain(file) => file.read(buffer),
+            Self::Other(reader) => reader.read(buffer),
         }
-        let count = read_at(&self.file, buffer, self.offset)?;
-        self.offset += count as u64;
-        // This saves a read of every file. An I/O error also cuts a read short, but at a sector.
-        self.at_end = self.reads_fully && count < buffer.len() && !self.offset.is_multiple_of(512);
-        Ok(count)
     }
 }
 
@@ -74,55 +62,74 @@ impl Text {
     pub(crate) fn open(
         file: File,
         reads_fully: bool,
-        encoding: Option<&'static Encoding>,
+        encoding: Encoding,
         buffer: Vec<u8>,
     ) -> io::Result<Self> {
-        let source = Source::Plain(Bytes { file, offset: 0, reads_fully, at_end: false });
-        let mut text = Self::begin(source, buffer)?;
-        let bom = Encoding::for_bom(&text.buffer[text.start..text.filled]);
-        match (bom.map(|(it, _)| it).or(encoding).filter(|it| *it != UTF_8), text.source) {
-            (Some(encoding), Source::Plain(bytes)) => {
-                let bytes = Bytes { offset: 0, at_end: false, ..bytes };
-                let mut decoder = DecodeReaderBytesBuilder::new();
-                let decoder = decoder.encoding(Some(encoding)).build(bytes);
-                Self::begin(Source::Decoded(Box::new(decoder)), text.buffer)
-            }
-            (_, source) => {
-                text.skipped = bom.map_or(0, |(_, len)| len);
-                let start = text.start + text.skipped;
-                Ok(Self { source, start, end: start, ..text })
-            }
-        }
+        let source = Source::Plain(FileReader::new(file, 0).reads_fully(reads_fully));
+        Self::begin(source, false, buffer)?.decoded(encoding)
     }
 
-    pub(crate) fn from_reader(
+    pub(crate) fn from_pipe(
         reader: Box<dyn Read + Send>,
-        encoding: Option<&'static Encoding>,
+        encoding: Encoding,
         buffer: Vec<u8>,
     ) -> io::Result<Self> {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-        Self::begin(Source::Stream(Box::new(decoder.build(reader))), buffer)
+        const LONGEST_BOM: usize = 4;
+        let mut text = Self::begin(Source::Other(reader), true, buffer)?;
+        while text.head().len() < LONGEST_BOM && !text.head().contains(&b'\n') && !text.at_end {
+            text.fill()?;
+        }
+        text.decoded(encoding)
+    }
+
+    pub(crate) fn from_document(document: Arc<DocumentText>, buffer: Vec<u8>) -> io::Result<Self> {
+        Self::begin(Source::Other(Box::new(document.reader())), false, buffer)
     }
 
     #[inline]
-    fn begin(source: Source, mut buffer: Vec<u8>) -> io::Result<Self> {
+    fn begin(source: Source, is_pipe: bool, mut buffer: Vec<u8>) -> io::Result<Self> {
         if buffer.is_empty() {
             buffer = vec![0; CHUNK + 4096];
         }
         let start = buffer.as_ptr().addr().wrapping_neg() % ALIGN;
         let (end, filled) = (start, start);
-        let mut text =
-            Self { source, buffer, start, end, filled, at_end: false, skipped: 0, permit: None };
+        let mut text = Self {
+            source,
+            is_pipe,
+            buffer,
+            start,
+            end,
+            filled,
+            at_end: false,
+            skipped: 0,
+            permit: None,
+        };
         text.fill()?;
         Ok(text)
     }
 
-    /// Ask before the first [`advance`](Self::advance).
+    /// Takes the BOM off what has been read, and puts a decoder in between unless it is UTF-8.
     #[inline]
-    pub(crate) fn is_binary(&self) -> bool {
-        let head = &self.buffer[self.start..self.filled.min(self.start + BINARY_PROBE_BYTES)];
-        memchr::memchr(0, head).is_some()
+    fn decoded(mut self, fallback: Encoding) -> io::Result<Self> {
+        let (encoding, bom_length) = Encoding::select(self.head(), fallback);
+        if encoding == Encoding::UTF_8 {
+            self.skipped = bom_length;
+            self.start += bom_length;
+            self.end = self.start;
+            return Ok(self);
+        }
+        let bytes = io::Cursor::new(self.head()[bom_length..].to_vec()).chain(self.source);
+        Self::begin(
+            Source::Other(Box::new(Decoder::new(bytes, encoding))),
+            self.is_pipe,
+            self.buffer,
+        )
+    }
+
+    /// The start of the text. Ask before the first [`advance`](Self::advance).
+    #[inline]
+    pub(crate) fn head(&self) -> &[u8] {
+        &self.buffer[self.start..self.filled]
     }
 
     /// Moves to the next block, or with `whole`, to all the rest as one block.
@@ -134,14 +141,14 @@ impl Text {
         let mut searched = if is_fresh { 0 } else { self.filled - self.start };
         loop {
             let held = &self.buffer[self.start..self.filled];
-            let line_end = || memchr::memrchr(b'\n', &held[searched..]).map(|at| searched + at + 1);
-            if let Some(len) = if self.at_end {
+            let block_len = if self.at_end {
                 Some(held.len())
             } else if whole {
                 None
             } else {
-                line_end()
-            } {
+                whole_lines_length(&held[searched..]).map(|len| searched + len)
+            };
+            if let Some(len) = block_len {
                 self.end = self.start + len;
                 return Ok(if len == 0 { Advance::Finished } else { Advance::Block });
             } else if held.len() > TEXT_BYTES {
@@ -206,17 +213,13 @@ impl Text {
         }
         while self.filled < goal && !self.at_end {
             let room = &mut self.buffer[self.filled..goal];
-            let count = match &mut self.source {
-                Source::Plain(bytes) => bytes.read(room)?,
-                Source::Decoded(decoder) => decoder.read(room)?,
-                Source::Stream(reader) => match reader.read(room) {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    count => count?,
-                },
+            let count = match self.source.read(room) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                count => count?,
             };
             self.filled += count;
             self.at_end = count == 0;
-            if matches!(self.source, Source::Stream(_)) {
+            if self.is_pipe {
                 break;
             }
         }

@@ -17,6 +17,7 @@
 
 mod budget;
 mod catalog;
+mod documents;
 mod read;
 mod text;
 mod tools;
@@ -25,11 +26,12 @@ pub use budget::Budget;
 pub use catalog::{
     Catalog, CatalogTool, ResolveError, ToolHit, ToolSearch, ToolSpec, UnavailableServer,
 };
+pub use documents::{ALL_DOCUMENTS, SELECTED_DOCUMENTS};
 pub use fossick_read::{Kind as FileKind, Region, Section, SectionKind};
 pub use fossick_search::{
-    CancelToken, Case, Config, End, Engine, Error, ErrorKind, FileMatches, Glob, GlobEntry,
-    GlobResult, GlobStream, Grep, GrepOutput, GrepResult, GrepStream, Ignored, Line, Report,
-    SkipReason, Skipped, Sort,
+    CancelToken, Case, Config, Documents, End, Engine, Error, ErrorKind, FileMatches, Glob,
+    GlobEntry, GlobResult, GlobStream, Grep, GrepOutput, GrepResult, GrepStream, Ignored, Line,
+    Report, SkipReason, Skipped, Sort,
 };
 pub use read::{FileContent, FileLine, Image, PdfFormat, ReadFile, read_file, read_file_streaming};
 pub use text::escape;

@@ -72,6 +72,9 @@ class GrepOptions(CallOptions, total=False):
     """Passes over well-known secret files, such as `.env`, unless `paths` names them."""
     skip_worktrees: bool
     """Passes over the repository's linked git worktrees, unless `paths` names them."""
+    documents: Literal["none", "selected", "all"]
+    """Whose text to search in place of their bytes. `selected` is every notebook, and each PDF or
+    office file that a path names or a glob selects by extension. Default: `none`."""
     sort: Literal["path", "modified"]
     offset: int
     """Entries to pass over. An entry is a line, context included, or else a file."""

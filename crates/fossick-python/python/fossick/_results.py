@@ -23,6 +23,8 @@ class Line:
     cut_before: int
     """How many characters `max_line_chars` cut from the start."""
     cut_after: int
+    page: int | None = None
+    """In a document, the page, slide or sheet that it is on."""
 
 
 @dataclass(slots=True)

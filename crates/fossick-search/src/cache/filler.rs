@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use encoding_rs::Encoding;
+use fossick_text::{Encoding, is_binary};
 
 use super::filter::FilterBuilder;
 use super::record::{Content, Known, Record, Slot};
@@ -240,16 +240,16 @@ impl<'a> Filler<'a> {
     }
 
     fn describe(&mut self, file: std::fs::File, size: u64) -> io::Result<Content> {
-        let mut text = Text::open(file, true, None, std::mem::take(&mut self.buffer))?;
+        let mut text = Text::open(file, true, Encoding::UTF_8, std::mem::take(&mut self.buffer))?;
         let (mut len, mut not_utf8, never) = (0, false, Stop::new(Duration::MAX, None));
-        let mut content = text.is_binary().then_some(Content::Binary);
+        let mut content = is_binary(text.head()).then_some(Content::Binary);
         self.builder.begin(size);
         while content.is_none() {
             match text.advance(false, &never)? {
                 Advance::Block => {
                     let block = &*text.block();
                     len += block.len();
-                    not_utf8 |= Encoding::utf8_valid_up_to(block) < block.len();
+                    not_utf8 |= str::from_utf8(block).is_err();
                     self.builder.add(block).ok_or(io::ErrorKind::FileTooLarge)?;
                     self.give_way().ok_or(io::ErrorKind::Interrupted)?;
                 }

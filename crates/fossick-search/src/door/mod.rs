@@ -19,6 +19,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use fossick_text::Encoding;
+
 use crate::error::is_out_of_descriptors;
 use crate::limits::IGNORE_FILE_BYTES;
 use crate::seams::{Moment, Seams};
@@ -182,7 +184,8 @@ pub(crate) fn read_rules_text(file: impl Read) -> io::Result<String> {
     if bytes.len() > IGNORE_FILE_BYTES {
         return Err(io::ErrorKind::FileTooLarge.into());
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let (encoding, bom_length) = Encoding::select(&bytes, Encoding::UTF_8);
+    Ok(encoding.decode(&bytes[bom_length..]).0.into_owned())
 }
 
 /// When descriptors run out, other workers soon close theirs: waiting narrows the search.

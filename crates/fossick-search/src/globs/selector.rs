@@ -100,6 +100,15 @@ impl Selector {
         selected
     }
 
+    /// Whether a glob matches `name`, and would not if it had another extension.
+    pub(crate) fn selects_by_extension(&self, positions: &[u32], name: &[u8]) -> bool {
+        let mut other = name.to_owned();
+        let extension = name.iter().rposition(|&byte| byte == b'.').map_or(0, |dot| dot + 1);
+        other[extension..].fill(1);
+        let mut selecting = self.at(positions).filter(|step| step.is_last && !step.excludes);
+        selecting.any(|step| step.matches(name) && !step.matches(&other))
+    }
+
     /// The positions at which a glob's literal prefix spells out `name`, with those that exclude.
     /// `None` if no glob names it.
     pub(crate) fn naming(&self, positions: &[u32], name: &[u8]) -> Option<Positions> {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
 use grep_matcher::{LineMatchKind, Match, Matcher};
 use grep_regex::RegexMatcher;
@@ -12,6 +13,7 @@ use super::crlf::RemovedCrs;
 use super::scan::{Break, Grepper, Scratch};
 use super::spans::Spans;
 use super::{Grep, GrepOutput};
+use crate::DocumentText;
 use crate::cancel::Stop;
 use crate::limits::MATCHES_PER_LINE;
 use crate::run::Turn;
@@ -23,6 +25,8 @@ pub(super) struct Progress {
     pub(super) count: u64,
     /// The file is in the tally of searched files.
     pub(super) is_counted: bool,
+    /// Set if the text is a document's.
+    pub(super) document: Option<Arc<DocumentText>>,
     crs: RemovedCrs,
     /// Set while a multiline search is under way, with the length of its text.
     spans: Option<(Spans, usize)>,
@@ -37,9 +41,16 @@ pub(super) enum Wanted {
 
 impl Progress {
     #[inline]
-    pub(super) fn new(request: &Grep, offset: usize) -> Self {
+    pub(super) fn new(request: &Grep, offset: usize, document: Option<Arc<DocumentText>>) -> Self {
         let lines = Collector::new(request, offset);
-        Self { lines, count: 0, is_counted: false, crs: RemovedCrs::default(), spans: None }
+        Self {
+            lines,
+            count: 0,
+            is_counted: false,
+            document,
+            crs: RemovedCrs::default(),
+            spans: None,
+        }
     }
 }
 

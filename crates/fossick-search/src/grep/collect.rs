@@ -6,7 +6,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memrchr};
+use fossick_text::count_line_ends;
+use memchr::{memchr, memrchr};
 
 use super::crlf::RemovedCrs;
 use super::{FileMatches, Grep, Line, window};
@@ -126,7 +127,7 @@ impl Collector {
     }
 
     fn pass_to(&mut self, block: Block<'_>, start: usize) {
-        self.number += memchr_iter(b'\n', &block.text[self.cursor..start]).count() as u64;
+        self.number += count_line_ends(&block.text[self.cursor..start]);
         self.offset += (start - self.cursor + block.crs.count(self.cursor..start)) as u64;
         self.cursor = start;
     }
@@ -151,6 +152,7 @@ impl Collector {
             is_crlf: removed > 0 || unstripped.is_some(),
             cut_before: 0,
             cut_after: 0,
+            page: None,
         };
         if request.only_matching && !line.matches.is_empty() {
             for range in line.matches {

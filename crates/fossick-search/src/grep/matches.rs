@@ -1,10 +1,11 @@
 //! What grep found.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::Report;
+use crate::{DocumentText, Report};
 
 /// All that a collected search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,6 +51,8 @@ pub struct Line<'a> {
     pub cut_before: usize,
     /// How many characters `max_line_chars` cut from the end.
     pub cut_after: usize,
+    /// In a document, the page, slide or sheet that it is on, from 1.
+    pub page: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -59,6 +62,7 @@ struct Record {
     text: Range<u32>,
     ranges: Range<u32>,
     cut: (u32, u32),
+    page: Option<NonZeroU32>,
     is_match: bool,
     is_crlf: bool,
 }
@@ -83,6 +87,7 @@ impl FileMatches {
             is_crlf: record.is_crlf,
             cut_before: record.cut.0 as usize,
             cut_after: record.cut.1 as usize,
+            page: record.page.map(NonZeroU32::get),
         })
     }
 
@@ -98,9 +103,16 @@ impl FileMatches {
             text: text..self.text.len() as u32,
             ranges: ranges..self.ranges.len() as u32,
             cut: (line.cut_before as u32, line.cut_after as u32),
+            page: line.page.and_then(NonZeroU32::new),
             is_match: line.is_match,
             is_crlf: line.is_crlf,
         });
+    }
+
+    pub(super) fn set_pages(&mut self, document: &DocumentText) {
+        for record in &mut self.records {
+            record.page = document.page_of(record.number).and_then(NonZeroU32::new);
+        }
     }
 
     /// Only the lines in `kept`.

@@ -5,6 +5,7 @@ mod collect;
 mod cr_pattern;
 mod crlf;
 mod matches;
+mod open;
 mod pattern;
 mod request;
 mod scan;

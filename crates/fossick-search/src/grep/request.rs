@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::walk::{OnIgnored, Scope};
-use crate::{CancelToken, Sort};
+use crate::{CancelToken, Documents, Sort};
 
 /// A search of file contents. Start from [`Grep::new`], and set what differs:
 ///
@@ -58,6 +58,8 @@ pub struct Grep {
     pub skip_secrets: bool,
     /// Pass over the repository's linked git worktrees, unless `paths` names them.
     pub skip_worktrees: bool,
+    /// Search the text of documents in place of their bytes. Default: no.
+    pub documents: Option<Documents>,
     /// Default: by path.
     pub sort: Sort,
     /// How many entries to pass over. An entry is a line, context included, or else a file.
@@ -119,6 +121,7 @@ impl Grep {
             no_ignore: false,
             skip_secrets: false,
             skip_worktrees: false,
+            documents: None,
             sort: Sort::Path,
             offset: 0,
             limit: None,
@@ -136,6 +139,7 @@ impl Grep {
             on_ignored: if self.no_ignore { OnIgnored::Disregard } else { OnIgnored::Skip },
             skips_secrets: self.skip_secrets,
             skips_worktrees: self.skip_worktrees,
+            documents: self.documents,
             ..Scope::default()
         }
     }

@@ -1,10 +1,11 @@
 //! Searching one file, block by block.
 
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use encoding_rs::{Encoding, UTF_8};
+use fossick_text::{Encoding, is_binary};
 use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
 use grep_searcher::Searcher;
@@ -16,7 +17,6 @@ use crate::cache::{Content, Known, Probe};
 use crate::cancel::{Halt, Stop};
 use crate::engine::Parts;
 use crate::limits::CONTEXT_LINES;
-use crate::lock::lock;
 use crate::run::Turn;
 use crate::seams::Moment;
 use crate::text::{Advance, Text};
@@ -26,10 +26,10 @@ use crate::{Error, ErrorKind, SkipReason};
 pub(super) struct Grepper {
     pub(super) request: Grep,
     pub(super) pattern: Pattern,
-    encoding: Option<&'static Encoding>,
+    pub(super) encoding: Encoding,
     /// `None` if the cache's filters can say nothing about this search.
     probe: Option<Probe>,
-    parts: Arc<Parts>,
+    pub(super) parts: Arc<Parts>,
     /// What to search in place of a file, until the search takes it.
     pub(super) reader: Option<Mutex<Option<Box<dyn Read + Send>>>>,
 }
@@ -83,30 +83,16 @@ impl Grepper {
         if request.before.max(request.after) > CONTEXT_LINES {
             return Err(Error::too_large("the context", CONTEXT_LINES, "lines").into());
         }
-        let encoding = request.encoding.as_deref().map(|label| {
-            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-                let advice = "use a WHATWG label such as utf-16le, latin1, gbk or shift_jis";
-                Error::new(
-                    ErrorKind::InvalidArgument,
-                    format!("unknown encoding {label:?}; {advice}"),
-                )
-            })
-        });
-        let encoding = encoding.transpose()?.filter(|encoding| *encoding != UTF_8);
+        let encoding = match &request.encoding {
+            Some(label) => Encoding::for_label(label)
+                .map_err(|error| Error::new(ErrorKind::InvalidArgument, error.to_string()))?,
+            None => Encoding::UTF_8,
+        };
         let _ = parts.door.seams.at(Moment::Compile, Default::default);
         let pattern = Pattern::compile(&request, || parts.heavy_compiles.take(stop))?;
-        let can_probe = parts.cache.is_on() && encoding.is_none() && !request.invert;
+        let can_probe = parts.cache.is_on() && encoding == Encoding::UTF_8 && !request.invert;
         let probe = can_probe.then(|| Probe::new(&pattern.needs)).flatten();
         Ok(Self { request, pattern, encoding, probe, parts, reader: None })
-    }
-
-    #[inline]
-    fn open(&self, file: File<'_>, turn: &mut Turn<'_, Self>, buffer: Vec<u8>) -> io::Result<Text> {
-        if let Some(reader) = &self.reader {
-            let reader = lock(reader).take().ok_or(io::ErrorKind::NotSeekable)?;
-            return Text::from_reader(reader, self.encoding, buffer);
-        }
-        Text::open(file.open(&mut turn.held)?, file.dir.is_local, self.encoding, buffer)
     }
 
     #[inline]
@@ -129,8 +115,7 @@ impl Grepper {
                     Advance::Block => {}
                 }
                 if self.pattern.has_non_ascii && !scan.not_utf8 {
-                    scan.not_utf8 =
-                        Encoding::utf8_valid_up_to(scan.text.block()) < scan.text.block().len();
+                    scan.not_utf8 = str::from_utf8(scan.text.block()).is_err();
                 }
             }
             let is_last = scan.text.is_last_block();
@@ -172,7 +157,9 @@ impl Grepper {
         scan: &mut Scan,
         turn: &mut Turn<'_, Self>,
     ) -> Result<(), Break> {
-        let can_skim = self.pattern.spans_lines && !self.request.invert && self.reader.is_none();
+        // Only a file can be read again from its start.
+        let is_file = self.reader.is_none() && scan.progress.document.is_none();
+        let can_skim = self.pattern.spans_lines && !self.request.invert && is_file;
         match scan.gate {
             Gate::Untried if can_skim && self.pattern.gate().is_some() => {
                 scan.gate = Gate::Skimming
@@ -191,7 +178,7 @@ impl Grepper {
         scan: &mut Scan,
         turn: &mut Turn<'_, Self>,
     ) -> io::Result<()> {
-        (scan.text, scan.gate) = (self.open(file, turn, Vec::new())?, Gate::Passed);
+        (scan.text, scan.gate) = (self.open_bytes(file, turn, Vec::new())?, Gate::Passed);
         Ok(())
     }
 
@@ -211,6 +198,9 @@ impl Grepper {
         turn: &Turn<'_, Self>,
     ) {
         found.path = file.shown();
+        if let Some(document) = &progress.document {
+            found.set_pages(document);
+        }
         let (mut lane, bytes) = (turn.lane(), found.bytes());
         if !std::mem::replace(&mut progress.is_counted, true) {
             lane.output.tally().searched += 1;
@@ -229,14 +219,20 @@ impl Grepper {
         let mut scan = match paused {
             Some(scan) => scan,
             None => match self.open(file, turn, std::mem::take(&mut scratch.buffer)) {
-                Err(error) => return file.pass_over(&error, turn).map(|()| None),
-                Ok(text) if !file.dir.is_one_file && text.is_binary() => {
+                Err(error) => {
+                    turn.stop.check()?;
+                    return file.pass_over(&error, turn).map(|()| None);
+                }
+                Ok((text, None)) if !file.dir.is_one_file && is_binary(text.head()) => {
                     scratch.buffer = text.into_buffer();
                     turn.lane().output.tally().skipped.add(SkipReason::Binary, || file.shown());
                     return Ok(None);
                 }
-                Ok(text) => {
-                    let progress = Progress::new(&self.request, text.skipped);
+                Ok((text, document)) => {
+                    if document.as_ref().is_some_and(|it| it.is_partial) {
+                        turn.lane().output.tally().partial_documents += 1;
+                    }
+                    let progress = Progress::new(&self.request, text.skipped, document);
                     Scan {
                         text,
                         progress,
@@ -250,7 +246,8 @@ impl Grepper {
         match self.run(file, &mut scan, scratch, turn) {
             Err(Break::Halt(halt)) => return Err(halt),
             Err(Break::Pause { until_first }) => {
-                let bytes = scan.text.bytes() + scan.progress.lines.held_bytes();
+                let document_bytes = scan.progress.document.as_ref().map_or(0, |it| it.bytes());
+                let bytes = scan.text.bytes() + scan.progress.lines.held_bytes() + document_bytes;
                 return Ok(Some(Pause { state: scan, bytes, until_first }));
             }
             Err(Break::Io(error)) => {
@@ -286,7 +283,7 @@ impl Visitor for Grepper {
     #[inline]
     fn foresee(&self, known: &Known) -> Option<Foreseen> {
         match &known.content {
-            Content::Binary if self.encoding.is_none() => Some(Foreseen::Binary),
+            Content::Binary if self.encoding == Encoding::UTF_8 => Some(Foreseen::Binary),
             // A multiline search must still report a file that is too large for it.
             Content::Text { is_huge: true, .. } if self.pattern.spans_lines => None,
             Content::Text { filter, not_utf8, .. } if !self.probe.as_ref()?.may_match(filter) => {
@@ -294,6 +291,10 @@ impl Visitor for Grepper {
             }
             _ => None,
         }
+    }
+
+    fn is_document(&self, name: &OsStr) -> bool {
+        self.request.documents.is_some_and(|it| it.extractor.kind_of(name.as_ref()).is_some())
     }
 
     #[inline]

@@ -20,4 +20,6 @@ const SLICE: Duration = Duration::from_millis(1);
 /// How often a waiting caller looks at its token and at its workers.
 pub(crate) const TICK: Duration = Duration::from_millis(10);
 /// A worker that has not come back from one slice in this time is taken to be stuck.
-const STALL: Duration = Duration::from_millis(60);
+pub(crate) const STALL: Duration = Duration::from_millis(60);
+/// The same for a worker that reads an image or a document, which can take seconds.
+pub(crate) const DECODING_STALL: Duration = Duration::from_secs(3);

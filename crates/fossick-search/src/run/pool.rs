@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::STALL;
 use crate::limits::STUCK_WORKERS;
 use crate::lock::lock;
 use crate::seams::{Moment, Seams};
@@ -39,6 +38,8 @@ impl Job for Once {
 
 pub(crate) struct Pool {
     pub(crate) width: usize,
+    /// A worker that has not come back from a job in this time is taken to be stuck.
+    stall: Duration,
     /// `None` tells a worker to leave.
     sender: Sender<Option<Arc<dyn Job>>>,
     queue: Receiver<Option<Arc<dyn Job>>>,
@@ -51,10 +52,11 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    pub(crate) fn new(width: usize, seams: Seams) -> Arc<Self> {
+    pub(crate) fn new(width: usize, stall: Duration, seams: Seams) -> Arc<Self> {
         let (sender, queue) = crossbeam_channel::unbounded();
         Arc::new(Self {
             width,
+            stall,
             sender,
             queue,
             workers: Mutex::default(),
@@ -156,7 +158,7 @@ impl Pool {
 
     /// How many of `workers` are not stuck.
     fn able(&self, workers: &[Arc<AtomicU64>]) -> usize {
-        let stuck_before = self.now().saturating_sub(STALL.as_nanos() as u64);
+        let stuck_before = self.now().saturating_sub(self.stall.as_nanos() as u64);
         workers.iter().filter(|since| since.load(Relaxed) >= stuck_before).count()
     }
 

@@ -38,7 +38,7 @@ type SharedLane<V> = Arc<Mutex<Lane<<V as Visitor>::Item>>>;
 
 /// What a task is given while it runs.
 pub(crate) struct Turn<'a, V: Visitor> {
-    pub(crate) stop: &'a Stop,
+    pub(crate) stop: &'a Arc<Stop>,
     pub(crate) scratch: &'a mut Option<V::Scratch>,
     pub(crate) held: HeldDir,
     /// No other task comes before this one.

@@ -14,7 +14,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::time::{Duration, SystemTime};
 
-pub(crate) use system::{CAN_CACHE, DirHandle, Listing, Notifier, read_at, settle};
+pub(crate) use system::{CAN_CACHE, DirHandle, Listing, Notifier, settle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::path::Path;
 
 use cap_primitives::fs::{self, FollowSymlinks, Metadata, OpenOptions};
@@ -112,16 +112,6 @@ impl DirHandle {
 
     pub(crate) fn file_system(&self) -> FileSystem {
         FileSystem::default()
-    }
-}
-
-pub(crate) fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    file.seek(SeekFrom::Start(offset))?;
-    loop {
-        match file.read(buffer) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => return result,
-        }
     }
 }
 

@@ -21,8 +21,10 @@ fn a_file_matches_the_same_however_it_was_saved() {
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         "\u{FEFF}kiwi\r\nfigé".encode_utf16().flat_map(to_bytes).collect()
     };
+    let utf32 = "\u{FEFF}kiwi\nfigé".chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
     let saved = ["kiwi\nfigé\n", "kiwi\r\nfigé\r\n", "\u{FEFF}kiwi\nfigé"].map(Vec::from);
-    for bytes in saved.into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]) {
+    for bytes in saved.into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), utf32])
+    {
         for request in [
             Grep::new("^(kiwi|figé)$"),
             spanning(r"^kiwi\nf"),

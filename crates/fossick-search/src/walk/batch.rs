@@ -1,6 +1,7 @@
 //! Taking a run of files in one directory to the visitor.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -104,15 +105,18 @@ pub(crate) struct File<'a> {
     pub(crate) is_ignored: bool,
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
+    pub(crate) fn name(self) -> &'a OsStr {
+        self.dir.listing.name(self.index as usize)
+    }
+
     pub(crate) fn shown(self) -> PathBuf {
         self.dir.shown(self.index as usize)
     }
 
     #[inline]
     pub(crate) fn open(self, held: &mut HeldDir) -> io::Result<std::fs::File> {
-        let name = self.dir.listing.name(self.index as usize);
-        self.door.open_file(held.get(self.door, self.dir)?, &self.dir.place.real, name)
+        self.door.open_file(held.get(self.door, self.dir)?, &self.dir.place.real, self.name())
     }
 
     #[inline]
@@ -237,7 +241,14 @@ impl<V: Visitor> Walk<V> {
         let key = |at: usize| at.to_be_bytes().to_vec();
         let end = files.len().min(from + 256);
         for (at, (dir, index)) in (from..end).zip(&files[from..]) {
-            let entries = [(*index, self.fate(dir, *index as usize, &mut turn.held))].into();
+            let fate = if !dir.is_one_file
+                && self.visitor.is_document(dir.listing.name(*index as usize))
+            {
+                Fate::Visit
+            } else {
+                self.fate(dir, *index as usize, &mut turn.held)
+            };
+            let entries = [(*index, fate)].into();
             turn.pieces
                 .push((key(at), Piece::Task(Task::Files(Batch { dir: dir.clone(), entries }))));
         }

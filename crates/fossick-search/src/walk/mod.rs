@@ -11,14 +11,15 @@ mod ignores;
 mod plan;
 mod sift;
 
+use std::ffi::OsStr;
 use std::sync::{Arc, OnceLock};
 
-use crate::Error;
 use crate::cache::Known;
 use crate::cancel::{Halt, Stop};
 use crate::engine::Parts;
 use crate::globs::Selector;
 use crate::run::{Key, Turn};
+use crate::{Documents, Error};
 pub(crate) use batch::{Batch, File, HeldDir, skip_reason};
 pub(crate) use dir::Dir;
 use dir::{Place, Sifting};
@@ -39,6 +40,11 @@ pub(crate) trait Visitor: Send + Sync + Sized + 'static {
     /// What visiting a file would come to, if the cache's knowledge proves that it yields no item.
     fn foresee(&self, _known: &Known) -> Option<Foreseen> {
         None
+    }
+
+    /// Whether the visitor reads a document's text from this file. The cache knows only its bytes.
+    fn is_document(&self, _name: &OsStr) -> bool {
+        false
     }
 
     /// Told of each known file in a directory, just before they are all asked about.
@@ -95,6 +101,7 @@ pub(crate) struct Walk<V> {
     skips_hidden: bool,
     skips_secrets: bool,
     skips_worktrees: bool,
+    documents: Option<Documents>,
     /// The sorted keys of named paths that lie inside other named paths. They have their own tasks.
     grafts: Vec<Key>,
     /// The error to give if nothing is selected: a glob did not parse, and is no real name either.

@@ -14,7 +14,7 @@ use crate::engine::Parts;
 use crate::globs::{Pattern, Positions, Selector};
 use crate::limits::PATHS;
 use crate::run::{Key, Piece, Pieces, Turn};
-use crate::{Error, ErrorKind, SkipReason};
+use crate::{Documents, Error, ErrorKind, SkipReason};
 
 /// Which files a call covers.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,7 @@ pub(crate) struct Scope {
     pub(crate) skips_hidden: bool,
     pub(crate) skips_secrets: bool,
     pub(crate) skips_worktrees: bool,
+    pub(crate) documents: Option<Documents>,
 }
 
 pub(crate) struct Plan<V: Visitor> {
@@ -104,6 +105,7 @@ impl<V: Visitor> Plan<V> {
             skips_hidden: scope.skips_hidden,
             skips_secrets: scope.skips_secrets,
             skips_worktrees: scope.skips_worktrees,
+            documents: scope.documents,
             grafts,
             doubt,
             ..Walk::bare(parts, visitor)
@@ -135,6 +137,7 @@ impl<V: Visitor> Walk<V> {
             skips_hidden: false,
             skips_secrets: false,
             skips_worktrees: false,
+            documents: None,
             grafts: Vec::new(),
             doubt: None,
         }

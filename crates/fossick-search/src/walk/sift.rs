@@ -16,7 +16,7 @@ use crate::door::is_secret;
 use crate::limits::{DEPTH, PATH_BYTES};
 use crate::run::{Key, Output, Piece, Turn};
 use crate::sys::Kind;
-use crate::{SkipReason, Skipped};
+use crate::{DocumentKind, SkipReason, Skipped};
 
 /// Not searched unless they are named, and not counted as skipped.
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
@@ -243,7 +243,17 @@ impl<V: Visitor> Walk<V> {
             (Kind::File, ..) if self.is_secret(dir, name) && !is_named() => {
                 skip(cutter, SkipReason::Secret)?;
             }
-            (Kind::File, ..) => self.choose(dir, index, is_ignored, cutter),
+            (Kind::File, ..) => {
+                match self.documents.and_then(|it| it.extractor.kind_of(os_name.as_ref())) {
+                    Some(DocumentKind::Binary)
+                        if !self.asks_for_document(&place.positions, os_name) =>
+                    {
+                        skip(cutter, SkipReason::Document)?;
+                    }
+                    Some(_) => cutter.push(dir, index, Fate::Visit),
+                    None => self.choose(dir, index, is_ignored, cutter),
+                }
+            }
             (Kind::Link, _, Some(positions)) => {
                 let origin = Origin::Link(dir.shown(index));
                 let start = Start { key: dir.key(index), origin, positions, is_ignored };
@@ -273,6 +283,12 @@ impl<V: Visitor> Walk<V> {
             _ => skip(cutter, SkipReason::Special)?,
         }
         Ok(())
+    }
+
+    fn asks_for_document(&self, positions: &[u32], name: &OsStr) -> bool {
+        self.documents.is_some_and(|documents| documents.all)
+            || self.selector.selects_by_extension(positions, name.as_encoded_bytes())
+            || self.types.as_ref().is_some_and(|types| types.matched(name, false).is_whitelist())
     }
 
     #[inline]

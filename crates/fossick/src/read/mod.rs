@@ -19,6 +19,7 @@ pub use content::{FileContent, FileLine, Image};
 use draft::Draft;
 use event::Event;
 pub use request::{PdfFormat, ReadFile};
+pub(crate) use worker::EngineHost;
 use worker::Worker;
 
 use crate::budget::Room;
@@ -58,12 +59,18 @@ pub fn read_file_streaming(
     };
     let mut draft = Draft::default();
     let receive = |event| draft.take(event, &mut on_text);
-    let end =
-        engine.with_file(&request.path, request.timeout, request.cancel.clone(), work, receive)?;
+    let end = engine.with_slow_file(
+        &request.path,
+        request.timeout,
+        request.cancel.clone(),
+        fossick_read::needs_decoding,
+        work,
+        receive,
+    )?;
     draft.finish(request, end, room_for_notes, &mut on_text)
 }
 
-fn convert(error: fossick_read::Error) -> Error {
+pub(crate) fn convert(error: fossick_read::Error) -> Error {
     use fossick_read::ErrorKind as Read;
     let kind = match error.kind() {
         Read::Corrupt => ErrorKind::Corrupt,

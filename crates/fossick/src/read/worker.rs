@@ -4,7 +4,7 @@ use std::fs::File;
 use std::ops::Range;
 
 use fossick_read::{Error, ErrorKind, Host, PdfFormat, Request};
-use fossick_search::FileContext;
+use fossick_search::{FileContext, WorkContext};
 
 use super::ReadFile;
 use super::event::{Event, Outcome};
@@ -13,15 +13,16 @@ use super::window::{Pass, Window};
 use crate::budget::Room;
 
 /// A read's hooks into the engine.
-struct EngineHost<'a>(&'a FileContext<Event>);
+pub(crate) struct EngineHost<'a>(pub(crate) &'a WorkContext);
 
 impl Host for EngineHost<'_> {
     fn should_stop(&self) -> bool {
         self.0.should_stop()
     }
 
-    fn reserve(&self, _bytes: usize) -> Result<(), Error> {
-        self.check_stop()
+    fn reserve(&self, bytes: usize) -> Result<(), Error> {
+        self.check_stop()?;
+        self.0.reserve(bytes).map_err(|_| Error::stopped())
     }
 }
 
@@ -44,7 +45,7 @@ impl Worker {
             let (pages, room) = (self.pages.as_ref(), self.room);
             let mut window =
                 Window::new(Pass { request, pages, first_line, may_count, room, send });
-            let host = EngineHost(context);
+            let host = EngineHost(context.work());
             let read = fossick_read::read(file, context.path(), &options, &host, &mut window);
             let has_failed = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::Stopped);
             if has_failed && window.may_give_up() {

@@ -48,7 +48,16 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
             SkipReason::IgnoreFile => ("unusable ignore", "file", "What they say was not applied."),
             SkipReason::Secret => ("secret", "file", "Name one in path to search it."),
             SkipReason::Worktree => ("git", "worktree", "Name one in path to search that copy."),
-            _ => ("unreadable", "path", "The system would not open or read them."),
+            SkipReason::Document => (
+                "PDF or office",
+                "file",
+                "Name one in path, or use documents=true, to search them.",
+            ),
+            _ => (
+                "unreadable",
+                "path",
+                "The system would not read them, or they are damaged or encrypted.",
+            ),
         };
         let what = counted(count, &format!("{adjective} {noun}"));
         let is_private = matches!(reason, SkipReason::Ignored | SkipReason::Denied);
@@ -57,6 +66,7 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
                 reason,
                 SkipReason::Excluded
                     | SkipReason::Binary
+                    | SkipReason::Document
                     | SkipReason::Symlink
                     | SkipReason::Hidden
             );
@@ -73,7 +83,8 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
     notes
 }
 
-const TOO_LARGE: &str = "A line, or with multiline a whole file, is searched up to 64 MiB.";
+const TOO_LARGE: &str =
+    "A line, a document's text, or with multiline a whole file, is searched up to 64 MiB.";
 
 fn examples(report: &Report, reason: SkipReason, count: u64) -> String {
     // A model must be able to pass these back, so more of them are given, and whole.

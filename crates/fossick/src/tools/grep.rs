@@ -1,6 +1,7 @@
 //! The `grep` tool.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use fossick_search::{Case, End, Error, FileMatches, Grep, GrepOutput, Line, Report, SkipReason};
 use schemars::JsonSchema;
@@ -13,6 +14,7 @@ use super::split_globs::split_globs;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
 use crate::budget::Room;
 use crate::text::{self, counted, escape, notes, shorten};
+use crate::{ALL_DOCUMENTS, FileKind, SELECTED_DOCUMENTS};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -62,6 +64,9 @@ pub(super) struct Arguments {
     /// Also search ignored files
     #[serde(default)]
     no_ignore: bool,
+    /// Also search PDF and office files
+    #[serde(default)]
+    documents: bool,
     /// Such as gbk
     encoding: Option<String>,
 }
@@ -83,7 +88,7 @@ impl Tool for Arguments {
         output_mode: files_with_matches (default) lists paths, content shows lines, count counts \
         them per file. A match stays within a line unless multiline is set, where . also matches \
         line ends: `{\"pattern\":\"struct.*?name\",\"multiline\":true,\"output_mode\":\"content\"}`. \
-        Ignored and binary files are skipped. A cut answer gives the offset of its next page.";
+        Ignored and binary files are skipped; a PDF or office file is searched if path or glob names it. A cut answer gives the offset of its next page.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[
         ("dir_path", "path"),
         ("include", "glob"),
@@ -153,6 +158,7 @@ impl Arguments {
             no_ignore: self.no_ignore,
             skip_secrets: !tools.search_secrets,
             skip_worktrees: true,
+            documents: Some(if self.documents { ALL_DOCUMENTS } else { SELECTED_DOCUMENTS }),
             sort: self.sort.unwrap_or(Sort::Path).into(),
             offset: self.offset,
             limit: Some(limit),
@@ -184,14 +190,20 @@ impl Page<'_> {
         }
         found.lines().all(|line| {
             let same_file = self.files.last().filter(|last| last.path == found.path);
-            let previous =
-                same_file.and_then(|file| file.lines().next_back()).map(|line| line.number);
+            let previous = same_file.and_then(|file| file.lines().next_back());
+            let (previous_page, previous) =
+                (previous.and_then(|it| it.page), previous.map(|it| it.number));
             let has_context = self.request.before + self.request.after > 0;
             let mut entry = match previous {
                 None => format!("{}{path}\n", if self.entries > 0 { "\n" } else { "" }),
                 Some(previous) if has_context && previous + 1 < line.number => "--\n".to_owned(),
                 Some(_) => String::new(),
             };
+            if let Some(page) = line.page
+                && line.page != previous_page
+            {
+                let _ = writeln!(entry, "[{} {page}]", page_noun(&found.path));
+            }
             self.write_line(&mut entry, line);
             if !self.admit(&entry, room) {
                 return false;
@@ -251,9 +263,23 @@ impl Page<'_> {
             ));
         }
         let is_empty = self.entries + report.passed == 0;
+        if is_empty && report.partial_documents > 0 {
+            notes.push(format!(
+                "Part of {} could not be searched, such as scanned pages. read_file says what.",
+                counted(report.partial_documents, "document"),
+            ));
+        }
         notes.extend(notes::skipped(&report, is_empty, "Use no_ignore=true to search them."));
         let data = Data::Grep { output: self.request.output, files: self.files, report };
         ToolResult::new(tools.with_notes(self.body, &notes), summary, data)
+    }
+}
+
+fn page_noun(document: &Path) -> &'static str {
+    match FileKind::of_document_name(document) {
+        Some(FileKind::Pptx) => "slide",
+        Some(FileKind::Xlsx) => "sheet",
+        _ => "page",
     }
 }
 
@@ -270,6 +296,7 @@ fn no_matches(request: &Grep, report: &Report) -> String {
                 | SkipReason::Symlink
                 | SkipReason::Secret
                 | SkipReason::Worktree
+                | SkipReason::Document
         )
     };
     if report.searched > 0 {

@@ -68,6 +68,7 @@ fn line(line: Line<'_>) -> Value {
         "number": line.number,
         "text": line.text(),
         "is_match": line.is_match,
+        "page": line.page,
         "cut_before": Some(line.cut_before).filter(|&chars| chars > 0),
         "cut_after": Some(line.cut_after).filter(|&chars| chars > 0),
     }))

@@ -153,3 +153,14 @@ proptest! {
         prop_assert!(project.read(arguments).text == result.text);
     }
 }
+
+#[test]
+#[cfg(feature = "notebook")]
+fn grep_searches_a_notebooks_cells_as_read_file_shows_them() {
+    let cell = json!({"cell_type": "code", "source": ["x = 1\n", "import kiwi"], "outputs": []});
+    let project = Project::new("a.ipynb", json!({"nbformat": 4, "cells": [cell]}).to_string());
+    let found =
+        project.tools.call("grep", &json!({"pattern": "^import kiwi", "output_mode": "content"}));
+    assert_eq!(found.text, "a.ipynb\n3:import kiwi");
+    assert_says(&project.read(json!({"offset": 3})), "3→import kiwi");
+}

@@ -167,3 +167,32 @@ fn the_extracted_text_has_the_lines_that_a_read_shows() {
     assert_eq!(book.read(json!({"format": "text"})).text, numbered.join("\n"));
     assert_eq!([33, 34].map(|line| document.section_of(line).unwrap().number), [11, 12]);
 }
+
+#[test]
+fn grep_finds_text_in_a_pdf_at_the_line_that_read_file_opens() {
+    let line = |text| format!("BT /F 9 Tf 9 9 Td ({text}) Tj ET");
+    let project = pdf(LATIN, &[&line("low water"), "", &line("high water")]);
+    let grep = |mut arguments: serde_json::Value| {
+        arguments["output_mode"] = "content".into();
+        project.tools.call("grep", &arguments)
+    };
+    for (name, value) in
+        [("path", json!("a.pdf")), ("glob", json!("*.pdf")), ("documents", json!(true))]
+    {
+        let found = grep(json!({"pattern": "^high", name: value}));
+        assert_eq!(found.text, "a.pdf\n[page 3]\n5:high water");
+        assert_eq!(data(&found)["files"][0]["lines"][0]["page"], 3);
+    }
+    assert_says(&project.read(json!({"offset": 5, "limit": 1})), "5→high water");
+
+    let passed_over = grep(json!({"pattern": "^high"}));
+    assert_says(
+        &passed_over,
+        "Skipped 1 PDF or office file: a.pdf. Name one in path, or use documents=true",
+    );
+    assert_eq!(data(&passed_over)["skipped"], json!({"document": 1}));
+    assert_says(
+        &grep(json!({"pattern": "slack", "path": "a.pdf"})),
+        "Part of 1 document could not be searched",
+    );
+}

@@ -128,7 +128,7 @@ impl DirHandle {
         Ok(listing)
     }
 
-    /// The type is not checked, to save a call: [`read_at`] fails on a FIFO or a directory.
+    /// The type is not checked, to save a call: a read by position fails on a FIFO or a directory.
     #[inline]
     pub(crate) fn open_file(&self, name: &OsStr) -> io::Result<File> {
         let flags =
@@ -213,11 +213,6 @@ fn split_step(path: &[u8], has_openat2: bool) -> (&[u8], &[u8]) {
         Some(at) => (&path[..at.max(1)], &path[at + 1..]),
         None => (path, &[]),
     }
-}
-
-#[inline]
-pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    Ok(retry_on_intr(|| rustix::io::pread(file, &mut *buffer, offset))?)
 }
 
 fn fstat(fd: BorrowedFd<'_>) -> io::Result<Stamp> {

@@ -1,0 +1,77 @@
+//! Gives grep the text form of documents, which is the one that `read_file` numbers.
+
+use std::fs::File;
+use std::path::Path;
+
+use fossick_read::{Document, ErrorKind, Kind, Remark, Request, SectionKind};
+use fossick_search::{DocumentKind, DocumentText, Documents, Error, Extractor, WorkContext};
+
+use crate::read::{EngineHost, convert};
+
+/// For [`Grep::documents`](crate::Grep::documents): every notebook, and each PDF or office file
+/// that a path names, or that a glob or a type selects by its extension.
+pub const SELECTED_DOCUMENTS: Documents = Documents { extractor: &TextForm, all: false };
+
+/// For [`Grep::documents`](crate::Grep::documents): every notebook, PDF and office file.
+///
+/// ```
+/// use fossick::{ALL_DOCUMENTS, Engine, Grep};
+///
+/// let request = Grep { documents: Some(ALL_DOCUMENTS), ..Grep::new("high water") };
+/// for file in Engine::new(env!("CARGO_MANIFEST_DIR"))?.grep(&request)?.files {
+///     for line in file.lines() {
+///         println!("{}, page {:?}: {}", file.path.display(), line.page, line.text());
+///     }
+/// }
+/// # Ok::<(), fossick::Error>(())
+/// ```
+pub const ALL_DOCUMENTS: Documents = Documents { extractor: &TextForm, all: true };
+
+#[derive(Debug)]
+struct TextForm;
+
+impl Extractor for TextForm {
+    fn kind_of(&self, name: &Path) -> Option<DocumentKind> {
+        match Kind::of_document_name(name)? {
+            // Without its reader, a notebook is still text.
+            Kind::Notebook => cfg!(feature = "notebook").then_some(DocumentKind::Source),
+            _ => Some(DocumentKind::Binary),
+        }
+    }
+
+    fn may_be_document(&self, name: &Path, head: &[u8]) -> bool {
+        fossick_read::may_be_document(head, name)
+    }
+
+    fn extract(
+        &self,
+        file: &File,
+        name: &Path,
+        context: &WorkContext,
+    ) -> Result<Option<DocumentText>, Error> {
+        match fossick_read::extract(file, name, &Request::default(), &EngineHost(context)) {
+            Ok(document) => Ok(document.map(for_search)),
+            // Such as a named zip archive, which is searched as any named binary file is.
+            Err(error)
+                if error.kind() == ErrorKind::Unsupported && self.kind_of(name).is_none() =>
+            {
+                Ok(None)
+            }
+            Err(error) => Err(convert(error)),
+        }
+    }
+}
+
+fn for_search(document: Document) -> DocumentText {
+    let pages = document.sections.iter().filter(|(_, section)| section.kind != SectionKind::Cell);
+    let page_starts: Vec<_> = pages.map(|(first_line, _)| *first_line).collect();
+    let lacks_something =
+        |remark: &Remark| matches!(remark, Remark::LeftOut(_) | Remark::UndecodableContent);
+    // A page with only its heading is most likely a scan.
+    let end = document.text.lines().count() as u64 + 1;
+    let next_starts = page_starts.iter().skip(1).chain(std::iter::once(&end));
+    let has_blank_page = document.kind == Kind::Pdf
+        && page_starts.iter().zip(next_starts).any(|(start, next)| next - start <= 1);
+    let is_partial = has_blank_page || document.remarks.iter().any(lacks_something);
+    DocumentText { text: document.text, page_starts, is_partial }
+}
