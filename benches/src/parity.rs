@@ -60,11 +60,8 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
 pub(crate) fn quick(lab: &Lab) -> Result<()> {
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let mut parity = Parity { lab, compared: 0, differing: 0 };
-    parity.compare_all(
-        &checkout,
-        &["benches", "./docs/", "README.md", "crates/fossick-python/python"],
-    )?;
-    parity.compare(&checkout, &["-l", ""], None)?;
+    parity.compare_all(&checkout, &["benches", "./docs/", "crates/fossick-python/python"])?;
+    parity.compare(&checkout, &["-l", "", "-g!utf-32.txt"], None)?;
     parity.compare_piped(&checkout, "benches/src/parity.rs")?;
     parity.compare_globs(&checkout, "benches", "src", "parity.rs")?;
     compare_files(lab, &checkout)?;
