@@ -112,7 +112,10 @@ fn a_stream_that_nobody_reads_holds_no_worker() {
     });
     let mut stream = engine.grep_stream(&within(&["big"], "kiwi"));
     let first = stream.next().unwrap().unwrap().count;
-    assert_eq!(paths(&engine.grep(&within(&["a"], "kiwi")).unwrap()), ["a"]);
+    // Between two of these, the stream searches a block, until it has to wait for its reader.
+    for _ in 0..40 {
+        assert_eq!(paths(&engine.grep(&within(&["a"], "kiwi")).unwrap()), ["a"]);
+    }
     assert_eq!(first + stream.map(|part| part.unwrap().count).sum::<u64>(), 400_000);
 }
 
