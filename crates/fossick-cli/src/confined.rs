@@ -1,7 +1,7 @@
 //! The policy flags of the commands that a model drives.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fossick::{Config, Error, ErrorKind};
@@ -50,14 +50,10 @@ impl Policy {
     }
 }
 
-/// The current directory. Some hosts start their servers in `/`, in the home directory or in
-/// Windows's own, which would give a model all that the user has.
 fn default_root() -> Result<PathBuf, Error> {
-    let Ok(here) = std::fs::canonicalize(".") else { return Ok(".".into()) };
-    let real = |dir: Option<PathBuf>| dir?.canonicalize().ok();
-    let holds_home = real(env::home_dir()).is_some_and(|home| home.starts_with(&here));
-    let system = real(env::var_os("SystemRoot").map(PathBuf::from));
-    if here.parent().is_none() || holds_home || system.is_some_and(|it| here.starts_with(it)) {
+    if let Ok(here) = env::current_dir()
+        && is_too_wide(&here)
+    {
         let message = format!(
             "fossick was started in {here:?}, which holds far more than a project. \
              Name the directory that may be read with --root DIR"
@@ -65,4 +61,14 @@ fn default_root() -> Result<PathBuf, Error> {
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     Ok(".".into())
+}
+
+/// Some hosts start their servers in `/`, in the home directory or in Windows's own. Taken for the
+/// project, that would give a model all that the user has.
+pub(crate) fn is_too_wide(dir: &Path) -> bool {
+    let Ok(dir) = dir.canonicalize() else { return false };
+    let real = |other: Option<PathBuf>| other?.canonicalize().ok();
+    let holds_home = real(env::home_dir()).is_some_and(|home| home.starts_with(&dir));
+    let system = real(env::var_os("SystemRoot").map(PathBuf::from));
+    dir.parent().is_none() || holds_home || system.is_some_and(|system| dir.starts_with(system))
 }

@@ -200,6 +200,8 @@ fn a_glob_is_relative_to_the_current_directory_as_well_as_to_each_path() {
     for glob in ["!d/b.py", "!/d/b.py", "!**/d/b*", "!./b.py", "d/c*"] {
         assert_eq!(shell.run(&["grep", "-l", "-g", glob, "kiwi", "d"]).1, "d/c.py\n", "{glob}");
     }
+    // As in rg, a glob does not leave out a directory that is named.
+    assert_eq!(shell.run(&["grep", "-l", "-g", "!/d", "fig", "d"]).1, "d/b.py\n");
 }
 
 #[test]

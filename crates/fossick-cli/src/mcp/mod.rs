@@ -62,7 +62,10 @@ pub(crate) fn run(args: Args) -> Outcome {
     let tools =
         Tools::new(engine).with_budget(args.budget.budget()).with_search_secrets(search_secrets);
     let tools = args.subagent.into_iter().fold(tools, Tools::with_subagent);
-    let entries = args.servers.as_deref().map(servers::read_entries).transpose()?;
+    let entries = match &args.servers {
+        Some(file) => Some(servers::read_entries(file, tools.engine().root())?),
+        None => None,
+    };
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 
 use super::host_glob::{HostGlob, line_for};
 use super::host_globs::HostGlobs;
+use super::listings::Listings;
 use crate::Error;
 use crate::lock::lock;
 
@@ -28,7 +29,8 @@ impl Deny {
     pub(super) fn new(globs: &[String], roots: &[&Path]) -> Result<Self, Error> {
         let globs = globs.iter().map(|glob| HostGlob::parse(glob, roots));
         let globs = globs.collect::<Result<Vec<_>, _>>()?;
-        let mut exception_lines: Vec<_> = globs.iter().map(HostGlob::absolute_lines).collect();
+        let mut exception_lines: Vec<_> =
+            globs.iter().map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let lines = exception_lines.concat();
         for (glob, lines) in globs.iter().zip(&mut exception_lines) {
             if !glob.is_exception {
@@ -46,14 +48,19 @@ impl Deny {
 
     /// Follows the links as they are now.
     pub(super) fn refresh(&self) -> Result<(), Error> {
+        let listings = &mut Listings::folding_case();
         // The targets come first, so that every exception holds against them.
-        let mut lines: Vec<_> = self.link_targets()?.iter().map(|path| line_for(path)).collect();
+        let mut lines: Vec<_> =
+            self.link_targets(listings).iter().map(|path| line_for(path)).collect();
         for (glob, exception_lines) in self.globs.iter().zip(&self.exception_lines) {
             if glob.is_exception {
                 lines.extend_from_slice(exception_lines);
             } else {
-                lines.extend(glob.absolute_lines());
+                lines.extend(glob.absolute_lines(listings));
             }
+        }
+        if let Some(error) = &listings.shortage {
+            return Err(Error::io(Path::new(""), error));
         }
         if lock(&self.current).1 != lines {
             let matcher = HostGlobs::new(&self.roots[0], &self.globs, &lines, true)?;
@@ -63,29 +70,20 @@ impl Deny {
     }
 
     /// Where the denied links lead, in the directories that the globs pick names from.
-    fn link_targets(&self) -> Result<BTreeSet<PathBuf>, Error> {
-        let dirs: BTreeSet<_> = self.globs.iter().flat_map(HostGlob::dirs_to_list).collect();
+    fn link_targets(&self, listings: &mut Listings) -> BTreeSet<PathBuf> {
+        let dirs: BTreeSet<_> =
+            self.globs.iter().flat_map(|glob| glob.dirs_to_list(listings)).collect();
         let (denied, mut targets) = (self.current(), BTreeSet::new());
-        for dir in dirs {
-            let entries = match super::with_patience(|| dir.read_dir()) {
-                Ok(entries) => entries,
-                Err(error) if crate::error::is_out_of_descriptors(&error) => {
-                    return Err(Error::io(Path::new(""), &error));
-                }
-                Err(_) => continue,
-            };
-            for entry in entries.flatten() {
-                if entry.file_type().is_ok_and(|kind| kind.is_symlink())
-                    && denied.covers(&entry.path(), true)
-                    && let Ok(target) = entry.path().canonicalize()
-                    && denied.covers(&entry.path(), target.is_dir())
-                    // A link back up the tree must not deny all of it.
-                    && !self.roots.iter().any(|root| root.starts_with(&target))
-                {
-                    targets.insert(target);
-                }
+        for link in dirs.iter().flat_map(|dir| listings.links_in(dir)) {
+            if denied.covers(&link, true)
+                && let Ok(target) = link.canonicalize()
+                && denied.covers(&link, target.is_dir())
+                // A link back up the tree must not deny all of it.
+                && !self.roots.iter().any(|root| root.starts_with(&target))
+            {
+                targets.insert(target);
             }
         }
-        Ok(targets)
+        targets
     }
 }

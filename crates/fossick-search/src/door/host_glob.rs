@@ -6,7 +6,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::globs::{dir_bytes, foreign_syntax};
+use super::listings::Listings;
+use crate::globs::{after_root, dir_bytes, foreign_syntax};
 use crate::{Error, ErrorKind};
 
 #[derive(Debug)]
@@ -31,8 +32,8 @@ impl HostGlob {
         if parts.is_empty() || body.contains(['\n', '\r']) {
             return Err(invalid(format_args!("{glob:?} names nothing, or holds a line break")));
         }
-        if let Some(syntax) = foreign_syntax(&glob)
-            && syntax.is_certain
+        if let Some(syntax) = foreign_syntax(after_root(&glob, roots))
+            && !roots[0].join(body).exists()
         {
             return Err(invalid(format_args!("{glob:?}: {}", syntax.advice)));
         }
@@ -69,7 +70,7 @@ impl HostGlob {
     }
 
     /// The lines that match absolute paths. The links in the glob's literal start are followed.
-    pub(super) fn absolute_lines(&self) -> Vec<String> {
+    pub(super) fn absolute_lines(&self, listings: &mut Listings) -> Vec<String> {
         let mut lines = Vec::new();
         // An exception holds against the absolute globs too.
         if self.is_absolute || (self.is_floating && self.is_exception) {
@@ -80,7 +81,7 @@ impl HostGlob {
             return lines;
         }
         for (start, first) in &self.starts {
-            let (real, rest) = follow_links(start, &self.parts[*first..]);
+            let (real, rest) = follow_links(start, &self.parts[*first..], listings);
             let real = escaped_path(&real);
             for reading in readings(rest) {
                 lines.push(self.line("/", format!("{real}{reading}").trim_end_matches('/')));
@@ -90,7 +91,7 @@ impl HostGlob {
     }
 
     /// The directories in which this glob picks entries by name, and could so pick a link.
-    pub(super) fn dirs_to_list(&self) -> Vec<PathBuf> {
+    pub(super) fn dirs_to_list(&self, listings: &mut Listings) -> Vec<PathBuf> {
         let mut dirs = Vec::new();
         for (start, first) in &self.starts {
             let Some((name, above)) = self.parts[*first..].split_last() else { continue };
@@ -100,7 +101,7 @@ impl HostGlob {
             if self.is_exception || is_everything || is_literal_path {
                 continue;
             }
-            if let (real, []) = follow_links(start, above) {
+            if let (real, []) = follow_links(start, above, listings) {
                 dirs.push(real);
             }
         }
@@ -135,13 +136,20 @@ fn readings(parts: &[String]) -> Vec<String> {
 }
 
 /// Goes down from `start` by as many of `parts` as exist. Gives the real path, and the other parts.
-fn follow_links<'a>(start: &Path, mut parts: &'a [String]) -> (PathBuf, &'a [String]) {
+fn follow_links<'a>(
+    start: &Path,
+    mut parts: &'a [String],
+    listings: &mut Listings,
+) -> (PathBuf, &'a [String]) {
     let mut real = start.to_owned();
     while let [part, rest @ ..] = parts {
-        let next = real.join(part);
-        let Ok(metadata) = next.symlink_metadata() else { break };
+        let mut next = real.join(part);
+        if next.symlink_metadata().is_err() {
+            let Some(name) = listings.find_in_another_case(&real, part) else { break };
+            next = real.join(name);
+        }
         // Windows also has short names.
-        if metadata.is_symlink() || part == ".." || cfg!(windows) {
+        if next.is_symlink() || part == ".." || cfg!(windows) {
             let Ok(resolved) = next.canonicalize() else { break };
             real = resolved;
         } else {

@@ -109,13 +109,19 @@ impl HostGlobs {
         for (index, layer) in self.layers.iter().enumerate() {
             let Some(spelled) = layer.spell(&self.root, dir) else { continue };
             let is_covered = layer.covers(&spelled, true);
+            // Every call starts at the root, so that is not named in spite of `*`.
+            let has_exceptions = layer.lines.iter().any(|line| line.starts_with('!'));
+            if dir == self.root && !is_covered && (spelled.is_empty() || has_exceptions) {
+                continue;
+            }
             while let Some(rule) = inside.layers[index].rule_for(&spelled, ANY_NAME, true) {
-                // `*` is not about this directory, unless it also hides the directory itself.
-                let rule = rule.original().to_owned();
-                let alone = Layer::new(layer.scope, vec![rule.clone()], false)?;
-                if !is_covered && alone.rule_for(b"", ANY_NAME, true).is_some() {
+                let last_part = rule.original().trim_end_matches('/').rsplit('/').next();
+                let is_any_name =
+                    last_part.is_some_and(|part| part.bytes().all(|byte| byte == b'*'));
+                if !is_any_name || (rule.is_only_dir() && !is_covered) {
                     break;
                 }
+                let rule = rule.original().to_owned();
                 let mut lines = inside.layers[index].lines.clone();
                 let count = lines.len();
                 lines.retain(|line| line.trim_end() != rule.trim_end());
@@ -197,6 +203,6 @@ impl Layer {
     }
 }
 
-fn fold_text(text: &str) -> String {
+pub(super) fn fold_text(text: &str) -> String {
     text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }

@@ -7,6 +7,7 @@
 mod deny;
 mod host_glob;
 mod host_globs;
+mod listings;
 mod quoted;
 mod resolve;
 mod secrets;
@@ -29,8 +30,9 @@ use crate::{Config, Error, ErrorKind};
 use deny::Deny;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{HostGlobs, View};
+use listings::Listings;
 pub(crate) use resolve::Target;
-pub(crate) use secrets::is_secret;
+pub(crate) use secrets::SecretNames;
 
 pub(crate) struct Door {
     /// The first is the root.
@@ -76,7 +78,8 @@ impl Door {
         let deny = Deny::new(&config.deny, &real)?;
         let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
         let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
-        let lines: Vec<_> = exclude.iter().flat_map(HostGlob::absolute_lines).collect();
+        let lines: Vec<_> =
+            exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
         Ok(Self { roots, confined: config.confined, deny, exclude, seams })
     }
@@ -148,12 +151,12 @@ impl Door {
         path.symlink_metadata()?;
         let (dir, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         let entry = dir.canonicalize()?.join(name);
-        if !entry.is_symlink() {
-            return self.open_regular(&entry);
-        }
-        let target = entry.canonicalize()?;
-        let leaves_the_roots = self.root_of(&entry).is_some() && !self.allows(&target, false);
-        if leaves_the_roots || self.deny().covers(&target, false) {
+        let is_link = entry.is_symlink();
+        let target = if is_link { entry.canonicalize()? } else { entry.clone() };
+        let leaves_the_roots =
+            is_link && self.root_of(&entry).is_some() && !self.allows(&target, false);
+        let is_through_a_link = is_link || entry != resolve::tidy(path);
+        if leaves_the_roots || (is_through_a_link && self.deny().covers(&target, false)) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         self.open_regular(&target)
@@ -163,13 +166,13 @@ impl Door {
         read_rules_text(self.open_setting(path)?)
     }
 
-    /// Reads rules from a file that the tree itself names, which could name any file.
+    /// Reads a file that a repository's configuration names, and that could so be any file.
     pub(crate) fn read_undenied(&self, path: &Path) -> io::Result<String> {
-        let (real, deny) = (path.canonicalize()?, self.deny());
-        if deny.covers(&self.absolute(path), false) || deny.covers(&real, false) {
+        let file = self.open_setting(path)?;
+        if self.deny().covers(&resolve::tidy(path), false) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
-        read_rules_text(self.open_regular(&real)?)
+        read_rules_text(file)
     }
 
     fn allows(&self, path: &Path, is_dir: bool) -> bool {

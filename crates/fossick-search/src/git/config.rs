@@ -111,7 +111,12 @@ impl Reader<'_> {
             return Ok(());
         }
         let is_too_much = depth > GIT_INCLUDE_DEPTH || self.files_read == GIT_CONFIG_FILES;
-        let file = match self.door.read_setting(path) {
+        let text = if self.is_in_repository && depth > 0 {
+            self.door.read_undenied(path)
+        } else {
+            self.door.read_setting(path)
+        };
+        let file = match text {
             Ok(text) if !is_too_much => {
                 File::from_bytes_no_includes(text.as_bytes(), Metadata::api(), Default::default())
                     .ok()
@@ -145,7 +150,7 @@ impl Reader<'_> {
                     flag("bare", &mut self.settings.is_bare);
                     if let Some(value) = section.value("excludesFile") {
                         let is_from_repository = self.is_in_repository;
-                        self.settings.excludes_file = (self.expand(&value))
+                        self.settings.excludes_file = (self.expand(&value, path))
                             .map(|path| ExcludesFile { path, is_from_repository });
                     }
                 }
@@ -165,7 +170,7 @@ impl Reader<'_> {
                 _ => {}
             }
             for include in includes {
-                if let Some(include) = self.expand(&include) {
+                if let Some(include) = self.expand(&include, path) {
                     self.read_file(&dir.join(include), depth + 1)?;
                 }
             }
@@ -198,8 +203,21 @@ impl Reader<'_> {
             ([b'/', ..] | [_, b':', b'/', ..], _) => pattern.to_owned(),
             _ => [b"**/", pattern].concat(),
         };
-        let git_dir = real(&dirs.own);
-        matches(&pattern, &git_dir[..git_dir.len() - 1], mode)
+        // Git also tries the path by which the repository was entered.
+        let git_dir = dirs.own.canonicalize().unwrap_or_else(|_| dirs.own.clone());
+        let shell_dir = env::var_os("PWD").map(PathBuf::from);
+        let mut spellings = vec![git_dir.clone()];
+        for start in self.door.root_spellings().into_iter().chain(shell_dir.as_deref()) {
+            if let Ok(real) = start.canonicalize()
+                && let Ok(rest) = git_dir.strip_prefix(real)
+            {
+                spellings.push(start.join(rest));
+            }
+        }
+        spellings
+            .iter()
+            .map(|it| portable(it))
+            .any(|it| matches(&pattern, &it[..it.len() - 1], mode))
     }
 
     fn branch(&self) -> Option<String> {
@@ -207,14 +225,18 @@ impl Reader<'_> {
         Some(head.trim_end().strip_prefix("ref: refs/heads/")?.to_owned())
     }
 
-    /// A value as a path, with `~` as the home directory. An empty one names nothing.
-    fn expand(&self, value: &[u8]) -> Option<PathBuf> {
+    /// A value in the file `source` as a path, with `~` as the home directory. An empty one names
+    /// nothing.
+    fn expand(&mut self, value: &[u8], source: &Path) -> Option<PathBuf> {
         // Looking up another user's home is not safe in a process with threads.
         let context =
             Context { home_dir: self.home.as_deref(), home_for_user: None, git_install_dir: None };
-        gix_config::Path::from(gix_config::AsBStr::as_bstr(value).to_owned())
-            .interpolate(context)
-            .ok()
+        let path = gix_config::Path::from(gix_config::AsBStr::as_bstr(value).to_owned());
+        let expanded = path.interpolate(context).ok();
+        if expanded.is_none() && !value.is_empty() {
+            self.settings.unusable_files.push(source.to_owned());
+        }
+        expanded
     }
 }
 

@@ -33,9 +33,7 @@ impl GitDirs {
         if dot_git.is_dir() {
             return Ok(Self { own: dot_git.clone(), common: dot_git });
         }
-        let pointer = door.read_setting(&dot_git)?;
-        let own = pointer.lines().next().and_then(|line| line.strip_prefix("gitdir: "));
-        let own = work_tree.join(own.ok_or(io::ErrorKind::NotFound)?).canonicalize()?;
+        let own = named_dir(door, work_tree)?.canonicalize()?;
         let common = match door.read_setting(&own.join("commondir")) {
             Ok(common) => own.join(common.trim_end()).canonicalize()?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => own.clone(),
@@ -43,6 +41,13 @@ impl GitDirs {
         };
         Ok(Self { own, common })
     }
+}
+
+/// The directory that the `.git` file in `work_tree` names.
+fn named_dir(door: &Door, work_tree: &Path) -> io::Result<PathBuf> {
+    let pointer = door.read_setting(&work_tree.join(".git"))?;
+    let dir = pointer.lines().next().and_then(|line| line.strip_prefix("gitdir: "));
+    Ok(work_tree.join(dir.ok_or(io::ErrorKind::NotFound)?))
 }
 
 /// One repository, for one call.
@@ -71,16 +76,24 @@ impl Repository {
 /// the same project.
 pub(crate) fn is_nested_worktree(door: &Door, dir: &Path) -> io::Result<bool> {
     let check = || {
-        let inner = GitDirs::of(door, dir)?;
-        if inner.own == inner.common {
-            return Ok(false);
-        }
         let mut above = dir.ancestors().skip(1);
         let Some(outer_tree) = above.find(|it| it.join(".git").exists()) else { return Ok(false) };
         let outer = GitDirs::of(door, outer_tree)?;
+        // The outer repository's own record is asked, since the absolute paths in both are stale
+        // once the project has been copied, or mounted elsewhere.
+        let own = named_dir(door, dir)?;
+        let Some(id) = own.file_name() else { return Ok(false) };
+        let record = outer.common.join("worktrees").join(id);
+        let is_registered =
+            own.canonicalize().is_ok_and(|own| record.canonicalize().is_ok_and(|it| it == own))
+                || {
+                    let place = door.read_setting(&record.join("gitdir"))?;
+                    let below = dir.strip_prefix(outer_tree).unwrap_or(dir);
+                    Path::new(place.trim_end()).ends_with(below.join(".git"))
+                };
         // Around a bare repository, the worktrees are all that there is to search.
         let is_bare = outer.own == outer.common && Settings::read(door, Some(&outer))?.is_bare;
-        io::Result::Ok(!is_bare && outer.common.canonicalize()? == inner.common)
+        io::Result::Ok(is_registered && !is_bare)
     };
     match check() {
         Err(error) if !is_out_of_descriptors(&error) => Ok(false),

@@ -28,16 +28,16 @@ pub(crate) fn foreign_syntax(glob: &str) -> Option<ForeignSyntax> {
                 let advice = format!(
                     "extended globs such as `!(…)` are not supported. Give two globs, \
                      `{before}*{after}` and `!{before}{{{choices}}}{after}`, where braces hold the \
-                     alternatives; {ESCAPE}"
+                     alternatives. For the name `({inside})` itself, write `{before}![(]{inside}){after}`"
                 );
                 return found(true, advice);
             }
             Some('?') => return found(true, braces(&format!(",{choices}"))),
             Some('@') => return found(true, braces(&choices)),
-            Some('+') if has_wildcard && !before.ends_with('+') => {
-                return found(true, braces(&choices));
-            }
             _ if is_choice => return found(true, braces(&choices)),
+            // As in `C++(old)`.
+            Some('+') if before.ends_with('+') => {}
+            Some('+') if has_wildcard => return found(true, braces(&choices)),
             Some(_) => doubtful = found(false, braces(&choices)),
             None => {}
         }

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 pub(crate) use foreign::foreign_syntax;
-pub(crate) use parse::Pattern;
+pub(crate) use parse::{Pattern, after_root};
 pub(crate) use rules::{Rules, Verdict};
 pub(crate) use selector::{Positions, Selector};
 pub(crate) use wildcard::Name;

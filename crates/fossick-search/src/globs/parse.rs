@@ -52,7 +52,8 @@ impl Pattern {
             let mut doubt = None;
             if let Some(syntax) = foreign_syntax(after_root(glob, roots)) {
                 let error = invalid(glob, &syntax.advice);
-                if syntax.is_certain {
+                // Beside other globs, or as an exclusion, it would miss its files unnoticed.
+                if syntax.is_certain || excludes || globs.len() > 1 {
                     return Err(error);
                 }
                 doubt = Some(error);
@@ -140,7 +141,7 @@ fn invalid(glob: &str, why: &str) -> Error {
 }
 
 /// What follows the root that `glob` starts with, or else all of it.
-fn after_root<'a>(glob: &'a str, roots: &[&Path]) -> &'a str {
+pub(crate) fn after_root<'a>(glob: &'a str, roots: &[&Path]) -> &'a str {
     let body = glob.strip_prefix('!').unwrap_or(glob);
     roots.iter().find_map(|root| body.strip_prefix(root.to_str()?)).unwrap_or(glob)
 }

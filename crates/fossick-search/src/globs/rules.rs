@@ -28,7 +28,7 @@ pub(crate) struct Rules {
     /// Equal for equal texts.
     pub(crate) fingerprint: u64,
     text: String,
-    in_lower_case: OnceLock<Arc<Self>>,
+    for_git: [OnceLock<Arc<Self>>; 2],
 }
 
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl Rules {
             weight: 0,
             fingerprint,
             text: text.to_owned(),
-            in_lower_case: OnceLock::new(),
+            for_git: Default::default(),
         };
         for line in
             text.lines().map(trim_spaces).filter(|it| !it.is_empty() && !it.starts_with('#'))
@@ -71,13 +71,23 @@ impl Rules {
         Some(all)
     }
 
-    /// The same rules for paths in lower case, as git's `core.ignoreCase` needs them.
-    pub(crate) fn in_lower_case(&self) -> Arc<Self> {
+    /// The rules as git reads them: a brace is no operator, and with `ignores_case` they are for
+    /// paths in lower case.
+    pub(crate) fn for_git(self: &Arc<Self>, ignores_case: bool) -> Arc<Self> {
+        if !ignores_case && !self.text.contains(['{', '}']) {
+            return self.clone();
+        }
         let parse = || {
-            let text = self.text.to_ascii_lowercase().replace("[:upper:]", "[:alpha:]");
+            let text = self.text.replace("\\{", "{").replace("\\}", "}");
+            let mut text = text.replace('{', "\\{").replace('}', "\\}");
+            if ignores_case {
+                // `A-z` also spans some punctuation.
+                let parts: Vec<_> = text.split("[A-z").map(str::to_ascii_lowercase).collect();
+                text = parts.join("[A-z").replace("[:upper:]", "[:alpha:]");
+            }
             Arc::new(Self::parse(&text, usize::MAX).expect("there is no limit"))
         };
-        self.in_lower_case.get_or_init(parse).clone()
+        self.for_git[usize::from(ignores_case)].get_or_init(parse).clone()
     }
 
     /// An estimate.

@@ -61,29 +61,36 @@ impl Selector {
     }
 
     /// The positions at the directory where a walk starts, or `None` if it can hold no match.
-    /// Relative globs start there, and at each directory above it that `is_named` too.
-    pub(crate) fn start(&self, dir: &Path, is_named: impl Fn(&Path) -> bool) -> Option<Positions> {
+    /// Relative globs start there, and at each directory above it that `is_named` too. If the
+    /// caller named the start, no absolute glob leaves it out whole.
+    pub(crate) fn start(
+        &self,
+        dir: &Path,
+        is_path: bool,
+        is_named: impl Fn(&Path) -> bool,
+    ) -> Option<Positions> {
         let (mut absolute, mut relative) = (Positions::new(), Positions::new());
         for &(start, is_absolute) in &self.starts {
             self.reach(start, if is_absolute { &mut absolute } else { &mut relative });
         }
-        let follow = |from: &Positions, path: &Path| {
+        let follow = |from: &Positions, path: &Path, may_exclude| {
             path.iter().try_fold(from.clone(), |at, name| {
-                self.advance(&at, name.to_string_lossy().as_bytes())
+                self.advance(&at, name.to_string_lossy().as_bytes(), may_exclude)
             })
         };
-        let mut positions = follow(&absolute, dir)?;
+        let mut positions = follow(&absolute, dir, !is_path)?;
         for start in
             dir.ancestors().filter(|it| !relative.is_empty() && (*it == dir || is_named(it)))
         {
-            positions.extend(follow(&relative, dir.strip_prefix(start).ok()?).unwrap_or_default());
+            positions
+                .extend(follow(&relative, dir.strip_prefix(start).ok()?, true).unwrap_or_default());
         }
         self.can_match(&positions).then_some(positions)
     }
 
     /// The positions inside the directory `name`, or `None` if it can hold no match.
     pub(crate) fn enter(&self, positions: &[u32], name: &[u8]) -> Option<Positions> {
-        self.advance(positions, name).filter(|next| self.can_match(next))
+        self.advance(positions, name, true).filter(|next| self.can_match(next))
     }
 
     #[inline]
@@ -127,14 +134,14 @@ impl Selector {
     }
 
     /// `None` if the directory `name`, or all that is in it, is excluded.
-    fn advance(&self, positions: &[u32], name: &[u8]) -> Option<Positions> {
+    fn advance(&self, positions: &[u32], name: &[u8], may_exclude: bool) -> Option<Positions> {
         let mut next = Positions::new();
         for (&at, step) in positions.iter().zip(self.at(positions)) {
             match step.part {
                 Part::AnyDirs => self.reach(at, &mut next),
                 _ if !step.matches(name) => {}
                 _ if !step.is_last => self.reach(at + 1, &mut next),
-                _ if step.excludes => return None,
+                _ if step.excludes && may_exclude => return None,
                 _ => {}
             }
         }
@@ -145,7 +152,7 @@ impl Selector {
                 && step.is_last
                 && matches!(&step.part, Part::Name { written, .. } if written == "*")
         };
-        let is_excluded = self.at(&next).any(excludes_all);
+        let is_excluded = may_exclude && self.at(&next).any(excludes_all);
         (!is_excluded).then_some(next)
     }
 

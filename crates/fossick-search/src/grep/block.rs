@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
+use fossick_text::without_line_end;
 use grep_matcher::{LineMatchKind, Match, Matcher};
 use grep_regex::RegexMatcher;
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
@@ -172,9 +173,13 @@ impl Grepper {
     #[inline]
     fn each_match(&self, matcher: &RegexMatcher, line: &[u8], mut take: impl FnMut(Match) -> bool) {
         let without_lf = line.strip_suffix(b"\n").unwrap_or(line);
-        let searched = if self.pattern.wants_cr { line } else { without_lf };
-        let _ =
-            matcher.find_iter(searched, |found| found.start() <= without_lf.len() && take(found));
+        // Between a CR and its LF, there is no place for a match to start.
+        let (searched, last_start) = if self.pattern.wants_cr {
+            (line, without_line_end(line).len())
+        } else {
+            (without_lf, without_lf.len())
+        };
+        let _ = matcher.find_iter(searched, |found| found.start() <= last_start && take(found));
     }
 
     /// Finds as many of the matches in a line as the request can use.

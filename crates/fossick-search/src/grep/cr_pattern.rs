@@ -112,6 +112,10 @@ impl Rewriter {
             HirKind::Alternation(subs) => Hir::alternation(each(subs)),
             HirKind::Repetition(it) => Hir::repetition(it.with(self.rewrite(&it.sub, is_marked))),
             HirKind::Look(Look::EndLF) => Hir::concat(vec![optional_cr(), hir.clone()]),
+            // A single line is searched with its line end, but its text ends before that.
+            HirKind::Look(Look::End) if !self.spans_lines => {
+                self.rewrite(&Hir::look(Look::EndLF), false)
+            }
             HirKind::Literal(literal) => {
                 let mut parts = Vec::new();
                 for (index, line) in literal.0.split(|&byte| byte == b'\n').enumerate() {

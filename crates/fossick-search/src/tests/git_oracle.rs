@@ -12,7 +12,7 @@ use crate::{Config, Glob, Grep, Ignored, SkipReason};
 /// No two differ only in case, which git would take for one under `core.ignoreCase`.
 const DIRS: &[&str] = &["a", "b", "a-b", "Out", "x y"];
 const FILES: &[&str] = &["f", "f.c", "g.O", "README", ".e", "é.c"];
-const RULE: &str = r"!?(/|\*\*/|a/|\*/|OUT/)?(a|b|B|out|Out|f|\*|\*\*|\*\.c|\*\.o|\*\.O|readme|\.\*|\?|x y|\[A-F\])/?";
+const RULE: &str = r"!?(/|\*\*/|a/|\*/|OUT/)?(a|b|B|out|Out|f|\*|\*\*|\*\.c|\*\.o|\*\.O|readme|\.\*|\?|x y|\[A-F\]|\{a,f\}|\[A-z\]\.c)/?";
 
 /// Where rules are written, and the commands that make git read them there.
 const RULE_FILES: &[(&str, &[&[&str]])] = &[
@@ -201,6 +201,12 @@ fn a_linked_worktree_is_passed_over_unless_it_is_named() {
     assert!(found.report.skipped.examples(SkipReason::Worktree).eq(["deep/w3", "w2"]));
     assert_eq!(paths(&skipping(within(&["w2"], "kiwi"))), ["w2/m.cfg"]);
     assert_eq!(paths(&modes.grep(&Grep::new("kiwi")).unwrap()), ["m.cfg", "w2/m.cfg"]);
+    std::fs::rename(tree.path(""), tree.path("").with_file_name("moved")).unwrap();
+    let moved = crate::Engine::new(tree.path("").with_file_name("moved")).unwrap();
+    let found = moved.grep(&Grep { skip_worktrees: true, ..Grep::new("kiwi") }).unwrap();
+    assert_eq!(paths(&found), ["m.cfg"]);
+    std::fs::rename(moved.root(), tree.path("")).unwrap();
+    let modes = tree.modes();
     for (glob, expected) in [("*.cfg", "m.cfg"), ("w2/**", "w2/m.cfg")] {
         assert_eq!(listed(&modes, &Glob { skip_worktrees: true, ..by_path(&[glob]) }), [expected]);
     }
@@ -257,6 +263,19 @@ fn a_denied_file_is_never_used_as_rules() {
     named.write(".git/config", "[core]\nexcludesFile = a.vault");
     assert_eq!(found(&named), ["guess"]);
     assert!(named.grep(Grep::new("k")).files.is_empty());
+
+    let (included, by_dir, outside) = (Tree::new(&files), Tree::new(&files), Tree::new(&files));
+    included.write("c.vault", "[core]\nexcludesFile = ../rules");
+    included.write("../rules", "guess");
+    included.write(".git/config", "[include]\npath = ../c.vault");
+    by_dir.write("d.vault/exclude", "guess");
+    by_dir.link(".git/info", "../d.vault");
+    outside.write("../rules", "guess");
+    outside.link("rules", "../rules");
+    outside.write(".git/config", "[core]\nexcludesFile = rules");
+    for tree in [&included, &by_dir, &outside] {
+        assert_eq!(found(tree), ["guess"]);
+    }
 
     for git_dir in ["../via/meta", "../elsewhere"] {
         let linked = Tree::bare();

@@ -182,8 +182,15 @@ fn another_dialects_glob_is_refused_with_ours() {
     for glob in ["app/(auth)/*", "*(1).png", "C++(old)/*", "a|b", "app/[(]auth)/*"] {
         assert_eq!(listed(&modes, &by_path(&[glob])).len(), 1, "{glob}");
     }
-    let denying = Config { deny: vec!["*.@(pem|key)".into()], ..tree.config() };
-    assert_eq!(Engine::with_config(denying).unwrap_err().kind(), ErrorKind::InvalidPattern);
+    // Among other globs, or in the policy, a doubtful one could miss its files unnoticed.
+    for glob in ["*.@(pem|key)", "+(a).ts", "*(a).ts", "a.ts|b.py"] {
+        assert!(modes.glob(&by_path(&["*.ts", &format!("!{glob}")])).is_err(), "{glob}");
+        let denying = Config { deny: vec![glob.into()], ..tree.config() };
+        assert_eq!(Engine::with_config(denying).unwrap_err().kind(), ErrorKind::InvalidPattern);
+    }
+    let real_names = Config { deny: vec!["a|b".into(), "C++(old)/*".into()], ..tree.config() };
+    assert_eq!(listed(&Modes::new(real_names), &by_path(&["*"])).len(), 3);
+    assert_eq!(listed(&modes, &by_path(&["*.ts", "![(]auth)"])), ["a.ts"]);
 }
 
 #[test]
@@ -205,6 +212,11 @@ fn naming_an_excluded_directory_lifts_only_the_globs_that_hide_it() {
         (&[&format!("{above}/**"), "junk/", "cache"], "", &["a", "src/f"]),
         (&["*", "!src", "!f"], "", &["src/f"]),
         (&["*", "!src"], "junk", &["junk/e"]),
+        (&["*", "!src"], "src", &["src/f"]),
+        (&[&format!("{above}/root/*"), &format!("!{above}/root/src")], "", &["src/f"]),
+        (&[&format!("{above}/root/*/")], "", &["a"]),
+        (&["cache/*/"], "cache", &["cache/b", "cache/c.log"]),
+        (&["cache/[!b]*"], "cache", &["cache/b"]),
         (&["*", "!*/", "!*.log"], "cache", &["cache/c.log"]),
         (&["cache/**", "*.log", "junk/"], "cache", &["cache/b"]),
         (&["cache/", "*.log", "junk/"], "cache", &["cache/b"]),

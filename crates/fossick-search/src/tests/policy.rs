@@ -253,6 +253,8 @@ fn deny_covers_what_a_denied_link_leads_to() {
     let cases: &[(&[&str], &[&str])] = &[
         (&[".env"], &["conf/other.txt", "z"]),
         (&["/.env"], &["conf/other.txt", "z"]),
+        (&["/.ENV"], &["conf/other.txt", "z"]),
+        (&["D/K.pem"], &["conf/other.txt", "z"]),
         (&["**/.EN?"], &["conf/other.txt", "z"]),
         (&["d/*.pem"], &["conf/other.txt", "z"]),
         (&["keys/"], &["z"]),

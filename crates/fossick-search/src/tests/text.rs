@@ -89,6 +89,9 @@ const ALTERNATIVES: &[&str] = &[
     r"b\W",
     r"a.b",
     "^.{2}$",
+    r"a\z",
+    r"^b\B",
+    r"\B$",
 ];
 
 #[test]

@@ -32,7 +32,11 @@ fn things() -> impl Strategy<Value = Vec<(Vec<&'static [u8]>, Thing)>> {
         select(&[".gitignore", ".gitignore", ".ignore", ".rgignore", ".git/info/exclude"][..]);
     let thing = prop_oneof![
         12 => select(FILES).prop_map(Thing::File),
-        4 => (names, prop::collection::vec(RULE, 1..4)).prop_map(|(name, rules)| Thing::Rules(name, rules)),
+        4 => (names, prop::collection::vec(RULE, 1..4)).prop_map(|(name, mut rules)| {
+            // In git's files, braces are as git has them, and not as `ignore` does.
+            rules.retain(|rule| !(name.starts_with(".git") && rule.contains('{')));
+            Thing::Rules(name, rules)
+        }),
         1 => select(&[".git", ".jj"][..]).prop_map(Thing::Repository),
     ];
     prop::collection::vec((prop::collection::vec(select(DIRS), 0..4), thing), 1..60)

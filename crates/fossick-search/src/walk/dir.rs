@@ -13,7 +13,7 @@ use super::ignores::Ignores;
 use super::{Visitor, Walk, skip_reason};
 use crate::cache::{Generation, Opened, Seen};
 use crate::cancel::Halt;
-use crate::door::{Door, HostGlobs, Target, View};
+use crate::door::{Door, HostGlobs, SecretNames, Target, View};
 use crate::git::is_nested_worktree;
 use crate::globs::{Positions, dir_bytes};
 use crate::run::{Key, Turn};
@@ -58,6 +58,8 @@ pub(crate) struct Sifting {
     pub(super) dir: Arc<Dir>,
     pub(super) ignores: Arc<Ignores>,
     pub(super) may_hold_ignored: bool,
+    /// `None` if secret files are searched.
+    pub(super) secrets: Option<SecretNames>,
 }
 
 pub(super) fn key_below(key: &[u8], name: &OsStr) -> Key {
@@ -155,11 +157,12 @@ impl Dir {
     }
 
     /// Lets go of the inherited rules. A result can hold a directory long after it is sifted.
-    pub(super) fn share(mut self, in_force: Arc<Ignores>) -> Sifting {
+    pub(super) fn share(mut self, in_force: Arc<Ignores>, skips_secrets: bool) -> Sifting {
         self.place.ignores = None;
         Sifting {
             may_hold_ignored: in_force.bear_on(&self),
             ignores: in_force,
+            secrets: skips_secrets.then(|| SecretNames::in_dir(&self.bytes)),
             dir: Arc::new(self),
         }
     }
@@ -232,7 +235,7 @@ impl<V: Visitor> Walk<V> {
             }
         }
         let ignores = self.ignores_in(&dir, handle.as_ref(), turn)?;
-        self.hold_and_sift(dir.share(ignores), handle, turn)
+        self.hold_and_sift(dir.share(ignores, self.skips_secrets), handle, turn)
     }
 
     /// Makes a directory of the one file at `place`.
@@ -249,7 +252,7 @@ impl<V: Visitor> Walk<V> {
         let mut listing = Listing::default();
         listing.push(&name, stamp.kind);
         let dir = Dir { is_one_file: true, ..Dir::new(door, place, Arc::new(listing), None) };
-        self.hold_and_sift(dir.share(Arc::default()), Some(handle), turn)
+        self.hold_and_sift(dir.share(Arc::default(), false), Some(handle), turn)
     }
 
     fn hold_and_sift(

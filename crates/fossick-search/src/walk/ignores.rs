@@ -132,7 +132,7 @@ impl Ignores {
         if rules.weight > 0 {
             let ignores_case = source.is_git()
                 && self.repository.as_ref().is_some_and(|(it, _)| it.settings.ignores_case);
-            let rules = if ignores_case { rules.in_lower_case() } else { rules };
+            let rules = if source.is_git() { rules.for_git(ignores_case) } else { rules };
             let at = self.layers.partition_point(|layer| layer.source < source);
             self.layers.insert(at, Layer { rules, source, base_len, ignores_case });
         }

@@ -84,13 +84,13 @@ impl<V: Visitor> Plan<V> {
         let selector = Selector::new(patterns);
         let (keys, grafts) = order(&targets);
         let named: HashSet<_> = targets.iter().map(|(target, _)| target.named.clone()).collect();
-        let first_positions = |target: &Target| {
+        let first_positions = |target: &Target, is_path| {
             let dir = if target.is_dir { &target.named } else { target.named.parent()? };
-            selector.start(dir, |above| named.contains(above))
+            selector.start(dir, is_path, |above| named.contains(above))
         };
         let mut tasks = Vec::new();
         for ((target, is_path), key) in targets.into_iter().zip(keys) {
-            let Some((key, positions)) = key.zip(first_positions(&target)) else {
+            let Some((key, positions)) = key.zip(first_positions(&target, is_path)) else {
                 continue;
             };
             let origin = if is_path { Origin::Path(target) } else { Origin::Glob(target) };

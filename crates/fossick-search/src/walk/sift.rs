@@ -12,7 +12,6 @@ use super::ignores::Ignoring;
 use super::plan::{Origin, Start};
 use super::{OnIgnored, Task, Visitor, Walk};
 use crate::cancel::Halt;
-use crate::door::is_secret;
 use crate::limits::{DEPTH, PATH_BYTES};
 use crate::run::{Key, Output, Piece, Turn};
 use crate::sys::Kind;
@@ -186,7 +185,7 @@ impl<V: Visitor> Walk<V> {
         index: usize,
         cutter: &mut Cutter<'_, '_, V>,
     ) -> Result<(), Halt> {
-        let Sifting { dir, ignores, may_hold_ignored } = sifting;
+        let Sifting { dir, ignores, may_hold_ignored, secrets } = sifting;
         let place = &dir.place;
         let (os_name, kind) = (dir.listing.name(index), dir.listing.kind(index));
         let (name, is_dir) = (os_name.as_encoded_bytes(), kind == Kind::Dir);
@@ -240,7 +239,7 @@ impl<V: Visitor> Walk<V> {
             return skip(cutter, SkipReason::Ignored);
         }
         match (kind, inside, naming) {
-            (Kind::File, ..) if self.is_secret(dir, name) && !is_named() => {
+            (Kind::File, ..) if secrets.is_some_and(|it| it.contains(name)) && !is_named() => {
                 skip(cutter, SkipReason::Secret)?;
             }
             (Kind::File, ..) => {
@@ -292,11 +291,6 @@ impl<V: Visitor> Walk<V> {
     }
 
     #[inline]
-    fn is_secret(&self, dir: &Dir, name: &[u8]) -> bool {
-        self.skips_secrets && is_secret(&dir.bytes, name)
-    }
-
-    #[inline]
     fn choose(
         &self,
         dir: &Arc<Dir>,
@@ -326,7 +320,7 @@ impl<V: Visitor> Walk<V> {
                 && !dir.has_git_file()
             {
                 cutter.close_batch();
-                return self.sift_into(&dir.share(ignores), None, cutter);
+                return self.sift_into(&dir.share(ignores, self.skips_secrets), None, cutter);
             }
             child = dir.place;
         }

@@ -35,6 +35,7 @@ impl ToolFilter {
             format!("mcp_{server}_{tool}"),
             format!("mcp__{server}__{tool}"),
             format!("mcp__{server}"),
+            format!("@{server}"),
         ];
         for spelling in spellings.map(|name| sanitize(&name)) {
             if self.denied.iter().any(|pattern| pattern.matches(&spelling)) {
@@ -55,15 +56,18 @@ impl ToolFilter {
     }
 
     pub(super) fn deny(&mut self, list: Setting<'_>, variables: &Variables) -> Result<(), String> {
-        for rule in list.strings(variables)? {
+        for rule in list.value.as_array().ok_or_else(|| list.must_be("a list of strings"))? {
+            let rule = rule.as_str().ok_or_else(|| list.must_be("a list of strings"))?;
             let pattern = match rule.split_once('(') {
-                // Cursor's `Mcp(server:tool)`.
-                Some(("Mcp", inner)) => inner.trim_end_matches(')'),
+                // Cursor's `Mcp(server:tool)`, or all of a server's tools.
+                Some((kind, inner)) if kind.eq_ignore_ascii_case("mcp") => {
+                    &format!("@{}", inner.trim_end_matches(')'))
+                }
                 // We do not look at arguments, so a rule about some of them denies the whole tool.
                 Some((tool, _)) if !tool.is_empty() => tool,
-                _ => &rule,
+                _ => rule,
             };
-            self.deny_pattern(list, pattern)?;
+            self.deny_pattern(list, &Setting::new(list.key, &pattern.into()).string(variables)?)?;
         }
         Ok(())
     }
@@ -79,7 +83,10 @@ impl ToolFilter {
 
     fn deny_pattern(&mut self, setting: Setting<'_>, pattern: &str) -> Result<(), String> {
         check_syntax(setting, pattern)?;
-        self.denied.push(WildMatch::new(&sanitize(pattern.trim().trim_start_matches('@'))));
+        // `@server` is all of its tools, and `@server/tool` is one.
+        for spelling in [pattern.trim(), pattern.trim().trim_start_matches('@')] {
+            self.denied.push(WildMatch::new(&sanitize(spelling)));
+        }
         Ok(())
     }
 }

@@ -49,17 +49,17 @@ pub(super) struct Launch {
     pub(super) tools: ToolFilter,
 }
 
-/// The entries that the file does not turn off.
-pub(in crate::mcp) fn read_entries(path: &Path) -> Result<Vec<Entry>, Error> {
-    read(path).map_err(|why| json_file::invalid(path, why))
+/// The entries that the file does not turn off. `root` is the project, with its links resolved.
+pub(in crate::mcp) fn read_entries(path: &Path, root: &Path) -> Result<Vec<Entry>, Error> {
+    read(path, root).map_err(|why| json_file::invalid(path, why))
 }
 
-fn read(path: &Path) -> Result<Vec<Entry>, String> {
+fn read(path: &Path, root: &Path) -> Result<Vec<Entry>, String> {
     let text = json_file::read_text(path).map_err(|error| error.to_string())?;
     let file = jsonc::parse(&text)?;
     let lineage = lineage(path)?;
     let current_dir = std::env::current_dir().map_err(|error| error.to_string())?;
-    let variables = Variables::new(&current_dir.join(path), &current_dir);
+    let variables = Variables::new(&current_dir.join(path), root);
 
     let mut servers = servers_in(&file)?.clone();
     let mut rules = Rules::default();
@@ -67,11 +67,12 @@ fn read(path: &Path) -> Result<Vec<Entry>, String> {
     // Claude Code's own file has settings for each directory that it has run in.
     for (directory, project) in file["projects"].as_object().into_iter().flatten() {
         let Ok(directory) = Path::new(directory).canonicalize() else { continue };
-        let Ok(current_dir) = current_dir.canonicalize() else { continue };
-        if current_dir.starts_with(&directory) {
+        let holds_current_dir =
+            current_dir.canonicalize().is_ok_and(|it| it.starts_with(&directory));
+        if holds_current_dir || root.starts_with(&directory) {
             rules.add(project, &variables)?;
         }
-        if current_dir == directory
+        if root == directory
             && let Some(own) = project["mcpServers"].as_object()
         {
             servers.extend(own.clone());

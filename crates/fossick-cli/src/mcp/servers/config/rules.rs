@@ -11,7 +11,7 @@ use super::{SERVERS_KEYS, Setting, ToolFilter, Variables};
 
 /// The objects in which hosts group such settings. Keys in these lists are as
 /// [`Setting::normal_key`] gives them, with a dot after a group.
-const GROUPS: [&str; 9] = [
+const GROUPS: [&str; 10] = [
     "admin",
     "admin.mcp",
     "hooks",
@@ -20,6 +20,7 @@ const GROUPS: [&str; 9] = [
     "sandbox",
     "security",
     "security.environmentvariableredaction",
+    "settings",
     "tools",
 ];
 
@@ -178,13 +179,26 @@ fn may_restrict(key: &str, value: &Value) -> bool {
         | "admin.mcp.config"
         | "permission"
         | "permissions"
-        | "mcp" => is_set,
+        | "mcp"
+        | "allow"
+        | "allowlist"
+        | "whitelist"
+        | "deny"
+        | "denylist"
+        | "blocked"
+        | "blocklist"
+        | "blacklist"
+        | "exclude"
+        | "excluded"
+        | "hooks.beforemcpexecution" => is_set,
+        // These modes refuse every tool that is not listed, or that could change something.
+        "permissions.defaultmode" => *value == "dontAsk" || *value == "plan",
         // Kiro's list of the tools that an agent has.
         "tools" => !value.as_array().is_some_and(|tools| tools.contains(&"*".into())),
         // A hook for a server's tools would not run for `use_tool`.
-        "hooks.pretooluse" | "hooks.beforetool" => {
+        "hooks.pretooluse" | "hooks.beforetool" | "hooks.permissionrequest" => {
             let mut hooks = value.as_array().into_iter().flatten();
-            hooks.any(|hook| hook["matcher"].as_str().is_some_and(|it| it.contains("mcp")))
+            hooks.any(|hook| hook["matcher"].as_str().is_some_and(may_pick_a_servers_tool))
         }
         "mcp.servercommand" | "mcp.autoallowinheadless" => false,
         _ => {
@@ -193,4 +207,16 @@ fn may_restrict(key: &str, value: &Value) -> bool {
                 && (*value != false || key.contains("enabl") || key.contains("allow"))
         }
     }
+}
+
+/// A hook for every tool still runs for `use_tool`, and one for the host's own tools is not ours.
+fn may_pick_a_servers_tool(matcher: &str) -> bool {
+    const GEMINI_TOOLS: [&str; 5] =
+        ["run_shell_command", "read_file", "write_file", "replace", "web_fetch"];
+    let is_hosts_own = |name: &str| {
+        let is_word = name.trim_end_matches(".*").chars().all(|c| c.is_ascii_alphabetic());
+        (is_word && name.starts_with(char::is_uppercase)) || GEMINI_TOOLS.contains(&name)
+    };
+    let mut names = matcher.trim_matches(['^', '$', '(', ')']).split('|');
+    !matches!(matcher, "" | "*" | ".*") && !names.all(is_hosts_own)
 }

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
+use crate::confined::is_too_wide;
+
 /// Where editors keep a project's file of servers.
 const PROJECT_DIRECTORIES: [&str; 3] = [".vscode", ".cursor", ".roo"];
 
@@ -18,12 +20,12 @@ pub(super) struct Variables {
 
 impl Variables {
     /// For the file at the absolute path `file`.
-    pub(super) fn new(file: &Path, current_dir: &Path) -> Self {
-        let mut workspace = current_dir;
+    pub(super) fn new(file: &Path, root: &Path) -> Self {
+        let mut workspace = root;
         if let Some(directory) = file.parent()
             && PROJECT_DIRECTORIES.iter().any(|name| directory.ends_with(name))
             && let Some(project) = directory.parent()
-            && !is_home_or_above(project)
+            && !is_too_wide(project)
         {
             workspace = project;
         }
@@ -113,7 +115,7 @@ impl Variables {
 
     /// Some hosts start us in `/` or the home directory, which is not a project.
     fn project(&self) -> Option<&Path> {
-        if is_home_or_above(&self.workspace) { None } else { Some(&self.workspace) }
+        if is_too_wide(&self.workspace) { None } else { Some(&self.workspace) }
     }
 }
 
@@ -124,10 +126,4 @@ fn leading_name(text: &str) -> &str {
 
 fn is_upper_case(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_uppercase()) && name == name.to_uppercase()
-}
-
-fn is_home_or_above(directory: &Path) -> bool {
-    let Ok(directory) = directory.canonicalize() else { return false };
-    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
-    directory.parent().is_none() || home.is_some_and(|home| home.starts_with(directory))
 }
