@@ -68,7 +68,6 @@ pub(crate) fn encode_jpeg(
         }
     }
     Err(ErrorKind::TooLarge.because(format_args!(
-        "the image does not fit {} KiB at any JPEG quality",
-        max_bytes >> 10
+        "the `bytes` budget leaves {max_bytes} bytes for the image, too few at any JPEG quality"
     )))
 }

@@ -36,7 +36,12 @@ impl<'a> Node<'a> {
         let root = NodeSeed { counter: &mut counter, has_names: false }.deserialize(&mut json);
         match root.and_then(|root| json.end().map(|()| root)) {
             Ok(root) => Ok((root, counter.reserved)),
-            Err(error) => Err(counter.error.unwrap_or_else(|| Error::corrupt("notebook", error))),
+            Err(error) => Err(counter.error.unwrap_or_else(|| {
+                Error::corrupt(
+                    "notebook",
+                    format_args!("{error}. To see its lines, use format=\"raw\""),
+                )
+            })),
         }
     }
 

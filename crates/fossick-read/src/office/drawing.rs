@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::chart::chart;
 use super::element::Element;
-use super::equation::equation;
+use super::equation::InlineEquations;
 use super::memory::TEXT_COPIES;
 use super::numerals::numeral;
 use super::package::Package;
@@ -192,7 +192,7 @@ fn label(number: u32, scheme: &str) -> String {
 }
 
 fn runs(paragraph: &Element, relations: &Relations) -> String {
-    let mut line = StyledText::default();
+    let (mut line, mut equations) = (StyledText::default(), InlineEquations::default());
     let link_of = |run: &'_ Element| {
         Some(run.child("rPr")?.child("hlinkClick")?.prefixed_attribute("id")?.to_owned())
     };
@@ -200,7 +200,7 @@ fn runs(paragraph: &Element, relations: &Relations) -> String {
     for linked in paragraph.children.chunk_by(|left, right| link_of(left) == link_of(right)) {
         let start = line.unmarked().len();
         for run in linked {
-            push_run(run, &mut line);
+            push_run(run, &mut line, &mut equations);
         }
         let link = linked[0].child("rPr").and_then(|it| it.child("hlinkClick"));
         if let Some(address) = link.and_then(|link| relations.link(link)) {
@@ -210,12 +210,13 @@ fn runs(paragraph: &Element, relations: &Relations) -> String {
     line.finish()
 }
 
-fn push_run(run: &Element, line: &mut StyledText) {
+fn push_run(run: &Element, line: &mut StyledText, equations: &mut InlineEquations) {
     match &*run.name {
         "br" => line.push_plain("\n"),
-        "oMath" | "oMathPara" => line.push_plain(&equation(run)),
+        "oMath" | "oMathPara" => equations.push(run, line, Style::default()),
         "r" | "fld" => {
             let text = run.child("t").map_or("", |it| &it.text);
+            equations.separate_from(text, line, Style::default());
             let Some(format) = run.child("rPr") else { return line.push_plain(text) };
             let script = match format.number::<i32>("baseline").unwrap_or(0) {
                 ..0 => Script::Lowered,
@@ -231,6 +232,6 @@ fn push_run(run: &Element, line: &mut StyledText) {
                 (None, None) => line.push(text, style),
             }
         }
-        _ => run.children.iter().for_each(|child| push_run(child, line)),
+        _ => run.children.iter().for_each(|child| push_run(child, line, equations)),
     }
 }

@@ -3,6 +3,57 @@
 
 use super::element::Element;
 use super::symbols::symbol_of;
+use crate::markup::{Style, StyledText};
+
+/// Keeps a paragraph's equations apart from its text: `2` and then ½ must not become `21/2`.
+#[derive(Default)]
+pub(super) struct InlineEquations {
+    /// Where the last one ends in the paragraph's text.
+    end: Option<usize>,
+    /// It is only letters, so more may follow, as in `nth`.
+    is_word: bool,
+}
+
+impl InlineEquations {
+    pub(super) fn push(&mut self, element: &Element, line: &mut StyledText, style: Style) {
+        let mut text = equation(element);
+        if text.is_empty() {
+            return;
+        }
+        let is_word = text.chars().all(char::is_alphabetic);
+        self.separate_from(&text, line, style);
+        let before = line.unmarked();
+        let follows_word = before.ends_with(char::is_alphanumeric);
+        if is_fraction(element) && (follows_word || before.ends_with('/')) {
+            text = format!("{}({text})", if follows_word { " " } else { "" });
+        } else if follows_word && !is_word && text.starts_with(char::is_alphanumeric) {
+            text.insert(0, ' ');
+        }
+        line.push(&text, style);
+        *self = Self { end: Some(line.unmarked().len()), is_word };
+    }
+
+    /// Adds a space if `next` would run into an equation.
+    pub(super) fn separate_from(&self, next: &str, line: &mut StyledText, style: Style) {
+        if self.end != Some(line.unmarked().len()) {
+            return;
+        }
+        let is_number = next.strip_prefix('.').unwrap_or(next).starts_with(char::is_numeric);
+        if is_number || (!self.is_word && next.starts_with(char::is_alphabetic)) {
+            line.push(" ", style);
+        }
+    }
+}
+
+/// Whether an equation is one fraction and nothing else.
+fn is_fraction(math: &Element) -> bool {
+    let mut items = math.children.iter().filter(|item| !item.name.ends_with("Pr"));
+    match (items.next(), items.next()) {
+        (Some(item), None) if &*item.name == "oMath" => is_fraction(item),
+        (Some(item), None) => &*item.name == "f" && !is_stack(item),
+        _ => false,
+    }
+}
 
 pub(super) fn equation(element: &Element) -> String {
     let part = |name| element.child(name).map(equation).unwrap_or_default();

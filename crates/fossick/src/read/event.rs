@@ -29,6 +29,8 @@ pub(super) struct Outcome {
     pub(super) next: Option<Next>,
     pub(super) total_lines: Option<u64>,
     pub(super) total_pages: Option<usize>,
+    /// Whether PDF pages came as images.
+    pub(super) is_rendered: bool,
     /// The lines of the selected sections, or of the whole file, if they were read to their end.
     pub(super) selected_lines: Vec<Range<u64>>,
     /// An image was passed over because the budget allows none, or none so large.

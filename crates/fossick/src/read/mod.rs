@@ -19,8 +19,8 @@ pub use content::{FileContent, FileLine, Image};
 use draft::Draft;
 use event::Event;
 pub use request::{PdfFormat, ReadFile};
-pub(crate) use worker::EngineHost;
 use worker::Worker;
+pub(crate) use worker::{EngineHost, TooManyPages};
 
 use crate::budget::Room;
 
@@ -46,13 +46,23 @@ pub fn read_file(engine: &Engine, request: &ReadFile) -> Result<FileContent, Err
 pub fn read_file_streaming(
     engine: &Engine,
     request: &ReadFile,
+    on_text: impl FnMut(&str),
+) -> Result<FileContent, Error> {
+    read(engine, request, TooManyPages::Refuse, on_text)
+}
+
+pub(crate) fn read(
+    engine: &Engine,
+    request: &ReadFile,
+    too_many_pages: TooManyPages,
     mut on_text: impl FnMut(&str),
 ) -> Result<FileContent, Error> {
     request.check()?;
     let pages = request.pages.as_deref().map(str::parse).transpose().map_err(convert)?;
     let mut room = Room::new(request.budget);
     let room_for_notes = room.split_off_notes();
-    let worker = Worker { request: request.clone(), pages, room, threads: engine.threads() };
+    let threads = engine.threads();
+    let worker = Worker { request: request.clone(), pages, room, threads, too_many_pages };
     let work = move |file, context: &FileContext<Event>| {
         context.send(Event::Done(worker.run(&file, context).map_err(convert)?));
         Ok(())

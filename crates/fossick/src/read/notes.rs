@@ -41,27 +41,10 @@ pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Ve
 
 /// Why the answer has no lines, or how to go on.
 fn ending(draft: &Draft, outcome: &Outcome, kind: Kind, request: &ReadFile) -> Option<String> {
-    let of_total = outcome.total_lines.map_or(String::new(), |total| format!(" of {total}"));
-    let same_pages = if request.pages.is_some() && outcome.total_pages.is_some() {
-        ", with the same pages"
-    } else {
-        ""
-    };
     Some(match &outcome.next {
-        Some(Next::Line { offset, column: 1 }) => {
-            let (first, last) = (draft.lines.first()?.number?, draft.lines.last()?.number?);
-            format!(
-                "Showing lines {first}-{last}{of_total}. To go on, use offset={offset}{same_pages}."
-            )
-        }
-        Some(Next::Line { offset, column }) => format!(
-            "Line {offset}{of_total} is cut. To go on, use offset={offset} and column={column}."
-        ),
-        Some(Next::Pages { pages, column: 1, .. }) => {
-            format!("The answer is full. To go on, use pages=\"{pages}\".")
-        }
-        Some(Next::Pages { pages, column, .. }) => {
-            format!("This page is cut. To go on, use pages=\"{pages}\" and column={column}.")
+        Some(next) => {
+            let arguments = next_arguments(next, outcome, kind, request).join(" and ");
+            format!("{} To go on, use {arguments}.", where_it_ends(next, draft, outcome, kind)?)
         }
         None if kind == Kind::Binary => {
             "This is a binary file, of no format that can be shown.".into()
@@ -81,6 +64,52 @@ fn ending(draft: &Draft, outcome: &Outcome, kind: Kind, request: &ReadFile) -> O
             ),
         },
     })
+}
+
+fn where_it_ends(next: &Next, draft: &Draft, outcome: &Outcome, kind: Kind) -> Option<String> {
+    let of_total = outcome.total_lines.map_or(String::new(), |total| format!(" of {total}"));
+    Some(match next {
+        Next::Line { column: 1, .. } => {
+            let (first, last) = (draft.lines.first()?.number?, draft.lines.last()?.number?);
+            format!("Showing lines {first}-{last}{of_total}.")
+        }
+        Next::Line { offset, .. } => format!("Line {offset}{of_total} is cut."),
+        Next::Pages { column: 1, .. } => "The answer is full.".into(),
+        Next::Pages { .. } if kind == Kind::Xlsx => "This sheet is cut.".into(),
+        Next::Pages { .. } if kind == Kind::Pptx => "This slide is cut.".into(),
+        Next::Pages { .. } => "This page is cut.".into(),
+    })
+}
+
+/// All that the next call needs besides the file's name.
+fn next_arguments(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) -> Vec<String> {
+    let mut arguments = Vec::new();
+    let (Next::Line { column, .. } | Next::Pages { column, .. }) = next;
+    match next {
+        Next::Line { offset, .. } => {
+            arguments.push(format!("offset={offset}"));
+            if let Some(pages) = &request.pages
+                && outcome.total_pages.is_some()
+            {
+                arguments.push(format!("pages=\"{}\"", pages.replace(char::is_whitespace, "")));
+            }
+        }
+        Next::Pages { pages, .. } => arguments.push(format!("pages=\"{pages}\"")),
+    }
+    if *column > 1 {
+        arguments.push(format!("column={column}"));
+    }
+    if request.raw && !outcome.is_rendered {
+        arguments.push("format=\"raw\"".into());
+    } else if kind == Kind::Pdf && !outcome.is_rendered {
+        arguments.push("format=\"text\"".into());
+    }
+    if let Some(encoding) = &request.encoding
+        && matches!(kind, Kind::Text | Kind::Notebook)
+    {
+        arguments.push(format!("encoding={:?}", encoding.trim()));
+    }
+    arguments
 }
 
 fn about_image(image: &Image) -> Vec<String> {

@@ -14,7 +14,7 @@ pub(crate) const MAX_LINES: u64 = 1000;
 /// What to make of PDF pages. A budget that allows no images always gives text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PdfFormat {
-    /// Images, unless `offset` or `limit` asks for lines, or the read is `raw`.
+    /// Images, unless `offset` is not 1, `limit` is under 1,000, or the read is `raw`.
     Auto,
     /// Render each page.
     Image,

@@ -38,9 +38,6 @@ impl Selection {
         };
         let is_pdf = kind == SectionKind::Page;
         let is_rendered = is_pdf && request.renders_pages();
-        if is_rendered {
-            check_rendered(&shown, pages.is_some(), total)?;
-        }
         let last = shown.last().copied().unwrap_or(0);
         let unasked = last - shown.len();
         let needs_numbers = request.offset != 1;
@@ -52,6 +49,11 @@ impl Selection {
             last_optional = (1..last).rfind(|number| shown.binary_search(number).is_err());
         }
         Ok(Self { shown, total, is_rendered, is_numbered, ends_by_section, last_optional })
+    }
+
+    /// Refuses to render too many pages. `were_named` says whether the request gave `pages`.
+    pub(super) fn check(&self, were_named: bool) -> Result<(), Error> {
+        if self.is_rendered { check_rendered(&self.shown, were_named, self.total) } else { Ok(()) }
     }
 
     /// The sections that the reader must write.

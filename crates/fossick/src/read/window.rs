@@ -65,6 +65,8 @@ pub(super) struct Window<'a> {
     look_ahead: usize,
     /// The window ended the read.
     has_halted: bool,
+    /// The read failed because it had too many pages to render.
+    pub(super) refused_to_render: bool,
 }
 
 impl<'a> Window<'a> {
@@ -87,6 +89,7 @@ impl<'a> Window<'a> {
             optional_bytes: 0,
             look_ahead: LOOK_AHEAD_BYTES,
             has_halted: false,
+            refused_to_render: false,
             pass,
         }
     }
@@ -144,7 +147,7 @@ impl<'a> Window<'a> {
         self.selection.as_ref().is_some_and(|it| it.ends_by_section)
     }
 
-    fn is_rendered(&self) -> bool {
+    pub(super) fn is_rendered(&self) -> bool {
         self.selection.as_ref().is_some_and(|it| it.is_rendered)
     }
 
@@ -373,7 +376,12 @@ impl Sink for Window<'_> {
     fn select(&mut self, kind: SectionKind, total: usize) -> Result<Vec<usize>, Halt> {
         let Pass { request, pages, may_count, .. } = self.pass;
         let selection = Selection::new(request, pages, kind, total, may_count)?;
+        if let Err(error) = selection.check(pages.is_some()) {
+            self.refused_to_render = true;
+            return Err(error.into());
+        }
         if selection.is_rendered {
+            self.outcome.is_rendered = true;
             self.pass.first_line = 1;
             self.chars_to_skip = 0;
         }

@@ -26,12 +26,21 @@ impl Host for EngineHost<'_> {
     }
 }
 
+/// What to do with a PDF that has too many pages to render.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TooManyPages {
+    Refuse,
+    GiveText,
+}
+
+#[derive(Clone)]
 pub(super) struct Worker {
     pub(super) request: ReadFile,
     pub(super) pages: Option<Pages>,
     /// For lines and images.
     pub(super) room: Room,
     pub(super) threads: usize,
+    pub(super) too_many_pages: TooManyPages,
 }
 
 impl Worker {
@@ -52,7 +61,17 @@ impl Worker {
                 may_count = false;
                 continue;
             }
-            let outcome = window.finish(read)?;
+            if window.refused_to_render && self.too_many_pages == TooManyPages::GiveText {
+                let mut as_text = self.clone();
+                as_text.request.format = super::PdfFormat::Text;
+                return as_text.run(file, context);
+            }
+            let outcome = match window.finish(read) {
+                Err(error) if error.kind() == ErrorKind::TooLarge && window.is_rendered() => {
+                    return Err(error.kind().because(format_args!("{error}. Try format=\"text\"")));
+                }
+                outcome => outcome?,
+            };
             if !window.only_counted() {
                 return Ok(outcome);
             }

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::definition::Tool;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
+use crate::read::{TooManyPages, read};
 use crate::text::counted;
-use crate::{FileKind, PdfFormat, ReadFile, Region, read_file_streaming};
+use crate::{FileKind, PdfFormat, ReadFile, Region};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -74,6 +75,18 @@ impl Tool for Arguments {
 
     fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
         let start = ReadFile::new(self.target_file);
+        // A model that fills in every argument does not ask for lines by the defaults.
+        let has_default_lines = match (self.offset, self.limit) {
+            (None | Some(0 | 1), None | Some(0)) => true,
+            (Some(0 | 1), Some(limit)) => limit == start.limit,
+            _ => false,
+        };
+        let too_many_pages =
+            if self.format.is_none() && (self.offset.is_some() || self.limit.is_some()) {
+                TooManyPages::GiveText
+            } else {
+                TooManyPages::Refuse
+            };
         // Models that count from 0 mean the start by it, and "no limit" by a limit of 0.
         let request = ReadFile {
             offset: self.offset.filter(|&it| it != 0).unwrap_or(start.offset),
@@ -83,6 +96,7 @@ impl Tool for Arguments {
             format: match self.format {
                 Some(Format::Image) => PdfFormat::Image,
                 Some(Format::Text) => PdfFormat::Text,
+                None if !has_default_lines => PdfFormat::Text,
                 Some(Format::Raw) | None => PdfFormat::Auto,
             },
             raw: self.format == Some(Format::Raw),
@@ -93,7 +107,7 @@ impl Tool for Arguments {
             cancel: options.cancel.clone(),
             ..start
         };
-        let mut content = read_file_streaming(&tools.engine, &request, |text| {
+        let mut content = read(&tools.engine, &request, too_many_pages, |text| {
             options.tell(Progress::Text(text))
         })?;
         let summary = match content.kind {

@@ -47,6 +47,17 @@ fn data(result: &ToolResult) -> Value {
     serde_json::to_value(result).unwrap()["data"].take()
 }
 
+/// The arguments that an answer's note says to go on with, and no others.
+#[track_caller]
+fn next_call(result: &ToolResult) -> Value {
+    let (_, note) = result.text.split_once("To go on, use ").expect(&result.text);
+    let arguments = note.split_once(".]").unwrap().0.split(" and ").map(|argument| {
+        let (name, value) = argument.split_once('=').unwrap();
+        (name.to_owned(), serde_json::from_str(value).unwrap())
+    });
+    Value::Object(arguments.collect())
+}
+
 #[track_caller]
 fn assert_says(result: &ToolResult, words: &str) {
     assert!(result.text.contains(words), "no {words:?} in:\n{}", result.text);
@@ -163,4 +174,20 @@ fn grep_searches_a_notebooks_cells_as_read_file_shows_them() {
         project.tools.call("grep", &json!({"pattern": "^import kiwi", "output_mode": "content"}));
     assert_eq!(found.text, "a.ipynb\n3:import kiwi");
     assert_says(&project.read(json!({"offset": 3})), "3→import kiwi");
+}
+
+#[test]
+fn the_note_to_go_on_keeps_the_format_and_the_encoding() {
+    let project = Project::new("a", b"tea\ncaf\xe9");
+    let next = next_call(&project.read(json!({"limit": 1, "format": "raw", "encoding": "latin1"})));
+    assert_eq!(next, json!({"offset": 2, "format": "raw", "encoding": "latin1"}));
+    assert_eq!(project.read(next).text, "2→café");
+}
+
+#[test]
+#[cfg(feature = "notebook")]
+fn a_notebook_with_invalid_json_offers_its_raw_lines() {
+    let project = Project::new("a.ipynb", r#"{"cells": ["#);
+    assert_says(&project.read(json!({})), r#"use format="raw""#);
+    assert_eq!(project.read(json!({"format": "raw"})).text, r#"1→{"cells": ["#);
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use zip::CompressionMethod;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::{Project, assert_says, data};
+use crate::{Project, assert_says, data, next_call};
 
 /// A sheet with one cell in each row.
 fn sheet(cells: &[&str]) -> String {
@@ -68,8 +68,11 @@ fn a_huge_or_damaged_sheet_costs_a_later_one_only_its_numbers() {
             "{}",
             start.text
         );
-        let next = data(&start);
-        let rest = book.read(json!({"pages": next["next_pages"], "column": next["next_column"]}));
+        assert_says(&start, "This sheet is cut.");
+        let next = next_call(&start);
+        let given = data(&start);
+        assert_eq!(next, json!({"pages": given["next_pages"], "column": given["next_column"]}));
+        let rest = book.read(next);
         assert_eq!((start.text + &rest.text).matches("kiwi").count(), 80);
     }
 }
@@ -80,4 +83,12 @@ fn a_full_answer_still_names_every_sheet() {
     let sheets: Vec<_> = names.iter().map(|it| (&**it, sheet(&[&*"tide ".repeat(99)]))).collect();
     let result = workbook(&sheets).read(json!({}));
     assert!(result.text.ends_with("150 \"Harbour dues 150\".]") && result.text.len() < 51_000);
+}
+
+#[test]
+fn the_note_for_a_cut_line_keeps_the_pages() {
+    let book = workbook(&[("Long", sheet(&[&"tide ".repeat(300)])), ("Other", sheet(&["kiwi"]))])
+        .with(Budget { chars: 1500, ..Budget::default() });
+    let rest = book.read(next_call(&book.read(json!({"pages": "1"}))));
+    assert!(rest.text.contains("tide") && !rest.text.contains("kiwi"), "{}", rest.text);
 }

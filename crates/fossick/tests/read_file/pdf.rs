@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fossick::{Budget, CallOptions, CancelToken, Progress};
 use serde_json::json;
 
-use crate::{Project, assert_says, data};
+use crate::{Project, assert_says, data, next_call};
 
 const LATIN: &str = "/Subtype/Type1/BaseFont/Helvetica";
 
@@ -63,7 +63,7 @@ fn text_says_which_pages_come_next_and_which_have_none() {
     let full = format!("BT /F 0.1 Tf 0.12 TL 1 29 Td {} ET", line.repeat(30));
     let result = pdf(LATIN, &["", &full, &full, ""]).read(json!({"format": "text"}));
     assert_says(&result, "--- Page 1 of 4 ---\n[This page has no text.");
-    assert!(result.text.ends_with("To go on, use pages=\"3-4\".]"));
+    assert!(result.text.ends_with("To go on, use pages=\"3-4\" and format=\"text\".]"));
     assert_eq!(data(&result)["end"], "limit");
 }
 
@@ -104,6 +104,45 @@ fn rendering_takes_ten_pages_unasked_and_twenty_in_all() {
     assert_says(&book.read(json!({})), "has 25 pages");
     assert_says(&book.read(json!({"pages": "2-"})), "such as 2-21");
     assert_says(&book.read(json!({"pages": "26"})), "no page 26");
+}
+
+#[test]
+fn an_offset_or_a_limit_gives_text_unless_it_is_a_default_and_the_pages_can_be_rendered() {
+    let (short, long) = (book(1), book(25));
+    for (arguments, images) in [
+        (json!({"offset": 0}), 1),
+        (json!({"offset": 1, "limit": 0}), 1),
+        (json!({"offset": 1, "limit": 1000}), 1),
+        (json!({"offset": 1, "limit": 999}), 0),
+        (json!({"offset": 1, "limit": 2000}), 0),
+        (json!({"limit": 1000}), 0),
+    ] {
+        assert_eq!(short.read(arguments.clone()).images.len(), images, "{arguments}");
+        assert!(long.read(arguments).text.ends_with("75→foot 25"));
+    }
+    assert!(long.read(json!({"offset": 1, "pages": "2-"})).text.ends_with("75→foot 25"));
+    assert!(long.read(json!({"offset": 1, "format": "image"})).is_error);
+}
+
+#[test]
+fn the_note_to_go_on_with_text_works_as_written() {
+    let book = book(60).with(Budget { chars: 900, ..Budget::default() });
+    for arguments in [json!({"format": "text"}), json!({"offset": 1}), json!({"limit": 5})] {
+        let mut result = book.read(arguments);
+        let mut text = result.text.clone();
+        while data(&result)["end"] != "complete" {
+            result = book.read(next_call(&result));
+            text += &result.text;
+        }
+        assert_eq!(text.matches("foot").count(), 60);
+    }
+}
+
+#[test]
+fn a_page_that_is_too_large_for_the_budget_offers_text() {
+    let result = book(1).with(Budget { bytes: 4096, ..Budget::default() }).read(json!({}));
+    assert_says(&result, "`bytes` budget");
+    assert_says(&result, r#"Try format="text""#);
 }
 
 #[test]

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use super::field::{Field, form_value};
 use super::imported;
 use super::numbering::{LEVELS, Numbering};
-use super::styles::{ParagraphFormat, RunFormat, Styles};
+use super::styles::{Baseline, ParagraphFormat, RunFormat, Styles};
 use crate::Error;
 use crate::markup::{
     MERGED_LEFT, MERGED_UP, Script, Style, StyledText, link_suffix, placeholder, table_row,
 };
 use crate::office::drawing::{Drawing, or_left_out};
 use crate::office::element::Element;
-use crate::office::equation::equation;
+use crate::office::equation::{InlineEquations, equation};
 use crate::office::memory::TABLE_ENTRY_BYTES;
 use crate::office::package::Package;
 use crate::office::relations::Relations;
@@ -46,6 +46,9 @@ pub(super) struct Found {
 struct Paragraph {
     line: StyledText,
     open_fields: Vec<Field>,
+    equations: InlineEquations,
+    /// That of the last text that was neither raised nor lowered.
+    baseline: Option<Baseline>,
 }
 
 impl Body<'_> {
@@ -153,14 +156,14 @@ impl Body<'_> {
                     self.inline(element, self.styles.run(element.child("rPr"), format), paragraph)?
                 }
                 "t" => match format.symbol_font() {
-                    Some(font) => line.push(&font.decode(&element.text), style),
-                    None => line.push(&element.text, style),
+                    Some(font) => paragraph.push_text(&font.decode(&element.text), format),
+                    None => paragraph.push_text(&element.text, format),
                 },
-                "sym" => line.push(&symbol_of(element), style),
+                "sym" => paragraph.push_text(&symbol_of(element), format),
                 "tab" | "ptab" => line.push("\t", style),
                 "br" | "cr" => line.push("\n", mark_style),
                 "noBreakHyphen" => line.push("-", style),
-                "oMath" | "oMathPara" => line.push(&equation(element), mark_style),
+                "oMath" | "oMathPara" => paragraph.equations.push(element, line, mark_style),
                 "footnoteReference" => {
                     let number = self.note_number(element)?;
                     line.push(&format!("[^{number}]"), mark_style);
@@ -272,6 +275,22 @@ impl Body<'_> {
 }
 
 impl Paragraph {
+    fn push_text(&mut self, text: &str, format: RunFormat) {
+        let mut style = format.style();
+        if style.script == Script::Normal {
+            if let Some(baseline) = self.baseline {
+                style.script = format.baseline().script_beside(baseline);
+            }
+            if style.script == Script::Normal && !text.trim().is_empty() {
+                self.baseline = Some(format.baseline());
+            }
+        }
+        if style.script == Script::Normal {
+            self.equations.separate_from(text, &mut self.line, style);
+        }
+        self.line.push(text, style);
+    }
+
     /// A field is spread over runs: a beginning, pieces of its instruction, its text, and an end.
     fn field_part(&mut self, element: &Element) {
         match element.attribute("fldCharType") {

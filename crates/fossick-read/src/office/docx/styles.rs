@@ -11,10 +11,26 @@ use crate::office::symbols::SymbolFont;
 
 /// Styles are based on styles, perhaps in a circle.
 const MAX_INHERITANCE: usize = 16;
+/// Word's font size where a document states none, in half points.
+const DEFAULT_SIZE: f32 = 20.0;
+/// Smaller text is a script if it is moved by this share of the size of the text before it.
+const MIN_SHIFT_OF_SMALLER_TEXT: f32 = 0.08;
+/// Text of full size is often moved a little to align it, so it must move further.
+const MIN_SHIFT: f32 = 0.3;
 
-/// Each style's formats, with what it inherits, by its id.
 #[derive(Default)]
-pub(super) struct Styles(HashMap<String, (ParagraphFormat, RunFormat)>);
+pub(super) struct Styles {
+    /// Each style's formats, with what it inherits.
+    by_id: HashMap<String, (ParagraphFormat, RunFormat)>,
+    default_size: Option<f32>,
+}
+
+/// How far text is raised, and its font size, in half points.
+#[derive(Clone, Copy)]
+pub(super) struct Baseline {
+    position: f32,
+    size: f32,
+}
 
 /// `None` leaves a property to the style beneath.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +47,8 @@ pub(super) struct RunFormat {
     is_struck: Option<bool>,
     is_hidden: Option<bool>,
     font: Option<Font>,
+    position: Option<f32>,
+    size: Option<f32>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +63,12 @@ impl Styles {
             return Ok(Self::default());
         };
         let mut stated = HashMap::new();
-        while let Some(style) = xml.next_element(|name| name == "style")? {
+        let mut default_size = None;
+        while let Some(style) = xml.next_element(|name| matches!(name, "style" | "rPrDefault"))? {
+            if &*style.name == "rPrDefault" {
+                default_size = RunFormat::new(style.child("rPr")).size;
+                continue;
+            }
             let mut paragraph = ParagraphFormat::new(style.child("pPr"));
             paragraph.outline_level =
                 paragraph.outline_level.or(heading_level(style.property("name")));
@@ -61,20 +84,22 @@ impl Styles {
             }
             (id.clone(), (paragraph, run))
         };
-        Ok(Self(stated.keys().map(inherit).collect()))
+        Ok(Self { by_id: stated.keys().map(inherit).collect(), default_size })
     }
 
     /// A paragraph's format, and what its style gives its runs.
     pub(super) fn paragraph(&self, properties: Option<&Element>) -> (ParagraphFormat, RunFormat) {
         let id = properties.and_then(|it| it.property("pStyle"));
-        let (paragraph, run) = id.and_then(|id| self.0.get(id)).copied().unwrap_or_default();
+        let (paragraph, mut run) =
+            id.and_then(|id| self.by_id.get(id)).copied().unwrap_or_default();
+        run.size = run.size.or(self.default_size);
         let mut paragraph = ParagraphFormat::new(properties).over(paragraph);
         paragraph.outline_level = paragraph.outline_level.or_else(|| heading_level(id));
         (paragraph, run)
     }
 
     pub(super) fn run(&self, properties: Option<&Element>, of_paragraph: RunFormat) -> RunFormat {
-        let style = properties.and_then(|it| self.0.get(it.property("rStyle")?));
+        let style = properties.and_then(|it| self.by_id.get(it.property("rStyle")?));
         RunFormat::new(properties).over(style.map(|it| it.1).unwrap_or_default()).over(of_paragraph)
     }
 }
@@ -112,6 +137,8 @@ impl RunFormat {
             is_struck: properties.switch("strike").max(properties.switch("dstrike")),
             is_hidden: properties.switch("vanish"),
             font: font.map(|name| SymbolFont::named(name).map_or(Font::Ordinary, Font::Symbols)),
+            position: properties.property("position").and_then(half_points),
+            size: properties.property("sz").and_then(half_points),
         }
     }
 
@@ -121,7 +148,13 @@ impl RunFormat {
             is_struck: self.is_struck.or(beneath.is_struck),
             is_hidden: self.is_hidden.or(beneath.is_hidden),
             font: self.font.or(beneath.font),
+            position: self.position.or(beneath.position),
+            size: self.size.or(beneath.size),
         }
+    }
+
+    pub(super) fn baseline(self) -> Baseline {
+        Baseline { position: self.position.unwrap_or(0.0), size: self.size.unwrap_or(DEFAULT_SIZE) }
     }
 
     pub(super) fn style(self) -> Style {
@@ -137,6 +170,29 @@ impl RunFormat {
             Font::Ordinary => None,
             Font::Symbols(font) => Some(font),
         }
+    }
+}
+
+impl Baseline {
+    /// Whether text was made a script by its position, next to the text `before` it.
+    pub(super) fn script_beside(self, before: Self) -> Script {
+        let share = if self.size < before.size { MIN_SHIFT_OF_SMALLER_TEXT } else { MIN_SHIFT };
+        let shift = self.position - before.position;
+        if self.position == 0.0 || self.size > before.size || shift.abs() < share * before.size {
+            Script::Normal
+        } else if shift > 0.0 {
+            Script::Raised
+        } else {
+            Script::Lowered
+        }
+    }
+}
+
+/// A length is a number of half points, or has its unit.
+fn half_points(length: &str) -> Option<f32> {
+    match length.strip_suffix("pt") {
+        Some(points) => Some(2.0 * points.parse::<f32>().ok()?),
+        None => length.parse().ok(),
     }
 }
 

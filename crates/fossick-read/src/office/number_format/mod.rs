@@ -122,7 +122,14 @@ impl NumberFormat {
     pub(super) fn show_text(&self, text: String) -> String {
         let Some(section) = self.sections.last() else { return text };
         let Some(place) = section.tokens.iter().position(|token| *token == Token::Text) else {
-            return text;
+            if self.sections.len() < MAX_SECTIONS || section.has_digits() {
+                return text;
+            }
+            // The section for text has no place for it.
+            return match literals(&section.tokens).collect::<String>().trim() {
+                "" => format!("[hidden: {text}]"),
+                shown => format!("{shown} (={text})"),
+            };
         };
         let before: String = literals(&section.tokens[..place]).collect();
         let after: String = literals(&section.tokens[place..]).collect();

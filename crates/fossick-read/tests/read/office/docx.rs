@@ -238,3 +238,18 @@ fn diagrams_charts_and_text_boxes_are_read_in_place() {
     assert!(body.starts_with("[diagram]\n- Skipper\n  - Mate\n[chart not shown: "), "{body}");
     assert!(body.ends_with("]\nBoxed\n"), "{body}");
 }
+
+#[test]
+fn text_that_is_moved_off_the_baseline_is_a_script_unless_it_is_only_nudged() {
+    let at = |position, size| format!(r#"<position val="{position}"/><sz val="{size}"/>"#);
+    let body = [
+        styled(&[("", "10"), (&at(8, 14), "3"), ("", " m")]),
+        styled(&[("", "10"), (&at(-3, 20), "2")]),
+        styled(&[("", "10"), (&at(10, 24), "4")]),
+        styled(&[("", "10"), (&at(2, 24), "5")]),
+        styled(&[(&at(8, 14), "10"), (&at(8, 14), "6"), ("", "7")]),
+    ];
+    let styles = r#"<styles><rPrDefault><rPr><sz val="24"/></rPr></rPrDefault></styles>"#;
+    let bytes = document(&body.concat(), &[("s", "styles", styles)]);
+    assert_lines(&bytes, &["10^3 m", "10_2", "10^4", "105", "1067"]);
+}

@@ -60,3 +60,24 @@ fn functions_nest_a_hundred_deep() {
     let bytes = package(&format!("<document><p><oMath>{xml}</oMath></p></document>"), &[]);
     assert_lines(&bytes, &[&format!("f{}", "(x)".repeat(100))]);
 }
+
+#[test]
+fn an_equation_does_not_run_into_the_text_beside_it() {
+    let half = math("f", "", &[("num", "1"), ("den", "2")]);
+    let square = math("sSup", "", &[("e", "3"), ("sup", "2")]);
+    for (before, equation, after, expected) in [
+        ("2", &half, " cups", "2 (1/2) cups"),
+        ("add ", &half, ".", "add 1/2."),
+        ("1/", &half, "", "1/(1/2)"),
+        ("", &half, "3", "1/2 3"),
+        ("2", &square, "5", "2 3^2 5"),
+        ("the ", &run("n"), "th", "the nth"),
+    ] {
+        let paragraph = format!("<p>{}<oMath>{equation}</oMath>{}</p>", run(before), run(after));
+        assert_lines(&package(&format!("<document>{paragraph}</document>"), &[]), &[expected]);
+        let slides = r#"<presentation><sldIdLst><sldId r:id="a"/></sldIdLst></presentation>"#;
+        let slide = format!("<sld><sp>{paragraph}</sp></sld>");
+        let body = crate::read(&package(slides, &[("a", "slide", &slide)]), |_| {}).body;
+        assert_eq!(body.lines().nth(1), Some(expected));
+    }
+}

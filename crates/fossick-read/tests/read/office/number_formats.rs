@@ -8,7 +8,8 @@ fn check(cases: &[(&str, &str, &str)]) {
         let styles = format!(
             r#"<s><numFmts><numFmt numFmtId="164" formatCode='{escaped}'/></numFmts><cellXfs><xf numFmtId="164"/></cellXfs></s>"#
         );
-        let sheet = format!("<sheetData><row><c><v>{stored}</v></c></row></sheetData>");
+        let kind = if stored.parse::<f64>().is_ok() { "n" } else { "str" };
+        let sheet = format!("<sheetData><row><c t='{kind}'><v>{stored}</v></c></row></sheetData>");
         let body = read(&workbook("", &sheet, &[("s", "styles", &styles)]), |_| {}).body;
         assert_eq!(body.lines().nth(1).unwrap(), format!("row 1: {expected}"), "{code}");
     }
@@ -46,6 +47,10 @@ fn a_number_that_its_format_does_not_spell_out_is_given_too() {
         (r#""Yes";;"No""#, "1", "Yes (=1)"),
         (r#"0;0" CR""#, "-5", "5 CR (=-5)"),
         (";;;", "5", "[hidden: 5]"),
+        (";;;", "secret", "[hidden: secret]"),
+        (";;", "shown", "shown"),
+        (";;;@", "shown", "shown"),
+        (r#"0;0;0;"none""#, "other", "none (=other)"),
     ]);
 }
 
