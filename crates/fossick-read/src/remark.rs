@@ -11,6 +11,9 @@ pub enum Remark {
     MissingFont(String),
     /// A font or an image in a PDF could not be decoded.
     UndecodableContent,
+    /// A page of a PDF that was read as text is mostly a picture and has little text, or has a
+    /// drawing and no text. Words may be seen on it that are not in the text.
+    ScannedPage,
     /// Some bytes are not valid in the named encoding, and became U+FFFD.
     InvalidBytes(&'static str),
     /// The file seems binary, but would be text in the named encoding.

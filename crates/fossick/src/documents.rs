@@ -65,13 +65,8 @@ impl Extractor for TextForm {
 fn for_search(document: Document) -> DocumentText {
     let pages = document.sections.iter().filter(|(_, section)| section.kind != SectionKind::Cell);
     let page_starts: Vec<_> = pages.map(|(first_line, _)| *first_line).collect();
-    let lacks_something =
-        |remark: &Remark| matches!(remark, Remark::LeftOut(_) | Remark::UndecodableContent);
-    // A page with only its heading is most likely a scan.
-    let end = document.text.lines().count() as u64 + 1;
-    let next_starts = page_starts.iter().skip(1).chain(std::iter::once(&end));
-    let has_blank_page = document.kind == Kind::Pdf
-        && page_starts.iter().zip(next_starts).any(|(start, next)| next - start <= 1);
-    let is_partial = has_blank_page || document.remarks.iter().any(lacks_something);
+    let is_partial = document.remarks.iter().any(|remark| {
+        matches!(remark, Remark::LeftOut(_) | Remark::UndecodableContent | Remark::ScannedPage)
+    });
     DocumentText { text: document.text, page_starts, is_partial }
 }

@@ -1,5 +1,7 @@
 //! What a PDF's text says: the characters that a person sees, with their meaning.
 
+use fossick_read::{PdfFormat, Remark};
+
 use crate::pdf::{document, stream, text_of};
 
 const SYMBOL: &str = "/Subtype/TrueType/BaseFont/ABCDEF+SymbolMT/Encoding/WinAnsiEncoding";
@@ -38,6 +40,68 @@ fn text_that_is_drawn_again_counts_once() {
     assert_eq!(drawn(&[bold("1", 5.56), bold("1", 5.56), bold("ll", 4.44)].concat()), "11ll\n");
     let later = "(108.8) Tj 0 -12 Td (tide) Tj .5 11.5 Td (108.8) Tj";
     assert_eq!(drawn(later), "108.8\ntide\n");
+}
+
+#[test]
+fn tightly_spaced_text_keeps_its_letters_and_words() {
+    let text = "Will fill 1100 million bills";
+    for spacing in [-0.5, -1.25, -2.0, -2.5] {
+        assert_eq!(drawn(&format!("{spacing} Tc ({text}) Tj")).trim_end(), text);
+    }
+    assert_eq!(drawn("-1.25 Tc (bills) Tj .3 0 Td (bills) Tj"), "bills\n");
+    assert_eq!(drawn("[(b) 125 (i) 125 (l) 125 (l) 125 (s)] TJ"), "bills\n");
+    assert_eq!(drawn("[(l) 200 (l)] TJ"), "l\n");
+}
+
+#[test]
+fn an_empty_cell_keeps_its_column() {
+    let table = |rows: &[&[(u32, &str)]]| {
+        let mut drawing = String::new();
+        for (index, row) in rows.iter().enumerate() {
+            for (x, text) in *row {
+                drawing += &format!("1 0 0 1 {x} {} Tm ({text}) Tj ", 180 - 12 * index);
+            }
+        }
+        drawn(&drawing)
+    };
+    let heading = [(10, "Item"), (100, "Debit"), (200, "Credit")];
+    // Values under their headings, and aligned to the right of them.
+    for (debit, credit) in [(100, 200), (175, 275)] {
+        let rent = [(10, "Rent"), (debit, "500")];
+        let pay = [(10, "Pay"), (credit, "900")];
+        assert_eq!(
+            table(&[&heading, &rent, &pay, &[(debit, "1"), (credit, "2")], &[(credit, "3")]]),
+            "Item\tDebit\tCredit\nRent\t500\nPay\t\t900\n\t1\t2\n\t\t3\n"
+        );
+    }
+    let (rent, pay) = ([(10, "Rent"), (100, "500")], [(10, "Pay"), (200, "900")]);
+    assert_eq!(table(&[&rent, &pay, &rent]), "Rent\t500\nPay\t\t900\nRent\t500\n");
+    let (full, other) = ([(10, "Fee"), (150, "1"), (200, "2")], [(100, "3"), (150, "4")]);
+    assert!(table(&[&heading, &full, &other]).contains("Credit\nFee\t1\t2\n"));
+    assert!(table(&[&heading, &rent, &[], &[(10, "Next")], &pay]).ends_with("\nPay\t900\n"));
+    let prose = [(10, "A sentence that ends the table above it.")];
+    assert!(table(&[&heading, &rent, &prose, &pay]).ends_with("\nPay\t900\n"));
+}
+
+#[test]
+fn a_page_whose_words_may_be_in_a_picture_is_reported() {
+    let picture = |side| format!("q {side} 0 0 {side} 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q");
+    let text = |lines| format!(" BT /F 5 Tf 6 TL 9 190 Td {} ET", "(ACME-0001)' ".repeat(lines));
+    let prose = text(30).replace("ACME", "the tide comes in");
+    for (drawing, expected) in [
+        (picture(300), true),
+        (picture(300) + &text(1), true),
+        ("0 0 m 1 2 3 4 5 6 c f".into(), true),
+        (String::new(), false),
+        ("1 g 0 0 300 200 re f".into(), false),
+        (picture(40) + &text(1), false),
+        (picture(300) + &prose, false),
+        (picture(300) + " 3 Tr" + &text(1), false),
+    ] {
+        let bytes = document("", "", "", &drawing, b"null");
+        let remarks = crate::read(&bytes, |it| it.format = PdfFormat::Text).remarks;
+        assert_eq!(remarks.contains(&Remark::ScannedPage), expected, "{drawing}");
+    }
 }
 
 #[test]

@@ -210,7 +210,8 @@ fn the_extracted_text_has_the_lines_that_a_read_shows() {
 #[test]
 fn grep_finds_text_in_a_pdf_at_the_line_that_read_file_opens() {
     let line = |text| format!("BT /F 9 Tf 9 9 Td ({text}) Tj ET");
-    let project = pdf(LATIN, &[&line("low water"), "", &line("high water")]);
+    let scan = "600 0 0 30 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI";
+    let project = pdf(LATIN, &[&line("low water"), scan, &line("high water")]);
     let grep = |mut arguments: serde_json::Value| {
         arguments["output_mode"] = "content".into();
         project.tools.call("grep", &arguments)
@@ -234,4 +235,7 @@ fn grep_finds_text_in_a_pdf_at_the_line_that_read_file_opens() {
         &grep(json!({"pattern": "slack", "path": "a.pdf"})),
         "Part of 1 document could not be searched",
     );
+    let with_blank_page = pdf(LATIN, &[&line("low water"), ""]);
+    let absent = with_blank_page.tools.call("grep", &json!({"pattern": "slack", "path": "a.pdf"}));
+    assert!(!absent.text.contains("Part of"), "{}", absent.text);
 }

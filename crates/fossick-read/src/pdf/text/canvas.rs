@@ -4,7 +4,7 @@ use hayro::kurbo::{Affine, Point, Rect, Vec2};
 
 use super::characters;
 use super::font::{Code, Font};
-use super::glyphs::{self, Direction, GUTTER_GAP, Glyph, SAME_LINE, Spacing};
+use super::glyphs::{self, Direction, GUTTER_GAP, Glyph, SAME_LINE, SPACE_GAP, Spacing};
 use super::lines;
 use crate::Error;
 use crate::pdf::budget::{Budget, Held};
@@ -18,6 +18,8 @@ const GLYPH_BYTES: usize = 192;
 const STEP_GLYPHS: usize = 8192;
 /// Letter spacing is up to this many ems. Producers use wider for the gaps between words or cells.
 const MAX_LETTER_SPACING: f64 = 0.2;
+/// A glyph that kerning leaves fewer ems past the start of the last one is drawn over it.
+const MIN_KERNED_ADVANCE: f64 = 0.06;
 /// Text along a curve turns by up to this many degrees from glyph to glyph.
 const MAX_BEND: u16 = 20;
 /// An image that is narrower, in points, is a rule, a bullet or an icon.
@@ -54,6 +56,8 @@ pub(super) struct Canvas<'a> {
     pub(super) glyphs: Vec<Glyph>,
     pub(super) invisible_glyphs: usize,
     pub(super) pictures: usize,
+    /// The sum of all images' visible areas.
+    picture_area: f64,
     /// Curves and slanted lines, which tables and frames have few of.
     pub(super) curves: usize,
     area: Rect,
@@ -73,6 +77,7 @@ impl<'a> Canvas<'a> {
             glyphs: Vec::new(),
             invisible_glyphs: 0,
             pictures: 0,
+            picture_area: 0.0,
             curves: 0,
             area,
             spacing: Spacing::Unknown,
@@ -86,6 +91,7 @@ impl<'a> Canvas<'a> {
     pub(super) fn add_picture(&mut self, transform: Affine) {
         let bounds = transform.transform_rect_bbox(Rect::new(0.0, 0.0, 1.0, 1.0));
         let visible = bounds.intersect(self.area);
+        self.picture_area += visible.area();
         if visible.width().min(visible.height()) >= MIN_PICTURE_SIDE {
             self.pictures += 1;
         } else {
@@ -94,6 +100,15 @@ impl<'a> Canvas<'a> {
                 self.pictures = self.pictures.max(1);
             }
         }
+    }
+
+    pub(super) fn is_mostly_picture(&self) -> bool {
+        self.picture_area > self.area.area() / 2.0
+    }
+
+    /// As is the text that OCR lays over a scan.
+    pub(super) fn is_text_invisible(&self) -> bool {
+        2 * self.invisible_glyphs > self.glyphs.len()
     }
 
     pub(super) fn add_path_point(&mut self, point: [f64; 2], is_line: bool) {
@@ -131,6 +146,7 @@ impl<'a> Canvas<'a> {
             to_frame: direction.to_page().inverse(),
             size: size as f32,
             advance: 0.0,
+            last_start: None,
         }
     }
 
@@ -217,6 +233,7 @@ impl<'a> Canvas<'a> {
                 character: ' ',
                 direction: Direction::default(),
                 spacing: Spacing::Field,
+                continues_string: false,
                 left: area.x0 as f32,
                 right: (area.x0 + width) as f32,
                 baseline: (area.y0 + line_height * (index as f64 + 0.5) + 0.35 * size) as f32,
@@ -244,6 +261,8 @@ pub(super) struct TextLine<'c, 'a, 'f> {
     size: f32,
     /// How far the pen has moved, in text space before it is stretched.
     advance: f64,
+    /// What `advance` was at the start of the last glyph.
+    last_start: Option<f64>,
 }
 
 impl TextLine<'_, '_, '_> {
@@ -251,15 +270,24 @@ impl TextLine<'_, '_, '_> {
         let (font, pen) = (self.font, self.pen);
         let spacing_in_ems = pen.character_spacing / (pen.size * font.scale);
         let is_letter_spaced = spacing_in_ems > 0.0 && spacing_in_ems <= MAX_LETTER_SPACING;
-        let (mut result, mut is_first) = (Ok(()), true);
+        let (mut result, mut is_first, mut follows_space) = (Ok(()), true, false);
         font.decode(string, |code, takes_word_spacing| {
             let width = code.advance * pen.size;
             if self.is_shown && result.is_ok() {
                 if is_letter_spaced && !is_first && self.canvas.spacing == Spacing::Unknown {
                     self.canvas.spacing = Spacing::Letter;
                 }
-                result = self.place(code, width);
+                let is_kerned = self.last_start.is_some_and(|start| {
+                    (self.advance - start) / (pen.size * font.scale) > MIN_KERNED_ADVANCE
+                });
+                // Tight spacing closes up the gaps between words too, but they stay words.
+                if follows_space && spacing_in_ems < 0.0 && pen.word_spacing >= 0.0 {
+                    self.canvas.spacing = Spacing::Space;
+                }
+                result = self.place(code, width, !is_first || is_kerned);
             }
+            follows_space = *code.text == [' '] && code.advance / font.scale > f64::from(SPACE_GAP);
+            self.last_start = Some(self.advance);
             is_first = false;
             self.advance += width + pen.character_spacing;
             if takes_word_spacing {
@@ -269,7 +297,7 @@ impl TextLine<'_, '_, '_> {
         result
     }
 
-    fn place(&mut self, code: &Code, width: f64) -> Result<(), Error> {
+    fn place(&mut self, code: &Code, width: f64, continues_string: bool) -> Result<(), Error> {
         let canvas = &mut *self.canvas;
         if *code.text == [' '] {
             // The boxes of a scan's words can touch, and a font may give no widths.
@@ -287,6 +315,7 @@ impl TextLine<'_, '_, '_> {
             character: ' ',
             direction: self.direction,
             spacing: Spacing::Unknown,
+            continues_string,
             left: from.x.min(to.x) as f32,
             right: from.x.max(to.x) as f32,
             baseline: from.y as f32,

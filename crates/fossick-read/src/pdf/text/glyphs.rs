@@ -9,6 +9,8 @@ pub(super) const SPACE_GAP: f32 = 0.13;
 pub(super) const GUTTER_GAP: f32 = 0.8;
 /// A superscript is within this many ems of its line.
 pub(super) const SAME_LINE: f32 = 0.5;
+/// Kerning or tight spacing moves a glyph back by fewer ems than this.
+pub(super) const MAX_KERNING: f32 = 0.3;
 /// The text of a scan is often askew by up to this many degrees.
 const MAX_SKEW: f64 = 5.0;
 
@@ -18,6 +20,8 @@ pub(super) struct Glyph {
     pub(super) character: char,
     pub(super) direction: Direction,
     pub(super) spacing: Spacing,
+    /// It comes after the glyph before it in one string, even if the two overlap.
+    pub(super) continues_string: bool,
     pub(super) left: f32,
     pub(super) right: f32,
     /// Grows downwards.
@@ -85,10 +89,11 @@ impl Glyph {
     /// Whether `self` goes on along the line from where `last` ended.
     fn follows(&self, last: &Self) -> bool {
         let em = self.size.max(last.size);
+        let is_tight = self.continues_string && last.right - self.left < MAX_KERNING * em;
         self.direction == last.direction
             && (self.baseline - last.baseline).abs() < SAME_LINE * em
             && self.left - last.right < GUTTER_GAP * em
-            && self.left >= last.middle()
+            && (self.left >= last.middle() || is_tight)
     }
 }
 

@@ -1,11 +1,13 @@
 //! Joining fragments that stand side by side into lines of text.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use super::glyphs::{Fragment, Glyph, SAME_LINE, SPACE_GAP, Spacing};
+use super::glyphs::{Fragment, Glyph, MAX_KERNING, SAME_LINE, SPACE_GAP, Spacing};
 use super::scripts::{self, Script};
+use super::tables::{self, Cell, Line};
 
 /// A gap of this many ems parts the cells of a table, and is written as a tab.
 pub(super) const CELL_GAP: f32 = 1.5;
@@ -13,8 +15,6 @@ pub(super) const CELL_GAP: f32 = 1.5;
 pub(super) const PARAGRAPH_GAP: f32 = 1.8;
 /// A drawn space that leaves fewer ems than this cannot be seen.
 const MIN_DRAWN_SPACE: f32 = 0.04;
-/// Kerning moves a glyph back by fewer ems than this.
-const MAX_KERNING: f32 = 0.3;
 /// Chinese and Japanese are often set wide, and their space is half an em.
 const IDEOGRAPHIC_SPACE_GAP: f32 = 0.45;
 /// The digits of one number are level to within this many ems.
@@ -75,23 +75,51 @@ pub(super) fn distance(upper: &Row<'_>, lower: &Row<'_>) -> f32 {
 
 /// Writes rows as one block of lines, after a blank line.
 pub(super) fn write(rows: &[Row<'_>], out: &mut String) {
-    let mut glyphs = Vec::new();
+    let (mut lines, mut glyphs) = (Vec::new(), Vec::new());
     for (index, row) in rows.iter().enumerate() {
-        let starts_paragraph = index == 0 || distance(&rows[index - 1], row) > PARAGRAPH_GAP;
-        if starts_paragraph && !out.is_empty() {
-            out.push('\n');
-        }
         glyphs.clear();
         for fragment in row {
             glyphs.extend_from_slice(fragment.glyphs);
         }
-        let start = out.len();
-        join(&glyphs, out);
-        if let Some(reordered) = reorder_right_to_left(&out[start..]) {
-            out.replace_range(start.., &reordered);
-        }
-        out.push('\n');
+        let cells = glyphs.chunk_by(|last, next| !starts_cell(last, next)).map(cell).collect();
+        let distance = if index == 0 { f32::INFINITY } else { distance(&rows[index - 1], row) };
+        lines.push(Line { cells, distance, columns: 0 });
     }
+    tables::assign_columns(&mut lines);
+    for line in &lines {
+        if line.distance > PARAGRAPH_GAP && !out.is_empty() {
+            out.push('\n');
+        }
+        write_line(line, out);
+    }
+}
+
+fn write_line(line: &Line, out: &mut String) {
+    let (start, mut column) = (out.len(), 0);
+    for (index, cell) in line.cells.iter().enumerate() {
+        let tabs = cell.column.saturating_sub(column).max(usize::from(index > 0));
+        out.extend(repeat_n('\t', tabs));
+        out.push_str(&cell.text);
+        column += tabs;
+    }
+    // Empty cells on the right come first in a line that is read from the right.
+    out.extend(repeat_n('\t', line.columns.saturating_sub(column + 1)));
+    if let Some(reordered) = reorder_right_to_left(&out[start..]) {
+        out.replace_range(start.., &reordered);
+    }
+    out.truncate(out.trim_end_matches('\t').len());
+    out.push('\n');
+}
+
+fn cell(glyphs: &[Glyph]) -> Cell {
+    let mut text = String::with_capacity(glyphs.len());
+    join(glyphs, &mut text);
+    Cell { text, extent: glyphs[0].left..glyphs[glyphs.len() - 1].right, column: 0 }
+}
+
+fn starts_cell(last: &Glyph, next: &Glyph) -> bool {
+    let follows_label = next.spacing == Spacing::Field && last.character == ':';
+    !follows_label && next.left - last.right >= CELL_GAP * last.size.max(next.size)
 }
 
 fn join(glyphs: &[Glyph], out: &mut String) {
@@ -129,10 +157,11 @@ fn join(glyphs: &[Glyph], out: &mut String) {
 
 /// What is written between two glyphs of a line.
 pub(super) fn separator(last: &Glyph, next: &Glyph) -> Option<char> {
+    if starts_cell(last, next) {
+        return Some('\t');
+    }
     let gap = (next.left - last.right) / last.size.max(next.size);
     let is_space = match next.spacing {
-        Spacing::Field if last.character == ':' => true,
-        _ if gap >= CELL_GAP => return Some('\t'),
         // Two texts collide here.
         _ if gap < -MAX_KERNING && next.right > next.left => true,
         Spacing::Field | Spacing::Space => true,

@@ -1,7 +1,8 @@
 //! The text of a page: what it draws, what its form fields hold, and what its annotations say.
 //!
 //! `interpreter` runs the drawing onto a `canvas` of glyphs. These form fragments, `overlaps`
-//! drops those that are drawn again, `columns` finds their order, and `lines` writes them.
+//! drops those that are drawn again, `columns` finds their order, and `lines` writes them,
+//! with cells in the columns that `tables` finds.
 
 mod annotations;
 mod canvas;
@@ -16,6 +17,7 @@ mod lines;
 mod math_fonts;
 mod overlaps;
 mod scripts;
+mod tables;
 
 use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::page::Page;
@@ -35,6 +37,8 @@ use layers::Layers;
 
 /// A page with this many curves and slanted lines has a chart, a diagram or outlined letters.
 const MIN_DRAWING_CURVES: usize = 100;
+/// The stamps, headers and page numbers that are added to a scan have up to this many characters.
+const MAX_STAMP_GLYPHS: usize = 400;
 
 /// What a page's picture does not show by itself.
 #[derive(Default)]
@@ -98,6 +102,9 @@ impl<'a> TextReader<'a> {
         if unknown > 0 {
             remarks
                 .push(Remark::LeftOut("characters that their fonts do not map to Unicode".into()));
+        }
+        if is_like_scan(&canvas) {
+            remarks.push(Remark::ScannedPage);
         }
         Ok(PageContent { text: text + &notes, image: None, remarks })
     }
@@ -198,6 +205,16 @@ fn draw_field<'a>(
     Ok(Some(FieldBox { area, value, look, has_appearance, is_stale, wraps: field.is_multiline() }))
 }
 
+/// Whether what the page says is likely in a picture or a drawing, and not in its text.
+fn is_like_scan(canvas: &Canvas<'_>) -> bool {
+    if canvas.glyphs.is_empty() {
+        return canvas.pictures > 0 || canvas.curves > 0;
+    }
+    canvas.is_mostly_picture()
+        && canvas.glyphs.len() <= MAX_STAMP_GLYPHS
+        && !canvas.is_text_invisible()
+}
+
 /// A line on what a person sees on the page besides its text, if there is anything.
 fn not_shown(canvas: &Canvas<'_>, unknown: usize, met_hidden_layer: bool) -> String {
     let mut absent = Vec::new();
@@ -221,7 +238,7 @@ fn not_shown(canvas: &Canvas<'_>, unknown: usize, met_hidden_layer: bool) -> Str
     if !absent.is_empty() {
         line = format!("[not shown: {}]\n", absent.join(", "));
     }
-    if 2 * canvas.invisible_glyphs > canvas.glyphs.len() {
+    if canvas.is_text_invisible() {
         line += "[this page's text is invisible, as from OCR, and may differ from its picture]\n";
     }
     line
