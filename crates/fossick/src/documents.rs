@@ -57,6 +57,13 @@ impl Extractor for TextForm {
             {
                 Ok(None)
             }
+            // A notebook that is half edited is still text, which `format: "raw"` shows.
+            Err(error)
+                if error.kind() == ErrorKind::Corrupt
+                    && self.kind_of(name) == Some(DocumentKind::Source) =>
+            {
+                Ok(None)
+            }
             Err(error) => Err(convert(error)),
         }
     }

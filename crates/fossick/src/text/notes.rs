@@ -53,11 +53,7 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
                 "file",
                 "Name one in path, or use documents=true, to search them.",
             ),
-            _ => (
-                "unreadable",
-                "path",
-                "The system would not read them, or they are damaged or encrypted.",
-            ),
+            _ => ("unreadable", "path", "read_file on one gives the cause."),
         };
         let what = counted(count, &format!("{adjective} {noun}"));
         let is_private = matches!(reason, SkipReason::Ignored | SkipReason::Denied);

@@ -174,6 +174,9 @@ fn grep_searches_a_notebooks_cells_as_read_file_shows_them() {
         project.tools.call("grep", &json!({"pattern": "^import kiwi", "output_mode": "content"}));
     assert_eq!(found.text, "a.ipynb\n3:import kiwi");
     assert_says(&project.read(json!({"offset": 3})), "3→import kiwi");
+
+    let cut = Project::new("a.ipynb", r#"{"cells": [{"source": "import kiwi"#);
+    assert_eq!(cut.tools.call("grep", &json!({"pattern": "kiwi"})).text, "a.ipynb");
 }
 
 #[test]
