@@ -156,7 +156,8 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         request.offset -= report.passed;
         request.limit = request.limit.map(|limit| limit - shown);
     }
-    if !has_searched && !(request.globs.is_empty() && request.types.is_empty()) {
+    let has_filter = !request.globs.is_empty() || !request.types.is_empty();
+    if has_filter && !has_searched {
         warn("no file was searched; a glob or a type never overrides ignore rules");
     }
     Ok(status)

@@ -80,6 +80,7 @@ impl Tools {
 #[pymethods]
 impl Tools {
     #[new]
+    #[allow(clippy::too_many_arguments, reason = "one for each keyword of the Python class")]
     fn new(
         py: Python<'_>,
         engine: &Engine,

@@ -70,6 +70,10 @@ impl Pool {
     pub(crate) fn submit(self: &Arc<Self>, job: Arc<dyn Job>) {
         // The pool holds a receiver, so this cannot fail.
         let _ = self.sender.send(Some(job));
+        // A worker may hand on a job after the engine has gone. Left in the queue, it would leak.
+        if self.is_closed.load(SeqCst) {
+            self.pass_on_closing();
+        }
         self.staff();
     }
 
