@@ -64,22 +64,12 @@ where
     /// Does the work here, unless `is_slow` sends it on to the decoders.
     fn run(self, is_slow: fn(&File, &Path) -> bool) {
         let (stop, sender) = (self.stop.clone(), self.sender.clone());
-        let ran = catch_unwind(AssertUnwindSafe(|| {
-            if self.stop.is_set() {
-                return Ok(false);
-            }
-            let (file, path) = open(&self.parts.door, &self.path)?;
-            if is_slow(&file, &path) {
-                // It is opened again there, so that a long queue holds no descriptors.
-                self.parts.decoders.clone().spawn(move || self.run(|_, _| false));
-                return Ok(false);
-            }
-            let work = WorkContext::new(&self.parts.memory, self.stop);
-            (self.work)(file, &FileContext { path, work, sender: self.sender }).map(|()| true)
-        }));
-        let message = match ran {
-            Ok(Ok(false)) => return,
-            Ok(Ok(true)) => None,
+        if stop.is_set() {
+            return;
+        }
+        let message = match catch_unwind(AssertUnwindSafe(|| self.open_and_work(is_slow))) {
+            Ok(Ok(Ran::HandedOn)) => return,
+            Ok(Ok(Ran::Done)) => None,
             Ok(Err(error)) => Some(Err(error)),
             Err(panic) => Some(Err(Error::from_panic(&*panic))),
         };
@@ -88,6 +78,23 @@ where
             let _ = sender.send(message);
         }
     }
+
+    fn open_and_work(self, is_slow: fn(&File, &Path) -> bool) -> Result<Ran, Error> {
+        let (file, path) = open(&self.parts.door, &self.path)?;
+        if is_slow(&file, &path) {
+            // It is opened again there, so that a long queue holds no descriptors.
+            self.parts.decoders.clone().spawn(move || self.run(|_, _| false));
+            return Ok(Ran::HandedOn);
+        }
+        let work = WorkContext::new(&self.parts.memory, self.stop);
+        (self.work)(file, &FileContext { path, work, sender: self.sender })?;
+        Ok(Ran::Done)
+    }
+}
+
+enum Ran {
+    Done,
+    HandedOn,
 }
 
 impl Engine {

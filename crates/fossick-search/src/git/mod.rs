@@ -75,28 +75,29 @@ impl Repository {
 /// Whether `dir` is a linked worktree of the repository that it lies in, and so a second copy of
 /// the same project.
 pub(crate) fn is_nested_worktree(door: &Door, dir: &Path) -> io::Result<bool> {
-    let check = || {
-        let mut above = dir.ancestors().skip(1);
-        let Some(outer_tree) = above.find(|it| it.join(".git").exists()) else { return Ok(false) };
-        let outer = GitDirs::of(door, outer_tree)?;
-        // The outer repository's own record is asked, since the absolute paths in both are stale
-        // once the project has been copied, or mounted elsewhere.
-        let own = named_dir(door, dir)?;
-        let Some(id) = own.file_name() else { return Ok(false) };
-        let record = outer.common.join("worktrees").join(id);
-        let is_registered =
-            own.canonicalize().is_ok_and(|own| record.canonicalize().is_ok_and(|it| it == own))
-                || {
-                    let place = door.read_setting(&record.join("gitdir"))?;
-                    let below = dir.strip_prefix(outer_tree).unwrap_or(dir);
-                    Path::new(place.trim_end()).ends_with(below.join(".git"))
-                };
-        // Around a bare repository, the worktrees are all that there is to search.
-        let is_bare = outer.own == outer.common && Settings::read(door, Some(&outer))?.is_bare;
-        io::Result::Ok(is_registered && !is_bare)
+    let Some(outer_tree) = dir.ancestors().skip(1).find(|it| it.join(".git").exists()) else {
+        return Ok(false);
     };
-    match check() {
+    match is_worktree_of(door, dir, outer_tree) {
         Err(error) if !is_out_of_descriptors(&error) => Ok(false),
         checked => checked,
     }
+}
+
+fn is_worktree_of(door: &Door, dir: &Path, outer_tree: &Path) -> io::Result<bool> {
+    let (outer, own) = (GitDirs::of(door, outer_tree)?, named_dir(door, dir)?);
+    let record = outer.common.join("worktrees").join(own.file_name().unwrap_or_default());
+    let record = record.canonicalize()?;
+    if own.canonicalize().ok().as_ref() != Some(&record) {
+        // Git's absolute paths are stale once the project has been copied, or mounted elsewhere.
+        // The end of the recorded path still tells.
+        let recorded = door.read_setting(&record.join("gitdir"))?;
+        let below = dir.strip_prefix(outer_tree).unwrap_or(dir);
+        if !Path::new(recorded.trim_end()).ends_with(below.join(".git")) {
+            return Ok(false);
+        }
+    }
+    // Around a bare repository, the worktrees are all that there is to search.
+    let is_bare = outer.own == outer.common && Settings::read(door, Some(&outer))?.is_bare;
+    Ok(!is_bare)
 }
