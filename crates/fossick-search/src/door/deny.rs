@@ -17,9 +17,9 @@ use crate::lock::lock;
 pub(super) struct Deny {
     roots: Vec<PathBuf>,
     globs: Vec<HostGlob>,
-    /// The absolute lines of each exception. They are made once, so that no link that appears later
-    /// can widen an exception.
-    exception_lines: Vec<Vec<String>>,
+    /// Each glob's absolute lines when the engine was built. An exception keeps these, so that no
+    /// link that appears later can widen it.
+    first_lines: Vec<Vec<String>>,
     /// The matcher, and the absolute lines that it was built from.
     current: Mutex<(Arc<HostGlobs>, Vec<String>)>,
 }
@@ -29,17 +29,12 @@ impl Deny {
     pub(super) fn new(globs: &[String], roots: &[&Path]) -> Result<Self, Error> {
         let globs = globs.iter().map(|glob| HostGlob::parse(glob, roots));
         let globs = globs.collect::<Result<Vec<_>, _>>()?;
-        let mut exception_lines: Vec<_> =
+        let first_lines: Vec<_> =
             globs.iter().map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
-        let lines = exception_lines.concat();
-        for (glob, lines) in globs.iter().zip(&mut exception_lines) {
-            if !glob.is_exception {
-                lines.clear();
-            }
-        }
+        let lines = first_lines.concat();
         let matcher = Arc::new(HostGlobs::new(roots[0], &globs, &lines, true)?);
         let roots = roots.iter().map(|root| root.to_path_buf()).collect();
-        Ok(Self { roots, globs, exception_lines, current: Mutex::new((matcher, lines)) })
+        Ok(Self { roots, globs, first_lines, current: Mutex::new((matcher, lines)) })
     }
 
     pub(super) fn current(&self) -> Arc<HostGlobs> {
@@ -52,9 +47,9 @@ impl Deny {
         // The targets come first, so that every exception holds against them.
         let mut lines: Vec<_> =
             self.link_targets(listings).iter().map(|path| line_for(path)).collect();
-        for (glob, exception_lines) in self.globs.iter().zip(&self.exception_lines) {
+        for (glob, first_lines) in self.globs.iter().zip(&self.first_lines) {
             if glob.is_exception {
-                lines.extend_from_slice(exception_lines);
+                lines.extend_from_slice(first_lines);
             } else {
                 lines.extend(glob.absolute_lines(listings));
             }

@@ -148,10 +148,9 @@ impl Door {
     /// since they only hide files. But a link must not turn a forbidden file into rules, whose
     /// effects would tell what it says.
     pub(crate) fn open_setting(&self, path: &Path) -> io::Result<File> {
-        path.symlink_metadata()?;
+        let is_link = path.symlink_metadata()?.is_symlink();
         let (dir, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         let entry = dir.canonicalize()?.join(name);
-        let is_link = entry.is_symlink();
         let target = if is_link { entry.canonicalize()? } else { entry.clone() };
         let leaves_the_roots =
             is_link && self.root_of(&entry).is_some() && !self.allows(&target, false);
