@@ -20,7 +20,6 @@
 
 mod cache;
 mod cancel;
-mod config;
 mod documents;
 mod door;
 mod engine;
@@ -39,7 +38,8 @@ mod memory;
 mod needs;
 mod page;
 mod permits;
-mod report;
+mod request;
+mod result;
 mod run;
 mod seams;
 mod sys;
@@ -52,12 +52,11 @@ mod walk;
 use globset as _;
 
 pub use cancel::CancelToken;
-pub use config::Config;
-pub use documents::{DocumentKind, DocumentText, Documents, Extractor};
 pub use engine::Engine;
 pub use errand::FileContext;
 pub use error::{Error, ErrorKind};
-pub use glob::{Glob, GlobEntry, GlobResult, GlobStream, Ignored, Sort};
-pub use grep::{Case, FileMatches, Grep, GrepOutput, GrepResult, GrepStream, Line};
+pub use glob::GlobStream;
+pub use grep::GrepStream;
 pub use memory::WorkContext;
-pub use report::{End, Report, SkipReason, Skipped};
+pub use request::*;
+pub use result::*;

@@ -14,9 +14,9 @@ use std::sync::{Arc, Mutex};
 use fossick_text::FileReader;
 use twox_hash::XxHash3_128;
 
-use super::{DocumentText, Extractor};
 use crate::limits::DOCUMENT_CACHE_BYTES;
 use crate::lock::lock;
+use crate::{DocumentText, Extractor};
 use crate::{ErrorKind, WorkContext};
 
 /// What each entry is taken to cost besides its text.

@@ -1,6 +1,5 @@
 //! glob: a visitor that notes each file, and the sorting of what it finds.
 
-mod request;
 mod stream;
 
 use std::convert::Infallible;
@@ -11,7 +10,7 @@ use crate::cancel::Halt;
 use crate::run::Turn;
 use crate::sys::Nanos;
 use crate::walk::{Dir, File, HeldDir, Pause, Visitor};
-pub use request::{Glob, GlobEntry, GlobResult, Ignored, Sort};
+use crate::{Glob, GlobEntry, GlobResult, Ignored, Sort};
 pub use stream::GlobStream;
 
 pub(crate) struct Lister {

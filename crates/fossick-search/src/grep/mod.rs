@@ -4,18 +4,15 @@ mod block;
 mod collect;
 mod cr_pattern;
 mod crlf;
-mod matches;
 mod open;
 mod pattern;
-mod request;
 mod scan;
 mod spans;
 mod stream;
 mod syntax_error;
 mod window;
 
-pub use matches::{FileMatches, GrepResult, Line};
+use crate::{Case, FileMatches, Grep, GrepOutput, Line};
 #[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
 pub(crate) use pattern::Pattern;
-pub use request::{Case, Grep, GrepOutput};
 pub use stream::GrepStream;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::report::Tally;
+use crate::result::Tally;
 
 pub(super) enum Event<I> {
     Item(I),

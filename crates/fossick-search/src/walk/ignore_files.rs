@@ -13,7 +13,7 @@ use crate::door::{Target, read_rules_text};
 use crate::git::{ExcludesFile, GitDirs, Repository, Settings};
 use crate::globs::{Rules, dir_bytes};
 use crate::limits::IGNORE_RULES;
-use crate::report::Skipped;
+use crate::result::Skipped;
 use crate::run::Turn;
 use crate::sys::{DirHandle, Kind};
 

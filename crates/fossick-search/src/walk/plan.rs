@@ -283,3 +283,37 @@ fn file_types(scope: &Scope) -> Result<Option<Types>, Error> {
         Error::new(ErrorKind::InvalidArgument, message)
     })
 }
+
+impl crate::Glob {
+    pub(crate) fn scope(&self) -> Scope {
+        Scope {
+            paths: vec![self.path.clone()],
+            globs: self.patterns.clone(),
+            globs_lead: true,
+            on_ignored: match self.ignored {
+                Ignored::Last => OnIgnored::MarkAndDefer,
+                Ignored::Mixed => OnIgnored::Mark,
+                Ignored::Skip => OnIgnored::Skip,
+            },
+            skips_hidden: !self.hidden,
+            skips_worktrees: self.skip_worktrees,
+            ..Scope::default()
+        }
+    }
+}
+
+impl crate::Grep {
+    pub(crate) fn scope(&self) -> Scope {
+        Scope {
+            paths: self.paths.clone(),
+            globs: self.globs.clone(),
+            types: self.types.clone(),
+            types_not: self.types_not.clone(),
+            on_ignored: if self.no_ignore { OnIgnored::Disregard } else { OnIgnored::Skip },
+            skips_secrets: self.skip_secrets,
+            skips_worktrees: self.skip_worktrees,
+            documents: self.documents,
+            ..Scope::default()
+        }
+    }
+}

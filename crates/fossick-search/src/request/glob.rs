@@ -1,10 +1,9 @@
-//! Which files to list, and the answer.
+//! Which files to list.
 
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use crate::walk::{OnIgnored, Scope};
-use crate::{CancelToken, Report};
+use crate::CancelToken;
 
 /// A search of file names. Start from [`Glob::new`], and set what differs:
 ///
@@ -59,30 +58,6 @@ pub enum Ignored {
     Skip,
 }
 
-/// All that a collected glob found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GlobResult {
-    /// The page that was asked for.
-    pub files: Vec<GlobEntry>,
-    /// How many files match, on all pages. After a timeout or a cancellation, how many were found.
-    pub total: usize,
-    /// How the search ended, and what it left out.
-    pub report: Report,
-}
-
-/// One listed file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GlobEntry {
-    /// Relative to the root, or absolute in a further root.
-    pub path: PathBuf,
-    /// Whether an ignore rule names it, or a directory above it.
-    pub ignored: bool,
-    /// When it last changed, if the sort needed to know.
-    pub modified: Option<SystemTime>,
-}
-
 impl Glob {
     /// A search of the root for all the files that match `pattern`, newest first.
     pub fn new(pattern: impl Into<String>) -> Self {
@@ -97,22 +72,6 @@ impl Glob {
             limit: None,
             timeout: None,
             cancel: None,
-        }
-    }
-
-    pub(super) fn scope(&self) -> Scope {
-        Scope {
-            paths: vec![self.path.clone()],
-            globs: self.patterns.clone(),
-            globs_lead: true,
-            on_ignored: match self.ignored {
-                Ignored::Last => OnIgnored::MarkAndDefer,
-                Ignored::Mixed => OnIgnored::Mark,
-                Ignored::Skip => OnIgnored::Skip,
-            },
-            skips_hidden: !self.hidden,
-            skips_worktrees: self.skip_worktrees,
-            ..Scope::default()
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::walk::{OnIgnored, Scope};
 use crate::{CancelToken, Documents, Sort};
 
 /// A search of file contents. Start from [`Grep::new`], and set what differs:
@@ -127,20 +126,6 @@ impl Grep {
             limit: None,
             timeout: None,
             cancel: None,
-        }
-    }
-
-    pub(crate) fn scope(&self) -> Scope {
-        Scope {
-            paths: self.paths.clone(),
-            globs: self.globs.clone(),
-            types: self.types.clone(),
-            types_not: self.types_not.clone(),
-            on_ignored: if self.no_ignore { OnIgnored::Disregard } else { OnIgnored::Skip },
-            skips_secrets: self.skip_secrets,
-            skips_worktrees: self.skip_worktrees,
-            documents: self.documents,
-            ..Scope::default()
         }
     }
 }

@@ -109,20 +109,20 @@ impl FileMatches {
         });
     }
 
-    pub(super) fn set_pages(&mut self, document: &DocumentText) {
+    pub(crate) fn set_pages(&mut self, document: &DocumentText) {
         for record in &mut self.records {
             record.page = document.page_of(record.number).and_then(NonZeroU32::new);
         }
     }
 
     /// Only the lines in `kept`.
-    pub(super) fn slice(&self, kept: Range<usize>) -> Self {
+    pub(crate) fn slice(&self, kept: Range<usize>) -> Self {
         let mut slice = Self { path: self.path.clone(), ..Self::default() };
         self.lines().take(kept.end).skip(kept.start).for_each(|line| slice.push(line));
         slice
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.path.capacity()
             + self.text.len()
             + size_of_val(self.ranges.as_slice())

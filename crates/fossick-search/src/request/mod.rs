@@ -1,0 +1,11 @@
+//! What a host asks for: an engine's settings, and each kind of call. These are plain data.
+
+mod config;
+mod documents;
+mod glob;
+mod grep;
+
+pub use config::Config;
+pub use documents::{DocumentKind, DocumentText, Documents, Extractor};
+pub use glob::{Glob, Ignored, Sort};
+pub use grep::{Case, Grep, GrepOutput};

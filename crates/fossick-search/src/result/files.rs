@@ -1,0 +1,30 @@
+//! What glob found.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::Report;
+
+/// All that a collected glob found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GlobResult {
+    /// The page that was asked for.
+    pub files: Vec<GlobEntry>,
+    /// How many files match, on all pages. After a timeout or a cancellation, how many were found.
+    pub total: usize,
+    /// How the search ended, and what it left out.
+    pub report: Report,
+}
+
+/// One listed file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GlobEntry {
+    /// Relative to the root, or absolute in a further root.
+    pub path: PathBuf,
+    /// Whether an ignore rule names it, or a directory above it.
+    pub ignored: bool,
+    /// When it last changed, if the sort needed to know.
+    pub modified: Option<SystemTime>,
+}
