@@ -14,7 +14,7 @@ use crate::engine::Parts;
 use crate::globs::{Pattern, Positions, Selector};
 use crate::limits::PATHS;
 use crate::run::{Key, Piece, Pieces, Turn};
-use crate::{Documents, Error, ErrorKind, SkipReason};
+use crate::{Documents, Error, ErrorKind, Ignored, SkipReason};
 
 /// Which files a call covers.
 #[derive(Clone, Debug, Default)]
