@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fossick_text::{Encoding, is_binary_file};
+use fossick_text::{Encoding, decode_file, is_binary_file};
 use memchr::memmem;
 
 use crate::{Error, ErrorKind, Kind};
@@ -44,11 +44,8 @@ pub(crate) fn sniff(head: &[u8], name: &Path, encoding: Encoding) -> Signature {
 }
 
 fn is_notebook(head: &[u8], name: &Path, encoding: Encoding) -> bool {
-    if Kind::of_document_name(name) != Some(Kind::Notebook) {
-        return false;
-    }
-    let (encoding, bom_length) = Encoding::select(head, encoding);
-    encoding.decode(&head[bom_length..]).0.trim_ascii_start().starts_with('{')
+    Kind::of_document_name(name) == Some(Kind::Notebook)
+        && decode_file(head, encoding).trim_ascii_start().starts_with('{')
 }
 
 /// `BM` and `GIF89a` can also begin a sentence, so those two need more evidence.

@@ -72,6 +72,19 @@ impl Encoding {
     }
 }
 
+/// The text of a whole file. A BOM selects the encoding and is dropped; without one, the encoding
+/// is `fallback`. Invalid bytes become U+FFFD.
+///
+/// ```
+/// # use fossick_text::{Encoding, decode_file};
+/// assert_eq!(decode_file(b"\xff\xfeo\0k\0", Encoding::UTF_8), "ok");
+/// assert_eq!(decode_file(b"ok\xff", Encoding::UTF_8), "ok\u{fffd}");
+/// ```
+pub fn decode_file(bytes: &[u8], fallback: Encoding) -> Cow<'_, str> {
+    let (encoding, bom_length) = Encoding::select(bytes, fallback);
+    encoding.decode(&bytes[bom_length..]).0
+}
+
 /// A label that names no encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownEncoding(String);

@@ -25,7 +25,7 @@ mod source;
 
 pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_binary_file};
 pub use decoder::Decoder;
-pub use encoding::{Encoding, UnknownEncoding};
+pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
 pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
 pub use source::{FileReader, read_at};

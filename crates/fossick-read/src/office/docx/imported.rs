@@ -1,6 +1,6 @@
 //! Content that a Word file holds in another format, and that Word converts on opening it.
 
-use fossick_text::Encoding;
+use fossick_text::{Encoding, decode_file};
 
 use crate::Error;
 use crate::markup::html;
@@ -17,8 +17,7 @@ pub(super) fn text(package: &mut Package<'_>, part: &str) -> Result<String, Erro
     if let Some(page) = page_of_web_archive(&bytes) {
         return html::to_text(&page, host);
     }
-    let (encoding, bom_length) = Encoding::select(&bytes, Encoding::UTF_8);
-    let text = encoding.decode(&bytes[bom_length..]).0;
+    let text = decode_file(&bytes, Encoding::UTF_8);
     if part.to_ascii_lowercase().ends_with(".txt") {
         Ok(text.trim_end().to_owned() + "\n")
     } else {
