@@ -100,6 +100,8 @@ fn print_times(tools: &[ToolSpec], queries: &[String], tools_per_server: usize) 
             for (number, specs) in sets.into_iter().enumerate() {
                 catalog.set_server(&format!("server{number}"), specs);
             }
+            // The first search builds the index.
+            catalog.search("", HITS)
         })
     };
     let servers = TIMED_TOOLS / tools_per_server;
@@ -108,6 +110,9 @@ fn print_times(tools: &[ToolSpec], queries: &[String], tools_per_server: usize) 
     print_query_times(&catalog, queries);
     println!("  replacing a third of the servers: {:.0?}", register(servers.div_ceil(3)));
     print_query_times(&catalog, queries);
+    catalog.remove_server("server1");
+    println!("  the first query after a change: {:.0?}", time(|| catalog.search("", HITS)));
+    println!("  an exact name: {:.0?}", time(|| catalog.resolve(&copies[0].name)));
     println!("  near names: {:.0?}", time(|| catalog.resolve("server0__no_such_tool")));
 }
 

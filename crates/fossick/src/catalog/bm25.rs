@@ -1,14 +1,13 @@
 //! BM25F: BM25 in which each field has its own weight and is measured against its own mean length,
 //! so that a long schema does not dilute a match in the name.
 //!
-//! Statistics are integers over live tools, and scores are summed in an order that the query sets.
-//! A score is therefore the same to the bit, however the tools are spread over segments.
+//! Lengths are summed as integers, and scores in an order that depends only on the query. So a
+//! score is exactly the same in whatever order the tools were registered.
 
 use std::array;
 
 use super::document::PerField;
-use super::segment::Segment;
-use super::snapshot::Snapshot;
+use super::index::Index;
 use super::terms::{Analyser, Term};
 
 /// How slowly the repeats of a term stop adding to a score. The customary value.
@@ -20,65 +19,59 @@ const B: f32 = 0.75;
 /// A name is chosen to say what a tool does; parameters mostly say how to call it.
 const FIELD_WEIGHTS: PerField<f32> = [2.0, 1.0, 1.0, 0.3];
 
-/// Bounds the postings that a pasted page visits. A request of several sentences has fewer.
+/// Bounds the work for a query that is a pasted page. A request of several sentences has fewer.
 const MAX_QUERY_TERMS: usize = 64;
 
-/// For each segment, the score of each position. Zero means dead, or no term in common.
-pub(super) fn score(snapshot: &Snapshot, query: &str) -> Vec<Vec<f32>> {
-    let terms = weighted_terms(snapshot, query);
-    let mean_lengths = mean_lengths(snapshot);
-    snapshot.segments().iter().map(|segment| score_segment(segment, &terms, mean_lengths)).collect()
-}
-
-fn score_segment(segment: &Segment, terms: &[(Term, f32)], means: PerField<f32>) -> Vec<f32> {
-    let occurrence_worth = |lengths: &PerField<u32>| -> PerField<f32> {
-        array::from_fn(|f| FIELD_WEIGHTS[f] / (1.0 - B + B * lengths[f] as f32 / means[f]))
-    };
-    let worths: Vec<_> = segment.lengths().iter().map(occurrence_worth).collect();
-    let mut scores = vec![0.0; worths.len()];
-    for &(term, weight) in terms {
-        segment.postings(term).for_each(|posting| {
+/// The score of each tool in `index`. Zero means that it has no term in common with the query.
+pub(super) fn score(index: &Index, query: &str) -> Vec<f32> {
+    let mut scores = vec![0.0; index.tools.len()];
+    for (term, idf) in query_terms(index, query) {
+        for posting in index.postings(term) {
             let position = posting.position as usize;
-            let fields = posting.counts.iter().zip(worths[position]);
-            let frequency = fields.map(|(&count, worth)| f32::from(count) * worth).sum::<f32>();
-            scores[position] += weight * frequency * (K1 + 1.0) / (frequency + K1);
-        });
+            let fields = posting.counts.iter().zip(index.field_weights[position]);
+            let frequency = fields.map(|(&count, weight)| f32::from(count) * weight).sum::<f32>();
+            scores[position] += idf * frequency * (K1 + 1.0) / (frequency + K1);
+        }
     }
     scores
 }
 
-/// The query's rarest terms, each with its inverse document frequency. A repeat adds nothing: in a
-/// task, it is as often a path or a proper name as the point.
-fn weighted_terms(snapshot: &Snapshot, query: &str) -> Vec<(Term, f32)> {
+/// The query's rarest terms, each with its inverse document frequency (IDF).
+///
+/// A repeated term counts once. In the text of a task, a repeated word is as likely to be part of a
+/// path or a name as to be the topic.
+fn query_terms(index: &Index, query: &str) -> Vec<(Term, f32)> {
     let mut terms = Vec::new();
     Analyser::default().for_each_term(query, |term| terms.push(term));
     terms.sort_unstable();
     terms.dedup();
 
-    let tools = snapshot.tool_count() as f32;
-    let weigh = |term| {
-        let holders = snapshot.segments().iter().map(|segment| segment.document_frequency(term));
-        let holders = holders.sum::<usize>() as f32;
-        let rarity = ((tools - holders + 0.5) / (holders + 0.5)).ln_1p();
-        (holders > 0.0).then_some((term, rarity))
-    };
-    let mut weighted: Vec<_> = terms.into_iter().filter_map(weigh).collect();
+    let tool_count = index.tools.len() as f32;
+    let mut weighted = Vec::new();
+    for term in terms {
+        let with_term = index.postings(term).len() as f32;
+        if with_term > 0.0 {
+            weighted.push((term, ((tool_count - with_term + 0.5) / (with_term + 0.5)).ln_1p()));
+        }
+    }
     weighted.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     weighted.truncate(MAX_QUERY_TERMS);
     weighted
 }
 
-/// Each mean is over the tools that have the field, and is never zero.
-fn mean_lengths(snapshot: &Snapshot) -> PerField<f32> {
-    let mut totals = PerField::<u64>::default();
-    let mut filled = PerField::<u64>::default();
-    for segment in snapshot.segments() {
-        for position in segment.live_positions() {
-            for (field, length) in segment.lengths()[position].into_iter().enumerate() {
-                totals[field] += u64::from(length);
-                filled[field] += u64::from(length > 0);
-            }
-        }
-    }
-    array::from_fn(|field| totals[field].max(1) as f32 / filled[field].max(1) as f32)
+/// Given the lengths of each tool's fields, the weight of one occurrence of a term in each. It is
+/// lower in a field that is longer than the mean.
+pub(super) fn field_weights(lengths: &[PerField<u32>]) -> Vec<PerField<f32>> {
+    let means: PerField<f32> = array::from_fn(|field| mean_length(lengths, field));
+    let weights = |lengths: &PerField<u32>| {
+        array::from_fn(|f| FIELD_WEIGHTS[f] / (1.0 - B + B * lengths[f] as f32 / means[f]))
+    };
+    lengths.iter().map(weights).collect()
+}
+
+/// The mean over the tools in which `field` is not empty. It is never zero.
+fn mean_length(lengths: &[PerField<u32>], field: usize) -> f32 {
+    let total: u64 = lengths.iter().map(|tool| u64::from(tool[field])).sum();
+    let tool_count = lengths.iter().filter(|tool| tool[field] > 0).count();
+    total.max(1) as f32 / tool_count.max(1) as f32
 }

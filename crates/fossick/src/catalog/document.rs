@@ -1,4 +1,5 @@
-//! A document is a tool with its terms counted. It is made once, and outlives any one index.
+//! A document is a tool with its terms counted. It is made once, and reused by each rebuild of the
+//! index.
 
 use std::sync::Arc;
 
@@ -26,14 +27,16 @@ pub(super) struct Document {
 }
 
 /// The documents for a server's tools, keeping the first of each name.
-pub(super) fn analyse_server(server: &str, specs: Vec<ToolSpec>) -> Vec<Arc<Document>> {
+pub(super) fn analyse_server(server: &str, specs: Vec<ToolSpec>) -> Vec<Document> {
     let mut analyser = Analyser::default();
     let mut names = HashSet::default();
-    specs
-        .into_iter()
-        .filter(|spec| names.insert(spec.name.clone()))
-        .map(|spec| Arc::new(analyse(CatalogTool::new(server, spec), &mut analyser)))
-        .collect()
+    let mut documents = Vec::new();
+    for spec in specs {
+        if names.insert(spec.name.clone()) {
+            documents.push(analyse(CatalogTool::new(server, spec), &mut analyser));
+        }
+    }
+    documents
 }
 
 fn analyse(tool: CatalogTool, analyser: &mut Analyser) -> Document {

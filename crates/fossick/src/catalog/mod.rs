@@ -1,34 +1,36 @@
 //! The catalog: other servers' tools, kept out of a model's context until it searches for them.
 //!
-//! Text is cut into `words`, which become `terms`. A tool's terms are counted once, in its
-//! `document`, and documents are inverted into the immutable `segment`s of a `snapshot`. `search`
-//! and `resolve` only ever read a snapshot. This file publishes each one.
+//! When a server is set, each of its tools becomes a `document`: its text is cut into `words`, the
+//! words become `terms`, and the terms are counted. A `snapshot` holds every server's documents at
+//! one moment, and the first `search` of a snapshot builds their `index`. `resolve` finds a tool by
+//! its name, and needs no index.
 
 mod bm25;
 mod document;
-mod naming;
+mod index;
+mod name_match;
 mod resolve;
 mod schema;
 mod search;
-mod segment;
 mod snapshot;
 mod terms;
 mod tool;
 mod words;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use resolve::ResolveError;
 pub use search::{ToolHit, ToolSearch};
 pub use tool::{CatalogTool, ToolSpec, UnavailableServer};
 
-use snapshot::Snapshot;
+use snapshot::{Server, Snapshot};
 
 /// A searchable set of tool definitions, registered by server.
 ///
 /// Clones share one catalog. Servers may change while queries run: a query sees each change wholly
-/// or not at all, and never waits for indexing.
+/// or not at all. The first search after a change rebuilds the index, so setting many servers in a
+/// row costs one rebuild.
 ///
 /// ```
 /// use fossick::Catalog;
@@ -51,37 +53,28 @@ use snapshot::Snapshot;
 /// ```
 #[derive(Clone, Default)]
 pub struct Catalog {
-    shared: Arc<Shared>,
-}
-
-/// Poisoning is ignored, since a published snapshot is never modified.
-#[derive(Default)]
-struct Shared {
-    /// Locked only to copy or swap the pointer.
-    current: RwLock<Arc<Snapshot>>,
-    /// Held while the next snapshot is built, so that no change overwrites another.
-    changing: Mutex<()>,
+    /// A query clones the inner `Arc` and unlocks, so that it holds up no change.
+    current: Arc<Mutex<Arc<Snapshot>>>,
 }
 
 impl Catalog {
     /// Replaces the tools of `server`, and clears any record that it is unavailable.
     ///
-    /// Of several tools with one name, the first is kept. Indexing runs on the calling thread.
+    /// Of several tools with one name, the first is kept. Their text is analysed on this thread.
     pub fn set_server(&self, server: &str, tools: Vec<ToolSpec>) {
         let documents = document::analyse_server(server, tools);
-        self.change(|snapshot| snapshot.with_tools(server, documents).with_outage(server, None));
+        self.set(server, Some(Server::Available(documents.into())));
     }
 
     /// Forgets `server`, available or not. An unknown name changes nothing.
     pub fn remove_server(&self, server: &str) {
-        self.set_server(server, Vec::new());
+        self.set(server, None);
     }
 
     /// Drops the tools of `server` and records why. Every search reports it, until the server is
     /// set again or removed.
     pub fn set_unavailable(&self, server: &str, reason: impl Into<String>) {
-        let reason = Some(reason.into());
-        self.change(|snapshot| snapshot.with_tools(server, Vec::new()).with_outage(server, reason));
+        self.set(server, Some(Server::Unavailable(reason.into())));
     }
 
     /// Finds the `limit` tools that best fit `query`.
@@ -106,21 +99,22 @@ impl Catalog {
     }
 
     fn snapshot(&self) -> Arc<Snapshot> {
-        Arc::clone(&self.shared.current.read().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&self.lock())
     }
 
-    fn change(&self, edit: impl FnOnce(Snapshot) -> Snapshot) {
-        let _turn = self.shared.changing.lock().unwrap_or_else(PoisonError::into_inner);
-        // Outlives the swap, so that the old index is not freed while readers are locked out.
-        let previous = self.snapshot();
-        let next = Arc::new(edit(Snapshot::clone(&previous)));
-        *self.shared.current.write().unwrap_or_else(PoisonError::into_inner) = next;
+    fn set(&self, name: &str, server: Option<Server>) {
+        // If a query is reading the snapshot, this changes a copy.
+        Arc::make_mut(&mut self.lock()).set(name, server);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Arc<Snapshot>> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl fmt::Debug for Catalog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tools = self.snapshot().tool_count();
+        let tools = self.snapshot().documents().count();
         f.debug_struct("Catalog").field("tools", &tools).finish_non_exhaustive()
     }
 }

@@ -5,9 +5,8 @@
 use std::sync::Arc;
 
 use super::document::MAX_NAME_BYTES;
-use super::segment::Segment;
 use super::snapshot::Snapshot;
-use super::terms::{Term, clip};
+use super::terms::clip;
 use super::tool::{CatalogTool, SEPARATOR, UnavailableServer};
 
 /// Enough to hold the tool that was meant, and few enough to read at a glance.
@@ -16,7 +15,7 @@ const MAX_NEAR_NAMES: usize = 5;
 /// A bare name such as `search` can be on every server, and a message has to stay short.
 const MAX_LISTED_NAMES: usize = 10;
 
-/// A name with fewer than half its letter pairs in common is another name, not a slip.
+/// A name with fewer than half its letter pairs in common is another name, not a typo.
 const MIN_SIMILARITY: f64 = 0.5;
 
 /// Up to this length, swapping two letters can break half of the pairs.
@@ -27,14 +26,14 @@ const SHORT_NAME_BYTES: usize = 8;
 #[non_exhaustive]
 pub enum ResolveError {
     /// No tool has the name.
-    #[error("no tool has that name{}", listing("; near names are", near.iter()))]
+    #[error("no tool has that name{}", list_names("; near names are", near.iter()))]
     Unknown {
         /// Up to five qualified names that resemble it, nearest first.
         near: Vec<String>,
     },
     /// Several servers have the bare name, or it is the qualified name of several tools, as
     /// `a__b__c` is of `a`'s `b__c` and `a__b`'s `c`.
-    #[error("several tools have that name{}", listing(":", candidates.iter().map(|it| &it.qualified_name)))]
+    #[error("several tools have that name{}", list_names(":", candidates.iter().map(|it| &it.qualified_name)))]
     Ambiguous {
         /// All those tools, by qualified name.
         candidates: Vec<Arc<CatalogTool>>,
@@ -44,25 +43,25 @@ pub enum ResolveError {
     Unavailable(UnavailableServer),
 }
 
-fn listing<'a>(lead: &str, mut names: impl Iterator<Item = &'a String>) -> String {
+fn list_names<'a>(lead: &str, mut names: impl Iterator<Item = &'a String>) -> String {
     let mut listed: Vec<_> = names.by_ref().take(MAX_LISTED_NAMES).map(String::as_str).collect();
-    listed.extend(names.next().map(|_| "…"));
+    if names.next().is_some() {
+        listed.push("…");
+    }
     if listed.is_empty() { String::new() } else { format!("{lead} {}", listed.join(", ")) }
 }
 
 pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool>, ResolveError> {
-    let term = Term::of_name(name);
-    let alike = snapshot.segments().iter().flat_map(|segment| {
-        segment.postings(term).map(|posting| &segment.documents()[posting.position as usize].tool)
-    });
+    let tools = || snapshot.documents().map(|document| &document.tool);
     let mut candidates: Vec<_> =
-        alike.clone().filter(|tool| tool.qualified_name == name).cloned().collect();
+        tools().filter(|tool| tool.qualified_name == name).cloned().collect();
     if candidates.is_empty() {
-        // Before bare names, or a call meant for a dead server could go to another server's tool.
-        if let Some(outage) = snapshot.unavailable().rfind(|down| qualifies(&down.server, name)) {
-            return Err(ResolveError::Unavailable(outage));
+        // This comes before bare names, or a call meant for a dead server could go to another
+        // server's tool.
+        if let Some(server) = snapshot.unavailable().rfind(|it| is_qualified_by(name, &it.server)) {
+            return Err(ResolveError::Unavailable(server));
         }
-        candidates.extend(alike.filter(|tool| tool.name == name).cloned());
+        candidates.extend(tools().filter(|tool| tool.name == name).cloned());
     }
     match candidates.len() {
         0 => Err(ResolveError::Unknown { near: near_names(snapshot, name) }),
@@ -74,18 +73,19 @@ pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool
     }
 }
 
-fn qualifies(server: &str, name: &str) -> bool {
+fn is_qualified_by(name: &str, server: &str) -> bool {
     name.strip_prefix(server).is_some_and(|rest| rest.starts_with(SEPARATOR))
 }
 
 fn near_names(snapshot: &Snapshot, name: &str) -> Vec<String> {
     let fold = |name| clip(name, MAX_NAME_BYTES).to_lowercase();
     let wanted = fold(name);
-    // The server may be the part that is wrong. This split only suggests, so it may guess.
+    // The server may be the part that is wrong. Splitting the name is a guess, which is safe for a
+    // suggestion.
     let wanted_tool = wanted.rsplit(SEPARATOR).next().unwrap_or(&wanted);
 
     let mut near = Vec::new();
-    for document in snapshot.segments().iter().flat_map(Segment::live_documents) {
+    for document in snapshot.documents() {
         let tool = &document.tool;
         let qualified = similarity(&wanted, &fold(&tool.qualified_name));
         let bare = similarity(wanted_tool, &fold(&tool.name));
@@ -98,7 +98,7 @@ fn near_names(snapshot: &Snapshot, name: &str) -> Vec<String> {
     near.into_iter().take(MAX_NEAR_NAMES).map(|(_, name)| name.clone()).collect()
 }
 
-/// Shared letter pairs forgive swapped words, and take linear time. Edit distance forgives a slip
+/// Shared letter pairs forgive swapped words, and take linear time. Edit distance forgives a typo
 /// in a name too short to have many pairs.
 fn similarity(a: &str, b: &str) -> f64 {
     let shared_pairs = strsim::sorensen_dice(a, b);

@@ -20,12 +20,12 @@ const MAX_ENUM_VALUES: usize = 32;
 
 /// The names, descriptions and allowed values of the parameters in `schema`.
 ///
-/// The walk is breadth first, so the limits cost the innermost parameters. References are not
+/// The walk is breadth first, so it is the innermost parameters that a limit cuts off. References are not
 /// followed, since they may loop; their targets are read where they are defined.
 pub(super) fn parameter_text(schema: &Value) -> String {
     let mut text = String::new();
     let mut pending = VecDeque::from([("", schema)]);
-    let mut room = MAX_SUBSCHEMAS;
+    let mut subschemas_left = MAX_SUBSCHEMAS;
     while let Some((name, schema)) = pending.pop_front() {
         let values = elements(&schema["enum"]).iter().take(MAX_ENUM_VALUES);
         let prose = [&schema["description"], &schema["const"]].into_iter().chain(values);
@@ -37,8 +37,8 @@ pub(super) fn parameter_text(schema: &Value) -> String {
             text.push(' ');
         }
         let before = pending.len();
-        pending.extend(subschemas(schema).take(room));
-        room -= pending.len() - before;
+        pending.extend(subschemas(schema).take(subschemas_left));
+        subschemas_left -= pending.len() - before;
     }
     text
 }
@@ -58,7 +58,7 @@ fn subschemas(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
     named.chain(unnamed)
 }
 
-/// The elements of an array; any other value stands for itself.
+/// The elements of an array; any other value counts as an array of one.
 fn elements(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }

@@ -1,11 +1,11 @@
-//! Answers a query: scores every tool, lifts those that it names, and keeps the best.
+//! Answers a query: scores every tool, raises those that it names, and keeps the best.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::bm25;
-use super::document::Document;
-use super::naming::NameCandidates;
+use super::index::Index;
+use super::name_match::NameCandidates;
 use super::snapshot::Snapshot;
 use super::terms::clip;
 use super::tool::{CatalogTool, UnavailableServer};
@@ -35,41 +35,35 @@ pub struct ToolHit {
     pub score: f32,
 }
 
-type Scored<'s> = (f32, &'s Arc<Document>);
+type Scored<'s> = (f32, &'s Arc<CatalogTool>);
 
 pub(super) fn search(snapshot: &Snapshot, query: &str, limit: usize) -> ToolSearch {
-    let mut matches = matches(snapshot, clip(query.trim_start(), MAX_QUERY_BYTES));
+    let index = snapshot.index();
+    let mut matches = matches(index, clip(query.trim_start(), MAX_QUERY_BYTES));
     if limit < matches.len() {
         matches.select_nth_unstable_by(limit, best_first);
         matches.truncate(limit);
     }
     matches.sort_unstable_by(best_first);
 
-    let hit = |(score, document): Scored<'_>| ToolHit { tool: Arc::clone(&document.tool), score };
+    let hit = |(score, tool): Scored<'_>| ToolHit { tool: Arc::clone(tool), score };
     ToolSearch {
-        total_hidden_tools: snapshot.tool_count() - matches.len(),
+        total_hidden_tools: index.tools.len() - matches.len(),
         hits: matches.into_iter().map(hit).collect(),
         unavailable: snapshot.unavailable().collect(),
     }
 }
 
-fn matches<'s>(snapshot: &'s Snapshot, query: &str) -> Vec<Scored<'s>> {
-    let names = NameCandidates::new(query);
-    let scores = bm25::score(snapshot, query);
-    // Each grade of naming is worth more than any BM25 score, so the score alone gives the order.
-    let grade = 1.0 + scores.iter().flatten().copied().fold(0.0, f32::max);
-
-    let mut matches = Vec::new();
-    for (segment, mut scores) in snapshot.segments().iter().zip(scores) {
-        for (position, naming) in names.named_in(segment) {
-            scores[position] += grade * f32::from(naming as u8);
-        }
-        let scored = scores.into_iter().zip(segment.documents());
-        matches.extend(scored.filter(|&(score, _)| score > 0.0));
+fn matches<'i>(index: &'i Index, query: &str) -> Vec<Scored<'i>> {
+    let mut scores = bm25::score(index, query);
+    // Each level of name match adds more than any BM25 score, so the score alone gives the order.
+    let bonus_per_level = 1.0 + scores.iter().copied().fold(0.0, f32::max);
+    for (position, level) in NameCandidates::new(query).find_in(index) {
+        scores[position] += bonus_per_level * f32::from(level as u8);
     }
-    matches
+    scores.into_iter().zip(&index.tools).filter(|&(score, _)| score > 0.0).collect()
 }
 
 fn best_first((a_score, a): &Scored<'_>, (b_score, b): &Scored<'_>) -> Ordering {
-    b_score.total_cmp(a_score).then_with(|| a.tool.sort_key().cmp(&b.tool.sort_key()))
+    b_score.total_cmp(a_score).then_with(|| a.sort_key().cmp(&b.sort_key()))
 }

@@ -27,7 +27,7 @@ static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
         .collect()
 });
 
-/// A term's 64-bit hash, which spares the index all strings. Among a million distinct terms, the
+/// A term's 64-bit hash, so that the index holds no strings. Among a million distinct terms, the
 /// odds that any two collide are 1 in 37 million.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Term(u64);
@@ -67,7 +67,7 @@ pub(super) fn clip(text: &str, max_bytes: usize) -> &str {
 /// Turns text into terms. It remembers each word, because stemming is most of the cost.
 #[derive(Default)]
 pub(super) struct Analyser {
-    known: HashMap<Box<str>, Option<Term>>,
+    cache: HashMap<Box<str>, Option<Term>>,
 }
 
 impl Analyser {
@@ -83,11 +83,11 @@ impl Analyser {
     }
 
     fn term(&mut self, word: &str) -> Option<Term> {
-        if let Some(&term) = self.known.get(word) {
+        if let Some(&term) = self.cache.get(word) {
             return term;
         }
         let term = Term::of_word(word);
-        self.known.insert(word.into(), term);
+        self.cache.insert(word.into(), term);
         term
     }
 }

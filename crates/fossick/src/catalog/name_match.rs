@@ -1,19 +1,19 @@
-//! Decides which tools a query names. They outrank all that it merely describes.
+//! Decides which tools a query names. They rank above those that it only describes.
 
-use super::segment::Segment;
+use super::index::Index;
 use super::terms::{Term, letters_and_digits};
 use super::tool::CatalogTool;
 use super::words::is_identifier_shaped;
 
 /// How surely a query names a tool, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Naming {
+pub(super) enum NameMatch {
     /// `call list_tides for Dover`. A plain name such as `search` does not count here.
     Mentioned = 1,
     /// The whole query, but for punctuation: `list tides`.
-    Respelled,
+    ExceptPunctuation,
     /// The whole query, but for case: `LIST_TIDES`.
-    Recased,
+    ExceptCase,
     /// The whole query: `list_tides`.
     Bare,
     /// The whole query: `harbour__list_tides`.
@@ -27,6 +27,7 @@ pub(super) struct NameCandidates<'q> {
     whole_letters: String,
     /// Lower-cased, sorted and distinct.
     mentions: Vec<String>,
+    /// The terms under which the index has such names.
     terms: Vec<Term>,
 }
 
@@ -51,36 +52,36 @@ impl<'q> NameCandidates<'q> {
         Self { whole, whole_lower_case, whole_letters: letters_and_digits(whole), mentions, terms }
     }
 
-    /// The positions of the named tools in `segment`, each once.
-    pub(super) fn named_in(&self, segment: &Segment) -> Vec<(usize, Naming)> {
-        let postings = self.terms.iter().flat_map(|&term| segment.postings(term));
+    /// The positions of the named tools in `index`, each once.
+    pub(super) fn find_in(&self, index: &Index) -> Vec<(usize, NameMatch)> {
+        let postings = self.terms.iter().flat_map(|&term| index.postings(term));
         let mut positions: Vec<_> = postings.map(|posting| posting.position as usize).collect();
         positions.sort_unstable();
         positions.dedup();
         positions
             .into_iter()
-            .filter_map(|at| Some((at, self.naming(&segment.documents()[at].tool)?)))
+            .filter_map(|at| Some((at, self.match_tool(&index.tools[at])?)))
             .collect()
     }
 
-    fn naming(&self, tool: &CatalogTool) -> Option<Naming> {
+    fn match_tool(&self, tool: &CatalogTool) -> Option<NameMatch> {
         if self.whole == tool.qualified_name.trim() {
-            Some(Naming::Qualified)
+            Some(NameMatch::Qualified)
         } else if self.whole == tool.name {
-            Some(Naming::Bare)
+            Some(NameMatch::Bare)
         } else {
-            self.loose_naming(&tool.name).max(self.loose_naming(&tool.qualified_name))
+            self.match_loosely(&tool.name).max(self.match_loosely(&tool.qualified_name))
         }
     }
 
-    fn loose_naming(&self, name: &str) -> Option<Naming> {
+    fn match_loosely(&self, name: &str) -> Option<NameMatch> {
         let lower_case = name.to_lowercase();
         if lower_case == self.whole_lower_case {
-            Some(Naming::Recased)
+            Some(NameMatch::ExceptCase)
         } else if !self.whole_letters.is_empty() && letters_and_digits(name) == self.whole_letters {
-            Some(Naming::Respelled)
+            Some(NameMatch::ExceptPunctuation)
         } else if self.mentions.binary_search(&lower_case).is_ok() && is_identifier_shaped(name) {
-            Some(Naming::Mentioned)
+            Some(NameMatch::Mentioned)
         } else {
             None
         }
