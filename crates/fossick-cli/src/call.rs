@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use fossick::{Catalog, Config, Engine, Error, ErrorKind, Format, ToolResult, ToolSpec, Tools};
+use fossick_text::{Encoding, decode_file};
 
 use crate::budget::BudgetArgs;
-use crate::confined::Policy;
+use crate::confined::PolicyArgs;
 use crate::{Outcome, Status};
 
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     catalog: Option<PathBuf>,
     #[command(flatten)]
-    policy: Policy,
+    policy: PolicyArgs,
     #[command(flatten)]
     budget: BudgetArgs,
 }
@@ -58,23 +59,25 @@ pub(crate) fn run(args: Args) -> Outcome {
     };
     let printed = if args.json { serde_json::to_string(&result)? } else { result.text };
     writeln!(io::stdout(), "{printed}")?;
-    Ok(if result.is_error { Status::Failed } else { Status::Found })
+    Ok(if result.is_error { Status::Failed } else { Status::Success })
 }
 
-fn tools(policy: Policy, catalog: Option<&Path>) -> Result<Tools, Error> {
+fn tools(policy: PolicyArgs, catalog: Option<&Path>) -> Result<Tools, Error> {
     let search_secrets = policy.search_secrets;
     let engine = Engine::with_config(Config { cache_bytes: 0, ..policy.config()? })?;
     let tools = Tools::new(engine).with_search_secrets(search_secrets);
     match catalog {
-        Some(path) => Ok(with_listed(tools, load_catalog(path)?)),
+        Some(path) => Ok(with_search_only_catalog(tools, load_catalog(path)?)),
         None => Ok(tools),
     }
 }
 
 pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
     let tools = Tools::new(Engine::new(".")?).with_budget(args.budget.budget());
-    let tools = with_listed(tools, Catalog::default());
-    let tools = args.subagent.into_iter().fold(tools, Tools::with_subagent);
+    let mut tools = with_search_only_catalog(tools, Catalog::default());
+    if let Some(subagent) = args.subagent {
+        tools = tools.with_subagent(subagent);
+    }
     let definitions = tools.definitions(match args.format {
         Shape::Mcp => Format::Mcp,
         Shape::Anthropic => Format::Anthropic,
@@ -82,11 +85,11 @@ pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
         Shape::OpenaiResponses => Format::OpenAiResponses,
     });
     writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&definitions)?)?;
-    Ok(Status::Found)
+    Ok(Status::Success)
 }
 
-/// Adds tools that can be found, but that no server stands behind.
-fn with_listed(tools: Tools, catalog: Catalog) -> Tools {
+/// Adds a catalog whose tools can be found but not called, since no server is running.
+fn with_search_only_catalog(tools: Tools, catalog: Catalog) -> Tools {
     tools.with_catalog(catalog, |tool, _, _| {
         let name = &tool.qualified_name;
         let message = format!("{name} is only listed; `fossick mcp --servers` runs such tools");
@@ -101,11 +104,18 @@ fn load_catalog(path: &Path) -> Result<Catalog, Error> {
         #[serde(flatten)]
         tool: ToolSpec,
     }
+    let invalid = |why: String| Error::new(ErrorKind::InvalidArgument, format!("{path:?}: {why}"));
+    let bytes = std::fs::read(path).map_err(|error| invalid(error.to_string()))?;
+    let listed: Vec<Listed> = serde_json::from_str(&decode_file(&bytes, Encoding::UTF_8))
+        .map_err(|error| invalid(error.to_string()))?;
+
     let mut servers = BTreeMap::<_, Vec<_>>::new();
-    for Listed { server, tool } in crate::json_file::read::<Vec<Listed>>(path)? {
+    for Listed { server, tool } in listed {
         servers.entry(server).or_default().push(tool);
     }
     let catalog = Catalog::default();
-    servers.into_iter().for_each(|(server, tools)| catalog.set_server(&server, tools));
+    for (server, tools) in servers {
+        catalog.set_server(&server, tools);
+    }
     Ok(catalog)
 }

@@ -1,13 +1,14 @@
-//! The policy flags of the commands that a model drives.
+//! The flags that limit what a model may read, for `call` and `mcp`.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use fossick::{Config, Error, ErrorKind};
+use fossick_text::is_too_broad_for_project;
 
 #[derive(clap::Args)]
-pub(crate) struct Policy {
+pub(crate) struct PolicyArgs {
     /// The directory that paths are relative to, and confined to [default: the current one, unless that is / or the home directory]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
@@ -31,9 +32,13 @@ pub(crate) struct Policy {
     threads: Option<usize>,
 }
 
-impl Policy {
+impl PolicyArgs {
     pub(crate) fn config(self) -> Result<Config, Error> {
-        let defaults = Config::new(self.root.map_or_else(default_root, Ok)?);
+        let root = match self.root {
+            Some(root) => root,
+            None => default_root()?,
+        };
+        let defaults = Config::new(root);
         Ok(Config {
             // On a command line, a relative path is relative to where it was typed.
             allow: self
@@ -52,7 +57,7 @@ impl Policy {
 
 fn default_root() -> Result<PathBuf, Error> {
     if let Ok(here) = env::current_dir()
-        && is_too_wide(&here)
+        && is_too_broad_for_project(&here)
     {
         let message = format!(
             "fossick was started in {here:?}, which holds far more than a project. \
@@ -61,14 +66,4 @@ fn default_root() -> Result<PathBuf, Error> {
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     Ok(".".into())
-}
-
-/// Some hosts start their servers in `/`, in the home directory or in Windows's own. Taken for the
-/// project, that would give a model all that the user has.
-pub(crate) fn is_too_wide(dir: &Path) -> bool {
-    let Ok(dir) = dir.canonicalize() else { return false };
-    let real = |other: Option<PathBuf>| other?.canonicalize().ok();
-    let holds_home = real(env::home_dir()).is_some_and(|home| home.starts_with(&dir));
-    let system = real(env::var_os("SystemRoot").map(PathBuf::from));
-    dir.parent().is_none() || holds_home || system.is_some_and(|system| dir.starts_with(system))
 }

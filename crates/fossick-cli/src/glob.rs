@@ -7,7 +7,7 @@ use fossick::{Glob, GlobEntry, Ignored, Sort};
 
 use crate::Outcome;
 use crate::printer::{Layout, Printer};
-use crate::unconfined::{Limits, Order, Page, conclude};
+use crate::unconfined::{EngineArgs, Order, PageArgs, report_problems};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,9 +25,9 @@ pub(crate) struct Args {
     #[arg(long)]
     no_hidden: bool,
     #[command(flatten)]
-    page: Page,
+    page: PageArgs,
     #[command(flatten)]
-    limits: Limits,
+    engine: EngineArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -51,14 +51,15 @@ pub(crate) fn run(args: Args) -> Outcome {
         limit: args.page.limit(),
         ..Glob::new(args.pattern)
     };
-    let (engine, is_terminal) = (args.limits.engine()?, io::stdout().is_terminal());
-    let (mut printer, mut has_found) =
-        (Printer::new(Layout { is_terminal, ..Layout::default() }), false);
+    let engine = args.engine.start()?;
+    let is_terminal = io::stdout().is_terminal();
+    let mut printer = Printer::new(Layout { is_terminal, ..Layout::default() });
+    let mut has_found = false;
     let mut print = |printer: &mut Printer, file: &GlobEntry| {
         has_found = true;
         printer.path(&file.path, if file.ignored && is_terminal { " (ignored)\n" } else { "\n" })
     };
-    // Only the order of the walk can be printed before the walk ends.
+    // In any other order, the first file is not known until the walk ends.
     let report = if request.sort == Sort::Path && request.ignored != Ignored::Last {
         let mut stream = engine.glob_stream(&request);
         while let Some(file) = stream.next().transpose()? {
@@ -70,9 +71,11 @@ pub(crate) fn run(args: Args) -> Outcome {
         stream.report()
     } else {
         let found = engine.glob(&request)?;
-        found.files.iter().try_for_each(|file| print(&mut printer, file))?;
+        for file in &found.files {
+            print(&mut printer, file)?;
+        }
         found.report
     };
     printer.flush()?;
-    Ok(conclude(&report, has_found))
+    Ok(report_problems(&report, has_found))
 }

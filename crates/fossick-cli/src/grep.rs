@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use crate::inputs::{self, Input, is_stdin};
 use crate::printer::{Layout, Printer};
-use crate::unconfined::{Limits, Order, Page, conclude};
+use crate::unconfined::{EngineArgs, Order, PageArgs, report_problems};
 use crate::{Outcome, Status, warn};
 
 #[derive(clap::Args)]
@@ -110,9 +110,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WHEN", default_value_t)]
     color: ColorChoice,
     #[command(flatten)]
-    page: Page,
+    page: PageArgs,
     #[command(flatten)]
-    limits: Limits,
+    engine: EngineArgs,
 }
 
 pub(crate) fn run(mut args: Args) -> Outcome {
@@ -124,7 +124,7 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         None => {}
     }
     args.paths = inputs::paths_or_stdin(args.paths);
-    let engine = args.limits.engine()?;
+    let engine = args.engine.start()?;
     let layout = args.layout();
     let mut request = args.into_request(engine.root(), layout.has_colour);
 
@@ -140,14 +140,15 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         return Ok(status);
     }
 
-    let (mut printer, mut has_searched) = (Printer::new(layout), false);
+    let mut printer = Printer::new(layout);
+    let mut has_searched = false;
     let mut entries_before = 0;
     for input in Input::group(paths) {
         let mut stream = input.search(&engine, &request);
         let shown = print(&mut stream, &mut printer, &request)?;
         let mut report = stream.report();
         report.next_offset = report.next_offset.map(|next| entries_before + next);
-        status = status.and(conclude(&report, shown > 0));
+        status = status.combine(report_problems(&report, shown > 0));
         has_searched |= report.searched > 0;
         if report.end != End::Complete {
             break;
@@ -169,8 +170,7 @@ fn print(
     printer: &mut Printer,
     request: &Grep,
 ) -> Result<usize, Box<dyn Error>> {
-    let output =
-        Handle::stdout().ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()));
+    let output = redirected_stdout();
     let is_output =
         |path: &Path| output.is_some() && path.is_file() && Handle::from_path(path).ok() == output;
     let mut entries = 0;
@@ -188,14 +188,20 @@ fn print(
     Ok(entries)
 }
 
+/// The regular file that stdout is redirected to, if it is.
+fn redirected_stdout() -> Option<Handle> {
+    let stdout = Handle::stdout().ok()?;
+    if stdout.as_file().metadata().ok()?.is_file() { Some(stdout) } else { None }
+}
+
 impl Args {
     fn layout(&self) -> Layout {
         let is_terminal = io::stdout().is_terminal();
-        let has_paths =
-            self.with_filename || !matches!(&*self.paths, [one] if is_stdin(one) || !one.is_dir());
+        let is_one_file = matches!(&*self.paths, [one] if is_stdin(one) || !one.is_dir());
+        let has_paths = self.with_filename || !is_one_file;
         let is_only_stdin = matches!(&*self.paths, [one] if is_stdin(one));
         let is_dumb = || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        let wants_none = || std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
+        let has_no_color = || std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
         Layout {
             is_terminal,
             has_paths,
@@ -203,7 +209,7 @@ impl Args {
             has_numbers: self.line_number
                 || (is_terminal && !is_only_stdin && !self.no_line_number),
             has_colour: match self.color {
-                ColorChoice::Auto => is_terminal && !is_dumb() && !wants_none(),
+                ColorChoice::Auto => is_terminal && !is_dumb() && !has_no_color(),
                 choice => choice == ColorChoice::Always,
             },
         }
@@ -216,20 +222,24 @@ impl Args {
                 .glob
                 .iter()
                 .filter(|glob| !glob.is_empty())
-                .flat_map(|glob| readings(glob, root, &self.paths))
+                .flat_map(|glob| engine_globs(glob, root, &self.paths))
                 .collect(),
             paths: self.paths,
             types: self.types,
             types_not: self.types_not,
-            output: match (self.files_with_matches, self.count) {
-                (true, _) => GrepOutput::Files,
-                (_, true) => GrepOutput::Count,
-                _ => GrepOutput::Lines,
+            output: if self.files_with_matches {
+                GrepOutput::Files
+            } else if self.count {
+                GrepOutput::Count
+            } else {
+                GrepOutput::Lines
             },
-            case: match (self.ignore_case, self.smart_case) {
-                (true, _) => Case::Insensitive,
-                (_, true) => Case::Smart,
-                _ => Case::Sensitive,
+            case: if self.ignore_case {
+                Case::Insensitive
+            } else if self.smart_case {
+                Case::Smart
+            } else {
+                Case::Sensitive
             },
             literal: self.fixed_strings,
             word: self.word_regexp,
@@ -242,7 +252,7 @@ impl Args {
             match_ranges,
             encoding: self.encoding.filter(|label| label != "auto"),
             no_ignore: self.no_ignore,
-            documents: self.documents.then_some(fossick::ALL_DOCUMENTS),
+            documents: if self.documents { Some(fossick::ALL_DOCUMENTS) } else { None },
             sort: if self.sortr.is_some() { Order::Modified } else { Order::Path }.into(),
             offset: self.page.offset,
             limit: self.page.limit(),
@@ -251,18 +261,23 @@ impl Args {
     }
 }
 
-/// The globs that stand for one `-g`. To the engine, a glob is relative to each path. To rg it is
-/// relative to the current directory, `root`, and there `/src/*.c` is anchored. Both hold.
-fn readings(glob: &str, root: &Path, paths: &[PathBuf]) -> Vec<String> {
-    let (sign, body) = glob.split_at(usize::from(glob.starts_with('!')));
+/// Translates one `-g` into globs for the engine.
+///
+/// The engine takes a glob as relative to each searched path. rg takes it as relative to the
+/// current directory, `root`, where a leading `/` anchors it. A file may match in either way.
+fn engine_globs(glob: &str, root: &Path, paths: &[PathBuf]) -> Vec<String> {
+    let (sign, body) = match glob.strip_prefix('!') {
+        Some(body) => ("!", body),
+        None => ("", glob),
+    };
     let mut starts = paths.iter().map(PathBuf::as_path).chain([root]);
     if body.starts_with('/') && starts.any(|start| Path::new(body).starts_with(start)) {
         return vec![glob.to_owned()];
     }
     let relative = if body.starts_with('/') { format!(".{body}") } else { body.to_owned() };
-    let mut readings = vec![format!("{sign}{relative}")];
+    let mut globs = vec![format!("{sign}{relative}")];
     if body.trim_end_matches('/').contains('/') && !paths.is_empty() {
-        readings.push(format!("{sign}{}", root.join(relative).display()));
+        globs.push(format!("{sign}{}", root.join(relative).display()));
     }
-    readings
+    globs
 }

@@ -9,7 +9,7 @@ use fossick::{Engine, Grep, GrepStream};
 const STDIN: &str = "-";
 
 pub(crate) enum Input {
-    /// Files and directories. None stands for the current directory.
+    /// Files and directories. An empty list means the current directory.
     Paths(Vec<PathBuf>),
     Stdin,
     /// A FIFO or a device, such as the `/dev/fd/63` that `<(command)` gives.
@@ -26,7 +26,7 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 }
 
 impl Input {
-    /// Keeps the order of `paths`. Neighbours that the engine can walk are one input.
+    /// Keeps the order of `paths`. Adjacent paths that the engine can walk become one input.
     pub(crate) fn group(paths: Vec<PathBuf>) -> Vec<Self> {
         let mut inputs = Vec::new();
         for path in paths {
@@ -34,8 +34,8 @@ impl Input {
                 inputs.push(Self::Stdin);
             } else if is_pipe(&path) {
                 inputs.push(Self::Pipe(path));
-            } else if let Some(Self::Paths(neighbours)) = inputs.last_mut() {
-                neighbours.push(path);
+            } else if let Some(Self::Paths(adjacent)) = inputs.last_mut() {
+                adjacent.push(path);
             } else {
                 inputs.push(Self::Paths(vec![path]));
             }
@@ -51,7 +51,7 @@ impl Input {
             Self::Paths(paths) => engine.grep_stream(&Grep { paths, ..request.clone() }),
             Self::Stdin => engine.grep_reader(request, "<stdin>", io::stdin()),
             Self::Pipe(path) => {
-                engine.grep_reader(request, path.clone(), Unopened { path, file: None })
+                engine.grep_reader(request, path.clone(), LazyFile { path, file: None })
             }
         }
     }
@@ -64,13 +64,14 @@ fn is_pipe(path: &Path) -> bool {
     !metadata.is_dir() && (!metadata.is_file() || is_nameless())
 }
 
-/// Opening a FIFO waits for its writer, so that is left to the first read, which has a deadline.
-struct Unopened {
+/// A file that is opened by its first read. Opening a FIFO waits for its writer, and only reads are
+/// under the deadline.
+struct LazyFile {
     path: PathBuf,
     file: Option<File>,
 }
 
-impl Read for Unopened {
+impl Read for LazyFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match &mut self.file {
             Some(file) => file.read(buffer),

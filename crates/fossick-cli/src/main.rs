@@ -6,7 +6,6 @@ mod confined;
 mod glob;
 mod grep;
 mod inputs;
-mod json_file;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod printer;
@@ -39,20 +38,21 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// As rg has them.
+/// The exit status, with the same values as rg's.
 #[derive(Clone, Copy)]
 enum Status {
-    Found = 0,
+    Success = 0,
     NothingFound = 1,
     Failed = 2,
 }
 
 impl Status {
     /// The status of two searches together.
-    fn and(self, other: Self) -> Self {
+    fn combine(self, other: Self) -> Self {
         match (self, other) {
-            (Self::Failed, _) | (_, Self::NothingFound) => self,
-            _ => other,
+            (Self::Failed, _) | (_, Self::Failed) => Self::Failed,
+            (Self::Success, _) | (_, Self::Success) => Self::Success,
+            _ => Self::NothingFound,
         }
     }
 }
@@ -70,24 +70,27 @@ fn main() -> ExitCode {
         Command::Mcp(args) => mcp::run(args),
         Command::Completions { shell } => print_completions(shell),
     };
-    let status = outcome.unwrap_or_else(|error| {
-        if error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
-        {
-            return Status::Found;
+    let status = match outcome {
+        Ok(status) => status,
+        // The reader has had enough, as `head` does.
+        Err(error) if is_broken_pipe(&*error) => Status::Success,
+        Err(error) => {
+            warn(error);
+            Status::Failed
         }
-        warn(error);
-        Status::Failed
-    });
+    };
     ExitCode::from(status as u8)
+}
+
+fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "fossick", &mut script);
     io::stdout().write_all(&script)?;
-    Ok(Status::Found)
+    Ok(Status::Success)
 }
 
 fn warn(message: impl std::fmt::Display) {

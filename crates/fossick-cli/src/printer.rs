@@ -22,7 +22,7 @@ pub(crate) struct Layout {
 pub(crate) struct Printer {
     out: BufWriter<StdoutLock<'static>>,
     layout: Layout,
-    /// The file and the number of the last line.
+    /// The path and the number of the last line that was printed.
     last: Option<(PathBuf, u64)>,
 }
 
@@ -56,18 +56,17 @@ impl Printer {
     fn lines(&mut self, found: &FileMatches, request: &Grep) -> io::Result<()> {
         let has_context = request.before > 0 || request.after > 0;
         let hides_blanks = request.multiline && request.only_matching && !request.invert;
-        let same_file =
-            self.last.as_ref().filter(|(path, _)| path.as_os_str() == found.path.as_os_str());
-        let mut previous = same_file.map(|(_, number)| *number);
+        let mut previous = match &self.last {
+            Some((path, number)) if path.as_os_str() == found.path.as_os_str() => Some(*number),
+            _ => None,
+        };
         if previous.is_none() {
-            let separator = if self.layout.has_headings {
-                "\n"
-            } else if has_context {
-                "--\n"
-            } else {
-                ""
-            };
-            self.out.write_all(self.last.as_ref().map_or("", |_| separator).as_bytes())?;
+            let follows_another_file = self.last.is_some();
+            if follows_another_file && self.layout.has_headings {
+                self.out.write_all(b"\n")?;
+            } else if follows_another_file && has_context {
+                self.out.write_all(b"--\n")?;
+            }
             if self.layout.has_headings {
                 self.path(&found.path, "\n")?;
             }
@@ -86,13 +85,13 @@ impl Printer {
     }
 
     fn line(&mut self, path: &Path, line: Line<'_>) -> io::Result<()> {
-        let mark = if line.is_match { ":" } else { "-" };
+        let separator = if line.is_match { ":" } else { "-" };
         if self.layout.has_paths && !self.layout.has_headings {
-            self.path(path, mark)?;
+            self.path(path, separator)?;
         }
         if self.layout.has_numbers {
             self.write(itoa::Buffer::new().format(line.number).as_bytes(), NUMBER)?;
-            self.out.write_all(mark.as_bytes())?;
+            self.out.write_all(separator.as_bytes())?;
         }
         let mut written = 0;
         for range in line.matches.iter().filter(|range| !range.is_empty()) {

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use fossick::{End, PdfFormat, ReadFile, Region};
 
 use crate::budget::BudgetArgs;
-use crate::unconfined::Limits;
+use crate::unconfined::EngineArgs;
 use crate::{Outcome, Status, warn};
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     save_images: Option<PathBuf>,
     #[command(flatten)]
-    limits: Limits,
+    engine: EngineArgs,
     #[command(flatten)]
     budget: BudgetArgs,
 }
@@ -79,13 +79,15 @@ pub(crate) fn run(args: Args) -> Outcome {
         encoding: args.encoding,
         ..ReadFile::new(args.file)
     };
-    let (mut out, mut written) = (io::stdout().lock(), Ok(()));
-    let content = fossick::read_file_streaming(&args.limits.engine()?, &request, |text| {
+    let mut out = io::stdout().lock();
+    let mut written = Ok(());
+    let content = fossick::read_file_streaming(&args.engine.start()?, &request, |text| {
         if written.is_ok() {
             written = out.write_all(text.as_bytes());
         }
     })?;
-    written.and_then(|()| writeln!(out))?;
+    written?;
+    writeln!(out)?;
     if let Some(dir) = args.save_images {
         std::fs::create_dir_all(&dir)?;
         for (number, image) in (1..).zip(&content.images) {
@@ -98,5 +100,5 @@ pub(crate) fn run(args: Args) -> Outcome {
     } else if !content.images.is_empty() {
         warn("images are not printed; keep them with --save-images DIR");
     }
-    Ok(if content.end == End::Timeout { Status::Failed } else { Status::Found })
+    Ok(if content.end == End::Timeout { Status::Failed } else { Status::Success })
 }

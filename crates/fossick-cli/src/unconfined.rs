@@ -1,4 +1,5 @@
-//! What the commands for people share: any path may be read, and there is no budget unless asked.
+//! What `grep`, `glob` and `read` share. They are for people, so any path may be read, and there
+//! is no limit unless a flag sets one.
 
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use fossick::{Config, End, Engine, Error, Report, SkipReason, Sort};
 use crate::{Status, warn};
 
 #[derive(clap::Args)]
-pub(crate) struct Limits {
+pub(crate) struct EngineArgs {
     /// How many threads to search with [default: one for each core, up to 12]
     #[arg(short = 'j', long, value_name = "N")]
     threads: Option<usize>,
@@ -17,7 +18,7 @@ pub(crate) struct Limits {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Page {
+pub(crate) struct PageArgs {
     /// Show at most this many lines, or files
     #[arg(long, value_name = "N")]
     head_limit: Option<usize>,
@@ -41,27 +42,27 @@ impl From<Order> for Sort {
     }
 }
 
-impl Page {
+impl PageArgs {
     pub(crate) fn limit(&self) -> Option<usize> {
         self.head_limit.filter(|&limit| limit > 0)
     }
 }
 
-impl Limits {
-    pub(crate) fn engine(&self) -> Result<Engine, Error> {
+impl EngineArgs {
+    pub(crate) fn start(&self) -> Result<Engine, Error> {
         Engine::with_config(Config {
             confined: false,
             timeout: self.timeout_ms.map_or(Duration::MAX, Duration::from_millis),
             threads: self.threads.unwrap_or(0),
-            // The process ends before a cache could pay.
+            // The process ends before a cache could save any time.
             cache_bytes: 0,
             ..Config::new(".")
         })
     }
 }
 
-/// Tells of what went wrong or was cut, on stderr, and gives the exit status.
-pub(crate) fn conclude(report: &Report, has_found: bool) -> Status {
+/// Prints on stderr what went wrong or was cut, and returns the exit status.
+pub(crate) fn report_problems(report: &Report, has_found: bool) -> Status {
     let mut has_failed = report.end == End::Timeout;
     for (reason, count) in report.skipped.iter() {
         let why = match reason {
@@ -72,11 +73,13 @@ pub(crate) fn conclude(report: &Report, has_found: bool) -> Status {
             _ => continue,
         };
         has_failed |= reason != SkipReason::IgnoreFile;
-        let named =
-            report.skipped.examples(reason).inspect(|path| warn(format_args!("{path:?} {why}")));
-        match count - named.count() as u64 {
-            0 => {}
-            more => warn(format_args!("the same goes for {more} more")),
+        let mut unnamed = count;
+        for path in report.skipped.examples(reason) {
+            warn(format_args!("{path:?} {why}"));
+            unnamed -= 1;
+        }
+        if unnamed > 0 {
+            warn(format_args!("the same goes for {unnamed} more"));
         }
     }
     if report.end == End::Timeout {
@@ -84,9 +87,11 @@ pub(crate) fn conclude(report: &Report, has_found: bool) -> Status {
     } else if let Some(next) = report.next_offset {
         warn(format_args!("there is more, from --offset {next}"));
     }
-    match (has_failed, has_found) {
-        (true, _) => Status::Failed,
-        (false, true) => Status::Found,
-        (false, false) => Status::NothingFound,
+    if has_failed {
+        Status::Failed
+    } else if has_found {
+        Status::Success
+    } else {
+        Status::NothingFound
     }
 }

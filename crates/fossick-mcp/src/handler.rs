@@ -11,43 +11,51 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use super::progress::Reporter;
-use super::servers::Servers;
+use crate::progress::Reporter;
+use crate::servers::Servers;
 
 /// More than a model asks for in one turn. Each call holds a thread and descriptors, so a flood
 /// must queue.
-const CALLS_AT_ONCE: usize = 32;
+const MAX_CONCURRENT_CALLS: usize = 32;
 
-pub(super) struct Handler {
+pub(crate) struct Handler {
     tools: Tools,
     definitions: Vec<Tool>,
     servers: Option<Servers>,
-    turns: Semaphore,
-    /// Makes every call answer with what it has.
-    closing: CancelToken,
+    call_permits: Semaphore,
+    /// Cancelled at shutdown, so that every running call answers with what it has.
+    cancel_calls: CancelToken,
 }
 
 impl Handler {
-    pub(super) fn new(
-        tools: Tools,
+    pub(crate) fn new(
+        mut tools: Tools,
         servers: Option<Servers>,
-        closing: CancelToken,
+        cancel_calls: CancelToken,
     ) -> serde_json::Result<Self> {
-        let tools = servers.iter().fold(tools, |tools, servers| servers.offer_in(tools));
+        if let Some(servers) = &servers {
+            tools = servers.add_to(tools);
+        }
         let definitions = serde_json::from_value(tools.definitions(Format::Mcp).into())?;
-        Ok(Self { tools, definitions, servers, turns: Semaphore::new(CALLS_AT_ONCE), closing })
+        Ok(Self {
+            tools,
+            definitions,
+            servers,
+            call_permits: Semaphore::new(MAX_CONCURRENT_CALLS),
+            cancel_calls,
+        })
     }
 
     async fn call(&self, request: CallToolRequestParams, options: CallOptions) -> ToolResult {
         let arguments = Value::from(request.arguments);
-        let mut _turn = None;
+        let mut _permit = None;
         match (&*request.name, &self.servers) {
             ("search_tool", Some(servers)) => servers.wait_for_lists(None).await,
-            // It takes no turn, or calls to a server that hangs would hold up all the others.
+            // It takes no permit, or calls to a server that hangs would hold up all the others.
             ("use_tool", Some(servers)) => {
                 servers.wait_for_lists(arguments["tool_name"].as_str()).await;
             }
-            _ => _turn = self.turns.acquire().await.ok(),
+            _ => _permit = self.call_permits.acquire().await.ok(),
         }
         self.tools.call_async(&request.name, arguments, options).await
     }
@@ -56,7 +64,7 @@ impl Handler {
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(super::identity())
+            .with_server_info(crate::identity())
     }
 
     async fn list_tools(
@@ -72,12 +80,13 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let options = CallOptions { cancel: Some(self.closing.clone()), ..CallOptions::default() };
+        let options =
+            CallOptions { cancel: Some(self.cancel_calls.clone()), ..CallOptions::default() };
         let call = async {
-            match Reporter::if_asked(&context) {
+            match Reporter::if_requested(&context) {
                 Some(reporter) => {
-                    let options = reporter.listen_in(options);
-                    reporter.during(self.call(request, options)).await
+                    let options = reporter.attach_to(options);
+                    reporter.report_during(self.call(request, options)).await
                 }
                 None => self.call(request, options).await,
             }
@@ -85,7 +94,7 @@ impl ServerHandler for Handler {
         // Dropping the call stops its work, and rmcp sends no answer to a cancelled request.
         let result = context.ct.run_until_cancelled(call).await;
         let result = result.ok_or_else(|| ErrorData::internal_error("cancelled", None))?;
-        Ok(as_content(result).into())
+        Ok(to_mcp_result(result).into())
     }
 
     /// rmcp also takes a known method with the wrong parameters for a custom one.
@@ -104,10 +113,14 @@ impl ServerHandler for Handler {
 }
 
 /// No `structuredContent`: some hosts would then drop the text and the images.
-fn as_content(result: ToolResult) -> CallToolResult {
+fn to_mcp_result(result: ToolResult) -> CallToolResult {
+    let mut content = Vec::new();
     // Models' APIs refuse an empty text block.
-    let text = Some(result.text).filter(|text| !text.is_empty()).map(ContentBlock::text);
-    let images = result.images.into_iter().map(|it| ContentBlock::image(it.data, it.media_type));
-    let content = text.into_iter().chain(images).collect();
+    if !result.text.is_empty() {
+        content.push(ContentBlock::text(result.text));
+    }
+    for image in result.images {
+        content.push(ContentBlock::image(image.data, image.media_type));
+    }
     if result.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
 }

@@ -1,8 +1,8 @@
-//! A host's file of servers, and what it allows.
+//! Reads a host's file of MCP servers, and the restrictions that it sets.
 //!
-//! A restriction is either honoured or refused. A fault in one `entry` refuses that server, and
-//! one in the `rules` around the entries refuses the file. The model reads the reasons, so they
-//! name keys and never values, which may be secrets.
+//! A restriction is never ignored. If one in a server's `entry` cannot be applied, that server is
+//! not started. If one in the `rules` outside the entries cannot, the whole file is an error. The
+//! model reads these messages, so they name keys and never values, which may be secrets.
 
 mod entry;
 mod env_file;
@@ -14,50 +14,76 @@ mod variables;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
-use fossick::Error;
+use fossick::{Error, ErrorKind};
+use fossick_text::{Encoding, decode_file};
 use serde_json::{Map, Value};
 
-use crate::json_file;
-pub(super) use filter::ToolFilter;
+pub(crate) use filter::ToolFilter;
 use rules::Rules;
 use setting::Setting;
 use variables::Variables;
 
-/// Holds the files that our ancestors were started with, as a JSON array. A host's own file lists
-/// fossick too, and each would start another for ever.
+/// An environment variable with the files that our parent processes were started with, as a JSON
+/// array. A host's own file lists fossick too, and without this each fossick would start another.
 const ANCESTORS: &str = "FOSSICK_SERVERS_FILES";
 
 /// The key that holds the entries. VS Code's is the second, and Codex's the third.
 const SERVERS_KEYS: [&str; 3] = ["mcpServers", "servers", "mcp_servers"];
 
-pub(in crate::mcp) struct Entry {
-    pub(super) name: String,
-    /// Or why it cannot be started. One bad entry does not cost the others.
-    pub(super) launch: Result<Launch, String>,
+/// The servers that a host's `mcpServers` file lists, with the file's restrictions applied.
+pub struct ServersFile {
+    pub(crate) entries: Vec<Entry>,
 }
 
+pub(crate) struct Entry {
+    pub(crate) name: String,
+    /// An error says why this server cannot be started. The others still can.
+    pub(crate) launch: Result<Launch, String>,
+}
+
+/// How to start a server, and which of its tools to offer.
 #[derive(Default)]
-pub(super) struct Launch {
-    pub(super) command: String,
+pub(crate) struct Launch {
+    pub(crate) command: String,
     /// The command before its variables were expanded, for messages.
-    pub(super) written_command: String,
-    pub(super) args: Vec<String>,
+    pub(crate) written_command: String,
+    pub(crate) args: Vec<String>,
     /// `None` removes a variable that the server would inherit.
-    pub(super) env: BTreeMap<String, Option<String>>,
-    pub(super) cwd: Option<PathBuf>,
-    pub(super) tools: ToolFilter,
+    pub(crate) env: BTreeMap<String, Option<String>>,
+    pub(crate) cwd: Option<PathBuf>,
+    pub(crate) tools: ToolFilter,
 }
 
-/// The entries that the file does not turn off. `root` is the project, with its links resolved.
-pub(in crate::mcp) fn read_entries(path: &Path, root: &Path) -> Result<Vec<Entry>, Error> {
-    read(path, root).map_err(|why| json_file::invalid(path, why))
+impl ServersFile {
+    /// Reads the file at `path`, and starts nothing. `root` is the project's directory, as
+    /// [`Engine::root`](fossick::Engine::root) gives it.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is not JSON, or has a restriction outside its entries that
+    /// cannot be applied. A bad entry is no error: that server is reported as unavailable.
+    pub fn read(path: &Path, root: &Path) -> Result<Self, Error> {
+        match read_entries(path, root) {
+            Ok(entries) => Ok(Self { entries }),
+            Err(why) => Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?}: {why}"))),
+        }
+    }
 }
 
-fn read(path: &Path, root: &Path) -> Result<Vec<Entry>, String> {
-    let text = json_file::read_text(path).map_err(|error| error.to_string())?;
-    let file = jsonc::parse(&text)?;
-    let lineage = lineage(path)?;
+/// Shows only the servers' names, since their arguments and variables may be secrets.
+impl fmt::Debug for ServersFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.entries.iter().map(|entry| &entry.name)).finish()
+    }
+}
+
+/// The entries that the file does not turn off.
+fn read_entries(path: &Path, root: &Path) -> Result<Vec<Entry>, String> {
+    let bytes = fs::read(path).map_err(|error| error.to_string())?;
+    let file = jsonc::parse(&decode_file(&bytes, Encoding::UTF_8))?;
+    let ancestors = ancestors_with(path)?;
     let current_dir = std::env::current_dir().map_err(|error| error.to_string())?;
     let variables = Variables::new(&current_dir.join(path), root);
 
@@ -88,7 +114,7 @@ fn read(path: &Path, root: &Path) -> Result<Vec<Entry>, String> {
             continue;
         };
         if let Ok(launch) = &mut launch {
-            launch.env.insert(ANCESTORS.into(), Some(lineage.clone()));
+            launch.env.insert(ANCESTORS.into(), Some(ancestors.clone()));
         }
         entries.push(Entry { name, launch });
     }
@@ -104,8 +130,8 @@ fn servers_in(file: &Value) -> Result<&Map<String, Value>, String> {
     }
 }
 
-/// The value of [`ANCESTORS`] for our children.
-fn lineage(path: &Path) -> Result<String, String> {
+/// The value of [`ANCESTORS`] for our children: our own, with `path` added.
+fn ancestors_with(path: &Path) -> Result<String, String> {
     let inherited = std::env::var(ANCESTORS).unwrap_or_default();
     let mut files: Vec<String> = serde_json::from_str(&inherited).unwrap_or_default();
     let own = path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into_owned();

@@ -1,4 +1,4 @@
-//! One line from the client becomes a message, or the JSON-RPC error that it has earned.
+//! Parses one line from the client into a message, or into a JSON-RPC error response.
 
 use std::fmt;
 
@@ -7,45 +7,47 @@ use serde::Deserializer;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde_json::{Value, json};
 
-pub(super) enum Parsed {
+pub(crate) enum Parsed {
     Message(Box<ClientJsonRpcMessage>),
-    /// An error response, to send as it is.
-    Refusal(Value),
-    /// Neither of use, nor owed an answer.
-    Nothing,
+    /// Holds the error response to send.
+    Invalid(Value),
+    /// A blank line, a response or a malformed notification, none of which is answered.
+    Ignored,
 }
 
-pub(super) fn parse(line: &[u8]) -> Parsed {
+pub(crate) fn parse(line: &[u8]) -> Parsed {
     let line = without_bom(line).trim_ascii();
     if line.is_empty() {
-        return Parsed::Nothing;
+        return Parsed::Ignored;
     }
     match serde_json::from_slice(line) {
         Ok(value) => classify(value),
         Err(error) => {
-            // Deep nesting or half a surrogate pair spoils a request that still has a sure id.
+            // A request that fails only for deep nesting or half a surrogate pair still has a
+            // reliable id.
             let is_json = serde_json::from_slice::<IgnoredAny>(line).is_ok();
             let id = if is_json { find_id(line) } else { Value::Null };
-            refuse(&id, ErrorCode::PARSE_ERROR, &format!("Parse error: {error}"))
+            invalid(&id, ErrorCode::PARSE_ERROR, &format!("Parse error: {error}"))
         }
     }
 }
 
-/// Refuses the line that begins with `start`.
-pub(super) fn too_long(start: &[u8], limit: usize) -> Parsed {
+/// The error for a line of over `limit` bytes, which begins with `start`.
+pub(crate) fn too_long(start: &[u8], limit: usize) -> Parsed {
     let message = format!("Invalid request: it is over the limit of {limit} bytes");
-    refuse(&find_id(without_bom(start)), ErrorCode::INVALID_REQUEST, &message)
+    invalid(&find_id(without_bom(start)), ErrorCode::INVALID_REQUEST, &message)
 }
 
 fn classify(value: Value) -> Parsed {
     let has = |key| value.get(key).is_some();
     let (is_response, is_request) = (has("result") || has("error"), has("id"));
-    // We ask nothing of the client, and two peers that refused each other's errors would not stop.
+    // We send no requests, so we expect no responses. Answering one with an error could start an
+    // endless exchange of errors.
     if is_response && !has("method") {
-        return Parsed::Nothing;
+        return Parsed::Ignored;
     }
     let id = value["id"].clone();
-    let fault = if value.is_array() {
+    let problem = if value.is_array() {
         Some("batches are not supported; send one message a line")
     } else if value["jsonrpc"] != "2.0" || !value["method"].is_string() || is_response {
         Some("expected an object with \"jsonrpc\": \"2.0\", a method and no result")
@@ -54,19 +56,19 @@ fn classify(value: Value) -> Parsed {
     } else {
         None
     };
-    if let Some(fault) = fault {
-        return refuse(&id, ErrorCode::INVALID_REQUEST, &format!("Invalid request: {fault}"));
+    if let Some(problem) = problem {
+        return invalid(&id, ErrorCode::INVALID_REQUEST, &format!("Invalid request: {problem}"));
     }
     match serde_json::from_value(value) {
         Ok(message) => Parsed::Message(Box::new(message)),
-        Err(_) if is_request => refuse(&id, ErrorCode::INVALID_PARAMS, "Invalid params"),
-        Err(_) => Parsed::Nothing,
+        Err(_) if is_request => invalid(&id, ErrorCode::INVALID_PARAMS, "Invalid params"),
+        Err(_) => Parsed::Ignored,
     }
 }
 
-fn refuse(id: &Value, code: ErrorCode, message: &str) -> Parsed {
-    let id = Some(id).filter(|id| id.is_string() || id.is_number());
-    Parsed::Refusal(
+fn invalid(id: &Value, code: ErrorCode, message: &str) -> Parsed {
+    let id = if id.is_string() || id.is_number() { id } else { &Value::Null };
+    Parsed::Invalid(
         json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}),
     )
 }
@@ -99,7 +101,7 @@ fn find_id(json: &[u8]) -> Value {
     }
 
     let mut id = Value::Null;
-    // What follows the id is expected to be at fault.
+    // The parse is expected to fail, but it may reach the id first.
     let _ = serde_json::Deserializer::from_slice(json).deserialize_map(Finder(&mut id));
     id
 }

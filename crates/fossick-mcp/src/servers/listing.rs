@@ -13,10 +13,11 @@ use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 use tokio::time::{Instant, sleep_until};
 
-use super::config::ToolFilter;
-use super::{Servers, log};
+use super::Servers;
+use crate::config::ToolFilter;
+use crate::log::Log;
 
-/// Far more than any real server has. These two end a list whose cursors never do.
+/// Far more than any real server has. These two limits end a list that would go on for ever.
 const MAX_PAGES: usize = 1000;
 const MAX_TOOLS: usize = 20_000;
 
@@ -33,8 +34,9 @@ struct Page {
 
 /// Lists the server's tools, and again after each of its `changes`.
 ///
-/// `indexing` is held while a list goes into the catalog, which dropping this does not stop.
-pub(super) async fn follow(
+/// `indexing` is locked while a list goes into the catalog. That work goes on even if this future
+/// is dropped, so the lock is how the caller waits for it.
+pub(super) async fn keep_listed(
     servers: &Servers,
     name: &str,
     filter: &ToolFilter,
@@ -45,7 +47,7 @@ pub(super) async fn follow(
     loop {
         let next_list = Instant::now() + RELIST_PAUSE;
         changes.mark_unchanged();
-        match servers.await_reply(name, "tools/list", list(name, peer)).await {
+        match servers.await_reply(name, "tools/list", list(name, peer, &servers.0.log)).await {
             Ok(mut tools) => {
                 // What is not in the catalog cannot be found, suggested or called.
                 tools.retain(|tool| filter.allows(name, &tool.name));
@@ -53,10 +55,13 @@ pub(super) async fn follow(
             }
             Err(reason) => servers.report(name, format!("cannot list its tools: {reason}")),
         }
-        // A list that is already stale is still awaited, but no longer than it first was.
-        let is_stale = changes.has_changed().unwrap_or(false);
-        servers
-            .update(name, |state| state.listing_since = state.listing_since.filter(|_| is_stale));
+        // If the tools changed again meanwhile, calls go on waiting, with the same deadline.
+        let is_up_to_date = !changes.has_changed().unwrap_or(false);
+        servers.update(name, |state| {
+            if is_up_to_date {
+                state.listing_since = None;
+            }
+        });
         if changes.changed().await.is_err() {
             return pending().await;
         }
@@ -65,7 +70,7 @@ pub(super) async fn follow(
     }
 }
 
-/// Asks for news of changes, which a server on the newest protocol sends only on request.
+/// Subscribes to changes of the list, which a server on the newest protocol reports only on request.
 pub(super) async fn subscribe(peer: &Peer<RoleClient>, changed: &watch::Sender<()>) -> Infallible {
     let must_ask = peer.peer_info().is_some_and(|info| {
         let tools = info.capabilities.tools.as_ref();
@@ -83,25 +88,27 @@ pub(super) async fn subscribe(peer: &Peer<RoleClient>, changed: &watch::Sender<(
     pending().await
 }
 
-async fn list(name: &str, peer: &Peer<RoleClient>) -> Result<Vec<ToolSpec>, String> {
+async fn list(name: &str, peer: &Peer<RoleClient>, log: &Log) -> Result<Vec<ToolSpec>, String> {
     let (mut entries, mut cursor, mut empty_cursors) = (Vec::new(), None, 0);
     for _ in 0..MAX_PAGES {
-        let mut page = page(peer, cursor).await?;
+        let mut page = request_page(peer, cursor).await?;
         entries.append(&mut page.tools);
         if entries.len() > MAX_TOOLS {
             return Err(format!("it has over {MAX_TOOLS}"));
         }
         cursor = page.next_cursor;
         // An empty cursor is valid, but some servers mean the end by it, and then start again.
-        empty_cursors += usize::from(cursor.as_deref() == Some(""));
+        if cursor.as_deref() == Some("") {
+            empty_cursors += 1;
+        }
         if cursor.is_none() || empty_cursors == 2 {
-            return Ok(named_tools(name, entries));
+            return Ok(parse_tools(name, entries, log));
         }
     }
     Err(format!("the list has over {MAX_PAGES} pages"))
 }
 
-async fn page(peer: &Peer<RoleClient>, cursor: Option<String>) -> Result<Page, String> {
+async fn request_page(peer: &Peer<RoleClient>, cursor: Option<String>) -> Result<Page, String> {
     let request =
         ListToolsRequest::with_param(PaginatedRequestParams::default().with_cursor(cursor));
     match peer.send_request(request.into()).await {
@@ -111,31 +118,35 @@ async fn page(peer: &Peer<RoleClient>, cursor: Option<String>) -> Result<Page, S
         Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => {
             Ok(Page { tools: Vec::new(), next_cursor: None })
         }
-        Err(ServiceError::ResponseTooLarge { max_line_length: most }) => {
-            Err(format!("a page has over {most} bytes"))
+        Err(ServiceError::ResponseTooLarge { max_line_length }) => {
+            Err(format!("a page has over {max_line_length} bytes"))
         }
         Err(error) => Err(error.to_string()),
     }
 }
 
-fn named_tools(server: &str, entries: Vec<Value>) -> Vec<ToolSpec> {
+fn parse_tools(server: &str, entries: Vec<Value>, log: &Log) -> Vec<ToolSpec> {
     let listed = entries.len();
     let tools: Vec<_> = entries.into_iter().flat_map(serde_json::from_value).collect();
-    if let nameless @ 1.. = listed - tools.len() {
-        log(format!("server {server}: left out {nameless} of {listed} tools, for having no name"));
+    let nameless = listed - tools.len();
+    if nameless > 0 {
+        log.write_in_background(format!(
+            "server {server}: left out {nameless} of {listed} tools, for having no name"
+        ));
     }
     tools
 }
 
-/// On another thread, since thousands of tools would hold up every other answer.
+/// Puts `tools` into the catalog. It uses another thread, since thousands of tools would hold up
+/// every other response.
 async fn index(servers: &Servers, name: &str, tools: Vec<ToolSpec>, indexing: &Arc<Mutex<()>>) {
     let (catalog, server) = (servers.0.catalog.clone(), name.to_owned());
-    let turn = indexing.clone().lock_owned().await;
-    let indexing = tokio::task::spawn_blocking(move || {
+    let guard = indexing.clone().lock_owned().await;
+    let task = tokio::task::spawn_blocking(move || {
         catalog.set_server(&server, tools);
-        drop(turn);
+        drop(guard);
     });
-    if let Err(error) = indexing.await {
+    if let Err(error) = task.await {
         servers.report(name, format!("cannot index its tools: {error}"));
     }
 }

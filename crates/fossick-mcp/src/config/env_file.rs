@@ -5,9 +5,11 @@
 
 use std::path::Path;
 
+use fossick_text::{Encoding, decode_file};
+
 pub(super) fn read(path: &Path) -> Result<Vec<(String, String)>, String> {
-    let text =
-        crate::json_file::read_text(path).map_err(|error| format!("cannot be read: {error}"))?;
+    let bytes = std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))?;
+    let text = decode_file(&bytes, Encoding::UTF_8);
     let mut pairs = Vec::new();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if !line.is_empty() && !line.starts_with('#') {

@@ -1,7 +1,6 @@
-//! A server's answer, made into one that a model can take.
+//! Converts a server's result into one that models' APIs accept.
 //!
-//! A model's API refuses the whole conversation over one result that it cannot take, and goes on
-//! refusing it for as long as that result stays in it.
+//! One result that an API rejects makes every later request of that conversation fail too.
 
 use fossick::{Image, ToolResult};
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
@@ -10,12 +9,12 @@ use serde_json::Value;
 /// The types that models' APIs have in common.
 const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
-/// One image, in base64. The strictest of those APIs takes no more.
-const IMAGE_BYTES: usize = 5_000_000;
+/// The most base64 that the strictest of those APIs takes for one image.
+const MAX_IMAGE_BYTES: usize = 5_000_000;
 
-pub(super) fn for_a_model(result: CallToolResult) -> ToolResult {
+pub(super) fn to_tool_result(result: CallToolResult) -> ToolResult {
     let (mut texts, mut images) = (Vec::new(), Vec::new());
-    // Servers should repeat it as text, but not all do.
+    // Servers should repeat their structured content as text, but not all do.
     if result.content.iter().filter_map(ContentBlock::as_text).all(|block| block.text.is_empty()) {
         texts.extend(result.structured_content.as_ref().map(Value::to_string));
     }
@@ -25,7 +24,7 @@ pub(super) fn for_a_model(result: CallToolResult) -> ToolResult {
             ContentBlock::Image(block) => {
                 let media_type = block.mime_type.to_lowercase().replace("/jpg", "/jpeg");
                 let image = Image { media_type, data: block.data };
-                let Some(why) = objection(&image) else {
+                let Some(why) = why_unusable(&image) else {
                     images.push(image);
                     continue;
                 };
@@ -50,13 +49,13 @@ pub(super) fn for_a_model(result: CallToolResult) -> ToolResult {
 }
 
 /// Why no model would take `image`. How many fit an answer is for the budget to say.
-fn objection(image: &Image) -> Option<String> {
+fn why_unusable(image: &Image) -> Option<String> {
     if !IMAGE_TYPES.contains(&&*image.media_type) {
         Some(format!("models do not take {:?}", image.media_type))
     } else if image.data.is_empty() {
         Some("it is empty".to_owned())
-    } else if image.data.len() > IMAGE_BYTES {
-        Some(format!("it is over {IMAGE_BYTES} bytes"))
+    } else if image.data.len() > MAX_IMAGE_BYTES {
+        Some(format!("it is over {MAX_IMAGE_BYTES} bytes"))
     } else {
         None
     }

@@ -1,4 +1,4 @@
-//! Replaces each half of a surrogate pair in a server's JSON with U+FFFD.
+//! Replaces each lone half of a surrogate pair in a server's JSON with U+FFFD.
 //!
 //! JavaScript writes one whenever it cuts a string inside an emoji. rmcp would drop the whole
 //! message, and leave its request to time out.
@@ -10,59 +10,59 @@ use std::task::{Context, Poll, ready};
 use tokio::io::{AsyncRead, ReadBuf};
 
 /// The length of `\ud83d`.
-const ESCAPE: usize = 6;
+const ESCAPE_BYTES: usize = 6;
 
-pub(super) struct Mended<R> {
+pub(super) struct SurrogateFilter<R> {
     json: R,
-    held: Vec<u8>,
-    /// How much of `held` can be passed on.
-    settled: usize,
+    buffer: Vec<u8>,
+    /// How much of `buffer` can be passed on.
+    checked: usize,
 }
 
-impl<R> Mended<R> {
+impl<R> SurrogateFilter<R> {
     pub(super) fn new(json: R) -> Self {
-        Self { json, held: Vec::new(), settled: 0 }
+        Self { json, buffer: Vec::new(), checked: 0 }
     }
 }
 
-impl<R: AsyncRead + Unpin> AsyncRead for Mended<R> {
+impl<R: AsyncRead + Unpin> AsyncRead for SurrogateFilter<R> {
     fn poll_read(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,
         out: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let Self { json, held, settled } = self.get_mut();
-        while *settled == 0 {
+        let Self { json, buffer, checked } = self.get_mut();
+        while *checked == 0 {
             let mut chunk = ReadBuf::new(out.initialize_unfilled());
             ready!(Pin::new(&mut *json).poll_read(context, &mut chunk))?;
             if chunk.filled().is_empty() {
-                *settled = held.len();
+                *checked = buffer.len();
                 break;
             }
-            held.extend_from_slice(chunk.filled());
-            *settled = mend(held);
+            buffer.extend_from_slice(chunk.filled());
+            *checked = replace_lone_surrogates(buffer);
         }
-        let length = out.remaining().min(*settled);
-        out.put_slice(held.drain(..length).as_slice());
-        *settled -= length;
+        let length = out.remaining().min(*checked);
+        out.put_slice(buffer.drain(..length).as_slice());
+        *checked -= length;
         Poll::Ready(Ok(()))
     }
 }
 
-/// Mends `json` up to the first escape that needs more input to judge, and says where that is.
-fn mend(json: &mut [u8]) -> usize {
+/// Returns how many bytes are checked. It stops at an escape that cannot be judged without more input.
+fn replace_lone_surrogates(json: &mut [u8]) -> usize {
     let mut at = 0;
     while let Some(plain) = json[at..].iter().position(|&byte| byte == b'\\') {
         at += plain;
         let rest = &mut json[at..];
-        if rest.len() < 2 * ESCAPE && !rest.contains(&b'\n') {
+        if rest.len() < 2 * ESCAPE_BYTES && !rest.contains(&b'\n') {
             return at;
         }
-        at += match (code_unit(rest), rest.get(ESCAPE..).and_then(code_unit)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE,
+        at += match (code_unit(rest), rest.get(ESCAPE_BYTES..).and_then(code_unit)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE_BYTES,
             (Some(0xD800..=0xDFFF), _) => {
-                rest[..ESCAPE].copy_from_slice(br"\ufffd");
-                ESCAPE
+                rest[..ESCAPE_BYTES].copy_from_slice(br"\ufffd");
+                ESCAPE_BYTES
             }
             // Its second byte may be another backslash, which starts nothing.
             _ => 2,
@@ -72,7 +72,7 @@ fn mend(json: &mut [u8]) -> usize {
 }
 
 fn code_unit(json: &[u8]) -> Option<u16> {
-    let digits = json.get(..ESCAPE)?.strip_prefix(br"\u")?;
+    let digits = json.get(..ESCAPE_BYTES)?.strip_prefix(br"\u")?;
     u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
 }
 
@@ -89,9 +89,9 @@ mod tests {
         let (given, wanted) = (format!("{given}\n\\u"), format!("{wanted}\n\\u"));
         for split in 0..given.len() {
             let (start, end) = given.as_bytes().split_at(split);
-            let mut mended = String::new();
-            Mended::new(start.chain(end)).read_to_string(&mut mended).await.unwrap();
-            assert_eq!(mended, wanted, "{split}");
+            let mut filtered = String::new();
+            SurrogateFilter::new(start.chain(end)).read_to_string(&mut filtered).await.unwrap();
+            assert_eq!(filtered, wanted, "{split}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One server's life: its start, the handshake, and its end.
+//! Supervises one server: starts it, connects to it, and reports why it ended.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,22 +11,22 @@ use rmcp::{ClientHandler, RoleClient};
 use tokio::sync::{Mutex, watch};
 use tokio::time::timeout;
 
-use super::config::{Launch, ToolFilter};
 use super::process::{Pipes, Process};
-use super::surrogates::Mended;
+use super::surrogates::SurrogateFilter;
 use super::{Servers, listing};
+use crate::config::{Launch, ToolFilter};
 
 /// A process and its output end at nearly the same time, in either order. This is how long one
 /// waits for the other: for the last answers, or for the exit status.
-const PARTING: Duration = Duration::from_millis(200);
+const EXIT_LAG: Duration = Duration::from_millis(200);
 
 /// Why a server is no longer served.
-enum Ending {
+enum EndReason {
     /// It answered the handshake with an error.
     Refused(String),
     Failed(String),
     Disconnected,
-    /// We are exiting.
+    /// We are shutting down.
     Stopped,
 }
 
@@ -48,29 +48,33 @@ pub(super) async fn supervise(servers: Servers, name: String, launch: Launch) {
                 break;
             }
         };
-        let ending = serve(&servers, &name, &launch.tools, &mut process, pipes, lifecycle).await;
-        let reason = match ending {
-            Ending::Refused(reason) if refusal.is_none() => {
+        let end_reason =
+            serve(&servers, &name, &launch.tools, &mut process, pipes, lifecycle).await;
+        let reason = match end_reason {
+            EndReason::Refused(reason) if refusal.is_none() => {
                 refusal = Some(reason);
                 process.stop().await;
                 continue;
             }
-            Ending::Refused(reason) | Ending::Failed(reason) => Some(reason),
-            Ending::Disconnected => {
-                // At once, for the calls that come while we wait to learn more.
+            EndReason::Refused(reason) | EndReason::Failed(reason) => Some(reason),
+            EndReason::Disconnected => {
+                // Say so at once, for the calls that come while we wait for the exit status.
                 let closed = "it closed its connection";
                 servers.0.catalog.set_unavailable(&name, closed);
-                Some(match timeout(PARTING, process.wait()).await {
+                Some(match timeout(EXIT_LAG, process.wait()).await {
                     Ok(Ok(status)) => format!("it exited ({status})"),
                     _ => closed.to_owned(),
                 })
             }
-            Ending::Stopped => None,
+            EndReason::Stopped => None,
         };
-        // If neither handshake worked, the first refusal is the one that says why.
         let has_served = servers.0.running.borrow().get(&name).is_some_and(|it| it.peer.is_some());
-        if let Some(reason) = reason {
-            servers.report(&name, refusal.filter(|_| !has_served).unwrap_or(reason));
+        if let Some(mut reason) = reason {
+            // If neither handshake worked, the first refusal is the one that says why.
+            if !has_served && let Some(first_refusal) = refusal {
+                reason = first_refusal;
+            }
+            servers.report(&name, reason);
         }
         servers.update(&name, |state| *state = Default::default());
         process.stop().await;
@@ -87,58 +91,59 @@ async fn serve(
     process: &mut Process,
     pipes: Pipes,
     lifecycle: ClientLifecycleMode,
-) -> Ending {
+) -> EndReason {
     // A child of the server can hold its output open after it has died.
     let exited = async {
         let _ = process.wait().await;
-        tokio::time::sleep(PARTING).await;
+        tokio::time::sleep(EXIT_LAG).await;
     };
     let indexing = Arc::default();
-    let ending = tokio::select! {
-        ending = converse(servers, name, filter, pipes, lifecycle, &indexing) => ending,
-        () = exited => Ending::Disconnected,
-        () = servers.0.stopping.cancelled() => return Ending::Stopped,
+    let end_reason = tokio::select! {
+        end_reason = run_client(servers, name, filter, pipes, lifecycle, &indexing) => end_reason,
+        () = exited => EndReason::Disconnected,
+        () = servers.0.stop.cancelled() => return EndReason::Stopped,
     };
-    // Or its last list could replace the report of its end.
+    // Wait for a list that is being indexed, or it could overwrite the report that the server ended.
     drop(indexing.lock().await);
-    ending
+    end_reason
 }
 
-async fn converse(
+/// Makes the handshake, and then keeps the tools listed until the connection closes.
+async fn run_client(
     servers: &Servers,
     name: &str,
     filter: &ToolFilter,
     (output, input): Pipes,
     lifecycle: ClientLifecycleMode,
     indexing: &Arc<Mutex<()>>,
-) -> Ending {
+) -> EndReason {
     let (list_changed, changes) = watch::channel(());
     let client = Client { list_changed: list_changed.clone() };
-    let handshake = client.serve_with_lifecycle((Mended::new(output), input), lifecycle);
+    let handshake = client.serve_with_lifecycle((SurrogateFilter::new(output), input), lifecycle);
     let running = match servers.await_reply(name, "the handshake", handshake).await {
         Ok(running) => running,
         Err(ClientInitializeError::JsonRpcError(error)) => {
-            return Ending::Refused(format!("it refused the handshake: {}", error.message));
+            return EndReason::Refused(format!("it refused the handshake: {}", error.message));
         }
         Err(
             ClientInitializeError::ConnectionClosed(_)
             | ClientInitializeError::TransportError { .. },
-        ) => return Ending::Disconnected,
-        Err(error) => return Ending::Failed(format!("the handshake failed: {error}")),
+        ) => return EndReason::Disconnected,
+        Err(error) => return EndReason::Failed(format!("the handshake failed: {error}")),
     };
     let peer = running.peer().clone();
     servers.update(name, |state| state.peer = Some(peer.clone()));
     tokio::select! {
         biased;
-        _ = running.waiting() => Ending::Disconnected,
-        never = listing::follow(servers, name, filter, &peer, changes, indexing) => match never {},
+        _ = running.waiting() => EndReason::Disconnected,
+        never = listing::keep_listed(servers, name, filter, &peer, changes, indexing) => match never {},
         never = listing::subscribe(&peer, &list_changed) => match never {},
     }
 }
 
 impl ClientHandler for Client {
     fn get_info(&self) -> ClientConfig {
-        ClientConfig::new(ClientCapabilities::default(), crate::mcp::identity())
+        ClientConfig::new(ClientCapabilities::default(), crate::identity())
             .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
-use crate::confined::is_too_wide;
+use fossick_text::is_too_broad_for_project;
 
 /// Where editors keep a project's file of servers.
 const PROJECT_DIRECTORIES: [&str; 3] = [".vscode", ".cursor", ".roo"];
@@ -25,13 +25,14 @@ impl Variables {
         if let Some(directory) = file.parent()
             && PROJECT_DIRECTORIES.iter().any(|name| directory.ends_with(name))
             && let Some(project) = directory.parent()
-            && !is_too_wide(project)
+            && !is_too_broad_for_project(project)
         {
             workspace = project;
         }
         Self { workspace: workspace.into(), own: BTreeMap::new() }
     }
 
+    /// A copy that also knows an entry's `own` variables.
     pub(super) fn with(&self, own: &BTreeMap<String, Option<String>>) -> Self {
         Self { workspace: self.workspace.clone(), own: own.clone() }
     }
@@ -41,7 +42,7 @@ impl Variables {
         self.workspace.join(path)
     }
 
-    /// An error continues a sentence that starts with the key.
+    /// Expands the variables in `text`. An error is worded to follow the name of its key.
     pub(super) fn expand(&self, text: &str) -> Result<String, String> {
         // Only some hosts expand `$NAME`, and in a script it is the shell's.
         let is_script = text.contains(char::is_whitespace) && !text.starts_with('$');
@@ -115,7 +116,7 @@ impl Variables {
 
     /// Some hosts start us in `/` or the home directory, which is not a project.
     fn project(&self) -> Option<&Path> {
-        if is_too_wide(&self.workspace) { None } else { Some(&self.workspace) }
+        if is_too_broad_for_project(&self.workspace) { None } else { Some(&self.workspace) }
     }
 }
 

@@ -1,8 +1,9 @@
-//! A server's process, with all that it starts: `npx` and `uvx` are only launchers.
+//! A server's process, and the processes that it starts. They are stopped together, since `npx`
+//! and `uvx` only launch the real server.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
-mod family;
+mod tree;
 
 use std::io;
 use std::process::{ExitStatus, Stdio};
@@ -11,19 +12,19 @@ use std::time::Duration;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
-use super::config::Launch;
-use family::Family;
+use crate::config::Launch;
+use tree::ProcessTree;
 
 /// How long a server has to act on each request to end. Our own host is waiting meanwhile.
 const EXIT_WAIT: Duration = Duration::from_millis(300);
 
 pub(super) type Pipes = (ChildStdout, ChildStdin);
 
-pub(super) struct Process(Family);
+pub(super) struct Process(ProcessTree);
 
 impl Process {
     pub(super) fn start(launch: &Launch) -> io::Result<(Self, Pipes)> {
-        let mut command = family::command(&launch.command);
+        let mut command = tree::command(&launch.command);
         command.args(&launch.args);
         for (name, value) in &launch.env {
             match value {
@@ -39,16 +40,15 @@ impl Process {
             }
             command.current_dir(cwd);
         }
-        let mut family = Family::spawn(command)?;
-        let pipes = family.take_pipes().ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((Self(family), pipes))
+        let (tree, pipes) = ProcessTree::spawn(command)?;
+        Ok((Self(tree), pipes))
     }
 
     pub(super) async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.0.wait().await
     }
 
-    /// For a process whose input has been closed, which is the first request to end.
+    /// Close the process's input first, which asks it to exit. This then asks again, and kills it.
     pub(super) async fn stop(mut self) {
         let _ = timeout(EXIT_WAIT, self.wait()).await;
         #[cfg(unix)]

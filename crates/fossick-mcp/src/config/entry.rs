@@ -136,7 +136,7 @@ fn read_restriction(
         }
         "tools" if setting.value.is_object() => {
             for (tool, value) in setting.object()? {
-                launch.tools.switch(Setting::new(tool, value))?;
+                launch.tools.apply_switch(Setting::new(tool, value))?;
             }
         }
         "tools" if *setting.value == "*" => {}

@@ -1,4 +1,4 @@
-//! On Windows, a family of processes is a job, which the system ends with us however we end.
+//! On Windows, a tree of processes is a job object, which the system kills when we exit in any way.
 
 use std::io;
 use std::process::ExitStatus;
@@ -8,20 +8,18 @@ use tokio::process::Command;
 
 use super::Pipes;
 
-pub(super) struct Family(Box<dyn ChildWrapper>);
+pub(super) struct ProcessTree(Box<dyn ChildWrapper>);
 
 /// `Command` looks only for an `.exe`, and `npx` is `npx.cmd`.
 pub(super) fn command(program: &str) -> Command {
     Command::new(which::which(program).unwrap_or_else(|_| program.into()))
 }
 
-impl Family {
-    pub(super) fn spawn(command: Command) -> io::Result<Self> {
-        CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
-    }
-
-    pub(super) fn take_pipes(&mut self) -> Option<Pipes> {
-        self.0.stdout().take().zip(self.0.stdin().take())
+impl ProcessTree {
+    pub(super) fn spawn(command: Command) -> io::Result<(Self, Pipes)> {
+        let mut child = CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn()?;
+        let pipes = child.stdout().take().zip(child.stdin().take());
+        Ok((Self(child), pipes.ok_or(io::ErrorKind::BrokenPipe)?))
     }
 
     /// For the first process, not for the whole job.
@@ -30,7 +28,7 @@ impl Family {
     }
 
     pub(super) fn kill(&mut self) {
-        // It fails when nobody is left.
+        // It fails if every process has already exited.
         let _ = self.0.start_kill();
     }
 }

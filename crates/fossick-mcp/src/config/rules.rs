@@ -35,6 +35,7 @@ const HARMLESS: [&str; 7] = [
     "tools.enabletooloutputtruncation",
 ];
 
+/// An unknown key suggests a restriction if it holds one of these subjects and one of the verbs.
 const SUBJECTS: [&str; 3] = ["mcp", "server", "tool"];
 const VERBS: [&str; 13] = [
     "allow",
@@ -54,6 +55,8 @@ const VERBS: [&str; 13] = [
 
 #[derive(Default)]
 pub(super) struct Rules {
+    /// The file turns MCP off.
+    denies_all: bool,
     /// A server must be on every one of these lists.
     allow_lists: Vec<Vec<WildMatch>>,
     denied_servers: Vec<WildMatch>,
@@ -66,7 +69,8 @@ pub(super) struct Rules {
 impl Rules {
     pub(super) fn allows_server(&self, name: &str) -> bool {
         let lower_case = name.to_lowercase();
-        self.allow_lists.iter().all(|list| list.iter().any(|pattern| pattern.matches(name)))
+        !self.denies_all
+            && self.allow_lists.iter().all(|list| list.iter().any(|pattern| pattern.matches(name)))
             && !self.denied_servers.iter().any(|pattern| pattern.matches(&lower_case))
     }
 
@@ -115,11 +119,10 @@ impl Rules {
                     self.denied_servers.push(WildMatch::new(&name.trim().to_lowercase()));
                 }
             }
-            "enabled" | "mcp.enabled" | "admin.mcp.enabled" | "disabled" | "mcp.disabled" => {
-                if setting.boolean()? == key.ends_with("disabled") {
-                    self.allow_lists.push(Vec::new());
-                }
+            "enabled" | "mcp.enabled" | "admin.mcp.enabled" => {
+                self.denies_all |= !setting.boolean()?
             }
+            "disabled" | "mcp.disabled" => self.denies_all |= setting.boolean()?,
             // We cannot ask a person, so a tool that needs an answer is withheld too.
             "permissions.deny"
             | "permissions.ask"
@@ -136,7 +139,7 @@ impl Rules {
                 if let Some(tool) = setting.key.strip_prefix("tools.")
                     && setting.value.is_boolean()
                 {
-                    self.tools.switch(Setting::new(tool, setting.value))?;
+                    self.tools.apply_switch(Setting::new(tool, setting.value))?;
                 }
             }
         }
@@ -209,7 +212,8 @@ fn may_restrict(key: &str, value: &Value) -> bool {
     }
 }
 
-/// A hook for every tool still runs for `use_tool`, and one for the host's own tools is not ours.
+/// Whether a hook's matcher may single out a server's tool. One that matches every tool does not,
+/// since it still runs for `use_tool`. Nor does one that names only the host's own tools.
 fn may_pick_a_servers_tool(matcher: &str) -> bool {
     const GEMINI_TOOLS: [&str; 5] =
         ["run_shell_command", "read_file", "write_file", "replace", "web_fetch"];

@@ -9,9 +9,9 @@ use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::Value;
 use tokio::runtime::Handle;
 
-use super::answer::for_a_model;
+use super::answer::to_tool_result;
 
-/// How often the token is looked at, since it wakes nobody. An answer does not wait for this.
+/// How often the cancel token is checked, since it cannot wake a thread. A reply wakes it at once.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
 
 const ENDED: &str = "ended before it answered";
@@ -39,7 +39,7 @@ pub(super) fn call(
     let started = Instant::now();
     let result = loop {
         match answer.recv_timeout(CANCEL_POLL) {
-            Ok(Ok(result)) => break for_a_model(result),
+            Ok(Ok(result)) => break to_tool_result(result),
             Ok(Err(error)) => {
                 let (kind, what) = explain(&error);
                 break failure(kind, &what);
@@ -58,12 +58,12 @@ pub(super) fn call(
             Err(_) => {}
         }
     };
-    // rmcp tells the server of a request that is dropped unanswered.
+    // If the request is still unanswered, dropping it makes rmcp cancel it with the server.
     task.abort();
     result
 }
 
-/// What the server did. rmcp words it for a programmer, and a model might repeat a call that ran.
+/// Words an error for a model, which needs to know whether the tool may have run.
 fn explain(error: &ServiceError) -> (ErrorKind, String) {
     match error {
         ServiceError::TransportClosed | ServiceError::TransportSend(_) => {
@@ -72,9 +72,10 @@ fn explain(error: &ServiceError) -> (ErrorKind, String) {
         ServiceError::UnexpectedResponse => {
             (ErrorKind::Corrupt, "gave a malformed answer; the tool may still have run".into())
         }
-        ServiceError::ResponseTooLarge { max_line_length: most } => {
-            (ErrorKind::TooLarge, format!("answered with over {most} bytes; ask the tool for less"))
-        }
+        ServiceError::ResponseTooLarge { max_line_length: limit } => (
+            ErrorKind::TooLarge,
+            format!("answered with over {limit} bytes; ask the tool for less"),
+        ),
         _ => (ErrorKind::Unavailable, format!("failed: {error}")),
     }
 }

@@ -20,13 +20,13 @@ pub(super) const DENY_KEYS: [&str; 7] = [
 
 /// A tool must be on every allow list, and match no deny pattern.
 #[derive(Clone, Default)]
-pub(in crate::mcp::servers) struct ToolFilter {
+pub(crate) struct ToolFilter {
     allow_lists: Vec<Vec<WildMatch>>,
     denied: Vec<WildMatch>,
 }
 
 impl ToolFilter {
-    pub(in crate::mcp::servers) fn allows(&self, server: &str, tool: &str) -> bool {
+    pub(crate) fn allows(&self, server: &str, tool: &str) -> bool {
         // Hosts qualify a tool's name in different ways, and `mcp__server` means all its tools.
         let spellings = [
             tool.to_owned(),
@@ -73,7 +73,7 @@ impl ToolFilter {
     }
 
     /// One line of a table such as `"tools": {"delete": false}`.
-    pub(super) fn switch(&mut self, tool: Setting<'_>) -> Result<(), String> {
+    pub(super) fn apply_switch(&mut self, tool: Setting<'_>) -> Result<(), String> {
         match tool.value {
             Value::Bool(true) => Ok(()),
             Value::Bool(false) => self.deny_pattern(tool, tool.key),

@@ -1,0 +1,88 @@
+//! `fossick mcp`: runs `fossick_mcp`'s server on stdin and stdout, until a signal stops it.
+
+use std::io;
+use std::path::PathBuf;
+
+use fossick::{Config, Engine, Tools};
+use fossick_mcp::{Server, ServersFile};
+
+use crate::budget::BudgetArgs;
+use crate::confined::PolicyArgs;
+use crate::{Outcome, Status, warn};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    policy: PolicyArgs,
+    #[command(flatten)]
+    budget: BudgetArgs,
+    /// The most memory for the cache that lets searches skip files; 0 turns it off [default: 256]
+    #[arg(long, value_name = "N")]
+    cache_mb: Option<usize>,
+    /// On Linux, learn of changes from inotify instead of checking each file
+    #[arg(long)]
+    watch: bool,
+    /// The name of the host's sub-agent tool, for open-ended searches
+    #[arg(long, value_name = "TOOL")]
+    subagent: Option<String>,
+    /// Start the servers in this mcpServers JSON file, behind search_tool and use_tool
+    #[arg(long, value_name = "FILE")]
+    servers: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let server = args.into_server()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(async {
+        let signal = listen_for_signal()?;
+        server.serve_until(io::stdin(), io::stdout(), signal).await
+    });
+    // Dropping the runtime would wait for a blocked write to stderr.
+    runtime.shutdown_background();
+    result?;
+    Ok(Status::Success)
+}
+
+impl Args {
+    fn into_server(self) -> Result<Server, fossick::Error> {
+        let search_secrets = self.policy.search_secrets;
+        let mut config = Config { watch: self.watch, ..self.policy.config()? };
+        if let Some(megabytes) = self.cache_mb {
+            config.cache_bytes = megabytes.saturating_mul(1_000_000);
+        }
+        let timeout = config.timeout;
+        let engine = Engine::with_config(config)?;
+        let root = engine.root().to_owned();
+
+        let mut tools = Tools::new(engine)
+            .with_budget(self.budget.budget())
+            .with_search_secrets(search_secrets);
+        if let Some(subagent) = self.subagent {
+            tools = tools.with_subagent(subagent);
+        }
+        let mut server = Server::new(tools).with_log(|line| warn(line));
+        if let Some(path) = self.servers {
+            server = server.with_servers(ServersFile::read(&path, &root)?, timeout);
+        }
+        Ok(server)
+    }
+}
+
+/// Completes at a signal to stop. The handlers are installed by this call, not by the first poll,
+/// so that they are in place before any child process is started.
+fn listen_for_signal() -> io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) =
+        (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_break()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
