@@ -1,4 +1,7 @@
-//! The worker's side of a read: one pass over the file, or two.
+//! The part of a read that runs on a worker thread.
+//!
+//! It is usually one pass over the file. A second is needed to count back from the end of a
+//! document, or when sections that were read only for their line numbers could not be read.
 
 use std::fs::File;
 use std::ops::Range;
@@ -57,7 +60,7 @@ impl Worker {
             let host = EngineHost(context.work());
             let read = fossick_read::read(file, context.path(), &options, &host, &mut window);
             let has_failed = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::Stopped);
-            if has_failed && window.may_give_up() {
+            if has_failed && window.can_retry_unnumbered() {
                 may_count = false;
                 continue;
             }

@@ -3,84 +3,30 @@
 //! hayro's interpreter also loads colour profiles, patterns and images, and looks each glyph up
 //! anew. Text needs only the operators that place it.
 
-use std::rc::Rc;
+mod cache;
+mod frame;
+mod operands;
 
 use hayro::hayro_interpret::TransformExt;
 use hayro::hayro_syntax::content::{Instruction, UntypedIter};
 use hayro::hayro_syntax::object::{self, Array, Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro::hayro_syntax::page::{Page, Resources};
 use hayro::kurbo::{Affine, Rect};
-use rustc_hash::FxHashMap;
 
 use super::canvas::{Canvas, Pen};
 use super::characters::MAX_CHARACTERS;
-use super::font::{Font, Fonts};
 use super::layers::Layers;
 use crate::Error;
-use crate::pdf::budget::{Budget, Held};
 use crate::pdf::drawing::MAX_SAVED_STATES;
-use crate::pdf::page_cost::{CALL_BYTES, MAX_FORM_DEPTH, MAX_KEPT_BYTES, MAX_RUN_BYTES};
+use crate::pdf::page_cost::{CALL_BYTES, MAX_FORM_DEPTH, MAX_RUN_BYTES};
 use crate::pdf::{filters, page_cost, strings, too_large};
+pub(super) use cache::Cache;
+use cache::matrix_of;
+use frame::{Frame, Marked, State};
+use operands::{last_name, numbers};
 
-/// Fonts and forms are dropped between pages once they take more than this.
-const MAX_CACHED_BYTES: usize = 48 << 20;
-/// Instructions between two looks at `should_stop`.
+/// How many instructions run between two checks of `should_stop`.
 const STEP_INSTRUCTIONS: usize = 256;
-
-/// What is kept from page to page.
-pub(super) struct Cache<'a> {
-    fonts: Fonts<'a>,
-    forms: FxHashMap<ObjectIdentifier, Rc<Form<'a>>>,
-    held_for_forms: Held<'a>,
-    budget: &'a Budget<'a>,
-}
-
-impl<'a> Cache<'a> {
-    pub(super) fn new(budget: &'a Budget<'a>) -> Self {
-        let (fonts, held_for_forms) = (Fonts::new(budget), budget.hold_nothing());
-        Self { fonts, forms: FxHashMap::default(), held_for_forms, budget }
-    }
-
-    fn bytes(&self) -> usize {
-        self.fonts.held.bytes() + self.held_for_forms.bytes()
-    }
-}
-
-struct Form<'a> {
-    drawing: Vec<u8>,
-    resources: Option<Resources<'a>>,
-    matrix: Affine,
-}
-
-/// The part of the graphics state that places text.
-#[derive(Clone)]
-struct State<'a> {
-    transform: Affine,
-    font: Option<Rc<Font<'a>>>,
-    pen: Pen,
-    leading: f64,
-}
-
-/// One stream of drawing, while it runs.
-struct Frame<'r, 'a> {
-    resources: &'r Resources<'a>,
-    state: State<'a>,
-    saved: Vec<State<'a>>,
-    fonts: FxHashMap<Vec<u8>, Option<Rc<Font<'a>>>>,
-    /// The start of the line, and the place on it.
-    line_matrix: Affine,
-    text_matrix: Affine,
-    marked: Vec<Marked>,
-}
-
-/// An open stretch of marked content.
-struct Marked {
-    is_hidden: bool,
-    /// It, or a stretch around it, stands for a text. Only the outermost counts.
-    is_replaced: bool,
-    /// The text that it stands for, and the index of its first glyph.
-    actual_text: Option<(String, usize)>,
-}
 
 pub(super) struct Interpreter<'r, 'a> {
     pub(super) canvas: Canvas<'a>,
@@ -91,16 +37,15 @@ pub(super) struct Interpreter<'r, 'a> {
     layers: &'r Layers,
     /// The forms that are being drawn, outermost first.
     open_forms: Vec<ObjectIdentifier>,
-    /// The states that those have saved, and the marked content that they have open.
+    /// How many saved states and open marked-content sequences the enclosing streams have.
     outer_states: usize,
+    /// How much drawing has been run for this page, counting a form each time it is drawn.
     run_bytes: usize,
 }
 
 impl<'r, 'a> Interpreter<'r, 'a> {
     pub(super) fn new(page: &'a Page<'a>, cache: &'r mut Cache<'a>, layers: &'r Layers) -> Self {
-        if cache.bytes() > MAX_CACHED_BYTES {
-            *cache = Cache::new(cache.budget);
-        }
+        cache.clear_if_large();
         let (width, height) = page.render_dimensions();
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
         Self {
@@ -149,15 +94,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         if self.run_bytes > MAX_RUN_BYTES {
             return Err(page_cost::too_much_drawing());
         }
-        let mut frame = Frame {
-            resources,
-            state,
-            saved: Vec::new(),
-            fonts: FxHashMap::default(),
-            line_matrix: Affine::IDENTITY,
-            text_matrix: Affine::IDENTITY,
-            marked: Vec::new(),
-        };
+        let mut frame = Frame::new(resources, state);
         let (mut instructions, mut count) = (UntypedIter::new(drawing), 0_usize);
         while let Some(instruction) = instructions.next() {
             if count.is_multiple_of(STEP_INSTRUCTIONS) {
@@ -172,42 +109,17 @@ impl<'r, 'a> Interpreter<'r, 'a> {
     /// An instruction whose operands are of the wrong kind does nothing, as in a viewer.
     fn step(&mut self, it: &Instruction<'_, '_>, frame: &mut Frame<'_, 'a>) -> Result<(), Error> {
         let states = self.outer_states + frame.saved.len() + frame.marked.len();
-        let state = &mut frame.state;
-        let number = || numbers(it).map(|[number]| number);
         match &**it.operator {
             b"q" | b"BMC" | b"BDC" if states == MAX_SAVED_STATES => {
                 return Err(too_large(format_args!("has over {MAX_SAVED_STATES} saved states")));
             }
-            b"q" => frame.saved.push(state.clone()),
-            b"Q" => {
-                if let Some(saved) = frame.saved.pop() {
-                    *state = saved;
-                }
-            }
-            b"cm" => state.transform *= numbers(it).map_or(Affine::IDENTITY, Affine::new),
             b"gs" => self.set_font_from_parameters(it, frame)?,
             b"Tf" => self.set_font(it, frame)?,
-            b"Tc" => state.pen.character_spacing = number().unwrap_or(0.0),
-            b"Tw" => state.pen.word_spacing = number().unwrap_or(0.0),
-            b"Tz" => state.pen.stretch = number().unwrap_or(100.0) / 100.0,
-            b"Ts" => state.pen.rise = number().unwrap_or(0.0),
-            b"Tr" => state.pen.is_invisible = number() == Some(3.0),
-            b"TL" => state.leading = number().unwrap_or(0.0),
-            b"BT" => frame.start_line(Affine::IDENTITY),
-            b"Tm" => frame.start_line(numbers(it).map_or(frame.line_matrix, Affine::new)),
-            b"T*" => frame.next_line(),
-            operator @ (b"Td" | b"TD") => {
-                if let Some([x, y]) = numbers(it) {
-                    if operator == b"TD" {
-                        state.leading = -y;
-                    }
-                    frame.start_line(frame.line_matrix * Affine::translate((x, y)));
-                }
-            }
             b"Tj" | b"TJ" => self.show(it, frame)?,
             operator @ (b"'" | b"\"") => {
                 if let (b"\"", Some([words, characters])) = (operator, numbers(it)) {
-                    (state.pen.word_spacing, state.pen.character_spacing) = (words, characters);
+                    frame.state.pen.word_spacing = words;
+                    frame.state.pen.character_spacing = characters;
                 }
                 frame.next_line();
                 self.show(it, frame)?;
@@ -233,7 +145,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
                     self.canvas.add_path_point(point, &**it.operator == b"l");
                 }
             }
-            _ => {}
+            _ => frame.update_state(it),
         }
         Ok(())
     }
@@ -250,7 +162,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
             return Ok(());
         }
         let dict = frame.resources.get_font(name);
-        frame.state.font = self.load_font(&dict.clone().unwrap_or_default())?;
+        frame.state.font = self.cache.font(&dict.clone().unwrap_or_default())?;
         if dict.is_some() {
             frame.fonts.insert(name.to_vec(), frame.state.font.clone());
         }
@@ -268,26 +180,15 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         };
         let mut items = entry.flex_iter();
         if let (Some(font), Some(size)) = (items.next::<Dict<'a>>(), items.next::<f64>()) {
-            (frame.state.font, frame.state.pen.size) = (self.load_font(&font)?, size);
+            frame.state.font = self.cache.font(&font)?;
+            frame.state.pen.size = size;
         }
         Ok(())
     }
 
-    fn load_font(&mut self, dict: &Dict<'a>) -> Result<Option<Rc<Font<'a>>>, Error> {
-        self.check_cache()?;
-        self.cache.fonts.get(dict)
-    }
-
-    fn check_cache(&self) -> Result<(), Error> {
-        if self.cache.bytes() > MAX_CACHED_BYTES + MAX_KEPT_BYTES {
-            return Err(page_cost::too_much_kept());
-        }
-        self.cache.budget.check_stop()
-    }
-
     fn show(&mut self, it: &Instruction<'_, '_>, frame: &mut Frame<'_, 'a>) -> Result<(), Error> {
         if frame.state.font.is_none() {
-            frame.state.font = self.load_font(&Dict::empty())?;
+            frame.state.font = self.cache.font(&Dict::empty())?;
         }
         let (Some(font), Some(operand)) = (&frame.state.font, it.operands().last()) else {
             return Ok(());
@@ -367,15 +268,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         if self.open_forms.len() == MAX_FORM_DEPTH || self.open_forms.contains(&id) {
             return Ok(());
         }
-        if !self.cache.forms.contains_key(&id) {
-            self.check_cache()?;
-            let drawing = filters::decode(stream, self.cache.budget)?.data.into_owned();
-            self.cache.held_for_forms.add(CALL_BYTES + drawing.len())?;
-            let resources = stream.dict().get("Resources").map(Resources::new);
-            let form = Form { drawing, resources, matrix: matrix_of(stream) };
-            self.cache.forms.insert(id, Rc::new(form));
-        }
-        let form = Rc::clone(&self.cache.forms[&id]);
+        let form = self.cache.form(stream)?;
         state.transform *= form.matrix;
         self.open_forms.push(id);
         self.run(&form.drawing, form.resources.as_ref().unwrap_or(outer_resources), state)?;
@@ -384,49 +277,8 @@ impl<'r, 'a> Interpreter<'r, 'a> {
     }
 }
 
-impl Frame<'_, '_> {
-    fn start_line(&mut self, matrix: Affine) {
-        (self.line_matrix, self.text_matrix) = (matrix, matrix);
-    }
-
-    fn next_line(&mut self) {
-        self.start_line(self.line_matrix * Affine::translate((0.0, -self.state.leading)));
-    }
-
-    fn is_hidden(&self) -> bool {
-        self.marked.last().is_some_and(|marked| marked.is_hidden)
-    }
-}
-
-/// A longer text is no help in reading a few glyphs.
+/// The text that replaces a sequence's glyphs. A very long one is ignored.
 fn actual_text(properties: &Dict<'_>) -> Option<String> {
     let text = properties.get::<object::String<'_>>("ActualText")?;
     if text.len() <= MAX_CHARACTERS { Some(strings::decode(&text)) } else { None }
-}
-
-fn matrix_of(form: &Stream<'_>) -> Affine {
-    form.dict().get("Matrix").map_or(Affine::IDENTITY, Affine::new)
-}
-
-/// The last `N` numbers among the operands.
-fn numbers<const N: usize>(instruction: &Instruction<'_, '_>) -> Option<[f64; N]> {
-    let (mut last, mut count) = ([0.0; N], 0);
-    for operand in instruction.operands() {
-        if let Object::Number(number) = operand {
-            last[count % N] = number.as_f64();
-            count += 1;
-        }
-    }
-    if count > N {
-        last.rotate_left(count % N);
-    }
-    if count >= N { Some(last) } else { None }
-}
-
-fn last_name<'b, 'a>(instruction: &Instruction<'b, 'a>) -> Option<&'b Name<'a>> {
-    let name = |operand: &'b Object<'a>| match operand {
-        Object::Name(name) => Some(name),
-        _ => None,
-    };
-    instruction.operands().filter_map(name).last()
 }
