@@ -32,7 +32,7 @@ impl<'a> Job<'a> {
     #[cfg(any(feature = "pdf", feature = "notebook"))]
     pub(crate) fn load(&self, file: &std::fs::File, max_bytes: u64) -> Result<Vec<u8>, Error> {
         use std::io::{Read, Seek};
-        /// A few milliseconds of reading between two looks at `should_stop`.
+        /// A few milliseconds of reading between two checks of `should_stop`.
         const STEP_BYTES: u64 = 4 << 20;
 
         let refuse = |length: u64| {

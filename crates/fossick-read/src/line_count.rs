@@ -88,7 +88,7 @@ impl Count {
     }
 
     pub(crate) fn lines(&self) -> u64 {
-        self.line_ends + u64::from(self.ends_mid_line)
+        if self.ends_mid_line { self.line_ends + 1 } else { self.line_ends }
     }
 
     /// The last mark before `line`. One in the line itself may be past its start.

@@ -1,4 +1,4 @@
-//! The size of image that models accept, and the JPEG ladder that gets there.
+//! The size of image that models accept, and encoding a JPEG to fit.
 
 use jpeg_encoder::{ColorType, Encoder, ImageBuffer, JpegColorType, SamplingFactor};
 

@@ -34,7 +34,8 @@ impl Extractor for TextForm {
     fn kind_of(&self, name: &Path) -> Option<DocumentKind> {
         match Kind::of_document_name(name)? {
             // Without its reader, a notebook is still text.
-            Kind::Notebook => cfg!(feature = "notebook").then_some(DocumentKind::Source),
+            Kind::Notebook if !cfg!(feature = "notebook") => None,
+            Kind::Notebook => Some(DocumentKind::Source),
             _ => Some(DocumentKind::Binary),
         }
     }

@@ -21,7 +21,9 @@ fn catalog(rows: &[(&str, &str)]) -> Catalog {
         servers.entry(server).or_default().push(spec(name, description));
     }
     let catalog = Catalog::default();
-    servers.into_iter().for_each(|(server, specs)| catalog.set_server(server, specs));
+    for (server, specs) in servers {
+        catalog.set_server(server, specs);
+    }
     catalog
 }
 
@@ -54,7 +56,9 @@ fn a_spec_parses_from_a_listed_tool() {
 fn a_cut_list_of_candidates_says_so() {
     let catalog = Catalog::default();
     let message = || catalog.resolve("t").unwrap_err().to_string();
-    (0..10).for_each(|server| catalog.set_server(&server.to_string(), vec![spec("t", "")]));
+    for server in 0..10 {
+        catalog.set_server(&server.to_string(), vec![spec("t", "")]);
+    }
     assert!(message().ends_with("8__t, 9__t"), "{}", message());
     catalog.set_server("last", vec![spec("t", "")]);
     assert!(message().ends_with("9__t, …"), "{}", message());
@@ -272,7 +276,9 @@ proptest! {
             changed.set_server(server, specs.clone());
             last.insert(server, specs);
         }
-        last.into_iter().for_each(|(server, specs)| fresh.set_server(server, specs));
+        for (server, specs) in last {
+            fresh.set_server(server, specs);
+        }
 
         let answer = changed.search(&query, limit);
         prop_assert_eq!(&answer, &fresh.search(&query, limit));

@@ -60,11 +60,13 @@ struct Mock {
 fn serve(behaviour: &str) {
     // Once it is listened for, SIGTERM no longer ends a process.
     #[cfg(unix)]
-    let _deaf = (behaviour == "stubborn").then(|| {
+    let _listener = if behaviour == "stubborn" {
         use tokio::signal::unix::{SignalKind, signal};
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        (runtime.block_on(async { signal(SignalKind::terminate()).unwrap() }), runtime)
-    });
+        Some((runtime.block_on(async { signal(SignalKind::terminate()).unwrap() }), runtime))
+    } else {
+        None
+    };
     println!("A banner, which is not JSON");
     eprintln!("mock log line");
     let mut mock = Mock::default();
@@ -130,10 +132,14 @@ impl Mock {
 
     /// One tool a page.
     fn page(&self, cursor: Option<&str>) -> Value {
-        let names: Vec<_> = TOOLS.into_iter().chain(self.has_grown.then_some("sprout")).collect();
+        let mut names = Vec::from(TOOLS);
+        if self.has_grown {
+            names.push("sprout");
+        }
         let at = cursor.map_or(0, |cursor| cursor.parse().unwrap());
         let tool = json!({"name": names[at], "inputSchema": {"type": "object"}});
-        json!({"tools": [tool], "nextCursor": names.get(at + 1).map(|_| (at + 1).to_string())})
+        let next = if at + 1 < names.len() { Some((at + 1).to_string()) } else { None };
+        json!({"tools": [tool], "nextCursor": next})
     }
 
     fn call(&mut self, id: &Value, params: &Value) -> Option<Value> {

@@ -118,7 +118,9 @@ async fn a_slow_call_has_a_heartbeat_and_holds_up_no_other() {
         let progress = params["progress"].as_f64().unwrap();
         assert!(progress > last);
         last = progress;
-        found += usize::from(params["message"] == "Found 1 so far");
+        if params["message"] == "Found 1 so far" {
+            found += 1;
+        }
     }
     raw.send(raw::call(2, "grep", json!({"pattern": "needle", "path": "notes.txt"}))).await;
     let response = loop {

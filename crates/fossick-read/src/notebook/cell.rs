@@ -1,16 +1,17 @@
-//! A cell as its heading, its source in plain lines, and its outputs.
+//! Writes each cell: its heading, its source as plain lines, and its outputs.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
-use super::colors::as_displayed;
 use super::json::{Join, Value};
+use super::terminal::as_displayed;
 use super::tree::Node;
-use super::{Holding, forms};
+use super::{NotebookHost, mime_bundle};
 use crate::job::Job;
 use crate::{Error, Halt, Host, Image, Remark, Section, SectionKind};
 
-/// A text is in the parser's buffer, then decoded, then without its colour codes.
+/// How many copies of a text exist at once: in the parser's buffer, decoded, and without its colour
+/// codes.
 pub(super) const TEXT_COPIES: usize = 3;
 /// Enough to work on an ordinary cell, so that the host is asked again only for a large one.
 const USUAL_WORK_BYTES: usize = 1 << 20;
@@ -19,15 +20,16 @@ const MAX_HEADING_LEVEL: usize = 6;
 
 pub(super) struct CellWriter<'a, 'j> {
     job: &'a mut Job<'j>,
-    host: Holding<'j>,
+    host: NotebookHost<'j>,
     join: Join,
-    /// What is reserved besides the notebook itself.
+    /// The memory that is reserved for work on a cell, besides the notebook itself.
     work_bytes: usize,
+    /// The current cell, from 1.
     number: usize,
 }
 
 impl<'a, 'j> CellWriter<'a, 'j> {
-    pub(super) fn new(job: &'a mut Job<'j>, host: Holding<'j>, join: Join) -> Self {
+    pub(super) fn new(job: &'a mut Job<'j>, host: NotebookHost<'j>, join: Join) -> Self {
         Self { job, host, join, work_bytes: 0, number: 0 }
     }
 
@@ -39,7 +41,7 @@ impl<'a, 'j> CellWriter<'a, 'j> {
         Ok(())
     }
 
-    fn make_room(&mut self, bytes: usize) -> Result<(), Error> {
+    fn reserve_at_least(&mut self, bytes: usize) -> Result<(), Error> {
         if bytes >= self.work_bytes {
             self.work_bytes = bytes + USUAL_WORK_BYTES;
             self.host.reserve(self.work_bytes)?;
@@ -49,28 +51,27 @@ impl<'a, 'j> CellWriter<'a, 'j> {
 
     fn text(&mut self, owner: &Node<'_>, keys: &[&str], join: Join) -> Result<String, Error> {
         let Some(value) = owner.get(keys) else { return Ok(String::new()) };
-        self.make_room(value.size() * TEXT_COPIES)?;
+        self.reserve_at_least(value.size() * TEXT_COPIES)?;
         Ok(value.text(join))
     }
 
     fn cell(&mut self, cell: &Node<'_>, total: usize) -> Result<(), Halt> {
-        let mut kind = cell.word(&["cell_type"]);
+        let mut kind = cell.string(&["cell_type"]);
         let mut source = self.text(cell, &["source", "input", "code", "text"], self.join)?;
         if kind == "heading" {
-            let level = cell.word(&["level"]).parse().unwrap_or(1).min(MAX_HEADING_LEVEL);
-            (kind, source) = ("markdown".into(), format!("{} {source}", "#".repeat(level)));
+            let level = cell.string(&["level"]).parse().unwrap_or(1).min(MAX_HEADING_LEVEL);
+            kind = "markdown".into();
+            source = format!("{} {source}", "#".repeat(level));
         }
-        let detail = match cell.word(&["execution_count", "prompt_number"]) {
-            count if count.is_empty() => kind,
-            count => format!("{kind}, In [{count}]"),
-        };
+        let count = cell.string(&["execution_count", "prompt_number"]);
+        let detail = if count.is_empty() { kind } else { format!("{kind}, In [{count}]") };
         let section = Section::new(SectionKind::Cell, self.number, total);
         self.job.out.section(&Section { detail: Some(detail), ..section })?;
         self.job.out.lines(&source)?;
         drop(source);
-        for (name, forms) in cell.child("attachments").into_iter().flat_map(|it| &it.children) {
+        for (name, bundle) in cell.child("attachments").into_iter().flat_map(|it| &it.children) {
             self.job.out.lines(&format!("--- Attachment {name} ---"))?;
-            self.display(forms)?;
+            self.display(bundle)?;
         }
         for output in cell.items("outputs") {
             self.output(output)?;
@@ -79,22 +80,22 @@ impl<'a, 'j> CellWriter<'a, 'j> {
     }
 
     fn output(&mut self, output: &Node<'_>) -> Result<(), Halt> {
-        match output.word(&["output_type"]).as_str() {
+        match output.string(&["output_type"]).as_str() {
             "stream" => {
-                let name = output.word(&["name", "stream"]);
+                let name = output.string(&["name", "stream"]);
                 let name = if name.is_empty() { "stdout" } else { &name };
                 self.job.out.lines(&format!("--- Output ({name}) ---"))?;
                 self.terminal_lines(output, "text", self.join)
             }
             "error" | "pyerr" => {
-                let name = output.word(&["ename", "etype"]);
+                let name = output.string(&["ename", "etype"]);
                 self.job.out.write(&format!("--- Error ---\n{name}: "))?;
                 self.terminal_lines(output, "evalue", Join::AsIs)?;
                 self.terminal_lines(output, "traceback", Join::AsLines)
             }
             _ => {
                 self.job.out.lines("--- Output ---")?;
-                // Before version 4, the forms are in the output itself.
+                // Before version 4, the bundle's keys are in the output itself.
                 self.display(output.child("data").unwrap_or(output))
             }
         }
@@ -105,15 +106,15 @@ impl<'a, 'j> CellWriter<'a, 'j> {
         self.job.out.lines(&as_displayed(&text))
     }
 
-    fn display(&mut self, all_forms: &Node<'_>) -> Result<(), Halt> {
-        self.make_room(forms::text_memory(all_forms))?;
-        self.job.out.lines(&forms::text(all_forms, self.join, &self.host)?)?;
-        let Some(encoded) = forms::image(all_forms) else { return Ok(()) };
+    fn display(&mut self, bundle: &Node<'_>) -> Result<(), Halt> {
+        self.reserve_at_least(mime_bundle::text_memory(bundle))?;
+        self.job.out.lines(&mime_bundle::text(bundle, self.join, &self.host)?)?;
+        let Some(encoded) = mime_bundle::image(bundle) else { return Ok(()) };
         self.job.out.lines("[image]")?;
         if !self.job.out.wants_image() {
             return Ok(());
         }
-        self.make_room(encoded.size() * TEXT_COPIES)?;
+        self.reserve_at_least(encoded.size() * TEXT_COPIES)?;
         let image = self.decode_image(encoded);
         // Decoding has replaced the reservation with its own.
         self.work_bytes = 0;

@@ -1,4 +1,4 @@
-//! Values of JSON as Python writes and reads them.
+//! JSON values, in the looser dialect that Python writes and reads.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer as _, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
-/// A value's own JSON, whose syntax has been checked.
+/// A value's unparsed JSON text, whose syntax has been checked.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a>(&'a str);
 
@@ -95,7 +95,7 @@ struct Append<'t> {
 impl<'a> DeserializeSeed<'a> for Append<'_> {
     type Value = ();
 
-    /// As bytes, because Python allows half of a surrogate pair in a string.
+    /// Reads the string as bytes, because Python allows half of a surrogate pair in a string.
     fn deserialize<D: de::Deserializer<'a>>(self, json: D) -> Result<(), D::Error> {
         json.deserialize_bytes(self)
     }

@@ -1,9 +1,9 @@
 //! Jupyter notebooks of every version, as lines of cells and outputs.
 
 mod cell;
-mod colors;
-mod forms;
 mod json;
+mod mime_bundle;
+mod terminal;
 mod tree;
 
 use std::fs::File;
@@ -23,9 +23,9 @@ const MAX_DECODED_PER_BYTE: usize = 3;
 
 pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
     let bytes = job.load(file, MAX_FILE_BYTES)?;
-    let (text, invalid_in) = decode(bytes, job)?;
+    let (text, invalid_encoding) = decode(bytes, job)?;
     let repaired;
-    let mut host = Holding { host: job.host, bytes: text.capacity() };
+    let mut host = NotebookHost { host: job.host, bytes: text.capacity() };
     let (notebook, tree_bytes) = match Node::parse(&text, &host) {
         Ok(parsed) => parsed,
         Err(error) if error.kind() != ErrorKind::Corrupt => return Err(error.into()),
@@ -49,14 +49,14 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
         return crate::text::read(file, head, job);
     };
     job.out.start(Kind::Notebook)?;
-    if let Some(encoding) = invalid_in {
+    if let Some(encoding) = invalid_encoding {
         job.out.remark(Remark::InvalidBytes(encoding));
     }
     host.bytes += tree_bytes;
     CellWriter::new(job, host, join).write_all(&cells)
 }
 
-/// The file's text, and its encoding if some bytes are not valid in it.
+/// Returns the file's text. If some bytes were invalid, it also returns the encoding's name.
 fn decode(mut bytes: Vec<u8>, job: &Job<'_>) -> Result<(String, Option<&'static str>), Error> {
     let (encoding, bom_length) = Encoding::select(&bytes, job.encoding);
     bytes.drain(..bom_length);
@@ -71,10 +71,10 @@ fn decode(mut bytes: Vec<u8>, job: &Job<'_>) -> Result<(String, Option<&'static 
     let (text, met_invalid) = encoding.decode(&bytes);
     let mut text = text.into_owned();
     text.shrink_to_fit();
-    Ok((text, met_invalid.then(|| encoding.name())))
+    Ok((text, if met_invalid { Some(encoding.name()) } else { None }))
 }
 
-/// `None` for JSON that is no notebook. Versions 2 and 3 keep their cells in worksheets, and may
+/// `None` if the JSON is not a notebook. Versions 2 and 3 keep their cells in worksheets, and may
 /// store lines without their ends.
 fn cells<'n, 'a>(notebook: &'n Node<'a>) -> Option<(Vec<&'n Node<'a>>, Join)> {
     if notebook.child("cells").is_some() {
@@ -85,13 +85,13 @@ fn cells<'n, 'a>(notebook: &'n Node<'a>) -> Option<(Vec<&'n Node<'a>>, Join)> {
     Some((cells.collect(), Join::AsLines))
 }
 
-/// A host that adds what the notebook holds to each reservation.
-struct Holding<'a> {
+/// Wraps the host, and adds the memory that the parsed notebook takes to each reservation.
+struct NotebookHost<'a> {
     host: &'a dyn Host,
     bytes: usize,
 }
 
-impl Host for Holding<'_> {
+impl Host for NotebookHost<'_> {
     fn should_stop(&self) -> bool {
         self.host.should_stop()
     }

@@ -1,4 +1,4 @@
-//! Turning what a kernel wrote to its terminal into what a person saw.
+//! Turns a kernel's terminal output into the text that a person saw.
 
 /// Drops colour codes and other escape sequences, and keeps only the last state of a line that a
 /// progress bar redrew with `\r`.
@@ -7,7 +7,9 @@ pub(super) fn as_displayed(text: &str) -> String {
         return text.to_owned();
     }
     let mut shown = String::with_capacity(text.len());
-    let (mut line_start, mut redraw) = (0, false);
+    let mut line_start = 0;
+    // After a `\r`, the next character starts the line again.
+    let mut redraw = false;
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
         match character {
@@ -24,12 +26,18 @@ pub(super) fn as_displayed(text: &str) -> String {
             '\r' => redraw = true,
             '\n' => {
                 shown.push('\n');
-                (line_start, redraw) = (shown.len(), false);
+                line_start = shown.len();
+                redraw = false;
             }
-            '\x08' if shown.len() > line_start => drop(shown.pop()),
-            '\x08' => {}
+            // A backspace.
+            '\x08' => {
+                if shown.len() > line_start {
+                    shown.pop();
+                }
+            }
             _ => {
-                if std::mem::take(&mut redraw) {
+                if redraw {
+                    redraw = false;
                     shown.truncate(line_start);
                 }
                 shown.push(character);

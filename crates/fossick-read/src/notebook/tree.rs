@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, Host};
 const STRUCTURE_KEYS: [&str; 5] = ["worksheets", "cells", "attachments", "outputs", "data"];
 /// A cell with one output has about twelve entries.
 const MAX_ENTRIES: usize = 1_000_000;
-/// What an entry takes in a vector that has room to grow.
+/// The memory for one entry, in a vector that has room to grow.
 const ENTRY_BYTES: usize = 128;
 /// Memory is reserved for this many entries at a time.
 const ENTRIES_PER_STEP: usize = 4096;
@@ -29,11 +29,11 @@ pub(super) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Also gives the memory that it has reserved for the tree.
+    /// Returns the root, and how many bytes it has reserved for the tree.
     pub(super) fn parse(text: &'a str, host: &dyn Host) -> Result<(Self, usize), Error> {
         let mut counter = Counter { host, entries: 0, reserved: 0, error: None };
         let mut json = Deserializer::from_str(text);
-        let root = NodeSeed { counter: &mut counter, has_names: false }.deserialize(&mut json);
+        let root = NodeSeed { counter: &mut counter, keys_are_names: false }.deserialize(&mut json);
         match root.and_then(|root| json.end().map(|()| root)) {
             Ok(root) => Ok((root, counter.reserved)),
             Err(error) => Err(counter.error.unwrap_or_else(|| {
@@ -45,14 +45,14 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The first of `keys` that is there and not null. Of a repeated key, the last counts.
+    /// The first of `keys` that is there and not null. If a key is repeated, its last value counts.
     pub(super) fn get(&self, keys: &[&str]) -> Option<Value<'a>> {
         let last = |key: &&str| self.values.iter().rev().find(|entry| entry.0 == *key);
         keys.iter().filter_map(last).map(|entry| entry.1).find(|value| !value.is_null())
     }
 
     /// A short value, such as a name or a number. Empty if it is absent.
-    pub(super) fn word(&self, keys: &[&str]) -> String {
+    pub(super) fn string(&self, keys: &[&str]) -> String {
         self.get(keys).map(|value| value.text(Join::AsIs)).unwrap_or_default()
     }
 
@@ -66,6 +66,7 @@ impl<'a> Node<'a> {
     }
 }
 
+/// Counts entries as they are parsed, to reserve their memory and to enforce the limit.
 struct Counter<'h> {
     host: &'h dyn Host,
     entries: usize,
@@ -87,14 +88,17 @@ impl Counter<'_> {
                 "the notebook has over {MAX_ENTRIES} cells, outputs and keys"
             )));
         }
-        self.error.as_ref().map_or(Ok(()), |error| Err(E::custom(error)))
+        match &self.error {
+            Some(error) => Err(E::custom(error)),
+            None => Ok(()),
+        }
     }
 }
 
 struct NodeSeed<'c, 'h> {
     counter: &'c mut Counter<'h>,
-    /// Whether its keys are names that a user chose, each for an object.
-    has_names: bool,
+    /// Whether the keys are file names, as in `attachments`. Every value is then parsed.
+    keys_are_names: bool,
 }
 
 impl<'a> DeserializeSeed<'a> for NodeSeed<'_, '_> {
@@ -117,8 +121,8 @@ impl<'a> Visitor<'a> for NodeSeed<'_, '_> {
         while let Some(key) = entries.next_key::<&RawValue>()? {
             self.counter.add_entry()?;
             let key = Value::new(key).key();
-            if self.has_names || STRUCTURE_KEYS.contains(&&*key) {
-                let seed = NodeSeed { counter: self.counter, has_names: key == "attachments" };
+            if self.keys_are_names || STRUCTURE_KEYS.contains(&&*key) {
+                let seed = NodeSeed { counter: self.counter, keys_are_names: key == "attachments" };
                 node.children.push((key, entries.next_value_seed(seed)?));
             } else {
                 node.values.push((key, Value::new(entries.next_value()?)));
@@ -131,7 +135,7 @@ impl<'a> Visitor<'a> for NodeSeed<'_, '_> {
     fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<Node<'a>, A::Error> {
         let mut node = Node::default();
         while let Some(item) =
-            items.next_element_seed(NodeSeed { counter: self.counter, has_names: false })?
+            items.next_element_seed(NodeSeed { counter: self.counter, keys_are_names: false })?
         {
             self.counter.add_entry()?;
             node.children.push((Cow::Borrowed(""), item));

@@ -130,7 +130,10 @@ fn diagram(model: &Element) -> String {
     let mut pending: Vec<(&str, usize)> = ids.rev().map(|id| (id, 0)).collect();
     let (mut text, mut written) = (String::from("[diagram]\n"), HashSet::new());
     while let Some((id, mut depth)) = pending.pop() {
-        let Some(point) = by_id.get(id).filter(|_| written.insert(id)) else { continue };
+        let Some(point) = by_id.get(id) else { continue };
+        if !written.insert(id) {
+            continue;
+        }
         let label = one_line(&paragraphs(point, &Relations::default()));
         if !label.is_empty() {
             text += &format!("{}- {label}\n", "  ".repeat(depth.min(LEVELS)));
@@ -232,6 +235,10 @@ fn push_run(run: &Element, line: &mut StyledText, equations: &mut InlineEquation
                 (None, None) => line.push(text, style),
             }
         }
-        _ => run.children.iter().for_each(|child| push_run(child, line, equations)),
+        _ => {
+            for child in &run.children {
+                push_run(child, line, equations);
+            }
+        }
     }
 }

@@ -42,7 +42,9 @@ impl<'a> Lock<'a> {
         let mut object = |number: u32, pieces: &[&[u8]]| {
             write!(table, "{number} 1\n{:010} 00000 n \n", file.len())?;
             writeln!(file, "{number} 0 obj")?;
-            pieces.iter().try_for_each(|piece| file.write_all(piece))?;
+            for piece in pieces {
+                file.write_all(piece)?;
+            }
             file.write_all(b"\nendobj\n")
         };
         for (&number, data) in streams {
@@ -56,7 +58,9 @@ impl<'a> Lock<'a> {
 
         let start = file.len();
         file.extend([b"xref\n", &*table, b"trailer\n<</Encrypt", self.settings, b"/ID[<"].concat());
-        self.file_id.iter().try_for_each(|byte| write!(file, "{byte:02x}"))?;
+        for byte in self.file_id.iter() {
+            write!(file, "{byte:02x}")?;
+        }
         write!(file, ">]/Root {root} 0 R>>\nstartxref\n{start}\n%%EOF")?;
         Ok(file)
     }

@@ -80,7 +80,7 @@ pub(crate) fn read_bytes(bytes: Vec<u8>, job: &mut Job<'_>) -> Result<(), Halt> 
     writer.finish()
 }
 
-/// What is given of one page.
+/// What the read returns for one page.
 #[derive(Default)]
 struct PageContent {
     text: String,
@@ -92,7 +92,7 @@ struct PageContent {
 struct PageWriter<'w, 'a> {
     out: &'w mut Writer<'a>,
     total: usize,
-    /// The pages so far, for as long as all have failed.
+    /// The failed pages that are not yet written. `None` once any page has succeeded.
     failed: Option<Vec<(usize, Error)>>,
 }
 
@@ -145,13 +145,13 @@ impl PageWriter<'_, '_> {
     }
 }
 
-/// A panic in hayro costs only the page that caused it.
+/// Turns a panic in hayro into an error for the one page that caused it.
 fn catch_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(corrupt("the PDF library failed on the page")))
 }
 
-/// A panic on another page leaves what is guarded whole.
+/// Ignores poisoning: a panic on another page leaves the guarded data valid.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

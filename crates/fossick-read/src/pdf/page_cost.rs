@@ -193,8 +193,11 @@ impl Meter<'_> {
 
     /// The bytes of drawing that `calls` run, when their names are looked up in `forms`.
     fn run(&mut self, calls: &Calls, forms: &Dict<'_>, depth: usize) -> usize {
+        if depth >= MAX_FORM_DEPTH {
+            return 0;
+        }
         let mut total = 0_usize;
-        for (name, times) in calls.iter().filter(|_| depth < MAX_FORM_DEPTH) {
+        for (name, times) in calls.iter() {
             let Some(form) = forms.get::<Stream<'_>>(name) else { continue };
             let Some(measure) = self.measured.get(&form.obj_id()) else { continue };
             let key = (form.obj_id(), depth);

@@ -17,10 +17,10 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
         input.rewind()?;
         whole::decode(input, ImageFormat::Ico, task)?
     };
-    Ok(Decoded { is_accepted_type: false, ..decoded })
+    Ok(Decoded { can_pass_through: false, ..decoded })
 }
 
-/// Its offset in the file.
+/// The offset in the file of the icon's largest picture.
 fn largest_picture(input: &mut Input<'_>) -> Result<u32, Error> {
     let mut header = [0; 6];
     input.read_exact(&mut header).map_err(corrupt)?;

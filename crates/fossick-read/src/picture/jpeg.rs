@@ -7,8 +7,8 @@ use zune_jpeg::zune_core::options::{DecoderOptions, JpegScale};
 use zune_jpeg::{JpegDecoder, ScanlineReadStatus, ScanlineStatus};
 
 use super::{
-    Decoded, Header, Input, Profile, Scaler, Task, corrupt, exif_orientation, fitted, pixel_count,
-    too_large,
+    Decoded, Header, Input, Profile, Scaler, Task, corrupt, exif_orientation, fit_to_limits,
+    pixel_count, too_large,
 };
 use crate::{Error, Size};
 
@@ -16,7 +16,7 @@ use crate::{Error, Size};
 const MAX_PIXELS: u64 = 256_000_000;
 /// A progressive file is held whole, at two bytes a sample.
 const MAX_PROGRESSIVE_SAMPLES: u64 = 160_000_000;
-/// The tallest row of blocks.
+/// The height of the tallest row of blocks, which is called a stripe here.
 const STRIPE_ROWS: usize = 32;
 /// The decoder keeps a stripe in several forms, at two bytes a sample.
 const STRIPE_COPIES: u64 = 8;
@@ -43,7 +43,8 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
     let orientation = exif_orientation(decoder.exif().map(Vec::as_slice));
     let header = Header { size, channels: color.num_components(), orientation };
 
-    // Stray bytes between headers are common and harmless; damage to the picture is neither.
+    // The headers were read leniently, since stray bytes between them are common and harmless. The
+    // picture is read strictly, so that damage is an error.
     let reduction = if task.region.is_none() { reduction(size) } else { None };
     let strict =
         lenient.set_strict_mode(true).jpeg_set_out_colorspace(color).jpeg_set_scale(reduction);
@@ -61,7 +62,7 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
     if reduction.is_some() {
         decoder_bytes += pixel_count(reduced) * components;
     }
-    let mut scaler = task.scaler_of_reduced(header, reduced, decoder_bytes)?;
+    let mut scaler = task.scaler_for_reduced(header, reduced, decoder_bytes)?;
 
     // The decoder often steps back in its input, which is slow in a file.
     let bytes = task.load(input)?;
@@ -82,7 +83,7 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
         profile: Profile::from_icc(decoder.icc_profile()),
         has_more_frames: false,
         // CMYK is refused or shown inverted by many consumers.
-        is_accepted_type: matches!(components, 1 | 3),
+        can_pass_through: matches!(components, 1 | 3),
     })
 }
 
@@ -104,9 +105,9 @@ fn read_rows(
     }
 }
 
-/// The strongest reduction that still leaves the scaler at least the pixels it returns.
+/// The most that the decoder can shrink the picture without going below the final size.
 fn reduction(size: Size) -> Option<JpegScale> {
-    let target = fitted(size);
+    let target = fit_to_limits(size);
     use JpegScale::{Eighth, Half, Quarter, ThreeEighths};
     [Eighth, Quarter, ThreeEighths, Half].into_iter().find(|scale| {
         let reduced = |side: u32| side * scale.numerator() as u32 / scale.denominator() as u32;

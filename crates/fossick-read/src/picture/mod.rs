@@ -1,8 +1,9 @@
-//! Image files: decoded to their end, then passed on or made to fit.
+//! Image files. Each is decoded to its end, which checks it, and then either returned unchanged or
+//! scaled and encoded again.
 //!
 //! A decoder reads its header, asks the [`Task`] for a [`Scaler`], which reserves the memory of
-//! both, and feeds it rows. So a read holds next to nothing while it waits for memory, and most
-//! formats never hold all their pixels.
+//! both, and feeds it rows. So a read has allocated almost nothing while it waits for memory, and
+//! most formats never hold all their pixels.
 
 mod flatten;
 mod ico;
@@ -45,10 +46,10 @@ impl<T: Read + Seek> ReadSeek for T {}
 /// One type for a file and for bytes, so that each decoder is compiled once.
 type Input<'a> = BufReader<&'a mut dyn ReadSeek>;
 
-/// What to make of one image.
+/// One image to convert, and the limits on the result.
 struct Task<'a> {
     file_bytes: u64,
-    /// What the caller holds meanwhile, which counts in the reservation.
+    /// Memory that the caller holds meanwhile, which is added to the reservation.
     held_bytes: u64,
     region: Option<Region>,
     max_bytes: usize,
@@ -58,9 +59,9 @@ struct Task<'a> {
 /// What a file's header says of its first picture.
 #[derive(Clone, Copy)]
 struct Header {
-    /// Before turning.
+    /// As stored, before `orientation` is applied.
     size: Size,
-    /// Of the rows that the decoder gives, at 8 bits each: grey or RGB, perhaps with alpha.
+    /// The 8-bit samples in each decoded pixel: 1 for grey or 3 for RGB, and one more for alpha.
     channels: usize,
     orientation: Orientation,
 }
@@ -68,12 +69,12 @@ struct Header {
 /// The first picture of a file.
 struct Decoded<'a> {
     header: Header,
-    /// It has had every row.
+    /// Every row has been pushed into it.
     scaler: Scaler<'a>,
     profile: Profile,
     has_more_frames: bool,
-    /// Whether models take the file's own bytes, were they small enough.
-    is_accepted_type: bool,
+    /// Whether models accept this format, so that a small file can be returned unchanged.
+    can_pass_through: bool,
 }
 
 pub(crate) fn read(mut file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
@@ -108,7 +109,7 @@ impl<'a> Task<'a> {
             [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..] => ImageFormat::Tiff,
             ref head => image::guess_format(head).map_err(corrupt)?,
         };
-        let Decoded { header, scaler, profile, has_more_frames, is_accepted_type } = match format {
+        let Decoded { header, scaler, profile, has_more_frames, can_pass_through } = match format {
             ImageFormat::Ico => ico::decode(input, self)?,
             ImageFormat::Jpeg => jpeg::decode(input, self)?,
             ImageFormat::Png => png::decode(input, self)?,
@@ -119,24 +120,27 @@ impl<'a> Task<'a> {
         if has_more_frames && format == ImageFormat::Tiff {
             remark(Remark::LeftOut("the pages of this TIFF after the first".into()));
         }
-        let (mut pixels, backdrop) = scaler.finish()?;
-        let has_changed_color = profile.convert_to_srgb(&mut pixels).unwrap_or_else(|what| {
-            remark(Remark::Note(format!("Colours are approximate: {what} is not applied.")));
-            false
-        });
+        let (mut pixels, background) = scaler.finish()?;
+        let has_changed_color = match profile.convert_to_srgb(&mut pixels) {
+            Ok(has_changed) => has_changed,
+            Err(what) => {
+                remark(Remark::Note(format!("Colours are approximate: {what} is not applied.")));
+                false
+            }
+        };
 
-        let original_size = region::turned(header.size, header.orientation);
+        let original_size = region::upright_size(header.size, header.orientation);
         let stored_size = Size { width: pixels.width(), height: pixels.height() };
-        let size = region::turned(stored_size, header.orientation);
+        let size = region::upright_size(stored_size, header.orientation);
         let is_unchanged = size == original_size
             && header.orientation == Orientation::NoTransforms
             && !has_more_frames
             && !has_changed_color;
         let (format, data) =
-            if is_unchanged && is_accepted_type && self.file_bytes <= self.max_bytes as u64 {
+            if is_unchanged && can_pass_through && self.file_bytes <= self.max_bytes as u64 {
                 (format, self.load(input)?)
             } else {
-                let mut pixels = flatten::flatten(pixels, backdrop);
+                let mut pixels = flatten::flatten(pixels, background);
                 pixels.apply_orientation(header.orientation);
                 self.encode(&pixels, format)?
             };
@@ -150,23 +154,25 @@ impl<'a> Task<'a> {
         })
     }
 
-    /// Reserves the read's memory, of which `decoder_bytes` is the decoder's own.
+    /// Makes the scaler, and reserves memory for it and for the decoder's `decoder_bytes`.
     fn scaler(&self, header: Header, decoder_bytes: u64) -> Result<Scaler<'a>, Error> {
-        self.scaler_of_reduced(header, header.size, decoder_bytes)
+        self.scaler_for_reduced(header, header.size, decoder_bytes)
     }
 
-    /// The same for a decoder that gives the whole picture at the size `reduced`.
-    fn scaler_of_reduced(
+    /// The same, for a decoder that itself shrinks the picture to the size `reduced`.
+    fn scaler_for_reduced(
         &self,
         header: Header,
         reduced: Size,
         decoder_bytes: u64,
     ) -> Result<Scaler<'a>, Error> {
         let (crop, target) = match self.region {
-            None => (Region::from([0, 0, reduced.width, reduced.height]), fitted(header.size)),
+            None => {
+                (Region::from([0, 0, reduced.width, reduced.height]), fit_to_limits(header.size))
+            }
             Some(region) => {
                 let crop = region::as_stored(region, header.size, header.orientation)?;
-                (crop, fitted(Size { width: crop.width, height: crop.height }))
+                (crop, fit_to_limits(Size { width: crop.width, height: crop.height }))
             }
         };
         let scaler = Scaler::new(reduced.width, header.channels, crop, target, self.host);
@@ -202,8 +208,8 @@ impl<'a> Task<'a> {
     }
 }
 
-/// The size within the limits; never an enlargement.
-fn fitted(size: Size) -> Size {
+/// Scales `size` down, if it is over the limits for a model.
+fn fit_to_limits(size: Size) -> Size {
     let (width, height) = (f64::from(size.width), f64::from(size.height));
     scaled(width, height, scale_to_limits(width, height).min(1.0))
 }

@@ -19,10 +19,10 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
     let mut decoder = Decoder::new_with_limits(input, Limits { bytes: MAX_METADATA_BYTES });
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(explain)?.size();
+    let (width, height) = decoder.read_header_info().map_err(convert_error)?.size();
     let size = Size { width, height };
     check_size(size, 1)?;
-    let mut reader = decoder.read_info().map_err(explain)?;
+    let mut reader = decoder.read_info().map_err(convert_error)?;
     let channels = reader.output_color_type().0.samples();
     check_size(size, channels)?;
 
@@ -36,16 +36,16 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
     let mut scaler = task.scaler(header, whole_bytes + BUFFERED_ROWS * row_bytes)?;
     if is_interlaced {
         let mut samples = vec![0; whole_bytes as usize];
-        reader.next_frame(&mut samples).map_err(explain)?;
+        reader.next_frame(&mut samples).map_err(convert_error)?;
         scaler.push(&samples)?;
     } else {
-        while let Some(row) = reader.next_row().map_err(explain)? {
+        while let Some(row) = reader.next_row().map_err(convert_error)? {
             scaler.push(row.data())?;
         }
     }
     // To notice a file that is cut short after its first picture.
-    reader.finish().map_err(explain)?;
-    Ok(Decoded { header, scaler, profile, has_more_frames, is_accepted_type: true })
+    reader.finish().map_err(convert_error)?;
+    Ok(Decoded { header, scaler, profile, has_more_frames, can_pass_through: true })
 }
 
 /// In the standard's order of precedence.
@@ -65,7 +65,7 @@ fn profile(info: &Info<'_>) -> Profile {
     }
 }
 
-fn explain(error: DecodingError) -> Error {
+fn convert_error(error: DecodingError) -> Error {
     match error {
         DecodingError::LimitsExceeded => needs_too_much_memory(),
         error => corrupt(error),

@@ -1,4 +1,4 @@
-//! Converting colours to sRGB. A model takes every image for sRGB, whatever profile it carries.
+//! Converting colours to sRGB. A model treats every image as sRGB, whatever profile it carries.
 
 use image::DynamicImage;
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
@@ -6,7 +6,7 @@ use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 /// A smaller mean change, in levels of 255, is not worth encoding a file again for.
 const VISIBLE_CHANGE: u64 = 2;
 
-/// What a file says that its numbers mean.
+/// The colour space that a file declares.
 pub(super) enum Profile {
     Srgb,
     Icc(Vec<u8>),
@@ -40,9 +40,10 @@ impl Profile {
             }
             Self::Gamma(gamma) => ColorProfile::new_gray_with_gamma(gamma),
         };
-        match (source.color_space, has_color) {
-            (DataColorSpace::Rgb, true) | (DataColorSpace::Gray, false) => {}
-            (DataColorSpace::Cmyk, _) => return Err("the image's CMYK profile"),
+        match source.color_space {
+            DataColorSpace::Rgb if has_color => {}
+            DataColorSpace::Gray if !has_color => {}
+            DataColorSpace::Cmyk => return Err("the image's CMYK profile"),
             // Viewers also ignore a profile that is for another kind of picture.
             _ => return Ok(false),
         }

@@ -7,7 +7,7 @@ use image::metadata::Orientation::{
 
 use crate::{Error, ErrorKind, Region, Size};
 
-pub(super) fn turned(size: Size, orientation: Orientation) -> Size {
+pub(super) fn upright_size(size: Size, orientation: Orientation) -> Size {
     if swaps_axes(orientation) { Size { width: size.height, height: size.width } } else { size }
 }
 
@@ -30,7 +30,7 @@ pub(super) fn as_stored(
     stored: Size,
     orientation: Orientation,
 ) -> Result<Region, Error> {
-    let mut region = clamp(region, turned(stored, orientation))?;
+    let mut region = clamp(region, upright_size(stored, orientation))?;
     if swaps_axes(orientation) {
         region = Region { x: region.y, y: region.x, width: region.height, height: region.width };
     }

@@ -10,7 +10,7 @@ use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{PixelType, ResizeOptions, Resizer};
 use image::{DynamicImage, ImageBuffer};
 
-use super::flatten::Backdrop;
+use super::flatten::Background;
 use super::{corrupt, pixel_count};
 use crate::{Error, Host, Region, Size};
 
@@ -18,7 +18,7 @@ use crate::{Error, Host, Region, Size};
 const FILTER_RADIUS: f64 = 3.0;
 /// Each band computes the filter's weights anew, so more and smaller bands would be slower.
 const WINDOW_BYTES: usize = 4 << 20;
-/// The same, for pictures so wide that the filter's reach alone fills a window.
+/// Keeps bands from getting small in a picture so wide that a few rows fill a window.
 const MIN_BAND_ROWS: usize = 8;
 
 pub(super) struct Scaler<'a> {
@@ -34,7 +34,7 @@ pub(super) struct Scaler<'a> {
     window_start: usize,
     result: Vec<u8>,
     resizer: Resizer,
-    backdrop: Backdrop,
+    background: Background,
 }
 
 impl<'a> Scaler<'a> {
@@ -61,11 +61,11 @@ impl<'a> Scaler<'a> {
             window_start: 0,
             result: Vec::new(),
             resizer: Resizer::new(),
-            backdrop: Backdrop::default(),
+            background: Background::default(),
         }
     }
 
-    /// The most that it holds, or that turning and encoding its result then do.
+    /// An upper bound on the memory for scaling, and for rotating and encoding the result.
     pub(super) fn peak_bytes(&self) -> u64 {
         // The resizer copies the window to multiply it by alpha, and keeps a half-scaled band.
         let window_bytes = 3 * self.window_bytes() as u64;
@@ -80,13 +80,13 @@ impl<'a> Scaler<'a> {
         if self.rows_received == 0 {
             self.result.reserve_exact(pixel_count(self.target) as usize * self.channels);
         }
-        // A picture that comes whole is its own window.
+        // If all the rows come at once, they need not be copied into the window.
         let is_whole = self.crop.y == 0
             && self.crop.width as usize == self.source_width
             && rows.len() == self.crop.height as usize * self.row_bytes();
         if is_whole && self.rows_received == 0 && self.is_scaling() {
             self.rows_received = self.crop.height as usize;
-            self.backdrop.observe(rows, self.channels);
+            self.background.observe(rows, self.channels);
             return self.scale_bands(rows);
         }
         let wanted = self.crop.y as usize..(self.crop.y + self.crop.height) as usize;
@@ -101,7 +101,7 @@ impl<'a> Scaler<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Result<(DynamicImage, Backdrop), Error> {
+    pub(super) fn finish(self) -> Result<(DynamicImage, Background), Error> {
         let (Size { width, height }, samples) = (self.target, self.result);
         let pixels = match self.channels {
             1 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLuma8),
@@ -109,11 +109,11 @@ impl<'a> Scaler<'a> {
             3 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgb8),
             _ => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgba8),
         };
-        Ok((pixels.ok_or_else(|| corrupt("it has too few pixels"))?, self.backdrop))
+        Ok((pixels.ok_or_else(|| corrupt("it has too few pixels"))?, self.background))
     }
 
     fn push_cropped(&mut self, row: &[u8]) -> Result<(), Error> {
-        self.backdrop.observe(row, self.channels);
+        self.background.observe(row, self.channels);
         if !self.is_scaling() {
             self.result.extend_from_slice(row);
             return Ok(());
@@ -122,7 +122,7 @@ impl<'a> Scaler<'a> {
         window.reserve_exact(self.window_bytes() - window.len());
         window.extend_from_slice(row);
         self.scale_bands(&window)?;
-        let next_start = self.source_of(self.next_band()).start;
+        let next_start = self.source_rows(self.next_band()).start;
         window.drain(..(next_start - self.window_start) * self.row_bytes());
         (self.window, self.window_start) = (window, next_start);
         Ok(())
@@ -134,7 +134,7 @@ impl<'a> Scaler<'a> {
         let layout = layout[self.channels - 1];
         loop {
             let band = self.next_band();
-            let rows = self.source_of(band.clone());
+            let rows = self.source_rows(band.clone());
             let start = (rows.start - self.window_start) * self.row_bytes();
             let Some(source) = window.get(start..start + rows.len() * self.row_bytes()) else {
                 return Ok(());
@@ -164,7 +164,7 @@ impl<'a> Scaler<'a> {
     }
 
     /// The rows of the crop that the filter reads for a band.
-    fn source_of(&self, band: Range<usize>) -> Range<usize> {
+    fn source_rows(&self, band: Range<usize>) -> Range<usize> {
         let start = (band.start as f64 - FILTER_RADIUS) * self.scale();
         let end = (band.end as f64 + FILTER_RADIUS) * self.scale();
         start as usize..(end.ceil() as usize).min(self.crop.height as usize)

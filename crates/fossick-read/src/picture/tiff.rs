@@ -20,8 +20,8 @@ use crate::{Error, ErrorKind, Size};
 
 /// The directory entry "photometric interpretation: palette" in each byte order, and where its
 /// value is.
-const PALETTE_ENTRIES: [(&[u8], usize); 2] =
-    [(b"\x06\x01\x03\0\x01\0\0\0\x03\0", 8), (b"\x01\x06\0\x03\0\0\0\x01\0\x03", 9)];
+const PALETTE_ENTRY_LE: (&[u8], usize) = (b"\x06\x01\x03\0\x01\0\0\0\x03\0", 8);
+const PALETTE_ENTRY_BE: (&[u8], usize) = (b"\x01\x06\0\x03\0\0\0\x01\0\x03", 9);
 const BLACK_IS_ZERO: u8 = 1;
 const PALETTE: u32 = 3;
 const UNSIGNED_SAMPLES: u16 = 1;
@@ -44,7 +44,7 @@ enum Samples {
 struct Layout {
     samples: Samples,
     bits_per_pixel: usize,
-    /// Once converted.
+    /// The samples in a pixel, after conversion.
     channels: usize,
 }
 
@@ -54,11 +54,12 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
     let Some(layout) = layout(&mut decoder)? else {
         return Ok(Decoded { has_more_frames, ..whole::decode(input, ImageFormat::Tiff, task)? });
     };
-    let (width, height) = decoder.dimensions().map_err(explain)?;
+    let (width, height) = decoder.dimensions().map_err(convert_error)?;
     let size = Size { width, height };
     check_size(size, layout.channels.max(layout.bits_per_pixel / 8))?;
-    let turn = decoder.find_tag_unsigned(Tag::Orientation).ok().flatten();
-    let orientation = turn.and_then(Orientation::from_exif).unwrap_or(Orientation::NoTransforms);
+    let exif_value = decoder.find_tag_unsigned(Tag::Orientation).ok().flatten();
+    let orientation =
+        exif_value.and_then(Orientation::from_exif).unwrap_or(Orientation::NoTransforms);
     let header = Header { size, channels: layout.channels, orientation };
 
     let has_palette = has_palette(&mut decoder);
@@ -72,7 +73,7 @@ pub(super) fn decode<'a>(input: &mut Input<'_>, task: &Task<'a>) -> Result<Decod
     } else {
         read_rows(&mut decoder, size, &layout, &mut scaler)?;
     }
-    Ok(Decoded { header, scaler, profile, has_more_frames, is_accepted_type: false })
+    Ok(Decoded { header, scaler, profile, has_more_frames, can_pass_through: false })
 }
 
 fn open<'a, 'i>(input: &'a mut Input<'i>) -> Result<TiffDecoder<'a, 'i>, Error> {
@@ -80,7 +81,7 @@ fn open<'a, 'i>(input: &'a mut Input<'i>) -> Result<TiffDecoder<'a, 'i>, Error> 
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MAX_TAG_BYTES;
     limits.intermediate_buffer_size = MAX_FILE_BYTES as usize;
-    Ok(Decoder::new(input).map_err(explain)?.with_limits(limits))
+    Ok(Decoder::new(input).map_err(convert_error)?.with_limits(limits))
 }
 
 fn has_palette(decoder: &mut TiffDecoder<'_, '_>) -> bool {
@@ -98,11 +99,11 @@ fn layout(decoder: &mut TiffDecoder<'_, '_>) -> Result<Option<Layout>, Error> {
         if !matches!(bits, 1 | 2 | 4 | 8) {
             return Err(ErrorKind::Unsupported.because("the TIFF's palette has over 256 colours"));
         }
-        let palette = decoder.get_tag_u16_vec(Tag::ColorMap).map_err(explain)?;
+        let palette = decoder.get_tag_u16_vec(Tag::ColorMap).map_err(convert_error)?;
         let samples = Samples::Indexed(bits, colors(Some(palette), 1 << bits)?);
         return Ok(Some(Layout { samples, bits_per_pixel: bits, channels: 3 }));
     }
-    let (channels, bits) = match decoder.colortype().map_err(explain)? {
+    let (channels, bits) = match decoder.colortype().map_err(convert_error)? {
         ColorType::Gray(bits) => (1, bits),
         ColorType::GrayA(bits) | ColorType::Multiband { bit_depth: bits, num_samples: 2 } => {
             (2, bits)
@@ -112,7 +113,7 @@ fn layout(decoder: &mut TiffDecoder<'_, '_>) -> Result<Option<Layout>, Error> {
         _ => return Ok(None),
     };
     let is_planar = decoder.get_tag_u32(Tag::PlanarConfiguration).is_ok_and(|layout| layout != 1);
-    let formats = decoder.find_tag_unsigned_vec::<u16>(Tag::SampleFormat).map_err(explain)?;
+    let formats = decoder.find_tag_unsigned_vec::<u16>(Tag::SampleFormat).map_err(convert_error)?;
     let is_unsigned = formats.iter().flatten().all(|&format| format == UNSIGNED_SAMPLES);
     if (is_planar && channels > 1) || !is_unsigned {
         return Ok(None);
@@ -162,13 +163,14 @@ fn read_rows(
     for band in 0..size.height.div_ceil(chunk_height) {
         let rows = chunk_height.min(size.height - band * chunk_height) as usize;
         for (index, (width, bytes)) in (band * across..).zip(&mut chunks) {
-            let layout_of_chunk = decoder.image_chunk_buffer_layout(index).map_err(explain)?;
+            let layout_of_chunk =
+                decoder.image_chunk_buffer_layout(index).map_err(convert_error)?;
             *width = decoder.chunk_data_dimensions(index).0 as usize;
             if layout_of_chunk.len != (*width * layout.bits_per_pixel).div_ceil(8) * rows {
                 return Err(corrupt("a strip or tile has the wrong size"));
             }
             bytes.resize(layout_of_chunk.len, 0);
-            decoder.read_chunk_bytes(index, bytes).map_err(explain)?;
+            decoder.read_chunk_bytes(index, bytes).map_err(convert_error)?;
         }
         for y in 0..rows {
             row.clear();
@@ -209,7 +211,8 @@ impl Layout {
 
 /// The `tiff` crate decodes no palette image, but gives its indices if they are called grey.
 fn relabel_palette_as_grey(mut bytes: Vec<u8>, directory: u64) -> Result<Vec<u8>, Error> {
-    let (entry, value) = PALETTE_ENTRIES[usize::from(bytes.starts_with(b"M"))];
+    let is_big_endian = bytes.starts_with(b"M");
+    let (entry, value) = if is_big_endian { PALETTE_ENTRY_BE } else { PALETTE_ENTRY_LE };
     let directory = bytes.get_mut(directory as usize..).unwrap_or_default();
     let Some(at) = memmem::find(directory, entry) else {
         return Err(ErrorKind::Unsupported.because("a BigTIFF with a palette cannot be read"));
@@ -218,7 +221,7 @@ fn relabel_palette_as_grey(mut bytes: Vec<u8>, directory: u64) -> Result<Vec<u8>
     Ok(bytes)
 }
 
-fn explain(error: TiffError) -> Error {
+fn convert_error(error: TiffError) -> Error {
     match error {
         TiffError::UnsupportedError(cause) => ErrorKind::Unsupported.because(cause),
         TiffError::LimitsExceeded => needs_too_much_memory(),

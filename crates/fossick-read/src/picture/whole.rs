@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{Error, ErrorKind, Size};
 
-/// What the decoder needs to know of a file besides its first picture.
+/// What is learned about a file before its first picture is decoded.
 #[derive(Default)]
-struct Survey {
+struct FileInfo {
     has_more_frames: bool,
     /// The decoder's own buffers, in bytes for each pixel.
     scratch_per_pixel: u64,
@@ -26,17 +26,17 @@ pub(super) fn decode<'a>(
     format: ImageFormat,
     task: &Task<'a>,
 ) -> Result<Decoded<'a>, Error> {
-    let survey = match format {
-        ImageFormat::WebP => survey_webp(input, task.file_bytes)?,
-        ImageFormat::Gif => survey_gif(input)?,
-        _ => Survey::default(),
+    let info = match format {
+        ImageFormat::WebP => inspect_webp(input, task.file_bytes)?,
+        ImageFormat::Gif => inspect_gif(input)?,
+        _ => FileInfo::default(),
     };
     input.rewind()?;
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(2 * MAX_DECODED_BYTES);
     let mut reader = ImageReader::with_format(input, format);
     reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let mut decoder = reader.into_decoder().map_err(convert_error)?;
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     let size = Size { width, height };
     check_size(size, color.bytes_per_pixel().into())?;
@@ -47,12 +47,12 @@ pub(super) fn decode<'a>(
         // It copies the samples, of which CMYK has a third more.
         ImageFormat::Tiff => decoder.total_bytes() * 4 / 3,
         // It holds the compressed picture.
-        ImageFormat::WebP => survey.scratch_per_pixel * pixel_count(size) + task.file_bytes,
-        _ => survey.scratch_per_pixel * pixel_count(size),
+        ImageFormat::WebP => info.scratch_per_pixel * pixel_count(size) + task.file_bytes,
+        _ => info.scratch_per_pixel * pixel_count(size),
     };
     let mut scaler = task.scaler(header, decoder.total_bytes() + scratch_bytes)?;
     let profile = Profile::from_icc(decoder.icc_profile().unwrap_or(None));
-    let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    let pixels = DynamicImage::from_decoder(decoder).map_err(convert_error)?;
     scaler.push(&match header.channels {
         1 => pixels.into_luma8().into_raw(),
         2 => pixels.into_luma_alpha8().into_raw(),
@@ -63,20 +63,20 @@ pub(super) fn decode<'a>(
         header,
         scaler,
         profile,
-        has_more_frames: survey.has_more_frames,
-        is_accepted_type: matches!(format, ImageFormat::Gif | ImageFormat::WebP),
+        has_more_frames: info.has_more_frames,
+        can_pass_through: matches!(format, ImageFormat::Gif | ImageFormat::WebP),
     })
 }
 
 /// It fails if the file is cut short, which a decoder of the first picture would not notice.
-fn survey_webp(input: &mut Input<'_>, file_bytes: u64) -> Result<Survey, Error> {
+fn inspect_webp(input: &mut Input<'_>, file_bytes: u64) -> Result<FileInfo, Error> {
     let head = input.fill_buf()?;
     let stated = head.get(4..).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
     if stated.is_none_or(|length| u64::from(length) + 8 > file_bytes) {
         return Err(corrupt("its end is missing"));
     }
     let is_plain_lossy = head.get(12..16) == Some(b"VP8 ");
-    let decoder = WebPDecoder::new(input).map_err(explain)?;
+    let decoder = WebPDecoder::new(input).map_err(convert_error)?;
     let scratch_per_pixel = if decoder.has_animation() {
         // A canvas, a frame, and the frame's planes.
         15
@@ -90,11 +90,11 @@ fn survey_webp(input: &mut Input<'_>, file_bytes: u64) -> Result<Survey, Error> 
         // Lossless pixels are decoded as RGBA.
         5
     };
-    Ok(Survey { has_more_frames: decoder.has_animation(), scratch_per_pixel })
+    Ok(FileInfo { has_more_frames: decoder.has_animation(), scratch_per_pixel })
 }
 
 /// It also fails if the file is cut short.
-fn survey_gif(input: &mut Input<'_>) -> Result<Survey, Error> {
+fn inspect_gif(input: &mut Input<'_>) -> Result<FileInfo, Error> {
     let mut options = gif::DecodeOptions::new();
     options.skip_frame_decoding(true);
     let mut decoder = options.read_info(input).map_err(corrupt)?;
@@ -103,17 +103,20 @@ fn survey_gif(input: &mut Input<'_>) -> Result<Survey, Error> {
     let mut first_frame = None;
     let mut has_more_frames = false;
     while let Some(frame) = decoder.next_frame_info().map_err(corrupt)? {
-        has_more_frames = first_frame.is_some();
-        first_frame.get_or_insert(Size { width: frame.width.into(), height: frame.height.into() });
+        if first_frame.is_none() {
+            first_frame = Some(Size { width: frame.width.into(), height: frame.height.into() });
+        } else {
+            has_more_frames = true;
+        }
     }
     let frame = first_frame.ok_or_else(|| corrupt("it has no picture"))?;
     check_size(frame, 4)?;
     // A frame of another size than the picture's is decoded apart, as RGBA.
     let frame_bytes = pixel_count(frame) * if frame == size { 1 } else { 5 };
-    Ok(Survey { has_more_frames, scratch_per_pixel: frame_bytes.div_ceil(pixel_count(size)) })
+    Ok(FileInfo { has_more_frames, scratch_per_pixel: frame_bytes.div_ceil(pixel_count(size)) })
 }
 
-fn explain(error: ImageError) -> Error {
+fn convert_error(error: ImageError) -> Error {
     match error {
         ImageError::Limits(_) => needs_too_much_memory(),
         ImageError::Unsupported(error) => ErrorKind::Unsupported.because(error),

@@ -18,7 +18,9 @@ fn encode(pixels: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
 fn jpeg(pixels: &RgbImage, exif: Option<&[u8]>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, 90);
-    exif.into_iter().for_each(|exif| encoder.add_exif_metadata(exif).unwrap());
+    if let Some(exif) = exif {
+        encoder.add_exif_metadata(exif).unwrap();
+    }
     encoder.encode(pixels, pixels.width() as u16, pixels.height() as u16, ColorType::Rgb).unwrap();
     bytes
 }

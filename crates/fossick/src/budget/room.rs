@@ -7,7 +7,7 @@ use super::tokens::{PARTS_PER_TOKEN, estimate_parts};
 const MIN_TOKENS: usize = 200;
 const MIN_CHARS: usize = 500;
 const MIN_BYTES: usize = 4096;
-/// What a text keeps free for its notes, unless that is over a third of the budget.
+/// The room that is kept free for notes, unless that is over a third of the budget.
 const NOTES_CHARS: usize = 2000;
 const NOTES_TOKENS: usize = 800;
 /// What a result takes as JSON besides its text and images: field names, the summary, an envelope.
@@ -17,9 +17,10 @@ const IMAGE_ENVELOPE_BYTES: usize = 64;
 /// A long text is measured in pieces of this size, to find where it must be cut.
 pub(crate) const PIECE_BYTES: usize = 1024;
 
-/// Ask [`take_entry`](Self::take_entry) before adding each entry to an answer.
+/// The remaining budget. Each `take` method subtracts what it is given, if that fits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Room {
+    /// Tokens, in units of 1 / [`PARTS_PER_TOKEN`].
     token_parts: usize,
     chars: usize,
     /// As UTF-8. Only searches have a limit of this kind.
@@ -45,7 +46,7 @@ impl Room {
         Self { text_bytes, ..self }
     }
 
-    /// Sets room aside for the notes that follow the entries, and gives it.
+    /// Sets room aside for the notes that follow the entries, and returns it.
     pub(crate) fn split_off_notes(&mut self) -> Self {
         self.split_off(
             (NOTES_TOKENS * PARTS_PER_TOKEN).min(self.token_parts / 3),
@@ -54,12 +55,12 @@ impl Room {
         )
     }
 
-    /// Sets aside half of the room for text, and gives it.
+    /// Sets aside half of the room for text, and returns it.
     pub(crate) fn split_off_half(&mut self) -> Self {
         self.split_off(self.token_parts / 2, self.chars / 2, self.json_bytes / 2)
     }
 
-    /// Sets aside room for `text` and gives it, unless that would be over half.
+    /// Sets aside room for `text` and returns it, unless that would be over half.
     pub(crate) fn split_off_for(&mut self, text: &str) -> Option<Self> {
         let mut copy = *self;
         if !copy.split_off_half().take(text) {
@@ -84,17 +85,18 @@ impl Room {
 
     /// Takes room for `text`, if all of it fits.
     pub(crate) fn take(&mut self, text: &str) -> bool {
-        text.len() <= self.max_text_bytes() && self.take_as(text, estimate_parts(text))
+        text.len() <= self.max_text_bytes() && self.take_with_cost(text, estimate_parts(text))
     }
 
-    /// [`take`](Self::take), for when little else needs the room. No token is less than a byte, so
-    /// a short text needs no estimate.
+    /// A faster [`take`](Self::take), for when little else needs the room. If it can, it counts each
+    /// byte as a token, which is an upper bound, and skips the estimate.
     pub(crate) fn take_roughly(&mut self, text: &str) -> bool {
         let token_parts = text.len().saturating_mul(PARTS_PER_TOKEN);
-        (token_parts <= self.token_parts && self.take_as(text, token_parts)) || self.take(text)
+        (token_parts <= self.token_parts && self.take_with_cost(text, token_parts))
+            || self.take(text)
     }
 
-    fn take_as(&mut self, text: &str, token_parts: usize) -> bool {
+    fn take_with_cost(&mut self, text: &str, token_parts: usize) -> bool {
         let (chars, json_bytes) = (text.chars().count(), json_length(text));
         if token_parts > self.token_parts || chars > self.chars || json_bytes > self.json_bytes {
             return false;
@@ -104,7 +106,8 @@ impl Room {
         true
     }
 
-    /// Whether an entry may follow `earlier` others. The first always may, so that paging moves on.
+    /// Takes room for an entry that follows `earlier` others. The first is accepted even if it does
+    /// not fit, so that every page makes progress. After one that does not fit, none does.
     pub(crate) fn take_entry(&mut self, entry: &str, earlier: usize) -> bool {
         if self.take(entry) {
             return true;
@@ -113,7 +116,7 @@ impl Room {
         earlier == 0
     }
 
-    /// Takes room for as much of the start of `text` as fits, and gives that.
+    /// Takes room for as much of the start of `text` as fits, and returns that.
     pub(crate) fn take_start<'t>(&mut self, text: &'t str) -> &'t str {
         let (mut length, mut step) = (0, PIECE_BYTES);
         while length < text.len() && step > 0 {
@@ -127,7 +130,7 @@ impl Room {
         &text[..length]
     }
 
-    /// Takes room for as much of the end of `text` as fits, and gives that.
+    /// Takes room for as much of the end of `text` as fits, and returns that.
     pub(crate) fn take_end<'t>(&mut self, text: &'t str) -> &'t str {
         let (mut start, mut step) = (text.len(), PIECE_BYTES);
         while start > 0 && step > 0 {

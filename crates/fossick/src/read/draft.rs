@@ -1,4 +1,4 @@
-//! The caller's side of a read: the answer as it grows.
+//! The part of a read that runs on the caller's thread: it builds the answer from the worker's events.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use fossick_read::{Kind, Remark};
@@ -24,7 +24,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn take(&mut self, event: Event, on_text: &mut impl FnMut(&str)) {
+    pub(super) fn add(&mut self, event: Event, on_text: &mut impl FnMut(&str)) {
         match event {
             Event::Start(kind) => self.kind = Some(kind),
             Event::Lines(lines) => {
@@ -34,7 +34,9 @@ impl Draft {
                     self.lines.push(line.plain);
                     self.is_folded |= line.is_folded;
                 }
-                chunks(&self.text[from..]).for_each(on_text);
+                for chunk in chunks(&self.text[from..]) {
+                    on_text(chunk);
+                }
             }
             Event::Image(mut image) => {
                 let data = BASE64_STANDARD.encode(std::mem::take(&mut image.data));
@@ -83,7 +85,9 @@ impl Draft {
             self.push_line("");
             self.push_line(notes.trim_end());
         }
-        chunks(&self.text[from..]).for_each(on_text);
+        for chunk in chunks(&self.text[from..]) {
+            on_text(chunk);
+        }
 
         let pages_read = if kind == Kind::Pdf { self.sections_shown() } else { 0 };
         let outcome = self.outcome.unwrap_or_default();

@@ -68,7 +68,7 @@ pub(crate) fn read(
         Ok(())
     };
     let mut draft = Draft::default();
-    let receive = |event| draft.take(event, &mut on_text);
+    let receive = |event| draft.add(event, &mut on_text);
     let end = engine.with_slow_file(
         &request.path,
         request.timeout,

@@ -102,7 +102,9 @@ impl Numbering {
             } else if let Some(restart) = restart {
                 *count = Some(list.restarts.swap_remove(restart).1);
             } else if let Some(number) = count {
-                *number = number.saturating_add(u32::from(other == index));
+                if other == index {
+                    *number = number.saturating_add(1);
+                }
             } else {
                 *count = Some(other_level.start);
             }

@@ -60,7 +60,9 @@ impl Section {
                 ',' if follows_digit => section.scaling_commas += 1,
                 '@' => section.tokens.push(Token::Text),
                 _ => {
-                    section.percent_signs += i32::from(character == '%');
+                    if character == '%' {
+                        section.percent_signs += 1;
+                    }
                     section.tokens.push(Token::Literal(character));
                 }
             }

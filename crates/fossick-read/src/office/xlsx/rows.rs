@@ -60,7 +60,7 @@ impl Sheet<'_, '_> {
                 None => line += &format!("row {number}: "),
             }
             match column.checked_sub(last_written.unwrap_or(0) + 1) {
-                Some(empty @ ..=MAX_EMPTY_CELLS) => line.extend((0..empty).map(|_| " | ")),
+                Some(empty @ ..=MAX_EMPTY_CELLS) => line += &" | ".repeat(empty as usize),
                 _ => line += &format!("[{address}] "),
             }
             push_cell(&mut line, &text);

@@ -333,7 +333,9 @@ impl TextLine<'_, '_, '_> {
             let right = left + (place.right - place.left);
             place = Glyph { left, right, size: self.size, ..*last };
         }
-        canvas.invisible_glyphs += usize::from(self.pen.is_invisible);
+        if self.pen.is_invisible {
+            canvas.invisible_glyphs += 1;
+        }
         canvas.add(&code.text, place)
     }
 

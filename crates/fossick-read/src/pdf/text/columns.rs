@@ -51,7 +51,7 @@ fn tallest_gutter(rows: &[Row<'_>]) -> Option<(Range<usize>, f32)> {
             let run = without_margins(rows, start..start + clear.len());
             start += clear.len() + 1;
             let to_beat = tallest.as_ref().map_or(MIN_ROWS - 1, |(run, _)| run.len());
-            if run.len() > to_beat && parts_columns(&rows[run.clone()], edge) {
+            if run.len() > to_beat && separates_columns(&rows[run.clone()], edge) {
                 tallest = Some((run, edge));
             }
         }
@@ -83,13 +83,15 @@ fn without_margins(rows: &[Row<'_>], mut run: Range<usize>) -> Range<usize> {
     run
 }
 
-fn parts_columns(rows: &[Row<'_>], edge: f32) -> bool {
+fn separates_columns(rows: &[Row<'_>], edge: f32) -> bool {
     let (mut left_widths, mut right_widths, mut shared_rows) = (Vec::new(), Vec::new(), 0);
     for row in rows {
         let (left, right) = row.split_at(row.partition_point(|it| it.left < edge));
         left_widths.extend(cells(left).next_back().map(width));
         right_widths.extend(cells(right).next().map(width));
-        shared_rows += usize::from(!left.is_empty() && !right.is_empty());
+        if !left.is_empty() && !right.is_empty() {
+            shared_rows += 1;
+        }
     }
     let fewer_rows = left_widths.len().min(right_widths.len());
     if fewer_rows < 2 {
@@ -99,11 +101,14 @@ fn parts_columns(rows: &[Row<'_>], edge: f32) -> bool {
     drawn.sort_unstable();
     let crossings = drawn.windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
     let is_drawn_apart = crossings <= 1 + fewer_rows / 4;
-    match (is_prose(&left_widths), is_prose(&right_widths)) {
-        (true, true) => true,
-        (true, false) | (false, true) => is_drawn_apart,
+    let (is_left_prose, is_right_prose) = (is_prose(&left_widths), is_prose(&right_widths));
+    if is_left_prose && is_right_prose {
+        true
+    } else if is_left_prose || is_right_prose {
+        is_drawn_apart
+    } else {
         // Lists, as in an index: a table's cells would be level with each other.
-        (false, false) => is_drawn_apart && 3 * shared_rows < 2 * fewer_rows,
+        is_drawn_apart && 3 * shared_rows < 2 * fewer_rows
     }
 }
 

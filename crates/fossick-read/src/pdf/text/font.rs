@@ -237,7 +237,10 @@ impl<'a> Fonts<'a> {
                 }
             }
         }
-        streams.iter().try_for_each(|stream| self.hold(stream))
+        for stream in streams.iter() {
+            self.hold(stream)?;
+        }
+        Ok(())
     }
 
     fn hold(&mut self, stream: &Stream<'a>) -> Result<(), Error> {

@@ -97,7 +97,8 @@ pub(super) fn write(rows: &[Row<'_>], out: &mut String) {
 fn write_line(line: &Line, out: &mut String) {
     let (start, mut column) = (out.len(), 0);
     for (index, cell) in line.cells.iter().enumerate() {
-        let tabs = cell.column.saturating_sub(column).max(usize::from(index > 0));
+        let min_tabs = if index == 0 { 0 } else { 1 };
+        let tabs = cell.column.saturating_sub(column).max(min_tabs);
         out.extend(repeat_n('\t', tabs));
         out.push_str(&cell.text);
         column += tabs;

@@ -1,5 +1,5 @@
-//! Superscripts and subscripts, marked so that 10⁶ and a footnote on 2019 stay other numbers than
-//! 106 and 20191.
+//! Superscripts and subscripts, marked so that 10⁶ does not read as 106, nor 2019 with a footnote
+//! as 20191.
 
 use super::glyphs::{Glyph, Spacing};
 use super::lines::separator;
@@ -28,7 +28,13 @@ pub(super) fn is_attached(last: &Glyph, next: &Glyph) -> bool {
 
 pub(super) struct Script<'g> {
     glyphs: &'g [Glyph],
-    is_raised: bool,
+    shift: Shift,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shift {
+    Raised,
+    Lowered,
 }
 
 impl<'g> Script<'g> {
@@ -51,25 +57,27 @@ impl<'g> Script<'g> {
                 return None;
             }
         }
-        let is_raised = match base {
+        let shift = match base {
             Some(base) => shift(first, base)?,
             // A footnote starts with its number.
             None => {
                 let next = rest.get(length)?;
-                if !is_attached(&rest[length - 1], next) || !shift(first, next)? {
+                if !is_attached(&rest[length - 1], next)
+                    || shift(first, next) != Some(Shift::Raised)
+                {
                     return None;
                 }
-                true
+                Shift::Raised
             }
         };
-        Some(Self { glyphs: &rest[..length], is_raised })
+        Some(Self { glyphs: &rest[..length], shift })
     }
 
     pub(super) fn len(&self) -> usize {
         self.glyphs.len()
     }
 
-    /// Gives whether it was marked, so that a word after it must be set apart.
+    /// Returns whether it was marked with `^` or `_`. If so, a word after it needs a space.
     pub(super) fn write(&self, out: &mut String) -> bool {
         let mut text = String::from(self.glyphs[0].character);
         for pair in self.glyphs.windows(2) {
@@ -79,7 +87,7 @@ impl<'g> Script<'g> {
         let is_plain = if !text.contains(char::is_alphanumeric) {
             // Such as ®, † and a prime.
             true
-        } else if self.is_raised {
+        } else if self.shift == Shift::Raised {
             out.ends_with(char::is_numeric) && ORDINALS.contains(&text.as_str())
         } else {
             // CO2 is how people search for it.
@@ -89,7 +97,7 @@ impl<'g> Script<'g> {
             out.push_str(&text);
             return false;
         }
-        out.push(if self.is_raised { '^' } else { '_' });
+        out.push(if self.shift == Shift::Raised { '^' } else { '_' });
         let is_one_term = text.chars().skip(1).all(char::is_alphanumeric)
             || text.starts_with(['(', '[']) && text.ends_with([')', ']']);
         if is_one_term {
@@ -102,16 +110,16 @@ impl<'g> Script<'g> {
 }
 
 /// Whether `glyph` is raised from the line of `base` or lowered, if it is a script at all.
-fn shift(glyph: &Glyph, base: &Glyph) -> Option<bool> {
+fn shift(glyph: &Glyph, base: &Glyph) -> Option<Shift> {
     // Beside a drop capital, a whole line is small and raised.
     if !is_smaller(glyph.size, base.size) || glyph.size < 0.4 * base.size {
         return None;
     }
     let rise = (base.baseline - glyph.baseline) / base.size;
     if rise >= MIN_RISE {
-        Some(true)
+        Some(Shift::Raised)
     } else if rise <= -MIN_DROP {
-        Some(false)
+        Some(Shift::Lowered)
     } else {
         None
     }

@@ -27,7 +27,9 @@ fn package(main: &str, parts: &[(&str, &str, &str)]) -> Vec<u8> {
     add("_rels/.rels", &relations(&[("main", "officeDocument", "")]));
     add("_rels/main.rels", &relations(parts));
     add("main", main);
-    parts.iter().for_each(|(name, _, xml)| add(name, xml));
+    for (name, _, xml) in parts {
+        add(name, xml);
+    }
     zip.finish().unwrap().into_inner()
 }
 
