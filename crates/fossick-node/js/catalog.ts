@@ -29,7 +29,7 @@ export interface ToolSearch {
   unavailable: Record<string, string>;
 }
 
-/** A server that cuts a description inside an emoji must not lose all its tools for it. */
+/** Replaces lone surrogates, as in a description cut inside an emoji. Rust would refuse them. */
 function wellFormed(_: string, value: unknown): unknown {
   return typeof value === "string" ? value.toWellFormed() : value;
 }

@@ -20,16 +20,14 @@ import type {
   Report,
 } from "./results.js";
 
-/** A file with very many lines crosses as several rows, of which only the first has a path. */
-type Row = FileMatches | (Omit<FileMatches, "path"> & { path: null });
-
-function join(files: FileMatches[], row: Row): void {
+/** Adds one of grep's items to `files`. A file with very many matches comes as several items. */
+function addMatches(files: FileMatches[], item: FileMatches, isContinuation: boolean): void {
   const last = files.at(-1);
-  if (row.path !== null) {
-    files.push(row);
-  } else if (last) {
-    last.count += row.count;
-    for (const line of row.lines) last.lines.push(line);
+  if (last && isContinuation) {
+    last.count += item.count;
+    for (const line of item.lines) last.lines.push(line);
+  } else {
+    files.push(item);
   }
 }
 
@@ -62,7 +60,9 @@ export class Engine {
   async grep(pattern: Strings, options: GrepOptions = {}): Promise<GrepResult> {
     const call = prepare(options, (json) => this.#engine.grep([pattern].flat(), json, false));
     const files: FileMatches[] = [];
-    const report = await run<Row, Report>(call, (row) => join(files, row));
+    const report = await run<FileMatches, Report>(call, (item, isContinuation) =>
+      addMatches(files, item, isContinuation),
+    );
     return unlessAborted(call, { files, report });
   }
 
@@ -75,8 +75,9 @@ export class Engine {
   async glob(pattern: Strings, options: GlobOptions = {}): Promise<GlobResult> {
     const call = prepare(options, (json) => this.#engine.glob([pattern].flat(), json, false));
     const files: GlobEntry[] = [];
-    const rest = await run<GlobEntry, Omit<GlobResult, "files">>(call, (file) => files.push(file));
-    return unlessAborted(call, { files, ...rest });
+    const add = (file: GlobEntry) => files.push(file);
+    const [report, total] = await run<GlobEntry, [Report, number]>(call, add);
+    return unlessAborted(call, { files, total, report });
   }
 
   /** Files as they are found: by path, whatever `sort` says. */
@@ -95,7 +96,7 @@ export class Engine {
     return stream(prepare(options, (json) => this.#engine.readFile(path, json, true)));
   }
 
-  /** Fills the cache now, instead of from use. After a timeout, the filling goes on. */
+  /** Fills the cache now, and not as searches run. After a timeout, the filling goes on. */
   async warm(options: CallOptions = {}): Promise<End> {
     const call = prepare(options, (json) => this.#engine.warm(json));
     return unlessAborted(call, await run<never, End>(call));
@@ -106,7 +107,7 @@ export class Engine {
     return native(() => this.#engine.cacheBytes());
   }
 
-  /** Empties the cache. It fills again from use. */
+  /** Empties the cache. Later searches fill it again. */
   clearCache(): void {
     native(() => this.#engine.clearCache());
   }
@@ -116,7 +117,7 @@ export class Engine {
     native(() => this.#engine.setCacheLimit(encode(limit)));
   }
 
-  /** The files under the root, to one significant digit; `null` for the home directory. */
+  /** How many files are under the root, to one significant digit; `null` for the home directory. */
   async roundedFileCount(): Promise<number | null> {
     return run<never, number | null>(prepare({}, () => this.#engine.roundedFileCount()));
   }

@@ -4,8 +4,18 @@ import { AbortError, type ErrorCode, FossickError } from "./errors.js";
 import { encode, type Job, native } from "./native.js";
 import type { CallOptions } from "./options.js";
 
-type Event<Item, Outcome> =
-  { items: Item[] } | { outcome: Outcome } | { error: { code: ErrorCode; message: string } };
+/** Some of a call's items. The last batch also has the call's outcome. */
+interface Batch<Item, Outcome> {
+  items: Item[];
+  /** The indexes of grep's items that hold more matches of the file before them. */
+  continuations: number[];
+  outcome?: Outcome;
+}
+
+interface Failure {
+  code: ErrorCode;
+  message: string;
+}
 
 /** A job that has not started, with the signal that cancels it. */
 export interface Call {
@@ -13,6 +23,7 @@ export interface Call {
   signal: AbortSignal | undefined;
 }
 
+/** Makes a job, by giving `make` the options as JSON. */
 export function prepare(options: CallOptions, make: (options: string) => Job): Call {
   return native(() => {
     if (typeof options !== "object") throw new TypeError("the options must be an object");
@@ -21,21 +32,21 @@ export function prepare(options: CallOptions, make: (options: string) => Job): C
   });
 }
 
-/** Yields each batch, then gives the outcome to `end`. An abort only makes the job end early. */
-async function* batches<Item, Outcome>({ job, signal }: Call, end: (outcome: Outcome) => void) {
+/** Yields each batch. An abort does not throw here: it makes the job end with what it has. */
+async function* batches<Item, Outcome>({ job, signal }: Call) {
   const cancel = () => job.cancel();
   if (signal?.aborted) cancel();
   signal?.addEventListener("abort", cancel);
   try {
     for (;;) {
       const json = await new Promise<string>((resolve) => native(() => job.request(resolve)));
-      const event: Event<Item, Outcome> = JSON.parse(json);
-      if ("error" in event) {
-        const { code, message } = event.error;
-        throw signal?.aborted ? new AbortError(signal.reason) : new FossickError(code, message);
+      const event: Batch<Item, Outcome> | Failure = JSON.parse(json);
+      if ("code" in event) {
+        if (signal?.aborted) throw new AbortError(signal.reason);
+        throw new FossickError(event.code, event.message);
       }
-      if ("outcome" in event) return end(event.outcome);
-      yield event.items;
+      yield event;
+      if ("outcome" in event) return;
     }
   } finally {
     signal?.removeEventListener("abort", cancel);
@@ -43,16 +54,19 @@ async function* batches<Item, Outcome>({ job, signal }: Call, end: (outcome: Out
   }
 }
 
-/** Runs a call to its end, aborted or not. */
-export async function run<Item, Outcome>(call: Call, take?: (item: Item) => void) {
-  let outcome!: Outcome;
-  const end = (last: Outcome) => {
-    outcome = last;
-  };
-  for await (const batch of batches<Item, Outcome>(call, end)) {
-    for (const item of batch) take?.(item);
+/** Runs a call to its end, aborted or not, and returns its outcome. `take` is given each item. */
+export async function run<Item, Outcome>(
+  call: Call,
+  take?: (item: Item, isContinuation: boolean) => void,
+): Promise<Outcome> {
+  let outcome: Outcome | undefined;
+  for await (const batch of batches<Item, Outcome>(call)) {
+    for (const [index, item] of batch.items.entries()) {
+      take?.(item, batch.continuations.includes(index));
+    }
+    outcome = batch.outcome;
   }
-  return outcome;
+  return outcome as Outcome;
 }
 
 /** `result`, unless the call was aborted. */
@@ -68,16 +82,14 @@ export interface Stream<Item, Outcome> extends AsyncIterableIterator<Item> {
 }
 
 export function stream<Item, Outcome>(call: Call): Stream<Item, Outcome> {
-  const end = (outcome: Outcome) => {
-    if (call.signal?.aborted) throw new AbortError(call.signal.reason);
-    iterator.outcome = outcome;
-  };
   async function* items() {
-    for await (const batch of batches<Item, Outcome>(call, end)) {
-      for (const item of batch) {
+    for await (const batch of batches<Item, Outcome>(call)) {
+      for (const item of batch.items) {
         if (call.signal?.aborted) throw new AbortError(call.signal.reason);
         yield item;
       }
+      if (call.signal?.aborted) throw new AbortError(call.signal.reason);
+      iterator.outcome = batch.outcome;
     }
   }
   const iterator = Object.assign(items(), { outcome: undefined as Outcome | undefined });

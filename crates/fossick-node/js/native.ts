@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { type ErrorCode, FossickError } from "./errors.js";
 
 export interface Job {
-  request(reader: (event: string) => void): void;
+  request(callback: (event: string) => void): void;
   cancel(): void;
   close(): void;
 }
@@ -12,9 +12,9 @@ export interface Job {
 export interface NativeEngine {
   root(): string;
   threads(): number;
-  grep(patterns: string[], options: string, streams: boolean): Job;
-  glob(patterns: string[], options: string, streams: boolean): Job;
-  readFile(path: string, options: string, streams: boolean): Job;
+  grep(patterns: string[], options: string, isStream: boolean): Job;
+  glob(patterns: string[], options: string, isStream: boolean): Job;
+  readFile(path: string, options: string, isStream: boolean): Job;
   warm(options: string): Job;
   roundedFileCount(): Job;
   cacheBytes(): number;
@@ -30,9 +30,9 @@ export interface NativeCatalog {
 
 export interface NativeTools {
   definitions(format: string): string;
-  call(name: string, given: string, options: string, reports: boolean): Job;
-  finishedUse(text: string, images: [mediaType: string, data: string][]): string;
-  failedUse(message: string): string;
+  call(name: string, args: string, options: string, wantsProgress: boolean): Job;
+  handlerReturned(text: string, images: [mediaType: string, data: string][]): string;
+  handlerFailed(message: string): string;
 }
 
 interface Addon {
@@ -53,20 +53,21 @@ export function native<T>(call: () => T): T {
     return call();
   } catch (error) {
     const { code = "", message } = error as { code?: string; message: string };
-    // Any other code is Node-API's, for an argument of the wrong type.
+    // Our codes are in lower case. Node-API's own mean that an argument has the wrong type.
     const isOurs = /^[a-z_]+$/.test(code);
     throw new FossickError(isOurs ? (code as ErrorCode) : "invalid_argument", message);
   }
 }
 
-/** `JSON.stringify`, but for the values that it would quietly drop or turn to `null`. */
+/** `JSON.stringify`, except that it refuses what that would silently drop or turn to `null`. */
 export function encode(options: unknown): string {
-  return JSON.stringify(options, (name, value: unknown) => {
-    const isOdd = typeof value === "function" || typeof value === "symbol";
-    if (isOdd || (typeof value === "number" && !Number.isFinite(value))) {
-      throw new TypeError(
-        `${name || "argument"}: cannot be ${isOdd ? `a ${typeof value}` : value}`,
-      );
+  return JSON.stringify(options, (key, value: unknown) => {
+    const name = key || "argument";
+    if (typeof value === "function" || typeof value === "symbol") {
+      throw new TypeError(`${name}: cannot be a ${typeof value}`);
+    }
+    if (typeof value === "number" && !Number.isFinite(value)) {
+      throw new TypeError(`${name}: cannot be ${value}`);
     }
     return value;
   });

@@ -9,7 +9,7 @@ export interface Settings {
   allow?: Strings;
   /** Gitignore-style globs for what is never read, listed, matched or suggested. */
   deny?: Strings;
-  /** Globs for what walks skip, but can be read when it is named. */
+  /** Globs for what searches skip. It can still be read when a call names it. */
   exclude?: Strings;
   /** Whether paths outside the roots are refused. Default: true. */
   confined?: boolean;
@@ -59,18 +59,18 @@ export interface GrepOptions extends CallOptions {
   /** A WHATWG label such as `gbk`, for files with no BOM. */
   encoding?: string;
   noIgnore?: boolean;
-  /** Passes over well-known secret files, such as `.env`, unless `paths` names them. */
+  /** Skips well-known secret files, such as `.env`, unless `paths` names them. */
   skipSecrets?: boolean;
-  /** Passes over the repository's linked git worktrees, unless `paths` names them. */
+  /** Skips the repository's linked git worktrees, unless `paths` names them. */
   skipWorktrees?: boolean;
   /**
-   * Whose text to search in place of their bytes. `selected` is every notebook, and each PDF or
-   * office file that a path names or a glob selects by extension. Default: `none`.
+   * Which documents to search as text. `selected` is every notebook, and each PDF or office
+   * file that a path names or a glob selects by extension. Default: `none`.
    */
   documents?: "none" | "selected" | "all";
   /** Default: `path`. */
   sort?: "path" | "modified";
-  /** Entries to pass over. An entry is a line, context included, or else a file. */
+  /** How many entries to skip. An entry is a line, context included, or else a file. */
   offset?: number;
   limit?: number;
 }
@@ -85,13 +85,13 @@ export interface GlobOptions extends CallOptions {
   ignored?: "last" | "mixed" | "skip";
   /** Default: true. */
   hidden?: boolean;
-  /** Passes over the repository's linked git worktrees, unless they are named. */
+  /** Skips the repository's linked git worktrees, unless they are named. */
   skipWorktrees?: boolean;
   offset?: number;
   limit?: number;
 }
 
-/** The most that one answer holds. A larger one ends early, and says how to go on. */
+/** The most that one answer holds. A larger one ends early, and says how to get the rest. */
 export interface Budget {
   /** Tokens of text, by an estimate that errs high. Default: 25,000. */
   tokens?: number;

@@ -24,7 +24,7 @@ export interface Line {
 export interface FileMatches {
   /** Relative to the root, or absolute in a further root. */
   path: string;
-  /** The file's count; or how many of `lines` match; or 1 if only paths were asked for. */
+  /** How many lines match. It is 1 if only paths were asked for. */
   count: number;
   lines: Line[];
 }
@@ -34,7 +34,7 @@ export interface GlobEntry {
   /** Relative to the root, or absolute in a further root. */
   path: string;
   ignored: boolean;
-  /** As `mtimeMs`, if the sort needed to know. */
+  /** As `mtimeMs`. It is set only when sorting by time. */
   modifiedMs: number | null;
 }
 
@@ -46,10 +46,12 @@ export interface Report {
   searched: number;
   /** How many of those are not UTF-8. Counted only if the pattern has non-ASCII text. */
   notUtf8: number;
-  /** How many entries were passed over for each reason, such as `ignored` or `binary`. */
+  /** How many entries were skipped for each reason, such as `ignored` or `binary`. */
   skipped: Record<string, number>;
   /** The first few paths for each reason. Denied paths are never named. */
   skippedExamples: Record<string, string[]>;
+  /** How many of the searched files are documents with parts that have no text, such as scans. */
+  partialDocuments: number;
 }
 
 /** Each file that matched, once, in order. */
@@ -100,7 +102,7 @@ export interface FileContent {
   end: End;
   nextOffset: number | null;
   nextColumn: number | null;
-  /** The `pages` to go on with, if the answer was full before the last. */
+  /** The `pages` for the next read, if not all that were asked for fit in the answer. */
   nextPages: string | null;
   totalLines: number | null;
   totalPages: number | null;

@@ -1,4 +1,4 @@
-// The tools as a model meets them: definitions out, JSON arguments in, text back.
+// The tools that a model calls: their definitions, their JSON arguments and their answers.
 
 import { type Catalog, type CatalogTool, nativeCatalog } from "./catalog.js";
 import { type Engine, nativeEngine } from "./engine.js";
@@ -27,20 +27,20 @@ export interface ToolResult {
 /** What a handler answers with. */
 export type ToolReply = string | { text: string; images?: readonly Image[] };
 
-/** Runs a tool for `use_tool`. The signal and the timeout are the handler's to honour. */
+/** Runs a tool for `use_tool`. It must itself honour the signal and the timeout. */
 export type Handler = (
   tool: CatalogTool,
   input: Record<string, unknown>,
   options: CallOptions,
 ) => ToolReply | Promise<ToolReply>;
 
-/** News of a running call: grep's or glob's entries so far, or the next piece of a read. */
+/** How far a call has got: grep's or glob's entries so far, or the next piece of a read. */
 export interface Progress {
   found?: number;
   text?: string;
 }
 
-/** What the host, and not the model, says about one call. */
+/** The options of one call that the host sets. The model sets only the arguments. */
 export interface ToolCallOptions extends CallOptions {
   onProgress?: ((progress: Progress) => void) | undefined;
 }
@@ -49,23 +49,20 @@ export interface ToolsSettings {
   /** With `handler`, adds `search_tool` and `use_tool`. */
   catalog?: Catalog;
   handler?: Handler;
-  /** The host's sub-agent tool, to which the descriptions then send open-ended searches. */
+  /** The host's sub-agent tool, which the descriptions then recommend for open-ended searches. */
   subagent?: string;
   /** The most that one answer of any tool holds, and whether it may have images. */
   budget?: Budget;
-  /** Replaces the most bytes in one text from grep or glob. */
+  /** The most bytes in the text of one search. Default: 40,000. */
   textBytes?: number;
-  /** Replaces the number of characters shown of one line. */
+  /** The most characters shown of one line. Default: 500. */
   lineChars?: number;
-  /** Lets grep's walks search well-known secret files, such as `.env`. */
+  /** Lets grep search well-known secret files, such as `.env`. */
   searchSecrets?: boolean;
 }
 
-/** `use_tool` has found this tool and checked this input. */
-interface Delegation {
-  tool: CatalogTool;
-  input: Record<string, unknown>;
-}
+/** How a `use_tool` call ends when it has found the tool and checked the input. */
+type HandlerArguments = [tool: CatalogTool, input: Record<string, unknown>];
 
 /** An agent's tools, over one engine: `grep`, `glob` and `read_file`, and those of a catalog. */
 export class Tools {
@@ -76,7 +73,9 @@ export class Tools {
     const { catalog, handler, ...rest } = settings;
     this.#handler = handler;
     this.#tools = native(() => {
-      if (!catalog !== !handler) throw new TypeError("a catalog and a handler go together");
+      if (Boolean(catalog) !== Boolean(handler)) {
+        throw new TypeError("a catalog and a handler go together");
+      }
       const searched = catalog && nativeCatalog(catalog);
       return new addon.Tools(nativeEngine(engine), searched, encode(rest));
     });
@@ -99,23 +98,24 @@ export class Tools {
       const given = typeof args === "string" ? args : JSON.stringify(args ?? {});
       return this.#tools.call(name, given, json, Boolean(onProgress));
     });
-    const outcome = await run<Progress, ToolResult | Delegation>(call, onProgress);
-    return "tool" in outcome ? this.#use(outcome, rest) : outcome;
+    const report = (progress: Progress) => onProgress?.(progress);
+    const outcome = await run<Progress, ToolResult | HandlerArguments>(call, report);
+    return Array.isArray(outcome) ? this.#runHandler(outcome, rest) : outcome;
   }
 
-  async #use({ tool, input }: Delegation, options: CallOptions): Promise<ToolResult> {
+  async #runHandler([tool, input]: HandlerArguments, options: CallOptions): Promise<ToolResult> {
     let reply: ToolReply | undefined;
     try {
       reply = await this.#handler?.(tool, input, options);
     } catch (error) {
       const message = (error instanceof Error && error.message) || String(error);
-      return JSON.parse(native(() => this.#tools.failedUse(message)));
+      return JSON.parse(native(() => this.#tools.handlerFailed(message)));
     }
     return native(() => {
       const { text, images = [] } = typeof reply === "string" ? { text: reply } : { ...reply };
       if (typeof text !== "string") throw new TypeError("a handler must return text");
       const pairs = images.map(({ mediaType, data }): [string, string] => [mediaType, data]);
-      return JSON.parse(this.#tools.finishedUse(text, pairs));
+      return JSON.parse(this.#tools.handlerReturned(text, pairs));
     });
   }
 }

@@ -1,20 +1,15 @@
-//! The engine's typed calls, each as a job.
+//! The engine. [`fossick_bindings::Engine`] says what each of its jobs sends.
 
-use std::ffi::OsString;
-
-use fossick::read_file_streaming;
 use napi_derive::napi;
-use serde_json::json;
 
-use crate::error::{Result, contain};
+use crate::error::{Result, catch};
 use crate::job::Job;
-use crate::options;
-use crate::results::{content, glob_row, matches_row, report};
+use crate::json;
 
-/// What `js/engine.ts` wraps.
+/// What `js/engine.ts` wraps. All options are JSON.
 #[napi]
 pub struct Engine {
-    pub(crate) engine: fossick::Engine,
+    pub(crate) engine: fossick_bindings::Engine,
 }
 
 #[napi]
@@ -22,119 +17,77 @@ impl Engine {
     /// Resolves the roots, on this thread.
     #[napi(constructor)]
     pub fn new(root: String, settings: String) -> Result<Self> {
-        contain(|| {
-            Ok(Self { engine: fossick::Engine::with_config(options::config(root, &settings)?)? })
+        catch(|| {
+            let config = fossick_bindings::Engine::config(root.into(), json::options(&settings)?)?;
+            Ok(Self { engine: fossick_bindings::Engine::new(config)? })
         })
     }
 
     /// The root, with its links resolved.
     #[napi]
     pub fn root(&self) -> Result<String> {
-        contain(|| Ok(self.engine.root().to_string_lossy().into()))
+        catch(|| Ok(self.engine.inner().root().to_string_lossy().into()))
     }
 
     /// How many workers search at once.
     #[napi]
     pub fn threads(&self) -> Result<f64> {
-        contain(|| Ok(self.engine.threads() as f64))
+        catch(|| Ok(self.engine.inner().threads() as f64))
     }
 
-    /// Its items are files, and its outcome is the report.
+    /// Searches file contents.
     #[napi]
-    pub fn grep(&self, patterns: Vec<String>, options: String, streams: bool) -> Result<Job> {
-        let (engine, mut request) =
-            (self.engine.clone(), contain(|| options::grep(patterns, &options))?);
-        Ok(Job::new(move |outbox| {
-            request.cancel = Some(outbox.cancel.clone());
-            let mut batch = outbox.batch(streams);
-            if streams {
-                let mut stream = engine.grep_stream(&request);
-                while let Some(file) = stream.next().transpose()? {
-                    batch.push(matches_row(&file, false), stream.has_ready());
-                }
-                return Ok(report(&stream.report()));
-            }
-            // Compared here, since two names that are not UTF-8 can look alike to JavaScript.
-            let mut previous = OsString::new();
-            let ended = engine.grep_each(&request, |file| {
-                batch.push(matches_row(&file, file.path.as_os_str() == previous), true);
-                previous = file.path.into();
-            })?;
-            Ok(report(&ended))
-        }))
+    pub fn grep(&self, patterns: Vec<String>, options: String, is_stream: bool) -> Result<Job> {
+        catch(|| Ok(Job::new(self.engine.grep(patterns, json::options(&options)?, is_stream)?)))
     }
 
-    /// Its items are files. Its outcome is the report if it `streams`, or else `{total, report}`.
+    /// Lists files.
     #[napi]
-    pub fn glob(&self, patterns: Vec<String>, options: String, streams: bool) -> Result<Job> {
-        let (engine, mut request) =
-            (self.engine.clone(), contain(|| options::glob(patterns, &options))?);
-        Ok(Job::new(move |outbox| {
-            request.cancel = Some(outbox.cancel.clone());
-            let mut batch = outbox.batch(streams);
-            if streams {
-                let mut stream = engine.glob_stream(&request);
-                while let Some(entry) = stream.next().transpose()? {
-                    batch.push(glob_row(&entry), stream.has_ready());
-                }
-                return Ok(report(&stream.report()));
-            }
-            let found = engine.glob(&request)?;
-            found.files.iter().for_each(|entry| batch.push(glob_row(entry), true));
-            Ok(json!({"total": found.total, "report": report(&found.report)}))
-        }))
+    pub fn glob(&self, patterns: Vec<String>, options: String, is_stream: bool) -> Result<Job> {
+        catch(|| Ok(Job::new(self.engine.glob(patterns, json::options(&options)?, is_stream)?)))
     }
 
-    /// Its items are chunks of text if it `streams`, and its outcome is the content.
+    /// Reads a file.
     #[napi]
-    pub fn read_file(&self, path: String, options: String, streams: bool) -> Result<Job> {
-        let (engine, (mut request, with_lines)) =
-            (self.engine.clone(), contain(|| options::read_file(path, &options))?);
-        Ok(Job::new(move |outbox| {
-            request.cancel = Some(outbox.cancel.clone());
-            let on_text = |text: &str| {
-                if streams {
-                    outbox.send(text);
-                }
-            };
-            Ok(content(&read_file_streaming(&engine, &request, on_text)?, with_lines))
-        }))
+    pub fn read_file(&self, path: String, options: String, is_stream: bool) -> Result<Job> {
+        catch(|| {
+            Ok(Job::new(self.engine.read_file(path.into(), json::options(&options)?, is_stream)?))
+        })
     }
 
-    /// Its outcome is how it ended.
+    /// Fills the cache.
     #[napi]
     pub fn warm(&self, options: String) -> Result<Job> {
-        let (engine, call) = (self.engine.clone(), contain(|| options::call(&options))?);
-        Ok(Job::new(move |outbox| {
-            Ok(engine.warm(call.timeout, Some(outbox.cancel.clone()))?.as_str().into())
-        }))
+        catch(|| Ok(Job::new(self.engine.warm(json::options(&options)?)?)))
     }
 
-    /// Its outcome is the count, or `null`.
+    /// Counts the files under the root.
     #[napi]
     pub fn rounded_file_count(&self) -> Job {
-        let engine = self.engine.clone();
-        Job::new(move |_| Ok(engine.rounded_file_count()?.into()))
+        Job::new(self.engine.rounded_file_count())
     }
 
     /// How much memory the cache holds.
     #[napi]
     pub fn cache_bytes(&self) -> Result<f64> {
-        contain(|| Ok(self.engine.cache_bytes() as f64))
+        catch(|| Ok(self.engine.inner().cache_bytes() as f64))
     }
 
     /// Empties the cache.
     #[napi]
     pub fn clear_cache(&self) -> Result<()> {
-        contain(|| {
-            self.engine.clear_cache();
+        catch(|| {
+            self.engine.inner().clear_cache();
             Ok(())
         })
     }
 
-    /// `limit` is JSON, since Node-API would quietly round or wrap a number.
+    /// `limit` is JSON, since Node-API would silently round or wrap a number.
     #[napi]
     pub fn set_cache_limit(&self, limit: String) -> Result<()> {
-        contain(|| options::parse("limit", &limit).map(|limit| self.engine.set_cache_limit(limit)))
+        catch(|| {
+            self.engine.inner().set_cache_limit(json::parse("limit", &limit)?);
+            Ok(())
+        })
     }
 }

@@ -1,15 +1,15 @@
-//! The native half of the Node package.
+//! The native half of the Node package. What it shares with Python is in `fossick-bindings`.
 //!
-//! Data crosses as JSON text, since V8 parses that faster than Node-API can build objects. Each call
-//! runs as a `job` on a thread of its own, never in libuv's pool, and `js/` gives its events their
-//! types.
+//! Options and results cross as JSON text, because V8 parses that faster than Node-API can build
+//! objects. Each call is a `job` on a native thread, outside libuv's pool. The code in `js/` reads
+//! the job's events and declares their types.
 
 mod catalog;
 mod engine;
 mod error;
+mod event;
 mod job;
-mod options;
-mod results;
+mod json;
 mod tools;
 
 pub use catalog::Catalog;

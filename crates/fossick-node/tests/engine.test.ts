@@ -1,6 +1,7 @@
 // The typed calls: that each option arrives, and each result comes back whole.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { Engine, FossickError, type GrepOptions, type Strings, Tools } from "fossick";
@@ -23,6 +24,7 @@ test("grep gives lines and a report", async () => {
     notUtf8: 0,
     skipped: { ignored: 1, denied: 1 },
     skippedExamples: { ignored: ["build"], denied: [] },
+    partialDocuments: 0,
   });
 });
 
@@ -68,6 +70,16 @@ test("ranges index the text", async () => {
     const matched = line?.matches.map((range) => line.text.slice(...range));
     assert.deepEqual(matched, expected);
   }
+});
+
+test("names that are not UTF-8 stay apart", { skip: process.platform !== "linux" }, async () => {
+  const folder = project();
+  for (const name of ["caf\xe8", "caf\xe9"]) {
+    writeFileSync(Buffer.from(join(folder, name), "latin1"), "kiwi\n");
+  }
+  const { files } = await new Engine(folder).grep("kiwi");
+  const found = files.map((file) => `${file.path} ${file.count}`);
+  assert.deepEqual(found, ["caf\ufffd 1", "caf\ufffd 1"]);
 });
 
 test("glob", async () => {
@@ -138,6 +150,10 @@ test("failures reject with a code", async () => {
     ["a", { limit: Number.NaN }, "invalid_argument", /^limit: /],
     ["a", { literal: "yes" }, "invalid_argument", /^literal: /],
     ["a", { ignoreCase: true }, "invalid_argument", /^ignoreCase: there is no such option/],
+    ["a", { types_not: "md" }, "invalid_argument", /^types_not: there is no such option/],
+    ["a", { typesNot: [7] }, "invalid_argument", /^typesNot\[0\]: /],
+    ["a", { timeoutMs: -1 }, "invalid_argument", /^timeoutMs: .*not negative/],
+    ["a", { timeout: 1 }, "invalid_argument", /^timeout: there is no such option/],
     ["a", { onMatch() {} }, "invalid_argument", /^onMatch: /],
     [/a/, {}, "invalid_argument", /String/],
   ];

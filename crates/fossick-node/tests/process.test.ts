@@ -22,7 +22,7 @@ const PRELUDE = `
       return false;
     }
   }
-  // A call's thread ends only when its search has.
+  // A call's thread ends soon after its search has, and not before.
   async function untilIdle(turn = () => {}) {
     while (process.platform === "linux" && readdirSync("/proc/self/task").some(isCall)) {
       await setImmediate(turn());

@@ -1,32 +1,18 @@
-//! One call, on a thread of its own, as a series of events: any number of batches, then its outcome.
+//! A running call, whose events Python takes one at a time.
 
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Select, Sender, TryRecvError, bounded, unbounded};
+use crossbeam_channel::{Receiver, Select, TryRecvError, bounded, unbounded};
+use fossick::background::{RunningCall, catch_panic};
 use fossick::{Error, ErrorKind};
-use pyo3::IntoPyObjectExt;
+use fossick_bindings::{Call, Event, OptionError, Options};
 use pyo3::prelude::*;
+use serde::Serialize;
 
-use crate::error::{contain, detached, raise};
+use crate::error::{raise, refuse, without_gil};
+use crate::options::{self, Keywords};
 use crate::process::InProcess;
-
-/// About a millisecond of conversion, so that an event loop soon has its turn again.
-const BATCH_ENTRIES: usize = 1024;
-
-/// One for Python to take, and one to follow at once. Past them, a stream pauses.
-const UNREAD_BATCHES: usize = 2;
-
-type Payload = Box<dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send>;
-/// The flag marks the last event.
-type Event = Result<(bool, Payload), Error>;
-
-/// What can wait on another thread to become a Python object.
-pub(crate) trait Data: for<'py> IntoPyObject<'py> + Send + 'static {}
-impl<T: for<'py> IntoPyObject<'py> + Send + 'static> Data for T {}
-
-fn payload(data: impl Data) -> Payload {
-    Box::new(|py| data.into_py_any(py))
-}
+use crate::results::to_python;
 
 /// Ends the calls that were given it, from any thread. They return what they have found.
 #[pyclass(frozen, module = "fossick")]
@@ -51,88 +37,46 @@ impl CancelToken {
     }
 }
 
-/// The working end of a [`Job`].
-#[derive(Clone)]
-pub(crate) struct Outbox {
-    events: Sender<Event>,
-    pub(crate) cancel: fossick::CancelToken,
-}
-
-impl Outbox {
-    /// In a stream, it waits while Python is behind.
-    pub(crate) fn send(&self, batch: Vec<impl Data>) {
-        // It fails once the job is dropped, which also cancels the call.
-        let _ = self.events.send(Ok((false, payload(batch))));
-    }
-
-    pub(crate) fn batch<D: Data>(&self) -> Batch<'_, D> {
-        Batch { outbox: self, items: Vec::new(), entries: 0 }
-    }
-}
-
-/// Items on their way out. Those that are left go when it is dropped.
-pub(crate) struct Batch<'a, D: Data> {
-    outbox: &'a Outbox,
-    items: Vec<D>,
-    entries: usize,
-}
-
-impl<D: Data> Batch<'_, D> {
-    /// Adds an `item` of so many `entries`, and holds it back only if it `can_wait`.
-    pub(crate) fn push(&mut self, item: D, entries: usize, can_wait: bool) {
-        self.items.push(item);
-        self.entries += entries;
-        if !can_wait || self.entries >= BATCH_ENTRIES {
-            self.flush();
-        }
-    }
-
-    fn flush(&mut self) {
-        if std::mem::take(&mut self.entries) > 0 {
-            self.outbox.send(std::mem::take(&mut self.items));
-        }
-    }
-}
-
-impl<D: Data> Drop for Batch<'_, D> {
-    fn drop(&mut self) {
-        self.flush();
-    }
-}
-
 /// A running call. Dropping it cancels the call, and does not wait.
 #[pyclass(frozen, module = "fossick._native")]
 pub(crate) struct Job {
     events: InProcess<Receiver<Event>>,
-    cancel: fossick::CancelToken,
+    running: RunningCall,
 }
 
 impl Job {
-    /// Unless it `streams`, it never waits for Python, which could make it miss its deadline.
-    pub(crate) fn start<D: Data>(
-        py: Python<'_>,
-        token: Option<fossick::CancelToken>,
-        streams: bool,
-        work: impl FnOnce(&Outbox) -> Result<D, Error> + Send + 'static,
+    /// Starts the call that `make_call` makes from the keyword arguments.
+    pub(crate) fn with_options(
+        keywords: &Keywords<'_>,
+        make_call: impl FnOnce(Options) -> Result<Call, OptionError>,
     ) -> PyResult<Self> {
-        // A child, so that dropping one job leaves the token's other calls alone.
-        let cancel = token.unwrap_or_default().child();
-        let (sender, events) = if streams { bounded(UNREAD_BATCHES) } else { unbounded() };
-        let outbox = Outbox { events: sender, cancel: cancel.clone() };
-        let run = move || {
-            let outcome = contain(|| work(&outbox));
-            let _ = outbox.events.send(outcome.map(|outcome| (true, payload(outcome))));
+        let py = keywords.py();
+        let (options, cancel) = options::call(keywords)?;
+        let call = make_call(options).map_err(|error| refuse(py, error))?;
+        Self::start(py, call, cancel)
+    }
+
+    pub(crate) fn start(
+        py: Python<'_>,
+        call: Call,
+        cancel: Option<fossick::CancelToken>,
+    ) -> PyResult<Self> {
+        let (sender, events) = match call.max_unread_events() {
+            Some(capacity) => bounded(capacity),
+            None => unbounded(),
         };
-        std::thread::Builder::new().name("fossick-call".into()).spawn(run).map_err(|error| {
-            raise(py, &Error::new(ErrorKind::Exhausted, format!("cannot start a thread: {error}")))
-        })?;
-        Ok(Self { events: InProcess::new(events), cancel })
+        let send = move |event| {
+            // This fails once the job is dropped, which also cancels the call.
+            let _ = sender.send(event);
+        };
+        let running = call.start(cancel.as_ref(), send).map_err(|error| raise(py, &error))?;
+        Ok(Self { events: InProcess::new(events), running })
     }
 }
 
 #[pymethods]
 impl Job {
-    /// Waits until there may be an event, without the GIL. It takes nothing.
+    /// Waits without the GIL until there may be an event, and returns whether there may be.
     fn wait(&self, py: Python<'_>, milliseconds: u64) -> PyResult<bool> {
         let events = self.events.get(py)?;
         Ok(py.detach(|| {
@@ -142,43 +86,44 @@ impl Job {
         }))
     }
 
-    /// The next event, if it is there.
-    fn take(&self, py: Python<'_>) -> PyResult<Option<(bool, Py<PyAny>)>> {
-        let event = match self.events.get(py)?.try_recv() {
-            Ok(event) => event,
-            Err(TryRecvError::Empty) => return Ok(None),
+    /// The next event as `(items, is_last, outcome)`, or `None` if there is none yet.
+    fn take<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        match self.events.get(py)?.try_recv() {
+            Ok(Event::Items(items)) => convert(py, &(items, false, ())).map(Some),
+            Ok(Event::Done(items, outcome)) => convert(py, &(items, true, outcome)).map(Some),
+            Ok(Event::Failed(error)) => Err(raise(py, &error)),
+            Err(TryRecvError::Empty) => Ok(None),
             Err(TryRecvError::Disconnected) => {
-                Err(Error::new(ErrorKind::Cancelled, "another reader took the end of the call"))
+                let message = "another reader took the end of the call";
+                Err(raise(py, &Error::new(ErrorKind::Cancelled, message)))
             }
-        };
-        let converted = event.and_then(|(is_last, payload)| contain(|| Ok((is_last, payload(py)))));
-        let (is_last, object) = converted.map_err(|error| raise(py, &error))?;
-        Ok(Some((is_last, object?)))
+        }
     }
 
     fn cancel(&self) {
-        self.cancel.cancel();
+        self.running.cancel();
     }
 }
 
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.cancel();
-    }
+/// [`to_python`], with a panic raised as an `InternalError`.
+fn convert<'py>(py: Python<'py>, event: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
+    catch_panic(|| Ok(to_python(py, event))).map_err(|error| raise(py, &error))?
 }
 
-/// For the tests, since no input is known to cause one: a panic in the `caller`'s thread, in the
-/// `job`'s, or in the conversion of an event.
+/// For the tests: panics on this thread if `place` is `caller`, while converting a result if it is
+/// `conversion`, and otherwise on the job's thread.
 #[pyfunction]
-pub(crate) fn panic_in(py: Python<'_>, place: String) -> PyResult<Job> {
-    let pass = move |here| assert_ne!(place, here);
-    detached(py, || {
-        pass("caller");
-        Ok(())
-    })?;
-    Job::start(py, None, false, move |outbox| {
-        pass("job");
-        let _ = outbox.events.send(Ok((false, Box::new(|_| panic!("in a conversion")))));
-        Ok(())
-    })
+pub(crate) fn panic_in(py: Python<'_>, place: &str) -> PyResult<Job> {
+    struct Unconvertible;
+    impl Serialize for Unconvertible {
+        fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+            panic!("in a conversion")
+        }
+    }
+    if place == "caller" {
+        without_gil::<()>(py, || panic!("in the caller"))?;
+    } else if place == "conversion" {
+        convert(py, &Unconvertible)?;
+    }
+    Job::start(py, Call::panicking(), None)
 }

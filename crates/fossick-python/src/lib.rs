@@ -1,9 +1,10 @@
-//! The native half of the Python package, `fossick._native`.
+//! The native half of the Python package, `fossick._native`. What it shares with Node is in
+//! `fossick-bindings`.
 //!
-//! It takes and gives only plain data, and never runs Python code: an interpreter that is exiting
-//! kills its other threads where they stand, which aborts the process if Rust frames are below. So
-//! each call runs as a `job` that knows nothing of Python, and `python/fossick` waits for its events
-//! and gives them their types.
+//! This crate never runs Python code. An interpreter that is exiting kills its other threads as
+//! soon as they run some, which aborts the process if Rust frames are on their stacks. So each call
+//! is a `job` on a native thread that knows nothing of Python, and the code in `python/fossick`
+//! waits for its events.
 
 mod catalog;
 mod engine;

@@ -4,8 +4,10 @@ use pyo3::prelude::*;
 
 use crate::error::exception;
 
-/// A child has none of its parent's threads, but may have the locks that they held. So in a child,
-/// using the value raises, and dropping it does nothing.
+/// A value that only the process that made it may use.
+///
+/// The child of a fork has none of its parent's threads, so a lock that one of them held stays
+/// locked there. In a child, using the value raises an exception, and dropping it does nothing.
 pub(crate) struct InProcess<T> {
     value: Option<T>,
     process: u32,
@@ -17,9 +19,10 @@ impl<T> InProcess<T> {
     }
 
     pub(crate) fn get(&self, py: Python<'_>) -> PyResult<&T> {
-        self.value.as_ref().filter(|_| self.process == std::process::id()).ok_or_else(|| {
-            exception(py, "forked", "this was made before a fork; make another".into())
-        })
+        match &self.value {
+            Some(value) if self.process == std::process::id() => Ok(value),
+            _ => Err(exception(py, "forked", "this was made before a fork; make another".into())),
+        }
     }
 }
 

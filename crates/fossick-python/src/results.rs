@@ -1,124 +1,127 @@
-//! Results as plain data: tuples where there are many, and dicts of keyword arguments elsewhere.
+//! Making Python objects from the serde forms of results.
+//!
+//! A struct becomes an instance of the `fossick` dataclass of the same name. Its fields are set
+//! directly, because `__init__` is Python code, which this crate must not run.
 
-use std::ffi::OsString;
-use std::time::UNIX_EPOCH;
-
-use fossick::{FileContent, FileLine, FileMatches, GlobEntry, Image, Line, Report};
+use fossick_bindings::{Container, Scalar, Writer, write};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
+use serde::Serialize;
 
-/// Becomes `(path, count, lines)`, straight from the file's own buffers.
-pub(crate) struct MatchesRow(pub(crate) FileMatches);
-
-impl<'py> IntoPyObject<'py> for MatchesRow {
-    type Target = PyTuple;
-    type Output = Bound<'py, PyTuple>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let lines = PyList::empty(py);
-        for line in self.0.lines() {
-            let matches = PyTuple::new(py, code_point_ranges(&line))?;
-            let Line { number, is_match, byte_offset, cut_before, cut_after, .. } = line;
-            lines.append((
-                number,
-                line.text(),
-                is_match,
-                matches,
-                byte_offset,
-                cut_before,
-                cut_after,
-                line.page,
-            ))?;
-        }
-        (self.0.path.as_os_str(), self.0.count, lines).into_pyobject(py)
-    }
-}
-
-/// Where the matches are in [`Line::text`]. One that splits a character takes all of it.
-fn code_point_ranges(line: &Line<'_>) -> Vec<(usize, usize)> {
-    if line.bytes.is_ascii() {
-        return line.matches.iter().map(|range| (range.start, range.end)).collect();
-    }
-    let widths = line.bytes.utf8_chunks().flat_map(|chunk| {
-        let replaced = Some(chunk.invalid().len()).filter(|&bytes| bytes > 0);
-        chunk.valid().chars().map(char::len_utf8).chain(replaced)
-    });
-    let (mut widths, mut bytes, mut chars) = (widths.peekable(), 0, 0);
-    let mut locate = |offset, rounds_up| {
-        while let Some(width) = widths.next_if(|width| bytes + width <= offset) {
-            (bytes, chars) = (bytes + width, chars + 1);
-        }
-        chars + usize::from(rounds_up && bytes < offset)
+pub(crate) fn to_python<'py>(
+    py: Python<'py>,
+    value: &impl Serialize,
+) -> PyResult<Bound<'py, PyAny>> {
+    let mut builder = Builder {
+        package: py.import(intern!(py, "fossick"))?,
+        new_object: py.get_type::<PyAny>().getattr(intern!(py, "__new__"))?,
+        values: Vec::new(),
+        starts: Vec::new(),
+        names: Vec::new(),
     };
-    line.matches.iter().map(|range| (locate(range.start, false), locate(range.end, true))).collect()
+    write(value, &mut builder).map_err(|error| error.0)?;
+    Ok(builder.values.pop().expect("one value was written"))
 }
 
-pub(crate) fn glob_row(entry: GlobEntry) -> (OsString, bool, Option<f64>) {
-    let modified = entry.modified.map(|time| match time.duration_since(UNIX_EPOCH) {
-        Ok(after) => after.as_secs_f64(),
-        Err(before) => -before.duration().as_secs_f64(),
-    });
-    (entry.path.into(), entry.ignored, modified)
+struct Builder<'py> {
+    package: Bound<'py, PyModule>,
+    /// `object.__new__`.
+    new_object: Bound<'py, PyAny>,
+    /// The parts of the containers that are still open. In a map or a struct, names and values
+    /// alternate.
+    values: Vec<Bound<'py, PyAny>>,
+    /// Where each open container's parts start in `values`.
+    starts: Vec<usize>,
+    /// The names of fields and classes met so far, since each line of a result repeats them.
+    names: Vec<(&'static str, Bound<'py, PyString>)>,
 }
 
-#[derive(IntoPyObject)]
-pub(crate) struct ReportFields {
-    end: &'static str,
-    next_offset: Option<usize>,
-    searched: u64,
-    not_utf8: u64,
-    /// Each reason, with its count and its examples.
-    skipped: Vec<(&'static str, u64, Vec<OsString>)>,
-}
-
-impl From<Report> for ReportFields {
-    fn from(Report { end, next_offset, searched, not_utf8, skipped, .. }: Report) -> Self {
-        let examples = |reason| skipped.examples(reason).map(OsString::from).collect();
-        let skipped = skipped.iter().map(|(why, count)| (why.as_str(), count, examples(why)));
-        Self { end: end.as_str(), next_offset, searched, not_utf8, skipped: skipped.collect() }
-    }
-}
-
-#[derive(IntoPyObject)]
-pub(crate) struct ContentFields {
-    kind: &'static str,
-    text: String,
-    lines: Vec<LineRow>,
-    images: Vec<(String, String)>,
-    end: &'static str,
-    next_offset: Option<u64>,
-    next_column: Option<u64>,
-    next_pages: Option<String>,
-    total_lines: Option<u64>,
-    total_pages: Option<usize>,
-}
-
-impl From<FileContent> for ContentFields {
-    fn from(content: FileContent) -> Self {
-        Self {
-            kind: content.kind.as_str(),
-            text: content.text,
-            lines: content.lines.into_iter().map(line_row).collect(),
-            images: image_rows(content.images),
-            end: content.end.as_str(),
-            next_offset: content.next_offset,
-            next_column: content.next_column,
-            next_pages: content.next_pages,
-            total_lines: content.total_lines,
-            total_pages: content.total_pages,
+impl<'py> Builder<'py> {
+    fn name(&mut self, name: &'static str) -> Bound<'py, PyString> {
+        // Comparing addresses is enough: at worst a name is listed twice.
+        if let Some((_, found)) = self.names.iter().find(|(other, _)| std::ptr::eq(*other, name)) {
+            return found.clone();
         }
+        // A result's `path` is a property, which makes a `Path` from `path_str` on demand.
+        let text = if name == "path" { "path_str" } else { name };
+        let interned = PyString::intern(self.package.py(), text);
+        self.names.push((name, interned.clone()));
+        interned
     }
 }
 
-/// A line's number and text, and its section's kind, number and name.
-type LineRow = (Option<u64>, String, Option<(&'static str, usize, Option<String>)>);
+impl Writer for Builder<'_> {
+    type Error = BuildError;
 
-fn line_row(line: FileLine) -> LineRow {
-    let section = line.section.map(|it| (it.kind.as_str(), it.number, it.name.clone()));
-    (line.number, line.text, section)
+    fn scalar(&mut self, value: Scalar<'_>) -> Result<(), BuildError> {
+        let py = self.package.py();
+        self.values.push(match value {
+            Scalar::Null => py.None().into_bound(py),
+            Scalar::Bool(value) => value.into_bound_py_any(py)?,
+            Scalar::Signed(number) => number.into_bound_py_any(py)?,
+            Scalar::Unsigned(number) => number.into_bound_py_any(py)?,
+            Scalar::Float(number) => number.into_bound_py_any(py)?,
+            Scalar::Text(text) => text.into_bound_py_any(py)?,
+            Scalar::Path(path) => path.into_bound_py_any(py)?,
+        });
+        Ok(())
+    }
+
+    fn begin(&mut self, _: Container) {
+        self.starts.push(self.values.len());
+    }
+
+    fn end(&mut self, container: Container) -> Result<(), BuildError> {
+        let py = self.package.py();
+        let start = self.starts.pop().expect("a container is open");
+        let value = match container {
+            Container::List => PyList::new(py, self.values.drain(start..))?.into_any(),
+            Container::Tuple => PyTuple::new(py, self.values.drain(start..))?.into_any(),
+            Container::Map => {
+                let dict = PyDict::new(py);
+                for [key, value] in self.values[start..].as_chunks().0 {
+                    dict.set_item(key, value)?;
+                }
+                dict.into_any()
+            }
+            Container::Struct(class) => {
+                let class = self.name(class);
+                let object = self.new_object.call1((self.package.getattr(class)?,))?;
+                for [name, value] in self.values[start..].as_chunks().0 {
+                    object.setattr(name.cast::<PyString>().map_err(PyErr::from)?, value)?;
+                }
+                object
+            }
+        };
+        self.values.truncate(start);
+        self.values.push(value);
+        Ok(())
+    }
+
+    fn key(&mut self, key: &str) -> Result<(), BuildError> {
+        self.scalar(Scalar::Text(key))
+    }
+
+    fn field(&mut self, name: &'static str) {
+        let name = self.name(name);
+        self.values.push(name.into_any());
+    }
+
+    fn absent_field(&mut self, name: &'static str) -> Result<(), BuildError> {
+        self.field(name);
+        self.scalar(Scalar::Null)
+    }
 }
 
-pub(crate) fn image_rows(images: Vec<Image>) -> Vec<(String, String)> {
-    images.into_iter().map(|image| (image.media_type, image.data)).collect()
+/// A Python exception, as the error type that serde asks for.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+struct BuildError(#[from] PyErr);
+
+impl serde::ser::Error for BuildError {
+    fn custom<T: std::fmt::Display>(message: T) -> Self {
+        Self(PyTypeError::new_err(message.to_string()))
+    }
 }

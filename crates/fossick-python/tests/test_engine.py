@@ -26,6 +26,7 @@ def test_grep_gives_lines_and_a_report(engine: Engine) -> None:
     assert (found.report.end, found.report.searched) == ("complete", 4)
     assert found.report.skipped == {"ignored": 1, "denied": 1}
     assert found.report.skipped_examples == {"ignored": [Path("build")], "denied": []}
+    assert found.report.partial_documents == 0
     assert pickle.loads(pickle.dumps(found)) == found
 
 
@@ -153,6 +154,10 @@ def test_cache_controls() -> None:
         ({"limit": -1}, fossick.InvalidArgumentError, "^limit: "),
         ({"timeout": float("nan")}, ValueError, "^timeout: "),
         ({"literal": "yes"}, TypeError, "^literal: "),
+        ({"paths": ["src", 7]}, TypeError, r"^paths\[1\]: .*a path"),
+        ({"globs": "caf\udce9"}, fossick.InvalidArgumentError, "^globs: it is not valid Unicode"),
+        ({"limit": object()}, TypeError, "^limit: "),
+        ({"patterns": "a"}, TypeError, "^patterns: there is no such option"),
         ({"cancel": True}, TypeError, "^cancel: "),
         ({"ignore_case": None}, TypeError, "^ignore_case: there is no such option"),
     ],

@@ -52,7 +52,7 @@ def test_breaking_out_stops_the_search(run_endless: Run) -> None:
 
 def test_a_collected_grep_does_not_wait_for_python(run_endless: Run) -> None:
     script = """
-        unread = engine._grep("é", {"paths": "b", "match_ranges": False}, streams=False)
+        unread = engine._grep("é", {"paths": "b", "match_ranges": False}, is_stream=False)
         del engine
         wait_until_idle()
         print(sum(item.count for item in unread))

@@ -15,6 +15,8 @@
 //! # Ok::<(), fossick::Error>(())
 //! ```
 
+#[doc(hidden)]
+pub mod background;
 mod budget;
 mod catalog;
 mod documents;
@@ -33,9 +35,13 @@ pub use fossick_search::{
     GlobEntry, GlobResult, GlobStream, Grep, GrepOutput, GrepResult, GrepStream, Ignored, Line,
     Report, SkipReason, Skipped, Sort,
 };
-pub use read::{FileContent, FileLine, Image, PdfFormat, ReadFile, read_file, read_file_streaming};
+pub use read::{
+    FileContent, FileLine, Image, PdfFormat, ReadFile, ReadFormat, read_file, read_file_streaming,
+};
 pub use text::escape;
-pub use tools::{CallOptions, Data, Format, PendingCall, Progress, ToolResult, Tools};
+pub use tools::{
+    CallOptions, Data, Format, PendingCall, Progress, ToolResult, ToolSettings, Tools,
+};
 
 /// The examples in the manual are tests.
 #[cfg(doctest)]

@@ -61,11 +61,4 @@ class Catalog:
 
     def search(self, query: str, limit: int = 5) -> ToolSearch:
         """Finds the tools that best fit `query`. One that it names comes first."""
-        found = self._catalog.search(well_formed(query), limit)
-        hits = [ToolHit(to_tool(tool), score) for tool, score in found["hits"]]
-        return ToolSearch(hits, found["total_hidden_tools"], dict(found["unavailable"]))
-
-
-def to_tool(fields: dict[str, Any]) -> CatalogTool:
-    fields["input_schema"] = json.loads(fields["input_schema"])
-    return CatalogTool(**fields)
+        return self._catalog.search(well_formed(query), limit)

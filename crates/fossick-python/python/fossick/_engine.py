@@ -24,11 +24,8 @@ from ._results import (
     GlobResult,
     GrepResult,
     Report,
-    to_content,
-    to_entries,
     to_grep_result,
-    to_matches,
-    to_report,
+    with_paths,
 )
 from ._stream import Stream, finish, finish_async
 
@@ -42,9 +39,11 @@ class Engine:
     def __init__(self, root: AnyPath, **settings: Unpack[Settings]) -> None:
         self._settings = keywords(settings)
         self._engine = _native.Engine(os.fsdecode(root), self._settings)
-        self._root, self._process = str(Path(os.fsdecode(root)).absolute()), os.getpid()
+        self._root = str(Path(os.fsdecode(root)).absolute())
+        self._process = os.getpid()
 
-    def _here(self) -> _native.Engine:
+    def _native_engine(self) -> _native.Engine:
+        """The native engine of this process. After a fork, a new one is made."""
         if self._process != os.getpid():
             self._engine = _native.Engine(self._root, self._settings)
             self._process = os.getpid()
@@ -56,108 +55,110 @@ class Engine:
     @property
     def root(self) -> Path:
         """The root, with its links resolved."""
-        return Path(self._here().root())
+        return Path(self._native_engine().root())
 
     @property
     def threads(self) -> int:
         """How many workers search at once."""
-        return self._here().threads()
+        return self._native_engine().threads()
 
     def grep(self, pattern: Strings, **options: Unpack[GrepOptions]) -> GrepResult:
         """Searches file contents. A timeout keeps what was found; with nothing found, it raises."""
-        return to_grep_result(*finish(self._grep(pattern, options, streams=False)))
+        return to_grep_result(*finish(self._grep(pattern, options, is_stream=False)))
 
     async def grep_async(self, pattern: Strings, **options: Unpack[GrepOptions]) -> GrepResult:
         """`grep`, for asyncio."""
-        return to_grep_result(*await finish_async(self._grep(pattern, options, streams=False)))
+        return to_grep_result(*await finish_async(self._grep(pattern, options, is_stream=False)))
 
     def grep_stream(
         self, pattern: Strings, **options: Unpack[GrepOptions]
     ) -> Stream[FileMatches, Report]:
         """Matches as they are found. A large file comes as several items with the same path."""
-        return self._grep(pattern, options, streams=True)
+        return self._grep(pattern, options, is_stream=True)
 
     def glob(self, pattern: Strings, **options: Unpack[GlobOptions]) -> GlobResult:
         """Lists files by name, sorted before they are cut."""
         files, (report, total) = finish(self._glob(pattern, options))
-        return GlobResult(files, total, to_report(report))
+        return GlobResult(files, total, with_paths(report))
 
     async def glob_async(self, pattern: Strings, **options: Unpack[GlobOptions]) -> GlobResult:
         """`glob`, for asyncio."""
         files, (report, total) = await finish_async(self._glob(pattern, options))
-        return GlobResult(files, total, to_report(report))
+        return GlobResult(files, total, with_paths(report))
 
     def glob_stream(
         self, pattern: Strings, **options: Unpack[GlobOptions]
     ) -> Stream[GlobEntry, Report]:
         """Files as they are found: by path, whatever `sort` says."""
-        job = self._here().glob(plain(pattern), keywords(options), streams=True)
-        return Stream(job, to_entries, lambda outcome: to_report(outcome[0]))
+        job = self._native_engine().glob(plain(pattern), keywords(options), is_stream=True)
+        return Stream(job, with_paths)
 
     def read_file(self, path: AnyPath, **options: Unpack[ReadOptions]) -> FileContent:
         """Reads text, an image, a PDF, an office file or a notebook."""
-        return finish(self._read(path, options, streams=False))[1]
+        return finish(self._read(path, options, is_stream=False))[1]
 
     async def read_file_async(self, path: AnyPath, **options: Unpack[ReadOptions]) -> FileContent:
         """`read_file`, for asyncio."""
-        return (await finish_async(self._read(path, options, streams=False)))[1]
+        return (await finish_async(self._read(path, options, is_stream=False)))[1]
 
     def read_file_stream(
         self, path: AnyPath, **options: Unpack[ReadOptions]
     ) -> Stream[str, FileContent]:
         """The text as it is read, in chunks of at most 4 KiB that add up to the final text."""
-        return self._read(path, options, streams=True)
+        return self._read(path, options, is_stream=True)
 
     def warm(self, **options: Unpack[CallOptions]) -> End:
-        """Fills the cache now, instead of from use. After a timeout, the filling goes on."""
-        end: End = finish(_bare(self._here().warm(keywords(options))))[1]
+        """Fills the cache now, and not as searches run. After a timeout, the filling goes on."""
+        end: End = finish(Stream[None, Any](self._native_engine().warm(keywords(options))))[1]
         return end
 
     async def warm_async(self, **options: Unpack[CallOptions]) -> End:
         """`warm`, for asyncio."""
-        end: End = (await finish_async(_bare(self._here().warm(keywords(options)))))[1]
+        end: End = (
+            await finish_async(Stream[None, Any](self._native_engine().warm(keywords(options))))
+        )[1]
         return end
 
     @property
     def cache_bytes(self) -> int:
         """How much memory the cache holds."""
-        return self._here().cache_bytes()
+        return self._native_engine().cache_bytes()
 
     def clear_cache(self) -> None:
-        """Empties the cache. It fills again from use."""
-        self._here().clear_cache()
+        """Empties the cache. Later searches fill it again."""
+        self._native_engine().clear_cache()
 
     def set_cache_limit(self, limit: int) -> None:
         """Changes the `cache_limit` setting. A cache over the limit is emptied."""
-        self._here().set_cache_limit(limit)
+        self._native_engine().set_cache_limit(limit)
         self._settings["cache_limit"] = limit
 
     def rounded_file_count(self) -> int | None:
-        """The files under the root, to one significant digit; none for the home directory."""
-        count: int | None = finish(_bare(self._here().rounded_file_count()))[1]
+        """How many files are under the root, to one significant digit; `None` if it is home."""
+        count: int | None = finish(Stream[None, Any](self._native_engine().rounded_file_count()))[1]
         return count
 
     async def rounded_file_count_async(self) -> int | None:
         """`rounded_file_count`, for asyncio."""
-        count: int | None = (await finish_async(_bare(self._here().rounded_file_count())))[1]
+        count: int | None = (
+            await finish_async(Stream[None, Any](self._native_engine().rounded_file_count()))
+        )[1]
         return count
 
     def _grep(
-        self, pattern: Strings, options: GrepOptions, *, streams: bool
+        self, pattern: Strings, options: GrepOptions, *, is_stream: bool
     ) -> Stream[FileMatches, Report]:
-        job = self._here().grep(plain(pattern), keywords(options), streams)
-        return Stream(job, to_matches, to_report)
+        job = self._native_engine().grep(plain(pattern), keywords(options), is_stream)
+        return Stream(job, with_paths)
 
-    def _glob(self, pattern: Strings, options: GlobOptions) -> Stream[GlobEntry, Any]:
-        job = self._here().glob(plain(pattern), keywords(options), streams=False)
-        return Stream(job, to_entries, tuple)
+    def _glob(
+        self, pattern: Strings, options: GlobOptions
+    ) -> Stream[GlobEntry, tuple[Report, int]]:
+        job = self._native_engine().glob(plain(pattern), keywords(options), is_stream=False)
+        return Stream(job)
 
     def _read(
-        self, path: AnyPath, options: ReadOptions, *, streams: bool
+        self, path: AnyPath, options: ReadOptions, *, is_stream: bool
     ) -> Stream[str, FileContent]:
-        job = self._here().read_file(os.fsdecode(path), keywords(options), streams)
-        return Stream(job, list, to_content)
-
-
-def _bare(job: _native.Job) -> Stream[Any, Any]:
-    return Stream(job, list, lambda outcome: outcome)
+        job = self._native_engine().read_file(os.fsdecode(path), keywords(options), is_stream)
+        return Stream(job)

@@ -1,4 +1,4 @@
-"""The exceptions. The native half looks them up by code, so none may define `__init__`."""
+"""The exceptions. The native half creates them and runs no Python, so none may have `__init__`."""
 
 from typing import ClassVar
 

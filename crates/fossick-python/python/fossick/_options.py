@@ -18,7 +18,7 @@ class Settings(TypedDict, total=False):
     deny: Strings
     """Gitignore-style globs for what is never read, listed, matched or suggested."""
     exclude: Strings
-    """Globs for what walks skip, but can be read when it is named."""
+    """Globs for what searches skip. It can still be read when a call names it."""
     confined: bool
     """Whether paths outside the roots are refused. Default: true."""
     timeout: float
@@ -69,15 +69,15 @@ class GrepOptions(CallOptions, total=False):
     """A WHATWG label such as `gbk`, for files with no BOM."""
     no_ignore: bool
     skip_secrets: bool
-    """Passes over well-known secret files, such as `.env`, unless `paths` names them."""
+    """Skips well-known secret files, such as `.env`, unless `paths` names them."""
     skip_worktrees: bool
-    """Passes over the repository's linked git worktrees, unless `paths` names them."""
+    """Skips the repository's linked git worktrees, unless `paths` names them."""
     documents: Literal["none", "selected", "all"]
-    """Whose text to search in place of their bytes. `selected` is every notebook, and each PDF or
-    office file that a path names or a glob selects by extension. Default: `none`."""
+    """Which documents to search as text. `selected` is every notebook, and each PDF or office
+    file that a path names or a glob selects by extension. Default: `none`."""
     sort: Literal["path", "modified"]
     offset: int
-    """Entries to pass over. An entry is a line, context included, or else a file."""
+    """How many entries to skip. An entry is a line, context included, or else a file."""
     limit: int | None
 
 
@@ -91,13 +91,13 @@ class GlobOptions(CallOptions, total=False):
     hidden: bool
     """Default: true."""
     skip_worktrees: bool
-    """Passes over the repository's linked git worktrees, unless they are named."""
+    """Skips the repository's linked git worktrees, unless they are named."""
     offset: int
     limit: int | None
 
 
 class Budget(TypedDict, total=False):
-    """The most that one answer holds. A larger one ends early, and says how to go on."""
+    """The most that one answer holds. A larger one ends early, and says how to get the rest."""
 
     tokens: int
     """Tokens of text, by an estimate that errs high. Default: 25,000."""
@@ -133,7 +133,7 @@ class ReadOptions(CallOptions, total=False):
 
 
 def plain(value: object) -> object:
-    """Turns paths into strings and iterables into lists, which take no Python code to read."""
+    """Turns paths into strings and iterables into lists, so that the native half can read them."""
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Mapping):
@@ -148,5 +148,5 @@ def keywords(options: Mapping[str, object]) -> dict[str, object]:
 
 
 def well_formed(text: str) -> str:
-    """A model or a server can send half of a surrogate pair, which must not raise in the host."""
+    """Replaces lone surrogates with U+FFFD. A model or a server can send them."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

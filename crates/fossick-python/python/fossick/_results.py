@@ -1,9 +1,12 @@
-"""What the engine's calls return, made from the native half's plain data."""
+"""What the engine's calls return.
+
+The native half finds each class by name and sets its fields, without calling `__init__`. So each
+class must have exactly the fields of its serde form in Rust.
+"""
 
 from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 End: TypeAlias = Literal["complete", "limit", "timeout", "cancelled"]
 
@@ -30,7 +33,7 @@ class Line:
 @dataclass(slots=True)
 class _Found:
     path_str: str
-    """`path` as a string. A `Path` costs more than finding a file, so it is made on demand."""
+    """`path` as a string. A `Path` is slow to make, so it is made only when asked for."""
 
     @property
     def path(self) -> Path:
@@ -43,7 +46,7 @@ class FileMatches(_Found):
     """The matches in one file."""
 
     count: int
-    """The file's count; or how many of `lines` match; or 1 if only paths were asked for."""
+    """How many lines match. It is 1 if only paths were asked for."""
     lines: list[Line]
 
 
@@ -53,7 +56,7 @@ class GlobEntry(_Found):
 
     ignored: bool
     modified: float | None
-    """As `st_mtime`, if the sort needed to know."""
+    """As `st_mtime`. It is set only when sorting by time."""
 
 
 @dataclass(slots=True)
@@ -67,9 +70,11 @@ class Report:
     not_utf8: int
     """How many of those are not UTF-8. Counted only if the pattern has non-ASCII text."""
     skipped: dict[str, int]
-    """How many entries were passed over for each reason, such as `ignored` or `binary`."""
+    """How many entries were skipped for each reason, such as `ignored` or `binary`."""
     skipped_examples: dict[str, list[Path]]
     """The first few paths for each reason. Denied paths are never named."""
+    partial_documents: int = 0
+    """How many of the searched files are documents with parts that have no text, such as scans."""
 
 
 @dataclass(slots=True)
@@ -135,10 +140,6 @@ class FileContent:
     """The lines of `text`, plain. It is empty unless the option `lines` is set."""
 
 
-def to_matches(rows: list[Any]) -> list[FileMatches]:
-    return [FileMatches(path, count, list(starmap(Line, lines))) for path, count, lines in rows]
-
-
 def to_grep_result(items: list[FileMatches], report: Report) -> GrepResult:
     """Joins the items of each large file."""
     files: list[FileMatches] = []
@@ -151,23 +152,8 @@ def to_grep_result(items: list[FileMatches], report: Report) -> GrepResult:
     return GrepResult(files, report)
 
 
-def to_entries(rows: list[Any]) -> list[GlobEntry]:
-    return list(starmap(GlobEntry, rows))
-
-
-def to_report(fields: dict[str, Any]) -> Report:
-    skipped = fields.pop("skipped")
-    return Report(
-        **fields,
-        skipped={reason: count for reason, count, _ in skipped},
-        skipped_examples={reason: list(map(Path, paths)) for reason, _, paths in skipped},
-    )
-
-
-def to_content(fields: dict[str, Any]) -> FileContent:
-    fields["images"] = list(starmap(Image, fields["images"]))
-    fields["lines"] = [
-        FileLine(number, text, Section(*section) if section else None)
-        for number, text, section in fields["lines"]
-    ]
-    return FileContent(**fields)
+def with_paths(report: Report) -> Report:
+    """Makes a `Path` of each example. The native half gives strings, since it runs no Python."""
+    for paths in report.skipped_examples.values():
+        paths[:] = map(Path, paths)
+    return report

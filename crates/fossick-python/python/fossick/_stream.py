@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, Self, TypeVar
 
@@ -22,15 +22,11 @@ class Stream(Generic[Item, Outcome]):
     Closing or dropping it stops the call, as does an exception while it waits.
     """
 
-    def __init__(
-        self,
-        job: Job,
-        to_items: Callable[[Any], Iterable[Item]],
-        to_outcome: Callable[[Any], Outcome],
-    ) -> None:
+    def __init__(self, job: Job, to_outcome: Callable[[Any], Outcome] = lambda same: same) -> None:
         self._job: Job | None = job
-        self._to_items, self._to_outcome = to_items, to_outcome
+        self._to_outcome = to_outcome
         self._items: deque[Item] = deque()
+        # A list, because an outcome can itself be `None`.
         self._outcome: list[Outcome] = []
 
     @property
@@ -74,7 +70,7 @@ class Stream(Generic[Item, Outcome]):
     async def __anext__(self) -> Item:
         try:
             while not self._items and (job := self._job):
-                await _turn(job)
+                await _wait_for_event(job)
                 self._take(job)
         except BaseException:
             self.close()
@@ -84,19 +80,20 @@ class Stream(Generic[Item, Outcome]):
         raise StopAsyncIteration
 
     def _take(self, job: Job) -> bool:
+        """Takes the job's next event, and returns whether there was one."""
         event = job.take() if self._job else None
         if event is None:
             return False
-        is_last, payload = event
+        items, is_last, outcome = event
+        self._items.extend(items)
         if is_last:
             self._job = None
-            self._outcome.append(self._to_outcome(payload))
-        else:
-            self._items.extend(self._to_items(payload))
+            self._outcome.append(self._to_outcome(outcome))
         return True
 
 
 def finish(stream: Stream[Item, Outcome]) -> tuple[list[Item], Outcome]:
+    """All of a stream's items, and its outcome."""
     with stream:
         return list(stream), stream.outcome
 
@@ -106,7 +103,7 @@ async def finish_async(stream: Stream[Item, Outcome]) -> tuple[list[Item], Outco
         return [item async for item in stream], stream.outcome
 
 
-async def _turn(job: Job) -> None:
+async def _wait_for_event(job: Job) -> None:
     """Lets other tasks run at least once, and until the job has an event."""
     # Importing it takes longer than most searches, and plain callers never need it.
     import asyncio
@@ -121,7 +118,7 @@ async def _turn(job: Job) -> None:
         with suppress(RuntimeError):  # The loop has closed.
             loop.call_soon_threadsafe(ready.set)
 
-    # The loop's executor is the host's, and has few threads, which are joined at exit.
+    # Not the loop's executor: it has few threads, and exit would wait for them.
     try:
         threading.Thread(target=watch, name="fossick-wait", daemon=True).start()
     except RuntimeError as error:

@@ -1,15 +1,15 @@
-"""The tools as a model meets them: definitions out, JSON arguments in, text back."""
+"""The tools that a model calls: their definitions, their JSON arguments and their answers."""
 
 import json
+import os
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import starmap
 from typing import Any, Literal, TypeAlias, Unpack
 
 from . import _native
-from ._catalog import Catalog, CatalogTool, to_tool
+from ._catalog import Catalog, CatalogTool
 from ._engine import Engine
-from ._options import Budget, CallOptions, keywords, well_formed
+from ._options import Budget, CallOptions, keywords, plain, well_formed
 from ._results import Image
 from ._stream import Stream
 
@@ -43,7 +43,7 @@ class ToolReply:
 
 @dataclass(slots=True)
 class Progress:
-    """News of a running call: grep's or glob's entries so far, or the next piece of a read."""
+    """How far a call has got: grep's or glob's entries so far, or the next piece of a read."""
 
     found: int | None = None
     text: str | None = None
@@ -59,10 +59,10 @@ OnProgress: TypeAlias = Callable[[Progress], object] | None
 class Tools:
     """`grep`, `glob` and `read_file`; with a catalog and a handler, `search_tool` and `use_tool`.
 
-    `subagent` names the host's sub-agent tool, to which the descriptions then send open-ended
-    searches. `budget` is the most that any answer holds. `text_bytes` and `line_chars` replace
-    the most that a search shows in all, and of one line.
-    `search_secrets` lets grep's walks search well-known secret files, such as `.env`.
+    `subagent` names the host's sub-agent tool, which the descriptions then recommend for
+    open-ended searches. `budget` is the most that any answer holds. `text_bytes` is the most bytes
+    in the text of one search, and `line_chars` the most characters shown of one line.
+    `search_secrets` lets grep search well-known secret files, such as `.env`.
     """
 
     def __init__(
@@ -79,20 +79,33 @@ class Tools:
     ) -> None:
         if (catalog is None) != (handler is None):
             raise TypeError("a catalog and a handler go together")
-        self._engine, self._handler = engine, handler
-        searched = catalog._catalog if catalog else None
-        limits = None if budget is None else keywords(budget)
-        self._settings = (searched, subagent, text_bytes, line_chars, limits, search_secrets)
-        self._here()  # Refuses bad settings now, and not at the first call.
+        self._engine = engine
+        self._handler = handler
+        self._catalog = catalog._catalog if catalog else None
+        settings = {
+            "subagent": subagent,
+            "budget": budget,
+            "text_bytes": text_bytes,
+            "line_chars": line_chars,
+            "search_secrets": search_secrets,
+        }
+        self._settings = {name: plain(it) for name, it in settings.items() if it is not None}
+        self._tools = _native.Tools(engine._native_engine(), self._catalog, self._settings)
+        self._process = os.getpid()
 
-    def _here(self) -> _native.Tools:
-        return _native.Tools(self._engine._here(), *self._settings)
+    def _native_tools(self) -> _native.Tools:
+        """The native tools of this process. After a fork, new ones are made."""
+        if self._process != os.getpid():
+            engine = self._engine._native_engine()
+            self._tools = _native.Tools(engine, self._catalog, self._settings)
+            self._process = os.getpid()
+        return self._tools
 
     def definitions(
         self, format: Literal["mcp", "anthropic", "openai", "openai_responses"]
     ) -> list[dict[str, Any]]:
         """Each tool's name, description and schema, as that API takes them."""
-        return list(json.loads(self._here().definitions(format)))
+        return self._native_tools().definitions(format)
 
     def call(
         self,
@@ -107,17 +120,17 @@ class Tools:
             for progress in stream:
                 if on_progress:
                     on_progress(progress)
-        if isinstance(stream.outcome, dict):
-            return _to_result(stream.outcome)
+        if isinstance(stream.outcome, ToolResult):
+            return stream.outcome
         try:
-            reply = self._use(stream.outcome, options)
+            reply = self._run_handler(*stream.outcome, options)
         except Exception as error:
-            return self._failed(error)
+            return self._handler_failed(error)
         if isinstance(reply, Awaitable):
             if isinstance(reply, Coroutine):
                 reply.close()
             raise TypeError("the handler is asynchronous, so use call_async")
-        return self._finished(reply)
+        return self._handler_returned(reply)
 
     async def call_async(
         self,
@@ -132,50 +145,43 @@ class Tools:
             async for progress in stream:
                 if on_progress:
                     on_progress(progress)
-        if isinstance(stream.outcome, dict):
-            return _to_result(stream.outcome)
+        if isinstance(stream.outcome, ToolResult):
+            return stream.outcome
         try:
-            reply = self._use(stream.outcome, options)
-            reply = await reply if isinstance(reply, Awaitable) else reply
+            reply = self._run_handler(*stream.outcome, options)
+            if isinstance(reply, Awaitable):
+                reply = await reply
         except Exception as error:
-            return self._failed(error)
-        return self._finished(reply)
+            return self._handler_failed(error)
+        return self._handler_returned(reply)
 
     def _start(
         self, name: str, arguments: Arguments, on_progress: OnProgress, options: CallOptions
-    ) -> Stream[Progress, Any]:
+    ) -> Stream[Progress, ToolResult | tuple[CatalogTool, dict[str, Any]]]:
+        """For `use_tool`, the outcome may be the tool and the input to run the handler with."""
         if isinstance(arguments, Mapping) or arguments is None:
-            arguments = dict(arguments or {})  # Of all mappings, json takes only a dict.
+            arguments = dict(arguments or {})  # json accepts no other kind of mapping.
         text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-        # As an escape, half of a surrogate pair is refused, where U+FFFD would be searched for.
+        # A lone surrogate becomes a JSON escape, which the tool refuses. U+FFFD in its place would
+        # silently change the search.
         text = text.encode(errors="backslashreplace").decode()
-        job = self._here().call(well_formed(name), text, keywords(options), bool(on_progress))
-        return Stream(job, lambda batch: map(_to_progress, batch), lambda outcome: outcome)
+        tools = self._native_tools()
+        return Stream(tools.call(well_formed(name), text, keywords(options), bool(on_progress)))
 
-    def _use(
-        self, asked: tuple[dict[str, Any], str], options: CallOptions
+    def _run_handler(
+        self, tool: CatalogTool, tool_input: dict[str, Any], options: CallOptions
     ) -> str | ToolReply | Awaitable[str | ToolReply]:
         assert self._handler, "use_tool is offered only with a handler"
-        return self._handler(to_tool(asked[0]), json.loads(asked[1]), options)
+        return self._handler(tool, tool_input, options)
 
-    def _finished(self, reply: object) -> ToolResult:
+    def _handler_returned(self, reply: object) -> ToolResult:
         if isinstance(reply, str):
             reply = ToolReply(reply)
         if not isinstance(reply, ToolReply):
             kind = type(reply).__name__
             raise TypeError(f"a handler must return a str or a ToolReply, not {kind}")
         images = [(image.media_type, image.data) for image in reply.images]
-        return _to_result(self._here().finished_use(well_formed(reply.text), images))
+        return self._native_tools().handler_returned(well_formed(reply.text), images)
 
-    def _failed(self, error: Exception) -> ToolResult:
-        return _to_result(self._here().failed_use(well_formed(str(error) or type(error).__name__)))
-
-
-def _to_progress(news: int | str) -> Progress:
-    return Progress(text=news) if isinstance(news, str) else Progress(found=news)
-
-
-def _to_result(fields: dict[str, Any]) -> ToolResult:
-    fields["images"] = list(starmap(Image, fields["images"]))
-    fields["data"] = json.loads(fields["data"])
-    return ToolResult(**fields)
+    def _handler_failed(self, error: Exception) -> ToolResult:
+        return self._native_tools().handler_failed(well_formed(str(error) or type(error).__name__))

@@ -3,6 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
+use super::form;
+
 /// The settings of an [`Engine`](crate::Engine). No request can override the policy.
 ///
 /// ```
@@ -11,11 +15,17 @@ use std::time::Duration;
 /// let engine = Engine::with_config(Config { deny: vec!["*.pem".into()], ..Config::new(".") })?;
 /// # Ok::<(), fossick_search::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+///
+/// With serde, any field but `root` may be left out, `timeout` is in seconds, and `cache_bytes` is
+/// called `cache_limit`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default = "defaults", deny_unknown_fields)]
 pub struct Config {
     /// Relative paths, in requests and in results, are relative to this directory.
+    #[serde(with = "form::path")]
     pub root: PathBuf,
     /// Further directories that may be read. Results there have absolute paths.
+    #[serde(with = "form::paths")]
     pub allow: Vec<PathBuf>,
     /// Gitignore-style globs, relative to the root or absolute, for what is never read, listed,
     /// matched or suggested. Case and Unicode form do not matter.
@@ -26,13 +36,20 @@ pub struct Config {
     /// that was asked for, as a command line does. Default: `true`.
     pub confined: bool,
     /// The deadline of a call that sets none. Default: 20 s, or 60 s under WSL.
+    #[serde(with = "form::seconds")]
     pub timeout: Duration,
     /// How many workers search at once. `0`, the default, is one for each core, up to 12.
     pub threads: usize,
     /// The most memory that the skip cache may hold; `0` turns it off. Default: 256 MB.
+    #[serde(rename = "cache_limit")]
     pub cache_bytes: usize,
     /// On Linux, learn of changes from inotify instead of checking each file. Default: `false`.
     pub watch: bool,
+}
+
+/// Where serde finds the fields that are not given.
+fn defaults() -> Config {
+    Config::new("")
 }
 
 impl Config {

@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
+use super::form;
 use crate::CancelToken;
 
 /// A search of file names. Start from [`Glob::new`], and set what differs:
@@ -12,12 +15,16 @@ use crate::CancelToken;
 ///
 /// let request = Glob { sort: Sort::Path, limit: Some(20), ..Glob::new("src/**/*.rs") };
 /// ```
-#[derive(Clone, Debug)]
+///
+/// With serde, any field may be left out, `timeout` is in seconds, and there is no `cancel`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default = "defaults", deny_unknown_fields)]
 pub struct Glob {
     /// A file is listed if it matches one of these, and none that starts with `!`. One with no `/`
     /// matches a name at any depth.
     pub patterns: Vec<String>,
     /// The directory that the patterns are relative to. Default: the root.
+    #[serde(with = "form::path")]
     pub path: PathBuf,
     /// Default: newest first.
     pub sort: Sort,
@@ -32,13 +39,16 @@ pub struct Glob {
     /// The most files to return. Default: all.
     pub limit: Option<usize>,
     /// Replaces the engine's timeout.
+    #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
     /// Lets another thread end the call.
+    #[serde(skip)]
     pub cancel: Option<CancelToken>,
 }
 
 /// The order of files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Sort {
     /// By the bytes of each component, so that `a/z` comes before `a-b`.
     Path,
@@ -47,7 +57,8 @@ pub enum Sort {
 }
 
 /// What glob does with the files that ignore rules name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Ignored {
     /// List them after the others, and walk their directories last.
     #[default]
@@ -56,6 +67,11 @@ pub enum Ignored {
     Mixed,
     /// Leave them out.
     Skip,
+}
+
+/// Where serde finds the fields that are not given.
+fn defaults() -> Glob {
+    Glob { patterns: Vec::new(), ..Glob::new("") }
 }
 
 impl Glob {

@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
+use super::form;
 use crate::{CancelToken, Documents, Sort};
 
 /// A search of file contents. Start from [`Grep::new`], and set what differs:
@@ -12,11 +15,16 @@ use crate::{CancelToken, Documents, Sort};
 ///
 /// let request = Grep { case: Case::Insensitive, after: 2, limit: Some(50), ..Grep::new("todo") };
 /// ```
-#[derive(Clone, Debug)]
+///
+/// With serde, any field may be left out, `timeout` is in seconds, and there is no `documents` or
+/// `cancel`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default = "defaults", deny_unknown_fields)]
 pub struct Grep {
     /// Regexes in ripgrep's syntax. A line matches if any of them does.
     pub patterns: Vec<String>,
     /// Files and directories, searched in this order and each file once. Default: the root.
+    #[serde(with = "form::paths")]
     pub paths: Vec<PathBuf>,
     /// Narrows the search to files that match one of these. One that starts with `!` excludes.
     pub globs: Vec<String>,
@@ -58,6 +66,7 @@ pub struct Grep {
     /// Pass over the repository's linked git worktrees, unless `paths` names them.
     pub skip_worktrees: bool,
     /// Search the text of documents in place of their bytes. Default: no.
+    #[serde(skip)]
     pub documents: Option<Documents>,
     /// Default: by path.
     pub sort: Sort,
@@ -66,13 +75,16 @@ pub struct Grep {
     /// The most entries to return. The search stops as soon as it has one more. Default: all.
     pub limit: Option<usize>,
     /// Replaces the engine's timeout.
+    #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
     /// Lets another thread end the call.
+    #[serde(skip)]
     pub cancel: Option<CancelToken>,
 }
 
 /// What grep reports of each file that matches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum GrepOutput {
     /// The matching lines, with their context.
     #[default]
@@ -84,7 +96,8 @@ pub enum GrepOutput {
 }
 
 /// Whether case matters. Folding is Unicode's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Case {
     /// It does.
     #[default]
@@ -93,6 +106,11 @@ pub enum Case {
     Insensitive,
     /// It does only if the pattern has a capital letter.
     Smart,
+}
+
+/// Where serde finds the fields that are not given.
+fn defaults() -> Grep {
+    Grep { patterns: Vec::new(), ..Grep::new("") }
 }
 
 impl Grep {

@@ -2,6 +2,8 @@
 
 mod config;
 mod documents;
+#[doc(hidden)]
+pub mod form;
 mod glob;
 mod grep;
 

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use serde::Serialize;
+
 use super::Report;
+use crate::request::form;
 
 /// All that a collected glob found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct GlobResult {
     /// The page that was asked for.
@@ -18,13 +21,15 @@ pub struct GlobResult {
 }
 
 /// One listed file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct GlobEntry {
     /// Relative to the root, or absolute in a further root.
+    #[serde(with = "form::path")]
     pub path: PathBuf,
     /// Whether an ignore rule names it, or a directory above it.
     pub ignored: bool,
     /// When it last changed, if the sort needed to know.
+    #[serde(serialize_with = "super::form::unix_seconds")]
     pub modified: Option<SystemTime>,
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use crate::{DocumentText, Report};
 
 /// All that a collected search found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct GrepResult {
     /// Each file that matched, once, in order.

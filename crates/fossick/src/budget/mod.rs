@@ -10,7 +10,7 @@ pub(crate) use room::{PIECE_BYTES, Room};
 /// ```
 /// let small_and_text_only = fossick::Budget { tokens: 8000, vision: false, ..Default::default() };
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Budget {
     /// Tokens of text, notes included, by an estimate that errs high. Default: 25,000, where Claude

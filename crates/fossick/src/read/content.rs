@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use fossick_read::{Kind, Section};
 use fossick_search::End;
+use serde::{Serialize, Serializer};
 
 /// What was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileContent {
     /// The kind of file, by its first bytes.
+    #[serde(serialize_with = "serialize_kind")]
     pub kind: Kind,
     /// For a model: `N→line` for each line, then any notes, in square brackets.
     pub text: String,
@@ -20,14 +22,16 @@ pub struct FileContent {
     /// How the read ended. After a timeout or a cancellation, whole lines and pages are kept.
     pub end: End,
     /// How many lines are shown.
+    #[serde(skip)]
     pub lines_read: usize,
     /// How many PDF pages are shown.
+    #[serde(skip)]
     pub pages_read: usize,
-    /// The `offset` to go on from, if there are more lines.
+    /// The `offset` for the next read, if there are more lines.
     pub next_offset: Option<u64>,
-    /// The `column` to go on from, if a very long line or page was cut.
+    /// The `column` for the next read, if a very long line or page was cut.
     pub next_column: Option<u64>,
-    /// The `pages` to go on with, if the answer was full before the last that was asked for.
+    /// The `pages` for the next read, if not all that were asked for fit in the answer.
     pub next_pages: Option<String>,
     /// How many lines there are, unless counting them would have meant reading much further.
     pub total_lines: Option<u64>,
@@ -36,22 +40,44 @@ pub struct FileContent {
 }
 
 /// A line of a file, or of a document's text form.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileLine {
     /// Its number in the whole file, from 1. `None` if the pages before it were not read.
     pub number: Option<u64>,
-    /// Its text, with no line end. Long base64 data is folded, unless the read was `raw`.
+    /// Its text, with no line end. Unless the read was `raw`, a short mark replaces long base64
+    /// data.
     pub text: String,
     /// The page, slide, sheet or cell that it is in. A section's first line is its heading.
+    #[serde(serialize_with = "serialize_section")]
     pub section: Option<Arc<Section>>,
 }
 
 /// An image that models accept.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Image {
     /// Such as `image/png`.
     pub media_type: String,
     /// The encoded image, in base64.
     pub data: String,
+}
+
+fn serialize_kind<S: Serializer>(kind: &Kind, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(kind.as_str())
+}
+
+fn serialize_section<S: Serializer>(
+    section: &Option<Arc<Section>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    #[serde(rename = "Section")]
+    struct Form<'a> {
+        kind: &'static str,
+        number: usize,
+        name: Option<&'a str>,
+    }
+    let Some(section) = section else { return serializer.serialize_none() };
+    let name = section.name.as_deref();
+    serializer.serialize_some(&Form { kind: section.kind.as_str(), number: section.number, name })
 }

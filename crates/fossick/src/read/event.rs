@@ -20,6 +20,7 @@ pub(super) struct ShownLine {
     /// As a model sees it, with its line end.
     pub(super) shown: String,
     pub(super) plain: FileLine,
+    /// Whether a short mark replaces long base64 data in it.
     pub(super) is_folded: bool,
 }
 
@@ -33,23 +34,24 @@ pub(super) struct Outcome {
     pub(super) is_rendered: bool,
     /// The lines of the selected sections, or of the whole file, if they were read to their end.
     pub(super) selected_lines: Vec<Range<u64>>,
-    /// An image was passed over because the budget allows none, or none so large.
+    /// Whether an image was left out, because the budget allows no images or it is too large.
     pub(super) omitted_images: bool,
-    /// What was kept from the lines for a long note.
+    /// The part of the budget that was reserved for a long note.
     pub(super) room_for_notes: Option<Room>,
 }
 
-/// Where to go on.
+/// Where the next read should start.
 pub(super) enum Next {
     Line {
         offset: u64,
         column: u64,
     },
-    /// `column` is a character of the first page's text. `offset` names the same place, if that is
-    /// the start of the page and its number is known.
     Pages {
         pages: Pages,
+        /// A character of the first page's text.
         column: u64,
+        /// The same place as a line number. It is set only at the start of a page whose first line
+        /// number is known.
         offset: Option<u64>,
     },
 }

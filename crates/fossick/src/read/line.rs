@@ -1,4 +1,5 @@
-//! One line as a model sees it: numbered, escaped, and with long base64 data folded.
+//! One line as a model sees it: numbered, escaped, and with long base64 data folded, which
+//! means replaced by a short mark.
 
 use std::ops::Range;
 
@@ -8,20 +9,22 @@ use crate::budget::{PIECE_BYTES, Room};
 
 /// What comes before the payload of a data URI.
 pub(super) const BASE64_MARK: &str = ";base64,";
-/// A shorter payload, such as an icon's, costs little and may be there to be copied.
+/// Shorter data, such as an icon, is not folded: it costs few tokens, and a model may need it.
 const MIN_FOLDED_BYTES: usize = 1000;
 
 /// As much of a line as fits.
 pub(super) struct Fitted {
     /// With its number and its line end.
     pub(super) shown: String,
+    /// Without number, escapes or line end.
     pub(super) plain: String,
     /// How many bytes of the line it covers.
     pub(super) length: usize,
     pub(super) is_folded: bool,
 }
 
-/// Takes room for as much of `line` as fits. `None` means that not even its number does.
+/// Formats as much of `line` as fits in `room`, and subtracts it from `room`. Returns `None` if not
+/// even the line number fits.
 pub(super) fn fit(number: Option<u64>, line: &str, fold: bool, room: &mut Room) -> Option<Fitted> {
     let mut shown = String::with_capacity(line.len().min(PIECE_BYTES) + 16);
     if let Some(number) = number {
@@ -29,6 +32,7 @@ pub(super) fn fit(number: Option<u64>, line: &str, fold: bool, room: &mut Room) 
         shown.push('→');
     }
     let number_length = shown.len();
+    // Most lines are too short to fold, and fit whole.
     if line.len() < MIN_FOLDED_BYTES {
         shown += &escape(line);
         shown.push('\n');
@@ -52,6 +56,7 @@ pub(super) fn fit(number: Option<u64>, line: &str, fold: bool, room: &mut Room) 
 }
 
 impl Fitted {
+    /// Adds `line` in parts, until the room runs out.
     fn push_long(&mut self, line: &str, fold: bool, room: &mut Room) {
         while fold && let Some(payload) = find_payload(line, self.length) {
             let mark = format!("[… {} chars of base64]", payload.len());

@@ -18,7 +18,7 @@ use fossick_search::{Engine, Error, ErrorKind, FileContext};
 pub use content::{FileContent, FileLine, Image};
 use draft::Draft;
 use event::Event;
-pub use request::{PdfFormat, ReadFile};
+pub use request::{PdfFormat, ReadFile, ReadFormat};
 use worker::Worker;
 pub(crate) use worker::{EngineHost, TooManyPages};
 

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fossick_read::Region;
-use fossick_search::{CancelToken, Error, ErrorKind};
+use fossick_search::{CancelToken, Error, ErrorKind, form};
+use serde::{Deserialize, Serialize};
 
 use crate::Budget;
 
 /// The most lines in one answer, to spare a model's context.
 pub(crate) const MAX_LINES: u64 = 1000;
 
-/// What to make of PDF pages. A budget that allows no images always gives text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether PDF pages come as images or as text. A budget that allows no images always gives
+/// text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PdfFormat {
     /// Images, unless `offset` is not 1, `limit` is under 1,000, or the read is `raw`.
     Auto,
@@ -22,10 +25,29 @@ pub enum PdfFormat {
     Text,
 }
 
-/// Which file to read, and which part. A field that does not apply to its kind has no effect.
-#[derive(Clone, Debug)]
+/// The `format` argument of the `read_file` tool and of the packages. It stands for two fields of
+/// [`ReadFile`]: see [`ReadFile::set_format`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReadFormat {
+    /// PDF pages as images.
+    Image,
+    /// PDF pages as text.
+    Text,
+    /// A notebook as its JSON, and base64 data in full.
+    Raw,
+}
+
+/// Which file to read, and which part. A field that does not apply to that kind of file has no
+/// effect.
+///
+/// With serde, any field but `path` may be left out, `region` is `[x, y, width, height]`, `timeout`
+/// is in seconds, and there is no `cancel`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default = "defaults", deny_unknown_fields)]
 pub struct ReadFile {
     /// Relative to the root, or absolute.
+    #[serde(with = "form::path")]
     pub path: PathBuf,
     /// The first line, from 1. A negative one counts from the end.
     pub offset: i64,
@@ -35,20 +57,28 @@ pub struct ReadFile {
     pub column: u64,
     /// PDF pages, slides or sheets, such as `3`, `1-5`, `10-` or `1,4-6`. Default: all.
     pub pages: Option<String>,
-    /// What to make of PDF pages.
+    /// Whether PDF pages come as images or as text.
     pub format: PdfFormat,
-    /// Gives a notebook as its JSON, and folds no base64 data.
+    /// Gives a notebook as its JSON, and long base64 data in full.
     pub raw: bool,
     /// The part of an image to give. Default: all of it.
+    #[serde(with = "optional_region")]
     pub region: Option<Region>,
     /// A WHATWG label such as `gbk`, for text with no BOM. Default: UTF-8.
     pub encoding: Option<String>,
     /// The most that the answer holds.
     pub budget: Budget,
     /// Replaces the engine's timeout.
+    #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
     /// Lets another thread end the call.
+    #[serde(skip)]
     pub cancel: Option<CancelToken>,
+}
+
+/// Where serde finds the fields that are not given.
+fn defaults() -> ReadFile {
+    ReadFile::new("")
 }
 
 impl ReadFile {
@@ -68,6 +98,16 @@ impl ReadFile {
             timeout: None,
             cancel: None,
         }
+    }
+
+    /// Sets the fields `format` and `raw`.
+    pub fn set_format(&mut self, format: ReadFormat) {
+        self.raw = format == ReadFormat::Raw;
+        self.format = match format {
+            ReadFormat::Image => PdfFormat::Image,
+            ReadFormat::Text => PdfFormat::Text,
+            ReadFormat::Raw => PdfFormat::Auto,
+        };
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -95,11 +135,31 @@ impl ReadFile {
         wants_images && self.budget.allows_images()
     }
 
+    /// Whether the read starts at the very start of the text.
     pub(super) fn is_first_answer(&self) -> bool {
         self.offset == 1 && self.column == 1
     }
 
+    /// Whether the request asks for particular lines.
     pub(super) fn names_lines(&self) -> bool {
         self.offset != 1 || self.limit < MAX_LINES
+    }
+}
+
+mod optional_region {
+    use fossick_read::Region;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(
+        region: &Option<Region>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        region.map(|Region { x, y, width, height }| [x, y, width, height]).serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Region>, D::Error> {
+        Ok(Option::<[u32; 4]>::deserialize(deserializer)?.map(Region::from))
     }
 }

@@ -5,30 +5,38 @@ use std::path::Path;
 
 use fossick_text::needs_escape;
 
-/// A path as an entry. One that could be taken for anything else is quoted, with escapes.
+/// A path as an answer shows it. An ambiguous one is quoted, with escapes.
 pub(crate) fn path(path: &Path) -> Cow<'_, str> {
-    let is_doubtful = |text: &str| {
-        let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
-        text.contains(needs_escape)
-            || text.trim() != text
-            || text.starts_with(['"', '-'])
-            || unnumbered.starts_with(':')
-            || (text.starts_with('[') && text.ends_with(']'))
-            || text.ends_with(" (ignored)")
-    };
-    match path.to_str().filter(|text| !is_doubtful(text)) {
-        Some(text) if cfg!(windows) => text.replace('\\', "/").into(),
-        Some(text) => text.into(),
-        None => format!("{path:?}").into(),
+    match path.to_str() {
+        Some(text) if !is_ambiguous(text) => {
+            if cfg!(windows) {
+                text.replace('\\', "/").into()
+            } else {
+                text.into()
+            }
+        }
+        _ => format!("{path:?}").into(),
     }
 }
 
-/// `text`, with its middle left out if it is over `most` bytes.
-pub(crate) fn shorten(text: &str, most: usize) -> Cow<'_, str> {
-    if text.len() <= most {
+/// Whether a model could misread `path`, or take it for another part of an answer.
+fn is_ambiguous(path: &str) -> bool {
+    let looks_like_match = path.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(':');
+    let looks_like_note = path.starts_with('[') && path.ends_with(']');
+    looks_like_match
+        || looks_like_note
+        || path.contains(needs_escape)
+        || path.trim() != path
+        || path.starts_with(['"', '-'])
+        || path.ends_with(" (ignored)")
+}
+
+/// `text`, with its middle left out if it is longer than `max_bytes`.
+pub(crate) fn shorten(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= max_bytes {
         return text.into();
     }
-    let (start, end) =
-        (text.floor_char_boundary(most / 2), text.ceil_char_boundary(text.len() - most / 2));
-    format!("{}…{}", &text[..start], &text[end..]).into()
+    let start = &text[..text.floor_char_boundary(max_bytes / 2)];
+    let end = &text[text.ceil_char_boundary(text.len() - max_bytes / 2)..];
+    format!("{start}…{end}").into()
 }

@@ -1,7 +1,7 @@
 //! The text that a model reads.
 //!
-//! Entries stand alone, and all that we say ourselves is in square brackets after them. Nothing
-//! from a file or its name can pass for either.
+//! An answer is a list of entries, such as paths or lines, followed by our notes in square
+//! brackets. File names and contents are escaped, so that they cannot imitate an entry or a note.
 
 mod escape;
 pub(crate) mod notes;

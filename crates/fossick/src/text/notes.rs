@@ -4,7 +4,7 @@ use fossick_search::{End, Report, SkipReason};
 
 use super::{counted, path, shorten};
 
-/// How the answer ended, unless it is whole. `shown` says what is on the page, as in `2 of 3 files`.
+/// The note for an incomplete answer. `shown` says what is on the page, as in `2 of 3 files`.
 pub(crate) fn ending(report: &Report, shown: &str) -> Option<String> {
     const PARTIAL: &str = "This is only what was found by then, and there may be gaps.";
     match (report.end, report.next_offset) {
@@ -17,16 +17,15 @@ pub(crate) fn ending(report: &Report, shown: &str) -> Option<String> {
     }
 }
 
-/// For a page that is blank only because of its offset.
-pub(crate) fn past_the_end(report: &Report, offset: usize, noun: &str) -> Option<String> {
+/// The note for a page that is empty only because its offset is too large.
+pub(crate) fn past_the_end(report: &Report, offset: usize, noun: &str) -> String {
     let verb = if report.passed == 1 { "is" } else { "are" };
     let total = counted(report.passed, noun);
-    (report.passed > 0)
-        .then(|| format!("There {verb} {total} in all; offset {offset} is past the end."))
+    format!("There {verb} {total} in all; offset {offset} is past the end.")
 }
 
-/// What was left out. What an agent expects to be left out gets a few words, unless nothing was
-/// found. `ignored_advice` names the argument that brings ignored files in.
+/// Notes on what was skipped. Routine skips, such as ignored files, share one short note, unless
+/// nothing was found. `ignored_advice` names the argument that includes ignored files.
 pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> Vec<String> {
     let (mut notes, mut routine) = (Vec::new(), Vec::new());
     for (reason, count) in report.skipped.iter() {
@@ -56,8 +55,8 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
             _ => ("unreadable", "path", "read_file on one gives the cause."),
         };
         let what = counted(count, &format!("{adjective} {noun}"));
-        let is_private = matches!(reason, SkipReason::Ignored | SkipReason::Denied);
-        let is_routine = is_private
+        let hides_names = matches!(reason, SkipReason::Ignored | SkipReason::Denied);
+        let is_routine = hides_names
             || matches!(
                 reason,
                 SkipReason::Excluded
@@ -69,7 +68,7 @@ pub(crate) fn skipped(report: &Report, is_empty: bool, ignored_advice: &str) -> 
         if is_routine && !is_empty {
             routine.push(what);
         } else {
-            let names = if is_private { String::new() } else { examples(report, reason, count) };
+            let names = if hides_names { String::new() } else { examples(report, reason, count) };
             notes.push(format!("Skipped {what}{names}. {advice}"));
         }
     }
@@ -83,13 +82,16 @@ const TOO_LARGE: &str =
     "A line, a document's text, or with multiline a whole file, is searched up to 64 MiB.";
 
 fn examples(report: &Report, reason: SkipReason, count: u64) -> String {
-    // A model must be able to pass these back, so more of them are given, and whole.
-    let is_for_naming = matches!(reason, SkipReason::Secret | SkipReason::Worktree);
-    let (most, bytes) = if is_for_naming { (5, 160) } else { (3, 80) };
+    let (max_names, max_bytes) = match reason {
+        // A model needs the exact path to search one of these, so it gets more and longer names.
+        SkipReason::Secret | SkipReason::Worktree => (5, 160),
+        _ => (3, 80),
+    };
     let mut names = Vec::new();
-    for name in report.skipped.examples(reason).take(most) {
+    for name in report.skipped.examples(reason).take(max_names) {
+        // Joining "" adds the trailing slash that marks a directory.
         let name = if reason == SkipReason::Worktree { &name.join("") } else { name };
-        names.push(shorten(&path(name), bytes).into_owned());
+        names.push(shorten(&path(name), max_bytes).into_owned());
     }
-    format!(": {}{}", names.join(", "), if count > most as u64 { ", …" } else { "" })
+    format!(": {}{}", names.join(", "), if count > max_names as u64 { ", …" } else { "" })
 }

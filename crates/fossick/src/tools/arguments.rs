@@ -1,5 +1,5 @@
-//! Arguments are forgiving, never guessed: another spelling of a value is taken, and anything
-//! doubtful is an error that says what is valid.
+//! Parsing a model's arguments. Another spelling of a value, such as `"5"` for 5, is accepted.
+//! Anything ambiguous is an error that says what is valid.
 
 use std::borrow::Cow;
 
@@ -25,24 +25,33 @@ impl JsonSchema for Strings {
     }
 }
 
+/// Parses `given` into a tool's arguments, after converting each value to the type in `schema`.
 pub(super) fn parse<T: DeserializeOwned>(
     given: &Value,
     schema: &Value,
     aliases: &[(&str, &str)],
 ) -> Result<T, Error> {
-    let object = match given {
-        Value::Null => Some(Cow::Owned(Map::new())),
-        given => as_object(given),
+    let object = match as_object(given) {
+        Some(object) => object,
+        None if given.is_null() => Cow::Owned(Map::new()),
+        None => {
+            let given = quote(given);
+            return Err(invalid(format!("the arguments must be a JSON object, not {given}")));
+        }
     };
-    let object = object.ok_or_else(|| {
-        invalid(format!("the arguments must be a JSON object, not {}", quote(given)))
-    })?;
     let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
     let mut clean = Map::new();
     for (key, value) in object.iter() {
-        let name = aliases.iter().find(|(alias, _)| alias == key).map_or(&**key, |(_, name)| name);
-        let property = schema["properties"].get(name).ok_or_else(|| unknown(key, schema))?;
-        if value.is_null() || (value == "" && !required.iter().any(|it| it == name)) {
+        let name = match aliases.iter().find(|(alias, _)| alias == key) {
+            Some((_, name)) => name,
+            None => key.as_str(),
+        };
+        let Some(property) = schema["properties"].get(name) else {
+            return Err(unknown(key, schema));
+        };
+        // Models that must fill in every argument write null or "" for those they do not want.
+        let is_required = required.iter().any(|required| required == name);
+        if value.is_null() || (value == "" && !is_required) {
             continue;
         }
         let value = coerce(value, property)
@@ -54,27 +63,31 @@ pub(super) fn parse<T: DeserializeOwned>(
         }
         clean.insert(name.to_owned(), value);
     }
-    if let Some(missing) =
-        required.iter().filter_map(Value::as_str).find(|it| !clean.contains_key(*it))
-    {
-        return Err(invalid(format!("`{missing}` is required")));
+    for name in required.iter().filter_map(Value::as_str) {
+        if !clean.contains_key(name) {
+            return Err(invalid(format!("`{name}` is required")));
+        }
     }
-    let negative = clean.iter().find(|(_, value)| value.as_i64().is_some_and(i64::is_negative));
-    let negative =
-        negative.map(|(name, value)| format!("`{name}` must not be negative, but is {value}"));
-    T::deserialize(Value::Object(clean))
-        .map_err(|error| invalid(negative.unwrap_or(error.to_string())))
+    T::deserialize(&clean).map_err(|error| {
+        // The types are right by now, so the likely cause is a negative count. serde would not say
+        // which argument it is.
+        for (name, value) in &clean {
+            if value.as_i64().is_some_and(i64::is_negative) {
+                return invalid(format!("`{name}` must not be negative, but is {value}"));
+            }
+        }
+        invalid(error.to_string())
+    })
 }
 
-/// `value` as `property` wants it, or what it wants.
+/// Converts `value` to the type of the schema's `property`. The error describes that type.
 fn coerce(value: &Value, property: &Value) -> Result<Value, String> {
-    if let Some(members) = property["enum"].as_array() {
-        let names: Vec<_> = members.iter().map(Value::to_string).collect();
-        return members
-            .iter()
-            .find(|it| *it == value)
-            .cloned()
-            .ok_or(format!("one of {}", names.join(", ")));
+    if let Some(choices) = property["enum"].as_array() {
+        if choices.contains(value) {
+            return Ok(value.clone());
+        }
+        let names: Vec<_> = choices.iter().map(Value::to_string).collect();
+        return Err(format!("one of {}", names.join(", ")));
     }
     let (coerced, wanted) = match property["type"].as_str() {
         Some("string") => (as_string(value), "a string"),
@@ -84,21 +97,24 @@ fn coerce(value: &Value, property: &Value) -> Result<Value, String> {
         Some("object") => (as_object(value).map(|it| it.into_owned().into()), "an object"),
         _ => (as_strings(value), "a string or a list of strings"),
     };
-    coerced.ok_or(wanted.to_owned())
+    coerced.ok_or_else(|| wanted.to_owned())
 }
 
 fn as_string(value: &Value) -> Option<Value> {
     match value {
         Value::String(_) => Some(value.clone()),
         Value::Array(one) if one.len() == 1 => one[0].as_str().map(Value::from),
-        // Not a fraction, which may have been written with other digits.
+        // Only whole numbers: 1.10 would come back as "1.1".
         _ => value.as_i64().map(|number| number.to_string().into()),
     }
 }
 
 fn as_integer(value: &Value) -> Option<Value> {
-    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
-    (number.fract() == 0.0).then(|| (number as i64).into())
+    let number = match value {
+        Value::String(text) => text.trim().parse().ok()?,
+        _ => value.as_f64()?,
+    };
+    if number.fract() == 0.0 { Some(Value::from(number as i64)) } else { None }
 }
 
 fn as_integers(value: &Value) -> Option<Value> {
@@ -113,10 +129,10 @@ fn as_integers(value: &Value) -> Option<Value> {
 }
 
 fn as_boolean(value: &Value) -> Option<Value> {
-    value
-        .as_bool()
-        .or_else(|| value.as_str()?.trim().to_ascii_lowercase().parse().ok())
-        .map(Value::from)
+    match value {
+        Value::String(text) => text.trim().to_ascii_lowercase().parse().ok().map(Value::Bool),
+        _ => value.as_bool().map(Value::Bool),
+    }
 }
 
 fn as_object(value: &Value) -> Option<Cow<'_, Map<String, Value>>> {
@@ -128,10 +144,14 @@ fn as_object(value: &Value) -> Option<Cow<'_, Map<String, Value>>> {
 
 fn as_strings(value: &Value) -> Option<Value> {
     // Some hosts pass a list on as the text of its JSON.
-    let listed = value.as_str().and_then(|text| serde_json::from_str::<Vec<String>>(text).ok());
-    match (value, listed.filter(|list| !list.is_empty())) {
-        (_, Some(list)) => Some(list.into()),
-        (Value::Array(items), _) => items.iter().filter(|it| *it != "").map(as_string).collect(),
+    if let Some(text) = value.as_str()
+        && let Ok(list) = serde_json::from_str::<Vec<String>>(text)
+        && !list.is_empty()
+    {
+        return Some(list.into());
+    }
+    match value {
+        Value::Array(items) => items.iter().filter(|item| *item != "").map(as_string).collect(),
         _ => as_string(value).map(|item| vec![item].into()),
     }
 }
@@ -154,23 +174,11 @@ fn invalid(message: String) -> Error {
     Error::new(ErrorKind::InvalidArgument, message)
 }
 
-/// `head_limit`: absent is the default, and `0` is the cap.
+/// How many entries a `head_limit` argument asks for. Models write `0` for "no limit".
 pub(super) fn head_limit(given: Option<usize>, default: usize, cap: usize) -> usize {
-    given.map_or(default, |limit| if limit == 0 { cap } else { limit.min(cap) })
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Sort {
-    Path,
-    Modified,
-}
-
-impl From<Sort> for fossick_search::Sort {
-    fn from(sort: Sort) -> Self {
-        match sort {
-            Sort::Path => Self::Path,
-            Sort::Modified => Self::Modified,
-        }
+    match given {
+        None => default,
+        Some(0) => cap,
+        Some(limit) => limit.min(cap),
     }
 }

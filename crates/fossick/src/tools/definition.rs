@@ -1,24 +1,27 @@
-//! A tool is the type that parses its arguments. Its schema is derived from that type.
+//! A tool's definition. Each tool is a struct of its arguments, from which its schema is derived.
 
 use fossick_search::Error;
 use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{CallOptions, ToolResult, Tools, arguments};
+use super::result::SEARCH;
+use super::{CallOptions, ToolResult, Tools, arguments, schema};
 
 /// The shape of a tool's definition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
-    /// An entry of MCP's `tools/list`. Only this shape has a place for the read-only mark.
+    /// An entry of MCP's `tools/list`. Only this shape says whether a tool is read-only.
     Mcp,
     /// An entry of `tools` in Anthropic's Messages API.
     Anthropic,
     /// An entry of `tools` in OpenAI's Chat Completions API.
     OpenAi,
     /// An entry of `tools` in OpenAI's Responses API.
+    #[serde(rename = "openai_responses")]
     OpenAiResponses,
 }
 
@@ -26,47 +29,58 @@ pub(super) trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &'static str;
     const TITLE: &'static str;
     const DESCRIPTION: &'static str;
-    /// Other agents' names for the arguments, each with ours.
+    /// Pairs of another agent's name for an argument, and our name for it.
     const ALIASES: &'static [(&'static str, &'static str)];
     const IS_READ_ONLY: bool = true;
 
-    /// Fits the definition to what the host has set.
+    /// Changes the definition to suit the host's settings.
     fn adapt(_tools: &Tools, _description: &mut String, _schema: &mut Value) {}
 
     fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error>;
 }
 
-pub(super) struct Entry {
+/// A [`Tool`] as a value, so that different tools can be in one list.
+pub(super) struct Definition {
     pub(super) name: &'static str,
     title: &'static str,
     description: &'static str,
     is_read_only: bool,
-    schema: fn() -> Value,
+    schema: Value,
     adapt: fn(&Tools, &mut String, &mut Value),
-    pub(super) call: fn(&Tools, &Value, &CallOptions) -> Result<ToolResult, Error>,
+    parse_and_run: fn(&Value, &Value, &Tools, &CallOptions) -> Result<ToolResult, Error>,
 }
 
-pub(super) const fn entry<T: Tool>() -> Entry {
-    Entry {
-        name: T::NAME,
-        title: T::TITLE,
-        description: T::DESCRIPTION,
-        is_read_only: T::IS_READ_ONLY,
-        schema: schema::<T>,
-        adapt: T::adapt,
-        call: |tools, given, options| {
-            arguments::parse::<T>(given, &schema::<T>(), T::ALIASES)?.run(tools, options)
-        },
+impl Definition {
+    pub(super) fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            title: T::TITLE,
+            description: T::DESCRIPTION,
+            is_read_only: T::IS_READ_ONLY,
+            schema: schema::of::<T>(),
+            adapt: T::adapt,
+            parse_and_run: |given, schema, tools, options| {
+                arguments::parse::<T>(given, schema, T::ALIASES)?.run(tools, options)
+            },
+        }
     }
-}
 
-impl Entry {
-    pub(super) fn definition(&self, tools: &Tools, format: Format) -> Value {
-        let (name, mut schema) = (self.name, (self.schema)());
+    pub(super) fn call(
+        &self,
+        tools: &Tools,
+        arguments: &Value,
+        options: &CallOptions,
+    ) -> Result<ToolResult, Error> {
+        (self.parse_and_run)(arguments, &self.schema, tools, options)
+    }
+
+    pub(super) fn to_json(&self, tools: &Tools, format: Format) -> Value {
+        let name = self.name;
+        let mut schema = self.schema.clone();
         let mut description = self.description.to_owned();
         (self.adapt)(tools, &mut description, &mut schema);
-        if let Some(subagent) =
-            tools.subagent.as_ref().filter(|_| self.title == super::result::SEARCH)
+        if self.title == SEARCH
+            && let Some(subagent) = &tools.settings.subagent
         {
             description += &format!(" For an open-ended search of many rounds, use {subagent}.");
         }
@@ -95,26 +109,4 @@ impl Entry {
             }),
         }
     }
-}
-
-/// The schema of `T`, without what would only cost a model tokens.
-fn schema<T: JsonSchema>() -> Value {
-    let settings =
-        SchemaSettings::default().with(|it| (it.inline_subschemas, it.meta_schema) = (true, None));
-    let mut schema = settings.into_generator().into_root_schema_for::<T>();
-    schema.remove("title");
-    let mut schema = schema.to_value();
-    let properties =
-        schema["properties"].as_object_mut().into_iter().flat_map(|it| it.values_mut());
-    for property in properties.filter_map(Value::as_object_mut) {
-        property.retain(|key, _| !matches!(&**key, "default" | "format" | "minimum"));
-        // An optional argument is left out, not set to null.
-        if let Some(Value::Array(members)) = property.get_mut("enum") {
-            members.retain(|member| !member.is_null());
-        }
-        if let Some(kind) = property.get("type").and_then(|kinds| kinds.get(0)).cloned() {
-            property["type"] = kind;
-        }
-    }
-    schema
 }

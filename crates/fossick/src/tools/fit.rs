@@ -1,14 +1,9 @@
-//! Keeping each tool's answer within the host's budget.
+//! Cutting a finished answer, such as one from another server, to the host's budget.
 
 use super::{ToolResult, Tools};
 use crate::Budget;
 use crate::budget::Room;
 use crate::text::counted;
-
-/// A search stops well before the budget: its next page is one call away.
-const SEARCH_BYTES: usize = 40_000;
-/// What those bytes keep free for notes.
-const SEARCH_NOTES_BYTES: usize = 2500;
 
 impl Tools {
     /// Cuts a result that was made elsewhere to the budget, and says in its text what was left out.
@@ -34,54 +29,10 @@ impl Tools {
         }
         result
     }
-
-    pub(super) fn budget(&self) -> Budget {
-        self.budget.unwrap_or_default()
-    }
-
-    /// Room for the entries of a search.
-    pub(super) fn room_for_entries(&self) -> Room {
-        let mut room = Room::new(self.search_budget());
-        room.split_off_notes();
-        room.with_text_bytes(self.entry_bytes())
-    }
-
-    pub(super) fn entry_bytes(&self) -> usize {
-        self.text_bytes.unwrap_or(SEARCH_BYTES).saturating_sub(SEARCH_NOTES_BYTES)
-    }
-
-    /// Joins a search's entries, each of which ends its line, and as many notes as fit.
-    pub(super) fn with_notes(&self, mut body: String, notes: &[String]) -> String {
-        let mut room = Room::new(self.search_budget());
-        let room_for_notes = room.split_off_notes();
-        if !room.take_roughly(&body) {
-            room.take(CUT_MARK);
-            body = format!("{}{CUT_MARK}", room.take_start(&body));
-        }
-        room.merge(room_for_notes);
-        if !body.is_empty() && !notes.is_empty() && room.take("\n") {
-            body.push('\n');
-        }
-        body += &room.take_notes(notes);
-        body.pop();
-        body
-    }
-
-    /// A host that sets only `text_bytes` gets that much, even past the default budget.
-    fn search_budget(&self) -> Budget {
-        match (self.budget, self.text_bytes) {
-            (None, Some(_)) => {
-                Budget { tokens: usize::MAX, chars: usize::MAX, ..Budget::default() }
-            }
-            _ => self.budget(),
-        }
-    }
 }
 
-/// Ends a first entry that is larger than the whole budget.
-const CUT_MARK: &str = "[… cut]\n";
-
-/// Keeps both ends: a listing matters most at its start, and a log at its end.
+/// Cuts the middle out of `text`. Both ends are kept, because a listing matters most at its start,
+/// and a log at its end.
 fn without_middle(text: &str, room: &mut Room, room_for_notes: &mut Room) -> String {
     let room_for_end = room.split_off_half();
     let start = room.take_start(text);

@@ -1,16 +1,25 @@
 //! The `glob` tool.
 
-use fossick_search::{End, Error, Glob, GlobEntry};
+use fossick_search::{End, Error, Glob, GlobResult, Ignored, Sort};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{Sort, Strings, head_limit};
+use super::arguments::{Strings, head_limit};
 use super::definition::Tool;
+use super::page::Page;
 use super::result::SEARCH;
+use super::schema::choices;
 use super::split_globs::split_globs;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
-use crate::budget::Room;
 use crate::text::{self, counted, notes};
+
+/// Enough to find a file among the newest, at little cost in tokens.
+const DEFAULT_FILES: usize = 100;
+/// More paths than this would not fit on a page.
+const MAX_FILES: usize = 10_000;
+
+const NO_FILES: &str = "No files match. A pattern with a / is relative to path, * stops at /, and \
+    dir/** lists a directory.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -23,18 +32,14 @@ pub(super) struct Arguments {
     head_limit: Option<usize>,
     #[serde(default)]
     offset: usize,
+    #[serde(default)]
+    #[schemars(schema_with = "choices::<Sort>")]
     sort: Option<Sort>,
+    #[serde(default)]
+    #[schemars(schema_with = "choices::<Ignored>")]
     ignored: Option<Ignored>,
     /// Default true
     hidden: Option<bool>,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Ignored {
-    Last,
-    Mixed,
-    Skip,
 }
 
 impl Tool for Arguments {
@@ -52,61 +57,50 @@ impl Tool for Arguments {
     ];
 
     fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
+        let defaults = Glob::new("");
         let request = Glob {
-            // Here `a,b.txt` is likelier to be one name than two.
+            // Without a `*` in each part, as in `a,b.txt`, the comma is probably part of a name.
             patterns: split_globs(self.pattern.0, |part| part.contains('*')),
             path: self.path.into(),
-            sort: self.sort.unwrap_or(Sort::Modified).into(),
-            ignored: match self.ignored.unwrap_or(Ignored::Last) {
-                Ignored::Last => fossick_search::Ignored::Last,
-                Ignored::Mixed => fossick_search::Ignored::Mixed,
-                Ignored::Skip => fossick_search::Ignored::Skip,
-            },
-            hidden: self.hidden.unwrap_or(true),
+            sort: self.sort.unwrap_or(defaults.sort),
+            ignored: self.ignored.unwrap_or(defaults.ignored),
+            hidden: self.hidden.unwrap_or(defaults.hidden),
             skip_worktrees: true,
             offset: self.offset,
-            limit: Some(head_limit(self.head_limit, 100, 10_000)),
+            limit: Some(head_limit(self.head_limit, DEFAULT_FILES, MAX_FILES)),
             timeout: options.timeout,
             cancel: options.cancel.clone(),
         };
         let mut found = tools.engine.glob(&request)?;
-        let (body, shown) = list(&found.files, tools.room_for_entries());
-        options.tell(Progress::Found(shown));
-        let report = &mut found.report;
-        if shown < found.files.len() && matches!(report.end, End::Complete | End::Limit) {
-            (report.end, report.next_offset) = (End::Limit, Some(request.offset + shown));
+
+        let _span = tracing::debug_span!("render").entered();
+        let mut page = Page::new(tools);
+        for file in &found.files {
+            let mark = if file.ignored { " (ignored)" } else { "" };
+            if !page.push(&format!("{}{mark}\n", text::path(&file.path))) {
+                break;
+            }
         }
-        found.files.truncate(shown);
-        let mut notes = Vec::from_iter(notes::ending(
-            report,
-            &format!("{shown} of {}", counted(found.total, "file")),
-        ));
-        if shown == 0 && report.end == End::Complete {
-            let nothing = "No files match. A pattern with a / is relative to path, * stops at /, and dir/** lists a directory.";
-            notes.push(
-                notes::past_the_end(report, request.offset, "file").unwrap_or(nothing.into()),
-            );
-        }
-        notes.extend(notes::skipped(
-            report,
-            found.total == 0,
-            "Use ignored=\"last\" to list them.",
-        ));
-        let summary = format!("Found {}", counted(shown, "file"));
-        Ok(ToolResult::new(tools.with_notes(body, &notes), summary, Data::Glob(found)))
+        found.truncate(page.entries());
+        options.report_progress(Progress::Found(page.entries()));
+        let summary = format!("Found {}", counted(page.entries(), "file"));
+        let text = page.finish(&notes_for(&found, request.offset));
+        Ok(ToolResult::new(text, summary, Data::Glob(found)))
     }
 }
 
-/// As many of `files` as fit in `room`, and at least one.
-fn list(files: &[GlobEntry], mut room: Room) -> (String, usize) {
-    let mut body = String::new();
-    for (index, file) in files.iter().enumerate() {
-        let entry =
-            format!("{}{}\n", text::path(&file.path), if file.ignored { " (ignored)" } else { "" });
-        if !room.take_entry(&entry, index) {
-            return (body, index);
+fn notes_for(found: &GlobResult, offset: usize) -> Vec<String> {
+    let report = &found.report;
+    let shown = format!("{} of {}", found.files.len(), counted(found.total, "file"));
+    let mut notes = Vec::new();
+    notes.extend(notes::ending(report, &shown));
+    if found.files.is_empty() && report.end == End::Complete {
+        if report.passed > 0 {
+            notes.push(notes::past_the_end(report, offset, "file"));
+        } else {
+            notes.push(NO_FILES.to_owned());
         }
-        body.push_str(&entry);
     }
-    (body, files.len())
+    notes.extend(notes::skipped(report, found.total == 0, "Use ignored=\"last\" to list them."));
+    notes
 }

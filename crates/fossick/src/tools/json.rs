@@ -1,98 +1,140 @@
 //! The JSON form of a result's data. `docs/tools.md` gives its fields.
+//!
+//! Some hosts show this data to the model, so it has only some of the fields of the engine's own
+//! serde forms, and leaves out those that are empty. It is written as maps, not structs, so that
+//! the Node and Python packages pass it on unchanged.
 
+use std::borrow::Cow;
 use std::path::Path;
 
-use fossick_search::{FileMatches, GrepOutput, Line, Report};
+use fossick_search::{FileMatches, GlobEntry, GrepOutput, Line, Report};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Data;
+use crate::{FileContent, ToolSearch};
 
 impl Serialize for Data {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let data = match self {
+        let mut map = serializer.serialize_map(None)?;
+        match self {
             Self::Grep { output, files, report } => {
-                let files: Vec<_> = files.iter().map(|file| matches(file, *output)).collect();
-                with_report(json!({"files": files, "searched": report.searched}), report)
+                let files: Vec<_> = files.iter().map(|file| FileData(file, *output)).collect();
+                map.serialize_entry("files", &files)?;
+                map.serialize_entry("searched", &report.searched)?;
+                write_report(&mut map, report)?;
             }
             Self::Glob(found) => {
-                let files = found
-                    .files
-                    .iter()
-                    .map(|it| json!({"path": path(&it.path), "ignored": it.ignored}));
-                with_report(
-                    json!({"files": files.collect::<Vec<_>>(), "total": found.total}),
-                    &found.report,
-                )
+                let files: Vec<_> = found.files.iter().map(EntryData).collect();
+                map.serialize_entry("files", &files)?;
+                map.serialize_entry("total", &found.total)?;
+                write_report(&mut map, &found.report)?;
             }
-            Self::Read(content) => json!({
-                "kind": content.kind.as_str(),
-                "end": content.end.as_str(),
-                "next_offset": content.next_offset,
-                "next_column": content.next_column,
-                "next_pages": content.next_pages,
-                "total_lines": content.total_lines,
-                "total_pages": content.total_pages,
-            }),
-            Self::Tools(found) => {
-                let tools = found.hits.iter().map(|hit| {
-                    json!({"server": hit.tool.server, "name": hit.tool.name, "score": hit.score})
-                });
-                let unavailable = found
-                    .unavailable
-                    .iter()
-                    .map(|it| json!({"server": it.server, "reason": it.reason}));
-                json!({
-                    "tools": tools.collect::<Vec<_>>(),
-                    "total_hidden_tools": found.total_hidden_tools,
-                    "unavailable": unavailable.collect::<Vec<_>>(),
-                })
-            }
-            Self::Error(error) => json!({"error": error.kind().as_str()}),
-            Self::Other => json!({}),
-        };
-        without_nulls(data).serialize(serializer)
+            Self::Read(content) => write_content(&mut map, content)?,
+            Self::Tools(found) => write_tools(&mut map, found)?,
+            Self::Error(error) => map.serialize_entry("error", &error.kind())?,
+            Self::Other => {}
+        }
+        map.end()
     }
 }
 
-fn matches(file: &FileMatches, output: GrepOutput) -> Value {
-    without_nulls(json!({
-        "path": path(&file.path),
-        "count": (output == GrepOutput::Count).then_some(file.count),
-        "lines": (output == GrepOutput::Lines).then(|| file.lines().map(line).collect::<Vec<_>>()),
-    }))
+fn write_report<M: SerializeMap>(map: &mut M, report: &Report) -> Result<(), M::Error> {
+    map.serialize_entry("end", &report.end)?;
+    write_if_some(map, "next_offset", &report.next_offset)?;
+    map.serialize_entry("skipped", &report.skipped)
 }
 
-fn line(line: Line<'_>) -> Value {
-    without_nulls(json!({
-        "number": line.number,
-        "text": line.text(),
-        "is_match": line.is_match,
-        "page": line.page,
-        "cut_before": Some(line.cut_before).filter(|&chars| chars > 0),
-        "cut_after": Some(line.cut_after).filter(|&chars| chars > 0),
-    }))
+fn write_content<M: SerializeMap>(map: &mut M, content: &FileContent) -> Result<(), M::Error> {
+    map.serialize_entry("kind", content.kind.as_str())?;
+    map.serialize_entry("end", &content.end)?;
+    write_if_some(map, "next_offset", &content.next_offset)?;
+    write_if_some(map, "next_column", &content.next_column)?;
+    write_if_some(map, "next_pages", &content.next_pages)?;
+    write_if_some(map, "total_lines", &content.total_lines)?;
+    write_if_some(map, "total_pages", &content.total_pages)
 }
 
-fn with_report(mut data: Value, report: &Report) -> Value {
-    let skipped =
-        report.skipped.iter().map(|(reason, count)| (reason.as_str().to_owned(), count.into()));
-    data["end"] = report.end.as_str().into();
-    data["next_offset"] = report.next_offset.into();
-    data["skipped"] = skipped.collect::<Map<_, _>>().into();
-    data
+fn write_tools<M: SerializeMap>(map: &mut M, found: &ToolSearch) -> Result<(), M::Error> {
+    let hits = found.hits.iter();
+    let tools: Value = hits
+        .map(|hit| json!({"server": hit.tool.server, "name": hit.tool.name, "score": hit.score}))
+        .collect();
+    let servers = found.unavailable.iter();
+    let unavailable: Value =
+        servers.map(|server| json!({"server": server.server, "reason": server.reason})).collect();
+    map.serialize_entry("tools", &tools)?;
+    map.serialize_entry("total_hidden_tools", &found.total_hidden_tools)?;
+    map.serialize_entry("unavailable", &unavailable)
 }
 
-/// JSON cannot hold a name that is not UTF-8. That one is quoted as in the text, so that it can be
-/// passed back.
-fn path(path: &Path) -> String {
+fn write_if_some<M: SerializeMap>(
+    map: &mut M,
+    key: &str,
+    value: &Option<impl Serialize>,
+) -> Result<(), M::Error> {
+    match value {
+        Some(value) => map.serialize_entry(key, value),
+        None => Ok(()),
+    }
+}
+
+struct FileData<'a>(&'a FileMatches, GrepOutput);
+
+impl Serialize for FileData<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(file, output) = self;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("path", &path(&file.path))?;
+        match output {
+            GrepOutput::Lines => {
+                map.serialize_entry("lines", &file.lines().map(LineData).collect::<Vec<_>>())?;
+            }
+            GrepOutput::Count => map.serialize_entry("count", &file.count)?,
+            GrepOutput::Files => {}
+        }
+        map.end()
+    }
+}
+
+struct LineData<'a>(Line<'a>);
+
+impl Serialize for LineData<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let line = &self.0;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("number", &line.number)?;
+        map.serialize_entry("text", &line.text())?;
+        map.serialize_entry("is_match", &line.is_match)?;
+        write_if_some(&mut map, "page", &line.page)?;
+        if line.cut_before > 0 {
+            map.serialize_entry("cut_before", &line.cut_before)?;
+        }
+        if line.cut_after > 0 {
+            map.serialize_entry("cut_after", &line.cut_after)?;
+        }
+        map.end()
+    }
+}
+
+struct EntryData<'a>(&'a GlobEntry);
+
+impl Serialize for EntryData<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("path", &path(&self.0.path))?;
+        map.serialize_entry("ignored", &self.0.ignored)?;
+        map.end()
+    }
+}
+
+/// A path with `/` as its separator. One that is not UTF-8 is quoted as it is in the text, so that
+/// a model can pass it back.
+fn path(path: &Path) -> Cow<'_, str> {
     match path.to_str() {
-        Some(text) => text.replace(std::path::MAIN_SEPARATOR, "/"),
-        None => crate::text::path(path).into_owned(),
+        Some(text) if cfg!(windows) => text.replace('\\', "/").into(),
+        Some(text) => text.into(),
+        None => crate::text::path(path),
     }
-}
-
-fn without_nulls(mut object: Value) -> Value {
-    object.as_object_mut().into_iter().for_each(|it| it.retain(|_, value| !value.is_null()));
-    object
 }

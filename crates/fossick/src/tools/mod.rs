@@ -1,4 +1,8 @@
-//! The tools as a model meets them: definitions out, JSON arguments in, text back.
+//! The tools that a model calls: their definitions, their JSON arguments and their text answers.
+//!
+//! [`Tools::call_with`] finds a tool by name, and `arguments` parses the model's JSON. The tool's
+//! own file, such as `grep`, then makes a typed request to the engine and renders the result on a
+//! `page`.
 
 mod arguments;
 mod definition;
@@ -6,23 +10,29 @@ mod fit;
 mod glob;
 mod grep;
 mod json;
+mod page;
 mod pending;
 mod read_file;
 mod result;
+mod schema;
+mod settings;
 mod split_globs;
 mod tool_search;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use fossick_search::{CancelToken, Engine, Error, ErrorKind};
+use fossick_search::{CancelToken, Engine, Error, ErrorKind, form};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::background::Background;
 use crate::{Budget, Catalog, CatalogTool};
+use definition::Definition;
 pub use definition::Format;
-use definition::{Entry, entry};
 pub use pending::PendingCall;
 pub use result::{Data, ToolResult};
+pub use settings::ToolSettings;
 
 type Handler = dyn Fn(&CatalogTool, Value, &CallOptions) -> ToolResult + Send + Sync;
 
@@ -31,26 +41,30 @@ type Handler = dyn Fn(&CatalogTool, Value, &CallOptions) -> ToolResult + Send + 
 pub struct Tools {
     engine: Engine,
     catalog: Option<(Catalog, Arc<Handler>)>,
-    subagent: Option<String>,
-    budget: Option<Budget>,
-    text_bytes: Option<usize>,
-    line_chars: usize,
-    search_secrets: bool,
+    settings: ToolSettings,
+    definitions: &'static [Definition],
+    background: Background,
 }
 
-/// What the host, and not the model, says about one call.
-#[derive(Clone, Default)]
+/// The options of one call that the host sets. The model sets only the arguments.
+///
+/// With serde, it has only `timeout`, in seconds.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct CallOptions {
     /// Replaces the engine's timeout.
+    #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
     /// Lets another thread end the call.
+    #[serde(skip)]
     pub cancel: Option<CancelToken>,
-    /// Told as the answer grows, on the thread that makes the call. It should return quickly.
+    /// Called as the answer grows, on the thread that makes the call. It should return quickly.
     #[allow(clippy::type_complexity, reason = "a name would hide the signature")]
+    #[serde(skip)]
     pub progress: Option<Arc<dyn Fn(Progress<'_>) + Send + Sync>>,
 }
 
-/// News of a call that is still running.
+/// How far a running call has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Progress<'a> {
@@ -60,9 +74,19 @@ pub enum Progress<'a> {
     Text(&'a str),
 }
 
-static FILE_TOOLS: [Entry; 3] =
-    [entry::<grep::Arguments>(), entry::<glob::Arguments>(), entry::<read_file::Arguments>()];
-static CATALOG_TOOLS: [Entry; 2] = [entry::<tool_search::Search>(), entry::<tool_search::Use>()];
+/// Every tool, with its schema derived once for the whole process.
+static DEFINITIONS: LazyLock<[Definition; 5]> = LazyLock::new(|| {
+    [
+        Definition::of::<grep::Arguments>(),
+        Definition::of::<glob::Arguments>(),
+        Definition::of::<read_file::Arguments>(),
+        Definition::of::<tool_search::Search>(),
+        Definition::of::<tool_search::Use>(),
+    ]
+});
+
+/// How many of [`DEFINITIONS`], from the first, need no catalog.
+const FILE_TOOLS: usize = 3;
 
 impl Tools {
     /// `grep`, `glob` and `read_file`.
@@ -70,51 +94,59 @@ impl Tools {
         Self {
             engine,
             catalog: None,
-            subagent: None,
-            budget: None,
-            text_bytes: None,
-            line_chars: 500,
-            search_secrets: false,
+            settings: ToolSettings::default(),
+            definitions: &DEFINITIONS[..FILE_TOOLS],
+            background: Background::default(),
         }
     }
 
     /// Adds `search_tool` and `use_tool`, over the tools in `catalog`.
     ///
-    /// `handler` runs a tool with the model's input, on the thread that makes the call. It is the
-    /// host's to honour the timeout and the token that it is given. Its result is cut to the budget.
+    /// `handler` runs a tool with the model's input, on the thread that makes the call. It must
+    /// itself honour the timeout and the token that it is given. Its result is cut to the budget.
     pub fn with_catalog(
         self,
         catalog: Catalog,
         handler: impl Fn(&CatalogTool, Value, &CallOptions) -> ToolResult + Send + Sync + 'static,
     ) -> Self {
-        Self { catalog: Some((catalog, Arc::new(handler))), ..self }
+        Self { catalog: Some((catalog, Arc::new(handler))), definitions: &*DEFINITIONS, ..self }
     }
 
-    /// Names the host's sub-agent tool, to which the descriptions then send open-ended searches.
-    pub fn with_subagent(self, tool: impl Into<String>) -> Self {
-        Self { subagent: Some(tool.into()), ..self }
+    /// Replaces all the settings, which the other `with_` methods change one at a time.
+    pub fn with_settings(self, settings: ToolSettings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Names the host's sub-agent tool. The descriptions then recommend it for open-ended searches.
+    pub fn with_subagent(mut self, tool: impl Into<String>) -> Self {
+        self.settings.subagent = Some(tool.into());
+        self
     }
 
     /// Changes the most that one answer of any tool holds, and whether it may have images.
-    pub fn with_budget(self, budget: Budget) -> Self {
-        Self { budget: Some(budget), ..self }
+    pub fn with_budget(mut self, budget: Budget) -> Self {
+        self.settings.budget = Some(budget);
+        self
     }
 
     /// Changes the most bytes in the text of one search, from 40,000. A budget given to
     /// [`with_budget`](Self::with_budget) still holds.
-    pub fn with_text_bytes(self, text_bytes: usize) -> Self {
-        Self { text_bytes: Some(text_bytes), ..self }
+    pub fn with_text_bytes(mut self, text_bytes: usize) -> Self {
+        self.settings.text_bytes = Some(text_bytes);
+        self
     }
 
     /// Changes the most characters that grep shows of one line, from 500.
-    pub fn with_line_chars(self, line_chars: usize) -> Self {
-        Self { line_chars, ..self }
+    pub fn with_line_chars(mut self, line_chars: usize) -> Self {
+        self.settings.line_chars = line_chars;
+        self
     }
 
-    /// Whether grep's walks search well-known secret files, such as `.env` and `id_rsa`. By default
-    /// they name them instead, and such a file is searched only when a call names it.
-    pub fn with_search_secrets(self, search_secrets: bool) -> Self {
-        Self { search_secrets, ..self }
+    /// Whether grep searches well-known secret files, such as `.env` and `id_rsa`, in directories.
+    /// By default it lists them as skipped, and searches one only when a call names it.
+    pub fn with_search_secrets(mut self, search_secrets: bool) -> Self {
+        self.settings.search_secrets = search_secrets;
+        self
     }
 
     /// The engine, for typed calls and for its cache.
@@ -124,43 +156,45 @@ impl Tools {
 
     /// Each tool's name, description and schema, as an API takes them.
     pub fn definitions(&self, format: Format) -> Vec<Value> {
-        self.entries().map(|entry| entry.definition(self, format)).collect()
+        self.definitions.iter().map(|tool| tool.to_json(self, format)).collect()
     }
 
     /// Makes a model's tool call. `arguments` is a JSON object, or a string that holds one.
-    /// A failure is a result too, worded so that the model can mend its call.
+    /// A failure is a result too, worded so that the model can correct its call.
     pub fn call(&self, name: &str, arguments: &Value) -> ToolResult {
         self.call_with(name, arguments, &CallOptions::default())
     }
 
     /// [`call`](Self::call), with a timeout, a token or a progress callback.
     pub fn call_with(&self, name: &str, arguments: &Value, options: &CallOptions) -> ToolResult {
-        let called = match self.entries().find(|entry| entry.name == name) {
-            Some(entry) => (entry.call)(self, arguments, options),
-            None => {
-                let names: Vec<_> = self.entries().map(|entry| entry.name).collect();
-                let message =
-                    format!("there is no tool {name:?}; the tools are {}", names.join(", "));
-                Err(Error::new(ErrorKind::NotFound, message))
-            }
+        let Some(tool) = self.definitions.iter().find(|tool| tool.name == name) else {
+            let names: Vec<_> = self.definitions.iter().map(|tool| tool.name).collect();
+            let message = format!("there is no tool {name:?}; the tools are {}", names.join(", "));
+            return self.fit(Error::new(ErrorKind::NotFound, message).into());
         };
-        called.unwrap_or_else(|error| self.fit(error.into()))
+        let _span = tracing::debug_span!("tool", name = tool.name).entered();
+        match tool.call(self, arguments, options) {
+            Ok(result) => result,
+            Err(error) => self.fit(error.into()),
+        }
     }
 
-    /// Starts [`call_with`](Self::call_with) on a thread of its own. The future needs no particular
+    /// Starts [`call_with`](Self::call_with) on another thread. The future needs no particular
     /// runtime, and dropping it cancels the call.
     pub fn call_async(&self, name: &str, arguments: Value, options: CallOptions) -> PendingCall {
         PendingCall::start(self.clone(), name.to_owned(), arguments, options)
     }
 
-    fn entries(&self) -> impl Iterator<Item = &'static Entry> {
-        FILE_TOOLS.iter().chain(self.catalog.iter().flat_map(|_| &CATALOG_TOOLS))
+    fn budget(&self) -> Budget {
+        self.settings.budget.unwrap_or_default()
     }
 }
 
 impl CallOptions {
-    fn tell(&self, news: Progress<'_>) {
-        self.progress.as_ref().inspect(|progress| progress(news));
+    fn report_progress(&self, progress: Progress<'_>) {
+        if let Some(callback) = &self.progress {
+            callback(progress);
+        }
     }
 }
 

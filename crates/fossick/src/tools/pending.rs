@@ -1,45 +1,46 @@
 //! A tool call as a future, for any runtime.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
-use fossick_search::{CancelToken, Error, ErrorKind};
+use fossick_search::{CancelToken, Error};
 use serde_json::Value;
 
 use super::{CallOptions, ToolResult, Tools};
+use crate::background::{RunningCall, catch_panic};
 
 /// A running [`Tools::call_async`]. Dropping it cancels the call.
 #[must_use = "dropping it cancels the call"]
-pub struct PendingCall {
-    shared: Arc<Mutex<Shared>>,
-    /// Our own, so that a drop leaves the host's token, and its other calls, alone.
-    cancel: CancelToken,
+pub struct PendingCall(State);
+
+enum State {
+    Running {
+        shared: Arc<Mutex<Shared>>,
+        _cancel_on_drop: RunningCall,
+    },
+    /// No thread could be started, so the call runs when it is polled.
+    NoThread(Arc<Call>),
+}
+
+struct Call {
+    tools: Tools,
+    name: String,
+    arguments: Value,
+    options: CallOptions,
 }
 
 #[derive(Default)]
 struct Shared {
-    /// Until a thread takes it.
-    work: Option<Box<dyn FnOnce() -> ToolResult + Send>>,
-    has_no_thread: bool,
     result: Option<ToolResult>,
     waker: Option<Waker>,
 }
 
-fn lock(shared: &Mutex<Shared>) -> std::sync::MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn perform(shared: &Mutex<Shared>) {
-    let Some(work) = lock(shared).work.take() else { return };
-    let result = catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Error::new(ErrorKind::Internal, "the tool call panicked").into());
-    let mut shared = lock(shared);
-    shared.result = Some(result);
-    let waker = shared.waker.take();
-    drop(shared);
-    waker.into_iter().for_each(Waker::wake);
+impl Call {
+    fn run(&self, cancel: Option<CancelToken>) -> ToolResult {
+        let options = CallOptions { cancel, ..self.options.clone() };
+        self.tools.call_with(&self.name, &self.arguments, &options)
+    }
 }
 
 impl PendingCall {
@@ -49,35 +50,56 @@ impl PendingCall {
         arguments: Value,
         options: CallOptions,
     ) -> Self {
-        let cancel = options.cancel.as_ref().map_or_else(CancelToken::new, CancelToken::child);
-        let options = CallOptions { cancel: Some(cancel.clone()), ..options };
-        let work = Box::new(move || tools.call_with(&name, &arguments, &options));
-        let shared = Arc::new(Mutex::new(Shared { work: Some(work), ..Shared::default() }));
-        let (own, thread) =
-            (shared.clone(), std::thread::Builder::new().name("fossick-call".into()));
-        let has_no_thread = thread.spawn(move || perform(&own)).is_err();
-        lock(&shared).has_no_thread = has_no_thread;
-        Self { shared, cancel }
+        let call = Arc::new(Call { tools, name, arguments, options });
+        let shared = Arc::new(Mutex::new(Shared::default()));
+        let work = {
+            let call = call.clone();
+            move |cancel| Ok(call.run(Some(cancel)))
+        };
+        let finish = {
+            let shared = shared.clone();
+            move |result| store_and_wake(&shared, result)
+        };
+        match call.tools.background.start(call.options.cancel.as_ref(), work, finish) {
+            Ok(running) => Self(State::Running { shared, _cancel_on_drop: running }),
+            Err(_) => Self(State::NoThread(call)),
+        }
     }
+}
+
+fn store_and_wake(shared: &Mutex<Shared>, result: Result<ToolResult, Error>) {
+    let mut shared = lock(shared);
+    shared.result = Some(result.unwrap_or_else(ToolResult::from));
+    let waker = shared.waker.take();
+    // A waker may poll at once, which needs the lock.
+    drop(shared);
+    if let Some(waker) = waker {
+        waker.wake();
+    }
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Future for PendingCall {
     type Output = ToolResult;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<ToolResult> {
-        // With no thread to be had, a late answer is better than none.
-        if std::mem::take(&mut lock(&self.shared).has_no_thread) {
-            perform(&self.shared);
+        match &self.0 {
+            State::Running { shared, .. } => {
+                let mut shared = lock(shared);
+                if let Some(result) = shared.result.take() {
+                    return Poll::Ready(result);
+                }
+                shared.waker = Some(context.waker().clone());
+                Poll::Pending
+            }
+            State::NoThread(call) => {
+                let result = catch_panic(|| Ok(call.run(call.options.cancel.clone())));
+                Poll::Ready(result.unwrap_or_else(ToolResult::from))
+            }
         }
-        let mut shared = lock(&self.shared);
-        shared.waker = Some(context.waker().clone());
-        shared.result.take().map_or(Poll::Pending, Poll::Ready)
-    }
-}
-
-impl Drop for PendingCall {
-    fn drop(&mut self) {
-        self.cancel.cancel();
     }
 }
 

@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::definition::Tool;
+use super::schema::choices;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
 use crate::read::{TooManyPages, read};
 use crate::text::counted;
-use crate::{FileKind, PdfFormat, ReadFile, Region};
+use crate::{FileContent, FileKind, ReadFile, ReadFormat, Region};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -24,21 +25,15 @@ pub(super) struct Arguments {
     /// PDF pages, slides or sheets, such as 1,4-6
     pages: Option<String>,
     /// For PDF; raw gives a notebook's JSON
-    format: Option<Format>,
+    #[serde(default)]
+    #[schemars(schema_with = "choices::<ReadFormat>")]
+    format: Option<ReadFormat>,
     /// Part of an image: x, y, width, height
     #[serde(default)]
     #[schemars(schema_with = "integers")]
     region: Vec<i64>,
     /// Such as gbk
     encoding: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Format {
-    Image,
-    Text,
-    Raw,
 }
 
 fn integers(_: &mut SchemaGenerator) -> Schema {
@@ -74,57 +69,65 @@ impl Tool for Arguments {
     }
 
     fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
-        let start = ReadFile::new(self.target_file);
-        // A model that fills in every argument does not ask for lines by the defaults.
-        let has_default_lines = match (self.offset, self.limit) {
-            (None | Some(0 | 1), None | Some(0)) => true,
-            (Some(0 | 1), Some(limit)) => limit == start.limit,
-            _ => false,
-        };
+        // A model that gave `offset` or `limit` and no format will accept text, so a PDF with too
+        // many pages for images is not an error.
+        let accepts_text = self.format.is_none() && (self.offset.is_some() || self.limit.is_some());
         let too_many_pages =
-            if self.format.is_none() && (self.offset.is_some() || self.limit.is_some()) {
-                TooManyPages::GiveText
-            } else {
-                TooManyPages::Refuse
-            };
-        // Models that count from 0 mean the start by it, and "no limit" by a limit of 0.
-        let request = ReadFile {
-            offset: self.offset.filter(|&it| it != 0).unwrap_or(start.offset),
-            limit: self.limit.filter(|&it| it != 0).unwrap_or(start.limit),
-            column: self.column.filter(|&it| it != 0).unwrap_or(start.column),
+            if accepts_text { TooManyPages::GiveText } else { TooManyPages::Refuse };
+        let request = self.into_request(tools, options)?;
+        let on_text = |text: &str| options.report_progress(Progress::Text(text));
+        let mut content = read(&tools.engine, &request, too_many_pages, on_text)?;
+
+        let summary = summary(&content);
+        let text = std::mem::take(&mut content.text);
+        let images = std::mem::take(&mut content.images);
+        Ok(ToolResult { images, ..ToolResult::new(text, summary, Data::Read(content)) })
+    }
+}
+
+impl Arguments {
+    fn into_request(self, tools: &Tools, options: &CallOptions) -> Result<ReadFile, Error> {
+        let defaults = ReadFile::new(self.target_file);
+        // Models that fill in every argument write the defaults, which do not ask for lines.
+        let asks_for_lines = match (self.offset, self.limit) {
+            (None | Some(0 | 1), None | Some(0)) => false,
+            (Some(0 | 1), Some(limit)) => limit != defaults.limit,
+            _ => true,
+        };
+        // Models write 0 for "from the start" and for "no limit".
+        let mut request = ReadFile {
+            offset: self.offset.filter(|&offset| offset != 0).unwrap_or(defaults.offset),
+            limit: self.limit.filter(|&limit| limit != 0).unwrap_or(defaults.limit),
+            column: self.column.filter(|&column| column != 0).unwrap_or(defaults.column),
             pages: self.pages,
-            format: match self.format {
-                Some(Format::Image) => PdfFormat::Image,
-                Some(Format::Text) => PdfFormat::Text,
-                None if !has_default_lines => PdfFormat::Text,
-                Some(Format::Raw) | None => PdfFormat::Auto,
-            },
-            raw: self.format == Some(Format::Raw),
             region: region(&self.region)?,
             encoding: self.encoding,
             budget: tools.budget(),
             timeout: options.timeout,
             cancel: options.cancel.clone(),
-            ..start
+            ..defaults
         };
-        let mut content = read(&tools.engine, &request, too_many_pages, |text| {
-            options.tell(Progress::Text(text))
-        })?;
-        let summary = match content.kind {
-            FileKind::Image if content.images.is_empty() => "Image not shown".to_owned(),
-            FileKind::Image => "Read an image".to_owned(),
-            FileKind::Binary => "Binary file".to_owned(),
-            FileKind::Pdf => format!("Read {}", counted(content.pages_read, "page")),
-            _ => format!("Read {}", counted(content.lines_read, "line")),
-        };
-        let (text, images) =
-            (std::mem::take(&mut content.text), std::mem::take(&mut content.images));
-        Ok(ToolResult { images, ..ToolResult::new(text, summary, Data::Read(content)) })
+        if let Some(format) = self.format {
+            request.set_format(format);
+        } else if asks_for_lines {
+            request.set_format(ReadFormat::Text);
+        }
+        Ok(request)
+    }
+}
+
+fn summary(content: &FileContent) -> String {
+    match content.kind {
+        FileKind::Image if content.images.is_empty() => "Image not shown".to_owned(),
+        FileKind::Image => "Read an image".to_owned(),
+        FileKind::Binary => "Binary file".to_owned(),
+        FileKind::Pdf => format!("Read {}", counted(content.pages_read, "page")),
+        _ => format!("Read {}", counted(content.lines_read, "line")),
     }
 }
 
 fn region(numbers: &[i64]) -> Result<Option<Region>, Error> {
-    // Models that must fill in every argument give none by zeros, or by an empty list.
+    // Models that fill in every argument write zeros, or an empty list, for "no region".
     if numbers.iter().all(|&number| number == 0) {
         return Ok(None);
     }

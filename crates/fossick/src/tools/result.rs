@@ -5,8 +5,11 @@ use fossick_search::{Error, FileMatches, GlobResult, GrepOutput, Report};
 use crate::text::{escape, shorten};
 use crate::{FileContent, Image, ToolSearch};
 
-/// grep and glob look the same to the person watching.
+/// The title of both grep and glob.
 pub(super) const SEARCH: &str = "Search";
+
+/// An error message can quote a whole pattern or path, so it is shortened to this.
+const MAX_ERROR_BYTES: usize = 4000;
 
 /// The answer to a tool call. It serialises as `{is_error, text, summary, images, data}`.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -78,7 +81,8 @@ impl ToolResult {
     pub fn verbose_summary(&self) -> String {
         let mut verbose = self.summary.clone();
         for (index, line) in self.text.lines().enumerate() {
-            verbose.extend([if index == 0 { "\n  ⎿  " } else { "\n     " }, &escape(line)]);
+            verbose += if index == 0 { "\n  ⎿  " } else { "\n     " };
+            verbose += &escape(line);
         }
         verbose
     }
@@ -86,10 +90,9 @@ impl ToolResult {
 
 impl From<Error> for ToolResult {
     fn from(error: Error) -> Self {
-        // A message can quote a whole pattern or path.
         let message = error.to_string();
         let lines: Vec<_> = message.lines().map(escape).collect();
-        let text = format!("Error: {}", shorten(&lines.join("\n"), 4000));
+        let text = format!("Error: {}", shorten(&lines.join("\n"), MAX_ERROR_BYTES));
         let summary = format!("Failed: {}", error.kind().as_str().replace('_', " "));
         Self { is_error: true, ..Self::new(text, summary, Data::Error(error)) }
     }

@@ -9,6 +9,7 @@ pub(super) fn split_globs(globs: Vec<String>, is_glob: fn(&str) -> bool) -> Vec<
         if parts.len() > 1 && parts.iter().all(|part| is_glob(part)) {
             let has_exclusion = parts.iter().any(|part| part.starts_with('!'));
             all.extend(parts.into_iter().filter(|part| !part.is_empty()).map(str::to_owned));
+            // Kept whole, a glob with a `!` in it could undo what its parts mean.
             if has_exclusion {
                 continue;
             }
@@ -19,13 +20,18 @@ pub(super) fn split_globs(globs: Vec<String>, is_glob: fn(&str) -> bool) -> Vec<
 }
 
 fn parts(glob: &str) -> Vec<&str> {
-    let (mut parts, mut start, mut depth, mut in_class) = (Vec::new(), 0, 0_usize, false);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0_usize;
+    let mut in_class = false;
     let mut bytes = glob.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {
             b']' => in_class = false,
             _ if in_class => {}
-            b'\\' => drop(bytes.next()),
+            b'\\' => {
+                bytes.next(); // The escaped byte.
+            }
             b'[' => in_class = true,
             b'{' => depth += 1,
             b'}' => depth = depth.saturating_sub(1),

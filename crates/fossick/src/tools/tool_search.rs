@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::arguments::head_limit;
 use super::definition::Tool;
+use super::page::Page;
 use super::{CallOptions, Data, ToolResult, Tools};
 use crate::text::{counted, escape, shorten};
 use crate::{ResolveError, ToolHit};
@@ -15,8 +16,10 @@ use crate::{ResolveError, ToolHit};
 const DESCRIPTION_BYTES: usize = 4000;
 /// A name, or a server's reason for being unavailable.
 const LINE_BYTES: usize = 300;
+/// The right tool is usually among the first few, and each costs a whole schema.
+const DEFAULT_TOOLS: usize = 5;
 /// More tools than this would defeat the purpose of hiding them.
-const MOST_TOOLS: usize = 100;
+const MAX_TOOLS: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -48,45 +51,45 @@ impl Tool for Search {
 
     fn run(self, tools: &Tools, _: &CallOptions) -> Result<ToolResult, Error> {
         let (catalog, _) = tools.catalog.as_ref().expect("listed only with a catalog");
-        let mut found = catalog.search(&self.query, head_limit(self.limit, 5, MOST_TOOLS));
-        let (mut body, mut shown) = (String::new(), 0);
-        let mut room = tools.room_for_entries();
+        let mut found =
+            catalog.search(&self.query, head_limit(self.limit, DEFAULT_TOOLS, MAX_TOOLS));
+
+        let _span = tracing::debug_span!("render").entered();
+        let mut page = Page::new(tools);
         for hit in &found.hits {
-            let gap = if shown > 0 { "\n" } else { "" };
-            let entry = format!("{gap}{}", describe(hit, tools.entry_bytes()));
-            if !room.take_entry(&entry, shown) {
+            let gap = if page.entries() > 0 { "\n" } else { "" };
+            if !page.push(&format!("{gap}{}", describe(hit, page.max_bytes()))) {
                 break;
             }
-            body += &entry;
-            shown += 1;
         }
-        found.total_hidden_tools += found.hits.drain(shown..).count();
-        let mut notes =
-            Vec::from_iter((shown == 0).then(|| "No available tool matches.".to_owned()));
+        let shown = page.entries();
+        found.total_hidden_tools += found.hits.len() - shown;
+        found.hits.truncate(shown);
+        let mut notes = Vec::new();
+        if shown == 0 {
+            notes.push("No available tool matches.".to_owned());
+        }
         notes.push(format!("total_hidden_tools: {}", found.total_hidden_tools));
         for server in &found.unavailable {
             let note = format!("Server {} is unavailable: {}", server.server, server.reason);
             notes.push(shorten(&escape(&note), LINE_BYTES).into_owned());
         }
         let summary = format!("Found {}", counted(shown, "tool"));
-        Ok(ToolResult::new(tools.with_notes(body, &notes), summary, Data::Tools(found)))
+        Ok(ToolResult::new(page.finish(&notes), summary, Data::Tools(found)))
     }
 }
 
-/// A description is indented, so that another server's text cannot pass for an entry.
-fn describe(hit: &ToolHit, budget: usize) -> String {
+/// One tool's entry. Its description is indented, so that no line of it looks like another entry.
+fn describe(hit: &ToolHit, max_bytes: usize) -> String {
     let mut entry = format!("{}\n", shorten(&escape(&hit.tool.qualified_name), LINE_BYTES));
-    for line in
-        shorten(&hit.tool.description, DESCRIPTION_BYTES).lines().filter(|it| !it.trim().is_empty())
-    {
-        entry.extend(["  ", &escape(line), "\n"]);
+    for line in shorten(&hit.tool.description, DESCRIPTION_BYTES).lines() {
+        if !line.trim().is_empty() {
+            entry += &format!("  {}\n", escape(line));
+        }
     }
     let schema = hit.tool.input_schema.to_string();
-    entry.extend([
-        "  Input: ",
-        &shorten(&escape(&schema), budget.saturating_sub(entry.len())),
-        "\n",
-    ]);
+    let bytes_left = max_bytes.saturating_sub(entry.len());
+    entry += &format!("  Input: {}\n", shorten(&escape(&schema), bytes_left));
     entry
 }
 

@@ -1,7 +1,7 @@
 //! Cancellation, progress and futures.
 
 use std::pin::pin;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Barrier, Mutex, mpsc};
 use std::task::{Context, Poll, Wake, Waker};
 
 use fossick::{CallOptions, CancelToken, Catalog, Progress, ToolResult};
@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::{Answer, Project};
 
-/// The least that counts as a runtime.
+/// A minimal async runtime.
 fn block_on<T>(future: impl Future<Output = T>) -> T {
     struct Unpark(std::thread::Thread);
     impl Wake for Unpark {
@@ -68,4 +68,25 @@ fn a_cancelled_search_does_not_claim_that_there_are_no_matches() {
     ));
     assert_eq!(answer.says("cancelled").data["end"], "cancelled");
     assert!(!answer.text.contains("No matches"));
+}
+
+#[test]
+fn awaited_calls_run_at_the_same_time_and_a_panic_is_a_result() {
+    let catalog = Catalog::default();
+    catalog.set_server("s", serde_json::from_value(json!([{"name": "t"}])).unwrap());
+    let all_started = Barrier::new(4);
+    let tools = Project::new(&[]).tools().with_catalog(catalog, move |_, input, _| {
+        all_started.wait();
+        assert_ne!(input["call"], 3);
+        ToolResult::text("done")
+    });
+    let start = |call: usize| {
+        let arguments = json!({"tool_name": "s__t", "tool_input": {"call": call}});
+        tools.call_async("use_tool", arguments, CallOptions::default())
+    };
+    // The second round can reuse the threads of the first.
+    for _ in 0..2 {
+        let texts = [0, 1, 2, 3].map(start).map(|call| block_on(call).text);
+        assert_eq!(texts, ["done", "done", "done", "Error: the call panicked"]);
+    }
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod budget;
 mod definitions;
 mod entry_point;
+mod forms;
 #[cfg(unix)]
 mod leaks;
 mod nothing_found;

@@ -1,0 +1,157 @@
+//! The engine's typed calls.
+
+use std::path::PathBuf;
+
+use fossick::background::Background;
+use fossick::{
+    ALL_DOCUMENTS, CallOptions, Config, Error, Glob, Grep, ReadFile, SELECTED_DOCUMENTS,
+    read_file_streaming,
+};
+use serde::Deserialize;
+
+use crate::{Call, Item, OptionError, Options, Outcome};
+
+/// An engine, and the threads that its calls run on.
+pub struct Engine {
+    pub(crate) engine: fossick::Engine,
+    pub(crate) background: Background,
+}
+
+/// The option `documents`. [`Grep::documents`] holds code, so it has no serde form.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Documents {
+    None,
+    Selected,
+    All,
+}
+
+impl Engine {
+    /// The settings for [`Engine::new`].
+    pub fn config(root: PathBuf, settings: Options) -> Result<Config, OptionError> {
+        settings.apply(Config::new(root), &["root"])
+    }
+
+    /// Resolves the roots, on this thread.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        Ok(Self {
+            engine: fossick::Engine::with_config(config)?,
+            background: Background::default(),
+        })
+    }
+
+    /// The library's engine, for the methods that return at once.
+    pub fn inner(&self) -> &fossick::Engine {
+        &self.engine
+    }
+
+    /// Sends [`Item::Matches`], and ends with [`Outcome::Report`].
+    pub fn grep(
+        &self,
+        patterns: Vec<String>,
+        mut options: Options,
+        is_stream: bool,
+    ) -> Result<Call, OptionError> {
+        let documents = options.take("documents")?;
+        let mut request = options.apply(Grep { patterns, ..Grep::new("") }, &["patterns"])?;
+        request.documents = match documents {
+            None | Some(Documents::None) => None,
+            Some(Documents::Selected) => Some(SELECTED_DOCUMENTS),
+            Some(Documents::All) => Some(ALL_DOCUMENTS),
+        };
+        let engine = self.engine.clone();
+        Ok(Call::new(&self.background, is_stream, move |batcher, cancel| {
+            request.cancel = Some(cancel);
+            if !is_stream {
+                let report =
+                    engine.grep_each(&request, |file| batcher.push(Item::Matches(file)))?;
+                return Ok(Outcome::Report(report));
+            }
+            let mut stream = engine.grep_stream(&request);
+            while let Some(file) = stream.next().transpose()? {
+                batcher.push(Item::Matches(file));
+                if !stream.has_ready() {
+                    batcher.flush();
+                }
+            }
+            Ok(Outcome::Report(stream.report()))
+        }))
+    }
+
+    /// Sends [`Item::Entry`]. A stream ends with [`Outcome::Report`], and a collected glob with
+    /// [`Outcome::Glob`].
+    pub fn glob(
+        &self,
+        patterns: Vec<String>,
+        options: Options,
+        is_stream: bool,
+    ) -> Result<Call, OptionError> {
+        let mut request = options.apply(Glob { patterns, ..Glob::new("") }, &["patterns"])?;
+        let engine = self.engine.clone();
+        Ok(Call::new(&self.background, is_stream, move |batcher, cancel| {
+            request.cancel = Some(cancel);
+            if !is_stream {
+                let found = engine.glob(&request)?;
+                for entry in found.files {
+                    batcher.push(Item::Entry(entry));
+                }
+                return Ok(Outcome::Glob((found.report, found.total)));
+            }
+            let mut stream = engine.glob_stream(&request);
+            while let Some(entry) = stream.next().transpose()? {
+                batcher.push(Item::Entry(entry));
+                if !stream.has_ready() {
+                    batcher.flush();
+                }
+            }
+            Ok(Outcome::Report(stream.report()))
+        }))
+    }
+
+    /// A stream sends [`Item::Text`]. It ends with [`Outcome::Content`].
+    pub fn read_file(
+        &self,
+        path: PathBuf,
+        mut options: Options,
+        is_stream: bool,
+    ) -> Result<Call, OptionError> {
+        // The plain lines are costly to convert, so they must be asked for.
+        let wants_lines = options.take("lines")?.unwrap_or(false);
+        let format = options.take("format")?;
+        let mut request = options.apply(ReadFile::new(path), &["path", "format", "raw"])?;
+        if let Some(format) = format {
+            request.set_format(format);
+        }
+        let engine = self.engine.clone();
+        Ok(Call::new(&self.background, is_stream, move |batcher, cancel| {
+            request.cancel = Some(cancel);
+            let mut content = read_file_streaming(&engine, &request, |text| {
+                if is_stream {
+                    batcher.push(Item::Text(text.to_owned()));
+                    batcher.flush();
+                }
+            })?;
+            if !wants_lines {
+                content.lines.clear();
+            }
+            Ok(Outcome::Content(content))
+        }))
+    }
+
+    /// Ends with [`Outcome::End`].
+    pub fn warm(&self, options: Options) -> Result<Call, OptionError> {
+        let timeout = options.apply(CallOptions::default(), &[])?.timeout;
+        let engine = self.engine.clone();
+        Ok(Call::new(&self.background, false, move |_, cancel| {
+            Ok(Outcome::End(engine.warm(timeout, Some(cancel))?))
+        }))
+    }
+
+    /// Ends with [`Outcome::Count`].
+    pub fn rounded_file_count(&self) -> Call {
+        let engine = self.engine.clone();
+        Call::new(&self.background, false, move |_, _| {
+            Ok(Outcome::Count(engine.rounded_file_count()?))
+        })
+    }
+}

@@ -1,0 +1,25 @@
+//! Ending a page early, for a caller that has a limit of its own, such as the size of a text.
+
+use super::{End, GlobResult, Report};
+
+impl Report {
+    /// The report for a page that holds only the first `entries` entries, of more that were found.
+    /// It ends with [`End::Limit`], unless the search timed out or was cancelled: such a search may
+    /// have gaps, so it has no next page.
+    pub fn for_first(&self, entries: usize) -> Self {
+        if matches!(self.end, End::Timeout | End::Cancelled) {
+            return self.clone();
+        }
+        Self { end: End::Limit, next_offset: Some(self.passed + entries), ..self.clone() }
+    }
+}
+
+impl GlobResult {
+    /// Keeps at most the first `files` files. The report then gives the offset of the rest.
+    pub fn truncate(&mut self, files: usize) {
+        if files < self.files.len() {
+            self.files.truncate(files);
+            self.report = self.report.for_first(files);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The text of one answer of grep, glob or `search_tool`: as many entries as fit, and then notes.
+
+use super::Tools;
+use crate::Budget;
+use crate::budget::Room;
+
+/// The most bytes on a page. It is well under the budget, since the next page is one call away.
+const DEFAULT_BYTES: usize = 40_000;
+/// How many of a page's bytes are reserved for its notes.
+const NOTES_BYTES: usize = 2500;
+/// Ends a first entry that is larger than the whole budget.
+const CUT_MARK: &str = "[… cut]\n";
+
+pub(super) struct Page {
+    budget: Budget,
+    max_bytes: usize,
+    /// What is left for more entries.
+    room: Room,
+    text: String,
+    entries: usize,
+}
+
+impl Page {
+    pub(super) fn new(tools: &Tools) -> Self {
+        let settings = &tools.settings;
+        let mut budget = tools.budget();
+        // A host that sets only `text_bytes` gets that much, even past the default budget.
+        if settings.budget.is_none() && settings.text_bytes.is_some() {
+            budget.tokens = usize::MAX;
+            budget.chars = usize::MAX;
+        }
+        let max_bytes = settings.text_bytes.unwrap_or(DEFAULT_BYTES).saturating_sub(NOTES_BYTES);
+        let mut room = Room::new(budget);
+        room.split_off_notes();
+        let room = room.with_text_bytes(max_bytes);
+        Self { budget, max_bytes, room, text: String::new(), entries: 0 }
+    }
+
+    /// The most bytes that all the entries together may take.
+    pub(super) fn max_bytes(&self) -> usize {
+        self.max_bytes
+    }
+
+    /// How many entries are on the page.
+    pub(super) fn entries(&self) -> usize {
+        self.entries
+    }
+
+    /// Adds `entry`, which ends with a line end, and returns whether it fitted. The first entry is
+    /// always accepted, so that paging makes progress.
+    pub(super) fn push(&mut self, entry: &str) -> bool {
+        if !self.room.take_entry(entry, self.entries) {
+            return false;
+        }
+        self.text.push_str(entry);
+        self.entries += 1;
+        true
+    }
+
+    /// The entries, a blank line, and as many of `notes` as fit.
+    pub(super) fn finish(self, notes: &[String]) -> String {
+        let mut text = self.text;
+        let mut room = Room::new(self.budget);
+        let room_for_notes = room.split_off_notes();
+        if !room.take_roughly(&text) {
+            room.take(CUT_MARK);
+            text = format!("{}{CUT_MARK}", room.take_start(&text));
+        }
+        room.merge(room_for_notes);
+        if !text.is_empty() && !notes.is_empty() && room.take("\n") {
+            text.push('\n');
+        }
+        text += &room.take_notes(notes);
+        text.pop(); // The last line end.
+        text
+    }
+}
