@@ -3,6 +3,8 @@
 //! A struct becomes an instance of the `fossick` dataclass of the same name. Its fields are set
 //! directly, because `__init__` is Python code, which this crate must not run.
 
+use std::collections::HashMap;
+
 use fossick_bindings::{Container, Scalar, Writer, write};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -20,6 +22,7 @@ pub(crate) fn to_python<'py>(
         values: Vec::new(),
         starts: Vec::new(),
         names: Vec::new(),
+        tuples: HashMap::new(),
     };
     write(value, &mut builder).map_err(|error| error.0)?;
     Ok(builder.values.pop().expect("one value was written"))
@@ -36,6 +39,8 @@ struct Builder<'py> {
     starts: Vec<usize>,
     /// The names of fields and classes met so far, since each line of a result repeats them.
     names: Vec<(&'static str, Bound<'py, PyString>)>,
+    /// The tuples of one or two parts made so far, by the addresses of those parts.
+    tuples: HashMap<[usize; 2], Bound<'py, PyTuple>>,
 }
 
 impl<'py> Builder<'py> {
@@ -49,6 +54,28 @@ impl<'py> Builder<'py> {
         let interned = PyString::intern(self.package.py(), text);
         self.names.push((name, interned.clone()));
         interned
+    }
+
+    /// A tuple of the values from `start` on.
+    ///
+    /// Most lines have one match, and its range is often that of another line. Sharing those tuples
+    /// saves two of a line's three containers, and with them much of the garbage collector's work.
+    fn tuple(&mut self, start: usize) -> PyResult<Bound<'py, PyTuple>> {
+        let py = self.package.py();
+        let parts = &self.values[start..];
+        // A stored tuple keeps its parts alive, so their addresses are not reused. Python has one
+        // object for each small integer, so equal ranges have equal addresses.
+        let addresses = match parts {
+            [only] => [only.as_ptr().addr(), 0],
+            [first, second] => [first.as_ptr().addr(), second.as_ptr().addr()],
+            _ => return PyTuple::new(py, parts),
+        };
+        if let Some(tuple) = self.tuples.get(&addresses) {
+            return Ok(tuple.clone());
+        }
+        let tuple = PyTuple::new(py, parts)?;
+        self.tuples.insert(addresses, tuple.clone());
+        Ok(tuple)
     }
 }
 
@@ -78,7 +105,7 @@ impl Writer for Builder<'_> {
         let start = self.starts.pop().expect("a container is open");
         let value = match container {
             Container::List => PyList::new(py, self.values.drain(start..))?.into_any(),
-            Container::Tuple => PyTuple::new(py, self.values.drain(start..))?.into_any(),
+            Container::Tuple => self.tuple(start)?.into_any(),
             Container::Map => {
                 let dict = PyDict::new(py);
                 for [key, value] in self.values[start..].as_chunks().0 {
