@@ -18,45 +18,57 @@
 //! # Ok::<(), fossick_search::Error>(())
 //! ```
 
-mod cache;
-mod cancel;
-mod documents;
-mod door;
-mod engine;
-mod errand;
+// In layers: each of these imports only those above it. `tests/layers.rs` checks that.
+
+mod lock;
+
+mod limits;
+
 mod error;
+
+#[doc(hidden)]
+pub mod form;
+
+mod result;
+
+mod sys;
+
+mod exec;
+
+mod request;
+
+mod text;
+
+mod pattern;
+
+mod policy;
+
+mod git;
+
+mod changes;
+
+mod tree;
+
+mod index;
+
+mod select;
+
+mod search;
+
+mod api;
+
 #[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod git;
-mod glob;
-mod globs;
-mod grep;
-mod limits;
-mod lock;
-mod memory;
-mod needs;
-mod page;
-mod permits;
-mod request;
-mod result;
-mod run;
-mod seams;
-mod sys;
+
 #[cfg(test)]
 mod tests;
-mod text;
-mod walk;
 
 // `ignore` matches with it. It is a dependency of ours to set its lowest version.
 use globset as _;
 
-pub use cancel::CancelToken;
-pub use engine::Engine;
-pub use errand::FileContext;
+pub use api::{Engine, FileContext, GlobStream, GrepStream};
 pub use error::{Error, ErrorKind};
-pub use glob::GlobStream;
-pub use grep::GrepStream;
-pub use memory::WorkContext;
+pub use exec::{CancelToken, WorkContext};
 pub use request::*;
 pub use result::*;

@@ -47,8 +47,9 @@ pub(crate) const MATCHES_PER_LINE: usize = 500_000;
 pub(crate) const READ_MEMORY_BYTES: usize = 320 * MIB;
 /// A read of up to this size need not wait behind larger ones.
 pub(crate) const SMALL_READ_BYTES: usize = 16 * MIB;
-/// Images and documents that are read at once. The allocator keeps freed memory for each thread.
-pub(crate) const DECODING_THREADS: std::ops::RangeInclusive<usize> = 2..=4;
+/// Threads that decode images and documents. More would bloat the host, since the allocator keeps
+/// freed memory for each thread.
+pub(crate) const COMPUTE_THREADS: std::ops::RangeInclusive<usize> = 2..=4;
 /// The text of documents that an engine keeps for grep: some 30,000 pages.
 pub(crate) const DOCUMENT_CACHE_BYTES: usize = 96 * MIB;
 
@@ -69,9 +70,9 @@ pub(crate) const GIT_INDEX_BYTES: usize = 128 * MIB;
 /// The tracked paths that an engine keeps between calls.
 pub(crate) const KEPT_GIT_INDEX_BYTES: usize = 48 * MIB;
 
-/// A change within this time of the last could leave the same stamp. It covers clocks that tick
-/// once a second, and a write that is still copying its data.
-pub(crate) const SETTLING_TIME: Duration = Duration::from_secs(2);
+/// A file that changed this recently could change again and keep its stamp. The time covers clocks
+/// that tick once a second, and a write that is still copying its data.
+pub(crate) const RACY_WINDOW: Duration = Duration::from_secs(2);
 
 /// Directories above a file. Each open one holds its path, so memory grows as the square.
 pub(crate) const DEPTH: usize = 3000;

@@ -8,10 +8,9 @@ use std::sync::Arc;
 
 use fossick_text::{Decoder, Encoding, FileReader, whole_lines_length};
 
-use crate::DocumentText;
-use crate::cancel::Stop;
+use crate::exec::{Permit, Stop};
 use crate::limits::{SMALL_BUFFER_BYTES, TEXT_BYTES};
-use crate::permits::Permit;
+use crate::request::DocumentText;
 
 /// One read: small enough to be searched while it is still in the core's cache.
 const CHUNK: usize = 64 << 10;
@@ -29,7 +28,7 @@ pub(crate) struct Text {
     filled: usize,
     at_end: bool,
     /// The length of a UTF-8 BOM, which is no part of the text.
-    pub(crate) skipped: usize,
+    pub(crate) bom_length: usize,
     permit: Option<Permit>,
 }
 
@@ -69,13 +68,9 @@ impl Text {
         Self::begin(source, false, buffer)?.decoded(encoding)
     }
 
-    pub(crate) fn from_pipe(
-        reader: Box<dyn Read + Send>,
-        encoding: Encoding,
-        buffer: Vec<u8>,
-    ) -> io::Result<Self> {
+    pub(crate) fn from_pipe(reader: Box<dyn Read + Send>, encoding: Encoding) -> io::Result<Self> {
         const LONGEST_BOM: usize = 4;
-        let mut text = Self::begin(Source::Other(reader), true, buffer)?;
+        let mut text = Self::begin(Source::Other(reader), true, Vec::new())?;
         while text.head().len() < LONGEST_BOM && !text.head().contains(&b'\n') && !text.at_end {
             text.fill()?;
         }
@@ -101,7 +96,7 @@ impl Text {
             end,
             filled,
             at_end: false,
-            skipped: 0,
+            bom_length: 0,
             permit: None,
         };
         text.fill()?;
@@ -113,7 +108,7 @@ impl Text {
     fn decoded(mut self, fallback: Encoding) -> io::Result<Self> {
         let (encoding, bom_length) = Encoding::select(self.head(), fallback);
         if encoding == Encoding::UTF_8 {
-            self.skipped = bom_length;
+            self.bom_length = bom_length;
             self.start += bom_length;
             self.end = self.start;
             return Ok(self);
@@ -187,7 +182,7 @@ impl Text {
     }
 
     /// Between blocks, gives up a large buffer: a pause may be long, and others wait for it.
-    pub(crate) fn shrink(&mut self) {
+    pub(crate) fn give_up_large_buffer(&mut self) {
         if self.permit.take().is_some() {
             self.buffer = self.buffer[self.end..self.filled].to_vec();
             (self.start, self.end, self.filled) = (0, 0, self.buffer.len());
@@ -198,10 +193,10 @@ impl Text {
         self.buffer.len()
     }
 
-    /// Closes the file, and gives back the buffer if it is small enough to keep.
+    /// Gives back the buffer if it is small enough to keep. The text must not be used afterwards.
     #[inline]
-    pub(crate) fn into_buffer(self) -> Vec<u8> {
-        if self.permit.is_none() { self.buffer } else { Vec::new() }
+    pub(crate) fn take_buffer(&mut self) -> Vec<u8> {
+        if self.permit.is_none() { std::mem::take(&mut self.buffer) } else { Vec::new() }
     }
 
     /// Reads one whole chunk, so that blocks never depend on how the system cuts its reads.

@@ -13,10 +13,10 @@ use gix_config::{Boolean, File, Source};
 use gix_glob::wildmatch::Mode;
 
 use super::GitDirs;
-use crate::door::Door;
 use crate::error::is_out_of_descriptors;
-use crate::globs::dir_bytes;
 use crate::limits::{GIT_CONFIG_FILES, GIT_INCLUDE_DEPTH};
+use crate::pattern::glob::dir_bytes;
+use crate::policy::Policy;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -41,7 +41,7 @@ pub(crate) struct ExcludesFile {
 }
 
 struct Reader<'a> {
-    door: &'a Door,
+    policy: &'a Policy,
     dirs: Option<&'a GitDirs>,
     home: Option<PathBuf>,
     settings: Settings,
@@ -54,9 +54,9 @@ struct Reader<'a> {
 
 impl Settings {
     /// The settings in force in the repository at `dirs`, or outside any.
-    pub(crate) fn read(door: &Door, dirs: Option<&GitDirs>) -> io::Result<Self> {
+    pub(crate) fn read(policy: &Policy, dirs: Option<&GitDirs>) -> io::Result<Self> {
         let mut reader = Reader {
-            door,
+            policy,
             dirs,
             home: env::var_os("HOME").map(PathBuf::from).or_else(env::home_dir),
             settings: Self::default(),
@@ -112,9 +112,9 @@ impl Reader<'_> {
         }
         let is_too_much = depth > GIT_INCLUDE_DEPTH || self.files_read == GIT_CONFIG_FILES;
         let text = if self.is_in_repository && depth > 0 {
-            self.door.read_undenied(path)
+            self.policy.read_undenied(path)
         } else {
-            self.door.read_setting(path)
+            self.policy.read_setting(path)
         };
         let file = match text {
             Ok(text) if !is_too_much => {
@@ -207,7 +207,7 @@ impl Reader<'_> {
         let git_dir = dirs.own.canonicalize().unwrap_or_else(|_| dirs.own.clone());
         let shell_dir = env::var_os("PWD").map(PathBuf::from);
         let mut spellings = vec![git_dir.clone()];
-        for start in self.door.root_spellings().into_iter().chain(shell_dir.as_deref()) {
+        for start in self.policy.root_spellings().into_iter().chain(shell_dir.as_deref()) {
             if let Ok(real) = start.canonicalize()
                 && let Ok(rest) = git_dir.strip_prefix(real)
             {
@@ -221,7 +221,7 @@ impl Reader<'_> {
     }
 
     fn branch(&self) -> Option<String> {
-        let head = self.door.read_setting(&self.dirs?.own.join("HEAD")).ok()?;
+        let head = self.policy.read_setting(&self.dirs?.own.join("HEAD")).ok()?;
         Some(head.trim_end().strip_prefix("ref: refs/heads/")?.to_owned())
     }
 

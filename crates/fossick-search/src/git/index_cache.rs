@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use super::{Settings, Tracked};
-use crate::door::Door;
-use crate::limits::{GIT_INDEX_BYTES, KEPT_GIT_INDEX_BYTES, SETTLING_TIME};
+use crate::limits::{GIT_INDEX_BYTES, KEPT_GIT_INDEX_BYTES, RACY_WINDOW};
 use crate::lock::lock;
+use crate::policy::Policy;
 
 #[derive(Default)]
 pub(crate) struct IndexCache(Mutex<HashMap<PathBuf, (Version, Arc<Tracked>)>>);
@@ -30,11 +30,11 @@ impl IndexCache {
     /// What the repository whose own directory is `git_dir` tracks.
     pub(super) fn get(
         &self,
-        door: &Door,
+        policy: &Policy,
         git_dir: &Path,
         settings: &Settings,
     ) -> io::Result<Arc<Tracked>> {
-        let file = match door.open_setting(&git_dir.join("index")) {
+        let file = match policy.open_setting(&git_dir.join("index")) {
             // Nothing has been added yet.
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Arc::default()),
             file => file?,
@@ -47,8 +47,8 @@ impl IndexCache {
         }
         // With no hash, a second write could leave the same time, unless that time is long past.
         let is_certain =
-            version.hash != [0; 20] || version.modified < door.seams.now() - SETTLING_TIME;
-        let read_shared = |name: &str| read(door.open_setting(&git_dir.join(name))?);
+            version.hash != [0; 20] || version.modified < policy.hooks.now() - RACY_WINDOW;
+        let read_shared = |name: &str| read(policy.open_setting(&git_dir.join(name))?);
         let tracked = Arc::new(Tracked::parse(&read(file)?, settings, read_shared)?);
         if is_certain && tracked.bytes() <= KEPT_GIT_INDEX_BYTES {
             let mut kept = lock(&self.0);

@@ -10,8 +10,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::door::Door;
 use crate::error::is_out_of_descriptors;
+use crate::policy::Policy;
 pub(crate) use config::{ExcludesFile, Settings};
 pub(crate) use index::Tracked;
 pub(crate) use index_cache::IndexCache;
@@ -28,13 +28,13 @@ pub(crate) struct GitDirs {
 impl GitDirs {
     /// `work_tree` has a `.git`. In a linked worktree or a submodule, that is a file which names
     /// the directory.
-    pub(crate) fn of(door: &Door, work_tree: &Path) -> io::Result<Self> {
+    pub(crate) fn of(policy: &Policy, work_tree: &Path) -> io::Result<Self> {
         let dot_git = work_tree.join(".git");
         if dot_git.is_dir() {
             return Ok(Self { own: dot_git.clone(), common: dot_git });
         }
-        let own = named_dir(door, work_tree)?.canonicalize()?;
-        let common = match door.read_setting(&own.join("commondir")) {
+        let own = named_dir(policy, work_tree)?.canonicalize()?;
+        let common = match policy.read_setting(&own.join("commondir")) {
             Ok(common) => own.join(common.trim_end()).canonicalize()?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => own.clone(),
             Err(error) => return Err(error),
@@ -44,8 +44,8 @@ impl GitDirs {
 }
 
 /// The directory that the `.git` file in `work_tree` names.
-fn named_dir(door: &Door, work_tree: &Path) -> io::Result<PathBuf> {
-    let pointer = door.read_setting(&work_tree.join(".git"))?;
+fn named_dir(policy: &Policy, work_tree: &Path) -> io::Result<PathBuf> {
+    let pointer = policy.read_setting(&work_tree.join(".git"))?;
     let dir = pointer.lines().next().and_then(|line| line.strip_prefix("gitdir: "));
     Ok(work_tree.join(dir.ok_or(io::ErrorKind::NotFound)?))
 }
@@ -67,37 +67,41 @@ impl Repository {
         self.dirs.own.join("index")
     }
 
-    pub(crate) fn tracked(&self, door: &Door, cache: &IndexCache) -> Result<&Tracked, &io::Error> {
-        self.tracked.get_or_init(|| cache.get(door, &self.dirs.own, &self.settings)).as_deref()
+    pub(crate) fn tracked(
+        &self,
+        policy: &Policy,
+        cache: &IndexCache,
+    ) -> Result<&Tracked, &io::Error> {
+        self.tracked.get_or_init(|| cache.get(policy, &self.dirs.own, &self.settings)).as_deref()
     }
 }
 
 /// Whether `dir` is a linked worktree of the repository that it lies in, and so a second copy of
 /// the same project.
-pub(crate) fn is_nested_worktree(door: &Door, dir: &Path) -> io::Result<bool> {
+pub(crate) fn is_nested_worktree(policy: &Policy, dir: &Path) -> io::Result<bool> {
     let Some(outer_tree) = dir.ancestors().skip(1).find(|it| it.join(".git").exists()) else {
         return Ok(false);
     };
-    match is_worktree_of(door, dir, outer_tree) {
+    match is_worktree_of(policy, dir, outer_tree) {
         Err(error) if !is_out_of_descriptors(&error) => Ok(false),
         checked => checked,
     }
 }
 
-fn is_worktree_of(door: &Door, dir: &Path, outer_tree: &Path) -> io::Result<bool> {
-    let (outer, own) = (GitDirs::of(door, outer_tree)?, named_dir(door, dir)?);
+fn is_worktree_of(policy: &Policy, dir: &Path, outer_tree: &Path) -> io::Result<bool> {
+    let (outer, own) = (GitDirs::of(policy, outer_tree)?, named_dir(policy, dir)?);
     let record = outer.common.join("worktrees").join(own.file_name().unwrap_or_default());
     let record = record.canonicalize()?;
     if own.canonicalize().ok().as_ref() != Some(&record) {
         // Git's absolute paths are stale once the project has been copied, or mounted elsewhere.
         // The end of the recorded path still tells.
-        let recorded = door.read_setting(&record.join("gitdir"))?;
+        let recorded = policy.read_setting(&record.join("gitdir"))?;
         let below = dir.strip_prefix(outer_tree).unwrap_or(dir);
         if !Path::new(recorded.trim_end()).ends_with(below.join(".git")) {
             return Ok(false);
         }
     }
     // Around a bare repository, the worktrees are all that there is to search.
-    let is_bare = outer.own == outer.common && Settings::read(door, Some(&outer))?.is_bare;
+    let is_bare = outer.own == outer.common && Settings::read(policy, Some(&outer))?.is_bare;
     Ok(!is_bare)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::form;
+use crate::form;
 
 /// The settings of an [`Engine`](crate::Engine). No request can override the policy.
 ///

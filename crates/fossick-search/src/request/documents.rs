@@ -6,7 +6,8 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::{Error, WorkContext};
+use crate::error::Error;
+use crate::exec::WorkContext;
 
 /// Makes grep search the text of documents in place of their bytes. The `fossick` crate has these
 /// for PDFs, office files and notebooks.

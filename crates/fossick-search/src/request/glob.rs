@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::form;
-use crate::CancelToken;
+use crate::exec::CancelToken;
+use crate::form;
 
 /// A search of file names. Start from [`Glob::new`], and set what differs:
 ///

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::form;
-use crate::{CancelToken, Documents, Sort};
+use super::{Documents, Sort};
+use crate::exec::CancelToken;
+use crate::form;
 
 /// A search of file contents. Start from [`Grep::new`], and set what differs:
 ///

@@ -2,8 +2,6 @@
 
 mod config;
 mod documents;
-#[doc(hidden)]
-pub mod form;
 mod glob;
 mod grep;
 

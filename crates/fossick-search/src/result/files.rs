@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 
 use super::Report;
-use crate::request::form;
+use crate::form;
 
 /// All that a collected glob found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -10,8 +10,8 @@ use serde::ser::SerializeTuple;
 use serde::{Serialize, Serializer};
 
 use super::{End, FileMatches, Line, Report, SkipReason, Skipped};
-use crate::ErrorKind;
-use crate::request::form::PathForm;
+use crate::error::ErrorKind;
+use crate::form::PathForm;
 
 impl Serialize for End {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::{DocumentText, Report};
+use super::Report;
 
 /// All that a collected search found.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -109,16 +109,25 @@ impl FileMatches {
         });
     }
 
-    pub(crate) fn set_pages(&mut self, document: &DocumentText) {
+    /// Adds a copy of the lines of `later`.
+    pub(crate) fn append(&mut self, later: &Self) {
+        for line in later.lines() {
+            self.push(line);
+        }
+    }
+
+    pub(crate) fn set_pages(&mut self, page_of_line: impl Fn(u64) -> Option<u32>) {
         for record in &mut self.records {
-            record.page = document.page_of(record.number).and_then(NonZeroU32::new);
+            record.page = page_of_line(record.number).and_then(NonZeroU32::new);
         }
     }
 
     /// Only the lines in `kept`.
     pub(crate) fn slice(&self, kept: Range<usize>) -> Self {
         let mut slice = Self { path: self.path.clone(), ..Self::default() };
-        self.lines().take(kept.end).skip(kept.start).for_each(|line| slice.push(line));
+        for line in self.lines().take(kept.end).skip(kept.start) {
+            slice.push(line);
+        }
         slice
     }
 

@@ -1,12 +1,15 @@
 //! What a call gives back. These are plain data.
 
 mod files;
+mod findings;
 mod form;
 mod matches;
 mod report;
 mod shorter;
+mod status;
 
 pub use files::{GlobEntry, GlobResult};
+pub(crate) use findings::{Counts, Findings};
 pub use matches::{FileMatches, GrepResult, Line};
-pub(crate) use report::Tally;
 pub use report::{End, Report, SkipReason, Skipped};
+pub use status::{FeatureStatus, Status};

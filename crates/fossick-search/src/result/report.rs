@@ -165,7 +165,9 @@ impl Skipped {
         for (count, more) in self.counts.iter_mut().zip(later.counts) {
             *count += more;
         }
-        later.unusable_files.into_iter().for_each(|path| self.add_unusable_file(path));
+        for path in later.unusable_files {
+            self.add_unusable_file(path);
+        }
     }
 }
 
@@ -187,31 +189,4 @@ pub struct Report {
     pub partial_documents: u64,
     /// What was passed over.
     pub skipped: Skipped,
-}
-
-/// The counts of one stretch of a walk. Added up in order, they never depend on the threads.
-#[derive(Debug, Default)]
-pub(crate) struct Tally {
-    pub(crate) searched: u64,
-    pub(crate) not_utf8: u64,
-    pub(crate) partial_documents: u64,
-    pub(crate) skipped: Skipped,
-}
-
-impl Tally {
-    pub(crate) fn append(&mut self, later: Self) {
-        self.searched += later.searched;
-        self.not_utf8 += later.not_utf8;
-        self.partial_documents += later.partial_documents;
-        self.skipped.append(later.skipped);
-    }
-}
-
-impl Report {
-    pub(crate) fn add(&mut self, tally: Tally) {
-        self.searched += tally.searched;
-        self.not_utf8 += tally.not_utf8;
-        self.partial_documents += tally.partial_documents;
-        self.skipped.append(tally.skipped);
-    }
 }

@@ -1,8 +1,9 @@
-//! The seam between Linux's fast path and the portable one. Both offer the same few types.
+//! System calls. Linux has a fast implementation, and other systems a portable one.
 //!
 //! Neither follows a link, in any part of a path, and neither blocks on opening a FIFO. Which
-//! paths may be opened is the door's business.
+//! paths may be opened is decided in `policy`.
 
+mod hooks;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[path = "linux/mod.rs"]
 mod system;
@@ -14,7 +15,10 @@ use std::ffi::OsStr;
 use std::io;
 use std::time::{Duration, SystemTime};
 
-pub(crate) use system::{CAN_CACHE, DirHandle, Listing, Notifier, settle};
+#[cfg(test)]
+pub(crate) use hooks::Hooks;
+pub(crate) use hooks::{HookPoint, TestHooks};
+pub(crate) use system::{CAN_CACHE, DirHandle, Listing, Notifier, write_back_and_stamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -27,7 +31,7 @@ pub(crate) enum Kind {
 /// Nanoseconds since the Unix epoch, saturating some 292 years either side.
 pub(crate) type Nanos = i64;
 
-/// What a stat says of an entry. If it is the same twice, and was settled, so is the content.
+/// What a stat says of an entry. `changes` says when an equal stamp proves equal content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stamp {
     pub(crate) device: u64,
@@ -36,6 +40,7 @@ pub(crate) struct Stamp {
     pub(crate) modified: Nanos,
     pub(crate) changed: Nanos,
     pub(crate) kind: Kind,
+    /// It has more than one hard link.
     pub(crate) has_other_names: bool,
 }
 

@@ -115,7 +115,7 @@ impl DirHandle {
     }
 }
 
-pub(crate) fn settle(_file: &File) -> io::Result<Stamp> {
+pub(crate) fn write_back_and_stamp(_file: &File) -> io::Result<Stamp> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

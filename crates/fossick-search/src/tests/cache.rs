@@ -11,8 +11,8 @@ use proptest::sample::select;
 
 use super::modes::{Counts, can_cache};
 use super::tree::{Tree, paths};
-use crate::seams::Seams;
-use crate::{Case, Config, Engine, Grep};
+use crate::sys::TestHooks;
+use crate::{Case, Config, Engine, FeatureStatus, Grep};
 
 /// `None` if temporary files are on a file system that is never cached.
 fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Counts>)> {
@@ -20,12 +20,12 @@ fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Counts>)> {
         return None;
     }
     let counts = Arc::new(Counts::default());
-    let engine = Engine::with_seams(&config, Seams(Some(counts.clone()))).unwrap();
+    let engine = Engine::with_hooks(&config, TestHooks(Some(counts.clone()))).unwrap();
     engine.warm(None, None).unwrap();
     Some((engine, counts))
 }
 
-fn orchard() -> Tree {
+fn fifty_files() -> Tree {
     let tree = Tree::new(&[("d/hit", "struct quince_ops \u{212A}umquat"), ("d/.gitignore", "*.o")]);
     (0..50).for_each(|index| {
         tree.write(format!("d/{index}"), format!("apple number {index}\n").repeat(9))
@@ -35,7 +35,7 @@ fn orchard() -> Tree {
 
 #[test]
 fn each_kind_of_pattern_with_a_literal_skips_files() {
-    let tree = orchard();
+    let tree = fifty_files();
     let Some((engine, world)) = warmed(&tree, Config::new(tree.path(""))) else { return };
     let folded = Grep { case: Case::Insensitive, ..Grep::new("KUMQUAT") };
     for request in [
@@ -53,7 +53,7 @@ fn each_kind_of_pattern_with_a_literal_skips_files() {
 
 #[test]
 fn a_change_that_follows_an_overflow_of_the_event_queue_is_seen() {
-    let tree = orchard();
+    let tree = fifty_files();
     let Some((engine, _)) = warmed(&tree, Config { watch: true, ..Config::new(tree.path("")) })
     else {
         return;
@@ -73,7 +73,7 @@ fn a_change_that_follows_an_overflow_of_the_event_queue_is_seen() {
 
 #[test]
 fn the_host_can_cap_clear_and_turn_off_the_cache() {
-    let tree = orchard();
+    let tree = fifty_files();
     let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
     let (full, expected) = (engine.cache_bytes(), tree.grep(Grep::new("quince")));
     engine.clear_cache();
@@ -85,13 +85,46 @@ fn the_host_can_cap_clear_and_turn_off_the_cache() {
         assert_eq!(engine.grep(&Grep::new("quince")).unwrap(), expected);
         engine.set_cache_limit(100 * full);
         engine.warm(None, None).unwrap();
-        assert_eq!(engine.cache_bytes(), full);
+        assert_eq!(engine.status().indexed_files, 52);
+    }
+}
+
+#[test]
+fn the_status_says_what_is_on_and_why_the_rest_is_not() {
+    let tree = fifty_files();
+    let config = Config { watch: true, ..Config::new(tree.path("")) };
+    let Some((engine, _)) = warmed(&tree, config) else { return };
+    let status = engine.status();
+    assert_eq!([status.cache, status.watch], [FeatureStatus::on(), FeatureStatus::on()]);
+    assert_eq!((status.indexed_files, status.watched_dirs, status.is_indexing), (52, 2, false));
+
+    engine.set_cache_limit(status.cache_bytes);
+    let cache = engine.status().cache;
+    assert!(cache.is_on && cache.reason.unwrap().contains("full"));
+
+    engine.set_cache_limit(0);
+    let status = engine.status();
+    assert_eq!((status.cache.is_on, status.watch.is_on, status.cache_bytes), (false, false, 0));
+    assert!(status.watch.reason.unwrap().contains("needs the cache"));
+
+    let cache = Engine::new("/proc/self").unwrap().status().cache;
+    assert!(!cache.is_on && cache.reason.unwrap().contains("ext4"));
+}
+
+#[test]
+fn a_file_that_keeps_changing_has_one_summary() {
+    let tree = fifty_files();
+    let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    for length in 1..5 {
+        tree.write("d/7", "damson ".repeat(length));
+        engine.warm(None, None).unwrap();
+        assert_eq!(engine.status().indexed_files, 52);
     }
 }
 
 #[test]
 fn a_deleted_directory_gives_its_memory_back() {
-    let tree = orchard();
+    let tree = fifty_files();
     let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
     let full = engine.cache_bytes();
     std::fs::remove_dir_all(tree.path("d")).unwrap();

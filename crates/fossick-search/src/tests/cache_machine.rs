@@ -16,8 +16,8 @@ use proptest::sample::select;
 
 use super::modes::{absent_word, can_cache, is_search_worker};
 use super::tree::Tree;
-use crate::seams::{Moment, Seams, World};
 use crate::sys::Stamp;
+use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Config, Engine, Glob, Grep, GrepOutput};
 
 const DIRS: &[&str] = &["a", "b", "a/c", "b/c"];
@@ -109,23 +109,23 @@ impl State {
     }
 }
 
-impl World for Simulation {
-    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
+impl Hooks for Simulation {
+    fn at(&self, point: HookPoint, path: &Path) -> io::Result<()> {
         let mut state = self.0.lock().unwrap();
-        if moment == Moment::OpenFile && path.ends_with("last") && is_search_worker() {
+        if point == HookPoint::OpenFile && path.ends_with("last") && is_search_worker() {
             state.opens_of_last += 1;
         }
-        match moment {
+        match point {
             // Permissions mean nothing to root, so they are enforced here.
-            Moment::OpenFile if path.metadata().is_ok_and(|it| it.mode() & 0o400 == 0) => {
+            HookPoint::OpenFile if path.metadata().is_ok_and(|it| it.mode() & 0o400 == 0) => {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
-            Moment::FilterBuilt => state
+            HookPoint::FileIndexed => state
                 .change_while_building
                 .take()
                 .into_iter()
                 .for_each(|word| state.write(path, word, true)),
-            Moment::Drain if std::mem::take(&mut state.overflows) => {
+            HookPoint::ReadEvents if std::mem::take(&mut state.overflows) => {
                 return Err(io::ErrorKind::Other.into());
             }
             _ => {}
@@ -212,7 +212,7 @@ proptest! {
         world.0.lock().unwrap().seconds = 100;
         let (deny, exclude) = (Vec::from_iter(deny.map(Into::into)), Vec::from_iter(exclude.map(Into::into)));
         let config = Config { deny, exclude, ..tree.config() };
-        let engine = |config| Engine::with_seams(&config, Seams(Some(world.clone()))).unwrap();
+        let engine = |config| Engine::with_hooks(&config, TestHooks(Some(world.clone()))).unwrap();
         let (cold, warm) = (engine(config.clone()), engine(Config { watch, cache_bytes: 1 << 28, ..config }));
         warm.warm(None, None).unwrap();
         for (round, glob, offset) in rounds {
@@ -222,7 +222,7 @@ proptest! {
                     warm.warm(None, None).unwrap();
                 }
             }
-            // The filler also runs on its own, and must not change the tree between the two calls.
+            // The indexer also runs on its own, and must not change the tree between the two calls.
             let armed = world.0.lock().unwrap().change_while_building.take();
             for word in &WORDS[..3] {
                 let whole = Grep { output: GrepOutput::Files, ..Grep::new(*word) };

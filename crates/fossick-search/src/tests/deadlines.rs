@@ -6,27 +6,27 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::tree::{Tree, by_path, meddled, paths, within};
-use crate::seams::Moment;
+use super::tree::{Tree, by_path, engine_with_hook, paths, within};
+use crate::sys::HookPoint;
 use crate::{CancelToken, Config, End, Engine, ErrorKind, Grep};
 
-/// An engine whose workers stick at some moment until this is dropped.
-struct Trap {
+/// An engine whose workers stick at some point until this is dropped.
+struct BlockedEngine {
     engine: Engine,
-    sprung: Receiver<()>,
+    has_blocked: Receiver<()>,
     _release: Sender<()>,
 }
 
-fn trap(tree: &Tree, threads: usize, at: Moment) -> Trap {
-    let ((spring, sprung), (_release, released)) = (unbounded(), unbounded::<()>());
-    let engine = meddled(&Config { threads, ..tree.config() }, move |moment, path| {
-        if moment == at && (at == Moment::Compile || path.ends_with("stuck")) {
-            let _ = spring.send(());
+fn blocked(tree: &Tree, threads: usize, at: HookPoint) -> BlockedEngine {
+    let ((report_block, has_blocked), (_release, released)) = (unbounded(), unbounded::<()>());
+    let engine = engine_with_hook(&Config { threads, ..tree.config() }, move |point, path| {
+        if point == at && (at == HookPoint::Compile || path.ends_with("stuck")) {
+            let _ = report_block.send(());
             let _ = released.recv();
         }
         Ok(())
     });
-    Trap { engine, sprung, _release }
+    BlockedEngine { engine, has_blocked, _release }
 }
 
 fn soon(request: Grep) -> Grep {
@@ -35,10 +35,10 @@ fn soon(request: Grep) -> Grep {
 
 #[test]
 fn a_timeout_keeps_what_was_found_on_both_sides_of_a_stuck_file_or_listing() {
-    for (stuck, moment) in [("stuck", Moment::OpenFile), ("stuck/x", Moment::OpenDir)] {
+    for (stuck, point) in [("stuck", HookPoint::OpenFile), ("stuck/x", HookPoint::OpenDir)] {
         let tree = Tree::new(&[("a", "kiwi"), (stuck, "kiwi"), ("t", "kiwi"), ("z/z", "kiwi")]);
-        let trap = trap(&tree, 1, moment);
-        let found = trap.engine.grep(&soon(Grep::new("kiwi"))).unwrap();
+        let blocked = blocked(&tree, 1, point);
+        let found = blocked.engine.grep(&soon(Grep::new("kiwi"))).unwrap();
         assert_eq!(paths(&found), ["a", "t", "z/z"]);
         assert_eq!((found.report.end, found.report.next_offset), (End::Timeout, None));
     }
@@ -47,9 +47,9 @@ fn a_timeout_keeps_what_was_found_on_both_sides_of_a_stuck_file_or_listing() {
 #[test]
 fn a_timeout_with_nothing_found_is_an_error_with_advice() {
     let tree = Tree::new(&[("stuck", "kiwi")]);
-    for moment in [Moment::OpenFile, Moment::Compile] {
+    for point in [HookPoint::OpenFile, HookPoint::Compile] {
         let request = Grep { timeout: Some(Duration::from_millis(20)), ..Grep::new("kiwi") };
-        let error = trap(&tree, 1, moment).engine.grep(&request).unwrap_err();
+        let error = blocked(&tree, 1, point).engine.grep(&request).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Timeout);
         assert!(error.to_string().contains("narrower"));
     }
@@ -58,20 +58,21 @@ fn a_timeout_with_nothing_found_is_an_error_with_advice() {
 #[test]
 fn a_budget_that_is_met_before_a_stuck_file_does_not_wait_for_it() {
     let tree = Tree::new(&[("a", "kiwi\nkiwi"), ("stuck", "kiwi")]);
-    let found =
-        trap(&tree, 1, Moment::OpenFile).engine.grep(&Grep { limit: Some(1), ..Grep::new("kiwi") });
+    let found = blocked(&tree, 1, HookPoint::OpenFile)
+        .engine
+        .grep(&Grep { limit: Some(1), ..Grep::new("kiwi") });
     assert_eq!(found.unwrap().report.end, End::Limit);
 }
 
 #[test]
 fn a_stream_yields_while_the_walk_is_stuck_and_another_thread_cancels_it() {
     let tree = Tree::new(&[("a", "kiwi"), ("stuck", "kiwi")]);
-    let (trap, token) = (trap(&tree, 2, Moment::OpenFile), CancelToken::new());
+    let (blocked, token) = (blocked(&tree, 2, HookPoint::OpenFile), CancelToken::new());
     let mut stream =
-        trap.engine.grep_stream(&Grep { cancel: Some(token.child()), ..Grep::new("kiwi") });
+        blocked.engine.grep_stream(&Grep { cancel: Some(token.child()), ..Grep::new("kiwi") });
     assert_eq!(stream.next().unwrap().unwrap().path, Path::new("a"));
     std::thread::scope(|scope| {
-        scope.spawn(|| trap.sprung.recv().map(|()| token.cancel()));
+        scope.spawn(|| blocked.has_blocked.recv().map(|()| token.cancel()));
         assert!(stream.next().is_none());
     });
     assert_eq!(stream.report().end, End::Cancelled);
@@ -80,10 +81,10 @@ fn a_stream_yields_while_the_walk_is_stuck_and_another_thread_cancels_it() {
 #[test]
 fn stuck_workers_are_replaced_and_dropping_the_engine_does_not_wait_for_them() {
     let tree = Tree::new(&[("a", "kiwi"), ("stuck", "kiwi")]);
-    let Trap { engine, sprung, _release } = trap(&tree, 1, Moment::OpenFile);
+    let BlockedEngine { engine, has_blocked, _release } = blocked(&tree, 1, HookPoint::OpenFile);
     for _ in 0..4 {
         let abandoned = engine.grep_stream(&within(&["stuck"], "kiwi"));
-        sprung.recv().unwrap();
+        has_blocked.recv().unwrap();
         drop(abandoned);
         assert_eq!(paths(&engine.grep(&within(&["a"], "kiwi")).unwrap()), ["a"]);
     }
@@ -93,12 +94,12 @@ fn stuck_workers_are_replaced_and_dropping_the_engine_does_not_wait_for_them() {
 #[test]
 fn dropping_a_stream_stops_its_walk() {
     let tree = Tree::new(&[("stuck", "kiwi"), ("z/stuck", "kiwi")]);
-    let Trap { engine, sprung, _release } = trap(&tree, 1, Moment::OpenFile);
+    let BlockedEngine { engine, has_blocked, _release } = blocked(&tree, 1, HookPoint::OpenFile);
     let stream = engine.grep_stream(&Grep::new("kiwi"));
-    sprung.recv().unwrap();
+    has_blocked.recv().unwrap();
     drop((stream, _release, engine));
     // The channel closes when the last worker has gone, with the second file never opened.
-    assert!(sprung.recv().is_err());
+    assert!(has_blocked.recv().is_err());
 }
 
 #[test]
@@ -106,8 +107,8 @@ fn a_stream_that_nobody_reads_holds_no_worker() {
     let tree = Tree::new(&[("a", "kiwi"), ("big", &"kiwi\n".repeat(400_000))]);
     // Only one thread can ever start, so a worker that was held could not be replaced.
     let has_started = AtomicBool::new(false);
-    let engine = meddled(&Config { threads: 1, ..tree.config() }, move |moment, _| {
-        let is_refused = moment == Moment::Spawn && has_started.swap(true, SeqCst);
+    let engine = engine_with_hook(&Config { threads: 1, ..tree.config() }, move |point, _| {
+        let is_refused = point == HookPoint::Spawn && has_started.swap(true, SeqCst);
         if is_refused { Err(std::io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
     });
     let mut stream = engine.grep_stream(&within(&["big"], "kiwi"));

@@ -127,10 +127,12 @@ fn slow_reads_wait_their_turn_and_hold_up_no_search() {
     let (tree, token) = (Tree::new(&[("a", "kiwi")]), CancelToken::new());
     // Only the search worker and two decoders can start, so none that is held could be replaced.
     let threads = AtomicUsize::new(0);
-    let engine = super::tree::meddled(&Config { threads: 1, ..tree.config() }, move |moment, _| {
-        let is_refused = moment == crate::seams::Moment::Spawn && threads.fetch_add(1, SeqCst) >= 3;
-        if is_refused { Err(std::io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
-    });
+    let engine =
+        super::tree::engine_with_hook(&Config { threads: 1, ..tree.config() }, move |point, _| {
+            let is_refused =
+                point == crate::sys::HookPoint::Spawn && threads.fetch_add(1, SeqCst) >= 3;
+            if is_refused { Err(std::io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
+        });
     let ((start, started), (release, released)) =
         (crossbeam_channel::unbounded(), crossbeam_channel::unbounded::<()>());
     std::thread::scope(|scope| {

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use proptest::prelude::*;
 
 use super::modes::Modes;
-use super::tree::{Tree, by_path, listed, meddled, paths, within};
+use super::tree::{Tree, by_path, engine_with_hook, listed, paths, within};
 use crate::{Config, End, Engine, ErrorKind, Glob, Grep, Ignored, SkipReason, Sort};
 
 fn tree_of(names: &[&str]) -> Tree {
@@ -86,7 +86,7 @@ fn a_directory_that_cannot_hold_a_match_is_never_opened() {
     let tree = tree_of(&["deps/x/a.go", "src/a.go", "src/deep/b.go"]);
     let opened = Arc::new(Mutex::new(Vec::new()));
     let log = opened.clone();
-    let engine = meddled(&tree.config(), move |_, path| {
+    let engine = engine_with_hook(&tree.config(), move |_, path| {
         log.lock().unwrap().push(path.to_owned());
         Ok(())
     });

@@ -1,4 +1,4 @@
-//! Tests of the whole engine. They live in the crate because many need its seams.
+//! Tests of the whole engine. They live in the crate because many need its hooks.
 
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cache;
@@ -9,6 +9,7 @@ mod documents;
 #[cfg(unix)]
 mod git_oracle;
 mod globs;
+mod layers;
 mod limits;
 mod modes;
 #[cfg(unix)]

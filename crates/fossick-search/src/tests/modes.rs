@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use crate::seams::{Moment, Seams, World};
 use crate::sys::{CAN_CACHE, DirHandle, Stamp};
+use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Config, Engine, Error, Glob, GlobResult, Grep, GrepResult};
 
 /// One engine with no cache, and two whose caches are full and proved to be in use.
@@ -25,7 +25,7 @@ struct Cached {
     known_dirs: HashSet<PathBuf>,
 }
 
-/// A world an hour on, where every file has settled. It counts what calls ask of the system.
+/// Hooks that set the clock an hour on, so that every stamp is stable, and count system calls.
 #[derive(Default)]
 pub(super) struct Counts {
     pub(super) opened_files: AtomicUsize,
@@ -33,18 +33,20 @@ pub(super) struct Counts {
     listed: Mutex<HashSet<PathBuf>>,
 }
 
-impl World for Counts {
-    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
-        if moment == Moment::OpenFile && is_search_worker() {
+impl Hooks for Counts {
+    fn at(&self, point: HookPoint, path: &Path) -> io::Result<()> {
+        if point == HookPoint::OpenFile && is_search_worker() {
             self.opened_files.fetch_add(1, SeqCst);
-        } else if moment == Moment::ListDir {
+        } else if point == HookPoint::ListDir {
             self.listed.lock().unwrap().insert(path.to_owned());
         }
         Ok(())
     }
 
     fn stamp(&self, real: Stamp) -> Stamp {
-        self.stats.fetch_add(usize::from(is_search_worker()), SeqCst);
+        if is_search_worker() {
+            self.stats.fetch_add(1, SeqCst);
+        }
         real
     }
 
@@ -95,7 +97,12 @@ impl Modes {
 
     #[track_caller]
     pub(super) fn glob(&self, request: &Glob) -> Result<GlobResult, Error> {
-        self.agreed(request, |engine| engine.glob(request))
+        self.agreed(request, |engine| {
+            let collected = engine.glob(request);
+            let streamed: Result<Vec<_>, _> = engine.glob_stream(request).collect();
+            assert_eq!(streamed, collected.clone().map(|found| found.files), "{request:?}");
+            collected
+        })
     }
 
     /// What `call` gives on every engine, which must be the same.
@@ -118,7 +125,7 @@ impl Modes {
 impl Cached {
     fn new(mode: &'static str, config: &Config) -> Self {
         let counts = Arc::new(Counts::default());
-        let engine = Engine::with_seams(config, Seams(Some(counts.clone()))).unwrap();
+        let engine = Engine::with_hooks(config, TestHooks(Some(counts.clone()))).unwrap();
         // A file that is asked for while its directory is being indexed may have to be asked for again.
         for _ in 0..10 {
             counts.opened_files.store(0, SeqCst);

@@ -4,8 +4,8 @@ use std::os::unix::net::UnixListener;
 use std::path::Path;
 use std::process::Command;
 
-use super::tree::{Tree, by_path, lines, listed, meddled, paths, within};
-use crate::seams::Moment;
+use super::tree::{Tree, by_path, engine_with_hook, lines, listed, paths, within};
+use crate::sys::HookPoint;
 use crate::{ErrorKind, Grep, SkipReason};
 
 fn make_fifo(path: &Path) {
@@ -71,8 +71,11 @@ fn link_loops_are_counted_and_not_followed() {
 fn files_that_change_between_the_listing_and_the_read_cost_only_themselves() {
     let names = ["gone", "grown", "now-dir", "now-fifo", "shrunk", "z"];
     let tree = Tree::new(&names.map(|name| (name, "kiwi 1\nkiwi 2\n")));
-    let engine = meddled(&tree.config(), |moment, path| {
-        match path.file_name().filter(|_| moment == Moment::OpenFile).and_then(|name| name.to_str())
+    let engine = engine_with_hook(&tree.config(), |point, path| {
+        match path
+            .file_name()
+            .filter(|_| point == HookPoint::OpenFile)
+            .and_then(|name| name.to_str())
         {
             Some("gone") => std::fs::remove_file(path),
             Some("grown") => std::fs::write(path, "\n".repeat(100_000) + "kiwi"),

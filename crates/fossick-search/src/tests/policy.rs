@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::modes::Modes;
-use super::tree::{Tree, by_path, listed, meddled, paths, within};
-use crate::seams::Moment;
+use super::tree::{Tree, by_path, engine_with_hook, listed, paths, within};
+use crate::sys::HookPoint;
 use crate::{Config, Engine, ErrorKind, Glob, Grep, GrepOutput, Ignored, SkipReason, Sort};
 
 fn denying(tree: &Tree, globs: &[&str]) -> Modes {
@@ -33,7 +33,7 @@ fn guarded() -> (Tree, Modes) {
         tree.write(name, "kiwi secret");
     }
     for (at, to) in [
-        ("door", "../other"),
+        ("policy", "../other"),
         ("alias", "hr"),
         ("l.txt", "zeta.vault"),
         ("ok/up", ".."),
@@ -53,8 +53,8 @@ proptest! {
 
     #[test]
     fn no_arguments_yield_a_forbidden_file(requests in prop::collection::vec((
-        r"(ROOT/)?((ok|up|hr|HR|sub|door|alias|keys|junk|via|other|root|\.\.|\.)/){0,3}(l\.txt|dead|zetb|zetb\.md|zetb\.vault)?",
-        r"!?(ROOT/)?((ok|up|hr|door|alias|keys|other|\.\.|\*|\*\*|\{hr,door\})/){0,3}(\*|\*\*|\*\.vault|z\*|l\.txt)",
+        r"(ROOT/)?((ok|up|hr|HR|sub|policy|alias|keys|junk|via|other|root|\.\.|\.)/){0,3}(l\.txt|dead|zetb|zetb\.md|zetb\.vault)?",
+        r"!?(ROOT/)?((ok|up|hr|policy|alias|keys|other|\.\.|\*|\*\*|\{hr,policy\})/){0,3}(\*|\*\*|\*\.vault|z\*|l\.txt)",
         select(&[GrepOutput::Lines, GrepOutput::Count, GrepOutput::Files][..]),
         any::<[bool; 4]>(),
         0..3_usize,
@@ -86,14 +86,14 @@ fn a_refusal_does_not_tell_whether_the_path_exists() {
     let paths = [
         "hr/zeta.md",
         "hr/no",
-        "door/zeta",
-        "door/no",
+        "policy/zeta",
+        "policy/no",
         "../no",
         "alias/no",
         "dead",
         "l.txt",
         "hr/sub/../../ok",
-        "door/../root/ok",
+        "policy/../root/ok",
         "ok/keys/no",
     ];
     for path in paths {
@@ -165,15 +165,17 @@ fn a_root_that_is_given_through_a_link_takes_both_spellings() {
 
 #[test]
 fn a_path_that_is_swapped_for_a_link_after_the_check_leads_nowhere() {
-    let swaps =
-        [(Moment::OpenFile, "d/e/f", "../../../other/e/f"), (Moment::OpenDir, "d", "../other")];
+    let swaps = [
+        (HookPoint::OpenFile, "d/e/f", "../../../other/e/f"),
+        (HookPoint::OpenDir, "d", "../other"),
+    ];
     for ((at, swapped, target), named) in
         swaps.iter().flat_map(|it| [".", "d/e/f"].map(|named| (*it, named)))
     {
         let tree = Tree::new(&[("d/e/f", "kiwi"), ("../other/e/f", "secret")]);
         let (swapped, aside) = (tree.path(swapped), tree.path("../aside"));
-        let engine = meddled(&tree.config(), move |moment, path| {
-            if moment == at && path.to_string_lossy().contains("/d/e") && !swapped.is_symlink() {
+        let engine = engine_with_hook(&tree.config(), move |point, path| {
+            if point == at && path.to_string_lossy().contains("/d/e") && !swapped.is_symlink() {
                 std::fs::rename(&swapped, &aside)?;
                 std::os::unix::fs::symlink(target, &swapped)?;
             }

@@ -4,8 +4,8 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
-use super::tree::{Tree, meddled, paths, within};
-use crate::seams::Moment;
+use super::tree::{Tree, engine_with_hook, paths, within};
+use crate::sys::HookPoint;
 use crate::{End, ErrorKind, Grep, SkipReason};
 
 const EMFILE: i32 = if cfg!(windows) { 4 } else { 24 };
@@ -19,11 +19,11 @@ fn with_no_threads_the_caller_searches_and_the_next_call_has_workers_again() {
     let (tree, caller) = (tree(), std::thread::current().id());
     let (can_spawn, on_caller) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
     let (allowed, count) = (can_spawn.clone(), on_caller.clone());
-    let engine = meddled(&tree.config(), move |moment, path| {
-        let is_searched = moment == Moment::OpenFile && path.file_name().unwrap().len() == 1;
+    let engine = engine_with_hook(&tree.config(), move |point, path| {
+        let is_searched = point == HookPoint::OpenFile && path.file_name().unwrap().len() == 1;
         let is_here = is_searched && std::thread::current().id() == caller;
         count.fetch_add(usize::from(is_here), SeqCst);
-        let is_refused = moment == Moment::Spawn && !allowed.load(SeqCst);
+        let is_refused = point == HookPoint::Spawn && !allowed.load(SeqCst);
         if is_refused { Err(io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
     });
     assert_eq!(
@@ -40,11 +40,11 @@ fn with_no_threads_the_caller_searches_and_the_next_call_has_workers_again() {
 #[test]
 fn a_passing_shortage_of_descriptors_is_waited_out_and_a_lasting_one_is_an_error() {
     let tree = tree();
-    for at in [Moment::OpenDir, Moment::OpenFile] {
+    for at in [HookPoint::OpenDir, HookPoint::OpenFile] {
         for (failures, expected) in [(5, Ok(3)), (usize::MAX, Err(ErrorKind::Exhausted))] {
             let tries = AtomicUsize::new(0);
-            let engine = meddled(&tree.config(), move |moment, _| {
-                let fails = moment == at && tries.fetch_add(1, SeqCst) < failures;
+            let engine = engine_with_hook(&tree.config(), move |point, _| {
+                let fails = point == at && tries.fetch_add(1, SeqCst) < failures;
                 if fails { Err(io::Error::from_raw_os_error(EMFILE)) } else { Ok(()) }
             });
             let found = engine.grep(&Grep::new("kiwi"));
@@ -56,11 +56,12 @@ fn a_passing_shortage_of_descriptors_is_waited_out_and_a_lasting_one_is_an_error
 #[test]
 fn an_unreadable_file_or_directory_costs_only_itself() {
     let tree = tree();
-    let engine =
-        meddled(&tree.config(), |_, path| match path.ends_with("a") || path.ends_with("d") {
+    let engine = engine_with_hook(&tree.config(), |_, path| {
+        match path.ends_with("a") || path.ends_with("d") {
             true => Err(io::ErrorKind::PermissionDenied.into()),
             false => Ok(()),
-        });
+        }
+    });
     let found = engine.grep(&Grep::new("kiwi")).unwrap();
     assert_eq!(paths(&found), ["e/c"]);
     assert!(found.report.skipped.examples(SkipReason::Unreadable).eq(["a", "d"]));
@@ -69,11 +70,9 @@ fn an_unreadable_file_or_directory_costs_only_itself() {
 #[test]
 fn a_panic_in_a_worker_fails_that_call_only() {
     let tree = tree();
-    let engine =
-        meddled(
-            &tree.config(),
-            |_, path| if path.ends_with("d/b") { panic!("on purpose") } else { Ok(()) },
-        );
+    let engine = engine_with_hook(&tree.config(), |_, path| {
+        if path.ends_with("d/b") { panic!("on purpose") } else { Ok(()) }
+    });
     for _ in 0..5 {
         assert_eq!(engine.grep(&Grep::new("kiwi")).unwrap_err().kind(), ErrorKind::Internal);
         let read = engine.with_file("d/b".as_ref(), None, None, |_, _| Ok(()), |()| {});

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::modes::Modes;
-use crate::seams::{Moment, Seams, World};
+use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Config, Engine, Glob, Grep, GrepResult, Ignored, Sort};
 
 /// A directory `root` in a temporary one, so that there is also an outside.
@@ -60,20 +60,20 @@ impl Tree {
     }
 }
 
-/// A world that does something at some moments.
-struct Meddler<F>(F);
+/// Hooks that call one closure at every point.
+struct HookFn<F>(F);
 
-impl<F: Fn(Moment, &Path) -> io::Result<()> + Send + Sync> World for Meddler<F> {
-    fn at(&self, moment: Moment, path: &Path) -> io::Result<()> {
-        (self.0)(moment, path)
+impl<F: Fn(HookPoint, &Path) -> io::Result<()> + Send + Sync> Hooks for HookFn<F> {
+    fn at(&self, point: HookPoint, path: &Path) -> io::Result<()> {
+        (self.0)(point, path)
     }
 }
 
-pub(super) fn meddled(
+pub(super) fn engine_with_hook(
     config: &Config,
-    meddle: impl Fn(Moment, &Path) -> io::Result<()> + Send + Sync + 'static,
+    hook: impl Fn(HookPoint, &Path) -> io::Result<()> + Send + Sync + 'static,
 ) -> Engine {
-    Engine::with_seams(config, Seams(Some(Arc::new(Meddler(meddle))))).unwrap()
+    Engine::with_hooks(config, TestHooks(Some(Arc::new(HookFn(hook))))).unwrap()
 }
 
 fn spell(path: &Path) -> String {

@@ -1,7 +1,7 @@
 //! Linux: one system call for each open, and no allocation for each name.
 
 mod notifier;
-mod settle;
+mod writeback;
 
 use std::cell::Cell;
 use std::ffi::OsStr;
@@ -17,7 +17,7 @@ use rustix::io::{Errno, retry_on_intr};
 
 use super::{FileSystem, Kind, Nanos, Stamp, check_listing};
 pub(crate) use notifier::Notifier;
-pub(crate) use settle::settle;
+pub(crate) use writeback::write_back_and_stamp;
 
 pub(crate) const CAN_CACHE: bool = true;
 
@@ -204,10 +204,12 @@ fn open_step(
 /// Splits off as much of a path as one call can open without following a link.
 fn split_step(path: &[u8], has_openat2: bool) -> (&[u8], &[u8]) {
     const PATH_MAX: usize = 4095;
-    let slash = match has_openat2 {
-        true if path.len() <= PATH_MAX => None,
-        true => memchr::memrchr(b'/', &path[..PATH_MAX]),
-        false => memchr::memchr(b'/', path),
+    let slash = if !has_openat2 {
+        memchr::memchr(b'/', path)
+    } else if path.len() > PATH_MAX {
+        memchr::memrchr(b'/', &path[..PATH_MAX])
+    } else {
+        None
     };
     match slash {
         Some(at) => (&path[..at.max(1)], &path[at + 1..]),

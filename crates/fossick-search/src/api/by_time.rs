@@ -1,0 +1,56 @@
+//! The files of a grep that searches the newest first. All must be found before any is searched.
+
+use std::cmp::Reverse;
+use std::sync::Mutex;
+
+use super::list::ListedFile;
+use crate::error::Error;
+use crate::limits::SORTED_FILES;
+use crate::lock::lock;
+use crate::result::Counts;
+use crate::select::{FileOpener, SelectedFile};
+
+/// Few enough that a small page does not wait for the stats of files that it will never need.
+const FILES_PER_TASK: usize = 256;
+
+#[derive(Default)]
+pub(super) struct FilesByTime(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    files: Vec<ListedFile>,
+    /// The newest is last.
+    is_sorted: bool,
+}
+
+impl FilesByTime {
+    pub(super) fn add(
+        &self,
+        file: SelectedFile,
+        opener: &mut FileOpener<'_>,
+        counts: &mut Counts,
+    ) -> Result<(), Error> {
+        let Some(file) = ListedFile::with_time(file, opener, counts)? else { return Ok(()) };
+        let mut state = lock(&self.0);
+        if state.files.len() == SORTED_FILES {
+            return Err(Error::too_large("the list to sort by time", SORTED_FILES, "files"));
+        }
+        state.files.push(file);
+        Ok(())
+    }
+
+    /// Takes out the next few files, newest first and with ties by path. Says whether more are left.
+    pub(super) fn take_newest(&self) -> (Vec<SelectedFile>, bool) {
+        let mut state = lock(&self.0);
+        if !state.is_sorted {
+            state.is_sorted = true;
+            state.files.sort_by(|a, b| {
+                let by_time = Reverse(a.modified).cmp(&Reverse(b.modified));
+                by_time.then_with(|| a.file.cmp_path(&b.file))
+            });
+            state.files.reverse();
+        }
+        let left = state.files.len().saturating_sub(FILES_PER_TASK);
+        (state.files.drain(left..).rev().map(|listed| listed.file).collect(), left > 0)
+    }
+}

@@ -1,0 +1,104 @@
+//! The caller's end of a grep.
+
+use super::Engine;
+use super::page::Pager;
+use super::pipeline::{GrepWork, Input};
+use crate::error::Error;
+use crate::limits::COLLECTED_BYTES;
+use crate::request::Grep;
+use crate::result::{FileMatches, Report};
+
+/// Matches, in order, while the search is still going. Dropping the stream stops the search.
+///
+/// The lines of a large file arrive in several items with the same path, one after another. The
+/// search pauses when a few megabytes are waiting to be taken, but its deadline keeps running.
+/// After an error, there are no more items.
+pub struct GrepStream {
+    /// `None` once the stream has ended.
+    pager: Option<Pager<GrepWork>>,
+    final_report: Report,
+}
+
+impl GrepStream {
+    pub(super) fn start(engine: &Engine, request: &Grep, input: Option<Input>) -> Self {
+        let _span = tracing::debug_span!("grep").entered();
+        let stop = engine.new_stop(request.timeout, request.cancel.clone());
+        let (shared, own) = (engine.shared().clone(), request.clone());
+        let pager = Pager::start(engine, stop, move |stop, context| {
+            GrepWork::set_up(&shared, own, input, stop, context)
+        });
+        let pager = Some(pager.with_page(request.offset, request.limit));
+        Self { pager, final_report: Report::default() }
+    }
+
+    /// The account of what has been yielded. Its `end` holds once the stream has ended.
+    pub fn report(&self) -> Report {
+        match &self.pager {
+            Some(pager) => pager.report(),
+            None => self.final_report.clone(),
+        }
+    }
+
+    /// Whether an item is in hand. If not, the next may take a while: a good time to flush.
+    pub fn has_ready(&self) -> bool {
+        self.pager.as_ref().is_some_and(Pager::has_ready)
+    }
+
+    /// Runs to the end, or until `take` has been given as much as a collected search may hold.
+    pub(super) fn drain(mut self, mut take: impl FnMut(FileMatches)) -> Result<Report, Error> {
+        let mut bytes = 0;
+        while let Some(pager) = &mut self.pager
+            && let Some(found) = next_on_page(pager)?
+        {
+            let is_first = bytes == 0;
+            bytes += size_of::<FileMatches>() + found.bytes();
+            if bytes > COLLECTED_BYTES && !is_first {
+                pager.shorten_page(entries_in(&found));
+                break;
+            }
+            take(found);
+        }
+        Ok(self.report())
+    }
+}
+
+/// An entry is a line. Where no lines were asked for, it is a file.
+fn entries_in(found: &FileMatches) -> usize {
+    found.lines().len().max(1)
+}
+
+fn next_on_page(pager: &mut Pager<GrepWork>) -> Result<Option<FileMatches>, Error> {
+    while !pager.is_past_page() {
+        let Some(found) = pager.next_item()? else {
+            pager.check_timeout()?;
+            break;
+        };
+        let on_page = pager.count(entries_in(&found));
+        if on_page.len() == entries_in(&found) {
+            return Ok(Some(found));
+        }
+        if !on_page.is_empty() {
+            return Ok(Some(found.slice(on_page)));
+        }
+    }
+    Ok(None)
+}
+
+impl Iterator for GrepStream {
+    type Item = Result<FileMatches, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = next_on_page(self.pager.as_mut()?).transpose();
+        if !matches!(next, Some(Ok(_))) {
+            self.final_report = self.report();
+            self.pager = None;
+        }
+        next
+    }
+}
+
+impl std::fmt::Debug for GrepStream {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GrepStream").field("report", &self.report()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,138 @@
+//! The pipeline without its search: for glob, for counting files, and for warming the cache.
+
+use std::sync::Arc;
+
+use super::tasks::{ItemWork, route};
+use crate::error::Error;
+use crate::exec::{Stop, TaskContext, Work};
+use crate::result::{Counts, Findings, GlobEntry};
+use crate::select::{FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace, skip_reason};
+use crate::sys::{Nanos, to_time};
+
+pub(super) struct ListWork {
+    walker: Walker,
+    action: Action,
+}
+
+/// What is done with each selected file.
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    List,
+    ListWithTime,
+    /// Queue it for indexing, and list nothing.
+    Index,
+}
+
+pub(super) enum Task {
+    Walk(WalkTask),
+    /// A stat that may hang, or that has failed once.
+    Stat(SelectedFile),
+}
+
+pub(super) struct ListedFile {
+    pub(super) file: SelectedFile,
+    pub(super) modified: Option<Nanos>,
+}
+
+impl ListedFile {
+    pub(super) fn entry(&self) -> GlobEntry {
+        let modified = self.modified.map(to_time);
+        GlobEntry { path: self.file.shown(), ignored: self.file.is_ignored, modified }
+    }
+
+    /// `None` if the stat fails. The file is then counted as skipped.
+    pub(super) fn with_time(
+        file: SelectedFile,
+        opener: &mut FileOpener<'_>,
+        counts: &mut Counts,
+    ) -> Result<Option<Self>, Error> {
+        match opener.stamp(&file) {
+            Ok(stamp) => Ok(Some(Self { file, modified: Some(stamp.modified) })),
+            Err(error) => {
+                counts.skip(skip_reason(&error, || file.shown())?, || file.shown());
+                Ok(None)
+            }
+        }
+    }
+}
+
+impl ListWork {
+    /// The first task of a listing.
+    pub(super) fn set_up(
+        workspace: &Arc<Workspace>,
+        scope: Scope,
+        action: Action,
+        stop: &Arc<Stop>,
+        context: &mut TaskContext<'_, Self>,
+    ) -> Result<Self, Error> {
+        workspace.refresh()?;
+        let (walker, roots) = Walker::new(workspace, scope, stop)?;
+        for root in roots {
+            context.spawn(Task::Walk(root));
+        }
+        Ok(Self { walker, action })
+    }
+
+    #[inline]
+    fn act(
+        &self,
+        file: SelectedFile,
+        opener: &mut FileOpener<'_>,
+        context: &mut TaskContext<'_, Self>,
+    ) {
+        match self.action {
+            Action::List => context.results().push(ListedFile { file, modified: None }, 0),
+            Action::ListWithTime => {
+                if file.is_local()
+                    && let Ok(stamp) = opener.stamp(&file)
+                {
+                    context.results().push(ListedFile { file, modified: Some(stamp.modified) }, 0);
+                } else {
+                    context.spawn_small(Task::Stat(file));
+                }
+            }
+            Action::Index => self.walker.workspace.index_if_changed(&file, opener),
+        }
+    }
+}
+
+impl Work for ListWork {
+    type Task = Task;
+    type Results = Findings<ListedFile>;
+    type Local<'a> = FileOpener<'a>;
+
+    fn local(&self) -> FileOpener<'_> {
+        FileOpener::new(&self.walker.workspace.policy)
+    }
+
+    fn run(
+        &self,
+        task: Task,
+        opener: &mut FileOpener<'_>,
+        context: &mut TaskContext<'_, Self>,
+    ) -> Result<(), Error> {
+        match task {
+            Task::Walk(task) => {
+                let selection = self.walker.select(task, opener)?;
+                route(selection, context, Task::Walk, |file, context| {
+                    self.act(file, opener, context);
+                });
+            }
+            Task::Stat(file) => {
+                let found = context.results();
+                if let Some(file) = ListedFile::with_time(file, opener, &mut found.counts)? {
+                    found.push(file, 0);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl ItemWork for ListWork {
+    type Item = ListedFile;
+
+    fn walker(&self) -> Option<&Walker> {
+        Some(&self.walker)
+    }
+}

@@ -1,0 +1,20 @@
+//! The engine, and its calls: each puts the stages together, and pages what they find.
+//!
+//! To follow a search from start to end, begin at [`pipeline`].
+
+mod by_time;
+mod engine;
+mod file_job;
+mod glob_stream;
+mod grep_stream;
+mod list;
+mod page;
+mod pipeline;
+mod sorter;
+mod status;
+mod tasks;
+
+pub use engine::Engine;
+pub use file_job::FileContext;
+pub use glob_stream::GlobStream;
+pub use grep_stream::GrepStream;

@@ -1,0 +1,229 @@
+//! A grep, from the request to its matches.
+//!
+//! ```text
+//! refresh  →  select  →  search  →  page  →  render
+//! ```
+//!
+//! 1. **Refresh** takes in what has changed since the last call.
+//! 2. **Select** walks the tree. Each directory is a task, which gives tasks for its files and its
+//!    subdirectories. The index rules out the files that cannot match.
+//! 3. **Search** opens each remaining file, and finds its matches.
+//! 4. **Page** cuts out what the request asks for, on the caller's thread: see `grep_stream`.
+//! 5. **Render** words the page for a model. That is the `fossick` crate's job.
+//!
+//! `exec` sends the tasks to the workers, and puts their results in order.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::by_time::FilesByTime;
+use super::engine::Shared;
+use super::tasks::{ItemWork, route};
+use crate::error::Error;
+use crate::exec::{Schedule, Stop, TaskContext, Work};
+use crate::index::Outcome;
+use crate::request::{Grep, Sort};
+use crate::result::{FileMatches, Findings, SkipReason};
+use crate::search::{Extraction, Next, Opened, Scan, ScratchGuard, Searcher};
+use crate::select::{Candidates, FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace};
+use crate::sys::HookPoint;
+
+pub(super) struct GrepWork {
+    workspace: Arc<Workspace>,
+    /// `None` if the input is a reader.
+    walker: Option<Walker>,
+    /// `None` if the index is off, or cannot help.
+    candidates: Option<Candidates>,
+    /// Set if files are searched newest first.
+    by_time: Option<FilesByTime>,
+    searcher: Searcher,
+}
+
+pub(super) enum Task {
+    Walk(WalkTask),
+    Search(SelectedFile),
+    Extract(Box<Extraction>),
+    Read(Box<Input>),
+    /// Go on with a scan that paused. It needs what the `Next` says.
+    Resume(Box<Scan>, Next),
+    /// For a search by time: note when a file changed.
+    Stat(SelectedFile),
+    /// For a search by time: start on the newest of the files that are left.
+    SearchNewest,
+}
+
+/// What to search in place of the tree, and what results call it.
+pub(super) type Input = (PathBuf, Box<dyn Read + Send>);
+
+pub(super) struct Worker<'a> {
+    opener: FileOpener<'a>,
+    scratch: ScratchGuard<'a>,
+}
+
+type Context<'a> = TaskContext<'a, GrepWork>;
+
+impl GrepWork {
+    /// The first task of a grep.
+    pub(super) fn set_up(
+        shared: &Shared,
+        request: Grep,
+        input: Option<Input>,
+        stop: &Arc<Stop>,
+        context: &mut Context<'_>,
+    ) -> Result<Self, Error> {
+        let workspace = shared.workspace.clone();
+        let (scope, sort) = (Scope::of_grep(&request), request.sort);
+        let _ = workspace.policy.hooks.at(HookPoint::Compile, Default::default);
+        let searcher = Searcher::new(request, &shared.search, stop)?;
+        let mut work = Self { workspace, walker: None, candidates: None, by_time: None, searcher };
+        if let Some(input) = input {
+            context.spawn(Task::Read(Box::new(input)));
+            return Ok(work);
+        }
+
+        work.workspace.refresh()?;
+        let (walker, roots) = Walker::new(&work.workspace, scope, stop)?;
+        work.walker = Some(walker);
+        for root in roots {
+            context.spawn(Task::Walk(root));
+        }
+        if work.workspace.tree.budget.is_on()
+            && let Some(query) = work.searcher.index_query()
+        {
+            work.candidates = Some(Candidates::new(&work.workspace, query));
+        }
+        if sort == Sort::Modified {
+            work.by_time = Some(FilesByTime::default());
+            let after_the_walk = Schedule { must_be_first: true, ..Schedule::default() };
+            context.spawn_with(Task::SearchNewest, after_the_walk);
+        }
+        Ok(work)
+    }
+
+    /// Runs one task of the walk, and hands on each file that it selects.
+    fn select(
+        &self,
+        task: WalkTask,
+        opener: &mut FileOpener<'_>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let selection = self.walker().expect("a walk has a walker").select(task, opener)?;
+        if let Some(candidates) = &self.candidates {
+            candidates.prefetch(&selection);
+        }
+        route(selection, context, Task::Walk, |file, context| match self.by_time {
+            None => self.search_unless_ruled_out(file, opener, context),
+            Some(_) => context.spawn_small(Task::Stat(file)),
+        });
+        Ok(())
+    }
+
+    #[inline]
+    fn search_unless_ruled_out(
+        &self,
+        file: SelectedFile,
+        opener: &mut FileOpener<'_>,
+        context: &mut Context<'_>,
+    ) {
+        match self.candidates.as_ref().and_then(|candidates| candidates.rule_out(&file, opener)) {
+            None => context.spawn_small(Task::Search(file)),
+            Some(Outcome::Binary) => {
+                context.results().counts.skip(SkipReason::Binary, || file.shown());
+            }
+            Some(Outcome::NoMatch { not_utf8 }) => {
+                let counts = &mut context.results().counts;
+                counts.searched += 1;
+                counts.not_utf8 += u32::from(not_utf8);
+            }
+        }
+    }
+
+    /// Searches a file that has been opened, until it ends or it is time to give others a turn.
+    #[inline]
+    fn search(
+        &self,
+        opened: Opened,
+        Worker { opener, scratch }: &mut Worker<'_>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let mut scan = match opened {
+            Opened::Ready(scan) => scan,
+            Opened::Skipped => return Ok(()),
+            Opened::NeedsExtraction(document) => {
+                let schedule = Schedule { is_compute: true, ..Schedule::default() };
+                context.spawn_with(Task::Extract(Box::new(document)), schedule);
+                return Ok(());
+            }
+        };
+        let next = loop {
+            match self.searcher.step(&mut scan, opener, scratch, context.results())? {
+                Next::Nothing => return Ok(()),
+                Next::Step if !context.should_pause() => {}
+                next => break next,
+            }
+        };
+        let schedule = Schedule {
+            held_bytes: scan.pause(),
+            // A later file that held the last large buffer could wait for ever for an earlier one.
+            must_be_first: next == Next::LargeBuffer,
+            ..Schedule::default()
+        };
+        context.spawn_with(Task::Resume(Box::new(scan), next), schedule);
+        Ok(())
+    }
+}
+
+impl Work for GrepWork {
+    type Task = Task;
+    type Results = Findings<FileMatches>;
+    type Local<'a> = Worker<'a>;
+
+    fn local(&self) -> Worker<'_> {
+        Worker { opener: FileOpener::new(&self.workspace.policy), scratch: self.searcher.scratch() }
+    }
+
+    fn run(
+        &self,
+        task: Task,
+        worker: &mut Worker<'_>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let (searcher, Worker { opener, scratch }) = (&self.searcher, &mut *worker);
+        let by_time = || self.by_time.as_ref().expect("the search is by time");
+        let counts = &mut context.results().counts;
+        let opened = match task {
+            Task::Walk(task) => return self.select(task, opener, context),
+            Task::Search(file) => searcher.open(file, opener, scratch, counts)?,
+            Task::Extract(document) => searcher.extract(*document, opener, scratch, counts)?,
+            Task::Read(input) => searcher.open_reader(input.0, input.1, counts)?,
+            Task::Resume(mut scan, next) => {
+                if next == Next::LargeBuffer {
+                    searcher.take_large_buffer(&mut scan)?;
+                }
+                Opened::Ready(*scan)
+            }
+            Task::Stat(file) => return by_time().add(file, opener, counts),
+            Task::SearchNewest => {
+                let (newest, has_more) = by_time().take_newest();
+                for file in newest {
+                    self.search_unless_ruled_out(file, opener, context);
+                }
+                if has_more {
+                    context.spawn(Task::SearchNewest);
+                }
+                return Ok(());
+            }
+        };
+        let _span = tracing::trace_span!("search").entered();
+        self.search(opened, worker, context)
+    }
+}
+
+impl ItemWork for GrepWork {
+    type Item = FileMatches;
+
+    fn walker(&self) -> Option<&Walker> {
+        self.walker.as_ref()
+    }
+}

@@ -1,0 +1,143 @@
+//! Sorts a glob's files as they arrive, so that no sorting is left to do after the deadline.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::list::{ListWork, ListedFile};
+use super::page::Pager;
+use crate::error::Error;
+use crate::exec::Stop;
+use crate::limits::SORTED_FILES;
+use crate::result::{End, GlobEntry};
+
+/// How long after the deadline the files that were found are still sorted, and still listed. A call
+/// must be back within 50 ms.
+const SORTING_GRACE: Duration = Duration::from_millis(10);
+const LISTING_GRACE: Duration = Duration::from_millis(25);
+const FILES_BETWEEN_CLOCK_READS: u32 = 256;
+/// Freeing more than this would delay the answer by over a millisecond.
+const FILES_TO_DROP_HERE: usize = 10_000;
+
+pub(super) struct Sorter {
+    /// The first files in the order of the answer.
+    best: BTreeSet<Ranked>,
+    /// How many of them could be on the page or before it.
+    capacity: usize,
+    total: usize,
+    grace: GracePeriod,
+}
+
+/// Bounds the time that is spent on results once the call must end.
+struct GracePeriod {
+    stop: Arc<Stop>,
+    files: u32,
+    /// Why the call must end, and when that was noticed.
+    began: Option<(End, Instant)>,
+    has_run_out: bool,
+}
+
+/// A file, ordered as the answer is.
+struct Ranked {
+    goes_last: bool,
+    /// Its number in the walk, which is by path but for the ignored directories that come last.
+    position: usize,
+    listed: ListedFile,
+}
+
+impl Sorter {
+    pub(super) fn new(capacity: usize, stop: Arc<Stop>) -> Self {
+        let grace = GracePeriod { stop, files: 0, began: None, has_run_out: false };
+        Self { best: BTreeSet::new(), capacity, total: 0, grace }
+    }
+
+    pub(super) fn total(&self) -> usize {
+        self.total
+    }
+
+    /// Ask before adding each file.
+    pub(super) fn is_out_of_time(&mut self) -> bool {
+        self.grace.is_past(SORTING_GRACE)
+    }
+
+    pub(super) fn add(&mut self, listed: ListedFile, goes_last: bool) -> Result<(), Error> {
+        let file = Ranked { goes_last, position: self.total, listed };
+        self.total += 1;
+        if self.best.len() == self.capacity {
+            if self.best.last().is_none_or(|worst| file > *worst) {
+                return Ok(());
+            }
+            self.best.pop_last();
+        } else if self.best.len() == SORTED_FILES {
+            return Err(Error::too_large("the list to sort", SORTED_FILES, "files"));
+        }
+        self.best.insert(file);
+        Ok(())
+    }
+
+    /// Counts its files as the pager's last entries, and gives those that are on the page.
+    pub(super) fn finish(&mut self, pager: &mut Pager<ListWork>) -> Result<Vec<GlobEntry>, Error> {
+        let (best, on_page) = (std::mem::take(&mut self.best), pager.count(self.total));
+        let mut files = Vec::new();
+        for file in best.iter().take(on_page.end).skip(on_page.start) {
+            if self.grace.is_past(LISTING_GRACE) {
+                break;
+            }
+            files.push(file.listed.entry());
+        }
+        if best.len() > FILES_TO_DROP_HERE {
+            pager.drop_on_a_worker(best);
+        }
+        if let Some((end, _)) = self.grace.began
+            && self.grace.has_run_out
+        {
+            pager.end_early(end);
+        }
+        pager.check_timeout()?;
+        Ok(files)
+    }
+}
+
+impl GracePeriod {
+    /// Whether the call has been over for longer than `allowed`. Ask before each file.
+    fn is_past(&mut self, allowed: Duration) -> bool {
+        self.files = self.files.wrapping_add(1);
+        if !self.files.is_multiple_of(FILES_BETWEEN_CLOCK_READS) {
+            return false;
+        }
+        if self.began.is_none() {
+            self.began = self.stop.ending().map(|end| (end, Instant::now()));
+        }
+        let is_past = self.began.is_some_and(|(_, since)| since.elapsed() > allowed);
+        self.has_run_out |= is_past;
+        is_past
+    }
+}
+
+impl Ord for Ranked {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |file: &Self| (file.goes_last, Reverse(file.listed.modified));
+        rank(self).cmp(&rank(other)).then_with(|| {
+            if self.goes_last {
+                self.listed.file.cmp_path(&other.listed.file)
+            } else {
+                self.position.cmp(&other.position)
+            }
+        })
+    }
+}
+
+impl PartialOrd for Ranked {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Ranked {
+    fn eq(&self, other: &Self) -> bool {
+        self.position == other.position
+    }
+}
+
+impl Eq for Ranked {}

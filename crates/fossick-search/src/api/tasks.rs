@@ -1,0 +1,53 @@
+//! What joins the walk and its findings to the scheduler, for grep and glob alike.
+
+use crate::exec::{Results, Schedule, TaskContext, Work};
+use crate::result::Findings;
+use crate::select::{Selected, SelectedFile, Selection, WalkTask, Walker};
+
+/// Work whose results are items, with counts between them.
+pub(super) trait ItemWork: Work<Results = Findings<Self::Item>> {
+    type Item: Send;
+
+    fn walker(&self) -> Option<&Walker>;
+}
+
+impl<I: Send> Results for Findings<I> {
+    #[inline]
+    fn append(&mut self, later: Self) {
+        Self::append(self, later);
+    }
+
+    fn is_empty(&self) -> bool {
+        Self::is_empty(self)
+    }
+
+    fn has_items(&self) -> bool {
+        Self::has_items(self)
+    }
+
+    #[inline]
+    fn bytes(&self) -> usize {
+        Self::bytes(self)
+    }
+}
+
+/// Spawns the tasks of `selection`, counts what it skipped, and gives each file to `on_file`.
+#[inline]
+pub(super) fn route<'a, W: ItemWork>(
+    selection: Selection,
+    context: &mut TaskContext<'a, W>,
+    to_task: impl Fn(WalkTask) -> W::Task,
+    mut on_file: impl FnMut(SelectedFile, &mut TaskContext<'a, W>),
+) {
+    for selected in selection.0 {
+        match selected {
+            Selected::File(file) => on_file(file, context),
+            Selected::Skipped(skipped) => context.results().counts.add_skipped(skipped),
+            Selected::Task(task) => context.spawn(to_task(task)),
+            Selected::DeferredTask(task) => {
+                let schedule = Schedule { is_deferred: true, ..Schedule::default() };
+                context.spawn_with(to_task(task), schedule);
+            }
+        }
+    }
+}

@@ -1,3 +1,0 @@
-mod cache;
-
-pub(crate) use cache::DocumentCache;

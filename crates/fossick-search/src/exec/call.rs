@@ -1,0 +1,282 @@
+//! The workers' side of a call: run a batch, send its results, queue its children, take the next.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Sender;
+
+use super::batch::{Batch, Key, Position};
+use super::pool::Job;
+use super::queue::{OrderedQueue, RunningBatch};
+use super::task::{Entry, HAND_IN_BYTES};
+use super::{Pools, Results, Stop, TIME_SLICE, TaskContext, Work};
+use crate::error::{Error, ErrorKind};
+use crate::limits::STUCK_WORKERS_PER_CALL;
+use crate::lock::lock;
+
+/// Waking the caller takes a core from a worker. So the time between wake-ups is a sixteenth of
+/// the call's age, within these bounds.
+const MIN_WAKEUP_GAP: Duration = Duration::from_micros(100);
+const MAX_WAKEUP_GAP: Duration = Duration::from_millis(4);
+
+/// One call, as the caller and the workers share it.
+pub(super) struct Call<W: Work> {
+    /// Set by the call's first job.
+    pub(super) work: OnceLock<W>,
+    pub(super) stop: Arc<Stop>,
+    pub(super) pools: Pools,
+    pub(super) state: Mutex<State<W>>,
+    results: Sender<(Key, W::Results)>,
+    /// The caller sleeps on this, and not on `results`, so that not every result wakes it.
+    wakeup: Sender<()>,
+    began: Instant,
+    span: tracing::Span,
+}
+
+pub(super) struct State<W: Work> {
+    pub(super) queue: OrderedQueue<W>,
+    pub(super) failure: Option<Error>,
+    /// How many runs of results with items have been sent, and not yet given to the caller.
+    pub(super) undelivered: usize,
+    /// How many running batches were stuck when the caller last looked.
+    stuck: usize,
+    next_wakeup: Instant,
+}
+
+/// The children of a task, and where that task was.
+type Children<W> = Option<(Position, Vec<Entry<W>>)>;
+
+impl<W: Work> Call<W> {
+    /// `set_up` runs on a worker. It makes the work, and spawns its first tasks.
+    pub(super) fn start(
+        pools: Pools,
+        stop: Arc<Stop>,
+        (results, wakeup): (Sender<(Key, W::Results)>, Sender<()>),
+        set_up: impl FnOnce(&mut TaskContext<'_, W>) -> Result<W, Error> + Send + 'static,
+    ) -> Arc<Self> {
+        // An empty batch stands for the set-up, so that the call does not look complete meanwhile.
+        let (mut queue, mut root) = (OrderedQueue::new(), Batch::with_capacity(0));
+        root.key = Key::root();
+        queue.add(root);
+        let root = queue.start_next().expect("the first batch can always start");
+
+        let began = Instant::now();
+        let state = State { queue, failure: None, undelivered: 0, stuck: 0, next_wakeup: began };
+        let call = Arc::new(Self {
+            work: OnceLock::new(),
+            stop,
+            pools,
+            state: Mutex::new(state),
+            results,
+            wakeup,
+            began,
+            span: tracing::Span::current(),
+        });
+        call.pools.workers.submit(call.job(move |call| {
+            call.stop.check_deadline()?;
+            let mut context = TaskContext::new(&root.batch, Instant::now());
+            let work = set_up(&mut context)?;
+            call.work.get_or_init(|| work);
+            context.save_results(&mut lock(&root.batch));
+            match call.finish(&root, Some((Position::ROOT, context.entries))) {
+                Some(first) => call.serve(first),
+                None => Ok(None),
+            }
+        }));
+        call
+    }
+
+    /// A job that runs `body`, and ends the call if that fails or panics.
+    fn job(
+        self: &Arc<Self>,
+        body: impl FnOnce(&Arc<Self>) -> Result<Option<Job>, Error> + Send + 'static,
+    ) -> Job {
+        let call = self.clone();
+        Job::new(move || {
+            let _entered = call.span.enter();
+            let error = match catch_unwind(AssertUnwindSafe(|| body(&call))) {
+                Ok(Ok(next)) => return next,
+                Ok(Err(error)) => error,
+                Err(panic) => Error::from_panic(&*panic),
+            };
+            // The batch stays in the queue as running, so the call can never look complete.
+            let was_told_to_stop = error.kind() == ErrorKind::Cancelled && call.stop.is_set();
+            if !was_told_to_stop {
+                lock(&call.state).failure.get_or_insert(error);
+            }
+            call.stop.set();
+            let _ = call.wakeup.try_send(());
+            None
+        })
+    }
+
+    /// Runs `running`, and further batches, for one time slice. Returns the job that goes on.
+    fn serve(self: &Arc<Self>, mut running: Arc<RunningBatch<W>>) -> Result<Option<Job>, Error> {
+        self.stop.check_deadline()?;
+        let work = self.work.get().expect("batches start after the set-up");
+        let mut local = work.local();
+        let mut now = Instant::now();
+        let slice_end = now + TIME_SLICE;
+        while now < slice_end {
+            running.started_at.get_or_init(|| now);
+            let children = self.run_batch(work, &running.batch, &mut local, slice_end)?;
+            match self.finish(&running, children) {
+                Some(next) => running = next,
+                None => return Ok(None),
+            }
+            now = Instant::now();
+        }
+        Ok(Some(self.job(move |call| call.serve(running))))
+    }
+
+    /// Runs tasks until one has children, or it is time to pause, or none is left.
+    fn run_batch(
+        &self,
+        work: &W,
+        batch: &Mutex<Batch<W>>,
+        local: &mut W::Local<'_>,
+        slice_end: Instant,
+    ) -> Result<Children<W>, Error> {
+        let mut context = TaskContext::new(batch, slice_end);
+        let mut next = lock(batch).next_task();
+        while let Some((task, position)) = next {
+            self.stop.check()?;
+            let outcome = work.run(task, local, &mut context);
+            let mut batch = lock(batch);
+            let should_pause = context.save_results(&mut batch);
+            outcome?;
+            if !context.entries.is_empty() {
+                return Ok(Some((position, context.entries)));
+            }
+            if should_pause {
+                break;
+            }
+            next = batch.next_task();
+        }
+        Ok(None)
+    }
+
+    /// Hands in what a batch made. Returns the batch for this thread to run next, and sends as
+    /// many others as may start to the pool.
+    fn finish(
+        self: &Arc<Self>,
+        running: &Arc<RunningBatch<W>>,
+        children: Children<W>,
+    ) -> Option<Arc<RunningBatch<W>>> {
+        let children = match children {
+            Some((parent, entries)) => lock(&running.batch).children(parent, entries),
+            None => Vec::new(),
+        };
+        // Small tasks tend to use what their parent has just opened, so this worker keeps them.
+        let first_child = children.iter().find(|child| child.len() > 0);
+        let preferred = first_child.filter(|child| child.len() > 1).map(|child| child.key.clone());
+
+        let mut state = lock(&self.state);
+        self.hand_in(&mut state, running);
+        state.queue.finish(running);
+        for child in children {
+            if child.len() > 0 {
+                state.queue.add(child);
+            } else {
+                self.send(&mut state, child.key, child.results);
+            }
+        }
+        let mut next = None;
+        if !running.is_compute && self.has_room(&state) {
+            next = preferred
+                .and_then(|key| state.queue.start_ahead(&key))
+                .or_else(|| state.queue.start_next())
+                .or_else(|| state.queue.steal());
+        }
+        let should_wake = self.should_wake_caller(&mut state);
+        self.dispatch(state, false);
+        if should_wake {
+            let _ = self.wakeup.try_send(());
+        }
+        if let Some(compute) = next.take_if(|next| next.is_compute) {
+            self.submit(compute);
+        }
+        next
+    }
+
+    /// Sends a running batch's results so far, and queues its unstarted tasks again.
+    fn hand_in(&self, state: &mut State<W>, running: &RunningBatch<W>) {
+        let mut batch = lock(&running.batch);
+        if !batch.results.is_empty() {
+            self.send(state, running.key.clone(), std::mem::take(&mut batch.results));
+        }
+        if let Some(rest) = batch.split_off(0) {
+            state.queue.add(rest);
+        }
+    }
+
+    fn send(&self, state: &mut State<W>, key: Key, results: W::Results) {
+        state.queue.held_bytes += results.bytes();
+        state.queue.unread_bytes += results.bytes();
+        if results.has_items() {
+            state.undelivered += 1;
+        }
+        // It fails only if the caller has gone.
+        let _ = self.results.send((key, results));
+    }
+
+    /// Hands in for each running batch that is stuck, or with `all`, for every one.
+    pub(super) fn rescue(&self, state: &mut State<W>, all: bool) {
+        let mut stuck = state.queue.running.clone();
+        stuck.retain(|running| running.started_at.get().is_some() && (all || running.is_stuck()));
+        state.stuck = stuck.len();
+        for running in stuck {
+            self.hand_in(state, &running);
+        }
+    }
+
+    /// Sends batches to the pools, until the call has as many running as it may.
+    pub(super) fn dispatch(self: &Arc<Self>, mut state: MutexGuard<'_, State<W>>, may_steal: bool) {
+        let mut started = Vec::new();
+        while self.has_room(&state) {
+            let mut next = state.queue.start_next();
+            if next.is_none() && may_steal {
+                next = state.queue.steal();
+            }
+            let Some(running) = next else { break };
+            started.push(running);
+        }
+        drop(state);
+        for running in started {
+            self.submit(running);
+        }
+    }
+
+    fn submit(self: &Arc<Self>, running: Arc<RunningBatch<W>>) {
+        let is_compute = running.is_compute;
+        let job = self.job(move |call| call.serve(running));
+        if is_compute {
+            // A compute batch is never followed by another on its thread, so no job comes back.
+            self.pools.spawn_compute(move || drop(job.run()));
+        } else {
+            self.pools.workers.submit(job);
+        }
+    }
+
+    /// Whether one more batch may start. A few stuck ones do not count.
+    fn has_room(&self, state: &State<W>) -> bool {
+        let width = self.pools.workers.width() + state.stuck.min(STUCK_WORKERS_PER_CALL);
+        state.queue.running.len() < width && !self.stop.is_set()
+    }
+
+    fn should_wake_caller(&self, state: &mut State<W>) -> bool {
+        if state.queue.running.is_empty() || state.queue.unread_bytes >= HAND_IN_BYTES {
+            return true;
+        }
+        if state.undelivered == 0 {
+            return false;
+        }
+        let now = Instant::now();
+        if now < state.next_wakeup {
+            return false;
+        }
+        state.next_wakeup = now + ((now - self.began) / 16).clamp(MIN_WAKEUP_GAP, MAX_WAKEUP_GAP);
+        true
+    }
+}

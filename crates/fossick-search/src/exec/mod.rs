@@ -1,0 +1,86 @@
+//! Runs a call's tasks on the engine's threads, and gives back their results in one order.
+//!
+//! Nothing here knows what a task does. A task returns results and further tasks, in the order in
+//! which they belong in the answer ([`task`]). The earliest tasks are sent to the workers over a
+//! channel ([`queue`], [`call`], [`pool`]). Their results come back over another channel, and the
+//! caller's thread puts them in order ([`receiver`]).
+
+mod batch;
+mod call;
+mod compute;
+mod memory;
+mod pool;
+mod queue;
+mod receiver;
+mod semaphore;
+mod stop;
+mod task;
+#[cfg(test)]
+mod tests;
+mod work_context;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::limits::COMPUTE_THREADS;
+use crate::sys::TestHooks;
+pub(crate) use compute::ComputePool;
+pub(crate) use memory::MemoryBudget;
+pub(crate) use pool::WorkerPool;
+pub(crate) use receiver::ResultReceiver;
+pub(crate) use semaphore::{Permit, Semaphore};
+pub use stop::CancelToken;
+pub(crate) use stop::Stop;
+pub(crate) use task::{Results, Schedule, TaskContext, Work};
+pub use work_context::WorkContext;
+
+/// How often a thread that waits looks at its cancel token, and at the workers.
+pub(crate) const TICK: Duration = Duration::from_millis(10);
+/// How long a worker serves one call before it gives other calls a turn.
+const TIME_SLICE: Duration = Duration::from_millis(1);
+/// A worker that has not finished its time slice after this long counts as stuck.
+const STUCK_AFTER: Duration = Duration::from_millis(60);
+/// Room for the recursive parsers of documents. Only the part that is used takes memory.
+const STACK_BYTES: usize = 8 << 20;
+
+/// An engine's threads.
+#[derive(Clone)]
+pub(crate) struct Pools {
+    /// For work that may block on the file system.
+    pub(crate) workers: Arc<WorkerPool>,
+    /// For long computations, so that no search waits for one.
+    pub(crate) compute: Arc<ComputePool>,
+}
+
+impl Pools {
+    pub(crate) fn new(width: usize, hooks: &TestHooks) -> Self {
+        let compute_width = width.clamp(*COMPUTE_THREADS.start(), *COMPUTE_THREADS.end());
+        Self {
+            workers: Arc::new(WorkerPool::new(width, hooks.clone())),
+            compute: Arc::new(ComputePool::new(compute_width, hooks.clone())),
+        }
+    }
+
+    /// Runs `job` on the compute pool, or on a worker if that pool's threads cannot start.
+    pub(crate) fn spawn_compute(&self, job: impl FnOnce() + Send + 'static) {
+        if self.compute.start() {
+            self.compute.spawn(job);
+        } else {
+            self.workers.spawn(job);
+        }
+    }
+
+    /// A caller that waits calls this on each tick. It replaces stuck threads. If no worker can
+    /// start, it runs one job on the calling thread and returns `true`.
+    pub(crate) fn keep_running(&self) -> bool {
+        self.compute.replace_if_stuck();
+        self.workers.spawn_if_needed();
+        self.workers.run_here_if_threadless()
+    }
+
+    /// Tells the threads to end, and does not wait for them.
+    pub(crate) fn close(&self) {
+        self.workers.close();
+        self.compute.close();
+    }
+}

@@ -1,0 +1,193 @@
+//! The worker threads, for work that may block on the file system.
+//!
+//! They start when there is work, take jobs from one channel, and are never joined. A stuck worker
+//! no longer counts towards the width, so another starts. If it comes back, the extra one ends.
+//! A rayon pool cannot do that, and fails as a whole if one of its threads cannot start.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::{STACK_BYTES, STUCK_AFTER};
+use crate::limits::STUCK_WORKERS;
+use crate::lock::lock;
+use crate::sys::{HookPoint, TestHooks};
+
+/// Work for about one time slice. It may return the job that goes on with it. It must not panic.
+pub(super) struct Job(Box<dyn FnOnce() -> Option<Job> + Send>);
+
+impl Job {
+    pub(super) fn new(work: impl FnOnce() -> Option<Job> + Send + 'static) -> Self {
+        Self(Box::new(work))
+    }
+
+    pub(super) fn run(self) -> Option<Job> {
+        (self.0)()
+    }
+}
+
+enum Message {
+    Run(Job),
+    Exit,
+}
+
+/// When a worker began its job, in nanoseconds since the pool was made.
+type BusySince = Arc<AtomicU64>;
+const IDLE: u64 = u64::MAX;
+
+pub(crate) struct WorkerPool {
+    width: usize,
+    sender: Sender<Message>,
+    receiver: Receiver<Message>,
+    workers: Mutex<Vec<BusySince>>,
+    /// When any worker last began a job.
+    latest_job: AtomicU64,
+    epoch: Instant,
+    is_closed: AtomicBool,
+    hooks: TestHooks,
+}
+
+impl WorkerPool {
+    pub(super) fn new(width: usize, hooks: TestHooks) -> Self {
+        let (sender, receiver) = crossbeam_channel::unbounded();
+        Self {
+            width,
+            sender,
+            receiver,
+            workers: Mutex::default(),
+            latest_job: AtomicU64::new(0),
+            epoch: Instant::now(),
+            is_closed: AtomicBool::new(false),
+            hooks,
+        }
+    }
+
+    /// How many workers run at once, not counting those that are stuck.
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Runs `work` on a worker. It must not panic.
+    pub(crate) fn spawn(self: &Arc<Self>, work: impl FnOnce() + Send + 'static) {
+        self.submit(Job::new(|| {
+            work();
+            None
+        }));
+    }
+
+    pub(super) fn submit(self: &Arc<Self>, job: Job) {
+        self.enqueue(job);
+        self.spawn_if_needed();
+    }
+
+    /// Whether a job has begun within the last `span`.
+    pub(crate) fn was_busy(&self, span: Duration) -> bool {
+        self.now().saturating_sub(self.latest_job.load(Relaxed)) < span.as_nanos() as u64
+    }
+
+    pub(crate) fn stuck_count(&self) -> usize {
+        let workers = lock(&self.workers);
+        workers.len() - self.live_count(&workers)
+    }
+
+    /// Starts a thread, if a job waits and there is room for one.
+    pub(super) fn spawn_if_needed(self: &Arc<Self>) {
+        let mut workers = lock(&self.workers);
+        let idle = workers.iter().filter(|since| since.load(Relaxed) == IDLE).count();
+        if idle >= self.receiver.len()
+            || self.live_count(&workers) >= self.width
+            || workers.len() >= self.width + STUCK_WORKERS
+            || self.is_closed.load(Relaxed)
+        {
+            return;
+        }
+        // A failure is not remembered: the next job tries again.
+        if let Ok(worker) = self.spawn_thread() {
+            workers.push(worker);
+        }
+    }
+
+    /// If there is no worker at all, runs one job on this thread. Says whether it did.
+    pub(super) fn run_here_if_threadless(&self) -> bool {
+        if !lock(&self.workers).is_empty() {
+            return false;
+        }
+        let Ok(Message::Run(job)) = self.receiver.try_recv() else { return false };
+        if let Some(next) = job.run() {
+            self.enqueue(next);
+        }
+        true
+    }
+
+    pub(super) fn close(&self) {
+        self.is_closed.store(true, SeqCst);
+        self.drain_and_signal_exit();
+    }
+
+    fn enqueue(&self, job: Job) {
+        // The pool holds a receiver, so this cannot fail.
+        let _ = self.sender.send(Message::Run(job));
+        if self.is_closed.load(SeqCst) {
+            self.drain_and_signal_exit();
+        }
+    }
+
+    /// Queued jobs hold the pool, and would leak it. Each worker that ends calls this for the next.
+    fn drain_and_signal_exit(&self) {
+        for message in self.receiver.try_iter().take(self.receiver.len()) {
+            drop(message);
+        }
+        let _ = self.sender.send(Message::Exit);
+    }
+
+    fn spawn_thread(self: &Arc<Self>) -> std::io::Result<BusySince> {
+        self.hooks.at(HookPoint::Spawn, Default::default)?;
+        let busy_since = Arc::new(AtomicU64::new(IDLE));
+        let (pool, own) = (self.clone(), busy_since.clone());
+        let thread = std::thread::Builder::new().name("fossick".into()).stack_size(STACK_BYTES);
+        thread.spawn(move || pool.work(&own))?;
+        Ok(busy_since)
+    }
+
+    fn work(&self, busy_since: &BusySince) {
+        while let Ok(Message::Run(job)) = self.receiver.recv() {
+            self.run_until_others_wait(job, busy_since);
+            busy_since.store(IDLE, Relaxed);
+            let mut workers = lock(&self.workers);
+            if workers.len() > self.width && self.live_count(&workers) > self.width {
+                workers.retain(|other| !Arc::ptr_eq(other, busy_since));
+                break;
+            }
+        }
+        if self.is_closed.load(SeqCst) {
+            self.drain_and_signal_exit();
+        }
+    }
+
+    /// Runs `job` and those that go on with it. If other jobs wait, the next goes behind them.
+    fn run_until_others_wait(&self, mut job: Job, busy_since: &BusySince) {
+        loop {
+            let now = self.now();
+            busy_since.store(now, Relaxed);
+            self.latest_job.store(now, Relaxed);
+            let Some(next) = job.run() else { return };
+            if !self.receiver.is_empty() {
+                self.enqueue(next);
+                return;
+            }
+            job = next;
+        }
+    }
+
+    /// How many of `workers` are not stuck.
+    fn live_count(&self, workers: &[BusySince]) -> usize {
+        let stuck_before = self.now().saturating_sub(STUCK_AFTER.as_nanos() as u64);
+        workers.iter().filter(|since| since.load(Relaxed) >= stuck_before).count()
+    }
+
+    fn now(&self) -> u64 {
+        self.epoch.elapsed().as_nanos() as u64
+    }
+}

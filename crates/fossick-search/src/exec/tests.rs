@@ -1,0 +1,231 @@
+//! The scheduler alone, on made-up trees of tasks whose results are numbers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+use proptest::prelude::*;
+
+use super::*;
+use crate::error::Error;
+use crate::limits::LOOK_AHEAD_BYTES;
+use crate::result::End;
+
+#[derive(Clone, Debug)]
+enum Node {
+    Number(u32),
+    Task(How, Vec<Node>),
+    /// A task that says that it has started, and then waits for the channel to close.
+    Stuck(How, Sender<()>, Receiver<()>),
+    /// A task that gives each of these numbers through a child of its own, one after another.
+    Chain(std::ops::Range<u32>),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum How {
+    Alone,
+    Small,
+    First,
+    Deferred,
+    Compute,
+}
+
+/// Each number counts as this much memory.
+const NUMBER_BYTES: usize = 1 << 10;
+
+impl Results for Vec<u32> {
+    fn append(&mut self, later: Self) {
+        self.extend(later);
+    }
+
+    fn is_empty(&self) -> bool {
+        Vec::is_empty(self)
+    }
+
+    fn has_items(&self) -> bool {
+        !Vec::is_empty(self)
+    }
+
+    fn bytes(&self) -> usize {
+        self.len() * NUMBER_BYTES
+    }
+}
+
+#[derive(Default)]
+struct Numbers {
+    tasks_run: AtomicUsize,
+}
+
+impl Work for Numbers {
+    type Task = Node;
+    type Results = Vec<u32>;
+    type Local<'a> = ();
+
+    fn local(&self) {}
+
+    fn run(
+        &self,
+        task: Node,
+        (): &mut (),
+        context: &mut TaskContext<'_, Self>,
+    ) -> Result<(), Error> {
+        self.tasks_run.fetch_add(1, SeqCst);
+        match task {
+            Node::Number(_) => unreachable!("a number is no task"),
+            Node::Task(_, children) => add(children, context),
+            Node::Stuck(_, started, released) => {
+                started.send(()).unwrap();
+                let _ = released.recv();
+            }
+            Node::Chain(mut numbers) => {
+                if let Some(number) = numbers.next() {
+                    add(vec![Node::Number(number), Node::Chain(numbers)], context);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn add(nodes: Vec<Node>, context: &mut TaskContext<'_, Numbers>) {
+    for node in nodes {
+        let how = match node {
+            Node::Number(number) => {
+                context.results().push(number);
+                continue;
+            }
+            Node::Task(how, _) | Node::Stuck(how, ..) => how,
+            Node::Chain(_) => How::Alone,
+        };
+        let mut schedule = Schedule::default();
+        match how {
+            How::Small => {
+                context.spawn_small(node);
+                continue;
+            }
+            How::Alone => {}
+            How::First => schedule.must_be_first = true,
+            How::Deferred => schedule.is_deferred = true,
+            How::Compute => schedule.is_compute = true,
+        }
+        context.spawn_with(node, schedule);
+    }
+}
+
+fn start(pools: &Pools, stop: Stop, nodes: Vec<Node>) -> ResultReceiver<Numbers> {
+    ResultReceiver::start(pools, Arc::new(stop), |context| {
+        add(nodes, context);
+        Ok(Numbers::default())
+    })
+}
+
+fn receive_all(receiver: &mut ResultReceiver<Numbers>) -> (Vec<u32>, End) {
+    let mut all = Vec::new();
+    loop {
+        let mut ready = Vec::new();
+        let end = receiver.receive(&mut ready).unwrap();
+        all.extend(ready);
+        if let Some(end) = end {
+            return (all, end);
+        }
+    }
+}
+
+/// Depth first. What is under a deferred task goes to `deferred`.
+fn flatten(nodes: &[Node], is_deferred: bool, numbers: &mut [Vec<u32>; 2]) {
+    for node in nodes {
+        match node {
+            Node::Number(number) => numbers[usize::from(is_deferred)].push(*number),
+            Node::Chain(range) => numbers[usize::from(is_deferred)].extend(range.clone()),
+            Node::Task(how, children) => {
+                flatten(children, is_deferred || matches!(how, How::Deferred), numbers);
+            }
+            Node::Stuck(..) => {}
+        }
+    }
+}
+
+fn trees() -> impl Strategy<Value = Node> {
+    let how = prop_oneof![
+        8 => Just(How::Small),
+        4 => Just(How::Alone),
+        1 => Just(How::First),
+        1 => Just(How::Deferred),
+        1 => Just(How::Compute),
+    ];
+    let leaf = prop_oneof![
+        9 => any::<u32>().prop_map(Node::Number),
+        1 => (0..9_u32).prop_map(|end| Node::Chain(0..end)),
+    ];
+    leaf.prop_recursive(5, 600, 12, move |node| {
+        (how.clone(), prop::collection::vec(node, 0..12))
+            .prop_map(|(how, children)| Node::Task(how, children))
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::tests::seeded(100))]
+
+    #[test]
+    fn results_come_depth_first_at_any_width(
+        nodes in prop::collection::vec(trees(), 0..100),
+        width in 1..6_usize,
+    ) {
+        let mut expected = [Vec::new(), Vec::new()];
+        flatten(&nodes, false, &mut expected);
+        let pools = Pools::new(width, &TestHooks::default());
+        let received = receive_all(&mut start(&pools, Stop::never(), nodes));
+        pools.close();
+        prop_assert_eq!(received, (expected.concat(), End::Complete));
+    }
+}
+
+#[test]
+fn a_call_that_nobody_reads_pauses_at_the_limit_and_goes_on_when_it_is_read() {
+    let count = 4 * (LOOK_AHEAD_BYTES / NUMBER_BYTES) as u32;
+    let pools = Pools::new(1, &TestHooks::default());
+    let mut receiver = start(&pools, Stop::never(), vec![Node::Chain(0..count)]);
+    // The one worker takes turns, so the chain gets a time slice for each of these.
+    for _ in 0..300 {
+        receive_all(&mut start(&pools, Stop::never(), Vec::new()));
+    }
+    let tasks_run = receiver.work().unwrap().tasks_run.load(SeqCst);
+    assert!(tasks_run * NUMBER_BYTES <= LOOK_AHEAD_BYTES, "{tasks_run}");
+    assert!(receive_all(&mut receiver).0.into_iter().eq(0..count));
+    pools.close();
+}
+
+#[test]
+fn a_stuck_task_costs_only_itself_even_within_a_batch() {
+    let ((started, _has_started), (_release, released)) = (unbounded(), unbounded());
+    let (token, (last_started, last_has_started)) = (CancelToken::new(), unbounded());
+    let small = |number| Node::Task(How::Small, vec![Node::Number(number)]);
+    let nodes = vec![
+        small(1),
+        Node::Stuck(How::Small, started, released.clone()),
+        small(2),
+        Node::Stuck(How::Small, last_started, released),
+    ];
+    let pools = Pools::new(1, &TestHooks::default());
+    let mut receiver = start(&pools, Stop::new(Duration::MAX, Some(token.clone())), nodes);
+    std::thread::scope(|scope| {
+        scope.spawn(|| last_has_started.recv().map(|()| token.cancel()));
+        assert_eq!(receive_all(&mut receiver), (vec![1, 2], End::Cancelled));
+    });
+    pools.close();
+}
+
+#[test]
+fn endless_computations_on_every_thread_do_not_block_a_later_one() {
+    let ((started, has_started), (_release, released)) = (unbounded(), unbounded());
+    let pools = Pools::new(2, &TestHooks::default());
+    for _ in 0..3 * pools.compute.width() {
+        let stuck = Node::Stuck(How::Compute, started.clone(), released.clone());
+        let _abandoned = start(&pools, Stop::never(), vec![stuck]);
+        has_started.recv().unwrap();
+        let later = Node::Task(How::Compute, vec![Node::Number(7)]);
+        let received = receive_all(&mut start(&pools, Stop::never(), vec![later]));
+        assert_eq!(received, (vec![7], End::Complete));
+    }
+    pools.close();
+}

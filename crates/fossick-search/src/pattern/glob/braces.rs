@@ -1,0 +1,95 @@
+//! Expanding `{a,b}`, within a budget: ten pairs of braces can stand for billions of globs.
+
+use super::wildcard::split_class;
+use crate::error::Error;
+use crate::limits::{EXPANDED_GLOB_BYTES, GLOB_ALTERNATIVES};
+
+/// What the globs of one call may still expand to.
+pub(crate) struct Budget {
+    alternatives: usize,
+    bytes: usize,
+}
+
+impl Budget {
+    pub(crate) fn new() -> Self {
+        Self { alternatives: GLOB_ALTERNATIVES, bytes: EXPANDED_GLOB_BYTES }
+    }
+
+    pub(super) fn spend(&mut self, alternatives: usize, bytes: usize) -> Result<(), Error> {
+        const WHAT: &str = "the expansion of the globs";
+        self.alternatives = (self.alternatives.checked_sub(alternatives))
+            .ok_or_else(|| Error::too_large(WHAT, GLOB_ALTERNATIVES, "alternatives"))?;
+        self.bytes = (self.bytes.checked_sub(bytes))
+            .ok_or_else(|| Error::too_large(WHAT, EXPANDED_GLOB_BYTES, "bytes"))?;
+        Ok(())
+    }
+}
+
+/// Every glob that `glob` stands for, once the groups whose inside is `wanted` are expanded.
+pub(super) fn expand(
+    glob: &str,
+    wanted: fn(&str) -> bool,
+    budget: &mut Budget,
+) -> Result<Vec<String>, Error> {
+    let (mut pending, mut expanded) = (vec![glob.to_owned()], Vec::new());
+    while let Some(glob) = pending.pop() {
+        let Some(marks) = first_group(&glob, wanted) else {
+            expanded.push(glob);
+            continue;
+        };
+        let (before, after) = (&glob[..marks[0]], &glob[marks[marks.len() - 1] + 1..]);
+        budget.spend(marks.len() - 2, 0)?;
+        for pair in marks.windows(2).rev() {
+            let alternative = [before, &glob[pair[0] + 1..pair[1]], after].concat();
+            budget.spend(0, alternative.len())?;
+            pending.push(alternative);
+        }
+    }
+    Ok(expanded)
+}
+
+/// Whether a brace is left over, with no partner.
+pub(super) fn has_brace(glob: &str) -> bool {
+    punctuation(glob).any(|(_, byte)| byte != b',')
+}
+
+/// Where the first wanted outer group has its `{`, its commas and its `}`.
+fn first_group(glob: &str, wanted: fn(&str) -> bool) -> Option<Vec<usize>> {
+    let (mut marks, mut depth) = (Vec::new(), 0_usize);
+    for (at, byte) in punctuation(glob) {
+        if byte == b'{' {
+            depth += 1;
+        }
+        if depth == 1 {
+            marks.push(at);
+        }
+        if byte == b'}' {
+            if depth == 1 {
+                if wanted(&glob[marks[0] + 1..at]) {
+                    return Some(marks);
+                }
+                marks.clear();
+            }
+            depth = depth.saturating_sub(1);
+        }
+    }
+    None
+}
+
+/// The braces and commas that are neither escaped nor in a class.
+fn punctuation(glob: &str) -> impl Iterator<Item = (usize, u8)> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (at, byte) = (next, *glob.as_bytes().get(next)?);
+            next += match byte {
+                b'\\' => 2,
+                b'[' => split_class(&glob[at + 1..]).map_or(1, |(class, _)| class.len() + 2),
+                _ => 1,
+            };
+            if b"{,}".contains(&byte) {
+                return Some((at, byte));
+            }
+        }
+    })
+}

@@ -1,0 +1,223 @@
+//! A caller's glob, parsed into one part for each component of a path.
+
+use std::path::{Path, PathBuf};
+
+use super::braces::{self, Budget};
+use super::foreign_syntax;
+use super::wildcard::{Unit, Wildcard};
+use crate::error::{Error, ErrorKind};
+use crate::limits::GLOB_BYTES;
+
+#[derive(Debug)]
+pub(crate) struct GlobPattern {
+    pub(crate) excludes: bool,
+    /// The literal directory that an absolute glob, or one that starts with `..`, begins at.
+    pub(crate) base: Option<PathBuf>,
+    pub(super) parts: Vec<Part>,
+    /// Set if a part does not parse. It could still be a real name, such as `[user-id]`, so this
+    /// is an error only if the glob selects nothing.
+    pub(crate) deferred_error: Option<Error>,
+}
+
+#[derive(Debug)]
+pub(super) enum Part {
+    /// `**`
+    AnyDirs,
+    Name {
+        /// A component that exists as it is written, such as `[id]`, matches itself as well.
+        written: String,
+        wildcards: Vec<Wildcard>,
+        is_literal: bool,
+    },
+}
+
+impl Part {
+    pub(super) fn literal(name: String) -> Self {
+        Self::Name { written: name, wildcards: Vec::new(), is_literal: true }
+    }
+}
+
+impl GlobPattern {
+    /// Parses `globs`. No character is special in the part of a glob that spells out one of `roots`.
+    pub(crate) fn parse_all(globs: &[String], roots: &[&Path]) -> Result<Vec<Self>, Error> {
+        let (mut patterns, mut budget) = (Vec::new(), Budget::new());
+        for glob in globs {
+            if glob.len() > GLOB_BYTES {
+                return Err(Error::too_large("a glob", GLOB_BYTES, "bytes"));
+            }
+            budget.spend(1, glob.len())?;
+            let excludes = glob.starts_with('!');
+            let body = glob.strip_prefix('!').unwrap_or(glob);
+            if body.is_empty() {
+                return Err(invalid(glob, "it is empty"));
+            }
+            let mut deferred_error = None;
+            if let Some(syntax) = foreign_syntax(after_root(glob, roots)) {
+                let error = invalid(glob, &syntax.advice);
+                // Beside other globs, or as an exclusion, it would miss its files unnoticed.
+                if syntax.is_certain || excludes || globs.len() > 1 {
+                    return Err(error);
+                }
+                deferred_error = Some(error);
+            }
+            let body = with_slashes(body, cfg!(windows));
+            let matches_at_any_depth = !body.trim_end_matches('/').contains('/');
+            let spans_dirs = |inside: &str| inside.contains('/') || inside.contains("**");
+            for body in braces::expand(&body, spans_dirs, &mut budget)? {
+                let (base, rest) = split_base(&body, roots, cfg!(windows));
+                let mut pattern = Self {
+                    excludes,
+                    base,
+                    parts: Vec::new(),
+                    deferred_error: deferred_error.clone(),
+                };
+                if matches_at_any_depth && pattern.base.is_none() && !matches!(rest, "." | "./") {
+                    pattern.parts.push(Part::AnyDirs);
+                }
+                pattern.push_parts(glob, rest, &mut budget)?;
+                patterns.push(pattern);
+            }
+        }
+        Ok(patterns)
+    }
+
+    /// Whether this leaves out a name at any depth, as `!*.md` does.
+    pub(crate) fn excludes_anywhere(&self) -> bool {
+        self.excludes && matches!(self.parts.first(), Some(Part::AnyDirs))
+    }
+
+    fn push_parts(&mut self, glob: &str, text: &str, budget: &mut Budget) -> Result<(), Error> {
+        for written in text.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            match written {
+                ".." => return Err(invalid(glob, "`..` cannot follow a wildcard")),
+                "**" if matches!(self.parts.last(), Some(Part::AnyDirs)) => {}
+                "**" => self.parts.push(Part::AnyDirs),
+                // `src/**.ts` is `src/**/*.ts`.
+                _ if written.starts_with("**") => {
+                    self.push_parts(
+                        glob,
+                        &format!("**/*{}", written.trim_start_matches('*')),
+                        budget,
+                    )?;
+                }
+                _ => self.push_name(glob, written, budget)?,
+            }
+        }
+        // `dir/` and `dir/**` both stand for everything in `dir`.
+        let is_dir = matches!(text.rsplit('/').next(), Some("" | "."));
+        if is_dir && !matches!(self.parts.last(), Some(Part::AnyDirs)) {
+            self.parts.push(Part::AnyDirs);
+        }
+        if matches!(self.parts.last(), Some(Part::AnyDirs)) {
+            self.push_name(glob, "*", budget)?;
+        }
+        Ok(())
+    }
+
+    fn push_name(&mut self, glob: &str, written: &str, budget: &mut Budget) -> Result<(), Error> {
+        let alternatives = braces::expand(written, |_| true, budget)?;
+        let parse = |text: &String| parse_component(text);
+        let wildcards = alternatives.iter().map(parse).collect::<Option<Vec<_>>>();
+        // In `[id].*`, the brackets could be part of a name.
+        let bracketed = alternatives
+            .iter()
+            .filter(|it| it.contains('[') && it.contains(']') && !it.contains('\\'));
+        let as_names: Vec<_> = bracketed.filter_map(|it| parse(&it.replace('[', r"\["))).collect();
+        if wildcards.is_none() {
+            let error = invalid(
+                glob,
+                "a `[` or `{` is not closed, a range is backwards, or a `\\` escapes nothing; \
+                 write `\\[` or `\\{` for the character itself",
+            );
+            if written.contains('*') && as_names.is_empty() {
+                return Err(error);
+            }
+            self.deferred_error = Some(error);
+        }
+        let mut wildcards = wildcards.unwrap_or_default();
+        wildcards.extend(as_names);
+        let is_literal = wildcards.iter().all(|wildcard| wildcard.as_literal().is_some());
+        self.parts.push(Part::Name { written: written.to_owned(), wildcards, is_literal });
+        Ok(())
+    }
+}
+
+/// `None` if it does not parse, or has a brace.
+fn parse_component(text: &str) -> Option<Wildcard> {
+    if braces::has_brace(text) { None } else { Wildcard::parse(text, Unit::Char) }
+}
+
+fn invalid(glob: &str, why: &str) -> Error {
+    Error::new(ErrorKind::InvalidPattern, format!("invalid glob {glob:?}: {why}"))
+}
+
+/// What follows the root that `glob` starts with, or else all of it.
+pub(crate) fn after_root<'a>(glob: &'a str, roots: &[&Path]) -> &'a str {
+    let body = glob.strip_prefix('!').unwrap_or(glob);
+    roots.iter().find_map(|root| body.strip_prefix(root.to_str()?)).unwrap_or(glob)
+}
+
+/// On Windows a `\` separates, as it does in every path there; `[*]` still escapes.
+fn with_slashes(glob: &str, is_windows: bool) -> String {
+    if is_windows { glob.replace('\\', "/") } else { glob.to_owned() }
+}
+
+/// Splits a glob that is absolute, or climbs with `..`, into its literal directory and the rest.
+fn split_base<'a>(glob: &'a str, roots: &[&Path], is_windows: bool) -> (Option<PathBuf>, &'a str) {
+    // `C:/` is a drive's root. `C:` alone is wherever that drive was last, so it is no base.
+    let has_drive =
+        matches!(glob.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+    let is_absolute = glob.starts_with('/') || (is_windows && has_drive);
+    if !is_absolute && !glob.split('/').any(|part| part == "..") {
+        return (None, glob);
+    }
+    let (mut base, mut rest) = (String::new(), glob);
+    loop {
+        let (part, after) = match rest.split_once('/') {
+            Some(split) => split,
+            None if rest == ".." => ("..", ""),
+            None => break,
+        };
+        if roots.iter().any(|root| root.starts_with([&base, part].concat())) {
+            base.push_str(part);
+        } else if let Some(literal) = parse_component(part).and_then(|it| it.as_literal()) {
+            base.push_str(&literal);
+        } else {
+            break;
+        }
+        base.push('/');
+        rest = after;
+    }
+    (Some(base.into()), rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(glob: &str, is_windows: bool) -> (Option<String>, String) {
+        let glob = with_slashes(glob, is_windows);
+        let (base, rest) = split_base(&glob, &[Path::new("/w/[x]")], is_windows);
+        (base.map(|base| base.display().to_string()), rest.to_owned())
+    }
+
+    #[test]
+    fn a_glob_that_leaves_its_directory_is_split_at_the_first_wildcard() {
+        for (glob, is_windows, base, rest) in [
+            ("/a/b/**/*.c", false, Some("/a/b/"), "**/*.c"),
+            ("/a/b/c.txt", false, Some("/a/b/"), "c.txt"),
+            ("/*.c", false, Some("/"), "*.c"),
+            (r"/a/\[b\]/*.c", false, Some("/a/[b]/"), "*.c"),
+            ("/w/[x]/[y]/*.c", false, Some("/w/[x]/"), "[y]/*.c"),
+            ("../a/*.c", false, Some("../a/"), "*.c"),
+            ("a/*.c", false, None, "a/*.c"),
+            ("C:/*.c", true, Some("C:/"), "*.c"),
+            (r"C:\src\**\*.c", true, Some("C:/src/"), "**/*.c"),
+            (r"\\host\share\*.c", true, Some("//host/share/"), "*.c"),
+            ("C:*.c", true, None, "C:*.c"),
+            ("C:/*.c", false, None, "C:/*.c"),
+        ] {
+            assert_eq!(split(glob, is_windows), (base.map(Into::into), rest.into()), "{glob}");
+        }
+    }
+}

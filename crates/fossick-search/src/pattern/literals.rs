@@ -1,0 +1,173 @@
+//! The literal text that every match of a regex must contain.
+//!
+//! This can only ever rule a file out, so each step may forget what it knows, and none may claim
+//! more. A small letter in a text stands for either case; a capital stands for itself.
+
+use std::borrow::Cow;
+
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+/// A run of literals and small classes is spelled out in full, up to this many strings. Past that,
+/// it is cut in two.
+const SPELLINGS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum RequiredLiterals {
+    /// Text with no line end in it.
+    Text(String),
+    /// With no members, this requires nothing.
+    All(Vec<RequiredLiterals>),
+    OneOf(Vec<RequiredLiterals>),
+}
+
+/// What a part of a regex matches: exactly one of a few strings, or text that holds some literals.
+enum Shape {
+    Exact(Vec<String>),
+    Inexact(RequiredLiterals),
+}
+
+const NOTHING: RequiredLiterals = RequiredLiterals::All(Vec::new());
+
+/// The only letters outside ASCII that match one inside it when case is ignored.
+const ASCII_LOOKALIKES: [(&str, u8); 2] = [("\u{212A}", b'k'), ("\u{17F}", b's')];
+
+/// Replaces those letters. Done to both a pattern and a file, it leaves only ASCII case to ignore.
+pub(crate) fn fold_ascii_lookalikes(text: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = Cow::Borrowed(text);
+    for (lookalike, letter) in ASCII_LOOKALIKES {
+        let (mut plain, mut copied) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(&text, lookalike) {
+            plain.extend(text[copied..at].iter().chain([&letter]));
+            copied = at + lookalike.len();
+        }
+        if copied > 0 {
+            plain.extend(&text[copied..]);
+            text = plain.into();
+        }
+    }
+    text
+}
+
+fn folded(text: &str) -> String {
+    String::from_utf8_lossy(&fold_ascii_lookalikes(text.as_bytes())).into_owned()
+}
+
+impl RequiredLiterals {
+    pub(crate) fn of(hir: &Hir) -> Self {
+        shape(hir).into_required()
+    }
+
+    /// A set of texts of which every match holds one, chosen so that its shortest is long.
+    pub(crate) fn best_texts(&self) -> Option<Vec<&str>> {
+        match self {
+            Self::Text(text) => Some(vec![text]),
+            Self::All(all) => {
+                let shortest = |texts: &Vec<&str>| texts.iter().map(|text| text.trim().len()).min();
+                all.iter().filter_map(Self::best_texts).max_by_key(shortest)
+            }
+            Self::OneOf(options) => {
+                Some(options.iter().map(Self::best_texts).collect::<Option<Vec<_>>>()?.concat())
+            }
+        }
+    }
+}
+
+impl Shape {
+    fn exact(mut spellings: Vec<String>) -> Self {
+        spellings.sort();
+        spellings.dedup();
+        Self::Exact(spellings)
+    }
+
+    fn into_required(self) -> RequiredLiterals {
+        // A line end may be spelled otherwise in the file, so no text reaches across one.
+        let lines = |text: &String| {
+            let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty());
+            RequiredLiterals::All(
+                lines.map(|line| RequiredLiterals::Text(line.to_owned())).collect(),
+            )
+        };
+        match self {
+            Self::Exact(spellings) => {
+                RequiredLiterals::OneOf(spellings.iter().map(lines).collect())
+            }
+            Self::Inexact(required) => required,
+        }
+    }
+}
+
+fn shape(hir: &Hir) -> Shape {
+    match hir.kind() {
+        HirKind::Empty | HirKind::Look(_) => Shape::Exact(vec![String::new()]),
+        // Stray bytes could be part of a letter that is replaced.
+        HirKind::Literal(literal) => match str::from_utf8(&literal.0) {
+            Ok(text) => Shape::Exact(vec![folded(text)]),
+            Err(_) => Shape::Inexact(NOTHING),
+        },
+        HirKind::Class(class) => class_shape(class).unwrap_or(Shape::Inexact(NOTHING)),
+        HirKind::Capture(capture) => shape(&capture.sub),
+        HirKind::Repetition(repetition) => {
+            match (repetition.min, repetition.max, shape(&repetition.sub)) {
+                (0, Some(1), Shape::Exact(once)) => {
+                    Shape::exact([once, vec![String::new()]].concat())
+                }
+                (0, ..) => Shape::Inexact(NOTHING),
+                (_, _, once) => Shape::Inexact(once.into_required()),
+            }
+        }
+        HirKind::Concat(parts) => concat_shape(parts),
+        HirKind::Alternation(options) => {
+            let (mut exact, mut loose) = (Vec::new(), Vec::new());
+            for option in options {
+                match shape(option) {
+                    Shape::Exact(spellings) => exact.extend(spellings),
+                    Shape::Inexact(required) => loose.push(required),
+                }
+            }
+            if loose.is_empty() {
+                return Shape::exact(exact);
+            }
+            loose.push(Shape::exact(exact).into_required());
+            Shape::Inexact(RequiredLiterals::OneOf(loose))
+        }
+    }
+}
+
+/// `None` if the class has more than a few members.
+fn class_shape(class: &Class) -> Option<Shape> {
+    const MEMBERS: usize = 8;
+    let class = match class {
+        Class::Unicode(class) => Cow::Borrowed(class),
+        Class::Bytes(class) => Cow::Owned(class.to_unicode_class()?),
+    };
+    let members = class.iter().flat_map(|range| range.start()..=range.end());
+    let members: Vec<_> = members
+        .take(MEMBERS + 1)
+        .map(|c| folded(c.encode_utf8(&mut [0; 4])).to_ascii_lowercase())
+        .collect();
+    if members.len() > MEMBERS { None } else { Some(Shape::exact(members)) }
+}
+
+fn concat_shape(parts: &[Hir]) -> Shape {
+    let (mut required, mut stretch) = (Vec::new(), vec![String::new()]);
+    for part in parts {
+        let next = match shape(part) {
+            Shape::Exact(next) if stretch.len() * next.len() <= SPELLINGS => {
+                let join = |a| next.iter().map(move |b| [String::as_str(a), b].concat());
+                stretch = stretch.iter().flat_map(join).collect();
+                continue;
+            }
+            Shape::Exact(next) => next,
+            Shape::Inexact(loose) => {
+                required.push(loose);
+                vec![String::new()]
+            }
+        };
+        required.push(Shape::Exact(std::mem::replace(&mut stretch, next)).into_required());
+    }
+    if required.is_empty() {
+        return Shape::Exact(stretch);
+    }
+    required.push(Shape::Exact(stretch).into_required());
+    Shape::Inexact(RequiredLiterals::All(required))
+}

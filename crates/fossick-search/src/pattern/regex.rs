@@ -1,0 +1,215 @@
+//! A request's patterns, compiled. grep-regex alone decides what matches. The rest of what is
+//! worked out here only decides how a file is brought to it.
+
+use std::sync::OnceLock;
+
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex_syntax::ast::{self, Ast};
+use regex_syntax::hir::translate::TranslatorBuilder;
+use regex_syntax::hir::{Class, Hir, HirKind, Look};
+
+use super::explicit_cr::{self, Spelling};
+use super::{RequiredLiterals, syntax_error};
+use crate::error::{Error, ErrorKind};
+use crate::exec::{Semaphore, Stop};
+use crate::limits::{
+    COMPILED_REGEX_BYTES, DFA_CACHE_BYTES, LIGHT_PATTERN_CHARS, PATTERN_BYTES, UNICODE_CLASSES,
+};
+use crate::request::{Case, Grep};
+
+pub(crate) struct Regex {
+    pub(crate) matcher: RegexMatcher,
+    /// A match can reach past its line, so a file must be searched whole.
+    pub(crate) spans_lines: bool,
+    /// A CR before the line end could hide a match. Otherwise, CRs matter only after a match.
+    pub(crate) is_anchored_to_line_end: bool,
+    /// The pattern spells out a CR, so the text keeps its own. See [`explicit_cr`].
+    pub(crate) has_explicit_cr: bool,
+    pub(crate) has_non_ascii: bool,
+    /// It could take long to compile, or to search a block with.
+    pub(crate) is_heavy: bool,
+    pub(crate) literals: RequiredLiterals,
+    prefilter: OnceLock<Option<RegexMatcher>>,
+}
+
+/// One of a request's patterns.
+struct Parsed {
+    text: String,
+    ast: Ast,
+    spelling: Spelling,
+}
+
+/// The flags that all of a request's patterns are compiled with.
+#[derive(Clone, Copy)]
+struct Flags {
+    ignores_case: bool,
+    dot_all: bool,
+}
+
+impl Regex {
+    /// A heavy pattern first waits for a permit of `heavy_compiles`.
+    pub(crate) fn compile(
+        request: &Grep,
+        heavy_compiles: &Semaphore,
+        stop: &Stop,
+    ) -> Result<Self, Error> {
+        let mut permit = None;
+        if checked_length(request)? > LIGHT_PATTERN_CHARS {
+            permit = Some(heavy_compiles.acquire(stop)?);
+        }
+        // Each is parsed alone, because grep-regex would let `a)|(b` through in its group.
+        let mut patterns = Vec::new();
+        for pattern in &request.patterns {
+            let text =
+                if request.literal { regex_syntax::escape(pattern) } else { pattern.clone() };
+            let ast = parse(&text)?;
+            patterns.push(Parsed { spelling: Spelling::of(&ast), text, ast });
+        }
+        let flags = Flags::of(request, &patterns);
+        let hirs = patterns.iter().map(|pattern| flags.translate(&pattern.text, &pattern.ast));
+        let hirs = hirs.collect::<Result<Vec<_>, _>>()?;
+
+        let is_heavy =
+            hirs.iter().map(expanded_length).fold(0, usize::saturating_add) > LIGHT_PATTERN_CHARS;
+        if is_heavy && permit.is_none() {
+            permit = Some(heavy_compiles.acquire(stop)?);
+        }
+        let spans_lines = request.multiline && hirs.iter().any(can_span_lines);
+        let has_explicit_cr = patterns.iter().any(|pattern| pattern.spelling.has_cr());
+        let mut builder = builder();
+        builder.word(request.word).line_terminator(if spans_lines { None } else { Some(b'\n') });
+        let built = if has_explicit_cr {
+            let mut rewritten = Vec::new();
+            for pattern in &patterns {
+                let marked = pattern.spelling.marked(&pattern.text);
+                let hir = flags.translate(&marked, &parse(&marked)?)?;
+                rewritten.push(explicit_cr::for_text_with_crs(&hir, spans_lines).to_string());
+            }
+            builder.build_many(&rewritten)
+        } else {
+            builder.case_insensitive(flags.ignores_case).dot_matches_new_line(flags.dot_all);
+            builder.fixed_strings(request.literal).build_many(&request.patterns)
+        };
+        let regex = Self {
+            matcher: built.map_err(|error| syntax_error::from_compiler(&error))?,
+            spans_lines,
+            is_anchored_to_line_end: hirs.iter().any(is_anchored_to_line_end),
+            has_explicit_cr,
+            has_non_ascii: !request.patterns.iter().all(|pattern| pattern.is_ascii())
+                || hirs.iter().any(has_non_ascii_text),
+            is_heavy,
+            literals: RequiredLiterals::OneOf(hirs.iter().map(RequiredLiterals::of).collect()),
+            prefilter: OnceLock::new(),
+        };
+        drop(permit);
+        Ok(regex)
+    }
+
+    /// A regex that matches within some line of every file that has a match. It spares a multiline
+    /// search from holding a large file that cannot match.
+    pub(crate) fn prefilter(&self) -> Option<&RegexMatcher> {
+        let compile = || {
+            let texts = self.literals.best_texts().filter(|texts| !texts.is_empty())?;
+            builder().case_insensitive(true).fixed_strings(true).build_many(&texts).ok()
+        };
+        self.prefilter.get_or_init(compile).as_ref()
+    }
+}
+
+impl Flags {
+    fn of(request: &Grep, patterns: &[Parsed]) -> Self {
+        let ignores_case = match request.case {
+            Case::Sensitive => false,
+            Case::Insensitive => true,
+            Case::Smart => {
+                patterns.iter().any(|pattern| pattern.spelling.has_literal)
+                    && !patterns.iter().any(|pattern| pattern.spelling.has_capital)
+            }
+        };
+        Self { ignores_case, dot_all: request.multiline && request.dot_all }
+    }
+
+    fn translate(self, text: &str, ast: &Ast) -> Result<Hir, Error> {
+        let mut builder = TranslatorBuilder::new();
+        builder.utf8(false).multi_line(true);
+        builder.dot_matches_new_line(self.dot_all).case_insensitive(self.ignores_case);
+        let translated = builder.build().translate(text, ast);
+        translated.map_err(|error| syntax_error::from_parser(text, &error.into()))
+    }
+}
+
+/// The length of all the patterns. Refuses those that are past a limit before any is parsed.
+fn checked_length(request: &Grep) -> Result<usize, Error> {
+    let patterns = &request.patterns;
+    if patterns.is_empty() {
+        return Err(Error::new(ErrorKind::InvalidArgument, "there is no pattern"));
+    }
+    let length = patterns.iter().map(|pattern| pattern.len().max(1)).sum();
+    if length > PATTERN_BYTES {
+        return Err(Error::too_large("the pattern", PATTERN_BYTES, "bytes"));
+    }
+    let classes: usize = patterns.iter().map(|pattern| unicode_classes(pattern)).sum();
+    if !request.literal && classes > UNICODE_CLASSES {
+        return Err(syntax_error::too_large());
+    }
+    Ok(length)
+}
+
+fn parse(pattern: &str) -> Result<Ast, Error> {
+    let parsed = ast::parse::Parser::new().parse(pattern);
+    parsed.map_err(|error| syntax_error::from_parser(pattern, &error.into()))
+}
+
+fn builder() -> RegexMatcherBuilder {
+    let mut builder = RegexMatcherBuilder::new();
+    builder.multi_line(true).size_limit(COMPILED_REGEX_BYTES).dfa_size_limit(DFA_CACHE_BYTES);
+    builder
+}
+
+/// How many characters and classes there are, once the repeats are written out.
+fn expanded_length(hir: &Hir) -> usize {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.len(),
+        HirKind::Repetition(repeat) => {
+            let times = repeat.max.unwrap_or(repeat.min).max(1);
+            expanded_length(&repeat.sub).saturating_mul(times as usize)
+        }
+        kind => kind.subs().iter().map(expanded_length).fold(0, usize::saturating_add).max(1),
+    }
+}
+
+/// How often `\w` or `\p` is written.
+fn unicode_classes(pattern: &str) -> usize {
+    let escapes = pattern.split(r"\\").flat_map(|part| part.split('\\').skip(1));
+    escapes.filter(|escape| escape.starts_with(['w', 'W', 'p', 'P'])).count()
+}
+
+/// `\A` and `\z` count too, since they mean the ends of the file.
+fn can_span_lines(hir: &Hir) -> bool {
+    hir.properties().look_set().contains_anchor_haystack() || can_match_lf(hir)
+}
+
+fn can_match_lf(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.contains(&b'\n'),
+        HirKind::Class(Class::Unicode(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
+        }
+        HirKind::Class(Class::Bytes(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n'))
+        }
+        kind => kind.subs().iter().any(can_match_lf),
+    }
+}
+
+fn is_anchored_to_line_end(hir: &Hir) -> bool {
+    let looks = hir.properties().look_set();
+    looks.contains_anchor_haystack() || looks.contains_anchor_crlf() || looks.contains(Look::EndLF)
+}
+
+fn has_non_ascii_text(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => str::from_utf8(&literal.0).is_ok_and(|text| !text.is_ascii()),
+        kind => kind.subs().iter().any(has_non_ascii_text),
+    }
+}

@@ -1,0 +1,190 @@
+//! One of the host's globs, and the gitignore lines that stand for it.
+//!
+//! Hosts build these globs from real paths. A bracket in a folder's name, a doubled slash or a link
+//! must not turn one into a rule that silently matches nothing. So a glob gets a line for each way
+//! in which it could have been meant.
+
+use std::path::{Path, PathBuf};
+
+use super::listings::Listings;
+use crate::error::{Error, ErrorKind};
+use crate::pattern::glob::{after_root, dir_bytes, foreign_syntax};
+
+#[derive(Debug)]
+pub(super) struct HostGlob {
+    /// It starts with `!`.
+    pub(super) is_exception: bool,
+    /// It matches at any depth, as `*.pem` and `**/keys/*` do.
+    pub(super) is_floating: bool,
+    is_absolute: bool,
+    only_dirs: bool,
+    parts: Vec<String>,
+    /// The directories that it could be relative to, each with the first part below it.
+    starts: Vec<(PathBuf, usize)>,
+}
+
+impl HostGlob {
+    /// The first of `roots` is the root.
+    pub(super) fn parse(glob: &str, roots: &[&Path]) -> Result<Self, Error> {
+        let glob = if cfg!(windows) { glob.replace('\\', "/") } else { glob.to_owned() };
+        let body = glob.strip_prefix('!').unwrap_or(&glob);
+        let parts = split(body);
+        if parts.is_empty() || body.contains(['\n', '\r']) {
+            return Err(invalid(format_args!("{glob:?} names nothing, or holds a line break")));
+        }
+        if let Some(syntax) = foreign_syntax(after_root(&glob, roots))
+            && !roots[0].join(body).exists()
+        {
+            return Err(invalid(format_args!("{glob:?}: {}", syntax.advice)));
+        }
+        let is_floating = parts[0] == "**" || !body.trim_end_matches('/').contains('/');
+        let is_absolute = Path::new(body).is_absolute();
+
+        let mut starts = Vec::new();
+        if is_floating {
+            let first = if parts[0] == "**" { 1 } else { 0 };
+            starts.extend(roots.iter().map(|root| (root.to_path_buf(), first)));
+        } else {
+            // `/secret` could be absolute, or anchored as in an ignore file. It is taken as both.
+            starts.push((roots[0].to_owned(), 0));
+        }
+        if is_absolute
+            && let Some(top) = Path::new(body).ancestors().last()
+            && let Ok(real) = top.canonicalize()
+        {
+            starts.push((real, split(&top.to_string_lossy()).len()));
+        }
+        if parts[0] == "~"
+            && let Some(Ok(home)) = std::env::home_dir().map(|home| home.canonicalize())
+        {
+            starts.push((home, 1));
+        }
+        let (is_exception, only_dirs) = (glob.starts_with('!'), body.ends_with('/'));
+        Ok(Self { is_exception, is_floating, is_absolute, only_dirs, parts, starts })
+    }
+
+    /// The lines that match paths relative to the root.
+    pub(super) fn relative_lines(&self) -> Vec<String> {
+        let start = if self.is_floating && self.parts[0] != "**" { "**/" } else { "/" };
+        readings(&self.parts).iter().map(|reading| self.line(start, reading)).collect()
+    }
+
+    /// The lines that match absolute paths. The links in the glob's literal start are followed.
+    pub(super) fn absolute_lines(&self, listings: &mut Listings) -> Vec<String> {
+        let mut lines = Vec::new();
+        // An exception holds against the absolute globs too.
+        if self.is_absolute || (self.is_floating && self.is_exception) {
+            lines = self.relative_lines();
+        }
+        // A link that has the name of a floating glob is found by listing the root.
+        if self.is_floating && (self.is_exception || self.parts.len() == 1) {
+            return lines;
+        }
+        for (start, first) in &self.starts {
+            let (real, rest) = follow_links(start, &self.parts[*first..], listings);
+            let real = escaped_path(&real);
+            for reading in readings(rest) {
+                lines.push(self.line("/", format!("{real}{reading}").trim_end_matches('/')));
+            }
+        }
+        lines
+    }
+
+    /// The directories in which this glob picks entries by name, and could so pick a link.
+    pub(super) fn dirs_to_list(&self, listings: &mut Listings) -> Vec<PathBuf> {
+        let mut dirs = Vec::new();
+        for (start, first) in &self.starts {
+            let Some((name, above)) = self.parts[*first..].split_last() else { continue };
+            // What is linked from `node_modules/**` is not thereby part of it.
+            let is_everything = name.bytes().all(|byte| byte == b'*');
+            let is_literal_path = !self.is_floating && !name.contains(['*', '?', '[', '{']);
+            if self.is_exception || is_everything || is_literal_path {
+                continue;
+            }
+            if let (real, []) = follow_links(start, above, listings) {
+                dirs.push(real);
+            }
+        }
+        dirs
+    }
+
+    fn line(&self, start: &str, body: &str) -> String {
+        let sign = if self.is_exception { "!" } else { "" };
+        let end = if self.only_dirs { "/" } else { "" };
+        format!("{sign}{start}{body}{end}")
+    }
+}
+
+/// The line that matches the absolute `path`, and nothing else.
+pub(super) fn line_for(path: &Path) -> String {
+    format!("/{}", escaped_path(path).trim_end_matches('/'))
+}
+
+fn split(glob: &str) -> Vec<String> {
+    glob.split('/').filter(|part| !matches!(*part, "" | ".")).map(str::to_owned).collect()
+}
+
+/// `parts` as they are written, and again with those that could be plain names, as `[id]` could,
+/// taken as names.
+fn readings(parts: &[String]) -> Vec<String> {
+    let as_name =
+        |part: &String| if part.contains(['*', '?', '\\']) { part.clone() } else { escaped(part) };
+    let mut readings =
+        vec![parts.join("/"), parts.iter().map(as_name).collect::<Vec<_>>().join("/")];
+    readings.dedup();
+    readings
+}
+
+/// Goes down from `start` by as many of `parts` as exist. Gives the real path, and the other parts.
+fn follow_links<'a>(
+    start: &Path,
+    mut parts: &'a [String],
+    listings: &mut Listings,
+) -> (PathBuf, &'a [String]) {
+    let mut real = start.to_owned();
+    while let [part, rest @ ..] = parts {
+        let mut next = real.join(part);
+        if next.symlink_metadata().is_err() {
+            let Some(name) = listings.find_in_another_case(&real, part) else { break };
+            next = real.join(name);
+        }
+        // Windows also has short names.
+        if next.is_symlink() || part == ".." || cfg!(windows) {
+            let Ok(resolved) = next.canonicalize() else { break };
+            real = resolved;
+        } else {
+            real = next;
+        }
+        parts = rest;
+    }
+    (real, parts)
+}
+
+/// With no leading `/`, and with one after each component.
+fn escaped_path(path: &Path) -> String {
+    escaped(&String::from_utf8_lossy(without_prefix(&dir_bytes(path))))
+}
+
+fn escaped(name: &str) -> String {
+    let mut escaped = String::with_capacity(name.len());
+    let mut chars = name.chars().peekable();
+    while let Some(c) = chars.next() {
+        // A space at the end of a line would be dropped.
+        let ends_name = matches!(chars.peek(), None | Some('/'));
+        if "*?[]{}\\".contains(c) || (c == ' ' && ends_name) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// Drops the leading `/`, or Windows's `//?/`.
+pub(super) fn without_prefix(path: &[u8]) -> &[u8] {
+    let prefixes: [&[u8]; 3] = [b"//?/UNC/", b"//?/", b"/"];
+    prefixes.iter().find_map(|prefix| path.strip_prefix(*prefix)).unwrap_or(path)
+}
+
+pub(super) fn invalid(why: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::InvalidPattern, format!("invalid glob in the policy: {why}"))
+}

@@ -1,0 +1,204 @@
+//! The policy: which paths may be read. Every path is opened here.
+//!
+//! A named path is resolved first, and the policy is checked on both spellings. What is then
+//! opened is the resolved path, with no link followed anywhere in it. So a path that is swapped
+//! for a link after the check fails to open, and leads nowhere.
+
+mod deny;
+mod host_glob;
+mod host_globs;
+mod listings;
+mod quoted;
+mod resolve;
+mod secrets;
+mod suggest;
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use fossick_text::{Encoding, decode_file};
+
+use crate::error::{Error, ErrorKind, is_out_of_descriptors};
+use crate::limits::IGNORE_FILE_BYTES;
+use crate::request::Config;
+use crate::sys::{DirHandle, HookPoint, Kind, Stamp, TestHooks};
+use deny::Deny;
+use host_glob::HostGlob;
+pub(crate) use host_globs::{DirMatcher, HostGlobs};
+use listings::Listings;
+pub(crate) use resolve::Target;
+pub(crate) use secrets::SecretNames;
+
+pub(crate) struct Policy {
+    /// The first is the root.
+    roots: Vec<Root>,
+    confined: bool,
+    deny: Deny,
+    pub(crate) exclude: Arc<HostGlobs>,
+    pub(crate) hooks: TestHooks,
+}
+
+struct Root {
+    given: PathBuf,
+    real: PathBuf,
+}
+
+impl Root {
+    fn new(path: &Path) -> Result<Self, Error> {
+        let fail = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                let message = format!("the root directory {path:?} is gone, or never existed");
+                Error::new(ErrorKind::NotFound, message)
+            }
+            _ => Error::io(path, &error),
+        };
+        let real = path.canonicalize().map_err(fail)?;
+        if !real.is_dir() {
+            let message = format!("the root {path:?} is not a directory");
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        let given = std::path::absolute(path).map_err(fail)?;
+        let given = if resolve::climbs(&given) { real.clone() } else { given };
+        Ok(Self { given, real })
+    }
+}
+
+impl Policy {
+    pub(crate) fn new(config: &Config, hooks: TestHooks) -> Result<Self, Error> {
+        let mut roots = vec![Root::new(&config.root)?];
+        for path in &config.allow {
+            roots.push(Root::new(&roots[0].given.join(path))?);
+        }
+        let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
+        let deny = Deny::new(&config.deny, &real)?;
+        let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
+        let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
+        let lines: Vec<_> =
+            exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
+        let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
+        Ok(Self { roots, confined: config.confined, deny, exclude, hooks })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.roots[0].real
+    }
+
+    /// Brings the policy up to date with the links that `deny` names. Each call starts with this.
+    pub(crate) fn refresh(&self) -> Result<(), Error> {
+        self.deny.refresh()
+    }
+
+    pub(crate) fn deny(&self) -> Arc<HostGlobs> {
+        self.deny.current()
+    }
+
+    /// Every way to write a root.
+    pub(crate) fn root_spellings(&self) -> Vec<&Path> {
+        self.roots.iter().flat_map(|root| [&*root.given, &*root.real]).collect()
+    }
+
+    /// The root that holds the resolved `path`.
+    pub(crate) fn root_of(&self, path: &Path) -> Option<&Path> {
+        self.roots.iter().map(|root| root.real.as_path()).find(|root| path.starts_with(root))
+    }
+
+    /// Opens a resolved directory that the policy allows, or one above a root for its ignore files.
+    pub(crate) fn open_dir(&self, real: &Path, to_list: bool) -> io::Result<DirHandle> {
+        retry_on_emfile(|| {
+            self.hooks.at(HookPoint::OpenDir, || real.to_owned())?;
+            DirHandle::open(|| self.root_of(real).unwrap_or(real), real, to_list)
+        })
+    }
+
+    /// Opens `name` in `dir`, whose path is `real`. The caller has checked the name against `deny`.
+    #[inline]
+    pub(crate) fn open_file(&self, dir: &DirHandle, real: &Path, name: &OsStr) -> io::Result<File> {
+        retry_on_emfile(|| {
+            self.hooks.at(HookPoint::OpenFile, || real.join(name))?;
+            dir.open_file(name)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn stat(&self, dir: &DirHandle, name: &OsStr) -> io::Result<Stamp> {
+        dir.stat(name).map(|stamp| self.hooks.stamp(stamp))
+    }
+
+    /// Opens a resolved path, if it is a regular file.
+    pub(crate) fn open_regular(&self, real: &Path) -> io::Result<File> {
+        let (parent, name) =
+            real.parent().zip(real.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        let dir = self.open_dir(parent, false)?;
+        // Merely opening a device can have effects, so look first. Then check what was opened.
+        if dir.stat(name)?.kind == Kind::File {
+            let file = self.open_file(&dir, parent, name)?;
+            if file.metadata()?.is_file() {
+                return Ok(file);
+            }
+        }
+        Err(io::ErrorKind::NotSeekable.into())
+    }
+
+    /// Opens an ignore file, or one of git's files. These may be denied or lie outside the roots,
+    /// since they only hide files. But a link must not turn a forbidden file into rules, whose
+    /// effects would tell what it says.
+    pub(crate) fn open_setting(&self, path: &Path) -> io::Result<File> {
+        let is_link = path.symlink_metadata()?.is_symlink();
+        let (dir, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        let entry = dir.canonicalize()?.join(name);
+        let target = if is_link { entry.canonicalize()? } else { entry.clone() };
+        let leaves_the_roots =
+            is_link && self.root_of(&entry).is_some() && !self.allows(&target, false);
+        let is_through_a_link = is_link || entry != resolve::tidy(path);
+        if leaves_the_roots || (is_through_a_link && self.deny().covers(&target, false)) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        self.open_regular(&target)
+    }
+
+    pub(crate) fn read_setting(&self, path: &Path) -> io::Result<String> {
+        read_rules_text(self.open_setting(path)?)
+    }
+
+    /// Reads a file that a repository's configuration names. That could be any file, so `deny` holds.
+    pub(crate) fn read_undenied(&self, path: &Path) -> io::Result<String> {
+        let file = self.open_setting(path)?;
+        if self.deny().covers(&resolve::tidy(path), false) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        read_rules_text(file)
+    }
+
+    fn allows(&self, path: &Path, is_dir: bool) -> bool {
+        (!self.confined || self.root_of(path).is_some()) && !self.deny().covers(path, is_dir)
+    }
+}
+
+/// The text of an ignore file, up to its limit.
+pub(crate) fn read_rules_text(file: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(4096);
+    file.take(IGNORE_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > IGNORE_FILE_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(decode_file(&bytes, Encoding::UTF_8).into_owned())
+}
+
+/// When descriptors run out, other workers will soon close theirs, so this waits a little.
+#[inline]
+fn retry_on_emfile<T>(mut open: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const TRIES: u32 = 25;
+    for _ in 1..TRIES {
+        match open() {
+            Err(error) if is_out_of_descriptors(&error) => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            result => return result,
+        }
+    }
+    open()
+}

@@ -1,0 +1,215 @@
+//! From a path as it was given to one that may be opened.
+//!
+//! A refusal must not tell whether the path exists, so the policy is asked before the file system,
+//! and asked again of wherever a missing path would have led.
+
+use std::io;
+use std::path::{Component, Path, PathBuf, Prefix};
+
+use super::Policy;
+use super::quoted::unquoted;
+use crate::error::{Error, ErrorKind};
+use crate::limits::PATH_BYTES;
+
+/// A path that exists, and that the policy allows.
+#[derive(Clone, Debug)]
+pub(crate) struct Target {
+    /// With every link resolved.
+    pub(crate) real: PathBuf,
+    /// Absolute, with its links left in, apart from those in a root's own path.
+    pub(crate) named: PathBuf,
+    /// As results spell it.
+    pub(crate) shown: PathBuf,
+    pub(crate) is_dir: bool,
+}
+
+/// As many links in a row as Linux follows.
+const LINK_HOPS: usize = 40;
+
+impl Policy {
+    /// `given` may also be a path as an answer showed it, in quotes and with escapes.
+    pub(crate) fn resolve(&self, given: &Path) -> Result<Target, Error> {
+        let error = match self.resolve_exactly(given) {
+            Err(error) if error.kind() != ErrorKind::Denied => error,
+            resolved => return resolved,
+        };
+        match unquoted(given) {
+            Some(meant) => self.resolve_exactly(&meant),
+            None => Err(error),
+        }
+    }
+
+    fn resolve_exactly(&self, given: &Path) -> Result<Target, Error> {
+        if given.as_os_str().len() > PATH_BYTES {
+            return Err(Error::too_large("a path", PATH_BYTES, "bytes"));
+        }
+        let joined = self.roots[0].real.join(given);
+        let named = self.absolute(given);
+        self.check(given, &named, false)?;
+        self.check_detours(given, &joined)?;
+        let real = match joined.canonicalize() {
+            Ok(real) => real,
+            Err(error) => return Err(self.explain(given, &joined, &error)),
+        };
+        let is_dir = real.is_dir();
+        self.check(given, &named, is_dir)?;
+        self.check(given, &real, is_dir)?;
+        // After a link, `..` leads somewhere other than it seems to.
+        let named = if climbs(given) { real.clone() } else { named };
+        let shown = if self.confined { self.shown(&named) } else { given.to_owned() };
+        Ok(Target { real, named, shown, is_dir })
+    }
+
+    /// `given` made absolute and tidy. If it reaches a root by another spelling, such as through
+    /// macOS's link `/tmp`, it gets the root's own. Links below a root are left as they are.
+    pub(crate) fn absolute(&self, given: &Path) -> PathBuf {
+        let path = tidy(&self.roots[0].real.join(given));
+        if self.root_of(&path).is_some() {
+            return path;
+        }
+        for root in &self.roots {
+            if let Ok(rest) = path.strip_prefix(&root.given) {
+                return tidy(&root.real.join(rest));
+            }
+        }
+        self.respelled(&path).unwrap_or(path)
+    }
+
+    /// `path`, with its start resolved as far as it takes to arrive in a root.
+    fn respelled(&self, path: &Path) -> Option<PathBuf> {
+        if !self.confined || !self.is_safe_to_look_at(path) {
+            return None;
+        }
+        let starts: Vec<_> = path.ancestors().collect();
+        for start in starts.into_iter().rev() {
+            let real = start.canonicalize().ok()?;
+            if self.root_of(&real).is_some() {
+                return Some(tidy(&real.join(path.strip_prefix(start).ok()?)));
+            }
+        }
+        None
+    }
+
+    /// On Windows, a mere look at a share signs in to its server, and one at a device can act.
+    fn is_safe_to_look_at(&self, path: &Path) -> bool {
+        let prefix = |path| match Path::components(path).next() {
+            Some(Component::Prefix(prefix)) => Some(prefix.kind()),
+            _ => None,
+        };
+        match prefix(path) {
+            None | Some(Prefix::Disk(_) | Prefix::VerbatimDisk(_)) => true,
+            Some(Prefix::UNC(server, _) | Prefix::VerbatimUNC(server, _)) => {
+                self.roots.iter().any(|root| {
+                    matches!(prefix(&root.real), Some(Prefix::VerbatimUNC(own, _)) if own.eq_ignore_ascii_case(server))
+                })
+            }
+            Some(_) => false,
+        }
+    }
+
+    /// Relative under the root, and absolute elsewhere.
+    pub(crate) fn shown(&self, path: &Path) -> PathBuf {
+        if let Ok(rest) = path.strip_prefix(self.root()) {
+            return rest.to_owned();
+        }
+        for root in &self.roots[1..] {
+            if let Ok(rest) = path.strip_prefix(&root.real) {
+                return tidy(&root.given.join(rest));
+            }
+        }
+        path.to_owned()
+    }
+
+    fn check(&self, given: &Path, path: &Path, is_dir: bool) -> Result<(), Error> {
+        if self.allows(path, is_dir) {
+            return Ok(());
+        }
+        // The path is not repeated for `deny`: a denied name appears in no error.
+        let message = if self.confined && self.root_of(path).is_none() {
+            let roots: Vec<_> = self.roots.iter().map(|root| format!("{:?}", root.given)).collect();
+            format!(
+                "{given:?} leads outside the directories that may be read: {}",
+                roots.join(", ")
+            )
+        } else {
+            "the host's policy denies that path".to_owned()
+        };
+        Err(Error::new(ErrorKind::Denied, message))
+    }
+
+    /// Refuses `forbidden/../allowed`, which opens only if `forbidden` exists.
+    fn check_detours(&self, given: &Path, joined: &Path) -> Result<(), Error> {
+        let mut prefix = PathBuf::new();
+        for component in joined.components() {
+            if component == Component::ParentDir {
+                for place in [self.absolute(&prefix), destination(&prefix, LINK_HOPS).0] {
+                    if !self.root_spellings().iter().any(|root| root.starts_with(&place)) {
+                        self.check(given, &place, true)?;
+                    }
+                }
+            }
+            prefix.push(component);
+        }
+        Ok(())
+    }
+
+    /// The error for a path that does not resolve.
+    fn explain(&self, given: &Path, joined: &Path, cause: &io::Error) -> Error {
+        let (place, existing) = destination(joined, LINK_HOPS);
+        for path in [&place, &self.absolute(given)] {
+            for is_dir in [false, true] {
+                if let Err(refusal) = self.check(given, path, is_dir) {
+                    return refusal;
+                }
+            }
+        }
+        if let Some(root) = self.roots.iter().find(|root| place.starts_with(&root.real))
+            && matches!(root.real.try_exists(), Ok(false))
+        {
+            let message =
+                format!("the root directory {:?} is gone: it was deleted or moved", root.given);
+            return Error::new(ErrorKind::NotFound, message);
+        }
+        let error = Error::io(given, cause);
+        if error.kind() != ErrorKind::NotFound {
+            return error;
+        }
+        let mut message = format!("{given:?} does not exist");
+        let near = self.near_paths(&self.absolute(given), &place, &existing);
+        if given.as_os_str().as_encoded_bytes().contains(&b'*') {
+            message += ". A path has no wildcards; those go in a glob";
+        } else if !near.is_empty() {
+            let near: Vec<_> = near.iter().map(|path| format!("{path:?}")).collect();
+            message += &format!(". Did you mean {}?", near.join(" or "));
+        }
+        Error::new(ErrorKind::NotFound, message)
+    }
+}
+
+/// Where `path` would lead if it existed, and the part of that which does exist.
+fn destination(path: &Path, hops: usize) -> (PathBuf, PathBuf) {
+    let found = path.ancestors().find_map(|it| Some((it.canonicalize().ok()?, it)));
+    let Some((existing, ancestor)) = found else { return (tidy(path), PathBuf::new()) };
+    let mut rest = path.strip_prefix(ancestor).unwrap_or(path).components();
+    let place = tidy(&existing.join(&rest));
+    match rest.next().map(|name| existing.join(name).read_link()) {
+        Some(Ok(link)) if hops > 0 => destination(&existing.join(link).join(rest), hops - 1),
+        _ => (place, existing),
+    }
+}
+
+pub(super) fn climbs(path: &Path) -> bool {
+    path.components().any(|component| component == Component::ParentDir)
+}
+
+/// Removes `.` and `..`, with no look at the file system.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(tidy.pop()),
+            component => tidy.push(component),
+        }
+    }
+    tidy
+}

@@ -1,0 +1,121 @@
+//! What a stretch of the pipeline found, on its way to the caller.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use super::{Report, SkipReason, Skipped};
+
+/// Items in order, each with the counts of what came between it and the one before. So wherever a
+/// page ends, its report is exact.
+pub(crate) struct Findings<I> {
+    items: VecDeque<(Counts, I)>,
+    /// The counts of what follows the last item.
+    pub(crate) counts: Counts,
+    /// What the items held when they were added.
+    item_bytes: usize,
+}
+
+/// How many files were searched and skipped in one stretch.
+#[derive(Debug, Default)]
+pub(crate) struct Counts {
+    pub(crate) searched: u64,
+    pub(crate) not_utf8: u32,
+    pub(crate) partial_documents: u32,
+    /// Boxed, because it is large and most stretches skip nothing.
+    skipped: Option<Box<Skipped>>,
+}
+
+impl<I> Default for Findings<I> {
+    fn default() -> Self {
+        Self { items: VecDeque::new(), counts: Counts::default(), item_bytes: 0 }
+    }
+}
+
+impl<I> Findings<I> {
+    /// `heap_bytes` is what the item holds besides itself.
+    #[inline]
+    pub(crate) fn push(&mut self, item: I, heap_bytes: usize) {
+        self.item_bytes += size_of::<(Counts, I)>() + heap_bytes + self.counts.heap_bytes();
+        self.items.push_back((std::mem::take(&mut self.counts), item));
+    }
+
+    /// Takes out the first item, and adds to `report` the counts before it. With no item left, it
+    /// adds the last counts.
+    #[inline]
+    pub(crate) fn pop(&mut self, report: &mut Report) -> Option<I> {
+        let Some((counts, item)) = self.items.pop_front() else {
+            std::mem::take(self).counts.add_to(report);
+            return None;
+        };
+        counts.add_to(report);
+        Some(item)
+    }
+
+    #[inline]
+    pub(crate) fn append(&mut self, mut later: Self) {
+        let Some((first_counts, _)) = later.items.front_mut() else {
+            self.counts.append(later.counts);
+            return;
+        };
+        self.counts.append(std::mem::take(first_counts));
+        *first_counts = std::mem::replace(&mut self.counts, later.counts);
+        self.item_bytes += later.item_bytes;
+        if self.items.is_empty() {
+            self.items = later.items;
+        } else {
+            self.items.append(&mut later.items);
+        }
+    }
+
+    pub(crate) fn has_items(&self) -> bool {
+        !self.items.is_empty()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        let Counts { searched, not_utf8, partial_documents, skipped } = &self.counts;
+        !self.has_items() && (*searched, *not_utf8, *partial_documents, skipped) == (0, 0, 0, &None)
+    }
+
+    /// An estimate.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.item_bytes + self.counts.heap_bytes()
+    }
+}
+
+impl Counts {
+    /// `path` is built only if it is needed as an example.
+    pub(crate) fn skip(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
+        self.skipped.get_or_insert_default().add(reason, path);
+    }
+
+    pub(crate) fn add_skipped(&mut self, later: Box<Skipped>) {
+        match &mut self.skipped {
+            Some(skipped) => skipped.append(*later),
+            None => self.skipped = Some(later),
+        }
+    }
+
+    #[inline]
+    fn append(&mut self, later: Self) {
+        self.searched += later.searched;
+        self.not_utf8 += later.not_utf8;
+        self.partial_documents += later.partial_documents;
+        if let Some(skipped) = later.skipped {
+            self.add_skipped(skipped);
+        }
+    }
+
+    #[inline]
+    fn add_to(self, report: &mut Report) {
+        report.searched += self.searched;
+        report.not_utf8 += u64::from(self.not_utf8);
+        report.partial_documents += u64::from(self.partial_documents);
+        if let Some(skipped) = self.skipped {
+            report.skipped.append(*skipped);
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        if self.skipped.is_some() { size_of::<Skipped>() } else { 0 }
+    }
+}

@@ -1,0 +1,223 @@
+//! Gathering one file's matching lines, with their numbers, offsets and context.
+//!
+//! grep-searcher can do this only in one run over a whole file. This can be put down after any
+//! block and taken up by another thread, which lets a huge file wait for a slow caller without holding a worker.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use fossick_text::count_line_ends;
+use memchr::{memchr, memrchr};
+
+use super::crlf::RemovedCrs;
+use super::window;
+use crate::limits::TEXT_BYTES;
+use crate::request::Grep;
+use crate::result::{FileMatches, Line};
+
+/// Whole lines of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Block<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) crs: &'a RemovedCrs,
+}
+
+impl Block<'_> {
+    /// The line that holds `at`, with its line end.
+    pub(super) fn line_at(self, at: usize) -> Range<usize> {
+        memrchr(b'\n', &self.text[..at]).map_or(0, |end| end + 1)..self.line_from(at).end
+    }
+
+    pub(super) fn line_from(self, start: usize) -> Range<usize> {
+        start..memchr(b'\n', &self.text[start..]).map_or(self.text.len(), |end| start + end + 1)
+    }
+
+    pub(super) fn end_without_lf(self, line: &Range<usize>) -> usize {
+        if self.text[line.clone()].ends_with(b"\n") { line.end - 1 } else { line.end }
+    }
+}
+
+pub(super) struct Collector {
+    pub(super) found: FileMatches,
+    /// How many more entries the caller could want of this file.
+    pub(super) room: usize,
+    /// Where in the block the next line starts.
+    cursor: usize,
+    /// That line's number, and its offset in the file.
+    number: u64,
+    offset: u64,
+    /// How many lines of context the last match still needs after it.
+    after_left: usize,
+    /// The last lines of earlier blocks, one in each item. A match may need them as context.
+    earlier: VecDeque<FileMatches>,
+}
+
+impl Collector {
+    #[inline]
+    pub(super) fn new(request: &Grep, offset: usize) -> Self {
+        Self {
+            found: FileMatches::default(),
+            room: request
+                .limit
+                .map_or(usize::MAX, |it| it.saturating_add(request.offset).saturating_add(1)),
+            cursor: 0,
+            number: 1,
+            offset: offset as u64,
+            after_left: 0,
+            earlier: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.room == 0
+    }
+
+    /// Takes a matching `line`. The `ranges` are relative to its start.
+    pub(super) fn matched(
+        &mut self,
+        request: &Grep,
+        block: Block<'_>,
+        line: Range<usize>,
+        ranges: &[Range<usize>],
+    ) {
+        self.finish_after(request, block, line.start);
+        let (start, missing) = self.back_up(block, line.start, request.before);
+        let unwanted = self.earlier.len().saturating_sub(missing);
+        for held in std::mem::take(&mut self.earlier).iter().skip(unwanted) {
+            self.found.append(held);
+            self.room = self.room.saturating_sub(1);
+        }
+        self.pass_to(block, start);
+        while self.cursor < line.start {
+            self.take(request, block, block.line_from(self.cursor), None);
+        }
+        self.take(request, block, line, Some(ranges));
+        self.after_left = request.after;
+    }
+
+    /// Takes the context after the last match, and saves the lines that the next block may need.
+    #[inline]
+    pub(super) fn end_block(&mut self, request: &Grep, block: Block<'_>, is_last: bool) {
+        self.finish_after(request, block, block.text.len());
+        if is_last {
+            return;
+        }
+        let (start, missing) = self.back_up(block, block.text.len(), request.before);
+        self.earlier.drain(..self.earlier.len().saturating_sub(missing));
+        self.pass_to(block, start);
+        // `take` writes to `found` and uses up `room`, so those are set aside meanwhile.
+        let (found, room) = (std::mem::take(&mut self.found), self.room);
+        while self.cursor < block.text.len() {
+            self.take(request, block, block.line_from(self.cursor), None);
+            self.earlier.push_back(std::mem::take(&mut self.found));
+        }
+        (self.found, self.room, self.cursor) = (found, room, 0);
+        let mut held = self.held_bytes();
+        while held > TEXT_BYTES
+            && let Some(line) = self.earlier.pop_front()
+        {
+            held -= line.bytes();
+        }
+    }
+
+    pub(super) fn held_bytes(&self) -> usize {
+        self.earlier.iter().map(FileMatches::bytes).sum()
+    }
+
+    #[inline]
+    fn finish_after(&mut self, request: &Grep, block: Block<'_>, end: usize) {
+        while self.after_left > 0 && self.cursor < end {
+            self.after_left -= 1;
+            self.take(request, block, block.line_from(self.cursor), None);
+        }
+    }
+
+    /// Goes back `lines` lines from `start`, but not past the cursor, and says how many are missing.
+    fn back_up(&self, block: Block<'_>, mut start: usize, mut lines: usize) -> (usize, usize) {
+        while lines > 0 && start > self.cursor {
+            start = memrchr(b'\n', &block.text[..start - 1]).map_or(0, |end| end + 1);
+            lines -= 1;
+        }
+        (start, lines)
+    }
+
+    fn pass_to(&mut self, block: Block<'_>, start: usize) {
+        self.number += count_line_ends(&block.text[self.cursor..start]);
+        self.offset += (start - self.cursor + block.crs.count(self.cursor..start)) as u64;
+        self.cursor = start;
+    }
+
+    /// Takes the line at the cursor: a match if it has `ranges`, or else context.
+    fn take(
+        &mut self,
+        request: &Grep,
+        block: Block<'_>,
+        span: Range<usize>,
+        ranges: Option<&[Range<usize>]>,
+    ) {
+        let whole = &block.text[span.clone()];
+        let removed = block.crs.count(span.clone());
+        // The CR is still there if the pattern spells one out, or if the block had no match.
+        let has_cr = removed == 0 && whole.ends_with(b"\r\n");
+        let line_end: &[u8] = if has_cr { b"\r\n" } else { b"\n" };
+        let line = Line {
+            number: self.number,
+            byte_offset: self.offset,
+            bytes: whole.strip_suffix(line_end).unwrap_or(whole),
+            matches: ranges.unwrap_or_default(),
+            is_match: ranges.is_some(),
+            is_crlf: removed > 0 || has_cr,
+            cut_before: 0,
+            cut_after: 0,
+            page: None,
+        };
+        if request.only_matching && !line.matches.is_empty() {
+            for range in line.matches {
+                let range = range.start.min(line.bytes.len())..range.end.min(line.bytes.len());
+                let (bytes, all) = (&line.bytes[range.clone()], 0..range.len());
+                let byte_offset = line.byte_offset + range.start as u64;
+                let matches = std::slice::from_ref(&all);
+                self.push(request, Line { byte_offset, bytes, matches, is_crlf: false, ..line });
+            }
+        } else {
+            self.push(request, line);
+        }
+        self.number += 1;
+        self.offset += (span.len() + removed) as u64;
+        self.cursor = span.end;
+    }
+
+    /// Adds `line`, cut to the length that the request allows.
+    fn push(&mut self, request: &Grep, line: Line<'_>) {
+        self.room = self.room.saturating_sub(1);
+        let len = line.bytes.len();
+        let focus = line.matches.first().map(|it| it.start.min(len)..it.end.min(len));
+        let cut = request
+            .max_line_chars
+            .and_then(|most| window::around(line.bytes, focus.as_ref(), most));
+        if cut.is_none()
+            && line.matches.last().is_none_or(|last| last.end <= len)
+            && request.match_ranges
+        {
+            return self.found.push(line);
+        }
+        let (kept, cut_before, cut_after) =
+            cut.map_or((0..len, 0, 0), |it| (it.bytes, it.cut_before, it.cut_after));
+        let clip = |at: usize| at.clamp(kept.start, kept.end) - kept.start;
+        let is_shown = |it: &&Range<usize>| {
+            request.match_ranges && (it.start < kept.end || kept.end == len) && it.end >= kept.start
+        };
+        let matches: Vec<_> =
+            line.matches.iter().filter(is_shown).map(|it| clip(it.start)..clip(it.end)).collect();
+        let (bytes, byte_offset) =
+            (&line.bytes[kept.clone()], line.byte_offset + kept.start as u64);
+        self.found.push(Line {
+            byte_offset,
+            bytes,
+            matches: &matches,
+            cut_before,
+            cut_after,
+            ..line
+        });
+    }
+}

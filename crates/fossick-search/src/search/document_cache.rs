@@ -1,0 +1,192 @@
+//! Keeps the text of documents between searches.
+//!
+//! A text is found by a hash of its file's bytes. Hashing costs a hundredth of extracting, and
+//! unlike a stamp it is right on every file system, and for a file that has only just changed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use fossick_text::FileReader;
+use twox_hash::XxHash3_128;
+
+use crate::error::ErrorKind;
+use crate::exec::{Stop, WorkContext};
+use crate::limits::DOCUMENT_CACHE_BYTES;
+use crate::lock::lock;
+use crate::request::{DocumentText, Extractor};
+
+/// What each entry is taken to cost besides its text.
+const ENTRY_BYTES: usize = 256;
+const HASHED_BLOCK_BYTES: usize = 64 << 10;
+
+/// Failures are kept too, since one can take as long as a success.
+type Extracted = Result<Option<Arc<DocumentText>>, io::ErrorKind>;
+
+/// A hash of a file's bytes, of its extension and of the extractor.
+pub(super) type ContentHash = u128;
+
+pub(super) enum Lookup {
+    /// `None` if the file is no document.
+    Hit(Option<Arc<DocumentText>>),
+    /// `None` if the cache is off.
+    Miss(Option<ContentHash>),
+}
+
+pub(crate) struct DocumentCache {
+    /// Secret, so that no file can be made to pass for another.
+    seed: u64,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Each with the time of its last use.
+    entries: HashMap<ContentHash, (Extracted, u64)>,
+    by_last_use: BTreeMap<u64, ContentHash>,
+    time: u64,
+    bytes: usize,
+    limit: usize,
+}
+
+impl Default for DocumentCache {
+    /// It keeps nothing until it is given a limit.
+    fn default() -> Self {
+        Self { seed: RandomState::new().hash_one(()), state: Mutex::default() }
+    }
+}
+
+impl DocumentCache {
+    /// `cache_bytes` is the engine's setting, which can only lower this cache's own cap.
+    pub(crate) fn set_limit(&self, cache_bytes: usize) {
+        let mut state = lock(&self.state);
+        state.limit = cache_bytes.min(DOCUMENT_CACHE_BYTES);
+        state.evict();
+    }
+
+    pub(crate) fn clear(&self) {
+        let mut state = lock(&self.state);
+        *state = State { limit: state.limit, ..State::default() };
+    }
+
+    pub(super) fn look_up(
+        &self,
+        extractor: &dyn Extractor,
+        file: &File,
+        name: &Path,
+        stop: &Stop,
+    ) -> io::Result<Lookup> {
+        check_is_regular(file)?;
+        if lock(&self.state).limit == 0 {
+            return Ok(Lookup::Miss(None));
+        }
+        let hash = self.hash(extractor, file, name, || stop.check_deadline().is_err())?;
+        match lock(&self.state).get(hash) {
+            Some(extracted) => Ok(Lookup::Hit(extracted?)),
+            None => Ok(Lookup::Miss(Some(hash))),
+        }
+    }
+
+    /// The text of `file`, or `None` if it is no document. `hash` is from the look-up that missed.
+    pub(super) fn extract(
+        &self,
+        extractor: &dyn Extractor,
+        file: &File,
+        name: &Path,
+        hash: Option<ContentHash>,
+        context: &WorkContext,
+    ) -> io::Result<Option<Arc<DocumentText>>> {
+        check_is_regular(file)?;
+        let extracted = extract(extractor, file, name, context);
+        // The file may have changed meanwhile, and a failure to read it may pass.
+        if let Some(hash) = hash
+            && !context.should_stop()
+            && !matches!(extracted, Err(io::ErrorKind::Other))
+            && self.hash(extractor, file, name, || context.should_stop())? == hash
+        {
+            lock(&self.state).insert(hash, extracted.clone());
+        }
+        Ok(extracted?)
+    }
+
+    fn hash(
+        &self,
+        extractor: &dyn Extractor,
+        file: &File,
+        name: &Path,
+        should_stop: impl Fn() -> bool,
+    ) -> io::Result<ContentHash> {
+        let mut hasher = XxHash3_128::with_seed(self.seed);
+        hasher.write(format!("{extractor:?} {:?}", name.extension()).as_bytes());
+        let (mut reader, mut block) = (FileReader::new(file, 0), vec![0; HASHED_BLOCK_BYTES]);
+        loop {
+            let count = reader.read(&mut block)?;
+            if count == 0 {
+                return Ok(hasher.finish_128());
+            } else if should_stop() {
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+            hasher.write(&block[..count]);
+        }
+    }
+}
+
+fn check_is_regular(file: &File) -> io::Result<()> {
+    if file.metadata()?.is_file() { Ok(()) } else { Err(io::ErrorKind::NotSeekable.into()) }
+}
+
+fn extract(
+    extractor: &dyn Extractor,
+    file: &File,
+    name: &Path,
+    context: &WorkContext,
+) -> Extracted {
+    match catch_unwind(AssertUnwindSafe(|| extractor.extract(file, name, context))) {
+        Ok(Ok(text)) => Ok(text.map(Arc::new)),
+        Ok(Err(error)) if error.kind() == ErrorKind::TooLarge => Err(io::ErrorKind::FileTooLarge),
+        Ok(Err(error)) if error.kind() == ErrorKind::Unreadable => Err(io::ErrorKind::Other),
+        Ok(Err(_)) | Err(_) => Err(io::ErrorKind::InvalidData),
+    }
+}
+
+fn size(extracted: &Extracted) -> usize {
+    ENTRY_BYTES + if let Ok(Some(text)) = extracted { text.bytes() } else { 0 }
+}
+
+impl State {
+    fn get(&mut self, key: ContentHash) -> Option<Extracted> {
+        let extracted = self.remove(key)?;
+        self.insert(key, extracted.clone());
+        Some(extracted)
+    }
+
+    fn insert(&mut self, key: ContentHash, extracted: Extracted) {
+        self.remove(key);
+        if size(&extracted) <= self.limit {
+            self.time += 1;
+            self.bytes += size(&extracted);
+            self.entries.insert(key, (extracted, self.time));
+            self.by_last_use.insert(self.time, key);
+            self.evict();
+        }
+    }
+
+    fn remove(&mut self, key: ContentHash) -> Option<Extracted> {
+        let (extracted, last_use) = self.entries.remove(&key)?;
+        self.by_last_use.remove(&last_use);
+        self.bytes -= size(&extracted);
+        Some(extracted)
+    }
+
+    fn evict(&mut self) {
+        while self.bytes > self.limit
+            && let Some((_, &oldest)) = self.by_last_use.first_key_value()
+        {
+            self.remove(oldest);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! The search of one file, a step at a time.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use grep_matcher::Matcher;
+
+use super::block::{BlockEnd, Progress};
+use super::{Scratch, Searcher};
+use crate::error::Error;
+use crate::request::{DocumentText, Grep};
+use crate::result::{FileMatches, Findings};
+use crate::select::{FileOpener, SelectedFile};
+use crate::text::{Advance, Text};
+
+/// Where a scan's text comes from.
+pub(super) enum Source {
+    File(SelectedFile),
+    /// A pipe or the like, with the name that results give it.
+    Reader(PathBuf),
+}
+
+/// A search that is under way.
+pub(crate) struct Scan {
+    source: Source,
+    text: Text,
+    /// Set if the text is a document's.
+    document: Option<Arc<DocumentText>>,
+    progress: Progress,
+    prefilter: Prefilter,
+    /// The last step ended inside the current block.
+    is_mid_block: bool,
+    not_utf8: bool,
+    /// It has been counted among the searched files.
+    is_counted: bool,
+}
+
+/// A multiline search needs the whole file in memory. Before it loads a large one, it reads through
+/// it for text that every match must have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prefilter {
+    NotStarted,
+    Running,
+    Passed,
+}
+
+/// What a scan needs after a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Next {
+    /// Another step.
+    Step,
+    /// Another step, which may block for long, as the read of a pipe does.
+    SlowStep,
+    /// A call of [`Searcher::take_large_buffer`], and then another step.
+    LargeBuffer,
+    Nothing,
+}
+
+impl Source {
+    pub(super) fn shown(&self) -> PathBuf {
+        match self {
+            Self::File(file) => file.shown(),
+            Self::Reader(name) => name.clone(),
+        }
+    }
+}
+
+impl Scan {
+    #[inline]
+    pub(super) fn new(
+        request: &Grep,
+        source: Source,
+        text: Text,
+        document: Option<Arc<DocumentText>>,
+    ) -> Self {
+        Self {
+            progress: Progress::new(request, text.bom_length),
+            source,
+            text,
+            document,
+            prefilter: Prefilter::NotStarted,
+            is_mid_block: false,
+            not_utf8: false,
+            is_counted: false,
+        }
+    }
+
+    /// Frees what it can before a wait. Returns the memory that it still holds.
+    pub(crate) fn pause(&mut self) -> usize {
+        if !self.is_mid_block {
+            self.text.give_up_large_buffer();
+        }
+        let document_bytes = self.document.as_ref().map_or(0, |document| document.bytes());
+        self.text.bytes() + self.progress.lines.held_bytes() + document_bytes
+    }
+
+    /// Adds `matches` to `found`, with the file's path.
+    fn emit(&mut self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
+        matches.path = self.source.shown();
+        if let Some(document) = &self.document {
+            matches.set_pages(|line| document.page_of(line));
+        }
+        // Counted before its first match, so that a page that ends here has it in its report.
+        self.count_once(found);
+        let bytes = matches.bytes();
+        found.push(matches, bytes);
+    }
+
+    #[inline]
+    fn count_once(&mut self, found: &mut Findings<FileMatches>) {
+        if !self.is_counted {
+            self.is_counted = true;
+            found.counts.searched += 1;
+        }
+    }
+}
+
+impl Searcher {
+    /// Searches the next block, and adds its matches to `found`. A file that cannot be read to its
+    /// end is counted as skipped, and keeps the matches before that point.
+    #[inline]
+    pub(crate) fn step(
+        &self,
+        scan: &mut Scan,
+        opener: &mut FileOpener<'_>,
+        scratch: &mut Scratch,
+        found: &mut Findings<FileMatches>,
+    ) -> Result<Next, Error> {
+        let next = self.search_next_block(scan, opener, scratch);
+        if scan.progress.lines.found.lines().len() > 0 {
+            let lines = std::mem::take(&mut scan.progress.lines.found);
+            scan.emit(lines, found);
+        }
+        match next {
+            Ok(Next::Nothing) => scan.count_once(found),
+            Ok(next) => return Ok(next),
+            Err(error) => self.skip_after_error(&scan.source, &error, &mut found.counts)?,
+        }
+        if scan.progress.count > 0 {
+            let mut total = FileMatches::default();
+            total.count = scan.progress.count;
+            scan.emit(total, found);
+        }
+        if scan.not_utf8 {
+            found.counts.not_utf8 += 1;
+        }
+        scratch.buffer = scan.text.take_buffer();
+        Ok(Next::Nothing)
+    }
+
+    /// Waits for one of the engine's few large buffers.
+    pub(crate) fn take_large_buffer(&self, scan: &mut Scan) -> Result<(), Error> {
+        scan.text.enlarge(self.resources.large_buffers.acquire(&self.stop)?);
+        Ok(())
+    }
+
+    #[inline]
+    fn search_next_block(
+        &self,
+        scan: &mut Scan,
+        opener: &mut FileOpener<'_>,
+        scratch: &mut Scratch,
+    ) -> io::Result<Next> {
+        let is_prefiltering = scan.prefilter == Prefilter::Running;
+        if !scan.is_mid_block {
+            let wants_whole_text = self.regex.spans_lines && !is_prefiltering;
+            match scan.text.advance(wants_whole_text, &self.stop)? {
+                Advance::Finished => return Ok(Next::Nothing),
+                Advance::NeedsRoom => return self.make_room(scan, opener, scratch),
+                Advance::Block => {}
+            }
+            if self.regex.has_non_ascii && !scan.not_utf8 {
+                scan.not_utf8 = str::from_utf8(scan.text.block()).is_err();
+            }
+        }
+        let is_last = scan.text.is_last_block();
+        if is_prefiltering {
+            if self.regex.prefilter().is_none_or(|it| it.is_match(scan.text.block()) != Ok(false)) {
+                return self.end_prefilter(scan, opener, scratch);
+            }
+        } else {
+            let mut _permit = None;
+            if self.regex.is_heavy {
+                let permit = self.resources.heavy_searches.acquire(&self.stop);
+                _permit = Some(permit.map_err(io::Error::other)?);
+            }
+            let end = self.search_block(scan.text.block(), is_last, &mut scan.progress, scratch)?;
+            scan.is_mid_block = end == BlockEnd::Paused;
+            match end {
+                BlockEnd::Paused => return Ok(Next::Step),
+                BlockEnd::HasEnough => return Ok(Next::Nothing),
+                BlockEnd::Searched => {}
+            }
+        }
+        Ok(match scan.source {
+            _ if is_last => Next::Nothing,
+            Source::File(_) => Next::Step,
+            Source::Reader(_) => Next::SlowStep,
+        })
+    }
+
+    /// The text does not fit in a small buffer.
+    #[cold]
+    fn make_room(
+        &self,
+        scan: &mut Scan,
+        opener: &mut FileOpener<'_>,
+        scratch: &mut Scratch,
+    ) -> io::Result<Next> {
+        // Only a file's own bytes can be read again from the start.
+        let can_read_again = matches!(scan.source, Source::File(_)) && scan.document.is_none();
+        let can_prefilter = can_read_again && self.regex.spans_lines && !self.request.invert;
+        match scan.prefilter {
+            Prefilter::NotStarted if can_prefilter && self.regex.prefilter().is_some() => {
+                scan.prefilter = Prefilter::Running;
+                Ok(Next::Step)
+            }
+            // One line is too long for the prefilter.
+            Prefilter::Running => self.end_prefilter(scan, opener, scratch),
+            _ => Ok(Next::LargeBuffer),
+        }
+    }
+
+    /// Goes back to the start of the file, for the real search.
+    fn end_prefilter(
+        &self,
+        scan: &mut Scan,
+        opener: &mut FileOpener<'_>,
+        scratch: &mut Scratch,
+    ) -> io::Result<Next> {
+        let Source::File(file) = &scan.source else { unreachable!("only a file is prefiltered") };
+        scan.text = self.open_bytes(file, opener, scratch)?;
+        scan.prefilter = Prefilter::Passed;
+        Ok(Next::Step)
+    }
+}

@@ -1,0 +1,145 @@
+//! A directory on a walk: before it is listed, while its entries are filtered, and afterwards.
+//!
+//! None of these holds a descriptor. A worker opens a directory again when it needs to, so a call
+//! uses at most two for each worker, however deep or wide the tree is.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::ignores::Ignores;
+use super::nested_roots::NestedRoots;
+use crate::changes::Generation;
+use crate::error::Error;
+use crate::pattern::glob::Positions;
+use crate::policy::{DirMatcher, HostGlobs, SecretNames, Target};
+use crate::sys::{Kind, Listing};
+use crate::tree::{ListedDir, ValidatedDir};
+
+/// The paths of a directory or of a named file.
+pub(super) struct Location {
+    /// With every link resolved.
+    pub(super) real: Arc<Path>,
+    /// The absolute path by way of the link that led here, if one did. The policy holds for both.
+    alias: Option<PathBuf>,
+    /// As results spell it.
+    pub(super) shown: PathBuf,
+    /// The place of its root among the call's roots.
+    pub(super) root_order: u32,
+    sort_key: OnceLock<Vec<u8>>,
+}
+
+/// A directory that the walk has yet to list, with what it inherits.
+pub(crate) struct PendingDir {
+    pub(super) location: Location,
+    pub(super) inherited: Inherited,
+    /// The generation of the watch on the directory above it.
+    pub(super) parent_generation: Option<Generation>,
+    /// The caller named it, in a path or at the start of a glob.
+    pub(super) is_named: bool,
+    pub(super) nested_roots: NestedRoots,
+}
+
+/// What passes from a directory to its subdirectories.
+pub(super) struct Inherited {
+    pub(super) depth: usize,
+    pub(super) positions: Positions,
+    pub(super) ignores: Arc<Ignores>,
+    pub(super) is_ignored: bool,
+    /// The host's `exclude` globs, but for those that hide a directory which the caller named.
+    pub(super) exclude: Arc<HostGlobs>,
+}
+
+/// A listed directory. Each file that is selected from it holds it.
+pub(super) struct Dir {
+    pub(super) location: Location,
+    pub(super) listing: Arc<Listing>,
+    pub(super) validated: Option<ValidatedDir>,
+    pub(super) is_local: bool,
+}
+
+/// A listed directory, with the rules that its entries must pass.
+pub(crate) struct DirFilter {
+    pub(super) dir: Arc<Dir>,
+    /// The real path, as ignore rules see it.
+    pub(super) path_bytes: Vec<u8>,
+    /// Its `ignores` include the directory's own.
+    pub(super) rules: Inherited,
+    pub(super) may_have_ignored: bool,
+    pub(super) deny: DirMatcher,
+    pub(super) exclude: DirMatcher,
+    /// `None` if secret files are searched.
+    pub(super) secrets: Option<SecretNames>,
+    /// The first entry that has not been filtered.
+    pub(super) next_entry: usize,
+    pub(super) nested_roots: NestedRoots,
+}
+
+impl Location {
+    pub(super) fn of_root(target: Target, root_order: u32) -> Self {
+        let Target { real, named, shown, .. } = target;
+        let alias = if named == real { None } else { Some(named) };
+        Self { real: real.into(), alias, shown, root_order, sort_key: OnceLock::new() }
+    }
+
+    pub(super) fn child(&self, name: &OsStr) -> Self {
+        Self {
+            real: join(&self.real, name).into(),
+            alias: self.alias.as_ref().map(|alias| join(alias, name)),
+            shown: join(&self.shown, name),
+            root_order: self.root_order,
+            sort_key: OnceLock::new(),
+        }
+    }
+
+    /// Each absolute path that it goes by.
+    pub(super) fn absolute_paths(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&*self.real).chain(self.alias.as_deref())
+    }
+
+    /// Bytes that sort in the order of a walk that defers nothing. A NUL follows each component.
+    pub(super) fn sort_key(&self) -> &[u8] {
+        self.sort_key.get_or_init(|| {
+            let mut key = self.root_order.to_be_bytes().to_vec();
+            for name in self.alias.as_deref().unwrap_or(&self.real) {
+                key.extend_from_slice(name.as_encoded_bytes());
+                key.push(0);
+            }
+            key
+        })
+    }
+}
+
+impl PendingDir {
+    pub(super) fn mark_as_named(&mut self) -> Result<(), Error> {
+        self.is_named = true;
+        for path in self.location.absolute_paths() {
+            self.inherited.exclude = self.inherited.exclude.inside(path)?;
+        }
+        Ok(())
+    }
+}
+
+impl Dir {
+    pub(super) fn new(location: Location, listed: ListedDir) -> Self {
+        let ListedDir { listing, validated, is_local } = listed;
+        Self { location, listing, validated, is_local }
+    }
+
+    pub(super) fn shown(&self, index: usize) -> PathBuf {
+        join(&self.location.shown, self.listing.name(index))
+    }
+}
+
+/// Whether the directory could be a linked worktree, whose `.git` is a file.
+pub(super) fn has_git_file(listing: &Listing) -> bool {
+    listing.dotted().any(|(index, name)| name == ".git" && listing.kind(index) == Kind::File)
+}
+
+/// `Path::join`, with one allocation.
+fn join(dir: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(dir.as_os_str().len() + 1 + name.len());
+    path.push(dir);
+    path.push(name);
+    path
+}

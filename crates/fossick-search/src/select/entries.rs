@@ -1,0 +1,265 @@
+//! Decides what becomes of each entry of a directory.
+//!
+//! It makes no system call, but for the first read of git's index.
+
+use std::ffi::OsStr;
+use std::sync::Arc;
+
+use super::dir::{DirFilter, Inherited, PendingDir, has_git_file};
+use super::file::Origin;
+use super::ignores::Ignoring;
+use super::nested_roots::NestedRoots;
+use super::scope::OnIgnored;
+use super::walker::NamedLink;
+use super::{Selected, SelectedFile, Selection, WalkTask, Walker};
+use crate::error::Error;
+use crate::limits::{DEPTH, PATH_BYTES};
+use crate::pattern::glob::Positions;
+use crate::request::DocumentKind;
+use crate::result::SkipReason;
+use crate::sys::Kind;
+
+/// Not searched unless they are named, and not counted as skipped.
+const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
+/// So that a huge directory neither holds a worker nor fills the queue.
+const ENTRIES_PER_TASK: usize = 512;
+/// How many levels one task may descend, which bounds its recursion.
+const LEVELS_PER_TASK: usize = 32;
+
+/// The filtering that one task does.
+struct EntryFilter<'a> {
+    walker: &'a Walker,
+    selection: &'a mut Selection,
+    entries_left: usize,
+}
+
+impl Walker {
+    pub(super) fn filter_entries(
+        &self,
+        filter: DirFilter,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        EntryFilter { walker: self, selection, entries_left: ENTRIES_PER_TASK }.filter_dir(filter)
+    }
+}
+
+impl EntryFilter<'_> {
+    fn filter_dir(&mut self, mut filter: DirFilter) -> Result<(), Error> {
+        let len = filter.dir.listing.len();
+        // Counted first, and whatever the globs say, or the count would give the names away.
+        if filter.next_entry == 0 && !filter.deny.is_empty() {
+            for _ in (0..len).filter(|&index| is_denied(&filter, index)) {
+                self.selection.skip(SkipReason::Denied, Default::default);
+            }
+        }
+        let mut nested_roots = std::mem::take(&mut filter.nested_roots);
+        for index in filter.next_entry..len {
+            self.walker.stop.check()?;
+            // At least one entry is done, so that the denied ones are not counted again.
+            if self.entries_left == 0 && index > 0 {
+                let rest = DirFilter { next_entry: index, nested_roots, ..filter };
+                self.selection.push(Selected::Task(WalkTask::Entries(Box::new(rest))));
+                return Ok(());
+            }
+            self.entries_left = self.entries_left.saturating_sub(1);
+            if nested_roots.is_empty() {
+                self.filter_entry(&filter, index, &mut nested_roots)?;
+                continue;
+            }
+            let name = filter.dir.listing.name(index);
+            nested_roots.take_before(name).start(self.selection);
+            let mut inside = nested_roots.take_inside(name);
+            if !inside.has_root_here() {
+                self.filter_entry(&filter, index, &mut inside)?;
+            }
+            inside.start(self.selection);
+        }
+        nested_roots.start(self.selection);
+        Ok(())
+    }
+
+    /// If the walk goes into the entry, it takes `nested_roots` along.
+    #[inline]
+    fn filter_entry(
+        &mut self,
+        filter: &DirFilter,
+        index: usize,
+        nested_roots: &mut NestedRoots,
+    ) -> Result<(), Error> {
+        let (walker, listing) = (self.walker, &filter.dir.listing);
+        let (os_name, kind) = (listing.name(index), listing.kind(index));
+        let (name, is_dir) = (os_name.as_encoded_bytes(), kind == Kind::Dir);
+        if is_denied(filter, index) {
+            return Ok(());
+        }
+
+        let is_dotted = name.starts_with(b".");
+        let is_version_control = is_dotted && VERSION_CONTROL.iter().any(|it| *it == os_name);
+        let is_excluded = filter.exclude.matches(name, is_dir);
+        let is_passed_over =
+            is_version_control || is_excluded || (is_dotted && walker.scope.skips_hidden);
+        // What a walk passes over is still reached by a glob that spells out its name, and from
+        // there on only that glob applies.
+        let mut named_positions = None;
+        if is_passed_over || kind == Kind::Link {
+            named_positions = walker.globs.naming(&filter.rules.positions, name);
+        }
+        let positions = named_positions.as_ref().unwrap_or(&filter.rules.positions);
+
+        let mut positions_inside = None;
+        if is_dir || kind == Kind::Link {
+            positions_inside = walker.globs.enter(positions, name);
+        }
+        if positions_inside.is_none() && (is_dir || !walker.selects(positions, os_name)) {
+            return Ok(());
+        }
+        if is_passed_over && named_positions.is_none() {
+            if !is_version_control {
+                let reason = if is_excluded { SkipReason::Excluded } else { SkipReason::Hidden };
+                self.skip(filter, index, reason);
+            }
+            return Ok(());
+        }
+
+        let ignoring = ignoring(filter, name, is_dir);
+        let is_ignored = match ignoring {
+            Ignoring::Kept => false,
+            Ignoring::Ignored => true,
+            Ignoring::UnlessTracked => {
+                let (ignores, dir) = (&filter.rules.ignores, &filter.path_bytes);
+                !walker.is_tracked(ignores, dir, name, is_dir, self.selection)?
+            }
+        };
+        if is_ignored && walker.scope.on_ignored == OnIgnored::Skip {
+            self.skip(filter, index, SkipReason::Ignored);
+            return Ok(());
+        }
+
+        match (kind, positions_inside, named_positions) {
+            (Kind::File, ..) => self.select_file(filter, index, is_ignored),
+            (Kind::Dir, Some(positions), _) => {
+                let inherited = inherit(filter, positions, ignoring, is_ignored);
+                self.select_dir(filter, index, inherited, nested_roots)?;
+            }
+            (Kind::Link, _, Some(positions)) => {
+                let link = NamedLink {
+                    shown: filter.dir.shown(index),
+                    root_order: filter.dir.location.root_order,
+                    positions,
+                    is_ignored,
+                    nested_roots: std::mem::take(nested_roots),
+                };
+                self.selection.push(Selected::Task(WalkTask::Link(Box::new(link))));
+            }
+            (Kind::Link, ..) => self.skip(filter, index, SkipReason::Symlink),
+            _ => self.skip(filter, index, SkipReason::Special),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn select_file(&mut self, filter: &DirFilter, index: usize, is_ignored: bool) {
+        let name = filter.dir.listing.name(index);
+        let is_secret = filter.secrets.is_some_and(|it| it.contains(name.as_encoded_bytes()));
+        if is_secret && !self.is_named(filter, name) {
+            return self.skip(filter, index, SkipReason::Secret);
+        }
+        let document = self.walker.document_kind(name);
+        if document == Some(DocumentKind::Binary) && !self.asks_for_document(filter, name) {
+            return self.skip(filter, index, SkipReason::Document);
+        }
+        let origin = Origin::Listed { dir: filter.dir.clone(), index: index as u32 };
+        self.selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
+    }
+
+    fn select_dir(
+        &mut self,
+        filter: &DirFilter,
+        index: usize,
+        inherited: Inherited,
+        nested_roots: &mut NestedRoots,
+    ) -> Result<(), Error> {
+        let (parent, name) = (&filter.dir, filter.dir.listing.name(index));
+        if inherited.depth > DEPTH || filter.path_bytes.len() + name.len() > PATH_BYTES {
+            self.skip(filter, index, SkipReason::TooDeep);
+            return Ok(());
+        }
+        let is_newly_ignored = inherited.is_ignored && !filter.rules.is_ignored;
+        let mut dir = PendingDir {
+            location: parent.location.child(name),
+            inherited,
+            parent_generation: parent.validated.as_ref().and_then(|parent| parent.generation),
+            is_named: false,
+            nested_roots: std::mem::take(nested_roots),
+        };
+        if self.is_named(filter, name) {
+            dir.mark_as_named()?;
+        }
+        if is_newly_ignored && self.walker.scope.on_ignored == OnIgnored::MarkAndDefer {
+            self.selection.push(Selected::DeferredTask(WalkTask::Dir(Box::new(dir))));
+            return Ok(());
+        }
+        // A directory that is watched and unchanged needs no system call, and so no task of its own.
+        let tree = &self.walker.workspace.tree;
+        if !dir.inherited.depth.is_multiple_of(LEVELS_PER_TASK)
+            && let Some(listed) = tree.list_if_watched(&dir.location.real, dir.parent_generation)
+            && !has_git_file(&listed.listing)
+            && let Some(ignores) = self.walker.ignores_without_io(&dir, &listed)
+        {
+            return self.filter_dir(self.walker.dir_filter(dir, listed, ignores));
+        }
+        self.selection.push(Selected::Task(WalkTask::Dir(Box::new(dir))));
+        Ok(())
+    }
+
+    fn is_named(&self, filter: &DirFilter, name: &OsStr) -> bool {
+        self.walker.globs.naming(&filter.rules.positions, name.as_encoded_bytes()).is_some()
+    }
+
+    fn asks_for_document(&self, filter: &DirFilter, name: &OsStr) -> bool {
+        let Walker { scope, globs, types, .. } = self.walker;
+        scope.documents.is_some_and(|documents| documents.all)
+            || globs.selects_by_extension(&filter.rules.positions, name.as_encoded_bytes())
+            || types.as_ref().is_some_and(|types| types.matched(name, false).is_whitelist())
+    }
+
+    fn skip(&mut self, filter: &DirFilter, index: usize, reason: SkipReason) {
+        self.selection.skip(reason, || filter.dir.shown(index));
+    }
+}
+
+#[inline]
+fn is_denied(filter: &DirFilter, index: usize) -> bool {
+    let listing = &filter.dir.listing;
+    filter.deny.matches(listing.name(index).as_encoded_bytes(), listing.kind(index) == Kind::Dir)
+}
+
+#[inline]
+fn ignoring(filter: &DirFilter, name: &[u8], is_dir: bool) -> Ignoring {
+    if filter.rules.is_ignored {
+        Ignoring::Ignored
+    } else if filter.may_have_ignored {
+        filter.rules.ignores.matched(&filter.path_bytes, name, is_dir)
+    } else {
+        Ignoring::Kept
+    }
+}
+
+/// What a subdirectory inherits, given what the ignore rules say of it.
+fn inherit(
+    filter: &DirFilter,
+    positions: Positions,
+    ignoring: Ignoring,
+    is_ignored: bool,
+) -> Inherited {
+    let rules = &filter.rules;
+    let ignores = if is_ignored {
+        Arc::default()
+    } else if ignoring == Ignoring::UnlessTracked {
+        rules.ignores.for_tracked_only()
+    } else {
+        rules.ignores.clone()
+    };
+    let exclude = rules.exclude.clone();
+    Inherited { depth: rules.depth + 1, positions, ignores, is_ignored, exclude }
+}

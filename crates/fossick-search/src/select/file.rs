@@ -1,0 +1,161 @@
+//! A file that a walk has selected, and opening it.
+
+use std::cmp::Ordering;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::dir::{Dir, Location};
+use crate::error::{Error, is_out_of_descriptors};
+use crate::policy::Policy;
+use crate::request::DocumentKind;
+use crate::result::SkipReason;
+use crate::sys::{DirHandle, Stamp};
+use crate::tree::ValidatedDir;
+
+/// A regular file that the policy allows. Its path is built only if it is shown.
+pub(crate) struct SelectedFile {
+    pub(super) origin: Origin,
+    pub(crate) is_ignored: bool,
+    /// Set if the request searches documents, and its name is that of one.
+    pub(crate) document: Option<DocumentKind>,
+}
+
+pub(super) enum Origin {
+    /// An entry of a directory that the walk listed.
+    Listed { dir: Arc<Dir>, index: u32 },
+    /// A root of the walk, and the real path of its directory.
+    Named(Box<(Location, Arc<Path>)>),
+}
+
+impl SelectedFile {
+    /// Whether the caller named it, so that it is searched even if it is binary.
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(self.origin, Origin::Named(_))
+    }
+
+    /// Whether it is on a local file system, where a stat never hangs and a short read is the last.
+    #[inline]
+    pub(crate) fn is_local(&self) -> bool {
+        matches!(&self.origin, Origin::Listed { dir, .. } if dir.is_local)
+    }
+
+    #[inline]
+    pub(crate) fn name(&self) -> &OsStr {
+        match &self.origin {
+            Origin::Listed { dir, index } => dir.listing.name(*index as usize),
+            Origin::Named(named) => named.0.real.file_name().unwrap_or_default(),
+        }
+    }
+
+    /// Its path, as results spell it.
+    pub(crate) fn shown(&self) -> PathBuf {
+        match &self.origin {
+            Origin::Listed { dir, index } => dir.shown(*index as usize),
+            Origin::Named(named) => named.0.shown.clone(),
+        }
+    }
+
+    /// Compares two files of one call by their roots, and then by path.
+    pub(crate) fn cmp_path(&self, other: &Self) -> Ordering {
+        let ((own_dir, own_name), (other_dir, other_name)) = (self.sort_key(), other.sort_key());
+        let shared = own_dir.len().min(other_dir.len());
+        own_dir[..shared].cmp(&other_dir[..shared]).then_with(|| {
+            let own_rest = own_dir[shared..].iter().chain(own_name);
+            own_rest.cmp(other_dir[shared..].iter().chain(other_name))
+        })
+    }
+
+    /// Its directory in the tree and its index there, if the tree holds it.
+    #[inline]
+    pub(super) fn in_tree(&self) -> Option<(&ValidatedDir, usize)> {
+        match &self.origin {
+            Origin::Listed { dir, index } => Some((dir.validated.as_ref()?, *index as usize)),
+            Origin::Named(_) => None,
+        }
+    }
+
+    #[inline]
+    fn real_dir(&self) -> &Arc<Path> {
+        match &self.origin {
+            Origin::Listed { dir, .. } => &dir.location.real,
+            Origin::Named(named) => &named.1,
+        }
+    }
+
+    /// In two parts, to be read as one.
+    fn sort_key(&self) -> (&[u8], &[u8]) {
+        match &self.origin {
+            Origin::Listed { dir, .. } => (dir.location.sort_key(), self.name().as_encoded_bytes()),
+            Origin::Named(named) => (named.0.sort_key(), &[]),
+        }
+    }
+}
+
+/// Opens files for one worker. It keeps the latest directory open, since the next file is likely
+/// to be in it.
+pub(crate) struct FileOpener<'a> {
+    policy: &'a Policy,
+    open_dir: Option<(Arc<Path>, DirHandle)>,
+}
+
+impl<'a> FileOpener<'a> {
+    pub(crate) fn new(policy: &'a Policy) -> Self {
+        Self { policy, open_dir: None }
+    }
+
+    #[inline]
+    pub(crate) fn open(&mut self, file: &SelectedFile) -> io::Result<File> {
+        let (policy, dir) = (self.policy, file.real_dir());
+        policy.open_file(self.dir(dir)?, dir, file.name())
+    }
+
+    /// Makes no system call if a watch shows that the file is as the tree recorded it.
+    #[inline]
+    pub(crate) fn stamp(&mut self, file: &SelectedFile) -> io::Result<Stamp> {
+        if let Some((dir, index)) = file.in_tree()
+            && let Some(record) = dir.record_if_watched(index)
+        {
+            return Ok(record.stamp);
+        }
+        let policy = self.policy;
+        policy.stat(self.dir(file.real_dir())?, file.name())
+    }
+
+    pub(super) fn keep_dir(&mut self, path: Arc<Path>, handle: DirHandle) {
+        self.open_dir = Some((path, handle));
+    }
+
+    pub(super) fn close_dir(&mut self) {
+        self.open_dir = None;
+    }
+
+    #[inline]
+    pub(super) fn dir(&mut self, path: &Arc<Path>) -> io::Result<&DirHandle> {
+        if self.open_dir.as_ref().is_none_or(|(open, _)| !Arc::ptr_eq(open, path)) {
+            self.close_dir();
+            self.keep_dir(path.clone(), self.policy.open_dir(path, false)?);
+        }
+        Ok(&self.open_dir.as_ref().expect("it was just opened").1)
+    }
+}
+
+/// Why to skip a file or a directory that gave `error`. Running out of descriptors is no fault of
+/// one file's, and could hide any number of them, so that fails the call.
+pub(crate) fn skip_reason(
+    error: &io::Error,
+    path: impl FnOnce() -> PathBuf,
+) -> Result<SkipReason, Error> {
+    use io::ErrorKind::*;
+    if is_out_of_descriptors(error) {
+        return Err(Error::io(&path(), error));
+    }
+    Ok(match error.kind() {
+        NotFound | NotADirectory | IsADirectory => SkipReason::Vanished,
+        NotSeekable => SkipReason::Special,
+        FileTooLarge => SkipReason::TooLarge,
+        _ => SkipReason::Unreadable,
+    })
+}

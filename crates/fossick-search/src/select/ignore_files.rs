@@ -1,0 +1,253 @@
+//! Finding and reading the files that ignore rules come from.
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::dir::PendingDir;
+use super::ignores::{IGNORE_FILES_BY_SOURCE, Ignores, Ignoring, Source};
+use super::scope::OnIgnored;
+use super::{Selection, Walker, Workspace, skip_reason};
+use crate::error::Error;
+use crate::git::{ExcludesFile, GitDirs, Repository, Settings};
+use crate::limits::IGNORE_RULES;
+use crate::pattern::glob::{Rules, dir_bytes};
+use crate::policy::{Target, read_rules_text};
+use crate::result::SkipReason;
+use crate::sys::{DirHandle, Kind};
+use crate::tree::ListedDir;
+
+/// What a root inherits from the directories above it.
+pub(super) struct IgnoresAbove {
+    pub(super) ignores: Arc<Ignores>,
+    /// They ignore the root, or a directory above it.
+    pub(super) is_ignored: bool,
+}
+
+fn parse(text: io::Result<String>) -> io::Result<Arc<Rules>> {
+    Ok(Arc::new(Rules::parse(&text?, IGNORE_RULES).ok_or(io::ErrorKind::FileTooLarge)?))
+}
+
+impl Walker {
+    /// The rules in force inside `dir`, if the tree can give them with no system call.
+    pub(super) fn ignores_without_io(
+        &self,
+        dir: &PendingDir,
+        listed: &ListedDir,
+    ) -> Option<Arc<Ignores>> {
+        let mut ignores = dir.inherited.ignores.clone();
+        if self.scope.on_ignored == OnIgnored::Disregard || dir.inherited.is_ignored {
+            return Some(ignores);
+        }
+        for (index, name) in listed.listing.dotted() {
+            if name == ".git" || name == ".jj" {
+                return None;
+            }
+            if let Some((_, source)) = IGNORE_FILES_BY_SOURCE.iter().find(|(it, _)| *it == name) {
+                let rules = listed.validated.as_ref()?.record_if_watched(index)?.rules.clone()?;
+                let base_len = dir_bytes(&dir.location.real).len();
+                Arc::make_mut(&mut ignores).add(rules, *source, base_len).ok()?;
+            }
+        }
+        Some(ignores)
+    }
+
+    /// The rules in force inside `dir`.
+    pub(super) fn ignores_in(
+        &self,
+        dir: &PendingDir,
+        listed: &ListedDir,
+        handle: Option<&DirHandle>,
+        selection: &mut Selection,
+    ) -> Result<Arc<Ignores>, Error> {
+        if let Some(ignores) = self.ignores_without_io(dir, listed) {
+            return Ok(ignores);
+        }
+        let (listing, path) = (&listed.listing, &dir.location.real);
+        let kind_of = |name: &str| Some(listing.kind(listing.find(name.as_ref())?));
+        let load = |name: &str| self.load_rules(path, listed, handle, name.as_ref());
+        self.add_rules_of(path, &dir.inherited.ignores, true, kind_of, load, selection)
+    }
+
+    /// The rules of the ignore file `name`: from the tree if it has not changed, or else from disk.
+    fn load_rules(
+        &self,
+        dir: &Path,
+        listed: &ListedDir,
+        handle: Option<&DirHandle>,
+        name: &OsStr,
+    ) -> io::Result<Arc<Rules>> {
+        let Workspace { policy, indexer, .. } = &*self.workspace;
+        let index = listed.listing.find(name).ok_or(io::ErrorKind::NotFound)?;
+        if let Some(validated) = &listed.validated {
+            let record = validated.record_if_unchanged(index, || policy.stat(handle?, name).ok());
+            match record.and_then(|record| record.rules.clone()) {
+                Some(rules) => return Ok(rules),
+                None => indexer.enqueue(validated, index),
+            }
+        }
+        if let Some(handle) = handle
+            && listed.listing.kind(index) == Kind::File
+        {
+            return parse(policy.open_file(handle, dir, name).and_then(read_rules_text));
+        }
+        parse(policy.read_setting(&dir.join(name)))
+    }
+
+    /// Reads the rules of every directory above `target`.
+    ///
+    /// Rules stop applying below what they ignore, so that naming `out` searches all of `out`.
+    /// Without `overrides_rules`, they go on for the untracked files of a tracked directory.
+    pub(super) fn ignores_above(
+        &self,
+        target: &Target,
+        overrides_rules: bool,
+        selection: &mut Selection,
+    ) -> Result<IgnoresAbove, Error> {
+        let policy = &self.workspace.policy;
+        let root = policy.root_of(&target.real).unwrap_or(&target.real);
+        let (mut ignores, mut is_ignored) = (Arc::<Ignores>::default(), false);
+        let ancestors: Vec<_> = target.real.ancestors().collect();
+        for (height, &[child, dir]) in ancestors.array_windows().enumerate().rev() {
+            self.stop.check()?;
+            let handle = policy.open_dir(dir, false);
+            if let Err(error) = &handle {
+                skip_reason(error, || target.shown.clone())?;
+            }
+            let kind_of = |name: &str| Some(handle.as_ref().ok()?.stat(name.as_ref()).ok()?.kind);
+            let load = |name: &str| parse(policy.read_setting(&dir.join(name)));
+            let is_in_root = dir.starts_with(root);
+            ignores = self.add_rules_of(dir, &ignores, is_in_root, kind_of, load, selection)?;
+
+            let dir = dir_bytes(dir);
+            let name = child.file_name().unwrap_or_default().as_encoded_bytes();
+            let is_dir = height > 0 || target.is_dir;
+            let ignoring = ignores.matched(&dir, name, is_dir);
+            if ignoring == Ignoring::UnlessTracked
+                && is_in_root
+                && !overrides_rules
+                && self.is_tracked(&ignores, &dir, name, is_dir, selection)?
+            {
+                ignores = ignores.for_tracked_only();
+            } else if ignoring != Ignoring::Kept {
+                Arc::make_mut(&mut ignores).clear();
+                is_ignored |= is_in_root;
+            }
+        }
+        Ok(IgnoresAbove { ignores, is_ignored })
+    }
+
+    /// Whether git tracks the file `name` in `dir`, or anything in the directory of that name. If
+    /// git's index cannot be used, that is reported, and nothing counts as tracked.
+    #[cold]
+    pub(super) fn is_tracked(
+        &self,
+        ignores: &Ignores,
+        dir: &[u8],
+        name: &[u8],
+        is_dir: bool,
+        selection: &mut Selection,
+    ) -> Result<bool, Error> {
+        let Some((repository, base_len)) = &ignores.repository else { return Ok(false) };
+        match repository.tracked(&self.workspace.policy, &self.workspace.git_indexes) {
+            Ok(tracked) => Ok(tracked.contains([&dir[*base_len..], name].concat(), is_dir)),
+            Err(error) => {
+                self.report_unusable(&repository.index_path(), error, selection)?;
+                Ok(false)
+            }
+        }
+    }
+
+    /// Adds the ignore files of `dir` to the rules from `above` it.
+    fn add_rules_of(
+        &self,
+        dir: &Path,
+        above: &Arc<Ignores>,
+        is_in_root: bool,
+        kind_of: impl Fn(&str) -> Option<Kind>,
+        load: impl Fn(&str) -> io::Result<Arc<Rules>>,
+        selection: &mut Selection,
+    ) -> Result<Arc<Ignores>, Error> {
+        let mut ignores = above.clone();
+        let has_git = kind_of(".git").is_some();
+        if has_git || kind_of(".jj").is_some() {
+            self.enter_repository(Arc::make_mut(&mut ignores), dir, has_git, selection)?;
+        }
+        for (name, source) in IGNORE_FILES_BY_SOURCE {
+            let applies = source != Source::GitIgnore || is_in_root || ignores.in_repository;
+            if applies && kind_of(name).is_some_and(|kind| kind != Kind::Dir) {
+                let ignores = Arc::make_mut(&mut ignores);
+                let added = load(name).and_then(|it| ignores.add(it, source, dir_bytes(dir).len()));
+                if let Err(error) = added {
+                    self.report_unusable(&dir.join(name), &error, selection)?;
+                }
+            }
+        }
+        Ok(ignores)
+    }
+
+    /// Reads the configuration and the rules of the repository whose work tree is `dir`.
+    fn enter_repository(
+        &self,
+        ignores: &mut Ignores,
+        dir: &Path,
+        has_git: bool,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let (policy, base_len) = (&self.workspace.policy, dir_bytes(dir).len());
+        ignores.start_repository();
+        let mut dirs = None;
+        if has_git {
+            match GitDirs::of(policy, dir) {
+                Ok(found) => dirs = Some(found),
+                Err(error) => self.report_unusable(&dir.join(".git"), &error, selection)?,
+            }
+        }
+        let settings = Settings::read(policy, dirs.as_ref())
+            .map_err(|error| Error::io(&policy.shown(dir), &error))?;
+        for path in &settings.unusable_files {
+            self.report_unusable(path, &io::ErrorKind::InvalidData.into(), selection)?;
+        }
+        let mut files = Vec::new();
+        if let Some(ExcludesFile { path, is_from_repository }) = &settings.excludes_file
+            && path != Path::new("/dev/null")
+        {
+            let path = dir.join(path);
+            let text = if *is_from_repository {
+                policy.read_undenied(&path)
+            } else {
+                policy.read_setting(&path)
+            };
+            files.push((path, text, Source::ExcludesFile));
+        }
+        if let Some(dirs) = dirs {
+            let path = dirs.common.join("info/exclude");
+            let text = policy.read_setting(&path);
+            files.push((path, text, Source::InfoExclude));
+            ignores.repository = Some((Arc::new(Repository::new(dirs, settings)), base_len));
+        }
+        for (path, text, source) in files {
+            if let Err(error) = parse(text).and_then(|it| ignores.add(it, source, base_len)) {
+                self.report_unusable(&path, &error, selection)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes that the file at `path` could not be used, unless it is absent or must not be named.
+    fn report_unusable(
+        &self,
+        path: &Path,
+        error: &io::Error,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let policy = &self.workspace.policy;
+        let reason = skip_reason(error, Default::default)?;
+        let named = policy.absolute(path);
+        if reason != SkipReason::Vanished && !policy.deny().covers(&named, false) {
+            selection.skipped().add_unusable_file(policy.shown(&named));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The ignore rules in force in a directory, in ripgrep's order of precedence.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::sync::Arc;
+
+use crate::git::Repository;
+use crate::limits::{IGNORE_FILES, IGNORE_RULES};
+use crate::pattern::glob::{IGNORE_FILE_NAMES, Name, Rules, Verdict};
+use crate::sys::Kind;
+use crate::tree::ListedDir;
+
+/// A larger directory would hold a worker for too long, if all its names were matched at once.
+const MAX_ENTRIES_TO_MEMOIZE: usize = 8192;
+
+/// Where rules come from, strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Source {
+    RgIgnore,
+    Ignore,
+    GitIgnore,
+    InfoExclude,
+    ExcludesFile,
+}
+
+/// The ignore files that any directory can have.
+pub(super) const IGNORE_FILES_BY_SOURCE: [(&str, Source); 3] = {
+    let [rgignore, ignore, gitignore] = IGNORE_FILE_NAMES;
+    [(rgignore, Source::RgIgnore), (ignore, Source::Ignore), (gitignore, Source::GitIgnore)]
+};
+
+/// What the rules say of one entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ignoring {
+    Kept,
+    /// Git's rules ignore it, unless git tracks it.
+    UnlessTracked,
+    Ignored,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Ignores {
+    /// By source, and nearest first within a source.
+    layers: Vec<Layer>,
+    pub(super) in_repository: bool,
+    /// The nearest git repository, and the length of its work tree's path.
+    pub(super) repository: Option<(Arc<Repository>, usize)>,
+    /// Git's rules ignore this directory, which is walked only for the tracked files in it.
+    only_tracked: bool,
+}
+
+#[derive(Clone)]
+struct Layer {
+    rules: Arc<Rules>,
+    source: Source,
+    /// The length of the path of the directory that the rules are relative to.
+    base_len: usize,
+    /// The rules are in lower case, and so must the paths be.
+    ignores_case: bool,
+}
+
+impl Source {
+    fn is_git(self) -> bool {
+        self >= Self::GitIgnore
+    }
+}
+
+impl Layer {
+    #[inline]
+    fn matched(&self, dir: &[u8], name: Name<'_>, is_dir: bool) -> Option<Verdict> {
+        let dir = &dir[self.base_len..];
+        if self.ignores_case {
+            let name = name.bytes.to_ascii_lowercase();
+            return self.rules.matched(&dir.to_ascii_lowercase(), Name::new(&name), is_dir);
+        }
+        self.rules.matched(dir, name, is_dir)
+    }
+}
+
+impl Ignores {
+    /// `dir` is absolute, as [`dir_bytes`](crate::pattern::glob::dir_bytes) spells it.
+    #[inline]
+    pub(super) fn matched(&self, dir: &[u8], name: &[u8], is_dir: bool) -> Ignoring {
+        let default = if self.only_tracked { Ignoring::UnlessTracked } else { Ignoring::Kept };
+        if self.layers.is_empty() {
+            return default;
+        }
+        let name = Name::new(name);
+        for layer in &self.layers {
+            match layer.matched(dir, name, is_dir) {
+                Some(Verdict::Ignore) if layer.source.is_git() => return Ignoring::UnlessTracked,
+                Some(Verdict::Ignore) => return Ignoring::Ignored,
+                Some(Verdict::Keep) => break,
+                None => {}
+            }
+        }
+        default
+    }
+
+    /// Whether any entry of `dir` could be ignored. Most directories have none, and the tree
+    /// remembers that for as long as the rules stay the same.
+    pub(super) fn may_ignore_any(&self, dir: &ListedDir, path: &[u8]) -> bool {
+        let listing = &dir.listing;
+        let Some(validated) = &dir.validated else { return true };
+        if self.only_tracked || listing.len() > MAX_ENTRIES_TO_MEMOIZE {
+            return true;
+        }
+        let mut rules = DefaultHasher::new();
+        for layer in &self.layers {
+            (layer.rules.fingerprint, layer.base_len, layer.ignores_case).hash(&mut rules);
+        }
+        validated.has_ignored(rules.finish(), || {
+            (0..listing.len()).any(|at| {
+                let (name, is_dir) = (listing.name(at), listing.kind(at) == Kind::Dir);
+                self.matched(path, name.as_encoded_bytes(), is_dir) != Ignoring::Kept
+            })
+        })
+    }
+
+    /// Adds the rules of a file in the directory whose path has `base_len` bytes.
+    pub(super) fn add(
+        &mut self,
+        rules: Arc<Rules>,
+        source: Source,
+        base_len: usize,
+    ) -> io::Result<()> {
+        let in_force: usize = self.layers.iter().map(|layer| layer.rules.weight).sum();
+        if in_force + rules.weight > IGNORE_RULES || self.layers.len() >= IGNORE_FILES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        if rules.weight > 0 {
+            let ignores_case = source.is_git()
+                && self.repository.as_ref().is_some_and(|(it, _)| it.settings.ignores_case);
+            let rules = if source.is_git() { rules.for_git(ignores_case) } else { rules };
+            let at = self.layers.partition_point(|layer| layer.source < source);
+            self.layers.insert(at, Layer { rules, source, base_len, ignores_case });
+        }
+        Ok(())
+    }
+
+    /// Git's rules stop at the top of a repository.
+    pub(super) fn start_repository(&mut self) {
+        self.layers.retain(|layer| !layer.source.is_git());
+        (self.in_repository, self.repository, self.only_tracked) = (true, None, false);
+    }
+
+    /// The rules inside a directory that git ignores, but that holds tracked files.
+    pub(super) fn for_tracked_only(self: &Arc<Self>) -> Arc<Self> {
+        Arc::new(Self { only_tracked: true, ..Self::clone(self) })
+    }
+
+    /// Drops every rule, for a root that the caller named in spite of them.
+    pub(super) fn clear(&mut self) {
+        self.layers.clear();
+        self.only_tracked = false;
+    }
+}

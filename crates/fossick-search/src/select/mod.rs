@@ -1,0 +1,90 @@
+//! Selects the files that a call covers, in the order of the answer.
+//!
+//! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`]
+//! applies the policy, the ignore rules and the caller's globs to each name. [`candidates`] then
+//! asks the index which of those files could match.
+//!
+//! The walk is cut into [`WalkTask`]s that can run on any thread. Each gives a [`Selection`]: files,
+//! and tasks for the subdirectories between them. Nothing here runs a task, or reads a file's text.
+
+mod candidates;
+mod dir;
+mod entries;
+mod file;
+mod ignore_files;
+mod ignores;
+mod nested_roots;
+mod roots;
+mod scope;
+mod walker;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::Error;
+use crate::git::IndexCache;
+use crate::index::Indexer;
+use crate::policy::Policy;
+use crate::result::{SkipReason, Skipped};
+use crate::tree::Tree;
+pub(crate) use candidates::Candidates;
+pub(crate) use file::{FileOpener, SelectedFile, skip_reason};
+pub(crate) use scope::Scope;
+pub(crate) use walker::{WalkTask, Walker};
+
+/// What an engine knows of its files. Every call selects from it.
+pub(crate) struct Workspace {
+    pub(crate) policy: Arc<Policy>,
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) indexer: Arc<Indexer>,
+    pub(crate) git_indexes: IndexCache,
+}
+
+impl Workspace {
+    /// The first stage of a call: takes in the changes since the last one. What no event covers is
+    /// checked later with a stat, when the walk reaches it.
+    pub(crate) fn refresh(&self) -> Result<(), Error> {
+        let _span = tracing::debug_span!("refresh").entered();
+        self.policy.refresh()?;
+        if let Some(watcher) = &self.tree.watcher {
+            watcher.read_events(&self.policy);
+        }
+        self.indexer.drop_retired();
+        Ok(())
+    }
+}
+
+/// What one task of a walk came to, in the order of the answer.
+#[derive(Default)]
+pub(crate) struct Selection(pub(crate) Vec<Selected>);
+
+pub(crate) enum Selected {
+    File(SelectedFile),
+    Skipped(Box<Skipped>),
+    /// More of the walk, whose files belong here.
+    Task(WalkTask),
+    /// More of the walk, whose files belong after all others.
+    DeferredTask(WalkTask),
+}
+
+impl Selection {
+    #[inline]
+    fn push(&mut self, selected: Selected) {
+        self.0.push(selected);
+    }
+
+    fn skip(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
+        self.skipped().add(reason, path);
+    }
+
+    /// The account of what is skipped at this point of the walk.
+    fn skipped(&mut self) -> &mut Skipped {
+        if !matches!(self.0.last(), Some(Selected::Skipped(_))) {
+            self.0.push(Selected::Skipped(Box::default()));
+        }
+        match self.0.last_mut() {
+            Some(Selected::Skipped(skipped)) => skipped,
+            _ => unreachable!("it was just added"),
+        }
+    }
+}

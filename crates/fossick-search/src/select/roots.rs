@@ -1,0 +1,120 @@
+//! Where a walk starts: at the paths that the caller named, and at the bases of absolute globs.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::Scope;
+use super::nested_roots::{NestedRoots, outermost};
+use crate::error::{Error, ErrorKind};
+use crate::exec::Stop;
+use crate::limits::PATHS;
+use crate::pattern::glob::{GlobPattern, GlobSet, Positions};
+use crate::policy::{Policy, Target};
+
+/// A file or a directory where a walk starts.
+pub(crate) struct Root {
+    pub(super) target: Target,
+    pub(super) origin: Origin,
+    /// Its place among the call's roots.
+    pub(super) order: u32,
+    /// How far the globs have matched here. `None` if they can match nothing here.
+    pub(super) positions: Option<Positions>,
+    /// It is reached through a link that is ignored.
+    pub(super) is_ignored: bool,
+    pub(super) nested: NestedRoots,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// The caller gave it as a path, so it is searched even if it is ignored.
+    Path,
+    /// A glob leads to it. A glob never brings an ignored file back.
+    Glob,
+}
+
+/// Resolves the paths and the `globs` of `scope`. Gives the roots in the order of the answer.
+pub(super) fn find_roots(
+    policy: &Policy,
+    scope: &Scope,
+    mut globs: Vec<GlobPattern>,
+    stop: &Stop,
+) -> Result<(Vec<Root>, GlobSet), Error> {
+    if scope.paths.len() > PATHS {
+        return Err(Error::too_large("the list of paths", PATHS, "paths"));
+    }
+    let mut targets = Vec::new();
+    for path in &scope.paths {
+        stop.check()?;
+        targets.push((policy.resolve(path)?, Origin::Path));
+    }
+    // Globs that start with `..` are relative to this.
+    let first = match targets.first() {
+        Some((target, _)) => target.clone(),
+        None => policy.resolve(Path::new(""))?,
+    };
+    if scope.globs_set_roots || scope.paths.is_empty() {
+        targets = roots_of_globs(policy, &first, &mut globs)?;
+    }
+    for base in globs.iter_mut().filter_map(|glob| glob.base.as_mut()) {
+        *base = policy.absolute(&first.named.join(&base));
+    }
+    let globs = GlobSet::new(globs);
+
+    let named: HashSet<_> = targets.iter().map(|(target, _)| target.named.clone()).collect();
+    let mut roots = Vec::new();
+    for ((target, origin), order) in targets.into_iter().zip(0..) {
+        let dir = if target.is_dir { Some(&*target.named) } else { target.named.parent() };
+        let positions = dir
+            .and_then(|dir| globs.start(dir, origin == Origin::Path, |path| named.contains(path)));
+        let nested = NestedRoots::default();
+        roots.push(Root { target, origin, order, positions, is_ignored: false, nested });
+    }
+    Ok((outermost(roots), globs))
+}
+
+/// The directories that hold all that `globs` can match. This also sets the base of each glob.
+fn roots_of_globs(
+    policy: &Policy,
+    dir: &Target,
+    globs: &mut [GlobPattern],
+) -> Result<Vec<(Target, Origin)>, Error> {
+    if !dir.is_dir {
+        let message = format!("{:?} is a file; a glob's path must be a directory", dir.shown);
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
+    if globs.iter().all(|glob| glob.excludes || glob.base.is_none()) {
+        return Ok(vec![(dir.clone(), Origin::Path)]);
+    }
+    let mut roots = Vec::new();
+    let mut first_missing = None;
+    // With several roots, a relative glob must stay relative to `dir`, and not to each root.
+    for glob in globs.iter_mut().filter(|glob| !glob.excludes_anywhere()) {
+        if glob.excludes {
+            glob.base.get_or_insert_with(PathBuf::new);
+            continue;
+        }
+        let (target, origin) = match &glob.base {
+            None => (dir.clone(), Origin::Path),
+            Some(base) => match policy.resolve(&dir.shown.join(base)) {
+                Ok(target) => (target, Origin::Glob),
+                // The other globs may still have files.
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    first_missing.get_or_insert(error);
+                    continue;
+                }
+                Err(error) => return Err(error),
+            },
+        };
+        glob.base = Some(target.named.clone());
+        roots.push((target, origin));
+    }
+    if let Some(error) = first_missing
+        && roots.is_empty()
+    {
+        return Err(error);
+    }
+    roots.sort_by(|(a, _), (b, _)| a.named.cmp(&b.named));
+    // The walk of an outer directory follows the other globs down.
+    roots.dedup_by(|(inner, _), (outer, _)| inner.named.starts_with(&outer.named));
+    Ok(roots)
+}

@@ -1,0 +1,278 @@
+//! One call's walk, and its tasks: starting at a root, and listing a directory.
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::types::Types;
+
+use super::dir::{Dir, DirFilter, Inherited, Location, PendingDir, has_git_file};
+use super::file::Origin as FileOrigin;
+use super::ignores::Ignores;
+use super::nested_roots::NestedRoots;
+use super::roots::{Origin, Root, find_roots};
+use super::scope::OnIgnored;
+use super::{FileOpener, Scope, Selected, SelectedFile, Selection, Workspace, skip_reason};
+use crate::error::{Error, ErrorKind};
+use crate::exec::Stop;
+use crate::git::is_nested_worktree;
+use crate::pattern::glob::{GlobPattern, GlobSet, Positions, dir_bytes};
+use crate::policy::{HostGlobs, SecretNames};
+use crate::request::DocumentKind;
+use crate::result::SkipReason;
+use crate::sys::Kind;
+use crate::tree::ListedDir;
+
+/// What stays the same throughout one call's walk.
+pub(crate) struct Walker {
+    pub(crate) workspace: Arc<Workspace>,
+    pub(super) scope: Scope,
+    pub(super) stop: Arc<Stop>,
+    pub(super) globs: GlobSet,
+    pub(super) types: Option<Types>,
+    deny: Arc<HostGlobs>,
+    /// Set if a glob does not parse, but could be a real name. If nothing is selected, it was not.
+    pub(crate) error_if_nothing_selected: Option<Error>,
+}
+
+pub(crate) enum WalkTask {
+    Root(Box<Root>),
+    Link(Box<NamedLink>),
+    Dir(Box<PendingDir>),
+    /// The rest of a large directory.
+    Entries(Box<DirFilter>),
+}
+
+/// A link that a glob spells out. A walk follows no other links.
+pub(crate) struct NamedLink {
+    pub(super) shown: PathBuf,
+    pub(super) root_order: u32,
+    /// Those of the directory that it is in.
+    pub(super) positions: Positions,
+    pub(super) is_ignored: bool,
+    pub(super) nested_roots: NestedRoots,
+}
+
+impl Walker {
+    /// Checks the paths and the globs of `scope`. Also gives the first task for each root.
+    pub(crate) fn new(
+        workspace: &Arc<Workspace>,
+        scope: Scope,
+        stop: &Arc<Stop>,
+    ) -> Result<(Self, Vec<WalkTask>), Error> {
+        let _span = tracing::debug_span!("resolve", paths = scope.paths.len()).entered();
+        let policy = &workspace.policy;
+        scope.check_has_globs()?;
+        let types = scope.file_types()?;
+        let globs = GlobPattern::parse_all(&scope.globs, &policy.root_spellings())?;
+        let error_if_nothing_selected = globs.iter().find_map(|glob| glob.deferred_error.clone());
+        let (roots, globs) = find_roots(policy, &scope, globs, stop)?;
+        let walker = Self {
+            workspace: workspace.clone(),
+            scope,
+            stop: stop.clone(),
+            globs,
+            types,
+            deny: policy.deny(),
+            error_if_nothing_selected,
+        };
+        Ok((walker, roots.into_iter().map(|root| WalkTask::Root(Box::new(root))).collect()))
+    }
+
+    pub(crate) fn select(
+        &self,
+        task: WalkTask,
+        opener: &mut FileOpener<'_>,
+    ) -> Result<Selection, Error> {
+        let _span = tracing::trace_span!("select").entered();
+        let mut selection = Selection::default();
+        match task {
+            WalkTask::Root(root) => self.start_root(*root, opener, &mut selection)?,
+            WalkTask::Link(link) => self.follow_link(*link, opener, &mut selection)?,
+            WalkTask::Dir(dir) => self.list_dir(*dir, opener, &mut selection)?,
+            WalkTask::Entries(filter) => self.filter_entries(*filter, &mut selection)?,
+        }
+        Ok(selection)
+    }
+
+    fn follow_link(
+        &self,
+        link: NamedLink,
+        opener: &mut FileOpener<'_>,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let NamedLink { shown, root_order, positions, is_ignored, nested_roots } = link;
+        let target = match self.workspace.policy.resolve(&shown) {
+            Ok(target) => target,
+            Err(error) => {
+                let is_denied = error.kind() == ErrorKind::Denied;
+                let reason = if is_denied { SkipReason::Denied } else { SkipReason::Symlink };
+                selection.skip(reason, || shown);
+                nested_roots.start(selection);
+                return Ok(());
+            }
+        };
+        let positions = if target.is_dir {
+            let name = target.named.file_name();
+            name.and_then(|name| self.globs.enter(&positions, name.as_encoded_bytes()))
+        } else {
+            Some(positions)
+        };
+        let (origin, order, nested) = (Origin::Glob, root_order, nested_roots);
+        let root = Root { target, origin, order, positions, is_ignored, nested };
+        self.start_root(root, opener, selection)
+    }
+
+    fn start_root(
+        &self,
+        root: Root,
+        opener: &mut FileOpener<'_>,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let Root { target, origin, order, positions, mut is_ignored, nested } = root;
+        let name = target.named.file_name().unwrap_or_default();
+        let Some(positions) = positions.filter(|at| target.is_dir || self.selects(at, name)) else {
+            nested.start(selection);
+            return Ok(());
+        };
+        let (on_ignored, is_path) = (self.scope.on_ignored, origin == Origin::Path);
+        let mut ignores = Arc::default();
+        if on_ignored != OnIgnored::Disregard && (target.is_dir || !is_path) {
+            let overrides_rules = is_path && on_ignored == OnIgnored::Skip;
+            let above = self.ignores_above(&target, overrides_rules, selection)?;
+            ignores = above.ignores;
+            is_ignored |= above.is_ignored && !overrides_rules;
+        }
+        if is_ignored && on_ignored == OnIgnored::Skip {
+            selection.skip(SkipReason::Ignored, || target.shown);
+            nested.start(selection);
+            return Ok(());
+        }
+        let is_dir = target.is_dir;
+        let location = Location::of_root(target, order);
+        if !is_dir {
+            return self.select_named_file(location, opener, selection);
+        }
+        let exclude = self.workspace.policy.exclude.clone();
+        let mut dir = PendingDir {
+            location,
+            inherited: Inherited { depth: 0, positions, ignores, is_ignored, exclude },
+            parent_generation: None,
+            is_named: false,
+            nested_roots: nested,
+        };
+        dir.mark_as_named()?;
+        self.list_dir(dir, opener, selection)
+    }
+
+    fn select_named_file(
+        &self,
+        location: Location,
+        opener: &mut FileOpener<'_>,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let dir: Arc<Path> = location.real.parent().unwrap_or(&location.real).into();
+        let name = location.real.file_name().unwrap_or_default();
+        // Merely opening a device can have effects, so look first.
+        match opener.dir(&dir).and_then(|dir| dir.stat(name)) {
+            Ok(stamp) if stamp.kind == Kind::File => {
+                let document = self.document_kind(name);
+                let origin = FileOrigin::Named(Box::new((location, dir)));
+                selection.push(Selected::File(SelectedFile {
+                    origin,
+                    is_ignored: false,
+                    document,
+                }));
+            }
+            Ok(_) => selection.skip(SkipReason::Special, || location.shown),
+            Err(error) => self.skip_after_error(&location, &error, selection)?,
+        }
+        Ok(())
+    }
+
+    fn list_dir(
+        &self,
+        pending: PendingDir,
+        opener: &mut FileOpener<'_>,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let Workspace { policy, tree, .. } = &*self.workspace;
+        let (location, parent) = (&pending.location, pending.parent_generation);
+        opener.close_dir();
+        let (listed, handle) = match tree.list_if_watched(&location.real, parent) {
+            Some(listed) => (listed, None),
+            None => match tree.list(policy, &location.real, parent, &self.stop) {
+                Ok((listed, handle)) => (listed, Some(handle)),
+                Err(error) => {
+                    self.skip_after_error(location, &error, selection)?;
+                    pending.nested_roots.start(selection);
+                    return Ok(());
+                }
+            },
+        };
+        if self.scope.skips_worktrees
+            && !pending.is_named
+            && has_git_file(&listed.listing)
+            && is_nested_worktree(policy, &location.real)
+                .map_err(|error| Error::io(&location.shown, &error))?
+        {
+            selection.skip(SkipReason::Worktree, || location.shown.clone());
+            pending.nested_roots.start(selection);
+            return Ok(());
+        }
+        let ignores = self.ignores_in(&pending, &listed, handle.as_ref(), selection)?;
+        if let Some(handle) = handle {
+            opener.keep_dir(location.real.clone(), handle);
+        }
+        self.filter_entries(self.dir_filter(pending, listed, ignores), selection)
+    }
+
+    /// `ignores` are the rules in force inside the directory.
+    pub(super) fn dir_filter(
+        &self,
+        pending: PendingDir,
+        listed: ListedDir,
+        ignores: Arc<Ignores>,
+    ) -> DirFilter {
+        let PendingDir { location, inherited, nested_roots, .. } = pending;
+        let path_bytes = dir_bytes(&location.real);
+        DirFilter {
+            may_have_ignored: ignores.may_ignore_any(&listed, &path_bytes),
+            deny: self.deny.for_dir(location.absolute_paths()),
+            exclude: inherited.exclude.for_dir(location.absolute_paths()),
+            secrets: self.scope.skips_secrets.then(|| SecretNames::in_dir(&path_bytes)),
+            rules: Inherited { ignores, ..inherited },
+            dir: Arc::new(Dir::new(location, listed)),
+            path_bytes,
+            next_entry: 0,
+            nested_roots,
+        }
+    }
+
+    /// Whether the caller's globs and types select the file `name`.
+    #[inline]
+    pub(super) fn selects(&self, positions: &[u32], name: &OsStr) -> bool {
+        self.globs.selects(positions, name.as_encoded_bytes())
+            && self.types.as_ref().is_none_or(|types| !types.matched(name, false).is_ignore())
+    }
+
+    #[inline]
+    pub(super) fn document_kind(&self, name: &OsStr) -> Option<DocumentKind> {
+        self.scope.documents?.extractor.kind_of(name.as_ref())
+    }
+
+    fn skip_after_error(
+        &self,
+        location: &Location,
+        error: &io::Error,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        // The error may only mean that the call has ended.
+        self.stop.check()?;
+        let reason = skip_reason(error, || location.shown.clone())?;
+        let is_root = location.shown.as_os_str().is_empty();
+        selection.skip(reason, || if is_root { ".".into() } else { location.shown.clone() });
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! Where tests make the outside hooks misbehave. Outside tests these are empty and cost nothing.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::Stamp;
+
+/// A point at which a test can block, panic, change the tree or return an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HookPoint {
+    Spawn,
+    Compile,
+    OpenDir,
+    ListDir,
+    OpenFile,
+    /// The indexer has read a file, and not yet recorded it.
+    FileIndexed,
+    /// Watch events are about to be read. An error stands for an overflow, which loses them.
+    ReadEvents,
+}
+
+#[cfg(test)]
+pub(crate) trait Hooks: Send + Sync {
+    fn at(&self, _point: HookPoint, _path: &std::path::Path) -> io::Result<()> {
+        Ok(())
+    }
+    fn stamp(&self, real: Stamp) -> Stamp {
+        real
+    }
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct TestHooks(#[cfg(test)] pub(crate) Option<std::sync::Arc<dyn Hooks>>);
+
+impl TestHooks {
+    #[inline]
+    pub(crate) fn at(&self, _point: HookPoint, _path: impl FnOnce() -> PathBuf) -> io::Result<()> {
+        #[cfg(test)]
+        if let Some(hooks) = &self.0 {
+            return hooks.at(_point, &_path());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn stamp(&self, real: Stamp) -> Stamp {
+        #[cfg(test)]
+        if let Some(hooks) = &self.0 {
+            return hooks.stamp(real);
+        }
+        real
+    }
+
+    pub(crate) fn now(&self) -> SystemTime {
+        #[cfg(test)]
+        if let Some(hooks) = &self.0 {
+            return hooks.now();
+        }
+        SystemTime::now()
+    }
+}
