@@ -18,6 +18,7 @@ import type {
   GlobResult,
   GrepResult,
   Report,
+  Status,
 } from "./results.js";
 
 /** Adds one of grep's items to `files`. A file with very many matches comes as several items. */
@@ -80,7 +81,7 @@ export class Engine {
     return unlessAborted(call, { files, total, report });
   }
 
-  /** Files as they are found: by path, whatever `sort` says. */
+  /** The files of `glob`, in the same order. Only with `sort: "path"` do they come as found. */
   globStream(pattern: Strings, options: GlobOptions = {}): Stream<GlobEntry, Report> {
     return stream(prepare(options, (json) => this.#engine.glob([pattern].flat(), json, true)));
   }
@@ -100,6 +101,11 @@ export class Engine {
   async warm(options: CallOptions = {}): Promise<End> {
     const call = prepare(options, (json) => this.#engine.warm(json));
     return unlessAborted(call, await run<never, End>(call));
+  }
+
+  /** Whether the cache and the watcher are really on, and if not, why. */
+  status(): Status {
+    return JSON.parse(native(() => this.#engine.status()));
   }
 
   /** How much memory the cache holds. */

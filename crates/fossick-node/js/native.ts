@@ -17,6 +17,7 @@ export interface NativeEngine {
   readFile(path: string, options: string, isStream: boolean): Job;
   warm(options: string): Job;
   roundedFileCount(): Job;
+  status(): string;
   cacheBytes(): number;
   clearCache(): void;
   setCacheLimit(limit: string): void;

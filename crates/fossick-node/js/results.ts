@@ -107,3 +107,32 @@ export interface FileContent {
   totalLines: number | null;
   totalPages: number | null;
 }
+
+/** Whether a feature is really in use. */
+export interface FeatureStatus {
+  isOn: boolean;
+  /** Why it is off, or covers only part of the tree. It is for a person, and may change. */
+  reason: string | null;
+}
+
+/** An engine's state at one moment. */
+export interface Status {
+  /** Whether searches of the root can use the cache. */
+  cache: FeatureStatus;
+  /** Whether they learn of changes from inotify. */
+  watch: FeatureStatus;
+  /** How much memory the cache holds. */
+  cacheBytes: number;
+  /** The most that it may hold. */
+  cacheLimit: number;
+  /** How many files are in the cache's index. */
+  indexedFiles: number;
+  /** Whether more files are being indexed in the background. */
+  isIndexing: boolean;
+  /** How many directories are watched. */
+  watchedDirs: number;
+  /** How many workers search at once. */
+  threads: number;
+  /** How many workers have been replaced because a read or a regex has not returned. */
+  stuckThreads: number;
+}

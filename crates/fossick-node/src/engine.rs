@@ -67,6 +67,12 @@ impl Engine {
         Job::new(self.engine.rounded_file_count())
     }
 
+    /// The state of the cache, the watcher and the workers, as JSON.
+    #[napi]
+    pub fn status(&self) -> Result<String> {
+        catch(|| Ok(json::to_string(&self.engine.inner().status())))
+    }
+
     /// How much memory the cache holds.
     #[napi]
     pub fn cache_bytes(&self) -> Result<f64> {

@@ -73,6 +73,8 @@ test("results have the declared fields", async () => {
     FileMatches: files[0],
     Line: { page: 1, ...files[0]?.lines[0] },
     GlobEntry: (await engine.glob("*")).files[0],
+    Status: engine.status(),
+    FeatureStatus: engine.status().cache,
     FileContent: content,
     FileLine: content.lines[0],
     ToolResult: await new Tools(engine).call("glob", { pattern: "*" }),

@@ -128,6 +128,15 @@ test("settings", async () => {
   await assert.rejects(hurried.readFile("README.md"), { code: "timeout" });
 });
 
+test("status says why the cache is off", () => {
+  const { cache, watch, cacheLimit, threads } = new Engine(root, {
+    cacheLimit: 0,
+    threads: 3,
+  }).status();
+  assert.deepEqual([cache.isOn, watch.isOn, cacheLimit, threads], [false, false, 0, 3]);
+  assert.ok(cache.reason);
+});
+
 test("cache controls", async (context) => {
   // The cache leaves out files that have just changed, and the checkout's have not.
   const old = new Engine(join(process.env.FOSSICK_CHECKOUT ?? "", "crates"));

@@ -42,10 +42,12 @@ test("a collected grep ends at its limit, and gives the next offset", async () =
 });
 
 test("globStream", async () => {
-  const whole = await large.glob("*.txt", { sort: "path" });
-  const stream = large.globStream("*.txt", { sort: "path" });
-  assert.deepEqual(await gather(stream), whole.files);
-  assert.deepEqual([whole.total, stream.outcome], [2501, whole.report]);
+  for (const sort of ["path", "modified"] as const) {
+    const whole = await large.glob("*.txt", { sort });
+    const stream = large.globStream("*.txt", { sort });
+    assert.deepEqual(await gather(stream), whole.files);
+    assert.deepEqual([whole.total, stream.outcome], [2501, whole.report]);
+  }
 });
 
 test("readFileStream", async () => {
@@ -62,7 +64,7 @@ test("a bad pattern is thrown by the loop", async () => {
 
 test("an abort ends a stream between two items", async () => {
   const controller = new AbortController();
-  const stream = large.globStream("*.txt", { signal: controller.signal });
+  const stream = large.globStream("*.txt", { sort: "path", signal: controller.signal });
   assert.equal((await stream.next()).value.path, "0.txt");
   controller.abort("enough");
   await assert.rejects(stream.next(), { name: "AbortError", code: "cancelled", cause: "enough" });

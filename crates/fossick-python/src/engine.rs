@@ -9,6 +9,7 @@ use crate::error::{refuse, without_gil};
 use crate::job::Job;
 use crate::options::{self, Keywords};
 use crate::process::InProcess;
+use crate::results::to_python;
 
 #[pyclass(frozen, module = "fossick._native")]
 pub(crate) struct Engine(pub(crate) InProcess<fossick_bindings::Engine>);
@@ -64,6 +65,11 @@ impl Engine {
 
     fn rounded_file_count(&self, py: Python<'_>) -> PyResult<Job> {
         Job::start(py, self.0.get(py)?.rounded_file_count(), None)
+    }
+
+    fn status<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let engine = self.0.get(py)?.inner();
+        to_python(py, &without_gil(py, || Ok(engine.status()))?)
     }
 
     fn cache_bytes(&self, py: Python<'_>) -> PyResult<usize> {

@@ -131,6 +131,15 @@ def test_settings(root: Path) -> None:
         Engine(root, timeout=0).read_file("README.md")
 
 
+def test_status_says_why_the_cache_is_off(root: Path) -> None:
+    status = Engine(root, cache_limit=0, threads=3).status()
+    assert (status.cache.is_on, status.watch.is_on) == (False, False)
+    assert (status.cache_limit, status.threads) == (0, 3)
+    assert status.cache.reason
+    # Pickling and comparing read every declared field.
+    assert pickle.loads(pickle.dumps(status)) == status
+
+
 def test_cache_controls() -> None:
     # The cache leaves out files that have just changed, and Python's own have not.
     engine = Engine(Path(asyncio.__file__).parent)

@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from typing import Literal
 
 import pytest
 
@@ -35,9 +36,10 @@ def test_a_collected_grep_ends_at_its_limit_and_gives_the_next_offset(root: Path
     assert (len(found.files), found.report.end, found.report.next_offset) == (95, "limit", 97)
 
 
-def test_glob_stream_with_asyncio(large: Engine) -> None:
+@pytest.mark.parametrize("sort", ["path", "modified"])
+def test_glob_stream_with_asyncio(large: Engine, sort: Literal["path", "modified"]) -> None:
     async def main() -> None:
-        whole, stream = large.glob("*.txt", sort="path"), large.glob_stream("*.txt", sort="path")
+        whole, stream = large.glob("*.txt", sort=sort), large.glob_stream("*.txt", sort=sort)
         assert [entry async for entry in stream] == whole.files
         assert (whole.total, stream.outcome) == (2501, whole.report)
 
@@ -53,7 +55,7 @@ def test_read_file_stream(large: Engine) -> None:
 
 
 def test_a_closed_stream_has_no_more_items_and_no_outcome(large: Engine) -> None:
-    with large.glob_stream("*.txt") as stream:
+    with large.glob_stream("*.txt", sort="path") as stream:
         assert next(stream).path == Path("0.txt")
     assert list(stream) == []
     with pytest.raises(RuntimeError, match="not been read to its end"):

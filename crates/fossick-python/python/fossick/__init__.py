@@ -26,6 +26,7 @@ from ._errors import (
 from ._native import CancelToken
 from ._options import Budget, CallOptions, GlobOptions, GrepOptions, ReadOptions, Settings
 from ._results import (
+    FeatureStatus,
     FileContent,
     FileLine,
     FileMatches,
@@ -36,6 +37,7 @@ from ._results import (
     Line,
     Report,
     Section,
+    Status,
 )
 from ._stream import Stream
 from ._tools import Progress, ToolReply, ToolResult, Tools
@@ -52,6 +54,7 @@ __all__ = [
     "EncryptedError",
     "Engine",
     "ExhaustedError",
+    "FeatureStatus",
     "FileContent",
     "FileLine",
     "FileMatches",
@@ -73,6 +76,7 @@ __all__ = [
     "Report",
     "Section",
     "Settings",
+    "Status",
     "Stream",
     "TimedOutError",
     "TooLargeError",

@@ -24,6 +24,7 @@ from ._results import (
     GlobResult,
     GrepResult,
     Report,
+    Status,
     to_grep_result,
     with_paths,
 )
@@ -89,7 +90,7 @@ class Engine:
     def glob_stream(
         self, pattern: Strings, **options: Unpack[GlobOptions]
     ) -> Stream[GlobEntry, Report]:
-        """Files as they are found: by path, whatever `sort` says."""
+        """The files of `glob`, in the same order. Only with `sort="path"` do they come as found."""
         job = self._native_engine().glob(plain(pattern), keywords(options), is_stream=True)
         return Stream(job, with_paths)
 
@@ -118,6 +119,10 @@ class Engine:
             await finish_async(Stream[None, Any](self._native_engine().warm(keywords(options))))
         )[1]
         return end
+
+    def status(self) -> Status:
+        """Whether the cache and the watcher are really on, and if not, why."""
+        return self._native_engine().status()
 
     @property
     def cache_bytes(self) -> int:

@@ -140,6 +140,39 @@ class FileContent:
     """The lines of `text`, plain. It is empty unless the option `lines` is set."""
 
 
+@dataclass(slots=True)
+class FeatureStatus:
+    """Whether a feature is really in use."""
+
+    is_on: bool
+    reason: str | None
+    """Why it is off, or covers only part of the tree. It is for a person, and may change."""
+
+
+@dataclass(slots=True)
+class Status:
+    """An engine's state at one moment."""
+
+    cache: FeatureStatus
+    """Whether searches of the root can use the cache."""
+    watch: FeatureStatus
+    """Whether they learn of changes from inotify."""
+    cache_bytes: int
+    """How much memory the cache holds."""
+    cache_limit: int
+    """The most that it may hold."""
+    indexed_files: int
+    """How many files are in the cache's index."""
+    is_indexing: bool
+    """Whether more files are being indexed in the background."""
+    watched_dirs: int
+    """How many directories are watched."""
+    threads: int
+    """How many workers search at once."""
+    stuck_threads: int
+    """How many workers have been replaced because a read or a regex has not returned."""
+
+
 def to_grep_result(items: list[FileMatches], report: Report) -> GrepResult:
     """Joins the items of each large file."""
     files: list[FileMatches] = []
