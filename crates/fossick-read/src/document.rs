@@ -46,7 +46,7 @@ pub fn may_be_document(head: &[u8], name: &Path) -> bool {
 /// The whole text form of `file`, or `None` if it turns out to be no document, but plain text, an
 /// image or binary. Its lines are those that [`read`](crate::read) gives. No image is decoded.
 ///
-/// Only `threads` and `encoding` of the request apply. What is reserved with the host includes
+/// Only `encoding` of the request applies. What is reserved with the host includes
 /// the text.
 ///
 /// # Errors
@@ -60,7 +60,6 @@ pub fn extract(
 ) -> Result<Option<Document>, Error> {
     let request = Request {
         format: PdfFormat::Text,
-        threads: request.threads,
         encoding: request.encoding.clone(),
         ..Request::default()
     };

@@ -37,6 +37,7 @@ mod notebook;
 mod office;
 mod other_formats;
 mod output;
+mod parallel;
 #[cfg(feature = "pdf")]
 mod pdf;
 #[cfg(feature = "image")]
@@ -63,7 +64,7 @@ use fossick_text::{FileReader, HEAD_BYTES};
 
 pub use document::{Document, MAX_DOCUMENT_TEXT_BYTES, extract, may_be_document};
 pub use error::{Error, ErrorKind};
-pub use host::{Host, Unlimited};
+pub use host::{Host, Pool, Unlimited};
 pub use output::{Image, Kind, Size};
 pub use remark::Remark;
 pub use request::{PdfFormat, Region, Request};

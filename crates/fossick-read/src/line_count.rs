@@ -2,18 +2,18 @@
 
 use std::fs::File;
 use std::ops::Range;
-use std::thread;
 
 use fossick_text::{count_line_ends, read_at};
 
+use crate::parallel::{self, Pieces};
 use crate::{Error, Host};
 
 /// Few system calls, yet still in the processor's cache when its line ends are counted.
 const BLOCK_BYTES: usize = 256 << 10;
 /// On some processors the kernel copies several times faster to the start of a cache line.
 const ALIGN: usize = 64;
-/// Less is counted faster than a thread starts.
-const MIN_SHARE_BYTES: u64 = 4 << 20;
+/// A smaller piece is counted in less time than it takes to start a thread.
+const MIN_PIECE_BYTES: u64 = 4 << 20;
 /// Memory is no faster for more readers, and each holds a block.
 const MAX_THREADS: usize = 8;
 
@@ -58,7 +58,7 @@ impl Count {
         Ok(count)
     }
 
-    /// Counts from `start` to the end, each thread taking a share.
+    /// Counts from `start` to the end, in one piece for each thread.
     pub(crate) fn all(
         file: &File,
         start: u64,
@@ -66,25 +66,35 @@ impl Count {
         host: &dyn Host,
     ) -> Result<Self, Error> {
         let length = file.metadata()?.len();
-        let shares = (length / MIN_SHARE_BYTES).clamp(1, threads.clamp(1, MAX_THREADS) as u64);
-        // The last share is open, as a file can be longer than it says.
-        let edge = |index| match index {
-            0 => start,
-            _ if index == shares => u64::MAX,
-            _ => (length / shares * index).next_multiple_of(BLOCK_BYTES as u64),
+        let pieces = ((length / MIN_PIECE_BYTES) as usize).min(threads).min(MAX_THREADS);
+        // Helpers may outlive this call, so they need a descriptor of their own.
+        let helpers_file = if pieces > 1 { file.try_clone().ok() } else { None };
+        let Some(helpers_file) = helpers_file else {
+            return Self::until(file, start..u64::MAX, u64::MAX, host);
         };
-        let share = |index| Self::until(file, edge(index)..edge(index + 1), u64::MAX, host);
-        thread::scope(|scope| {
-            let spawn = |index| thread::Builder::new().spawn_scoped(scope, move || share(index));
-            let others: Vec<_> = (1..shares).map(spawn).collect();
-            let mut count = share(0)?;
-            for (other, index) in others.into_iter().zip(1..) {
-                // A share that got no thread is counted here.
-                let counted = other.ok().and_then(|thread| thread.join().ok());
-                count.append(counted.unwrap_or_else(|| share(index))?);
+        let start_of = move |index: usize| {
+            if index == 0 {
+                start
+            } else if index == pieces {
+                // A file can be longer than its metadata says.
+                u64::MAX
+            } else {
+                (length / pieces as u64 * index as u64).next_multiple_of(BLOCK_BYTES as u64)
             }
-            Ok(count)
-        })
+        };
+        let count_piece = move |file: &File, index: usize, host: &dyn Host| {
+            Self::until(file, start_of(index)..start_of(index + 1), u64::MAX, host)
+        };
+        let compute = |index| count_piece(file, index, host);
+        let help = move |host: &dyn Host, pieces: &Pieces<_>| {
+            pieces.compute_with(|index| count_piece(&helpers_file, index, host));
+        };
+        let mut total = Self::default();
+        parallel::in_order(host, pieces, pieces, compute, help, |_, count| {
+            total.append(count?);
+            Ok::<_, Error>(())
+        })?;
+        Ok(total)
     }
 
     pub(crate) fn lines(&self) -> u64 {

@@ -23,7 +23,8 @@ pub struct Request {
     pub max_image_bytes: usize,
     /// A WHATWG label, for text without a BOM. `None` means UTF-8.
     pub encoding: Option<String>,
-    /// The most threads that work on PDF pages, or count lines. The default, 1, starts none.
+    /// The most threads that render PDF pages or count lines: the calling thread, and the rest from
+    /// the host's [`Pool`](crate::Pool). The default is 1.
     pub threads: usize,
 }
 

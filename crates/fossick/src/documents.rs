@@ -50,7 +50,8 @@ impl Extractor for TextForm {
         name: &Path,
         context: &WorkContext,
     ) -> Result<Option<DocumentText>, Error> {
-        match fossick_read::extract(file, name, &Request::default(), &EngineHost(context)) {
+        let host = EngineHost(context.clone());
+        match fossick_read::extract(file, name, &Request::default(), &host) {
             Ok(document) => Ok(document.map(for_search)),
             // Such as a named zip archive, which is searched as any named binary file is.
             Err(error)

@@ -1,6 +1,6 @@
 //! The memory that one read holds, which the host is told of before it is allocated.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::lock;
 use crate::{Error, Host};
@@ -9,12 +9,13 @@ use crate::{Error, Host};
 const SPARE_BYTES: usize = 2 << 20;
 
 pub(super) struct Budget<'a> {
-    host: &'a dyn Host,
-    bytes: Mutex<Bytes>,
+    pub(super) host: &'a dyn Host,
+    pub(super) usage: Arc<Mutex<Usage>>,
 }
 
+/// In bytes, for all the threads of one read.
 #[derive(Default)]
-struct Bytes {
+pub(super) struct Usage {
     held: usize,
     /// It never shrinks, so that a read does not wait again for each page.
     reserved: usize,
@@ -22,7 +23,7 @@ struct Bytes {
 
 impl<'a> Budget<'a> {
     pub(super) fn new(host: &'a dyn Host) -> Self {
-        Self { host, bytes: Mutex::default() }
+        Self { host, usage: Arc::default() }
     }
 
     pub(super) fn check_stop(&self) -> Result<(), Error> {
@@ -53,7 +54,7 @@ impl Held<'_> {
     }
 
     pub(super) fn add(&mut self, more: usize) -> Result<(), Error> {
-        let mut total = lock(&self.budget.bytes);
+        let mut total = lock(&self.budget.usage);
         let held = total.held + more;
         if held + SPARE_BYTES / 2 > total.reserved {
             self.budget.host.reserve(held + SPARE_BYTES)?;
@@ -67,6 +68,6 @@ impl Held<'_> {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        lock(&self.budget.bytes).held -= self.bytes;
+        lock(&self.budget.usage).held -= self.bytes;
     }
 }

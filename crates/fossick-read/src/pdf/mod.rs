@@ -15,7 +15,6 @@ mod left_out;
 mod overlay;
 mod page_cost;
 mod paint_cost;
-mod parallel;
 mod render;
 mod resources;
 mod strings;
@@ -25,7 +24,7 @@ mod text;
 use std::fmt::{Arguments, Display};
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
@@ -44,22 +43,17 @@ const LOADED_PAGE_BYTES: usize = 4 << 10;
 pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
     job.out.start(Kind::Pdf)?;
     let bytes = job.load(file, MAX_FILE_BYTES)?;
-    read_bytes(bytes, job)
-}
-
-/// Reads a PDF that is in memory, once its kind has been announced.
-pub(crate) fn read_bytes(bytes: Vec<u8>, job: &mut Job<'_>) -> Result<(), Halt> {
     let budget = Budget::new(job.host);
     let mut held = budget.hold(bytes.len())?;
     held.add(structure::check(&bytes, &budget)?)?;
-    let pdf = Pdf::new(bytes).map_err(explain)?;
+    let pdf = Arc::new(Pdf::new(bytes).map_err(explain)?);
     let pages = pdf.pages();
     if pages.is_empty() {
         return Err(corrupt("it has no pages").into());
     }
     held.add(pages.len() * LOADED_PAGE_BYTES)?;
     let numbers = job.out.select(SectionKind::Page, pages.len())?;
-    let catalog = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id()).unwrap_or_default();
+    let catalog = catalog_of(&pdf);
     for remark in left_out::of_document(&catalog) {
         job.out.remark(remark);
     }
@@ -74,10 +68,15 @@ pub(crate) fn read_bytes(bytes: Vec<u8>, job: &mut Job<'_>) -> Result<(), Halt> 
         }
         PdfFormat::Image => {
             let deliver = |number, page| writer.write(number, page);
-            render::pages(pages, &numbers, &catalog, job.request, &budget, deliver)?;
+            render::pages(&pdf, &numbers, job.request, &budget, deliver)?;
         }
     }
     writer.finish()
+}
+
+/// The document's root dictionary.
+fn catalog_of(pdf: &Pdf) -> Dict<'_> {
+    pdf.xref().get(pdf.xref().root_id()).unwrap_or_default()
 }
 
 /// What the read returns for one page.

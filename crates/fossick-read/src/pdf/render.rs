@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::{Arc, Mutex};
 
-use hayro::hayro_interpret::{InterpreterCache, TransformExt};
-use hayro::hayro_syntax::object::Dict;
+use hayro::hayro_interpret::{InterpreterCache, InterpreterSettings, TransformExt};
+use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::Affine;
 use hayro::vello_cpu::color::palette::css::WHITE;
@@ -17,9 +17,10 @@ use super::dry_run::Run;
 use super::fonts::Fonts;
 use super::overlay::{self, FieldBox};
 use super::text::TextReader;
-use super::{PageContent, catch_panic, corrupt, lock, page_cost, paint_cost, parallel};
+use super::{PageContent, catalog_of, catch_panic, corrupt, lock, page_cost, paint_cost};
 use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
-use crate::{Error, Halt, Image, Request, Size};
+use crate::parallel::{self, Pieces};
+use crate::{Error, Halt, Host, Image, Request, Size};
 
 /// What the pages being worked on at one time may take together, unless one alone takes more.
 const WORKING_BYTES: usize = 192 << 20;
@@ -29,15 +30,14 @@ const BASE_PAGE_BYTES: usize = 10 << 20;
 const HEAVY_PAGE_BYTES: usize = 8 << 20;
 
 /// Renders the pages with these numbers, and delivers them in order.
-pub(super) fn pages<'a>(
-    pages: &'a [Page<'a>],
+pub(super) fn pages(
+    pdf: &Arc<Pdf>,
     numbers: &[usize],
-    catalog: &Dict<'_>,
     request: &Request,
-    budget: &'a Budget<'a>,
+    budget: &Budget<'_>,
     mut deliver: impl FnMut(usize, Result<PageContent, Error>) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
-    let cost = page_cost::check(numbers.iter().map(|number| &pages[number - 1]), budget)?;
+    let cost = page_cost::check(numbers.iter().map(|number| &pdf.pages()[number - 1]), budget)?;
     // A thread keeps each font twice: for its dry runs, and for painting.
     let thread_bytes = BASE_PAGE_BYTES + cost.working_bytes + 2 * cost.data_bytes;
     let threads = request.threads.min(numbers.len()).min(WORKING_BYTES / thread_bytes).max(1);
@@ -46,39 +46,87 @@ pub(super) fn pages<'a>(
     let _held = budget.hold(threads * thread_bytes + waiting * request.max_image_bytes)?;
 
     let fonts = Arc::new(Fonts::default());
-    let settings = fonts.settings();
-    let heavy_turn = Mutex::new(());
-    let new_worker = || {
-        let (cache, render_cache) = (InterpreterCache::new(), RenderCache::new());
-        let mut reader = TextReader::new(catalog, budget);
-        let (cost, fonts, settings, heavy_turn) = (&cost, &fonts, &settings, &heavy_turn);
-        move |index: usize| {
-            catch_panic(|| {
-                budget.check_stop()?;
-                cost.verdicts[index].clone()?;
-                let page = &pages[numbers[index] - 1];
-                let run = Run { page, cache: &cache, settings, budget, failure: OnceCell::new() };
-                let (size, scale) = size_of(page)?;
-                let paint_bytes = paint_cost::check(&run, size, scale)?;
-                let additions = reader.additions(page)?;
-
-                let _turn =
-                    if paint_bytes > HEAVY_PAGE_BYTES { Some(lock(heavy_turn)) } else { None };
-                let _held = budget.hold(paint_bytes + fonts.loaded_bytes())?;
-                budget.check_stop()?;
-                let pixmap = paint(&run, &render_cache, &additions.fields, size);
-                let image = encode(&pixmap, page, request.max_image_bytes)?;
-                Ok(PageContent {
-                    text: additions.text,
-                    image: Some(image),
-                    remarks: fonts.remarks(),
-                })
-            })
+    let shared = Arc::new(Shared {
+        pdf: Arc::clone(pdf),
+        numbers: numbers.to_vec(),
+        verdicts: cost.verdicts,
+        max_image_bytes: request.max_image_bytes,
+        settings: fonts.settings(),
+        fonts,
+        heavy_page: Mutex::new(()),
+    });
+    let help = {
+        let (shared, usage) = (Arc::clone(&shared), Arc::clone(&budget.usage));
+        move |host: &dyn Host, pieces: &Pieces<_>| {
+            let budget = Budget { host, usage: Arc::clone(&usage) };
+            let mut renderer = Renderer::new(&shared, &budget);
+            pieces.compute_with(|index| catch_panic(|| renderer.render(index)));
         }
     };
-    parallel::in_order(numbers.len(), threads, new_worker, |index, page| {
+    let mut renderer = Renderer::new(&shared, budget);
+    let compute = |index| catch_panic(|| renderer.render(index));
+    parallel::in_order(budget.host, numbers.len(), threads, compute, help, |index, page| {
         deliver(numbers[index], page)
     })
+}
+
+/// What the threads that render one read's pages have in common.
+struct Shared {
+    pdf: Arc<Pdf>,
+    numbers: Vec<usize>,
+    /// For each of `numbers`, whether the page may be rendered.
+    verdicts: Vec<Result<(), Error>>,
+    max_image_bytes: usize,
+    fonts: Arc<Fonts>,
+    settings: InterpreterSettings,
+    /// Locked while a page of over [`HEAVY_PAGE_BYTES`] is painted.
+    heavy_page: Mutex<()>,
+}
+
+/// One thread's caches, which it keeps from page to page.
+struct Renderer<'a> {
+    shared: &'a Shared,
+    budget: &'a Budget<'a>,
+    interpreter_cache: InterpreterCache<'a>,
+    render_cache: RenderCache<'a>,
+    text_reader: TextReader<'a>,
+}
+
+impl<'a> Renderer<'a> {
+    fn new(shared: &'a Shared, budget: &'a Budget<'a>) -> Self {
+        Self {
+            shared,
+            budget,
+            interpreter_cache: InterpreterCache::new(),
+            render_cache: RenderCache::new(),
+            text_reader: TextReader::new(&catalog_of(&shared.pdf), budget),
+        }
+    }
+
+    /// `index` is a position in [`Shared::numbers`].
+    fn render(&mut self, index: usize) -> Result<PageContent, Error> {
+        let Self { shared, budget, .. } = *self;
+        budget.check_stop()?;
+        shared.verdicts[index].clone()?;
+        let page = &shared.pdf.pages()[shared.numbers[index] - 1];
+        let (cache, settings) = (&self.interpreter_cache, &shared.settings);
+        let run = Run { page, cache, settings, budget, failure: OnceCell::new() };
+        let (size, scale) = size_of(page)?;
+        let paint_bytes = paint_cost::check(&run, size, scale)?;
+        let additions = self.text_reader.additions(page)?;
+
+        let is_heavy = paint_bytes > HEAVY_PAGE_BYTES;
+        let _guard = if is_heavy { Some(lock(&shared.heavy_page)) } else { None };
+        let _held = budget.hold(paint_bytes + shared.fonts.loaded_bytes())?;
+        budget.check_stop()?;
+        let pixmap = paint(&run, &self.render_cache, &additions.fields, size);
+        let image = encode(&pixmap, page, shared.max_image_bytes)?;
+        Ok(PageContent {
+            text: additions.text,
+            image: Some(image),
+            remarks: shared.fonts.remarks(),
+        })
+    }
 }
 
 /// The size of the page's image, and its pixels to a point.

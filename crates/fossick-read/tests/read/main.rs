@@ -19,9 +19,10 @@ mod pdf_text;
 mod text;
 
 use std::io::Write;
+use std::sync::Arc;
 
 use fossick_read::{
-    Error, ErrorKind, Halt, Image, Kind, Remark, Request, Section, SectionKind, Sink, Unlimited,
+    Error, ErrorKind, Halt, Host, Image, Kind, Pool, Remark, Request, Section, SectionKind, Sink,
 };
 
 /// All that a read wrote.
@@ -70,6 +71,34 @@ impl Sink for Answer {
     }
 }
 
+/// A host with no limits, which gives each job a thread or else drops it.
+#[derive(Clone, Copy)]
+struct TestHost {
+    starts_jobs: bool,
+}
+
+impl Host for TestHost {
+    fn should_stop(&self) -> bool {
+        false
+    }
+
+    fn reserve(&self, _: usize) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn pool(&self) -> Option<Arc<dyn Pool>> {
+        Some(Arc::new(*self))
+    }
+}
+
+impl Pool for TestHost {
+    fn spawn(&self, job: Box<dyn FnOnce() + Send>) {
+        if self.starts_jobs {
+            std::thread::Builder::new().stack_size(8 << 20).spawn(job).unwrap();
+        }
+    }
+}
+
 fn file(bytes: &[u8]) -> std::fs::File {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(bytes).unwrap();
@@ -86,7 +115,13 @@ fn try_read_pages(
     let mut request = Request::default();
     set(&mut request);
     let mut answer = Answer { pages: pages.map(Vec::from), ..Answer::default() };
-    fossick_read::read(&file(bytes), name.as_ref(), &request, &Unlimited, &mut answer)?;
+    fossick_read::read(
+        &file(bytes),
+        name.as_ref(),
+        &request,
+        &TestHost { starts_jobs: true },
+        &mut answer,
+    )?;
     Ok(answer)
 }
 
@@ -115,7 +150,7 @@ fn assert_refused(bytes: &[u8], kind: ErrorKind, cause: &str) {
 fn reservations(name: &str, bytes: &[u8]) -> Vec<usize> {
     struct Recorder(std::sync::Mutex<Vec<usize>>);
 
-    impl fossick_read::Host for Recorder {
+    impl Host for Recorder {
         fn should_stop(&self) -> bool {
             false
         }

@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
-use fossick_read::{ErrorKind, PdfFormat, Remark, Size};
+use fossick_read::{ErrorKind, PdfFormat, Remark, Request, Size};
 use weezl::{BitOrder, encode::Encoder};
 
-use crate::{assert_refused, read};
+use crate::{Answer, TestHost, assert_refused, file, read};
 
 pub(crate) fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
     [format!("<<{entries}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"]
@@ -93,6 +93,17 @@ fn pages_render_the_same_at_any_thread_count() {
     let [one, many] = [1, 3].map(|threads| read(&bytes, |it| it.threads = threads).images);
     assert!(one == many && one[0] != one[1]);
     assert_eq!(one[2].size, Size { width: 2000, height: 100 });
+}
+
+#[test]
+fn every_page_is_rendered_when_no_job_ever_starts() {
+    let bytes = pdf(&["a", "b", "c"].map(|text| texts([(10, 1, text)])), b"null");
+    let mut request = Request::default();
+    request.threads = 3;
+    let (host, mut answer) = (TestHost { starts_jobs: false }, Answer::default());
+    fossick_read::read(&file(&bytes), "a.pdf".as_ref(), &request, &host, &mut answer).unwrap();
+    assert_eq!(answer.images.len(), 3);
+    assert!(answer.images == read(&bytes, |_| {}).images);
 }
 
 #[test]

@@ -5,8 +5,9 @@
 
 use std::fs::File;
 use std::ops::Range;
+use std::sync::Arc;
 
-use fossick_read::{Error, ErrorKind, Host, PdfFormat, Request};
+use fossick_read::{Error, ErrorKind, Host, PdfFormat, Pool, Request};
 use fossick_search::{FileContext, WorkContext};
 
 use super::ReadFile;
@@ -15,10 +16,10 @@ use super::pages::Pages;
 use super::window::{Pass, Window};
 use crate::budget::Room;
 
-/// A read's hooks into the engine.
-pub(crate) struct EngineHost<'a>(pub(crate) &'a WorkContext);
+/// Gives a reader the engine's deadline, memory budget and threads.
+pub(crate) struct EngineHost(pub(crate) WorkContext);
 
-impl Host for EngineHost<'_> {
+impl Host for EngineHost {
     fn should_stop(&self) -> bool {
         self.0.should_stop()
     }
@@ -26,6 +27,16 @@ impl Host for EngineHost<'_> {
     fn reserve(&self, bytes: usize) -> Result<(), Error> {
         self.check_stop()?;
         self.0.reserve(bytes).map_err(|_| Error::stopped())
+    }
+
+    fn pool(&self) -> Option<Arc<dyn Pool>> {
+        Some(Arc::new(Self(self.0.clone())))
+    }
+}
+
+impl Pool for EngineHost {
+    fn spawn(&self, job: Box<dyn FnOnce() + Send>) {
+        self.0.spawn(job);
     }
 }
 
@@ -48,7 +59,9 @@ pub(super) struct Worker {
 
 impl Worker {
     pub(super) fn run(&self, file: &File, context: &FileContext<Event>) -> Result<Outcome, Error> {
-        let (request, options) = (&self.request, self.options());
+        let request = &self.request;
+        let options = self.options(context.work());
+        let host = EngineHost(context.work().clone());
         let send = &|event| context.send(event);
         // A negative offset is not known until the lines are counted.
         let mut first_line = u64::try_from(request.offset).unwrap_or(u64::MAX);
@@ -57,7 +70,6 @@ impl Worker {
             let (pages, room) = (self.pages.as_ref(), self.room);
             let mut window =
                 Window::new(Pass { request, pages, first_line, may_count, room, send });
-            let host = EngineHost(context.work());
             let read = fossick_read::read(file, context.path(), &options, &host, &mut window);
             let has_failed = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::Stopped);
             if has_failed && window.can_retry_unnumbered() {
@@ -82,7 +94,7 @@ impl Worker {
         }
     }
 
-    fn options(&self) -> Request {
+    fn options(&self, context: &WorkContext) -> Request {
         let request = &self.request;
         let mut options = Request::default();
         options.first_line = request.offset;
@@ -91,7 +103,7 @@ impl Worker {
         options.region = request.region;
         options.max_image_bytes = options.max_image_bytes.min(self.room.max_image_bytes());
         options.encoding.clone_from(&request.encoding);
-        options.threads = self.threads;
+        options.threads = self.threads.min(context.threads());
         options
     }
 }
