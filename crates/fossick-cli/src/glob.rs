@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use fossick::{Glob, GlobEntry, Ignored, Sort};
+use fossick::{Glob, Ignored};
 
 use crate::Outcome;
 use crate::printer::{Layout, Printer};
@@ -55,27 +55,14 @@ pub(crate) fn run(args: Args) -> Outcome {
     let is_terminal = io::stdout().is_terminal();
     let mut printer = Printer::new(Layout { is_terminal, ..Layout::default() });
     let mut has_found = false;
-    let mut print = |printer: &mut Printer, file: &GlobEntry| {
+    let mut stream = engine.glob_stream(&request);
+    while let Some(file) = stream.next().transpose()? {
         has_found = true;
-        printer.path(&file.path, if file.ignored && is_terminal { " (ignored)\n" } else { "\n" })
-    };
-    // In any other order, the first file is not known until the walk ends.
-    let report = if request.sort == Sort::Path && request.ignored != Ignored::Last {
-        let mut stream = engine.glob_stream(&request);
-        while let Some(file) = stream.next().transpose()? {
-            print(&mut printer, &file)?;
-            if !stream.has_ready() {
-                printer.flush()?;
-            }
+        printer.path(&file.path, if file.ignored && is_terminal { " (ignored)\n" } else { "\n" })?;
+        if !stream.has_ready() {
+            printer.flush()?;
         }
-        stream.report()
-    } else {
-        let found = engine.glob(&request)?;
-        for file in &found.files {
-            print(&mut printer, file)?;
-        }
-        found.report
-    };
+    }
     printer.flush()?;
-    Ok(report_problems(&report, has_found))
+    Ok(report_problems(&stream.report(), has_found))
 }

@@ -20,7 +20,8 @@ fn imports(source: &str, depth: usize) -> Vec<String> {
         for after in line.split("crate::").skip(1) {
             imports.push(after.chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect());
         }
-        if line.contains(&escape) {
+        // An indented `super` is that of a module inside the file.
+        if line.starts_with(&format!("use {escape}")) {
             imports.push(escape.clone());
         }
     }
