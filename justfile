@@ -1,6 +1,7 @@
 # Where the corpora and the peers are kept: about 4 GB, outside the checkout.
 data := env("FOSSICK_BENCH_DIR", cache_directory() / "fossick-bench")
-lab := env("CARGO_TARGET_DIR", "target") / "release/fossick-benches " + quote(data)
+release := env("CARGO_TARGET_DIR", "target") / "release"
+lab := release / "fossick-benches " + quote(data)
 
 # Run the tests
 test:
@@ -10,10 +11,21 @@ test:
 ci:
     bash .ci/run
 
-# Time fossick beside its peers. Name suites to run only those
-bench *suites="cold memory warm watch read documents packages": _lab
-    if echo {{ suites }} | grep -qw packages; then {{ just_executable() }} _packages; fi
-    for suite in {{ suites }}; do echo "== $suite"; {{ lab }} "$suite" || exit; done
+# Time fossick beside its peers. Name suites to run only those. FOSSICK_BENCH_REPLAY holds the arguments of `replay`
+bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch read documents packages wide replay": _lab
+    if echo {{ suites }} | grep -qwE 'packages|wide|replay'; then {{ just_executable() }} _packages; fi
+    if echo {{ suites }} | grep -qw macos-path; then {{ just_executable() }} _portable; fi
+    for suite in {{ suites }}; do \
+        echo "== $suite"; \
+        if [ "$suite" != replay ]; then {{ lab }} "$suite" || exit; \
+        elif [ -n "${FOSSICK_BENCH_REPLAY:-}" ]; then {{ lab }} replay $FOSSICK_BENCH_REPLAY || exit; \
+        else echo "not run: FOSSICK_BENCH_REPLAY names no calls"; fi; \
+    done
+
+# Replay agents' greps and globs: CALLS TREE, any number of times. Each line of CALLS is {"tool": …, "args": {…}}
+[positional-arguments]
+replay +pairs: _lab _packages
+    {{ lab }} replay "$@"
 
 # Compare the answers with rg's, byte for byte
 parity: _lab
@@ -22,7 +34,7 @@ parity: _lab
 # Count read_file's answers in real tokenizers
 tokens: _lab
     npm install --silent --prefix {{ quote(data) }}/node tiktoken@1.0.22 @anthropic-ai/tokenizer@0.0.4
-    node benches/tokens.mjs {{ quote(data) }} {{ env("CARGO_TARGET_DIR", "target") }}/release/fossick
+    node benches/tokens.mjs {{ quote(data) }} {{ release }}/fossick
 
 # Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE, and gVisor's runsc
 stress *suites="deadlines scarcity hunger reads odd-trees sharing freshness gvisor": _lab
@@ -48,6 +60,12 @@ install-trials:
 
 _lab:
     benches/setup.sh {{ quote(data) }}
+    cargo build --release --locked -p fossick-cli -p fossick-benches
+
+# The second build puts the usual binaries back.
+_portable:
+    cargo build --release --locked -p fossick-cli -p fossick-benches --features fossick-search/portable
+    cp {{ release }}/fossick {{ release }}/fossick-portable
     cargo build --release --locked -p fossick-cli -p fossick-benches
 
 _packages:

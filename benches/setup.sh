@@ -40,4 +40,12 @@ if [ ! -d django ]; then
   adopt "$scratch/django" django
 fi
 
+# Real repositories have an index. This one lists the files that are not ignored, and stores none.
+for tree in linux django; do
+  if [ ! -f "$tree/.git/index" ]; then
+    git -C "$tree" ls-files -z --others --exclude-standard |
+      git -C "$tree" update-index -z --add --info-only --stdin
+  fi
+done
+
 [ -d node/node_modules/@ff-labs ] || npm install --silent --prefix node @ff-labs/fff-node@0.11

@@ -7,6 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use fossick_search::{Config, Engine};
+use serde_json::Value;
 
 pub(crate) struct Lab {
     pub(crate) data: PathBuf,
@@ -19,7 +20,10 @@ pub(crate) struct Lab {
 impl Lab {
     pub(crate) fn new(data: &Path, filter: Option<String>) -> Result<Self> {
         let data = data.canonicalize().context("run benches/setup.sh first")?;
-        let binary = std::env::current_exe()?.with_file_name("fossick");
+        let binary = match std::env::var_os("FOSSICK_BENCH_BINARY") {
+            Some(path) => std::path::absolute(path)?,
+            None => std::env::current_exe()?.with_file_name("fossick"),
+        };
         Ok(Self { kernel: data.join("linux"), django: data.join("django"), data, binary, filter })
     }
 
@@ -32,10 +36,33 @@ impl Lab {
         command(&self.binary, dir, args)
     }
 
-    /// rg over the same files as ours. The corpora's `.git` directories are all but empty, so rg
-    /// is spared the cost of a glob to leave them out.
+    /// The whole result of a tool call, which may be an error's.
+    pub(crate) fn call_as_json(&self, dir: &Path, tool: &str, arguments: &Value) -> Result<Value> {
+        let printed =
+            self.fossick(dir, &["call", "--json", tool, &arguments.to_string()]).output()?;
+        Ok(serde_json::from_slice(&printed.stdout)?)
+    }
+
+    /// rg over the same files as ours. The corpora's `.git` directories hold little but the index,
+    /// which rg leaves as binary, so it is spared the cost of a glob to leave them out.
     pub(crate) fn rg(&self, dir: &Path, args: &[&str]) -> Command {
         command(self.data.join("tools/bin/rg"), dir, &[&["--no-config", "--hidden"], args].concat())
+    }
+
+    pub(crate) fn python(&self) -> PathBuf {
+        self.data.join("venv/bin/python")
+    }
+
+    /// Runs another suite of this program in a gVisor sandbox.
+    pub(crate) fn run_in_gvisor(&self, suite: &str) -> Result<()> {
+        let mut sandbox = command("runsc", &self.data, &["--network=none", "do"]);
+        sandbox.arg(std::env::current_exe()?).arg(&self.data).arg(suite).args(&self.filter);
+        sandbox.env("FOSSICK_BENCH_BINARY", &self.binary);
+        ensure!(
+            sandbox.status().context("runsc is needed")?.success(),
+            "the run under gVisor failed"
+        );
+        Ok(())
     }
 
     pub(crate) fn peer_script(name: &str) -> PathBuf {
@@ -74,8 +101,13 @@ impl Peer {
         Ok(Self(child, answers))
     }
 
+    pub(crate) fn tell(&mut self, line: &str) -> Result<()> {
+        // In one write, so that the script is woken once.
+        Ok(self.0.stdin.as_ref().context("no pipe")?.write_all(format!("{line}\n").as_bytes())?)
+    }
+
     pub(crate) fn ask(&mut self, question: &str) -> Result<String> {
-        writeln!(self.0.stdin.as_ref().context("no pipe")?, "{question}")?;
+        self.tell(question)?;
         let mut answer = String::new();
         ensure!(self.1.read_line(&mut answer)? > 0, "the script has ended");
         Ok(answer)
@@ -109,6 +141,21 @@ pub(crate) fn output(command: &mut Command) -> Result<Vec<u8>> {
         output.status
     );
     Ok(output.stdout)
+}
+
+/// Does what `| head` does, and waits for the command to end, as a shell would.
+pub(crate) fn head(command: &mut Command, lines: usize) -> Result<Vec<u8>> {
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let mut pipe = BufReader::new(child.stdout.take().context("no pipe")?);
+    let mut text = Vec::new();
+    for _ in 0..lines {
+        if pipe.read_until(b'\n', &mut text)? == 0 {
+            break;
+        }
+    }
+    drop(pipe);
+    child.wait()?;
+    Ok(text)
 }
 
 pub(crate) fn sorted_lines(text: &[u8]) -> Vec<&[u8]> {

@@ -1,8 +1,11 @@
 //! `fossick-benches DATA_DIR SUITE [FILTER]`: run by `just bench`, `just parity` and `just stress`.
 //!
-//! `DATA_DIR` is what `setup.sh` filled. The `fossick` binary is taken from beside this one.
+//! `DATA_DIR` is what `setup.sh` filled. The `fossick` binary is taken from beside this one,
+//! unless `FOSSICK_BENCH_BINARY` names another. `replay` takes files of calls and trees, not a filter.
 
 mod bench;
+mod fuse;
+mod host;
 mod lab;
 mod measure;
 mod parity;
@@ -14,10 +17,18 @@ use lab::Lab;
 
 fn main() -> Result<()> {
     let args: Vec<_> = std::env::args().skip(1).collect();
-    let [data, suite, filter @ ..] = &*args else { bail!("usage: DATA_DIR SUITE [FILTER]") };
-    let lab = Lab::new(data.as_ref(), filter.first().cloned())?;
+    let [data, suite, rest @ ..] = &*args else { bail!("usage: DATA_DIR SUITE [FILTER]") };
+    let lab = Lab::new(data.as_ref(), rest.first().cloned())?;
     match &**suite {
         "cold" => bench::cold::run(&lab),
+        "no-literal" => bench::cold::no_literal(&lab),
+        "macos-path" => bench::cold::macos_path(lab),
+        "replay" => bench::replay::run(&lab, rest),
+        "slow-mount" => bench::slow_io::slow_mount(&lab),
+        "evicted" => bench::slow_io::evicted(&lab),
+        "sandbox" => bench::sandbox::run(&lab),
+        "inside-gvisor" => bench::sandbox::inside_gvisor(&lab),
+        "wide" => bench::wide::run(&lab),
         "memory" => bench::memory::run(&lab),
         "warm" => bench::warm::run(&lab, false),
         "watch" => bench::warm::run(&lab, true),

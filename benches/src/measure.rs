@@ -66,6 +66,13 @@ pub(crate) fn at_least(name: &str, value: f64, target: f64) {
     );
 }
 
+/// [`at_least`] for the geometric mean of `ratios`, unless a filter has left none.
+pub(crate) fn mean_at_least(name: &str, ratios: &[f64], target: f64) {
+    if !ratios.is_empty() {
+        at_least(&format!("{name}, geometric mean"), geometric_mean(ratios), target);
+    }
+}
+
 pub(crate) fn at_most(name: &str, value: f64, target: f64) {
     println!(
         "{name}: {value:.2} (target ≤ {target}){}",

@@ -1,16 +1,14 @@
 //! With no cache: fresh processes, and library calls, against rg.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fossick_search::Grep;
 
-use crate::lab::{Lab, cold_engine, command, output, sorted_lines};
-use crate::measure::{at_least, geometric_mean, race};
-
-type Query = (&'static str, &'static [&'static str]);
+use super::versus::{Query, grep_commands, scans, versus};
+use crate::lab::{Lab, cold_engine, command, head, output, sorted_lines};
+use crate::measure::{at_least, mean_at_least, race};
 
 pub(super) const KERNEL: &[Query] = &[
     ("literal", &["-n", "PM_RESUME"]),
@@ -23,24 +21,57 @@ pub(super) const KERNEL: &[Query] = &[
     ("multiline", &["-n", "-U", r"kmalloc\(.*\);\n\s+if \(!\w+\)"]),
 ];
 
-const DJANGO: &[Query] = &[
+pub(super) const DJANGO: &[Query] = &[
     ("literal", &["-n", "get_queryset"]),
     ("-i", &["-n", "-i", "csrf_token"]),
     ("regex", &["-n", r"class \w+Error\("]),
     ("dense count", &["-c", "self"]),
 ];
 
+const NO_LITERAL: &[Query] = &[
+    ("five words", &["-n", r"\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}"]),
+    ("a hash", &["-n", r"\b[0-9a-f]{40}\b"]),
+    ("camel case", &["-n", r"[a-z]{3,}([A-Z][a-z]+){5}"]),
+    ("a long line", &["-n", r"^.{300,}$"]),
+    ("a long number", &["-n", r"\d{20,}"]),
+    ("not ASCII", &["-n", r"\p{Greek}{2}"]),
+    ("dense count", &["-c", r"[A-Z]{4}\s[a-z]{3}"]),
+];
+
 pub(crate) fn run(lab: &Lab) -> Result<()> {
-    if let Some((unsorted, sorted)) = scans(lab, "kernel scan", &lab.kernel, KERNEL, 7)? {
-        at_least("rg ÷ ours, geometric mean", geometric_mean(&unsorted), 1.3);
+    if let Some((unsorted, sorted)) = scans_with_sorted(lab, "kernel scan", &lab.kernel, KERNEL, 7)?
+    {
+        mean_at_least("rg ÷ ours", &unsorted, 1.8);
         at_least("rg ÷ ours, first row", unsorted[0], 1.5);
         at_least("rg ÷ ours, worst row", unsorted.into_iter().fold(f64::MAX, f64::min), 1.0);
-        at_least("rg --sort path ÷ ours, geometric mean", geometric_mean(&sorted), 2.2);
+        mean_at_least("rg --sort path ÷ ours", &sorted, 2.2);
     }
-    scans(lab, "django scan", &lab.django, DJANGO, 21)?;
+    scans_with_sorted(lab, "django scan", &lab.django, DJANGO, 21)?;
     first_lines(lab)?;
     globs(lab)?;
+    small_file(lab)?;
     library_calls(lab)
+}
+
+pub(crate) fn no_literal(lab: &Lab) -> Result<()> {
+    mean_at_least("rg ÷ ours", &scans(lab, "no literal", &lab.kernel, NO_LITERAL, 3)?, 2.2);
+    Ok(())
+}
+
+/// The cold scans by `fossick-portable`, which `just bench` builds beside the binary.
+pub(crate) fn macos_path(mut lab: Lab) -> Result<()> {
+    lab.binary.set_file_name("fossick-portable");
+    mean_at_least("rg ÷ ours", &scans(&lab, "portable kernel scan", &lab.kernel, KERNEL, 5)?, 1.3);
+    Ok(())
+}
+
+fn small_file(lab: &Lab) -> Result<()> {
+    let name = "a fresh process on one small file";
+    if lab.wants(name) {
+        let commands = grep_commands(lab, &lab.kernel, &["-n", "kernel", "README"]);
+        at_least("rg ÷ ours", versus(name, 301, commands, || Ok(()))?, 1.0);
+    }
+    Ok(())
 }
 
 pub(super) fn runs(mut command: Command) -> impl FnMut() -> Result<()> {
@@ -49,7 +80,7 @@ pub(super) fn runs(mut command: Command) -> impl FnMut() -> Result<()> {
 
 type Ratios = (Vec<f64>, Vec<f64>);
 
-fn scans(
+fn scans_with_sorted(
     lab: &Lab,
     title: &str,
     dir: &Path,
@@ -74,15 +105,6 @@ fn scans(
     Ok((!to_sorted.is_empty()).then_some((to_unsorted, to_sorted)))
 }
 
-/// Does what `| head -200` does, and waits for the command to end, as a shell would.
-fn head(command: &mut Command) -> Result<Vec<Vec<u8>>> {
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
-    let pipe = BufReader::new(child.stdout.take().context("no pipe")?);
-    let lines = pipe.split(b'\n').take(200).collect::<Result<_, _>>()?;
-    child.wait()?;
-    Ok(lines)
-}
-
 fn first_lines(lab: &Lab) -> Result<()> {
     let mut ratios = Vec::new();
     for word in ["static", "return", "struct", "include", "mutex_lock"] {
@@ -92,12 +114,14 @@ fn first_lines(lab: &Lab) -> Result<()> {
         let mut ours = lab.fossick(&lab.kernel, &["grep", "-n", word]);
         let mut sorted = lab.rg(&lab.kernel, &["-n", "--sort", "path", word]);
         let mut unsorted = lab.rg(&lab.kernel, &["-n", word]);
-        ensure!(head(&mut ours)? == head(&mut sorted)?, "{word}: the answers differ");
+        ensure!(head(&mut ours, 200)? == head(&mut sorted, 200)?, "{word}: the answers differ");
         let [ours, sorted, unsorted] = race(
             31,
-            [&mut || head(&mut ours).map(drop), &mut || head(&mut sorted).map(drop), &mut || {
-                head(&mut unsorted).map(drop)
-            }],
+            [
+                &mut || head(&mut ours, 200).map(drop),
+                &mut || head(&mut sorted, 200).map(drop),
+                &mut || head(&mut unsorted, 200).map(drop),
+            ],
         )?;
         println!(
             "first 200 lines, {word:10} {ours:6.1} ms | rg sorted {sorted:6.1} ms {:5.2}× | unsorted {unsorted:6.1} ms {:5.2}×",
@@ -106,9 +130,7 @@ fn first_lines(lab: &Lab) -> Result<()> {
         );
         ratios.push(sorted / ours);
     }
-    if !ratios.is_empty() {
-        at_least("rg --sort path | head ÷ ours, geometric mean", geometric_mean(&ratios), 2.0);
-    }
+    mean_at_least("rg --sort path | head ÷ ours", &ratios, 2.0);
     Ok(())
 }
 

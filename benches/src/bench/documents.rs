@@ -14,7 +14,7 @@ const WORDS: [&str; 3] = ["estuary", "Copyright", "[Ff]igure"];
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
     let scratch = lab.scratch()?;
-    let python = lab.data.join("venv/bin/python");
+    let python = lab.python();
     output(
         command(python, scratch.path(), &[]).arg(Lab::peer_script("documents.py")).arg("folder"),
     )?;

@@ -3,9 +3,16 @@
 pub(crate) mod cold;
 pub(crate) mod documents;
 pub(crate) mod memory;
+mod mirror;
 pub(crate) mod packages;
 pub(crate) mod read;
+pub(crate) mod replay;
+mod rg_call;
+pub(crate) mod sandbox;
+pub(crate) mod slow_io;
+mod versus;
 pub(crate) mod warm;
+pub(crate) mod wide;
 
 /// A result as `rg -nH` prints it.
 fn printed(found: &fossick_search::GrepResult) -> Vec<u8> {

@@ -10,7 +10,7 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     let (engine, rg) = (cold_engine(&lab.kernel)?, lab.data.join("tools/bin/rg"));
     let mut node = command("node", &lab.kernel, &[]);
     node.arg(Lab::peer_script("scan.mjs")).arg(&rg).arg(lab.data.join("node"));
-    let mut python = command(lab.data.join("venv/bin/python"), &lab.kernel, &[]);
+    let mut python = command(lab.python(), &lab.kernel, &[]);
     python.arg(Lab::peer_script("scan.py")).arg(&rg);
     for (language, script, contenders) in
         [("Node", node, &["fossick", "rg"][..]), ("Python", python, &["fossick", "rg", "rgapi"])]

@@ -10,7 +10,7 @@ use crate::lab::{Lab, command, output};
 use crate::measure::{at_least, at_most, peak_megabytes, percentile, race};
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
-    let (scratch, python) = (lab.scratch()?, lab.data.join("venv/bin/python"));
+    let (scratch, python) = (lab.scratch()?, lab.python());
     let dir = scratch.path();
     output(command(&python, dir, &[]).arg(Lab::peer_script("documents.py")).arg("make"))?;
     let read = |args: &[&str]| lab.fossick(dir, &[&["read"], args].concat());

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
 use fuser::{
-    Errno, FileAttr, FileHandle, FileType, Filesystem, FopenFlags, Generation, INodeNo, LockOwner,
-    OpenFlags, ReplyAttr, ReplyData, ReplyDirectory, ReplyEntry, ReplyOpen, Request,
+    Errno, FileAttr, FileHandle, Filesystem, FopenFlags, Generation, INodeNo, LockOwner, OpenFlags,
+    ReplyAttr, ReplyData, ReplyDirectory, ReplyEntry, ReplyOpen, Request,
 };
 
 const NAMES: [&str; 5] = ["", "a", "dir", "file", "z"];
@@ -29,27 +29,7 @@ fn name(inode: INodeNo) -> &'static str {
 }
 
 fn attributes(ino: INodeNo) -> FileAttr {
-    FileAttr {
-        ino,
-        size: TEXT.len() as u64,
-        blocks: 1,
-        atime: UNIX_EPOCH,
-        mtime: UNIX_EPOCH,
-        ctime: UNIX_EPOCH,
-        crtime: UNIX_EPOCH,
-        kind: if matches!(name(ino), "" | "dir") {
-            FileType::Directory
-        } else {
-            FileType::RegularFile
-        },
-        perm: 0o755,
-        nlink: 1,
-        uid: 0,
-        gid: 0,
-        rdev: 0,
-        flags: 0,
-        blksize: 512,
-    }
+    crate::fuse::attributes(ino, matches!(name(ino), "" | "dir"), TEXT.len() as u64, UNIX_EPOCH)
 }
 
 impl Filesystem for DeadMount {

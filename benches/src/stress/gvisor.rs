@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fossick_search::{Engine, Glob, Grep};
 
 use super::within;
-use crate::lab::{Lab, command};
+use crate::lab::Lab;
 
 const DURATION: Duration = Duration::from_secs(10);
 
@@ -19,10 +19,7 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     println!("on this kernel:");
     swap_links(lab)?;
     println!("under gVisor:");
-    let mut sandbox = command("runsc", &lab.data, &["--network=none", "do"]);
-    sandbox.arg(std::env::current_exe()?).arg(&lab.data).arg("swap-links");
-    ensure!(sandbox.status().context("runsc is needed")?.success(), "the run under gVisor failed");
-    Ok(())
+    lab.run_in_gvisor("swap-links")
 }
 
 /// Makes calls while another thread keeps swapping a directory with a link to the outside.

@@ -22,7 +22,7 @@ const FILES: [&str; 7] = [
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
     let scratch = lab.scratch()?;
-    let python = lab.data.join("venv/bin/python");
+    let python = lab.python();
     output(
         command(python, scratch.path(), &[]).arg(Lab::peer_script("documents.py")).arg("large"),
     )?;
