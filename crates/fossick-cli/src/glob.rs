@@ -58,7 +58,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut stream = engine.glob_stream(&request);
     while let Some(file) = stream.next().transpose()? {
         has_found = true;
-        printer.path(&file.path, if file.ignored && is_terminal { " (ignored)\n" } else { "\n" })?;
+        printer
+            .path(&file.path, if file.ignored && is_terminal { " (ignored)\n" } else { "\n" })?;
         if !stream.has_ready() {
             printer.flush()?;
         }

@@ -16,7 +16,13 @@ use crate::servers::Servers;
 
 /// More than a model asks for in one turn. Each call holds a thread and descriptors, so a flood
 /// must queue.
-const MAX_CONCURRENT_CALLS: usize = 32;
+pub(crate) const MAX_CONCURRENT_CALLS: usize = 32;
+
+/// In a request's extensions, says that it has a thread to itself, which the call may block.
+#[derive(Clone)]
+pub(crate) struct OwnThread {
+    pub(crate) cancel: CancelToken,
+}
 
 pub(crate) struct Handler {
     tools: Tools,
@@ -46,7 +52,16 @@ impl Handler {
         })
     }
 
-    async fn call(&self, request: CallToolRequestParams, options: CallOptions) -> ToolResult {
+    pub(crate) fn cancel_calls(&self) -> &CancelToken {
+        &self.cancel_calls
+    }
+
+    async fn call(
+        &self,
+        request: CallToolRequestParams,
+        mut options: CallOptions,
+        own_thread: Option<&OwnThread>,
+    ) -> ToolResult {
         let arguments = Value::from(request.arguments);
         let mut _permit = None;
         match (&*request.name, &self.servers) {
@@ -57,6 +72,11 @@ impl Handler {
             }
             _ => _permit = self.call_permits.acquire().await.ok(),
         }
+        if let Some(own_thread) = own_thread {
+            options.cancel = Some(own_thread.cancel.clone());
+            return self.tools.call_with(&request.name, &arguments, &options);
+        }
+        options.cancel = Some(self.cancel_calls.clone());
         self.tools.call_async(&request.name, arguments, options).await
     }
 }
@@ -80,19 +100,14 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let options =
-            CallOptions { cancel: Some(self.cancel_calls.clone()), ..CallOptions::default() };
-        let call = async {
-            match Reporter::if_requested(&context) {
-                Some(reporter) => {
-                    let options = reporter.attach_to(options);
-                    reporter.report_during(self.call(request, options)).await
-                }
-                None => self.call(request, options).await,
-            }
-        };
+        let mut options = CallOptions::default();
+        let reporter = Reporter::start_if_requested(&context, &mut options);
+        let call = self.call(request, options, context.extensions.get());
         // Dropping the call stops its work, and rmcp sends no answer to a cancelled request.
         let result = context.ct.run_until_cancelled(call).await;
+        if let Some(reporter) = reporter {
+            reporter.stop().await;
+        }
         let result = result.ok_or_else(|| ErrorData::internal_error("cancelled", None))?;
         Ok(to_mcp_result(result).into())
     }

@@ -21,12 +21,15 @@
 //! host passes them in.
 
 // A request comes in through `transport`, is parsed by `message`, and is passed by rmcp to
-// `handler`, which makes the tool call. `server` sets that up and decides when it ends. `config`
-// reads the file of other servers, and `servers` runs them.
+// `handler`, which makes the tool call. Most calls skip rmcp's loop, through `direct`. Responses
+// leave through `output`. `server` sets that up and decides when it ends. `config` reads the file
+// of other servers, and `servers` runs them.
 mod config;
+mod direct;
 mod handler;
 mod log;
 mod message;
+mod output;
 mod progress;
 mod server;
 mod servers;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use rmcp::model::{ClientJsonRpcMessage, ErrorCode};
-use serde::Deserializer;
+use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, ErrorCode, JsonRpcRequest};
 use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 pub(crate) enum Parsed {
@@ -58,6 +58,15 @@ fn classify(value: Value) -> Parsed {
     };
     if let Some(problem) = problem {
         return invalid(&id, ErrorCode::INVALID_REQUEST, &format!("Invalid request: {problem}"));
+    }
+    // rmcp would try a dozen other kinds of request first.
+    if value["method"] == "tools/call"
+        && let Ok(call) = JsonRpcRequest::<CallToolRequest>::deserialize(&value)
+    {
+        return Parsed::Message(Box::new(ClientJsonRpcMessage::request(
+            call.request.into(),
+            call.id,
+        )));
     }
     match serde_json::from_value(value) {
         Ok(message) => Parsed::Message(Box::new(message)),

@@ -7,8 +7,9 @@ use fossick::{CallOptions, Progress};
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer};
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 /// The least time between notifications. Nobody reads a counter faster.
 const THROTTLE: Duration = Duration::from_millis(100);
@@ -24,60 +25,66 @@ enum Count {
     Bytes(usize),
 }
 
+/// A task that sends the notifications. Dropping this ends it.
 pub(crate) struct Reporter {
-    peer: Peer<RoleServer>,
-    token: ProgressToken,
-    count: watch::Sender<Count>,
+    stop_on_drop: DropGuard,
+    /// Locked while a notification is being sent.
+    sending: Arc<Mutex<()>>,
 }
 
 impl Reporter {
-    pub(crate) fn if_requested(context: &RequestContext<RoleServer>) -> Option<Self> {
-        let token = context.meta.get_progress_token()?;
-        Some(Self { peer: context.peer.clone(), token, count: watch::Sender::new(Count::Nothing) })
-    }
-
-    /// `options`, with a progress callback that updates this reporter.
-    pub(crate) fn attach_to(&self, options: CallOptions) -> CallOptions {
-        let count = self.count.clone();
+    /// If the request has a progress token, starts reporting what a call with `options` finds.
+    pub(crate) fn start_if_requested(
+        context: &RequestContext<RoleServer>,
+        options: &mut CallOptions,
+    ) -> Option<Self> {
+        let (token, peer) = (context.meta.get_progress_token()?, context.peer.clone());
+        let (count, mut changes) = watch::channel(Count::Nothing);
         let record =
             move |progress: Progress<'_>| count.send_modify(|count| count.update(progress));
-        CallOptions { progress: Some(Arc::new(record)), ..options }
-    }
+        options.progress = Some(Arc::new(record));
 
-    /// Reports while `call` runs. Nothing is sent after it, so nothing follows the response.
-    pub(crate) async fn report_during<T>(&self, call: impl Future<Output = T>) -> T {
-        let mut changes = self.count.subscribe();
-        self.notify(0, Count::Nothing).await;
-        let mut call = std::pin::pin!(call);
-        let mut step = 0;
-        loop {
-            let pause = async {
-                sleep(THROTTLE).await;
-                let _ = timeout(HEARTBEAT - THROTTLE, changes.changed()).await;
-            };
-            tokio::select! {
-                biased;
-                result = &mut call => return result,
-                () = pause => step += 1,
+        let (stopped, sending) = (CancellationToken::new(), Arc::new(Mutex::new(())));
+        let reporter =
+            Self { stop_on_drop: stopped.clone().drop_guard(), sending: sending.clone() };
+        tokio::spawn(async move {
+            for step in 0.. {
+                // Most calls end within the first pause, and need no notification.
+                let pause = async {
+                    sleep(THROTTLE).await;
+                    if step > 0 {
+                        let _ = timeout(HEARTBEAT - THROTTLE, changes.changed()).await;
+                    }
+                };
+                stopped.run_until_cancelled(pause).await;
+                let _sending = sending.lock().await;
+                if stopped.is_cancelled() {
+                    return;
+                }
+                let count = *changes.borrow_and_update();
+                notify(&peer, token.clone(), step, count).await;
             }
-            // This is outside the `select!`, so that a notification is never sent half way and
-            // then overtaken by the response.
-            let count = *changes.borrow_and_update();
-            self.notify(step, count).await;
-        }
+        });
+        Some(reporter)
     }
 
-    /// `progress` has to rise even when nothing is found, so it counts notifications.
-    async fn notify(&self, step: u32, count: Count) {
-        let message = match count {
-            Count::Nothing => "Working".to_owned(),
-            Count::Entries(entries) => format!("Found {entries} so far"),
-            Count::Bytes(bytes) => format!("Read {bytes} bytes so far"),
-        };
-        let progress = ProgressNotificationParam::new(self.token.clone(), step.into());
-        // It fails only when the request is cancelled or the client is gone, which ends the call.
-        let _ = self.peer.notify_progress(progress.with_message(message)).await;
+    /// Once this returns nothing more is sent, so no notification follows the response.
+    pub(crate) async fn stop(self) {
+        drop(self.stop_on_drop);
+        drop(self.sending.lock().await);
     }
+}
+
+/// `progress` has to rise even when nothing is found, so it counts notifications.
+async fn notify(peer: &Peer<RoleServer>, token: ProgressToken, step: u32, count: Count) {
+    let message = match count {
+        Count::Nothing => "Working".to_owned(),
+        Count::Entries(entries) => format!("Found {entries} so far"),
+        Count::Bytes(bytes) => format!("Read {bytes} bytes so far"),
+    };
+    let progress = ProgressNotificationParam::new(token, step.into());
+    // It fails only when the request is cancelled or the client is gone, which ends the call.
+    let _ = peer.notify_progress(progress.with_message(message)).await;
 }
 
 impl Count {

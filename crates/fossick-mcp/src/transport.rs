@@ -1,9 +1,10 @@
-//! Reads and writes the client's streams, with a thread for each.
+//! Reads the client's messages on a thread, and connects rmcp to them and to the output.
 //!
 //! rmcp's own transport leaves invalid JSON unanswered, drops a last line that has no line end,
 //! and lets a stray response end the handshake.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::{Arc, OnceLock, Weak};
 use std::thread;
 
 use rmcp::RoleServer;
@@ -12,20 +13,18 @@ use rmcp::transport::Transport;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use crate::direct::DirectCalls;
 use crate::log::Log;
 use crate::message::{self, Parsed};
+use crate::output::Output;
 
 /// Several times what a model can write in one turn. Parsed, a line can take a hundred times its
 /// size.
 const MAX_LINE_BYTES: usize = 4 << 20;
 
-/// Enough for a client that writes all its requests before it reads. Past it, we wait for the
-/// client rather than grow.
-const MAX_QUEUED_LINES: usize = 4096;
-
 pub(crate) struct LineTransport {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
-    outgoing: mpsc::Sender<String>,
+    output: Output,
 }
 
 /// Tokens that are cancelled as each stream's thread ends.
@@ -36,36 +35,34 @@ pub(crate) struct Closed {
     pub(crate) output: CancellationToken,
 }
 
+/// Once `direct` is set, it is offered each message before rmcp is.
 pub(crate) fn open(
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
+    direct: Arc<OnceLock<Weak<DirectCalls>>>,
     log: Log,
 ) -> io::Result<(LineTransport, Closed)> {
     let closed = Closed::default();
     let (messages, incoming) = mpsc::channel(1);
-    let (outgoing, lines) = mpsc::channel(MAX_QUEUED_LINES);
+    let output = Output::open(output, closed.output.clone())?;
+    let transport = LineTransport { incoming, output: output.clone() };
 
-    let errors = outgoing.clone();
     let guard = closed.input.clone().drop_guard();
     thread::Builder::new().name("fossick-mcp-in".into()).spawn(move || {
         let _guard = guard;
-        if let Err(error) = read_messages(BufReader::new(input), &messages, &errors) {
+        if let Err(error) = read_messages(BufReader::new(input), &direct, &messages, &output) {
             log.write(&error.to_string());
         }
     })?;
-    let guard = closed.output.clone().drop_guard();
-    thread::Builder::new().name("fossick-mcp-out".into()).spawn(move || {
-        let _guard = guard;
-        write_lines(output, lines)
-    })?;
-    Ok((LineTransport { incoming, outgoing }, closed))
+    Ok((transport, closed))
 }
 
-/// Sends each valid line to `messages`, and the response to each invalid one to `errors`.
+/// Sends each valid line to `direct` or else to `messages`, and answers each invalid one.
 fn read_messages(
     mut input: impl BufRead,
+    direct: &OnceLock<Weak<DirectCalls>>,
     messages: &mpsc::Sender<ClientJsonRpcMessage>,
-    errors: &mpsc::Sender<String>,
+    output: &Output,
 ) -> io::Result<()> {
     loop {
         let mut line = Vec::new();
@@ -79,22 +76,20 @@ fn read_messages(
             message::parse(&line)
         };
         let is_session_over = match parsed {
-            Parsed::Message(message) => messages.blocking_send(*message).is_err(),
-            Parsed::Invalid(response) => errors.blocking_send(response.to_string()).is_err(),
+            Parsed::Message(message) => {
+                let direct = direct.get().and_then(Weak::upgrade);
+                if direct.is_some_and(|direct| direct.take(&message, output)) {
+                    continue;
+                }
+                messages.blocking_send(*message).is_err()
+            }
+            Parsed::Invalid(response) => output.blocking_send(response.to_string()).is_err(),
             Parsed::Ignored => false,
         };
         if is_session_over {
             return Ok(());
         }
     }
-}
-
-fn write_lines(mut output: impl Write, mut lines: mpsc::Receiver<String>) -> io::Result<()> {
-    while let Some(line) = lines.blocking_recv() {
-        output.write_all((line + "\n").as_bytes())?;
-        output.flush()?;
-    }
-    Ok(())
 }
 
 impl Transport<RoleServer> for LineTransport {
@@ -104,11 +99,8 @@ impl Transport<RoleServer> for LineTransport {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let outgoing = self.outgoing.clone();
-        async move {
-            let line = serde_json::to_string(&message)?;
-            outgoing.send(line).await.map_err(|_| io::ErrorKind::BrokenPipe.into())
-        }
+        let output = self.output.clone();
+        async move { output.send(serde_json::to_string(&message)?).await }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {

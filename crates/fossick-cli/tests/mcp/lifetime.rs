@@ -13,6 +13,7 @@ crate::trials![
     piped_requests_are_all_answered,
     a_slow_call_is_cut_short_and_answered,
     a_client_that_stops_reading_does_not_keep_it_alive,
+    a_client_that_reads_late_gets_every_answer_whole,
     children_end_when_the_input_closes,
     #[cfg(unix)]
     children_end_on_any_signal,
@@ -57,6 +58,25 @@ async fn a_client_that_stops_reading_does_not_keep_it_alive() {
     let requests = format!("{}\n{lists}", raw::initialize("2025-06-18"));
     process.stdin.take().unwrap().write_all(requests.as_bytes()).await.unwrap();
     assert!(process.wait().await.unwrap().success());
+}
+
+async fn a_client_that_reads_late_gets_every_answer_whole() {
+    let workspace = Workspace::new();
+    workspace.write("long.txt", "a line of text\n".repeat(500));
+    let mut raw = Raw::initialized(workspace.command(&[])).await;
+    raw.ping().await;
+    // More calls than run at once, whose answers are more than a pipe holds.
+    for id in 1..=100 {
+        raw.send(raw::call(id, "read_file", json!({"target_file": "long.txt"}))).await;
+    }
+    let mut ids = Vec::new();
+    for _ in 1..=100 {
+        let response = raw.receive().await;
+        assert!(raw::text(&response).contains("500→a line of text"));
+        ids.push(response["id"].as_u64().unwrap());
+    }
+    ids.sort_unstable();
+    assert_eq!(ids, Vec::from_iter(1..=100));
 }
 
 /// With a child and a grandchild that outlive their input, and a child that is still starting.

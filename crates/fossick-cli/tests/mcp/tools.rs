@@ -95,14 +95,13 @@ async fn an_edit_is_seen_with_each_cache_setting() {
 async fn progress_is_sent_only_when_asked_and_before_the_response() {
     let workspace = Workspace::new();
     let mut raw = Raw::initialized(workspace.command(&[])).await;
-    let request = raw::call(1, "grep", json!({"pattern": "needle"}));
-    raw.send(request.clone()).await;
-    assert_eq!(raw.receive().await["id"], 1);
-
-    raw.send(with_progress(request)).await;
-    let messages = raw.finish().await;
-    let (response, progress) = messages.split_last().unwrap();
-    assert_eq!(raw::text(response), "notes.txt");
+    raw.send(raw::call(1, "grep", workspace.endless_grep())).await;
+    raw.send(with_progress(raw::call(2, "grep", workspace.endless_grep()))).await;
+    let mut messages = vec![raw.receive().await];
+    messages.extend(raw.finish().await);
+    let response = messages.iter().position(|it| it["id"] == 2).unwrap();
+    assert!(messages[response..].iter().all(|it| it.get("id").is_some()), "{messages:?}");
+    let progress: Vec<_> = messages.iter().filter(|it| it.get("id").is_none()).collect();
     assert!(!progress.is_empty());
     assert!(progress.iter().all(|it| it["params"]["progressToken"] == "token"), "{progress:?}");
 }
