@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fossick::{Config, Error, ErrorKind};
-use fossick_text::is_too_broad_for_project;
 
 #[derive(clap::Args)]
 pub(crate) struct PolicyArgs {
@@ -57,7 +56,7 @@ impl PolicyArgs {
 
 fn default_root() -> Result<PathBuf, Error> {
     if let Ok(here) = env::current_dir()
-        && is_too_broad_for_project(&here)
+        && fossick::Config::is_too_broad_for_root(&here)
     {
         let message = format!(
             "fossick was started in {here:?}, which holds far more than a project. \

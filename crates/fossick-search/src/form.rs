@@ -64,7 +64,7 @@ impl<'de> Deserialize<'de> for Seconds {
 }
 
 pub mod path {
-    use super::*;
+    use crate::form::*;
 
     pub fn serialize<S: Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
         PathForm(path).serialize(to)
@@ -76,7 +76,7 @@ pub mod path {
 }
 
 pub mod paths {
-    use super::*;
+    use crate::form::*;
 
     pub fn serialize<S: Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
         to.collect_seq(paths.iter().map(PathForm))
@@ -89,7 +89,7 @@ pub mod paths {
 }
 
 pub mod seconds {
-    use super::*;
+    use crate::form::*;
 
     pub fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_f64(time.as_secs_f64())
@@ -101,7 +101,7 @@ pub mod seconds {
 }
 
 pub mod optional_seconds {
-    use super::*;
+    use crate::form::*;
 
     pub fn serialize<S: Serializer>(time: &Option<Duration>, to: S) -> Result<S::Ok, S::Error> {
         time.map(|time| time.as_secs_f64()).serialize(to)

@@ -21,7 +21,6 @@ mod decoder;
 mod encoding;
 mod escape;
 mod lines;
-mod project;
 mod source;
 
 pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_binary_file};
@@ -29,5 +28,4 @@ pub use decoder::Decoder;
 pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
 pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
-pub use project::is_too_broad_for_project;
 pub use source::{FileReader, read_at};

@@ -7,8 +7,6 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
-use fossick_text::is_too_broad_for_project;
-
 /// Where editors keep a project's file of servers.
 const PROJECT_DIRECTORIES: [&str; 3] = [".vscode", ".cursor", ".roo"];
 
@@ -25,7 +23,7 @@ impl Variables {
         if let Some(directory) = file.parent()
             && PROJECT_DIRECTORIES.iter().any(|name| directory.ends_with(name))
             && let Some(project) = directory.parent()
-            && !is_too_broad_for_project(project)
+            && !fossick::Config::is_too_broad_for_root(project)
         {
             workspace = project;
         }
@@ -116,7 +114,11 @@ impl Variables {
 
     /// Some hosts start us in `/` or the home directory, which is not a project.
     fn project(&self) -> Option<&Path> {
-        if is_too_broad_for_project(&self.workspace) { None } else { Some(&self.workspace) }
+        if fossick::Config::is_too_broad_for_root(&self.workspace) {
+            None
+        } else {
+            Some(&self.workspace)
+        }
     }
 }
 

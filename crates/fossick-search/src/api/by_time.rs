@@ -1,10 +1,11 @@
 //! The files of a grep that searches the newest first. All must be found before any is searched.
 
 use std::cmp::Reverse;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::list::ListedFile;
 use crate::error::Error;
+use crate::exec::WorkerPool;
 use crate::limits::SORTED_FILES;
 use crate::lock::lock;
 use crate::result::Counts;
@@ -13,8 +14,10 @@ use crate::select::{FileOpener, SelectedFile};
 /// Few enough that a small page does not wait for the stats of files that it will never need.
 const FILES_PER_TASK: usize = 256;
 
-#[derive(Default)]
-pub(super) struct FilesByTime(Mutex<State>);
+pub(super) struct FilesByTime {
+    state: Mutex<State>,
+    workers: Arc<WorkerPool>,
+}
 
 #[derive(Default)]
 struct State {
@@ -23,7 +26,19 @@ struct State {
     is_sorted: bool,
 }
 
+impl Drop for FilesByTime {
+    fn drop(&mut self) {
+        let files = std::mem::take(&mut lock(&self.state).files);
+        let len = files.len();
+        self.workers.drop_list(files, len);
+    }
+}
+
 impl FilesByTime {
+    pub(super) fn new(workers: &Arc<WorkerPool>) -> Self {
+        Self { state: Mutex::default(), workers: workers.clone() }
+    }
+
     pub(super) fn add(
         &self,
         file: SelectedFile,
@@ -31,7 +46,7 @@ impl FilesByTime {
         counts: &mut Counts,
     ) -> Result<(), Error> {
         let Some(file) = ListedFile::with_time(file, opener, counts)? else { return Ok(()) };
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         if state.files.len() == SORTED_FILES {
             return Err(Error::too_large("the list to sort by time", SORTED_FILES, "files"));
         }
@@ -41,7 +56,7 @@ impl FilesByTime {
 
     /// Takes out the next few files, newest first and with ties by path. Says whether more are left.
     pub(super) fn take_newest(&self) -> (Vec<SelectedFile>, bool) {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         if !state.is_sorted {
             state.is_sorted = true;
             state.files.sort_by(|a, b| {

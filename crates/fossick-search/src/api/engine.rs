@@ -3,24 +3,21 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::list::{Action, ListWork};
-use super::page::Pager;
 use super::{GlobStream, GrepStream};
 use crate::changes::Watcher;
-use crate::error::{Error, ErrorKind};
-use crate::exec::{CancelToken, MemoryBudget, Pools, Semaphore, Stop, TICK};
-use crate::git::IndexCache;
+use crate::error::Error;
+use crate::exec::{CancelToken, MemoryBudget, Pools, Semaphore, Stop};
+use crate::git::GitIndexCache;
 use crate::index::Indexer;
 use crate::limits::{HEAVY_COMPILES, LARGE_BUFFERS, READ_MEMORY_BYTES, SPARE_HEAVY_SEARCHES};
 use crate::policy::Policy;
 use crate::request::{Config, Glob, Grep};
-use crate::result::{End, FileMatches, GlobResult, GrepResult, Report};
+use crate::result::{FileMatches, GlobResult, GrepResult, Report};
 use crate::search::{DocumentCache, SearchResources};
-use crate::select::{Scope, Workspace};
-use crate::sys::{CAN_CACHE, TestHooks};
+use crate::select::Workspace;
+use crate::sys::TestHooks;
 use crate::tree::{CacheBudget, Tree};
 
 /// Searches one tree. Build it once and share it: it is `Send + Sync`, and a clone is the same
@@ -39,7 +36,7 @@ pub(super) struct Shared {
     pub(super) pools: Pools,
     pub(super) workspace: Arc<Workspace>,
     pub(super) search: Arc<SearchResources>,
-    pub(super) root_has_true_stamps: bool,
+    pub(super) root_has_reliable_stamps: bool,
     /// Why there is no watcher, though one was asked for.
     pub(super) watch_error: Option<io::Error>,
 }
@@ -58,7 +55,8 @@ impl Shared {
         let pools = Pools::new(width, &hooks);
         let policy = Arc::new(Policy::new(config, hooks)?);
         let root = policy.open_dir(policy.root(), false);
-        let root_has_true_stamps = root.is_ok_and(|root| root.file_system().has_true_stamps);
+        let root_has_reliable_stamps =
+            root.is_ok_and(|root| root.file_system().has_reliable_stamps);
 
         let (mut watcher, mut watch_error) = (None, None);
         if config.watch {
@@ -75,7 +73,7 @@ impl Shared {
             policy,
             tree,
             indexer: Arc::new(indexer),
-            git_indexes: IndexCache::default(),
+            git_indexes: GitIndexCache::default(),
         };
         let search = SearchResources {
             documents: DocumentCache::default(),
@@ -86,7 +84,7 @@ impl Shared {
             heavy_searches: Semaphore::new(width + SPARE_HEAVY_SEARCHES),
         };
         let (workspace, search) = (Arc::new(workspace), Arc::new(search));
-        Ok(Self { pools, workspace, search, root_has_true_stamps, watch_error })
+        Ok(Self { pools, workspace, search, root_has_reliable_stamps, watch_error })
     }
 }
 
@@ -175,96 +173,6 @@ impl Engine {
     /// Starts listing files, and returns at once. A bad request shows as the stream's first item.
     pub fn glob_stream(&self, request: &Glob) -> GlobStream {
         GlobStream::start(self, request)
-    }
-
-    /// How many files under the root are not ignored, to one significant digit, for a host's
-    /// telemetry. `None` for the home directory, where a walk would set off macOS's permission
-    /// dialogs.
-    pub fn rounded_file_count(&self) -> Result<Option<u64>, Error> {
-        let (workspace, is_home) =
-            (self.shared().workspace.clone(), Arc::new(AtomicBool::new(false)));
-        let found_home = is_home.clone();
-        let mut pager = Pager::start(self, self.new_stop(None, None), move |stop, context| {
-            // Asked on a worker, since the home directory may be on a dead mount.
-            let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-            if home.as_deref() == Some(workspace.policy.root()) {
-                found_home.store(true, Relaxed);
-                return Err(Error::new(ErrorKind::Denied, "the root is the home directory"));
-            }
-            ListWork::set_up(&workspace, Scope::default(), Action::List, stop, context)
-        });
-        let mut count = 0_u64;
-        loop {
-            match pager.next_item() {
-                Ok(Some(_)) => count += 1,
-                Ok(None) => break,
-                Err(_) if is_home.load(Relaxed) => return Ok(None),
-                Err(error) => return Err(error),
-            }
-        }
-        if pager.report().end != End::Complete {
-            return Err(pager.stop().timeout_error());
-        }
-        let unit = 10_u64.pow(count.max(1).ilog10());
-        Ok(Some((count + unit / 2) / unit * unit))
-    }
-
-    /// Fills the cache for the files that a search of the root would read, and waits for that, or
-    /// for the timeout. After a timeout, the filling goes on. Files that changed in the last two
-    /// seconds are not waited for.
-    pub fn warm(
-        &self,
-        timeout: Option<Duration>,
-        cancel: Option<CancelToken>,
-    ) -> Result<End, Error> {
-        let _span = tracing::debug_span!("warm").entered();
-        let (shared, stop) = (self.shared(), self.new_stop(timeout, cancel));
-        if shared.workspace.tree.budget.is_on() {
-            let workspace = shared.workspace.clone();
-            let mut pager = Pager::start(self, stop.clone(), move |stop, context| {
-                ListWork::set_up(&workspace, Scope::default(), Action::Index, stop, context)
-            });
-            // There are no items, so this waits for the end of the walk.
-            pager.next_item()?;
-            if pager.report().end != End::Complete {
-                return Ok(pager.report().end);
-            }
-        }
-        shared.workspace.indexer.drop_retired();
-        while shared.workspace.indexer.is_busy() {
-            if let Some(end) = stop.ending() {
-                return Ok(end);
-            }
-            shared.pools.keep_running();
-            std::thread::sleep(TICK);
-        }
-        Ok(End::Complete)
-    }
-
-    /// How much memory the cache holds.
-    pub fn cache_bytes(&self) -> usize {
-        self.shared().workspace.tree.budget.used()
-    }
-
-    /// Empties the cache. It fills again from use.
-    pub fn clear_cache(&self) {
-        let Shared { workspace, search, .. } = &**self.shared();
-        workspace.indexer.clear();
-        workspace.git_indexes.clear();
-        search.documents.clear();
-    }
-
-    /// Changes [`Config::cache_bytes`]; `0` turns the cache off. A cache over the limit is emptied.
-    pub fn set_cache_limit(&self, bytes: usize) {
-        let Shared { workspace, search, .. } = &**self.shared();
-        let budget = &workspace.tree.budget;
-        // A cache that was full has given up on some files. With more room, it starts again.
-        let was_too_small = budget.is_full() && bytes > budget.limit();
-        budget.set_limit(if CAN_CACHE { bytes } else { 0 });
-        if budget.used() > bytes || was_too_small {
-            workspace.indexer.clear();
-        }
-        search.documents.set_limit(bytes);
     }
 
     pub(super) fn shared(&self) -> &Arc<Shared> {

@@ -193,7 +193,7 @@ impl Engine {
 fn open(policy: &Policy, path: &Path) -> Result<(File, PathBuf), Error> {
     policy.refresh()?;
     let target = policy.resolve(path)?;
-    if target.is_dir {
+    if target.is_dir() {
         let message = format!("{path:?} is a directory, not a file; glob lists what is in it");
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }

@@ -78,7 +78,7 @@ impl GlobStream {
             };
             let goes_last = self.goes_last(&listed);
             if self.sort == Sort::Path && !goes_last {
-                if !self.pager.count(1).is_empty() {
+                if !self.pager.advance(1).is_empty() {
                     return Ok(Some(listed.entry()));
                 }
             } else if self.sorter.is_out_of_time() {

@@ -73,7 +73,7 @@ fn next_on_page(pager: &mut Pager<GrepWork>) -> Result<Option<FileMatches>, Erro
             pager.check_timeout()?;
             break;
         };
-        let on_page = pager.count(entries_in(&found));
+        let on_page = pager.advance(entries_in(&found));
         if on_page.len() == entries_in(&found) {
             return Ok(Some(found));
         }

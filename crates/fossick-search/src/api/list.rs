@@ -57,7 +57,7 @@ impl ListedFile {
 }
 
 impl ListWork {
-    /// The first task of a listing.
+    /// The first job of a listing. It makes the work, and spawns a task for each root.
     pub(super) fn set_up(
         workspace: &Arc<Workspace>,
         scope: Scope,

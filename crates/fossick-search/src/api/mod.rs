@@ -3,7 +3,9 @@
 //! To follow a search from start to end, begin at [`pipeline`].
 
 mod by_time;
+mod cache_control;
 mod engine;
+mod file_count;
 mod file_job;
 mod glob_stream;
 mod grep_stream;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Engine;
 use super::tasks::ItemWork;
 use crate::error::Error;
-use crate::exec::{ResultReceiver, Stop, TaskContext};
+use crate::exec::{ResultReceiver, Stop, TaskContext, WorkerPool};
 use crate::result::{End, Findings, Report};
 
 /// A running call. Dropping it stops the workers.
@@ -29,7 +29,7 @@ pub(super) struct Pager<W: ItemWork> {
 }
 
 impl<W: ItemWork> Pager<W> {
-    /// Starts a call whose page is everything. `set_up` is its first task.
+    /// Starts a call whose page is everything. `set_up` is its first job.
     pub(super) fn start(
         engine: &Engine,
         stop: Arc<Stop>,
@@ -70,8 +70,9 @@ impl<W: ItemWork> Pager<W> {
         }
     }
 
-    /// Counts the next `entries`, and says which of them are on the page.
-    pub(super) fn count(&mut self, entries: usize) -> Range<usize> {
+    /// Moves past the next `entries`, and says which of them are on the page. Once it is past the
+    /// page, it stops the workers.
+    pub(super) fn advance(&mut self, entries: usize) -> Range<usize> {
         let position = |number: usize| number.saturating_sub(self.entries_seen).min(entries);
         let on_page = position(self.page.start)..position(self.page.end);
         self.entries_seen += entries;
@@ -129,8 +130,8 @@ impl<W: ItemWork> Pager<W> {
         self.receiver.stop()
     }
 
-    pub(super) fn drop_on_a_worker(&self, value: impl Send + 'static) {
-        self.engine.shared().pools.workers.spawn(move || drop(value));
+    pub(super) fn workers(&self) -> &Arc<WorkerPool> {
+        &self.engine.shared().pools.workers
     }
 
     fn check_globs_selected_something(&self) -> Result<(), Error> {

@@ -56,7 +56,7 @@ pub(super) enum Task {
 /// What to search in place of the tree, and what results call it.
 pub(super) type Input = (PathBuf, Box<dyn Read + Send>);
 
-pub(super) struct Worker<'a> {
+pub(super) struct WorkerState<'a> {
     opener: FileOpener<'a>,
     scratch: ScratchGuard<'a>,
 }
@@ -64,7 +64,7 @@ pub(super) struct Worker<'a> {
 type Context<'a> = TaskContext<'a, GrepWork>;
 
 impl GrepWork {
-    /// The first task of a grep.
+    /// The first job of a grep. It makes the work, and spawns a task for each root.
     pub(super) fn set_up(
         shared: &Shared,
         request: Grep,
@@ -94,8 +94,8 @@ impl GrepWork {
             work.candidates = Some(Candidates::new(&work.workspace, query));
         }
         if sort == Sort::Modified {
-            work.by_time = Some(FilesByTime::default());
-            let after_the_walk = Schedule { must_be_first: true, ..Schedule::default() };
+            work.by_time = Some(FilesByTime::new(&shared.pools.workers));
+            let after_the_walk = Schedule { waits_for_earlier: true, ..Schedule::default() };
             context.spawn_with(Task::SearchNewest, after_the_walk);
         }
         Ok(work)
@@ -144,7 +144,7 @@ impl GrepWork {
     fn search(
         &self,
         opened: Opened,
-        Worker { opener, scratch }: &mut Worker<'_>,
+        WorkerState { opener, scratch }: &mut WorkerState<'_>,
         context: &mut Context<'_>,
     ) -> Result<(), Error> {
         let mut scan = match opened {
@@ -158,7 +158,7 @@ impl GrepWork {
         };
         let next = loop {
             match self.searcher.step(&mut scan, opener, scratch, context.results())? {
-                Next::Nothing => return Ok(()),
+                Next::Done => return Ok(()),
                 Next::Step if !context.should_pause() => {}
                 next => break next,
             }
@@ -166,7 +166,7 @@ impl GrepWork {
         let schedule = Schedule {
             held_bytes: scan.pause(),
             // A later file that held the last large buffer could wait for ever for an earlier one.
-            must_be_first: next == Next::LargeBuffer,
+            waits_for_earlier: next == Next::LargeBuffer,
             ..Schedule::default()
         };
         context.spawn_with(Task::Resume(Box::new(scan), next), schedule);
@@ -177,19 +177,22 @@ impl GrepWork {
 impl Work for GrepWork {
     type Task = Task;
     type Results = Findings<FileMatches>;
-    type Local<'a> = Worker<'a>;
+    type Local<'a> = WorkerState<'a>;
 
-    fn local(&self) -> Worker<'_> {
-        Worker { opener: FileOpener::new(&self.workspace.policy), scratch: self.searcher.scratch() }
+    fn local(&self) -> WorkerState<'_> {
+        WorkerState {
+            opener: FileOpener::new(&self.workspace.policy),
+            scratch: self.searcher.scratch(),
+        }
     }
 
     fn run(
         &self,
         task: Task,
-        worker: &mut Worker<'_>,
+        worker: &mut WorkerState<'_>,
         context: &mut Context<'_>,
     ) -> Result<(), Error> {
-        let (searcher, Worker { opener, scratch }) = (&self.searcher, &mut *worker);
+        let (searcher, WorkerState { opener, scratch }) = (&self.searcher, &mut *worker);
         let by_time = || self.by_time.as_ref().expect("the search is by time");
         let counts = &mut context.results().counts;
         let opened = match task {

@@ -17,8 +17,6 @@ use crate::result::{End, GlobEntry};
 const SORTING_GRACE: Duration = Duration::from_millis(10);
 const LISTING_GRACE: Duration = Duration::from_millis(25);
 const FILES_BETWEEN_CLOCK_READS: u32 = 256;
-/// Freeing more than this would delay the answer by over a millisecond.
-const FILES_TO_DROP_HERE: usize = 10_000;
 
 pub(super) struct Sorter {
     /// The first files in the order of the answer.
@@ -78,7 +76,7 @@ impl Sorter {
 
     /// Counts its files as the pager's last entries, and gives those that are on the page.
     pub(super) fn finish(&mut self, pager: &mut Pager<ListWork>) -> Result<Vec<GlobEntry>, Error> {
-        let (best, on_page) = (std::mem::take(&mut self.best), pager.count(self.total));
+        let (best, on_page) = (std::mem::take(&mut self.best), pager.advance(self.total));
         let mut files = Vec::new();
         for file in best.iter().take(on_page.end).skip(on_page.start) {
             if self.grace.is_past(LISTING_GRACE) {
@@ -86,9 +84,8 @@ impl Sorter {
             }
             files.push(file.listed.entry());
         }
-        if best.len() > FILES_TO_DROP_HERE {
-            pager.drop_on_a_worker(best);
-        }
+        let len = best.len();
+        pager.workers().drop_list(best, len);
         if let Some((end, _)) = self.grace.began
             && self.grace.has_run_out
         {

@@ -43,7 +43,7 @@ fn cache_status(shared: &Shared, indexed_files: usize) -> FeatureStatus {
         FeatureStatus::off("only Linux can show that a file has not changed")
     } else if !budget.is_on() {
         FeatureStatus::off("the cache's limit is 0")
-    } else if !shared.root_has_true_stamps {
+    } else if !shared.root_has_reliable_stamps {
         FeatureStatus::off("the root is not on ext4, XFS, Btrfs, F2FS or overlayfs")
     } else if indexer.has_failed_write_back() && indexed_files == 0 {
         FeatureStatus::off(format!("the root's file system {cannot_write_back}"))

@@ -5,25 +5,34 @@
 
 use std::collections::VecDeque;
 
-use super::task::{Entry, Results, Schedule, Work};
+use smallvec::{SmallVec, smallvec};
+
+use super::task::{Output, Results, Schedule, Work};
 
 /// A place in the answer. Keys sort in the order of the answer.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
     is_deferred: bool,
-    /// The child numbers, from the root of the tree.
-    path: Vec<u64>,
+    /// The child numbers, from the root of the tree. Most trees are shallow enough for no allocation.
+    path: SmallVec<[u32; 10]>,
+}
+
+impl Clone for Key {
+    /// A derived one would copy the numbers one by one.
+    fn clone(&self) -> Self {
+        Self { is_deferred: self.is_deferred, path: SmallVec::from_slice(&self.path) }
+    }
 }
 
 impl Key {
     pub(super) fn root() -> Self {
-        Self { is_deferred: false, path: vec![0] }
+        Self { is_deferred: false, path: smallvec![0] }
     }
 
     /// The key of the sibling that is `count` places later.
     fn plus(&self, count: usize) -> Self {
         let mut key = self.clone();
-        *key.path.last_mut().expect("a key is never empty") += count as u64;
+        *key.path.last_mut().expect("a key is never empty") += count as u32;
         key
     }
 }
@@ -51,11 +60,6 @@ pub(super) struct Batch<W: Work> {
 pub(super) struct Position {
     index: usize,
     is_last_sibling: bool,
-}
-
-impl Position {
-    /// That of the call's first task.
-    pub(super) const ROOT: Self = Self { index: 0, is_last_sibling: true };
 }
 
 impl<W: Work> Batch<W> {
@@ -121,33 +125,45 @@ impl<W: Work> Batch<W> {
         })
     }
 
-    /// Gives keys to the `entries` that the task at `parent` made. A run of results becomes a batch
-    /// with no steps.
-    pub(super) fn children(&self, parent: Position, entries: Vec<Entry<W>>) -> Vec<Self> {
-        let mut first_key = self.key.plus(parent.index);
+    /// The key for the first child of the task at `parent`.
+    pub(super) fn first_child_key(&self, parent: Position) -> Key {
+        let mut key = self.key.plus(parent.index);
         // The children of a last sibling take the free keys after it. Otherwise a task that spawns
         // its own remainder a million times would end with a key a million numbers long.
-        if !parent.is_last_sibling {
-            first_key.path.push(0);
+        if !parent.is_last_sibling || key.path.last() > Some(&(u32::MAX / 2)) {
+            key.path.push(0);
         }
-        let mut children = Vec::with_capacity(entries.len());
-        let mut used_keys = 0;
-        for entry in entries {
-            let mut child = match entry {
-                Entry::Results(results) => Self { results, ..Self::with_capacity(0) },
-                Entry::SmallTasks(batch) => batch,
-                Entry::Task(task, schedule) => {
+        key
+    }
+
+    /// Goes on with `children`, which are all that the task at `parent` made. It must have no other
+    /// steps left.
+    pub(super) fn continue_with(&mut self, parent: Position, children: Self) {
+        self.key = self.first_child_key(parent);
+        self.steps = children.steps;
+        self.started = 0;
+        self.ends_siblings = true;
+    }
+
+    /// Numbers the `outputs` that one task made. A run of results becomes a batch with no steps.
+    pub(super) fn from_outputs(
+        first_key: Key,
+        outputs: Vec<Output<W>>,
+    ) -> impl Iterator<Item = Self> {
+        let (count, mut used_keys) = (outputs.len(), 0);
+        outputs.into_iter().enumerate().map(move |(index, output)| {
+            let mut batch = match output {
+                Output::Results(results) => Self { results, ..Self::with_capacity(0) },
+                Output::SmallTasks(batch) => batch,
+                Output::Task(task, schedule) => {
                     Self { steps: [Step::Task(task)].into(), schedule, ..Self::with_capacity(0) }
                 }
             };
-            child.key = first_key.plus(used_keys);
-            child.key.is_deferred |= child.schedule.is_deferred;
-            used_keys += child.len().max(1);
-            children.push(child);
-        }
-        if let Some(last) = children.last_mut() {
-            last.ends_siblings = true;
-        }
-        children
+            batch.key = first_key.plus(used_keys);
+            batch.key.is_deferred |= batch.schedule.is_deferred;
+            batch.ends_siblings = index + 1 == count;
+            used_keys += batch.len().max(1);
+            batch
+        })
     }
 }

@@ -1,15 +1,18 @@
 //! The workers' side of a call: run a batch, send its results, queue its children, take the next.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
 
-use super::batch::{Batch, Key, Position};
+use super::batch::{Batch, Key};
 use super::pool::Job;
-use super::queue::{OrderedQueue, RunningBatch};
-use super::task::{Entry, HAND_IN_BYTES};
+use super::queue::{OrderedQueue, SharedBatch};
+use super::task::{HAND_IN_BYTES, Output};
 use super::{Pools, Results, Stop, TIME_SLICE, TaskContext, Work};
 use crate::error::{Error, ErrorKind};
 use crate::limits::STUCK_WORKERS_PER_CALL;
@@ -37,15 +40,17 @@ pub(super) struct Call<W: Work> {
 pub(super) struct State<W: Work> {
     pub(super) queue: OrderedQueue<W>,
     pub(super) failure: Option<Error>,
-    /// How many runs of results with items have been sent, and not yet given to the caller.
-    pub(super) undelivered: usize,
+    /// The keys of the results with items that have been sent, and not yet given to the caller.
+    pub(super) undelivered: BinaryHeap<Reverse<Key>>,
+    /// Other calls keep the compute pool busy, so this one does without it.
+    avoids_compute_pool: bool,
     /// How many running batches were stuck when the caller last looked.
     stuck: usize,
     next_wakeup: Instant,
 }
 
-/// The children of a task, and where that task was.
-type Children<W> = Option<(Position, Vec<Entry<W>>)>;
+/// What a task made after its leading results, and the key for the first of it.
+type Children<W> = (Key, Vec<Output<W>>);
 
 impl<W: Work> Call<W> {
     /// `set_up` runs on a worker. It makes the work, and spawns its first tasks.
@@ -58,11 +63,17 @@ impl<W: Work> Call<W> {
         // An empty batch stands for the set-up, so that the call does not look complete meanwhile.
         let (mut queue, mut root) = (OrderedQueue::new(), Batch::with_capacity(0));
         root.key = Key::root();
-        queue.add(root);
-        let root = queue.start_next().expect("the first batch can always start");
+        let root = queue.start_now(root);
 
         let began = Instant::now();
-        let state = State { queue, failure: None, undelivered: 0, stuck: 0, next_wakeup: began };
+        let state = State {
+            queue,
+            failure: None,
+            undelivered: BinaryHeap::new(),
+            avoids_compute_pool: false,
+            stuck: 0,
+            next_wakeup: began,
+        };
         let call = Arc::new(Self {
             work: OnceLock::new(),
             stop,
@@ -79,7 +90,7 @@ impl<W: Work> Call<W> {
             let work = set_up(&mut context)?;
             call.work.get_or_init(|| work);
             context.save_results(&mut lock(&root.batch));
-            match call.finish(&root, Some((Position::ROOT, context.entries))) {
+            match call.finish(&root, Some((Key::root(), context.outputs))) {
                 Some(first) => call.serve(first),
                 None => Ok(None),
             }
@@ -112,7 +123,7 @@ impl<W: Work> Call<W> {
     }
 
     /// Runs `running`, and further batches, for one time slice. Returns the job that goes on.
-    fn serve(self: &Arc<Self>, mut running: Arc<RunningBatch<W>>) -> Result<Option<Job>, Error> {
+    fn serve(self: &Arc<Self>, mut running: Arc<SharedBatch<W>>) -> Result<Option<Job>, Error> {
         self.stop.check_deadline()?;
         let work = self.work.get().expect("batches start after the set-up");
         let mut local = work.local();
@@ -137,7 +148,7 @@ impl<W: Work> Call<W> {
         batch: &Mutex<Batch<W>>,
         local: &mut W::Local<'_>,
         slice_end: Instant,
-    ) -> Result<Children<W>, Error> {
+    ) -> Result<Option<Children<W>>, Error> {
         let mut context = TaskContext::new(batch, slice_end);
         let mut next = lock(batch).next_task();
         while let Some((task, position)) = next {
@@ -146,8 +157,14 @@ impl<W: Work> Call<W> {
             let mut batch = lock(batch);
             let should_pause = context.save_results(&mut batch);
             outcome?;
-            if !context.entries.is_empty() {
-                return Ok(Some((position, context.entries)));
+            // One batch in the place of a finished one needs no trip through the queue.
+            if batch.len() == 0
+                && let Some(children) = context.take_only_batch()
+            {
+                batch.continue_with(position, children);
+            }
+            if !context.outputs.is_empty() {
+                return Ok(Some((batch.first_child_key(position), context.outputs)));
             }
             if should_pause {
                 break;
@@ -161,47 +178,47 @@ impl<W: Work> Call<W> {
     /// many others as may start to the pool.
     fn finish(
         self: &Arc<Self>,
-        running: &Arc<RunningBatch<W>>,
-        children: Children<W>,
-    ) -> Option<Arc<RunningBatch<W>>> {
-        let children = match children {
-            Some((parent, entries)) => lock(&running.batch).children(parent, entries),
-            None => Vec::new(),
-        };
-        // Small tasks tend to use what their parent has just opened, so this worker keeps them.
-        let first_child = children.iter().find(|child| child.len() > 0);
-        let preferred = first_child.filter(|child| child.len() > 1).map(|child| child.key.clone());
-
+        running: &Arc<SharedBatch<W>>,
+        children: Option<Children<W>>,
+    ) -> Option<Arc<SharedBatch<W>>> {
         let mut state = lock(&self.state);
         self.hand_in(&mut state, running);
         state.queue.finish(running);
-        for child in children {
-            if child.len() > 0 {
-                state.queue.add(child);
-            } else {
-                self.send(&mut state, child.key, child.results);
+        let can_go_on = !running.schedule.is_compute && self.has_room(&state);
+        let mut next = None;
+        if let Some((first_key, outputs)) = children {
+            // Small tasks tend to use what their parent has just opened, so this worker keeps them.
+            let mut keeps_first = can_go_on
+                && matches!(outputs.first(), Some(Output::SmallTasks(_)))
+                && state.queue.can_run_ahead();
+            for mut child in Batch::from_outputs(first_key, outputs) {
+                if keeps_first {
+                    next = Some(state.queue.start_now(child));
+                    keeps_first = false;
+                } else if child.len() > 0 {
+                    child.schedule.is_compute &= !state.avoids_compute_pool;
+                    state.queue.add(child);
+                } else {
+                    self.send(&mut state, child.key, child.results);
+                }
             }
         }
-        let mut next = None;
-        if !running.is_compute && self.has_room(&state) {
-            next = preferred
-                .and_then(|key| state.queue.start_ahead(&key))
-                .or_else(|| state.queue.start_next())
-                .or_else(|| state.queue.steal());
+        if can_go_on && next.is_none() {
+            next = state.queue.start_next_or_steal();
         }
         let should_wake = self.should_wake_caller(&mut state);
-        self.dispatch(state, false);
+        self.dispatch(state, OrderedQueue::start_next);
         if should_wake {
             let _ = self.wakeup.try_send(());
         }
-        if let Some(compute) = next.take_if(|next| next.is_compute) {
+        if let Some(compute) = next.take_if(|next| next.schedule.is_compute) {
             self.submit(compute);
         }
         next
     }
 
     /// Sends a running batch's results so far, and queues its unstarted tasks again.
-    fn hand_in(&self, state: &mut State<W>, running: &RunningBatch<W>) {
+    fn hand_in(&self, state: &mut State<W>, running: &SharedBatch<W>) {
         let mut batch = lock(&running.batch);
         if !batch.results.is_empty() {
             self.send(state, running.key.clone(), std::mem::take(&mut batch.results));
@@ -215,31 +232,49 @@ impl<W: Work> Call<W> {
         state.queue.held_bytes += results.bytes();
         state.queue.unread_bytes += results.bytes();
         if results.has_items() {
-            state.undelivered += 1;
+            state.undelivered.push(Reverse(key.clone()));
         }
         // It fails only if the caller has gone.
         let _ = self.results.send((key, results));
     }
 
-    /// Hands in for each running batch that is stuck, or with `all`, for every one.
-    pub(super) fn rescue(&self, state: &mut State<W>, all: bool) {
-        let mut stuck = state.queue.running.clone();
-        stuck.retain(|running| running.started_at.get().is_some() && (all || running.is_stuck()));
-        state.stuck = stuck.len();
-        for running in stuck {
+    /// Hands in for every running batch, because the call is about to end.
+    pub(super) fn hand_in_all(&self, state: &mut State<W>) {
+        for running in state.queue.running.clone() {
             self.hand_in(state, &running);
         }
     }
 
-    /// Sends batches to the pools, until the call has as many running as it may.
-    pub(super) fn dispatch(self: &Arc<Self>, mut state: MutexGuard<'_, State<W>>, may_steal: bool) {
-        let mut started = Vec::new();
-        while self.has_room(&state) {
-            let mut next = state.queue.start_next();
-            if next.is_none() && may_steal {
-                next = state.queue.steal();
+    /// Keeps the call going where a batch is stuck, or waits behind other calls' computations. The
+    /// caller does this on each tick.
+    pub(super) fn rescue(&self, state: &mut State<W>) {
+        state.stuck = 0;
+        for running in state.queue.running.clone() {
+            if running.is_stuck() {
+                state.stuck += 1;
+                self.hand_in(state, &running);
+            } else if running.schedule.is_compute
+                && running.started_at.get().is_none()
+                && running.was_waiting_at_last_tick.swap(true, Relaxed)
+                && let Some(for_a_worker) = lock(&running.batch).split_off(0)
+            {
+                state.avoids_compute_pool = true;
+                state.queue.finish(&running);
+                state.queue.add(for_a_worker);
             }
-            let Some(running) = next else { break };
+        }
+    }
+
+    /// Sends the batches that `start` gives to the pools, until the call has as many as it may.
+    pub(super) fn dispatch(
+        self: &Arc<Self>,
+        mut state: MutexGuard<'_, State<W>>,
+        start: fn(&mut OrderedQueue<W>) -> Option<Arc<SharedBatch<W>>>,
+    ) {
+        let mut started = Vec::new();
+        while self.has_room(&state)
+            && let Some(running) = start(&mut state.queue)
+        {
             started.push(running);
         }
         drop(state);
@@ -248,8 +283,8 @@ impl<W: Work> Call<W> {
         }
     }
 
-    fn submit(self: &Arc<Self>, running: Arc<RunningBatch<W>>) {
-        let is_compute = running.is_compute;
+    fn submit(self: &Arc<Self>, running: Arc<SharedBatch<W>>) {
+        let is_compute = running.schedule.is_compute;
         let job = self.job(move |call| call.serve(running));
         if is_compute {
             // A compute batch is never followed by another on its thread, so no job comes back.
@@ -269,7 +304,8 @@ impl<W: Work> Call<W> {
         if state.queue.running.is_empty() || state.queue.unread_bytes >= HAND_IN_BYTES {
             return true;
         }
-        if state.undelivered == 0 {
+        let Some(Reverse(first_item)) = state.undelivered.peek() else { return false };
+        if Some(first_item) > state.queue.first_unfinished() {
             return false;
         }
         let now = Instant::now();

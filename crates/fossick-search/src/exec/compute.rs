@@ -17,7 +17,8 @@ use crate::lock::lock;
 use crate::sys::{HookPoint, TestHooks};
 
 /// A job that has run this long counts as stuck. Rendering an ordinary PDF can take a second or two.
-const STUCK_AFTER: Duration = if cfg!(test) { super::STUCK_AFTER } else { Duration::from_secs(3) };
+const ABANDON_AFTER: Duration =
+    if cfg!(test) { super::STUCK_AFTER } else { Duration::from_secs(3) };
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -83,7 +84,8 @@ impl ComputePool {
         }
         let mut state = lock(&self.state);
         state.abandoned.retain(|activity| activity.strong_count() > 0);
-        let is_stuck = state.current.as_ref().is_some_and(|(_, activity)| activity.is_stuck());
+        let is_stuck =
+            state.current.as_ref().is_some_and(|(_, activity)| activity.is_busy_for(ABANDON_AFTER));
         if !is_stuck || (state.abandoned.len() + 1) * self.width > STUCK_WORKERS {
             return;
         }
@@ -144,8 +146,8 @@ impl Activity {
         }
     }
 
-    fn is_stuck(&self) -> bool {
+    fn is_busy_for(&self, time: Duration) -> bool {
         let threads = lock(&self.busy_since);
-        threads.iter().all(|since| since.is_some_and(|since| since.elapsed() > STUCK_AFTER))
+        threads.iter().all(|since| since.is_some_and(|since| since.elapsed() > time))
     }
 }

@@ -48,7 +48,7 @@ const STACK_BYTES: usize = 8 << 20;
 pub(crate) struct Pools {
     /// For work that may block on the file system.
     pub(crate) workers: Arc<WorkerPool>,
-    /// For long computations, so that no search waits for one.
+    /// For long computations, so that they hold up no search.
     pub(crate) compute: Arc<ComputePool>,
 }
 

@@ -77,6 +77,15 @@ impl WorkerPool {
         }));
     }
 
+    /// Frees a list of `len` items on a worker, if that would delay the caller's answer.
+    pub(crate) fn drop_list(self: &Arc<Self>, list: impl Send + 'static, len: usize) {
+        /// Freeing this many takes about a millisecond.
+        const MAX_LEN_TO_DROP_HERE: usize = 10_000;
+        if len > MAX_LEN_TO_DROP_HERE {
+            self.spawn(move || drop(list));
+        }
+    }
+
     pub(super) fn submit(self: &Arc<Self>, job: Job) {
         self.enqueue(job);
         self.spawn_if_needed();

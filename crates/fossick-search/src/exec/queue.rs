@@ -4,36 +4,51 @@
 //! run ahead only while their results, which must wait, stay within a limit.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::batch::{Batch, Key};
-use super::{STUCK_AFTER, Work};
+use super::{STUCK_AFTER, Schedule, Work};
 use crate::limits::LOOK_AHEAD_BYTES;
 use crate::lock::lock;
 
 /// With this much in the result channel, the caller is not keeping up, and nothing more starts.
 const UNREAD_BYTES: usize = LOOK_AHEAD_BYTES / 4;
 
-/// A batch that has been given to a worker. Other threads can still take its unstarted tasks and
+/// A batch in the queue. Even while a worker runs it, other threads can take its unstarted tasks and
 /// its results, so a task that never returns costs only itself.
-pub(super) struct RunningBatch<W: Work> {
+pub(super) struct SharedBatch<W: Work> {
     pub(super) key: Key,
     pub(super) batch: Mutex<Batch<W>>,
-    pub(super) is_compute: bool,
-    /// Unset while it is on its way to a worker.
+    pub(super) schedule: Schedule,
+    /// It had been sent to the compute pool, and had not begun, when the caller last looked.
+    pub(super) was_waiting_at_last_tick: AtomicBool,
+    /// When a worker began it.
     pub(super) started_at: OnceLock<Instant>,
 }
 
-impl<W: Work> RunningBatch<W> {
+impl<W: Work> SharedBatch<W> {
+    fn new(batch: Batch<W>) -> Arc<Self> {
+        let (key, schedule) = (batch.key.clone(), batch.schedule);
+        Arc::new(Self {
+            key,
+            schedule,
+            batch: Mutex::new(batch),
+            was_waiting_at_last_tick: false.into(),
+            started_at: OnceLock::new(),
+        })
+    }
+
     pub(super) fn is_stuck(&self) -> bool {
         self.started_at.get().is_some_and(|start| start.elapsed() > STUCK_AFTER)
     }
 }
 
 pub(super) struct OrderedQueue<W: Work> {
-    waiting: BTreeMap<Key, Batch<W>>,
-    pub(super) running: Vec<Arc<RunningBatch<W>>>,
+    /// Already in their shared form, so that the map moves only pointers.
+    waiting: BTreeMap<Key, Arc<SharedBatch<W>>>,
+    pub(super) running: Vec<Arc<SharedBatch<W>>>,
     /// Memory that waits: in paused tasks, and in results that the caller has not been given.
     pub(super) held_bytes: usize,
     /// The part of that which is still in the result channel.
@@ -47,7 +62,7 @@ impl<W: Work> OrderedQueue<W> {
 
     pub(super) fn add(&mut self, batch: Batch<W>) {
         self.held_bytes += batch.schedule.held_bytes;
-        let displaced = self.waiting.insert(batch.key.clone(), batch);
+        let displaced = self.waiting.insert(batch.key.clone(), SharedBatch::new(batch));
         assert!(displaced.is_none(), "two batches have one key");
     }
 
@@ -58,34 +73,34 @@ impl<W: Work> OrderedQueue<W> {
     }
 
     /// Starts the earliest batch that may run now.
-    pub(super) fn start_next(&mut self) -> Option<Arc<RunningBatch<W>>> {
+    pub(super) fn start_next(&mut self) -> Option<Arc<SharedBatch<W>>> {
         let (earliest, _) = self.waiting.first_key_value()?;
         if self.running.iter().all(|running| running.key > *earliest) {
             if self.unread_bytes >= UNREAD_BYTES {
                 return None;
             }
-            let (key, batch) = self.waiting.pop_first()?;
-            return Some(self.start(key, batch));
+            let (_, batch) = self.waiting.pop_first()?;
+            return Some(self.start(batch));
         }
         if !self.can_run_ahead() {
             return None;
         }
-        let (key, batch) =
-            self.waiting.extract_if(.., |_, batch| !batch.schedule.must_be_first).next()?;
-        Some(self.start(key, batch))
+        let (_, batch) =
+            self.waiting.extract_if(.., |_, batch| !batch.schedule.waits_for_earlier).next()?;
+        Some(self.start(batch))
     }
 
-    /// Starts the waiting batch at `key` out of turn, if there is room to run ahead.
-    pub(super) fn start_ahead(&mut self, key: &Key) -> Option<Arc<RunningBatch<W>>> {
-        if !self.can_run_ahead() {
-            return None;
+    /// Starts a new batch at once, whatever its turn.
+    pub(super) fn start_now(&mut self, batch: Batch<W>) -> Arc<SharedBatch<W>> {
+        self.held_bytes += batch.schedule.held_bytes;
+        self.start(SharedBatch::new(batch))
+    }
+
+    /// If no batch can start, takes the later half of the unstarted tasks of one that is running.
+    pub(super) fn start_next_or_steal(&mut self) -> Option<Arc<SharedBatch<W>>> {
+        if let Some(next) = self.start_next() {
+            return Some(next);
         }
-        let (key, batch) = self.waiting.remove_entry(key)?;
-        Some(self.start(key, batch))
-    }
-
-    /// Starts the later half of the unstarted tasks of a batch that a worker is busy with.
-    pub(super) fn steal(&mut self) -> Option<Arc<RunningBatch<W>>> {
         if !self.can_run_ahead() {
             return None;
         }
@@ -95,26 +110,20 @@ impl<W: Work> OrderedQueue<W> {
             let half = batch.len() / 2;
             batch.split_off(half)
         })?;
-        Some(self.start(stolen.key.clone(), stolen))
+        Some(self.start_now(stolen))
     }
 
-    pub(super) fn finish(&mut self, finished: &Arc<RunningBatch<W>>) {
+    pub(super) fn finish(&mut self, finished: &Arc<SharedBatch<W>>) {
         self.running.retain(|running| !Arc::ptr_eq(running, finished));
     }
 
-    fn start(&mut self, key: Key, batch: Batch<W>) -> Arc<RunningBatch<W>> {
+    fn start(&mut self, batch: Arc<SharedBatch<W>>) -> Arc<SharedBatch<W>> {
         self.held_bytes -= batch.schedule.held_bytes;
-        let running = Arc::new(RunningBatch {
-            key,
-            is_compute: batch.schedule.is_compute,
-            batch: Mutex::new(batch),
-            started_at: OnceLock::new(),
-        });
-        self.running.push(running.clone());
-        running
+        self.running.push(batch.clone());
+        batch
     }
 
-    fn can_run_ahead(&self) -> bool {
+    pub(super) fn can_run_ahead(&self) -> bool {
         self.held_bytes < LOOK_AHEAD_BYTES
     }
 }

@@ -5,11 +5,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
 use super::batch::Key;
 use super::call::Call;
+use super::queue::OrderedQueue;
 use super::{Pools, Results, Stop, TICK, TaskContext, Work};
 use crate::error::Error;
 use crate::lock::lock;
@@ -23,6 +25,7 @@ pub(crate) struct ResultReceiver<W: Work> {
     /// Results that arrived before their turn. Those with equal keys stay in order of arrival.
     early: BTreeMap<(Key, u64), W::Results>,
     received: u64,
+    next_tick: Instant,
 }
 
 impl<W: Work> ResultReceiver<W> {
@@ -35,7 +38,14 @@ impl<W: Work> ResultReceiver<W> {
         let (result_sender, results) = crossbeam_channel::unbounded();
         let (wakeup_sender, wakeup) = crossbeam_channel::bounded(1);
         let call = Call::start(pools.clone(), stop, (result_sender, wakeup_sender), set_up);
-        Self { call, results, wakeup, early: BTreeMap::new(), received: 0 }
+        Self {
+            call,
+            results,
+            wakeup,
+            early: BTreeMap::new(),
+            received: 0,
+            next_tick: Instant::now() + TICK,
+        }
     }
 
     /// `None` until it has been set up.
@@ -50,17 +60,20 @@ impl<W: Work> ResultReceiver<W> {
     /// Appends the next results to `ready`, and waits until it has items or the call has ended.
     /// After a timeout or a cancellation, it gives all that was found, across the gaps.
     pub(crate) fn receive(&mut self, ready: &mut W::Results) -> Result<Option<End>, Error> {
-        let mut is_tick = false;
         loop {
+            let now = Instant::now();
+            let is_tick = now >= self.next_tick;
+            if is_tick {
+                self.next_tick = now + TICK;
+            }
             let (end, first_unfinished) = self.progress(is_tick)?;
             self.deliver(first_unfinished.as_ref(), ready, is_tick);
             if end.is_some() || ready.has_items() {
                 return Ok(end);
             }
-            if self.call.pools.keep_running() {
-                is_tick = false;
-            } else {
-                is_tick = self.wakeup.recv_timeout(self.call.stop.cap_wait(TICK)).is_err();
+            let ran_a_job = self.call.pools.keep_running();
+            if !ran_a_job {
+                let _ = self.wakeup.recv_timeout(self.call.stop.cap_wait(self.next_tick - now));
             }
         }
     }
@@ -75,11 +88,11 @@ impl<W: Work> ResultReceiver<W> {
             return Ok((Some(End::Complete), None));
         }
         if let Some(end) = self.call.stop.ending() {
-            self.call.rescue(&mut state, true);
+            self.call.hand_in_all(&mut state);
             return Ok((Some(end), None));
         }
         if is_tick {
-            self.call.rescue(&mut state, false);
+            self.call.rescue(&mut state);
         }
         Ok((None, state.queue.first_unfinished().cloned()))
     }
@@ -106,9 +119,13 @@ impl<W: Work> ResultReceiver<W> {
         let mut state = lock(&self.call.state);
         state.queue.unread_bytes -= read_bytes;
         state.queue.held_bytes -= delivered_bytes;
-        state.undelivered -= delivered;
-        // After a whole tick, the call is long enough to be worth sharing more finely.
-        self.call.dispatch(state, is_tick);
+        for _ in 0..delivered {
+            state.undelivered.pop();
+        }
+        // To split a batch wakes another worker, which pays only in a call that has lasted a while.
+        let start =
+            if is_tick { OrderedQueue::start_next_or_steal } else { OrderedQueue::start_next };
+        self.call.dispatch(state, start);
     }
 }
 

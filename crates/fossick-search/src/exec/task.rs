@@ -50,7 +50,7 @@ pub(crate) struct Schedule {
     /// The memory that it holds while it waits.
     pub(crate) held_bytes: usize,
     /// It starts only when every task before it in the answer has finished.
-    pub(crate) must_be_first: bool,
+    pub(crate) waits_for_earlier: bool,
     /// Its place is after all the tasks that are not deferred, instead of where it was added.
     pub(crate) is_deferred: bool,
     /// It runs on the compute pool.
@@ -58,7 +58,7 @@ pub(crate) struct Schedule {
 }
 
 /// A part of what a task made.
-pub(super) enum Entry<W: Work> {
+pub(super) enum Output<W: Work> {
     Results(W::Results),
     /// Small tasks, with the results that lie between them.
     SmallTasks(Batch<W>),
@@ -70,7 +70,7 @@ pub(crate) struct TaskContext<'a, W: Work> {
     /// The results that come before the first child.
     leading: W::Results,
     /// The first child, and all that follows it.
-    pub(super) entries: Vec<Entry<W>>,
+    pub(super) outputs: Vec<Output<W>>,
     /// The batch that the task is part of.
     batch: &'a Mutex<Batch<W>>,
     slice_end: Instant,
@@ -78,20 +78,20 @@ pub(crate) struct TaskContext<'a, W: Work> {
 
 impl<'a, W: Work> TaskContext<'a, W> {
     pub(super) fn new(batch: &'a Mutex<Batch<W>>, slice_end: Instant) -> Self {
-        Self { leading: W::Results::default(), entries: Vec::new(), batch, slice_end }
+        Self { leading: W::Results::default(), outputs: Vec::new(), batch, slice_end }
     }
 
     /// The results that follow whatever was added last.
     #[inline]
     pub(crate) fn results(&mut self) -> &mut W::Results {
-        if matches!(self.entries.last(), Some(Entry::Task(..))) {
-            self.entries.push(Entry::Results(W::Results::default()));
+        if matches!(self.outputs.last(), Some(Output::Task(..))) {
+            self.outputs.push(Output::Results(W::Results::default()));
         }
-        match self.entries.last_mut() {
+        match self.outputs.last_mut() {
             None => &mut self.leading,
-            Some(Entry::Results(results)) => results,
-            Some(Entry::SmallTasks(batch)) => batch.trailing_results(),
-            Some(Entry::Task(..)) => unreachable!("results were added after it"),
+            Some(Output::Results(results)) => results,
+            Some(Output::SmallTasks(batch)) => batch.trailing_results(),
+            Some(Output::Task(..)) => unreachable!("results were added after it"),
         }
     }
 
@@ -100,21 +100,21 @@ impl<'a, W: Work> TaskContext<'a, W> {
     }
 
     pub(crate) fn spawn_with(&mut self, task: W::Task, schedule: Schedule) {
-        self.entries.push(Entry::Task(task, schedule));
+        self.outputs.push(Output::Task(task, schedule));
     }
 
     /// Adds a task that takes microseconds. It is scheduled together with its neighbours.
     #[inline]
     pub(crate) fn spawn_small(&mut self, task: W::Task) {
-        if let Some(Entry::SmallTasks(batch)) = self.entries.last_mut()
+        if let Some(Output::SmallTasks(batch)) = self.outputs.last_mut()
             && batch.len() < STEPS_PER_BATCH
         {
             batch.push(Step::Task(task));
             return;
         }
-        let mut batch = Batch::with_capacity(STEPS_PER_BATCH / 4);
+        let mut batch = Batch::with_capacity(8);
         batch.push(Step::Task(task));
-        self.entries.push(Entry::SmallTasks(batch));
+        self.outputs.push(Output::SmallTasks(batch));
     }
 
     /// A long task asks this between its steps. If it says so, the task spawns its remainder and
@@ -122,6 +122,17 @@ impl<'a, W: Work> TaskContext<'a, W> {
     pub(crate) fn should_pause(&mut self) -> bool {
         let batch = self.batch;
         self.save_results(&mut lock(batch))
+    }
+
+    /// Takes out the children, if they are one batch of small tasks and nothing else.
+    pub(super) fn take_only_batch(&mut self) -> Option<Batch<W>> {
+        if !matches!(self.outputs[..], [Output::SmallTasks(_)]) {
+            return None;
+        }
+        match self.outputs.pop() {
+            Some(Output::SmallTasks(batch)) => Some(batch),
+            _ => None,
+        }
     }
 
     /// Moves the leading results to `batch`, and says whether the batch should pause.

@@ -19,6 +19,8 @@ enum Node {
     Stuck(How, Sender<()>, Receiver<()>),
     /// A task that gives each of these numbers through a child of its own, one after another.
     Chain(std::ops::Range<u32>),
+    /// A task that gives a number every millisecond, for ever.
+    Trickle,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +79,10 @@ impl Work for Numbers {
                 started.send(()).unwrap();
                 let _ = released.recv();
             }
+            Node::Trickle => {
+                let _ = crossbeam_channel::never::<()>().recv_timeout(Duration::from_millis(1));
+                add(vec![Node::Number(0), Node::Trickle], context);
+            }
             Node::Chain(mut numbers) => {
                 if let Some(number) = numbers.next() {
                     add(vec![Node::Number(number), Node::Chain(numbers)], context);
@@ -95,7 +101,7 @@ fn add(nodes: Vec<Node>, context: &mut TaskContext<'_, Numbers>) {
                 continue;
             }
             Node::Task(how, _) | Node::Stuck(how, ..) => how,
-            Node::Chain(_) => How::Alone,
+            Node::Chain(_) | Node::Trickle => How::Alone,
         };
         let mut schedule = Schedule::default();
         match how {
@@ -104,7 +110,7 @@ fn add(nodes: Vec<Node>, context: &mut TaskContext<'_, Numbers>) {
                 continue;
             }
             How::Alone => {}
-            How::First => schedule.must_be_first = true,
+            How::First => schedule.waits_for_earlier = true,
             How::Deferred => schedule.is_deferred = true,
             How::Compute => schedule.is_compute = true,
         }
@@ -140,7 +146,7 @@ fn flatten(nodes: &[Node], is_deferred: bool, numbers: &mut [Vec<u32>; 2]) {
             Node::Task(how, children) => {
                 flatten(children, is_deferred || matches!(how, How::Deferred), numbers);
             }
-            Node::Stuck(..) => {}
+            Node::Stuck(..) | Node::Trickle => {}
         }
     }
 }
@@ -217,15 +223,56 @@ fn a_stuck_task_costs_only_itself_even_within_a_batch() {
 
 #[test]
 fn endless_computations_on_every_thread_do_not_block_a_later_one() {
-    let ((started, has_started), (_release, released)) = (unbounded(), unbounded());
+    let ((started, has_started), (_release, released)) = (unbounded(), unbounded::<()>());
     let pools = Pools::new(2, &TestHooks::default());
     for _ in 0..3 * pools.compute.width() {
-        let stuck = Node::Stuck(How::Compute, started.clone(), released.clone());
-        let _abandoned = start(&pools, Stop::never(), vec![stuck]);
-        has_started.recv().unwrap();
-        let later = Node::Task(How::Compute, vec![Node::Number(7)]);
-        let received = receive_all(&mut start(&pools, Stop::never(), vec![later]));
-        assert_eq!(received, (vec![7], End::Complete));
+        let (started, released) = (started.clone(), released.clone());
+        pools.spawn_compute(move || {
+            started.send(()).unwrap();
+            let _ = released.recv();
+        });
+        // This is what a caller does while it waits.
+        let has_run = (0..2000).any(|_| {
+            pools.keep_running();
+            has_started.recv_timeout(TICK).is_ok()
+        });
+        assert!(has_run);
     }
+    pools.close();
+}
+
+#[test]
+fn a_computation_does_not_wait_for_a_pool_that_other_calls_keep_busy() {
+    let pools = Pools::new(2, &TestHooks::default());
+    // Each job is short, so the pool never counts as stuck. The backlog lasts until the test ends.
+    let (_release, released) = unbounded::<()>();
+    assert!(pools.compute.start());
+    for _ in 0..100_000 {
+        let released = released.clone();
+        pools.compute.spawn(move || {
+            let _ = released.recv_timeout(TICK / 2);
+        });
+    }
+    let later = vec![Node::Task(How::Compute, vec![Node::Number(7)]); 9];
+    let received = receive_all(&mut start(&pools, Stop::new(Duration::from_secs(20), None), later));
+    assert_eq!(received, (vec![7; 9], End::Complete));
+    pools.close();
+}
+
+#[test]
+fn results_before_a_stuck_task_are_given_while_later_ones_keep_arriving() {
+    let ((started, _has_started), (_release, released)) = (unbounded(), unbounded());
+    let nodes = vec![
+        Node::Task(How::Small, vec![Node::Number(1)]),
+        Node::Stuck(How::Small, started, released),
+        Node::Trickle,
+    ];
+    let pools = Pools::new(2, &TestHooks::default());
+    let mut receiver = start(&pools, Stop::new(Duration::from_secs(20), None), nodes);
+    let mut ready = Vec::new();
+    assert_eq!((receiver.receive(&mut ready), ready), (Ok(None), vec![1]));
+    // Had it waited for the later task to pause, that would have filled the room to run ahead.
+    let tasks_run = receiver.work().unwrap().tasks_run.load(SeqCst);
+    assert!(tasks_run * NUMBER_BYTES < LOOK_AHEAD_BYTES, "{tasks_run}");
     pools.close();
 }

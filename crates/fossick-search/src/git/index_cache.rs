@@ -13,7 +13,7 @@ use crate::lock::lock;
 use crate::policy::Policy;
 
 #[derive(Default)]
-pub(crate) struct IndexCache(Mutex<HashMap<PathBuf, (Version, Arc<Tracked>)>>);
+pub(crate) struct GitIndexCache(Mutex<HashMap<PathBuf, (Version, Arc<Tracked>)>>);
 
 /// Tells one state of an index from another.
 #[derive(PartialEq, Eq)]
@@ -26,7 +26,7 @@ struct Version {
     settings: [bool; 3],
 }
 
-impl IndexCache {
+impl GitIndexCache {
     /// What the repository whose own directory is `git_dir` tracks.
     pub(super) fn get(
         &self,

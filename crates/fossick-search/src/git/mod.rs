@@ -14,7 +14,7 @@ use crate::error::is_out_of_descriptors;
 use crate::policy::Policy;
 pub(crate) use config::{ExcludesFile, Settings};
 pub(crate) use index::Tracked;
-pub(crate) use index_cache::IndexCache;
+pub(crate) use index_cache::GitIndexCache;
 
 /// Where git keeps its files for one work tree.
 #[derive(Debug)]
@@ -70,7 +70,7 @@ impl Repository {
     pub(crate) fn tracked(
         &self,
         policy: &Policy,
-        cache: &IndexCache,
+        cache: &GitIndexCache,
     ) -> Result<&Tracked, &io::Error> {
         self.tracked.get_or_init(|| cache.get(policy, &self.dirs.own, &self.settings)).as_deref()
     }

@@ -5,6 +5,7 @@
 
 mod filter;
 mod indexer;
+mod job;
 mod query;
 mod queue;
 

@@ -10,6 +10,7 @@ use super::Policy;
 use super::quoted::unquoted;
 use crate::error::{Error, ErrorKind};
 use crate::limits::PATH_BYTES;
+use crate::sys::Kind;
 
 /// A path that exists, and that the policy allows.
 #[derive(Clone, Debug)]
@@ -20,7 +21,14 @@ pub(crate) struct Target {
     pub(crate) named: PathBuf,
     /// As results spell it.
     pub(crate) shown: PathBuf,
-    pub(crate) is_dir: bool,
+    /// Never a link.
+    pub(crate) kind: Kind,
+}
+
+impl Target {
+    pub(crate) fn is_dir(&self) -> bool {
+        self.kind == Kind::Dir
+    }
 }
 
 /// As many links in a row as Linux follows.
@@ -51,13 +59,19 @@ impl Policy {
             Ok(real) => real,
             Err(error) => return Err(self.explain(given, &joined, &error)),
         };
-        let is_dir = real.is_dir();
+        let kind = match real.metadata() {
+            Ok(metadata) if metadata.is_dir() => Kind::Dir,
+            Ok(metadata) if !metadata.is_file() => Kind::Special,
+            // If the stat fails, so will the open, which reports it.
+            _ => Kind::File,
+        };
+        let is_dir = kind == Kind::Dir;
         self.check(given, &named, is_dir)?;
         self.check(given, &real, is_dir)?;
         // After a link, `..` leads somewhere other than it seems to.
         let named = if climbs(given) { real.clone() } else { named };
         let shown = if self.confined { self.shown(&named) } else { given.to_owned() };
-        Ok(Target { real, named, shown, is_dir })
+        Ok(Target { real, named, shown, kind })
     }
 
     /// `given` made absolute and tidy. If it reaches a root by another spelling, such as through

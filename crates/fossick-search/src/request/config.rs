@@ -1,6 +1,7 @@
 //! An engine's settings.
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -68,6 +69,20 @@ impl Config {
         }
     }
 
+    /// Whether `dir` is `/`, the home directory or above it, or in Windows's own directory.
+    ///
+    /// Some hosts start their servers in these. To take one for the root would let a model read all
+    /// of the user's files.
+    pub fn is_too_broad_for_root(dir: &Path) -> bool {
+        let Ok(dir) = dir.canonicalize() else { return false };
+        let resolve = |path: Option<PathBuf>| path?.canonicalize().ok();
+        let home = resolve(env::home_dir());
+        let windows = resolve(env::var_os("SystemRoot").map(PathBuf::from));
+        dir.parent().is_none()
+            || home.is_some_and(|home| home.starts_with(&dir))
+            || windows.is_some_and(|windows| dir.starts_with(windows))
+    }
+
     pub(crate) fn width(&self) -> usize {
         // Past a dozen, threads mostly contend for the kernel's locks.
         let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(12);
@@ -78,7 +93,7 @@ impl Config {
 /// WSL reaches Windows's files many times more slowly than its own.
 fn is_wsl() -> bool {
     cfg!(target_os = "linux")
-        && (std::env::var_os("WSL_DISTRO_NAME").is_some()
+        && (env::var_os("WSL_DISTRO_NAME").is_some()
             || std::fs::read_to_string("/proc/sys/kernel/osrelease")
                 .is_ok_and(|release| release.to_ascii_lowercase().contains("microsoft")))
 }

@@ -5,8 +5,8 @@ mod findings;
 mod form;
 mod matches;
 mod report;
-mod shorter;
 mod status;
+mod truncate;
 
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};

@@ -158,7 +158,7 @@ impl Searcher {
         self.document_content(file, document, opener, scratch)
     }
 
-    /// `document` is `None` if the file turned out to be none.
+    /// Without a `document`, the file only had a document's name, and its bytes are searched.
     fn document_content(
         &self,
         file: &SelectedFile,

@@ -54,7 +54,7 @@ pub(crate) enum Next {
     SlowStep,
     /// A call of [`Searcher::take_large_buffer`], and then another step.
     LargeBuffer,
-    Nothing,
+    Done,
 }
 
 impl Source {
@@ -133,7 +133,7 @@ impl Searcher {
             scan.emit(lines, found);
         }
         match next {
-            Ok(Next::Nothing) => scan.count_once(found),
+            Ok(Next::Done) => scan.count_once(found),
             Ok(next) => return Ok(next),
             Err(error) => self.skip_after_error(&scan.source, &error, &mut found.counts)?,
         }
@@ -146,7 +146,7 @@ impl Searcher {
             found.counts.not_utf8 += 1;
         }
         scratch.buffer = scan.text.take_buffer();
-        Ok(Next::Nothing)
+        Ok(Next::Done)
     }
 
     /// Waits for one of the engine's few large buffers.
@@ -166,7 +166,7 @@ impl Searcher {
         if !scan.is_mid_block {
             let wants_whole_text = self.regex.spans_lines && !is_prefiltering;
             match scan.text.advance(wants_whole_text, &self.stop)? {
-                Advance::Finished => return Ok(Next::Nothing),
+                Advance::Finished => return Ok(Next::Done),
                 Advance::NeedsRoom => return self.make_room(scan, opener, scratch),
                 Advance::Block => {}
             }
@@ -189,12 +189,12 @@ impl Searcher {
             scan.is_mid_block = end == BlockEnd::Paused;
             match end {
                 BlockEnd::Paused => return Ok(Next::Step),
-                BlockEnd::HasEnough => return Ok(Next::Nothing),
+                BlockEnd::HasEnough => return Ok(Next::Done),
                 BlockEnd::Searched => {}
             }
         }
         Ok(match scan.source {
-            _ if is_last => Next::Nothing,
+            _ if is_last => Next::Done,
             Source::File(_) => Next::Step,
             Source::Reader(_) => Next::SlowStep,
         })

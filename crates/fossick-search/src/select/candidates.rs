@@ -43,10 +43,14 @@ impl Candidates {
         }
         let (dir, index) = file.in_tree()?;
         if let Some(record) = dir.record(index) {
-            // A file that must be searched anyway is not worth a stat.
-            let outcome = self.query.outcome(self.snapshot.get(record.id)?)?;
+            let summary = self.snapshot.get(record.id);
+            let outcome = summary.and_then(|summary| self.query.outcome(summary));
+            // A file that may match is searched whether it has changed or not, so it needs no stat.
+            if summary.is_some() && outcome.is_none() {
+                return None;
+            }
             if dir.record_if_unchanged(index, || opener.stamp(file).ok()).is_some() {
-                return Some(outcome);
+                return outcome;
             }
         }
         self.indexer.enqueue(dir, index);

@@ -19,7 +19,7 @@ use crate::tree::{ListedDir, ValidatedDir};
 /// The paths of a directory or of a named file.
 pub(super) struct Location {
     /// With every link resolved.
-    pub(super) real: Arc<Path>,
+    pub(super) real: PathBuf,
     /// The absolute path by way of the link that led here, if one did. The policy holds for both.
     alias: Option<PathBuf>,
     /// As results spell it.
@@ -79,12 +79,12 @@ impl Location {
     pub(super) fn of_root(target: Target, root_order: u32) -> Self {
         let Target { real, named, shown, .. } = target;
         let alias = if named == real { None } else { Some(named) };
-        Self { real: real.into(), alias, shown, root_order, sort_key: OnceLock::new() }
+        Self { real, alias, shown, root_order, sort_key: OnceLock::new() }
     }
 
     pub(super) fn child(&self, name: &OsStr) -> Self {
         Self {
-            real: join(&self.real, name).into(),
+            real: join(&self.real, name),
             alias: self.alias.as_ref().map(|alias| join(alias, name)),
             shown: join(&self.shown, name),
             root_order: self.root_order,

@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 
 use super::dir::{DirFilter, Inherited, PendingDir, has_git_file};
-use super::file::Origin;
+use super::file::FileOrigin;
 use super::ignores::Ignoring;
 use super::nested_roots::NestedRoots;
 use super::scope::OnIgnored;
@@ -52,10 +52,11 @@ impl EntryFilter<'_> {
                 self.selection.skip(SkipReason::Denied, Default::default);
             }
         }
+        self.selection.0.reserve(self.entries_left.min(len - filter.next_entry));
         let mut nested_roots = std::mem::take(&mut filter.nested_roots);
         for index in filter.next_entry..len {
             self.walker.stop.check()?;
-            // At least one entry is done, so that the denied ones are not counted again.
+            // A task that went on from entry 0 would count the denied entries again.
             if self.entries_left == 0 && index > 0 {
                 let rest = DirFilter { next_entry: index, nested_roots, ..filter };
                 self.selection.push(Selected::Task(WalkTask::Entries(Box::new(rest))));
@@ -168,7 +169,7 @@ impl EntryFilter<'_> {
         if document == Some(DocumentKind::Binary) && !self.asks_for_document(filter, name) {
             return self.skip(filter, index, SkipReason::Document);
         }
-        let origin = Origin::Listed { dir: filter.dir.clone(), index: index as u32 };
+        let origin = FileOrigin::Listed { dir: filter.dir.clone(), index: index as u32 };
         self.selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
     }
 

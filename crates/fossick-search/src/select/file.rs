@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::dir::{Dir, Location};
@@ -17,44 +17,44 @@ use crate::tree::ValidatedDir;
 
 /// A regular file that the policy allows. Its path is built only if it is shown.
 pub(crate) struct SelectedFile {
-    pub(super) origin: Origin,
+    pub(super) origin: FileOrigin,
     pub(crate) is_ignored: bool,
     /// Set if the request searches documents, and its name is that of one.
     pub(crate) document: Option<DocumentKind>,
 }
 
-pub(super) enum Origin {
+pub(super) enum FileOrigin {
     /// An entry of a directory that the walk listed.
     Listed { dir: Arc<Dir>, index: u32 },
-    /// A root of the walk, and the real path of its directory.
-    Named(Box<(Location, Arc<Path>)>),
+    /// A root of the walk.
+    Named(Box<Location>),
 }
 
 impl SelectedFile {
     /// Whether the caller named it, so that it is searched even if it is binary.
     pub(crate) fn is_named(&self) -> bool {
-        matches!(self.origin, Origin::Named(_))
+        matches!(self.origin, FileOrigin::Named(_))
     }
 
     /// Whether it is on a local file system, where a stat never hangs and a short read is the last.
     #[inline]
     pub(crate) fn is_local(&self) -> bool {
-        matches!(&self.origin, Origin::Listed { dir, .. } if dir.is_local)
+        matches!(&self.origin, FileOrigin::Listed { dir, .. } if dir.is_local)
     }
 
     #[inline]
     pub(crate) fn name(&self) -> &OsStr {
         match &self.origin {
-            Origin::Listed { dir, index } => dir.listing.name(*index as usize),
-            Origin::Named(named) => named.0.real.file_name().unwrap_or_default(),
+            FileOrigin::Listed { dir, index } => dir.listing.name(*index as usize),
+            FileOrigin::Named(named) => named.real.file_name().unwrap_or_default(),
         }
     }
 
     /// Its path, as results spell it.
     pub(crate) fn shown(&self) -> PathBuf {
         match &self.origin {
-            Origin::Listed { dir, index } => dir.shown(*index as usize),
-            Origin::Named(named) => named.0.shown.clone(),
+            FileOrigin::Listed { dir, index } => dir.shown(*index as usize),
+            FileOrigin::Named(named) => named.shown.clone(),
         }
     }
 
@@ -72,24 +72,18 @@ impl SelectedFile {
     #[inline]
     pub(super) fn in_tree(&self) -> Option<(&ValidatedDir, usize)> {
         match &self.origin {
-            Origin::Listed { dir, index } => Some((dir.validated.as_ref()?, *index as usize)),
-            Origin::Named(_) => None,
-        }
-    }
-
-    #[inline]
-    fn real_dir(&self) -> &Arc<Path> {
-        match &self.origin {
-            Origin::Listed { dir, .. } => &dir.location.real,
-            Origin::Named(named) => &named.1,
+            FileOrigin::Listed { dir, index } => Some((dir.validated.as_ref()?, *index as usize)),
+            FileOrigin::Named(_) => None,
         }
     }
 
     /// In two parts, to be read as one.
     fn sort_key(&self) -> (&[u8], &[u8]) {
         match &self.origin {
-            Origin::Listed { dir, .. } => (dir.location.sort_key(), self.name().as_encoded_bytes()),
-            Origin::Named(named) => (named.0.sort_key(), &[]),
+            FileOrigin::Listed { dir, .. } => {
+                (dir.location.sort_key(), self.name().as_encoded_bytes())
+            }
+            FileOrigin::Named(named) => (named.sort_key(), &[]),
         }
     }
 }
@@ -98,7 +92,7 @@ impl SelectedFile {
 /// to be in it.
 pub(crate) struct FileOpener<'a> {
     policy: &'a Policy,
-    open_dir: Option<(Arc<Path>, DirHandle)>,
+    open_dir: Option<(Arc<Dir>, DirHandle)>,
 }
 
 impl<'a> FileOpener<'a> {
@@ -106,10 +100,19 @@ impl<'a> FileOpener<'a> {
         Self { policy, open_dir: None }
     }
 
+    /// A named path that is no regular file fails with `NotSeekable`.
     #[inline]
     pub(crate) fn open(&mut self, file: &SelectedFile) -> io::Result<File> {
-        let (policy, dir) = (self.policy, file.real_dir());
-        policy.open_file(self.dir(dir)?, dir, file.name())
+        let policy = self.policy;
+        match &file.origin {
+            FileOrigin::Listed { dir, .. } => {
+                policy.open_file(self.handle_of(dir)?, &dir.location.real, file.name())
+            }
+            FileOrigin::Named(named) => {
+                self.close_dir();
+                policy.open_regular(&named.real)
+            }
+        }
     }
 
     /// Makes no system call if a watch shows that the file is as the tree recorded it.
@@ -121,11 +124,18 @@ impl<'a> FileOpener<'a> {
             return Ok(record.stamp);
         }
         let policy = self.policy;
-        policy.stat(self.dir(file.real_dir())?, file.name())
+        match &file.origin {
+            FileOrigin::Listed { dir, .. } => policy.stat(self.handle_of(dir)?, file.name()),
+            FileOrigin::Named(named) => {
+                self.close_dir();
+                let dir = policy.open_dir(named.real.parent().unwrap_or(&named.real), false)?;
+                policy.stat(&dir, file.name())
+            }
+        }
     }
 
-    pub(super) fn keep_dir(&mut self, path: Arc<Path>, handle: DirHandle) {
-        self.open_dir = Some((path, handle));
+    pub(super) fn keep_dir(&mut self, dir: Arc<Dir>, handle: DirHandle) {
+        self.open_dir = Some((dir, handle));
     }
 
     pub(super) fn close_dir(&mut self) {
@@ -133,10 +143,10 @@ impl<'a> FileOpener<'a> {
     }
 
     #[inline]
-    pub(super) fn dir(&mut self, path: &Arc<Path>) -> io::Result<&DirHandle> {
-        if self.open_dir.as_ref().is_none_or(|(open, _)| !Arc::ptr_eq(open, path)) {
+    fn handle_of(&mut self, dir: &Arc<Dir>) -> io::Result<&DirHandle> {
+        if self.open_dir.as_ref().is_none_or(|(open, _)| !Arc::ptr_eq(open, dir)) {
             self.close_dir();
-            self.keep_dir(path.clone(), self.policy.open_dir(path, false)?);
+            self.keep_dir(dir.clone(), self.policy.open_dir(&dir.location.real, false)?);
         }
         Ok(&self.open_dir.as_ref().expect("it was just opened").1)
     }

@@ -10,7 +10,6 @@ use super::ignores::{IGNORE_FILES_BY_SOURCE, Ignores, Ignoring, Source};
 use super::scope::OnIgnored;
 use super::{Selection, Walker, Workspace, skip_reason};
 use crate::error::Error;
-use crate::git::{ExcludesFile, GitDirs, Repository, Settings};
 use crate::limits::IGNORE_RULES;
 use crate::pattern::glob::{Rules, dir_bytes};
 use crate::policy::{Target, read_rules_text};
@@ -25,7 +24,7 @@ pub(super) struct IgnoresAbove {
     pub(super) is_ignored: bool,
 }
 
-fn parse(text: io::Result<String>) -> io::Result<Arc<Rules>> {
+pub(super) fn parse(text: io::Result<String>) -> io::Result<Arc<Rules>> {
     Ok(Arc::new(Rules::parse(&text?, IGNORE_RULES).ok_or(io::ErrorKind::FileTooLarge)?))
 }
 
@@ -122,7 +121,7 @@ impl Walker {
 
             let dir = dir_bytes(dir);
             let name = child.file_name().unwrap_or_default().as_encoded_bytes();
-            let is_dir = height > 0 || target.is_dir;
+            let is_dir = height > 0 || target.is_dir();
             let ignoring = ignores.matched(&dir, name, is_dir);
             if ignoring == Ignoring::UnlessTracked
                 && is_in_root
@@ -136,27 +135,6 @@ impl Walker {
             }
         }
         Ok(IgnoresAbove { ignores, is_ignored })
-    }
-
-    /// Whether git tracks the file `name` in `dir`, or anything in the directory of that name. If
-    /// git's index cannot be used, that is reported, and nothing counts as tracked.
-    #[cold]
-    pub(super) fn is_tracked(
-        &self,
-        ignores: &Ignores,
-        dir: &[u8],
-        name: &[u8],
-        is_dir: bool,
-        selection: &mut Selection,
-    ) -> Result<bool, Error> {
-        let Some((repository, base_len)) = &ignores.repository else { return Ok(false) };
-        match repository.tracked(&self.workspace.policy, &self.workspace.git_indexes) {
-            Ok(tracked) => Ok(tracked.contains([&dir[*base_len..], name].concat(), is_dir)),
-            Err(error) => {
-                self.report_unusable(&repository.index_path(), error, selection)?;
-                Ok(false)
-            }
-        }
     }
 
     /// Adds the ignore files of `dir` to the rules from `above` it.
@@ -187,56 +165,8 @@ impl Walker {
         Ok(ignores)
     }
 
-    /// Reads the configuration and the rules of the repository whose work tree is `dir`.
-    fn enter_repository(
-        &self,
-        ignores: &mut Ignores,
-        dir: &Path,
-        has_git: bool,
-        selection: &mut Selection,
-    ) -> Result<(), Error> {
-        let (policy, base_len) = (&self.workspace.policy, dir_bytes(dir).len());
-        ignores.start_repository();
-        let mut dirs = None;
-        if has_git {
-            match GitDirs::of(policy, dir) {
-                Ok(found) => dirs = Some(found),
-                Err(error) => self.report_unusable(&dir.join(".git"), &error, selection)?,
-            }
-        }
-        let settings = Settings::read(policy, dirs.as_ref())
-            .map_err(|error| Error::io(&policy.shown(dir), &error))?;
-        for path in &settings.unusable_files {
-            self.report_unusable(path, &io::ErrorKind::InvalidData.into(), selection)?;
-        }
-        let mut files = Vec::new();
-        if let Some(ExcludesFile { path, is_from_repository }) = &settings.excludes_file
-            && path != Path::new("/dev/null")
-        {
-            let path = dir.join(path);
-            let text = if *is_from_repository {
-                policy.read_undenied(&path)
-            } else {
-                policy.read_setting(&path)
-            };
-            files.push((path, text, Source::ExcludesFile));
-        }
-        if let Some(dirs) = dirs {
-            let path = dirs.common.join("info/exclude");
-            let text = policy.read_setting(&path);
-            files.push((path, text, Source::InfoExclude));
-            ignores.repository = Some((Arc::new(Repository::new(dirs, settings)), base_len));
-        }
-        for (path, text, source) in files {
-            if let Err(error) = parse(text).and_then(|it| ignores.add(it, source, base_len)) {
-                self.report_unusable(&path, &error, selection)?;
-            }
-        }
-        Ok(())
-    }
-
     /// Notes that the file at `path` could not be used, unless it is absent or must not be named.
-    fn report_unusable(
+    pub(super) fn report_unusable(
         &self,
         path: &Path,
         error: &io::Error,

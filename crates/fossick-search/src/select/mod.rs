@@ -14,6 +14,7 @@ mod file;
 mod ignore_files;
 mod ignores;
 mod nested_roots;
+mod repository;
 mod roots;
 mod scope;
 mod walker;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::git::IndexCache;
+use crate::git::GitIndexCache;
 use crate::index::Indexer;
 use crate::policy::Policy;
 use crate::result::{SkipReason, Skipped};
@@ -37,7 +38,7 @@ pub(crate) struct Workspace {
     pub(crate) policy: Arc<Policy>,
     pub(crate) tree: Arc<Tree>,
     pub(crate) indexer: Arc<Indexer>,
-    pub(crate) git_indexes: IndexCache,
+    pub(crate) git_indexes: GitIndexCache,
 }
 
 impl Workspace {

@@ -14,7 +14,7 @@ use crate::policy::{Policy, Target};
 /// A file or a directory where a walk starts.
 pub(crate) struct Root {
     pub(super) target: Target,
-    pub(super) origin: Origin,
+    pub(super) kind: RootKind,
     /// Its place among the call's roots.
     pub(super) order: u32,
     /// How far the globs have matched here. `None` if they can match nothing here.
@@ -25,7 +25,7 @@ pub(crate) struct Root {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum RootKind {
     /// The caller gave it as a path, so it is searched even if it is ignored.
     Path,
     /// A glob leads to it. A glob never brings an ignored file back.
@@ -45,7 +45,7 @@ pub(super) fn find_roots(
     let mut targets = Vec::new();
     for path in &scope.paths {
         stop.check()?;
-        targets.push((policy.resolve(path)?, Origin::Path));
+        targets.push((policy.resolve(path)?, RootKind::Path));
     }
     // Globs that start with `..` are relative to this.
     let first = match targets.first() {
@@ -62,12 +62,12 @@ pub(super) fn find_roots(
 
     let named: HashSet<_> = targets.iter().map(|(target, _)| target.named.clone()).collect();
     let mut roots = Vec::new();
-    for ((target, origin), order) in targets.into_iter().zip(0..) {
-        let dir = if target.is_dir { Some(&*target.named) } else { target.named.parent() };
+    for ((target, kind), order) in targets.into_iter().zip(0..) {
+        let dir = if target.is_dir() { Some(&*target.named) } else { target.named.parent() };
         let positions = dir
-            .and_then(|dir| globs.start(dir, origin == Origin::Path, |path| named.contains(path)));
+            .and_then(|dir| globs.start(dir, kind == RootKind::Path, |path| named.contains(path)));
         let nested = NestedRoots::default();
-        roots.push(Root { target, origin, order, positions, is_ignored: false, nested });
+        roots.push(Root { target, kind, order, positions, is_ignored: false, nested });
     }
     Ok((outermost(roots), globs))
 }
@@ -77,13 +77,13 @@ fn roots_of_globs(
     policy: &Policy,
     dir: &Target,
     globs: &mut [GlobPattern],
-) -> Result<Vec<(Target, Origin)>, Error> {
-    if !dir.is_dir {
+) -> Result<Vec<(Target, RootKind)>, Error> {
+    if !dir.is_dir() {
         let message = format!("{:?} is a file; a glob's path must be a directory", dir.shown);
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     if globs.iter().all(|glob| glob.excludes || glob.base.is_none()) {
-        return Ok(vec![(dir.clone(), Origin::Path)]);
+        return Ok(vec![(dir.clone(), RootKind::Path)]);
     }
     let mut roots = Vec::new();
     let mut first_missing = None;
@@ -93,10 +93,10 @@ fn roots_of_globs(
             glob.base.get_or_insert_with(PathBuf::new);
             continue;
         }
-        let (target, origin) = match &glob.base {
-            None => (dir.clone(), Origin::Path),
+        let (target, kind) = match &glob.base {
+            None => (dir.clone(), RootKind::Path),
             Some(base) => match policy.resolve(&dir.shown.join(base)) {
-                Ok(target) => (target, Origin::Glob),
+                Ok(target) => (target, RootKind::Glob),
                 // The other globs may still have files.
                 Err(error) if error.kind() == ErrorKind::NotFound => {
                     first_missing.get_or_insert(error);
@@ -106,7 +106,7 @@ fn roots_of_globs(
             },
         };
         glob.base = Some(target.named.clone());
-        roots.push((target, origin));
+        roots.push((target, kind));
     }
     if let Some(error) = first_missing
         && roots.is_empty()

@@ -2,16 +2,16 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ignore::types::Types;
 
 use super::dir::{Dir, DirFilter, Inherited, Location, PendingDir, has_git_file};
-use super::file::Origin as FileOrigin;
+use super::file::FileOrigin;
 use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
-use super::roots::{Origin, Root, find_roots};
+use super::roots::{Root, RootKind, find_roots};
 use super::scope::OnIgnored;
 use super::{FileOpener, Scope, Selected, SelectedFile, Selection, Workspace, skip_reason};
 use crate::error::{Error, ErrorKind};
@@ -32,7 +32,8 @@ pub(crate) struct Walker {
     pub(super) globs: GlobSet,
     pub(super) types: Option<Types>,
     deny: Arc<HostGlobs>,
-    /// Set if a glob does not parse, but could be a real name. If nothing is selected, it was not.
+    /// A glob that does not parse could still be a file's name. This is its error, for the case
+    /// that it selects no file.
     pub(crate) error_if_nothing_selected: Option<Error>,
 }
 
@@ -113,14 +114,14 @@ impl Walker {
                 return Ok(());
             }
         };
-        let positions = if target.is_dir {
+        let positions = if target.is_dir() {
             let name = target.named.file_name();
             name.and_then(|name| self.globs.enter(&positions, name.as_encoded_bytes()))
         } else {
             Some(positions)
         };
-        let (origin, order, nested) = (Origin::Glob, root_order, nested_roots);
-        let root = Root { target, origin, order, positions, is_ignored, nested };
+        let (kind, order, nested) = (RootKind::Glob, root_order, nested_roots);
+        let root = Root { target, kind, order, positions, is_ignored, nested };
         self.start_root(root, opener, selection)
     }
 
@@ -130,15 +131,18 @@ impl Walker {
         opener: &mut FileOpener<'_>,
         selection: &mut Selection,
     ) -> Result<(), Error> {
-        let Root { target, origin, order, positions, mut is_ignored, nested } = root;
+        let Root { target, kind, order, positions, mut is_ignored, nested } = root;
         let name = target.named.file_name().unwrap_or_default();
-        let Some(positions) = positions.filter(|at| target.is_dir || self.selects(at, name)) else {
+        let Some(positions) = positions else {
             nested.start(selection);
             return Ok(());
         };
-        let (on_ignored, is_path) = (self.scope.on_ignored, origin == Origin::Path);
+        if !target.is_dir() && !self.selects(&positions, name) {
+            return Ok(());
+        }
+        let (on_ignored, is_path) = (self.scope.on_ignored, kind == RootKind::Path);
         let mut ignores = Arc::default();
-        if on_ignored != OnIgnored::Disregard && (target.is_dir || !is_path) {
+        if on_ignored != OnIgnored::Disregard && (target.is_dir() || !is_path) {
             let overrides_rules = is_path && on_ignored == OnIgnored::Skip;
             let above = self.ignores_above(&target, overrides_rules, selection)?;
             ignores = above.ignores;
@@ -149,10 +153,17 @@ impl Walker {
             nested.start(selection);
             return Ok(());
         }
-        let is_dir = target.is_dir;
+        if target.kind == Kind::Special {
+            selection.skip(SkipReason::Special, || target.shown);
+            return Ok(());
+        }
+        let is_dir = target.is_dir();
         let location = Location::of_root(target, order);
         if !is_dir {
-            return self.select_named_file(location, opener, selection);
+            let document = self.document_kind(location.real.file_name().unwrap_or_default());
+            let origin = FileOrigin::Named(Box::new(location));
+            selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
+            return Ok(());
         }
         let exclude = self.workspace.policy.exclude.clone();
         let mut dir = PendingDir {
@@ -164,31 +175,6 @@ impl Walker {
         };
         dir.mark_as_named()?;
         self.list_dir(dir, opener, selection)
-    }
-
-    fn select_named_file(
-        &self,
-        location: Location,
-        opener: &mut FileOpener<'_>,
-        selection: &mut Selection,
-    ) -> Result<(), Error> {
-        let dir: Arc<Path> = location.real.parent().unwrap_or(&location.real).into();
-        let name = location.real.file_name().unwrap_or_default();
-        // Merely opening a device can have effects, so look first.
-        match opener.dir(&dir).and_then(|dir| dir.stat(name)) {
-            Ok(stamp) if stamp.kind == Kind::File => {
-                let document = self.document_kind(name);
-                let origin = FileOrigin::Named(Box::new((location, dir)));
-                selection.push(Selected::File(SelectedFile {
-                    origin,
-                    is_ignored: false,
-                    document,
-                }));
-            }
-            Ok(_) => selection.skip(SkipReason::Special, || location.shown),
-            Err(error) => self.skip_after_error(&location, &error, selection)?,
-        }
-        Ok(())
     }
 
     fn list_dir(
@@ -222,10 +208,11 @@ impl Walker {
             return Ok(());
         }
         let ignores = self.ignores_in(&pending, &listed, handle.as_ref(), selection)?;
+        let filter = self.dir_filter(pending, listed, ignores);
         if let Some(handle) = handle {
-            opener.keep_dir(location.real.clone(), handle);
+            opener.keep_dir(filter.dir.clone(), handle);
         }
-        self.filter_entries(self.dir_filter(pending, listed, ignores), selection)
+        self.filter_entries(filter, selection)
     }
 
     /// `ignores` are the rules in force inside the directory.

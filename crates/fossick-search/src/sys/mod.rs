@@ -56,7 +56,7 @@ pub(crate) struct FileSystem {
     /// A read that falls short has reached the end, which is not so in `/proc` or over FUSE.
     pub(crate) is_local: bool,
     /// Every change moves a stamp at once, which is not so over a network or on tmpfs.
-    pub(crate) has_true_stamps: bool,
+    pub(crate) has_reliable_stamps: bool,
 }
 
 /// A change that a [`Notifier`] reports in a watched directory.

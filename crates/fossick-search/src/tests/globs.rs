@@ -119,6 +119,16 @@ fn glob_sorts_before_it_cuts_with_ignored_files_last() {
     assert_eq!(newest.report.skipped.count(SkipReason::Ignored), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_ignored_link_that_a_glob_names_is_marked_as_ignored() {
+    let tree = Tree::new(&[(".gitignore", "*.lnk"), ("d/z", "")]);
+    tree.link("d/a.lnk", "z");
+    let found = tree.modes().glob(&Glob { sort: Sort::Path, ..Glob::new("d/{a.lnk,z}") }).unwrap();
+    let files: Vec<_> = found.files.into_iter().map(|file| (file.path, file.ignored)).collect();
+    assert_eq!(files, [("d/z".into(), false), ("d/a.lnk".into(), true)]);
+}
+
 #[test]
 fn a_stream_walks_ignored_directories_last() {
     let tree = Tree::new(&[(".gitignore", "a"), ("a/x.c", ""), ("b/y.c", "")]);

@@ -20,8 +20,7 @@ fn imports(source: &str, depth: usize) -> Vec<String> {
         for after in line.split("crate::").skip(1) {
             imports.push(after.chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect());
         }
-        // An indented `super` is that of a module inside the file.
-        if line.starts_with(&format!("use {escape}")) {
+        if line.contains(&escape) {
             imports.push(escape.clone());
         }
     }

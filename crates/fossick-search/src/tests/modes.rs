@@ -63,14 +63,14 @@ pub(super) fn is_search_worker() -> bool {
 pub(super) fn can_cache(dir: &Path) -> bool {
     let dir = dir.canonicalize().unwrap();
     let handle = DirHandle::open(|| &dir, &dir, false).unwrap();
-    let has_true_stamps = handle.file_system().has_true_stamps;
-    if CAN_CACHE && !has_true_stamps {
+    let has_reliable_stamps = handle.file_system().has_reliable_stamps;
+    if CAN_CACHE && !has_reliable_stamps {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         let note =
             "the cache was NOT tested, since TMPDIR is on a file system that is never cached";
         writeln!(io::stderr(), "{test}: {note}").unwrap();
     }
-    has_true_stamps
+    has_reliable_stamps
 }
 
 /// A request for every file, which no file matches.

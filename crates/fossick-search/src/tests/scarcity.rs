@@ -57,9 +57,10 @@ fn a_passing_shortage_of_descriptors_is_waited_out_and_a_lasting_one_is_an_error
 fn an_unreadable_file_or_directory_costs_only_itself() {
     let tree = tree();
     let engine = engine_with_hook(&tree.config(), |_, path| {
-        match path.ends_with("a") || path.ends_with("d") {
-            true => Err(io::ErrorKind::PermissionDenied.into()),
-            false => Ok(()),
+        if path.ends_with("a") || path.ends_with("d") {
+            Err(io::ErrorKind::PermissionDenied.into())
+        } else {
+            Ok(())
         }
     });
     let found = engine.grep(&Grep::new("kiwi")).unwrap();

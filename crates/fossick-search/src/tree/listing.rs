@@ -34,7 +34,7 @@ impl ListedDir {
         parent: Option<Generation>,
     ) -> Self {
         if let (Some(generation), Some(parent)) = (generation, parent) {
-            *lock(&node.checked_in) = Some((generation, parent));
+            *lock(&node.valid_at) = Some((generation, parent));
         }
         Self::from_node(node, generation)
     }
@@ -52,7 +52,7 @@ impl Tree {
         let parent = parent?;
         let node = self.node(path)?;
         let generation = node.generation()?;
-        if *lock(&node.checked_in) != Some((generation, parent)) {
+        if *lock(&node.valid_at) != Some((generation, parent)) {
             return None;
         }
         Some(ListedDir::from_node(node, Some(generation)))
@@ -65,7 +65,7 @@ impl Tree {
     pub(crate) fn list(
         &self,
         policy: &Policy,
-        path: &Arc<Path>,
+        path: &Path,
         parent: Option<Generation>,
         stop: &Stop,
     ) -> io::Result<(ListedDir, DirHandle)> {
@@ -82,18 +82,19 @@ impl Tree {
 
         let handle = policy.open_dir(path, true)?;
         let file_system = handle.file_system();
-        let forgotten =
+        let uncached =
             |listing| ListedDir { listing, validated: None, is_local: file_system.is_local };
-        if !file_system.has_true_stamps || (old.is_none() && self.budget.is_full()) {
-            return Ok((forgotten(read_entries(policy, &handle, path, stop)?), handle));
+        if !file_system.has_reliable_stamps || (old.is_none() && self.budget.is_full()) {
+            return Ok((uncached(read_entries(policy, &handle, path, stop)?), handle));
         }
 
+        let shared_path: Arc<Path> = path.into();
         let mut watch = old.as_ref().and_then(|old| old.watch.clone());
         if let Some(watcher) = &self.watcher {
             let stamp = stamp_of(policy, &handle)?;
             let is_same_dir = old.as_ref().is_some_and(|old| old.stamp.is_same_inode(stamp));
             if generation.is_none() || !is_same_dir {
-                watch = watcher.watch(&handle, path);
+                watch = watcher.watch(&handle, &shared_path);
                 generation = watch.as_ref().and_then(|watch| watch.generation());
             }
         }
@@ -108,22 +109,22 @@ impl Tree {
             None if self.budget.has_room(DirNode::bytes_without_rules(path, &listing)) => {
                 (0..listing.len()).map(|_| Entry::default()).collect()
             }
-            None => return Ok((forgotten(listing), handle)),
+            None => return Ok((uncached(listing), handle)),
         };
         let node = Arc::new(DirNode {
-            path: path.clone(),
+            path: shared_path,
             stamp,
             is_stable,
             listing: listing.clone(),
             entries,
             watch,
-            checked_in: Default::default(),
+            valid_at: Default::default(),
             ignore_memo: Default::default(),
             is_queued: Default::default(),
         });
         // If the indexer has replaced the old node meanwhile, the next call tries again.
         if !self.replace(old.as_ref(), &node) {
-            return Ok((forgotten(listing), handle));
+            return Ok((uncached(listing), handle));
         }
         Ok((ListedDir::from_checked_node(node, generation, parent), handle))
     }

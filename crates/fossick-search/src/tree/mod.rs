@@ -71,7 +71,7 @@ impl Tree {
                 if let Some(index) = old.listing.find(name) {
                     entries[index] = Entry {
                         record: Some(record.clone()),
-                        checked_in: generation.map_or(0, Generation::get).into(),
+                        valid_at: generation.map_or(0, Generation::get).into(),
                         needs_indexing: false.into(),
                     };
                 }

@@ -32,7 +32,7 @@ pub(crate) struct FileRecord {
 pub(super) struct Entry {
     pub(super) record: Option<FileRecord>,
     /// The generation of the directory's watch under which the record was last found to be right.
-    pub(super) checked_in: AtomicU64,
+    pub(super) valid_at: AtomicU64,
     /// A call has asked for this file to be indexed.
     pub(super) needs_indexing: AtomicBool,
 }
@@ -41,7 +41,7 @@ impl Clone for Entry {
     fn clone(&self) -> Self {
         Self {
             record: self.record.clone(),
-            checked_in: self.checked_in.load(Relaxed).into(),
+            valid_at: self.valid_at.load(Relaxed).into(),
             needs_indexing: self.needs_indexing.load(Relaxed).into(),
         }
     }
@@ -59,10 +59,9 @@ pub(crate) struct DirNode {
     pub(super) entries: Arc<[Entry]>,
     pub(super) watch: Option<Arc<Watch>>,
     /// The generations of its own watch and of its parent's under which the listing was last right.
-    pub(super) checked_in: Mutex<Option<(Generation, Generation)>>,
-    /// A hash of the ignore rules that were last applied here. Its lowest bit says whether they
-    /// ignore any entry.
-    pub(super) ignore_memo: AtomicU64,
+    pub(super) valid_at: Mutex<Option<(Generation, Generation)>>,
+    /// A hash of the ignore rules that were last applied here, and whether they ignore any entry.
+    pub(super) ignore_memo: Mutex<Option<(u64, bool)>>,
     /// It is in the indexer's queue.
     pub(crate) is_queued: AtomicBool,
 }
@@ -107,8 +106,8 @@ impl DirNode {
             listing: self.listing.clone(),
             entries,
             watch: self.watch.clone(),
-            checked_in: Mutex::new(*lock(&self.checked_in)),
-            ignore_memo: self.ignore_memo.load(Relaxed).into(),
+            valid_at: Mutex::new(*lock(&self.valid_at)),
+            ignore_memo: Mutex::new(*lock(&self.ignore_memo)),
             is_queued: AtomicBool::new(false),
         }
     }
@@ -152,7 +151,7 @@ impl ValidatedDir {
         let generation = self.generation?;
         let entry = &self.node.entries[index];
         let record = entry.record.as_ref()?;
-        if record.raises_events && entry.checked_in.load(Relaxed) == generation.get() {
+        if record.raises_events && entry.valid_at.load(Relaxed) == generation.get() {
             return Some(record);
         }
         None
@@ -173,7 +172,7 @@ impl ValidatedDir {
             return None;
         }
         if let Some(generation) = self.generation {
-            self.node.entries[index].checked_in.store(generation.get(), Relaxed);
+            self.node.entries[index].valid_at.store(generation.get(), Relaxed);
         }
         Some(record)
     }
@@ -186,12 +185,13 @@ impl ValidatedDir {
     /// Whether the ignore rules with this hash ignore any entry. `find_out` is called only if the
     /// rules differ from last time.
     pub(crate) fn has_ignored(&self, rules_hash: u64, find_out: impl FnOnce() -> bool) -> bool {
-        let memo = self.node.ignore_memo.load(Relaxed);
-        if memo >> 1 == rules_hash >> 1 {
-            return memo & 1 == 1;
+        if let Some((hash, has_ignored)) = *lock(&self.node.ignore_memo)
+            && hash == rules_hash
+        {
+            return has_ignored;
         }
         let has_ignored = find_out();
-        self.node.ignore_memo.store(rules_hash & !1 | u64::from(has_ignored), Relaxed);
+        *lock(&self.node.ignore_memo) = Some((rules_hash, has_ignored));
         has_ignored
     }
 }

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use super::parse::{GlobPattern, Part};
 
-/// Indices into the steps of a [`GlobSet`].
+/// How far a directory's path has matched the globs: the steps of a [`GlobSet`] that the next
+/// component may match.
 pub(crate) type Positions = Vec<u32>;
 
 #[derive(Debug, Default)]

@@ -171,8 +171,11 @@ impl DirHandle {
         const TMPFS: u32 = 0x0102_1994;
         const ZFS: u32 = 0x2FC1_2FC1;
         let magic = fs::fstatfs(&self.fd).map_or(0, |fs| fs.f_type as u32);
-        let has_true_stamps = matches!(magic, EXT | XFS | BTRFS | F2FS | OVERLAY);
-        FileSystem { is_local: has_true_stamps || matches!(magic, TMPFS | ZFS), has_true_stamps }
+        let has_reliable_stamps = matches!(magic, EXT | XFS | BTRFS | F2FS | OVERLAY);
+        FileSystem {
+            is_local: has_reliable_stamps || matches!(magic, TMPFS | ZFS),
+            has_reliable_stamps,
+        }
     }
 }
 
