@@ -4,18 +4,21 @@ use std::cmp::Reverse;
 use std::sync::{Arc, Mutex};
 
 use super::list::ListedFile;
+use super::pipeline::{GrepWork, Task};
 use crate::error::Error;
-use crate::exec::WorkerPool;
+use crate::exec::{TaskContext, WorkerPool};
 use crate::limits::SORTED_FILES;
 use crate::lock::lock;
 use crate::result::Counts;
-use crate::select::{FileOpener, SelectedFile};
+use crate::select::{Candidates, FileOpener, SelectedFile};
 
 /// Few enough that a small page does not wait for the stats of files that it will never need.
 const FILES_PER_TASK: usize = 256;
 
 pub(super) struct FilesByTime {
     state: Mutex<State>,
+    /// The index is asked only after the sort, so that a page counts only the files before its end.
+    candidates: Option<Candidates>,
     workers: Arc<WorkerPool>,
 }
 
@@ -35,8 +38,8 @@ impl Drop for FilesByTime {
 }
 
 impl FilesByTime {
-    pub(super) fn new(workers: &Arc<WorkerPool>) -> Self {
-        Self { state: Mutex::default(), workers: workers.clone() }
+    pub(super) fn new(candidates: Option<Candidates>, workers: &Arc<WorkerPool>) -> Self {
+        Self { state: Mutex::default(), candidates, workers: workers.clone() }
     }
 
     pub(super) fn add(
@@ -54,8 +57,28 @@ impl FilesByTime {
         Ok(())
     }
 
+    /// Spawns the searches of the next few files, and a task for the rest.
+    pub(super) fn spawn_newest(
+        &self,
+        opener: &mut FileOpener<'_>,
+        context: &mut TaskContext<'_, GrepWork>,
+    ) {
+        let (newest, has_more) = self.take_newest();
+        for file in newest {
+            if let Some(candidates) = &self.candidates
+                && candidates.rule_out(&file, opener, &mut context.results().counts)
+            {
+                continue;
+            }
+            context.spawn_small(Task::Search(file));
+        }
+        if has_more {
+            context.spawn(Task::SearchNewest);
+        }
+    }
+
     /// Takes out the next few files, newest first and with ties by path. Says whether more are left.
-    pub(super) fn take_newest(&self) -> (Vec<SelectedFile>, bool) {
+    fn take_newest(&self) -> (Vec<SelectedFile>, bool) {
         let mut state = lock(&self.state);
         if !state.is_sorted {
             state.is_sorted = true;

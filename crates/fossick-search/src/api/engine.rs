@@ -52,7 +52,7 @@ impl Drop for Owner {
 impl Shared {
     fn new(config: &Config, hooks: TestHooks) -> Result<Self, Error> {
         let width = config.width();
-        let pools = Pools::new(width, &hooks);
+        let pools = Pools::new(width, config.threads != 0, &hooks);
         let policy = Arc::new(Policy::new(config, hooks)?);
         let root = policy.open_dir(policy.root(), false);
         let root_has_reliable_stamps =
@@ -111,9 +111,9 @@ impl Engine {
         self.shared().workspace.policy.root()
     }
 
-    /// How many workers search at once.
+    /// How many workers search at once, while they do not wait for the file system.
     pub fn threads(&self) -> usize {
-        self.shared().pools.workers.width()
+        self.shared().pools.workers.base_width()
     }
 
     /// Searches file contents, and collects the matches.

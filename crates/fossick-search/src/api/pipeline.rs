@@ -22,9 +22,8 @@ use super::engine::Shared;
 use super::tasks::{ItemWork, route};
 use crate::error::Error;
 use crate::exec::{Schedule, Stop, TaskContext, Work};
-use crate::index::Outcome;
 use crate::request::{Grep, Sort};
-use crate::result::{FileMatches, Findings, SkipReason};
+use crate::result::{FileMatches, Findings};
 use crate::search::{Extraction, Next, Opened, Scan, ScratchGuard, Searcher};
 use crate::select::{Candidates, FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace};
 use crate::sys::HookPoint;
@@ -33,8 +32,6 @@ pub(super) struct GrepWork {
     workspace: Arc<Workspace>,
     /// `None` if the input is a reader.
     walker: Option<Walker>,
-    /// `None` if the index is off, or cannot help.
-    candidates: Option<Candidates>,
     /// Set if files are searched newest first.
     by_time: Option<FilesByTime>,
     searcher: Searcher,
@@ -76,32 +73,33 @@ impl GrepWork {
         let (scope, sort) = (Scope::of_grep(&request), request.sort);
         let _ = workspace.policy.hooks.at(HookPoint::Compile, Default::default);
         let searcher = Searcher::new(request, &shared.search, stop)?;
-        let mut work = Self { workspace, walker: None, candidates: None, by_time: None, searcher };
         if let Some(input) = input {
             context.spawn(Task::Read(Box::new(input)));
-            return Ok(work);
+            return Ok(Self { workspace, walker: None, by_time: None, searcher });
         }
 
-        work.workspace.refresh()?;
-        let (walker, roots) = Walker::new(&work.workspace, scope, stop)?;
-        work.walker = Some(walker);
+        workspace.refresh()?;
+        let (mut walker, roots) = Walker::new(&workspace, scope, stop)?;
         for root in roots {
             context.spawn(Task::Walk(root));
         }
-        if work.workspace.tree.budget.is_on()
-            && let Some(query) = work.searcher.index_query()
-        {
-            work.candidates = Some(Candidates::new(&work.workspace, query));
+        let mut candidates = None;
+        if workspace.tree.budget.is_on() {
+            candidates = searcher.index_query().map(|query| Candidates::new(&workspace, query));
         }
-        if sort == Sort::Modified {
-            work.by_time = Some(FilesByTime::new(&shared.pools.workers));
-            let after_the_walk = Schedule { waits_for_earlier: true, ..Schedule::default() };
-            context.spawn_with(Task::SearchNewest, after_the_walk);
+        let mut by_time = None;
+        match sort {
+            Sort::Path => walker.candidates = candidates,
+            Sort::Modified => {
+                by_time = Some(FilesByTime::new(candidates, &shared.pools.workers));
+                let schedule = Schedule { waits_for_earlier: true, ..Schedule::default() };
+                context.spawn_with(Task::SearchNewest, schedule);
+            }
         }
-        Ok(work)
+        Ok(Self { workspace, walker: Some(walker), by_time, searcher })
     }
 
-    /// Runs one task of the walk, and hands on each file that it selects.
+    /// Runs one task of the walk, and spawns a task for each file that it selects.
     fn select(
         &self,
         task: WalkTask,
@@ -109,34 +107,14 @@ impl GrepWork {
         context: &mut Context<'_>,
     ) -> Result<(), Error> {
         let selection = self.walker().expect("a walk has a walker").select(task, opener)?;
-        if let Some(candidates) = &self.candidates {
-            candidates.prefetch(&selection);
-        }
-        route(selection, context, Task::Walk, |file, context| match self.by_time {
-            None => self.search_unless_ruled_out(file, opener, context),
-            Some(_) => context.spawn_small(Task::Stat(file)),
+        route(selection, context, Task::Walk, |file, context| {
+            context.spawn_small(if self.by_time.is_some() {
+                Task::Stat(file)
+            } else {
+                Task::Search(file)
+            });
         });
         Ok(())
-    }
-
-    #[inline]
-    fn search_unless_ruled_out(
-        &self,
-        file: SelectedFile,
-        opener: &mut FileOpener<'_>,
-        context: &mut Context<'_>,
-    ) {
-        match self.candidates.as_ref().and_then(|candidates| candidates.rule_out(&file, opener)) {
-            None => context.spawn_small(Task::Search(file)),
-            Some(Outcome::Binary) => {
-                context.results().counts.skip(SkipReason::Binary, || file.shown());
-            }
-            Some(Outcome::NoMatch { not_utf8 }) => {
-                let counts = &mut context.results().counts;
-                counts.searched += 1;
-                counts.not_utf8 += u32::from(not_utf8);
-            }
-        }
     }
 
     /// Searches a file that has been opened, until it ends or it is time to give others a turn.
@@ -208,13 +186,7 @@ impl Work for GrepWork {
             }
             Task::Stat(file) => return by_time().add(file, opener, counts),
             Task::SearchNewest => {
-                let (newest, has_more) = by_time().take_newest();
-                for file in newest {
-                    self.search_unless_ruled_out(file, opener, context);
-                }
-                if has_more {
-                    context.spawn(Task::SearchNewest);
-                }
+                by_time().spawn_newest(opener, context);
                 return Ok(());
             }
         };

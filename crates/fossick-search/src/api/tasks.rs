@@ -42,7 +42,7 @@ pub(super) fn route<'a, W: ItemWork>(
     for selected in selection.0 {
         match selected {
             Selected::File(file) => on_file(file, context),
-            Selected::Skipped(skipped) => context.results().counts.add_skipped(skipped),
+            Selected::Counts(counts) => context.results().counts.append(counts),
             Selected::Task(task) => context.spawn(to_task(task)),
             Selected::DeferredTask(task) => {
                 let schedule = Schedule { is_deferred: true, ..Schedule::default() };

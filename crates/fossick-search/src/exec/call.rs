@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Sender;
 
 use super::batch::{Batch, Key};
-use super::pool::Job;
+use super::pool::{Job, MayGoOn};
 use super::queue::{OrderedQueue, SharedBatch};
 use super::task::{HAND_IN_BYTES, Output};
 use super::{Pools, Results, Stop, TIME_SLICE, TaskContext, Work};
@@ -84,14 +84,14 @@ impl<W: Work> Call<W> {
             began,
             span: tracing::Span::current(),
         });
-        call.pools.workers.submit(call.job(move |call| {
+        call.pools.workers.submit(call.job(move |call, may_go_on| {
             call.stop.check_deadline()?;
             let mut context = TaskContext::new(&root.batch, Instant::now());
             let work = set_up(&mut context)?;
             call.work.get_or_init(|| work);
             context.save_results(&mut lock(&root.batch));
             match call.finish(&root, Some((Key::root(), context.outputs))) {
-                Some(first) => call.serve(first),
+                Some(first) => call.serve(first, may_go_on),
                 None => Ok(None),
             }
         }));
@@ -101,12 +101,12 @@ impl<W: Work> Call<W> {
     /// A job that runs `body`, and ends the call if that fails or panics.
     fn job(
         self: &Arc<Self>,
-        body: impl FnOnce(&Arc<Self>) -> Result<Option<Job>, Error> + Send + 'static,
+        body: impl FnOnce(&Arc<Self>, MayGoOn<'_>) -> Result<Option<Job>, Error> + Send + 'static,
     ) -> Job {
         let call = self.clone();
-        Job::new(move || {
+        Job::new(move |may_go_on| {
             let _entered = call.span.enter();
-            let error = match catch_unwind(AssertUnwindSafe(|| body(&call))) {
+            let error = match catch_unwind(AssertUnwindSafe(|| body(&call, may_go_on))) {
                 Ok(Ok(next)) => return next,
                 Ok(Err(error)) => error,
                 Err(panic) => Error::from_panic(&*panic),
@@ -122,23 +122,40 @@ impl<W: Work> Call<W> {
         })
     }
 
-    /// Runs `running`, and further batches, for one time slice. Returns the job that goes on.
-    fn serve(self: &Arc<Self>, mut running: Arc<SharedBatch<W>>) -> Result<Option<Job>, Error> {
+    /// Runs `running` and further batches, until none is left or another job needs the thread. In
+    /// that case, returns the job that goes on.
+    fn serve(
+        self: &Arc<Self>,
+        mut running: Arc<SharedBatch<W>>,
+        may_go_on: MayGoOn<'_>,
+    ) -> Result<Option<Job>, Error> {
         self.stop.check_deadline()?;
         let work = self.work.get().expect("batches start after the set-up");
-        let mut local = work.local();
-        let mut now = Instant::now();
-        let slice_end = now + TIME_SLICE;
-        while now < slice_end {
+        let (mut local, width) = (work.local(), &self.pools.workers.width);
+        let mut slice = width.first_slice();
+        let mut now = slice.start;
+        loop {
+            let slice_end = slice.start + TIME_SLICE;
             running.started_at.get_or_init(|| now);
             let children = self.run_batch(work, &running.batch, &mut local, slice_end)?;
+            now = Instant::now();
+            let is_slice_over = now >= slice_end;
+            if is_slice_over && !running.schedule.is_compute {
+                slice = width.next_slice(&slice);
+            }
             match self.finish(&running, children) {
                 Some(next) => running = next,
                 None => return Ok(None),
             }
-            now = Instant::now();
+            if is_slice_over {
+                self.stop.check_deadline()?;
+                if !may_go_on() {
+                    return Ok(Some(
+                        self.job(move |call, may_go_on| call.serve(running, may_go_on)),
+                    ));
+                }
+            }
         }
-        Ok(Some(self.job(move |call| call.serve(running))))
     }
 
     /// Runs tasks until one has children, or it is time to pause, or none is left.
@@ -182,10 +199,17 @@ impl<W: Work> Call<W> {
         children: Option<Children<W>>,
     ) -> Option<Arc<SharedBatch<W>>> {
         let mut state = lock(&self.state);
-        self.hand_in(&mut state, running);
+        let rest = self.hand_in_results(&mut state, running);
         state.queue.finish(running);
         let can_go_on = !running.schedule.is_compute && self.has_room(&state);
         let mut next = None;
+        if let Some(rest) = rest {
+            if children.is_none() && can_go_on && state.queue.can_run_ahead() {
+                next = Some(state.queue.start_now(rest));
+            } else {
+                state.queue.add(rest);
+            }
+        }
         if let Some((first_key, outputs)) = children {
             // Small tasks tend to use what their parent has just opened, so this worker keeps them.
             let mut keeps_first = can_go_on
@@ -207,7 +231,12 @@ impl<W: Work> Call<W> {
             next = state.queue.start_next_or_steal();
         }
         let should_wake = self.should_wake_caller(&mut state);
-        self.dispatch(state, OrderedQueue::start_next);
+        // Workers that mostly wait are worth having for even one file each.
+        let width = &self.pools.workers.width;
+        let is_widened = width.current() > width.base();
+        let start =
+            if is_widened { OrderedQueue::start_next_or_steal } else { OrderedQueue::start_next };
+        self.dispatch(state, start);
         if should_wake {
             let _ = self.wakeup.try_send(());
         }
@@ -219,13 +248,18 @@ impl<W: Work> Call<W> {
 
     /// Sends a running batch's results so far, and queues its unstarted tasks again.
     fn hand_in(&self, state: &mut State<W>, running: &SharedBatch<W>) {
+        if let Some(rest) = self.hand_in_results(state, running) {
+            state.queue.add(rest);
+        }
+    }
+
+    /// Sends a running batch's results so far, and takes out its unstarted tasks.
+    fn hand_in_results(&self, state: &mut State<W>, running: &SharedBatch<W>) -> Option<Batch<W>> {
         let mut batch = lock(&running.batch);
         if !batch.results.is_empty() {
             self.send(state, running.key.clone(), std::mem::take(&mut batch.results));
         }
-        if let Some(rest) = batch.split_off(0) {
-            state.queue.add(rest);
-        }
+        batch.split_off(0)
     }
 
     fn send(&self, state: &mut State<W>, key: Key, results: W::Results) {
@@ -285,10 +319,10 @@ impl<W: Work> Call<W> {
 
     fn submit(self: &Arc<Self>, running: Arc<SharedBatch<W>>) {
         let is_compute = running.schedule.is_compute;
-        let job = self.job(move |call| call.serve(running));
+        let job = self.job(move |call, may_go_on| call.serve(running, may_go_on));
         if is_compute {
             // A compute batch is never followed by another on its thread, so no job comes back.
-            self.pools.spawn_compute(move || drop(job.run()));
+            self.pools.spawn_compute(move || drop(job.run(&|| true)));
         } else {
             self.pools.workers.submit(job);
         }
@@ -296,7 +330,7 @@ impl<W: Work> Call<W> {
 
     /// Whether one more batch may start. A few stuck ones do not count.
     fn has_room(&self, state: &State<W>) -> bool {
-        let width = self.pools.workers.width() + state.stuck.min(STUCK_WORKERS_PER_CALL);
+        let width = self.pools.workers.width.current() + state.stuck.min(STUCK_WORKERS_PER_CALL);
         state.queue.running.len() < width && !self.stop.is_set()
     }
 

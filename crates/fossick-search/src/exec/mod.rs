@@ -17,6 +17,7 @@ mod stop;
 mod task;
 #[cfg(test)]
 mod tests;
+mod width;
 mod work_context;
 
 use std::sync::Arc;
@@ -32,6 +33,7 @@ pub(crate) use semaphore::{Permit, Semaphore};
 pub use stop::CancelToken;
 pub(crate) use stop::Stop;
 pub(crate) use task::{Results, Schedule, TaskContext, Work};
+use width::Width;
 pub use work_context::WorkContext;
 
 /// How often a thread that waits looks at its cancel token, and at the workers.
@@ -53,10 +55,11 @@ pub(crate) struct Pools {
 }
 
 impl Pools {
-    pub(crate) fn new(width: usize, hooks: &TestHooks) -> Self {
+    /// Unless `is_fixed`, more than `width` workers run while they mostly wait.
+    pub(crate) fn new(width: usize, is_fixed: bool, hooks: &TestHooks) -> Self {
         let compute_width = width.clamp(*COMPUTE_THREADS.start(), *COMPUTE_THREADS.end());
         Self {
-            workers: Arc::new(WorkerPool::new(width, hooks.clone())),
+            workers: Arc::new(WorkerPool::new(Width::new(width, is_fixed), hooks.clone())),
             compute: Arc::new(ComputePool::new(compute_width, hooks.clone())),
         }
     }

@@ -8,23 +8,31 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqC
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
-use super::{STACK_BYTES, STUCK_AFTER};
+use super::{STACK_BYTES, STUCK_AFTER, Width};
 use crate::limits::STUCK_WORKERS;
 use crate::lock::lock;
 use crate::sys::{HookPoint, TestHooks};
 
-/// Work for about one time slice. It may return the job that goes on with it. It must not panic.
-pub(super) struct Job(Box<dyn FnOnce() -> Option<Job> + Send>);
+/// A thread beyond the base width ends when it has had no job for this long.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// A job calls this after each time slice. It says whether the job may keep its thread.
+pub(super) type MayGoOn<'a> = &'a dyn Fn() -> bool;
+
+/// Work for one thread. If it has to give its thread up, it returns the job that goes on with it.
+/// It must not panic.
+pub(super) struct Job(Box<JobFn>);
+type JobFn = dyn FnOnce(MayGoOn<'_>) -> Option<Job> + Send;
 
 impl Job {
-    pub(super) fn new(work: impl FnOnce() -> Option<Job> + Send + 'static) -> Self {
+    pub(super) fn new(work: impl FnOnce(MayGoOn<'_>) -> Option<Job> + Send + 'static) -> Self {
         Self(Box::new(work))
     }
 
-    pub(super) fn run(self) -> Option<Job> {
-        (self.0)()
+    pub(super) fn run(self, may_go_on: MayGoOn<'_>) -> Option<Job> {
+        (self.0)(may_go_on)
     }
 }
 
@@ -33,16 +41,16 @@ enum Message {
     Exit,
 }
 
-/// When a worker began its job, in nanoseconds since the pool was made.
+/// When a worker began its time slice, in nanoseconds since the pool was made.
 type BusySince = Arc<AtomicU64>;
 const IDLE: u64 = u64::MAX;
 
 pub(crate) struct WorkerPool {
-    width: usize,
+    pub(super) width: Width,
     sender: Sender<Message>,
     receiver: Receiver<Message>,
     workers: Mutex<Vec<BusySince>>,
-    /// When any worker last began a job.
+    /// When any worker last began a time slice.
     latest_job: AtomicU64,
     epoch: Instant,
     is_closed: AtomicBool,
@@ -50,7 +58,7 @@ pub(crate) struct WorkerPool {
 }
 
 impl WorkerPool {
-    pub(super) fn new(width: usize, hooks: TestHooks) -> Self {
+    pub(super) fn new(width: Width, hooks: TestHooks) -> Self {
         let (sender, receiver) = crossbeam_channel::unbounded();
         Self {
             width,
@@ -64,14 +72,14 @@ impl WorkerPool {
         }
     }
 
-    /// How many workers run at once, not counting those that are stuck.
-    pub(crate) fn width(&self) -> usize {
-        self.width
+    /// How many workers run at once, while none waits or is stuck.
+    pub(crate) fn base_width(&self) -> usize {
+        self.width.base()
     }
 
     /// Runs `work` on a worker. It must not panic.
     pub(crate) fn spawn(self: &Arc<Self>, work: impl FnOnce() + Send + 'static) {
-        self.submit(Job::new(|| {
+        self.submit(Job::new(|_| {
             work();
             None
         }));
@@ -106,8 +114,8 @@ impl WorkerPool {
         let mut workers = lock(&self.workers);
         let idle = workers.iter().filter(|since| since.load(Relaxed) == IDLE).count();
         if idle >= self.receiver.len()
-            || self.live_count(&workers) >= self.width
-            || workers.len() >= self.width + STUCK_WORKERS
+            || self.live_count(&workers) >= self.width.current()
+            || workers.len() >= self.width.base() + STUCK_WORKERS
             || self.is_closed.load(Relaxed)
         {
             return;
@@ -124,7 +132,7 @@ impl WorkerPool {
             return false;
         }
         let Ok(Message::Run(job)) = self.receiver.try_recv() else { return false };
-        if let Some(next) = job.run() {
+        if let Some(next) = job.run(&|| false) {
             self.enqueue(next);
         }
         true
@@ -161,11 +169,32 @@ impl WorkerPool {
     }
 
     fn work(&self, busy_since: &BusySince) {
-        while let Ok(Message::Run(job)) = self.receiver.recv() {
-            self.run_until_others_wait(job, busy_since);
-            busy_since.store(IDLE, Relaxed);
+        let may_go_on = || {
+            self.begin_slice(busy_since);
+            self.receiver.is_empty()
+        };
+        let mut is_extra = true;
+        loop {
+            // Only a thread that may have to end needs a timer.
+            let timeout = if is_extra { IDLE_TIMEOUT } else { Duration::MAX };
+            let has_idled = match self.receiver.recv_timeout(timeout) {
+                Ok(Message::Run(job)) => {
+                    self.begin_slice(busy_since);
+                    if let Some(next) = job.run(&may_go_on) {
+                        self.enqueue(next);
+                    }
+                    busy_since.store(IDLE, Relaxed);
+                    false
+                }
+                Err(RecvTimeoutError::Timeout) => true,
+                Ok(Message::Exit) | Err(RecvTimeoutError::Disconnected) => break,
+            };
             let mut workers = lock(&self.workers);
-            if workers.len() > self.width && self.live_count(&workers) > self.width {
+            is_extra = workers.len() > self.width.base();
+            if has_idled {
+                self.width.reset();
+            }
+            if is_extra && self.live_count(&workers) > self.width.current() {
                 workers.retain(|other| !Arc::ptr_eq(other, busy_since));
                 break;
             }
@@ -175,19 +204,10 @@ impl WorkerPool {
         }
     }
 
-    /// Runs `job` and those that go on with it. If other jobs wait, the next goes behind them.
-    fn run_until_others_wait(&self, mut job: Job, busy_since: &BusySince) {
-        loop {
-            let now = self.now();
-            busy_since.store(now, Relaxed);
-            self.latest_job.store(now, Relaxed);
-            let Some(next) = job.run() else { return };
-            if !self.receiver.is_empty() {
-                self.enqueue(next);
-                return;
-            }
-            job = next;
-        }
+    fn begin_slice(&self, busy_since: &BusySince) {
+        let now = self.now();
+        busy_since.store(now, Relaxed);
+        self.latest_job.store(now, Relaxed);
     }
 
     /// How many of `workers` are not stuck.

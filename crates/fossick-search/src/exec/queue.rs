@@ -104,11 +104,12 @@ impl<W: Work> OrderedQueue<W> {
         if !self.can_run_ahead() {
             return None;
         }
-        let mut busy = self.running.iter().filter(|running| running.started_at.get().is_some());
-        let stolen = busy.find_map(|running| {
+        let stolen = self.running.iter().find_map(|running| {
             let mut batch = lock(&running.batch);
-            let half = batch.len() / 2;
-            batch.split_off(half)
+            // A worker that has not begun keeps at least one task.
+            let has_begun = running.started_at.get().is_some();
+            let kept = if has_begun { batch.len() / 2 } else { batch.len().div_ceil(2) };
+            batch.split_off(kept)
         })?;
         Some(self.start_now(stolen))
     }

@@ -16,7 +16,7 @@ const STEPS_PER_BATCH: usize = 64;
 pub(crate) trait Work: Send + Sync + Sized + 'static {
     type Task: Send;
     type Results: Results;
-    /// What a worker keeps from task to task, for one time slice.
+    /// What a worker keeps from task to task, until it leaves the call.
     type Local<'a>;
 
     fn local(&self) -> Self::Local<'_>;

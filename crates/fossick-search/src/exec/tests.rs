@@ -179,7 +179,7 @@ proptest! {
     ) {
         let mut expected = [Vec::new(), Vec::new()];
         flatten(&nodes, false, &mut expected);
-        let pools = Pools::new(width, &TestHooks::default());
+        let pools = Pools::new(width, true, &TestHooks::default());
         let received = receive_all(&mut start(&pools, Stop::never(), nodes));
         pools.close();
         prop_assert_eq!(received, (expected.concat(), End::Complete));
@@ -189,7 +189,7 @@ proptest! {
 #[test]
 fn a_call_that_nobody_reads_pauses_at_the_limit_and_goes_on_when_it_is_read() {
     let count = 4 * (LOOK_AHEAD_BYTES / NUMBER_BYTES) as u32;
-    let pools = Pools::new(1, &TestHooks::default());
+    let pools = Pools::new(1, true, &TestHooks::default());
     let mut receiver = start(&pools, Stop::never(), vec![Node::Chain(0..count)]);
     // The one worker takes turns, so the chain gets a time slice for each of these.
     for _ in 0..300 {
@@ -212,7 +212,7 @@ fn a_stuck_task_costs_only_itself_even_within_a_batch() {
         small(2),
         Node::Stuck(How::Small, last_started, released),
     ];
-    let pools = Pools::new(1, &TestHooks::default());
+    let pools = Pools::new(1, true, &TestHooks::default());
     let mut receiver = start(&pools, Stop::new(Duration::MAX, Some(token.clone())), nodes);
     std::thread::scope(|scope| {
         scope.spawn(|| last_has_started.recv().map(|()| token.cancel()));
@@ -224,7 +224,7 @@ fn a_stuck_task_costs_only_itself_even_within_a_batch() {
 #[test]
 fn endless_computations_on_every_thread_do_not_block_a_later_one() {
     let ((started, has_started), (_release, released)) = (unbounded(), unbounded::<()>());
-    let pools = Pools::new(2, &TestHooks::default());
+    let pools = Pools::new(2, true, &TestHooks::default());
     for _ in 0..3 * pools.compute.width() {
         let (started, released) = (started.clone(), released.clone());
         pools.spawn_compute(move || {
@@ -243,7 +243,7 @@ fn endless_computations_on_every_thread_do_not_block_a_later_one() {
 
 #[test]
 fn a_computation_does_not_wait_for_a_pool_that_other_calls_keep_busy() {
-    let pools = Pools::new(2, &TestHooks::default());
+    let pools = Pools::new(2, true, &TestHooks::default());
     // Each job is short, so the pool never counts as stuck. The backlog lasts until the test ends.
     let (_release, released) = unbounded::<()>();
     assert!(pools.compute.start());
@@ -267,7 +267,7 @@ fn results_before_a_stuck_task_are_given_while_later_ones_keep_arriving() {
         Node::Stuck(How::Small, started, released),
         Node::Trickle,
     ];
-    let pools = Pools::new(2, &TestHooks::default());
+    let pools = Pools::new(2, true, &TestHooks::default());
     let mut receiver = start(&pools, Stop::new(Duration::from_secs(20), None), nodes);
     let mut ready = Vec::new();
     assert_eq!((receiver.receive(&mut ready), ready), (Ok(None), vec![1]));

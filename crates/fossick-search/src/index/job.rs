@@ -22,7 +22,7 @@ use crate::limits::{IGNORE_RULES, TEXT_BYTES};
 use crate::lock::lock;
 use crate::pattern::glob::{IGNORE_FILE_NAMES, Rules};
 use crate::policy::read_rules_text;
-use crate::sys::{DirHandle, HookPoint, Stamp, write_back_and_stamp};
+use crate::sys::{DirHandle, HookPoint, Stamp, may_be_mounted, write_back_and_stamp};
 use crate::text::{Advance, Text};
 use crate::tree::{DirNode, FileRecord};
 
@@ -130,7 +130,7 @@ impl IndexJob {
             stamp,
             raises_events: node.generation().is_some()
                 && !stamp.has_other_names
-                && !dir.may_be_mounted(name),
+                && !may_be_mounted(dir, name),
             rules: None,
         };
         if let Ok((summary, rules)) = read {

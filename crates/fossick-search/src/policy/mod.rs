@@ -25,7 +25,9 @@ use fossick_text::{Encoding, decode_file};
 use crate::error::{Error, ErrorKind, is_out_of_descriptors};
 use crate::limits::IGNORE_FILE_BYTES;
 use crate::request::Config;
-use crate::sys::{DirHandle, HookPoint, Kind, Stamp, TestHooks};
+use crate::sys::{
+    DirHandle, DirOpener, HookPoint, Kind, REFUSES_LINKS_ABOVE_ROOT, Stamp, TestHooks,
+};
 use deny::Deny;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{DirMatcher, HostGlobs};
@@ -108,9 +110,19 @@ impl Policy {
 
     /// Opens a resolved directory that the policy allows, or one above a root for its ignore files.
     pub(crate) fn open_dir(&self, real: &Path, to_list: bool) -> io::Result<DirHandle> {
+        self.open_dir_with(&mut DirOpener::default(), real, to_list)
+    }
+
+    /// [`open_dir`](Self::open_dir), for one of many directories that are near each other.
+    pub(crate) fn open_dir_with(
+        &self,
+        dirs: &mut DirOpener,
+        real: &Path,
+        to_list: bool,
+    ) -> io::Result<DirHandle> {
         retry_on_emfile(|| {
             self.hooks.at(HookPoint::OpenDir, || real.to_owned())?;
-            DirHandle::open(|| self.root_of(real).unwrap_or(real), real, to_list)
+            dirs.open(|| self.root_of(real).unwrap_or(real), real, to_list)
         })
     }
 
@@ -148,6 +160,13 @@ impl Policy {
     /// effects would tell what it says.
     pub(crate) fn open_setting(&self, path: &Path) -> io::Result<File> {
         let is_link = path.symlink_metadata()?.is_symlink();
+        // Most paths have no link in them, and opening one proves that.
+        if !is_link
+            && self.opening_proves_no_links(path)
+            && let Ok(file) = self.open_regular(path)
+        {
+            return Ok(file);
+        }
         let (dir, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         let entry = dir.canonicalize()?.join(name);
         let target = if is_link { entry.canonicalize()? } else { entry.clone() };
@@ -171,6 +190,13 @@ impl Policy {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         read_rules_text(file)
+    }
+
+    /// Whether `path` is one that [`open_regular`](Self::open_regular) opens only if it is resolved.
+    fn opening_proves_no_links(&self, path: &Path) -> bool {
+        path.is_absolute()
+            && !resolve::climbs(path)
+            && (REFUSES_LINKS_ABOVE_ROOT || self.root_of(path).is_some())
     }
 
     fn allows(&self, path: &Path, is_dir: bool) -> bool {

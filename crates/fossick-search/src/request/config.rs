@@ -39,7 +39,8 @@ pub struct Config {
     /// The deadline of a call that sets none. Default: 20 s, or 60 s under WSL.
     #[serde(with = "form::seconds")]
     pub timeout: Duration,
-    /// How many workers search at once. `0`, the default, is one for each core, up to 12.
+    /// How many workers search at once. `0`, the default, is one for each core, up to 12,
+    /// and up to 32 while they mostly wait for a cold disk or a slow mount.
     pub threads: usize,
     /// The most memory that the skip cache may hold; `0` turns it off. Default: 256 MB.
     #[serde(rename = "cache_limit")]

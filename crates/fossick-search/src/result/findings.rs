@@ -85,23 +85,22 @@ impl<I> Findings<I> {
 impl Counts {
     /// `path` is built only if it is needed as an example.
     pub(crate) fn skip(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
-        self.skipped.get_or_insert_default().add(reason, path);
+        self.skipped().add(reason, path);
     }
 
-    pub(crate) fn add_skipped(&mut self, later: Box<Skipped>) {
-        match &mut self.skipped {
-            Some(skipped) => skipped.append(*later),
-            None => self.skipped = Some(later),
-        }
+    pub(crate) fn skipped(&mut self) -> &mut Skipped {
+        self.skipped.get_or_insert_default()
     }
 
     #[inline]
-    fn append(&mut self, later: Self) {
+    pub(crate) fn append(&mut self, later: Self) {
         self.searched += later.searched;
         self.not_utf8 += later.not_utf8;
         self.partial_documents += later.partial_documents;
-        if let Some(skipped) = later.skipped {
-            self.add_skipped(skipped);
+        match (&mut self.skipped, later.skipped) {
+            (_, None) => {}
+            (Some(skipped), Some(later)) => skipped.append(*later),
+            (None, later) => self.skipped = later,
         }
     }
 

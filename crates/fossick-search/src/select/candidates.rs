@@ -1,9 +1,13 @@
 //! Narrows the selected files to those that the index cannot rule out.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{FileOpener, Selected, SelectedFile, Selection, Workspace};
-use crate::index::{Indexer, Outcome, Query, Snapshot, Summary};
+use super::dir::Dir;
+use super::file::FileOrigin;
+use super::{FileOpener, SelectedFile, Workspace};
+use crate::index::{Indexer, Outcome, Query, Snapshot};
+use crate::result::{Counts, SkipReason};
 
 /// One search's use of the index.
 pub(crate) struct Candidates {
@@ -18,49 +22,69 @@ impl Candidates {
         Self { query, snapshot: indexer.index.snapshot(), indexer }
     }
 
-    /// Starts loading the summaries of all the files, so that their cache misses overlap.
-    pub(crate) fn prefetch(&self, selection: &Selection) {
-        for selected in &selection.0 {
-            if let Selected::File(file) = selected
-                && let Some(summary) = self.summary(file)
-            {
+    /// If the index proves that `file` has no match, counts it as a search would, and says so.
+    pub(crate) fn rule_out(
+        &self,
+        file: &SelectedFile,
+        opener: &mut FileOpener<'_>,
+        counts: &mut Counts,
+    ) -> bool {
+        if let FileOrigin::Listed { dir, index } = &file.origin
+            && file.document.is_none()
+            && let Some(outcome) = self.outcome(dir, *index as usize, opener)
+        {
+            count(outcome, dir, *index as usize, counts);
+            return true;
+        }
+        false
+    }
+
+    /// Starts loading the summaries of several entries, so that their cache misses overlap.
+    #[inline]
+    pub(super) fn prefetch(&self, dir: &Dir, entries: Range<usize>) {
+        let Some(validated) = &dir.validated else { return };
+        for record in entries.filter_map(|index| validated.record(index)) {
+            if let Some(summary) = self.snapshot.get(record.id) {
                 self.query.prefetch(summary);
             }
         }
     }
 
-    /// What a search of `file` would come to, if the index proves that it has no match. A file that
-    /// is new or has changed is queued for indexing.
+    /// What a search of a file's bytes would come to, if the index proves that it has no match. A
+    /// file that is new or has changed is queued for indexing.
     #[inline]
-    pub(crate) fn rule_out(
+    pub(super) fn outcome(
         &self,
-        file: &SelectedFile,
+        dir: &Arc<Dir>,
+        index: usize,
         opener: &mut FileOpener<'_>,
     ) -> Option<Outcome> {
-        // The index knows a document's bytes, and not its text.
-        if file.document.is_some() {
-            return None;
-        }
-        let (dir, index) = file.in_tree()?;
-        if let Some(record) = dir.record(index) {
+        let validated = dir.validated.as_ref()?;
+        if let Some(record) = validated.record(index) {
             let summary = self.snapshot.get(record.id);
             let outcome = summary.and_then(|summary| self.query.outcome(summary));
             // A file that may match is searched whether it has changed or not, so it needs no stat.
             if summary.is_some() && outcome.is_none() {
                 return None;
             }
-            if dir.record_if_unchanged(index, || opener.stamp(file).ok()).is_some() {
+            if validated.record_if_unchanged(index, || opener.stat(dir, index).ok()).is_some() {
                 return outcome;
             }
         }
-        self.indexer.enqueue(dir, index);
+        self.indexer.enqueue(validated, index);
         None
     }
+}
 
-    #[inline]
-    fn summary(&self, file: &SelectedFile) -> Option<&Summary> {
-        let (dir, index) = file.in_tree()?;
-        self.snapshot.get(dir.record(index)?.id)
+/// Counts a file that was ruled out, as a search would have.
+#[inline]
+pub(super) fn count(outcome: Outcome, dir: &Dir, index: usize, counts: &mut Counts) {
+    match outcome {
+        Outcome::Binary => counts.skip(SkipReason::Binary, || dir.shown(index)),
+        Outcome::NoMatch { not_utf8 } => {
+            counts.searched += 1;
+            counts.not_utf8 += u32::from(not_utf8);
+        }
     }
 }
 

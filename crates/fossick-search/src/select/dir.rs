@@ -1,7 +1,7 @@
 //! A directory on a walk: before it is listed, while its entries are filtered, and afterwards.
 //!
 //! None of these holds a descriptor. A worker opens a directory again when it needs to, so a call
-//! uses at most two for each worker, however deep or wide the tree is.
+//! uses only a few for each worker, however deep or wide the tree is.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -35,6 +35,8 @@ pub(crate) struct PendingDir {
     pub(super) inherited: Inherited,
     /// The generation of the watch on the directory above it.
     pub(super) parent_generation: Option<Generation>,
+    /// The directory above it is not on a local file system.
+    pub(super) is_below_remote_dir: bool,
     /// The caller named it, in a path or at the start of a glob.
     pub(super) is_named: bool,
     pub(super) nested_roots: NestedRoots,

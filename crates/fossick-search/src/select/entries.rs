@@ -1,17 +1,18 @@
 //! Decides what becomes of each entry of a directory.
 //!
-//! It makes no system call, but for the first read of git's index.
+//! Its only system calls are stats on a local file system, and the first read of git's index.
 
 use std::ffi::OsStr;
 use std::sync::Arc;
 
+use super::candidates::count;
 use super::dir::{DirFilter, Inherited, PendingDir, has_git_file};
 use super::file::FileOrigin;
 use super::ignores::Ignoring;
 use super::nested_roots::NestedRoots;
 use super::scope::OnIgnored;
 use super::walker::NamedLink;
-use super::{Selected, SelectedFile, Selection, WalkTask, Walker};
+use super::{FileOpener, Selected, SelectedFile, Selection, WalkTask, Walker};
 use crate::error::Error;
 use crate::limits::{DEPTH, PATH_BYTES};
 use crate::pattern::glob::Positions;
@@ -26,9 +27,13 @@ const ENTRIES_PER_TASK: usize = 512;
 /// How many levels one task may descend, which bounds its recursion.
 const LEVELS_PER_TASK: usize = 32;
 
+/// How many files' summaries are fetched from memory together.
+const PREFETCHED: usize = 64;
+
 /// The filtering that one task does.
-struct EntryFilter<'a> {
+struct EntryFilter<'a, 'p> {
     walker: &'a Walker,
+    opener: &'a mut FileOpener<'p>,
     selection: &'a mut Selection,
     entries_left: usize,
 }
@@ -37,13 +42,16 @@ impl Walker {
     pub(super) fn filter_entries(
         &self,
         filter: DirFilter,
+        opener: &mut FileOpener<'_>,
         selection: &mut Selection,
     ) -> Result<(), Error> {
-        EntryFilter { walker: self, selection, entries_left: ENTRIES_PER_TASK }.filter_dir(filter)
+        selection.0.reserve(filter.dir.listing.len().min(PREFETCHED));
+        let entries_left = ENTRIES_PER_TASK;
+        EntryFilter { walker: self, opener, selection, entries_left }.filter_dir(filter)
     }
 }
 
-impl EntryFilter<'_> {
+impl EntryFilter<'_, '_> {
     fn filter_dir(&mut self, mut filter: DirFilter) -> Result<(), Error> {
         let len = filter.dir.listing.len();
         // Counted first, and whatever the globs say, or the count would give the names away.
@@ -52,7 +60,6 @@ impl EntryFilter<'_> {
                 self.selection.skip(SkipReason::Denied, Default::default);
             }
         }
-        self.selection.0.reserve(self.entries_left.min(len - filter.next_entry));
         let mut nested_roots = std::mem::take(&mut filter.nested_roots);
         for index in filter.next_entry..len {
             self.walker.stop.check()?;
@@ -63,6 +70,11 @@ impl EntryFilter<'_> {
                 return Ok(());
             }
             self.entries_left = self.entries_left.saturating_sub(1);
+            if index.is_multiple_of(PREFETCHED)
+                && let Some(candidates) = &self.walker.candidates
+            {
+                candidates.prefetch(&filter.dir, index..len.min(index + PREFETCHED));
+            }
             if nested_roots.is_empty() {
                 self.filter_entry(&filter, index, &mut nested_roots)?;
                 continue;
@@ -169,6 +181,13 @@ impl EntryFilter<'_> {
         if document == Some(DocumentKind::Binary) && !self.asks_for_document(filter, name) {
             return self.skip(filter, index, SkipReason::Document);
         }
+        // The index knows a document's bytes, and not its text.
+        if document.is_none()
+            && let Some(candidates) = &self.walker.candidates
+            && let Some(outcome) = candidates.outcome(&filter.dir, index, self.opener)
+        {
+            return count(outcome, &filter.dir, index, self.selection.counts());
+        }
         let origin = FileOrigin::Listed { dir: filter.dir.clone(), index: index as u32 };
         self.selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
     }
@@ -189,6 +208,7 @@ impl EntryFilter<'_> {
         let mut dir = PendingDir {
             location: parent.location.child(name),
             inherited,
+            is_below_remote_dir: !parent.is_local,
             parent_generation: parent.validated.as_ref().and_then(|parent| parent.generation),
             is_named: false,
             nested_roots: std::mem::take(nested_roots),

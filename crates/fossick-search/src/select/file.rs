@@ -12,7 +12,7 @@ use crate::error::{Error, is_out_of_descriptors};
 use crate::policy::Policy;
 use crate::request::DocumentKind;
 use crate::result::SkipReason;
-use crate::sys::{DirHandle, Stamp};
+use crate::sys::{DirHandle, DirOpener, Stamp};
 use crate::tree::ValidatedDir;
 
 /// A regular file that the policy allows. Its path is built only if it is shown.
@@ -92,12 +92,13 @@ impl SelectedFile {
 /// to be in it.
 pub(crate) struct FileOpener<'a> {
     policy: &'a Policy,
+    pub(super) dirs: DirOpener,
     open_dir: Option<(Arc<Dir>, DirHandle)>,
 }
 
 impl<'a> FileOpener<'a> {
     pub(crate) fn new(policy: &'a Policy) -> Self {
-        Self { policy, open_dir: None }
+        Self { policy, dirs: DirOpener::default(), open_dir: None }
     }
 
     /// A named path that is no regular file fails with `NotSeekable`.
@@ -125,13 +126,19 @@ impl<'a> FileOpener<'a> {
         }
         let policy = self.policy;
         match &file.origin {
-            FileOrigin::Listed { dir, .. } => policy.stat(self.handle_of(dir)?, file.name()),
+            FileOrigin::Listed { dir, index } => self.stat(dir, *index as usize),
             FileOrigin::Named(named) => {
                 self.close_dir();
                 let dir = policy.open_dir(named.real.parent().unwrap_or(&named.real), false)?;
                 policy.stat(&dir, file.name())
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn stat(&mut self, dir: &Arc<Dir>, index: usize) -> io::Result<Stamp> {
+        let policy = self.policy;
+        policy.stat(self.handle_of(dir)?, dir.listing.name(index))
     }
 
     pub(super) fn keep_dir(&mut self, dir: Arc<Dir>, handle: DirHandle) {
@@ -146,7 +153,8 @@ impl<'a> FileOpener<'a> {
     fn handle_of(&mut self, dir: &Arc<Dir>) -> io::Result<&DirHandle> {
         if self.open_dir.as_ref().is_none_or(|(open, _)| !Arc::ptr_eq(open, dir)) {
             self.close_dir();
-            self.keep_dir(dir.clone(), self.policy.open_dir(&dir.location.real, false)?);
+            let handle = self.policy.open_dir_with(&mut self.dirs, &dir.location.real, false)?;
+            self.keep_dir(dir.clone(), handle);
         }
         Ok(&self.open_dir.as_ref().expect("it was just opened").1)
     }

@@ -14,7 +14,7 @@ use crate::limits::IGNORE_RULES;
 use crate::pattern::glob::{Rules, dir_bytes};
 use crate::policy::{Target, read_rules_text};
 use crate::result::SkipReason;
-use crate::sys::{DirHandle, Kind};
+use crate::sys::{DirHandle, DirOpener, Kind};
 use crate::tree::ListedDir;
 
 /// What a root inherits from the directories above it.
@@ -107,10 +107,11 @@ impl Walker {
         let policy = &self.workspace.policy;
         let root = policy.root_of(&target.real).unwrap_or(&target.real);
         let (mut ignores, mut is_ignored) = (Arc::<Ignores>::default(), false);
+        let mut dirs = DirOpener::default();
         let ancestors: Vec<_> = target.real.ancestors().collect();
         for (height, &[child, dir]) in ancestors.array_windows().enumerate().rev() {
             self.stop.check()?;
-            let handle = policy.open_dir(dir, false);
+            let handle = policy.open_dir_with(&mut dirs, dir, false);
             if let Err(error) = &handle {
                 skip_reason(error, || target.shown.clone())?;
             }
@@ -173,10 +174,12 @@ impl Walker {
         selection: &mut Selection,
     ) -> Result<(), Error> {
         let policy = &self.workspace.policy;
-        let reason = skip_reason(error, Default::default)?;
+        if skip_reason(error, Default::default)? == SkipReason::Vanished {
+            return Ok(());
+        }
         let named = policy.absolute(path);
-        if reason != SkipReason::Vanished && !policy.deny().covers(&named, false) {
-            selection.skipped().add_unusable_file(policy.shown(&named));
+        if !policy.deny().covers(&named, false) {
+            selection.counts().skipped().add_unusable_file(policy.shown(&named));
         }
         Ok(())
     }

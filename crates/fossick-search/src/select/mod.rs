@@ -1,8 +1,8 @@
 //! Selects the files that a call covers, in the order of the answer.
 //!
 //! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`]
-//! applies the policy, the ignore rules and the caller's globs to each name. [`candidates`] then
-//! asks the index which of those files could match.
+//! applies the policy, the ignore rules and the caller's globs to each name. For a search,
+//! [`candidates`] then asks the index whether the file could match.
 //!
 //! The walk is cut into [`WalkTask`]s that can run on any thread. Each gives a [`Selection`]: files,
 //! and tasks for the subdirectories between them. Nothing here runs a task, or reads a file's text.
@@ -26,7 +26,7 @@ use crate::error::Error;
 use crate::git::GitIndexCache;
 use crate::index::Indexer;
 use crate::policy::Policy;
-use crate::result::{SkipReason, Skipped};
+use crate::result::{Counts, SkipReason};
 use crate::tree::Tree;
 pub(crate) use candidates::Candidates;
 pub(crate) use file::{FileOpener, SelectedFile, skip_reason};
@@ -61,7 +61,8 @@ pub(crate) struct Selection(pub(crate) Vec<Selected>);
 
 pub(crate) enum Selected {
     File(SelectedFile),
-    Skipped(Box<Skipped>),
+    /// Entries that were skipped, and files that the index ruled out.
+    Counts(Counts),
     /// More of the walk, whose files belong here.
     Task(WalkTask),
     /// More of the walk, whose files belong after all others.
@@ -75,17 +76,18 @@ impl Selection {
     }
 
     fn skip(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
-        self.skipped().add(reason, path);
+        self.counts().skip(reason, path);
     }
 
-    /// The account of what is skipped at this point of the walk.
-    fn skipped(&mut self) -> &mut Skipped {
-        if !matches!(self.0.last(), Some(Selected::Skipped(_))) {
-            self.0.push(Selected::Skipped(Box::default()));
+    /// The counts at this point of the walk.
+    #[inline]
+    fn counts(&mut self) -> &mut Counts {
+        if !matches!(self.0.last(), Some(Selected::Counts(_))) {
+            self.0.push(Selected::Counts(Counts::default()));
         }
         match self.0.last_mut() {
-            Some(Selected::Skipped(skipped)) => skipped,
-            _ => unreachable!("it was just added"),
+            Some(Selected::Counts(counts)) => counts,
+            _ => unreachable!("they were just added"),
         }
     }
 }

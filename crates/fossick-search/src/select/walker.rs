@@ -13,7 +13,9 @@ use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
 use super::roots::{Root, RootKind, find_roots};
 use super::scope::OnIgnored;
-use super::{FileOpener, Scope, Selected, SelectedFile, Selection, Workspace, skip_reason};
+use super::{
+    Candidates, FileOpener, Scope, Selected, SelectedFile, Selection, Workspace, skip_reason,
+};
 use crate::error::{Error, ErrorKind};
 use crate::exec::Stop;
 use crate::git::is_nested_worktree;
@@ -22,7 +24,7 @@ use crate::policy::{HostGlobs, SecretNames};
 use crate::request::DocumentKind;
 use crate::result::SkipReason;
 use crate::sys::Kind;
-use crate::tree::ListedDir;
+use crate::tree::{DirRequest, ListedDir};
 
 /// What stays the same throughout one call's walk.
 pub(crate) struct Walker {
@@ -32,6 +34,8 @@ pub(crate) struct Walker {
     pub(super) globs: GlobSet,
     pub(super) types: Option<Types>,
     deny: Arc<HostGlobs>,
+    /// If set, files that the index rules out are counted, and not selected.
+    pub(crate) candidates: Option<Candidates>,
     /// A glob that does not parse could still be a file's name. This is its error, for the case
     /// that it selects no file.
     pub(crate) error_if_nothing_selected: Option<Error>,
@@ -76,6 +80,7 @@ impl Walker {
             globs,
             types,
             deny: policy.deny(),
+            candidates: None,
             error_if_nothing_selected,
         };
         Ok((walker, roots.into_iter().map(|root| WalkTask::Root(Box::new(root))).collect()))
@@ -92,7 +97,7 @@ impl Walker {
             WalkTask::Root(root) => self.start_root(*root, opener, &mut selection)?,
             WalkTask::Link(link) => self.follow_link(*link, opener, &mut selection)?,
             WalkTask::Dir(dir) => self.list_dir(*dir, opener, &mut selection)?,
-            WalkTask::Entries(filter) => self.filter_entries(*filter, &mut selection)?,
+            WalkTask::Entries(filter) => self.filter_entries(*filter, opener, &mut selection)?,
         }
         Ok(selection)
     }
@@ -170,6 +175,7 @@ impl Walker {
             location,
             inherited: Inherited { depth: 0, positions, ignores, is_ignored, exclude },
             parent_generation: None,
+            is_below_remote_dir: false,
             is_named: false,
             nested_roots: nested,
         };
@@ -185,10 +191,12 @@ impl Walker {
     ) -> Result<(), Error> {
         let Workspace { policy, tree, .. } = &*self.workspace;
         let (location, parent) = (&pending.location, pending.parent_generation);
+        let request =
+            DirRequest { path: &location.real, parent, is_remote: pending.is_below_remote_dir };
         opener.close_dir();
         let (listed, handle) = match tree.list_if_watched(&location.real, parent) {
             Some(listed) => (listed, None),
-            None => match tree.list(policy, &location.real, parent, &self.stop) {
+            None => match tree.list(policy, &mut opener.dirs, request, &self.stop) {
                 Ok((listed, handle)) => (listed, Some(handle)),
                 Err(error) => {
                     self.skip_after_error(location, &error, selection)?;
@@ -212,7 +220,7 @@ impl Walker {
         if let Some(handle) = handle {
             opener.keep_dir(filter.dir.clone(), handle);
         }
-        self.filter_entries(filter, selection)
+        self.filter_entries(filter, opener, selection)
     }
 
     /// `ignores` are the rules in force inside the directory.

@@ -1,14 +1,13 @@
-//! System calls. Linux has a fast implementation, and other systems a portable one.
+//! System calls: one implementation for Unix, and one for Windows.
 //!
-//! Neither follows a link, in any part of a path, and neither blocks on opening a FIFO. Which
-//! paths may be opened is decided in `policy`.
+//! Neither follows a link below a root, and neither blocks on opening a FIFO. Which paths may be
+//! opened is decided in `policy`.
 
 mod hooks;
-#[cfg(all(target_os = "linux", not(feature = "portable")))]
-#[path = "linux/mod.rs"]
-mod system;
 #[cfg(not(all(target_os = "linux", not(feature = "portable"))))]
-#[path = "portable.rs"]
+mod no_cache;
+#[cfg_attr(all(unix, not(feature = "windows-path")), path = "unix/mod.rs")]
+#[cfg_attr(not(all(unix, not(feature = "windows-path"))), path = "windows.rs")]
 mod system;
 
 use std::ffi::OsStr;
@@ -18,7 +17,10 @@ use std::time::{Duration, SystemTime};
 #[cfg(test)]
 pub(crate) use hooks::Hooks;
 pub(crate) use hooks::{HookPoint, TestHooks};
-pub(crate) use system::{CAN_CACHE, DirHandle, Listing, Notifier, write_back_and_stamp};
+pub(crate) use system::{
+    CAN_CACHE, DirHandle, DirOpener, Listing, Notifier, REFUSES_LINKS_ABOVE_ROOT, descriptor_limit,
+    may_be_mounted, thread_cpu_time, write_back_and_stamp,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use crate::sys::{CAN_CACHE, DirHandle, Stamp};
+use crate::sys::{CAN_CACHE, DirOpener, Stamp};
 use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Config, Engine, Error, Glob, GlobResult, Grep, GrepResult};
 
@@ -62,7 +62,7 @@ pub(super) fn is_search_worker() -> bool {
 /// Whether files in `dir` can be cached. If they cannot, this says so past the harness's capture.
 pub(super) fn can_cache(dir: &Path) -> bool {
     let dir = dir.canonicalize().unwrap();
-    let handle = DirHandle::open(|| &dir, &dir, false).unwrap();
+    let handle = DirOpener::default().open(|| &dir, &dir, false).unwrap();
     let has_reliable_stamps = handle.file_system().has_reliable_stamps;
     if CAN_CACHE && !has_reliable_stamps {
         let test = std::thread::current().name().unwrap_or_default().to_owned();

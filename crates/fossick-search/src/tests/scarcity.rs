@@ -98,3 +98,32 @@ fn many_threads_share_one_engine() {
         }
     });
 }
+
+#[cfg(all(unix, not(feature = "windows-path")))]
+#[test]
+fn more_workers_run_on_a_slow_file_system_unless_the_host_chose_their_number() {
+    let tree = Tree::new(&[]);
+    for index in 0..300 {
+        tree.write(format!("d/{index}"), "kiwi");
+    }
+    let most_at_once = |threads| {
+        let counts = Arc::new((AtomicUsize::new(0), AtomicUsize::new(0)));
+        let shared = counts.clone();
+        let config = crate::Config { threads, ..tree.config() };
+        let engine = engine_with_hook(&config, move |point, _| {
+            let (waiting, most) = &*shared;
+            if point == HookPoint::OpenFile {
+                most.fetch_max(waiting.fetch_add(1, SeqCst) + 1, SeqCst);
+                // The round trip of a mount.
+                std::thread::park_timeout(std::time::Duration::from_millis(5));
+                waiting.fetch_sub(1, SeqCst);
+            }
+            Ok(())
+        });
+        assert_eq!(engine.grep(&Grep::new("kiwi")).unwrap().files.len(), 300);
+        counts.1.load(SeqCst)
+    };
+    let with_stuck = |width| width + crate::limits::STUCK_WORKERS_PER_CALL;
+    assert!(most_at_once(0) > with_stuck(2));
+    assert!(most_at_once(2) <= with_stuck(2));
+}

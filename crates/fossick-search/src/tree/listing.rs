@@ -10,7 +10,16 @@ use crate::changes::{Generation, is_stable};
 use crate::exec::Stop;
 use crate::lock::lock;
 use crate::policy::Policy;
-use crate::sys::{DirHandle, HookPoint, Kind, Listing, Stamp};
+use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Kind, Listing, Stamp};
+
+/// A directory to list.
+pub(crate) struct DirRequest<'a> {
+    pub(crate) path: &'a Path,
+    /// The generation of the watch on the directory above it.
+    pub(crate) parent: Option<Generation>,
+    /// Assume that its file system is not local. To ask a remote one takes a round trip.
+    pub(crate) is_remote: bool,
+}
 
 /// A directory's entries, as they are now.
 pub(crate) struct ListedDir {
@@ -65,8 +74,8 @@ impl Tree {
     pub(crate) fn list(
         &self,
         policy: &Policy,
-        path: &Path,
-        parent: Option<Generation>,
+        dirs: &mut DirOpener,
+        DirRequest { path, parent, is_remote }: DirRequest<'_>,
         stop: &Stop,
     ) -> io::Result<(ListedDir, DirHandle)> {
         let old = if self.budget.is_on() { self.node(path) } else { None };
@@ -74,14 +83,14 @@ impl Tree {
         if let Some(old) = &old
             && old.is_stable
         {
-            let handle = policy.open_dir(path, false)?;
+            let handle = policy.open_dir_with(dirs, path, false)?;
             if stamp_of(policy, &handle)? == old.stamp {
                 return Ok((ListedDir::from_checked_node(old.clone(), generation, parent), handle));
             }
         }
 
-        let handle = policy.open_dir(path, true)?;
-        let file_system = handle.file_system();
+        let handle = policy.open_dir_with(dirs, path, true)?;
+        let file_system = if is_remote { FileSystem::default() } else { handle.file_system() };
         let uncached =
             |listing| ListedDir { listing, validated: None, is_local: file_system.is_local };
         if !file_system.has_reliable_stamps || (old.is_none() && self.budget.is_full()) {

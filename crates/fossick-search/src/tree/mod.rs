@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex};
 use crate::changes::{Generation, Watcher};
 use crate::lock::lock;
 pub(crate) use budget::CacheBudget;
-pub(crate) use listing::ListedDir;
+pub(crate) use listing::{DirRequest, ListedDir};
 use node::Entry;
 pub(crate) use node::{DirNode, FileId, FileRecord, ValidatedDir};
 

@@ -34,7 +34,7 @@ const FIEMAP_FLAG_SYNC: u32 = 1;
 #[allow(unsafe_code, reason = "no crate wraps this call, and without it nothing can be cached")]
 pub(crate) fn write_back_and_stamp(file: &File) -> io::Result<Stamp> {
     // Taken first: a store between the two calls then shows as a changed stamp.
-    let stamp = super::fstat(file.as_fd())?;
+    let stamp = crate::sys::system::fstat(file.as_fd())?;
     if stamp.kind != crate::sys::Kind::File {
         return Err(io::ErrorKind::Unsupported.into());
     }

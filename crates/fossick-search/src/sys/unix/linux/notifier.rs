@@ -47,7 +47,7 @@ impl Notifier {
             | WatchFlags::MOVED_TO
             | WatchFlags::MOVE_SELF
             | WatchFlags::ONLYDIR;
-        let path = format!("/proc/self/fd/{}", dir.fd.as_raw_fd());
+        let path = format!("/proc/self/fd/{}", dir.fd().as_raw_fd());
         Ok(inotify::add_watch(&self.events, path, flags)?)
     }
 

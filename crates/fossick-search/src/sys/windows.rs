@@ -1,16 +1,28 @@
-//! Every other system, through `cap-primitives`, which opens names relative to a directory handle.
+//! Windows, through `cap-primitives`, which opens names relative to a directory handle. That crate
+//! also runs on Unix, so the feature `windows-path` tests this code there.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use cap_primitives::fs::{self, FollowSymlinks, Metadata, OpenOptions};
 
-use super::{Change, FileSystem, Kind, Stamp, check_listing, to_nanos};
+use super::{FileSystem, Kind, Stamp, check_listing, to_nanos};
 
-/// Nothing here can promise that a write through a memory mapping moves a stamp.
-pub(crate) const CAN_CACHE: bool = false;
+pub(crate) use super::no_cache::{CAN_CACHE, Notifier, may_be_mounted, write_back_and_stamp};
+
+pub(crate) const REFUSES_LINKS_ABOVE_ROOT: bool = false;
+
+/// Windows counts it only in ticks of 16 ms, which is too coarse to be of use.
+pub(crate) fn thread_cpu_time() -> Option<Duration> {
+    None
+}
+
+pub(crate) fn descriptor_limit() -> usize {
+    usize::MAX
+}
 
 /// A directory's entries, sorted by name.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -20,7 +32,7 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    pub(crate) fn push(&mut self, name: &OsStr, kind: Kind) {
+    fn push(&mut self, name: &OsStr, kind: Kind) {
         self.bytes += name.len() + size_of::<(OsString, Kind)>();
         self.entries.push((name.to_owned(), kind));
     }
@@ -45,25 +57,35 @@ impl Listing {
 #[derive(Debug)]
 pub(crate) struct DirHandle(File, #[cfg(windows)] std::path::PathBuf);
 
-impl DirHandle {
+#[derive(Default)]
+pub(crate) struct DirOpener(());
+
+impl DirOpener {
+    pub(crate) fn max_descriptors() -> usize {
+        2
+    }
+
     /// Opens the absolute `path`, whose start `root` the host chose.
     pub(crate) fn open<'a>(
+        &mut self,
         root: impl FnOnce() -> &'a Path,
         path: &Path,
         _to_list: bool,
-    ) -> io::Result<Self> {
+    ) -> io::Result<DirHandle> {
         let root = root();
         let mut dir = fs::open_ambient_dir(root, cap_primitives::ambient_authority())?;
         for name in path.strip_prefix(root).map_err(io::Error::other)? {
             dir = fs::open_dir_nofollow(&dir, name.as_ref())?;
         }
-        Ok(Self(
+        Ok(DirHandle(
             dir,
             #[cfg(windows)]
             path.to_owned(),
         ))
     }
+}
 
+impl DirHandle {
     pub(crate) fn list(&self, is_stopped: &dyn Fn() -> bool) -> io::Result<Listing> {
         let mut listing = Listing::default();
         // On Windows, cap-primitives lists by path too, but spoils the path of a network share. A
@@ -102,10 +124,6 @@ impl DirHandle {
         Ok(stamp_of(&fs::stat(&self.0, name.as_ref(), FollowSymlinks::No)?))
     }
 
-    pub(crate) fn may_be_mounted(&self, _name: &OsStr) -> bool {
-        true
-    }
-
     pub(crate) fn stamp(&self) -> io::Result<Stamp> {
         Ok(stamp_of(&Metadata::from_file(&self.0)?))
     }
@@ -113,10 +131,6 @@ impl DirHandle {
     pub(crate) fn file_system(&self) -> FileSystem {
         FileSystem::default()
     }
-}
-
-pub(crate) fn write_back_and_stamp(_file: &File) -> io::Result<Stamp> {
-    Err(io::ErrorKind::Unsupported.into())
 }
 
 fn kind_of(is_link: bool, is_dir: bool, is_file: bool) -> Kind {
@@ -141,31 +155,5 @@ fn stamp_of(metadata: &Metadata) -> Stamp {
         changed: 0,
         kind: kind_of(metadata.is_symlink(), metadata.is_dir(), metadata.is_file()),
         has_other_names: false,
-    }
-}
-
-/// No other system queues its events before a write returns, so there is no such value.
-#[derive(Debug)]
-pub(crate) enum Notifier {}
-
-impl Notifier {
-    pub(crate) fn new() -> io::Result<Self> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    pub(crate) fn spare_watches() -> usize {
-        0
-    }
-
-    pub(crate) fn watch(&self, _dir: &DirHandle) -> io::Result<i32> {
-        match *self {}
-    }
-
-    pub(crate) fn unwatch(&self, _id: i32) {
-        match *self {}
-    }
-
-    pub(crate) fn drain(&self, _report: impl FnMut(i32, Change<'_>)) -> io::Result<()> {
-        match *self {}
     }
 }

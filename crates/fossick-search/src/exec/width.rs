@@ -1,0 +1,113 @@
+//! How many workers run at once.
+//!
+//! One for each core is best while files are in memory. On a cold disk or a slow mount, workers
+//! mostly wait, and many more get more done. So each time slice is classed as waiting or computing,
+//! by how much of it the thread spent on a core. Waiting slices add workers, and computing slices
+//! take them away.
+//!
+//! A busy machine also keeps a thread off its core, but for whole scheduler turns. Most slices then
+//! still compute, so that adds no workers.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::TIME_SLICE;
+use crate::limits::WAITING_WORKERS;
+use crate::sys::{DirOpener, descriptor_limit, thread_cpu_time};
+
+/// This many waiting slices change nothing, so that a few stray ones start no thread.
+const TOLERATED: usize = 4;
+/// A computing slice undoes this many waiting ones.
+const NARROWING_STEP: usize = 2;
+/// Extra workers may use this share of the process's descriptors, as its denominator.
+const DESCRIPTOR_SHARE: usize = 4;
+
+pub(super) struct Width {
+    base: usize,
+    /// The host chose `base`, so it is never exceeded.
+    is_fixed: bool,
+    score: AtomicUsize,
+}
+
+/// The start of a worker's time slice, by both clocks.
+pub(super) struct Slice {
+    pub(super) start: Instant,
+    cpu_time: Option<Duration>,
+}
+
+impl Width {
+    pub(super) fn new(base: usize, is_fixed: bool) -> Self {
+        Self { base, is_fixed, score: AtomicUsize::new(0) }
+    }
+
+    pub(super) fn base(&self) -> usize {
+        self.base
+    }
+
+    pub(super) fn current(&self) -> usize {
+        self.base + self.score.load(Relaxed).saturating_sub(TOLERATED)
+    }
+
+    pub(super) fn reset(&self) {
+        self.score.store(0, Relaxed);
+    }
+
+    pub(super) fn first_slice(&self) -> Slice {
+        let cpu_time = if self.is_fixed { None } else { thread_cpu_time() };
+        Slice { start: Instant::now(), cpu_time }
+    }
+
+    /// Takes note of the slice that has `ended`, and starts the next.
+    pub(super) fn next_slice(&self, ended: &Slice) -> Slice {
+        let next = self.first_slice();
+        if let (Some(before), Some(after)) = (ended.cpu_time, next.cpu_time) {
+            self.record(after.saturating_sub(before));
+        }
+        next
+    }
+
+    /// `computed` is how much of a slice the thread spent on a core.
+    fn record(&self, computed: Duration) {
+        let score = self.score.load(Relaxed);
+        // Two workers may overwrite each other's change. The next slices make up for it.
+        if computed < TIME_SLICE / 2 {
+            if score < TOLERATED || self.current() < max_width() {
+                self.score.store(score + 1, Relaxed);
+            }
+        } else if score > 0 {
+            self.score.store(score.saturating_sub(NARROWING_STEP), Relaxed);
+        }
+    }
+}
+
+fn max_width() -> usize {
+    let for_each_worker = DirOpener::max_descriptors() + 1;
+    WAITING_WORKERS.min(descriptor_limit() / DESCRIPTOR_SHARE / for_each_worker)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WAITING: Duration = Duration::from_micros(50);
+    const COMPUTING: Duration = TIME_SLICE;
+
+    fn after(width: &Width, slices: &[Duration], times: usize) -> usize {
+        for &computed in slices.iter().cycle().take(times * slices.len()) {
+            width.record(computed);
+        }
+        width.current()
+    }
+
+    #[test]
+    fn waiting_widens_up_to_the_cap_and_computing_narrows_again() {
+        let width = Width::new(2, false);
+        assert_eq!(after(&width, &[WAITING], 1000), max_width().max(2));
+        assert_eq!(after(&width, &[COMPUTING], WAITING_WORKERS), 2);
+    }
+
+    #[test]
+    fn losing_the_core_for_one_slice_in_three_adds_no_worker() {
+        assert_eq!(after(&Width::new(2, false), &[COMPUTING, COMPUTING, WAITING], 1000), 2);
+    }
+}

@@ -1,0 +1,43 @@
+//! What systems other than Linux have in place of the calls that the cache needs.
+
+use std::fs::File;
+use std::io;
+
+use super::{Change, DirHandle, Stamp};
+
+/// Nothing here can promise that a write through a memory mapping moves a stamp.
+pub(crate) const CAN_CACHE: bool = false;
+
+pub(crate) fn write_back_and_stamp(_file: &File) -> io::Result<Stamp> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub(crate) fn may_be_mounted(_dir: &DirHandle, _name: &std::ffi::OsStr) -> bool {
+    true
+}
+
+/// No other system queues its events before a write returns, so there is no such value.
+#[derive(Debug)]
+pub(crate) enum Notifier {}
+
+impl Notifier {
+    pub(crate) fn new() -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(crate) fn spare_watches() -> usize {
+        0
+    }
+
+    pub(crate) fn watch(&self, _dir: &DirHandle) -> io::Result<i32> {
+        match *self {}
+    }
+
+    pub(crate) fn unwatch(&self, _id: i32) {
+        match *self {}
+    }
+
+    pub(crate) fn drain(&self, _report: impl FnMut(i32, Change<'_>)) -> io::Result<()> {
+        match *self {}
+    }
+}
