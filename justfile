@@ -41,7 +41,7 @@ stress *suites="deadlines scarcity hunger reads odd-trees sharing freshness gvis
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz
-fuzz seconds="60" *targets="arguments globs filter pdf office file":
+fuzz seconds="60" *targets="arguments globs filter regex pdf office file":
     #!/usr/bin/env bash
     set -eu
     for target in {{ targets }}; do

@@ -1,14 +1,16 @@
-//! The filter's promise as one check, for a property test and a fuzz target to share.
+//! What each shortcut promises, as checks that a property test and a fuzz target share.
 
 use std::io::{Seek, Write};
 
 use fossick_text::Encoding;
 use grep_matcher::Matcher;
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use grep_searcher::{SearcherBuilder, sinks};
 
 use crate::exec::{Semaphore, Stop};
 use crate::index::{FilterBuilder, Probe};
-use crate::pattern::Regex;
-use crate::request::Grep;
+use crate::pattern::{Matchers, Regex, matches_alone};
+use crate::request::{Case, Grep};
 use crate::text::{Advance, Text};
 
 /// Panics if the filter of a file that holds `bytes` rules out a match that is there. Says whether
@@ -29,7 +31,73 @@ pub fn check_filter(request: &Grep, bytes: &[u8], mut file: &std::fs::File) -> b
     }
     let is_crlf = |at: &usize| decoded[*at..].starts_with(b"\r\n");
     let twin: Vec<_> = (0..decoded.len()).filter(|at| !is_crlf(at)).map(|at| decoded[at]).collect();
-    let matches = [&decoded, &twin].iter().any(|text| regex.matcher.is_match(text) == Ok(true));
+    let mut matchers = Matchers::default();
+    let is_match = |text: &Vec<u8>| matchers.for_text(&regex, text).is_match(text) == Ok(true);
+    let matches = [decoded, twin].iter().any(is_match);
     assert!(!matches || probe.may_match(&builder.finish()), "{request:?} {:?}", regex.literals);
     matches
+}
+
+/// Panics if the matcher that is chosen for one of `texts` finds other matches than grep-regex does
+/// by itself, or if the line filter rules out a line that matches. Returns the number of matching
+/// lines, and of bytes that were ruled out.
+pub fn check_regex(request: &Grep, texts: &[&[u8]]) -> (usize, usize) {
+    let Ok(regex) = Regex::compile(request, &Semaphore::new(1), &Stop::never()) else {
+        return (0, 0);
+    };
+    if regex.has_explicit_cr {
+        return (0, 0);
+    }
+    let plain = RegexMatcherBuilder::new()
+        .multi_line(true)
+        .case_insensitive(request.case == Case::Insensitive)
+        .dot_matches_new_line(request.multiline && request.dot_all)
+        .fixed_strings(request.literal)
+        .word(request.word)
+        .line_terminator(if regex.spans_lines { None } else { Some(b'\n') })
+        .build_many(&request.patterns)
+        .expect("what grep-regex refuses is refused before any text is read");
+
+    let (mut matchers, mut matched, mut ruled_out) = (Matchers::default(), 0, 0);
+    for &text in texts {
+        let chosen = matchers.for_text(&regex, text);
+        let case = format!("{:?} in b\"{}\"", request.patterns, text.escape_ascii());
+        assert_eq!(all_matches(chosen, text), all_matches(&plain, text), "{case}");
+        let lines = matching_lines(&plain, text);
+        assert_eq!(matching_lines(chosen, text), lines, "{case}");
+        matched += lines.len();
+
+        let Some(filter) = regex.line_filter() else { continue };
+        let mut filtered = Vec::new();
+        ruled_out += text.len();
+        for candidates in filter.candidates(text) {
+            let lines_before = fossick_text::count_line_ends(&text[..candidates.start]);
+            ruled_out -= candidates.len();
+            let found = matching_lines(chosen, &text[candidates]);
+            filtered.extend(found.iter().map(|number| lines_before + number));
+        }
+        assert_eq!(filtered, lines, "{case}");
+    }
+    (matched, ruled_out)
+}
+
+fn all_matches(matcher: &RegexMatcher, text: &[u8]) -> Vec<grep_matcher::Match> {
+    let mut matches = Vec::new();
+    let _ = matcher.find_iter(text, |found| {
+        matches.push(found);
+        true
+    });
+    matches
+}
+
+fn matching_lines(matcher: &RegexMatcher, text: &[u8]) -> Vec<u64> {
+    let mut numbers = Vec::new();
+    let sink = sinks::Bytes(|number, line: &[u8]| {
+        if matches_alone(matcher, line) {
+            numbers.push(number);
+        }
+        Ok(true)
+    });
+    SearcherBuilder::new().bom_sniffing(false).build().search_slice(matcher, text, sink).unwrap();
+    numbers
 }

@@ -8,10 +8,9 @@
 use std::ops::Range;
 
 use regex_syntax::ast::{self, Ast, ClassSetItem};
-use regex_syntax::hir::{
-    Class, ClassBytes, ClassBytesRange, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look,
-    Repetition,
-};
+use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
+
+use super::rewrite::{repeat, without};
 
 /// The start of the names of the groups that [`Spelling::marked`] adds.
 const MARK: &str = "fossick_cr_";
@@ -112,7 +111,7 @@ impl Rewriter {
             }
             HirKind::Concat(subs) => Hir::concat(each(subs)),
             HirKind::Alternation(subs) => Hir::alternation(each(subs)),
-            HirKind::Repetition(it) => Hir::repetition(it.with(self.rewrite(&it.sub, is_marked))),
+            HirKind::Repetition(it) => repeat(it, self.rewrite(&it.sub, is_marked)),
             HirKind::Look(Look::EndLF) => Hir::concat(vec![optional_cr(), hir.clone()]),
             // A single line is searched with its line end, but its text ends before that.
             HirKind::Look(Look::End) if !self.spans_lines => {
@@ -153,18 +152,4 @@ impl Rewriter {
 fn optional_cr() -> Hir {
     let sub = Box::new(Hir::literal(*b"\r"));
     Hir::repetition(Repetition { min: 0, max: Some(1), greedy: true, sub })
-}
-
-fn without(class: &Class, byte: u8) -> Class {
-    let mut class = class.clone();
-    match &mut class {
-        Class::Unicode(class) => {
-            class
-                .difference(&ClassUnicode::new([ClassUnicodeRange::new(byte.into(), byte.into())]));
-        }
-        Class::Bytes(class) => {
-            class.difference(&ClassBytes::new([ClassBytesRange::new(byte, byte)]))
-        }
-    }
-    class
 }

@@ -1,6 +1,6 @@
 //! The literal text that every match of a regex must contain.
 //!
-//! This can only ever rule a file out, so each step may forget what it knows, and none may claim
+//! This can only ever rule text out, so each step may forget what it knows, and none may claim
 //! more. A small letter in a text stands for either case; a capital stands for itself.
 
 use std::borrow::Cow;
@@ -55,6 +55,21 @@ fn folded(text: &str) -> String {
 impl RequiredLiterals {
     pub(crate) fn of(hir: &Hir) -> Self {
         shape(hir).into_required()
+    }
+
+    /// Whether `text` holds these literals, in any ASCII case.
+    pub(super) fn may_be_in(&self, text: &[u8]) -> bool {
+        self.is_in_lowercase(&fold_ascii_lookalikes(text).to_ascii_lowercase())
+    }
+
+    fn is_in_lowercase(&self, text: &[u8]) -> bool {
+        match self {
+            Self::Text(it) => {
+                memchr::memmem::find(text, it.to_ascii_lowercase().as_bytes()).is_some()
+            }
+            Self::All(all) => all.iter().all(|it| it.is_in_lowercase(text)),
+            Self::OneOf(options) => options.iter().any(|it| it.is_in_lowercase(text)),
+        }
     }
 
     /// A set of texts of which every match holds one, chosen so that its shortest is long.

@@ -1,10 +1,16 @@
 //! Compiling what a request matches with: its regexes, and its globs.
 
+mod compile;
 mod explicit_cr;
 pub(crate) mod glob;
+mod line_filter;
 mod literals;
+mod matchers;
 mod regex;
+mod rewrite;
 mod syntax_error;
 
+pub(crate) use line_filter::LineFilter;
 pub(crate) use literals::{RequiredLiterals, fold_ascii_lookalikes};
+pub(crate) use matchers::{Matchers, matches_alone};
 pub(crate) use regex::Regex;

@@ -3,22 +3,24 @@
 
 use std::sync::OnceLock;
 
-use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use grep_regex::RegexMatcher;
 use regex_syntax::ast::{self, Ast};
 use regex_syntax::hir::translate::TranslatorBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
+use super::compile::{LazyMatcher, builder};
 use super::explicit_cr::{self, Spelling};
-use super::{RequiredLiterals, syntax_error};
+use super::{LineFilter, RequiredLiterals, rewrite, syntax_error};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{Semaphore, Stop};
-use crate::limits::{
-    COMPILED_REGEX_BYTES, DFA_CACHE_BYTES, LIGHT_PATTERN_CHARS, PATTERN_BYTES, UNICODE_CLASSES,
-};
+use crate::limits::{LIGHT_PATTERN_CHARS, PATTERN_BYTES, UNICODE_CLASSES};
 use crate::request::{Case, Grep};
 
 pub(crate) struct Regex {
-    pub(crate) matcher: RegexMatcher,
+    /// Right for any text. [`Matchers`](super::Matchers) chooses between this and the next.
+    pub(super) matcher: LazyMatcher,
+    /// `None` if it would spare nothing.
+    pub(super) ascii_matcher: Option<LazyMatcher>,
     /// A match can reach past its line, so a file must be searched whole.
     pub(crate) spans_lines: bool,
     /// A CR before the line end could hide a match. Otherwise, CRs matter only after a match.
@@ -29,6 +31,11 @@ pub(crate) struct Regex {
     /// It could take long to compile, or to search a block with.
     pub(crate) is_heavy: bool,
     pub(crate) literals: RequiredLiterals,
+    /// A [`LineFilter`] is valid for this search, and might be faster than the matcher.
+    pub(crate) can_filter_lines: bool,
+    /// All the patterns as one regex.
+    hir: Hir,
+    line_filter: OnceLock<Option<LineFilter>>,
     prefilter: OnceLock<Option<RegexMatcher>>,
 }
 
@@ -76,33 +83,62 @@ impl Regex {
         }
         let spans_lines = request.multiline && hirs.iter().any(can_span_lines);
         let has_explicit_cr = patterns.iter().any(|pattern| pattern.spelling.has_cr());
-        let mut builder = builder();
-        builder.word(request.word).line_terminator(if spans_lines { None } else { Some(b'\n') });
-        let built = if has_explicit_cr {
-            let mut rewritten = Vec::new();
-            for pattern in &patterns {
-                let marked = pattern.spelling.marked(&pattern.text);
-                let hir = flags.translate(&marked, &parse(&marked)?)?;
-                rewritten.push(explicit_cr::for_text_with_crs(&hir, spans_lines).to_string());
-            }
-            builder.build_many(&rewritten)
+        let is_anchored_to_line_end = hirs.iter().any(is_anchored_to_line_end);
+        let has_non_ascii = !request.patterns.iter().all(|pattern| pattern.is_ascii())
+            || hirs.iter().any(has_non_ascii_text);
+        let literals = RequiredLiterals::OneOf(hirs.iter().map(RequiredLiterals::of).collect());
+        let mut hir = Hir::alternation(hirs);
+        if request.word {
+            hir = rewrite::as_word(hir);
+        }
+        let is_one_literal = hir.properties().is_literal();
+
+        let mut builder = builder(spans_lines);
+        builder.word(request.word);
+        let matcher = if has_explicit_cr {
+            LazyMatcher::compile_now(&builder, &with_explicit_crs(&patterns, flags, spans_lines)?)?
         } else {
             builder.case_insensitive(flags.ignores_case).dot_matches_new_line(flags.dot_all);
-            builder.fixed_strings(request.literal).build_many(&request.patterns)
+            let texts: Vec<_> = patterns.into_iter().map(|pattern| pattern.text).collect();
+            match LazyMatcher::deferred(&builder, &texts, &hir, spans_lines) {
+                Some(matcher) => matcher,
+                None => LazyMatcher::compile_now(
+                    builder.fixed_strings(request.literal),
+                    &request.patterns,
+                )?,
+            }
         };
-        let regex = Self {
-            matcher: built.map_err(|error| syntax_error::from_compiler(&error))?,
-            spans_lines,
-            is_anchored_to_line_end: hirs.iter().any(is_anchored_to_line_end),
-            has_explicit_cr,
-            has_non_ascii: !request.patterns.iter().all(|pattern| pattern.is_ascii())
-                || hirs.iter().any(has_non_ascii_text),
-            is_heavy,
-            literals: RequiredLiterals::OneOf(hirs.iter().map(RequiredLiterals::of).collect()),
-            prefilter: OnceLock::new(),
-        };
+        let mut ascii_matcher = None;
+        if !matcher.is_compiled() && rewrite::needs_unicode(&hir) {
+            ascii_matcher = LazyMatcher::for_ascii(&hir, spans_lines);
+        }
         drop(permit);
-        Ok(regex)
+        Ok(Self {
+            matcher,
+            ascii_matcher,
+            spans_lines,
+            is_anchored_to_line_end,
+            has_explicit_cr,
+            has_non_ascii,
+            is_heavy,
+            literals,
+            can_filter_lines: !(spans_lines || has_explicit_cr || request.invert || is_one_literal),
+            hir,
+            line_filter: OnceLock::new(),
+            prefilter: OnceLock::new(),
+        })
+    }
+
+    pub(crate) fn has_full_matcher(&self) -> bool {
+        self.matcher.is_compiled()
+    }
+
+    /// It is built on the first call.
+    pub(crate) fn line_filter(&self) -> Option<&LineFilter> {
+        if !self.can_filter_lines {
+            return None;
+        }
+        self.line_filter.get_or_init(|| LineFilter::new(&self.hir)).as_ref()
     }
 
     /// A regex that matches within some line of every file that has a match. It spares a multiline
@@ -110,7 +146,7 @@ impl Regex {
     pub(crate) fn prefilter(&self) -> Option<&RegexMatcher> {
         let compile = || {
             let texts = self.literals.best_texts().filter(|texts| !texts.is_empty())?;
-            builder().case_insensitive(true).fixed_strings(true).build_many(&texts).ok()
+            builder(true).case_insensitive(true).fixed_strings(true).build_many(&texts).ok()
         };
         self.prefilter.get_or_init(compile).as_ref()
     }
@@ -160,10 +196,19 @@ fn parse(pattern: &str) -> Result<Ast, Error> {
     parsed.map_err(|error| syntax_error::from_parser(pattern, &error.into()))
 }
 
-fn builder() -> RegexMatcherBuilder {
-    let mut builder = RegexMatcherBuilder::new();
-    builder.multi_line(true).size_limit(COMPILED_REGEX_BYTES).dfa_size_limit(DFA_CACHE_BYTES);
-    builder
+/// The patterns, rewritten for text that keeps its CRs.
+fn with_explicit_crs(
+    patterns: &[Parsed],
+    flags: Flags,
+    spans_lines: bool,
+) -> Result<Vec<String>, Error> {
+    let mut rewritten = Vec::new();
+    for pattern in patterns {
+        let marked = pattern.spelling.marked(&pattern.text);
+        let hir = flags.translate(&marked, &parse(&marked)?)?;
+        rewritten.push(explicit_cr::for_text_with_crs(&hir, spans_lines).to_string());
+    }
+    Ok(rewritten)
 }
 
 /// How many characters and classes there are, once the repeats are written out.

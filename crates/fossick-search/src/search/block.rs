@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::time::Instant;
 
 use fossick_text::without_line_end;
 use grep_matcher::{LineMatchKind, Match, Matcher};
@@ -13,6 +14,7 @@ use super::crlf::RemovedCrs;
 use super::spans::Spans;
 use super::{Scratch, Searcher};
 use crate::limits::MATCHES_PER_LINE;
+use crate::pattern::{LineFilter, matches_alone};
 use crate::request::{Grep, GrepOutput};
 
 /// A multiline search hands on its lines when it has this many bytes of them.
@@ -26,6 +28,13 @@ pub(super) struct Progress {
     crs: RemovedCrs,
     /// Set while a multiline search is paused, with the length of its text.
     spans: Option<(Spans, usize)>,
+}
+
+/// What one thread reuses from line to line.
+#[derive(Default)]
+pub(super) struct LineScratch {
+    searcher: Option<grep_searcher::Searcher>,
+    ranges: Vec<Range<usize>>,
 }
 
 /// How the search of a block ended.
@@ -69,10 +78,21 @@ impl Searcher {
         progress: &mut Progress,
         scratch: &mut Scratch,
     ) -> io::Result<BlockEnd> {
+        let Scratch { matchers, race, lines: scratch, .. } = scratch;
+        let matcher = matchers.for_text(&self.regex, text);
         let (len, end) = if self.regex.spans_lines {
-            self.search_across_lines(text, progress, scratch)?
+            self.search_across_lines(matcher, text, progress, &mut scratch.ranges)?
+        } else if self.regex.can_filter_lines {
+            let filter = if race.uses_filter() { self.regex.line_filter() } else { None };
+            let start = Instant::now();
+            let searched = match filter {
+                Some(filter) => self.search_candidates(filter, matcher, text, progress, scratch)?,
+                None => self.search_all_lines(matcher, text, progress, scratch)?,
+            };
+            race.record(text.len(), start.elapsed());
+            searched
         } else {
-            self.search_line_by_line(text, progress, scratch)?
+            self.search_all_lines(matcher, text, progress, scratch)?
         };
         if self.request.output == GrepOutput::Lines && end == BlockEnd::Searched {
             let block = Block { text: &text[..len], crs: &progress.crs };
@@ -88,17 +108,17 @@ impl Searcher {
 
     /// Also returns the length of the text, which is less if CRs were removed.
     #[inline]
-    fn search_line_by_line(
+    fn search_all_lines(
         &self,
+        matcher: &RegexMatcher,
         text: &mut [u8],
         progress: &mut Progress,
-        scratch: &mut Scratch,
+        scratch: &mut LineScratch,
     ) -> io::Result<(usize, BlockEnd)> {
-        let request = &self.request;
         // Most blocks have no match, and cost only this one pass.
         let mut first = 0;
-        if !self.regex.is_anchored_to_line_end && !request.invert {
-            match scratch.matcher.find_candidate_line(text) {
+        if !self.regex.is_anchored_to_line_end && !self.request.invert {
+            match matcher.find_candidate_line(text) {
                 Ok(Some(LineMatchKind::Candidate(at) | LineMatchKind::Confirmed(at))) => first = at,
                 _ => {
                     progress.crs.clear();
@@ -107,16 +127,53 @@ impl Searcher {
             }
         }
         let len = self.remove_crs(text, progress);
-        let Progress { lines, count, crs, .. } = progress;
-        let block = Block { text: &text[..len], crs };
+        let block = Block { text: &text[..len], crs: &progress.crs };
         // Removing CRs has moved the first candidate.
-        let from = if crs.is_empty() { block.line_at(first).start } else { 0 };
-        let Scratch { matcher, line_searcher, ranges, .. } = scratch;
+        let from = if block.crs.is_empty() { block.line_at(first).start } else { 0 };
+        Ok((len, self.search_lines(matcher, &text[..len], from..len, progress, scratch)?))
+    }
+
+    /// Does the same, but searches only the lines that `filter` does not rule out.
+    fn search_candidates(
+        &self,
+        filter: &LineFilter,
+        matcher: &RegexMatcher,
+        text: &mut [u8],
+        progress: &mut Progress,
+        scratch: &mut LineScratch,
+    ) -> io::Result<(usize, BlockEnd)> {
+        let len = self.remove_crs(text, progress);
+        for lines in filter.candidates(&text[..len]) {
+            let end = self.search_lines(matcher, &text[..len], lines, progress, scratch)?;
+            if end != BlockEnd::Searched {
+                return Ok((len, end));
+            }
+        }
+        Ok((len, BlockEnd::Searched))
+    }
+
+    /// Searches the whole lines that are `within` a block's `text`.
+    #[inline]
+    fn search_lines(
+        &self,
+        matcher: &RegexMatcher,
+        text: &[u8],
+        within: Range<usize>,
+        progress: &mut Progress,
+        scratch: &mut LineScratch,
+    ) -> io::Result<BlockEnd> {
+        let (request, from) = (&self.request, within.start);
+        let Progress { lines, count, crs, .. } = progress;
+        let LineScratch { searcher, ranges } = scratch;
+        let block = Block { text, crs };
 
         let mut end = BlockEnd::Searched;
         let on_line = |line: Range<usize>| {
             let line = from + line.start..from + line.end;
             let bytes = &block.text[line.clone()];
+            if self.regex.can_filter_lines && !matches_alone(matcher, bytes) {
+                return Ok(true);
+            }
             match request.output {
                 GrepOutput::Files => {
                     *count = 1;
@@ -139,15 +196,17 @@ impl Searcher {
             Ok(end == BlockEnd::Searched)
         };
         if self.regex.has_explicit_cr {
-            self.each_line_with_its_end(matcher, &block.text[from..], on_line)?;
+            self.each_line_with_its_end(matcher, &text[within], on_line)?;
         } else {
-            let line_searcher = line_searcher.get_or_insert_with(|| {
+            let searcher = searcher.get_or_insert_with(|| {
                 let mut builder = SearcherBuilder::new();
+                // It is given only slices, so it needs no buffer of its own.
+                builder.heap_limit(Some(1));
                 builder.line_number(false).bom_sniffing(false).invert_match(request.invert).build()
             });
-            line_searcher.search_slice(&*matcher, &block.text[from..], EachLine(on_line))?;
+            searcher.search_slice(matcher, &text[within], EachLine(on_line))?;
         }
-        Ok((len, end))
+        Ok(end)
     }
 
     /// For a pattern with an explicit CR. grep-searcher would hide the LF from it, and the pattern
@@ -234,11 +293,12 @@ impl Searcher {
     /// Searches a whole file with a pattern that can span lines, or goes on doing so.
     fn search_across_lines(
         &self,
+        matcher: &RegexMatcher,
         text: &mut [u8],
         progress: &mut Progress,
-        scratch: &mut Scratch,
+        ranges: &mut Vec<Range<usize>>,
     ) -> io::Result<(usize, BlockEnd)> {
-        let (request, Scratch { matcher, ranges, .. }) = (&self.request, scratch);
+        let request = &self.request;
         let (mut spans, len) = match progress.spans.take() {
             Some(paused) => paused,
             None => (Spans::default(), self.remove_crs(text, progress)),

@@ -9,25 +9,26 @@ mod collect;
 mod crlf;
 mod document_cache;
 mod open;
+mod race;
 mod scan;
 mod spans;
 mod window;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use fossick_text::Encoding;
-use grep_regex::RegexMatcher;
 use regex_automata::util::pool::{Pool, PoolGuard};
 
 use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Semaphore, Stop};
 use crate::index::Query;
 use crate::limits::CONTEXT_LINES;
-use crate::pattern::Regex;
+use crate::pattern::{Matchers, Regex};
 use crate::request::Grep;
+use block::LineScratch;
 pub(crate) use document_cache::DocumentCache;
 pub(crate) use open::{Extraction, Opened};
+use race::Race;
 pub(crate) use scan::{Next, Scan};
 
 /// What all of an engine's searches share.
@@ -49,18 +50,17 @@ pub(crate) struct Searcher {
     encoding: Encoding,
     resources: Arc<SearchResources>,
     stop: Arc<Stop>,
-    scratches: Pool<Scratch, NewScratch>,
+    scratches: Pool<Scratch>,
 }
 
-type NewScratch = Box<dyn Fn() -> Scratch + Send + Sync>;
-pub(crate) type ScratchGuard<'a> = PoolGuard<'a, Scratch, NewScratch>;
+pub(crate) type ScratchGuard<'a> = PoolGuard<'a, Scratch, fn() -> Scratch>;
 
 /// What one thread reuses from file to file.
+#[derive(Default)]
 pub(crate) struct Scratch {
-    /// Its own clone, so that it shares no DFA cache with other threads.
-    matcher: RegexMatcher,
-    line_searcher: Option<grep_searcher::Searcher>,
-    ranges: Vec<Range<usize>>,
+    matchers: Matchers,
+    race: Race,
+    lines: LineScratch,
     buffer: Vec<u8>,
 }
 
@@ -81,20 +81,13 @@ impl Searcher {
             None => Encoding::UTF_8,
         };
         let regex = Regex::compile(&request, &resources.heavy_compiles, stop)?;
-        let matcher = regex.matcher.clone();
-        let new_scratch = move || Scratch {
-            matcher: matcher.clone(),
-            line_searcher: None,
-            ranges: Vec::new(),
-            buffer: Vec::new(),
-        };
         Ok(Self {
             request,
             regex,
             encoding,
             resources: resources.clone(),
             stop: stop.clone(),
-            scratches: Pool::new(Box::new(new_scratch)),
+            scratches: Pool::new(Scratch::default),
         })
     }
 

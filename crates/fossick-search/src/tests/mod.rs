@@ -16,6 +16,8 @@ mod modes;
 mod odd_trees;
 #[cfg(unix)]
 mod policy;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod regexes;
 mod scarcity;
 mod search_oracle;
 mod text;
