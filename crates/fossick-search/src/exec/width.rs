@@ -68,6 +68,11 @@ impl Width {
 
     /// `computed` is how much of a slice the thread spent on a core.
     fn record(&self, computed: Duration) {
+        // No slice takes no time, so this clock is too coarse to tell. gVisor's ticks every 10 ms,
+        // and there more workers than cores make a scan several times slower.
+        if computed.is_zero() {
+            return;
+        }
         let score = self.score.load(Relaxed);
         // Two workers may overwrite each other's change. The next slices make up for it.
         if computed < TIME_SLICE / 2 {
@@ -104,6 +109,11 @@ mod tests {
         let width = Width::new(2, false);
         assert_eq!(after(&width, &[WAITING], 1000), max_width().max(2));
         assert_eq!(after(&width, &[COMPUTING], WAITING_WORKERS), 2);
+    }
+
+    #[test]
+    fn a_coarse_clock_adds_no_worker() {
+        assert_eq!(after(&Width::new(2, false), &[Duration::ZERO], 1000), 2);
     }
 
     #[test]
