@@ -55,10 +55,11 @@ impl Engine {
         let Shared { workspace, search, .. } = &**self.shared();
         workspace.indexer.clear();
         workspace.git_indexes.clear();
+        workspace.rules.clear();
         search.documents.clear();
     }
 
-    /// Changes [`Config::cache_bytes`]; `0` turns the cache off. A cache over the limit is emptied.
+    /// Changes [`Config::cache_bytes`](crate::Config::cache_bytes); `0` turns the cache off. A cache over the limit is emptied.
     pub fn set_cache_limit(&self, bytes: usize) {
         let Shared { workspace, search, .. } = &**self.shared();
         let budget = &workspace.tree.budget;

@@ -16,7 +16,7 @@ use crate::policy::Policy;
 use crate::request::{Config, Glob, Grep};
 use crate::result::{FileMatches, GlobResult, GrepResult, Report};
 use crate::search::{DocumentCache, SearchResources};
-use crate::select::Workspace;
+use crate::select::{RulesCache, Workspace};
 use crate::sys::TestHooks;
 use crate::tree::{CacheBudget, Tree};
 
@@ -74,6 +74,7 @@ impl Shared {
             tree,
             indexer: Arc::new(indexer),
             git_indexes: GitIndexCache::default(),
+            rules: RulesCache::default(),
         };
         let search = SearchResources {
             documents: DocumentCache::default(),

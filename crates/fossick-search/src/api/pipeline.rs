@@ -22,6 +22,7 @@ use super::engine::Shared;
 use super::tasks::{ItemWork, route};
 use crate::error::Error;
 use crate::exec::{Schedule, Stop, TaskContext, Work};
+use crate::index::Query;
 use crate::request::{Grep, Sort};
 use crate::result::{FileMatches, Findings};
 use crate::search::{Extraction, Next, Opened, Scan, ScratchGuard, Searcher};
@@ -70,7 +71,7 @@ impl GrepWork {
         context: &mut Context<'_>,
     ) -> Result<Self, Error> {
         let workspace = shared.workspace.clone();
-        let (scope, sort) = (Scope::of_grep(&request), request.sort);
+        let (scope, sort, is_inverted) = (Scope::of_grep(&request), request.sort, request.invert);
         let _ = workspace.policy.hooks.at(HookPoint::Compile, Default::default);
         let searcher = Searcher::new(request, &shared.search, stop)?;
         if let Some(input) = input {
@@ -84,8 +85,9 @@ impl GrepWork {
             context.spawn(Task::Walk(root));
         }
         let mut candidates = None;
-        if workspace.tree.budget.is_on() {
-            candidates = searcher.index_query().map(|query| Candidates::new(&workspace, query));
+        if workspace.tree.budget.is_on() && walker.lists_dirs {
+            candidates = Query::new(searcher.regex(), is_inverted, searcher.encoding())
+                .map(|query| Candidates::new(&workspace, query));
         }
         let mut by_time = None;
         match sort {

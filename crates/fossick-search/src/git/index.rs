@@ -3,7 +3,7 @@
 //! gix-index is not used, because a file can make it abort the host: it recurses without limit
 //! through the `TREE` extension, expands version 4's paths without limit, and maps a shared index.
 
-use std::io;
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
@@ -15,6 +15,8 @@ use crate::limits::GIT_INDEX_BYTES;
 const STAT_BYTES: usize = 40;
 const MODE_OFFSET: usize = 24;
 const SUBMODULE_MODE: u32 = 0o160_000;
+const SHA256_BYTES: usize = 32;
+const FLAG_BYTES: usize = 2;
 const HAS_MORE_FLAGS: u8 = 0x40;
 
 /// The paths that a repository tracks, relative to its work tree.
@@ -28,30 +30,30 @@ pub(crate) struct Tracked {
 }
 
 /// What a split index says of the shared one that holds most of its entries.
-struct Link<'a> {
-    shared_hash: &'a [u8],
-    bitmaps: &'a [u8],
+struct Link {
+    shared_hash: Vec<u8>,
+    bitmaps: Vec<u8>,
 }
 
 impl Tracked {
-    /// `read_shared` gives the bytes of the file of that name, beside the index.
-    pub(super) fn parse(
-        index: &[u8],
+    /// `open_shared` opens the file of that name, beside the index. Neither is held in memory, since
+    /// paths are only a third of an index.
+    pub(super) fn parse<R: BufRead>(
+        mut index: R,
         settings: &Settings,
-        read_shared: impl FnOnce(&str) -> io::Result<Vec<u8>>,
+        open_shared: impl FnOnce(&str) -> io::Result<R>,
     ) -> io::Result<Self> {
-        let corrupt = || io::Error::from(io::ErrorKind::InvalidData);
-        let hash_len = if settings.uses_sha256 { 32 } else { 20 };
+        let hash_len = if settings.uses_sha256 { SHA256_BYTES } else { 20 };
         let mut tracked = Self {
             ignores_case: settings.ignores_case,
             composes_names: settings.composes_names,
             ..Self::default()
         };
-        let extensions = tracked.add_entries(index, hash_len).ok_or_else(corrupt)?;
-        if let Some(link) = find_link(extensions, hash_len) {
+        tracked.add_entries(&mut index, hash_len)?;
+        if let Some(link) = find_link(&mut index, hash_len)? {
             let hash: String = link.shared_hash.iter().map(|byte| format!("{byte:02x}")).collect();
-            let shared = read_shared(&format!("sharedindex.{hash}"))?;
-            tracked.add_shared(&shared, link.bitmaps, hash_len).ok_or_else(corrupt)?;
+            let mut shared = open_shared(&format!("sharedindex.{hash}"))?;
+            tracked.add_shared(&mut shared, &link.bitmaps, hash_len)?;
         }
         let Self { text, paths, ignores_case, .. } = &mut tracked;
         if *ignores_case {
@@ -88,34 +90,37 @@ impl Tracked {
         self.text.capacity() + self.paths.capacity() * size_of::<Range<u32>>()
     }
 
-    /// Adds the entries of one index file, and gives the bytes that follow them.
-    fn add_entries<'a>(&mut self, file: &'a [u8], hash_len: usize) -> Option<&'a [u8]> {
-        let mut rest = file.strip_prefix(b"DIRC")?;
-        let (version, count) = (take_u32(&mut rest)?, take_u32(&mut rest)?);
-        if !(2..=4).contains(&version) {
-            return None;
+    /// Adds the entries of one index file, and leaves `file` at what follows them.
+    fn add_entries(&mut self, file: &mut impl BufRead, hash_len: usize) -> io::Result<()> {
+        let (signature, version, count) = (read_array(file)?, read_u32(file)?, read_u32(file)?);
+        if signature != *b"DIRC" || !(2..=4).contains(&version) {
+            return Err(corrupt());
         }
+        let mut header = [0; STAT_BYTES + SHA256_BYTES + FLAG_BYTES];
+        let header = &mut header[..STAT_BYTES + hash_len + FLAG_BYTES];
         let mut path = Vec::new();
         for _ in 0..count {
-            let entry = rest;
-            let mode = take_u32(&mut entry.get(MODE_OFFSET..)?)?;
-            let flags_at = STAT_BYTES + hash_len;
-            let flags_len = if entry.get(flags_at)? & HAS_MORE_FLAGS == 0 { 2 } else { 4 };
-            rest = entry.get(flags_at + flags_len..)?;
+            file.read_exact(header)?;
+            let mode = read_u32(&mut &header[MODE_OFFSET..])?;
+            let mut entry_len = header.len();
+            if header[STAT_BYTES + hash_len] & HAS_MORE_FLAGS != 0 {
+                entry_len += read_array::<FLAG_BYTES>(file)?.len();
+            }
 
             // Version 4 gives only how a path differs from the one before it.
-            let dropped = if version == 4 { take_varint(&mut rest)? } else { path.len() };
-            path.truncate(path.len().checked_sub(dropped)?);
-            let end = memchr::memchr(0, rest)?;
-            path.extend_from_slice(&rest[..end]);
-            rest = &rest[end + 1..];
+            let dropped = if version == 4 { read_varint(file)? } else { path.len() };
+            path.truncate(path.len().checked_sub(dropped).ok_or_else(corrupt)?);
+            entry_len += file.read_until(0, &mut path)?;
+            if path.pop() != Some(0) {
+                return Err(corrupt());
+            }
             if version < 4 {
-                rest = entry.get((entry.len() - rest.len()).next_multiple_of(8)..)?;
+                file.read_exact(&mut [0; 8][..entry_len.next_multiple_of(8) - entry_len])?;
             }
 
             let start = self.text.len();
             if start + path.len() > GIT_INDEX_BYTES {
-                return None;
+                return Err(corrupt());
             }
             self.text.extend_from_slice(&path);
             if mode == SUBMODULE_MODE && !path.is_empty() {
@@ -123,56 +128,75 @@ impl Tracked {
             }
             self.paths.push(start as u32..self.text.len() as u32);
         }
-        Some(rest)
+        Ok(())
     }
 
     /// Adds the entries of a shared index, but for those that the first of `bitmaps` deletes.
-    fn add_shared(&mut self, file: &[u8], bitmaps: &[u8], hash_len: usize) -> Option<()> {
+    fn add_shared(
+        &mut self,
+        file: &mut impl BufRead,
+        bitmaps: &[u8],
+        hash_len: usize,
+    ) -> io::Result<()> {
         let first = self.paths.len();
         self.add_entries(file, hash_len)?;
         if bitmaps.is_empty() {
-            return Some(());
+            return Ok(());
         }
-        let (deleted, _) = gix_bitmap::ewah::decode(bitmaps).ok()?;
-        deleted.for_each_set_bit(|index| {
+        let (deleted, _) = gix_bitmap::ewah::decode(bitmaps).map_err(|_| corrupt())?;
+        let all_exist = deleted.for_each_set_bit(|index| {
             *self.paths.get_mut(first + index)? = 0..0;
             Some(())
-        })
+        });
+        all_exist.ok_or_else(corrupt)
     }
 }
 
-fn find_link(mut extensions: &[u8], hash_len: usize) -> Option<Link<'_>> {
-    // The file ends with its own hash.
-    while extensions.len() > hash_len {
-        let name = extensions.split_off(..4)?;
-        let len = take_u32(&mut extensions)?;
-        let body = extensions.split_off(..len as usize)?;
-        if name == b"link" {
-            let (shared_hash, bitmaps) = body.split_at_checked(hash_len)?;
-            let has_shared = shared_hash.iter().any(|&byte| byte != 0);
-            return has_shared.then_some(Link { shared_hash, bitmaps });
+/// Reads the extensions, which follow the entries.
+fn find_link(file: &mut impl BufRead, hash_len: usize) -> io::Result<Option<Link>> {
+    // The hash that ends the file reads as one more extension, which is cut short.
+    while let (Ok(name), Ok(len)) = (read_array(file), read_u32(file)) {
+        let mut body = file.take(len.into());
+        if name != *b"link" {
+            io::copy(&mut body, &mut io::sink())?;
+            continue;
         }
+        let mut link = Link { shared_hash: vec![0; hash_len], bitmaps: Vec::new() };
+        body.read_exact(&mut link.shared_hash)?;
+        body.read_to_end(&mut link.bitmaps)?;
+        let has_shared = link.shared_hash.iter().any(|&byte| byte != 0);
+        return Ok(if has_shared { Some(link) } else { None });
     }
-    None
+    Ok(None)
+}
+
+fn corrupt() -> io::Error {
+    io::ErrorKind::InvalidData.into()
 }
 
 fn slice<'a>(text: &'a [u8], range: &Range<u32>) -> &'a [u8] {
     &text[range.start as usize..range.end as usize]
 }
 
-fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
-    Some(u32::from_be_bytes(bytes.split_off(..4)?.try_into().ok()?))
+fn read_array<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_u32(file: &mut impl Read) -> io::Result<u32> {
+    Ok(u32::from_be_bytes(read_array(file)?))
 }
 
 /// Seven bits to a byte, highest first. Each byte that is not the last also adds one.
-fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
+fn read_varint(file: &mut impl Read) -> io::Result<usize> {
     let mut value = 0_usize;
     loop {
-        let byte = *bytes.split_off_first()?;
+        let [byte] = read_array(file)?;
         value |= usize::from(byte & 0x7F);
         if byte & 0x80 == 0 {
-            return Some(value);
+            return Ok(value);
         }
-        value = value.checked_add(1)?.checked_mul(128)?;
+        value = value.checked_add(1).and_then(|it| it.checked_mul(128)).ok_or_else(corrupt)?;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
@@ -48,8 +48,8 @@ impl GitIndexCache {
         // With no hash, a second write could leave the same time, unless that time is long past.
         let is_certain =
             version.hash != [0; 20] || version.modified < policy.hooks.now() - RACY_WINDOW;
-        let read_shared = |name: &str| read(policy.open_setting(&git_dir.join(name))?);
-        let tracked = Arc::new(Tracked::parse(&read(file)?, settings, read_shared)?);
+        let open_shared = |name: &str| reader(policy.open_setting(&git_dir.join(name))?);
+        let tracked = Arc::new(Tracked::parse(reader(file)?, settings, open_shared)?);
         if is_certain && tracked.bytes() <= KEPT_GIT_INDEX_BYTES {
             let mut kept = lock(&self.0);
             kept.remove(git_dir);
@@ -77,13 +77,11 @@ impl Version {
     }
 }
 
-fn read(mut file: File) -> io::Result<Vec<u8>> {
+fn reader(mut file: File) -> io::Result<impl BufRead> {
     let len = file.metadata()?.len();
     if len > GIT_INDEX_BYTES as u64 {
         return Err(io::ErrorKind::FileTooLarge.into());
     }
-    let mut bytes = Vec::with_capacity(len as usize);
     file.rewind()?;
-    file.take(len).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(BufReader::with_capacity(64 << 10, file.take(len)))
 }

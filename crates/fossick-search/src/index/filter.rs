@@ -220,7 +220,7 @@ impl Probe {
         const GRAMS: usize = 48;
         let (mut grams, mut choices) = (Vec::new(), Vec::new());
         Self::gather(required, &mut grams, &mut choices);
-        grams.sort_by_key(|&gram| (std::cmp::Reverse(selectivity(gram)), gram));
+        grams.sort_by_cached_key(|&gram| (std::cmp::Reverse(selectivity(gram)), gram));
         grams.dedup();
         let patterns: Vec<_> = grams.into_iter().take(GRAMS).map(Gram::pattern).collect();
         if patterns.is_empty() && choices.is_empty() {

@@ -21,7 +21,6 @@ use regex_automata::util::pool::{Pool, PoolGuard};
 
 use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Semaphore, Stop};
-use crate::index::Query;
 use crate::limits::CONTEXT_LINES;
 use crate::pattern::{Matchers, Regex};
 use crate::request::Grep;
@@ -91,9 +90,12 @@ impl Searcher {
         })
     }
 
-    /// What to ask the index of each file, if it can say anything.
-    pub(crate) fn index_query(&self) -> Option<Query> {
-        Query::new(&self.regex, self.request.invert, self.encoding)
+    pub(crate) fn regex(&self) -> &Regex {
+        &self.regex
+    }
+
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.encoding
     }
 
     pub(crate) fn scratch(&self) -> ScratchGuard<'_> {

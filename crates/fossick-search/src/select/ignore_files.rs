@@ -10,7 +10,6 @@ use super::ignores::{IGNORE_FILES_BY_SOURCE, Ignores, Ignoring, Source};
 use super::scope::OnIgnored;
 use super::{Selection, Walker, Workspace, skip_reason};
 use crate::error::Error;
-use crate::limits::IGNORE_RULES;
 use crate::pattern::glob::{Rules, dir_bytes};
 use crate::policy::{Target, read_rules_text};
 use crate::result::SkipReason;
@@ -22,10 +21,6 @@ pub(super) struct IgnoresAbove {
     pub(super) ignores: Arc<Ignores>,
     /// They ignore the root, or a directory above it.
     pub(super) is_ignored: bool,
-}
-
-pub(super) fn parse(text: io::Result<String>) -> io::Result<Arc<Rules>> {
-    Ok(Arc::new(Rules::parse(&text?, IGNORE_RULES).ok_or(io::ErrorKind::FileTooLarge)?))
 }
 
 impl Walker {
@@ -89,9 +84,9 @@ impl Walker {
         if let Some(handle) = handle
             && listed.listing.kind(index) == Kind::File
         {
-            return parse(policy.open_file(handle, dir, name).and_then(read_rules_text));
+            return self.parse_rules(policy.open_file(handle, dir, name).and_then(read_rules_text));
         }
-        parse(policy.read_setting(&dir.join(name)))
+        self.parse_rules(policy.read_setting(&dir.join(name)))
     }
 
     /// Reads the rules of every directory above `target`.
@@ -116,7 +111,7 @@ impl Walker {
                 skip_reason(error, || target.shown.clone())?;
             }
             let kind_of = |name: &str| Some(handle.as_ref().ok()?.stat(name.as_ref()).ok()?.kind);
-            let load = |name: &str| parse(policy.read_setting(&dir.join(name)));
+            let load = |name: &str| self.parse_rules(policy.read_setting(&dir.join(name)));
             let is_in_root = dir.starts_with(root);
             ignores = self.add_rules_of(dir, &ignores, is_in_root, kind_of, load, selection)?;
 
@@ -164,6 +159,10 @@ impl Walker {
             }
         }
         Ok(ignores)
+    }
+
+    pub(super) fn parse_rules(&self, text: io::Result<String>) -> io::Result<Arc<Rules>> {
+        self.workspace.rules.parse(text?)
     }
 
     /// Notes that the file at `path` could not be used, unless it is absent or must not be named.

@@ -16,6 +16,7 @@ mod ignores;
 mod nested_roots;
 mod repository;
 mod roots;
+mod rules_cache;
 mod scope;
 mod walker;
 
@@ -30,6 +31,7 @@ use crate::result::{Counts, SkipReason};
 use crate::tree::Tree;
 pub(crate) use candidates::Candidates;
 pub(crate) use file::{FileOpener, SelectedFile, skip_reason};
+pub(crate) use rules_cache::RulesCache;
 pub(crate) use scope::Scope;
 pub(crate) use walker::{WalkTask, Walker};
 
@@ -39,6 +41,7 @@ pub(crate) struct Workspace {
     pub(crate) tree: Arc<Tree>,
     pub(crate) indexer: Arc<Indexer>,
     pub(crate) git_indexes: GitIndexCache,
+    pub(crate) rules: RulesCache,
 }
 
 impl Workspace {

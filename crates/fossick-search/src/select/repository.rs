@@ -4,7 +4,6 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::ignore_files::parse;
 use super::ignores::{Ignores, Source};
 use super::{Selection, Walker};
 use crate::error::Error;
@@ -53,7 +52,9 @@ impl Walker {
             ignores.repository = Some((Arc::new(Repository::new(dirs, settings)), base_len));
         }
         for (path, text, source) in files {
-            if let Err(error) = parse(text).and_then(|it| ignores.add(it, source, base_len)) {
+            if let Err(error) =
+                self.parse_rules(text).and_then(|it| ignores.add(it, source, base_len))
+            {
                 self.report_unusable(&path, &error, selection)?;
             }
         }

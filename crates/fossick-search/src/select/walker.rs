@@ -34,6 +34,8 @@ pub(crate) struct Walker {
     pub(super) globs: GlobSet,
     pub(super) types: Option<Types>,
     deny: Arc<HostGlobs>,
+    /// Some root is a directory. Otherwise the index is of no use.
+    pub(crate) lists_dirs: bool,
     /// If set, files that the index rules out are counted, and not selected.
     pub(crate) candidates: Option<Candidates>,
     /// A glob that does not parse could still be a file's name. This is its error, for the case
@@ -80,6 +82,7 @@ impl Walker {
             globs,
             types,
             deny: policy.deny(),
+            lists_dirs: roots.iter().any(|root| root.target.is_dir()),
             candidates: None,
             error_if_nothing_selected,
         };
