@@ -111,11 +111,7 @@ fn load(
             leave_out("with an argument that is not translated for rg");
             continue;
         };
-        if let Err(error) = rg.check(lab, &ours["data"]) {
-            println!("differs: {tool} {arguments}: {error}");
-            leave_out("whose answers differ, as shown above");
-            continue;
-        }
+        rg.check(lab, &ours["data"]).with_context(|| format!("{tool} {arguments}"))?;
         calls.push(Call {
             tool: tool.to_owned(),
             arguments: arguments.clone(),

@@ -9,7 +9,7 @@ use grep_searcher::{SearcherBuilder, sinks};
 
 use crate::exec::{Semaphore, Stop};
 use crate::index::{FilterBuilder, Probe};
-use crate::pattern::{Matchers, Regex, matches_alone};
+use crate::pattern::{Matchers, Regex};
 use crate::request::{Case, Grep};
 use crate::text::{Advance, Text};
 
@@ -100,4 +100,13 @@ fn matching_lines(matcher: &RegexMatcher, text: &[u8]) -> Vec<u64> {
     });
     SearcherBuilder::new().bom_sniffing(false).build().search_slice(matcher, text, sink).unwrap();
     numbers
+}
+
+/// Whether `line`, which grep-searcher has found, also matches with no line before it.
+///
+/// If a line starts with a stray UTF-8 continuation byte, a word boundary after that byte looks past
+/// it at the LF. A search does not use the line filter near such a line.
+fn matches_alone(matcher: &RegexMatcher, line: &[u8]) -> bool {
+    !matches!(line.first(), Some(0x80..=0xBF))
+        || matcher.is_match(line.strip_suffix(b"\n").unwrap_or(line)) == Ok(true)
 }

@@ -92,7 +92,7 @@ pub(crate) const COLLECTED_BYTES: usize = 96 * MIB;
 pub(crate) const THREADS: usize = 256;
 /// Workers at once, while they mostly wait for a disk or a mount. Each can hold a full DFA cache.
 pub(crate) const WAITING_WORKERS: usize = 32;
-/// Workers left behind in calls that never return. Each holds a stack and two descriptors.
+/// Workers left behind in calls that never return. Each holds a stack and a few descriptors.
 pub(crate) const STUCK_WORKERS: usize = 96;
 /// How many of those one call may add beyond its width, so that it cannot use them all up.
 pub(crate) const STUCK_WORKERS_PER_CALL: usize = 4;

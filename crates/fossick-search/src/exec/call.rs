@@ -174,8 +174,10 @@ impl<W: Work> Call<W> {
             let mut batch = lock(batch);
             let should_pause = context.save_results(&mut batch);
             outcome?;
-            // One batch in the place of a finished one needs no trip through the queue.
+            // One batch in the place of a finished one needs no trip through the queue. Its first
+            // task must start under this lock, since it may have the key of results not yet sent.
             if batch.len() == 0
+                && !should_pause
                 && let Some(children) = context.take_only_batch()
             {
                 batch.continue_with(position, children);
@@ -282,13 +284,16 @@ impl<W: Work> Call<W> {
     /// Keeps the call going where a batch is stuck, or waits behind other calls' computations. The
     /// caller does this on each tick.
     pub(super) fn rescue(&self, state: &mut State<W>) {
+        let has_begun = |running: &SharedBatch<W>| running.started_at.get().is_some();
+        let holds_compute_thread =
+            state.queue.running.iter().any(|it| it.schedule.is_compute && has_begun(it));
         state.stuck = 0;
         for running in state.queue.running.clone() {
             if running.is_stuck() {
                 state.stuck += 1;
                 self.hand_in(state, &running);
             } else if running.schedule.is_compute
-                && running.started_at.get().is_none()
+                && !holds_compute_thread
                 && running.was_waiting_at_last_tick.swap(true, Relaxed)
                 && let Some(for_a_worker) = lock(&running.batch).split_off(0)
             {
@@ -296,6 +301,11 @@ impl<W: Work> Call<W> {
                 state.queue.finish(&running);
                 state.queue.add(for_a_worker);
             }
+        }
+        // A slow mount has died. If the pool stayed wide, a few calls would use up all its threads.
+        let width = &self.pools.workers.width;
+        if state.stuck >= width.current() {
+            width.reset();
         }
     }
 

@@ -18,7 +18,8 @@ use crate::sys::{HookPoint, TestHooks};
 /// A thread beyond the base width ends when it has had no job for this long.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// A job calls this after each time slice. It says whether the job may keep its thread.
+/// A job calls this after each time slice. That shows that it is not stuck, and the answer says
+/// whether it may keep its thread.
 pub(super) type MayGoOn<'a> = &'a dyn Fn() -> bool;
 
 /// Work for one thread. If it has to give its thread up, it returns the job that goes on with it.
@@ -95,6 +96,10 @@ impl WorkerPool {
     }
 
     pub(super) fn submit(self: &Arc<Self>, job: Job) {
+        // What an earlier call waited for says little about this one.
+        if self.width.current() > self.width.base() && !self.was_busy(IDLE_TIMEOUT) {
+            self.width.reset();
+        }
         self.enqueue(job);
         self.spawn_if_needed();
     }

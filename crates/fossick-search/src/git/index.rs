@@ -17,7 +17,9 @@ const MODE_OFFSET: usize = 24;
 const SUBMODULE_MODE: u32 = 0o160_000;
 const SHA256_BYTES: usize = 32;
 const FLAG_BYTES: usize = 2;
-const HAS_MORE_FLAGS: u8 = 0x40;
+const HAS_MORE_FLAGS: u16 = 0x4000;
+/// These bits of the flags hold the path's length. All are set if it is too long for them.
+const PATH_LENGTH: u16 = 0xFFF;
 
 /// The paths that a repository tracks, relative to its work tree.
 #[derive(Debug, Default)]
@@ -103,14 +105,22 @@ impl Tracked {
             file.read_exact(header)?;
             let mode = read_u32(&mut &header[MODE_OFFSET..])?;
             let mut entry_len = header.len();
-            if header[STAT_BYTES + hash_len] & HAS_MORE_FLAGS != 0 {
+            let flags = u16::from_be_bytes(read_array(&mut &header[STAT_BYTES + hash_len..])?);
+            if flags & HAS_MORE_FLAGS != 0 {
                 entry_len += read_array::<FLAG_BYTES>(file)?.len();
             }
 
             // Version 4 gives only how a path differs from the one before it.
             let dropped = if version == 4 { read_varint(file)? } else { path.len() };
             path.truncate(path.len().checked_sub(dropped).ok_or_else(corrupt)?);
-            entry_len += file.read_until(0, &mut path)?;
+            if version < 4 && flags & PATH_LENGTH < PATH_LENGTH {
+                // Faster than looking for the NUL.
+                path.resize(usize::from(flags & PATH_LENGTH) + 1, 0);
+                file.read_exact(&mut path)?;
+                entry_len += path.len();
+            } else {
+                entry_len += file.read_until(0, &mut path)?;
+            }
             if path.pop() != Some(0) {
                 return Err(corrupt());
             }
@@ -154,10 +164,14 @@ impl Tracked {
 
 /// Reads the extensions, which follow the entries.
 fn find_link(file: &mut impl BufRead, hash_len: usize) -> io::Result<Option<Link>> {
-    // The hash that ends the file reads as one more extension, which is cut short.
-    while let (Ok(name), Ok(len)) = (read_array(file), read_u32(file)) {
-        let mut body = file.take(len.into());
-        if name != *b"link" {
+    loop {
+        let header: [u8; 8] = match read_array(file) {
+            // The hash that ends the file reads as one more extension, which is cut short.
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
+            header => header?,
+        };
+        let mut body = file.take(read_u32(&mut &header[4..])?.into());
+        if !header.starts_with(b"link") {
             io::copy(&mut body, &mut io::sink())?;
             continue;
         }
@@ -167,7 +181,6 @@ fn find_link(file: &mut impl BufRead, hash_len: usize) -> io::Result<Option<Link
         let has_shared = link.shared_hash.iter().any(|&byte| byte != 0);
         return Ok(if has_shared { Some(link) } else { None });
     }
-    Ok(None)
 }
 
 fn corrupt() -> io::Error {

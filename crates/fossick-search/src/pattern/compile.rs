@@ -46,6 +46,8 @@ impl LazyMatcher {
         spans_lines: bool,
     ) -> Option<Self> {
         if hir.properties().is_literal()
+            // The padding would hide that a match can only be at the start of the text.
+            || hir.properties().look_set().contains_anchor_haystack()
             || max_states(hir) > DEFERRED_STATES
             || (!spans_lines && has_literal_lf(hir))
         {

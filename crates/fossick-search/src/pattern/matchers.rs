@@ -5,7 +5,6 @@
 //! than a small search takes to run, is needed only once a line is not ASCII and has those literals.
 
 use bstr::ByteSlice;
-use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
 
 use super::Regex;
@@ -36,6 +35,8 @@ impl Matchers {
         {
             return self.ascii.get_or_insert_with(|| ascii.get().clone());
         }
+        // Its DFA cache would only take memory from now on.
+        self.ascii = None;
         self.full.get_or_insert_with(|| regex.matcher.get().clone())
     }
 }
@@ -55,14 +56,4 @@ fn needs_full_matcher(regex: &Regex, text: &[u8]) -> bool {
         rest = &rest[line.end..];
     }
     !non_ascii_lines.is_empty() && regex.literals.may_be_in(&non_ascii_lines)
-}
-
-/// Whether `line`, which grep-searcher has found, also matches with no line before it.
-///
-/// If a line starts with a stray UTF-8 continuation byte, a word boundary after that byte looks past
-/// it at the LF. The answer must not depend on the line at which a search happened to start.
-#[inline]
-pub(crate) fn matches_alone(matcher: &RegexMatcher, line: &[u8]) -> bool {
-    !matches!(line.first(), Some(0x80..=0xBF))
-        || matcher.is_match(line.strip_suffix(b"\n").unwrap_or(line)) == Ok(true)
 }

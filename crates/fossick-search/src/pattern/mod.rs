@@ -12,5 +12,5 @@ mod syntax_error;
 
 pub(crate) use line_filter::LineFilter;
 pub(crate) use literals::{RequiredLiterals, fold_ascii_lookalikes};
-pub(crate) use matchers::{Matchers, matches_alone};
+pub(crate) use matchers::Matchers;
 pub(crate) use regex::Regex;

@@ -1,5 +1,6 @@
-//! A request's patterns, compiled. grep-regex alone decides what matches. The rest of what is
-//! worked out here only decides how a file is brought to it.
+//! A request's patterns, compiled. grep-regex decides what matches, by the patterns themselves or by
+//! an ASCII form that is equal on the text at hand. The rest of what is worked out here only rules
+//! text out.
 
 use std::sync::OnceLock;
 

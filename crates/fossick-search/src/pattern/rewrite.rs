@@ -21,6 +21,7 @@ pub(super) fn for_ascii(hir: &Hir, spans_lines: bool) -> Hir {
         HirKind::Class(class) => Hir::class(without(&ascii_members(class), b'\n')),
         HirKind::Look(look) => Hir::look(ascii_look(*look)),
         HirKind::Repetition(it) => repeat(it, for_ascii(&it.sub, spans_lines)),
+        // Before regex-syntax 0.8.12, this could change which alternative matches.
         HirKind::Capture(group) => for_ascii(&group.sub, spans_lines),
         HirKind::Concat(subs) => Hir::concat(each(subs)),
         HirKind::Alternation(subs) => Hir::alternation(each(subs)),

@@ -14,7 +14,7 @@ use super::crlf::RemovedCrs;
 use super::spans::Spans;
 use super::{Scratch, Searcher};
 use crate::limits::MATCHES_PER_LINE;
-use crate::pattern::{LineFilter, matches_alone};
+use crate::pattern::LineFilter;
 use crate::request::{Grep, GrepOutput};
 
 /// A multiline search hands on its lines when it has this many bytes of them.
@@ -143,7 +143,14 @@ impl Searcher {
         scratch: &mut LineScratch,
     ) -> io::Result<(usize, BlockEnd)> {
         let len = self.remove_crs(text, progress);
-        for lines in filter.candidates(&text[..len]) {
+        let candidates = filter.candidates(&text[..len]);
+        if candidates.iter().any(|lines| has_stray_line_start(&text[lines.clone()])) {
+            if progress.crs.is_empty() {
+                return self.search_all_lines(matcher, text, progress, scratch);
+            }
+            return Ok((len, self.search_lines(matcher, &text[..len], 0..len, progress, scratch)?));
+        }
+        for lines in candidates {
             let end = self.search_lines(matcher, &text[..len], lines, progress, scratch)?;
             if end != BlockEnd::Searched {
                 return Ok((len, end));
@@ -171,9 +178,6 @@ impl Searcher {
         let on_line = |line: Range<usize>| {
             let line = from + line.start..from + line.end;
             let bytes = &block.text[line.clone()];
-            if self.regex.can_filter_lines && !matches_alone(matcher, bytes) {
-                return Ok(true);
-            }
             match request.output {
                 GrepOutput::Files => {
                     *count = 1;
@@ -339,4 +343,12 @@ impl Searcher {
     fn check_stop(&self) -> io::Result<()> {
         self.stop.check().map_err(io::Error::other)
     }
+}
+
+/// Whether a line starts with a UTF-8 continuation byte. A word boundary after that byte looks past
+/// it at the LF, so whether the line matches depends on where the search began. Such a block is
+/// searched as it would be with no filter, so that the answer does not depend on timing.
+fn has_stray_line_start(lines: &[u8]) -> bool {
+    !lines.is_ascii()
+        && lines.split(|&byte| byte == b'\n').any(|line| matches!(line, [0x80..=0xBF, ..]))
 }

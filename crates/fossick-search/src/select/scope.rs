@@ -1,11 +1,16 @@
 //! The part of a request that says which files it covers.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use ignore::types::{Types, TypesBuilder};
+use ignore::types::{FileTypeDef, Types, TypesBuilder};
 
 use crate::error::{Error, ErrorKind};
 use crate::request::{Documents, Glob, Grep, Ignored};
+
+/// ripgrep's file types. To give a builder all of them would take longer than a small search.
+static FILE_TYPES: LazyLock<Vec<FileTypeDef>> =
+    LazyLock::new(|| TypesBuilder::new().add_defaults().definitions());
 
 /// The default is every file under the root that is not ignored.
 #[derive(Clone, Debug, Default)]
@@ -80,7 +85,15 @@ impl Scope {
             return Ok(None);
         }
         let mut builder = TypesBuilder::new();
-        builder.add_defaults();
+        let is_wanted = |name: &str| {
+            self.types.iter().chain(&self.types_not).any(|wanted| wanted == name || wanted == "all")
+        };
+        for definition in FILE_TYPES.iter().filter(|definition| is_wanted(definition.name())) {
+            for glob in definition.globs() {
+                // It refuses only a name with punctuation, which is then reported as unknown.
+                let _ = builder.add(definition.name(), glob);
+            }
+        }
         for name in &self.types {
             builder.select(name);
         }
@@ -89,7 +102,7 @@ impl Scope {
         }
         let message = match builder.build() {
             Ok(types) => return Ok(Some(types)),
-            Err(ignore::Error::UnrecognizedFileType(name)) => unknown_type(&name, &builder),
+            Err(ignore::Error::UnrecognizedFileType(name)) => unknown_type(&name),
             Err(error) => error.to_string(),
         };
         Err(Error::new(ErrorKind::InvalidArgument, message))
@@ -97,10 +110,10 @@ impl Scope {
 }
 
 /// An unknown type is most often an extension, so the message offers the types that have it.
-fn unknown_type(name: &str, known: &TypesBuilder) -> String {
+fn unknown_type(name: &str) -> String {
     let glob = format!("*.{}", name.trim_start_matches(['*', '.']).to_lowercase());
     let mut message = format!("unknown file type {name:?}; use ");
-    for definition in known.definitions() {
+    for definition in FILE_TYPES.iter() {
         if definition.globs().contains(&glob) || definition.name().eq_ignore_ascii_case(name) {
             message += &format!("the type {:?}, or ", definition.name());
         }

@@ -237,3 +237,14 @@ fn naming_an_excluded_directory_lifts_only_the_globs_that_hide_it() {
         assert_eq!(paths(&modes.grep(&within(&[path], "k")).unwrap()), *expected, "{path}");
     }
 }
+
+#[test]
+fn every_file_type_of_ripgrep_is_known() {
+    let tree = tree_of(&["a.rs", "b.unheard_of"]);
+    let known = ignore::types::TypesBuilder::new().add_defaults().definitions();
+    let every_name = known.iter().map(|definition| definition.name().to_owned()).collect();
+    for types in [every_name, vec!["all".into()]] {
+        let found = tree.engine().grep(&Grep { types, invert: true, ..Grep::new("kiwi") });
+        assert_eq!(super::tree::paths(&found.unwrap()), ["a.rs"]);
+    }
+}

@@ -111,8 +111,23 @@ fn a_repeat_of_a_repeat_keeps_its_meaning() {
 }
 
 #[test]
-fn a_line_that_starts_with_a_stray_byte_matches_the_same_wherever_it_is() {
+fn a_line_that_starts_with_a_stray_byte_is_in_the_answer_or_in_its_inverse() {
     let tree = Tree::new(&[]);
-    tree.write("f", b"\xA9a\nb\n-\n\xA9a\n");
-    assert_eq!(lines(&tree.grep(Grep { word: true, ..Grep::new("[a-z]") })), ["f:2:b"]);
+    // The second file is searched with the line filter.
+    for name in ["f", "g"] {
+        tree.write(name, b"ab\n\x80foo\n\xFF a\xC3\nb\n\xA9\n");
+    }
+    let engine = crate::Engine::with_config(crate::Config { threads: 1, ..tree.config() }).unwrap();
+    for (invert, expected) in [(false, &[1, 2, 5][..]), (true, &[3, 4])] {
+        for file in engine.grep(&Grep { invert, ..Grep::new(r"\B") }).unwrap().files {
+            assert_eq!(file.lines().map(|line| line.number).collect::<Vec<_>>(), expected);
+        }
+    }
+}
+
+#[test]
+fn groups_do_not_change_which_alternative_matches() {
+    let tree = Tree::new(&[("f", "get_id_name")]);
+    let request = Grep { only_matching: true, ..Grep::new(r"(\w+)_id|(\w+)_name") };
+    assert_eq!(lines(&tree.grep(request))[0], "f:1:get_id");
 }
