@@ -72,7 +72,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
         engine.clear_cache();
         scan(&engine, "PM_SUSPEND")
     };
-    // Clearing the cache also stops its filler, for the cold engine's turn.
+    // Clearing the cache also stops its indexer, for the cold engine's turn.
     let mut times = (Vec::new(), Vec::new());
     for _ in 0..9 {
         engine.clear_cache();

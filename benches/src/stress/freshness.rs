@@ -51,7 +51,7 @@ pub(crate) fn mapped_writes(lab: &Lab) -> Result<()> {
     outcome
 }
 
-/// A second store to a page that is already dirty, after the cache has learnt the file.
+/// A second store to a page that is already dirty, after the cache has indexed the file.
 fn mapping(name: &str, dir: &Path) -> Result<()> {
     fs::write(dir.join("mapped"), " ".repeat(100))?;
     let mut python = command("python3", dir, &[]);

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
@@ -15,7 +14,6 @@ use super::queue::{OrderedQueue, SharedBatch};
 use super::task::{HAND_IN_BYTES, Output};
 use super::{Pools, Results, Stop, TIME_SLICE, TaskContext, Work};
 use crate::error::{Error, ErrorKind};
-use crate::limits::STUCK_WORKERS_PER_CALL;
 use crate::lock::lock;
 
 /// Waking the caller takes a core from a worker. So the time between wake-ups is a sixteenth of
@@ -43,9 +41,9 @@ pub(super) struct State<W: Work> {
     /// The keys of the results with items that have been sent, and not yet given to the caller.
     pub(super) undelivered: BinaryHeap<Reverse<Key>>,
     /// Other calls keep the compute pool busy, so this one does without it.
-    avoids_compute_pool: bool,
+    pub(super) avoids_compute_pool: bool,
     /// How many running batches were stuck when the caller last looked.
-    stuck: usize,
+    pub(super) stuck: usize,
     next_wakeup: Instant,
 }
 
@@ -99,7 +97,7 @@ impl<W: Work> Call<W> {
     }
 
     /// A job that runs `body`, and ends the call if that fails or panics.
-    fn job(
+    pub(super) fn job(
         self: &Arc<Self>,
         body: impl FnOnce(&Arc<Self>, MayGoOn<'_>) -> Result<Option<Job>, Error> + Send + 'static,
     ) -> Job {
@@ -124,7 +122,7 @@ impl<W: Work> Call<W> {
 
     /// Runs `running` and further batches, until none is left or another job needs the thread. In
     /// that case, returns the job that goes on.
-    fn serve(
+    pub(super) fn serve(
         self: &Arc<Self>,
         mut running: Arc<SharedBatch<W>>,
         may_go_on: MayGoOn<'_>,
@@ -249,7 +247,7 @@ impl<W: Work> Call<W> {
     }
 
     /// Sends a running batch's results so far, and queues its unstarted tasks again.
-    fn hand_in(&self, state: &mut State<W>, running: &SharedBatch<W>) {
+    pub(super) fn hand_in(&self, state: &mut State<W>, running: &SharedBatch<W>) {
         if let Some(rest) = self.hand_in_results(state, running) {
             state.queue.add(rest);
         }
@@ -272,76 +270,6 @@ impl<W: Work> Call<W> {
         }
         // It fails only if the caller has gone.
         let _ = self.results.send((key, results));
-    }
-
-    /// Hands in for every running batch, because the call is about to end.
-    pub(super) fn hand_in_all(&self, state: &mut State<W>) {
-        for running in state.queue.running.clone() {
-            self.hand_in(state, &running);
-        }
-    }
-
-    /// Keeps the call going where a batch is stuck, or waits behind other calls' computations. The
-    /// caller does this on each tick.
-    pub(super) fn rescue(&self, state: &mut State<W>) {
-        let has_begun = |running: &SharedBatch<W>| running.started_at.get().is_some();
-        let holds_compute_thread =
-            state.queue.running.iter().any(|it| it.schedule.is_compute && has_begun(it));
-        state.stuck = 0;
-        for running in state.queue.running.clone() {
-            if running.is_stuck() {
-                state.stuck += 1;
-                self.hand_in(state, &running);
-            } else if running.schedule.is_compute
-                && !holds_compute_thread
-                && running.was_waiting_at_last_tick.swap(true, Relaxed)
-                && let Some(for_a_worker) = lock(&running.batch).split_off(0)
-            {
-                state.avoids_compute_pool = true;
-                state.queue.finish(&running);
-                state.queue.add(for_a_worker);
-            }
-        }
-        // A slow mount has died. If the pool stayed wide, a few calls would use up all its threads.
-        let width = &self.pools.workers.width;
-        if state.stuck >= width.current() {
-            width.reset();
-        }
-    }
-
-    /// Sends the batches that `start` gives to the pools, until the call has as many as it may.
-    pub(super) fn dispatch(
-        self: &Arc<Self>,
-        mut state: MutexGuard<'_, State<W>>,
-        start: fn(&mut OrderedQueue<W>) -> Option<Arc<SharedBatch<W>>>,
-    ) {
-        let mut started = Vec::new();
-        while self.has_room(&state)
-            && let Some(running) = start(&mut state.queue)
-        {
-            started.push(running);
-        }
-        drop(state);
-        for running in started {
-            self.submit(running);
-        }
-    }
-
-    fn submit(self: &Arc<Self>, running: Arc<SharedBatch<W>>) {
-        let is_compute = running.schedule.is_compute;
-        let job = self.job(move |call, may_go_on| call.serve(running, may_go_on));
-        if is_compute {
-            // A compute batch is never followed by another on its thread, so no job comes back.
-            self.pools.spawn_compute(move || drop(job.run(&|| true)));
-        } else {
-            self.pools.workers.submit(job);
-        }
-    }
-
-    /// Whether one more batch may start. A few stuck ones do not count.
-    fn has_room(&self, state: &State<W>) -> bool {
-        let width = self.pools.workers.width.current() + state.stuck.min(STUCK_WORKERS_PER_CALL);
-        state.queue.running.len() < width && !self.stop.is_set()
     }
 
     fn should_wake_caller(&self, state: &mut State<W>) -> bool {

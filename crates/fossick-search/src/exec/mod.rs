@@ -2,12 +2,13 @@
 //!
 //! Nothing here knows what a task does. A task returns results and further tasks, in the order in
 //! which they belong in the answer ([`task`]). The earliest tasks are sent to the workers over a
-//! channel ([`queue`], [`call`], [`pool`]). Their results come back over another channel, and the
-//! caller's thread puts them in order ([`receiver`]).
+//! channel ([`queue`], [`dispatch`], [`pool`]), and run there ([`call`]). Their results come back
+//! over another channel, and the caller's thread puts them in order ([`receiver`]).
 
 mod batch;
 mod call;
 mod compute;
+mod dispatch;
 mod memory;
 mod pool;
 mod queue;

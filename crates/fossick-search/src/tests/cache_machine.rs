@@ -44,7 +44,7 @@ enum Step {
     /// The next events are lost, as in an overflow.
     Overflow,
     Wait(u64),
-    /// Lets everything settle, and the cache fill.
+    /// Lets every stamp become stable, and the cache fill.
     Warm,
 }
 
@@ -237,7 +237,7 @@ proptest! {
             world.0.lock().unwrap().change_while_building = armed;
         }
 
-        // After all that, the cache still works: a file that has settled is not opened.
+        // After all that, the cache still works: a file with a stable stamp is not opened.
         world.0.lock().unwrap().change_while_building = None;
         apply(&Step::Write("last", WORDS[0]), &tree, &mut world.0.lock().unwrap());
         apply(&Step::Warm, &tree, &mut world.0.lock().unwrap());
