@@ -34,7 +34,7 @@ const NO_LITERAL: &[Query] = &[
     ("camel case", &["-n", r"[a-z]{3,}([A-Z][a-z]+){5}"]),
     ("a long line", &["-n", r"^.{300,}$"]),
     ("a long number", &["-n", r"\d{20,}"]),
-    ("not ASCII", &["-n", r"\p{Greek}{2}"]),
+    ("not ASCII", &["-n", r"\p{Greek}"]),
     ("dense count", &["-c", r"[A-Z]{4}\s[a-z]{3}"]),
 ];
 

@@ -42,8 +42,8 @@ impl DirOpener {
             return Ok(DirHandle::new(Fd::Own(opened?), to_list));
         }
         let opened = self.open_by_steps(root, path);
-        // A path that is only too long for one call is rare, and not worth holding descriptors for.
-        if opened.is_err() || os::can_open_whole_paths() {
+        // The cause may be a shortage of descriptors.
+        if opened.is_err() {
             self.kept.clear();
         }
         Ok(DirHandle::new(Fd::Shared(opened?), false))

@@ -39,19 +39,32 @@ pub(super) fn can_open_whole_paths() -> bool {
     *HAS_OPENAT2
 }
 
-/// Opens a directory, and fails if any part of `path` is a link. `None` if one call cannot do that.
+/// Opens a directory, and fails if any part of `path` is a link. `None` if `openat2` is missing.
 pub(super) fn open_whole_path(path: &Path, to_list: bool) -> Option<io::Result<OwnedFd>> {
-    if path.as_os_str().len() > PATH_MAX || !can_open_whole_paths() {
+    if !can_open_whole_paths() {
         return None;
     }
-    // Without `O_NOFOLLOW`, the last part is refused as every other is.
-    let flags = DIRECTORY | if to_list { OFlags::RDONLY } else { PASS_THROUGH };
-    let open = || fs::openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS);
-    match retry_on_intr(open) {
+    match open_with_openat2(path.as_os_str().as_bytes(), to_list) {
         // A sandbox may have been set up since the probe.
         Err(Errno::NOSYS | Errno::PERM) => None,
         opened => Some(opened.map_err(Into::into)),
     }
+}
+
+fn open_with_openat2(mut path: &[u8], to_list: bool) -> Result<OwnedFd, Errno> {
+    // Without `O_NOFOLLOW`, the last part is refused as every other is.
+    let open = |parent: &Option<OwnedFd>, path: &[u8], access: OFlags| {
+        let (at, flags) = (parent.as_ref().map_or(CWD, AsFd::as_fd), DIRECTORY | access);
+        retry_on_intr(|| fs::openat2(at, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS))
+    };
+    let mut parent = None;
+    // A path that is too long for one call is opened in pieces.
+    while path.len() > PATH_MAX {
+        let slash = memchr::memrchr(b'/', &path[..PATH_MAX]).ok_or(Errno::NAMETOOLONG)?;
+        parent = Some(open(&parent, &path[..=slash], PASS_THROUGH)?);
+        path = &path[slash + 1..];
+    }
+    open(&parent, path, if to_list { OFlags::RDONLY } else { PASS_THROUGH })
 }
 
 /// Gives `take` each entry of `dir`, with no allocation. `is_at_start` says that `dir` was opened
