@@ -1,0 +1,19 @@
+//! Finds the functions, types and sections of a source file, without a parser.
+//!
+//! ```
+//! use fossick_outline::{Language, Outline};
+//!
+//! let text = b"class Conn:\n    def serve(self):\n        pass\n";
+//! let outline = Outline::new(Language::Python, text);
+//! assert_eq!(outline.innermost(3).unwrap().qualified, "Conn.serve");
+//! assert_eq!(outline.find("Conn::serve")[0].line, 2);
+//! ```
+
+mod definition;
+mod language;
+mod outline;
+mod scan;
+
+pub use definition::{Definition, Kind};
+pub use language::Language;
+pub use outline::Outline;
