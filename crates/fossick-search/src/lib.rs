@@ -70,5 +70,6 @@ use globset as _;
 pub use api::{Engine, FileContext, GlobStream, GrepStream};
 pub use error::{Error, ErrorKind};
 pub use exec::{CancelToken, WorkContext};
+pub use pattern::file_type_named;
 pub use request::*;
 pub use result::*;

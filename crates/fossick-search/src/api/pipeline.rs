@@ -73,7 +73,7 @@ impl GrepWork {
         let workspace = shared.workspace.clone();
         let (scope, sort, is_inverted) = (Scope::of_grep(&request), request.sort, request.invert);
         let _ = workspace.policy.hooks.at(HookPoint::Compile, Default::default);
-        let searcher = Searcher::new(request, &shared.search, stop)?;
+        let mut searcher = Searcher::new(request, &shared.search, stop)?;
         if let Some(input) = input {
             context.spawn(Task::Read(Box::new(input)));
             return Ok(Self { workspace, walker: None, by_time: None, searcher });
@@ -83,6 +83,9 @@ impl GrepWork {
         let (mut walker, roots) = Walker::new(&workspace, scope, stop)?;
         for root in roots {
             context.spawn(Task::Walk(root));
+        }
+        if !walker.lists_dirs {
+            searcher.note_only_files();
         }
         let mut candidates = None;
         if workspace.tree.budget.is_on() && walker.lists_dirs {

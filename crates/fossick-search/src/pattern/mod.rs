@@ -2,6 +2,7 @@
 
 mod compile;
 mod explicit_cr;
+mod file_types;
 pub(crate) mod glob;
 mod line_filter;
 mod literals;
@@ -10,6 +11,8 @@ mod regex;
 mod rewrite;
 mod syntax_error;
 
+pub use file_types::file_type_named;
+pub(crate) use file_types::file_types;
 pub(crate) use line_filter::LineFilter;
 pub(crate) use literals::{RequiredLiterals, fold_ascii_lookalikes};
 pub(crate) use matchers::Matchers;

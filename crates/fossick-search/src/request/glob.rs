@@ -26,6 +26,10 @@ pub struct Glob {
     /// The directory that the patterns are relative to. Default: the root.
     #[serde(with = "form::path")]
     pub path: PathBuf,
+    /// Ignore case, but not in `path` or in the literal directory that an absolute pattern starts with.
+    pub ignore_case: bool,
+    /// Also report the directories that match, and those that hold the files after the page.
+    pub directories: bool,
     /// Default: newest first.
     pub sort: Sort,
     /// Where ignored files go. Default: last.
@@ -38,6 +42,9 @@ pub struct Glob {
     pub offset: usize,
     /// The most files to return. Default: all.
     pub limit: Option<usize>,
+    /// Fail as [`TooLarge`](crate::ErrorKind::TooLarge) if the directories to be walked hold more
+    /// entries than this. Default: no limit.
+    pub max_entries: Option<usize>,
     /// Replaces the engine's timeout.
     #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
@@ -80,12 +87,15 @@ impl Glob {
         Self {
             patterns: vec![pattern.into()],
             path: PathBuf::new(),
+            ignore_case: false,
+            directories: false,
             sort: Sort::Modified,
             ignored: Ignored::Last,
             hidden: true,
             skip_worktrees: false,
             offset: 0,
             limit: None,
+            max_entries: None,
             timeout: None,
             cancel: None,
         }

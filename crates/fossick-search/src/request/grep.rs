@@ -29,12 +29,14 @@ pub struct Grep {
     pub paths: Vec<PathBuf>,
     /// Narrows the search to files that match one of these. One that starts with `!` excludes.
     pub globs: Vec<String>,
-    /// Narrows the search to ripgrep's file types, such as `rust`.
+    /// Narrows the search to ripgrep's file types, such as `rust`, or to extensions, such as `.tsx`.
     pub types: Vec<String>,
     /// File types to leave out.
     pub types_not: Vec<String>,
     /// What to report of each file. Default: its lines.
     pub output: GrepOutput,
+    /// If `paths` is one file, report its lines, whatever `output` says.
+    pub lines_of_one_file: bool,
     /// Whether case matters. Default: it does.
     pub case: Case,
     /// The patterns are plain text.
@@ -124,6 +126,7 @@ impl Grep {
             types: Vec::new(),
             types_not: Vec::new(),
             output: GrepOutput::Lines,
+            lines_of_one_file: false,
             case: Case::Sensitive,
             literal: false,
             word: false,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use super::report::MatchingDirectories;
 use super::{Report, SkipReason, Skipped};
 
 /// Items in order, each with the counts of what came between it and the one before. So wherever a
@@ -23,6 +24,7 @@ pub(crate) struct Counts {
     pub(crate) partial_documents: u32,
     /// Boxed, because it is large and most stretches skip nothing.
     skipped: Option<Box<Skipped>>,
+    directories: Option<Box<MatchingDirectories>>,
 }
 
 impl<I> Default for Findings<I> {
@@ -72,8 +74,9 @@ impl<I> Findings<I> {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        let Counts { searched, not_utf8, partial_documents, skipped } = &self.counts;
-        !self.has_items() && (*searched, *not_utf8, *partial_documents, skipped) == (0, 0, 0, &None)
+        let Counts { searched, not_utf8, partial_documents, skipped, directories } = &self.counts;
+        let has_counts = (*searched, *not_utf8, *partial_documents) != (0, 0, 0);
+        !self.has_items() && !has_counts && skipped.is_none() && directories.is_none()
     }
 
     /// An estimate.
@@ -92,6 +95,11 @@ impl Counts {
         self.skipped.get_or_insert_default()
     }
 
+    /// The directories that a glob matches.
+    pub(crate) fn directories(&mut self) -> &mut MatchingDirectories {
+        self.directories.get_or_insert_default()
+    }
+
     #[inline]
     pub(crate) fn append(&mut self, later: Self) {
         self.searched += later.searched;
@@ -101,6 +109,9 @@ impl Counts {
             (_, None) => {}
             (Some(skipped), Some(later)) => skipped.append(*later),
             (None, later) => self.skipped = later,
+        }
+        if let Some(later) = later.directories {
+            self.directories().append(*later);
         }
     }
 
@@ -112,9 +123,13 @@ impl Counts {
         if let Some(skipped) = self.skipped {
             report.skipped.append(*skipped);
         }
+        if let Some(directories) = self.directories {
+            report.directories.append(*directories);
+        }
     }
 
     fn heap_bytes(&self) -> usize {
-        if self.skipped.is_some() { size_of::<Skipped>() } else { 0 }
+        let skipped = if self.skipped.is_some() { size_of::<Skipped>() } else { 0 };
+        skipped + self.directories.as_ref().map_or(0, |directories| directories.bytes())
     }
 }

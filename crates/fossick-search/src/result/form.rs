@@ -63,6 +63,7 @@ impl Serialize for Report {
             not_utf8,
             partial_documents,
             ref skipped,
+            directories: _,
         } = *self;
         let skipped_examples = skipped;
         ReportForm {

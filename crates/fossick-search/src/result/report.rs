@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::PathSample;
+use super::media::is_media;
+
 /// How a call ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum End {
@@ -108,6 +111,13 @@ impl SkipReason {
 
 /// Enough names to see a pattern, and few enough to keep in every result.
 const EXAMPLES_PER_REASON: u64 = 5;
+/// Enough for the build and dependency directories of a project with a few packages.
+const SAMPLED: usize = 8;
+/// Enough for the packages of a large monorepo.
+const MATCHING_DIRECTORIES: usize = 200;
+
+/// The directories that a glob's patterns match.
+pub(crate) type MatchingDirectories = PathSample<MATCHING_DIRECTORIES>;
 
 /// What a walk passed over, by reason.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -116,6 +126,9 @@ pub struct Skipped {
     examples: Vec<(SkipReason, PathBuf)>,
     /// Many directories can depend on one of these, and it counts once.
     unusable_files: BTreeSet<PathBuf>,
+    ignored_directories: PathSample<SAMPLED>,
+    other_binaries: PathSample<SAMPLED>,
+    selected_links: PathSample<SAMPLED>,
 }
 
 impl Skipped {
@@ -137,16 +150,53 @@ impl Skipped {
         wanted.take(EXAMPLES_PER_REASON as usize).map(|(_, path)| path.as_path())
     }
 
+    /// Those of the [`Ignored`](SkipReason::Ignored) paths that are directories.
+    pub fn ignored_directories(&self) -> &PathSample<SAMPLED> {
+        &self.ignored_directories
+    }
+
+    /// Those of the [`Binary`](SkipReason::Binary) files that may hold text: all but pictures, sound,
+    /// video, fonts, archives and compiled code, by their extensions.
+    pub fn other_binaries(&self) -> &PathSample<SAMPLED> {
+        &self.other_binaries
+    }
+
+    /// Those of the [`Symlink`](SkipReason::Symlink)s that would have been selected if they were files.
+    pub fn selected_links(&self) -> &PathSample<SAMPLED> {
+        &self.selected_links
+    }
+
     /// Whether nothing was passed over that the caller's filters had selected.
     pub(crate) fn only_denied(&self) -> bool {
         self.iter().all(|(reason, _)| reason == SkipReason::Denied)
     }
 
     pub(crate) fn add(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
+        if reason != SkipReason::Binary {
+            return self.add_to_count(reason, path);
+        }
+        let path = path();
+        self.add_to_count(reason, || path.clone());
+        if !is_media(&path) {
+            self.other_binaries.add(path, false);
+        }
+    }
+
+    fn add_to_count(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
         if reason != SkipReason::Denied && self.count(reason) < EXAMPLES_PER_REASON {
             self.examples.push((reason, path()));
         }
         self.counts[reason as usize] += 1;
+    }
+
+    pub(crate) fn add_ignored_directory(&mut self, path: PathBuf) {
+        self.add(SkipReason::Ignored, || path.clone());
+        self.ignored_directories.add(path, true);
+    }
+
+    pub(crate) fn add_selected_link(&mut self, path: PathBuf, is_ignored: bool) {
+        self.add(SkipReason::Symlink, || path.clone());
+        self.selected_links.add(path, is_ignored);
     }
 
     pub(crate) fn add_unusable_file(&mut self, path: PathBuf) {
@@ -165,6 +215,9 @@ impl Skipped {
         for (count, more) in self.counts.iter_mut().zip(later.counts) {
             *count += more;
         }
+        self.ignored_directories.append(later.ignored_directories);
+        self.other_binaries.append(later.other_binaries);
+        self.selected_links.append(later.selected_links);
         for path in later.unusable_files {
             self.add_unusable_file(path);
         }
@@ -189,4 +242,6 @@ pub struct Report {
     pub partial_documents: u64,
     /// What was passed over.
     pub skipped: Skipped,
+    /// The directories that match, if a glob asked for its [`directories`](crate::Glob::directories).
+    pub directories: MatchingDirectories,
 }

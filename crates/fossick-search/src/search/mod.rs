@@ -23,7 +23,7 @@ use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Semaphore, Stop};
 use crate::limits::CONTEXT_LINES;
 use crate::pattern::{Matchers, Regex};
-use crate::request::Grep;
+use crate::request::{Grep, GrepOutput};
 use block::LineScratch;
 pub(crate) use document_cache::DocumentCache;
 pub(crate) use open::{Extraction, Opened};
@@ -88,6 +88,13 @@ impl Searcher {
             stop: stop.clone(),
             scratches: Pool::new(Scratch::default),
         })
+    }
+
+    /// Call before the search begins, if the request's paths turned out to be files.
+    pub(crate) fn note_only_files(&mut self) {
+        if self.request.lines_of_one_file && self.request.paths.len() == 1 {
+            self.request.output = GrepOutput::Lines;
+        }
     }
 
     pub(crate) fn regex(&self) -> &Regex {

@@ -54,6 +54,9 @@ impl Walker {
 impl EntryFilter<'_, '_> {
     fn filter_dir(&mut self, mut filter: DirFilter) -> Result<(), Error> {
         let len = filter.dir.listing.len();
+        if filter.next_entry == 0 {
+            self.walker.count_entries(len)?;
+        }
         // Counted first, and whatever the globs say, or the count would give the names away.
         if filter.next_entry == 0 && !filter.deny.is_empty() {
             for _ in (0..len).filter(|&index| is_denied(&filter, index)) {
@@ -123,7 +126,12 @@ impl EntryFilter<'_, '_> {
         if is_dir || kind == Kind::Link {
             positions_inside = walker.globs.enter(positions, name);
         }
-        if positions_inside.is_none() && (is_dir || !walker.selects(positions, os_name)) {
+        let is_reported =
+            is_dir && walker.scope.reports_dirs && walker.globs.selects_dir(positions, name);
+        if positions_inside.is_none()
+            && !is_reported
+            && (is_dir || !walker.selects(positions, os_name))
+        {
             return Ok(());
         }
         if is_passed_over && named_positions.is_none() {
@@ -144,8 +152,11 @@ impl EntryFilter<'_, '_> {
             }
         };
         if is_ignored && walker.scope.on_ignored == OnIgnored::Skip {
-            self.skip(filter, index, SkipReason::Ignored);
+            self.selection.skip_ignored(is_dir, || filter.dir.shown(index));
             return Ok(());
+        }
+        if is_reported {
+            self.selection.counts().directories().add(filter.dir.shown(index), is_ignored);
         }
 
         match (kind, positions_inside, named_positions) {
@@ -154,6 +165,7 @@ impl EntryFilter<'_, '_> {
                 let inherited = inherit(filter, positions, ignoring, is_ignored);
                 self.select_dir(filter, index, inherited, nested_roots)?;
             }
+            (Kind::Dir, None, _) => {}
             (Kind::Link, _, Some(positions)) => {
                 let link = NamedLink {
                     shown: filter.dir.shown(index),
@@ -163,6 +175,10 @@ impl EntryFilter<'_, '_> {
                     nested_roots: std::mem::take(nested_roots),
                 };
                 self.selection.push(Selected::Task(WalkTask::Link(Box::new(link))));
+            }
+            (Kind::Link, ..) if walker.selects(&filter.rules.positions, os_name) => {
+                let skipped = self.selection.counts().skipped();
+                skipped.add_selected_link(filter.dir.shown(index), is_ignored);
             }
             (Kind::Link, ..) => self.skip(filter, index, SkipReason::Symlink),
             _ => self.skip(filter, index, SkipReason::Special),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::dir::{Dir, Location};
@@ -55,6 +55,14 @@ impl SelectedFile {
         match &self.origin {
             FileOrigin::Listed { dir, index } => dir.shown(*index as usize),
             FileOrigin::Named(named) => named.shown.clone(),
+        }
+    }
+
+    /// The directory that it is in, as results spell it.
+    pub(crate) fn shown_dir(&self) -> &Path {
+        match &self.origin {
+            FileOrigin::Listed { dir, .. } => &dir.location.shown,
+            FileOrigin::Named(named) => named.shown.parent().unwrap_or(&named.shown),
         }
     }
 

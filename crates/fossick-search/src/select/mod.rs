@@ -82,6 +82,14 @@ impl Selection {
         self.counts().skip(reason, path);
     }
 
+    fn skip_ignored(&mut self, is_dir: bool, path: impl FnOnce() -> PathBuf) {
+        if is_dir {
+            self.counts().skipped().add_ignored_directory(path());
+        } else {
+            self.skip(SkipReason::Ignored, path);
+        }
+    }
+
     /// The counts at this point of the walk.
     #[inline]
     fn counts(&mut self) -> &mut Counts {

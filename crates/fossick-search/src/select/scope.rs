@@ -1,16 +1,12 @@
 //! The part of a request that says which files it covers.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use ignore::types::{FileTypeDef, Types, TypesBuilder};
+use ignore::types::Types;
 
 use crate::error::{Error, ErrorKind};
+use crate::pattern::file_types;
 use crate::request::{Documents, Glob, Grep, Ignored};
-
-/// ripgrep's file types. To give a builder all of them would take longer than a small search.
-static FILE_TYPES: LazyLock<Vec<FileTypeDef>> =
-    LazyLock::new(|| TypesBuilder::new().add_defaults().definitions());
 
 /// The default is every file under the root that is not ignored.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +15,11 @@ pub(crate) struct Scope {
     pub(super) globs: Vec<String>,
     /// An absolute glob starts a walk of its own, even though there are `paths`.
     pub(super) globs_set_roots: bool,
+    pub(super) ignores_case: bool,
+    /// Directories that match the globs are added to the counts.
+    pub(super) reports_dirs: bool,
+    /// The walk fails if its directories hold more entries than this.
+    pub(super) max_entries: Option<usize>,
     types: Vec<String>,
     types_not: Vec<String>,
     pub(super) on_ignored: OnIgnored,
@@ -61,6 +62,9 @@ impl Scope {
             paths: vec![request.path.clone()],
             globs: request.patterns.clone(),
             globs_set_roots: true,
+            ignores_case: request.ignore_case,
+            reports_dirs: request.directories,
+            max_entries: request.max_entries,
             on_ignored: match request.ignored {
                 Ignored::Last => OnIgnored::MarkAndDefer,
                 Ignored::Mixed => OnIgnored::Mark,
@@ -81,42 +85,6 @@ impl Scope {
 
     /// The matcher of file types, or `None` if the request names none.
     pub(super) fn file_types(&self) -> Result<Option<Types>, Error> {
-        if self.types.is_empty() && self.types_not.is_empty() {
-            return Ok(None);
-        }
-        let mut builder = TypesBuilder::new();
-        let is_wanted = |name: &str| {
-            self.types.iter().chain(&self.types_not).any(|wanted| wanted == name || wanted == "all")
-        };
-        for definition in FILE_TYPES.iter().filter(|definition| is_wanted(definition.name())) {
-            for glob in definition.globs() {
-                // It refuses only a name with punctuation, which is then reported as unknown.
-                let _ = builder.add(definition.name(), glob);
-            }
-        }
-        for name in &self.types {
-            builder.select(name);
-        }
-        for name in &self.types_not {
-            builder.negate(name);
-        }
-        let message = match builder.build() {
-            Ok(types) => return Ok(Some(types)),
-            Err(ignore::Error::UnrecognizedFileType(name)) => unknown_type(&name),
-            Err(error) => error.to_string(),
-        };
-        Err(Error::new(ErrorKind::InvalidArgument, message))
+        file_types(&self.types, &self.types_not)
     }
-}
-
-/// An unknown type is most often an extension, so the message offers the types that have it.
-fn unknown_type(name: &str) -> String {
-    let glob = format!("*.{}", name.trim_start_matches(['*', '.']).to_lowercase());
-    let mut message = format!("unknown file type {name:?}; use ");
-    for definition in FILE_TYPES.iter() {
-        if definition.globs().contains(&glob) || definition.name().eq_ignore_ascii_case(name) {
-            message += &format!("the type {:?}, or ", definition.name());
-        }
-    }
-    message + &format!("a glob such as {glob:?}")
 }

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use ignore::types::Types;
 
@@ -34,6 +35,8 @@ pub(crate) struct Walker {
     pub(super) globs: GlobSet,
     pub(super) types: Option<Types>,
     deny: Arc<HostGlobs>,
+    /// Counted only if the scope limits them.
+    entries: AtomicUsize,
     /// Some root is a directory. Otherwise the index is of no use.
     pub(crate) lists_dirs: bool,
     /// If set, files that the index rules out are counted, and not selected.
@@ -72,7 +75,10 @@ impl Walker {
         let policy = &workspace.policy;
         scope.check_has_globs()?;
         let types = scope.file_types()?;
-        let globs = GlobPattern::parse_all(&scope.globs, &policy.root_spellings())?;
+        let mut globs = GlobPattern::parse_all(&scope.globs, &policy.root_spellings())?;
+        if scope.ignores_case {
+            globs.iter_mut().for_each(GlobPattern::ignore_case);
+        }
         let error_if_nothing_selected = globs.iter().find_map(|glob| glob.deferred_error.clone());
         let (roots, globs) = find_roots(policy, &scope, globs, stop)?;
         let walker = Self {
@@ -82,6 +88,7 @@ impl Walker {
             globs,
             types,
             deny: policy.deny(),
+            entries: AtomicUsize::new(0),
             lists_dirs: roots.iter().any(|root| root.target.is_dir()),
             candidates: None,
             error_if_nothing_selected,
@@ -157,7 +164,7 @@ impl Walker {
             is_ignored |= above.is_ignored && !overrides_rules;
         }
         if is_ignored && on_ignored == OnIgnored::Skip {
-            selection.skip(SkipReason::Ignored, || target.shown);
+            selection.skip_ignored(target.is_dir(), || target.shown);
             nested.start(selection);
             return Ok(());
         }
@@ -246,6 +253,18 @@ impl Walker {
             next_entry: 0,
             nested_roots,
         }
+    }
+
+    /// Call once for each directory. Whether this ever fails depends only on the total, and so not
+    /// on the threads or the cache.
+    #[inline]
+    pub(super) fn count_entries(&self, entries: usize) -> Result<(), Error> {
+        if let Some(most) = self.scope.max_entries
+            && self.entries.fetch_add(entries, Relaxed) + entries > most
+        {
+            return Err(Error::too_large("the walk", most, "entries"));
+        }
+        Ok(())
     }
 
     /// Whether the caller's globs and types select the file `name`.

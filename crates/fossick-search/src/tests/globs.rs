@@ -248,3 +248,69 @@ fn every_file_type_of_ripgrep_is_known() {
         assert_eq!(super::tree::paths(&found.unwrap()), ["a.rs"]);
     }
 }
+
+#[test]
+fn a_glob_can_ignore_case() {
+    let tree = tree_of(&["Docs/PLAN.md", "ÉTÉ.txt", "ΟΔΟΣ.txt", "b1.c", "B2.c"]);
+    let engine = tree.modes();
+    let cases: &[(&[&str], &[&str])] = &[
+        (&["docs/plan.MD"], &["Docs/PLAN.md"]),
+        (&["été.*", "οδος.*"], &["ÉTÉ.txt", "ΟΔΟΣ.txt"]),
+        (&["[A-C]?.c"], &["B2.c", "b1.c"]),
+        (&["*.c", "![b]2*"], &["b1.c"]),
+    ];
+    for (globs, expected) in cases {
+        assert_eq!(listed(&engine, &Glob { ignore_case: true, ..by_path(globs) }), *expected);
+    }
+    assert!(listed(&engine, &by_path(&["plan.md"])).is_empty());
+}
+
+#[test]
+fn a_glob_reports_the_directories_that_match() {
+    let tree = tree_of(&["p/one/s/a.js", "p/two/b.js", "p/out/c.js", "p/key/d", "p/notes.md"]);
+    tree.write(".gitignore", "out/");
+    let engine = Modes::new(Config { deny: vec!["key".into()], ..tree.config() });
+    let directories = |globs: &[&str]| {
+        let found = engine.glob(&Glob { directories: true, ..by_path(globs) }).unwrap();
+        let show = |(path, is_ignored): (&std::path::Path, bool)| {
+            format!("{}{}", path.file_name().unwrap().display(), if is_ignored { "!" } else { "" })
+        };
+        found.report.directories.iter().map(show).collect::<Vec<_>>()
+    };
+    assert_eq!(directories(&["p/*"]), ["one", "two", "out!"]);
+    assert_eq!(directories(&["p/*/"]), ["one", "two", "out!"]);
+    assert_eq!(directories(&["p/*", "!t*"]), ["one", "out!"]);
+    assert_eq!(directories(&["**/one"]), ["one"]);
+    assert_eq!(directories(&["*"]), ["p", "one", "two", "s", "out!"]);
+    assert_eq!(engine.glob(&by_path(&["*"])).unwrap().report.directories.count(), 0);
+}
+
+#[test]
+fn the_report_names_the_ignored_directories_nearest_the_root() {
+    let tree = tree_of(&["z/x", "a.log"]);
+    for package in 0..10 {
+        tree.write(format!("p{package}/z/x"), "k");
+    }
+    tree.write(".gitignore", "z/\n*.log");
+    let skipped = tree.grep(Grep::new("k")).report.skipped;
+    let directories = skipped.ignored_directories();
+    assert_eq!((skipped.count(SkipReason::Ignored), directories.count()), (12, 11));
+    let kept: Vec<_> = directories.iter().map(|(path, _)| path).collect();
+    assert_eq!((kept.len(), kept[0], kept[7]), (8, "z".as_ref(), "p6/z".as_ref()));
+}
+
+#[test]
+fn a_walk_can_be_limited_to_a_number_of_entries() {
+    // The root holds `.git` and `a`.
+    let tree = tree_of(&["a/b", "a/c"]);
+    let within = |most| tree.modes().glob(&Glob { max_entries: Some(most), ..Glob::new("x") });
+    assert_eq!(within(4).unwrap().total, 0);
+    assert_eq!(within(3).unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn an_extension_with_its_dot_is_a_type() {
+    let tree = tree_of(&["a.ts", "b.tsx", "c.rs", "d.d.ts"]);
+    let (types, types_not) = (vec![".ts".into(), "rust".into()], vec![".d.ts".into()]);
+    assert_eq!(paths(&tree.grep(Grep { types, types_not, ..Grep::new("k") })), ["a.ts", "c.rs"]);
+}

@@ -62,12 +62,15 @@ impl Tool for Arguments {
             // Without a `*` in each part, as in `a,b.txt`, the comma is probably part of a name.
             patterns: split_globs(self.pattern.0, |part| part.contains('*')),
             path: self.path.into(),
+            ignore_case: false,
+            directories: false,
             sort: self.sort.unwrap_or(defaults.sort),
             ignored: self.ignored.unwrap_or(defaults.ignored),
             hidden: self.hidden.unwrap_or(defaults.hidden),
             skip_worktrees: true,
             offset: self.offset,
             limit: Some(head_limit(self.head_limit, DEFAULT_FILES, MAX_FILES)),
+            max_entries: None,
             timeout: options.timeout,
             cancel: options.cancel.clone(),
         };

@@ -14,6 +14,8 @@ pub(crate) struct GlobPattern {
     /// The literal directory that an absolute glob, or one that starts with `..`, begins at.
     pub(crate) base: Option<PathBuf>,
     pub(super) parts: Vec<Part>,
+    /// It was written with a `/` at its end, for which `parts` ends with `**` and `*`.
+    pub(super) ends_with_slash: bool,
     /// Set if a part does not parse. It could still be a real name, such as `[user-id]`, so this
     /// is an error only if the glob selects nothing.
     pub(crate) deferred_error: Option<Error>,
@@ -69,6 +71,7 @@ impl GlobPattern {
                     excludes,
                     base,
                     parts: Vec::new(),
+                    ends_with_slash: false,
                     deferred_error: deferred_error.clone(),
                 };
                 if matches_at_any_depth && pattern.base.is_none() && !matches!(rest, "." | "./") {
@@ -79,6 +82,15 @@ impl GlobPattern {
             }
         }
         Ok(patterns)
+    }
+
+    /// Makes all but its base match in any case.
+    pub(crate) fn ignore_case(&mut self) {
+        for part in &mut self.parts {
+            if let Part::Name { wildcards, .. } = part {
+                wildcards.iter_mut().for_each(Wildcard::ignore_case);
+            }
+        }
     }
 
     /// Whether this leaves out a name at any depth, as `!*.md` does.
@@ -106,6 +118,7 @@ impl GlobPattern {
         // `dir/` and `dir/**` both stand for everything in `dir`.
         let is_dir = matches!(text.rsplit('/').next(), Some("" | "."));
         if is_dir && !matches!(self.parts.last(), Some(Part::AnyDirs)) {
+            self.ends_with_slash = !self.parts.is_empty();
             self.parts.push(Part::AnyDirs);
         }
         if matches!(self.parts.last(), Some(Part::AnyDirs)) {

@@ -29,6 +29,8 @@ struct Step {
     /// Its glob starts with `!`.
     excludes: bool,
     is_last: bool,
+    /// It is the last part that was written. In `src/*/`, that is the first `*`.
+    is_last_written: bool,
     /// This part and all before it are literal, so the caller has named what it matches.
     is_named: bool,
 }
@@ -55,7 +57,7 @@ impl GlobSet {
     /// The bases of `globs` must be absolute by now.
     pub(crate) fn new(globs: Vec<GlobPattern>) -> Self {
         let mut set = Self::default();
-        for GlobPattern { excludes, base, parts, .. } in globs {
+        for GlobPattern { excludes, base, parts, ends_with_slash, .. } in globs {
             let starts =
                 if base.is_some() { &mut set.absolute_starts } else { &mut set.relative_starts };
             starts.push(set.steps.len() as u32);
@@ -64,9 +66,11 @@ impl GlobSet {
             let literal = |name: &OsStr| Part::literal(name.to_string_lossy().into_owned());
             let parts: Vec<_> = base.iter().flatten().map(literal).chain(parts).collect();
             let (count, mut is_named) = (parts.len(), !excludes);
+            let written = if ends_with_slash { count - 2 } else { count };
             for (index, part) in parts.into_iter().enumerate() {
                 is_named &= matches!(part, Part::Name { is_literal: true, .. });
-                set.steps.push(Step { part, excludes, is_last: index + 1 == count, is_named });
+                let (is_last, is_last_written) = (index + 1 == count, index + 1 == written);
+                set.steps.push(Step { part, excludes, is_last, is_last_written, is_named });
             }
         }
         set
@@ -102,8 +106,18 @@ impl GlobSet {
     /// Whether the file `name` matches a glob, and none that excludes.
     #[inline]
     pub(crate) fn selects(&self, positions: &[u32], name: &[u8]) -> bool {
+        self.selects_by(self.steps_at(positions).filter(|step| step.is_last), name)
+    }
+
+    /// The same for the directory `name`.
+    pub(crate) fn selects_dir(&self, positions: &[u32], name: &[u8]) -> bool {
+        self.selects_by(self.steps_at(positions).filter(|step| step.is_last_written), name)
+    }
+
+    #[inline]
+    fn selects_by<'a>(&self, last_steps: impl Iterator<Item = &'a Step>, name: &[u8]) -> bool {
         let mut is_selected = !self.has_includes;
-        for step in self.steps_at(positions).filter(|step| step.is_last) {
+        for step in last_steps {
             if step.excludes && step.matches(name) {
                 return false;
             }

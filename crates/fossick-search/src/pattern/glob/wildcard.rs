@@ -52,6 +52,7 @@ enum Token {
 pub(super) struct Wildcard {
     tokens: Vec<Token>,
     unit: Unit,
+    ignores_case: bool,
 }
 
 impl Wildcard {
@@ -75,7 +76,23 @@ impl Wildcard {
                 }
             }
         }
-        Some(Self { tokens, unit })
+        Some(Self { tokens, unit, ignores_case: false })
+    }
+
+    /// Makes it match names in any case.
+    pub(super) fn ignore_case(&mut self) {
+        self.ignores_case = true;
+        let mut text = Vec::new();
+        for token in std::mem::take(&mut self.tokens) {
+            if let Token::Byte(byte) = token {
+                text.push(byte);
+                continue;
+            }
+            self.tokens.extend(lowercase(&text).into_iter().map(Token::Byte));
+            self.tokens.push(token);
+            text.clear();
+        }
+        self.tokens.extend(lowercase(&text).into_iter().map(Token::Byte));
     }
 
     /// The one name that this matches, if it has no wildcard.
@@ -97,8 +114,17 @@ impl Wildcard {
         digest
     }
 
+    #[inline]
+    pub(super) fn matches(&self, name: &[u8]) -> bool {
+        if self.ignores_case {
+            self.match_tokens(&lowercase(name))
+        } else {
+            self.match_tokens(name)
+        }
+    }
+
     /// Only the latest star is ever retried, so the time is at most tokens × bytes.
-    pub(super) fn matches(&self, mut name: &[u8]) -> bool {
+    fn match_tokens(&self, mut name: &[u8]) -> bool {
         let mut tokens = self.tokens.as_slice();
         // Most globs end in plain bytes, and most names fail on those.
         while let [before @ .., Token::Byte(byte)] = tokens {
@@ -116,7 +142,7 @@ impl Wildcard {
                 }
                 [Token::Byte(byte), ..] if name.first() == Some(byte) => Some(1),
                 [Token::Class { negated, ranges }, ..] => match self.first(name) {
-                    Some((c, len)) if is_in(ranges, c) != *negated => Some(len),
+                    Some((c, len)) if self.is_in(ranges, c) != *negated => Some(len),
                     _ => None,
                 },
                 _ => None,
@@ -142,10 +168,26 @@ impl Wildcard {
         let c = name[..name.len().min(4)].utf8_chunks().next()?.valid().chars().next();
         Some(c.map_or((char::REPLACEMENT_CHARACTER, 1), |c| (c, c.len_utf8())))
     }
+
+    fn is_in(&self, ranges: &[(char, char)], c: char) -> bool {
+        let has = |c: char| ranges.iter().any(|&(low, high)| (low..=high).contains(&c));
+        has(c) || (self.ignores_case && c.to_uppercase().any(has))
+    }
 }
 
-fn is_in(ranges: &[(char, char)], c: char) -> bool {
-    ranges.iter().any(|&(low, high)| (low..=high).contains(&c))
+/// Converts one character at a time, so that a part of a name comes out as it does in the whole.
+fn lowercase(bytes: &[u8]) -> Vec<u8> {
+    if bytes.is_ascii() {
+        return bytes.to_ascii_lowercase();
+    }
+    let mut lower = Vec::new();
+    for chunk in bytes.utf8_chunks() {
+        let text: String = chunk.valid().chars().flat_map(char::to_lowercase).collect();
+        // Greek has two small forms of one capital.
+        lower.extend(text.replace('ς', "σ").bytes());
+        lower.extend(chunk.invalid());
+    }
+    lower
 }
 
 /// The text of a class without the `!` or `^` that negates it.

@@ -1,0 +1,108 @@
+//! File types: ripgrep's, and extensions such as `.tsx`.
+
+use std::sync::LazyLock;
+
+use ignore::types::{FileTypeDef, Types, TypesBuilder};
+
+use crate::error::{Error, ErrorKind};
+
+/// ripgrep's file types. To give a builder all of them would take longer than a small search.
+static FILE_TYPES: LazyLock<Vec<FileTypeDef>> =
+    LazyLock::new(|| TypesBuilder::new().add_defaults().definitions());
+
+/// Names of languages that ripgrep knows by another name.
+const LANGUAGES: [(&str, &str); 21] = [
+    ("assembly", "asm"),
+    ("bash", "sh"),
+    ("c#", "cs"),
+    ("c++", "cpp"),
+    ("cplusplus", "cpp"),
+    ("dockerfile", "docker"),
+    ("f#", "fsharp"),
+    ("golang", "go"),
+    ("javascript", "js"),
+    ("javascriptreact", ".jsx"),
+    ("latex", "tex"),
+    ("makefile", "make"),
+    ("node", "js"),
+    ("objective-c", "objc"),
+    ("powershell", "ps"),
+    ("pwsh", "ps"),
+    ("shell", "sh"),
+    ("shellscript", "sh"),
+    ("terraform", "tf"),
+    ("text", "txt"),
+    ("typescriptreact", ".tsx"),
+];
+
+/// The entry of [`Grep::types`](crate::Grep::types) for `name`, which may be one of ripgrep's file
+/// types, the name of a language, or an extension. Without its dot, an extension must be well known.
+///
+/// ```
+/// use fossick_search::file_type_named;
+///
+/// assert_eq!(file_type_named("JavaScript").unwrap(), "js");
+/// assert_eq!(file_type_named("tsx").unwrap(), ".tsx");
+/// assert_eq!(file_type_named("pyton"), None);
+/// ```
+pub fn file_type_named(name: &str) -> Option<String> {
+    let bare = name.trim_start_matches('*');
+    if bare.starts_with('.') {
+        return Some(bare.to_owned());
+    }
+    let name = name.to_lowercase();
+    if name == "all" || FILE_TYPES.iter().any(|definition| definition.name() == name) {
+        return Some(name);
+    }
+    if let Some((_, file_type)) = LANGUAGES.iter().find(|(language, _)| *language == name) {
+        return Some((*file_type).to_owned());
+    }
+    let glob = format!("*.{name}");
+    let is_known = FILE_TYPES.iter().any(|definition| definition.globs().contains(&glob));
+    if is_known { Some(format!(".{name}")) } else { None }
+}
+
+/// The matcher of file types, or `None` if none are named.
+pub(crate) fn file_types(wanted: &[String], unwanted: &[String]) -> Result<Option<Types>, Error> {
+    if wanted.is_empty() && unwanted.is_empty() {
+        return Ok(None);
+    }
+    let mut builder = TypesBuilder::new();
+    let is_named = |name: &str| wanted.iter().chain(unwanted).any(|it| it == name || it == "all");
+    for definition in FILE_TYPES.iter().filter(|definition| is_named(definition.name())) {
+        for glob in definition.globs() {
+            // It refuses only a name with punctuation, which is then reported as unknown.
+            let _ = builder.add(definition.name(), glob);
+        }
+    }
+    for (index, given) in wanted.iter().chain(unwanted).enumerate() {
+        let mut name = given.clone();
+        if given.starts_with('.') {
+            name = format!("extension{index}");
+            let _ = builder.add(&name, &format!("*{given}"));
+        }
+        if index < wanted.len() {
+            builder.select(&name);
+        } else {
+            builder.negate(&name);
+        }
+    }
+    let message = match builder.build() {
+        Ok(types) => return Ok(Some(types)),
+        Err(ignore::Error::UnrecognizedFileType(name)) => unknown_type(&name),
+        Err(error) => error.to_string(),
+    };
+    Err(Error::new(ErrorKind::InvalidArgument, message))
+}
+
+/// An unknown type is most often an extension, so the message offers the types that have it.
+fn unknown_type(name: &str) -> String {
+    let glob = format!("*.{}", name.trim_start_matches(['*', '.']).to_lowercase());
+    let mut message = format!("unknown file type {name:?}; use ");
+    for definition in FILE_TYPES.iter() {
+        if definition.globs().contains(&glob) || definition.name().eq_ignore_ascii_case(name) {
+            message += &format!("the type {:?}, or ", definition.name());
+        }
+    }
+    message + &format!("a glob such as {glob:?}")
+}

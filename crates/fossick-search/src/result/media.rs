@@ -1,0 +1,17 @@
+//! Files whose names say that they hold no text.
+
+use std::path::Path;
+
+const KINDS: [&[&str]; 5] = [
+    &["avif", "bmp", "gif", "heic", "icns", "ico", "jpeg", "jpg", "png", "psd", "tiff", "webp"],
+    &["avi", "flac", "m4a", "mkv", "mov", "mp3", "mp4", "ogg", "wav", "webm"],
+    &["eot", "otf", "ttf", "woff", "woff2"],
+    &["7z", "bz2", "gz", "jar", "rar", "tgz", "whl", "xz", "zip", "zst"],
+    &["a", "class", "dll", "dylib", "exe", "mo", "o", "pyc", "so", "wasm"],
+];
+
+/// Whether `path` is named as a picture, a sound, a video, a font, an archive or compiled code.
+pub(super) fn is_media(path: &Path) -> bool {
+    let Some(extension) = path.extension() else { return false };
+    KINDS.into_iter().flatten().any(|it| extension.eq_ignore_ascii_case(it))
+}
