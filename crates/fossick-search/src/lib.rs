@@ -70,6 +70,7 @@ use globset as _;
 pub use api::{Engine, FileContext, GlobStream, GrepStream};
 pub use error::{Error, ErrorKind};
 pub use exec::{CancelToken, WorkContext};
+pub use fossick_outline::Definition;
 pub use pattern::file_type_named;
 pub use request::*;
 pub use result::*;

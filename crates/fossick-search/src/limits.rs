@@ -52,6 +52,8 @@ pub(crate) const SMALL_READ_BYTES: usize = 16 * MIB;
 pub(crate) const COMPUTE_THREADS: std::ops::RangeInclusive<usize> = 2..=4;
 /// The text of documents that an engine keeps for grep: some 30,000 pages.
 pub(crate) const DOCUMENT_CACHE_BYTES: usize = 96 * MIB;
+/// The outlines that an engine keeps for grep: a few thousand source files.
+pub(crate) const OUTLINE_CACHE_BYTES: usize = 16 * MIB;
 
 /// Real ignore files are a few KiB; generated ones stay under this.
 pub(crate) const IGNORE_FILE_BYTES: usize = 2 * MIB;

@@ -31,9 +31,9 @@ pub use catalog::{
 pub use documents::{ALL_DOCUMENTS, SELECTED_DOCUMENTS};
 pub use fossick_read::{Kind as FileKind, Region, Section, SectionKind};
 pub use fossick_search::{
-    CancelToken, Case, Config, Documents, End, Engine, Error, ErrorKind, FeatureStatus,
-    FileMatches, Glob, GlobEntry, GlobResult, GlobStream, Grep, GrepOutput, GrepResult, GrepStream,
-    Ignored, Line, Report, SkipReason, Skipped, Sort, Status,
+    CancelToken, Case, Config, Definition, Documents, End, Engine, Error, ErrorKind, FeatureStatus,
+    FileCount, FileMatches, Glob, GlobEntry, GlobResult, GlobStream, Grep, GrepOutput, GrepResult,
+    GrepStream, Ignored, Line, PathSample, Report, SkipReason, Skipped, Sort, Status,
 };
 pub use read::{
     FileContent, FileLine, Image, PdfFormat, ReadFile, ReadFormat, read_file, read_file_streaming,

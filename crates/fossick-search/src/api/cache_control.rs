@@ -57,6 +57,7 @@ impl Engine {
         workspace.git_indexes.clear();
         workspace.rules.clear();
         search.documents.clear();
+        search.outlines.clear();
     }
 
     /// Changes [`Config::cache_bytes`](crate::Config::cache_bytes); `0` turns the cache off. A cache over the limit is emptied.
@@ -70,5 +71,6 @@ impl Engine {
             workspace.indexer.clear();
         }
         search.documents.set_limit(bytes);
+        search.outlines.set_limit(bytes);
     }
 }

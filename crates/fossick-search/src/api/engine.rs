@@ -15,7 +15,7 @@ use crate::limits::{HEAVY_COMPILES, LARGE_BUFFERS, READ_MEMORY_BYTES, SPARE_HEAV
 use crate::policy::Policy;
 use crate::request::{Config, Glob, Grep};
 use crate::result::{FileMatches, GlobResult, GrepResult, Report};
-use crate::search::{DocumentCache, SearchResources};
+use crate::search::{DocumentCache, OutlineCache, SearchResources};
 use crate::select::{RulesCache, Workspace};
 use crate::sys::TestHooks;
 use crate::tree::{CacheBudget, Tree};
@@ -78,6 +78,7 @@ impl Shared {
         };
         let search = SearchResources {
             documents: DocumentCache::default(),
+            outlines: OutlineCache::default(),
             memory: MemoryBudget::new(READ_MEMORY_BYTES),
             compute: pools.compute.clone(),
             large_buffers,

@@ -36,7 +36,7 @@ impl GlobStream {
             ListWork::set_up(&workspace, scope, action, stop, context)
         });
         let pager = pager.with_page(request.offset, request.limit);
-        let sorter = Sorter::new(pager.page_end(), pager.stop().clone());
+        let sorter = Sorter::new(pager.page_end(), request.directories, pager.stop().clone());
         Self { pager, sort: request.sort, ignored: request.ignored, sorted: None, sorter }
     }
 
@@ -63,7 +63,8 @@ impl GlobStream {
         }
         let total = self.sorter.total();
         let files = self.sorter.finish(&mut self.pager)?;
-        Ok(GlobResult { files, total, report: self.report() })
+        let report = self.report();
+        Ok(GlobResult { files, total, remaining: self.sorter.remaining(report.end), report })
     }
 
     fn goes_last(&self, listed: &ListedFile) -> bool {

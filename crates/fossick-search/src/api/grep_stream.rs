@@ -48,8 +48,9 @@ impl GrepStream {
     pub(super) fn drain(mut self, mut take: impl FnMut(FileMatches)) -> Result<Report, Error> {
         let mut bytes = 0;
         while let Some(pager) = &mut self.pager
-            && let Some(found) = next_on_page(pager)?
+            && let Some(mut found) = next_on_page(pager)?
         {
+            found.source = None;
             let is_first = bytes == 0;
             bytes += size_of::<FileMatches>() + found.bytes();
             if bytes > COLLECTED_BYTES && !is_first {
@@ -75,13 +76,28 @@ fn next_on_page(pager: &mut Pager<GrepWork>) -> Result<Option<FileMatches>, Erro
         };
         let on_page = pager.advance(entries_in(&found));
         if on_page.len() == entries_in(&found) {
-            return Ok(Some(found));
+            return Ok(Some(with_definitions(found, pager)));
         }
         if !on_page.is_empty() {
-            return Ok(Some(found.slice(on_page)));
+            return Ok(Some(with_definitions(found.slice(on_page), pager)));
         }
     }
     Ok(None)
+}
+
+/// This is done here, and not by the workers, so that only the files on the page are outlined.
+fn with_definitions(mut found: FileMatches, pager: &mut Pager<GrepWork>) -> FileMatches {
+    let (Some(source), Some(last)) = (&found.source, found.lines().next_back()) else {
+        return found;
+    };
+    if let Some(end) = pager.stop().ending() {
+        pager.end_early(end);
+        return found;
+    }
+    let _span = tracing::debug_span!("outline").entered();
+    let outline = pager.engine().shared().search.outlines.through_line(source, last.number);
+    found.set_definitions(&outline);
+    found
 }
 
 impl Iterator for GrepStream {

@@ -130,6 +130,10 @@ impl<W: ItemWork> Pager<W> {
         self.receiver.stop()
     }
 
+    pub(super) fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
     pub(super) fn workers(&self) -> &Arc<WorkerPool> {
         &self.engine.shared().pools.workers
     }

@@ -10,13 +10,15 @@ use super::page::Pager;
 use crate::error::Error;
 use crate::exec::Stop;
 use crate::limits::SORTED_FILES;
-use crate::result::{End, GlobEntry};
+use crate::result::{End, FileCount, GlobEntry, grouped};
 
 /// How long after the deadline the files that were found are still sorted, and still listed. A call
 /// must be back within 50 ms.
 const SORTING_GRACE: Duration = Duration::from_millis(10);
 const LISTING_GRACE: Duration = Duration::from_millis(25);
 const FILES_BETWEEN_CLOCK_READS: u32 = 256;
+/// Bounds the memory for saying where the files after the page are: ten times the Linux kernel's.
+const REMAINING_RUNS: usize = 100_000;
 
 pub(super) struct Sorter {
     /// The first files in the order of the answer.
@@ -24,6 +26,8 @@ pub(super) struct Sorter {
     /// How many of them could be on the page or before it.
     capacity: usize,
     total: usize,
+    /// The other files, as runs from one directory. `None` if they are not wanted.
+    remaining: Option<Vec<FileCount>>,
     grace: GracePeriod,
 }
 
@@ -45,9 +49,10 @@ struct Ranked {
 }
 
 impl Sorter {
-    pub(super) fn new(capacity: usize, stop: Arc<Stop>) -> Self {
+    pub(super) fn new(capacity: usize, counts_remaining: bool, stop: Arc<Stop>) -> Self {
         let grace = GracePeriod { stop, files: 0, began: None, has_run_out: false };
-        Self { best: BTreeSet::new(), capacity, total: 0, grace }
+        let remaining = if counts_remaining { Some(Vec::new()) } else { None };
+        Self { best: BTreeSet::new(), capacity, total: 0, remaining, grace }
     }
 
     pub(super) fn total(&self) -> usize {
@@ -64,14 +69,35 @@ impl Sorter {
         self.total += 1;
         if self.best.len() == self.capacity {
             if self.best.last().is_none_or(|worst| file > *worst) {
+                self.count_remaining(&file.listed);
                 return Ok(());
             }
-            self.best.pop_last();
+            if let Some(worst) = self.best.pop_last() {
+                self.count_remaining(&worst.listed);
+            }
         } else if self.best.len() == SORTED_FILES {
             return Err(Error::too_large("the list to sort", SORTED_FILES, "files"));
         }
         self.best.insert(file);
         Ok(())
+    }
+
+    fn count_remaining(&mut self, listed: &ListedFile) {
+        let Some(runs) = &mut self.remaining else { return };
+        let directory = listed.file.shown_dir();
+        if let Some(run) = runs.last_mut()
+            && run.directory.as_os_str() == directory.as_os_str()
+        {
+            run.files += 1;
+        } else if runs.len() < REMAINING_RUNS {
+            runs.push(FileCount { directory: directory.to_owned(), files: 1 });
+        }
+    }
+
+    /// Where the files after the page are. A walk that did not end has no next page.
+    pub(super) fn remaining(&self, end: End) -> Option<Vec<FileCount>> {
+        let runs = self.remaining.as_ref()?;
+        Some(if end == End::Limit { grouped(runs) } else { Vec::new() })
     }
 
     /// Counts its files as the pager's last entries, and gives those that are on the page.

@@ -55,6 +55,8 @@ pub struct Grep {
     pub before: usize,
     /// Lines of context after each match.
     pub after: usize,
+    /// Fill in [`Line::within`](crate::Line::within), for source files of up to 1.8 MiB.
+    pub definitions: bool,
     /// Cut a longer line to a window of this many characters around its first match.
     pub max_line_chars: Option<usize>,
     /// Fill in [`Line::matches`](crate::Line::matches), at the cost of a second look at each
@@ -62,6 +64,8 @@ pub struct Grep {
     pub match_ranges: bool,
     /// A WHATWG label such as `gbk`, for files with no BOM. Default: UTF-8.
     pub encoding: Option<String>,
+    /// Leave a file once at least this much of it has been searched. Default: search all of it.
+    pub max_file_bytes: Option<usize>,
     /// Search ignored files too.
     pub no_ignore: bool,
     /// Pass over well-known secret files, such as `.env` and `id_rsa`, unless `paths` names them.
@@ -136,9 +140,11 @@ impl Grep {
             only_matching: false,
             before: 0,
             after: 0,
+            definitions: false,
             max_line_chars: None,
             match_ranges: true,
             encoding: None,
+            max_file_bytes: None,
             no_ignore: false,
             skip_secrets: false,
             skip_worktrees: false,

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
-use super::Report;
+use super::{FileCount, Report};
 use crate::form;
 
 /// All that a collected glob found.
@@ -16,6 +16,9 @@ pub struct GlobResult {
     pub files: Vec<GlobEntry>,
     /// How many files match, on all pages. After a timeout or a cancellation, how many were found.
     pub total: usize,
+    /// Where the files after the page are, the fullest directory first. `None` unless the request
+    /// asked for [`directories`](crate::Glob::directories).
+    pub remaining: Option<Vec<FileCount>>,
     /// How the search ended, and what it left out.
     pub report: Report,
 }

@@ -6,10 +6,11 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use fossick_outline::Definition;
 use serde::ser::SerializeTuple;
 use serde::{Serialize, Serializer};
 
-use super::{End, FileMatches, Line, Report, SkipReason, Skipped};
+use super::{End, FileMatches, Line, PathSample, Report, SkipReason, Skipped};
 use crate::error::ErrorKind;
 use crate::form::PathForm;
 
@@ -49,9 +50,12 @@ struct ReportForm<'a> {
     #[serde(serialize_with = "examples")]
     skipped_examples: &'a Skipped,
     partial_documents: u64,
+    ignored_directories: Vec<PathForm<&'a Path>>,
+    directories: Vec<PathForm<&'a Path>>,
 }
 
 /// The fields but `passed`, and `skipped_examples`: a map from each reason to its first few paths.
+/// `ignored_directories` and `directories` are lists of the paths that were kept.
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Every field is named, so that a new one cannot be forgotten here.
@@ -63,7 +67,7 @@ impl Serialize for Report {
             not_utf8,
             partial_documents,
             ref skipped,
-            directories: _,
+            ref directories,
         } = *self;
         let skipped_examples = skipped;
         ReportForm {
@@ -74,9 +78,15 @@ impl Serialize for Report {
             skipped,
             skipped_examples,
             partial_documents,
+            ignored_directories: sampled(skipped.ignored_directories()),
+            directories: sampled(directories),
         }
         .serialize(serializer)
     }
+}
+
+fn sampled<const MAX: usize>(sample: &PathSample<MAX>) -> Vec<PathForm<&Path>> {
+    sample.iter().map(|(path, _)| PathForm(path)).collect()
 }
 
 fn examples<S: Serializer>(skipped: &Skipped, serializer: S) -> Result<S::Ok, S::Error> {
@@ -125,6 +135,28 @@ struct LineForm<'a> {
     cut_after: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<DefinitionForm<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename = "Definition")]
+struct DefinitionForm<'a> {
+    name: &'a str,
+    kind: &'static str,
+    line: u64,
+    start: u64,
+    end: u64,
+    qualified: &'a str,
+    signature: &'a str,
+}
+
+impl<'a> From<&'a Definition> for DefinitionForm<'a> {
+    fn from(definition: &'a Definition) -> Self {
+        let Definition { name, kind, line, start, end, qualified, signature, .. } = definition;
+        let (kind, line, start, end) = (kind.as_str(), *line, *start, *end);
+        Self { name, kind, line, start, end, qualified, signature }
+    }
 }
 
 struct RangesForm<'a>(Line<'a>, IndexUnit);
@@ -160,6 +192,7 @@ impl Serialize for LinesForm<'_> {
             cut_before: line.cut_before,
             cut_after: line.cut_after,
             page: line.page,
+            within: line.within.map(Into::into),
         }))
     }
 }

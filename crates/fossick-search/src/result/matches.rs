@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use fossick_outline::{Definition, Language, Outline};
 
 use super::Report;
 
@@ -29,6 +32,15 @@ pub struct FileMatches {
     text: Vec<u8>,
     ranges: Vec<Range<usize>>,
     records: Vec<Record>,
+    /// Those that the lines are within.
+    definitions: Vec<Definition>,
+    pub(crate) source: Option<Arc<SourceText>>,
+}
+
+/// The whole of a source file, as it was searched.
+pub(crate) struct SourceText {
+    pub(crate) language: Language,
+    pub(crate) text: Vec<u8>,
 }
 
 /// A matching line, a line of context, or with `only_matching`, one match.
@@ -53,6 +65,9 @@ pub struct Line<'a> {
     pub cut_after: usize,
     /// In a document, the page, slide or sheet that it is on, from 1.
     pub page: Option<u32>,
+    /// The innermost definition that holds it, if the request asked for
+    /// [`definitions`](crate::Grep::definitions).
+    pub within: Option<&'a Definition>,
 }
 
 #[derive(Clone)]
@@ -63,6 +78,8 @@ struct Record {
     ranges: Range<u32>,
     cut: (u32, u32),
     page: Option<NonZeroU32>,
+    /// An index of `definitions`, plus one.
+    within: Option<NonZeroU32>,
     is_match: bool,
     is_crlf: bool,
 }
@@ -88,7 +105,14 @@ impl FileMatches {
             cut_before: record.cut.0 as usize,
             cut_after: record.cut.1 as usize,
             page: record.page.map(NonZeroU32::get),
+            within: record.within.map(|number| &self.definitions[number.get() as usize - 1]),
         })
+    }
+
+    /// The whole text in which the lines were found, decoded to UTF-8 but perhaps invalid. Only the
+    /// items of a stream have it, and only if their definitions were looked for.
+    pub fn source(&self) -> Option<&[u8]> {
+        self.source.as_ref().map(|source| source.text.as_slice())
     }
 
     /// Adds a copy of `line`, as when joining the items that a stream gives for one file.
@@ -97,7 +121,9 @@ impl FileMatches {
         self.text.extend_from_slice(line.bytes);
         self.ranges.extend_from_slice(line.matches);
         self.count += u64::from(line.is_match);
+        let within = line.within.and_then(|within| number_among(&mut self.definitions, within));
         self.records.push(Record {
+            within,
             number: line.number,
             byte_offset: line.byte_offset,
             text: text..self.text.len() as u32,
@@ -122,9 +148,17 @@ impl FileMatches {
         }
     }
 
+    pub(crate) fn set_definitions(&mut self, outline: &Outline) {
+        for record in &mut self.records {
+            let within = outline.innermost(record.number);
+            record.within = within.and_then(|within| number_among(&mut self.definitions, within));
+        }
+    }
+
     /// Only the lines in `kept`.
     pub(crate) fn slice(&self, kept: Range<usize>) -> Self {
-        let mut slice = Self { path: self.path.clone(), ..Self::default() };
+        let mut slice =
+            Self { path: self.path.clone(), source: self.source.clone(), ..Self::default() };
         for line in self.lines().take(kept.end).skip(kept.start) {
             slice.push(line);
         }
@@ -136,7 +170,22 @@ impl FileMatches {
             + self.text.len()
             + size_of_val(self.ranges.as_slice())
             + size_of_val(self.records.as_slice())
+            + self.definitions.iter().map(definition_bytes).sum::<usize>()
+            + self.source().map_or(0, <[u8]>::len)
     }
+}
+
+/// Adds `definition` to the list unless it is the last there, and gives its index plus one.
+fn number_among(list: &mut Vec<Definition>, definition: &Definition) -> Option<NonZeroU32> {
+    if list.last() != Some(definition) {
+        list.push(definition.clone());
+    }
+    NonZeroU32::new(list.len() as u32)
+}
+
+pub(crate) fn definition_bytes(definition: &Definition) -> usize {
+    let Definition { name, qualified, signature, .. } = definition;
+    size_of::<Definition>() + name.len() + qualified.len() + signature.len()
 }
 
 impl PartialEq for FileMatches {

@@ -1,6 +1,6 @@
 //! Ending a page early, for a caller that has a limit of its own, such as the size of a text.
 
-use super::{End, GlobResult, Report};
+use super::{End, FileCount, GlobResult, Report, grouped};
 
 impl Report {
     /// The report for a page that holds only the first `entries` entries, of more that were found.
@@ -18,7 +18,13 @@ impl GlobResult {
     /// Keeps at most the first `files` files. The report then gives the offset of the rest.
     pub fn truncate(&mut self, files: usize) {
         if files < self.files.len() {
-            self.files.truncate(files);
+            let dropped = self.files.split_off(files);
+            if let Some(remaining) = &mut self.remaining {
+                let directories = dropped.iter().filter_map(|file| file.path.parent());
+                remaining
+                    .extend(directories.map(|it| FileCount { directory: it.into(), files: 1 }));
+                *remaining = grouped(remaining);
+            }
             self.report = self.report.for_first(files);
         }
     }

@@ -2,8 +2,10 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Instant;
 
+use fossick_outline::Language;
 use fossick_text::without_line_end;
 use grep_matcher::{LineMatchKind, Match, Matcher};
 use grep_regex::RegexMatcher;
@@ -16,6 +18,7 @@ use super::{Scratch, Searcher};
 use crate::limits::MATCHES_PER_LINE;
 use crate::pattern::LineFilter;
 use crate::request::{Grep, GrepOutput};
+use crate::result::SourceText;
 
 /// A multiline search hands on its lines when it has this many bytes of them.
 const PAUSE_BYTES: usize = 256 << 10;
@@ -25,6 +28,10 @@ pub(super) struct Progress {
     pub(super) lines: Collector,
     /// Used in place of `lines` when those are not wanted.
     pub(super) count: u64,
+    /// Set if definitions are wanted, and the file is searched as one block.
+    pub(super) language: Option<Language>,
+    /// A copy of that block, once it has a match.
+    pub(super) source: Option<Arc<SourceText>>,
     crs: RemovedCrs,
     /// Set while a multiline search is paused, with the length of its text.
     spans: Option<(Spans, usize)>,
@@ -52,7 +59,14 @@ impl Progress {
     #[inline]
     pub(super) fn new(request: &Grep, offset: usize) -> Self {
         let lines = Collector::new(request, offset);
-        Self { lines, count: 0, crs: RemovedCrs::default(), spans: None }
+        Self {
+            lines,
+            count: 0,
+            language: None,
+            source: None,
+            crs: RemovedCrs::default(),
+            spans: None,
+        }
     }
 }
 
@@ -97,6 +111,11 @@ impl Searcher {
         if self.request.output == GrepOutput::Lines && end == BlockEnd::Searched {
             let block = Block { text: &text[..len], crs: &progress.crs };
             progress.lines.end_block(&self.request, block, is_last);
+        }
+        if progress.lines.found.count > 0
+            && let Some(language) = progress.language.take()
+        {
+            progress.source = Some(Arc::new(SourceText { language, text: text[..len].to_vec() }));
         }
         Ok(if progress.lines.is_full() { BlockEnd::HasEnough } else { end })
     }

@@ -170,6 +170,7 @@ impl Collector {
             cut_before: 0,
             cut_after: 0,
             page: None,
+            within: None,
         };
         if request.only_matching && !line.matches.is_empty() {
             for range in line.matches {

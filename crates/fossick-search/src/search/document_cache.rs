@@ -3,7 +3,6 @@
 //! A text is found by a hash of its file's bytes. Hashing costs a hundredth of extracting, and
 //! unlike a stamp it is right on every file system, and for a file that has only just changed.
 
-use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
@@ -14,14 +13,13 @@ use std::sync::{Arc, Mutex};
 use fossick_text::FileReader;
 use twox_hash::XxHash3_128;
 
+use super::lru::Lru;
 use crate::error::ErrorKind;
 use crate::exec::{Stop, WorkContext};
 use crate::limits::DOCUMENT_CACHE_BYTES;
 use crate::lock::lock;
 use crate::request::{DocumentText, Extractor};
 
-/// What each entry is taken to cost besides its text.
-const ENTRY_BYTES: usize = 256;
 const HASHED_BLOCK_BYTES: usize = 64 << 10;
 
 /// Failures are kept too, since one can take as long as a success.
@@ -40,17 +38,7 @@ pub(super) enum Lookup {
 pub(crate) struct DocumentCache {
     /// Secret, so that no file can be made to pass for another.
     seed: u64,
-    state: Mutex<State>,
-}
-
-#[derive(Default)]
-struct State {
-    /// Each with the time of its last use.
-    entries: HashMap<ContentHash, (Extracted, u64)>,
-    by_last_use: BTreeMap<u64, ContentHash>,
-    time: u64,
-    bytes: usize,
-    limit: usize,
+    state: Mutex<Lru<Extracted>>,
 }
 
 impl Default for DocumentCache {
@@ -63,14 +51,11 @@ impl Default for DocumentCache {
 impl DocumentCache {
     /// `cache_bytes` is the engine's setting, which can only lower this cache's own cap.
     pub(crate) fn set_limit(&self, cache_bytes: usize) {
-        let mut state = lock(&self.state);
-        state.limit = cache_bytes.min(DOCUMENT_CACHE_BYTES);
-        state.evict();
+        lock(&self.state).set_limit(cache_bytes.min(DOCUMENT_CACHE_BYTES));
     }
 
     pub(crate) fn clear(&self) {
-        let mut state = lock(&self.state);
-        *state = State { limit: state.limit, ..State::default() };
+        lock(&self.state).clear();
     }
 
     pub(super) fn look_up(
@@ -81,7 +66,7 @@ impl DocumentCache {
         stop: &Stop,
     ) -> io::Result<Lookup> {
         check_is_regular(file)?;
-        if lock(&self.state).limit == 0 {
+        if !lock(&self.state).is_on() {
             return Ok(Lookup::Miss(None));
         }
         let hash = self.hash(extractor, file, name, || stop.check_deadline().is_err())?;
@@ -108,7 +93,8 @@ impl DocumentCache {
             && !matches!(extracted, Err(io::ErrorKind::Other))
             && self.hash(extractor, file, name, || context.should_stop())? == hash
         {
-            lock(&self.state).insert(hash, extracted.clone());
+            let bytes = if let Ok(Some(text)) = &extracted { text.bytes() } else { 0 };
+            lock(&self.state).insert(hash, extracted.clone(), bytes);
         }
         Ok(extracted?)
     }
@@ -150,43 +136,5 @@ fn extract(
         Ok(Err(error)) if error.kind() == ErrorKind::TooLarge => Err(io::ErrorKind::FileTooLarge),
         Ok(Err(error)) if error.kind() == ErrorKind::Unreadable => Err(io::ErrorKind::Other),
         Ok(Err(_)) | Err(_) => Err(io::ErrorKind::InvalidData),
-    }
-}
-
-fn size(extracted: &Extracted) -> usize {
-    ENTRY_BYTES + if let Ok(Some(text)) = extracted { text.bytes() } else { 0 }
-}
-
-impl State {
-    fn get(&mut self, key: ContentHash) -> Option<Extracted> {
-        let extracted = self.remove(key)?;
-        self.insert(key, extracted.clone());
-        Some(extracted)
-    }
-
-    fn insert(&mut self, key: ContentHash, extracted: Extracted) {
-        self.remove(key);
-        if size(&extracted) <= self.limit {
-            self.time += 1;
-            self.bytes += size(&extracted);
-            self.entries.insert(key, (extracted, self.time));
-            self.by_last_use.insert(self.time, key);
-            self.evict();
-        }
-    }
-
-    fn remove(&mut self, key: ContentHash) -> Option<Extracted> {
-        let (extracted, last_use) = self.entries.remove(&key)?;
-        self.by_last_use.remove(&last_use);
-        self.bytes -= size(&extracted);
-        Some(extracted)
-    }
-
-    fn evict(&mut self) {
-        while self.bytes > self.limit
-            && let Some((_, &oldest)) = self.by_last_use.first_key_value()
-        {
-            self.remove(oldest);
-        }
     }
 }

@@ -8,7 +8,9 @@ mod block;
 mod collect;
 mod crlf;
 mod document_cache;
+mod lru;
 mod open;
+mod outline_cache;
 mod race;
 mod scan;
 mod spans;
@@ -27,12 +29,14 @@ use crate::request::{Grep, GrepOutput};
 use block::LineScratch;
 pub(crate) use document_cache::DocumentCache;
 pub(crate) use open::{Extraction, Opened};
+pub(crate) use outline_cache::OutlineCache;
 use race::Race;
 pub(crate) use scan::{Next, Scan};
 
 /// What all of an engine's searches share.
 pub(crate) struct SearchResources {
     pub(crate) documents: DocumentCache,
+    pub(crate) outlines: OutlineCache,
     pub(crate) memory: Arc<MemoryBudget>,
     pub(crate) compute: Arc<ComputePool>,
     pub(crate) large_buffers: Semaphore,

@@ -4,12 +4,13 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use fossick_outline::Language;
 use grep_matcher::Matcher;
 
 use super::block::{BlockEnd, Progress};
 use super::{Scratch, Searcher};
 use crate::error::Error;
-use crate::request::{DocumentText, Grep};
+use crate::request::{DocumentText, Grep, GrepOutput};
 use crate::result::{FileMatches, Findings};
 use crate::select::{FileOpener, SelectedFile};
 use crate::text::{Advance, Text};
@@ -32,6 +33,8 @@ pub(crate) struct Scan {
     /// The last step ended inside the current block.
     is_mid_block: bool,
     not_utf8: bool,
+    /// How much more text the request wants searched.
+    bytes_left: usize,
     /// It has been counted among the searched files.
     is_counted: bool,
 }
@@ -74,14 +77,23 @@ impl Scan {
         text: Text,
         document: Option<Arc<DocumentText>>,
     ) -> Self {
+        let mut progress = Progress::new(request, text.bom_length);
+        if request.definitions
+            && request.output == GrepOutput::Lines
+            && document.is_none()
+            && let Source::File(file) = &source
+        {
+            progress.language = Language::of_file(file.name().as_ref(), text.head());
+        }
         Self {
-            progress: Progress::new(request, text.bom_length),
+            progress,
             source,
             text,
             document,
             prefilter: Prefilter::NotStarted,
             is_mid_block: false,
             not_utf8: false,
+            bytes_left: request.max_file_bytes.unwrap_or(usize::MAX),
             is_counted: false,
         }
     }
@@ -98,6 +110,7 @@ impl Scan {
     /// Adds `matches` to `found`, with the file's path.
     fn emit(&mut self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
         matches.path = self.source.shown();
+        matches.source.clone_from(&self.progress.source);
         if let Some(document) = &self.document {
             matches.set_pages(|line| document.page_of(line));
         }
@@ -164,7 +177,8 @@ impl Searcher {
     ) -> io::Result<Next> {
         let is_prefiltering = scan.prefilter == Prefilter::Running;
         if !scan.is_mid_block {
-            let wants_whole_text = self.regex.spans_lines && !is_prefiltering;
+            let wants_whole_text =
+                (self.regex.spans_lines && !is_prefiltering) || scan.progress.language.is_some();
             match scan.text.advance(wants_whole_text, &self.stop)? {
                 Advance::Finished => return Ok(Next::Done),
                 Advance::NeedsRoom => return self.make_room(scan, opener, scratch),
@@ -193,8 +207,9 @@ impl Searcher {
                 BlockEnd::Searched => {}
             }
         }
+        scan.bytes_left = scan.bytes_left.saturating_sub(scan.text.block().len());
         Ok(match scan.source {
-            _ if is_last => Next::Done,
+            _ if is_last || scan.bytes_left == 0 => Next::Done,
             Source::File(_) => Next::Step,
             Source::Reader(_) => Next::SlowStep,
         })
@@ -208,6 +223,10 @@ impl Searcher {
         opener: &mut FileOpener<'_>,
         scratch: &mut Scratch,
     ) -> io::Result<Next> {
+        // So large a file is searched without its definitions.
+        if scan.progress.language.take().is_some() {
+            return Ok(Next::Step);
+        }
         // Only a file's own bytes can be read again from the start.
         let can_read_again = matches!(scan.source, Source::File(_)) && scan.document.is_none();
         let can_prefilter = can_read_again && self.regex.spans_lines && !self.request.invert;

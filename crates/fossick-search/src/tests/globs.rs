@@ -314,3 +314,18 @@ fn an_extension_with_its_dot_is_a_type() {
     let (types, types_not) = (vec![".ts".into(), "rust".into()], vec![".d.ts".into()]);
     assert_eq!(paths(&tree.grep(Grep { types, types_not, ..Grep::new("k") })), ["a.ts", "c.rs"]);
 }
+
+#[test]
+fn a_cut_glob_says_where_the_other_files_are() {
+    let tree = tree_of(&["s/a/1", "s/a/2", "s/a/3", "s/top"]);
+    (0..20).for_each(|index| tree.write(format!("s/b/{index}/x"), ""));
+    let request = Glob { directories: true, limit: Some(2), ..by_path(&["*"]) };
+    let mut found = tree.modes().glob(&request).unwrap();
+    let remaining = |found: &crate::GlobResult| {
+        let counts = found.remaining.iter().flatten();
+        counts.map(|it| (it.directory.clone(), it.files)).collect::<Vec<_>>()
+    };
+    assert_eq!(remaining(&found), [("s/b".into(), 20), ("s".into(), 1), ("s/a".into(), 1)]);
+    found.truncate(1);
+    assert_eq!(remaining(&found), [("s/b".into(), 20), ("s/a".into(), 2), ("s".into(), 1)]);
+}

@@ -5,6 +5,7 @@ mod cache;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cache_machine;
 mod deadlines;
+mod definitions;
 mod documents;
 #[cfg(unix)]
 mod git_oracle;

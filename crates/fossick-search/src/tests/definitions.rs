@@ -1,0 +1,76 @@
+//! The definitions that grep's lines are within.
+
+use super::modes::Modes;
+use super::tree::{Tree, lines, within};
+use crate::{Engine, Grep, GrepOutput};
+
+const CODE: &str = "kiwi = 1\n\nclass Cart:\n    def peel(self):\n        return kiwi\n";
+
+fn with_definitions(pattern: &str) -> Grep {
+    Grep { definitions: true, ..Grep::new(pattern) }
+}
+
+/// Such as `5 Cart.peel`, for each line.
+fn labels(engine: &Engine, request: &Grep) -> Vec<String> {
+    let found = engine.grep(request).unwrap();
+    let lines = found.files.iter().flat_map(|file| file.lines());
+    lines.map(|it| format!("{} {}", it.number, it.within.map_or("-", |it| &it.qualified))).collect()
+}
+
+fn agreed_labels(modes: &Modes, request: &Grep) -> Vec<String> {
+    modes.agreed(request, |engine| labels(engine, request))
+}
+
+#[test]
+fn each_line_has_its_innermost_definition_however_the_file_is_saved() {
+    let utf16 = format!("\u{feff}{CODE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [CODE.into(), CODE.replace('\n', "\r\n"), format!("\u{feff}{}", CODE.trim_end())];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        let tree = Tree::new(&[]);
+        tree.write("a.py", bytes);
+        let modes = tree.modes();
+        let request = Grep { before: 2, ..with_definitions("kiwi") };
+        let expected = ["1 -", "3 Cart", "4 Cart.peel", "5 Cart.peel"];
+        assert_eq!(agreed_labels(&modes, &request), expected);
+        assert_eq!(agreed_labels(&modes, &Grep { offset: 3, ..request }), expected[3..]);
+        let spanning = Grep { multiline: true, ..with_definitions(r":\s+return") };
+        assert_eq!(agreed_labels(&modes, &spanning), expected[2..]);
+        assert_eq!(agreed_labels(&modes, &Grep::new("return")), ["5 -"]);
+    }
+}
+
+#[test]
+fn a_file_of_many_blocks_has_definitions_and_a_huge_one_still_has_its_lines() {
+    let padded = |lines| format!("{CODE}{}{CODE}", "x = 1\n".repeat(lines));
+    let tree = Tree::new(&[("a.py", &padded(40_000)), ("b.py", &padded(400_000))]);
+    let expected = ["5 Cart.peel", "40010 Cart.peel", "5 -", "400010 -"];
+    assert_eq!(labels(&tree.engine(), &with_definitions("return")), expected);
+}
+
+#[test]
+fn a_kept_outline_serves_only_its_own_text_and_lines() {
+    let tree = Tree::new(&[("a.py", "def one():\n    fig\ndef two():\n    plum\n")]);
+    let engine = Engine::new(tree.path("")).unwrap();
+    assert_eq!(labels(&engine, &with_definitions("fig")), ["2 one"]);
+    assert_eq!(labels(&engine, &with_definitions("plum")), ["4 two"]);
+    tree.write("a.py", "def uno():\n    fig\ndef two():\n    plum\n");
+    assert_eq!(labels(&engine, &with_definitions("fig")), ["2 uno"]);
+}
+
+#[test]
+fn one_named_file_can_give_its_lines_whatever_the_output() {
+    let tree = Tree::new(&[("d/a", "kiwi"), ("d/b", "kiwi")]);
+    let search = |paths| {
+        let output = GrepOutput::Files;
+        lines(&tree.grep(Grep { output, lines_of_one_file: true, ..within(paths, "kiwi") }))
+    };
+    assert_eq!(search(&["d/a"]), ["d/a:1:kiwi"]);
+    assert!(search(&["d"]).is_empty() && search(&["d/a", "d/b"]).is_empty());
+}
+
+#[test]
+fn a_search_can_leave_each_file_early() {
+    let tree = Tree::new(&[("a", &format!("kiwi\n{}kiwi\n", "x\n".repeat(100_000)))]);
+    let request = Grep { max_file_bytes: Some(1), ..Grep::new("kiwi") };
+    assert_eq!(lines(&tree.grep(request)), ["a:1:kiwi"]);
+}
