@@ -8,6 +8,7 @@ mod grep;
 mod inputs;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod outline;
 mod printer;
 mod read;
 mod unconfined;
@@ -25,8 +26,10 @@ enum Command {
     Grep(Box<grep::Args>),
     /// List files by name, newest first
     Glob(glob::Args),
-    /// Show text, an image, a PDF, an office file or a notebook as a model would see it
+    /// Show text, an image, a document or a directory as a model would see it
     Read(read::Args),
+    /// List the definitions in files, with their lines and signatures
+    Outline(outline::Args),
     /// Print the tool definitions, as JSON
     Tools(call::ToolsArgs),
     /// Make one tool call, as a model would
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Command::Grep(args) => grep::run(*args),
         Command::Glob(args) => glob::run(args),
         Command::Read(args) => read::run(args),
+        Command::Outline(args) => outline::run(args),
         Command::Tools(args) => call::print_tools(args),
         Command::Call(args) => call::run(args),
         #[cfg(feature = "mcp")]

@@ -12,8 +12,11 @@ use crate::{Outcome, Status, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The file to read
+    /// The file to read, or the directory to list
     file: PathBuf,
+    /// Show only this definition: a name, Type.name, or the number of a line in it
+    #[arg(short, long, value_name = "NAME")]
+    symbol: Option<String>,
     /// The first line, from 1; a negative one counts from the end
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     offset: i64,
@@ -67,6 +70,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         offset: args.offset,
         limit: args.limit,
         column: args.column,
+        symbol: args.symbol,
+        outline_rest: true,
         pages: args.pages,
         format: match args.format {
             Some(Format::Image) => PdfFormat::Image,

@@ -24,6 +24,8 @@ pub enum Kind {
     Xlsx,
     /// A Jupyter notebook.
     Notebook,
+    /// A directory. No reader gives this: it is for a caller that lists one.
+    Directory,
 }
 
 impl Kind {
@@ -51,7 +53,7 @@ impl Kind {
 
     /// Whether such a file has a text form that differs from its bytes.
     pub fn is_document(self) -> bool {
-        !matches!(self, Self::Text | Self::Binary | Self::Image)
+        !matches!(self, Self::Text | Self::Binary | Self::Image | Self::Directory)
     }
 
     /// A stable word, such as `notebook`.
@@ -65,6 +67,7 @@ impl Kind {
             Self::Pptx => "pptx",
             Self::Xlsx => "xlsx",
             Self::Notebook => "notebook",
+            Self::Directory => "directory",
         }
     }
 }

@@ -84,6 +84,10 @@ pub(crate) const PATH_BYTES: usize = 32 * KIB;
 pub(crate) const LISTING_BYTES: usize = 128 * MIB;
 /// Files held in memory to be sorted by time.
 pub(crate) const SORTED_FILES: usize = 2_000_000;
+/// Files that are walked only to count them, or to find a missing one: a few tenths of a second.
+pub(crate) const SURVEYED_FILES: usize = 200_000;
+/// Paths that an error offers in place of a missing one: few enough to read at a glance.
+pub(crate) const SUGGESTIONS: usize = 3;
 
 /// Results that wait for an earlier file, or for the caller, before the workers pause.
 pub(crate) const LOOK_AHEAD_BYTES: usize = 4 * MIB;

@@ -35,8 +35,10 @@ pub use fossick_search::{
     FileCount, FileMatches, Glob, GlobEntry, GlobResult, GlobStream, Grep, GrepOutput, GrepResult,
     GrepStream, Ignored, Line, PathSample, Report, SkipReason, Skipped, Sort, Status,
 };
+pub use fossick_search::{Directory, DirectoryEntry, FoundPath};
 pub use read::{
-    FileContent, FileLine, Image, PdfFormat, ReadFile, ReadFormat, read_file, read_file_streaming,
+    FileContent, FileLine, Image, OutlineEntry, PdfFormat, ReadFile, ReadFormat, outline,
+    read_file, read_file_streaming,
 };
 pub use text::escape;
 pub use tools::{

@@ -113,6 +113,11 @@ impl Engine {
         self.shared().workspace.policy.root()
     }
 
+    /// The deadline of a call that sets none.
+    pub fn timeout(&self) -> Duration {
+        self.0.timeout
+    }
+
     /// How many workers search at once, while they do not wait for the file system.
     pub fn threads(&self) -> usize {
         self.shared().pools.workers.base_width()

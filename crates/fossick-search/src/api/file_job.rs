@@ -164,6 +164,30 @@ impl Engine {
         self.wait(&stop, &receiver, receive)
     }
 
+    /// Runs `work`, whose system calls may never return, on a worker.
+    pub(super) fn on_worker<T: Send + 'static>(
+        &self,
+        stop: &Arc<Stop>,
+        work: impl FnOnce(&Policy) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        if let Some(end) = stop.ending() {
+            return Err(unfinished(end));
+        }
+        let (sender, receiver) = crossbeam_channel::unbounded();
+        let (policy, stop_on_worker) = (self.shared().workspace.policy.clone(), stop.clone());
+        self.shared().pools.workers.spawn(move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&policy)));
+            let outcome = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+            if !stop_on_worker.is_set() {
+                let _ = sender.send(Message::Item(outcome));
+                let _ = sender.send(Message::Finished(Ok(())));
+            }
+        });
+        let mut outcome = None;
+        let end = self.wait(stop, &receiver, |sent| outcome = Some(sent))?;
+        outcome.unwrap_or_else(|| Err(unfinished(end)))
+    }
+
     fn wait<T>(
         &self,
         stop: &Stop,
@@ -190,11 +214,19 @@ impl Engine {
     }
 }
 
+/// The error of a call that ended with nothing to give.
+pub(super) fn unfinished(end: End) -> Error {
+    match end {
+        End::Timeout => Error::new(ErrorKind::Timeout, "the file system did not answer in time"),
+        _ => Error::new(ErrorKind::Cancelled, "the call was cancelled"),
+    }
+}
+
 fn open(policy: &Policy, path: &Path) -> Result<(File, PathBuf), Error> {
     policy.refresh()?;
     let target = policy.resolve(path)?;
     if target.is_dir() {
-        let message = format!("{path:?} is a directory, not a file; glob lists what is in it");
+        let message = format!("{path:?} is a directory, not a file");
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     match policy.open_regular(&target.real) {

@@ -4,12 +4,14 @@
 
 mod by_time;
 mod cache_control;
+mod directory;
 mod engine;
 mod file_count;
 mod file_job;
 mod glob_stream;
 mod grep_stream;
 mod list;
+mod look_up;
 mod page;
 mod pipeline;
 mod sorter;

@@ -11,6 +11,7 @@ mod listings;
 mod quoted;
 mod resolve;
 mod secrets;
+mod spellings;
 mod suggest;
 
 use std::ffi::OsStr;

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::Policy;
-use super::quoted::unquoted;
+use super::spellings::other_spellings;
 use crate::error::{Error, ErrorKind};
 use crate::limits::PATH_BYTES;
 use crate::sys::Kind;
@@ -35,16 +35,34 @@ impl Target {
 const LINK_HOPS: usize = 40;
 
 impl Policy {
-    /// `given` may also be a path as an answer showed it, in quotes and with escapes.
+    /// If nothing has the name `given`, it may also be a path as an answer showed it, or as a shell
+    /// or an editor writes it.
     pub(crate) fn resolve(&self, given: &Path) -> Result<Target, Error> {
-        let error = match self.resolve_exactly(given) {
-            Err(error) if error.kind() != ErrorKind::Denied => error,
+        let mut error = match self.resolve_exactly(given) {
+            Err(error) if !matches!(error.kind(), ErrorKind::Denied | ErrorKind::TooLarge) => error,
             resolved => return resolved,
         };
-        match unquoted(given) {
-            Some(meant) => self.resolve_exactly(&meant),
-            None => Err(error),
+        for (index, meant) in other_spellings(given).iter().enumerate() {
+            match self.resolve_exactly(meant) {
+                Err(other) if other.kind() != ErrorKind::Denied => {
+                    // Names that start with `@` are common, so that one was likely meant as it is.
+                    if index == 0 && !given.as_os_str().as_encoded_bytes().starts_with(b"@") {
+                        error = other;
+                    }
+                }
+                resolved => return resolved,
+            }
         }
+        Err(self.offer_slashes(given).unwrap_or(error))
+    }
+
+    /// The error for a path that would exist with `/` for each `\`.
+    fn offer_slashes(&self, given: &Path) -> Option<Error> {
+        let slashed = given.to_str().filter(|it| it.contains('\\'))?.replace('\\', "/");
+        let meant = self.resolve_exactly(slashed.as_ref()).ok()?.shown;
+        let message =
+            format!("{given:?} does not exist: the separator is /. Did you mean {meant:?}?");
+        Some(Error::new(ErrorKind::NotFound, message))
     }
 
     fn resolve_exactly(&self, given: &Path) -> Result<Target, Error> {
@@ -189,12 +207,10 @@ impl Policy {
             return error;
         }
         let mut message = format!("{given:?} does not exist");
-        let near = self.near_paths(&self.absolute(given), &place, &existing);
         if given.as_os_str().as_encoded_bytes().contains(&b'*') {
             message += ". A path has no wildcards; those go in a glob";
-        } else if !near.is_empty() {
-            let near: Vec<_> = near.iter().map(|path| format!("{path:?}")).collect();
-            message += &format!(". Did you mean {}?", near.join(" or "));
+        } else {
+            message += &self.likely_cause(&self.absolute(given), &place, &existing);
         }
         Error::new(ErrorKind::NotFound, message)
     }

@@ -1,4 +1,4 @@
-//! Near names for a path that does not exist.
+//! Why a path does not exist, and near names for it.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -6,31 +6,60 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Policy;
+use crate::limits::SUGGESTIONS;
 use crate::sys::Kind;
 
-const SUGGESTIONS: usize = 3;
 /// A hint is not worth comparing more names than this.
 const NAMES_COMPARED: usize = 50_000;
 
 impl Policy {
-    /// Paths like `named`, which would resolve to `place`, of which `existing` is the part that does.
-    pub(super) fn near_paths(&self, named: &Path, place: &Path, existing: &Path) -> Vec<PathBuf> {
-        let Ok(missing) = place.strip_prefix(existing) else { return Vec::new() };
+    /// The end of the message for the missing path `named`. It would resolve to `place`, of which
+    /// `existing` is the part that does.
+    pub(super) fn likely_cause(&self, named: &Path, place: &Path, existing: &Path) -> String {
+        let Ok(missing) = place.strip_prefix(existing) else { return String::new() };
         // Suggestions keep the caller's spelling, so that the policy is asked about both.
         if !named.ends_with(missing) {
-            return Vec::new();
+            return String::new();
         }
-        let Some(start) = named.ancestors().nth(missing.components().count()) else {
-            return Vec::new();
+        let parts = missing.components().count();
+        let (Some(start), Some(first)) = (named.ancestors().nth(parts), missing.iter().next())
+        else {
+            return String::new();
         };
+        if existing.is_file() {
+            return format!(": {:?} is a file", self.shown(start));
+        }
+        let mut cause = String::new();
+        if parts > 1 {
+            cause = format!(": there is no directory {:?}", self.shown(&start.join(first)));
+        }
+        let near = self.near_paths(start, existing, missing);
+        if !near.is_empty() {
+            let near: Vec<_> = near.iter().map(|path| format!("{path:?}")).collect();
+            cause += &format!(". Did you mean {}?", near.join(" or "));
+        }
+        cause
+    }
+
+    /// Paths like `missing` in the directory `start`, which resolves to `real`. If there are none,
+    /// the directories that are like as much of its start as any is.
+    fn near_paths(&self, start: &Path, real: &Path, missing: &Path) -> Vec<PathBuf> {
         let mut found = vec![(0, PathBuf::new())];
-        for wanted in missing {
+        let mut parts = missing.iter().peekable();
+        while let Some(wanted) = parts.next() {
             let mut next = Vec::new();
             for (distance, path) in &found {
-                let near = self.near_names(&existing.join(path), &start.join(path), wanted);
-                next.extend(
-                    near.into_iter().map(|(more, name)| (distance + more, path.join(name))),
-                );
+                let dir = real.join(path);
+                for (more, name) in self.near_names(&dir, &start.join(path), wanted) {
+                    if parts.peek().is_none() || dir.join(&name).is_dir() {
+                        next.push((distance + more, path.join(name)));
+                    }
+                }
+            }
+            if next.is_empty() {
+                found.retain(|(_, path)| !path.as_os_str().is_empty());
+                // Joining "" adds the slash that marks a directory.
+                return found.iter().map(|(_, it)| self.shown(&start.join(it)).join("")).collect();
             }
             next.sort();
             next.truncate(SUGGESTIONS);

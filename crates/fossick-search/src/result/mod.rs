@@ -1,5 +1,6 @@
 //! What a call gives back. These are plain data.
 
+mod entries;
 mod files;
 mod findings;
 mod form;
@@ -11,6 +12,7 @@ mod report;
 mod status;
 mod truncate;
 
+pub use entries::{Directory, DirectoryEntry, FoundPath};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};
 pub use matches::{FileMatches, GrepResult, Line};

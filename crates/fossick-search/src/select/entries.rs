@@ -151,6 +151,10 @@ impl EntryFilter<'_, '_> {
                 !walker.is_tracked(ignores, dir, name, is_dir, self.selection)?
             }
         };
+        if walker.scope.selects_entries {
+            self.select_file(filter, index, is_ignored);
+            return Ok(());
+        }
         if is_ignored && walker.scope.on_ignored == OnIgnored::Skip {
             self.selection.skip_ignored(is_dir, || filter.dir.shown(index));
             return Ok(());

@@ -27,6 +27,8 @@ pub(crate) struct Scope {
     pub(super) skips_secrets: bool,
     pub(super) skips_worktrees: bool,
     pub(super) documents: Option<Documents>,
+    /// Each entry of a root is selected as if it were a file, even if it is ignored. None is entered.
+    pub(super) selects_entries: bool,
 }
 
 /// What a walk does with the files that ignore rules name.
@@ -74,6 +76,10 @@ impl Scope {
             skips_worktrees: request.skip_worktrees,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn of_entries(dir: &std::path::Path) -> Self {
+        Self { paths: vec![dir.to_owned()], selects_entries: true, ..Self::default() }
     }
 
     pub(super) fn check_has_globs(&self) -> Result<(), Error> {

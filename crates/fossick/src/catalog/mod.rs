@@ -98,6 +98,15 @@ impl Catalog {
         resolve::resolve(&self.snapshot(), name)
     }
 
+    /// The tools with these names, in that order, and why each other name has none. A bare name
+    /// that several servers have gives all their tools.
+    pub(crate) fn select<'n>(
+        &self,
+        names: &[&'n str],
+    ) -> (ToolSearch, Vec<(&'n str, ResolveError)>) {
+        search::select(&self.snapshot(), names)
+    }
+
     fn snapshot(&self) -> Arc<Snapshot> {
         Arc::clone(&self.lock())
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bm25;
 use super::index::Index;
 use super::name_match::NameCandidates;
+use super::resolve::{ResolveError, resolve};
 use super::snapshot::Snapshot;
 use super::terms::clip;
 use super::tool::{CatalogTool, UnavailableServer};
@@ -52,6 +53,30 @@ pub(super) fn search(snapshot: &Snapshot, query: &str, limit: usize) -> ToolSear
         hits: matches.into_iter().map(hit).collect(),
         unavailable: snapshot.unavailable().collect(),
     }
+}
+
+pub(super) fn select<'n>(
+    snapshot: &Snapshot,
+    names: &[&'n str],
+) -> (ToolSearch, Vec<(&'n str, ResolveError)>) {
+    let (mut hits, mut misses) = (Vec::<ToolHit>::new(), Vec::new());
+    for &name in names {
+        let tools = match resolve(snapshot, name) {
+            Ok(tool) => vec![tool],
+            Err(ResolveError::Ambiguous { candidates }) => candidates,
+            Err(error) => {
+                misses.push((name, error));
+                continue;
+            }
+        };
+        for tool in tools {
+            if !hits.iter().any(|hit| Arc::ptr_eq(&hit.tool, &tool)) {
+                hits.push(ToolHit { tool, score: 1.0 });
+            }
+        }
+    }
+    let total_hidden_tools = snapshot.documents().count() - hits.len();
+    (ToolSearch { hits, total_hidden_tools, unavailable: snapshot.unavailable().collect() }, misses)
 }
 
 fn matches<'i>(index: &'i Index, query: &str) -> Vec<Scored<'i>> {

@@ -3,20 +3,26 @@
 use std::sync::Arc;
 
 use fossick_read::{Kind, Section};
-use fossick_search::End;
+use fossick_search::{DirectoryEntry, End};
 use serde::{Serialize, Serializer};
+
+use super::OutlineEntry;
 
 /// What was read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileContent {
-    /// The kind of file, by its first bytes.
+    /// A directory, or the kind of file by its first bytes.
     #[serde(serialize_with = "serialize_kind")]
     pub kind: Kind,
     /// For a model: `N→line` for each line, then any notes, in square brackets.
     pub text: String,
     /// For code: the same lines, with no numbers, escapes or notes in their text.
     pub lines: Vec<FileLine>,
+    /// With `outline`, the entries that the text shows. With `symbol`, those whose lines it shows.
+    pub outline: Option<Vec<OutlineEntry>>,
+    /// For a directory, the entries that the text shows.
+    pub entries: Option<Vec<DirectoryEntry>>,
     /// The image, the rendered pages, or a notebook's plots.
     pub images: Vec<Image>,
     /// How the read ended. After a timeout or a cancellation, whole lines and pages are kept.

@@ -25,26 +25,27 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn add(&mut self, event: Event, on_text: &mut impl FnMut(&str)) {
+        let from = self.text.len();
         match event {
             Event::Start(kind) => self.kind = Some(kind),
             Event::Lines(lines) => {
-                let from = self.text.len();
                 for line in lines {
                     self.push_line(line.shown.strip_suffix('\n').unwrap_or(&line.shown));
                     self.lines.push(line.plain);
                     self.is_folded |= line.is_folded;
                 }
-                for chunk in chunks(&self.text[from..]) {
-                    on_text(chunk);
-                }
             }
+            Event::List(lines) => lines.iter().for_each(|line| self.push_line(line)),
             Event::Image(mut image) => {
                 let data = BASE64_STANDARD.encode(std::mem::take(&mut image.data));
                 self.images.push(Image { media_type: image.media_type.into(), data });
                 self.last_image = Some(image);
             }
             Event::Remark(remark) => remark.add_to(&mut self.remarks),
-            Event::Done(outcome) => self.outcome = Some(outcome),
+            Event::Done(outcome) => self.outcome = Some(*outcome),
+        }
+        for chunk in chunks(&self.text[from..]) {
+            on_text(chunk);
         }
     }
 
@@ -106,6 +107,8 @@ impl Draft {
             lines_read: self.lines.len(),
             pages_read,
             lines: self.lines,
+            outline: outcome.outline,
+            entries: outcome.entries,
             next_offset,
             next_column: if column > 1 { Some(column) } else { None },
             next_pages,

@@ -3,17 +3,20 @@
 use std::ops::Range;
 
 use fossick_read::{Image, Kind, Remark};
+use fossick_search::DirectoryEntry;
 
-use super::FileLine;
 use super::pages::Pages;
+use super::{FileLine, OutlineEntry};
 use crate::budget::Room;
 
 pub(super) enum Event {
     Start(Kind),
     Lines(Vec<ShownLine>),
+    /// The lines of an outline or of a directory's listing, without their line ends.
+    List(Vec<String>),
     Image(Image),
     Remark(Remark),
-    Done(Outcome),
+    Done(Box<Outcome>),
 }
 
 pub(super) struct ShownLine {
@@ -38,6 +41,12 @@ pub(super) struct Outcome {
     pub(super) omitted_images: bool,
     /// The part of the budget that was reserved for a long note.
     pub(super) room_for_notes: Option<Room>,
+    /// Set by an outline, a symbol or a directory, which each word their own ending.
+    pub(super) own_notes: Option<Vec<String>>,
+    /// A note that names the definitions after the cut.
+    pub(super) short_outline: Option<String>,
+    pub(super) outline: Option<Vec<OutlineEntry>>,
+    pub(super) entries: Option<Vec<DirectoryEntry>>,
 }
 
 /// Where the next read should start.

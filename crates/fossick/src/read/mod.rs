@@ -3,19 +3,26 @@
 
 mod chunks;
 mod content;
+mod definitions;
+mod directory;
 mod draft;
 mod event;
 mod line;
+mod list;
 mod notes;
 mod pages;
 mod request;
 mod selection;
+mod unused;
 mod window;
 mod worker;
 
-use fossick_search::{Engine, Error, ErrorKind, FileContext};
+use std::time::Instant;
+
+use fossick_search::{End, Engine, Error, ErrorKind, FileContext};
 
 pub use content::{FileContent, FileLine, Image};
+pub use definitions::{OutlineEntry, outline};
 use draft::Draft;
 use event::Event;
 pub use request::{PdfFormat, ReadFile, ReadFormat};
@@ -24,7 +31,7 @@ pub(crate) use worker::{EngineHost, TooManyPages};
 
 use crate::budget::Room;
 
-/// Reads text, an image, a PDF, an office file or a notebook, under the engine's policy.
+/// Reads text, an image, a PDF, an office file or a notebook, or lists a directory, under the engine's policy.
 ///
 /// ```
 /// use fossick::{Engine, ReadFile, read_file};
@@ -58,25 +65,36 @@ pub(crate) fn read(
     mut on_text: impl FnMut(&str),
 ) -> Result<FileContent, Error> {
     request.check()?;
+    let started = Instant::now();
     let pages = request.pages.as_deref().map(str::parse).transpose().map_err(convert)?;
     let mut room = Room::new(request.budget);
     let room_for_notes = room.split_off_notes();
     let threads = engine.threads();
     let worker = Worker { request: request.clone(), pages, room, threads, too_many_pages };
     let work = move |file, context: &FileContext<Event>| {
-        context.send(Event::Done(worker.run(&file, context).map_err(convert)?));
+        context.send(Event::Done(Box::new(worker.run(&file, context)?)));
         Ok(())
     };
     let mut draft = Draft::default();
     let receive = |event| draft.add(event, &mut on_text);
-    let end = engine.with_slow_file(
-        &request.path,
-        request.timeout,
-        request.cancel.clone(),
-        fossick_read::needs_decoding,
-        work,
-        receive,
-    )?;
+    let (path, cancel) = (&request.path, || request.cancel.clone());
+    let is_slow = fossick_read::needs_decoding;
+    let read = engine.with_slow_file(path, request.timeout, cancel(), is_slow, work, receive);
+    let time_left =
+        || Some(request.timeout.unwrap_or(engine.timeout()).saturating_sub(started.elapsed()));
+    let end = match read {
+        Ok(end) => end,
+        Err(error) if draft.kind.is_some() => return Err(error),
+        Err(error)
+            if error.kind() == ErrorKind::InvalidArgument
+                && engine.look_up(path, time_left(), cancel())?.is_dir =>
+        {
+            let listed = engine.list_directory(path, time_left(), cancel())?;
+            directory::show(listed, request, room, |event| draft.add(event, &mut on_text));
+            End::Complete
+        }
+        Err(error) => return Err(engine.explain_missing(path, error, time_left(), cancel())),
+    };
     draft.finish(request, end, room_for_notes, &mut on_text)
 }
 

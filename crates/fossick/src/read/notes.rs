@@ -3,9 +3,9 @@
 use fossick_read::{Image, Kind, Remark};
 use fossick_search::{End, Error, ErrorKind};
 
-use super::ReadFile;
 use super::draft::Draft;
 use super::event::{Next, Outcome};
+use super::{ReadFile, unused};
 use crate::text::{counted, escape, shorten};
 
 /// Below this scale, ordinary text in a screenshot can no longer be read.
@@ -19,6 +19,7 @@ const MAX_QUOTED_BYTES: usize = 400;
 pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Vec<String> {
     let mut notes = Vec::new();
     match &draft.outcome {
+        Some(Outcome { own_notes: Some(own), .. }) => notes.extend_from_slice(own),
         Some(outcome) => notes.extend(ending(draft, outcome, kind, request)),
         None => {
             let why = if end == End::Timeout { "timed out" } else { "was cancelled" };
@@ -34,8 +35,9 @@ pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Ve
     if draft.is_folded {
         notes.push("Long base64 data is folded. To see it, use format=\"raw\".".into());
     }
-    notes.extend(unused_arguments(draft, kind, request));
+    notes.extend(unused::notes(draft, kind, request));
     notes.extend(remarks(draft, request));
+    notes.extend(draft.outcome.as_ref().and_then(|outcome| outcome.short_outline.clone()));
     notes
 }
 
@@ -43,8 +45,8 @@ pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Ve
 fn ending(draft: &Draft, outcome: &Outcome, kind: Kind, request: &ReadFile) -> Option<String> {
     Some(match &outcome.next {
         Some(next) => {
-            let arguments = next_arguments(next, outcome, kind, request).join(" and ");
-            format!("{} To go on, use {arguments}.", where_it_ends(next, draft, outcome, kind)?)
+            let go_on = how_to_go_on(next, outcome, kind, request);
+            format!("{} {go_on}", where_it_ends(next, draft, outcome, kind)?)
         }
         None if kind == Kind::Binary => {
             "This is a binary file, of no format that can be shown.".into()
@@ -81,9 +83,20 @@ fn where_it_ends(next: &Next, draft: &Draft, outcome: &Outcome, kind: Kind) -> O
     })
 }
 
-/// All that the next call needs besides the file's name.
-fn next_arguments(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) -> Vec<String> {
+/// How to go on with an outline or a symbol.
+pub(super) fn continuation(offset: u64, column: u64, kind: Kind, request: &ReadFile) -> String {
+    how_to_go_on(&Next::Line { offset, column }, &Outcome::default(), kind, request)
+}
+
+/// Names all that the next call needs besides the file's name.
+fn how_to_go_on(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) -> String {
     let mut arguments = Vec::new();
+    if request.outline {
+        arguments.push("outline=true".into());
+    }
+    if let Some(symbol) = &request.symbol {
+        arguments.push(format!("symbol={symbol:?}"));
+    }
     let (Next::Line { column, .. } | Next::Pages { column, .. }) = next;
     match next {
         Next::Line { offset, .. } => {
@@ -101,7 +114,7 @@ fn next_arguments(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile
     }
     if request.raw && !outcome.is_rendered {
         arguments.push("format=\"raw\"".into());
-    } else if kind == Kind::Pdf && !outcome.is_rendered {
+    } else if kind == Kind::Pdf && !outcome.is_rendered && !request.asks_for_definitions() {
         arguments.push("format=\"text\"".into());
     }
     if let Some(encoding) = &request.encoding
@@ -109,7 +122,7 @@ fn next_arguments(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile
     {
         arguments.push(format!("encoding={:?}", encoding.trim()));
     }
-    arguments
+    format!("To go on, use {}.", arguments.join(" and "))
 }
 
 fn about_image(image: &Image) -> Vec<String> {
@@ -158,25 +171,6 @@ pub(super) fn blank_page(request: &ReadFile) -> &'static str {
     }
 }
 
-fn unused_arguments(draft: &Draft, kind: Kind, request: &ReadFile) -> Vec<String> {
-    let mut notes = Vec::new();
-    let has_pages = matches!(kind, Kind::Pdf | Kind::Pptx | Kind::Xlsx);
-    if request.pages.is_some() && !has_pages {
-        notes.push("pages had no effect: it selects PDF pages, slides or sheets.".into());
-    }
-    let used_region = draft.last_image.as_ref().is_some_and(|image| image.region.is_some());
-    if request.region.is_some() && !used_region && request.budget.allows_images() {
-        notes.push("region had no effect: it selects a part of an image file.".into());
-    }
-    if request.raw && !matches!(kind, Kind::Text | Kind::Binary) {
-        notes.push("This kind of file has no raw form.".into());
-    }
-    if request.offset != 1 && kind == Kind::Pdf && request.renders_pages() {
-        notes.push("offset had no effect: it selects lines, with format=\"text\".".into());
-    }
-    notes
-}
-
 /// Words what the reader had to say.
 fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
     let quoted = |text: &str| shorten(&escape(text), MAX_QUOTED_BYTES).into_owned();
@@ -191,7 +185,7 @@ fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
             Remark::Note(text) => notes.push(quoted(text)),
             Remark::SheetNames(names) => {
                 let shown = draft.sections_shown();
-                if request.is_first_answer() && shown < names.len() {
+                if request.is_first_answer() && shown < names.len() && !request.outline {
                     sheets = Some(sheet_names(names));
                 }
             }

@@ -46,7 +46,7 @@ pub enum ReadFormat {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "defaults", deny_unknown_fields)]
 pub struct ReadFile {
-    /// Relative to the root, or absolute.
+    /// A file or a directory, relative to the root or absolute.
     #[serde(with = "form::path")]
     pub path: PathBuf,
     /// The first line, from 1. A negative one counts from the end.
@@ -55,6 +55,15 @@ pub struct ReadFile {
     pub limit: u64,
     /// The first character of the first line, or of the first PDF page's text, from 1.
     pub column: u64,
+    /// Gives the file's definitions, or a document's headings or sections, in place of its lines.
+    /// They start at the line `offset`, and `limit` counts them.
+    pub outline: bool,
+    /// Gives the lines of the definitions with this bare or qualified name, or of the one that holds
+    /// this line number. Commas separate several. With `outline`, gives what they hold.
+    pub symbol: Option<String>,
+    /// If the answer is cut short of what `limit` asks for, or at 1,000 lines, it ends with a short
+    /// outline of the rest. The tool sets this.
+    pub outline_rest: bool,
     /// PDF pages, slides or sheets, such as `3`, `1-5`, `10-` or `1,4-6`. Default: all.
     pub pages: Option<String>,
     /// Whether PDF pages come as images or as text.
@@ -89,6 +98,9 @@ impl ReadFile {
             offset: 1,
             limit: MAX_LINES,
             column: 1,
+            outline: false,
+            symbol: None,
+            outline_rest: false,
             pages: None,
             format: PdfFormat::Auto,
             raw: false,
@@ -117,6 +129,8 @@ impl ReadFile {
             "limit must be at least 1"
         } else if self.column == 0 {
             "column counts from 1"
+        } else if self.symbol.as_ref().is_some_and(|it| it.replace(',', "").trim().is_empty()) {
+            "symbol must be a name or a line number"
         } else if self.region.is_some_and(|region| region.width == 0 || region.height == 0) {
             "region is x, y, width and height, and the last two must be at least 1"
         } else {
@@ -132,7 +146,7 @@ impl ReadFile {
             PdfFormat::Image => true,
             PdfFormat::Text => false,
         };
-        wants_images && self.budget.allows_images()
+        wants_images && self.budget.allows_images() && !self.asks_for_definitions()
     }
 
     /// Whether the read starts at the very start of the text.
@@ -142,7 +156,22 @@ impl ReadFile {
 
     /// Whether the request asks for particular lines.
     pub(super) fn names_lines(&self) -> bool {
-        self.offset != 1 || self.limit < MAX_LINES
+        self.offset != 1 || self.has_limit()
+    }
+
+    /// Whether the request asks for fewer lines than an answer may hold.
+    pub(super) fn has_limit(&self) -> bool {
+        self.limit < MAX_LINES
+    }
+
+    pub(super) fn asks_for_definitions(&self) -> bool {
+        self.outline || self.symbol.is_some()
+    }
+
+    /// The line that `offset` stands for, among `total` lines.
+    pub(super) fn first_line(&self, total: u64) -> u64 {
+        let distance = self.offset.unsigned_abs();
+        if self.offset < 0 { total.saturating_sub(distance) + 1 } else { distance }
     }
 }
 

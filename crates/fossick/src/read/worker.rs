@@ -7,13 +7,15 @@ use std::fs::File;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fossick_read::{Error, ErrorKind, Host, PdfFormat, Pool, Request};
+use fossick_outline::Language;
+use fossick_read::{Error, ErrorKind, Host, Kind, PdfFormat, Pool, Request};
 use fossick_search::{FileContext, WorkContext};
 
-use super::ReadFile;
-use super::event::{Event, Outcome};
+use super::definitions::{Source, outline, symbol};
+use super::event::{Event, Next, Outcome};
 use super::pages::Pages;
 use super::window::{Pass, Window};
+use super::{ReadFile, convert};
 use crate::budget::Room;
 
 /// Gives a reader the engine's deadline, memory budget and threads.
@@ -58,7 +60,61 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub(super) fn run(&self, file: &File, context: &FileContext<Event>) -> Result<Outcome, Error> {
+    pub(super) fn run(
+        &self,
+        file: &File,
+        context: &FileContext<Event>,
+    ) -> Result<Outcome, fossick_search::Error> {
+        let (request, room) = (&self.request, self.room);
+        let mut source = None;
+        if request.asks_for_definitions() {
+            source = self.load_source(file, context).map_err(convert)?;
+        }
+        let Some(source) = source else { return self.read_lines(file, context).map_err(convert) };
+        let send = &|event| context.send(event);
+        send(Event::Start(source.kind));
+        source.remarks.iter().for_each(|remark| send(Event::Remark(remark.clone())));
+        match &request.symbol {
+            Some(name) if !request.outline => {
+                let pass =
+                    Pass { request, pages: None, first_line: 1, may_count: true, room, send };
+                symbol::show(&source, name, request, Window::new(pass))
+            }
+            _ => outline::show(&source, request, room, send),
+        }
+    }
+
+    fn load_source(
+        &self,
+        file: &File,
+        context: &FileContext<Event>,
+    ) -> Result<Option<Source>, Error> {
+        Source::load(file, context.path(), &self.request, &EngineHost(context.work().clone()))
+    }
+
+    /// The short outline of what follows a cut. A failure only leaves the answer without one.
+    fn outline_rest(
+        &self,
+        file: &File,
+        context: &FileContext<Event>,
+        kind: Kind,
+        outcome: &Outcome,
+    ) -> Option<String> {
+        let Some(Next::Line { offset, .. }) = outcome.next else { return None };
+        // A file that was not counted to its end is too large to read again.
+        let total = outcome.total_lines?;
+        let has_outline = match kind {
+            Kind::Text => Language::of_path(context.path()).is_some(),
+            // A PDF is slow to read again, and a workbook's answer names its sheets already.
+            _ => matches!(kind, Kind::Docx | Kind::Pptx | Kind::Notebook) && self.pages.is_none(),
+        };
+        if !has_outline {
+            return None;
+        }
+        outline::of_the_rest(&self.load_source(file, context).ok()??, offset, total)
+    }
+
+    fn read_lines(&self, file: &File, context: &FileContext<Event>) -> Result<Outcome, Error> {
         let request = &self.request;
         let options = self.options(context.work());
         let host = EngineHost(context.work().clone());
@@ -79,15 +135,21 @@ impl Worker {
             if window.refused_to_render && self.too_many_pages == TooManyPages::GiveText {
                 let mut as_text = self.clone();
                 as_text.request.format = super::PdfFormat::Text;
-                return as_text.run(file, context);
+                return as_text.read_lines(file, context);
             }
-            let outcome = match window.finish(read) {
+            let mut outcome = match window.finish(read) {
                 Err(error) if error.kind() == ErrorKind::TooLarge && window.is_rendered() => {
                     return Err(error.kind().because(format_args!("{error}. Try format=\"text\"")));
                 }
                 outcome => outcome?,
             };
             if !window.only_counted() {
+                if request.outline_rest
+                    && !window.has_all_that_was_asked()
+                    && let Some(kind) = window.kind
+                {
+                    outcome.short_outline = self.outline_rest(file, context, kind, &outcome);
+                }
                 return Ok(outcome);
             }
             first_line = line_from_end(&outcome.selected_lines, request.offset.unsigned_abs());

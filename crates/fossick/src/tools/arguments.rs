@@ -97,7 +97,8 @@ fn coerce(value: &Value, property: &Value) -> Result<Value, String> {
         Some("object") => (as_object(value).map(|it| it.into_owned().into()), "an object"),
         _ => (as_strings(value), "a string or a list of strings"),
     };
-    coerced.ok_or_else(|| wanted.to_owned())
+    // `or` is a second type, which is accepted but which a model is not told of.
+    coerced.or_else(|| coerce(value, property.get("or")?).ok()).ok_or_else(|| wanted.to_owned())
 }
 
 fn as_string(value: &Value) -> Option<Value> {

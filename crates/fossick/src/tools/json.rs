@@ -53,7 +53,20 @@ fn write_content<M: SerializeMap>(map: &mut M, content: &FileContent) -> Result<
     write_if_some(map, "next_column", &content.next_column)?;
     write_if_some(map, "next_pages", &content.next_pages)?;
     write_if_some(map, "total_lines", &content.total_lines)?;
-    write_if_some(map, "total_pages", &content.total_pages)
+    write_if_some(map, "total_pages", &content.total_pages)?;
+    if let Some(outline) = &content.outline {
+        let entries = outline.iter().map(|it| {
+            json!({"name": it.name, "kind": it.kind, "line": it.line, "start": it.start, "end": it.end})
+        });
+        map.serialize_entry("outline", &entries.collect::<Value>())?;
+    }
+    if let Some(entries) = &content.entries {
+        let entries = entries
+            .iter()
+            .map(|it| json!({"name": path(&it.name), "is_dir": it.is_dir, "ignored": it.ignored}));
+        map.serialize_entry("entries", &entries.collect::<Value>())?;
+    }
+    Ok(())
 }
 
 fn write_tools<M: SerializeMap>(map: &mut M, found: &ToolSearch) -> Result<(), M::Error> {

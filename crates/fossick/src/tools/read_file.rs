@@ -1,11 +1,16 @@
 //! The `read_file` tool.
 
+use std::time::Instant;
+
 use fossick_search::{Error, ErrorKind};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::arguments::Strings;
 use super::definition::Tool;
+use super::line_range::LineRange;
+use super::paths::{Place, split_place};
 use super::schema::choices;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
 use crate::read::{TooManyPages, read};
@@ -16,8 +21,15 @@ use crate::{FileContent, FileKind, ReadFile, ReadFormat, Region};
 #[serde(deny_unknown_fields)]
 pub(super) struct Arguments {
     target_file: String,
+    /// List the definitions, headings or sheets, with their lines
+    #[serde(default)]
+    outline: bool,
+    /// Read only this definition: a name, Type.name, or a line number in it. Commas separate several
+    #[schemars(with = "Option<String>", extend("or" = Strings::json_schema(&mut SchemaGenerator::default())))]
+    symbol: Option<OneOrList<String>>,
     /// First line, from 1; negative counts from the end
-    offset: Option<i64>,
+    #[schemars(with = "Option<i64>", extend("or" = {"type": "array"}))]
+    offset: Option<OneOrList<i64>>,
     /// Lines, up to 1000
     limit: Option<u64>,
     /// To go on inside a long line
@@ -34,34 +46,71 @@ pub(super) struct Arguments {
     region: Vec<i64>,
     /// Such as gbk
     encoding: Option<String>,
+    #[serde(default)]
+    #[schemars(schema_with = "integers")]
+    view_range: Vec<i64>,
+    start_line: Option<i64>,
+    end_line: Option<i64>,
+}
+
+/// Other agents' arguments. They are accepted, but not worth their tokens in the definition.
+const UNLISTED: [&str; 3] = ["view_range", "start_line", "end_line"];
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum OneOrList<T> {
+    One(T),
+    List(Vec<T>),
+}
+
+impl<T> OneOrList<T> {
+    fn into_list(self) -> Vec<T> {
+        match self {
+            Self::One(one) => vec![one],
+            Self::List(list) => list,
+        }
+    }
 }
 
 fn integers(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "array", "items": {"type": "integer"}})
 }
 
-const DESCRIPTION_WITHOUT_IMAGES: &str = "Read text, or the text of a PDF, a notebook, or a DOCX, \
-    PPTX or XLSX file. Images cannot be shown. Use this, not cat, head or tail in a shell. Lines \
-    come as N→line, numbered as in grep; a cut answer says how to go on. The last 50 lines: \
-    `{\"target_file\":\"app.log\",\"offset\":-50}`.";
+const FORMATS: &str =
+    "Read text, an image, a PDF, a notebook, or a DOCX, PPTX or XLSX file, or list a directory.";
+const FORMATS_WITHOUT_IMAGES: &str = "Read text, or the text of a PDF, a notebook, or a DOCX, PPTX \
+    or XLSX file, or list a directory. Images cannot be shown.";
+const PDF_IMAGES: &str = "PDF pages come as images (over 10, give pages; 20 at most), or as text \
+    with format text or an offset.";
 
 impl Tool for Arguments {
     const NAME: &'static str = "read_file";
     const TITLE: &'static str = "Read";
-    const DESCRIPTION: &'static str = "Read text, an image, a PDF, a notebook, or a DOCX, PPTX or \
-        XLSX file. Use this, not cat, head or tail in a shell. Lines come as N→line, numbered as in \
-        grep; a cut answer says how to go on. The last 50 lines: \
-        `{\"target_file\":\"app.log\",\"offset\":-50}`. PDF pages come as images (over 10, give \
-        pages; 20 at most), or as text with format text or an offset.";
-    const ALIASES: &'static [(&'static str, &'static str)] =
-        &[("file_path", "target_file"), ("filePath", "target_file"), ("path", "target_file")];
+    /// [`adapt`](Self::adapt) puts the formats before this.
+    const DESCRIPTION: &'static str = "Use this, not cat, head, tail or ls in a shell. \
+        Lines come as N→line, numbered as in grep; a cut answer says how to go on. \
+        Rather than all of a long file, read its outline, or just the definitions that you need: \
+        `{\"target_file\":\"src/app.ts\",\"symbol\":\"start,App.stop\"}`. The last 50 lines: \
+        `{\"target_file\":\"app.log\",\"offset\":-50}`.";
+    const ALIASES: &'static [(&'static str, &'static str)] = &[
+        ("file_path", "target_file"),
+        ("filePath", "target_file"),
+        ("path", "target_file"),
+        ("absolute_path", "target_file"),
+        ("startLine", "start_line"),
+        ("endLine", "end_line"),
+    ];
 
     fn adapt(tools: &Tools, description: &mut String, schema: &mut Value) {
-        if tools.budget().allows_images() {
-            return;
+        let Some(properties) = schema["properties"].as_object_mut() else { return };
+        properties.retain(|name, _| !UNLISTED.contains(&name.as_str()));
+        for property in properties.values_mut().filter_map(Value::as_object_mut) {
+            property.shift_remove("or");
         }
-        *description = DESCRIPTION_WITHOUT_IMAGES.into();
-        if let Some(properties) = schema["properties"].as_object_mut() {
+        if tools.budget().allows_images() {
+            *description = format!("{FORMATS} {description} {PDF_IMAGES}");
+        } else {
+            *description = format!("{FORMATS_WITHOUT_IMAGES} {description}");
             properties.shift_remove("region");
             properties["format"]["description"] = "raw gives a notebook's JSON".into();
             properties["format"]["enum"] = json!(["text", "raw"]);
@@ -87,23 +136,44 @@ impl Tool for Arguments {
 
 impl Arguments {
     fn into_request(self, tools: &Tools, options: &CallOptions) -> Result<ReadFile, Error> {
-        let defaults = ReadFile::new(self.target_file);
-        // Models that fill in every argument write the defaults, which do not ask for lines.
-        let asks_for_lines = match (self.offset, self.limit) {
-            (None | Some(0 | 1), None | Some(0)) => false,
-            (Some(0 | 1), Some(limit)) => limit != defaults.limit,
-            _ => true,
+        let started = Instant::now();
+        let (path, place) = split_place(&self.target_file, tools, options)?;
+        let timeout = options.timeout.unwrap_or(tools.engine.timeout());
+        let mut symbols = self.symbol.map(OneOrList::into_list).unwrap_or_default();
+        let mut lines = LineRange::default();
+        match place {
+            Some(Place::Lines { first, last }) => lines.add(Some(first), last)?,
+            Some(Place::Symbol(name)) => symbols.push(name.to_owned()),
+            None => {}
+        }
+        lines.add_pair("view_range", &self.view_range)?;
+        lines.add(self.start_line, self.end_line)?;
+        // Models that fill in every argument write an offset of 1, and 0 for "no limit".
+        let offset = self.offset.map(OneOrList::into_list).unwrap_or_default();
+        if offset != [1] {
+            lines.add_pair("offset", &offset)?;
+        }
+        let limit = self.limit.filter(|&limit| limit != 0).into_iter().chain(lines.count()?).min();
+
+        let defaults = ReadFile::new(path);
+        let asks_for_lines = match (lines.first, limit) {
+            (None, None) => false,
+            // Those models also write the default limit.
+            (None, Some(limit)) => offset.is_empty() || limit != defaults.limit,
+            (Some(_), _) => true,
         };
-        // Models write 0 for "from the start" and for "no limit".
         let mut request = ReadFile {
-            offset: self.offset.filter(|&offset| offset != 0).unwrap_or(defaults.offset),
-            limit: self.limit.filter(|&limit| limit != 0).unwrap_or(defaults.limit),
+            offset: lines.first.unwrap_or(defaults.offset),
+            limit: limit.unwrap_or(defaults.limit),
+            outline: self.outline,
+            symbol: if symbols.is_empty() { None } else { Some(symbols.join(",")) },
+            outline_rest: true,
             column: self.column.filter(|&column| column != 0).unwrap_or(defaults.column),
             pages: self.pages,
             region: region(&self.region)?,
             encoding: self.encoding,
             budget: tools.budget(),
-            timeout: options.timeout,
+            timeout: Some(timeout.saturating_sub(started.elapsed())),
             cancel: options.cancel.clone(),
             ..defaults
         };
@@ -117,6 +187,12 @@ impl Arguments {
 }
 
 fn summary(content: &FileContent) -> String {
+    if let Some(entries) = &content.entries {
+        return format!("Listed {}", counted(entries.len(), "path"));
+    }
+    if let Some(outline) = content.outline.as_ref().filter(|_| content.lines.is_empty()) {
+        return format!("Outlined {}", counted(outline.len(), "definition"));
+    }
     match content.kind {
         FileKind::Image if content.images.is_empty() => "Image not shown".to_owned(),
         FileKind::Image => "Read an image".to_owned(),

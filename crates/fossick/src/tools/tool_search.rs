@@ -24,7 +24,7 @@ const MAX_TOOLS: usize = 100;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Search {
-    /// What the tool should do, or its name
+    /// What the tool should do, or select:A,B for tools by name
     query: String,
     /// Default 5
     limit: Option<usize>,
@@ -51,22 +51,41 @@ impl Tool for Search {
 
     fn run(self, tools: &Tools, _: &CallOptions) -> Result<ToolResult, Error> {
         let (catalog, _) = tools.catalog.as_ref().expect("listed only with a catalog");
-        let mut found =
-            catalog.search(&self.query, head_limit(self.limit, DEFAULT_TOOLS, MAX_TOOLS));
+        let mut notes = Vec::new();
+        let selected = selected_names(&self.query)?;
+        let (mut found, limit) = match &selected {
+            Some(names) => {
+                let (found, misses) = catalog.select(names);
+                for (name, error) in misses {
+                    let note = format!("{:?}: {error}", shorten(name, LINE_BYTES));
+                    notes.push(shorten(&escape(&note), 2 * LINE_BYTES).into_owned());
+                }
+                (found, head_limit(self.limit, MAX_TOOLS, MAX_TOOLS))
+            }
+            None => {
+                let limit = head_limit(self.limit, DEFAULT_TOOLS, MAX_TOOLS);
+                (catalog.search(&self.query, limit), limit)
+            }
+        };
 
         let _span = tracing::debug_span!("render").entered();
         let mut page = Page::new(tools);
-        for hit in &found.hits {
+        for hit in found.hits.iter().take(limit) {
             let gap = if page.entries() > 0 { "\n" } else { "" };
             if !page.push(&format!("{gap}{}", describe(hit, page.max_bytes()))) {
                 break;
             }
         }
         let shown = page.entries();
+        if selected.is_some() && shown < found.hits.len() {
+            let names: Vec<_> =
+                found.hits[shown..].iter().map(|it| &*it.tool.qualified_name).collect();
+            let note = format!("The answer is full. For the rest, use select:{}", names.join(","));
+            notes.insert(0, escape(&note).into_owned());
+        }
         found.total_hidden_tools += found.hits.len() - shown;
         found.hits.truncate(shown);
-        let mut notes = Vec::new();
-        if shown == 0 {
+        if shown == 0 && selected.is_none() {
             notes.push("No available tool matches.".to_owned());
         }
         notes.push(format!("total_hidden_tools: {}", found.total_hidden_tools));
@@ -77,6 +96,21 @@ impl Tool for Search {
         let summary = format!("Found {}", counted(shown, "tool"));
         Ok(ToolResult::new(page.finish(&notes), summary, Data::Tools(found)))
     }
+}
+
+/// The names in a query of the form `select:A,B`.
+fn selected_names(query: &str) -> Result<Option<Vec<&str>>, Error> {
+    let Some((word, list)) = query.split_once(':') else { return Ok(None) };
+    if !word.trim().eq_ignore_ascii_case("select") {
+        return Ok(None);
+    }
+    let names: Vec<_> = list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+    if !(1..=MAX_TOOLS).contains(&names.len()) {
+        let message =
+            format!("select: takes from 1 to {MAX_TOOLS} names, with commas between them");
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
+    Ok(Some(names))
 }
 
 /// One tool's entry. Its description is indented, so that no line of it looks like another entry.

@@ -78,7 +78,8 @@ fn a_large_file_opens_at_any_line() {
     let text: String = (1..=200_000).map(|number| format!("line {number}\n")).collect();
     let project = Project::new("a", text);
     let first = data(&project.read(json!({"limit": 5000})));
-    assert_eq!((&first["next_offset"], first.get("total_lines")), (&json!(1001), None));
+    assert_eq!((&first["next_offset"], &first["total_lines"]), (&json!(1001), &json!(200_000)));
+    assert_eq!(data(&project.read(json!({"limit": 50}))).get("total_lines"), None);
     for (offset, line) in [(150_000, 150_000), (-2, 199_999), (i64::MIN, 1)] {
         let result = project.read(json!({"offset": offset, "limit": 1}));
         assert!(result.text.starts_with(&format!("{line}→line {line}\n\n")));

@@ -1,5 +1,6 @@
 //! `read_file`, driven with JSON as a model drives it.
 
+mod definitions;
 #[cfg(feature = "image")]
 mod images;
 mod lines;
@@ -115,7 +116,6 @@ fn a_partial_or_empty_answer_says_why() {
         (b"a\0b", json!({}), "binary file"),
         (b"caf\xe9", json!({}), "Set encoding"),
         (long.as_bytes(), json!({}), "use offset=1 and column="),
-        (b"", json!({"target_file": "."}), "directory"),
     ] {
         assert_says(&Project::new("a", bytes).read(arguments), note);
     }

@@ -187,9 +187,10 @@ fn rendered_pages_end_at_the_budget_and_name_the_rest() {
 #[test]
 fn a_model_with_no_vision_gets_text() {
     let book = book(12).with(Budget { vision: false, ..Budget::default() });
-    for arguments in [json!({}), json!({"format": "image"})] {
+    let remark = "\n\n[format had no effect: this host takes no images.]";
+    for (arguments, remark) in [(json!({}), ""), (json!({"format": "image"}), remark)] {
         let result = book.read(arguments);
-        assert!(result.images.is_empty() && result.text.ends_with("36→foot 12"));
+        assert!(result.images.is_empty() && result.text.ends_with(&format!("36→foot 12{remark}")));
     }
 }
 

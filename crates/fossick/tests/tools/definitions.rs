@@ -20,7 +20,8 @@ fn every_example_in_a_description_runs_and_finds_something() {
         for example in examples {
             let answer =
                 Answer::from(tools.call(definition["name"].as_str().unwrap(), &example.into()));
-            assert!(!answer.text.starts_with(['[', 'E']), "{example}: {}", answer.text);
+            let has_entry = answer.text.lines().any(|line| !line.starts_with('['));
+            assert!(has_entry && answer.data.get("error").is_none(), "{example}: {}", answer.text);
         }
     }
 }
@@ -41,10 +42,10 @@ fn each_format_has_its_own_shape_around_one_schema() {
 }
 
 #[test]
-fn the_file_tools_cost_under_1500_tokens() {
+fn the_file_tools_cost_under_1800_tokens() {
     let tools = Project::new(&[]).tools().with_subagent("Task");
     let text = json!(tools.definitions(Format::Anthropic)).to_string();
     // Three bytes a token is fewer than the common tokenizers manage on this text.
-    assert!(text.len() < 3 * 1500, "{} bytes", text.len());
+    assert!(text.len() < 3 * 1800, "{} bytes", text.len());
     assert_eq!(text.matches("use Task.").count(), 2);
 }

@@ -3,12 +3,14 @@
 mod arguments;
 mod budget;
 mod definitions;
+mod directories;
 mod entry_point;
 mod forms;
 #[cfg(unix)]
 mod leaks;
 mod nothing_found;
 mod order_and_cuts;
+mod paths;
 mod tool_search;
 
 use std::path::PathBuf;

@@ -47,3 +47,17 @@ fn use_tool_hands_the_call_to_the_host_or_offers_near_names() {
         "not_found"
     );
 }
+
+#[test]
+fn select_gives_exactly_the_named_tools_and_says_which_are_missing() {
+    let (_, tools) = harbour();
+    let query = "select:other7, sea__list_tides,other1,other2,other3,other4,other7,list_tide";
+    let found = Answer::from(tools.call("search_tool", &json!({"query": query})));
+    let names: Vec<_> =
+        found.data["tools"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+    assert_eq!(names, ["other7", "list_tides", "other1", "other2", "other3", "other4"]);
+    found.says(r#"["list_tide": no tool has that name; near names are sea__list_tides"#);
+    assert_eq!(found.data["total_hidden_tools"], 4);
+    let cut = tools.call("search_tool", &json!({"query": "select:other1,other2", "limit": 1}));
+    Answer::from(cut).says("For the rest, use select:sea__other2");
+}

@@ -1,7 +1,7 @@
 //! Filling the window line by line, and recording where the next answer starts once it is full.
 
 use fossick_read::{Error, ErrorKind};
-use fossick_text::without_line_end;
+use fossick_text::{line_end_after, without_line_end};
 
 use super::Window;
 use crate::budget::Room;
@@ -26,8 +26,25 @@ impl Window<'_> {
         self.lines_shown >= request.limit.min(MAX_LINES) && !self.is_first_line()
     }
 
+    /// Whether the request's own limit is what ended the answer.
+    pub(crate) fn has_all_that_was_asked(&self) -> bool {
+        self.pass.request.has_limit() && self.lines_shown >= self.pass.request.limit
+    }
+
+    /// Shows `text` until the window is full, and returns the rest of it.
+    pub(super) fn show_lines<'t>(&mut self, mut text: &'t str) -> Result<&'t str, Error> {
+        while self.is_showing() && !text.is_empty() {
+            let end = line_end_after(text.as_bytes(), 1).unwrap_or(text.len());
+            let (piece, rest) = text.split_at(end);
+            self.show(piece)?;
+            self.cursor.advance(piece);
+            text = rest;
+        }
+        Ok(text)
+    }
+
     /// Adds one line, or a part of one, to the buffer.
-    pub(super) fn show(&mut self, piece: &str) -> Result<(), Error> {
+    fn show(&mut self, piece: &str) -> Result<(), Error> {
         if !self.cursor.is_mid_line && self.is_at_limit() {
             self.close_before(self.cursor.line);
             return Ok(());

@@ -4,6 +4,7 @@
 //! sends the lines that fit the budget, and counts a little of what follows, for a total.
 
 mod cursor;
+mod excerpt;
 mod fill;
 mod outbox;
 mod sections;
@@ -12,14 +13,15 @@ use std::mem::take;
 use std::ops::Range;
 
 use fossick_read::{Error, ErrorKind, Halt, Image, Kind, Remark, Section, SectionKind, Seek, Sink};
-use fossick_text::line_end_after;
 
+use super::definitions::MAX_SOURCE_BYTES;
 use super::event::{Event, Outcome};
 use super::pages::Pages;
 use super::selection::Selection;
 use super::{ReadFile, notes};
 use crate::budget::Room;
 use cursor::Cursor;
+pub(super) use excerpt::Excerpt;
 use outbox::Outbox;
 use sections::Sections;
 
@@ -43,6 +45,7 @@ pub(super) struct Pass<'a> {
 
 pub(super) struct Window<'a> {
     pass: Pass<'a>,
+    pub(super) kind: Option<Kind>,
     /// What is left of `pass.room`.
     room: Room,
     cursor: Cursor,
@@ -69,6 +72,7 @@ pub(super) struct Window<'a> {
 impl<'a> Window<'a> {
     pub(super) fn new(pass: Pass<'a>) -> Self {
         Self {
+            kind: None,
             room: pass.room,
             cursor: Cursor { line: 1, is_mid_line: false },
             sections: Sections::default(),
@@ -188,6 +192,10 @@ impl<'a> Window<'a> {
 impl Sink for Window<'_> {
     fn start(&mut self, kind: Kind) -> Result<(), Halt> {
         self.outbox.send(Event::Start(kind));
+        self.kind = Some(kind);
+        if kind == Kind::Text && self.pass.request.outline_rest && !self.pass.request.has_limit() {
+            self.look_ahead = MAX_SOURCE_BYTES;
+        }
         if kind == Kind::Image || kind == Kind::Binary {
             // These have no lines to count.
             self.has_halted = true;
@@ -227,7 +235,7 @@ impl Sink for Window<'_> {
         self.cursor.line = seek.line;
         self.pass.first_line = seek.first_line;
         self.outcome.total_lines = seek.total_lines;
-        if seek.bytes_left > LOOK_AHEAD_BYTES as u64 {
+        if seek.bytes_left > self.look_ahead as u64 {
             self.look_ahead = 0;
         }
     }
@@ -254,13 +262,7 @@ impl Sink for Window<'_> {
         if self.cursor.line < self.pass.first_line {
             text = self.cursor.skip_to(self.pass.first_line, text);
         }
-        while self.is_showing() && !text.is_empty() {
-            let end = line_end_after(text.as_bytes(), 1).unwrap_or(text.len());
-            let (piece, rest) = text.split_at(end);
-            self.show(piece)?;
-            self.cursor.advance(piece);
-            text = rest;
-        }
+        text = self.show_lines(text)?;
         self.cursor.advance(text);
         if !self.sections.ends_by_section() {
             self.outbox.send_lines_but_last();

@@ -1,0 +1,135 @@
+//! Listing one directory, with its files' sizes and its subdirectories' numbers of files.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::list::{Action, ListWork};
+use super::page::Pager;
+use super::{Engine, GlobStream};
+use crate::error::{Error, ErrorKind};
+use crate::exec::{CancelToken, Stop};
+use crate::policy::Policy;
+use crate::result::{Directory, DirectoryEntry, End, SkipReason, Skipped};
+use crate::select::{FileOpener, Scope, SelectedFile};
+use crate::sys::Kind;
+
+impl Engine {
+    /// Lists what a walk would meet in the directory `path`, ignored entries included. Denied and
+    /// excluded entries are only counted, and `.git` and its like are left out.
+    ///
+    /// ```
+    /// # let engine = fossick_search::Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+    /// let listed = engine.list_directory("src".as_ref(), None, None)?;
+    /// assert!(listed.entries[0].is_dir && listed.entries[0].files > Some(0));
+    /// # Ok::<(), fossick_search::Error>(())
+    /// ```
+    pub fn list_directory(
+        &self,
+        path: &Path,
+        timeout: Option<Duration>,
+        cancel: Option<CancelToken>,
+    ) -> Result<Directory, Error> {
+        let stop = self.new_stop(timeout, cancel.clone());
+        let found = self.resolve(path, &stop)?;
+        if !found.is_dir {
+            return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
+        }
+        // A walk sets its own stop when it ends.
+        let walk_stop = self.new_stop(Some(stop.cap_wait(Duration::MAX)), cancel.clone());
+        let (selected, skipped) = self.select_entries(&found.path, walk_stop)?;
+        let stop_on_worker = stop.clone();
+        let mut entries =
+            self.on_worker(&stop, move |policy| describe(policy, &selected, &stop_on_worker))?;
+        if entries.iter().any(|entry| entry.is_dir && !entry.ignored) {
+            count_files(&mut entries, &found.path, self.survey(&found.path, &stop, cancel));
+        }
+        entries.sort_by_key(|entry| !entry.is_dir);
+        Ok(Directory { entries, skipped })
+    }
+
+    fn select_entries(
+        &self,
+        dir: &Path,
+        stop: Arc<Stop>,
+    ) -> Result<(Vec<SelectedFile>, Skipped), Error> {
+        let (workspace, scope) = (self.shared().workspace.clone(), Scope::of_entries(dir));
+        let mut pager = Pager::start(self, stop, move |stop, context| {
+            ListWork::set_up(&workspace, scope, Action::List, stop, context)
+        });
+        let mut selected = Vec::new();
+        while let Some(listed) = pager.next_item()? {
+            selected.push(listed.file);
+        }
+        let report = pager.report();
+        if report.end != End::Complete {
+            return Err(super::file_job::unfinished(report.end));
+        }
+        for (reason, kind, why) in [
+            (SkipReason::Unreadable, ErrorKind::Unreadable, "the system refuses to open it"),
+            (SkipReason::Vanished, ErrorKind::NotFound, "it is gone"),
+            (SkipReason::TooLarge, ErrorKind::TooLarge, "it has too many entries"),
+        ] {
+            if report.skipped.count(reason) > 0 {
+                return Err(Error::new(kind, format!("cannot list {dir:?}: {why}")));
+            }
+        }
+        Ok((selected, report.skipped))
+    }
+}
+
+fn describe(
+    policy: &Policy,
+    selected: &[SelectedFile],
+    stop: &Stop,
+) -> Result<Vec<DirectoryEntry>, Error> {
+    let mut opener = FileOpener::new(policy);
+    let mut entries = Vec::with_capacity(selected.len());
+    for entry in selected {
+        stop.check()?;
+        let stamp = match opener.stamp(entry) {
+            Ok(stamp) => stamp,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            Err(error) => return Err(Error::io(&entry.shown(), &error)),
+        };
+        entries.push(DirectoryEntry {
+            name: entry.name().into(),
+            is_dir: stamp.kind == Kind::Dir,
+            is_link: stamp.kind == Kind::Link,
+            ignored: entry.is_ignored,
+            size: if stamp.kind == Kind::File { Some(stamp.size) } else { None },
+            files: None,
+        });
+    }
+    Ok(entries)
+}
+
+/// Both `entries` and `files`, which are all under `dir`, are in the order of their paths.
+fn count_files(entries: &mut [DirectoryEntry], dir: &Path, mut files: GlobStream) {
+    let mut counts = vec![0; entries.len()];
+    let mut reached = 0;
+    for file in files.by_ref() {
+        let Ok(file) = file else { return };
+        let Some(name) = file.path.strip_prefix(dir).ok().and_then(|it| it.iter().next()) else {
+            continue;
+        };
+        while entries.get(reached).is_some_and(|entry| entry.name.as_os_str() < name) {
+            reached += 1;
+        }
+        if entries.get(reached).is_some_and(|entry| entry.name == name) {
+            counts[reached] += 1;
+        }
+    }
+    let counted = match files.report().end {
+        End::Complete => entries.len(),
+        End::Limit => reached,
+        // An unfinished walk has gaps.
+        End::Timeout | End::Cancelled => 0,
+    };
+    for (entry, count) in entries[..counted].iter_mut().zip(counts) {
+        if entry.is_dir && !entry.ignored {
+            entry.files = Some(count);
+        }
+    }
+}

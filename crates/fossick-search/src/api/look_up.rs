@@ -1,0 +1,123 @@
+//! Finding out what a path is, or where it may be if it is missing.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Engine, GlobStream};
+use crate::error::{Error, ErrorKind};
+use crate::exec::{CancelToken, Stop};
+use crate::limits::{SUGGESTIONS, SURVEYED_FILES};
+use crate::request::{Glob, Ignored, Sort};
+use crate::result::FoundPath;
+
+impl Engine {
+    /// Says what `path` is, under the policy, and fails as any call that names it would.
+    ///
+    /// ```
+    /// # let engine = fossick_search::Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+    /// assert!(engine.look_up("src".as_ref(), None, None)?.is_dir);
+    /// # Ok::<(), fossick_search::Error>(())
+    /// ```
+    pub fn look_up(
+        &self,
+        path: &Path,
+        timeout: Option<Duration>,
+        cancel: Option<CancelToken>,
+    ) -> Result<FoundPath, Error> {
+        self.resolve(path, &self.new_stop(timeout, cancel))
+    }
+
+    /// If `error` says that `path` is missing, adds the places under the root that have its name.
+    /// It looks among the first 200,000 files that are not ignored.
+    ///
+    /// ```
+    /// # let engine = fossick_search::Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+    /// let path = "lib.rs".as_ref();
+    /// let error = engine.look_up(path, None, None).unwrap_err();
+    /// assert!(engine.explain_missing(path, error, None, None).to_string().contains("src"));
+    /// # Ok::<(), fossick_search::Error>(())
+    /// ```
+    pub fn explain_missing(
+        &self,
+        path: &Path,
+        error: Error,
+        timeout: Option<Duration>,
+        cancel: Option<CancelToken>,
+    ) -> Error {
+        let roots = self.shared().workspace.policy.root_spellings();
+        let is_in_a_root = path.is_relative() || roots.iter().any(|root| path.starts_with(root));
+        if error.kind() != ErrorKind::NotFound || !is_in_a_root {
+            return error;
+        }
+        let files = self.survey(Path::new(""), &self.new_stop(timeout, None), cancel);
+        with_places(&error, same_names(path, files))
+    }
+
+    pub(super) fn resolve(&self, path: &Path, stop: &Arc<Stop>) -> Result<FoundPath, Error> {
+        let path = path.to_owned();
+        self.on_worker(stop, move |policy| {
+            policy.refresh()?;
+            let target = policy.resolve(&path)?;
+            Ok(FoundPath { is_dir: target.is_dir(), path: target.shown })
+        })
+    }
+
+    /// The first files under `dir` that are not ignored, in the order of their paths.
+    pub(super) fn survey(
+        &self,
+        dir: &Path,
+        stop: &Stop,
+        cancel: Option<CancelToken>,
+    ) -> GlobStream {
+        self.glob_stream(&Glob {
+            path: dir.to_owned(),
+            sort: Sort::Path,
+            ignored: Ignored::Skip,
+            limit: Some(SURVEYED_FILES),
+            timeout: Some(stop.cap_wait(Duration::MAX)),
+            cancel,
+            ..Glob::new("**")
+        })
+    }
+}
+
+/// The files and directories that have the name of `missing` in any case, the most alike first.
+fn same_names(missing: &Path, files: GlobStream) -> Vec<PathBuf> {
+    let Some(name) = missing.file_name() else { return Vec::new() };
+    let mut found = BTreeSet::new();
+    for file in files.flatten() {
+        for path in file.path.ancestors() {
+            if path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name)) {
+                found.insert(path.to_owned());
+            }
+        }
+    }
+    let mut found = Vec::from_iter(found);
+    found.sort_by_cached_key(|path| {
+        let same_end = path.iter().rev().zip(missing.iter().rev()).take_while(|(a, b)| a == b);
+        let shared = path.iter().filter(|part| missing.iter().any(|it| it == *part));
+        (Reverse(same_end.count()), Reverse(shared.count()), path.iter().count())
+    });
+    found
+}
+
+fn with_places(error: &Error, places: Vec<PathBuf>) -> Error {
+    let mut message = error.to_string();
+    let places = places.iter().map(|path| format!("{path:?}"));
+    // The error may have offered some of them as near names.
+    let places: Vec<_> = places.filter(|place| !message.contains(place)).collect();
+    if !places.is_empty() {
+        if !message.ends_with('?') {
+            message.push('.');
+        }
+        let named = &places[..places.len().min(SUGGESTIONS)];
+        message += &format!(" That name is at {}", named.join(", "));
+        if named.len() < places.len() {
+            message += &format!(" and {} more", places.len() - named.len());
+        }
+    }
+    Error::new(error.kind(), message)
+}

@@ -1,0 +1,68 @@
+//! What to say of a name that is not defined.
+
+use super::source::{bare, dotted};
+use super::{MAX_NAME_BYTES, OutlineEntry, Source};
+use crate::text::{counted, escape, shorten};
+
+/// Enough to hold the one that was meant, and few enough to read at a glance.
+const MAX_NEAR_NAMES: usize = 5;
+/// With fewer than half of its letters right, a name is another name.
+const MIN_SIMILARITY: f64 = 0.5;
+/// A hint is not worth comparing more names than this.
+const NAMES_COMPARED: usize = 20_000;
+/// A constant or an import is usually among the first lines that mention it.
+const MAX_MENTIONS: usize = 3;
+
+pub(super) fn explain(source: &Source, name: &str) -> String {
+    let mut message = format!("There is no definition {:?}", shorten(name, MAX_NAME_BYTES));
+    let dotted = dotted(name);
+    let near = near_names(&source.entries, bare(&dotted));
+    if source.entries.is_empty() {
+        message += &format!(": {}.", source.why_no_entries());
+    } else if near.is_empty() {
+        message += &format!(". outline=true lists {}.", counted(source.entries.len(), "other"));
+    } else {
+        message += &format!(". Near names: {}.", near.join(", "));
+    }
+    let mentions = mentions(&source.text, bare(&dotted));
+    if !mentions.is_empty() {
+        message += &format!(" The word is first on {}.", mentions.join(", "));
+    }
+    message
+}
+
+fn near_names(entries: &[OutlineEntry], wanted: &str) -> Vec<String> {
+    let fold = |name: &str| name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_lowercase();
+    let wanted = fold(wanted);
+    let mut near = Vec::new();
+    for entry in entries.iter().take(NAMES_COMPARED) {
+        let name = fold(&entry.name);
+        let mut similarity = strsim::normalized_damerau_levenshtein(&wanted, &name);
+        // A model often remembers only a part of a name.
+        if name.contains(&wanted) {
+            similarity = similarity.midpoint(1.0);
+        }
+        if similarity >= MIN_SIMILARITY {
+            near.push((similarity, entry));
+        }
+    }
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.iter().take(MAX_NEAR_NAMES).map(|(_, entry)| entry.label()).collect()
+}
+
+/// The first lines that have `word`, which may be a constant, a field or an import.
+fn mentions(text: &str, word: &str) -> Vec<String> {
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    let mut mentions = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        if !word.is_empty() && line.contains(word) && line.split(is_separator).any(|it| it == word)
+        {
+            mentions
+                .push(format!("line {number} `{}`", escape(&shorten(line.trim(), MAX_NAME_BYTES))));
+        }
+        if mentions.len() == MAX_MENTIONS {
+            break;
+        }
+    }
+    mentions
+}

@@ -1,0 +1,116 @@
+//! Reading by definitions: a file's `outline`, one `symbol`, and the short outline of what a cut
+//! read has left. Each starts from a `source`, which is the whole text with its definitions.
+
+mod miss;
+pub(super) mod outline;
+mod sections;
+mod source;
+pub(super) mod symbol;
+
+use std::fmt;
+
+use fossick_search::{Engine, Error, FileContext};
+use serde::Serialize;
+
+pub(super) use source::{MAX_SOURCE_BYTES, Source};
+
+use super::{EngineHost, ReadFile, convert, notes};
+use crate::text::{escape, shorten};
+
+/// Enough of a title or a qualified name to know it by.
+const MAX_NAME_BYTES: usize = 120;
+/// Deeper entries are indented no further, so that their lines stay short.
+const MAX_INDENTED_DEPTH: usize = 8;
+
+/// All the definitions of a file, or the headings or sections of a document, with no budget. Only
+/// the request's `path`, `encoding`, `timeout` and `cancel` apply.
+///
+/// ```
+/// use fossick::{Engine, ReadFile, outline};
+///
+/// let engine = Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+/// for entry in outline(&engine, &ReadFile::new("src/tools/mod.rs"))? {
+///     println!("{} is a {} at line {}", entry.qualified, entry.kind, entry.line);
+/// }
+/// # Ok::<(), fossick::Error>(())
+/// ```
+pub fn outline(engine: &Engine, request: &ReadFile) -> Result<Vec<OutlineEntry>, Error> {
+    let options = ReadFile { encoding: request.encoding.clone(), ..ReadFile::new("") };
+    let work = move |file, context: &FileContext<Vec<OutlineEntry>>| {
+        let host = EngineHost(context.work().clone());
+        let source = Source::load(&file, context.path(), &options, &host).map_err(convert)?;
+        context.send(source.map(|source| source.entries).unwrap_or_default());
+        Ok(())
+    };
+    let mut entries = None;
+    let end = engine.with_slow_file(
+        &request.path,
+        request.timeout,
+        request.cancel.clone(),
+        fossick_read::needs_decoding,
+        work,
+        |sent| entries = Some(sent),
+    )?;
+    entries.ok_or_else(|| notes::unfinished(None, end, request))
+}
+
+/// A definition in code, or a heading, page, slide, sheet or cell of a document. It displays as
+/// its line in an outline, such as `12-40 fn serve(&self)`, indented by its depth.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct OutlineEntry {
+    /// The bare name, or the title.
+    pub name: String,
+    /// Such as `function`, `class`, `section` or `sheet`.
+    pub kind: &'static str,
+    /// The line that holds the name.
+    pub line: u64,
+    /// The first line, with the comments, attributes and decorators above.
+    pub start: u64,
+    /// The last line.
+    pub end: u64,
+    /// How many entries hold this one.
+    pub depth: usize,
+    /// The name after those of its parents, as in `Conn.serve`. For a page, a slide, a sheet or a
+    /// cell, such as `Slide 3`.
+    pub qualified: String,
+    /// The text before the body, on one line.
+    pub signature: String,
+}
+
+impl From<&fossick_outline::Definition> for OutlineEntry {
+    fn from(definition: &fossick_outline::Definition) -> Self {
+        Self {
+            name: definition.name.clone(),
+            kind: definition.kind.as_str(),
+            line: definition.line,
+            start: definition.start,
+            end: definition.end,
+            depth: definition.depth,
+            qualified: definition.qualified.clone(),
+            signature: definition.signature.clone(),
+        }
+    }
+}
+
+impl fmt::Display for OutlineEntry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let indent = "  ".repeat(self.depth.min(MAX_INDENTED_DEPTH));
+        write!(formatter, "{indent}{}", self.with_lines(&self.signature))
+    }
+}
+
+impl OutlineEntry {
+    /// Such as `12-40 Conn.serve`.
+    fn label(&self) -> String {
+        self.with_lines(&shorten(&self.qualified, MAX_NAME_BYTES))
+    }
+
+    fn with_lines(&self, text: &str) -> String {
+        format!("{}-{} {}", self.start, self.end, escape(text))
+    }
+
+    fn holds(&self, line: u64) -> bool {
+        (self.start..=self.end).contains(&line)
+    }
+}

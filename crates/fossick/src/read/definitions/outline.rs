@@ -1,0 +1,94 @@
+//! A file's outline, and the short one that ends a cut read.
+
+use std::cmp::Reverse;
+
+use fossick_search::Error;
+
+use super::{OutlineEntry, Source, symbol};
+use crate::budget::Room;
+use crate::read::ReadFile;
+use crate::read::event::{Event, Next, Outcome};
+use crate::read::list::take_lines;
+use crate::read::notes::continuation;
+use crate::text::{counted, shorten};
+
+/// Some fifty definitions, which leaves the other notes their room.
+const SHORT_OUTLINE_BYTES: usize = 1200;
+/// Test blocks and sections have long titles.
+const SHORT_NAME_BYTES: usize = 50;
+
+/// The entries that start from the request's offset on. With a symbol, only what is inside that.
+pub(crate) fn show(
+    source: &Source,
+    request: &ReadFile,
+    room: Room,
+    send: &dyn Fn(Event),
+) -> Result<Outcome, Error> {
+    let first_line = request.first_line(source.total_lines);
+    let mut entries: Vec<_> = source.entries.iter().filter(|it| it.start >= first_line).collect();
+    if let Some(symbol) = &request.symbol {
+        let ranges = symbol::select(source, symbol)?.ranges();
+        entries.retain(|entry| {
+            let before = ranges.partition_point(|range| *range.start() <= entry.start);
+            ranges[..before].last().is_some_and(|range| range.contains(&entry.end))
+        });
+    }
+    let mut lines = take_lines(entries.iter().map(ToString::to_string), request, room);
+    // The next answer starts at a line, so entries that share one stay together if they can.
+    let mut next_line = entries.get(lines.len()).map(|entry| entry.start);
+    if let Some(line) = next_line {
+        match entries.partition_point(|entry| entry.start < line) {
+            0 => next_line = Some(line + 1),
+            earlier => lines.truncate(earlier),
+        }
+    }
+
+    let total = counted(source.total_lines, "line");
+    let note = if let Some(line) = next_line {
+        let go_on = continuation(line, 1, source.kind, request);
+        format!("Showing {} of {} definitions, in {total}. {go_on}", lines.len(), entries.len())
+    } else if source.entries.is_empty() {
+        format!("It has {total}, but {}. Read it by lines, or use grep.", source.why_no_entries())
+    } else if entries.is_empty() {
+        format!("It has {total}, and no definition starts in the part that was asked for.")
+    } else {
+        format!("{total} in all.")
+    };
+    let shown = entries[..lines.len()].iter().map(|&entry| entry.clone()).collect();
+    send(Event::List(lines));
+    Ok(Outcome {
+        next: next_line.map(|offset| Next::Line { offset, column: 1 }),
+        total_lines: Some(source.total_lines),
+        own_notes: Some(vec![note]),
+        outline: Some(shown),
+        ..Outcome::default()
+    })
+}
+
+/// A note that names the definitions which end from `first_line` on and start by `last_line`. If
+/// there are too many, it names the longest.
+pub(crate) fn of_the_rest(source: &Source, first_line: u64, last_line: u64) -> Option<String> {
+    let is_ahead = |entry: &&OutlineEntry| entry.end >= first_line && entry.start <= last_line;
+    let mut entries: Vec<_> = source.entries.iter().filter(is_ahead).enumerate().collect();
+    entries.sort_by_key(|(_, entry)| Reverse(entry.end - entry.start));
+    let (mut named, mut bytes) = (Vec::new(), 0);
+    for (index, entry) in &entries {
+        let label = entry.with_lines(&shorten(&entry.name, SHORT_NAME_BYTES));
+        bytes += label.len() + ", ".len();
+        if bytes > SHORT_OUTLINE_BYTES {
+            break;
+        }
+        named.push((index, label));
+    }
+    if named.is_empty() {
+        return None;
+    }
+    named.sort();
+    let labels: Vec<_> = named.into_iter().map(|(_, label)| label).collect();
+    let mut note = format!("The rest, which symbol reads by name: {}", labels.join(", "));
+    if labels.len() < entries.len() {
+        note +=
+            &format!("; and {} shorter, which outline=true lists", entries.len() - labels.len());
+    }
+    Some(note + ".")
+}

@@ -1,0 +1,43 @@
+//! The outline of a document that has pages, slides, sheets or cells.
+
+use fossick_read::Section;
+
+use super::{OutlineEntry, Source};
+
+/// Enough of a section's first line to know it by.
+const MAX_TITLE_BYTES: usize = 80;
+
+pub(super) fn entries(source: &Source) -> Vec<OutlineEntry> {
+    let mut lines = (1..).zip(source.text.lines()).peekable();
+    let mut entries = Vec::new();
+    for (index, (start, section)) in source.sections.iter().enumerate() {
+        let end = source.sections.get(index + 1).map_or(source.total_lines, |(next, _)| next - 1);
+        let mut first_line = "";
+        while let Some((number, line)) = lines.next_if(|(number, _)| *number <= end) {
+            if number > *start && first_line.is_empty() {
+                first_line = line.trim_start_matches('#').trim();
+            }
+        }
+        entries.push(entry(section, first_line, *start, end));
+    }
+    entries
+}
+
+/// A section that has no name is known by its first line, which for a slide is its title.
+fn entry(section: &Section, first_line: &str, start: u64, end: u64) -> OutlineEntry {
+    let kind = section.kind.as_str();
+    let qualified = format!("{}{} {}", kind[..1].to_uppercase(), &kind[1..], section.number);
+    let title = match &section.name {
+        Some(name) => name,
+        None => &first_line[..first_line.floor_char_boundary(MAX_TITLE_BYTES)],
+    };
+    let mut signature = qualified.clone();
+    if let Some(detail) = &section.detail {
+        signature += &format!(" ({detail})");
+    }
+    if !title.is_empty() {
+        signature += &format!(": {title}");
+    }
+    let name = if title.is_empty() { qualified.clone() } else { title.to_owned() };
+    OutlineEntry { name, kind, line: start, start, end, depth: 0, qualified, signature }
+}

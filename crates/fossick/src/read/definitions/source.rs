@@ -1,0 +1,141 @@
+//! A file's whole text, with its definitions.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use fossick_outline::{Language, Outline};
+use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Request, Section};
+use fossick_text::{Encoding, FileReader, HEAD_BYTES, is_binary_file};
+
+use super::{OutlineEntry, sections};
+use crate::read::ReadFile;
+
+/// The text is held whole. The largest hand-written sources are a tenth of this.
+pub(crate) const MAX_SOURCE_BYTES: usize = 16 << 20;
+/// The bytes, their decoded text and the definitions take about this many times the file's size.
+const MEMORY_PER_BYTE: usize = 4;
+
+pub(crate) struct Source {
+    pub(crate) kind: Kind,
+    pub(crate) text: String,
+    pub(crate) remarks: Vec<Remark>,
+    pub(super) total_lines: u64,
+    /// In the order in which they start.
+    pub(super) entries: Vec<OutlineEntry>,
+    /// Each after the number of its first line.
+    pub(crate) sections: Vec<(u64, Section)>,
+    /// `None` unless the text is in a known language.
+    outline: Option<Outline>,
+}
+
+impl Source {
+    /// `None` for an image or a binary file.
+    pub(crate) fn load(
+        file: &File,
+        path: &Path,
+        request: &ReadFile,
+        host: &dyn Host,
+    ) -> Result<Option<Self>, Error> {
+        let is_raw_notebook = request.raw && Kind::of_document_name(path) == Some(Kind::Notebook);
+        if !is_raw_notebook && fossick_read::needs_decoding(file, path) {
+            let mut options = Request::default();
+            options.encoding.clone_from(&request.encoding);
+            return Ok(fossick_read::extract(file, path, &options, host)?.map(Self::of_document));
+        }
+        let fallback = match &request.encoding {
+            Some(label) => {
+                Encoding::for_label(label).map_err(|it| ErrorKind::InvalidArgument.because(it))?
+            }
+            None => Encoding::UTF_8,
+        };
+        let (mut reader, mut bytes) = (FileReader::new(file, 0), Vec::new());
+        reader.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
+        if is_binary_file(&bytes, fallback) {
+            return Ok(None);
+        }
+        let size = file.metadata()?.len();
+        if size > MAX_SOURCE_BYTES as u64 {
+            return Err(ErrorKind::TooLarge.because(format_args!(
+                "definitions are found only in files of up to {} MiB; use grep, or offset and limit",
+                MAX_SOURCE_BYTES >> 20
+            )));
+        }
+        host.reserve(size as usize * MEMORY_PER_BYTE)?;
+        reader.take((MAX_SOURCE_BYTES - bytes.len()) as u64).read_to_end(&mut bytes)?;
+        let (encoding, bom_length) = Encoding::select(&bytes, fallback);
+        let (text, met_invalid) = encoding.decode(&bytes[bom_length..]);
+        let mut source = Self::new(Kind::Text, text.into_owned(), Language::of_path(path));
+        if met_invalid {
+            source.remarks.push(Remark::InvalidBytes(encoding.name()));
+        }
+        Ok(Some(source))
+    }
+
+    fn of_document(document: Document) -> Self {
+        let Document { kind, text, sections, remarks, .. } = document;
+        // The text form of a Word document writes its headings as Markdown does.
+        let language = if kind == Kind::Docx { Some(Language::Markdown) } else { None };
+        let mut source = Self { remarks, sections, ..Self::new(kind, text, language) };
+        if language.is_none() {
+            source.entries = sections::entries(&source);
+        }
+        source
+    }
+
+    fn new(kind: Kind, text: String, language: Option<Language>) -> Self {
+        let outline = language.map(|language| Outline::new(language, text.as_bytes()));
+        let definitions = outline.iter().flat_map(Outline::definitions);
+        Self {
+            kind,
+            total_lines: text.lines().count() as u64,
+            entries: definitions.map(OutlineEntry::from).collect(),
+            remarks: Vec::new(),
+            sections: Vec::new(),
+            text,
+            outline,
+        }
+    }
+
+    /// Why there are no entries.
+    pub(super) fn why_no_entries(&self) -> &'static str {
+        if self.kind != Kind::Text {
+            "the document has no headings"
+        } else if self.outline.is_some() {
+            "no definitions were found in the file"
+        } else {
+            "this kind of file has no outline"
+        }
+    }
+
+    /// The entries with this bare or qualified name.
+    pub(super) fn find(&self, name: &str) -> Vec<OutlineEntry> {
+        let Some(outline) = &self.outline else {
+            let fits =
+                |it: &&OutlineEntry| it.name == name || it.qualified.eq_ignore_ascii_case(name);
+            return self.entries.iter().filter(fits).cloned().collect();
+        };
+        let mut found = outline.find(name);
+        if found.is_empty() {
+            // A method is also written after a variable, as in `conn.serve`, or with parentheses.
+            let dotted = dotted(name);
+            let ending = format!(".{dotted}").to_lowercase();
+            found = outline.find(bare(&dotted));
+            found.retain(|it| format!(".{}", it.qualified).to_lowercase().ends_with(&ending));
+        }
+        found.into_iter().map(OutlineEntry::from).collect()
+    }
+
+    pub(super) fn innermost(&self, line: u64) -> Option<&OutlineEntry> {
+        self.entries.iter().rfind(|entry| entry.holds(line))
+    }
+}
+
+/// `Conn.serve` for `Conn::serve`, `Conn#serve`, `Conn->serve`, `(*Conn).serve` or `Conn.serve()`.
+pub(super) fn dotted(name: &str) -> String {
+    name.replace(['(', '*', ')'], "").replace("::", ".").replace("->", ".").replace('#', ".")
+}
+
+pub(super) fn bare(dotted: &str) -> &str {
+    dotted.rsplit('.').next().unwrap_or(dotted)
+}

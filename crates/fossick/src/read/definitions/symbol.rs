@@ -1,0 +1,180 @@
+//! The lines of the definitions that a request names.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use fossick_search::{Error, ErrorKind};
+use fossick_text::line_end_after;
+
+use super::{OutlineEntry, Source, miss, outline};
+use crate::read::event::{Next, Outcome};
+use crate::read::notes::continuation;
+use crate::read::window::{Excerpt, Window};
+use crate::read::{ReadFile, convert};
+use crate::text::counted;
+
+/// Shown on each side of a line that is in no definition, as grep shows around a lone hit.
+const CONTEXT_LINES: u64 = 10;
+/// Each name is compared with every definition.
+const MAX_NAMES: usize = 20;
+/// Longer than any real name, and it bounds the search for near ones.
+const MAX_SYMBOL_BYTES: usize = 1000;
+/// Enough of the definitions that did not fit to choose from.
+const MAX_NAMED: usize = 8;
+
+/// What a `symbol` argument stands for.
+#[derive(Default)]
+pub(super) struct Selected {
+    /// In order. None overlaps another.
+    parts: Vec<Part>,
+    /// What to say of each name that was not found.
+    misses: Vec<String>,
+}
+
+struct Part {
+    lines: RangeInclusive<u64>,
+    heading: String,
+    /// `None` for the lines around one that is in no definition.
+    entry: Option<OutlineEntry>,
+}
+
+impl From<OutlineEntry> for Part {
+    fn from(entry: OutlineEntry) -> Self {
+        Self { lines: entry.start..=entry.end, heading: entry.label(), entry: Some(entry) }
+    }
+}
+
+impl Selected {
+    pub(super) fn ranges(&self) -> Vec<RangeInclusive<u64>> {
+        self.parts.iter().map(|part| part.lines.clone()).collect()
+    }
+}
+
+/// Fails unless something is found.
+pub(super) fn select(source: &Source, symbol: &str) -> Result<Selected, Error> {
+    if symbol.len() > MAX_SYMBOL_BYTES || symbol.split(',').count() > MAX_NAMES {
+        let message =
+            format!("symbol takes at most {MAX_NAMES} names, in {MAX_SYMBOL_BYTES} bytes");
+        return Err(Error::new(ErrorKind::InvalidArgument, message));
+    }
+    // A title may have commas in it.
+    let is_one_name = !source.find(symbol.trim()).is_empty();
+    let names = if is_one_name { vec![symbol] } else { symbol.split(',').collect() };
+    let (mut parts, mut misses) = (Vec::new(), Vec::new());
+    for name in names.into_iter().map(str::trim).filter(|name| !name.is_empty()) {
+        match find(source, name) {
+            Ok(found) => parts.extend(found),
+            Err(miss) => misses.push(miss),
+        }
+    }
+    if parts.is_empty() {
+        return Err(Error::new(ErrorKind::NotFound, misses.join("\n")));
+    }
+    parts.sort_by_key(|part| (*part.lines.start(), std::cmp::Reverse(*part.lines.end())));
+    let mut selected = Selected { parts: Vec::new(), misses };
+    for mut part in parts {
+        let first_unshown = selected.parts.last().map_or(1, |last| last.lines.end() + 1);
+        part.lines = first_unshown.max(*part.lines.start())..=*part.lines.end();
+        if !part.lines.is_empty() {
+            selected.parts.push(part);
+        }
+    }
+    Ok(selected)
+}
+
+fn find(source: &Source, name: &str) -> Result<Vec<Part>, String> {
+    let Ok(line) = name.parse::<u64>() else {
+        let found = source.find(name);
+        if found.is_empty() {
+            return Err(miss::explain(source, name));
+        }
+        return Ok(found.into_iter().map(Part::from).collect());
+    };
+    if !(1..=source.total_lines).contains(&line) {
+        return Err(format!(
+            "There is no line {line}: it has {}.",
+            counted(source.total_lines, "line")
+        ));
+    }
+    Ok(vec![match source.innermost(line) {
+        Some(entry) => entry.clone().into(),
+        None => {
+            let first = line.saturating_sub(CONTEXT_LINES).max(1);
+            let last = source.total_lines.min(line + CONTEXT_LINES);
+            let heading = format!("Line {line} is in no known definition. Around it:");
+            Part { lines: first..=last, heading, entry: None }
+        }
+    }])
+}
+
+/// Shows the selected lines from the request's offset on, each definition under its heading.
+pub(crate) fn show(
+    source: &Source,
+    symbol: &str,
+    request: &ReadFile,
+    mut window: Window<'_>,
+) -> Result<Outcome, Error> {
+    let Selected { mut parts, misses } = select(source, symbol)?;
+    let first_line = request.first_line(source.total_lines);
+    let last_line = parts.last().map_or(0, |part| *part.lines.end());
+    parts.retain(|part| *part.lines.end() >= first_line);
+
+    let (mut rest, mut rest_line) = (source.text.as_str(), 1);
+    for part in &parts {
+        let (first, last) = (first_line.max(*part.lines.start()), *part.lines.end());
+        let (_, from_first) = split_lines(rest, first - rest_line);
+        let (text, after) = split_lines(from_first, last + 1 - first);
+        (rest, rest_line) = (after, last + 1);
+        let started = source.sections.partition_point(|(line, _)| *line <= first);
+        let section = source.sections[..started].last().map(|(_, it)| Arc::new(it.clone()));
+        let heading = format!("[{}]\n", part.heading);
+        window
+            .show_excerpt(Excerpt { heading, first_line: first, text, section })
+            .map_err(convert)?;
+    }
+    let mut outcome = window.finish_excerpts();
+
+    let mut notes = Vec::new();
+    if parts.is_empty() {
+        notes.push(format!("It ends at line {last_line}; offset {} is past that.", request.offset));
+    }
+    let mut short_outline = None;
+    if let Some(Next::Line { offset, column }) = outcome.next {
+        let unshown =
+            parts.split_off(parts.partition_point(|it| *it.lines.start() < offset).max(1));
+        notes.push(about_the_cut(offset, column, &unshown, source, request));
+        if let Some(part) = parts.last().filter(|part| part.lines.contains(&offset)) {
+            short_outline = outline::of_the_rest(source, offset, *part.lines.end());
+        }
+    }
+    notes.extend(misses);
+    outcome.total_lines = Some(source.total_lines);
+    outcome.own_notes = Some(notes);
+    outcome.short_outline = short_outline;
+    outcome.outline = Some(parts.into_iter().filter_map(|part| part.entry).collect());
+    Ok(outcome)
+}
+
+fn about_the_cut(
+    offset: u64,
+    column: u64,
+    unshown: &[Part],
+    source: &Source,
+    request: &ReadFile,
+) -> String {
+    let mut note = format!(
+        "It is cut at line {offset}. {}",
+        continuation(offset, column, source.kind, request)
+    );
+    if !unshown.is_empty() {
+        let named: Vec<_> = unshown.iter().take(MAX_NAMED).map(|it| it.heading.as_str()).collect();
+        let more = if unshown.len() > MAX_NAMED { ", …" } else { "" };
+        note += &format!(" Not shown, {} more: {}{more}.", unshown.len(), named.join(", "));
+    }
+    note
+}
+
+/// The first `count` lines of `text`, and the others.
+fn split_lines(text: &str, count: u64) -> (&str, &str) {
+    text.split_at(line_end_after(text.as_bytes(), count as usize).unwrap_or(text.len()))
+}

@@ -1,0 +1,87 @@
+//! A directory's listing: a line for each entry, paged as a file's lines are.
+
+use fossick_read::Kind;
+use fossick_search::{Directory, DirectoryEntry, SkipReason};
+
+use super::ReadFile;
+use super::event::{Event, Next, Outcome};
+use super::list::take_lines;
+use crate::budget::Room;
+use crate::text::{self, counted};
+
+pub(super) fn show(
+    directory: Directory,
+    request: &ReadFile,
+    room: Room,
+    mut send: impl FnMut(Event),
+) {
+    let Directory { mut entries, skipped, .. } = directory;
+    let total = entries.len();
+    let passed = usize::try_from(request.first_line(total as u64) - 1).unwrap_or(total);
+    entries.drain(..passed.min(total));
+    let lines = take_lines(entries.iter().map(describe), request, room);
+    entries.truncate(lines.len());
+
+    let (mut notes, mut next) = (Vec::new(), None);
+    let last = passed + entries.len();
+    if total == 0 {
+        let has_unlisted = skipped.iter().any(|(reason, _)| reason != SkipReason::IgnoreFile);
+        let state = if has_unlisted { "has nothing to list" } else { "is empty" };
+        notes.push(format!("The directory {state}."));
+    } else if entries.is_empty() {
+        let total = counted(total, "path");
+        notes
+            .push(format!("The directory has {total}; offset {} is past the end.", request.offset));
+    } else if last < total {
+        let (first, offset) = (passed + 1, last + 1);
+        notes.push(format!(
+            "Showing paths {first}-{last} of {total}. To go on, use offset={offset}."
+        ));
+        next = Some(Next::Line { offset: offset as u64, column: 1 });
+    }
+    for reason in [SkipReason::Excluded, SkipReason::Denied] {
+        if skipped.count(reason) > 0 {
+            let what = counted(skipped.count(reason), &format!("{} path", reason.as_str()));
+            notes.push(format!("Skipped {what}."));
+        }
+    }
+    send(Event::Start(Kind::Directory));
+    send(Event::List(lines));
+    let outcome =
+        Outcome { next, own_notes: Some(notes), entries: Some(entries), ..Outcome::default() };
+    send(Event::Done(Box::new(outcome)));
+}
+
+/// Every line ends with a remark in parentheses, so that no name can imitate one.
+fn describe(entry: &DirectoryEntry) -> String {
+    let mut about = Vec::new();
+    if let Some(files) = entry.files {
+        about.push(counted(files, "file"));
+    } else if let Some(bytes) = entry.size {
+        about.push(size(bytes));
+    } else if entry.is_link {
+        about.push("link".to_owned());
+    } else if !entry.is_dir {
+        about.push("special".to_owned());
+    } else if !entry.ignored {
+        about.push("not counted".to_owned());
+    }
+    if entry.ignored {
+        about.push("ignored".to_owned());
+    }
+    // Joining "" adds the slash that marks a directory.
+    let name = if entry.is_dir { &entry.name.join("") } else { &entry.name };
+    format!("{} ({})", text::path(name), about.join(", "))
+}
+
+/// `512 B`, `4.2 KB`, `310 MB`.
+fn size(bytes: u64) -> String {
+    let (mut size, mut unit) = (bytes as f64, "B");
+    for larger in ["KB", "MB", "GB", "TB"] {
+        if size.round() >= 1000.0 {
+            (size, unit) = (size / 1000.0, larger);
+        }
+    }
+    let decimals = usize::from(unit != "B" && size < 9.95);
+    format!("{size:.decimals$} {unit}")
+}

@@ -1,0 +1,85 @@
+//! Paths that end with a place in the file, as compilers, editors and test runners write them.
+//!
+//! The engine itself reads the other spellings of a path, such as `~/a` and `file:///a`.
+
+use std::path::Path;
+
+use fossick_search::{Error, ErrorKind};
+
+use super::{CallOptions, Tools};
+
+/// A place in a file, written after its path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place<'a> {
+    /// `a.ts:12`, `a.ts:12-40`, `a.ts#L12-L40`, or with a column `a.ts:12:5` and `a.ts(12,5)`.
+    Lines { first: i64, last: Option<i64> },
+    /// `a.py::TestTide::test_low`
+    Symbol(&'a str),
+}
+
+/// Splits `written` into a path and a place, unless a file really has all of it as its name.
+pub(super) fn split_place<'a>(
+    written: &'a str,
+    tools: &Tools,
+    options: &CallOptions,
+) -> Result<(&'a str, Option<Place<'a>>), Error> {
+    let Some((path, place)) = parse(written.trim_end()) else { return Ok((written, None)) };
+    match tools.engine.look_up(Path::new(written), options.timeout, options.cancel.clone()) {
+        Ok(_) => Ok((written, None)),
+        // Windows refuses a name with a colon as invalid.
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidArgument) => {
+            Ok((path, Some(place)))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn parse(written: &str) -> Option<(&str, Place<'_>)> {
+    let parsers = [after_hash, in_parentheses, after_colon, after_two_colons];
+    parsers.iter().find_map(|parser| parser(written)).filter(|(path, _)| !path.is_empty())
+}
+
+fn after_hash(written: &str) -> Option<(&str, Place<'_>)> {
+    let (path, lines) = written.rsplit_once('#')?;
+    Some((path, range(lines)?))
+}
+
+fn in_parentheses(written: &str) -> Option<(&str, Place<'_>)> {
+    let (path, inside) = written.trim_end_matches(':').strip_suffix(')')?.rsplit_once('(')?;
+    // In `report (2)`, the number is part of a copy's name.
+    if path.ends_with(' ') {
+        return None;
+    }
+    Some((path, Place::Lines { first: line(inside)?, last: None }))
+}
+
+fn after_colon(written: &str) -> Option<(&str, Place<'_>)> {
+    let written = written.strip_suffix(':').unwrap_or(written);
+    let mut colons = written.match_indices(':');
+    colons.find_map(|(at, _)| Some((&written[..at], range(&written[at + 1..])?)))
+}
+
+fn after_two_colons(written: &str) -> Option<(&str, Place<'_>)> {
+    let (path, name) = written.split_once("::")?;
+    if name.is_empty() { None } else { Some((path, Place::Symbol(name))) }
+}
+
+fn range(text: &str) -> Option<Place<'static>> {
+    Some(match text.split_once(['-', '–']) {
+        // In `12:5-9`, both of the last two are columns.
+        Some((first, last)) if first.contains(':') && !last.contains(':') => {
+            line(last)?;
+            Place::Lines { first: line(first)?, last: None }
+        }
+        Some((first, last)) => Place::Lines { first: line(first)?, last: Some(line(last)?) },
+        None => Place::Lines { first: line(text)?, last: None },
+    })
+}
+
+/// The line of `12` or `L12`, or with a column, of `12:5`, `12,5` or `L12C5`.
+fn line(text: &str) -> Option<i64> {
+    let text = text.strip_prefix('L').unwrap_or(text);
+    let (line, column) = text.split_once([':', ',', 'C']).unwrap_or((text, "1"));
+    column.trim().parse::<u32>().ok()?;
+    line.parse::<u32>().ok().map(i64::from)
+}

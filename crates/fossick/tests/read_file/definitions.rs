@@ -1,0 +1,151 @@
+//! `outline`, `symbol`, and the short outline that ends a cut read.
+
+use fossick::{Budget, ReadFile, read_file};
+use serde_json::{Value, json};
+
+use crate::{Project, assert_says, data, next_call};
+
+const CODE: &str = "\
+LIMIT = 3
+
+class Conn:
+    port = 80
+    def serve(self, port):
+        return port
+
+    def close(self):
+        pass
+
+def serve():
+    pass";
+
+/// Functions of ten lines each.
+fn functions(count: usize) -> String {
+    (0..count).map(|it| format!("def step_{it}():\n{}", "    work()\n".repeat(9))).collect()
+}
+
+fn numbers(text: &str) -> Vec<u64> {
+    text.lines().filter_map(|line| line.split_once('→')?.0.parse().ok()).collect()
+}
+
+#[test]
+fn an_outline_is_nested_in_the_text_and_flat_in_the_data() {
+    let utf16 = format!("\u{feff}{}", CODE.replace('\n', "\r\n"));
+    for bytes in [CODE.into(), utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()]
+    {
+        let result = Project::new("a.py", bytes).read(json!({"outline": true}));
+        let expected = [
+            "3-9 class Conn",
+            "  5-6 def serve(self, port)",
+            "  8-9 def close(self)",
+            "11-12 def serve()",
+            "",
+            "[12 lines in all.]",
+        ];
+        assert_eq!(result.text, expected.join("\n"));
+        let serve = json!({"name": "serve", "kind": "method", "line": 5, "start": 5, "end": 6});
+        assert_eq!(data(&result)["outline"][1], serve);
+    }
+    let inside = Project::new("a.py", CODE).read(json!({"outline": true, "symbol": "Conn"}));
+    assert_eq!(inside.summary, "Outlined 3 definitions");
+    let unknown = Project::new("a.txt", CODE).read(json!({"outline": true}));
+    assert_says(&unknown, "It has 12 lines, but this kind of file has no outline");
+    assert_eq!(data(&unknown)["outline"], json!([]));
+}
+
+#[test]
+fn a_symbol_is_a_bare_name_a_qualified_one_or_a_line() {
+    let project = Project::new("a.py", CODE);
+    let method = "[5-6 Conn.serve]\n5→    def serve(self, port):\n6→        return port";
+    for symbol in
+        [json!("Conn.serve"), json!("Conn::serve"), json!("conn.serve()"), json!(6), json!("5")]
+    {
+        assert_eq!(project.read(json!({"symbol": symbol})).text, method, "{symbol}");
+    }
+    assert_eq!(project.read(json!({"target_file": "a.py::Conn::serve"})).text, method);
+    let both = project.read(json!({"symbol": "serve"})).text;
+    assert_eq!(both, format!("{method}\n[11-12 serve]\n11→def serve():\n12→    pass"));
+    for several in [json!("close, 11"), json!(["11", "close"])] {
+        assert_eq!(numbers(&project.read(json!({"symbol": several})).text), [8, 9, 11, 12]);
+    }
+    assert_eq!(numbers(&project.read(json!({"symbol": "close,Conn"})).text), [3, 4, 5, 6, 7, 8, 9]);
+    let outside = project.read(json!({"symbol": 1}));
+    assert!(outside.text.starts_with("[Line 1 is in no known definition. Around it:]\n1→LIMIT"));
+}
+
+#[test]
+fn a_miss_gives_near_names_and_the_lines_that_have_the_word() {
+    let project = Project::new("a.py", CODE);
+    for (symbol, words) in [
+        ("clsoe", "Near names: 8-9 Conn.close."),
+        ("Pool.close", "Near names: 8-9 Conn.close."),
+        ("LIMIT", "line 1 `LIMIT = 3`"),
+        ("13", "no line 13: it has 12 lines"),
+    ] {
+        let missed = project.read(json!({"symbol": symbol}));
+        assert_says(&missed, words);
+        assert_eq!(data(&missed)["error"], "not_found");
+    }
+    let partly = project.read(json!({"symbol": "close,open"}));
+    assert_says(&partly, "9→        pass\n\n[There is no definition \"open\"");
+}
+
+#[test]
+fn a_long_outline_or_symbol_is_paged_within_the_budget() {
+    let members = functions(60).replace("\n    ", "\n        ").replace("def", "    def");
+    let budget = Budget { chars: 900, ..Budget::default() };
+    let project = Project::new("a.py", format!("class Big:\n{members}")).with(budget);
+    let pages = |mut arguments: Value| {
+        let mut pages = Vec::new();
+        loop {
+            let page = project.read(arguments);
+            assert!(page.text.chars().count() <= budget.chars);
+            pages.push(page.clone());
+            if data(&page)["end"] == "complete" {
+                assert!(pages.len() > 1);
+                return pages;
+            }
+            arguments = next_call(&page);
+        }
+    };
+    let lines: Vec<_> =
+        pages(json!({"symbol": "Big"})).iter().flat_map(|it| numbers(&it.text)).collect();
+    assert_eq!(lines, Vec::from_iter(1..=601));
+    let outlines = pages(json!({"outline": true}));
+    let entries = outlines.iter().flat_map(|it| data(it)["outline"].as_array().unwrap().clone());
+    let starts: Vec<_> = entries.map(|entry| entry["start"].as_u64().unwrap()).collect();
+    assert_eq!(starts, Vec::from_iter([1].into_iter().chain((2..600).step_by(10))));
+}
+
+#[test]
+fn a_cut_read_ends_with_a_short_outline_unless_its_own_limit_cut_it() {
+    let project = Project::new("a.py", functions(102));
+    let ending = "[Showing lines 1-1000 of 1020. To go on, use offset=1001.]\n\
+        [The rest, which symbol reads by name: 1001-1010 step_100, 1011-1020 step_101.]";
+    assert!(project.read(json!({})).text.ends_with(ending));
+    assert!(!project.read(json!({"limit": 20})).text.contains("The rest"));
+    let typed = read_file(project.tools.engine(), &ReadFile::new("a.py")).unwrap();
+    assert!(!typed.text.contains("The rest"));
+
+    let longest = format!("def longest():\n{}", "    work()\n".repeat(50));
+    let result = Project::new("a.py", functions(12_000) + &longest).read(json!({}));
+    assert_says(&result, "of 120051.");
+    assert_says(&result, "120001-120051 longest; and ");
+    assert!(result.text.lines().last().unwrap().len() < 1400);
+}
+
+#[test]
+#[cfg(feature = "notebook")]
+fn a_notebooks_outline_has_its_cells() {
+    let cells = json!([
+        {"cell_type": "markdown", "source": "# Tides\nAt Brest"},
+        {"cell_type": "code", "source": "import kiwi", "outputs": []},
+    ]);
+    let project = Project::new("a.ipynb", json!({"nbformat": 4, "cells": cells}).to_string());
+    let outline = project.read(json!({"outline": true}));
+    assert_says(&outline, "1-3 Cell 1 (markdown): Tides\n4-5 Cell 2 (code): import kiwi");
+    assert_eq!(data(&outline)["outline"][0]["kind"], "cell");
+    for symbol in [json!("Tides"), json!("cell 1"), json!(3)] {
+        assert_eq!(numbers(&project.read(json!({"symbol": symbol})).text), [1, 2, 3]);
+    }
+}

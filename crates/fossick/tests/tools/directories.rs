@@ -1,0 +1,95 @@
+//! `read_file` on a directory.
+
+use fossick::{Budget, Config, Engine, Tools};
+use serde_json::json;
+
+use crate::{Answer, Project};
+
+#[test]
+fn subdirectories_come_first_with_their_counts_and_ignored_ones_are_not_entered() {
+    let project = Project::new(&[
+        (".gitignore", "out/\n*.log\n"),
+        ("a.log", ""),
+        ("big", &"x".repeat(4210)),
+        ("out/a.js", ""),
+        ("src/a.rs", ""),
+        ("src/deep/b.rs", ""),
+        ("src/c.log", ""),
+        ("src-old/a.rs", ""),
+    ]);
+    std::fs::create_dir(project.path("empty")).unwrap();
+    let listed = project.call("read_file", json!({"target_file": "."}));
+    let expected = [
+        "empty/ (0 files)",
+        "out/ (ignored)",
+        "src/ (2 files)",
+        "src-old/ (1 file)",
+        ".gitignore (11 B)",
+        "a.log (0 B, ignored)",
+        "big (4.2 KB)",
+    ];
+    assert_eq!(listed.text, expected.join("\n"));
+    assert_eq!((&listed.data["kind"], &*listed.summary), (&json!("directory"), "Listed 7 paths"));
+    assert_eq!(listed.data["entries"][1], json!({"name": "out", "is_dir": true, "ignored": true}));
+
+    let read = |path: &str| project.call("read_file", json!({"target_file": path})).text;
+    assert_eq!(read(""), listed.text);
+    assert_eq!(read("src/"), "deep/ (1 file)\na.rs (0 B)\nc.log (0 B, ignored)");
+    assert_eq!(read(project.path("src").to_str().unwrap()), read("src/../src"));
+    assert_eq!(read("out"), "a.js (0 B)");
+    assert_eq!(read("empty"), "[The directory is empty.]");
+}
+
+#[test]
+fn what_the_host_denies_or_excludes_is_neither_named_nor_counted_as_a_file() {
+    let files = [("d/k.pem", ""), ("d/a", ""), ("vault/a", ""), ("junk/a", ""), ("z.pem", "")];
+    let project = Project::new(&files);
+    let config = Config {
+        deny: vec!["*.pem".into(), "vault".into()],
+        exclude: vec!["junk".into()],
+        ..Config::new(project.path(""))
+    };
+    let tools = Tools::new(Engine::with_config(config).unwrap());
+    let read = |path| Answer::from(tools.call("read_file", &json!({"target_file": path})));
+    assert_eq!(
+        read(".").text,
+        "d/ (1 file)\n\n[Skipped 1 excluded path.]\n[Skipped 2 denied paths.]"
+    );
+    assert_eq!(read("junk").text, "a (0 B)");
+    for path in ["vault", ".."] {
+        assert_eq!(read(path).data["error"], "denied");
+    }
+}
+
+#[test]
+fn a_long_listing_is_paged_within_the_budget() {
+    let project = Project::new(&[]);
+    let names: Vec<_> = (0..600).map(|number| format!("file-{number:03}")).collect();
+    names.iter().for_each(|name| project.write(name, ""));
+    let tools = project.tools().with_budget(Budget { chars: 3000, ..Budget::default() });
+    let (mut seen, mut offset) = (Vec::new(), json!(1));
+    while !offset.is_null() {
+        let page = Answer::from(tools.call("read_file", &json!({"path": ".", "offset": offset})));
+        assert!(page.text.len() <= 3000);
+        offset = page.data["next_offset"].clone();
+        assert_eq!(page.data["end"] == "limit", page.text.contains(&format!("offset={offset}")));
+        seen.extend(page.data["entries"].as_array().unwrap().iter().map(|it| it["name"].clone()));
+    }
+    assert_eq!(json!(seen), json!(names));
+    let read = |offset: i64| project.call("read_file", json!({"path": ".", "offset": offset}));
+    assert_eq!(read(-1).text, "file-599 (0 B)");
+    read(601).says("has 600 paths; offset 601 is past the end");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_not_followed_and_no_name_can_forge_an_entry() {
+    let project = Project::new(&[("../outside/secret", ""), ("d/a\nb", "")]);
+    std::os::unix::fs::symlink("../../outside", project.path("d/way")).unwrap();
+    std::os::unix::fs::symlink("d", project.path("alias")).unwrap();
+    for path in ["d", "alias"] {
+        let listed = project.call("read_file", json!({"target_file": path}));
+        assert_eq!(listed.text, "\"a\\nb\" (0 B)\nway (link)");
+    }
+    assert_eq!(project.call("read_file", json!({"path": "d/way"})).data["error"], "denied");
+}
