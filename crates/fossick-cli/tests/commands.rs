@@ -251,3 +251,33 @@ fn the_users_git_configuration_is_read_as_git_reads_it() {
         command.env("HOME", home.0.path()).env_remove("GIT_CONFIG_GLOBAL").output().unwrap();
     assert_eq!(String::from_utf8(output.stdout).unwrap(), "d/b.py\n");
 }
+
+#[test]
+fn outline_lists_all_definitions_and_read_shows_one() {
+    let shell = Shell::new();
+    let code: String = (0..1200).map(|it| format!("def f{it}():\n    pass\n")).collect();
+    shell.write("c.py", &code);
+    let (status, listed, _) = shell.run(&["outline", "c.py"]);
+    assert_eq!((status, listed.lines().count()), (0, 1200));
+    assert!(listed.ends_with("\n2399-2400 def f1199()\n"));
+    assert_eq!(shell.run(&["outline", "out.log"]).0, 1);
+    let (status, listed, _) = shell.run(&["outline", "absent.py", "c.py"]);
+    assert_eq!((status, listed.lines().next()), (2, Some("c.py")));
+    assert_eq!(
+        shell.run(&["read", "--symbol", "f1", "c.py"]).1,
+        "[3-4 f1]\n3→def f1():\n4→    pass\n"
+    );
+    assert_eq!(shell.run(&["read", "."]).1.lines().next(), Some("d/ (1 file)"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_models_path_may_start_at_the_home_directory() {
+    let shell = Shell::new();
+    for path in ["~/d/b.py:2", "$HOME/d/b.py#L2"] {
+        let arguments = json!({"target_file": path}).to_string();
+        let mut command = shell.command(&["call", "--root", "d", "read_file", &arguments]);
+        let output = command.env("HOME", shell.0.path()).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), "2→kiwi\n");
+    }
+}

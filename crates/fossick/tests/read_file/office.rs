@@ -57,6 +57,16 @@ fn a_selected_sheet_keeps_its_numbers_and_the_first_answer_names_all() {
 }
 
 #[test]
+fn a_workbooks_outline_has_its_sheets_and_symbol_reads_one() {
+    let book = workbook(&[("Tides", sheet(&["a", "b"])), ("Costs", sheet(&["c"]))]);
+    let outline = book.read(json!({"outline": true}));
+    assert_eq!(outline.text, "1-3 Sheet 1: Tides\n4-5 Sheet 2: Costs\n\n[5 lines in all.]");
+    let costs = json!({"name": "Costs", "kind": "sheet", "line": 4, "start": 4, "end": 5});
+    assert_eq!(data(&outline)["outline"][1], costs);
+    assert_says(&book.read(json!({"symbol": "Costs"})), "[4-5 Sheet 2]\n4→--- Sheet 2 of 2");
+}
+
+#[test]
 fn a_huge_or_damaged_sheet_costs_a_later_one_only_its_numbers() {
     let huge = sheet(&[&*"x".repeat(10_000); 250]);
     for first in [huge, "<worksheet><sheetData><row><c>".into()] {

@@ -36,7 +36,8 @@ fn entry(section: &Section, first_line: &str, start: u64, end: u64) -> OutlineEn
         signature += &format!(" ({detail})");
     }
     if !title.is_empty() {
-        signature += &format!(": {title}");
+        let is_cut = section.name.is_none() && title.len() < first_line.len();
+        signature += &format!(": {title}{}", if is_cut { "…" } else { "" });
     }
     let name = if title.is_empty() { qualified.clone() } else { title.to_owned() };
     OutlineEntry { name, kind, line: start, start, end, depth: 0, qualified, signature }
