@@ -61,6 +61,18 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub(crate) fn has_methods(self) -> bool {
+        matches!(
+            self,
+            Self::Class | Self::Struct | Self::Enum | Self::Interface | Self::Trait | Self::Impl
+        )
+    }
+
+    /// Whether its name is free text.
+    pub(crate) fn has_title(self) -> bool {
+        matches!(self, Self::Test | Self::Section)
+    }
+
     /// The variant's name in lower case.
     pub fn as_str(self) -> &'static str {
         match self {

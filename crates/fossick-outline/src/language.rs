@@ -2,46 +2,128 @@
 
 use std::path::Path;
 
+use crate::syntax::Syntax;
+use crate::tables;
+
 /// A language whose definitions can be found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Language {
+    /// C.
+    C,
+    /// C++, and any `.h` file.
+    Cpp,
+    /// C#.
+    CSharp,
     /// Go.
     Go,
+    /// Java.
+    Java,
     /// JavaScript, with JSX.
     JavaScript,
+    /// Kotlin.
+    Kotlin,
     /// Markdown.
     Markdown,
+    /// PHP.
+    Php,
     /// Python.
     Python,
+    /// Ruby.
+    Ruby,
     /// Rust.
     Rust,
-    /// TypeScript, without JSX.
+    /// sh, bash and their like.
+    Shell,
+    /// Swift.
+    Swift,
+    /// TypeScript with JSX.
+    Tsx,
+    /// TypeScript without JSX, where `<T>x` is a cast.
     TypeScript,
 }
 
+/// Each language's extensions or whole file names, and its interpreters.
+const NAMES: &[(Language, &str, &str)] = &[
+    (Language::C, "c", ""),
+    (Language::Cpp, "h cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh", ""),
+    (Language::CSharp, "cs csx", ""),
+    (Language::Go, "go", ""),
+    (Language::Java, "java", ""),
+    (Language::JavaScript, "js jsx mjs cjs", "node nodejs"),
+    (Language::Kotlin, "kt kts", "kotlin"),
+    (Language::Markdown, "md markdown mdx", ""),
+    (Language::Php, "php phtml", "php"),
+    (Language::Python, "py pyi pyw", "python pypy uv"),
+    (Language::Ruby, "rb rake gemspec ru Rakefile Gemfile", "ruby"),
+    (Language::Rust, "rs", ""),
+    (Language::Shell, "sh bash zsh ksh .bashrc .zshrc .profile", "sh bash dash ash ksh zsh"),
+    (Language::Swift, "swift", "swift"),
+    (Language::Tsx, "tsx", ""),
+    (Language::TypeScript, "ts mts cts", "deno bun tsx ts-node"),
+];
+
+/// Linux reads no more of a `#!` line.
+const SHEBANG_BYTES: usize = 256;
+
 impl Language {
+    /// Every language.
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAMES.iter().map(|&(language, ..)| language)
+    }
+
     /// The language that a file's name stands for.
     pub fn of_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
-            "go" => Some(Self::Go),
-            "js" | "jsx" | "mjs" => Some(Self::JavaScript),
-            "md" => Some(Self::Markdown),
-            "py" => Some(Self::Python),
-            "rs" => Some(Self::Rust),
-            "ts" | "tsx" => Some(Self::TypeScript),
-            _ => None,
-        }
+        let name = match path.extension() {
+            Some(extension) => extension.to_str()?.to_ascii_lowercase(),
+            // A script named `go` is not in Go.
+            None => {
+                path.file_name()?.to_str().filter(|it| !it.starts_with(char::is_lowercase))?.into()
+            }
+        };
+        let row = NAMES.iter().find(|(_, names, _)| names.split(' ').any(|it| it == name))?;
+        Some(row.0)
     }
 
     /// The language that the `#!` line at the start of `text` names.
     pub fn of_shebang(text: &[u8]) -> Option<Self> {
-        let line = text.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
-        memchr::memmem::find(line, b"python").map(|_| Self::Python)
+        let text = crate::outline::without_bom(text);
+        let start = text[..text.len().min(SHEBANG_BYTES)].strip_prefix(b"#!")?;
+        let line = String::from_utf8_lossy(start.split(|&byte| byte == b'\n').next()?);
+        let program = line
+            .split_whitespace()
+            .filter(|word| !word.starts_with('-') && !word.contains('='))
+            .filter_map(|word| word.rsplit('/').next())
+            .find(|&word| word != "env")?
+            .trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+        let row =
+            NAMES.iter().find(|(.., names)| names.split_whitespace().any(|it| it == program))?;
+        Some(row.0)
     }
 
     /// The language of a file, by its name or else by its `#!` line.
     pub fn of_file(path: &Path, text: &[u8]) -> Option<Self> {
         Self::of_path(path).or_else(|| Self::of_shebang(text))
+    }
+
+    /// Markdown is not code, and has no table.
+    pub(crate) fn syntax(self) -> Option<&'static Syntax> {
+        Some(match self {
+            Self::C => &tables::C,
+            Self::Cpp => &tables::CPP,
+            Self::CSharp => &tables::C_SHARP,
+            Self::Go => &tables::GO,
+            Self::Java => &tables::JAVA,
+            Self::JavaScript | Self::Tsx => &tables::JAVASCRIPT,
+            Self::Kotlin => &tables::KOTLIN,
+            Self::Markdown => return None,
+            Self::Php => &tables::PHP,
+            Self::Python => &tables::PYTHON,
+            Self::Ruby => &tables::RUBY,
+            Self::Rust => &tables::RUST,
+            Self::Shell => &tables::SHELL,
+            Self::Swift => &tables::SWIFT,
+            Self::TypeScript => &tables::TYPESCRIPT,
+        })
     }
 }

@@ -9,10 +9,17 @@
 //! assert_eq!(outline.find("Conn::serve")[0].line, 2);
 //! ```
 
+mod brackets;
 mod definition;
+mod find;
 mod language;
+mod lex;
+mod list;
+mod markdown;
 mod outline;
-mod scan;
+mod syntax;
+mod tables;
+mod token;
 
 pub use definition::{Definition, Kind};
 pub use language::Language;

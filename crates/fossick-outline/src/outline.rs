@@ -1,6 +1,7 @@
 //! A file's definitions, and the ways to look one up.
 
-use crate::{Definition, Language};
+use crate::token::Source;
+use crate::{Definition, Language, find, markdown};
 
 /// The definitions of one text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -9,6 +10,10 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// A longer text has no definitions. Its tokens take about four times its size, and at worst
+    /// twenty times, and the largest files that people write are under 10 MB.
+    pub const MAX_BYTES: usize = 16 << 20;
+
     /// Finds the definitions in `text`, which is UTF-8. It may be invalid, and may have a byte
     /// order mark or CRLF line ends.
     pub fn new(language: Language, text: &[u8]) -> Self {
@@ -18,7 +23,14 @@ impl Outline {
     /// Gives those definitions of [`Outline::new`] that start at or before `line`. `text` is
     /// still the whole file, since they may end anywhere.
     pub fn through_line(language: Language, text: &[u8], line: u64) -> Self {
-        let mut definitions = crate::scan::definitions(language, text);
+        if text.len() > Self::MAX_BYTES {
+            return Self::default();
+        }
+        let text = without_bom(text);
+        let mut definitions = match language.syntax() {
+            Some(syntax) => find::definitions(&Source::new(text, syntax)),
+            None => markdown::sections(text),
+        };
         definitions.retain(|definition| definition.start <= line);
         Self { definitions }
     }
@@ -39,10 +51,26 @@ impl Outline {
     }
 
     /// The definitions with this name, in order. It is bare, or is any ending of the qualified
-    /// name, with `.` or `::` between the parts. Case matters.
+    /// name, with `.`, `::`, `#` or ` > ` between the parts. Go's `(*Conn).serve` works too. Case
+    /// matters.
     pub fn find(&self, name: &str) -> Vec<&Definition> {
-        let ending = format!(".{}", name.replace("::", "."));
-        let fits = |it: &&Definition| format!(".{}", it.qualified).ends_with(&ending);
+        let wanted = dotted(name.trim());
+        let fits = |definition: &&Definition| {
+            definition.name == name || dotted(&definition.qualified).ends_with(&wanted)
+        };
         self.definitions.iter().filter(fits).collect()
     }
+}
+
+/// A name with a dot before each of its parts.
+fn dotted(name: &str) -> String {
+    let name = match name.strip_prefix('(').and_then(|rest| rest.split_once(").")) {
+        Some((receiver, method)) => format!(".{}.{method}", receiver.trim_start_matches('*')),
+        None => format!(".{name}"),
+    };
+    name.replace("::", ".").replace(" > ", ".").replace('#', ".").replace("..", ".")
+}
+
+pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }

@@ -1,0 +1,232 @@
+//! Walks the tokens, and asks at each word whether a definition starts there.
+//!
+//! Each of the modules `keyword`, `type_first`, `script`, `indented`, `commands` and `test_blocks`
+//! knows one way to write a definition. `start` and `end` find how far one reaches.
+
+mod c_types;
+mod commands;
+mod end;
+mod indented;
+mod keyword;
+mod script;
+mod start;
+mod test_blocks;
+mod type_first;
+
+use std::ops::Range;
+
+use crate::list::{self, Found, MAX_TEXT_BYTES};
+use crate::syntax::{Blocks, Form, Role};
+use crate::token::{Source, TEXT, UNMATCHED, WORD};
+use crate::{Definition, Kind};
+use end::Body;
+
+/// The walk is recursive, and must not overflow the stack. What lies deeper is passed over.
+const MAX_NESTING: usize = 100;
+
+/// What a run of tokens is the inside of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    /// A file or a module.
+    Top,
+    /// A class, or another type with members.
+    Members,
+    /// A function, or other braces that hold statements.
+    Block,
+    /// An object literal or pattern.
+    Object,
+    /// Round or square brackets.
+    List,
+    /// Go's `type (…)`.
+    TypeGroup,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    scope: Scope,
+    /// The first token of the run. No definition in it starts earlier.
+    from: usize,
+    parent: Option<usize>,
+    /// The kind and the name's token of the parent.
+    parent_head: Option<(Kind, usize)>,
+    nesting: usize,
+}
+
+/// A definition, in tokens.
+struct Head {
+    kind: Kind,
+    /// The first token of the name.
+    at: usize,
+    name: Range<usize>,
+    owner: Range<usize>,
+    /// A token on the first line of the signature.
+    lead: usize,
+    body: Body,
+}
+
+impl Head {
+    /// A definition whose name is one token.
+    fn new(source: &Source, kind: Kind, at: usize, body: Body) -> Self {
+        let mut name = source.span(at);
+        if source.tag(at) == TEXT && name.len() >= 2 {
+            name = name.start + 1..name.end - 1;
+        }
+        Self { kind, at, name, owner: 0..0, lead: at, body }
+    }
+}
+
+struct Walker<'a> {
+    source: &'a Source<'a>,
+    definitions: Vec<Definition>,
+    signature: Vec<u8>,
+    script: bool,
+    type_first: bool,
+}
+
+pub(crate) fn definitions(source: &Source) -> Vec<Definition> {
+    let mut walker = Walker {
+        source,
+        definitions: Vec::new(),
+        signature: Vec::new(),
+        script: source.syntax.has(Form::Script),
+        type_first: source.syntax.has(Form::TypeFirst),
+    };
+    let top = Place { scope: Scope::Top, from: 1, parent: None, parent_head: None, nesting: 0 };
+    walker.walk(1..source.tokens.len(), top.scope, top);
+    walker.definitions
+}
+
+impl Walker<'_> {
+    fn walk(&mut self, tokens: Range<usize>, scope: Scope, outer: Place) {
+        if outer.nesting == MAX_NESTING {
+            return;
+        }
+        let source = self.source;
+        let place = Place { scope, from: tokens.start, nesting: outer.nesting + 1, ..outer };
+        let mut at = tokens.start;
+        while at < tokens.end {
+            match source.tag(at) {
+                WORD | TEXT => {
+                    if let Some(head) = self.head(at, &place)
+                        && (at..tokens.end).contains(&head.body.last)
+                        && !head.name.is_empty()
+                        && !source.is_out_of_steps()
+                    {
+                        self.define(&head, at, place);
+                        at = head.body.last;
+                    }
+                }
+                b'(' | b'[' | b'{' | UNMATCHED => {
+                    let last = source.link(at);
+                    let end = tokens.end.min(last + usize::from(source.tag(at) == UNMATCHED));
+                    if at + 1 < end
+                        && let Some(scope) = self.scope_inside(at, &place)
+                    {
+                        self.walk(at + 1..end, scope, place);
+                    }
+                    at = last;
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+    }
+
+    fn head(&self, at: usize, place: &Place) -> Option<Head> {
+        let source = self.source;
+        let by_keyword = match source.role(at) {
+            Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(source, at),
+            Role::Name if source.syntax.has(Form::Commands) => commands::function(source, at),
+            Role::Test => test_blocks::test(source, at),
+            Role::Typedef => c_types::typedef(source, at),
+            Role::Defines(kind) => match source.syntax.blocks {
+                Blocks::Indentation | Blocks::End => indented::definition(source, at, kind),
+                _ if source.syntax.has(Form::Commands) => commands::after_keyword(source, at),
+                _ => keyword::definition(source, at, kind),
+            },
+            Role::Alias => keyword::alias(source, at),
+            Role::Constructor => keyword::constructor(source, at, place),
+            _ => None,
+        };
+        if by_keyword.is_some() {
+            by_keyword
+        } else if self.script {
+            script::function(source, at, place)
+        } else if self.type_first {
+            type_first::function(source, at, place)
+        } else {
+            None
+        }
+    }
+
+    /// Records a definition that was found at the token `at`, and those inside it.
+    fn define(&mut self, head: &Head, at: usize, place: Place) {
+        let source = self.source;
+        let Body { open, last } = head.body;
+        let first = start::first_token(source, head.lead.min(at), place.from);
+        self.write_signature(start::after_attributes(source, first).min(head.at)..open);
+        let found = Found {
+            kind: head.kind,
+            name: &source.text[head.name.clone()],
+            owner: &source.text[head.owner.clone()],
+            signature: &self.signature,
+            start: start::first_line(source, first),
+            line: source.at(head.at).line,
+            end: end::last_line(source, first, last),
+            parent: place.parent,
+        };
+        let parent = Some(list::push(&mut self.definitions, &found));
+        let scope = match head.kind {
+            Kind::Macro => return,
+            Kind::Function | Kind::Method | Kind::Test => Scope::Block,
+            Kind::Module => Scope::Top,
+            _ => Scope::Members,
+        };
+        let is_braced = source.tag(open) == b'{' && source.link(open) == last;
+        let inside = if is_braced { open + 1..last } else { open.max(at + 1)..last + 1 };
+        self.walk(
+            inside,
+            scope,
+            Place { parent, parent_head: Some((head.kind, head.at)), ..place },
+        );
+    }
+
+    /// The tokens on one line, without the comments between them.
+    fn write_signature(&mut self, tokens: Range<usize>) {
+        let source = self.source;
+        self.signature.clear();
+        for at in tokens.clone() {
+            if self.signature.len() > MAX_TEXT_BYTES {
+                break;
+            }
+            let wrapped = source.at(at).first;
+            if wrapped && matches!(source.tag(at), b')' | b']' | b'>') {
+                self.signature.pop_if(|last| *last == b',');
+            } else if at > tokens.start && !source.is_joined(at) {
+                let opens = wrapped && matches!(source.tag(at - 1), b'(' | b'[' | b'<');
+                self.signature.extend((!opens).then_some(b' '));
+            }
+            self.signature.extend(source.bytes(at).iter().take(2 * MAX_TEXT_BYTES));
+        }
+    }
+
+    /// The scope inside a bracket that is no definition's body, unless it is to be passed over.
+    fn scope_inside(&self, at: usize, place: &Place) -> Option<Scope> {
+        let source = self.source;
+        let before = source.at(at - 1);
+        if before.tag == b'!' && source.syntax.has(Form::Macros) {
+            let is_call = source.tag(at - 2) == WORD && source.is_joined(at - 1);
+            return (!is_call).then_some(Scope::Block);
+        }
+        Some(match source.tag(at) {
+            b'{' if self.script => script::scope_inside(source, at, place),
+            // As in `extern "C" {`, and in a namespace or a struct with no name.
+            b'{' if self.type_first && before.tag == TEXT => place.scope,
+            b'{' if before.role == Role::Defines(Kind::Module) => Scope::Top,
+            b'{' if matches!(before.role, Role::Defines(_)) => Scope::Members,
+            b'{' | UNMATCHED => Scope::Block,
+            b'(' if before.role == Role::Defines(Kind::Type) && before.first => Scope::TypeGroup,
+            _ => Scope::List,
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! The lines of a preprocessor.
+
+use super::Lexer;
+
+/// An `#if` that is still open.
+pub(super) struct Condition {
+    /// The depth of brackets at the `#if`.
+    depth: isize,
+    /// The number of tokens and the depth to go back to at the `#endif`.
+    kept: Option<(usize, isize)>,
+}
+
+impl Lexer<'_> {
+    /// Passes a directive. Every branch of an `#if` is read, unless one leaves a bracket open or
+    /// closes one: then the later branches would do so again, and are dropped.
+    pub(super) fn directive(&mut self) -> bool {
+        if !self.first {
+            return false;
+        }
+        self.at += 1;
+        while matches!(self.peek(0), b' ' | b'\t') {
+            self.at += 1;
+        }
+        if self.is_at("if") {
+            self.conditions.push(Condition { depth: self.depth, kept: None });
+        } else if self.is_at("el") {
+            if let Some(condition) = self.conditions.last_mut()
+                && condition.depth != self.depth
+            {
+                condition.kept.get_or_insert((self.tokens.len(), self.depth));
+            }
+        } else if self.is_at("endif") {
+            if let Some(Condition { kept: Some((tokens, depth)), .. }) = self.conditions.pop() {
+                self.tokens.truncate(tokens);
+                self.depth = depth;
+            }
+        } else if self.is_at("region") || self.is_at("include") {
+            // These hold text that is not code.
+            self.at = self.line_end();
+        }
+        self.skip_code(b'\n');
+        true
+    }
+}

@@ -1,0 +1,322 @@
+//! Splits a text into tokens. Comments are set aside, and each string becomes one token.
+
+mod comments;
+mod directives;
+mod heredocs;
+mod jsx;
+mod keywords;
+mod literals;
+mod strings;
+
+use crate::syntax::{BlockComments, Literal, Role, Syntax};
+use crate::token::{
+    ARROW, COMPARISON, Comment, NUMBER, PATH, TEXT, THIN_ARROW, Token, UNREADABLE, WORD,
+};
+use keywords::Keywords;
+
+/// Code inside a string inside code is read by recursion, which must not overflow the stack.
+const MAX_NESTING: usize = 48;
+
+const TAB_WIDTH: u8 = 4;
+
+/// What a byte can start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Space,
+    LineFeed,
+    Word,
+    Open,
+    Close,
+    Punctuation,
+    /// A comment, a literal, or an operator of two bytes.
+    Other,
+}
+
+struct Lexer<'a> {
+    text: &'a [u8],
+    syntax: &'static Syntax,
+    classes: [Class; 256],
+    in_word: [bool; 256],
+    keywords: Keywords,
+    tokens: Vec<Token>,
+    comments: Vec<Comment>,
+    at: usize,
+    line: u32,
+    indent: u8,
+    /// Whether this line has no token yet.
+    first: bool,
+    /// Opening brackets less closing ones.
+    depth: isize,
+    nesting: usize,
+    conditions: Vec<directives::Condition>,
+    /// The end marks of the here documents that start after this line.
+    heredocs: Vec<&'a [u8]>,
+    /// Up to here, a search for the end of a regex has already failed.
+    no_regex_until: usize,
+    /// Whether the text ended inside a string.
+    unclosed: bool,
+}
+
+pub(crate) fn tokens(text: &[u8], syntax: &'static Syntax) -> (Vec<Token>, Vec<Comment>) {
+    let mut lexer = Lexer::new(text, syntax);
+    lexer.tokens.push(Token::EDGE);
+    lexer.start_line();
+    if lexer.has(Literal::Php) {
+        lexer.skip_html();
+    } else if text.starts_with(b"#!/") {
+        lexer.at = lexer.line_end();
+    }
+    lexer.code(None);
+    if lexer.unclosed {
+        // Any string of several lines may be the one that lost its mark, and turned the rest inside out.
+        let doubtful = lexer.tokens.iter().position(|token| token.last_line() > token.line);
+        if let Some(doubtful) = doubtful {
+            lexer.tokens.truncate(doubtful + 1);
+            lexer.tokens[doubtful].tag = UNREADABLE;
+        } else {
+            lexer.push(UNREADABLE, lexer.at);
+        }
+    }
+    (lexer.tokens, lexer.comments)
+}
+
+impl<'a> Lexer<'a> {
+    fn new(text: &'a [u8], syntax: &'static Syntax) -> Self {
+        let mut classes = const { common_classes() };
+        for byte in syntax.name_bytes.bytes() {
+            classes[usize::from(byte)] = Class::Word;
+        }
+        let in_word = classes.map(|class| class == Class::Word);
+        for quote in syntax.quotes {
+            classes[usize::from(quote.open.as_bytes()[0])] = Class::Other;
+        }
+        Self {
+            text,
+            syntax,
+            classes,
+            in_word,
+            keywords: Keywords::new(syntax),
+            // Code has about one token in six bytes.
+            tokens: Vec::with_capacity(text.len() / 5),
+            comments: Vec::new(),
+            at: 0,
+            line: 1,
+            indent: 0,
+            first: true,
+            depth: 0,
+            nesting: 0,
+            conditions: Vec::new(),
+            heredocs: Vec::new(),
+            no_regex_until: 0,
+            unclosed: false,
+        }
+    }
+
+    /// Reads code up to `until`, which is a line feed or a bracket that this code did not open.
+    fn code(&mut self, until: Option<u8>) {
+        if self.nesting == MAX_NESTING {
+            return self.give_up();
+        }
+        self.nesting += 1;
+        let opener = match until {
+            Some(b')') => b'(',
+            _ => b'{',
+        };
+        let mut open = 0_usize;
+        while let Some(&byte) = self.text.get(self.at) {
+            let class = self.classes[usize::from(byte)];
+            match class {
+                Class::Space => self.at += 1,
+                Class::Word => self.word(),
+                Class::LineFeed if until == Some(b'\n') => break,
+                Class::LineFeed => self.line_feed(),
+                Class::Punctuation => self.punctuation(byte, 1),
+                Class::Other if self.comment_or_literal(byte) => {}
+                Class::Other if byte != b'(' => self.operator(byte),
+                Class::Open | Class::Other => {
+                    open += usize::from(byte == opener);
+                    self.depth += 1;
+                    self.punctuation(byte, 1);
+                }
+                Class::Close => {
+                    if until == Some(byte) {
+                        let Some(fewer) = open.checked_sub(1) else { break };
+                        open = fewer;
+                    }
+                    self.depth -= 1;
+                    self.punctuation(byte, 1);
+                }
+            }
+        }
+        self.nesting -= 1;
+    }
+
+    /// Reads code that is part of a string or a directive, and keeps no token of it.
+    fn skip_code(&mut self, until: u8) {
+        let before = (self.tokens.len(), self.depth, self.indent, self.first);
+        self.first = false;
+        // So that what comes first is not taken to follow a value.
+        self.push(b';', self.at);
+        self.code(Some(until));
+        self.tokens.truncate(before.0);
+        (_, self.depth, self.indent, self.first) = before;
+    }
+
+    fn word(&mut self) {
+        let start = self.at;
+        self.at = self.word_end(start + 1);
+        if matches!(self.peek(0), b'"' | b'#' | b'\'' | b'?' | b'!') && self.word_suffix(start) {
+            return;
+        }
+        let word = &self.text[start..self.at];
+        if word[0].is_ascii_digit() {
+            return self.push(NUMBER, start);
+        }
+        self.push_word(start, self.keywords.role(word));
+    }
+
+    fn word_end(&self, mut at: usize) -> usize {
+        while at < self.text.len() && self.in_word[usize::from(self.text[at])] {
+            at += 1;
+        }
+        at
+    }
+
+    fn comment_or_literal(&mut self, byte: u8) -> bool {
+        if byte == b'/' && self.peek(1) == b'*' && self.syntax.block_comments != BlockComments::None
+        {
+            self.block_comment();
+            return true;
+        }
+        self.line_comment(byte) || self.literal(byte) || self.string(byte)
+    }
+
+    fn operator(&mut self, byte: u8) {
+        match (byte, self.peek(1)) {
+            (b'=', b'>') => self.punctuation(ARROW, 2),
+            (b'-', b'>') => self.punctuation(THIN_ARROW, 2),
+            (b':', b':') => self.punctuation(PATH, 2),
+            (b'=' | b'!', b'=') if self.peek(2) == b'=' => self.punctuation(COMPARISON, 3),
+            (b'=' | b'!' | b'<' | b'>', b'=') | (b'<', b'-') => self.punctuation(COMPARISON, 2),
+            (b'\\', b'\n') => self.skip_to(self.at + 2),
+            (b'\\', b'\r') if self.peek(2) == b'\n' => self.skip_to(self.at + 3),
+            (b'\\', _) if self.has(Literal::Shell) => self.punctuation(byte, 2),
+            _ => self.punctuation(byte, 1),
+        }
+    }
+
+    fn punctuation(&mut self, tag: u8, length: usize) {
+        let start = self.at;
+        self.at = self.text.len().min(start + length);
+        self.push(tag, start);
+    }
+
+    fn token(&self, tag: u8, start: usize) -> Token {
+        let Self { line, indent, first, .. } = *self;
+        let (start, end) = (start as u32, self.at as u32);
+        Token { start, end, line, link: line, tag, role: Role::Name, indent, first }
+    }
+
+    fn push(&mut self, tag: u8, start: usize) {
+        self.tokens.push(self.token(tag, start));
+        self.first = false;
+    }
+
+    fn push_word(&mut self, start: usize, role: Role) {
+        self.tokens.push(Token { role, ..self.token(WORD, start) });
+        self.first = false;
+    }
+
+    /// Makes one token of all that `read` passes.
+    fn push_text(&mut self, read: impl FnOnce(&mut Self)) {
+        let token = self.token(TEXT, self.at);
+        read(self);
+        self.tokens.push(Token { end: self.at as u32, link: self.line, ..token });
+        self.first = false;
+    }
+
+    fn line_feed(&mut self) {
+        if !self.heredocs.is_empty() {
+            return self.heredoc_bodies();
+        }
+        self.at += 1;
+        self.line += 1;
+        self.start_line();
+    }
+
+    fn start_line(&mut self) {
+        self.first = true;
+        self.indent = 0;
+        loop {
+            self.indent = self.indent.saturating_add(match self.peek(0) {
+                b' ' => 1,
+                b'\t' => TAB_WIDTH,
+                _ => return,
+            });
+            self.at += 1;
+        }
+    }
+
+    /// Moves on, and counts the lines passed.
+    fn skip_to(&mut self, end: usize) {
+        let end = end.min(self.text.len());
+        self.line += self.text[self.at..end].iter().filter(|&&byte| byte == b'\n').count() as u32;
+        self.at = end;
+    }
+
+    /// Moves past `mark`, which must come.
+    fn skip_past(&mut self, mark: &[u8]) {
+        match memchr::memmem::find(self.rest(), mark) {
+            Some(found) => self.skip_to(self.at + found + mark.len()),
+            None => self.give_up(),
+        }
+    }
+
+    fn give_up(&mut self) {
+        self.unclosed = true;
+        self.at = self.text.len();
+    }
+
+    fn has(&self, literal: Literal) -> bool {
+        self.syntax.literals.contains(&literal)
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text[self.at..]
+    }
+
+    fn is_at(&self, mark: &str) -> bool {
+        mark.bytes().enumerate().all(|(ahead, byte)| self.peek(ahead) == byte)
+    }
+
+    /// Gives 0 past the end.
+    fn peek(&self, ahead: usize) -> u8 {
+        self.text.get(self.at + ahead).copied().unwrap_or(0)
+    }
+
+    fn follows_space(&self) -> bool {
+        self.text[..self.at].last().is_none_or(u8::is_ascii_whitespace)
+    }
+
+    fn line_end(&self) -> usize {
+        memchr::memchr(b'\n', self.rest()).map_or(self.text.len(), |found| self.at + found)
+    }
+}
+
+const fn common_classes() -> [Class; 256] {
+    let mut classes = [Class::Word; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            b'\n' => Class::LineFeed,
+            0..=b' ' => Class::Space,
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => Class::Word,
+            b'(' | b'[' | b'{' => Class::Open,
+            b')' | b']' | b'}' => Class::Close,
+            b',' | b';' | b'.' | b'*' | b'&' | b'|' | b'+' => Class::Punctuation,
+            _ => Class::Other,
+        };
+        byte += 1;
+    }
+    classes
+}

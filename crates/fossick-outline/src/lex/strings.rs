@@ -1,0 +1,83 @@
+//! Strings as a language's table describes them.
+
+use super::Lexer;
+use crate::brackets::closer_of;
+use crate::syntax::{Escape, Literal, Quote};
+
+impl Lexer<'_> {
+    pub(super) fn string(&mut self, byte: u8) -> bool {
+        let opens = |quote: &&Quote| quote.open.as_bytes()[0] == byte && self.is_at(quote.open);
+        let Some(quote) = self.syntax.quotes.iter().find(opens) else { return false };
+        self.push_text(|lexer| {
+            lexer.at += quote.open.len();
+            lexer.string_body(quote);
+        });
+        true
+    }
+
+    fn string_body(&mut self, quote: &Quote) {
+        let close = quote.close.as_bytes()[0];
+        let code = quote.code.map_or(close, |mark| mark.as_bytes()[0]);
+        loop {
+            let matters =
+                |&byte: &u8| byte == close || byte == code || matches!(byte, b'\\' | b'\n');
+            let Some(found) = self.rest().iter().position(matters) else {
+                self.unclosed |= quote.multiline;
+                self.at = self.text.len();
+                return;
+            };
+            self.at += found;
+            let byte = self.peek(0);
+            if self.is_at(quote.close) {
+                if quote.escape == Escape::Doubled && self.peek(1) == close {
+                    self.at += 2;
+                    continue;
+                }
+                self.at += quote.close.len();
+                // Without escapes, `""""` is a quote and then the end.
+                while quote.escape == Escape::None && quote.close.len() > 1 && self.peek(0) == close
+                {
+                    self.at += 1;
+                }
+                return;
+            } else if let Some(mark) = quote.code.filter(|mark| self.is_at(mark)) {
+                self.interpolation(mark);
+            } else if byte == b'$' && self.peek(1) == b'{' && self.has(Literal::Shell) {
+                self.at += 1;
+                self.delimited();
+            } else if byte == b'\\' && quote.escape == Escape::Backslash {
+                self.skip_to(self.at + if self.is_at("\\\r\n") { 3 } else { 2 });
+            } else if byte == b'\n' && !quote.multiline {
+                return;
+            } else {
+                self.skip_to(self.at + 1);
+            }
+        }
+    }
+
+    fn interpolation(&mut self, mark: &str) {
+        self.at += mark.len();
+        // Where a brace alone starts code, two stand for a brace.
+        if mark != "{" || self.peek(0) != b'{' {
+            self.skip_code(closer_of(mark.as_bytes()[mark.len() - 1]));
+        }
+        self.skip_to(self.at + 1);
+    }
+
+    /// Passes text between the byte here and its partner. Brackets nest.
+    pub(super) fn delimited(&mut self) {
+        let open = self.peek(0);
+        let (mut end, mut depth) = (self.at + 1, 1);
+        while depth > 0 {
+            match self.text.get(end) {
+                None => return self.give_up(),
+                Some(b'\\') => end += 1,
+                Some(&byte) if byte == closer_of(open) => depth -= 1,
+                Some(&byte) if byte == open => depth += 1,
+                Some(_) => {}
+            }
+            end += 1;
+        }
+        self.skip_to(end);
+    }
+}

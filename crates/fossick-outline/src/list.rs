@@ -1,0 +1,77 @@
+//! Collects definitions, and works out what follows from their nesting.
+
+use crate::{Definition, Kind};
+
+/// Enough for a long test title or a list of parameters, and short enough for one line of an answer.
+pub(crate) const MAX_TEXT_BYTES: usize = 200;
+
+/// A qualified name keeps only its end beyond this, so that nesting cannot multiply the memory used.
+const MAX_QUALIFIED_BYTES: usize = 400;
+
+/// A definition as it was found.
+pub(crate) struct Found<'a> {
+    pub kind: Kind,
+    pub name: &'a [u8],
+    /// The receiver, or the path before the name.
+    pub owner: &'a [u8],
+    pub signature: &'a [u8],
+    pub start: u32,
+    pub line: u32,
+    pub end: u32,
+    pub parent: Option<usize>,
+}
+
+/// Adds a definition, and gives its index.
+pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> usize {
+    let parent = found.parent.map(|index| &definitions[index]);
+    let name = one_line(found.name);
+    let mut kind = found.kind;
+    if kind == Kind::Function && parent.is_some_and(|parent| parent.kind.has_methods()) {
+        kind = Kind::Method;
+    }
+
+    let mut qualified = String::new();
+    // The struct in a typedef is not a member of it.
+    if let Some(parent) = parent.filter(|it| it.kind != Kind::Type || kind == Kind::Method) {
+        let joint = if parent.kind.has_title() || kind.has_title() { " > " } else { "." };
+        qualified.reserve(parent.qualified.len() + joint.len() + name.len());
+        qualified.extend([&parent.qualified, joint]);
+    }
+    if !found.owner.is_empty() {
+        qualified.extend([&one_line(found.owner), "."]);
+    }
+    qualified.push_str(&name);
+    if qualified.len() > MAX_QUALIFIED_BYTES {
+        let cut = qualified.ceil_char_boundary(qualified.len() - MAX_QUALIFIED_BYTES);
+        qualified.replace_range(..cut, "…");
+    }
+
+    let earliest = definitions.last().map_or(1, |previous| previous.start);
+    definitions.push(Definition {
+        name,
+        kind,
+        line: found.line.into(),
+        start: earliest.max(found.start.into()),
+        end: found.end.into(),
+        depth: parent.map_or(0, |parent| parent.depth + 1),
+        parent: found.parent,
+        qualified,
+        signature: one_line(found.signature),
+    });
+    definitions.len() - 1
+}
+
+fn one_line(bytes: &[u8]) -> String {
+    // Line ends are left out before the cut, so that it falls in the same place with CRLF.
+    let mut kept = Vec::with_capacity(bytes.len().min(MAX_TEXT_BYTES + 4));
+    for &byte in bytes.iter().filter(|&&byte| byte != b'\r').take(MAX_TEXT_BYTES + 4) {
+        kept.push(if byte == b'\n' { b' ' } else { byte });
+    }
+    let mut text = String::from_utf8(kept)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    if text.len() > MAX_TEXT_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
+        text.push('…');
+    }
+    text
+}

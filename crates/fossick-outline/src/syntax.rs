@@ -1,0 +1,159 @@
+//! The form of a language's table.
+
+use crate::Kind;
+
+/// All that the scanner knows of one language. Each list of words is separated by spaces.
+pub(crate) struct Syntax {
+    pub line_comment: &'static [&'static str],
+    pub block_comments: BlockComments,
+    /// The first that fits is taken, so `"""` comes before `"`.
+    pub quotes: &'static [Quote],
+    /// What a name may hold besides letters, digits and `_`.
+    pub name_bytes: &'static str,
+    pub literals: &'static [Literal],
+    pub blocks: Blocks,
+    pub keywords: &'static [(Role, &'static str)],
+    pub forms: &'static [Form],
+}
+
+impl Syntax {
+    pub(crate) fn has(&self, form: Form) -> bool {
+        self.forms.contains(&form)
+    }
+}
+
+/// Whether `/* */` is a comment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BlockComments {
+    None,
+    Flat,
+    Nested,
+}
+
+/// One way to write a string.
+#[derive(Clone, Copy)]
+pub(crate) struct Quote {
+    pub open: &'static str,
+    pub close: &'static str,
+    pub escape: Escape,
+    pub multiline: bool,
+    /// What starts code inside the string. Its last byte is a bracket.
+    pub code: Option<&'static str>,
+}
+
+impl Quote {
+    /// A string of one line, with backslash escapes.
+    pub(crate) const fn new(mark: &'static str) -> Self {
+        Self { open: mark, close: mark, escape: Escape::Backslash, multiline: false, code: None }
+    }
+
+    pub(crate) const fn opened_by(self, open: &'static str) -> Self {
+        Self { open, ..self }
+    }
+
+    pub(crate) const fn multiline(self) -> Self {
+        Self { multiline: true, ..self }
+    }
+
+    pub(crate) const fn escape(self, escape: Escape) -> Self {
+        Self { escape, ..self }
+    }
+
+    pub(crate) const fn code(self, open: &'static str) -> Self {
+        Self { code: Some(open), ..self }
+    }
+}
+
+/// How a string holds its own closing mark.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Escape {
+    None,
+    Backslash,
+    Doubled,
+}
+
+/// Text that is not code, and that a [`Quote`] cannot describe.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Literal {
+    /// Lines such as `#if`.
+    Directives,
+    /// `R"x(…)x"`, and `1'000`.
+    Cpp,
+    /// `r#"…"#`, and `'a` as a lifetime.
+    Rust,
+    /// `#"…"#`.
+    Swift,
+    /// `/…/`.
+    Regex,
+    /// `<a>…</a>`.
+    Jsx,
+    /// `%w[…]`, `?x`, `$'`, `<<~END` and `=begin`.
+    Ruby,
+    /// `<<<END`, and all that is outside `<?php … ?>`.
+    Php,
+    /// `<<END`, `${…}` and `\x`.
+    Shell,
+}
+
+/// What ends a body, and a definition that has none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Blocks {
+    /// `}`, or else `;`.
+    Braces,
+    /// `}`, or else `;` or the end of the line.
+    BracesAndLines,
+    /// The next line that is indented no further.
+    Indentation,
+    /// `end`, indented as the first line is.
+    End,
+}
+
+/// What a word means to the scanner.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Any word that is not in the table.
+    Name,
+    /// The name of a definition follows.
+    Defines(Kind),
+    /// Defines a type, if `=` follows the name.
+    Alias,
+    /// Defines a type, whose name comes last.
+    Typedef,
+    /// Is itself the name of a method, as `init` is.
+    Constructor,
+    /// Starts the name of an operator.
+    Operator,
+    /// Starts a test block.
+    Test,
+    /// May come before a definition, or after a function's parameters.
+    Modifier,
+    /// Starts a list of types before or after a definition's name: `template`, `throws`, `where`.
+    Clause,
+    /// Declares a variable.
+    Variable,
+    /// A brace after it is part of a type, and is not a body.
+    BeforeType,
+    /// Goes on with the statement above, even at the start of a line.
+    Continues,
+    /// Closes a block.
+    End,
+    /// Is neither a function's name nor a type, and is not a value.
+    Reserved,
+}
+
+/// A way of writing definitions that goes beyond a keyword, a name and a body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// `int f() {`.
+    TypeFirst,
+    /// What has no body is only a declaration, and macros may stand around a name.
+    Prototypes,
+    /// `f() {` in a class or an object, and `f = () => …`.
+    Script,
+    /// `func (c *Conn) serve()`, and `type (…)`.
+    Receivers,
+    /// What is inside `name!(…)` is not code yet.
+    Macros,
+    /// `f() {` in a shell.
+    Commands,
+}

@@ -1,0 +1,86 @@
+//! Compiled languages in which every definition has a keyword.
+
+use super::{BACKTICK, DOUBLE, LIKE_C, SINGLE, TRIPLE};
+use crate::Kind;
+use crate::syntax::{BlockComments, Blocks, Escape, Form, Literal, Role, Syntax};
+
+pub(crate) const GO: Syntax = Syntax {
+    quotes: &[DOUBLE, SINGLE, BACKTICK.multiline().escape(Escape::None)],
+    blocks: Blocks::BracesAndLines,
+    keywords: &[
+        (Role::Defines(Kind::Function), "func"),
+        (Role::Defines(Kind::Type), "type"),
+        (Role::Test, "Run"),
+        (Role::BeforeType, "struct interface"),
+    ],
+    forms: &[Form::Receivers],
+    ..LIKE_C
+};
+
+pub(crate) const KOTLIN: Syntax = Syntax {
+    block_comments: BlockComments::Nested,
+    quotes: &[TRIPLE.escape(Escape::None).code("${"), DOUBLE.code("${"), SINGLE, BACKTICK],
+    blocks: Blocks::BracesAndLines,
+    keywords: &[
+        (Role::Defines(Kind::Function), "fun"),
+        (Role::Defines(Kind::Class), "class object"),
+        (Role::Defines(Kind::Enum), "enum"),
+        (Role::Defines(Kind::Interface), "interface"),
+        (Role::Alias, "typealias"),
+        (Role::Constructor, "constructor"),
+        (
+            Role::Modifier,
+            "public private protected internal open abstract final override sealed data inner \
+             value annotation companion inline suspend operator infix tailrec external expect actual",
+        ),
+        (Role::Variable, "val var"),
+        (Role::Continues, "else catch finally where"),
+    ],
+    ..LIKE_C
+};
+
+pub(crate) const RUST: Syntax = Syntax {
+    block_comments: BlockComments::Nested,
+    quotes: &[DOUBLE.multiline(), SINGLE],
+    literals: &[Literal::Rust],
+    keywords: &[
+        (Role::Defines(Kind::Function), "fn"),
+        (Role::Defines(Kind::Struct), "struct union"),
+        (Role::Defines(Kind::Enum), "enum"),
+        (Role::Defines(Kind::Trait), "trait"),
+        (Role::Defines(Kind::Type), "type"),
+        (Role::Defines(Kind::Module), "mod"),
+        (Role::Defines(Kind::Impl), "impl"),
+        (Role::Defines(Kind::Macro), "macro_rules"),
+        (Role::Modifier, "pub const async unsafe safe extern default auto"),
+        (Role::Variable, "let"),
+        (Role::Clause, "where"),
+    ],
+    forms: &[Form::Macros],
+    ..LIKE_C
+};
+
+pub(crate) const SWIFT: Syntax = Syntax {
+    block_comments: BlockComments::Nested,
+    quotes: &[TRIPLE.code("\\("), DOUBLE.code("\\("), BACKTICK],
+    literals: &[Literal::Swift],
+    blocks: Blocks::BracesAndLines,
+    keywords: &[
+        (Role::Defines(Kind::Function), "func"),
+        (Role::Defines(Kind::Class), "class actor"),
+        (Role::Defines(Kind::Struct), "struct"),
+        (Role::Defines(Kind::Enum), "enum"),
+        (Role::Defines(Kind::Interface), "protocol"),
+        (Role::Defines(Kind::Impl), "extension"),
+        (Role::Alias, "typealias"),
+        (Role::Constructor, "init deinit subscript"),
+        (
+            Role::Modifier,
+            "public private fileprivate internal package open static final override required \
+             convenience mutating nonmutating nonisolated indirect dynamic distributed",
+        ),
+        (Role::Variable, "let var case"),
+        (Role::Continues, "where throws rethrows async"),
+    ],
+    ..LIKE_C
+};

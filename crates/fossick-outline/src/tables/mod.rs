@@ -1,0 +1,27 @@
+//! One table for each language.
+
+mod compiled;
+mod scripting;
+mod type_first;
+
+pub(crate) use compiled::{GO, KOTLIN, RUST, SWIFT};
+pub(crate) use scripting::{JAVASCRIPT, PHP, PYTHON, RUBY, SHELL, TYPESCRIPT};
+pub(crate) use type_first::{C, C_SHARP, CPP, JAVA};
+
+use crate::syntax::{BlockComments, Blocks, Quote, Syntax};
+
+const DOUBLE: Quote = Quote::new("\"");
+const SINGLE: Quote = Quote::new("'");
+const TRIPLE: Quote = Quote::new("\"\"\"").multiline();
+const BACKTICK: Quote = Quote::new("`");
+
+const LIKE_C: Syntax = Syntax {
+    line_comment: &["//"],
+    block_comments: BlockComments::Flat,
+    quotes: &[DOUBLE, SINGLE],
+    name_bytes: "",
+    literals: &[],
+    blocks: Blocks::Braces,
+    keywords: &[],
+    forms: &[],
+};
