@@ -1,8 +1,10 @@
 //! The rg command that does what a call of the grep or glob tool does.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -10,7 +12,10 @@ use serde_json::Value;
 use crate::lab::{Lab, head, output};
 use crate::measure::millis;
 
+const PATH_NAMES: [&str; 3] = ["path", "paths", "file_path"];
+
 pub(super) struct RgCall {
+    root: PathBuf,
     /// A directory is searched from inside it, since rg's globs are relative to where it runs.
     dir: PathBuf,
     /// What the tools' paths have before rg's.
@@ -23,14 +28,16 @@ pub(super) struct RgCall {
 
 impl RgCall {
     pub(super) fn new(root: &Path, tool: &str, arguments: &Value) -> Result<Self> {
-        let shows_lines = arguments["output_mode"] == "content";
-        let (mode, limit): (&[&str], _) = match (tool, arguments["output_mode"].as_str()) {
+        let output_mode = output_mode(root, arguments);
+        let shows_lines = output_mode == "content";
+        let (mode, limit): (&[&str], _) = match (tool, output_mode) {
             ("glob", _) => (&["--files", "--no-ignore"], 100),
-            (_, Some("content")) => (&["-nH"], 200),
-            (_, Some("count")) => (&["-cH"], 500),
+            (_, "content") => (&["-nH"], 200),
+            (_, "count") => (&["-cH"], 500),
             _ => (&["-l"], 500),
         };
         let mut call = Self {
+            root: root.to_owned(),
             dir: root.to_owned(),
             prefix: PathBuf::new(),
             args: mode.iter().map(|&flag| flag.to_owned()).collect(),
@@ -44,17 +51,18 @@ impl RgCall {
             match &**name {
                 "pattern" if tool == "grep" => call.args.push(format!("--regexp={text}")),
                 "pattern" | "glob" | "include" => call.args.push(format!("--glob={text}")),
-                "path" if root.join(&text).is_dir() => {
+                _ if PATH_NAMES.contains(&&**name) && root.join(&text).is_dir() => {
                     call.dir = root.join(&text);
                     call.prefix = without_dot(&text).into();
                 }
-                "path" => file = Some(text),
+                _ if PATH_NAMES.contains(&&**name) => file = Some(text),
                 "type" => call.args.push(format!("--type={text}")),
                 "-A" | "-B" | "-C" if shows_lines => call.args.push(format!("{name}{text}")),
                 "context" if shows_lines => call.args.push(format!("-C{text}")),
-                "output_mode" | "-n" | "-A" | "-B" | "-C" | "context" => {}
+                "output_mode" | "-l" | "-n" | "-A" | "-B" | "-C" | "context" => {}
                 _ if value == false => {}
-                "-i" | "-o" => call.args.push(name.clone()),
+                "-i" if tool == "glob" => call.args.push("--glob-case-insensitive".into()),
+                "-i" | "-o" | "-v" => call.args.push(name.clone()),
                 "literal" => call.args.push("-F".into()),
                 "word" => call.args.push("-w".into()),
                 "multiline" => call.args.extend(["-U".into(), "--multiline-dotall".into()]),
@@ -89,7 +97,7 @@ impl RgCall {
 
     /// Checks that `data`, from `fossick call --json`, is the same page of rg's answer.
     pub(super) fn check(&self, lab: &Lab, data: &Value) -> Result<()> {
-        let (ours, theirs) = (entries_in(data), self.entries(lab)?);
+        let (ours, mut theirs) = (entries_in(data), self.entries(lab)?);
         if data["end"] == "complete" {
             let expected = theirs.len().saturating_sub(self.offset);
             ensure!(ours.len() == expected, "{} entries, to rg's {expected}", ours.len());
@@ -97,14 +105,31 @@ impl RgCall {
             ensure!(!ours.is_empty(), "the page is empty");
         }
         if self.is_by_time {
-            // rg breaks ties between equal times in no fixed way.
-            let theirs: HashSet<_> = theirs.iter().collect();
-            ensure!(ours.iter().all(|entry| theirs.contains(entry)), "rg lacks an entry");
-        } else {
-            let page = theirs.get(self.offset..self.offset + ours.len());
-            ensure!(ours.is_empty() || page == Some(&ours), "the entries are not rg's");
+            theirs = self.newest_first(lab, theirs)?;
         }
+        let page = theirs.get(self.offset..self.offset + ours.len());
+        ensure!(ours.is_empty() || page == Some(&ours), "the entries are not rg's, in order");
         Ok(())
+    }
+
+    /// Puts rg's `entries` in the order that the tools promise. rg breaks ties between equal times
+    /// in no fixed way, and does not put ignored files last.
+    fn newest_first(&self, lab: &Lab, entries: Vec<Entry>) -> Result<Vec<Entry>> {
+        let mut unignored = None;
+        if self.args[0] == "--files" {
+            let mut rg = lab.rg(&self.root, &["--files", "--null"]);
+            let printed = String::from_utf8_lossy(&output(rg.arg("."))?).into_owned();
+            let paths = printed.split_terminator('\0').map(|path| without_dot(path).to_owned());
+            unignored = Some(HashSet::<PathBuf>::from_iter(paths));
+        }
+        let mut ranked: Vec<(bool, Reverse<SystemTime>, Entry)> = Vec::new();
+        for entry in entries {
+            let is_ignored = unignored.as_ref().is_some_and(|paths| !paths.contains(&entry.0));
+            let modified = self.root.join(&entry.0).metadata()?.modified()?;
+            ranked.push((is_ignored, Reverse(modified), entry));
+        }
+        ranked.sort();
+        Ok(ranked.into_iter().map(|(_, _, entry)| entry).collect())
     }
 
     fn entries(&self, lab: &Lab) -> Result<Vec<Entry>> {
@@ -124,6 +149,19 @@ impl RgCall {
             entries.push((self.prefix.join(without_dot(path)), Some(number.parse()?)));
         }
         Ok(entries)
+    }
+}
+
+/// The mode that grep's `arguments` give or imply.
+fn output_mode<'a>(root: &Path, arguments: &'a Value) -> &'a str {
+    let is_given = |name: &&str| !arguments[name].is_null() && arguments[name] != false;
+    let is_file = |name: &&str| arguments[name].as_str().is_some_and(|it| root.join(it).is_file());
+    let implies_lines =
+        ["-A", "-B", "-C", "context", "-o"].iter().any(is_given) || PATH_NAMES.iter().any(is_file);
+    match arguments["output_mode"].as_str() {
+        Some(mode) => mode,
+        None if implies_lines && !is_given(&"-l") => "content",
+        None => "files_with_matches",
     }
 }
 

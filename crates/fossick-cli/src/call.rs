@@ -9,6 +9,7 @@ use fossick_text::{Encoding, decode_file};
 
 use crate::budget::BudgetArgs;
 use crate::confined::PolicyArgs;
+use crate::grep_settings::GrepSettingsArgs;
 use crate::{Outcome, Status};
 
 #[derive(clap::Args)]
@@ -28,6 +29,8 @@ pub(crate) struct Args {
     policy: PolicyArgs,
     #[command(flatten)]
     budget: BudgetArgs,
+    #[command(flatten)]
+    grep: GrepSettingsArgs,
 }
 
 #[derive(clap::Args)]
@@ -40,6 +43,8 @@ pub(crate) struct ToolsArgs {
     subagent: Option<String>,
     #[command(flatten)]
     budget: BudgetArgs,
+    #[command(flatten)]
+    grep: GrepSettingsArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -53,7 +58,8 @@ enum Shape {
 pub(crate) fn run(args: Args) -> Outcome {
     let result = match tools(args.policy, args.catalog.as_deref()) {
         Ok(tools) => {
-            tools.with_budget(args.budget.budget()).call(&args.tool, &args.arguments.into())
+            let tools = args.grep.apply(tools).with_budget(args.budget.budget());
+            tools.call(&args.tool, &args.arguments.into())
         }
         Err(error) => ToolResult::from(error),
     };
@@ -73,7 +79,7 @@ fn tools(policy: PolicyArgs, catalog: Option<&Path>) -> Result<Tools, Error> {
 }
 
 pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
-    let tools = Tools::new(Engine::new(".")?).with_budget(args.budget.budget());
+    let tools = args.grep.apply(Tools::new(Engine::new(".")?)).with_budget(args.budget.budget());
     let mut tools = with_search_only_catalog(tools, Catalog::default());
     if let Some(subagent) = args.subagent {
         tools = tools.with_subagent(subagent);

@@ -15,6 +15,9 @@ pub(crate) struct Args {
     pattern: String,
     /// The directory that the pattern is relative to [default: the current one]
     path: Option<PathBuf>,
+    /// Ignore case
+    #[arg(short, long)]
+    ignore_case: bool,
     /// Newest first, or by path
     #[arg(long, value_name = "ORDER", default_value = "modified")]
     sort: Order,
@@ -40,6 +43,7 @@ enum IgnoredFiles {
 pub(crate) fn run(args: Args) -> Outcome {
     let request = Glob {
         path: args.path.unwrap_or_default(),
+        ignore_case: args.ignore_case,
         sort: args.sort.into(),
         ignored: match args.ignored {
             IgnoredFiles::Last => Ignored::Last,

@@ -73,6 +73,9 @@ pub(crate) struct Args {
     /// Lines to show around each match
     #[arg(short = 'C', long, value_name = "N")]
     context: Option<usize>,
+    /// Above the matches in a function or a type, show its signature, as git grep does
+    #[arg(long)]
+    show_function: bool,
     /// Search only files that match this, relative to the current directory or to PATH; ! excludes
     #[arg(short, long)]
     glob: Vec<String>,
@@ -249,6 +252,7 @@ impl Args {
             only_matching: self.only_matching,
             before: self.before_context.or(self.context).unwrap_or(0),
             after: self.after_context.or(self.context).unwrap_or(0),
+            definitions: self.show_function,
             match_ranges,
             encoding: self.encoding.filter(|label| label != "auto"),
             no_ignore: self.no_ignore,

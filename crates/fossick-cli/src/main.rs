@@ -5,6 +5,7 @@ mod call;
 mod confined;
 mod glob;
 mod grep;
+mod grep_settings;
 mod inputs;
 #[cfg(feature = "mcp")]
 mod mcp;

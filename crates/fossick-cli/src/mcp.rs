@@ -8,6 +8,7 @@ use fossick_mcp::{Server, ServersFile};
 
 use crate::budget::BudgetArgs;
 use crate::confined::PolicyArgs;
+use crate::grep_settings::GrepSettingsArgs;
 use crate::{Outcome, Status, warn};
 
 #[derive(clap::Args)]
@@ -16,6 +17,8 @@ pub(crate) struct Args {
     policy: PolicyArgs,
     #[command(flatten)]
     budget: BudgetArgs,
+    #[command(flatten)]
+    grep: GrepSettingsArgs,
     /// The most memory for the cache that lets searches skip files; 0 turns it off [default: 256]
     #[arg(long, value_name = "N")]
     cache_mb: Option<usize>,
@@ -54,7 +57,9 @@ impl Args {
         let engine = Engine::with_config(config)?;
         let root = engine.root().to_owned();
 
-        let mut tools = Tools::new(engine)
+        let mut tools = self
+            .grep
+            .apply(Tools::new(engine))
             .with_budget(self.budget.budget())
             .with_search_secrets(search_secrets);
         if let Some(subagent) = self.subagent {

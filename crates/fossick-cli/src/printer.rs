@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use fossick::{FileMatches, Grep, GrepOutput, Line};
+use fossick::{Definition, FileMatches, Grep, GrepOutput, Line};
 
 const PATH: Style = AnsiColor::Magenta.on_default();
 const NUMBER: Style = AnsiColor::Green.on_default();
@@ -24,11 +24,14 @@ pub(crate) struct Printer {
     layout: Layout,
     /// The path and the number of the last line that was printed.
     last: Option<(PathBuf, u64)>,
+    /// The line of the definition that the file's last line was in.
+    function_line: Option<u64>,
 }
 
 impl Printer {
     pub(crate) fn new(layout: Layout) -> Self {
-        Self { out: BufWriter::with_capacity(64 << 10, io::stdout().lock()), layout, last: None }
+        let out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+        Self { out, layout, last: None, function_line: None }
     }
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {
@@ -61,6 +64,7 @@ impl Printer {
             _ => None,
         };
         if previous.is_none() {
+            self.function_line = None;
             let follows_another_file = self.last.is_some();
             if follows_another_file && self.layout.has_headings {
                 self.out.write_all(b"\n")?;
@@ -76,6 +80,9 @@ impl Printer {
                 self.out.write_all(b"--\n")?;
             }
             previous = Some(line.number);
+            if let Some(within) = line.within {
+                self.function(&found.path, within, line, request)?;
+            }
             if !(hides_blanks && line.is_match && line.bytes.is_empty()) {
                 self.line(&found.path, line)?;
             }
@@ -84,15 +91,41 @@ impl Printer {
         Ok(())
     }
 
-    fn line(&mut self, path: &Path, line: Line<'_>) -> io::Result<()> {
-        let separator = if line.is_match { ":" } else { "-" };
+    /// Prints the signature of `within` above `line`, unless it is the last one that was printed, or
+    /// `line` itself shows it.
+    fn function(
+        &mut self,
+        path: &Path,
+        within: &Definition,
+        line: Line<'_>,
+        request: &Grep,
+    ) -> io::Result<()> {
+        let is_comment_in_context = line.number < within.line && !line.is_match;
+        if is_comment_in_context || self.function_line.replace(within.line) == Some(within.line) {
+            return Ok(());
+        }
+        if line.number == within.line && !(request.only_matching && line.is_match) {
+            return Ok(());
+        }
+        self.place(path, within.line, "=")?;
+        self.write(within.signature.as_bytes(), Style::new())?;
+        self.out.write_all(b"\n")
+    }
+
+    #[inline]
+    fn place(&mut self, path: &Path, number: u64, separator: &str) -> io::Result<()> {
         if self.layout.has_paths && !self.layout.has_headings {
             self.path(path, separator)?;
         }
         if self.layout.has_numbers {
-            self.write(itoa::Buffer::new().format(line.number).as_bytes(), NUMBER)?;
+            self.write(itoa::Buffer::new().format(number).as_bytes(), NUMBER)?;
             self.out.write_all(separator.as_bytes())?;
         }
+        Ok(())
+    }
+
+    fn line(&mut self, path: &Path, line: Line<'_>) -> io::Result<()> {
+        self.place(path, line.number, if line.is_match { ":" } else { "-" })?;
         let mut written = 0;
         for range in line.matches.iter().filter(|range| !range.is_empty()) {
             self.write(&line.bytes[written..range.start], Style::new())?;

@@ -63,6 +63,28 @@ fn grep_prints_what_rg_prints() {
 }
 
 #[test]
+fn grep_can_show_the_function_of_each_match() {
+    let shell = Shell::new();
+    shell.write("c.py", "def peel(a):\n    plum()\n    plum()\n\ndef plum():\n    pass\n");
+    assert_eq!(
+        shell.run(&["grep", "-n", "--show-function", "plum"]).1,
+        "c.py=1=def peel(a)\nc.py:2:    plum()\nc.py:3:    plum()\nc.py:5:def plum():\n"
+    );
+}
+
+#[test]
+fn flags_set_what_the_grep_tool_shows_and_glob_can_ignore_case() {
+    let shell = Shell::new();
+    shell.write("C.py", "def peel():\n    plum()\n");
+    let call = |flag| {
+        shell.run(&["call", "grep", r#"{"pattern":"plum"}"#, "--content-by-default", flag]).1
+    };
+    assert_eq!(call("--no-label-definitions"), "C.py\n1-def peel():\n2:    plum()\n");
+    assert_eq!(call("--no-expand-definitions"), "C.py\n[1-2 peel]\n2:    plum()\n");
+    assert_eq!(shell.run(&["glob", "-i", "c.PY"]).1, "C.py\n");
+}
+
+#[test]
 fn the_exit_status_is_rgs() {
     let shell = Shell::new();
     assert_eq!(shell.run(&["grep", "damson"]).0, 1);

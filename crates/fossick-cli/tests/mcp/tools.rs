@@ -128,7 +128,7 @@ async fn a_slow_call_has_a_heartbeat_and_holds_up_no_other() {
             break message;
         }
     };
-    assert_eq!((&response["id"], raw::text(&response)), (&json!(2), "notes.txt"));
+    assert_eq!((&response["id"], raw::text(&response)), (&json!(2), "notes.txt\n2:two needle"));
 }
 
 async fn cancellation_stops_the_work() {

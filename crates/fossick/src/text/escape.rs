@@ -1,9 +1,12 @@
 //! Making a file's name safe to show.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fossick_text::needs_escape;
+
+/// Longer than nearly any path, and short enough for a note to hold several.
+const MAX_NOTE_PATH_BYTES: usize = 160;
 
 /// A path as an answer shows it. An ambiguous one is quoted, with escapes.
 pub(crate) fn path(path: &Path) -> Cow<'_, str> {
@@ -17,6 +20,16 @@ pub(crate) fn path(path: &Path) -> Cow<'_, str> {
         }
         _ => format!("{path:?}").into(),
     }
+}
+
+/// A path as a note shows it.
+pub(crate) fn short_path(whole: &Path) -> String {
+    shorten(&path(whole), MAX_NOTE_PATH_BYTES).into_owned()
+}
+
+/// A directory's path, with the separator at its end that marks it as one.
+pub(crate) fn with_slash(directory: &Path) -> PathBuf {
+    if directory.as_os_str().is_empty() { "./".into() } else { directory.join("") }
 }
 
 /// Whether a model could misread `path`, or take it for another part of an answer.

@@ -5,9 +5,20 @@
 
 mod escape;
 pub(crate) mod notes;
+mod skips;
 
-pub(crate) use escape::{path, shorten};
+pub(crate) use escape::{path, short_path, shorten, with_slash};
 pub use fossick_text::escape;
+pub(crate) use skips::{Search, skipped};
+
+/// `a, b and 3 more`, for the first `names` of `total`.
+pub(crate) fn list(names: impl IntoIterator<Item = String>, total: usize) -> String {
+    let names = Vec::from_iter(names);
+    match total.saturating_sub(names.len()) {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}
 
 /// `1 file`, `2 files`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {

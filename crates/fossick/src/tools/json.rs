@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use fossick_search::{FileMatches, GlobEntry, GrepOutput, Line, Report};
+use fossick_search::{Definition, FileMatches, GlobEntry, GrepOutput, Line, Report};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -28,6 +28,8 @@ impl Serialize for Data {
             Self::Glob(found) => {
                 let files: Vec<_> = found.files.iter().map(EntryData).collect();
                 map.serialize_entry("files", &files)?;
+                let directories = found.report.directories.iter().map(|(it, _)| path(it));
+                map.serialize_entry("directories", &directories.collect::<Vec<_>>())?;
                 map.serialize_entry("total", &found.total)?;
                 write_report(&mut map, &found.report)?;
             }
@@ -120,6 +122,7 @@ impl Serialize for LineData<'_> {
         map.serialize_entry("number", &line.number)?;
         map.serialize_entry("text", &line.text())?;
         map.serialize_entry("is_match", &line.is_match)?;
+        write_if_some(&mut map, "within", &line.within.map(DefinitionData))?;
         write_if_some(&mut map, "page", &line.page)?;
         if line.cut_before > 0 {
             map.serialize_entry("cut_before", &line.cut_before)?;
@@ -127,6 +130,21 @@ impl Serialize for LineData<'_> {
         if line.cut_after > 0 {
             map.serialize_entry("cut_after", &line.cut_after)?;
         }
+        map.end()
+    }
+}
+
+struct DefinitionData<'a>(&'a Definition);
+
+impl Serialize for DefinitionData<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Definition { name, kind, line, start, end, .. } = self.0;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("name", name)?;
+        map.serialize_entry("kind", kind.as_str())?;
+        map.serialize_entry("line", line)?;
+        map.serialize_entry("start", start)?;
+        map.serialize_entry("end", end)?;
         map.end()
     }
 }

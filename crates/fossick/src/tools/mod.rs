@@ -8,7 +8,9 @@ mod arguments;
 mod definition;
 mod fit;
 mod glob;
+mod globs;
 mod grep;
+mod help;
 mod json;
 mod line_range;
 mod page;
@@ -18,7 +20,6 @@ mod read_file;
 mod result;
 mod schema;
 mod settings;
-mod split_globs;
 mod tool_search;
 
 use std::sync::{Arc, LazyLock};
@@ -148,6 +149,25 @@ impl Tools {
     /// By default it lists them as skipped, and searches one only when a call names it.
     pub fn with_search_secrets(mut self, search_secrets: bool) -> Self {
         self.settings.search_secrets = search_secrets;
+        self
+    }
+
+    /// Whether grep says which definition each hit is in. By default it does.
+    pub fn with_label_definitions(mut self, label_definitions: bool) -> Self {
+        self.settings.label_definitions = label_definitions;
+        self
+    }
+
+    /// Whether grep shows the definitions around its hits, when there are at most three and the
+    /// call asks for no context. By default it does.
+    pub fn with_expand_definitions(mut self, expand_definitions: bool) -> Self {
+        self.settings.expand_definitions = expand_definitions;
+        self
+    }
+
+    /// Whether grep shows lines when a call gives no `output_mode`. By default it lists files.
+    pub fn with_content_by_default(mut self, content_by_default: bool) -> Self {
+        self.settings.content_by_default = content_by_default;
         self
     }
 

@@ -18,6 +18,7 @@ pub(super) struct Page {
     room: Room,
     text: String,
     entries: usize,
+    max_entries: usize,
 }
 
 impl Page {
@@ -33,7 +34,11 @@ impl Page {
         let mut room = Room::new(budget);
         room.split_off_notes();
         let room = room.with_text_bytes(max_bytes);
-        Self { budget, max_bytes, room, text: String::new(), entries: 0 }
+        Self { budget, max_bytes, room, text: String::new(), entries: 0, max_entries: usize::MAX }
+    }
+
+    pub(super) fn limit_entries(&mut self, max_entries: usize) {
+        self.max_entries = max_entries;
     }
 
     /// The most bytes that all the entries together may take.
@@ -49,7 +54,7 @@ impl Page {
     /// Adds `entry`, which ends with a line end, and returns whether it fitted. The first entry is
     /// always accepted, so that paging makes progress.
     pub(super) fn push(&mut self, entry: &str) -> bool {
-        if !self.room.take_entry(entry, self.entries) {
+        if self.entries == self.max_entries || !self.room.take_entry(entry, self.entries) {
             return false;
         }
         self.text.push_str(entry);

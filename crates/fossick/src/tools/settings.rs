@@ -19,6 +19,12 @@ pub struct ToolSettings {
     pub line_chars: usize,
     /// Whether grep searches well-known secret files, such as `.env`, that a call does not name.
     pub search_secrets: bool,
+    /// Whether grep says which definition each hit is in. Default: `true`.
+    pub label_definitions: bool,
+    /// Whether grep shows the definitions around at most three hits. Default: `true`.
+    pub expand_definitions: bool,
+    /// Whether grep's default `output_mode` is `content`, and not `files_with_matches`.
+    pub content_by_default: bool,
 }
 
 impl Default for ToolSettings {
@@ -29,6 +35,9 @@ impl Default for ToolSettings {
             text_bytes: None,
             line_chars: 500,
             search_secrets: false,
+            label_definitions: true,
+            expand_definitions: true,
+            content_by_default: false,
         }
     }
 }

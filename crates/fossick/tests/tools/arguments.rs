@@ -45,3 +45,72 @@ fn anything_doubtful_is_an_error_that_says_what_is_valid() {
         "not_found"
     );
 }
+
+#[test]
+fn context_only_matching_and_one_file_imply_content() {
+    let project = Project::new(&[("d.js/a.ts", "x\nkiwi fig"), ("Makefile", "kiwi")]);
+    let text = |name: &str, value: serde_json::Value| {
+        project.call("grep", json!({"pattern": "kiwi", "glob": "a.ts", name: value})).text
+    };
+    assert_eq!(text("-C", 1.into()), "d.js/a.ts\n1-x\n2:kiwi fig");
+    assert_eq!(text("-o", true.into()), "d.js/a.ts\n2:kiwi");
+    assert_eq!(text("paths", "d.js/a.ts".into()), "d.js/a.ts\n2:kiwi fig");
+    assert_eq!(text("path", "d.js".into()), "d.js/a.ts");
+    let one_file = |more: (&str, &str)| {
+        project.call("grep", json!({"pattern": "kiwi", "file_path": "Makefile", more.0: more.1}))
+    };
+    assert_eq!(one_file(("sort", "modified")).text, "Makefile\n1:kiwi");
+    assert_eq!(one_file(("-l", "true")).text, "Makefile");
+    assert_eq!(one_file(("-c", "true")).data["files"][0]["count"], 1);
+}
+
+#[test]
+fn one_file_has_the_limit_for_lines() {
+    for (lines, next_offset) in [(200, json!(null)), (201, json!(200))] {
+        let project = Project::new(&[("a", &"k\n".repeat(lines))]);
+        let found = project.call("grep", json!({"pattern": "k", "path": "a"}));
+        assert_eq!(
+            (&*found.summary, &found.data["next_offset"]),
+            ("Found 200 lines", &next_offset)
+        );
+    }
+}
+
+#[test]
+fn a_type_is_a_language_or_an_extension() {
+    let names = ["a.ts", "b.tsx", "c.js", "d.rs", "e.py", "f.quark"];
+    let project = Project::new(&names.map(|name| (name, "kiwi")));
+    for (name, value, expected) in [
+        ("type", "tsx", &["b.tsx"][..]),
+        ("type", "TypeScript", &["a.ts", "b.tsx"]),
+        ("type", "javascript, rs", &["c.js", "d.rs"]),
+        ("type", "*.py", &["e.py"]),
+        ("type", "quark", &["f.quark"]),
+        ("type", "hpp", &[]),
+        ("glob", "*.py  *.ts", &["a.ts", "e.py"]),
+    ] {
+        assert_eq!(project.grep(json!({"pattern": "kiwi", name: value})).paths(), expected);
+    }
+    let typo = project.grep(json!({"pattern": "kiwi", "type": "pyton"}));
+    assert_eq!(typo.says("unknown file type").data["error"], "invalid_argument");
+}
+
+#[test]
+fn no_argument_is_dropped_in_silence() {
+    let project = Project::new(&[("a.ts", "kiwi\nfig"), ("b:1", "kiwi")]);
+    for (mut arguments, words) in [
+        (json!({"output_mode": "count", "-A": 2, "-o": true}), "-A, -o need output_mode="),
+        (json!({"-n": true}), "-n needs output_mode="),
+        (json!({"-A": 1, "-B": 1, "-C": 3}), "override -C"),
+        (json!({"-v": true, "-o": true}), "2:fig\n\n[With -v, -o shows whole lines.]"),
+        (json!({"-l": true, "output_mode": "content"}), "different modes"),
+        (json!({"type": "ts,pyton"}), "\"pyton\" is not known"),
+        (json!({"path": "a.ts:12-40"}), "1:kiwi\n\n[The whole file was searched: \":12-40\""),
+    ] {
+        arguments["pattern"] = "kiwi".into();
+        project.call("grep", arguments).says(words);
+    }
+    if cfg!(unix) {
+        assert_eq!(project.grep(json!({"pattern": "kiwi", "path": "b:1"})).text, "b:1\n1:kiwi");
+    }
+}

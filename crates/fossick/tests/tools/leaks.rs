@@ -59,10 +59,7 @@ fn a_glob_does_not_bring_ignored_files_back() {
         ("b.tmp", "kiwi"),
         ("a.rs", "kiwi"),
     ]);
-    assert_eq!(
-        project.grep(json!({"pattern": "kiwi", "glob": "*"})).text,
-        "a.rs\n1:kiwi\n\n[Skipped 2 ignored paths.]"
-    );
+    assert_eq!(project.grep(json!({"pattern": "kiwi", "glob": "*"})).text, "a.rs\n1:kiwi");
 }
 
 #[test]

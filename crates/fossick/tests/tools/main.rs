@@ -6,12 +6,15 @@ mod definitions;
 mod directories;
 mod entry_point;
 mod forms;
+mod glob_directories;
 #[cfg(unix)]
 mod leaks;
+mod likely_cause;
 mod nothing_found;
 mod order_and_cuts;
 mod paths;
 mod tool_search;
+mod within;
 
 use std::path::PathBuf;
 

@@ -83,7 +83,7 @@ fn a_link_is_followed_only_in_a_literal_prefix() {
     assert!(
         project
             .call("glob", json!({"pattern": "view/**/*.md"}))
-            .says("link: view/l")
+            .says("1 symbolic link")
             .paths()
             .is_empty()
     );

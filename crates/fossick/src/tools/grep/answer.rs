@@ -1,29 +1,40 @@
-//! Rendering grep's matches as text for a model.
+//! Gathering grep's matches into an answer for a model.
 
-use std::fmt::Write;
-use std::path::Path;
+use fossick_search::{End, FileMatches, GrepOutput, Report};
 
-use fossick_search::{End, FileMatches, Grep, GrepOutput, Line, Report, SkipReason};
-
-use crate::FileKind;
-use crate::text::{self, counted, escape, notes, shorten};
+use super::expand::{MAX_HITS, expanded};
+use super::lines::{Layout, LineWriter};
+use super::nothing_found::nothing_found;
+use super::plan::Plan;
+use crate::text::{self, Search, counted, notes, skipped};
+use crate::tools::help::Help;
 use crate::tools::page::Page;
 use crate::tools::{Data, ToolResult, Tools};
 
-/// A note quotes the model's own filters, up to this length.
-const MAX_FILTER_BYTES: usize = 300;
-
 /// The text and the data of an answer, which hold the same entries.
 pub(super) struct Answer<'a> {
-    request: &'a Grep,
-    line_numbers: bool,
+    tools: &'a Tools,
+    plan: &'a Plan,
+    /// The request's, unless its path turned out to be one file.
+    output: GrepOutput,
     page: Page,
+    writer: LineWriter,
     files: Vec<FileMatches>,
+    /// The items as the engine gave them, with their sources, while they are few enough to expand.
+    few: Vec<FileMatches>,
 }
 
 impl<'a> Answer<'a> {
-    pub(super) fn new(tools: &Tools, request: &'a Grep, line_numbers: bool) -> Self {
-        Self { request, line_numbers, page: Page::new(tools), files: Vec::new() }
+    pub(super) fn new(tools: &'a Tools, plan: &'a Plan) -> Self {
+        Self {
+            tools,
+            plan,
+            output: plan.request.output,
+            page: Page::new(tools),
+            writer: LineWriter::new(plan.layout),
+            files: Vec::new(),
+            few: Vec::new(),
+        }
     }
 
     /// How many lines are shown; or how many files, if lines were not asked for.
@@ -32,102 +43,77 @@ impl<'a> Answer<'a> {
     }
 
     /// Adds as much of `found` as fits, and returns whether that was all of it.
-    pub(super) fn add(&mut self, found: &FileMatches) -> bool {
+    pub(super) fn add(&mut self, found: FileMatches) -> bool {
+        if found.lines().len() > 0 {
+            return self.add_lines(found);
+        }
         let path = text::path(&found.path);
-        let entry = match self.request.output {
-            GrepOutput::Lines => return self.add_lines(found),
+        let entry = match self.output {
             GrepOutput::Count => format!("{path}:{}\n", found.count),
-            GrepOutput::Files => format!("{path}\n"),
+            _ => format!("{path}\n"),
         };
         if !self.page.push(&entry) {
             return false;
         }
-        self.files.push(found.clone());
+        self.files.push(found);
         true
     }
 
-    fn add_lines(&mut self, found: &FileMatches) -> bool {
-        let mut entry = String::new();
-        for line in found.lines() {
-            // A large file comes from the engine in several parts.
-            let previous = match self.files.last() {
-                Some(last) if last.path.as_os_str() == found.path.as_os_str() => {
-                    last.lines().next_back()
-                }
-                _ => None,
-            };
-            entry.clear();
-            self.write_heading(&mut entry, &found.path, previous, line);
-            self.write_line(&mut entry, line);
-            if !self.page.push(&entry) {
-                return false;
-            }
-            if previous.is_none() {
-                let mut file = FileMatches::default();
-                file.path.clone_from(&found.path);
-                self.files.push(file);
-            }
-            if let Some(file) = self.files.last_mut() {
-                file.push(line);
-            }
+    fn add_lines(&mut self, found: FileMatches) -> bool {
+        self.output = GrepOutput::Lines;
+        self.page.limit_entries(self.plan.max_lines);
+        let written = self.writer.write(&found, &mut self.page);
+        let is_new =
+            self.files.last().is_none_or(|it| it.path.as_os_str() != found.path.as_os_str());
+        if is_new && written > 0 {
+            let mut file = FileMatches::default();
+            file.path.clone_from(&found.path);
+            self.files.push(file);
         }
-        true
+        if let Some(file) = self.files.last_mut() {
+            found.lines().take(written).for_each(|line| file.push(line));
+        }
+        let all_fit = written == found.lines().len();
+        if self.plan.may_expand && self.entries() <= MAX_HITS {
+            self.few.push(found);
+        }
+        all_fit
     }
 
-    /// Writes what comes before `line`: a new file's path or a `--` for a gap, and a new page's
-    /// number. `previous` is the last line shown from the same file.
-    fn write_heading(
-        &self,
-        entry: &mut String,
-        path: &Path,
-        previous: Option<Line<'_>>,
-        line: Line<'_>,
-    ) {
-        if let Some(previous) = previous {
-            let has_context = self.request.before > 0 || self.request.after > 0;
-            if has_context && previous.number + 1 < line.number {
-                entry.push_str("--\n");
-            }
-        } else {
-            if self.entries() > 0 {
-                entry.push('\n');
-            }
-            let _ = writeln!(entry, "{}", text::path(path));
-        }
-        let previous_page = previous.and_then(|previous| previous.page);
-        if let Some(page) = line.page
-            && line.page != previous_page
-        {
-            let _ = writeln!(entry, "[{} {page}]", page_noun(path));
-        }
-    }
-
-    fn write_line(&self, entry: &mut String, line: Line<'_>) {
-        if self.line_numbers {
-            let _ = write!(entry, "{}", line.number);
-        }
-        // This is written even without a number, so that a line never looks like a path.
-        entry.push(if line.is_match { ':' } else { '-' });
-        write_cut_mark(entry, line.cut_before);
-        entry.push_str(&escape(&line.text()));
-        write_cut_mark(entry, line.cut_after);
-        entry.push('\n');
-    }
-
-    pub(super) fn finish(self, report: Report) -> ToolResult {
+    pub(super) fn finish(self, report: Report, help: &Help<'_>) -> ToolResult {
         let summary = self.summary(&report);
-        let notes = self.notes(&report, &summary);
-        let data = Data::Grep { output: self.request.output, files: self.files, report };
-        ToolResult::new(self.page.finish(&notes), summary, data)
+        let notes = self.notes(&report, &summary, help);
+        let page = self.expanded_page(&report).unwrap_or(self.page);
+        let data = Data::Grep { output: self.output, files: self.files, report };
+        ToolResult::new(page.finish(&notes), summary, data)
+    }
+
+    /// The page with each hit's definition, if the hits are few and all of that fits.
+    fn expanded_page(&self, report: &Report) -> Option<Page> {
+        let is_whole = report.end == End::Complete && report.passed == 0;
+        let has_definition =
+            self.few.iter().flat_map(FileMatches::lines).any(|it| it.within.is_some());
+        if !is_whole || self.entries() > MAX_HITS || !has_definition {
+            return None;
+        }
+        let mut page = Page::new(self.tools);
+        let mut writer = LineWriter::new(Layout { has_context: true, ..self.plan.layout });
+        for found in &self.few {
+            let found = expanded(found, self.tools.settings.line_chars);
+            if writer.write(&found, &mut page) < found.lines().len() {
+                return None;
+            }
+        }
+        Some(page)
     }
 
     fn entry_noun(&self) -> &'static str {
-        if self.request.output == GrepOutput::Lines { "line" } else { "file" }
+        if self.output == GrepOutput::Lines { "line" } else { "file" }
     }
 
     fn summary(&self, report: &Report) -> String {
         let shown = counted(self.entries(), self.entry_noun());
-        if self.request.output != GrepOutput::Count {
+        if self.output != GrepOutput::Count {
             return format!("Found {shown}");
         }
         let matches = counted(self.files.iter().map(|file| file.count).sum::<u64>(), "match");
@@ -138,18 +124,24 @@ impl<'a> Answer<'a> {
         }
     }
 
-    fn notes(&self, report: &Report, summary: &str) -> Vec<String> {
+    fn notes(&self, report: &Report, summary: &str, help: &Help<'_>) -> Vec<String> {
+        let request = &self.plan.request;
+        let found_nothing = self.entries() == 0 && report.passed == 0;
         let mut notes = Vec::new();
-        if self.request.output == GrepOutput::Count && self.entries() > 0 {
+        if self.output == GrepOutput::Count && self.entries() > 0 {
             notes.push(format!("{summary}."));
         }
         notes.extend(notes::ending(report, &counted(self.entries(), self.entry_noun())));
-        if self.entries() == 0 && report.end == End::Complete {
-            if report.passed > 0 {
-                notes.push(notes::past_the_end(report, self.request.offset, self.entry_noun()));
-            } else {
-                notes.push(no_matches(self.request, report));
-            }
+        if found_nothing && report.end == End::Complete {
+            notes.extend(nothing_found(request, report, help));
+        } else if self.entries() == 0 && report.end == End::Complete {
+            // With no entry, nothing shows whether the path was one file.
+            let noun = if request.lines_of_one_file { "result" } else { self.entry_noun() };
+            notes.push(notes::past_the_end(report, request.offset, noun));
+        }
+        notes.extend(self.plan.remarks.iter().cloned());
+        if self.output != GrepOutput::Lines && self.entries() > 0 {
+            notes.extend(self.plan.remark_without_lines());
         }
         if report.not_utf8 > 0 {
             notes.push(format!(
@@ -159,71 +151,7 @@ impl<'a> Answer<'a> {
                 if report.not_utf8 == 1 { "is" } else { "are" },
             ));
         }
-        let found_nothing = self.entries() == 0 && report.passed == 0;
-        if found_nothing && report.partial_documents > 0 {
-            notes.push(format!(
-                "Part of {} could not be searched, such as scanned pages. read_file says what.",
-                counted(report.partial_documents, "document"),
-            ));
-        }
-        notes.extend(notes::skipped(report, found_nothing, "Use no_ignore=true to search them."));
+        notes.extend(skipped(report, Search::Grep, found_nothing));
         notes
     }
-}
-
-fn write_cut_mark(entry: &mut String, chars: usize) {
-    if chars > 0 {
-        let _ = write!(entry, "[… {chars} chars]");
-    }
-}
-
-fn page_noun(document: &Path) -> &'static str {
-    match FileKind::of_document_name(document) {
-        Some(FileKind::Pptx) => "slide",
-        Some(FileKind::Xlsx) => "sheet",
-        _ => "page",
-    }
-}
-
-/// Explains a complete search that found nothing. If no file was searched, a filter may be why.
-fn no_matches(request: &Grep, report: &Report) -> String {
-    if report.searched > 0 {
-        return format!("No matches in {} searched.", counted(report.searched, "file"));
-    }
-    let mut filters = Vec::new();
-    if !request.globs.is_empty() {
-        filters.push(format!("glob {:?}", request.globs));
-    }
-    if !request.types.is_empty() {
-        filters.push(format!("type {:?}", request.types));
-    }
-    // A file that was binary or unreadable, say, had passed the filters, so they are not the cause.
-    let only_rules_skipped = report.skipped.iter().all(|(reason, _)| is_by_rule(reason));
-    if filters.is_empty() || !only_rules_skipped {
-        return "Nothing was searched.".to_owned();
-    }
-    let ending = if report.skipped.iter().any(|(reason, _)| reason != SkipReason::Denied) {
-        " that was not skipped."
-    } else if request.globs.is_empty() {
-        "."
-    } else {
-        ". A glob is relative to path."
-    };
-    let filters = filters.join(" with ");
-    let filters = shorten(&filters, MAX_FILTER_BYTES);
-    format!("The {filters} selected no file{ending} Nothing was searched.")
-}
-
-/// Whether a rule skips such a path, as opposed to a problem with the file itself.
-fn is_by_rule(reason: SkipReason) -> bool {
-    matches!(
-        reason,
-        SkipReason::Denied
-            | SkipReason::Ignored
-            | SkipReason::Excluded
-            | SkipReason::Symlink
-            | SkipReason::Secret
-            | SkipReason::Worktree
-            | SkipReason::Document
-    )
 }

@@ -1,25 +1,25 @@
 //! The `glob` tool.
 
+mod directories;
+
 use fossick_search::{End, Error, Glob, GlobResult, Ignored, Sort};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::arguments::{Strings, head_limit};
 use super::definition::Tool;
+use super::globs::{from_home, split_globs};
+use super::help::Help;
 use super::page::Page;
 use super::result::SEARCH;
 use super::schema::choices;
-use super::split_globs::split_globs;
 use super::{CallOptions, Data, Progress, ToolResult, Tools};
-use crate::text::{self, counted, notes};
+use crate::text::{self, Search, counted, notes, skipped};
 
 /// Enough to find a file among the newest, at little cost in tokens.
 const DEFAULT_FILES: usize = 100;
 /// More paths than this would not fit on a page.
 const MAX_FILES: usize = 10_000;
-
-const NO_FILES: &str = "No files match. A pattern with a / is relative to path, * stops at /, and \
-    dir/** lists a directory.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +28,9 @@ pub(super) struct Arguments {
     /// Directory. Default: the root
     #[serde(default)]
     path: String,
+    /// Ignore case
+    #[serde(default, rename = "-i")]
+    ignore_case: bool,
     /// Default 100
     head_limit: Option<usize>,
     #[serde(default)]
@@ -45,25 +48,28 @@ pub(super) struct Arguments {
 impl Tool for Arguments {
     const NAME: &'static str = "glob";
     const TITLE: &'static str = SEARCH;
-    const DESCRIPTION: &'static str = "Find files by name, newest first. Use this, not find or ls \
-        in a shell. A pattern with no / matches at any depth; * stops at /, ** does not: \
-        `{\"pattern\":\"src/**/*.{ts,tsx}\"}`. Ignored files come last, marked. \
-        A cut answer gives the total and the next offset.";
+    const DESCRIPTION: &'static str = "Find files by name, newest first. Use this, not find in a \
+        shell. A pattern with no / matches at any depth; * stops at /, ** does not: \
+        `{\"pattern\":\"src/**/*.{ts,tsx}\"}`. Directories that match are named too. Ignored files \
+        come last, marked. A cut answer says where the rest are.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[
         ("glob_pattern", "pattern"),
+        ("paths", "path"),
         ("dir_path", "path"),
         ("target_directory", "path"),
+        ("case_insensitive", "-i"),
+        ("ignore_case", "-i"),
         ("limit", "head_limit"),
     ];
 
     fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
-        let defaults = Glob::new("");
+        let (help, defaults) = (Help::new(tools, options), Glob::new(""));
         let request = Glob {
             // Without a `*` in each part, as in `a,b.txt`, the comma is probably part of a name.
-            patterns: split_globs(self.pattern.0, |part| part.contains('*')),
+            patterns: from_home(split_globs(self.pattern.0, |part| part.contains('*')), &help),
             path: self.path.into(),
-            ignore_case: false,
-            directories: false,
+            ignore_case: self.ignore_case,
+            directories: true,
             sort: self.sort.unwrap_or(defaults.sort),
             ignored: self.ignored.unwrap_or(defaults.ignored),
             hidden: self.hidden.unwrap_or(defaults.hidden),
@@ -74,7 +80,10 @@ impl Tool for Arguments {
             timeout: options.timeout,
             cancel: options.cancel.clone(),
         };
-        let mut found = tools.engine.glob(&request)?;
+        let mut found = tools
+            .engine
+            .glob(&request)
+            .map_err(|error| help.with_places(error, std::slice::from_ref(&request.path)))?;
 
         let _span = tracing::debug_span!("render").entered();
         let mut page = Page::new(tools);
@@ -87,23 +96,29 @@ impl Tool for Arguments {
         found.truncate(page.entries());
         options.report_progress(Progress::Found(page.entries()));
         let summary = format!("Found {}", counted(page.entries(), "file"));
-        let text = page.finish(&notes_for(&found, request.offset));
+        let text = page.finish(&notes_for(&request, &found, &help));
         Ok(ToolResult::new(text, summary, Data::Glob(found)))
     }
 }
 
-fn notes_for(found: &GlobResult, offset: usize) -> Vec<String> {
+fn notes_for(request: &Glob, found: &GlobResult, help: &Help<'_>) -> Vec<String> {
     let report = &found.report;
+    let is_empty = found.total == 0 && report.directories.count() == 0;
     let shown = format!("{} of {}", found.files.len(), counted(found.total, "file"));
     let mut notes = Vec::new();
     notes.extend(notes::ending(report, &shown));
+    notes.extend(directories::remaining(found));
     if found.files.is_empty() && report.end == End::Complete {
         if report.passed > 0 {
-            notes.push(notes::past_the_end(report, offset, "file"));
+            notes.push(notes::past_the_end(report, request.offset, "file"));
         } else {
-            notes.push(NO_FILES.to_owned());
+            notes.push("No files match.".to_owned());
+        }
+        if is_empty {
+            notes.extend(help.no_files(request));
         }
     }
-    notes.extend(notes::skipped(report, found.total == 0, "Use ignored=\"last\" to list them."));
+    notes.extend(skipped(report, Search::Glob, is_empty));
+    notes.extend(directories::matching(found));
     notes
 }

@@ -1,0 +1,136 @@
+//! What grep and glob say about the paths that they passed over.
+
+use std::path::Path;
+
+use fossick_outline::Language;
+use fossick_search::{Report, SkipReason, Skipped};
+
+use super::{counted, list, short_path, with_slash};
+
+/// Enough to see a pattern.
+const NAMED: usize = 3;
+/// A model needs the exact path to search a secret file or a worktree, so it gets more of those.
+const NAMED_EXACTLY: usize = 5;
+
+const TOO_LARGE: &str =
+    "A line, a document's text, or with multiline a whole file, is searched up to 64 MiB.";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Search {
+    Grep,
+    Glob,
+}
+
+/// Routine skips, such as ignored files, are mentioned only if they could be why nothing was found.
+pub(crate) fn skipped(report: &Report, search: Search, is_empty: bool) -> Vec<String> {
+    let skipped = &report.skipped;
+    // If no file was searched, whatever was skipped is the cause.
+    let is_cause = search == Search::Grep && report.searched == 0;
+    let mut notes = Vec::new();
+    for (reason, _) in skipped.iter() {
+        notes.extend(match reason {
+            SkipReason::Ignored if is_empty => Some(ignored(skipped, search)),
+            SkipReason::Binary if !is_cause => binary(skipped, is_empty),
+            SkipReason::Symlink if search == Search::Glob => links(skipped, is_empty),
+            SkipReason::Symlink if !is_cause => None,
+            SkipReason::Ignored
+            | SkipReason::Hidden
+            | SkipReason::Excluded
+            | SkipReason::Denied
+            | SkipReason::Document
+                if !is_empty =>
+            {
+                None
+            }
+            _ => Some(with_examples(skipped, reason)),
+        });
+    }
+    notes
+}
+
+fn ignored(skipped: &Skipped, search: Search) -> String {
+    let directories = skipped.ignored_directories();
+    let mut parts = Vec::new();
+    if directories.count() > 0 {
+        let names = directories.iter().map(|(path, _)| short_path(&with_slash(path)));
+        parts.push(format!("ignored {}", list(names, directories.count() as usize)));
+    }
+    let files = skipped.count(SkipReason::Ignored) - directories.count();
+    if files > 0 {
+        parts.push(counted(files, "ignored file"));
+    }
+    let advice = match search {
+        Search::Grep => "Use no_ignore=true to search them.",
+        Search::Glob => "Use ignored=\"last\" to list them.",
+    };
+    format!("Skipped {}. {advice}", parts.join("; "))
+}
+
+/// A source file with a stray NUL matters even beside other matches. A picture never does.
+fn binary(skipped: &Skipped, is_empty: bool) -> Option<String> {
+    let sample = skipped.other_binaries();
+    let (sources, mut others): (Vec<&Path>, _) =
+        sample.iter().map(|(path, _)| path).partition(|path| Language::of_path(path).is_some());
+    let count = if is_empty { sample.count() } else { sources.len() as u64 };
+    if !is_empty {
+        others.clear();
+    }
+    if count == 0 {
+        return None;
+    }
+    Some(note(SkipReason::Binary, count, sources.into_iter().chain(others)))
+}
+
+fn links(skipped: &Skipped, is_empty: bool) -> Option<String> {
+    let matching =
+        skipped.selected_links().iter().filter(|(_, is_ignored)| is_empty || !is_ignored);
+    let names: Vec<_> = matching.map(|(path, _)| short_path(path)).take(NAMED).collect();
+    if !names.is_empty() {
+        let total = skipped.selected_links().count() as usize;
+        return Some(format!("Symbolic links that match: {}.", list(names, total)));
+    }
+    if !is_empty {
+        return None;
+    }
+    let links = counted(skipped.count(SkipReason::Symlink), "symbolic link");
+    Some(format!("Did not follow {links}. A glob follows one that it names before any wildcard."))
+}
+
+fn with_examples(skipped: &Skipped, reason: SkipReason) -> String {
+    note(reason, skipped.count(reason), skipped.examples(reason))
+}
+
+fn note<'a>(reason: SkipReason, count: u64, paths: impl Iterator<Item = &'a Path>) -> String {
+    let (noun, advice) = match reason {
+        SkipReason::Binary => {
+            ("binary file", "Name one in path to search it; for UTF-16, set encoding.")
+        }
+        SkipReason::Symlink => ("symbolic link", "Name one in path to follow it."),
+        SkipReason::Hidden => ("hidden path", "Use hidden=true to list them."),
+        SkipReason::Excluded => ("excluded path", "Name one in path to search it."),
+        SkipReason::Denied => ("denied path", "The host's policy forbids them."),
+        SkipReason::Special => ("special file", "FIFOs, sockets and devices are not read."),
+        SkipReason::Vanished => ("deleted path", "The tree changed during the search."),
+        SkipReason::TooLarge => ("too large path", TOO_LARGE),
+        SkipReason::TooDeep => ("too deep path", "Start further down, with path."),
+        SkipReason::IgnoreFile => ("unusable ignore file", "What they say was not applied."),
+        SkipReason::Secret => ("secret file", "Name one in path to search it."),
+        SkipReason::Worktree => ("git worktree", "Name one in path to search that copy."),
+        SkipReason::Document => {
+            ("PDF or office file", "Name one in path, or use documents=true, to search them.")
+        }
+        _ => ("unreadable path", "read_file on one gives the cause."),
+    };
+    let names: Vec<_> = match reason {
+        SkipReason::Secret => paths.take(NAMED_EXACTLY).map(short_path).collect(),
+        SkipReason::Worktree => {
+            paths.take(NAMED_EXACTLY).map(|it| short_path(&with_slash(it))).collect()
+        }
+        _ => paths.take(NAMED).map(short_path).collect(),
+    };
+    let what = counted(count, noun);
+    if names.is_empty() {
+        return format!("Skipped {what}. {advice}");
+    }
+    format!("Skipped {what}: {}. {advice}", list(names, count as usize))
+}

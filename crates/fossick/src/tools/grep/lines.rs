@@ -1,0 +1,121 @@
+//! Writing grep's lines, under their paths and the definitions that they are in.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use fossick_search::{Definition, FileMatches, Line};
+
+use crate::FileKind;
+use crate::text::{self, escape, shorten};
+use crate::tools::page::Page;
+
+/// Enough of a title or a qualified name to know it by.
+const MAX_NAME_BYTES: usize = 120;
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub(super) has_numbers: bool,
+    /// A gap between lines is marked.
+    pub(super) has_context: bool,
+    pub(super) has_labels: bool,
+}
+
+pub(super) struct LineWriter {
+    layout: Layout,
+    /// The file that is being written. A large one comes from the engine in several parts.
+    file: Option<OpenFile>,
+}
+
+struct OpenFile {
+    path: PathBuf,
+    last_number: u64,
+    last_page: Option<u32>,
+    labelled: HashSet<Span>,
+}
+
+/// Tells the definitions of a file apart.
+type Span = (u64, u64, usize);
+
+impl LineWriter {
+    pub(super) fn new(layout: Layout) -> Self {
+        Self { layout, file: None }
+    }
+
+    /// Adds the lines of `found` to `page` for as long as they fit, and says how many did.
+    pub(super) fn write(&mut self, found: &FileMatches, page: &mut Page) -> usize {
+        let hits = found.lines().filter(|line| line.is_match && self.layout.has_labels);
+        let with_hits: HashSet<_> = hits.filter_map(|line| line.within.map(span)).collect();
+        let mut entry = String::new();
+        for (index, line) in found.lines().enumerate() {
+            entry.clear();
+            let file = self.write_heading(&mut entry, &found.path, line);
+            // The label goes above any context too, so that it does not break up the code.
+            if let Some(within) = line.within
+                && with_hits.contains(&span(within))
+                && file.labelled.insert(span(within))
+            {
+                let name = shorten(&within.qualified, MAX_NAME_BYTES);
+                let _ = writeln!(entry, "[{}-{} {}]", within.start, within.end, escape(&name));
+            }
+            self.write_line(&mut entry, line);
+            if !page.push(&entry) {
+                return index;
+            }
+        }
+        found.lines().len()
+    }
+
+    /// Writes what comes before `line`: a new file's path or a `--` for a gap, and a new page's
+    /// number.
+    fn write_heading(&mut self, entry: &mut String, path: &Path, line: Line<'_>) -> &mut OpenFile {
+        if self.file.take_if(|file| file.path.as_os_str() != path.as_os_str()).is_some() {
+            entry.push('\n');
+        }
+        let file = self.file.get_or_insert_with(|| {
+            let _ = writeln!(entry, "{}", text::path(path));
+            let (path, labelled) = (path.to_owned(), HashSet::new());
+            OpenFile { path, last_number: line.number, last_page: None, labelled }
+        });
+        if self.layout.has_context && file.last_number + 1 < line.number {
+            entry.push_str("--\n");
+        }
+        if let Some(page) = line.page
+            && line.page != file.last_page
+        {
+            let _ = writeln!(entry, "[{} {page}]", page_noun(path));
+        }
+        (file.last_number, file.last_page) = (line.number, line.page);
+        file
+    }
+
+    fn write_line(&self, entry: &mut String, line: Line<'_>) {
+        if self.layout.has_numbers {
+            let _ = write!(entry, "{}", line.number);
+        }
+        // This is written even without a number, so that a line never looks like a path.
+        entry.push(if line.is_match { ':' } else { '-' });
+        write_cut_mark(entry, line.cut_before);
+        entry.push_str(&escape(&line.text()));
+        write_cut_mark(entry, line.cut_after);
+        entry.push('\n');
+    }
+}
+
+fn span(definition: &Definition) -> Span {
+    (definition.start, definition.end, definition.depth)
+}
+
+fn write_cut_mark(entry: &mut String, chars: usize) {
+    if chars > 0 {
+        let _ = write!(entry, "[… {chars} chars]");
+    }
+}
+
+fn page_noun(document: &Path) -> &'static str {
+    match FileKind::of_document_name(document) {
+        Some(FileKind::Pptx) => "slide",
+        Some(FileKind::Xlsx) => "sheet",
+        _ => "page",
+    }
+}

@@ -1,0 +1,216 @@
+//! From grep's arguments to a request, and to the way in which its answer is shown.
+
+use std::path::PathBuf;
+
+use fossick_search::{
+    Case, End, Error, ErrorKind, Grep, GrepOutput, Report, Sort, file_type_named,
+};
+
+use super::lines::Layout;
+use super::{Arguments, Mode};
+use crate::text::shorten;
+use crate::tools::arguments::head_limit;
+use crate::tools::globs::{from_home, split_globs};
+use crate::tools::help::Help;
+use crate::tools::paths::split_place;
+use crate::tools::{CallOptions, Tools};
+use crate::{ALL_DOCUMENTS, SELECTED_DOCUMENTS};
+
+/// The defaults of `head_limit`, which keep a typical answer to a few thousand tokens.
+const DEFAULT_LINES: usize = 200;
+const DEFAULT_FILES: usize = 500;
+/// The caps on `head_limit`. More entries would rarely fit on a page.
+const MAX_LINES: usize = 2000;
+const MAX_FILES: usize = 10_000;
+/// A remark quotes an argument up to this length.
+const MAX_QUOTE_BYTES: usize = 80;
+
+pub(super) struct Plan {
+    pub(super) request: Grep,
+    pub(super) layout: Layout,
+    /// The limit, if the answer is of lines.
+    pub(super) max_lines: usize,
+    /// Whether a few hits are shown with their definitions.
+    pub(super) may_expand: bool,
+    /// On the arguments that do not apply as they were given.
+    pub(super) remarks: Vec<String>,
+    /// The arguments that apply only to lines.
+    for_lines: Vec<&'static str>,
+    /// The first type that is not known, and was taken as an extension.
+    unknown_type: Option<String>,
+}
+
+impl Plan {
+    pub(super) fn new(
+        arguments: Arguments,
+        tools: &Tools,
+        options: &CallOptions,
+        help: &Help<'_>,
+    ) -> Result<Self, Error> {
+        let settings = &tools.settings;
+        let mode = arguments.mode(settings.content_by_default)?;
+        let output = match mode {
+            Some(Mode::Content) => GrepOutput::Lines,
+            Some(Mode::Count) => GrepOutput::Count,
+            Some(Mode::FilesWithMatches) | None => GrepOutput::Files,
+        };
+        let max_lines = head_limit(arguments.head_limit, DEFAULT_LINES, MAX_LINES);
+        let max_files = head_limit(arguments.head_limit, DEFAULT_FILES, MAX_FILES);
+        let may_expand =
+            settings.expand_definitions && !arguments.has_context() && !arguments.only_matching;
+        let (mut remarks, for_lines) = (arguments.conflicts(), arguments.for_lines());
+        let paths = without_places(&arguments.path.0, tools, options, &mut remarks)?;
+        let (types, unknown_type) = file_types(&arguments.types.0);
+        if let Some(name) = &unknown_type {
+            remarks.push(format!("The type {name:?} is not known, and was taken as an extension."));
+        }
+        let request = Grep {
+            lines_of_one_file: mode.is_none() && paths.len() == 1,
+            paths,
+            globs: from_home(split_globs(arguments.glob.0, |_| true), help),
+            types,
+            output,
+            case: if arguments.ignore_case { Case::Insensitive } else { Case::Sensitive },
+            literal: arguments.literal,
+            word: arguments.word,
+            invert: arguments.invert,
+            multiline: arguments.multiline,
+            dot_all: arguments.multiline,
+            // A count is of lines, whatever `-o` says. With `multiline` it is of matches.
+            only_matching: if output == GrepOutput::Count {
+                arguments.multiline
+            } else {
+                arguments.only_matching
+            },
+            before: arguments.before.or(arguments.context).unwrap_or(0),
+            after: arguments.after.or(arguments.context).unwrap_or(0),
+            definitions: settings.label_definitions || may_expand,
+            max_line_chars: Some(settings.line_chars),
+            encoding: arguments.encoding,
+            no_ignore: arguments.no_ignore,
+            skip_secrets: !settings.search_secrets,
+            skip_worktrees: true,
+            documents: Some(if arguments.documents { ALL_DOCUMENTS } else { SELECTED_DOCUMENTS }),
+            sort: arguments.sort.unwrap_or(Sort::Path),
+            offset: arguments.offset,
+            limit: Some(if output == GrepOutput::Lines { max_lines } else { max_files }),
+            timeout: options.timeout,
+            cancel: options.cancel.clone(),
+            ..Grep::new(arguments.pattern)
+        };
+        let layout = Layout {
+            has_numbers: arguments.numbers.unwrap_or(true),
+            has_context: request.before > 0 || request.after > 0,
+            has_labels: settings.label_definitions,
+        };
+        Ok(Self { request, layout, max_lines, may_expand, remarks, for_lines, unknown_type })
+    }
+
+    /// The remark for an answer that is of files or counts.
+    pub(super) fn remark_without_lines(&self) -> Option<String> {
+        let verb = match self.for_lines.len() {
+            0 => return None,
+            1 => "needs",
+            _ => "need",
+        };
+        Some(format!("{} {verb} output_mode=\"content\".", self.for_lines.join(", ")))
+    }
+
+    /// An unknown type that no file has as its extension was most likely a mistake.
+    pub(super) fn check_types(&self, report: &Report) -> Result<(), Error> {
+        match &self.unknown_type {
+            Some(name) if report.searched == 0 && report.end == End::Complete => Err(Error::new(
+                ErrorKind::InvalidArgument,
+                format!(
+                    "unknown file type {name:?}, and no file to search has that extension; \
+                     give a language such as python, or an extension such as tsx"
+                ),
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Arguments {
+    /// `None` leaves it to the path: lines for one file, and otherwise files.
+    fn mode(&self, content_by_default: bool) -> Result<Option<Mode>, Error> {
+        let flags = [(self.only_paths, Mode::FilesWithMatches), (self.count, Mode::Count)];
+        let mut mode = self.output_mode;
+        for (_, flagged) in flags.into_iter().filter(|(is_set, _)| *is_set) {
+            if *mode.get_or_insert(flagged) != flagged {
+                let message = "`-l`, `-c` and `output_mode` ask for different modes; give one";
+                return Err(Error::new(ErrorKind::InvalidArgument, message));
+            }
+        }
+        if mode.is_none() && (content_by_default || self.has_context() || self.only_matching) {
+            mode = Some(Mode::Content);
+        }
+        Ok(mode)
+    }
+
+    fn has_context(&self) -> bool {
+        self.before.is_some() || self.after.is_some() || self.context.is_some()
+    }
+
+    /// A zero or a `false` asks for nothing, so nothing of it is lost.
+    fn for_lines(&self) -> Vec<&'static str> {
+        let given = [
+            ("-A", self.after > Some(0)),
+            ("-B", self.before > Some(0)),
+            ("-C", self.context > Some(0)),
+            ("-n", self.numbers == Some(true)),
+            ("-o", self.only_matching),
+        ];
+        given.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name).collect()
+    }
+
+    /// Remarks on the arguments that others override.
+    fn conflicts(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        let is_overridden = |side: Option<usize>| side.is_some() && side != self.context;
+        if self.context > Some(0) && is_overridden(self.before) && is_overridden(self.after) {
+            remarks.push("-A and -B override -C.".to_owned());
+        }
+        if self.invert && self.only_matching {
+            remarks.push("With -v, -o shows whole lines.".to_owned());
+        }
+        remarks
+    }
+}
+
+/// Takes the lines off paths such as `a.ts:12-40`.
+fn without_places(
+    written: &[String],
+    tools: &Tools,
+    options: &CallOptions,
+    remarks: &mut Vec<String>,
+) -> Result<Vec<PathBuf>, Error> {
+    let (mut paths, mut first_place) = (Vec::new(), None);
+    for written in written {
+        let (path, place) = split_place(written, tools, options)?;
+        if place.is_some() {
+            first_place.get_or_insert(&written[path.len()..]);
+        }
+        paths.push(path.into());
+    }
+    if let Some(place) = first_place {
+        let place = shorten(place, MAX_QUOTE_BYTES);
+        remarks.push(format!("The whole file was searched: {place:?} in path does not narrow it."));
+    }
+    Ok(paths)
+}
+
+/// The engine's names for `given`, and the first that is not known.
+fn file_types(given: &[String]) -> (Vec<String>, Option<String>) {
+    let (mut types, mut unknown) = (Vec::new(), None);
+    // Models write `js,ts` for two types.
+    for name in
+        given.iter().flat_map(|list| list.split([',', ' ', '|'])).filter(|it| !it.is_empty())
+    {
+        types.push(file_type_named(name).unwrap_or_else(|| {
+            unknown.get_or_insert_with(|| shorten(name, MAX_QUOTE_BYTES).into_owned());
+            format!(".{name}")
+        }));
+    }
+    (types, unknown)
+}

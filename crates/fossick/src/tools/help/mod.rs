@@ -1,0 +1,61 @@
+//! The likely cause of an empty answer, found by trying other questions.
+//!
+//! Each try is limited by a count of files or bytes, so the help is cheap and the same every time.
+//! It goes through the engine, so it names only what the policy allows.
+
+mod no_files;
+mod no_matches;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use fossick_search::{CancelToken, Engine, Error, ErrorKind};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{CallOptions, Tools};
+
+/// Makes the tries of one call, within that call's deadline.
+pub(super) struct Help<'a> {
+    engine: &'a Engine,
+    options: &'a CallOptions,
+    started: Instant,
+}
+
+impl<'a> Help<'a> {
+    /// Call at the start of the call.
+    pub(super) fn new(tools: &'a Tools, options: &'a CallOptions) -> Self {
+        Self { engine: &tools.engine, options, started: Instant::now() }
+    }
+
+    /// If `error` is that one of `paths` is missing, adds where else that name is.
+    pub(super) fn with_places(&self, error: Error, paths: &[PathBuf]) -> Error {
+        if error.kind() != ErrorKind::NotFound {
+            return error;
+        }
+        match paths.iter().find(|path| self.missing(path).is_some()) {
+            Some(path) => self.engine.explain_missing(path, error, self.time_left(), self.cancel()),
+            None => error,
+        }
+    }
+
+    /// The error that says so, with near names, if `path` does not exist.
+    pub(super) fn missing(&self, path: &Path) -> Option<Error> {
+        let error = self.engine.look_up(path, self.time_left(), self.cancel()).err()?;
+        if error.kind() == ErrorKind::NotFound { Some(error) } else { None }
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        let timeout = self.options.timeout.unwrap_or(self.engine.timeout());
+        Some(timeout.saturating_sub(self.started.elapsed()))
+    }
+
+    fn cancel(&self) -> Option<CancelToken> {
+        self.options.cancel.clone()
+    }
+}
+
+/// `text` with its accents decomposed if they are composed, and the other way round.
+fn other_unicode_form(text: &str) -> String {
+    let composed: String = text.nfc().collect();
+    if composed == text { text.nfd().collect() } else { composed }
+}

@@ -1,0 +1,166 @@
+//! Why a glob matched no file.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use fossick_search::{End, Glob, Ignored, Sort};
+
+use super::{Help, other_unicode_form};
+use crate::text::{self, escape};
+
+/// A try that would look at more names than this is given up. Most projects have fewer, besides
+/// what they ignore, and they take a few milliseconds.
+const MAX_ENTRIES: usize = 20_000;
+/// How many of the files that a try finds are ranked, and how many of those are named.
+const RANKED: usize = 200;
+const NAMED: usize = 3;
+/// How many globs of a list have their directories looked for.
+const CHECKED_GLOBS: usize = 3;
+
+const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
+
+/// What a try found.
+struct Found {
+    /// A directory's ends with a separator.
+    paths: Vec<PathBuf>,
+    total: usize,
+    has_files: bool,
+}
+
+impl Help<'_> {
+    /// The notes for a `request` that matched nothing.
+    pub(in crate::tools) fn no_files(&self, request: &Glob) -> Vec<String> {
+        self.causes(request, " (-i)")
+    }
+
+    /// The notes for a grep in `dir` whose `globs` selected nothing.
+    pub(in crate::tools) fn none_selected(&self, globs: &[String], dir: &Path) -> Vec<String> {
+        let request = Glob { patterns: globs.to_vec(), path: dir.to_owned(), ..Glob::new("") };
+        match self.find(request.clone()) {
+            Some(found) if found.has_files => Vec::new(),
+            Some(found) if found.total > 0 => {
+                vec![format!("It matches only directories: {}. Add /** to it.", found.names())]
+            }
+            _ => self.causes(&request, ""),
+        }
+    }
+
+    /// `case_argument` follows the words "case ignored", if the tool has one for names.
+    fn causes(&self, request: &Glob, case_argument: &str) -> Vec<String> {
+        let respellings: [(_, fn(&str) -> String); 2] = [
+            (r"/ in place of \", |glob| glob.replace('\\', "/")),
+            ("the other Unicode form", other_unicode_form),
+        ];
+        for (change, respell) in respellings {
+            let patterns: Vec<_> = request.patterns.iter().map(|glob| respell(glob)).collect();
+            if patterns != request.patterns
+                && let Some(found) = self.find_some(Glob { patterns, ..request.clone() })
+            {
+                return vec![format!("With {change}, it matches {}.", found.names())];
+            }
+        }
+
+        let globs: Vec<_> = request.patterns.iter().filter(|glob| !glob.starts_with('!')).collect();
+        let similar = self.similar_names(&globs, &request.path);
+        // That try ignored case too, so it may have shown that the next would find nothing.
+        let is_covered = is_root(&request.path)
+            && globs.iter().all(|glob| !glob.trim_start_matches("**/").contains('/'))
+            && similar.as_ref().is_none_or(|found| found.total == 0);
+        if !request.ignore_case
+            && !is_covered
+            && let Some(found) = self.find_some(Glob { ignore_case: true, ..request.clone() })
+        {
+            return vec![format!(
+                "With case ignored{case_argument}, it matches {}.",
+                found.names()
+            )];
+        }
+
+        let mut notes = Vec::new();
+        for dir in globs.iter().take(CHECKED_GLOBS).filter_map(|glob| literal_directory(glob)) {
+            let path = if is_root(&request.path) { dir.into() } else { request.path.join(dir) };
+            notes.extend(self.missing(&path).map(|error| escape(&error.to_string()).into_owned()));
+        }
+        notes.dedup();
+        match similar {
+            Some(found) if found.total > 0 => {
+                notes.push(format!("Such a name is at {}.", found.names()));
+            }
+            None if notes.is_empty() => notes.push(format!(
+                "A glob with a / is relative to path, * stops at /, and case matters{case_argument}."
+            )),
+            _ => {}
+        }
+        notes
+    }
+
+    /// What has the last part of one of `globs` as its name, in any case and anywhere under the
+    /// root. A plain name may also have another extension.
+    fn similar_names(&self, globs: &[&String], dir: &Path) -> Option<Found> {
+        let (mut names, mut patterns) = (Vec::new(), Vec::new());
+        for glob in globs {
+            let mut parts = glob.rsplit('/');
+            let Some(name) = parts.find(|it| it.contains(char::is_alphanumeric)) else { continue };
+            names.push(name);
+            patterns.push(name.to_owned());
+            if !name.contains(WILDCARDS)
+                && let Some(stem) = Path::new(name).file_stem()
+            {
+                patterns.push(format!("{}.*", stem.display()));
+            }
+        }
+        let mut found = self.find(Glob { patterns, ignore_case: true, ..Glob::new("") })?;
+        let wanted = dir.join(globs.first()?);
+        found.paths.sort_by_cached_key(|path| {
+            let has_same_name = names.iter().any(|name| path.ends_with(name));
+            let shared = path.iter().filter(|part| wanted.iter().any(|it| it == *part)).count();
+            (!has_same_name, Reverse(shared), path.iter().count())
+        });
+        Some(found)
+    }
+
+    fn find_some(&self, request: Glob) -> Option<Found> {
+        self.find(request).filter(|found| found.total > 0)
+    }
+
+    /// `None` if the try fails, or is too large.
+    fn find(&self, request: Glob) -> Option<Found> {
+        let request = Glob {
+            directories: true,
+            sort: Sort::Path,
+            ignored: Ignored::Skip,
+            skip_worktrees: true,
+            offset: 0,
+            limit: Some(RANKED),
+            max_entries: Some(MAX_ENTRIES),
+            timeout: self.time_left(),
+            cancel: self.cancel(),
+            ..request
+        };
+        let found = self.engine.glob(&request).ok()?;
+        if !matches!(found.report.end, End::Complete | End::Limit) {
+            return None;
+        }
+        let directories = &found.report.directories;
+        let mut paths: Vec<_> = found.files.into_iter().map(|file| file.path).collect();
+        paths.extend(directories.iter().map(|(path, _)| text::with_slash(path)));
+        let total = found.total + directories.count() as usize;
+        Some(Found { paths, total, has_files: found.total > 0 })
+    }
+}
+
+impl Found {
+    fn names(&self) -> String {
+        text::list(self.paths.iter().take(NAMED).map(|path| text::short_path(path)), self.total)
+    }
+}
+
+fn is_root(path: &Path) -> bool {
+    path.as_os_str().is_empty() || path == Path::new(".")
+}
+
+/// The directories that `glob` spells out before its first wildcard.
+fn literal_directory(glob: &str) -> Option<&str> {
+    let literal = glob.split(WILDCARDS).next()?;
+    Some(literal.rsplit_once('/')?.0)
+}

@@ -1,0 +1,133 @@
+//! Why a pattern matched no line.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use fossick_search::{Case, Grep, GrepOutput, Sort};
+
+use super::{Help, other_unicode_form};
+use crate::SELECTED_DOCUMENTS;
+use crate::text::{self, escape, shorten};
+
+/// A search of more files than this is not made again. Most projects have fewer, and take a few
+/// milliseconds.
+const MAX_FILES: u64 = 5000;
+/// What one try searches of all the files together, and at least of each. That is the whole of
+/// nearly every source file.
+const TOTAL_BYTES: u64 = 8 << 20;
+const MIN_FILE_BYTES: u64 = 256 << 10;
+/// A note quotes a pattern up to this length.
+const MAX_PATTERN_BYTES: usize = 200;
+
+/// A search that differs from the model's in one way.
+struct Variant {
+    /// Completes "With …".
+    change: String,
+    request: Grep,
+}
+
+impl Help<'_> {
+    /// The note for a `request` that searched `files` files, and found nothing.
+    pub(in crate::tools) fn no_matches(&self, request: &Grep, files: u64) -> Option<String> {
+        let variants = variants(request);
+        if files > MAX_FILES && !variants.is_empty() {
+            let changes: Vec<_> = variants.iter().map(|variant| variant.change.as_str()).collect();
+            return Some(format!("Not tried, on so many files: {}.", changes.join("; ")));
+        }
+        for Variant { change, request } in variants {
+            if let Some(path) = self.first_match(request, files) {
+                return Some(format!(
+                    "With {change}, there are matches, as in {}.",
+                    text::path(&path)
+                ));
+            }
+        }
+        None
+    }
+
+    fn first_match(&self, request: Grep, files: u64) -> Option<PathBuf> {
+        let request = Grep {
+            output: GrepOutput::Files,
+            lines_of_one_file: false,
+            max_file_bytes: Some((TOTAL_BYTES / files).max(MIN_FILE_BYTES) as usize),
+            // Reading every document again could take seconds.
+            documents: Some(SELECTED_DOCUMENTS),
+            sort: Sort::Path,
+            offset: 0,
+            timeout: self.time_left(),
+            ..request
+        };
+        Some(self.engine.grep_stream(&request).next()?.ok()?.path)
+    }
+}
+
+/// The most telling are first. Most patterns have only the last.
+fn variants(request: &Grep) -> Vec<Variant> {
+    let mut variants = Vec::new();
+    let [pattern] = request.patterns.as_slice() else { return variants };
+    if request.invert {
+        return variants;
+    }
+    for (change, other) in respellings(pattern, request.literal) {
+        if other != *pattern {
+            variants.push(Variant {
+                change,
+                request: Grep { patterns: vec![other], ..request.clone() },
+            });
+        }
+    }
+    let looks_like_regex = pattern.contains(['|', '\\']) || pattern.contains(".*");
+    let looks_like_code =
+        pattern.contains(['(', '[', '+', '*', '?']) || pattern.trim_end_matches('$').contains('$');
+    let may_be_misread =
+        if request.literal { looks_like_regex } else { looks_like_code && !looks_like_regex };
+    if may_be_misread {
+        let literal = !request.literal;
+        let change = format!("literal={literal}");
+        variants.push(Variant { change, request: Grep { literal, ..request.clone() } });
+    }
+    let has_case = pattern.contains(|c: char| c.is_lowercase() || c.is_uppercase());
+    if request.case == Case::Sensitive && has_case && !pattern.starts_with("(?i)") {
+        let request = Grep { case: Case::Insensitive, ..request.clone() };
+        variants.push(Variant { change: "-i to ignore case".to_owned(), request });
+    }
+    variants
+}
+
+/// Each with what it changes. One that does not apply is the same as `pattern`.
+fn respellings(pattern: &str, is_literal: bool) -> Vec<(String, String)> {
+    let mut respellings = Vec::new();
+    if !is_literal && pattern.contains(r"\|") {
+        // As in the basic regexes of POSIX grep.
+        let with_bars = pattern.replace(r"\|", "|");
+        if pattern.contains(r"\(") && pattern.contains(r"\)") {
+            let with_groups = with_bars.replace(r"\(", "(").replace(r"\)", ")");
+            respellings.push(("(, | and ) unescaped".to_owned(), with_groups));
+        }
+        respellings.insert(0, (r"| unescaped, in place of \|".to_owned(), with_bars));
+    }
+    let backslash = if is_literal { r"\" } else { r"\\" };
+    if pattern.contains(backslash) {
+        respellings.push((r"one \ in place of each \\".to_owned(), pattern.replace(r"\\", r"\")));
+        respellings.push((format!("/ in place of {backslash}"), pattern.replace(backslash, "/")));
+    }
+    if !pattern.is_ascii() {
+        let other = other_unicode_form(pattern);
+        let change = format!("the other Unicode form, as the regex {}", with_escapes(&other));
+        respellings.push((change, other));
+    }
+    respellings
+}
+
+/// The two Unicode forms look alike, so a model can tell them apart only by escapes.
+fn with_escapes(pattern: &str) -> String {
+    let mut escaped = String::new();
+    for c in pattern.chars() {
+        let _ = if c.is_ascii() {
+            write!(escaped, "{c}")
+        } else {
+            write!(escaped, "{}", c.escape_unicode())
+        };
+    }
+    shorten(&escape(&escaped), MAX_PATTERN_BYTES).into_owned()
+}

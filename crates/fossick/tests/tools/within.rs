@@ -1,0 +1,110 @@
+//! The definitions that grep's hits are in.
+
+use fossick::{Budget, Format};
+use serde_json::json;
+
+use crate::{Answer, Project};
+
+const CART: &str = "\
+import kiwi
+
+class Cart:
+    def add(self):
+        kiwi.a()
+        kiwi.b()
+
+    def pay(self):
+        total = 1
+        return kiwi
+";
+
+#[test]
+fn the_first_hit_in_each_definition_has_a_remark() {
+    let found = Project::new(&[("c.py", CART)]).grep(json!({"pattern": "kiwi"}));
+    let expected = "c.py\n1:import kiwi\n[4-6 Cart.add]\n5:        kiwi.a()\n6:        kiwi.b()\n\
+        [8-10 Cart.pay]\n10:        return kiwi";
+    assert_eq!(found.text, expected);
+    let lines = &found.data["files"][0]["lines"];
+    assert_eq!(lines[0].get("within"), None);
+    assert_eq!(
+        lines[2]["within"],
+        json!({"name": "add", "kind": "method", "line": 4, "start": 4, "end": 6})
+    );
+}
+
+#[test]
+fn a_remark_goes_above_the_context_and_onto_each_page() {
+    let project = Project::new(&[("c.py", CART)]);
+    assert_eq!(
+        project.grep(json!({"pattern": "return", "-B": 1})).text,
+        "c.py\n[8-10 Cart.pay]\n9-        total = 1\n10:        return kiwi"
+    );
+    let page = project.grep(json!({"pattern": "kiwi", "offset": 2, "head_limit": 1}));
+    assert!(
+        page.text.starts_with("c.py\n[4-6 Cart.add]\n6:        kiwi.b()\n\n["),
+        "{}",
+        page.text
+    );
+}
+
+#[test]
+fn a_few_hits_show_their_definitions_in_the_text_alone() {
+    for text in [CART.to_owned(), format!("\u{feff}{}", CART.replace('\n', "\r\n").trim_end())] {
+        let project = Project::new(&[("c.py", &text), ("n.txt", "one\ntotal\n")]);
+        let found = project.grep(json!({"pattern": "total|^import"}));
+        let expected = "c.py\n1:import kiwi\n--\n[8-10 Cart.pay]\n8-    def pay(self):\n\
+            9:        total = 1\n10-        return kiwi\n\nn.txt\n2:total";
+        assert_eq!(found.text, expected);
+        let plain = project.grep(json!({"pattern": "total|^import", "-C": 0}));
+        assert!(!plain.says("[8-10 Cart.pay]").text.contains("def pay"));
+        assert_eq!((found.data, found.summary), (plain.data, plain.summary));
+    }
+}
+
+#[test]
+fn a_long_definition_shows_ten_lines_a_side() {
+    let shown = |body_lines: usize| {
+        let before = "    x = 1\n".repeat(30);
+        let after = "    x = 2\n".repeat(body_lines - 31);
+        let project = Project::new(&[("a.py", &format!("def f():\n{before}    kiwi\n{after}"))]);
+        let text = project.grep(json!({"pattern": "kiwi"})).text;
+        let numbers = text.lines().filter_map(|line| line.split([':', '-']).next()?.parse().ok());
+        numbers.collect::<Vec<u32>>()
+    };
+    assert_eq!(shown(59), Vec::from_iter(1..=60));
+    assert_eq!(shown(60), Vec::from_iter(22..=42));
+}
+
+#[test]
+fn a_definition_that_would_not_fit_is_left_out_and_its_long_lines_are_cut() {
+    let body = format!("    x = '{}'\n", "é ".repeat(400)).repeat(5);
+    let project = Project::new(&[("a.py", &format!("def f():\n{body}    kiwi\n"))]);
+    let arguments = json!({"pattern": "kiwi", "path": "a.py"});
+    project.call("grep", arguments.clone()).says("[… 310 chars]\n7:    kiwi");
+    let small = project.tools().with_budget(Budget { chars: 1000, ..Budget::default() });
+    assert_eq!(small.call("grep", &arguments).text, "a.py\n[1-7 f]\n7:    kiwi");
+}
+
+#[test]
+fn a_title_cannot_drive_a_terminal() {
+    let project = Project::new(&[("a.md", "# Ti\x1b[2Jde\n\nkiwi\n")]);
+    assert!(!project.grep(json!({"pattern": "kiwi"})).says("[1-3 Ti").text.contains('\x1b'));
+}
+
+#[test]
+fn a_host_can_turn_each_off_and_make_content_the_default() {
+    let project = Project::new(&[("c.py", CART)]);
+    let tools = |labels, expands| {
+        let tools = project.tools().with_content_by_default(true);
+        tools.with_label_definitions(labels).with_expand_definitions(expands)
+    };
+    let answer = |labels, expands| {
+        Answer::from(tools(labels, expands).call("grep", &json!({"pattern": "total"})))
+    };
+    assert_eq!(answer(true, false).text, "c.py\n[8-10 Cart.pay]\n9:        total = 1");
+    assert!(answer(false, true).text.starts_with("c.py\n8-    def pay"));
+    assert_eq!(answer(false, false).text, "c.py\n9:        total = 1");
+    assert_eq!(answer(false, false).data["files"][0]["lines"][0].get("within"), None);
+    let description = tools(false, false).definitions(Format::Mcp)[0]["description"].to_string();
+    assert!(description.contains("content (default)") && !description.contains("function"));
+}
