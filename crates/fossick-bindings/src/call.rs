@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fossick::background::{Background, RunningCall};
-use fossick::{CancelToken, End, Error, FileContent, FileMatches, GlobEntry, Report};
+use fossick::{CancelToken, End, Error, FileContent, FileCount, FileMatches, GlobEntry, Report};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -57,7 +57,7 @@ pub enum Outcome {
     /// From grep, and from a streamed glob.
     Report(Report),
     /// From a collected glob, with the number of files on all pages.
-    Glob((Report, usize)),
+    Glob((Report, usize, Option<Vec<FileCount>>)),
     /// From a read.
     Content(FileContent),
     /// From `warm`.

@@ -26,6 +26,14 @@ enum Documents {
     All,
 }
 
+/// The option `symbol`.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "invalid type: it must be a name or a line number")]
+enum Symbol {
+    Name(String),
+    Line(u64),
+}
+
 impl Engine {
     /// The settings for [`Engine::new`].
     pub fn config(root: PathBuf, settings: Options) -> Result<Config, OptionError> {
@@ -95,7 +103,7 @@ impl Engine {
                 for entry in found.files {
                     batcher.push(Item::Entry(entry));
                 }
-                return Ok(Outcome::Glob((found.report, found.total)));
+                return Ok(Outcome::Glob((found.report, found.total, found.remaining)));
             }
             let mut stream = engine.glob_stream(&request);
             while let Some(entry) = stream.next().transpose()? {
@@ -118,7 +126,14 @@ impl Engine {
         // The plain lines are costly to convert, so they must be asked for.
         let wants_lines = options.take("lines")?.unwrap_or(false);
         let format = options.take("format")?;
-        let mut request = options.apply(ReadFile::new(path), &["path", "format", "raw"])?;
+        let symbol = options.take("symbol")?;
+        let mut request =
+            options.apply(ReadFile::new(path), &["path", "format", "raw", "symbol"])?;
+        request.symbol = match symbol.flatten() {
+            Some(Symbol::Name(name)) => Some(name),
+            Some(Symbol::Line(line)) => Some(line.to_string()),
+            None => None,
+        };
         if let Some(format) = format {
             request.set_format(format);
         }

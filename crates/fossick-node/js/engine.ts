@@ -13,6 +13,7 @@ import type {
 import type {
   End,
   FileContent,
+  FileCount,
   FileMatches,
   GlobEntry,
   GlobResult,
@@ -20,6 +21,9 @@ import type {
   Report,
   Status,
 } from "./results.js";
+
+/** How a collected glob ends. */
+type GlobOutcome = [report: Report, total: number, remaining: FileCount[] | null];
 
 /** Adds one of grep's items to `files`. A file with very many matches comes as several items. */
 function addMatches(files: FileMatches[], item: FileMatches, isContinuation: boolean): void {
@@ -77,8 +81,8 @@ export class Engine {
     const call = prepare(options, (json) => this.#engine.glob([pattern].flat(), json, false));
     const files: GlobEntry[] = [];
     const add = (file: GlobEntry) => files.push(file);
-    const [report, total] = await run<GlobEntry, [Report, number]>(call, add);
-    return unlessAborted(call, { files, total, report });
+    const [report, total, remaining] = await run<GlobEntry, GlobOutcome>(call, add);
+    return unlessAborted(call, { files, total, remaining, report });
   }
 
   /** The files of `glob`, in the same order. Only with `sort: "path"` do they come as found. */
@@ -86,7 +90,7 @@ export class Engine {
     return stream(prepare(options, (json) => this.#engine.glob([pattern].flat(), json, true)));
   }
 
-  /** Reads text, an image, a PDF, an office file or a notebook. */
+  /** Reads text, an image, a PDF, an office file or a notebook, or lists a directory. */
   async readFile(path: string, options: ReadOptions = {}): Promise<FileContent> {
     const call = prepare(options, (json) => this.#engine.readFile(path, json, false));
     return unlessAborted(call, await run<never, FileContent>(call));

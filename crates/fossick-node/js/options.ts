@@ -36,11 +36,13 @@ export interface GrepOptions extends CallOptions {
   paths?: Strings;
   /** Narrows the search. One that starts with `!` excludes. */
   globs?: Strings;
-  /** Narrows the search to ripgrep's file types, such as `js`. */
+  /** Narrows the search to ripgrep's file types, such as `js`, or to extensions. */
   types?: Strings;
   typesNot?: Strings;
   /** Default: `lines`. */
   output?: "lines" | "count" | "files";
+  /** If `paths` is one file, gives its lines whatever `output` says. */
+  linesOfOneFile?: boolean;
   /** Default: `sensitive`. */
   case?: "sensitive" | "insensitive" | "smart";
   literal?: boolean;
@@ -56,6 +58,10 @@ export interface GrepOptions extends CallOptions {
   maxLineChars?: number;
   /** Whether to fill in each line's `matches`. Default: true. */
   matchRanges?: boolean;
+  /** Whether to fill in each line's `within`. */
+  definitions?: boolean;
+  /** Leaves a file once at least this much of it has been searched. */
+  maxFileBytes?: number;
   /** A WHATWG label such as `gbk`, for files with no BOM. */
   encoding?: string;
   noIgnore?: boolean;
@@ -79,6 +85,11 @@ export interface GrepOptions extends CallOptions {
 export interface GlobOptions extends CallOptions {
   /** The directory that the patterns are relative to. Default: the root. */
   path?: string;
+  ignoreCase?: boolean;
+  /** Whether to fill in the report's `directories`, and the result's `remaining`. */
+  directories?: boolean;
+  /** Fails as `too_large` if the directories to be walked hold more entries than this. */
+  maxEntries?: number;
   /** Default: `modified`, newest first. */
   sort?: "modified" | "path";
   /** Default: `last`. */
@@ -113,6 +124,12 @@ export interface ReadOptions extends CallOptions {
   limit?: number;
   /** The first character of the first line, from 1. */
   column?: number;
+  /** Gives the file's definitions, or a document's headings or sections, in place of its lines. */
+  outline?: boolean;
+  /** Reads only this definition: a name, `Type.name`, or a line in it. Commas separate several. */
+  symbol?: string | number;
+  /** Ends a read that the budget cuts with a short outline of the rest, as the tool does. */
+  outlineRest?: boolean;
   /** PDF pages, slides or sheets, such as `3`, `10-` or `1,4-6`. */
   pages?: string;
   /** PDF pages are images unless lines are asked for. `raw` gives a notebook's JSON. */

@@ -3,6 +3,30 @@
 /** How a call ended. After a timeout, the entries are in order but there may be gaps. */
 export type End = "complete" | "limit" | "timeout" | "cancelled";
 
+/** A function, a type, a module, a test block or a section. */
+export interface Definition {
+  /** The bare name, or the title. */
+  name: string;
+  /** Such as `function`, `method`, `class` or `section`. */
+  kind: string;
+  /** The line that holds the name. */
+  line: number;
+  /** The first line, with the comments, attributes and decorators above. */
+  start: number;
+  /** The last line. */
+  end: number;
+  /** The name after those of its parents, as in `Conn.serve`. */
+  qualified: string;
+  /** The text before the body, on one line. */
+  signature: string;
+}
+
+/** A definition, or a heading, page, slide, sheet or cell of a document. */
+export interface OutlineEntry extends Definition {
+  /** How many entries hold this one. */
+  depth: number;
+}
+
 /** A matching line, a line of context, or with `onlyMatching`, one match. */
 export interface Line {
   number: number;
@@ -18,6 +42,8 @@ export interface Line {
   cutAfter: number;
   /** In a document, the page, slide or sheet that it is on. */
   page?: number;
+  /** With the option `definitions`, the innermost one that holds it. */
+  within?: Definition;
 }
 
 /** The matches in one file. */
@@ -52,6 +78,10 @@ export interface Report {
   skippedExamples: Record<string, string[]>;
   /** How many of the searched files are documents with parts that have no text, such as scans. */
   partialDocuments: number;
+  /** The first few ignored directories that were not entered, nearest the root first. */
+  ignoredDirectories: string[];
+  /** With glob's option `directories`, the first of those that match, nearest the root first. */
+  directories: string[];
 }
 
 /** Each file that matched, once, in order. */
@@ -60,10 +90,20 @@ export interface GrepResult {
   report: Report;
 }
 
+/** A number of files in a directory, or below it. */
+export interface FileCount {
+  /** Relative to the root, which is the empty string. */
+  directory: string;
+  /** Without those that are counted for a directory inside it. */
+  files: number;
+}
+
 /** One page of files, and how many there are on all pages. */
 export interface GlobResult {
   files: GlobEntry[];
   total: number;
+  /** With the option `directories`, where the files after the page are, the fullest first. */
+  remaining: FileCount[] | null;
   report: Report;
 }
 
@@ -91,13 +131,30 @@ export interface FileLine {
   section: Section | null;
 }
 
+/** One entry of a directory. */
+export interface DirectoryEntry {
+  name: string;
+  /** A link is not followed, and so is never a directory. */
+  isDir: boolean;
+  isLink: boolean;
+  ignored: boolean;
+  /** A regular file's size, in bytes. */
+  size: number | null;
+  /** How many files that are not ignored a directory holds, at any depth, if they were counted. */
+  files: number | null;
+}
+
 /** What was read. */
 export interface FileContent {
-  kind: "text" | "binary" | "image" | "pdf" | "docx" | "pptx" | "xlsx" | "notebook";
+  kind: "text" | "binary" | "image" | "pdf" | "docx" | "pptx" | "xlsx" | "notebook" | "directory";
   /** `N→line` for each line, then any notes, in square brackets. */
   text: string;
   /** The same lines, plain. It is empty unless the option `lines` is set. */
   lines: FileLine[];
+  /** With `outline`, the entries that `text` shows. With `symbol`, those whose lines it shows. */
+  outline: OutlineEntry[] | null;
+  /** For a directory, the entries that `text` shows. */
+  entries: DirectoryEntry[] | null;
   images: Image[];
   end: End;
   nextOffset: number | null;

@@ -66,12 +66,19 @@ test("Budget has Rust's fields", async () => {
 });
 
 test("results have the declared fields", async () => {
-  const { files, report } = await engine.grep("TODO");
+  const { files, report } = await engine.grep("Tides", { definitions: true });
+  const line = files[0]?.lines[0];
+  const page = await engine.glob("*", { limit: 1, directories: true });
   const content = await engine.readFile("README.md", { lines: true });
   const results = {
     Report: report,
     FileMatches: files[0],
-    Line: { page: 1, ...files[0]?.lines[0] },
+    Line: { page: 1, ...line },
+    Definition: line?.within,
+    OutlineEntry: (await engine.readFile("README.md", { outline: true })).outline?.[0],
+    DirectoryEntry: (await engine.readFile(".")).entries?.[0],
+    GlobResult: page,
+    FileCount: page.remaining?.[0],
     GlobEntry: (await engine.glob("*")).files[0],
     Status: engine.status(),
     FeatureStatus: engine.status().cache,

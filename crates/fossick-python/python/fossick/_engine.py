@@ -21,10 +21,12 @@ from ._results import (
     FileContent,
     FileMatches,
     GlobEntry,
+    GlobOutcome,
     GlobResult,
     GrepResult,
     Report,
     Status,
+    to_glob_result,
     to_grep_result,
     with_paths,
 )
@@ -79,13 +81,11 @@ class Engine:
 
     def glob(self, pattern: Strings, **options: Unpack[GlobOptions]) -> GlobResult:
         """Lists files by name, sorted before they are cut."""
-        files, (report, total) = finish(self._glob(pattern, options))
-        return GlobResult(files, total, with_paths(report))
+        return to_glob_result(*finish(self._glob(pattern, options)))
 
     async def glob_async(self, pattern: Strings, **options: Unpack[GlobOptions]) -> GlobResult:
         """`glob`, for asyncio."""
-        files, (report, total) = await finish_async(self._glob(pattern, options))
-        return GlobResult(files, total, with_paths(report))
+        return to_glob_result(*await finish_async(self._glob(pattern, options)))
 
     def glob_stream(
         self, pattern: Strings, **options: Unpack[GlobOptions]
@@ -95,7 +95,7 @@ class Engine:
         return Stream(job, with_paths)
 
     def read_file(self, path: AnyPath, **options: Unpack[ReadOptions]) -> FileContent:
-        """Reads text, an image, a PDF, an office file or a notebook."""
+        """Reads text, an image, a PDF, an office file or a notebook, or lists a directory."""
         return finish(self._read(path, options, is_stream=False))[1]
 
     async def read_file_async(self, path: AnyPath, **options: Unpack[ReadOptions]) -> FileContent:
@@ -156,9 +156,7 @@ class Engine:
         job = self._native_engine().grep(plain(pattern), keywords(options), is_stream)
         return Stream(job, with_paths)
 
-    def _glob(
-        self, pattern: Strings, options: GlobOptions
-    ) -> Stream[GlobEntry, tuple[Report, int]]:
+    def _glob(self, pattern: Strings, options: GlobOptions) -> Stream[GlobEntry, GlobOutcome]:
         job = self._native_engine().glob(plain(pattern), keywords(options), is_stream=False)
         return Stream(job)
 

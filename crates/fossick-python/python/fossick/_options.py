@@ -48,9 +48,11 @@ class GrepOptions(CallOptions, total=False):
     globs: Strings
     """Narrows the search. One that starts with `!` excludes."""
     types: Strings
-    """Narrows the search to ripgrep's file types, such as `py`."""
+    """Narrows the search to ripgrep's file types, such as `py`, or to extensions."""
     types_not: Strings
     output: Literal["lines", "count", "files"]
+    lines_of_one_file: bool
+    """If `paths` is one file, gives its lines whatever `output` says."""
     case: Literal["sensitive", "insensitive", "smart"]
     literal: bool
     word: bool
@@ -65,6 +67,10 @@ class GrepOptions(CallOptions, total=False):
     """Cuts a longer line to a window around its first match."""
     match_ranges: bool
     """Whether to fill in `Line.matches`. Default: true."""
+    definitions: bool
+    """Whether to fill in `Line.within`."""
+    max_file_bytes: int | None
+    """Leaves a file once at least this much of it has been searched."""
     encoding: str | None
     """A WHATWG label such as `gbk`, for files with no BOM."""
     no_ignore: bool
@@ -86,6 +92,11 @@ class GlobOptions(CallOptions, total=False):
 
     path: AnyPath
     """The directory that the patterns are relative to. Default: the root."""
+    ignore_case: bool
+    directories: bool
+    """Whether to fill in the report's `directories`, and the result's `remaining`."""
+    max_entries: int | None
+    """Raises `TooLargeError` if the directories to be walked hold more entries than this."""
     sort: Literal["modified", "path"]
     ignored: Literal["last", "mixed", "skip"]
     hidden: bool
@@ -120,6 +131,12 @@ class ReadOptions(CallOptions, total=False):
     """How many lines. The default, and the most, is 1,000."""
     column: int
     """The first character of the first line, from 1."""
+    outline: bool
+    """Gives the file's definitions, or a document's headings or sections, in place of its lines."""
+    symbol: str | int | None
+    """Reads only this definition: a name, `Type.name`, or a line in it. Commas separate several."""
+    outline_rest: bool
+    """Ends a read that the budget cuts with a short outline of the rest, as the tool does."""
     pages: str | None
     """PDF pages, slides or sheets, such as `3`, `10-` or `1,4-6`."""
     format: Literal["image", "text", "raw"]

@@ -4,11 +4,39 @@ The native half finds each class by name and sets its fields, without calling `_
 class must have exactly the fields of its serde form in Rust.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 End: TypeAlias = Literal["complete", "limit", "timeout", "cancelled"]
+
+
+@dataclass(slots=True)
+class Definition:
+    """A function, a type, a module, a test block or a section."""
+
+    name: str
+    """The bare name, or the title."""
+    kind: str
+    """Such as `function`, `method`, `class` or `section`."""
+    line: int
+    """The line that holds the name."""
+    start: int
+    """The first line, with the comments, attributes and decorators above."""
+    end: int
+    """The last line."""
+    qualified: str
+    """The name after those of its parents, as in `Conn.serve`."""
+    signature: str
+    """The text before the body, on one line."""
+
+
+@dataclass(slots=True)
+class OutlineEntry(Definition):
+    """A definition, or a heading, page, slide, sheet or cell of a document."""
+
+    depth: int
+    """How many entries hold this one."""
 
 
 @dataclass(slots=True)
@@ -28,6 +56,8 @@ class Line:
     cut_after: int
     page: int | None = None
     """In a document, the page, slide or sheet that it is on."""
+    within: Definition | None = None
+    """With the option `definitions`, the innermost one that holds it."""
 
 
 @dataclass(slots=True)
@@ -75,6 +105,10 @@ class Report:
     """The first few paths for each reason. Denied paths are never named."""
     partial_documents: int = 0
     """How many of the searched files are documents with parts that have no text, such as scans."""
+    ignored_directories: list[Path] = field(default_factory=list)
+    """The first few ignored directories that were not entered, nearest the root first."""
+    directories: list[Path] = field(default_factory=list)
+    """With glob's option `directories`, the first of those that match, nearest the root first."""
 
 
 @dataclass(slots=True)
@@ -86,12 +120,24 @@ class GrepResult:
 
 
 @dataclass(slots=True)
+class FileCount:
+    """A number of files in a directory, or below it."""
+
+    directory: Path
+    """Relative to the root, or absolute in a further root."""
+    files: int
+    """Without those that are counted for a directory inside it."""
+
+
+@dataclass(slots=True)
 class GlobResult:
     """One page of files, and how many there are on all pages."""
 
     files: list[GlobEntry]
     total: int
     report: Report
+    remaining: list[FileCount] | None = None
+    """With the option `directories`, where the files after the page are, the fullest first."""
 
 
 @dataclass(slots=True)
@@ -124,10 +170,25 @@ class FileLine:
 
 
 @dataclass(slots=True)
+class DirectoryEntry:
+    """One entry of a directory."""
+
+    name: str
+    is_dir: bool
+    """A link is not followed, and so is never a directory."""
+    is_link: bool
+    ignored: bool
+    size: int | None
+    """A regular file's size, in bytes."""
+    files: int | None
+    """How many files that are not ignored a directory holds, at any depth, if they were counted."""
+
+
+@dataclass(slots=True)
 class FileContent:
     """What was read. `text` is `N→line` for each line, then any notes in square brackets."""
 
-    kind: Literal["text", "binary", "image", "pdf", "docx", "pptx", "xlsx", "notebook"]
+    kind: Literal["text", "binary", "image", "pdf", "docx", "pptx", "xlsx", "notebook", "directory"]
     text: str
     images: list[Image]
     end: End
@@ -138,6 +199,10 @@ class FileContent:
     total_pages: int | None
     lines: list[FileLine]
     """The lines of `text`, plain. It is empty unless the option `lines` is set."""
+    outline: list[OutlineEntry] | None = None
+    """With `outline`, the entries that `text` shows. With `symbol`, those whose lines it shows."""
+    entries: list[DirectoryEntry] | None = None
+    """For a directory, the entries that `text` shows."""
 
 
 @dataclass(slots=True)
@@ -173,6 +238,10 @@ class Status:
     """How many workers have been replaced because a read or a regex has not returned."""
 
 
+GlobOutcome: TypeAlias = tuple[Report, int, list[FileCount] | None]
+"""How a collected glob ends: with its report, its total and its remaining files."""
+
+
 def to_grep_result(items: list[FileMatches], report: Report) -> GrepResult:
     """Joins the items of each large file."""
     files: list[FileMatches] = []
@@ -185,8 +254,15 @@ def to_grep_result(items: list[FileMatches], report: Report) -> GrepResult:
     return GrepResult(files, report)
 
 
+def to_glob_result(files: list[GlobEntry], outcome: GlobOutcome) -> GlobResult:
+    report, total, remaining = outcome
+    for count in remaining or []:
+        count.directory = Path(count.directory)
+    return GlobResult(files, total, with_paths(report), remaining)
+
+
 def with_paths(report: Report) -> Report:
-    """Makes a `Path` of each example. The native half gives strings, since it runs no Python."""
-    for paths in report.skipped_examples.values():
+    """Makes a `Path` of each path. The native half gives strings, since it runs no Python."""
+    for paths in (*report.skipped_examples.values(), report.ignored_directories, report.directories):
         paths[:] = map(Path, paths)
     return report
