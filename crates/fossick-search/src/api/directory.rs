@@ -133,3 +133,25 @@ fn count_files(entries: &mut [DirectoryEntry], dir: &Path, mut files: GlobStream
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Glob, Sort};
+
+    #[test]
+    fn a_count_that_stops_early_gives_no_number_for_what_it_did_not_finish() {
+        let root = tempfile::tempdir().unwrap();
+        for dir in ["a", "b", "c"].map(|name| root.path().join(name)) {
+            std::fs::create_dir(&dir).unwrap();
+            std::fs::write(dir.join("1"), "").unwrap();
+            std::fs::write(dir.join("2"), "").unwrap();
+        }
+        let (engine, dir) = (Engine::new(root.path()).unwrap(), Path::new(""));
+        let mut entries = engine.list_directory(dir, None, None).unwrap().entries;
+        entries.iter_mut().for_each(|entry| entry.files = None);
+        let three = Glob { sort: Sort::Path, limit: Some(3), ..Glob::new("**") };
+        count_files(&mut entries, dir, engine.glob_stream(&three));
+        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.files)), [Some(2), None, None]);
+    }
+}

@@ -170,3 +170,18 @@ fn a_reader_is_searched_as_it_arrives_and_a_cancellation_does_not_wait_for_it() 
     assert!(stream.next().is_none());
     assert_eq!(stream.report().end, End::Cancelled);
 }
+
+#[test]
+fn a_stuck_subdirectory_costs_a_listing_only_its_counts() {
+    let tree = Tree::new(&[("a/x", ""), ("stuck/x", "")]);
+    let (blocked, token) = (blocked(&tree, 2, HookPoint::OpenDir), CancelToken::new());
+    let listed = std::thread::scope(|scope| {
+        scope.spawn(|| blocked.has_blocked.recv().map(|()| token.cancel()));
+        blocked.engine.list_directory("".as_ref(), None, Some(token.clone())).unwrap()
+    });
+    assert_eq!(Vec::from_iter(listed.entries.iter().map(|entry| entry.files)), [None, None]);
+
+    let timeout = Some(Duration::from_millis(20));
+    let error = blocked.engine.list_directory("stuck".as_ref(), timeout, None).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Timeout);
+}

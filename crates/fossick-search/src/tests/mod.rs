@@ -6,6 +6,7 @@ mod cache;
 mod cache_machine;
 mod deadlines;
 mod definitions;
+mod directories;
 mod documents;
 #[cfg(unix)]
 mod git_oracle;
