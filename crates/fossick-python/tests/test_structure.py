@@ -5,7 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from fossick import Definition, DirectoryEntry, Engine, FileCount, NotFoundError, OutlineEntry, Tools
+from fossick import (
+    Definition,
+    DirectoryEntry,
+    Engine,
+    FileCount,
+    NotFoundError,
+    OutlineEntry,
+    Tools,
+)
 
 DEPTH = Definition("depth", "method", 2, 2, 3, "Port.depth", "def depth(self)")
 

@@ -263,6 +263,7 @@ def to_glob_result(files: list[GlobEntry], outcome: GlobOutcome) -> GlobResult:
 
 def with_paths(report: Report) -> Report:
     """Makes a `Path` of each path. The native half gives strings, since it runs no Python."""
-    for paths in (*report.skipped_examples.values(), report.ignored_directories, report.directories):
+    examples = report.skipped_examples.values()
+    for paths in (*examples, report.ignored_directories, report.directories):
         paths[:] = map(Path, paths)
     return report
