@@ -103,8 +103,10 @@ impl Worker {
         let Some(Next::Line { offset, .. }) = outcome.next else { return None };
         // A file that was not counted to its end is too large to read again.
         let total = outcome.total_lines?;
+        let path = context.path();
         let has_outline = match kind {
-            Kind::Text => Language::of_path(context.path()).is_some(),
+            // A script with no extension may name its language on its first line.
+            Kind::Text => Language::of_path(path).is_some() || path.extension().is_none(),
             // A PDF is slow to read again, and a workbook's answer names its sheets already.
             _ => matches!(kind, Kind::Docx | Kind::Pptx | Kind::Notebook) && self.pages.is_none(),
         };

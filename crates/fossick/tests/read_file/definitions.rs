@@ -9,7 +9,7 @@ const CODE: &str = "\
 LIMIT = 3
 
 class Conn:
-    port = 80
+    # Answers.
     def serve(self, port):
         return port
 
@@ -36,14 +36,14 @@ fn an_outline_is_nested_in_the_text_and_flat_in_the_data() {
         let result = Project::new("a.py", bytes).read(json!({"outline": true}));
         let expected = [
             "3-9 class Conn",
-            "  5-6 def serve(self, port)",
+            "  4-6 def serve(self, port)",
             "  8-9 def close(self)",
             "11-12 def serve()",
             "",
             "[12 lines in all.]",
         ];
         assert_eq!(result.text, expected.join("\n"));
-        let serve = json!({"name": "serve", "kind": "method", "line": 5, "start": 5, "end": 6});
+        let serve = json!({"name": "serve", "kind": "method", "line": 5, "start": 4, "end": 6});
         assert_eq!(data(&result)["outline"][1], serve);
     }
     let inside = Project::new("a.py", CODE).read(json!({"outline": true, "symbol": "Conn"}));
@@ -54,11 +54,20 @@ fn an_outline_is_nested_in_the_text_and_flat_in_the_data() {
 }
 
 #[test]
+fn a_script_is_known_by_its_first_line_and_a_long_signature_is_cut_after_its_name() {
+    let (name, parameters) = ("n".repeat(70), "port, ".repeat(19));
+    let script = format!("#!/usr/bin/env python3\n\ndef {name}({parameters}x):\n    pass\n");
+    let result = Project::new("tool", script).read(json!({"outline": true}));
+    assert_says(&result, &format!("3-4 def {name}({}…\n", &parameters[..99]));
+}
+
+#[test]
 fn a_symbol_is_a_bare_name_a_qualified_one_or_a_line() {
     let project = Project::new("a.py", CODE);
-    let method = "[5-6 Conn.serve]\n5→    def serve(self, port):\n6→        return port";
+    let method =
+        "[4-6 Conn.serve]\n4→    # Answers.\n5→    def serve(self, port):\n6→        return port";
     for symbol in
-        [json!("Conn.serve"), json!("Conn::serve"), json!("conn.serve()"), json!(6), json!("5")]
+        [json!("Conn.serve"), json!("Conn::serve"), json!("conn.serve()"), json!(6), json!("4")]
     {
         assert_eq!(project.read(json!({"symbol": symbol})).text, method, "{symbol}");
     }
@@ -80,6 +89,7 @@ fn a_miss_gives_near_names_and_the_lines_that_have_the_word() {
         ("clsoe", "Near names: 8-9 Conn.close."),
         ("Pool.close", "Near names: 8-9 Conn.close."),
         ("LIMIT", "line 1 `LIMIT = 3`"),
+        ("zzz", "It has 3-9 Conn, 4-6 serve, 8-9 close, 11-12 serve."),
         ("13", "no line 13: it has 12 lines"),
     ] {
         let missed = project.read(json!({"symbol": symbol}));

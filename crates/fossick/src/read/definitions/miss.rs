@@ -6,6 +6,8 @@ use crate::text::{counted, escape, shorten};
 
 /// Enough to hold the one that was meant, and few enough to read at a glance.
 const MAX_NEAR_NAMES: usize = 5;
+/// To name this few costs less than the call for an outline.
+const MAX_ALL_NAMED: usize = 20;
 /// With fewer than half of its letters right, a name is another name.
 const MIN_SIMILARITY: f64 = 0.5;
 /// A hint is not worth comparing more names than this.
@@ -19,10 +21,16 @@ pub(super) fn explain(source: &Source, name: &str) -> String {
     let near = near_names(&source.entries, bare(&dotted));
     if source.entries.is_empty() {
         message += &format!(": {}.", source.why_no_entries());
-    } else if near.is_empty() {
-        message += &format!(". outline=true lists {}.", counted(source.entries.len(), "other"));
-    } else {
+    } else if !near.is_empty() {
         message += &format!(". Near names: {}.", near.join(", "));
+    } else if source.entries.len() <= MAX_ALL_NAMED {
+        let all: Vec<_> = source.entries.iter().map(OutlineEntry::short_label).collect();
+        message += &format!(". It has {}.", all.join(", "));
+    } else {
+        message += &format!(". outline=true lists {}.", counted(source.entries.len(), "other"));
+    }
+    if source.entries.iter().any(|entry| entry.name == bare(&dotted)) {
+        return message;
     }
     let mentions = mentions(&source.text, bare(&dotted));
     if !mentions.is_empty() {

@@ -19,6 +19,8 @@ use crate::text::{escape, shorten};
 
 /// Enough of a title or a qualified name to know it by.
 const MAX_NAME_BYTES: usize = 120;
+/// For lists of many names. Test blocks and sections have long titles.
+const SHORT_NAME_BYTES: usize = 50;
 /// Deeper entries are indented no further, so that their lines stay short.
 const MAX_INDENTED_DEPTH: usize = 8;
 
@@ -95,8 +97,7 @@ impl From<&fossick_outline::Definition> for OutlineEntry {
 
 impl fmt::Display for OutlineEntry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let indent = "  ".repeat(self.depth.min(MAX_INDENTED_DEPTH));
-        write!(formatter, "{indent}{}", self.with_lines(&self.signature))
+        formatter.write_str(&self.indented(&self.signature))
     }
 }
 
@@ -104,6 +105,15 @@ impl OutlineEntry {
     /// Such as `12-40 Conn.serve`.
     fn label(&self) -> String {
         self.with_lines(&shorten(&self.qualified, MAX_NAME_BYTES))
+    }
+
+    /// Such as `12-40 serve`.
+    fn short_label(&self) -> String {
+        self.with_lines(&shorten(&self.name, SHORT_NAME_BYTES))
+    }
+
+    fn indented(&self, text: &str) -> String {
+        "  ".repeat(self.depth.min(MAX_INDENTED_DEPTH)) + &self.with_lines(text)
     }
 
     fn with_lines(&self, text: &str) -> String {

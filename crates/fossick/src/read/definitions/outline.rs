@@ -10,12 +10,12 @@ use crate::read::ReadFile;
 use crate::read::event::{Event, Next, Outcome};
 use crate::read::list::take_lines;
 use crate::read::notes::continuation;
-use crate::text::{counted, shorten};
+use crate::text::counted;
 
 /// Some fifty definitions, which leaves the other notes their room.
 const SHORT_OUTLINE_BYTES: usize = 1200;
-/// Test blocks and sections have long titles.
-const SHORT_NAME_BYTES: usize = 50;
+/// Most signatures end within this much after their name. The rest is seldom worth its tokens.
+const MAX_BYTES_AFTER_NAME: usize = 100;
 
 /// The entries that start from the request's offset on. With a symbol, only what is inside that.
 pub(crate) fn show(
@@ -33,7 +33,7 @@ pub(crate) fn show(
             ranges[..before].last().is_some_and(|range| range.contains(&entry.end))
         });
     }
-    let mut lines = take_lines(entries.iter().map(ToString::to_string), request, room);
+    let mut lines = take_lines(entries.iter().map(|entry| describe(entry)), request, room);
     // The next answer starts at a line, so entries that share one stay together if they can.
     let mut next_line = entries.get(lines.len()).map(|entry| entry.start);
     if let Some(line) = next_line {
@@ -65,6 +65,14 @@ pub(crate) fn show(
     })
 }
 
+fn describe(entry: &OutlineEntry) -> String {
+    let signature = &entry.signature;
+    let name_end = signature.find(&entry.name).map_or(signature.len(), |at| at + entry.name.len());
+    let end = signature.floor_char_boundary(name_end + MAX_BYTES_AFTER_NAME);
+    let mark = if end < signature.len() { "…" } else { "" };
+    entry.indented(&format!("{}{mark}", &signature[..end]))
+}
+
 /// A note that names the definitions which end from `first_line` on and start by `last_line`. If
 /// there are too many, it names the longest.
 pub(crate) fn of_the_rest(source: &Source, first_line: u64, last_line: u64) -> Option<String> {
@@ -73,7 +81,7 @@ pub(crate) fn of_the_rest(source: &Source, first_line: u64, last_line: u64) -> O
     entries.sort_by_key(|(_, entry)| Reverse(entry.end - entry.start));
     let (mut named, mut bytes) = (Vec::new(), 0);
     for (index, entry) in &entries {
-        let label = entry.with_lines(&shorten(&entry.name, SHORT_NAME_BYTES));
+        let label = entry.short_label();
         bytes += label.len() + ", ".len();
         if bytes > SHORT_OUTLINE_BYTES {
             break;

@@ -11,10 +11,10 @@ use fossick_text::{Encoding, FileReader, HEAD_BYTES, is_binary_file};
 use super::{OutlineEntry, sections};
 use crate::read::ReadFile;
 
-/// The text is held whole. The largest hand-written sources are a tenth of this.
-pub(crate) const MAX_SOURCE_BYTES: usize = 16 << 20;
-/// The bytes, their decoded text and the definitions take about this many times the file's size.
-const MEMORY_PER_BYTE: usize = 4;
+/// The text is held whole, and the scanner takes no more than this.
+pub(crate) const MAX_SOURCE_BYTES: usize = Outline::MAX_BYTES;
+/// The bytes, their decoded text and the scanner's tokens take about this many times the file's size.
+const MEMORY_PER_BYTE: usize = 7;
 
 pub(crate) struct Source {
     pub(crate) kind: Kind,
@@ -65,7 +65,8 @@ impl Source {
         reader.take((MAX_SOURCE_BYTES - bytes.len()) as u64).read_to_end(&mut bytes)?;
         let (encoding, bom_length) = Encoding::select(&bytes, fallback);
         let (text, met_invalid) = encoding.decode(&bytes[bom_length..]);
-        let mut source = Self::new(Kind::Text, text.into_owned(), Language::of_path(path));
+        let language = Language::of_file(path, text.as_bytes());
+        let mut source = Self::new(Kind::Text, text.into_owned(), language);
         if met_invalid {
             source.remarks.push(Remark::InvalidBytes(encoding.name()));
         }
