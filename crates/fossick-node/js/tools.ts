@@ -59,6 +59,12 @@ export interface ToolsSettings {
   lineChars?: number;
   /** Lets grep search well-known secret files, such as `.env`. */
   searchSecrets?: boolean;
+  /** Whether grep says which definition each hit is in. Default: true. */
+  labelDefinitions?: boolean;
+  /** Whether grep shows the definitions around at most three hits. Default: true. */
+  expandDefinitions?: boolean;
+  /** Makes `content` grep's default `output_mode`. */
+  contentByDefault?: boolean;
 }
 
 /** How a `use_tool` call ends when it has found the tool and checked the input. */

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Engine, Tools } from "fossick";
+import { Engine, Tools, type ToolsSettings } from "fossick";
 import { project } from "./trees.js";
 
 const CODE = "class Port:\n    def depth(self):\n        return 12\n";
@@ -53,4 +53,12 @@ test("glob ignores case, and reports directories", async () => {
   assert.deepEqual(named.report.directories, ["src"]);
   const cut = await engine.glob("src/*", { limit: 1, directories: true });
   assert.deepEqual(cut.remaining, [{ directory: "src", files: 1 }]);
+});
+
+test("a host chooses what grep says of definitions, and its default mode", async () => {
+  const grep = (settings: ToolsSettings) =>
+    new Tools(engine, { contentByDefault: true, ...settings }).call("grep", { pattern: "12" });
+  assert.match((await grep({})).text, /\[2-3 Port\.depth\]\n2- {4}def depth/);
+  const plain = await grep({ labelDefinitions: false, expandDefinitions: false });
+  assert.match(plain.text, /^port\.py\n3: {8}return 12/);
 });

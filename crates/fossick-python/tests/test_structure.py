@@ -63,3 +63,12 @@ def test_glob_ignores_case_and_reports_directories(engine: Engine) -> None:
     cut = engine.glob("src/*", limit=1, directories=True)
     assert cut.remaining == [FileCount(Path("src"), 1)]
     assert engine.grep("TODO").report.ignored_directories == [Path("build")]
+
+
+def test_a_host_chooses_what_grep_says_of_definitions_and_its_default_mode(engine: Engine) -> None:
+    full = Tools(engine, content_by_default=True)
+    assert "[2-3 Port.depth]\n2-    def depth" in full.call("grep", {"pattern": "12"}).text
+    plain = Tools(
+        engine, content_by_default=True, label_definitions=False, expand_definitions=False
+    )
+    assert plain.call("grep", {"pattern": "12"}).text.startswith("port.py\n3:        return 12")

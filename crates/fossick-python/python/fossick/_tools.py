@@ -63,6 +63,10 @@ class Tools:
     open-ended searches. `budget` is the most that any answer holds. `text_bytes` is the most bytes
     in the text of one search, and `line_chars` the most characters shown of one line.
     `search_secrets` lets grep search well-known secret files, such as `.env`.
+
+    With `label_definitions`, grep says which definition each hit is in, and with
+    `expand_definitions` it shows those around at most three hits. `content_by_default` makes
+    `content` grep's default `output_mode`.
     """
 
     def __init__(
@@ -76,6 +80,9 @@ class Tools:
         text_bytes: int | None = None,
         line_chars: int | None = None,
         search_secrets: bool = False,
+        label_definitions: bool = True,
+        expand_definitions: bool = True,
+        content_by_default: bool = False,
     ) -> None:
         if (catalog is None) != (handler is None):
             raise TypeError("a catalog and a handler go together")
@@ -88,6 +95,9 @@ class Tools:
             "text_bytes": text_bytes,
             "line_chars": line_chars,
             "search_secrets": search_secrets,
+            "label_definitions": label_definitions,
+            "expand_definitions": expand_definitions,
+            "content_by_default": content_by_default,
         }
         self._settings = {name: plain(it) for name, it in settings.items() if it is not None}
         self._tools = _native.Tools(engine._native_engine(), self._catalog, self._settings)
