@@ -31,6 +31,15 @@ replay +pairs: _lab _packages
 parity: _lab
     {{ lab }} parity
 
+# Compare the definitions in any trees with tree-sitter's, and time the scanner
+[positional-arguments]
+definitions +trees:
+    python3 -m venv {{ quote(data) }}/tree-sitter
+    {{ quote(data) }}/tree-sitter/bin/pip install --quiet --requirement benches/peers/definitions-requirements.txt
+    cargo build --release --locked -p fossick-outline --example definitions
+    {{ quote(data) }}/tree-sitter/bin/python -B benches/peers/definitions.py {{ release }}/examples/definitions "$@"
+    {{ release }}/examples/definitions --speed "$@"
+
 # Count read_file's answers in real tokenizers
 tokens: _lab
     npm install --silent --prefix {{ quote(data) }}/node tiktoken@1.0.22 @anthropic-ai/tokenizer@0.0.4
@@ -41,7 +50,7 @@ stress *suites="deadlines scarcity hunger reads odd-trees sharing freshness gvis
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz
-fuzz seconds="60" *targets="arguments globs filter regex pdf office file":
+fuzz seconds="60" *targets="arguments globs filter regex outline pdf office file":
     #!/usr/bin/env bash
     set -eu
     for target in {{ targets }}; do

@@ -40,7 +40,11 @@ pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> usize {
     if !found.owner.is_empty() {
         qualified.extend([&one_line(found.owner), "."]);
     }
-    qualified.push_str(&name);
+    if kind == Kind::Module {
+        qualified.push_str(&name.replace("::", "."));
+    } else {
+        qualified.push_str(&name);
+    }
     if qualified.len() > MAX_QUALIFIED_BYTES {
         let cut = qualified.ceil_char_boundary(qualified.len() - MAX_QUALIFIED_BYTES);
         qualified.replace_range(..cut, "…");
@@ -62,13 +66,12 @@ pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> usize {
 }
 
 fn one_line(bytes: &[u8]) -> String {
-    // Line ends are left out before the cut, so that it falls in the same place with CRLF.
-    let mut kept = Vec::with_capacity(bytes.len().min(MAX_TEXT_BYTES + 4));
-    for &byte in bytes.iter().filter(|&&byte| byte != b'\r').take(MAX_TEXT_BYTES + 4) {
-        kept.push(if byte == b'\n' { b' ' } else { byte });
+    // Line ends are changed before the cut, so that it falls in the same place with CRLF.
+    let bytes = &bytes[..bytes.len().min(4 * MAX_TEXT_BYTES)];
+    let mut text = String::from_utf8_lossy(bytes).into_owned();
+    if memchr::memchr2(b'\r', b'\n', bytes).is_some() {
+        text = text.replace('\r', "").replace('\n', " ");
     }
-    let mut text = String::from_utf8(kept)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
     if text.len() > MAX_TEXT_BYTES {
         text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
         text.push('…');

@@ -17,8 +17,6 @@ enum State<'a> {
     Fence(&'a [u8]),
     /// Front matter or HTML, up to a line that holds this mark.
     Until(&'static [u8]),
-    /// Other HTML, up to a blank line.
-    Html,
 }
 
 pub(crate) fn sections(text: &[u8]) -> Vec<Definition> {
@@ -86,7 +84,7 @@ fn read_line<'a>(state: State<'a>, whole: &'a [u8]) -> (State<'a>, Option<Headin
         (State::Until(mark), _) if closes(whole, mark) => State::Blank,
         (State::Fence(_) | State::Until(_), _) => state,
         (_, b' ') => State::Blank,
-        (State::Html, _) => state,
+
         _ if let Some(mark) = fence(line) => State::Fence(mark),
         (State::Blank, _) if indented => State::Blank,
         _ if indented => State::Text,
@@ -99,7 +97,7 @@ fn read_line<'a>(state: State<'a>, whole: &'a [u8]) -> (State<'a>, Option<Headin
             return (State::Blank, Some(Heading { level, title, underlined: true }));
         }
         (_, b'-' | b'*' | b'_') if after.is_empty() && run.len() >= 3 => State::Blank,
-        (_, b'<') => html(state, line),
+        (_, b'<') => html(line),
         (State::Blank, _) if !matches!(first, b'>' | b'|') && list_item(line).is_none() => {
             State::Title(line)
         }
@@ -120,6 +118,7 @@ fn fence(line: &[u8]) -> Option<&[u8]> {
 fn list_item(line: &[u8]) -> Option<&[u8]> {
     let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
     match (digits, &line[digits..]) {
+        (0, [b'-' | b'*' | b'+']) => Some(b""),
         (0, [b'-' | b'*' | b'+', b' ', text @ ..]) | (1.., [b'.' | b')', b' ', text @ ..]) => {
             Some(text.trim_ascii_start())
         }
@@ -127,7 +126,7 @@ fn list_item(line: &[u8]) -> Option<&[u8]> {
     }
 }
 
-fn html<'a>(state: State<'a>, line: &[u8]) -> State<'a> {
+fn html(line: &[u8]) -> State<'static> {
     let raw: [(&[u8], &'static [u8]); 4] = [
         (b"<!--", b"-->"),
         (b"<pre", b"</pre>"),
@@ -137,7 +136,7 @@ fn html<'a>(state: State<'a>, line: &[u8]) -> State<'a> {
     match raw.into_iter().find(|(open, _)| line.starts_with(open)) {
         Some((_, mark)) if closes(line, mark) => State::Blank,
         Some((_, mark)) => State::Until(mark),
-        None if matches!(state, State::Blank) && line.ends_with(b">") => State::Html,
+
         None => State::Text,
     }
 }

@@ -1,6 +1,5 @@
 //! A file's definitions, and the ways to look one up.
 
-use crate::token::Source;
 use crate::{Definition, Language, find, markdown};
 
 /// The definitions of one text.
@@ -21,14 +20,14 @@ impl Outline {
     }
 
     /// Gives those definitions of [`Outline::new`] that start at or before `line`. `text` is
-    /// still the whole file, since they may end anywhere.
+    /// still the whole file, since they may end anywhere, but little more of it is read.
     pub fn through_line(language: Language, text: &[u8], line: u64) -> Self {
         if text.len() > Self::MAX_BYTES {
             return Self::default();
         }
         let text = without_bom(text);
         let mut definitions = match language.syntax() {
-            Some(syntax) => find::definitions(&Source::new(text, syntax)),
+            Some(syntax) => find::definitions(text, syntax, line),
             None => markdown::sections(text),
         };
         definitions.retain(|definition| definition.start <= line);
@@ -56,7 +55,11 @@ impl Outline {
     pub fn find(&self, name: &str) -> Vec<&Definition> {
         let wanted = dotted(name.trim());
         let fits = |definition: &&Definition| {
-            definition.name == name || dotted(&definition.qualified).ends_with(&wanted)
+            // A dot in a title does not start a part.
+            let holds_name =
+                wanted.ends_with(&dotted(&definition.name)) || !definition.kind.has_title();
+            definition.name == name
+                || (holds_name && dotted(&definition.qualified).ends_with(&wanted))
         };
         self.definitions.iter().filter(fits).collect()
     }

@@ -91,8 +91,24 @@ pub(crate) enum Literal {
     Ruby,
     /// `<<<END`, and all that is outside `<?php … ?>`.
     Php,
-    /// `<<END`, `${…}` and `\x`.
+    /// `<<END`, `${…}`, `((…))` and `\x`.
     Shell,
+}
+
+impl Literal {
+    /// The bytes that can start one, other than letters.
+    pub(crate) fn first_bytes(self) -> &'static str {
+        match self {
+            Self::Directives | Self::Swift => "#",
+            Self::Cpp => "",
+            Self::Rust => "'",
+            Self::Regex => "/",
+            Self::Jsx => "<",
+            Self::Ruby => "<%?$=`",
+            Self::Php => "<?",
+            Self::Shell => "<($",
+        }
+    }
 }
 
 /// What ends a body, and a definition that has none.

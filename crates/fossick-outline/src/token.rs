@@ -69,21 +69,25 @@ pub(crate) struct Comment {
     pub indent: u8,
 }
 
-/// Tokens are named by their index. The first is an [`EDGE`].
+/// One part of a text. Tokens are named by their index. The first is an [`EDGE`].
 pub(crate) struct Source<'a> {
     pub text: &'a [u8],
     pub syntax: &'static Syntax,
-    pub tokens: Vec<Token>,
-    pub comments: Vec<Comment>,
+    pub tokens: &'a [Token],
+    pub comments: &'a [Comment],
     /// Whether the brackets did not balance, so that a line may not be where it seems to be.
     pub damaged: bool,
     steps_left: Cell<usize>,
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn new(text: &'a [u8], syntax: &'static Syntax) -> Self {
-        let (mut tokens, comments) = crate::lex::tokens(text, syntax);
-        let damaged = !crate::brackets::link(&mut tokens, syntax);
+    pub(crate) fn new(
+        text: &'a [u8],
+        syntax: &'static Syntax,
+        tokens: &'a mut [Token],
+        comments: &'a [Comment],
+    ) -> Self {
+        let damaged = !crate::brackets::link(tokens, syntax);
         let steps_left = Cell::new(tokens.len() * STEPS_PER_TOKEN);
         Self { text, syntax, tokens, comments, damaged, steps_left }
     }

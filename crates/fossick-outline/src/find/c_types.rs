@@ -30,7 +30,7 @@ pub(super) fn tagged(source: &Source, keyword: usize, kind: Kind) -> Option<Head
                 _ => name = Some(at),
             },
             PATH => {}
-            b'[' if name.is_none() => {}
+            b'[' if source.tag(at + 1) == b'[' => {}
             _ => return None,
         }
         at = source.after_angles(source.next(at));
@@ -45,57 +45,48 @@ pub(super) fn tagged(source: &Source, keyword: usize, kind: Kind) -> Option<Head
     body.is_braces(source).then(|| Head { owner, ..Head::new(source, kind, name, body) })
 }
 
+/// As in `typedef struct {…} name;` and `typedef void (*name)(int);`.
 pub(super) fn typedef(source: &Source, keyword: usize) -> Option<Head> {
     let (mut name, mut braces) = (None, None);
-    let mut settled = false;
+    let mut is_settled = false;
     let mut at = keyword + 1;
     while source.tag(at) != b';' {
         if source.is_end(at) || source.tag(at) == UNMATCHED || source.role(at) == Role::Typedef {
             return None;
         }
         match source.tag(at) {
-            _ if settled => {}
-            b'{' if braces.is_some()
-                || source.tag(at - 1) == b')' && !is_macro(source, source.previous(at) - 1) =>
-            {
-                return None;
-            }
+            b'{' if is_settled || braces.is_some() => return None,
+            _ if is_settled => {}
             b'{' => (name, braces) = (None, Some(at)),
-            WORD if is_macro(source, at)
-                && source.tag(at + 1) == b'('
-                && !is_declarator(source, at + 1) =>
-            {
-                // With no other name, it is that of a function type.
-                if source.tag(source.next(at + 1)) == b';' && !source.bytes(at).starts_with(b"__") {
-                    name = Some(at);
-                }
-                at += 1;
-            }
+            WORD if is_attribute(source, at) => at += 1,
             WORD if source.role(at) == Role::Name => name = Some(at),
             b'(' if is_declarator(source, at) => {
                 let last = source.previous(source.link(at));
-                name = Some(if source.tag(last) == WORD { last } else { last - 1 });
-                settled = true;
+                name = Some(if source.tag(last) == WORD { last } else { last.saturating_sub(1) });
+                is_settled = true;
             }
             b'(' if source.role(at - 1) == Role::Modifier => {}
-            b'(' | b',' => settled = true,
+            b'(' | b',' => is_settled = true,
             _ => {}
         }
         at = source.after_angles(source.next(at));
     }
     let name = name.filter(|&name| source.tag(name) == WORD && name > keyword + 1)?;
-    let mut kind = Kind::Type;
-    let mut open = at;
-    if let Some(braces) = braces {
-        open = braces;
-        match source.role(braces - 1) {
-            Role::Defines(inner) => kind = inner,
-            // The struct is found by itself, under the same name.
-            _ if source.bytes(braces - 1) == source.bytes(name) => return None,
-            _ => open = keyword + 1,
-        }
+    let kind = match braces.map(|braces| braces - 1) {
+        Some(keyword) if let Role::Defines(kind) = source.role(keyword) => kind,
+        // The struct is found by itself, under the same name.
+        Some(tag) if source.bytes(tag) == source.bytes(name) => return None,
+        _ => Kind::Type,
+    };
+    Some(Head::new(source, kind, name, Body { open: at, last: at }))
+}
+
+/// Whether this is a macro with arguments, and not the name of a function type.
+fn is_attribute(source: &Source, at: usize) -> bool {
+    if !is_macro(source, at) || source.tag(at + 1) != b'(' || is_declarator(source, at + 1) {
+        return false;
     }
-    Some(Head::new(source, kind, name, Body { open, last: at }))
+    !is_capitals(source, at) || source.tag(source.next(at + 1)) != b';'
 }
 
 /// Whether these brackets hold a name, as in `(*name)(int)`, and not parameters.
@@ -105,7 +96,10 @@ fn is_declarator(source: &Source, at: usize) -> bool {
 
 /// Whether this word is written as macros and compilers' extensions are.
 pub(super) fn is_macro(source: &Source, at: usize) -> bool {
+    is_capitals(source, at) || source.bytes(at).starts_with(b"__")
+}
+
+pub(super) fn is_capitals(source: &Source, at: usize) -> bool {
     let word = source.bytes(at);
-    let is_capitals = word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase);
-    source.tag(at) == WORD && (is_capitals || word.starts_with(b"__"))
+    source.tag(at) == WORD && word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase)
 }

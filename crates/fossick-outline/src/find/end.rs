@@ -1,7 +1,7 @@
 //! Where a definition's body starts, and where it ends.
 
 use crate::syntax::{Blocks, Form, Role};
-use crate::token::{ARROW, Source, THIN_ARROW, UNMATCHED, UNREADABLE, WORD};
+use crate::token::{ARROW, EDGE, Source, THIN_ARROW, UNMATCHED, UNREADABLE, WORD};
 
 #[derive(Clone, Copy)]
 pub(super) struct Body {
@@ -39,7 +39,7 @@ pub(super) fn body(source: &Source, mut at: usize, indent: u8) -> Option<Body> {
             b';' => return Some(Body { open: at, last: at }),
             b'=' => return Some(Body { open: at, last: expression(source, at + 1, indent)? }),
             b'<' => at = source.after_angles(at).max(at + 1) - 1,
-            b',' if source.syntax.has(Form::Script) && !lists_types(source, at) => {
+            b',' if source.syntax.has(Form::Script) && !follows_supertype(source, at) => {
                 return Some(Body { open: at, last: at - 1 });
             }
             UNMATCHED | UNREADABLE => return None,
@@ -91,6 +91,22 @@ pub(super) fn last_line(source: &Source, first: usize, last: usize) -> u32 {
     line
 }
 
+/// Whether indentation agrees that the definition at `at` ends with this body. Where a bracket is
+/// missing, that is the only evidence.
+pub(super) fn is_well_indented(source: &Source, at: usize, body: Body) -> bool {
+    let indent = source.at(at).indent;
+    let (last, next) = (source.at(body.last), source.at(body.last + 1));
+    if source.syntax.blocks == Blocks::Indentation {
+        return !matches!(last.tag, b',' | UNMATCHED) && matches!(next.tag, WORD | b'@' | EDGE);
+    }
+    let is_left_open =
+        next.first && (next.indent > indent || (next.indent == indent && next.tag == UNMATCHED));
+    // Such a brace is more likely that of a namespace whose content is not indented.
+    let stands_apart =
+        source.syntax.has(Form::Prototypes) && last.line > source.at(body.last - 1).last_line() + 1;
+    last.indent == indent && !is_left_open && !stands_apart
+}
+
 /// Whether the line that starts with this token goes on with the statement above.
 pub(super) fn continues(source: &Source, at: usize, indent: u8) -> bool {
     let token = source.at(at);
@@ -121,14 +137,22 @@ pub(super) fn is_type_literal(source: &Source, at: usize) -> bool {
     before.role == Role::BeforeType || (after_operator && source.syntax.has(Form::Script))
 }
 
-/// Whether this comma is in a list such as `implements A, B`, and does not end a member.
-fn lists_types(source: &Source, mut at: usize) -> bool {
+/// Whether this token follows a type in a list such as `extends A` or `implements A, B`.
+pub(super) fn follows_supertype(source: &Source, mut at: usize) -> bool {
     loop {
         at = source.before_angles(source.previous(at));
-        if source.role(at) == Role::BeforeType {
-            return true;
+        if source.role(at) != Role::Name {
+            return matches!(source.bytes(at), b"extends" | b"implements");
         }
-        if !matches!(source.tag(at), WORD | b'.' | b',') {
+        // A line that starts with a name does not go on with the line above, unless that is unfinished.
+        if source.at(at).first
+            && !is_unfinished(source, at.max(1))
+            && source.role(at.max(1) - 1) != Role::BeforeType
+        {
+            return false;
+        }
+        let is_mixin = source.tag(at) == b'(' && source.role(at - 1) == Role::Name;
+        if !matches!(source.tag(at), WORD | b'.' | b',') && !is_mixin {
             return false;
         }
     }

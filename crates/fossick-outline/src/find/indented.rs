@@ -7,7 +7,9 @@ use crate::syntax::{Blocks, Role};
 use crate::token::{PATH, Source, UNMATCHED, UNREADABLE, WORD};
 
 pub(super) fn definition(source: &Source, keyword: usize, kind: Kind) -> Option<Head> {
-    let starts = source.at(keyword).first || source.role(keyword - 1) == Role::Modifier;
+    let starts = source.at(keyword).first
+        || source.role(keyword - 1) == Role::Modifier
+        || matches!(source.tag(keyword - 1), b'{' | b';');
     if !starts || source.at(keyword + 1).first {
         return None;
     }

@@ -3,7 +3,7 @@
 use super::end::{self, Body};
 use super::{Head, Place, Scope, c_types, start};
 use crate::Kind;
-use crate::syntax::{Form, Role};
+use crate::syntax::{Blocks, Form, Role};
 use crate::token::{PATH, Source, TEXT, THIN_ARROW, WORD};
 
 pub(super) fn definition(source: &Source, at: usize, kind: Kind) -> Option<Head> {
@@ -45,6 +45,9 @@ fn function(source: &Source, keyword: usize) -> Option<Head> {
     // A generator, or a function that returns a reference.
     if matches!(source.tag(at), b'*' | b'&') && source.tag(at + 1) == WORD {
         at += 1;
+    }
+    if source.at(keyword + 1).first && source.syntax.blocks == Blocks::BracesAndLines {
+        return None;
     }
     if !is_name(source, at) && !is_receiver_type(source, at) {
         return operator(source, keyword);
@@ -92,7 +95,7 @@ fn operator(source: &Source, keyword: usize) -> Option<Head> {
     }
     let parameters = source.after_angles(after);
     // PHP's `function &() {` has no name.
-    if source.tag(parameters) != b'(' || source.syntax.blocks == crate::syntax::Blocks::Braces {
+    if source.tag(parameters) != b'(' || source.syntax.blocks == Blocks::Braces {
         return None;
     }
     let body = end::body(source, parameters, source.at(keyword).indent)?;
@@ -141,7 +144,10 @@ fn named_type(source: &Source, first: usize, keyword: usize, kind: Kind) -> Opti
     let may_lack_body = match kind {
         Kind::Module => false,
         _ if source.syntax.has(Form::Script) => false,
-        _ if source.syntax.has(Form::TypeFirst) => source.tag(source.after_angles(rest)) == b'(',
+        _ if source.syntax.has(Form::TypeFirst) => {
+            source.tag(source.after_angles(rest)) == b'('
+                || source.role(first - 1) == Role::Modifier
+        }
         _ => true,
     };
     if !body.is_braces(source) && !may_lack_body {
@@ -229,6 +235,11 @@ pub(super) fn constructor(source: &Source, at: usize, place: &Place) -> Option<H
     let after = at + 1 + usize::from(matches!(source.tag(at + 1), b'?' | b'!'));
     let fits = matches!(source.tag(source.after_angles(after)), b'(' | b'{');
     if place.scope != Scope::Members || !fits || !starts_declaration(source, at) {
+        return None;
+    }
+    // Kotlin's first constructor follows the name of its class, and is part of that signature.
+    let before = source.before_angles(start::first_token(source, at, place.from) - 1);
+    if source.tag(before) == WORD && source.role(before - 1) == Role::Defines(Kind::Class) {
         return None;
     }
     let body = end::body(source, after, source.at(at).indent)?;

@@ -9,14 +9,16 @@ mod end;
 mod indented;
 mod keyword;
 mod script;
+mod signature;
 mod start;
 mod test_blocks;
 mod type_first;
 
 use std::ops::Range;
 
-use crate::list::{self, Found, MAX_TEXT_BYTES};
-use crate::syntax::{Blocks, Form, Role};
+use crate::lex::Lexer;
+use crate::list::{self, Found};
+use crate::syntax::{Blocks, Form, Role, Syntax};
 use crate::token::{Source, TEXT, UNMATCHED, WORD};
 use crate::{Definition, Kind};
 use end::Body;
@@ -77,23 +79,31 @@ impl Head {
 
 struct Walker<'a> {
     source: &'a Source<'a>,
-    definitions: Vec<Definition>,
-    signature: Vec<u8>,
+    definitions: &'a mut Vec<Definition>,
+    signature: &'a mut Vec<u8>,
     script: bool,
     type_first: bool,
 }
 
-pub(crate) fn definitions(source: &Source) -> Vec<Definition> {
-    let mut walker = Walker {
-        source,
-        definitions: Vec::new(),
-        signature: Vec::new(),
-        script: source.syntax.has(Form::Script),
-        type_first: source.syntax.has(Form::TypeFirst),
-    };
-    let top = Place { scope: Scope::Top, from: 1, parent: None, parent_head: None, nesting: 0 };
-    walker.walk(1..source.tokens.len(), top.scope, top);
-    walker.definitions
+/// Finds the definitions of a text, at least as far as the line `through`.
+pub(crate) fn definitions(text: &[u8], syntax: &'static Syntax, through: u64) -> Vec<Definition> {
+    let (mut definitions, mut signature) = (Vec::new(), Vec::new());
+    let mut lexer = Lexer::new(text, syntax);
+    while let Some(source) = lexer.next_part() {
+        let mut walker = Walker {
+            source: &source,
+            definitions: &mut definitions,
+            signature: &mut signature,
+            script: syntax.has(Form::Script),
+            type_first: syntax.has(Form::TypeFirst),
+        };
+        let top = Place { scope: Scope::Top, from: 1, parent: None, parent_head: None, nesting: 0 };
+        walker.walk(1..source.tokens.len(), top.scope, top);
+        if source.tokens.last().is_some_and(|last| u64::from(last.line) >= through) {
+            break;
+        }
+    }
+    definitions
 }
 
 impl Walker<'_> {
@@ -106,10 +116,11 @@ impl Walker<'_> {
         let mut at = tokens.start;
         while at < tokens.end {
             match source.tag(at) {
-                WORD | TEXT => {
+                WORD | TEXT if self.may_start_head(at, scope) => {
                     if let Some(head) = self.head(at, &place)
                         && (at..tokens.end).contains(&head.body.last)
                         && !head.name.is_empty()
+                        && (!source.damaged || end::is_well_indented(source, at, head.body))
                         && !source.is_out_of_steps()
                     {
                         self.define(&head, at, place);
@@ -130,6 +141,14 @@ impl Walker<'_> {
             }
             at += 1;
         }
+    }
+
+    /// Rules out most words at little cost.
+    fn may_start_head(&self, at: usize, scope: Scope) -> bool {
+        let source = self.source;
+        source.role(at) != Role::Name
+            || scope == Scope::TypeGroup
+            || matches!(source.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
     }
 
     fn head(&self, at: usize, place: &Place) -> Option<Head> {
@@ -164,18 +183,22 @@ impl Walker<'_> {
         let source = self.source;
         let Body { open, last } = head.body;
         let first = start::first_token(source, head.lead.min(at), place.from);
-        self.write_signature(start::after_attributes(source, first).min(head.at)..open);
+        signature::write(
+            source,
+            start::after_attributes(source, first).min(head.at)..open,
+            self.signature,
+        );
         let found = Found {
             kind: head.kind,
             name: &source.text[head.name.clone()],
             owner: &source.text[head.owner.clone()],
-            signature: &self.signature,
+            signature: self.signature,
             start: start::first_line(source, first),
             line: source.at(head.at).line,
             end: end::last_line(source, first, last),
             parent: place.parent,
         };
-        let parent = Some(list::push(&mut self.definitions, &found));
+        let parent = Some(list::push(self.definitions, &found));
         let scope = match head.kind {
             Kind::Macro => return,
             Kind::Function | Kind::Method | Kind::Test => Scope::Block,
@@ -183,31 +206,18 @@ impl Walker<'_> {
             _ => Scope::Members,
         };
         let is_braced = source.tag(open) == b'{' && source.link(open) == last;
-        let inside = if is_braced { open + 1..last } else { open.max(at + 1)..last + 1 };
+        let inside = if is_braced {
+            open + 1..last
+        } else if source.role(at) == Role::Typedef {
+            at + 1..last
+        } else {
+            open.max(at + 1)..last + 1
+        };
         self.walk(
             inside,
             scope,
             Place { parent, parent_head: Some((head.kind, head.at)), ..place },
         );
-    }
-
-    /// The tokens on one line, without the comments between them.
-    fn write_signature(&mut self, tokens: Range<usize>) {
-        let source = self.source;
-        self.signature.clear();
-        for at in tokens.clone() {
-            if self.signature.len() > MAX_TEXT_BYTES {
-                break;
-            }
-            let wrapped = source.at(at).first;
-            if wrapped && matches!(source.tag(at), b')' | b']' | b'>') {
-                self.signature.pop_if(|last| *last == b',');
-            } else if at > tokens.start && !source.is_joined(at) {
-                let opens = wrapped && matches!(source.tag(at - 1), b'(' | b'[' | b'<');
-                self.signature.extend((!opens).then_some(b' '));
-            }
-            self.signature.extend(source.bytes(at).iter().take(2 * MAX_TEXT_BYTES));
-        }
     }
 
     /// The scope inside a bracket that is no definition's body, unless it is to be passed over.
@@ -223,6 +233,7 @@ impl Walker<'_> {
             // As in `extern "C" {`, and in a namespace or a struct with no name.
             b'{' if self.type_first && before.tag == TEXT => place.scope,
             b'{' if before.role == Role::Defines(Kind::Module) => Scope::Top,
+            b'{' if self.type_first && type_first::follows_new(source, at) => Scope::Members,
             b'{' if matches!(before.role, Role::Defines(_)) => Scope::Members,
             b'{' | UNMATCHED => Scope::Block,
             b'(' if before.role == Role::Defines(Kind::Type) && before.first => Scope::TypeGroup,

@@ -24,10 +24,13 @@ pub(super) fn function(source: &Source, at: usize, place: &Place) -> Option<Head
 
 /// What a brace that is no definition's body opens.
 pub(super) fn scope_inside(source: &Source, at: usize, place: &Place) -> Scope {
-    if in_type(place) {
+    let before = source.at(at - 1);
+    if in_type(place)
+        || before.role == Role::Defines(Kind::Class)
+        || end::follows_supertype(source, at)
+    {
         return Scope::Members;
     }
-    let before = source.at(at - 1);
     let is_object = match before.tag {
         b':' => place.scope == Scope::Object || is_second_branch(source, at - 1, place),
         b',' => !is_type_argument(source, at),
@@ -80,9 +83,10 @@ fn before_member(source: &Source, name: usize) -> Option<u8> {
 fn method(source: &Source, at: usize, after: usize, place: &Place) -> Option<Head> {
     let is_keyword = matches!(source.role(at), Role::Reserved | Role::Defines(Kind::Function));
     match place.scope {
+        _ if is_keyword && source.damaged => return None,
         Scope::Members | Scope::Object => {}
-        // An object can be taken for a block, where `f(x) {` means nothing else.
-        Scope::Block if !is_keyword && matches!(source.tag(at - 1), b'{' | b',') => {}
+        // An object or a type can be taken for a block, where `f(x) {` and `f(x): T` mean nothing else.
+        Scope::Block if !is_keyword => {}
         _ => return None,
     }
     before_member(source, at)?;
@@ -91,9 +95,12 @@ fn method(source: &Source, at: usize, after: usize, place: &Place) -> Option<Hea
         return None;
     }
     let next = source.at(source.next(parameters));
-    let has_more =
-        next.tag == b':' || (next.tag == b'{' && (place.scope != Scope::Block || !next.first));
-    let may_lack_body = place.scope == Scope::Members && !source.damaged;
+    let has_more = matches!(next.tag, b':' | b'{') && (place.scope != Scope::Block || !next.first);
+    let is_signature = match place.scope {
+        Scope::Members => true,
+        _ => next.tag == b':' && source.is_joined(source.next(parameters)),
+    };
+    let may_lack_body = is_signature && !source.damaged;
     if !has_more && !(may_lack_body && (next.first || matches!(next.tag, b';' | b',' | b'}'))) {
         return None;
     }

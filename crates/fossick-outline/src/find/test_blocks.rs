@@ -6,6 +6,10 @@ use crate::Kind;
 use crate::syntax::{Blocks, Form, Role};
 use crate::token::{ARROW, PATH, Source, TEXT, WORD};
 
+/// What test libraries let follow `it.` and `test.`.
+const VARIANTS: &str = "only skip todo each for concurrent sequential serial parallel describe step \
+                        failing fails fail fixme skipIf runIf if";
+
 pub(super) fn test(source: &Source, at: usize) -> Option<Head> {
     // `t.test(…)` is a test, and `a.b.test(…)` is more likely something else.
     let is_member = source.tag(at - 1) == b'.';
@@ -26,7 +30,11 @@ fn with_function(source: &Source, word: usize) -> Option<Head> {
     let mut open = word + 1;
     loop {
         open = match (source.tag(open), source.tag(source.next(open))) {
-            (b'.', WORD) => open + 2,
+            (b'.', WORD)
+                if VARIANTS.split(' ').any(|it| it.as_bytes() == source.bytes(open + 1)) =>
+            {
+                open + 2
+            }
             (b'(' | TEXT, b'(') if !source.at(source.next(open)).first => source.next(open),
             (b'(', _) => break,
             _ => return None,
@@ -50,13 +58,21 @@ fn with_function(source: &Source, word: usize) -> Option<Head> {
 /// As in `describe Conn do` and `it("title") { … }`.
 fn with_block(source: &Source, word: usize) -> Option<Head> {
     let title = word + 1 + usize::from(source.tag(word + 1) == b'(');
-    let is_constant = source.bytes(title).first().is_some_and(u8::is_ascii_uppercase);
-    if source.at(word + 1).first || !(is_string(source, title) || is_constant) {
+    let is_subject =
+        matches!(source.tag(title), WORD | b':' | PATH) && source.bytes(title) != b"do";
+    if source.at(word + 1).first
+        || !(is_string(source, title) || is_subject)
+        || !(source.at(word).first || source.tag(word - 1) == b'.')
+    {
         return None;
     }
     let mut last = title;
-    while is_constant && source.tag(last + 1) == PATH {
-        last = source.next(last + 1);
+    while is_subject
+        && source.is_joined(last + 1)
+        && !source.is_end(last + 1)
+        && source.tag(last + 1) != b','
+    {
+        last = source.next(last + 1) - 1;
     }
     let mut at = source.next(word + 1);
     let body = if source.tag(at) == b'{' && title > word + 1 {
@@ -72,7 +88,7 @@ fn with_block(source: &Source, word: usize) -> Option<Head> {
         Body { open: at, ..indented::ended_body(source, at, source.at(word).indent)? }
     };
     let head = Head::new(source, Kind::Test, title, body);
-    Some(if is_constant { Head { name: source.spans(title, last), ..head } } else { head })
+    Some(if is_subject { Head { name: source.spans(title, last), ..head } } else { head })
 }
 
 /// As in `TEST(Suite, Name) {` and `TEST_CASE("title") {`.

@@ -1,6 +1,6 @@
 //! Functions that have no keyword, and start with their return type.
 
-use super::c_types::is_macro;
+use super::c_types::{is_capitals, is_macro};
 use super::end::{self, Body};
 use super::{Head, Place, Scope, start};
 use crate::Kind;
@@ -30,13 +30,7 @@ pub(super) fn function(source: &Source, at: usize, place: &Place) -> Option<Head
     let body = match source.tag(parameters) {
         b'(' => body(source, at, parameters, place)?,
         // The constructor of a Java record.
-        b'{' if named_as_type
-            && !is_c
-            && source.role(at - 1) == Role::Modifier
-            && source.syntax.literals.is_empty() =>
-        {
-            Body::braces(source, parameters)
-        }
+        b'{' if named_as_type && !is_c => Body::braces(source, parameters),
         _ => return None,
     };
 
@@ -59,14 +53,21 @@ pub(super) fn function(source: &Source, at: usize, place: &Place) -> Option<Head
             return None;
         }
     }
-    let in_type = place.parent_head.is_some_and(|(kind, _)| kind.has_methods());
-    let is_member = owner.is_some()
-        || in_type
-        || (!is_c && place.parent.is_some() && source.syntax.literals.is_empty());
+    let is_member = owner.is_some() || place.scope == Scope::Members;
     let kind = if is_member { Kind::Method } else { Kind::Function };
     let last = if is_operator { parameters - 1 } else { at };
     let owner = owner.map_or(0..0, |owner| source.span(owner));
     Some(Head { kind, at, name: source.spans(name, last), owner, lead, body })
+}
+
+/// Whether these braces follow `new Name(…)`, and so may hold a class with no name.
+pub(super) fn follows_new(source: &Source, open: usize) -> bool {
+    let arguments = source.previous(open);
+    if source.tag(arguments) != b'(' {
+        return false;
+    }
+    let name = source.before_angles(arguments - 1);
+    source.tag(name) == WORD && source.bytes(path_before(source, name).0 - 1) == b"new"
 }
 
 fn operator_parameters(source: &Source, keyword: usize) -> Option<usize> {
@@ -111,11 +112,12 @@ fn return_type(source: &Source, name: usize, floor: usize) -> Option<usize> {
     if name <= floor || !follows_type(source, name) {
         return None;
     }
-    if is_macro(source, name) {
-        // Then it is a macro that follows a signature, or that stands for one.
+    if is_macro(source, name) && source.syntax.has(Form::Prototypes) {
+        // It may be a macro that follows a signature, or that stands for one.
         let ends_signature =
             source.tag(name - 1) == b')' || source.role(name - 1) == Role::Modifier;
-        let apart = source.at(name).first && is_macro(source, name - 1);
+        let apart =
+            source.at(name).first && is_capitals(source, name) && is_capitals(source, name - 1);
         if ends_signature || apart {
             return None;
         }

@@ -26,13 +26,16 @@ impl Lexer<'_> {
         } else if self.is_at("el") {
             if let Some(condition) = self.conditions.last_mut()
                 && condition.depth != self.depth
+                && condition.kept.is_none()
             {
-                condition.kept.get_or_insert((self.tokens.len(), self.depth));
+                condition.kept = Some((self.tokens.len(), self.depth));
+                self.dropping += 1;
             }
         } else if self.is_at("endif") {
             if let Some(Condition { kept: Some((tokens, depth)), .. }) = self.conditions.pop() {
                 self.tokens.truncate(tokens);
                 self.depth = depth;
+                self.dropping -= 1;
             }
         } else if self.is_at("region") || self.is_at("include") {
             // These hold text that is not code.

@@ -25,6 +25,11 @@ impl Lexer<'_> {
                 self.skip_html();
                 true
             }
+            // In arithmetic, `<<` is a shift.
+            (Literal::Shell, b'(') if self.peek(1) == b'(' => {
+                self.push_text(Self::delimited);
+                true
+            }
             (Literal::Shell, b'$') if self.peek(1) == b'{' => {
                 self.push_text(|lexer| {
                     lexer.at += 1;
@@ -67,6 +72,10 @@ impl Lexer<'_> {
     pub(super) fn expects_value(&self) -> bool {
         let Some(last) = self.tokens.last() else { return true };
         if self.has(Literal::Ruby) {
+            if matches!(self.text[..self.at], [.., b' ' | b'(' | b'[', b':']) {
+                // A symbol, such as `:/`.
+                return false;
+            }
             // As in `split /,/`.
             let is_argument = self.follows_space() && !matches!(self.peek(1), b' ' | b'=');
             if self.first || (last.tag == WORD && last.role == Role::Name && is_argument) {

@@ -1,38 +1,27 @@
 //! Splits a text into tokens. Comments are set aside, and each string becomes one token.
 
+mod classes;
 mod comments;
 mod directives;
 mod heredocs;
 mod jsx;
 mod keywords;
 mod literals;
+mod parts;
 mod strings;
 
+use crate::Kind;
 use crate::syntax::{BlockComments, Literal, Role, Syntax};
-use crate::token::{
-    ARROW, COMPARISON, Comment, NUMBER, PATH, TEXT, THIN_ARROW, Token, UNREADABLE, WORD,
-};
+use crate::token::{ARROW, COMPARISON, Comment, NUMBER, PATH, TEXT, THIN_ARROW, Token, WORD};
+use classes::Class;
 use keywords::Keywords;
 
 /// Code inside a string inside code is read by recursion, which must not overflow the stack.
 const MAX_NESTING: usize = 48;
 
-const TAB_WIDTH: u8 = 4;
+const TAB_WIDTH: usize = 4;
 
-/// What a byte can start.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Space,
-    LineFeed,
-    Word,
-    Open,
-    Close,
-    Punctuation,
-    /// A comment, a literal, or an operator of two bytes.
-    Other,
-}
-
-struct Lexer<'a> {
+pub(crate) struct Lexer<'a> {
     text: &'a [u8],
     syntax: &'static Syntax,
     classes: [Class; 256],
@@ -49,55 +38,28 @@ struct Lexer<'a> {
     depth: isize,
     nesting: usize,
     conditions: Vec<directives::Condition>,
+    /// How many of the conditions are in a branch that will be dropped.
+    dropping: usize,
     /// The end marks of the here documents that start after this line.
     heredocs: Vec<&'a [u8]>,
     /// Up to here, a search for the end of a regex has already failed.
     no_regex_until: usize,
+    /// Whether the keyword of a module has come.
+    has_module: bool,
     /// Whether the text ended inside a string.
     unclosed: bool,
 }
 
-pub(crate) fn tokens(text: &[u8], syntax: &'static Syntax) -> (Vec<Token>, Vec<Comment>) {
-    let mut lexer = Lexer::new(text, syntax);
-    lexer.tokens.push(Token::EDGE);
-    lexer.start_line();
-    if lexer.has(Literal::Php) {
-        lexer.skip_html();
-    } else if text.starts_with(b"#!/") {
-        lexer.at = lexer.line_end();
-    }
-    lexer.code(None);
-    if lexer.unclosed {
-        // Any string of several lines may be the one that lost its mark, and turned the rest inside out.
-        let doubtful = lexer.tokens.iter().position(|token| token.last_line() > token.line);
-        if let Some(doubtful) = doubtful {
-            lexer.tokens.truncate(doubtful + 1);
-            lexer.tokens[doubtful].tag = UNREADABLE;
-        } else {
-            lexer.push(UNREADABLE, lexer.at);
-        }
-    }
-    (lexer.tokens, lexer.comments)
-}
-
 impl<'a> Lexer<'a> {
-    fn new(text: &'a [u8], syntax: &'static Syntax) -> Self {
-        let mut classes = const { common_classes() };
-        for byte in syntax.name_bytes.bytes() {
-            classes[usize::from(byte)] = Class::Word;
-        }
-        let in_word = classes.map(|class| class == Class::Word);
-        for quote in syntax.quotes {
-            classes[usize::from(quote.open.as_bytes()[0])] = Class::Other;
-        }
-        Self {
+    pub(crate) fn new(text: &'a [u8], syntax: &'static Syntax) -> Self {
+        let (classes, in_word) = classes::of(syntax);
+        let mut lexer = Self {
             text,
             syntax,
             classes,
             in_word,
             keywords: Keywords::new(syntax),
-            // Code has about one token in six bytes.
-            tokens: Vec::with_capacity(text.len() / 5),
+            tokens: Vec::new(),
             comments: Vec::new(),
             at: 0,
             line: 1,
@@ -106,10 +68,17 @@ impl<'a> Lexer<'a> {
             depth: 0,
             nesting: 0,
             conditions: Vec::new(),
+            dropping: 0,
             heredocs: Vec::new(),
             no_regex_until: 0,
+            has_module: false,
             unclosed: false,
+        };
+        lexer.start_line();
+        if text.starts_with(b"#!/") {
+            lexer.at = lexer.line_end();
         }
+        lexer
     }
 
     /// Reads code up to `until`, which is a line feed or a bracket that this code did not open.
@@ -129,11 +98,17 @@ impl<'a> Lexer<'a> {
                 Class::Space => self.at += 1,
                 Class::Word => self.word(),
                 Class::LineFeed if until == Some(b'\n') => break,
-                Class::LineFeed => self.line_feed(),
+                Class::LineFeed => {
+                    self.line_feed();
+                    if self.indent == 0 && until.is_none() && self.starts_part() {
+                        break;
+                    }
+                }
                 Class::Punctuation => self.punctuation(byte, 1),
-                Class::Other if self.comment_or_literal(byte) => {}
-                Class::Other if byte != b'(' => self.operator(byte),
-                Class::Open | Class::Other => {
+                Class::Mark if self.comment_or_literal(byte) => {}
+                Class::Operator => self.operator(byte),
+                Class::Mark if byte != b'(' => self.operator(byte),
+                Class::Open | Class::Mark => {
                     open += usize::from(byte == opener);
                     self.depth += 1;
                     self.punctuation(byte, 1);
@@ -172,7 +147,10 @@ impl<'a> Lexer<'a> {
         if word[0].is_ascii_digit() {
             return self.push(NUMBER, start);
         }
-        self.push_word(start, self.keywords.role(word));
+        let role = self.keywords.role(word);
+        self.has_module |= role == Role::Defines(Kind::Module);
+        self.tokens.push(Token { role, ..self.token(WORD, start) });
+        self.first = false;
     }
 
     fn word_end(&self, mut at: usize) -> usize {
@@ -205,6 +183,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline]
     fn punctuation(&mut self, tag: u8, length: usize) {
         let start = self.at;
         self.at = self.text.len().min(start + length);
@@ -217,13 +196,9 @@ impl<'a> Lexer<'a> {
         Token { start, end, line, link: line, tag, role: Role::Name, indent, first }
     }
 
+    #[inline]
     fn push(&mut self, tag: u8, start: usize) {
         self.tokens.push(self.token(tag, start));
-        self.first = false;
-    }
-
-    fn push_word(&mut self, start: usize, role: Role) {
-        self.tokens.push(Token { role, ..self.token(WORD, start) });
         self.first = false;
     }
 
@@ -245,16 +220,18 @@ impl<'a> Lexer<'a> {
     }
 
     fn start_line(&mut self) {
-        self.first = true;
-        self.indent = 0;
-        loop {
-            self.indent = self.indent.saturating_add(match self.peek(0) {
+        let (mut length, mut width) = (0, 0_usize);
+        for &byte in self.rest() {
+            width += match byte {
                 b' ' => 1,
                 b'\t' => TAB_WIDTH,
-                _ => return,
-            });
-            self.at += 1;
+                _ => break,
+            };
+            length += 1;
         }
+        self.at += length;
+        self.indent = u8::try_from(width).unwrap_or(u8::MAX);
+        self.first = true;
     }
 
     /// Moves on, and counts the lines passed.
@@ -301,22 +278,4 @@ impl<'a> Lexer<'a> {
     fn line_end(&self) -> usize {
         memchr::memchr(b'\n', self.rest()).map_or(self.text.len(), |found| self.at + found)
     }
-}
-
-const fn common_classes() -> [Class; 256] {
-    let mut classes = [Class::Word; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        classes[byte as usize] = match byte {
-            b'\n' => Class::LineFeed,
-            0..=b' ' => Class::Space,
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => Class::Word,
-            b'(' | b'[' | b'{' => Class::Open,
-            b')' | b']' | b'}' => Class::Close,
-            b',' | b';' | b'.' | b'*' | b'&' | b'|' | b'+' => Class::Punctuation,
-            _ => Class::Other,
-        };
-        byte += 1;
-    }
-    classes
 }

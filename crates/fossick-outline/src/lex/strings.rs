@@ -8,11 +8,22 @@ impl Lexer<'_> {
     pub(super) fn string(&mut self, byte: u8) -> bool {
         let opens = |quote: &&Quote| quote.open.as_bytes()[0] == byte && self.is_at(quote.open);
         let Some(quote) = self.syntax.quotes.iter().find(opens) else { return false };
+        let line = self.line;
         self.push_text(|lexer| {
             lexer.at += quote.open.len();
             lexer.string_body(quote);
         });
+        // Then what seemed to close it opens another, and this one lost its mark.
+        if self.line > line && self.runs_on(quote) {
+            self.give_up();
+        }
         true
+    }
+
+    /// Whether text follows the string with no space. A shell joins single quotes to words that way.
+    fn runs_on(&self, quote: &Quote) -> bool {
+        let is_text = self.peek(0).is_ascii_alphabetic() || self.peek(0) == b'$';
+        is_text && (quote.close == "\"" || !self.has(Literal::Shell))
     }
 
     fn string_body(&mut self, quote: &Quote) {
@@ -40,11 +51,14 @@ impl Lexer<'_> {
                     self.at += 1;
                 }
                 return;
-            } else if let Some(mark) = quote.code.filter(|mark| self.is_at(mark)) {
-                self.interpolation(mark);
-            } else if byte == b'$' && self.peek(1) == b'{' && self.has(Literal::Shell) {
+            } else if byte == code
+                && self.has(Literal::Shell)
+                && (self.is_at("${") || self.is_at("$(("))
+            {
                 self.at += 1;
                 self.delimited();
+            } else if let Some(mark) = quote.code.filter(|mark| self.is_at(mark)) {
+                self.interpolation(mark);
             } else if byte == b'\\' && quote.escape == Escape::Backslash {
                 self.skip_to(self.at + if self.is_at("\\\r\n") { 3 } else { 2 });
             } else if byte == b'\n' && !quote.multiline {

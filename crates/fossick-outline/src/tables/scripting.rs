@@ -92,8 +92,6 @@ pub(crate) const SHELL: Syntax = Syntax {
         SINGLE.multiline().escape(Escape::None),
         SINGLE.multiline().opened_by("$'"),
         BACKTICK.multiline(),
-        // In arithmetic, `<<` is a shift.
-        Quote::new("))").opened_by("(("),
     ],
     name_bytes: "-:.+@/",
     literals: &[Literal::Shell],

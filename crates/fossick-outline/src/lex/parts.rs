@@ -1,0 +1,62 @@
+//! Cuts a text into parts that no definition crosses. Each is scanned by itself, so a fault in one
+//! does not harm the others, and a scan can stop after any of them.
+
+use super::{Class, Lexer};
+use crate::syntax::{Blocks, Literal, Role};
+use crate::token::{Source, Token, UNREADABLE};
+
+impl Lexer<'_> {
+    pub(crate) fn next_part(&mut self) -> Option<Source<'_>> {
+        if self.at == self.text.len() {
+            return None;
+        }
+        let line_above = self.tokens.last().map_or(0, Token::last_line);
+        self.tokens.clear();
+        self.tokens.push(Token { line: line_above, ..Token::EDGE });
+        self.depth = 0;
+        if line_above == 0 && self.has(Literal::Php) {
+            self.skip_html();
+        }
+        self.code(None);
+        if self.unclosed {
+            self.mark_unreadable();
+        }
+        Some(Source::new(self.text, self.syntax, &mut self.tokens, &self.comments))
+    }
+
+    /// Whether this line, which is not indented, is set apart from a statement that has ended.
+    pub(super) fn starts_part(&self) -> bool {
+        let [.., before, last] = &self.tokens[..] else { return false };
+        let is_word =
+            self.classes[usize::from(self.peek(0))] == Class::Word || self.peek(0) == b'@';
+        let is_attribute = self.has(Literal::Rust) && self.peek(0) == b'#';
+        if self.depth > 0 || self.dropping > 0 || !(is_word || is_attribute) {
+            return false;
+        }
+        // A namespace's content is seldom indented, so only the whole text shows that it closed too soon.
+        if self.has_module && self.has(Literal::Cpp) {
+            return false;
+        }
+        let has_ended = match self.syntax.blocks {
+            Blocks::Indentation => last.indent > 0,
+            Blocks::End => last.indent == 0 && last.role == Role::End,
+            Blocks::Braces | Blocks::BracesAndLines => {
+                let closes = matches!((before.tag, last.tag), (_, b'}' | b';') | (b'}', b')'));
+                last.indent == 0 && closes
+            }
+        };
+        has_ended && self.line > last.last_line() + 1
+    }
+
+    /// Any string of several lines may be the one that lost its mark, and made code of the strings
+    /// after it. So nothing is kept from the first of them on.
+    fn mark_unreadable(&mut self) {
+        match self.tokens.iter().position(|token| token.last_line() > token.line) {
+            Some(doubtful) => {
+                self.tokens.truncate(doubtful + 1);
+                self.tokens[doubtful].tag = UNREADABLE;
+            }
+            None => self.push(UNREADABLE, self.at),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! What holds for the outline of any text. The fuzz target uses this too.
+
+use fossick_outline::{Language, Outline};
+
+pub(crate) fn check(language: Language, text: &[u8], line: u64) {
+    let outline = Outline::new(language, text);
+    let all = outline.definitions();
+    let lines: Vec<&[u8]> = text.split(|&byte| byte == b'\n').collect();
+    for (index, it) in all.iter().enumerate() {
+        assert!(1 <= it.start && it.start <= it.line && it.line <= it.end, "{it:?}");
+        assert!(it.end <= lines.len() as u64, "{it:?}");
+        assert!(index == 0 || all[index - 1].start <= it.start, "{it:?}");
+        assert!(![&it.name, &it.qualified, &it.signature].iter().any(|it| it.contains('\n')));
+
+        let first_word = it.name.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap();
+        let holder = String::from_utf8_lossy(lines[it.line as usize - 1]).replace('\r', "");
+        assert!(holder.contains(first_word), "{it:?}");
+
+        assert_eq!(it.depth, it.parent.map_or(0, |parent| all[parent].depth + 1));
+        if let Some(parent) = it.parent {
+            assert!(parent < index && it.end <= all[parent].end, "{it:?}");
+        }
+    }
+    let holder = all.iter().rfind(|it| it.start <= line && line <= it.end);
+    assert_eq!(outline.innermost(line), holder);
+
+    let started = all.partition_point(|it| it.start <= line);
+    assert_eq!(Outline::through_line(language, text, line).definitions(), &all[..started]);
+}

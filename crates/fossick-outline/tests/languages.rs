@@ -1,0 +1,43 @@
+//! Each sample has its outline in a file beside it: `start line end kind qualified | signature`.
+
+mod common;
+
+use fossick_outline::{Language, Outline};
+
+fn render(outline: &Outline) -> String {
+    let mut text = String::new();
+    for it in outline.definitions() {
+        let (indent, kind) = ("  ".repeat(it.depth), it.kind.as_str());
+        let lines = format!("{} {} {}", it.start, it.line, it.end);
+        text += &format!("{indent}{lines} {kind} {} | {}\n", it.qualified, it.signature);
+    }
+    text
+}
+
+#[test]
+fn each_sample_has_the_expected_outline() {
+    for sample in common::samples() {
+        let outline = Outline::new(sample.language, sample.text.as_bytes());
+        assert_eq!(render(&outline), sample.outline, "{:?}", sample.language);
+    }
+}
+
+#[test]
+fn each_language_has_a_sample() {
+    let samples = common::samples();
+    for language in Language::all() {
+        assert!(samples.iter().any(|sample| sample.language == language), "{language:?}");
+    }
+}
+
+#[test]
+fn the_way_a_file_is_saved_changes_nothing() {
+    for sample in common::samples() {
+        let text = &sample.text;
+        let clean = Outline::new(sample.language, text.as_bytes());
+        for saved in [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.trim_end().into()]
+        {
+            assert_eq!(Outline::new(sample.language, saved.as_bytes()), clean);
+        }
+    }
+}

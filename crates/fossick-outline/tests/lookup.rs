@@ -1,0 +1,57 @@
+//! Finding a language, and finding a definition in an outline.
+
+use std::path::Path;
+
+use fossick_outline::{Language, Outline};
+
+#[test]
+fn a_language_comes_from_the_name_or_the_first_line() {
+    let of = |path: &str, text: &str| Language::of_file(Path::new(path), text.as_bytes());
+    assert_eq!(of("src/a.d.ts", ""), Some(Language::TypeScript));
+    assert_eq!(of("README.MD", ""), Some(Language::Markdown));
+    assert_eq!(of("Rakefile", ""), Some(Language::Ruby));
+    assert_eq!(of(".bashrc", ""), Some(Language::Shell));
+    assert_eq!(of("go", "#!/bin/sh -e\r\n"), Some(Language::Shell));
+    assert_eq!(of("tool", "#!/usr/bin/env -S A=1 python3.12 -u\n"), Some(Language::Python));
+    assert_eq!(of("a.rs", "#!/bin/sh\n"), Some(Language::Rust));
+    assert_eq!(of("tool", "#!/usr/bin/perl\n"), None);
+    assert_eq!(of("notes.txt", "python\n"), None);
+}
+
+#[test]
+fn a_name_is_bare_or_qualified() {
+    let text = b"func (c *Conn) serve() {}\nfunc (p Pool) serve() {}\nfunc observe() {}\n";
+    let outline = Outline::new(Language::Go, text);
+    let lines = |name| outline.find(name).iter().map(|it| it.line).collect::<Vec<_>>();
+    assert_eq!(lines("serve"), [1, 2]);
+    for name in ["Conn.serve", "Conn::serve", "Conn#serve", "(*Conn).serve"] {
+        assert_eq!(lines(name), [1], "{name}");
+    }
+    for name in ["onn.serve", "Conn", ""] {
+        assert_eq!(lines(name), [], "{name}");
+    }
+}
+
+#[test]
+fn a_title_is_found_whole_or_under_its_parent() {
+    let outline = Outline::new(Language::Markdown, b"# Use\n## With Node.js\n");
+    assert_eq!(outline.find("With Node.js")[0].line, 2);
+    assert_eq!(outline.find("Use > With Node.js")[0].line, 2);
+    assert!(outline.find("js").is_empty());
+}
+
+#[test]
+fn a_line_belongs_to_the_innermost_definition() {
+    let text = b"use a;\nimpl A {\n    /// Doc.\n    fn b() {}\n\n}\n\n";
+    let outline = Outline::new(Language::Rust, text);
+    let names: Vec<_> =
+        (0..8).map(|line| outline.innermost(line).map_or("", |it| &it.name)).collect();
+    assert_eq!(names, ["", "", "A", "b", "b", "A", "A", ""]);
+}
+
+#[test]
+fn long_or_invalid_text_is_cut_or_replaced() {
+    let text = [b"# \xff", "é".repeat(500).as_bytes()].concat();
+    let outline = Outline::new(Language::Markdown, &text);
+    assert_eq!(outline.definitions()[0].name, format!("\u{fffd}{}…", "é".repeat(98)));
+}

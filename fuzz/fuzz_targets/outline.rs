@@ -1,0 +1,13 @@
+//! Any text in any language has a sound outline. The first two bytes choose a language and a line.
+#![no_main]
+
+#[path = "../../crates/fossick-outline/tests/common/invariants.rs"]
+mod invariants;
+
+use fossick_outline::Language;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let [language, line, text @ ..] = input else { return };
+    let language = Language::all().cycle().nth(usize::from(*language)).unwrap();
+    invariants::check(language, text, u64::from(*line));
+});
