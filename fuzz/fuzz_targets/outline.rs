@@ -8,6 +8,7 @@ use fossick_outline::Language;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [language, line, text @ ..] = input else { return };
-    let language = Language::all().cycle().nth(usize::from(*language)).unwrap();
+    let languages: Vec<_> = Language::all().collect();
+    let language = languages[usize::from(*language) % languages.len()];
     invariants::check(language, text, u64::from(*line));
 });

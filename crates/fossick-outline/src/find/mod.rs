@@ -224,9 +224,8 @@ impl Walker<'_> {
     fn scope_inside(&self, at: usize, place: &Place) -> Option<Scope> {
         let source = self.source;
         let before = source.at(at - 1);
-        if before.tag == b'!' && source.syntax.has(Form::Macros) {
-            let is_call = source.tag(at - 2) == WORD && source.is_joined(at - 1);
-            return (!is_call).then_some(Scope::Block);
+        if source.syntax.has(Form::Macros) && follows_macro(source, at) {
+            return None;
         }
         Some(match source.tag(at) {
             b'{' if self.script => script::scope_inside(source, at, place),
@@ -240,4 +239,10 @@ impl Walker<'_> {
             _ => Scope::List,
         })
     }
+}
+
+/// Whether this bracket follows `name!` or `macro_rules! name`.
+fn follows_macro(source: &Source, at: usize) -> bool {
+    let mark = at - 1 - usize::from(source.tag(at - 1) == WORD);
+    source.tag(mark) == b'!' && source.tag(mark - 1) == WORD && source.is_joined(mark)
 }
