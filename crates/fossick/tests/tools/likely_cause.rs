@@ -40,17 +40,18 @@ fn a_large_search_is_not_made_again() {
 
 #[test]
 fn glob_says_which_pattern_would_have_matched() {
-    let names = ["PLAN.md", "src/a.ts", "src/UI/b.ts", "lib/deep/c.js", "cafe\u{301}.txt"];
+    let names =
+        ["PLAN.md", "src/a.ts", "lib/a.md", "src/UI/b.ts", "lib/deep/c.js", "cafe\u{301}.txt"];
     let project = Project::new(&names.map(|name| (name, "kiwi")));
     let mut cases = vec![
         ("**/plan.md", "With case ignored (-i), it matches PLAN.md."),
         ("src/ui/*.ts", "With case ignored (-i), it matches src/UI/b.ts."),
         ("café.*", "With the other Unicode form, it matches cafe\u{301}.txt."),
         ("srcc/*.ts", r#""srcc" does not exist. Did you mean "src"?"#),
-        ("lib/a.ts", "Such a name is at src/a.ts."),
-        ("lib/*.js", "Such a name is at lib/deep/c.js."),
-        ("**/c.ts", "Such a name is at lib/deep/c.js."),
-        ("deep/**", "Such a name is at lib/deep/."),
+        ("lib/a.ts", "The nearest names: src/a.ts."),
+        ("lib/*.js", "The nearest names: lib/deep/c.js."),
+        ("**/c.ts", "The nearest names: lib/deep/c.js."),
+        ("deep/**", "The nearest names: lib/deep/."),
     ];
     if cfg!(unix) {
         cases.push((r"src\a.ts", r"With / in place of \, it matches src/a.ts."));

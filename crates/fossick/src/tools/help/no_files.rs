@@ -84,7 +84,7 @@ impl Help<'_> {
         notes.dedup();
         match similar {
             Some(found) if found.total > 0 => {
-                notes.push(format!("Such a name is at {}.", found.names()));
+                notes.push(format!("The nearest names: {}.", found.names()));
             }
             None if notes.is_empty() => notes.push(format!(
                 "A glob with a / is relative to path, * stops at /, and case matters{case_argument}."
@@ -95,7 +95,7 @@ impl Help<'_> {
     }
 
     /// What has the last part of one of `globs` as its name, in any case and anywhere under the
-    /// root. A plain name may also have another extension.
+    /// root. Failing that, a plain name may have another extension.
     fn similar_names(&self, globs: &[&String], dir: &Path) -> Option<Found> {
         let (mut names, mut patterns) = (Vec::new(), Vec::new());
         for glob in globs {
@@ -110,11 +110,15 @@ impl Help<'_> {
             }
         }
         let mut found = self.find(Glob { patterns, ignore_case: true, ..Glob::new("") })?;
+        let has_same_name = |path: &PathBuf| names.iter().any(|name| path.ends_with(name));
+        if found.total == found.paths.len() && found.paths.iter().any(has_same_name) {
+            found.paths.retain(has_same_name);
+            found.total = found.paths.len();
+        }
         let wanted = dir.join(globs.first()?);
         found.paths.sort_by_cached_key(|path| {
-            let has_same_name = names.iter().any(|name| path.ends_with(name));
             let shared = path.iter().filter(|part| wanted.iter().any(|it| it == *part)).count();
-            (!has_same_name, Reverse(shared), path.iter().count())
+            (!has_same_name(path), Reverse(shared), path.iter().count())
         });
         Some(found)
     }
