@@ -22,14 +22,14 @@ pub(super) fn matching(found: &GlobResult) -> Option<String> {
     let remaining: Vec<_> = remaining.map(|it| it.directory.as_path()).collect();
     let shown = found.files.iter().map(|file| file.path.as_path()).chain(remaining.iter().copied());
     let shown: HashSet<_> = shown.flat_map(Path::ancestors).collect();
-    // Where `**` matches every directory, those below the counted ones would only be clutter.
+    // A cut answer is most often from `**`, which matches every directory. The top ones are enough.
     let is_cut = found.report.next_offset.is_some();
-    let deepest =
+    let max_depth =
         if is_cut { directories.iter().next().map_or(0, |it| depth(it.0)) } else { usize::MAX };
 
     let mut others: Vec<_> = directories.iter().filter(|(path, _)| !shown.contains(path)).collect();
     let total = directories.count() as usize - (directories.iter().len() - others.len());
-    others.retain(|(path, _)| depth(path) <= deepest);
+    others.retain(|(path, _)| depth(path) <= max_depth);
     let (mut names, mut bytes) = (Vec::new(), 0);
     for (path, is_ignored) in others {
         let mark = if is_ignored { " (ignored)" } else { "" };
