@@ -3,7 +3,7 @@
 /// A function, a type, a module, a test block or a section.
 ///
 /// Lines count from 1, and only `\n` ends one. The texts are the file's own, with invalid UTF-8
-/// replaced. They hold no line feed, but are not escaped.
+/// replaced. They hold no line feed, but are not escaped. A long one is cut with `…`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Definition {
@@ -24,7 +24,7 @@ pub struct Definition {
     /// The name after those of its parents and its receiver, as in `Conn.serve`. A title follows
     /// ` > ` instead of a dot.
     pub qualified: String,
-    /// The text before the body, on one line, and cut with `…` if it is long.
+    /// The text before the body, on one line, without its comments.
     pub signature: String,
 }
 

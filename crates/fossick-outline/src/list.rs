@@ -1,6 +1,6 @@
 //! Collects definitions, and works out what follows from their nesting.
 
-use crate::{Definition, Kind};
+use crate::{Definition, Kind, Outline};
 
 /// Enough for a long test title or a list of parameters, and short enough for one line of an answer.
 pub(crate) const MAX_TEXT_BYTES: usize = 200;
@@ -21,8 +21,11 @@ pub(crate) struct Found<'a> {
     pub parent: Option<usize>,
 }
 
-/// Adds a definition, and gives its index.
-pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> usize {
+/// Adds a definition, and gives its index, unless there are too many.
+pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> Option<usize> {
+    if definitions.len() == Outline::MAX_DEFINITIONS {
+        return None;
+    }
     let parent = found.parent.map(|index| &definitions[index]);
     let name = one_line(found.name);
     let mut kind = found.kind;
@@ -62,7 +65,7 @@ pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> usize {
         qualified,
         signature: one_line(found.signature),
     });
-    definitions.len() - 1
+    Some(definitions.len() - 1)
 }
 
 fn one_line(bytes: &[u8]) -> String {

@@ -51,7 +51,9 @@ pub(crate) fn sections(text: &[u8]) -> Vec<Definition> {
                     end: line,
                     parent: open.last().map(|&(index, _)| index),
                 };
-                open.push((list::push(&mut sections, &found), level));
+                if let Some(index) = list::push(&mut sections, &found) {
+                    open.push((index, level));
+                }
             }
         }
         if !whole.is_empty() {

@@ -13,6 +13,9 @@ impl Outline {
     /// twenty times, and the largest files that people write are under 10 MB.
     pub const MAX_BYTES: usize = 16 << 20;
 
+    /// Later definitions are left out, so that an outline stays under about 100 MB.
+    pub const MAX_DEFINITIONS: usize = 100_000;
+
     /// Finds the definitions in `text`, which is UTF-8. It may be invalid, and may have a byte
     /// order mark or CRLF line ends.
     pub fn new(language: Language, text: &[u8]) -> Self {

@@ -26,7 +26,8 @@ pub(crate) const UNMATCHED: u8 = 5;
 /// The rest of a text in which code cannot be told from strings.
 pub(crate) const UNREADABLE: u8 = 6;
 
-/// Real code takes under 3 steps for each token. Giving up at this many keeps the time linear.
+/// Real code takes about one step for each token and each definition around it. Giving up at this
+/// many keeps the time linear.
 const STEPS_PER_TOKEN: usize = 64;
 
 #[derive(Clone, Copy)]

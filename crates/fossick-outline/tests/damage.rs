@@ -78,9 +78,9 @@ fn a_signature_with_no_body_does_not_take_the_next_one() {
     assert_eq!(spans(Language::TypeScript, text), [("whole".into(), 3, 4)]);
 }
 
-/// With quadratic time or unbounded recursion, this would never end or would overflow the stack.
+/// Unbounded recursion would overflow the stack here.
 #[test]
-fn long_repetitions_are_read() {
+fn long_repetitions_give_a_sound_outline() {
     let pieces = [
         "(",
         "a<",
@@ -106,6 +106,20 @@ fn long_repetitions_are_read() {
             common::invariants::check(language, piece.repeat(3000).as_bytes(), 1);
         }
     }
+}
+
+#[test]
+fn definitions_past_the_limit_are_left_out() {
+    let text = "# a\n".repeat(Outline::MAX_DEFINITIONS + 5);
+    let found = spans(Language::Markdown, &text);
+    assert_eq!(found.len(), Outline::MAX_DEFINITIONS);
+    assert!(found.iter().all(|(_, line, end)| line == end));
+}
+
+#[test]
+fn a_semicolon_that_starts_a_line_belongs_to_that_line() {
+    let text = "const f = () => 1\n\n;[2].map(f)\n";
+    assert_eq!(spans(Language::JavaScript, text), [("f".into(), 1, 1)]);
 }
 
 #[test]

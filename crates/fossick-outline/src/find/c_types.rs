@@ -6,6 +6,9 @@ use crate::Kind;
 use crate::syntax::Role;
 use crate::token::{PATH, Source, UNMATCHED, WORD};
 
+/// A word that starts with this many capitals is not read to its end.
+const CAPITALS: usize = 64;
+
 /// As in `class EXPORT a::Name<T> final : Base {`.
 pub(super) fn tagged(source: &Source, keyword: usize, kind: Kind) -> Option<Head> {
     let mut name = None;
@@ -101,5 +104,7 @@ pub(super) fn is_macro(source: &Source, at: usize) -> bool {
 
 pub(super) fn is_capitals(source: &Source, at: usize) -> bool {
     let word = source.bytes(at);
-    source.tag(at) == WORD && word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase)
+    source.tag(at) == WORD
+        && word.len() > 1
+        && !word.iter().take(CAPITALS).any(u8::is_ascii_lowercase)
 }

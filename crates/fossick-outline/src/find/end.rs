@@ -56,7 +56,8 @@ pub(super) fn expression(source: &Source, from: usize, indent: u8) -> Option<usi
     loop {
         let token = source.at(at);
         let ends = match token.tag {
-            b';' => return Some(at),
+            b';' if !(token.first && by_lines) => return Some(at),
+            b';' => true,
             UNMATCHED | UNREADABLE => return None,
             b',' => source.syntax.has(Form::Script),
             _ => source.is_end(at) || (token.first && by_lines && !continues(source, at, indent)),

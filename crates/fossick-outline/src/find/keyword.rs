@@ -12,6 +12,7 @@ pub(super) fn definition(source: &Source, at: usize, kind: Kind) -> Option<Head>
     }
     // As in `enum class`, `record struct` and `fun interface`.
     if let Role::Defines(second) = source.role(at + 1)
+        && !source.at(at + 1).first
         && is_name(source, at + 2)
         && source.role(at + 2) != Role::BeforeType
         && source.role(at + 2) != Role::Continues
@@ -66,6 +67,7 @@ fn function(source: &Source, keyword: usize) -> Option<Head> {
     if has_receivers && source.tag(parameters) == b'[' {
         parameters = source.next(parameters);
     }
+    // As in the type `func(int) func(int)`.
     let is_result = has_receivers && matches!(source.role(at), Role::Defines(_));
     if !is_name(source, at) || is_result || source.tag(parameters) != b'(' {
         return None;
@@ -86,7 +88,11 @@ fn operator(source: &Source, keyword: usize) -> Option<Head> {
         source.tag(at) != TEXT && source.bytes(at).iter().any(|it| b"=<>+-*/%!~^&|?.".contains(it))
     };
     let first = keyword + 1;
-    if source.syntax.has(Form::Script) || !is_symbol(first) {
+    // In a script, `function* () {` and `function &() {` have no name.
+    if source.syntax.has(Form::Script)
+        || source.syntax.blocks == Blocks::Braces
+        || !is_symbol(first)
+    {
         return None;
     }
     let mut after = first + 1;
@@ -94,8 +100,7 @@ fn operator(source: &Source, keyword: usize) -> Option<Head> {
         after = source.next(after);
     }
     let parameters = source.after_angles(after);
-    // PHP's `function &() {` has no name.
-    if source.tag(parameters) != b'(' || source.syntax.blocks == Blocks::Braces {
+    if source.tag(parameters) != b'(' {
         return None;
     }
     let body = end::body(source, parameters, source.at(keyword).indent)?;
@@ -249,14 +254,15 @@ pub(super) fn constructor(source: &Source, at: usize, place: &Place) -> Option<H
 /// Whether only modifiers and attributes stand before this keyword.
 fn starts_declaration(source: &Source, at: usize) -> bool {
     let before = source.at(at - 1);
+    // As in a return type `impl Trait` on a line of its own.
     if matches!(before.tag, b',' | b':' | b'=' | b'+' | b'<' | THIN_ARROW) && source.at(at).first {
         return source.syntax.has(Form::Script) || source.syntax.has(Form::Receivers);
     }
     source.at(at).first
         || matches!(before.tag, b';' | b'{' | b'}' | b']' | b')' | b'@')
         || matches!(before.role, Role::Modifier | Role::Variable)
-        || matches!(source.bytes(at - 1), b"default" | b"new")
-            && source.role(at - 2) == Role::Modifier
+        || (matches!(source.bytes(at - 1), b"default" | b"new")
+            && source.role(at - 2) == Role::Modifier)
         || start::after_modifiers(source, start::line_start(source, at, 1)) == at
 }
 

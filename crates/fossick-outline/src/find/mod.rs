@@ -198,7 +198,7 @@ impl Walker<'_> {
             end: end::last_line(source, first, last),
             parent: place.parent,
         };
-        let parent = Some(list::push(self.definitions, &found));
+        let parent = list::push(self.definitions, &found);
         let scope = match head.kind {
             Kind::Macro => return,
             Kind::Function | Kind::Method | Kind::Test => Scope::Block,

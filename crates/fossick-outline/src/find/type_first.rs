@@ -55,7 +55,11 @@ pub(super) fn function(source: &Source, at: usize, place: &Place) -> Option<Head
     }
     let is_member = owner.is_some() || place.scope == Scope::Members;
     let kind = if is_member { Kind::Method } else { Kind::Function };
-    let last = if is_operator { parameters - 1 } else { at };
+    let mut last = if is_operator { parameters - 1 } else { at };
+    // An attribute, as in `operator()[[nodiscard]]`.
+    if source.tag(last) == b']' && source.tag(last - 1) == b']' {
+        last = source.link(last) - 1;
+    }
     let owner = owner.map_or(0..0, |owner| source.span(owner));
     Some(Head { kind, at, name: source.spans(name, last), owner, lead, body })
 }

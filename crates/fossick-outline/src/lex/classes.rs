@@ -22,7 +22,9 @@ pub(super) fn of(syntax: &Syntax) -> ([Class; 256], [bool; 256]) {
     for byte in syntax.name_bytes.bytes() {
         classes[usize::from(byte)] = Class::Word;
     }
-    let in_word = classes.map(|class| class == Class::Word);
+    let mut in_word = classes.map(|class| class == Class::Word);
+    // It only starts a name, as in `static#size`.
+    in_word[usize::from(b'#')] = false;
     let quotes = syntax.quotes.iter().map(|quote| quote.open);
     let marks = quotes.chain(syntax.line_comment.iter().copied()).map(|mark| mark.as_bytes()[0]);
     let literals = syntax.literals.iter().flat_map(|literal| literal.first_bytes().bytes());
