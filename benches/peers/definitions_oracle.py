@@ -212,7 +212,7 @@ def names(node: Node, language: str) -> list[Node]:
 def spelling(name: Node, node: Node) -> str:
     written = text(name)
     if name.type == "operator" and node.type.endswith("operator_declaration"):
-        written = node.text[name.start_byte - node.start_byte :].decode(errors="replace")
+        written = str(node.text[name.start_byte - node.start_byte :].decode(errors="replace"))
         return written[: written.index("(")]
     if name.type == "operator_cast":
         return written[: written.index("(")]

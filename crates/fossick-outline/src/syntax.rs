@@ -151,6 +151,8 @@ pub(crate) enum Role {
     BeforeType,
     /// Goes on with the statement above, even at the start of a line.
     Continues,
+    /// Opens a block in which `)` ends a pattern.
+    Patterns,
     /// Closes a block.
     End,
     /// Is neither a function's name nor a type, and is not a value.

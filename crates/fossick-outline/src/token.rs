@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::syntax::{Role, Syntax};
+use crate::syntax::{Form, Role, Syntax};
 
 // A token's tag is its own byte for punctuation, or one of these.
 
@@ -182,8 +182,10 @@ impl<'a> Source<'a> {
             return at;
         }
         let (mut depth, mut previous) = (0, at);
-        while !matches!(self.tag(previous), EDGE | b';' | b'{') {
+        while !matches!(self.tag(previous), EDGE | b';') {
             match self.tag(previous) {
+                // Only TypeScript has braces in its types.
+                b'{' if self.link(previous) > at || !self.syntax.has(Form::Script) => break,
                 b'>' => depth += 1,
                 b'<' if depth == 1 => return previous - 1,
                 b'<' => depth -= 1,

@@ -74,6 +74,8 @@ fn a_signature_with_no_body_does_not_take_the_next_one() {
         spans(Language::Rust, "fn half(a: u8)\n\nfn whole() {\n}\n"),
         [("whole".into(), 3, 4)]
     );
+    let text = "class A {\n  int Half() =>\n\n  int Whole() => 1;\n}\n";
+    assert!(spans(Language::CSharp, text).iter().all(|(name, ..)| name != "Half"));
     let text = "const half = () =>\n\nconst whole = () => {\n}\n";
     assert_eq!(spans(Language::TypeScript, text), [("whole".into(), 3, 4)]);
 }

@@ -52,6 +52,11 @@ pub(super) fn body(source: &Source, mut at: usize, indent: u8) -> Option<Body> {
 /// The last token of the expression or type that starts at `from`.
 pub(super) fn expression(source: &Source, from: usize, indent: u8) -> Option<usize> {
     let by_lines = source.syntax.blocks == Blocks::BracesAndLines;
+    // The next member follows a body that is not written yet.
+    let start = source.at(from);
+    if start.indent <= indent && start.line > source.at(from - 1).last_line() + 1 {
+        return None;
+    }
     let mut at = from;
     loop {
         let token = source.at(at);

@@ -48,7 +48,10 @@ pub(super) fn function(source: &Source, at: usize, place: &Place) -> Option<Head
     // Without a body, only its place tells a method from a call.
     if source.tag(body.open) == b';' {
         let first = start::first_token(source, lead, place.from);
-        if source.damaged || is_constructor || !matches!(source.tag(first - 1), b';' | b'{' | b'}')
+        if source.damaged
+            || is_constructor
+            || owner.is_some()
+            || !matches!(source.tag(first - 1), b';' | b'{' | b'}')
         {
             return None;
         }

@@ -44,6 +44,8 @@ pub(crate) struct Lexer<'a> {
     heredocs: Vec<&'a [u8]>,
     /// Up to here, a search for the end of a regex has already failed.
     no_regex_until: usize,
+    /// How many `case` statements of a shell are open in this string.
+    open_cases: usize,
     /// Whether the keyword of a module has come.
     has_module: bool,
     /// Whether the text ended inside a string.
@@ -71,6 +73,7 @@ impl<'a> Lexer<'a> {
             dropping: 0,
             heredocs: Vec::new(),
             no_regex_until: 0,
+            open_cases: 0,
             has_module: false,
             unclosed: false,
         };
@@ -115,8 +118,10 @@ impl<'a> Lexer<'a> {
                 }
                 Class::Close => {
                     if until == Some(byte) {
-                        let Some(fewer) = open.checked_sub(1) else { break };
-                        open = fewer;
+                        if open == 0 && self.open_cases == 0 {
+                            break;
+                        }
+                        open = open.saturating_sub(1);
                     }
                     self.depth -= 1;
                     self.punctuation(byte, 1);
@@ -128,13 +133,14 @@ impl<'a> Lexer<'a> {
 
     /// Reads code that is part of a string or a directive, and keeps no token of it.
     fn skip_code(&mut self, until: u8) {
-        let before = (self.tokens.len(), self.depth, self.indent, self.first);
-        self.first = false;
+        let Self { depth, indent, first, open_cases, .. } = *self;
+        let kept = self.tokens.len();
+        (self.first, self.open_cases) = (false, 0);
         // So that what comes first is not taken to follow a value.
         self.push(b';', self.at);
         self.code(Some(until));
-        self.tokens.truncate(before.0);
-        (_, self.depth, self.indent, self.first) = before;
+        self.tokens.truncate(kept);
+        (self.depth, self.indent, self.first, self.open_cases) = (depth, indent, first, open_cases);
     }
 
     fn word(&mut self) {
@@ -148,7 +154,15 @@ impl<'a> Lexer<'a> {
             return self.push(NUMBER, start);
         }
         let role = self.keywords.role(word);
-        self.has_module |= role == Role::Defines(Kind::Module);
+        match role {
+            Role::Defines(Kind::Module) => self.has_module = true,
+            // Elsewhere it is an argument, as in `echo lower case`.
+            Role::Patterns if self.first || self.tokens.last().is_some_and(|it| it.tag == b';') => {
+                self.open_cases += 1
+            }
+            Role::End => self.open_cases = self.open_cases.saturating_sub(1),
+            _ => {}
+        }
         self.tokens.push(Token { role, ..self.token(WORD, start) });
         self.first = false;
     }

@@ -19,7 +19,14 @@ pub(crate) const GO: Syntax = Syntax {
 
 pub(crate) const KOTLIN: Syntax = Syntax {
     block_comments: BlockComments::Nested,
-    quotes: &[TRIPLE.escape(Escape::None).code("${"), DOUBLE.code("${"), SINGLE, BACKTICK],
+    quotes: &[
+        TRIPLE.escape(Escape::None).opened_by("$$\"\"\"").code("$${"),
+        DOUBLE.opened_by("$$\"").code("$${"),
+        TRIPLE.escape(Escape::None).code("${"),
+        DOUBLE.code("${"),
+        SINGLE,
+        BACKTICK,
+    ],
     blocks: Blocks::BracesAndLines,
     keywords: &[
         (Role::Defines(Kind::Function), "fun"),

@@ -96,7 +96,11 @@ pub(crate) const SHELL: Syntax = Syntax {
     name_bytes: "-:.+@/",
     literals: &[Literal::Shell],
     blocks: Blocks::BracesAndLines,
-    keywords: &[(Role::Defines(Kind::Function), "function")],
+    keywords: &[
+        (Role::Defines(Kind::Function), "function"),
+        (Role::Patterns, "case"),
+        (Role::End, "esac"),
+    ],
     forms: &[Form::Commands],
     ..HASH_COMMENTS
 };
