@@ -130,7 +130,7 @@ fn time(lab: &Lab, tree: &Path, ways: &[Way], calls: &mut [Call]) -> Result<()> 
             let mut host = Host::start(lab, way, tree, None)?;
             for call in &mut *calls {
                 let (time, text) = host.call(&call.tool, &call.arguments)?;
-                ensure!(text == call.text, "{way:?}, {}: the answers differ", call.arguments);
+                ensure!(text == call.text, "{way:?}, {}: another answer: {text}", call.arguments);
                 call.times[index].push(time);
             }
         }

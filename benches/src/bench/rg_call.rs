@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use crate::lab::{Lab, head, output};
+use crate::lab::{Lab, command, head, output};
 use crate::measure::millis;
 
 const PATH_NAMES: [&str; 3] = ["path", "paths", "file_path"];
@@ -115,13 +115,7 @@ impl RgCall {
     /// Puts rg's `entries` in the order that the tools promise. rg breaks ties between equal times
     /// in no fixed way, and does not put ignored files last.
     fn newest_first(&self, lab: &Lab, entries: Vec<Entry>) -> Result<Vec<Entry>> {
-        let mut unignored = None;
-        if self.args[0] == "--files" {
-            let mut rg = lab.rg(&self.root, &["--files", "--null"]);
-            let printed = String::from_utf8_lossy(&output(rg.arg("."))?).into_owned();
-            let paths = printed.split_terminator('\0').map(|path| without_dot(path).to_owned());
-            unignored = Some(HashSet::<PathBuf>::from_iter(paths));
-        }
+        let unignored = if self.args[0] == "--files" { Some(self.unignored(lab)?) } else { None };
         let mut ranked: Vec<(bool, Reverse<SystemTime>, Entry)> = Vec::new();
         for entry in entries {
             let is_ignored = unignored.as_ref().is_some_and(|paths| !paths.contains(&entry.0));
@@ -130,6 +124,16 @@ impl RgCall {
         }
         ranked.sort();
         Ok(ranked.into_iter().map(|(_, _, entry)| entry).collect())
+    }
+
+    /// What rg does not ignore, and what git tracks.
+    fn unignored(&self, lab: &Lab) -> Result<HashSet<PathBuf>> {
+        let mut printed = output(&mut lab.rg(&self.root, &["--files", "--null", "."]))?;
+        if self.root.join(".git").exists() {
+            printed.extend(output(&mut command("git", &self.root, &["ls-files", "-z"]))?);
+        }
+        let printed = String::from_utf8_lossy(&printed);
+        Ok(printed.split_terminator('\0').map(|path| without_dot(path).to_owned()).collect())
     }
 
     fn entries(&self, lab: &Lab) -> Result<Vec<Entry>> {
