@@ -19,6 +19,8 @@ const CHECKED_GLOBS: usize = 3;
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
+type Respell = fn(&str) -> String;
+
 /// What a try found.
 struct Found {
     /// A directory's ends with a separator.
@@ -47,7 +49,7 @@ impl Help<'_> {
 
     /// `case_argument` follows the words "case ignored", if the tool has one for names.
     fn causes(&self, request: &Glob, case_argument: &str) -> Vec<String> {
-        let respellings: [(_, fn(&str) -> String); 2] = [
+        let respellings: [(_, Respell); 2] = [
             (r"/ in place of \", |glob| glob.replace('\\', "/")),
             ("the other Unicode form", other_unicode_form),
         ];
