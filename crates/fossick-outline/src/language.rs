@@ -67,6 +67,8 @@ const NAMES: &[(Language, &str, &str)] = &[
 const SHEBANG_BYTES: usize = 256;
 
 impl Language {
+    pub(crate) const COUNT: usize = NAMES.len();
+
     /// Every language.
     pub fn all() -> impl Iterator<Item = Self> {
         NAMES.iter().map(|&(language, ..)| language)

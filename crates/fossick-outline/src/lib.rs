@@ -14,6 +14,7 @@ mod definition;
 mod find;
 mod language;
 mod lex;
+mod lines;
 mod list;
 mod markdown;
 mod outline;

@@ -53,12 +53,11 @@ pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> Option<u
         qualified.replace_range(..cut, "…");
     }
 
-    let earliest = definitions.last().map_or(1, |previous| previous.start);
     definitions.push(Definition {
         name,
         kind,
         line: found.line.into(),
-        start: earliest.max(found.start.into()),
+        start: found.start.into(),
         end: found.end.into(),
         depth: parent.map_or(0, |parent| parent.depth + 1),
         parent: found.parent,

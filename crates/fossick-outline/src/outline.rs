@@ -1,5 +1,7 @@
 //! A file's definitions, and the ways to look one up.
 
+use crate::lex::Lexer;
+use crate::lines::Wanted;
 use crate::{Definition, Language, find, markdown};
 
 /// The definitions of one text.
@@ -19,21 +21,25 @@ impl Outline {
     /// Finds the definitions in `text`, which is UTF-8. It may be invalid, and may have a byte
     /// order mark or CRLF line ends.
     pub fn new(language: Language, text: &[u8]) -> Self {
-        Self::through_line(language, text, u64::MAX)
+        Self::of(language, text, &Wanted::All)
     }
 
-    /// Gives those definitions of [`Outline::new`] that start at or before `line`. `text` is
-    /// still the whole file, since they may end anywhere, but little more of it is read.
-    pub fn through_line(language: Language, text: &[u8], line: u64) -> Self {
+    /// Gives those definitions of [`Outline::new`] that hold any of `lines`, usually in much less
+    /// time. `text` is still the whole file. Only the definitions that are given count toward
+    /// [`Outline::MAX_DEFINITIONS`], and `parent` is an index among them.
+    pub fn around(language: Language, text: &[u8], lines: impl IntoIterator<Item = u64>) -> Self {
+        Self::of(language, text, &Wanted::lines(lines))
+    }
+
+    fn of(language: Language, text: &[u8], wanted: &Wanted) -> Self {
         if text.len() > Self::MAX_BYTES {
             return Self::default();
         }
         let text = without_bom(text);
-        let mut definitions = match language.syntax() {
-            Some(syntax) => find::definitions(text, syntax, line),
-            None => markdown::sections(text),
+        let definitions = match Lexer::new(text, language) {
+            Some(lexer) => find::definitions(lexer, wanted),
+            None => wanted.select(markdown::sections(text)),
         };
-        definitions.retain(|definition| definition.start <= line);
         Self { definitions }
     }
 

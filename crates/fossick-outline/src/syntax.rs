@@ -20,6 +20,12 @@ impl Syntax {
     pub(crate) fn has(&self, form: Form) -> bool {
         self.forms.contains(&form)
     }
+
+    /// Whether each literal can be read from its first byte and the one token before it. A here
+    /// document cannot, since it starts at the end of its line.
+    pub(crate) fn can_be_skimmed(&self) -> bool {
+        !self.literals.iter().any(|it| matches!(it, Literal::Ruby | Literal::Php | Literal::Shell))
+    }
 }
 
 /// Whether `/* */` is a comment.

@@ -17,8 +17,9 @@ mod type_first;
 use std::ops::Range;
 
 use crate::lex::Lexer;
+use crate::lines::Wanted;
 use crate::list::{self, Found};
-use crate::syntax::{Blocks, Form, Role, Syntax};
+use crate::syntax::{Blocks, Form, Role};
 use crate::token::{Source, TEXT, UNMATCHED, WORD};
 use crate::{Definition, Kind};
 use end::Body;
@@ -79,29 +80,38 @@ impl Head {
 
 struct Walker<'a> {
     source: &'a Source<'a>,
+    wanted: &'a Wanted,
     definitions: &'a mut Vec<Definition>,
     signature: &'a mut Vec<u8>,
+    /// Where the latest definition starts, wanted or not. The next starts no earlier.
+    last_start: u32,
     script: bool,
     type_first: bool,
 }
 
-/// Finds the definitions of a text, at least as far as the line `through`.
-pub(crate) fn definitions(text: &[u8], syntax: &'static Syntax, through: u64) -> Vec<Definition> {
+/// Finds the definitions that hold a wanted line.
+pub(crate) fn definitions(mut lexer: Lexer, wanted: &Wanted) -> Vec<Definition> {
     let (mut definitions, mut signature) = (Vec::new(), Vec::new());
-    let mut lexer = Lexer::new(text, syntax);
-    while let Some(source) = lexer.next_part() {
+    let (mut scanned, mut skimmed) = (0, 0);
+    while let Some(line) = wanted.first_from(scanned + 1) {
+        // One try for each line keeps the time linear.
+        if line > skimmed && !matches!(wanted, Wanted::All) {
+            lexer.skim_toward(line);
+            skimmed = line;
+        }
+        let Some(source) = lexer.next_part() else { break };
         let mut walker = Walker {
             source: &source,
+            wanted,
             definitions: &mut definitions,
             signature: &mut signature,
-            script: syntax.has(Form::Script),
-            type_first: syntax.has(Form::TypeFirst),
+            last_start: 1,
+            script: source.syntax.has(Form::Script),
+            type_first: source.syntax.has(Form::TypeFirst),
         };
         let top = Place { scope: Scope::Top, from: 1, parent: None, parent_head: None, nesting: 0 };
         walker.walk(1..source.tokens.len(), top.scope, top);
-        if source.tokens.last().is_some_and(|last| u64::from(last.line) >= through) {
-            break;
-        }
+        scanned = source.tokens.last().map_or(scanned, |last| last.line.into());
     }
     definitions
 }
@@ -183,22 +193,25 @@ impl Walker<'_> {
         let source = self.source;
         let Body { open, last } = head.body;
         let first = start::first_token(source, head.lead.min(at), place.from);
-        signature::write(
-            source,
-            start::after_attributes(source, first).min(head.at)..open,
-            self.signature,
-        );
-        let found = Found {
-            kind: head.kind,
-            name: &source.text[head.name.clone()],
-            owner: &source.text[head.owner.clone()],
-            signature: self.signature,
-            start: start::first_line(source, first),
-            line: source.at(head.at).line,
-            end: end::last_line(source, first, last),
-            parent: place.parent,
-        };
-        let parent = list::push(self.definitions, &found);
+        let signature = start::after_attributes(source, first).min(head.at)..open;
+        let start = self.last_start.max(start::first_line(source, first));
+        let end = end::last_line(source, first, last);
+        self.last_start = start;
+        let mut parent = None;
+        if self.wanted.any_within(start.into(), end.into()) {
+            signature::write(source, signature, self.signature);
+            let found = Found {
+                kind: head.kind,
+                name: &source.text[head.name.clone()],
+                owner: &source.text[head.owner.clone()],
+                signature: self.signature,
+                start,
+                line: source.at(head.at).line,
+                end,
+                parent: place.parent,
+            };
+            parent = list::push(self.definitions, &found);
+        }
         let scope = match head.kind {
             Kind::Macro => return,
             Kind::Function | Kind::Method | Kind::Test => Scope::Block,

@@ -1,8 +1,9 @@
 //! The lines of a preprocessor.
 
-use super::Lexer;
+use super::{Class, Lexer};
 
 /// An `#if` that is still open.
+#[derive(Clone)]
 pub(super) struct Condition {
     /// The depth of brackets at the `#if`.
     depth: isize,
@@ -41,7 +42,15 @@ impl Lexer<'_> {
             // These hold text that is not code.
             self.at = self.line_end();
         }
-        self.skip_code(b'\n');
+        // Most hold no comment, string or line continuation, and need not be read word by word.
+        let stops = |&byte: &u8| matches!(byte, b'\n' | b'\\') || self.class(byte) == Class::Mark;
+        let stop = self.rest().iter().position(stops).map_or(self.text.len(), |it| self.at + it);
+        if self.text.get(stop) == Some(&b'\n') {
+            self.at = stop;
+        } else {
+            self.at = self.word_start(stop);
+            self.skip_code(b'\n');
+        }
         true
     }
 }

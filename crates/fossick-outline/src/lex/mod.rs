@@ -7,14 +7,17 @@ mod heredocs;
 mod jsx;
 mod keywords;
 mod literals;
+mod lookup;
 mod parts;
+mod skim;
 mod strings;
 
-use crate::Kind;
+use crate::lines::count_lines;
 use crate::syntax::{BlockComments, Literal, Role, Syntax};
 use crate::token::{ARROW, COMPARISON, Comment, NUMBER, PATH, TEXT, THIN_ARROW, Token, WORD};
+use crate::{Kind, Language};
 use classes::Class;
-use keywords::Keywords;
+use lookup::Lookup;
 
 /// Code inside a string inside code is read by recursion, which must not overflow the stack.
 const MAX_NESTING: usize = 48;
@@ -24,9 +27,7 @@ const TAB_WIDTH: usize = 4;
 pub(crate) struct Lexer<'a> {
     text: &'a [u8],
     syntax: &'static Syntax,
-    classes: [Class; 256],
-    in_word: [bool; 256],
-    keywords: Keywords,
+    lookup: &'static Lookup,
     tokens: Vec<Token>,
     comments: Vec<Comment>,
     at: usize,
@@ -53,14 +54,13 @@ pub(crate) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub(crate) fn new(text: &'a [u8], syntax: &'static Syntax) -> Self {
-        let (classes, in_word) = classes::of(syntax);
+    /// Gives `None` for a language that is not code.
+    pub(crate) fn new(text: &'a [u8], language: Language) -> Option<Self> {
+        let syntax = language.syntax()?;
         let mut lexer = Self {
             text,
             syntax,
-            classes,
-            in_word,
-            keywords: Keywords::new(syntax),
+            lookup: Lookup::of(language, syntax),
             tokens: Vec::new(),
             comments: Vec::new(),
             at: 0,
@@ -81,11 +81,16 @@ impl<'a> Lexer<'a> {
         if text.starts_with(b"#!/") {
             lexer.at = lexer.line_end();
         }
-        lexer
+        Some(lexer)
     }
 
     /// Reads code up to `until`, which is a line feed or a bracket that this code did not open.
     fn code(&mut self, until: Option<u8>) {
+        self.code_before(self.text.len(), until);
+    }
+
+    /// As [`Self::code`], but reads nothing that starts at `end` or later.
+    fn code_before(&mut self, end: usize, until: Option<u8>) {
         if self.nesting == MAX_NESTING {
             return self.give_up();
         }
@@ -95,9 +100,9 @@ impl<'a> Lexer<'a> {
             _ => b'{',
         };
         let mut open = 0_usize;
-        while let Some(&byte) = self.text.get(self.at) {
-            let class = self.classes[usize::from(byte)];
-            match class {
+        let text = &self.text[..end];
+        while let Some(&byte) = text.get(self.at) {
+            match self.class(byte) {
                 Class::Space => self.at += 1,
                 Class::Word => self.word(),
                 Class::LineFeed if until == Some(b'\n') => break,
@@ -133,7 +138,7 @@ impl<'a> Lexer<'a> {
 
     /// Reads code that is part of a string or a directive, and keeps no token of it.
     fn skip_code(&mut self, until: u8) {
-        let Self { depth, indent, first, open_cases, .. } = *self;
+        let Self { depth, indent, first, open_cases, has_module, .. } = *self;
         let kept = self.tokens.len();
         (self.first, self.open_cases) = (false, 0);
         // So that what comes first is not taken to follow a value.
@@ -141,6 +146,7 @@ impl<'a> Lexer<'a> {
         self.code(Some(until));
         self.tokens.truncate(kept);
         (self.depth, self.indent, self.first, self.open_cases) = (depth, indent, first, open_cases);
+        self.has_module = has_module;
     }
 
     fn word(&mut self) {
@@ -153,7 +159,7 @@ impl<'a> Lexer<'a> {
         if word[0].is_ascii_digit() {
             return self.push(NUMBER, start);
         }
-        let role = self.keywords.role(word);
+        let role = self.lookup.keywords.role(word);
         match role {
             Role::Defines(Kind::Module) => self.has_module = true,
             // Elsewhere it is an argument, as in `echo lower case`.
@@ -168,7 +174,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn word_end(&self, mut at: usize) -> usize {
-        while at < self.text.len() && self.in_word[usize::from(self.text[at])] {
+        while at < self.text.len() && self.lookup.in_word[usize::from(self.text[at])] {
             at += 1;
         }
         at
@@ -251,7 +257,7 @@ impl<'a> Lexer<'a> {
     /// Moves on, and counts the lines passed.
     fn skip_to(&mut self, end: usize) {
         let end = end.min(self.text.len());
-        self.line += self.text[self.at..end].iter().filter(|&&byte| byte == b'\n').count() as u32;
+        self.line += count_lines(&self.text[self.at..end]) as u32;
         self.at = end;
     }
 
@@ -266,6 +272,10 @@ impl<'a> Lexer<'a> {
     fn give_up(&mut self) {
         self.unclosed = true;
         self.at = self.text.len();
+    }
+
+    fn class(&self, byte: u8) -> Class {
+        self.lookup.classes[usize::from(byte)]
     }
 
     fn has(&self, literal: Literal) -> bool {

@@ -13,7 +13,6 @@ impl Lexer<'_> {
         let line_above = self.tokens.last().map_or(0, Token::last_line);
         self.tokens.clear();
         self.tokens.push(Token { line: line_above, ..Token::EDGE });
-        self.depth = 0;
         if line_above == 0 && self.has(Literal::Php) {
             self.skip_html();
         }
@@ -27,14 +26,10 @@ impl Lexer<'_> {
     /// Whether this line, which is not indented, is set apart from a statement that has ended.
     pub(super) fn starts_part(&self) -> bool {
         let [.., before, last] = &self.tokens[..] else { return false };
-        let is_word =
-            self.classes[usize::from(self.peek(0))] == Class::Word || self.peek(0) == b'@';
-        let is_attribute = self.has(Literal::Rust) && self.peek(0) == b'#';
-        if self.depth > 0 || self.dropping > 0 || !(is_word || is_attribute) {
+        if self.depth > 0 || self.dropping > 0 || !self.can_start_part(self.peek(0)) {
             return false;
         }
-        // A namespace's content is seldom indented, so only the whole text shows that it closed too soon.
-        if self.has_module && self.has(Literal::Cpp) {
+        if self.has_module && self.module_ends_parts() {
             return false;
         }
         let has_ended = match self.syntax.blocks {
@@ -46,6 +41,16 @@ impl Lexer<'_> {
             }
         };
         has_ended && self.line > last.last_line() + 1
+    }
+
+    /// Whether this byte starts a word, a decorator or an attribute.
+    pub(super) fn can_start_part(&self, byte: u8) -> bool {
+        self.class(byte) == Class::Word || byte == b'@' || (byte == b'#' && self.has(Literal::Rust))
+    }
+
+    /// A namespace's content is seldom indented, so only the whole text shows that it closed too soon.
+    pub(super) fn module_ends_parts(&self) -> bool {
+        self.has(Literal::Cpp)
     }
 
     /// Any string of several lines may be the one that lost its mark, and made code of the strings

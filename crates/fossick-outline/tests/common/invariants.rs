@@ -24,6 +24,22 @@ pub(crate) fn check(language: Language, text: &[u8], line: u64) {
     let holder = all.iter().rfind(|it| it.start <= line && line <= it.end);
     assert_eq!(outline.innermost(line), holder);
 
-    let started = all.partition_point(|it| it.start <= line);
-    assert_eq!(Outline::through_line(language, text, line).definitions(), &all[..started]);
+    let last = lines.len() as u64;
+    for wanted in [&[line][..], &[last.saturating_sub(line), line], &[last - 1]] {
+        check_around(language, text, &outline, wanted);
+    }
+}
+
+/// Checks that asking for some lines gives just those definitions of `whole` that hold them.
+pub(crate) fn check_around(language: Language, text: &[u8], whole: &Outline, lines: &[u64]) {
+    let all = whole.definitions();
+    let holds =
+        |&index: &usize| lines.iter().any(|it| (all[index].start..=all[index].end).contains(it));
+    let holders: Vec<usize> = (0..all.len()).filter(holds).collect();
+    let mut expected: Vec<_> = holders.iter().map(|&index| all[index].clone()).collect();
+    for it in &mut expected {
+        it.parent = it.parent.map(|parent| holders.binary_search(&parent).unwrap());
+    }
+    let around = Outline::around(language, text, lines.iter().copied());
+    assert_eq!(around.definitions(), expected, "{language:?}, lines {lines:?}");
 }

@@ -1,0 +1,167 @@
+//! Passes over the parts that nobody asked about.
+//!
+//! Between comments and literals it only counts brackets. The lexer itself reads each comment and
+//! literal, and the lines where a part ends. So a skim stops only where a full scan starts a part
+//! too, and in the same state.
+
+use memchr::{memmem, memrchr};
+
+use super::lookup::MARK;
+use super::{Class, Lexer};
+use crate::Kind;
+use crate::lines::{count_lines, length_of_lines};
+use crate::syntax::{Blocks, Role};
+use crate::token::Token;
+
+/// Each skim copies the open `#if`s, so more than this would make the time quadratic.
+const MAX_CONDITIONS: usize = 64;
+
+/// Where one part seems to end and the next to start. Both are offsets of line feeds.
+struct Boundary {
+    /// The one before the last line of code in the earlier part.
+    before_last: usize,
+    /// The one before the first line of code in the later part.
+    before_first: usize,
+}
+
+impl Lexer<'_> {
+    /// Moves from the start of a part to that of a later one, at or before `line`, if it can.
+    pub(crate) fn skim_toward(&mut self, line: u64) {
+        let is_last_part = self.has_module && self.module_ends_parts();
+        if is_last_part || !self.syntax.can_be_skimmed() || self.conditions.len() > MAX_CONDITIONS {
+            return;
+        }
+        let lines = usize::try_from(line.saturating_sub(self.line.into())).unwrap_or(usize::MAX);
+        let line_start = self.at + length_of_lines(self.rest(), lines);
+        let Some(boundary) = self.likely_boundary(line_start) else { return };
+        if self.module_ends_parts() && self.may_have_module(boundary.before_last) {
+            return;
+        }
+        let mut ahead = Lexer {
+            tokens: Vec::new(),
+            comments: Vec::new(),
+            conditions: self.conditions.clone(),
+            heredocs: Vec::new(),
+            ..*self
+        };
+        if ahead.reach(&boundary) {
+            *self = ahead;
+        }
+    }
+
+    /// The last boundary up to this start of a line, judged only by how the lines look.
+    fn likely_boundary(&self, line_start: usize) -> Option<Boundary> {
+        let starts_part =
+            |feed: usize| self.text.get(feed + 1).is_some_and(|&it| self.can_start_part(it));
+        let mut end = self.at + memrchr(b'\n', &self.text[self.at..line_start])?;
+        let mut before_first = starts_part(end).then_some(end);
+        loop {
+            let feed = self.at + memrchr(b'\n', &self.text[self.at..end])?;
+            let line = &self.text[feed + 1..end];
+            match before_first {
+                Some(_) if self.seems_without_code(line) => {}
+                Some(before_first) if before_first > end && self.seems_to_end_part(line) => {
+                    return Some(Boundary { before_last: feed, before_first });
+                }
+                _ => before_first = starts_part(feed).then_some(feed),
+            }
+            end = feed;
+        }
+    }
+
+    fn seems_without_code(&self, line: &[u8]) -> bool {
+        match line.trim_ascii_start() {
+            [] | [b'*' | b'/', ..] => true,
+            [first, ..] => *first == b'#' && self.class(b'#') == Class::Mark,
+        }
+    }
+
+    fn seems_to_end_part(&self, line: &[u8]) -> bool {
+        let code = line.trim_ascii();
+        // The line is read without the token before it, on which `/` and `<` would depend.
+        if !code.first().is_some_and(|&it| matches!(self.class(it), Class::Word | Class::Close)) {
+            return false;
+        }
+        let is_indented = line[0].is_ascii_whitespace();
+        match self.syntax.blocks {
+            Blocks::Indentation => is_indented,
+            _ => !is_indented && matches!(code, [.., b'}' | b';'] | [.., b'}', b')']),
+        }
+    }
+
+    /// Whether the keyword of a module comes before `end`, in code or not.
+    fn may_have_module(&self, end: usize) -> bool {
+        let text = &self.text[self.at..end];
+        let in_word =
+            |at: usize| text.get(at).is_some_and(|&it| self.lookup.in_word[usize::from(it)]);
+        let modules = self.syntax.keywords.iter().filter(|it| it.0 == Role::Defines(Kind::Module));
+        modules.flat_map(|it| it.1.split(' ')).any(|word| {
+            let is_whole = |at: usize| (at == 0 || !in_word(at - 1)) && !in_word(at + word.len());
+            memmem::find_iter(text, word).any(is_whole)
+        })
+    }
+
+    /// Moves to the boundary, and says whether a part really starts there.
+    fn reach(&mut self, boundary: &Boundary) -> bool {
+        let line = self.line + count_lines(&self.text[self.at..boundary.before_last]) as u32;
+        self.skim_to(boundary.before_last);
+        // A branch that is being dropped would take tokens with it that the skim did not keep.
+        if self.at != boundary.before_last || self.dropping > 0 {
+            return false;
+        }
+        self.line = line;
+        self.comments.clear();
+        self.tokens.clear();
+        self.tokens.push(Token::EDGE);
+        self.read_to(boundary.before_first);
+        if self.at != boundary.before_first {
+            return false;
+        }
+        self.line_feed();
+        self.starts_part()
+    }
+
+    /// Moves to `end`, or past it if it is not in code. The depth stays right, but not the line.
+    fn skim_to(&mut self, end: usize) {
+        while self.at < end {
+            let (mut mark, mut depth) = (end, self.depth);
+            for (ahead, &byte) in self.text[self.at..end].iter().enumerate() {
+                let change = self.lookup.depths[usize::from(byte)];
+                if change == MARK {
+                    mark = self.at + ahead;
+                    break;
+                }
+                depth += isize::from(change);
+            }
+            // What a mark means can depend on the token before it, so that is read too.
+            if let Some(token) = self.token_before(mark) {
+                self.depth = depth - isize::from(self.lookup.depths[usize::from(self.text[token])]);
+                self.at = token;
+                self.tokens.clear();
+                self.comments.clear();
+            }
+            self.read_to(end.min(mark + 1));
+        }
+    }
+
+    /// The start of the last token between here and `end`, where there is no comment or literal.
+    fn token_before(&self, end: usize) -> Option<usize> {
+        // A backslash may only join two lines.
+        let is_token = |&byte: &u8| byte > b' ' && byte != b'\\';
+        let last = self.at + self.text[self.at..end].iter().rposition(is_token)?;
+        Some(self.word_start(last + 1).min(last))
+    }
+
+    /// Where the word that ends at `end` starts, but no earlier than here. `r#a` is one word.
+    pub(super) fn word_start(&self, end: usize) -> usize {
+        let is_outside = |&byte: &u8| self.class(byte) != Class::Word && byte != b'#';
+        self.at + self.text[self.at..end].iter().rposition(is_outside).map_or(0, |it| it + 1)
+    }
+
+    /// Reads all that starts before `end`, across parts.
+    fn read_to(&mut self, end: usize) {
+        while self.at < end {
+            self.code_before(end, None);
+        }
+    }
+}
