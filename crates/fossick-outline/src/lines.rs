@@ -51,19 +51,19 @@ pub(crate) fn count_lines(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
 }
 
-/// The length of the first `lines` lines, or of the text if it has no more.
-pub(crate) fn length_of_lines(text: &[u8], mut lines: usize) -> usize {
+/// The length of the first `lines` lines, if there are that many line feeds.
+pub(crate) fn length_of_lines(text: &[u8], mut lines: usize) -> Option<usize> {
     if lines == 0 {
-        return 0;
+        return Some(0);
     }
     for (index, block) in text.chunks(BLOCK_BYTES).enumerate() {
         let count = count_lines(block);
         if count >= lines
             && let Some(found) = memchr::memchr_iter(b'\n', block).nth(lines - 1)
         {
-            return index * BLOCK_BYTES + found + 1;
+            return Some(index * BLOCK_BYTES + found + 1);
         }
         lines -= count;
     }
-    text.len()
+    None
 }

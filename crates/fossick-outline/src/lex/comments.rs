@@ -5,7 +5,16 @@ use crate::syntax::{BlockComments, Literal};
 use crate::token::Comment;
 
 impl Lexer<'_> {
-    pub(super) fn line_comment(&mut self, byte: u8) -> bool {
+    /// Reads a comment that starts with this byte, if there is one.
+    pub(super) fn comment(&mut self, byte: u8) -> bool {
+        if self.is_at("/*") && self.syntax.block_comments != BlockComments::None {
+            self.block_comment();
+            return true;
+        }
+        self.line_comment(byte)
+    }
+
+    fn line_comment(&mut self, byte: u8) -> bool {
         if !self.syntax.line_comment.iter().any(|mark| self.is_at(mark)) {
             return false;
         }

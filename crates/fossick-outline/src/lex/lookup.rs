@@ -15,6 +15,8 @@ pub(super) struct Lookup {
     pub in_word: [bool; 256],
     /// What each byte adds to the depth of brackets, or [`MARK`].
     pub depths: [i8; 256],
+    /// The bytes that start a string of the table, and never another literal.
+    pub is_quote: [bool; 256],
     pub keywords: Keywords,
 }
 
@@ -32,6 +34,12 @@ impl Lookup {
             Class::Mark => MARK,
             _ => 0,
         });
-        Self { classes, in_word, depths, keywords: Keywords::new(syntax) }
+        let mut is_quote = [false; 256];
+        for byte in syntax.quotes.iter().map(|quote| quote.open.as_bytes()[0]) {
+            let starts_literal =
+                syntax.literals.iter().any(|it| it.first_bytes().contains(char::from(byte)));
+            is_quote[usize::from(byte)] = !starts_literal;
+        }
+        Self { classes, in_word, depths, is_quote, keywords: Keywords::new(syntax) }
     }
 }

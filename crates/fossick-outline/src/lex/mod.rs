@@ -13,7 +13,7 @@ mod skim;
 mod strings;
 
 use crate::lines::count_lines;
-use crate::syntax::{BlockComments, Literal, Role, Syntax};
+use crate::syntax::{Literal, Role, Syntax};
 use crate::token::{ARROW, COMPARISON, Comment, NUMBER, PATH, TEXT, THIN_ARROW, Token, WORD};
 use crate::{Kind, Language};
 use classes::Class;
@@ -113,7 +113,7 @@ impl<'a> Lexer<'a> {
                     }
                 }
                 Class::Punctuation => self.punctuation(byte, 1),
-                Class::Mark if self.comment_or_literal(byte) => {}
+                Class::Mark if self.comment(byte) || self.literal(byte) || self.string(byte) => {}
                 Class::Operator => self.operator(byte),
                 Class::Mark if byte != b'(' => self.operator(byte),
                 Class::Open | Class::Mark => {
@@ -178,15 +178,6 @@ impl<'a> Lexer<'a> {
             at += 1;
         }
         at
-    }
-
-    fn comment_or_literal(&mut self, byte: u8) -> bool {
-        if byte == b'/' && self.peek(1) == b'*' && self.syntax.block_comments != BlockComments::None
-        {
-            self.block_comment();
-            return true;
-        }
-        self.line_comment(byte) || self.literal(byte) || self.string(byte)
     }
 
     fn operator(&mut self, byte: u8) {

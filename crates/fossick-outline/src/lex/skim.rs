@@ -24,6 +24,14 @@ struct Boundary {
     before_first: usize,
 }
 
+/// The last code that a skim passed without reading it.
+struct Tail {
+    /// Where it starts. No token that holds `last` starts earlier.
+    from: usize,
+    /// The last byte of its last token, unless it is only space and comments.
+    last: Option<usize>,
+}
+
 impl Lexer<'_> {
     /// Moves from the start of a part to that of a later one, at or before `line`, if it can.
     pub(crate) fn skim_toward(&mut self, line: u64) {
@@ -32,7 +40,8 @@ impl Lexer<'_> {
             return;
         }
         let lines = usize::try_from(line.saturating_sub(self.line.into())).unwrap_or(usize::MAX);
-        let line_start = self.at + length_of_lines(self.rest(), lines);
+        let Some(length) = length_of_lines(self.rest(), lines) else { return };
+        let line_start = self.at + length;
         let Some(boundary) = self.likely_boundary(line_start) else { return };
         if self.module_ends_parts() && self.may_have_module(boundary.before_last) {
             return;
@@ -44,7 +53,8 @@ impl Lexer<'_> {
             heredocs: Vec::new(),
             ..*self
         };
-        if ahead.reach(&boundary) {
+        let between = count_lines(&self.text[boundary.before_last..line_start]);
+        if ahead.reach(&boundary, self.line + (lines - between) as u32) {
             *self = ahead;
         }
     }
@@ -101,9 +111,9 @@ impl Lexer<'_> {
         })
     }
 
-    /// Moves to the boundary, and says whether a part really starts there.
-    fn reach(&mut self, boundary: &Boundary) -> bool {
-        let line = self.line + count_lines(&self.text[self.at..boundary.before_last]) as u32;
+    /// Moves to the boundary, and says whether a part really starts there. `line` is the one that
+    /// ends at `before_last`.
+    fn reach(&mut self, boundary: &Boundary, line: u32) -> bool {
         self.skim_to(boundary.before_last);
         // A branch that is being dropped would take tokens with it that the skim did not keep.
         if self.at != boundary.before_last || self.dropping > 0 {
@@ -124,37 +134,65 @@ impl Lexer<'_> {
     /// Moves to `end`, or past it if it is not in code. The depth stays right, but not the line.
     fn skim_to(&mut self, end: usize) {
         while self.at < end {
-            let (mut mark, mut depth) = (end, self.depth);
-            for (ahead, &byte) in self.text[self.at..end].iter().enumerate() {
-                let change = self.lookup.depths[usize::from(byte)];
-                if change == MARK {
-                    mark = self.at + ahead;
-                    break;
-                }
-                depth += isize::from(change);
+            let tail = self.pass_plain_code(end);
+            let mark = self.at;
+            self.tokens.drain(..self.tokens.len().saturating_sub(1));
+            self.comments.clear();
+            if mark < end && self.plain_string() {
+                continue;
             }
-            // What a mark means can depend on the token before it, so that is read too.
-            if let Some(token) = self.token_before(mark) {
-                self.depth = depth - isize::from(self.lookup.depths[usize::from(self.text[token])]);
-                self.at = token;
-                self.tokens.clear();
-                self.comments.clear();
+            // What any other mark means can depend on the token before it, so that is read too.
+            self.at = tail.from;
+            if let Some(last) = tail.last {
+                self.at = self.word_start(last + 1).min(last);
+                self.depth -= isize::from(self.lookup.depths[usize::from(self.text[last])]);
             }
             self.read_to(end.min(mark + 1));
         }
     }
 
-    /// The start of the last token between here and `end`, where there is no comment or literal.
-    fn token_before(&self, end: usize) -> Option<usize> {
-        // A backslash may only join two lines.
-        let is_token = |&byte: &u8| byte > b' ' && byte != b'\\';
-        let last = self.at + self.text[self.at..end].iter().rposition(is_token)?;
-        Some(self.word_start(last + 1).min(last))
+    /// Passes comments and counts brackets, up to `end` or what may be a literal.
+    fn pass_plain_code(&mut self, end: usize) -> Tail {
+        let mut tail = Tail { from: self.at, last: None };
+        while self.at < end {
+            let from = self.at;
+            let (mut length, mut depth) = (0, self.depth);
+            for &byte in &self.text[from..end] {
+                let change = self.lookup.depths[usize::from(byte)];
+                if change == MARK {
+                    break;
+                }
+                length += 1;
+                depth += isize::from(change);
+            }
+            (self.at, self.depth) = (from + length, depth);
+            // A backslash may only join two lines.
+            let is_token = |&byte: &u8| byte > b' ' && byte != b'\\';
+            if let Some(last) = self.text[from..self.at].iter().rposition(is_token) {
+                tail = Tail { from, last: Some(from + last) };
+            }
+            if self.at == end || !self.comment(self.peek(0)) {
+                break;
+            }
+        }
+        tail
     }
 
-    /// Where the word that ends at `end` starts, but no earlier than here. `r#a` is one word.
+    /// Reads a string, if one starts here whatever comes before it.
+    fn plain_string(&mut self) -> bool {
+        let byte = self.peek(0);
+        let has_prefix = self.text[..self.at].last().is_some_and(|&it| self.joins_word(it));
+        self.lookup.is_quote[usize::from(byte)] && !has_prefix && self.string(byte)
+    }
+
+    /// `#` is part of `r#a` and `r#"`.
+    fn joins_word(&self, byte: u8) -> bool {
+        self.class(byte) == Class::Word || byte == b'#'
+    }
+
+    /// Where the word that ends at `end` starts, but no earlier than here.
     pub(super) fn word_start(&self, end: usize) -> usize {
-        let is_outside = |&byte: &u8| self.class(byte) != Class::Word && byte != b'#';
+        let is_outside = |&byte: &u8| !self.joins_word(byte);
         self.at + self.text[self.at..end].iter().rposition(is_outside).map_or(0, |it| it + 1)
     }
 
