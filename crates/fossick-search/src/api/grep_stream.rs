@@ -87,15 +87,17 @@ fn next_on_page(pager: &mut Pager<GrepWork>) -> Result<Option<FileMatches>, Erro
 
 /// This is done here, and not by the workers, so that only the files on the page are outlined.
 fn with_definitions(mut found: FileMatches, pager: &mut Pager<GrepWork>) -> FileMatches {
-    let (Some(source), Some(last)) = (&found.source, found.lines().next_back()) else {
+    let Some(source) = &found.source else { return found };
+    if found.lines().len() == 0 {
         return found;
-    };
+    }
     if let Some(end) = pager.stop().ending() {
         pager.end_early(end);
         return found;
     }
     let _span = tracing::debug_span!("outline").entered();
-    let outline = pager.engine().shared().search.outlines.through_line(source, last.number);
+    let numbers = found.lines().map(|line| line.number);
+    let outline = pager.engine().shared().search.outlines.around(source, numbers);
     found.set_definitions(&outline);
     found
 }

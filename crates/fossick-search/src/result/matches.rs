@@ -66,7 +66,7 @@ pub struct Line<'a> {
     /// In a document, the page, slide or sheet that it is on, from 1.
     pub page: Option<u32>,
     /// The innermost definition that holds it, if the request asked for
-    /// [`definitions`](crate::Grep::definitions).
+    /// [`definitions`](crate::Grep::definitions). Its `parent` is always `None`.
     pub within: Option<&'a Definition>,
 }
 
@@ -177,8 +177,11 @@ impl FileMatches {
 
 /// Adds `definition` to the list unless it is the last there, and gives its index plus one.
 fn number_among(list: &mut Vec<Definition>, definition: &Definition) -> Option<NonZeroU32> {
-    if list.last() != Some(definition) {
-        list.push(definition.clone());
+    let mut definition = definition.clone();
+    // It is an index into an outline that the caller never sees, and that may be whole or partial.
+    definition.parent = None;
+    if list.last() != Some(&definition) {
+        list.push(definition);
     }
     NonZeroU32::new(list.len() as u32)
 }

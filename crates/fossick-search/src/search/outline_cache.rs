@@ -1,4 +1,4 @@
-//! Keeps the outlines of source files between searches.
+//! Keeps the outlines of the source files that searches keep coming back to.
 //!
 //! An outline is found by a hash of the text that was searched, so it is never that of another
 //! version of the file. Hashing costs about a hundredth of outlining.
@@ -14,12 +14,22 @@ use crate::limits::OUTLINE_CACHE_BYTES;
 use crate::lock::lock;
 use crate::result::{SourceText, definition_bytes};
 
+/// A whole outline costs about as much as this many partial ones, so it is made only for a text
+/// that is asked about this often.
+const ASKS_FOR_WHOLE: u32 = 3;
+
+#[derive(Clone)]
+enum Kept {
+    /// How often the text was asked about.
+    Asks(u32),
+    Whole(Arc<Outline>),
+}
+
 #[derive(Default)]
 pub(crate) struct OutlineCache {
     /// Secret, so that no file can be made to pass for another.
     seeds: RandomState,
-    /// Each with the line that it is complete through.
-    outlines: Mutex<Lru<(Arc<Outline>, u64)>>,
+    outlines: Mutex<Lru<Kept>>,
 }
 
 impl OutlineCache {
@@ -32,20 +42,30 @@ impl OutlineCache {
         lock(&self.outlines).clear();
     }
 
-    /// An outline of `source` that has at least the definitions that start by `line`.
-    pub(crate) fn through_line(&self, source: &SourceText, mut line: u64) -> Arc<Outline> {
+    /// An outline of `source` that has at least the definitions that hold `lines`.
+    pub(crate) fn around(
+        &self,
+        source: &SourceText,
+        lines: impl Iterator<Item = u64>,
+    ) -> Arc<Outline> {
         let SourceText { language, text } = source;
         let key = XxHash3_128::oneshot_with_seed(self.seeds.hash_one(language), text);
         let kept = lock(&self.outlines).get(key);
-        match kept {
-            Some((outline, through)) if through >= line => return outline,
-            // A file that is asked for twice is likely to be asked for again.
-            Some(_) => line = u64::MAX,
-            None => {}
+        let asks = match kept {
+            Some(Kept::Whole(outline)) => return outline,
+            Some(Kept::Asks(earlier)) => earlier.saturating_add(1),
+            None => 1,
+        };
+        lock(&self.outlines).insert(key, Kept::Asks(asks), 0);
+        if asks == ASKS_FOR_WHOLE {
+            let outline = Arc::new(Outline::new(*language, text));
+            // One that was cut short would lack labels that the earlier searches gave.
+            if outline.definitions().len() < Outline::MAX_DEFINITIONS {
+                let bytes = outline.definitions().iter().map(definition_bytes).sum();
+                lock(&self.outlines).insert(key, Kept::Whole(outline.clone()), bytes);
+                return outline;
+            }
         }
-        let outline = Arc::new(Outline::through_line(*language, text, line));
-        let bytes = outline.definitions().iter().map(definition_bytes).sum();
-        lock(&self.outlines).insert(key, (outline.clone(), line), bytes);
-        outline
+        Arc::new(Outline::around(*language, text, lines))
     }
 }

@@ -52,9 +52,29 @@ fn a_kept_outline_serves_only_its_own_text_and_lines() {
     let tree = Tree::new(&[("a.py", "def one():\n    fig\ndef two():\n    plum\n")]);
     let engine = Engine::new(tree.path("")).unwrap();
     assert_eq!(labels(&engine, &with_definitions("fig")), ["2 one"]);
-    assert_eq!(labels(&engine, &with_definitions("plum")), ["4 two"]);
+    for _ in 0..4 {
+        assert_eq!(labels(&engine, &with_definitions("plum")), ["4 two"]);
+    }
     tree.write("a.py", "def uno():\n    fig\ndef two():\n    plum\n");
     assert_eq!(labels(&engine, &with_definitions("fig")), ["2 uno"]);
+}
+
+#[test]
+fn a_definition_is_the_same_before_and_after_its_outline_is_kept() {
+    for earlier in [1, fossick_outline::Outline::MAX_DEFINITIONS] {
+        let text = format!("{}\n{CODE}", "def f():\n 1\n".repeat(earlier));
+        let tree = Tree::new(&[("a.py", &text)]);
+        let engine = Engine::new(tree.path("")).unwrap();
+        let within = || {
+            let found = engine.grep(&with_definitions("return")).unwrap();
+            found.files[0].lines().next().unwrap().within.cloned().unwrap()
+        };
+        let first = within();
+        assert_eq!(first.qualified, "Cart.peel");
+        for _ in 0..4 {
+            assert_eq!(within(), first);
+        }
+    }
 }
 
 #[test]
