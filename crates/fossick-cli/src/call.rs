@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use fossick::{Catalog, Config, Engine, Error, ErrorKind, Format, ToolResult, ToolSpec, Tools};
+use fossick::{Catalog, Engine, Error, ErrorKind, Format, ToolResult, ToolSpec, Tools};
 use fossick_text::{Encoding, decode_file};
 
 use crate::budget::BudgetArgs;
 use crate::confined::PolicyArgs;
 use crate::grep_settings::GrepSettingsArgs;
+use crate::index::UseArgs;
 use crate::{Outcome, Status};
 
 #[derive(clap::Args)]
@@ -27,6 +28,8 @@ pub(crate) struct Args {
     catalog: Option<PathBuf>,
     #[command(flatten)]
     policy: PolicyArgs,
+    #[command(flatten)]
+    index: UseArgs,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]
@@ -56,7 +59,7 @@ enum Shape {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let result = match tools(args.policy, args.catalog.as_deref()) {
+    let result = match tools(args.policy, &args.index, args.catalog.as_deref()) {
         Ok(tools) => {
             let tools = args.grep.apply(tools).with_budget(args.budget.budget());
             tools.call(&args.tool, &args.arguments.into())
@@ -68,9 +71,9 @@ pub(crate) fn run(args: Args) -> Outcome {
     Ok(if result.is_error { Status::Failed } else { Status::Success })
 }
 
-fn tools(policy: PolicyArgs, catalog: Option<&Path>) -> Result<Tools, Error> {
+fn tools(policy: PolicyArgs, index: &UseArgs, catalog: Option<&Path>) -> Result<Tools, Error> {
     let search_secrets = policy.search_secrets;
-    let engine = Engine::with_config(Config { cache_bytes: 0, ..policy.config()? })?;
+    let engine = Engine::with_config(index.for_one_call(policy.config()?))?;
     let tools = Tools::new(engine).with_search_secrets(search_secrets);
     match catalog {
         Some(path) => Ok(with_search_only_catalog(tools, load_catalog(path)?)),

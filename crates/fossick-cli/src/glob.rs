@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use fossick::{Glob, Ignored};
 
 use crate::Outcome;
+use crate::index::UseArgs;
 use crate::printer::{Layout, Printer};
 use crate::unconfined::{EngineArgs, Order, PageArgs, report_problems};
 
@@ -31,6 +32,8 @@ pub(crate) struct Args {
     page: PageArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    index: UseArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -55,7 +58,7 @@ pub(crate) fn run(args: Args) -> Outcome {
         limit: args.page.limit(),
         ..Glob::new(args.pattern)
     };
-    let engine = args.engine.start()?;
+    let engine = args.engine.start_with(&args.index)?;
     let is_terminal = io::stdout().is_terminal();
     let mut printer = Printer::new(Layout { is_terminal, ..Layout::default() });
     let mut has_found = false;

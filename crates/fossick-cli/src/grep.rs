@@ -9,6 +9,7 @@ use clap::ColorChoice;
 use fossick::{Case, End, Grep, GrepOutput, GrepStream};
 use same_file::Handle;
 
+use crate::index::UseArgs;
 use crate::inputs::{self, Input, is_stdin};
 use crate::printer::{Layout, Printer};
 use crate::unconfined::{EngineArgs, Order, PageArgs, report_problems};
@@ -116,6 +117,8 @@ pub(crate) struct Args {
     page: PageArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    index: UseArgs,
 }
 
 pub(crate) fn run(mut args: Args) -> Outcome {
@@ -127,7 +130,7 @@ pub(crate) fn run(mut args: Args) -> Outcome {
         None => {}
     }
     args.paths = inputs::paths_or_stdin(args.paths);
-    let engine = args.engine.start()?;
+    let engine = args.engine.start_with(&args.index)?;
     let layout = args.layout();
     let mut request = args.into_request(engine.root(), layout.has_colour);
 

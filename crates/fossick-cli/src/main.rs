@@ -6,6 +6,7 @@ mod confined;
 mod glob;
 mod grep;
 mod grep_settings;
+mod index;
 mod inputs;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -31,6 +32,8 @@ enum Command {
     Read(read::Args),
     /// List the definitions in files, with their lines and signatures
     Outline(outline::Args),
+    /// Store an index of a directory, which makes searches there faster
+    Index(index::Args),
     /// Print the tool definitions, as JSON
     Tools(call::ToolsArgs),
     /// Make one tool call, as a model would
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
         Command::Glob(args) => glob::run(args),
         Command::Read(args) => read::run(args),
         Command::Outline(args) => outline::run(args),
+        Command::Index(args) => index::run(args),
         Command::Tools(args) => call::print_tools(args),
         Command::Call(args) => call::run(args),
         #[cfg(feature = "mcp")]

@@ -9,12 +9,15 @@ use fossick_mcp::{Server, ServersFile};
 use crate::budget::BudgetArgs;
 use crate::confined::PolicyArgs;
 use crate::grep_settings::GrepSettingsArgs;
+use crate::index::UseArgs;
 use crate::{Outcome, Status, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
     policy: PolicyArgs,
+    #[command(flatten)]
+    index: UseArgs,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]
@@ -49,7 +52,8 @@ pub(crate) fn run(args: Args) -> Outcome {
 impl Args {
     fn into_server(self) -> Result<Server, fossick::Error> {
         let search_secrets = self.policy.search_secrets;
-        let mut config = Config { watch: self.watch, ..self.policy.config()? };
+        let mut config =
+            Config { watch: self.watch, ..self.index.for_server(self.policy.config()?) };
         if let Some(megabytes) = self.cache_mb {
             config.cache_bytes = megabytes.saturating_mul(1_000_000);
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use fossick::{Config, End, Engine, Error, Report, SkipReason, Sort};
 
+use crate::index::UseArgs;
 use crate::{Status, warn};
 
 #[derive(clap::Args)]
@@ -49,15 +50,22 @@ impl PageArgs {
 }
 
 impl EngineArgs {
+    /// An engine with no cache, for a command that walks no tree.
     pub(crate) fn start(&self) -> Result<Engine, Error> {
-        Engine::with_config(Config {
+        Engine::with_config(Config { cache_bytes: 0, ..self.config() })
+    }
+
+    pub(crate) fn start_with(&self, index: &UseArgs) -> Result<Engine, Error> {
+        Engine::with_config(index.for_one_call(self.config()))
+    }
+
+    fn config(&self) -> Config {
+        Config {
             confined: false,
             timeout: self.timeout_ms.map_or(Duration::MAX, Duration::from_millis),
             threads: self.threads.unwrap_or(0),
-            // The process ends before a cache could save any time.
-            cache_bytes: 0,
             ..Config::new(".")
-        })
+        }
     }
 }
 

@@ -21,6 +21,12 @@ export interface Settings {
   cacheLimit?: number;
   /** On Linux, learn of changes from inotify instead of checking each file. */
   watch?: boolean;
+  /** Use the cache on macOS and any local file system, believing a stat as `git status` does. */
+  trustStamps?: boolean;
+  /** A directory to keep the index in between runs. Without one, nothing is ever written. */
+  indexDir?: string | undefined;
+  /** With false, calls add nothing to the cache, and only use a stored index. Default: true. */
+  updateCache?: boolean;
 }
 
 /** What every call takes. */

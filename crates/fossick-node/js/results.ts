@@ -178,6 +178,8 @@ export interface Status {
   cache: FeatureStatus;
   /** Whether they learn of changes from inotify. */
   watch: FeatureStatus;
+  /** Whether the index is kept between runs. */
+  storedIndex: FeatureStatus;
   /** How much memory the cache holds. */
   cacheBytes: number;
   /** The most that it may hold. */

@@ -130,6 +130,15 @@ test("settings", async () => {
   await assert.rejects(hurried.readFile("README.md"), { code: "timeout" });
 });
 
+test("an index is kept between engines", { skip: process.platform === "win32" }, async () => {
+  const settings = { indexDir: join(project(), "cache"), trustStamps: true };
+  await new Engine(root, settings).warm();
+  const reader = new Engine(root, { ...settings, updateCache: false });
+  await reader.grep("TODO");
+  const { storedIndex, indexedFiles } = reader.status();
+  assert.ok(storedIndex.isOn && indexedFiles > 0);
+});
+
 test("status says why the cache is off", () => {
   const { cache, watch, cacheLimit, threads } = new Engine(root, {
     cacheLimit: 0,

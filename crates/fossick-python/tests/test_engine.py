@@ -131,6 +131,18 @@ def test_settings(root: Path) -> None:
         Engine(root, timeout=0).read_file("README.md")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="nothing is indexed there")
+def test_an_index_is_kept_between_engines(
+    root: Path, tmp_path_factory: pytest.TempPathFactory
+) -> None:
+    index_dir = tmp_path_factory.mktemp("cache")
+    Engine(root, index_dir=index_dir, trust_stamps=True).warm()
+    reader = Engine(root, index_dir=index_dir, trust_stamps=True, update_cache=False)
+    reader.grep("TODO")
+    assert reader.status().stored_index.is_on
+    assert reader.status().indexed_files > 0
+
+
 def test_status_says_why_the_cache_is_off(root: Path) -> None:
     status = Engine(root, cache_limit=0, threads=3).status()
     assert (status.cache.is_on, status.watch.is_on) == (False, False)

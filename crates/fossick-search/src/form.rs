@@ -75,6 +75,18 @@ pub mod path {
     }
 }
 
+pub mod optional_path {
+    use crate::form::*;
+
+    pub fn serialize<S: Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S::Error> {
+        path.as_ref().map(PathForm).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<PathBuf>, D::Error> {
+        Ok(Option::<PathForm<PathBuf>>::deserialize(from)?.map(|path| path.0))
+    }
+}
+
 pub mod paths {
     use crate::form::*;
 

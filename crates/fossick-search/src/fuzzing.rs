@@ -8,34 +8,42 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{SearcherBuilder, sinks};
 
 use crate::exec::{Semaphore, Stop};
-use crate::index::{FilterBuilder, Probe};
+use crate::index::{Query, checks};
 use crate::pattern::{Matchers, Regex};
 use crate::request::{Case, Grep};
 use crate::text::{Advance, Text};
 
-/// Panics if the filter of a file that holds `bytes` rules out a match that is there. Says whether
-/// there is a match that a filter could have missed.
-pub fn check_filter(request: &Grep, bytes: &[u8], mut file: &std::fs::File) -> bool {
+/// Panics if the index rules out a file that holds `bytes`, though it has a match. Says whether there
+/// is a match that the index could have missed. Each line is a piece, as in a file of long lines.
+pub fn check_index(request: &Grep, bytes: &[u8], mut file: &std::fs::File) -> bool {
     let Ok(regex) = Regex::compile(request, &Semaphore::new(1), &Stop::never()) else {
         return false;
     };
-    let Some(probe) = Probe::new(&regex.literals) else { return false };
+    let Some(query) = Query::new(&regex) else { return false };
     file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(bytes)).unwrap();
     let mut text =
         Text::open(file.try_clone().unwrap(), false, Encoding::UTF_8, Vec::new()).unwrap();
-    let (mut builder, mut decoded) = (FilterBuilder::default(), Vec::new());
-    builder.begin(bytes.len() as u64);
+    let mut decoded = Vec::new();
     while text.advance(false, &Stop::never()).unwrap() == Advance::Block {
-        builder.add(text.block()).unwrap();
         decoded.extend_from_slice(text.block());
     }
     let is_crlf = |at: &usize| decoded[*at..].starts_with(b"\r\n");
     let twin: Vec<_> = (0..decoded.len()).filter(|at| !is_crlf(at)).map(|at| decoded[at]).collect();
     let mut matchers = Matchers::default();
     let is_match = |text: &Vec<u8>| matchers.for_text(&regex, text).is_match(text) == Ok(true);
-    let matches = [decoded, twin].iter().any(is_match);
-    assert!(!matches || probe.may_match(&builder.finish()), "{request:?} {:?}", regex.literals);
+    let matches = [&decoded, &twin].into_iter().any(is_match);
+    let pieces: Vec<_> = decoded.split_inclusive(|&byte| byte == b'\n').collect();
+    assert!(!(matches && checks::rules_out(&query, &pieces)), "{request:?} {:?}", regex.literals);
     matches
+}
+
+/// Panics if reading a stored index does, whatever is in it: `bytes` as a whole file, and `blocks`
+/// and `header` in a file whose checksums are right.
+pub fn check_stored_index(pattern: &str, bytes: &[u8], blocks: &[(u64, &[u8])], header: &[u8]) {
+    let regex = Regex::compile(&Grep::new(pattern), &Semaphore::new(1), &Stop::never());
+    if let Some(query) = regex.ok().as_ref().and_then(Query::new) {
+        checks::read_anything(&query, bytes, blocks, header);
+    }
 }
 
 /// Panics if the matcher that is chosen for one of `texts` finds other matches than grep-regex does

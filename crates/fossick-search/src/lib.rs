@@ -45,6 +45,8 @@ mod policy;
 
 mod git;
 
+mod store;
+
 mod changes;
 
 mod tree;
@@ -67,7 +69,7 @@ mod tests;
 // `ignore` matches with it. It is a dependency of ours to set its lowest version.
 use globset as _;
 
-pub use api::{Engine, FileContext, GlobStream, GrepStream};
+pub use api::{Engine, FileContext, GlobStream, GrepStream, StoredIndex};
 pub use error::{Error, ErrorKind};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;

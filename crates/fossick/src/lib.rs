@@ -35,7 +35,7 @@ pub use fossick_search::{
     FileCount, FileMatches, Glob, GlobEntry, GlobResult, GlobStream, Grep, GrepOutput, GrepResult,
     GrepStream, Ignored, Line, PathSample, Report, SkipReason, Skipped, Sort, Status,
 };
-pub use fossick_search::{Directory, DirectoryEntry, FoundPath};
+pub use fossick_search::{Directory, DirectoryEntry, FoundPath, StoredIndex};
 pub use read::{
     FileContent, FileLine, Image, OutlineEntry, PdfFormat, ReadFile, ReadFormat, outline,
     read_file, read_file_streaming,

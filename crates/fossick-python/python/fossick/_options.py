@@ -29,6 +29,12 @@ class Settings(TypedDict, total=False):
     """The most bytes that the cache may hold; 0 turns it off. Default: 256 MB."""
     watch: bool
     """On Linux, learn of changes from inotify instead of checking each file."""
+    trust_stamps: bool
+    """Use the cache on macOS and any local file system, believing a stat as `git status` does."""
+    index_dir: AnyPath | None
+    """A directory to keep the index in between runs. Without one, nothing is ever written."""
+    update_cache: bool
+    """With false, calls add nothing to the cache, and only use a stored index. Default: true."""
 
 
 class CallOptions(TypedDict, total=False):

@@ -222,6 +222,8 @@ class Status:
     """Whether searches of the root can use the cache."""
     watch: FeatureStatus
     """Whether they learn of changes from inotify."""
+    stored_index: FeatureStatus
+    """Whether the index is kept between runs."""
     cache_bytes: int
     """How much memory the cache holds."""
     cache_limit: int

@@ -1,46 +1,95 @@
 //! How a host fills, empties and limits the cache.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Engine;
 use super::engine::Shared;
 use super::list::{Action, ListWork};
 use super::page::Pager;
-use crate::error::Error;
-use crate::exec::{CancelToken, TICK};
+use crate::error::{Error, ErrorKind};
+use crate::exec::{CancelToken, Stop, TICK};
 use crate::result::End;
-use crate::select::Scope;
+use crate::select::{Scope, Workspace};
 use crate::sys::CAN_CACHE;
 
 impl Engine {
     /// Fills the cache for the files that a search of the root would read, and waits for that, or
-    /// for the timeout. After a timeout, the filling goes on. Files that changed in the last two
-    /// seconds are not waited for.
+    /// for the timeout. After a timeout, the filling goes on.
+    ///
+    /// With an [`index_dir`](crate::Config::index_dir), this also stores the index, and fails if it
+    /// cannot. Without one, files that changed in the last two seconds are not waited for.
     pub fn warm(
         &self,
         timeout: Option<Duration>,
         cancel: Option<CancelToken>,
     ) -> Result<End, Error> {
         let _span = tracing::debug_span!("warm").entered();
-        let (shared, stop) = (self.shared(), self.new_stop(timeout, cancel));
-        if shared.workspace.tree.budget.is_on() {
-            let workspace = shared.workspace.clone();
-            let mut pager = Pager::start(self, stop.clone(), move |stop, context| {
-                ListWork::set_up(&workspace, Scope::default(), Action::Index, stop, context)
-            });
-            // There are no items, so this waits for the end of the walk.
-            pager.next_item()?;
-            if pager.report().end != End::Complete {
-                return Ok(pager.report().end);
+        let stop = self.new_stop(timeout, cancel.clone());
+        let Workspace { tree, indexer, .. } = &*self.shared().workspace;
+        let cannot_store = indexer.persistence.is_wanted() && !self.status().cache.is_on;
+        if !tree.budget.is_on() || tree.is_read_only || cannot_store {
+            return self.check_is_stored();
+        }
+        let _waiter = indexer.add_waiter();
+        let mut end = self.index_root(&stop, cancel.clone())?;
+        if end != End::Complete || !indexer.persistence.is_wanted() {
+            return Ok(end);
+        }
+        if let Some(retry) = indexer.last_retry() {
+            end = self.wait_while(&stop, || Instant::now() < retry);
+            if end == End::Complete {
+                end = self.index_root(&stop, cancel)?;
             }
         }
-        shared.workspace.indexer.drop_retired();
-        while shared.workspace.indexer.is_busy() {
+        if end == End::Complete && self.status().stored_index.is_on {
+            indexer.request_full_save();
+            end = self.wait_while(&stop, || indexer.is_busy());
+        }
+        if end == End::Complete { self.check_is_stored() } else { Ok(end) }
+    }
+
+    /// Queues each file under the root that needs indexing, and waits for the indexer.
+    fn index_root(&self, stop: &Stop, cancel: Option<CancelToken>) -> Result<End, Error> {
+        let (workspace, indexer) =
+            (self.shared().workspace.clone(), &self.shared().workspace.indexer);
+        // A file that is being read cannot be asked for, though that read may be of an old version.
+        let end = self.wait_while(stop, || indexer.is_busy());
+        if end != End::Complete {
+            return Ok(end);
+        }
+        // A walk sets its own stop when it ends.
+        let walk_stop = self.new_stop(Some(stop.cap_wait(Duration::MAX)), cancel);
+        let mut pager = Pager::start(self, walk_stop, move |stop, context| {
+            ListWork::set_up(&workspace, Scope::default(), Action::Index, stop, context)
+        });
+        // There are no items, so this waits for the end of the walk.
+        pager.next_item()?;
+        if pager.report().end != End::Complete {
+            return Ok(pager.report().end);
+        }
+        indexer.refresh(false);
+        Ok(self.wait_while(stop, || indexer.is_busy()))
+    }
+
+    fn wait_while(&self, stop: &Stop, is_unfinished: impl Fn() -> bool) -> End {
+        while is_unfinished() {
             if let Some(end) = stop.ending() {
-                return Ok(end);
+                return end;
             }
-            shared.pools.keep_running();
+            self.shared().pools.keep_running();
             std::thread::sleep(TICK);
+        }
+        End::Complete
+    }
+
+    fn check_is_stored(&self) -> Result<End, Error> {
+        let Workspace { tree, indexer, .. } = &*self.shared().workspace;
+        if indexer.persistence.is_wanted()
+            && !tree.is_read_only
+            && let Some(reason) = self.status().stored_index.reason
+        {
+            let message = format!("the index cannot be stored: {reason}");
+            return Err(Error::new(ErrorKind::Unsupported, message));
         }
         Ok(End::Complete)
     }
@@ -50,7 +99,7 @@ impl Engine {
         self.shared().workspace.tree.budget.used()
     }
 
-    /// Empties the cache. It fills again from use.
+    /// Empties the cache, but for a stored index. It fills again from use.
     pub fn clear_cache(&self) {
         let Shared { workspace, search, .. } = &**self.shared();
         workspace.indexer.clear();
@@ -63,13 +112,16 @@ impl Engine {
     /// Changes [`Config::cache_bytes`](crate::Config::cache_bytes); `0` turns the cache off. A cache over the limit is emptied.
     pub fn set_cache_limit(&self, bytes: usize) {
         let Shared { workspace, search, .. } = &**self.shared();
-        let budget = &workspace.tree.budget;
-        // A cache that was full has given up on some files. With more room, it starts again.
-        let was_too_small = budget.is_full() && bytes > budget.limit();
-        budget.set_limit(if CAN_CACHE { bytes } else { 0 });
+        let Workspace { tree, indexer, .. } = &**workspace;
+        let budget = &tree.budget;
+        let old_limit = budget.limit();
+        budget.set_limit(if CAN_CACHE || tree.trusts_stamps { bytes } else { 0 });
+        // A cache that was too small has given up on some files. With more room, it starts again.
+        let was_too_small = bytes > old_limit && (old_limit == 0 || indexer.has_lacked_room());
         if budget.used() > bytes || was_too_small {
-            workspace.indexer.clear();
+            indexer.clear();
         }
+        let bytes = if tree.is_read_only { 0 } else { bytes };
         search.documents.set_limit(bytes);
         search.outlines.set_limit(bytes);
     }

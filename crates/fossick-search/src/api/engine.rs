@@ -17,8 +17,8 @@ use crate::request::{Config, Glob, Grep};
 use crate::result::{FileMatches, GlobResult, GrepResult, Report};
 use crate::search::{DocumentCache, OutlineCache, SearchResources};
 use crate::select::{RulesCache, Workspace};
-use crate::sys::TestHooks;
-use crate::tree::{CacheBudget, Tree};
+use crate::sys::{FileSystem, TestHooks};
+use crate::tree::Tree;
 
 /// Searches one tree. Build it once and share it: it is `Send + Sync`, and a clone is the same
 /// engine. Its threads start on first use. Dropping it never waits for them.
@@ -36,7 +36,7 @@ pub(super) struct Shared {
     pub(super) pools: Pools,
     pub(super) workspace: Arc<Workspace>,
     pub(super) search: Arc<SearchResources>,
-    pub(super) root_has_reliable_stamps: bool,
+    pub(super) root_file_system: FileSystem,
     /// Why there is no watcher, though one was asked for.
     pub(super) watch_error: Option<io::Error>,
 }
@@ -55,20 +55,26 @@ impl Shared {
         let pools = Pools::new(width, config.threads != 0, &hooks);
         let policy = Arc::new(Policy::new(config, hooks)?);
         let root = policy.open_dir(policy.root(), false);
-        let root_has_reliable_stamps =
-            root.is_ok_and(|root| root.file_system().has_reliable_stamps);
+        let root_file_system = root.map(|root| root.file_system()).unwrap_or_default();
 
         let (mut watcher, mut watch_error) = (None, None);
-        if config.watch {
+        if config.watch && config.update_cache {
             match Watcher::new() {
                 Ok(started) => watcher = Some(started),
                 Err(error) => watch_error = Some(error),
             }
         }
-        let tree = Arc::new(Tree::new(Arc::<CacheBudget>::default(), watcher));
+        let tree = Arc::new(Tree::new(config, watcher));
         let large_buffers = Semaphore::new(LARGE_BUFFERS);
-        let indexer =
-            Indexer::new(policy.clone(), tree.clone(), pools.clone(), large_buffers.clone());
+        let index_dir = config.index_dir.as_deref().map(std::path::absolute).transpose();
+        let index_dir = index_dir.map_err(|error| Error::io(Path::new("index_dir"), &error))?;
+        let indexer = Indexer::new(
+            policy.clone(),
+            tree.clone(),
+            pools.clone(),
+            large_buffers.clone(),
+            index_dir,
+        );
         let workspace = Workspace {
             policy,
             tree,
@@ -86,7 +92,7 @@ impl Shared {
             heavy_searches: Semaphore::new(width + SPARE_HEAVY_SEARCHES),
         };
         let (workspace, search) = (Arc::new(workspace), Arc::new(search));
-        Ok(Self { pools, workspace, search, root_has_reliable_stamps, watch_error })
+        Ok(Self { pools, workspace, search, root_file_system, watch_error })
     }
 }
 

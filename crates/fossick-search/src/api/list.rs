@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::tasks::{ItemWork, route};
 use crate::error::Error;
 use crate::exec::{Stop, TaskContext, Work};
+use crate::index::Snapshot;
 use crate::result::{Counts, Findings, GlobEntry};
 use crate::select::{FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace, skip_reason};
 use crate::sys::{Nanos, to_time};
@@ -12,6 +13,8 @@ use crate::sys::{Nanos, to_time};
 pub(super) struct ListWork {
     walker: Walker,
     action: Action,
+    /// What is indexed already.
+    snapshot: Arc<Snapshot>,
 }
 
 /// What is done with each selected file.
@@ -70,7 +73,10 @@ impl ListWork {
         for root in roots {
             context.spawn(Task::Walk(root));
         }
-        Ok(Self { walker, action })
+        if matches!(action, Action::Index) {
+            workspace.indexer.verify();
+        }
+        Ok(Self { walker, action, snapshot: workspace.indexer.index.snapshot() })
     }
 
     #[inline]
@@ -91,7 +97,7 @@ impl ListWork {
                     context.spawn_small(Task::Stat(file));
                 }
             }
-            Action::Index => self.walker.workspace.index_if_changed(&file, opener),
+            Action::Index => self.walker.workspace.index_if_needed(&file, &self.snapshot, opener),
         }
     }
 }

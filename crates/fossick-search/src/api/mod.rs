@@ -16,9 +16,11 @@ mod page;
 mod pipeline;
 mod sorter;
 mod status;
+mod stored_index;
 mod tasks;
 
 pub use engine::Engine;
 pub use file_job::FileContext;
 pub use glob_stream::GlobStream;
 pub use grep_stream::GrepStream;
+pub use stored_index::StoredIndex;

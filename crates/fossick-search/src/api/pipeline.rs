@@ -22,7 +22,6 @@ use super::engine::Shared;
 use super::tasks::{ItemWork, route};
 use crate::error::Error;
 use crate::exec::{Schedule, Stop, TaskContext, Work};
-use crate::index::Query;
 use crate::request::{Grep, Sort};
 use crate::result::{FileMatches, Findings};
 use crate::search::{Extraction, Next, Opened, Scan, ScratchGuard, Searcher};
@@ -88,13 +87,13 @@ impl GrepWork {
             searcher.note_only_files();
         }
         let mut candidates = None;
-        if workspace.tree.budget.is_on() && walker.lists_dirs {
-            candidates = Query::new(searcher.regex(), is_inverted, searcher.encoding())
-                .map(|query| Candidates::new(&workspace, query));
+        if walker.lists_dirs {
+            let (regex, encoding) = (searcher.regex(), searcher.encoding());
+            candidates = Candidates::new(&workspace, regex, is_inverted, encoding);
         }
         let mut by_time = None;
         match sort {
-            Sort::Path => walker.candidates = candidates,
+            Sort::Path => walker.narrow_to(candidates),
             Sort::Modified => {
                 by_time = Some(FilesByTime::new(candidates, &shared.pools.workers));
                 let schedule = Schedule { waits_for_earlier: true, ..Schedule::default() };

@@ -1,25 +1,16 @@
-//! Uses inotify events in place of a stat of each file.
-//!
-//! Each watched directory has a generation number, which any event in it replaces. What was checked
-//! under the current generation still holds. Anything else is checked with a stat, as if it were
-//! not watched. So when in doubt, it is always right to replace every generation.
+//! Holds the inotify watches, and turns their events into [changes](super::dir_changes).
 
-use std::collections::HashMap;
-use std::ffi::OsStr;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::{OsStr, OsString};
 use std::io;
-use std::num::NonZeroU64;
+use std::ops::Bound;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::new_names::NewNames;
+use super::dir_changes::{Checkpoint, DirChanges, Generation};
 use crate::lock::lock;
-use crate::policy::Policy;
-use crate::sys::{Change, DirHandle, HookPoint, Notifier};
-
-/// No number is ever used twice, in any directory.
-pub(crate) type Generation = NonZeroU64;
+use crate::sys::{Change, DirHandle, HookPoint, Notifier, TestHooks};
 
 /// How often the watches of other programs are counted again.
 const QUOTA_RECOUNT: Duration = Duration::from_secs(30);
@@ -35,77 +26,91 @@ pub(crate) struct Watcher {
 
 #[derive(Debug, Default)]
 struct State {
-    dirs: HashMap<i32, WatchedDir>,
-    latest_generation: u64,
+    /// By the kernel's id. A directory that has moved, or is mounted twice, has several paths.
+    by_id: HashMap<i32, Vec<Arc<DirChanges>>>,
+    /// The newest watch of each path. A subtree's paths are neighbours.
+    by_path: BTreeMap<Arc<Path>, Arc<DirChanges>>,
+    generation: Generation,
     /// Why the latest directory got no watch.
     refusal: Option<&'static str>,
 }
 
-#[derive(Debug)]
-struct WatchedDir {
-    /// Zero once the watch has ended.
-    generation: Arc<AtomicU64>,
-    path: Arc<Path>,
-    /// A directory that has moved can be in the tree under two paths, with one watch.
-    holders: usize,
-}
-
-/// Dropping the last one for a directory removes its watch.
+/// The watch of one directory under one path. Dropping it ends it.
 #[derive(Debug)]
 pub(crate) struct Watch {
     id: i32,
-    generation: Arc<AtomicU64>,
+    changes: Arc<DirChanges>,
     watcher: Arc<Watcher>,
 }
 
 impl Watch {
     /// `None` if the watch has ended.
-    pub(crate) fn generation(&self) -> Option<Generation> {
-        Generation::new(self.generation.load(SeqCst))
+    pub(crate) fn checkpoint(&self) -> Option<Checkpoint> {
+        self.changes.checkpoint()
+    }
+
+    /// Notes a change that raised no event.
+    pub(crate) fn note_change(&self, name: &OsStr) {
+        let mut state = lock(&self.watcher.state);
+        let now = state.next_generation();
+        self.changes.note_entry(name, false, now);
+        state.note_in_ancestors(&self.changes.path);
     }
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
         let mut state = lock(&self.watcher.state);
-        let Some(dir) = state.dirs.get_mut(&self.id) else { return };
-        // The kernel may have given the id to another directory since.
-        if !Arc::ptr_eq(&dir.generation, &self.generation) {
-            return;
-        }
-        dir.holders -= 1;
-        if dir.holders == 0 {
+        state.end(&self.changes);
+        let Some(holders) = state.by_id.get_mut(&self.id) else { return };
+        holders.retain(|holder| !Arc::ptr_eq(holder, &self.changes));
+        if holders.is_empty() {
+            state.by_id.remove(&self.id);
             self.watcher.notifier.unwatch(self.id);
-            state.remove(self.id);
         }
     }
 }
 
 impl State {
-    fn invalidate(&mut self, id: i32) {
-        if let Some(dir) = self.dirs.get(&id) {
-            self.latest_generation += 1;
-            dir.generation.store(self.latest_generation, SeqCst);
+    fn next_generation(&mut self) -> Generation {
+        self.generation += 1;
+        self.generation
+    }
+
+    /// Notes the latest change in the subtree of `path`, and of each directory above it.
+    fn note_in_ancestors(&self, path: &Path) {
+        for dir in path.ancestors().filter_map(|ancestor| self.by_path.get(ancestor)) {
+            dir.note_in_subtree(self.generation);
         }
     }
 
-    fn invalidate_all(&mut self) {
-        for dir in self.dirs.values() {
-            self.latest_generation += 1;
-            dir.generation.store(self.latest_generation, SeqCst);
+    /// Says that everything at or below `path` has changed.
+    fn invalidate_below(&mut self, path: &Path) {
+        let now = self.next_generation();
+        let later = self.by_path.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
+        for (_, dir) in later.take_while(|(other, _)| other.starts_with(path)) {
+            dir.invalidate(now);
         }
     }
 
-    fn remove(&mut self, id: i32) {
-        if let Some(dir) = self.dirs.remove(&id) {
-            dir.generation.store(0, SeqCst);
+    fn end(&mut self, dir: &Arc<DirChanges>) {
+        dir.end(self.next_generation());
+        if self.by_path.get(&dir.path).is_some_and(|newest| Arc::ptr_eq(newest, dir)) {
+            self.by_path.remove(&dir.path);
+            self.note_in_ancestors(&dir.path);
         }
     }
 
-    fn has_one_link(&self, policy: &Policy, id: i32, name: &OsStr) -> bool {
-        let Some(dir) = self.dirs.get(&id) else { return false };
-        let stamp = policy.open_dir(&dir.path, false).and_then(|handle| handle.stat(name));
-        stamp.is_ok_and(|stamp| !stamp.has_other_names)
+    fn apply(&mut self, dir: &Arc<DirChanges>, change: Change<'_>) {
+        let now = self.next_generation();
+        match change {
+            Change::Added(name) | Change::Removed(name) => dir.note_entry(name, true, now),
+            Change::Altered(name) => dir.note_entry(name, false, now),
+            Change::DirAltered => dir.invalidate(now),
+            // It takes all below it along, with no event for those.
+            Change::DirMoved => self.invalidate_below(&dir.path),
+            Change::Unwatched => self.end(dir),
+        }
     }
 }
 
@@ -116,7 +121,7 @@ impl Watcher {
     }
 
     pub(crate) fn watched_dirs(&self) -> usize {
-        lock(&self.state).dirs.len()
+        lock(&self.state).by_id.len()
     }
 
     /// Why the latest directory that asked for a watch got none.
@@ -124,11 +129,16 @@ impl Watcher {
         lock(&self.state).refusal
     }
 
-    /// `None` if the quota is spent, or the system refuses.
+    /// That of the latest change in any directory.
+    pub(crate) fn generation(&self) -> Generation {
+        lock(&self.state).generation
+    }
+
+    /// `None` if the quota is spent, or the system refuses. An earlier watch of `path` ends.
     pub(crate) fn watch(self: &Arc<Self>, dir: &DirHandle, path: &Arc<Path>) -> Option<Arc<Watch>> {
         let quota = self.quota();
         let mut state = lock(&self.state);
-        if state.dirs.len() >= quota {
+        if state.by_id.len() >= quota {
             state.refusal = Some("half of the user's inotify watches are in use");
             return None;
         }
@@ -137,41 +147,42 @@ impl Watcher {
             return None;
         };
         state.refusal = None;
-        let watched = state.dirs.entry(id).or_insert_with(|| WatchedDir {
-            generation: Arc::default(),
-            path: path.clone(),
-            holders: 0,
-        });
-        watched.path = path.clone();
-        watched.holders += 1;
-        let watch = Watch { id, generation: watched.generation.clone(), watcher: self.clone() };
-        state.invalidate(id);
-        Some(Arc::new(watch))
+        let (changes, now) = (Arc::new(DirChanges::new(path.clone())), state.next_generation());
+        changes.invalidate(now);
+        state.by_id.entry(id).or_default().push(changes.clone());
+        if let Some(earlier) = state.by_path.insert(path.clone(), changes.clone()) {
+            earlier.end(now);
+        }
+        state.note_in_ancestors(path);
+        Some(Arc::new(Watch { id, changes, watcher: self.clone() }))
     }
 
-    /// Applies the event of every change that has finished. Another call waits for this one.
-    pub(crate) fn read_events(&self, policy: &Policy) {
+    /// Applies the event of every change that has finished. Returns the names that have appeared,
+    /// each with its directory.
+    pub(crate) fn read_events(&self, hooks: &TestHooks) -> Vec<(Arc<Path>, OsString)> {
         let mut state = lock(&self.state);
-        let mut new_names = NewNames::default();
-        let test_loses_events = policy.hooks.at(HookPoint::ReadEvents, Default::default).is_err();
+        let (mut new_names, mut changed_dirs) = (Vec::new(), HashMap::new());
+        let test_loses_events = hooks.at(HookPoint::ReadEvents, Default::default).is_err();
         let drained = self.notifier.drain(|id, change| {
             if test_loses_events {
                 return;
             }
-            match change {
-                Change::Unwatched => state.remove(id),
-                _ => state.invalidate(id),
+            for dir in state.by_id.get(&id).cloned().unwrap_or_default() {
+                state.apply(&dir, change);
+                if let Change::Added(name) = change {
+                    new_names.push((dir.path.clone(), name.to_owned()));
+                }
+                changed_dirs.insert(Arc::as_ptr(&dir), dir.path.clone());
             }
-            new_names.note(id, change);
         });
-        if drained.is_ok()
-            && !test_loses_events
-            && let Some(names) = new_names.finish()
-            && names.iter().all(|(id, name)| state.has_one_link(policy, *id, name))
-        {
-            return;
+        if drained.is_err() || test_loses_events {
+            state.invalidate_below(Path::new(""));
+            return Vec::new();
         }
-        state.invalidate_all();
+        for path in changed_dirs.values() {
+            state.note_in_ancestors(path);
+        }
+        new_names
     }
 
     fn quota(&self) -> usize {

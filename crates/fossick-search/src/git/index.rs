@@ -5,7 +5,9 @@
 
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use twox_hash::XxHash3_64;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Settings;
@@ -29,6 +31,7 @@ pub(crate) struct Tracked {
     paths: Vec<Range<u32>>,
     ignores_case: bool,
     composes_names: bool,
+    fingerprint: OnceLock<u64>,
 }
 
 /// What a split index says of the shared one that holds most of its entries.
@@ -66,6 +69,17 @@ impl Tracked {
         paths.sort_by_key(|path| slice(text, path));
         text.shrink_to_fit();
         Ok(tracked)
+    }
+
+    /// A hash of what is tracked. Most writes of git's index leave it the same.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let mut hash = u64::from(self.ignores_case) << 1 | u64::from(self.composes_names);
+            for path in &self.paths {
+                hash = XxHash3_64::oneshot_with_seed(hash, slice(&self.text, path));
+            }
+            hash
+        })
     }
 
     /// Whether the file `path` is tracked, or with `is_dir`, anything in that directory.

@@ -1,33 +1,68 @@
-//! The indexer, as calls see it: they queue files, and a background [job](super::job) reads them.
+//! The indexer, as calls see it: they queue files, and background [jobs](super::job) read them.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use super::Index;
 use super::job::IndexJob;
-use super::queue::DirQueue;
+use super::persist::Persistence;
+use super::queue::{DirQueue, QueuedDir};
 use crate::exec::{Pools, Semaphore};
 use crate::lock::lock;
 use crate::policy::Policy;
-use crate::sys::Kind;
-use crate::tree::{Tree, ValidatedDir};
+use crate::sys::{Kind, to_nanos};
+use crate::tree::{Content, DirNode, FileRecord, Priority, Tree};
+
+/// The least time between two checks of all watched files, each of which costs a stat of every file.
+const RECHECK_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(crate) struct Indexer {
     pub(super) policy: Arc<Policy>,
     pub(super) tree: Arc<Tree>,
     pub(crate) index: Index,
+    pub(crate) persistence: Persistence,
     pub(super) pools: Pools,
     pub(super) large_buffers: Semaphore,
     pub(super) state: Mutex<State>,
+    /// Held by the job that merges or saves.
+    pub(super) upkeep_lock: Mutex<()>,
+    /// Held from adding a segment until the tree has the records of its files.
+    pub(super) publish_lock: Mutex<()>,
+    /// How many callers wait for the indexing. While any does, it uses every compute thread, and
+    /// does not rest.
+    waiters: AtomicUsize,
     pub(super) has_failed_write_back: AtomicBool,
+    /// Some file has gone unindexed for want of room.
+    pub(super) has_lacked_room: AtomicBool,
 }
 
 #[derive(Default)]
 pub(super) struct State {
     pub(super) queue: DirQueue,
-    /// The job is in the pool, queued or running.
-    pub(super) has_job: bool,
-    pub(super) is_in_dir: bool,
+    /// The jobs in the pool, queued or running.
+    pub(super) jobs: usize,
+    /// Those of them that do more than wait for a delay to end.
+    pub(super) busy_jobs: usize,
+    /// Segments may need to be merged.
+    pub(super) needs_upkeep: bool,
+    /// A job is merging them, so the others go on reading.
+    pub(super) is_in_upkeep: bool,
+    /// Watched directories whose files are to be checked with a stat.
+    pub(super) to_recheck: Vec<Arc<Path>>,
+    needs_recheck: bool,
+    last_recheck: Option<Instant>,
+}
+
+/// A caller that waits for the indexing.
+pub(crate) struct Waiter<'a>(&'a Indexer);
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        self.0.waiters.fetch_sub(1, Relaxed);
+    }
 }
 
 impl Indexer {
@@ -36,42 +71,110 @@ impl Indexer {
         tree: Arc<Tree>,
         pools: Pools,
         large_buffers: Semaphore,
+        index_dir: Option<PathBuf>,
     ) -> Self {
         Self {
             index: Index::new(tree.budget.clone()),
+            persistence: Persistence::new(index_dir),
             policy,
             tree,
             pools,
             large_buffers,
             state: Mutex::default(),
+            upkeep_lock: Mutex::default(),
+            publish_lock: Mutex::default(),
+            waiters: AtomicUsize::new(0),
             has_failed_write_back: AtomicBool::new(false),
+            has_lacked_room: AtomicBool::new(false),
+        }
+    }
+
+    /// Whether a file that is still as `record` says should be indexed again.
+    #[inline]
+    pub(crate) fn should_read_again(
+        &self,
+        record: &FileRecord,
+        priority: Priority,
+        snapshot: &super::Snapshot,
+    ) -> bool {
+        match record.content {
+            Content::Text { id, is_ignored, .. } => {
+                !snapshot.covers(id) || (is_ignored && priority == Priority::Project)
+            }
+            Content::Binary | Content::Unindexable => false,
+            Content::Postponed(until) => until <= to_nanos(self.policy.hooks.now()),
         }
     }
 
     /// Asks for a file to be indexed.
     #[inline]
-    pub(crate) fn enqueue(self: &Arc<Self>, dir: &ValidatedDir, index: usize) {
-        let node = &dir.node;
-        if node.listing.kind(index) != Kind::File || self.tree.budget.is_full() {
+    pub(crate) fn enqueue(self: &Arc<Self>, node: &DirNode, index: usize, priority: Priority) {
+        if self.tree.is_read_only || node.dir.listing.kind(index) != Kind::File {
             return;
         }
-        dir.mark_for_indexing(index);
-        // A load is cheaper than a swap, and all but a directory's first file find it queued.
-        if node.is_queued.load(Relaxed) || node.is_queued.swap(true, Relaxed) {
+        // An old version's postings are dropped even from a full index, which makes room.
+        let has_postings = node.record(index).is_some_and(|record| record.id().is_some());
+        if !has_postings && !self.tree.budget.admits(priority) {
             return;
         }
-        let mut state = lock(&self.state);
-        state.queue.push(node.path.clone());
-        if !state.has_job && self.pools.compute.start() {
-            state.has_job = true;
-            IndexJob::new(self.clone()).spawn();
+        if node.requests.add(index, priority) {
+            let mut state = lock(&self.state);
+            state.queue.push(QueuedDir { priority, path: node.path.clone() });
+            self.start_jobs(&mut state);
         }
     }
 
-    /// Whether files are waiting to be indexed, other than for their stamps to become stable.
+    /// Follows up what the tree has just learnt. `has_new_names` is what its refresh returned.
+    pub(crate) fn refresh(self: &Arc<Self>, has_new_names: bool) {
+        if self.tree.is_read_only {
+            return;
+        }
+        let has_retired = self.take_retired();
+        if self.tree.budget.is_full() {
+            self.forget_ignored();
+        }
+        let mut state = lock(&self.state);
+        let is_damaged = self.index.snapshot().segments.iter().any(|it| it.is_damaged());
+        state.needs_upkeep |= has_retired || is_damaged;
+        // A name that has gone again could have been a hard link, written through with no event.
+        state.needs_recheck |= has_new_names;
+        if state.needs_recheck
+            && state.last_recheck.is_none_or(|it| it.elapsed() > RECHECK_INTERVAL)
+        {
+            (state.needs_recheck, state.last_recheck) = (false, Some(Instant::now()));
+            state.to_recheck = self.tree.watched_paths();
+        }
+        if state.needs_upkeep || !state.to_recheck.is_empty() {
+            self.start_jobs(&mut state);
+        }
+    }
+
+    /// Until the result is dropped, the indexing goes as fast as it can.
+    pub(crate) fn add_waiter(self: &Arc<Self>) -> Waiter<'_> {
+        self.waiters.fetch_add(1, Relaxed);
+        let mut state = lock(&self.state);
+        state.queue.end_delays();
+        if state.queue.has_ready() {
+            self.start_jobs(&mut state);
+        }
+        Waiter(self)
+    }
+
+    pub(super) fn has_waiters(&self) -> bool {
+        self.waiters.load(Relaxed) > 0
+    }
+
+    /// Whether there is work to do, other than waiting for stamps to become stable.
     pub(crate) fn is_busy(&self) -> bool {
         let state = lock(&self.state);
-        state.has_job && (state.is_in_dir || state.queue.has_ready())
+        let has_work =
+            state.queue.has_ready() || state.needs_upkeep || !state.to_recheck.is_empty();
+        state.jobs > 0 && (state.busy_jobs > 0 || has_work || self.persistence.wants_full_save())
+    }
+
+    /// When the files that have only just changed will be tried again.
+    pub(crate) fn last_retry(&self) -> Option<Instant> {
+        lock(&self.state).queue.last_due()
     }
 
     /// Whether a file went unindexed because its file system cannot write back mapped pages.
@@ -79,15 +182,41 @@ impl Indexer {
         self.has_failed_write_back.load(Relaxed)
     }
 
-    /// Frees the summaries of files that have changed or gone.
-    pub(crate) fn drop_retired(&self) {
-        self.index.remove(&self.tree.take_retired_ids());
+    pub(crate) fn has_lacked_room(&self) -> bool {
+        self.has_lacked_room.load(Relaxed)
     }
 
-    /// Empties the queue, the tree and the index.
+    /// Empties the queue, and all of the tree and the index that is not stored.
     pub(crate) fn clear(&self) {
-        lock(&self.state).queue = DirQueue::default();
+        let _publishing = lock(&self.publish_lock);
+        let mut state = lock(&self.state);
+        (state.queue, state.to_recheck) = (DirQueue::default(), Vec::new());
+        drop(state);
         self.tree.clear();
-        self.drop_retired();
+        self.tree.take_retired_ids();
+        self.index.reset(self.persistence.stored_segments());
+        self.has_lacked_room.store(false, Relaxed);
+    }
+
+    /// Tells the index of the files that the tree has dropped, and says whether there were any.
+    pub(super) fn take_retired(&self) -> bool {
+        let ids = self.tree.take_retired_ids();
+        let has_retired = !ids.is_empty();
+        self.index.retire(ids);
+        has_retired
+    }
+
+    /// An error once the cache has been turned off, or the engine dropped.
+    pub(super) fn check_is_on(&self) -> io::Result<()> {
+        if self.tree.budget.is_on() { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
+    }
+
+    pub(super) fn start_jobs(self: &Arc<Self>, state: &mut State) {
+        let wanted = if self.has_waiters() { self.pools.compute.width() } else { 1 };
+        while state.jobs < wanted && self.pools.compute.start() {
+            state.jobs += 1;
+            state.busy_jobs += 1;
+            IndexJob::new(self.clone()).spawn();
+        }
     }
 }

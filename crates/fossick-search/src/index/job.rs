@@ -1,47 +1,77 @@
-//! The background job that reads files, and adds them to the tree and the index.
+//! A background job that reads queued files, and adds them to the tree and the index.
 //!
 //! It runs on the compute pool. It rests while calls are running, gives way to the pool's other
-//! jobs, and ends when its queue is empty.
+//! jobs, and ends when nothing is left to do.
 
-use std::fs::File;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use fossick_text::{Encoding, is_binary};
-
-use super::filter::FilterBuilder;
+use super::Indexer;
+use super::batch::Batch;
 use super::queue::{DirQueue, QueuedDir};
-use super::{Indexer, Summary};
+use super::reader::{FileToRead, Reader};
 use crate::changes::is_stable;
-use crate::exec::Stop;
-use crate::limits::{IGNORE_RULES, TEXT_BYTES};
 use crate::lock::lock;
-use crate::pattern::glob::{IGNORE_FILE_NAMES, Rules};
-use crate::policy::read_rules_text;
-use crate::sys::{DirHandle, HookPoint, Stamp, may_be_mounted, write_back_and_stamp};
-use crate::text::{Advance, Text};
-use crate::tree::{DirNode, FileRecord};
+use crate::pattern::glob::dir_bytes;
+use crate::policy::SecretNames;
+use crate::sys::may_be_mounted;
+use crate::tree::{Content, FileRecord};
 
-/// While calls are running, the indexer rests this long after each `BURST` of work.
+/// While calls are running, a job rests this long after each `BURST` of work.
 const REST: Duration = Duration::from_millis(10);
 const BURST: Duration = Duration::from_micros(300);
 
-/// The running job, with the buffers that it reuses from file to file.
 pub(super) struct IndexJob {
     indexer: Arc<Indexer>,
-    builder: FilterBuilder,
+    pacer: Pacer,
+    batch: Batch,
     buffer: Vec<u8>,
+    /// It is counted in the indexer's `busy_jobs`.
+    is_busy: bool,
+}
+
+/// Makes background work rest while calls are running.
+struct Pacer {
     last_rest: Instant,
+}
+
+enum Step {
+    Index { dir: QueuedDir, is_retry: bool },
+    Publish,
+    Upkeep,
+    Recheck(Arc<Path>),
+    Save,
+    Wait,
+}
+
+impl Pacer {
+    fn pause(&mut self, indexer: &Indexer) -> io::Result<()> {
+        let pools = &indexer.pools;
+        // A job that waits for this thread gets it sooner if the step is finished without a rest.
+        if !indexer.has_waiters()
+            && self.last_rest.elapsed() > BURST
+            && pools.workers.was_busy(REST)
+            && !pools.compute.has_waiting_jobs()
+        {
+            std::thread::sleep(REST);
+            self.last_rest = Instant::now();
+        }
+        indexer.check_is_on()
+    }
 }
 
 impl IndexJob {
     pub(super) fn new(indexer: Arc<Indexer>) -> Self {
-        let builder = FilterBuilder::default();
-        Self { indexer, builder, buffer: Vec::new(), last_rest: Instant::now() }
+        Self {
+            indexer,
+            pacer: Pacer { last_rest: Instant::now() },
+            batch: Batch::default(),
+            buffer: Vec::new(),
+            is_busy: true,
+        }
     }
 
     pub(super) fn spawn(self) {
@@ -49,167 +79,175 @@ impl IndexJob {
     }
 
     fn run(mut self) {
-        let indexer = self.indexer.clone();
-        loop {
-            let mut state = lock(&indexer.state);
-            if !indexer.tree.budget.is_on() {
-                state.queue = DirQueue::default();
+        while let Some(step) = self.next_step() {
+            let is_upkeep = matches!(step, Step::Upkeep);
+            // After a failure or a panic, some files stay unindexed, and are simply searched.
+            if catch_unwind(AssertUnwindSafe(|| self.take_step(step))).is_err() {
+                self.batch.discard(&self.indexer);
             }
-            let next = state.queue.pop();
-            state.is_in_dir = next.is_some();
-            if next.is_none() && !state.queue.has_delayed() {
-                state.has_job = false;
-                return;
+            if is_upkeep {
+                lock(&self.indexer.state).is_in_upkeep = false;
             }
-            drop(state);
-            match next {
-                // After a failure or a panic, the files stay unindexed, and are simply searched.
-                Some(dir) => drop(catch_unwind(AssertUnwindSafe(|| self.index_dir(&dir)))),
-                None => std::thread::sleep(REST),
-            }
-            if indexer.pools.compute.has_waiting_jobs() {
+            if self.indexer.pools.compute.has_waiting_jobs() {
                 return self.spawn();
             }
         }
     }
 
-    fn index_dir(&mut self, queued: &QueuedDir) -> io::Result<()> {
-        let indexer = self.indexer.clone();
-        let Some(node) = indexer.tree.node(&queued.path) else { return Ok(()) };
-        node.is_queued.store(false, Relaxed);
-        if indexer.tree.budget.is_full() {
-            return Ok(());
+    /// `None` ends the job.
+    fn next_step(&mut self) -> Option<Step> {
+        let indexer = &self.indexer;
+        let mut state = lock(&indexer.state);
+        if !indexer.tree.budget.is_on() {
+            (state.queue, state.to_recheck) = (DirQueue::default(), Vec::new());
         }
-        let _span = tracing::debug_span!("index").entered();
-        let generation = node.generation();
-        let dir = indexer.policy.open_dir(&node.path, false)?;
-        if !dir.stamp()?.is_same_inode(node.stamp) {
-            return Ok(());
-        }
-        let mut records = Vec::new();
-        for index in (0..node.listing.len()).filter(|&index| node.needs_indexing(index)) {
-            if !indexer.tree.budget.is_on() {
-                break;
-            }
-            if !records.is_empty() && indexer.pools.compute.has_waiting_jobs() {
-                lock(&indexer.state).queue.push(node.path.clone());
-                break;
-            }
-            self.rest_if_calls_are_running();
-            if let Some(record) = self.index_file(&dir, &node, index) {
-                records.push((node.listing.name(index), record));
-            } else if !queued.is_retry {
-                lock(&indexer.state).queue.push_delayed(node.path.clone());
-            }
-        }
-        if !records.is_empty() {
-            indexer.tree.record_files(&node.path, generation, &records);
-            indexer.drop_retired();
-        }
-        Ok(())
-    }
-
-    /// `None` if the file should be tried again later. One that cannot be read gets a record but no
-    /// summary, so that it is left alone until it changes.
-    fn index_file(&mut self, dir: &DirHandle, node: &DirNode, index: usize) -> Option<FileRecord> {
-        let (policy, name) = (self.indexer.policy.clone(), node.listing.name(index));
-        // Looked at first, so that a file that is being written is not forced to disk.
-        let stamp = policy.stat(dir, name).ok()?;
-        if !is_stable(&stamp, &policy.hooks) {
-            return None;
-        }
-        let read = policy
-            .open_file(dir, &node.path, name)
-            .and_then(|file| self.read(file, stamp, &node.path.join(name)));
-        let lacked_a_buffer = read.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::WouldBlock);
-        if lacked_a_buffer || policy.stat(dir, name).ok()? != stamp {
-            return None;
-        }
-        let mut record = FileRecord {
-            id: self.indexer.tree.new_file_id(),
-            stamp,
-            raises_events: node.generation().is_some()
-                && !stamp.has_other_names
-                && !may_be_mounted(dir, name),
-            rules: None,
+        // Of several jobs, only the last stays on when nobody waits, or there is nothing to read.
+        let is_spare = state.jobs > 1 && !(indexer.has_waiters() && state.queue.has_ready());
+        let next_save = indexer.persistence.next_save();
+        let step = if is_spare {
+            if self.batch.is_empty() { None } else { Some(Step::Publish) }
+        } else if state.needs_upkeep && !state.is_in_upkeep {
+            (state.needs_upkeep, state.is_in_upkeep) = (false, true);
+            Some(Step::Upkeep)
+        } else if let Some(dir) = state.queue.pop_due() {
+            Some(Step::Index { dir, is_retry: true })
+        } else if let Some(dir) = state.queue.pop() {
+            Some(Step::Index { dir, is_retry: false })
+        } else if !self.batch.is_empty() {
+            Some(Step::Publish)
+        } else if let Some(path) = state.to_recheck.pop() {
+            Some(Step::Recheck(path))
+        } else if next_save.is_some_and(|due| due <= Instant::now()) {
+            Some(Step::Save)
+        } else if next_save.is_some() || state.queue.last_due().is_some() {
+            Some(Step::Wait)
+        } else {
+            None
         };
-        if let Ok((summary, rules)) = read {
-            self.indexer.index.insert(record.id, summary);
-            if let Some(rules) = rules
-                && self.indexer.tree.budget.has_room(rules.bytes())
-            {
-                record.rules = Some(Arc::new(rules));
-            }
-        }
-        Some(record)
+        let is_busy = !matches!(step, None | Some(Step::Wait));
+        state.busy_jobs = state.busy_jobs + usize::from(is_busy) - usize::from(self.is_busy);
+        state.jobs -= usize::from(step.is_none());
+        self.is_busy = is_busy;
+        step
     }
 
-    /// The file's summary, and its rules if it is an ignore file.
-    fn read(
-        &mut self,
-        file: File,
-        stamp: Stamp,
-        path: &Path,
-    ) -> io::Result<(Summary, Option<Rules>)> {
-        let hooks = self.indexer.policy.hooks.clone();
-        match write_back_and_stamp(&file) {
-            Ok(opened) if hooks.stamp(opened) == stamp => {}
-            Ok(_) => return Err(io::Error::other("the file has changed")),
-            Err(error) => {
-                self.indexer.has_failed_write_back.store(true, Relaxed);
-                return Err(error);
-            }
-        }
-        let mut rules = None;
-        if IGNORE_FILE_NAMES.iter().any(|name| path.ends_with(name))
-            && let Ok(text) = read_rules_text(&file)
-        {
-            rules = Rules::parse(&text, IGNORE_RULES);
-        }
-        let mut text = Text::open(file, true, Encoding::UTF_8, std::mem::take(&mut self.buffer))?;
-        let summary = self.summarize(&mut text, stamp.size)?;
-        self.buffer = text.take_buffer();
-        hooks.at(HookPoint::FileIndexed, || path.to_owned())?;
-        Ok((summary, rules))
-    }
-
-    fn summarize(&mut self, text: &mut Text, size: u64) -> io::Result<Summary> {
-        if is_binary(text.head()) {
-            return Ok(Summary::Binary);
-        }
-        let (mut len, mut not_utf8, never) = (0, false, Stop::never());
-        self.builder.begin(size);
-        while self.indexer.tree.budget.is_on() {
-            match text.advance(false, &never)? {
-                Advance::Block => {
-                    len += text.block().len();
-                    not_utf8 |= str::from_utf8(text.block()).is_err();
-                    self.builder.add(text.block())?;
-                    self.rest_if_calls_are_running();
-                }
-                // To wait for a buffer could hold a compute thread for as long as a stream lives.
-                Advance::NeedsRoom => match self.indexer.large_buffers.try_acquire() {
-                    Some(permit) => text.enlarge(permit),
-                    None => return Err(io::ErrorKind::WouldBlock.into()),
-                },
-                Advance::Finished => {
-                    let filter = self.builder.finish();
-                    return Ok(Summary::Text { filter, not_utf8, is_huge: len >= TEXT_BYTES });
+    fn take_step(&mut self, step: Step) {
+        let indexer = self.indexer.clone();
+        match step {
+            Step::Index { dir, is_retry } => self.index_dir(dir, is_retry),
+            Step::Publish => self.publish(),
+            Step::Upkeep => indexer.merge_as_needed(&mut || self.pacer.pause(&indexer)),
+            Step::Recheck(path) => {
+                if self.pacer.pause(&indexer).is_ok() {
+                    indexer.tree.recheck(&indexer.policy, &path);
                 }
             }
+            Step::Save => indexer.save(&mut || self.pacer.pause(&indexer)),
+            Step::Wait => {
+                // This frees the builder's buffers.
+                self.batch = Batch::default();
+                std::thread::sleep(REST);
+            }
         }
-        Err(io::Error::other("the cache has been turned off"))
     }
 
-    fn rest_if_calls_are_running(&mut self) {
-        let pools = &self.indexer.pools;
-        // A job that waits for this thread gets it sooner if the file is finished without a rest.
-        if self.last_rest.elapsed() > BURST
-            && pools.workers.was_busy(REST)
-            && !pools.compute.has_waiting_jobs()
-        {
-            std::thread::sleep(REST);
-            self.last_rest = Instant::now();
+    /// With `is_retry`, a file that is still changing is left until a call asks for it again.
+    fn index_dir(&mut self, queued: QueuedDir, is_retry: bool) {
+        let indexer = self.indexer.clone();
+        let Some(node) = indexer.tree.node(&queued.path) else { return };
+        let _span = tracing::debug_span!("index").entered();
+        if queued.priority != self.batch.priority() {
+            self.publish();
         }
+        if !indexer.tree.budget.admits(queued.priority) {
+            indexer.make_room(queued.priority, &mut || self.pacer.pause(&indexer));
+        }
+        self.batch.begin_dir(&indexer, &node, queued.priority);
+        let dir = indexer.policy.open_dir(&node.path, false).ok();
+        let dir =
+            dir.filter(|dir| dir.stamp().is_ok_and(|it| it.inode() == node.dir.stamp.inode()));
+        let mut has_read = false;
+        for index in
+            (0..node.dir.listing.len()).filter(|&it| node.requests.has(it, queued.priority))
+        {
+            if self.pacer.pause(&indexer).is_err() {
+                return;
+            }
+            if has_read && indexer.pools.compute.has_waiting_jobs() {
+                return lock(&indexer.state).queue.push(queued);
+            }
+            let name = node.dir.listing.name(index);
+            let stamp = dir.as_ref().and_then(|dir| indexer.policy.stat(dir, name).ok());
+            let stable_stamp = stamp.filter(|stamp| is_stable(stamp, &indexer.policy.hooks));
+            if stamp != stable_stamp && !is_retry {
+                lock(&indexer.state).queue.push_delayed(queued.clone());
+                continue;
+            }
+            if !node.requests.take(index, queued.priority) {
+                continue;
+            }
+            self.batch.begin_file(name);
+            if let (Some(dir), Some(stamp)) = (&dir, stable_stamp) {
+                let file = FileToRead { dir, node: &node, name, stamp, priority: queued.priority };
+                // The node may be older than the request.
+                let newest = indexer
+                    .tree
+                    .node(&node.path)
+                    .filter(|it| Arc::ptr_eq(&it.dir.listing, &node.dir.listing));
+                self.index_file(&file, newest.as_ref().unwrap_or(&node).record(index));
+                has_read = true;
+            }
+            if self.batch.is_full(&indexer) {
+                self.publish();
+                self.batch.begin_dir(&indexer, &node, queued.priority);
+            }
+        }
+    }
+
+    fn index_file(&mut self, file: &FileToRead<'_>, old: Option<&FileRecord>) {
+        let indexer = &*self.indexer;
+        let FileToRead { dir, node, name, stamp, priority } = *file;
+        let raises_events =
+            node.checkpoint().is_some() && !stamp.has_other_names && !may_be_mounted(dir, name);
+        // A call may ask for a file just as its record arrives.
+        if let Some(old) = old
+            && old.stamp == stamp
+            && !indexer.should_read_again(old, priority, &indexer.index.snapshot())
+        {
+            return self.batch.set_record(*old, raises_events);
+        }
+        // Grams give away much of a short text, so those of a secret are never written to disk.
+        if indexer.persistence.store().is_some()
+            && SecretNames::in_dir(&dir_bytes(&node.path)).contains(name.as_encoded_bytes())
+        {
+            let record = FileRecord { stamp, content: Content::Unindexable, is_exact: false };
+            return self.batch.set_record(record, raises_events);
+        }
+        // Its old postings may be in the way of the new ones.
+        if let Some(old) = old
+            && old.stamp != stamp
+        {
+            indexer.index.retire(old.id());
+            if !indexer.tree.budget.admits(priority) {
+                indexer.make_room(priority, &mut || self.pacer.pause(indexer));
+            }
+        }
+        if !indexer.tree.budget.admits(priority) {
+            return;
+        }
+        let mut reader = Reader {
+            indexer,
+            builder: self.batch.builder(),
+            buffer: &mut self.buffer,
+            pause: &mut || self.pacer.pause(indexer),
+        };
+        if let Some(record) = reader.read(file) {
+            self.batch.set_new_record(record, raises_events);
+        }
+    }
+
+    fn publish(&mut self) {
+        let indexer = &self.indexer;
+        self.batch.publish(indexer, &mut || self.pacer.pause(indexer));
     }
 }

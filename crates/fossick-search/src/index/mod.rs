@@ -1,109 +1,168 @@
-//! The index: for each file id, a summary that can prove that a pattern has no match there.
+//! The index: from [grams](grams) to the files that have them.
 //!
 //! It holds no text, and can only rule files out. Whether a file still is the version that its id
 //! stands for is the tree's question.
+//!
+//! It is a list of [segments](segment). The [indexer] reads the files that calls have met, and adds
+//! a segment for each batch. [Upkeep](upkeep) merges them, and [`persist`] stores them.
 
-mod filter;
+mod batch;
+mod builder;
+mod grams;
 mod indexer;
 mod job;
+mod merge;
+mod persist;
+mod postings;
 mod query;
 mod queue;
+mod reader;
+mod segment;
+mod upkeep;
+
+#[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
+pub(crate) mod checks;
 
 use std::sync::{Arc, Mutex};
 
+use fixedbitset::FixedBitSet;
+
 use crate::lock::lock;
 use crate::tree::{CacheBudget, FileId};
-use filter::Filter;
-#[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
-pub(crate) use filter::{FilterBuilder, Probe};
 pub(crate) use indexer::Indexer;
-pub(crate) use query::{Outcome, Query};
+pub(crate) use persist::check_store;
+pub(crate) use query::Query;
+use segment::Segment;
 
-/// Summaries are kept in chunks of this many, so that a change copies only one chunk.
-const CHUNK_LEN: usize = 32;
-
-type Chunk = [Option<Summary>; CHUNK_LEN];
-
-/// What was learnt by reading a file.
-#[derive(Clone, Debug)]
-pub(crate) enum Summary {
-    Text {
-        filter: Filter,
-        not_utf8: bool,
-        /// It is too large for a multiline search.
-        is_huge: bool,
-    },
-    Binary,
-}
+/// Long work calls this often. It may rest, and an error from it ends the work.
+type Pause<'a> = &'a mut dyn FnMut() -> std::io::Result<()>;
 
 /// The index at one moment. A call takes one, and reads it with no lock.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Snapshot {
-    /// By file id.
-    chunks: Vec<Option<Arc<Chunk>>>,
-    pub(crate) file_count: usize,
+    segments: Vec<Arc<Segment>>,
+    /// The ids of the files in them.
+    covered: FixedBitSet,
 }
 
 pub(crate) struct Index {
-    current: Mutex<Arc<Snapshot>>,
+    state: Mutex<State>,
     budget: Arc<CacheBudget>,
 }
 
-impl Summary {
-    fn heap_bytes(&self) -> usize {
-        match self {
-            Self::Text { filter, .. } => filter.bytes(),
-            Self::Binary => 0,
-        }
-    }
+#[derive(Default)]
+struct State {
+    current: Arc<Snapshot>,
+    /// The files that have changed or gone. A merge drops them.
+    retired: FixedBitSet,
+    next_id: FileId,
 }
 
 impl Snapshot {
+    fn new(segments: Vec<Arc<Segment>>) -> Self {
+        let mut covered = FixedBitSet::new();
+        for ids in segments.iter().flat_map(|segment| segment.id_ranges()) {
+            covered.grow(ids.end);
+            covered.insert_range(ids);
+        }
+        Self { segments, covered }
+    }
+
     #[inline]
-    pub(crate) fn get(&self, FileId(id): FileId) -> Option<&Summary> {
-        self.chunks.get(id / CHUNK_LEN)?.as_ref()?[id % CHUNK_LEN].as_ref()
+    pub(crate) fn covers(&self, id: FileId) -> bool {
+        self.covered.contains(id as usize)
+    }
+
+    /// The ids of the files that cannot hold a match.
+    pub(crate) fn rule_out(&self, query: &Query) -> FixedBitSet {
+        let _span = tracing::debug_span!("look_up", segments = self.segments.len()).entered();
+        let mut ruled_out = self.covered.clone();
+        for segment in &self.segments {
+            if let Ok(pieces) = segment.note_damage(query.candidates(segment)) {
+                for piece in pieces.ones() {
+                    ruled_out.remove(segment.files[piece] as usize);
+                }
+            } else {
+                for ids in segment.id_ranges() {
+                    ruled_out.remove_range(ids);
+                }
+            }
+        }
+        ruled_out
+    }
+
+    fn memory_bytes(&self) -> usize {
+        self.segments.iter().map(|segment| segment.memory_bytes()).sum()
     }
 }
 
 impl Index {
-    pub(crate) fn new(budget: Arc<CacheBudget>) -> Self {
-        Self { current: Mutex::default(), budget }
+    fn new(budget: Arc<CacheBudget>) -> Self {
+        Self { state: Mutex::default(), budget }
     }
 
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
-        lock(&self.current).clone()
+        lock(&self.state).current.clone()
     }
 
-    /// Does nothing if the summary does not fit in the budget. That file is then always searched.
-    fn insert(&self, FileId(id): FileId, summary: Summary) {
-        let mut current = lock(&self.current);
-        let snapshot = Arc::make_mut(&mut current);
-        if snapshot.chunks.len() <= id / CHUNK_LEN {
-            snapshot.chunks.resize(id / CHUNK_LEN + 1, None);
-        }
-        let chunk = &mut snapshot.chunks[id / CHUNK_LEN];
-        let chunk_bytes = if chunk.is_none() { size_of::<Chunk>() } else { 0 };
-        if self.budget.try_reserve(chunk_bytes + summary.heap_bytes()) {
-            Arc::make_mut(chunk.get_or_insert_default())[id % CHUNK_LEN] = Some(summary);
-            snapshot.file_count += 1;
+    /// How many files it knows the current text of.
+    pub(crate) fn file_count(&self) -> usize {
+        let state = lock(&self.state);
+        state.current.covered.difference_count(&state.retired)
+    }
+
+    /// Gives the first of `count` new ids, or `None` if there are no more.
+    fn take_ids(&self, count: FileId) -> Option<FileId> {
+        let mut state = lock(&self.state);
+        let next_id = state.next_id.checked_add(count)?;
+        Some(std::mem::replace(&mut state.next_id, next_id))
+    }
+
+    fn next_id(&self) -> FileId {
+        lock(&self.state).next_id
+    }
+
+    fn retire(&self, ids: impl IntoIterator<Item = FileId>) {
+        let mut state = lock(&self.state);
+        for id in ids {
+            state.retired.grow_and_insert(id as usize);
         }
     }
 
-    pub(crate) fn remove(&self, ids: &[FileId]) {
-        if ids.is_empty() {
-            return;
+    fn retired(&self) -> FixedBitSet {
+        let state = lock(&self.state);
+        let mut retired = state.retired.clone();
+        retired.grow(state.next_id as usize);
+        retired
+    }
+
+    /// Puts `new` in the place of `old`, if those are all still there and the budget allows.
+    fn replace(&self, old: &[Arc<Segment>], new: Option<Arc<Segment>>) -> bool {
+        let mut state = lock(&self.state);
+        let mut segments = state.current.segments.clone();
+        segments.retain(|segment| !old.iter().any(|old| Arc::ptr_eq(old, segment)));
+        if segments.len() + old.len() != state.current.segments.len() {
+            return false;
         }
-        let mut current = lock(&self.current);
-        let snapshot = Arc::make_mut(&mut current);
-        for &FileId(id) in ids {
-            let Some(Some(chunk)) = snapshot.chunks.get_mut(id / CHUNK_LEN) else { continue };
-            let Some(summary) = Arc::make_mut(chunk)[id % CHUNK_LEN].take() else { continue };
-            self.budget.release(summary.heap_bytes());
-            snapshot.file_count -= 1;
-            if chunk.iter().all(Option::is_none) {
-                snapshot.chunks[id / CHUNK_LEN] = None;
-                self.budget.release(size_of::<Chunk>());
-            }
+        segments.extend(new);
+        self.set_segments(&mut state, segments)
+    }
+
+    /// Starts again with only `segments`, or with none if they do not fit.
+    fn reset(&self, segments: Vec<Arc<Segment>>) {
+        let mut state = lock(&self.state);
+        state.retired = FixedBitSet::new();
+        if !self.set_segments(&mut state, segments) {
+            self.set_segments(&mut state, Vec::new());
         }
+    }
+
+    fn set_segments(&self, state: &mut State, segments: Vec<Arc<Segment>>) -> bool {
+        let new = Snapshot::new(segments);
+        if !self.budget.try_resize(state.current.memory_bytes(), new.memory_bytes()) {
+            return false;
+        }
+        state.current = Arc::new(new);
+        true
     }
 }

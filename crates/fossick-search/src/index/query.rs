@@ -1,56 +1,140 @@
-//! What a file's summary proves about one search.
+//! A regex's required literals, as terms to look up.
 
-use fossick_text::Encoding;
+use std::io;
 
-use super::Summary;
-use super::filter::Probe;
-use crate::pattern::Regex;
+use fixedbitset::FixedBitSet;
 
+use super::grams::Term;
+use super::segment::Segment;
+use crate::pattern::{OpenLetters, Regex, RequiredLiterals};
+
+/// More terms of one alternative prove next to nothing more.
+const TERMS_PER_ALTERNATIVE: usize = 16;
+/// With more than this in all, the look-ups could take longer than the search that they spare.
+const MAX_TERMS: usize = 8192;
+/// Once this many terms in a row have ruled nothing out, the candidates most likely have the text.
+const MAX_FRUITLESS_TERMS: usize = 3;
+/// Searching a file costs about as much as reading this many bytes of postings.
+const BYTES_PER_CANDIDATE: usize = 4096;
+
+/// What a piece of text has, if it holds a match.
+#[derive(Debug)]
 pub(crate) struct Query {
-    /// `None` if no filter can rule out a match.
-    probe: Option<Probe>,
+    condition: Condition,
+    /// A match can reach across pieces, so each term need only be somewhere in the file.
     spans_lines: bool,
-    counts_invalid_utf8: bool,
 }
 
-/// What searching a file would have come to.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Outcome {
-    NoMatch { not_utf8: bool },
-    Binary,
+#[derive(Debug, Default)]
+struct Condition {
+    terms: Vec<Term>,
+    /// Of each of these, one member must also hold.
+    choices: Vec<Vec<Condition>>,
 }
 
 impl Query {
-    /// `None` if the index can say nothing, because it has read the files in another encoding.
-    pub(crate) fn new(regex: &Regex, is_inverted: bool, encoding: Encoding) -> Option<Self> {
-        if encoding != Encoding::UTF_8 {
+    /// `None` if no file could be ruled out.
+    pub(crate) fn new(regex: &Regex) -> Option<Self> {
+        let condition = Condition::new(&regex.literals, regex.open_letters)?;
+        if condition.term_count() > MAX_TERMS {
             return None;
         }
-        Some(Self {
-            probe: if is_inverted { None } else { Probe::new(&regex.literals) },
-            spans_lines: regex.spans_lines,
-            counts_invalid_utf8: regex.has_non_ascii,
-        })
+        Some(Self { condition, spans_lines: regex.spans_lines })
     }
 
-    /// `None` if the file must be searched.
-    #[inline]
-    pub(crate) fn outcome(&self, summary: &Summary) -> Option<Outcome> {
-        let Summary::Text { filter, not_utf8, is_huge } = summary else {
-            return Some(Outcome::Binary);
-        };
-        // A multiline search must still report a file that is too large for it.
-        if (*is_huge && self.spans_lines) || self.probe.as_ref()?.may_match(filter) {
+    /// The pieces of `segment` that could hold a match.
+    pub(super) fn candidates(&self, segment: &Segment) -> io::Result<FixedBitSet> {
+        let mut pieces = FixedBitSet::with_capacity(segment.files.len());
+        pieces.insert_range(..);
+        self.narrow(&self.condition, segment, &mut pieces)?;
+        Ok(pieces)
+    }
+
+    fn narrow(
+        &self,
+        condition: &Condition,
+        segment: &Segment,
+        pieces: &mut FixedBitSet,
+    ) -> io::Result<()> {
+        let mut terms: Vec<_> = condition.terms.iter().map(|it| (segment.cost(it), it)).collect();
+        terms.sort_by_key(|&(cost, _)| cost);
+        let (mut count, mut fruitless) = (pieces.count_ones(..), 0);
+        for (cost, term) in terms {
+            if cost > count * BYTES_PER_CANDIDATE || fruitless == MAX_FRUITLESS_TERMS {
+                break;
+            }
+            let mut with_term = segment.pieces_with(term)?;
+            if self.spans_lines {
+                segment.widen_to_files(&mut with_term);
+            }
+            pieces.intersect_with(&with_term);
+            let earlier_count = std::mem::replace(&mut count, pieces.count_ones(..));
+            fruitless = if count == earlier_count { fruitless + 1 } else { 0 };
+        }
+        for options in &condition.choices {
+            if pieces.is_clear() {
+                break;
+            }
+            let mut with_any = FixedBitSet::with_capacity(pieces.len());
+            for option in options {
+                let mut with_option = pieces.clone();
+                self.narrow(option, segment, &mut with_option)?;
+                with_any.union_with(&with_option);
+            }
+            *pieces = with_any;
+        }
+        Ok(())
+    }
+}
+
+impl Condition {
+    /// `None` if it would always hold.
+    fn new(required: &RequiredLiterals, open: OpenLetters) -> Option<Self> {
+        let mut condition = Self::default();
+        condition.require(required, open);
+        let terms = &mut condition.terms;
+        terms.sort();
+        terms.dedup();
+        let step = terms.len().div_ceil(TERMS_PER_ALTERNATIVE).max(1);
+        *terms = terms.drain(..).step_by(step).collect();
+        if condition.terms.is_empty() && condition.choices.is_empty() {
             return None;
         }
-        Some(Outcome::NoMatch { not_utf8: *not_utf8 && self.counts_invalid_utf8 })
+        Some(condition)
     }
 
-    /// Starts loading the memory that [`outcome`](Self::outcome) will read first.
-    #[inline]
-    pub(crate) fn prefetch(&self, summary: &Summary) {
-        if let (Some(probe), Summary::Text { filter, .. }) = (&self.probe, summary) {
-            probe.prefetch(filter);
+    fn require(&mut self, required: &RequiredLiterals, open: OpenLetters) {
+        match required {
+            RequiredLiterals::Text(text) => {
+                self.terms.extend(Term::all_of(text.as_bytes(), open));
+            }
+            RequiredLiterals::OneOf(options) if options.len() != 1 => {
+                // If one option proves nothing, neither does the choice.
+                let options = options.iter().map(|option| Self::new(option, open));
+                if let Some(options) = options.collect() {
+                    self.add_choice(options);
+                }
+            }
+            RequiredLiterals::All(all) | RequiredLiterals::OneOf(all) => {
+                for member in all {
+                    self.require(member, open);
+                }
+            }
         }
+    }
+
+    /// The terms that all options share, as the spellings of one word do, are looked up only once.
+    fn add_choice(&mut self, mut options: Vec<Self>) {
+        let mut shared = options.first().map(|first| first.terms.clone()).unwrap_or_default();
+        shared.retain(|term| options.iter().all(|option| option.terms.contains(term)));
+        for option in &mut options {
+            option.terms.retain(|term| !shared.contains(term));
+        }
+        self.terms.append(&mut shared);
+        self.choices.push(options);
+    }
+
+    fn term_count(&self) -> usize {
+        self.terms.len() + self.choices.iter().flatten().map(Self::term_count).sum::<usize>()
     }
 }

@@ -1,59 +1,65 @@
 //! The directories that have files to index.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use crate::exec::TICK;
 use crate::limits::RACY_WINDOW;
+use crate::tree::Priority;
 
 #[derive(Default)]
 pub(super) struct DirQueue {
-    ready: VecDeque<Arc<Path>>,
+    /// In the order of a walk, so that the files of a subtree get neighbouring ids.
+    ready: BTreeSet<QueuedDir>,
     /// Directories with files that had only just changed, and when to try those once more.
-    delayed: VecDeque<(Instant, Arc<Path>)>,
-    /// What is in each of the two. Every call enqueues a directory that keeps changing.
-    in_ready: HashSet<Arc<Path>>,
-    in_delayed: HashSet<Arc<Path>>,
+    delayed: VecDeque<(Instant, QueuedDir)>,
+    /// What is in `delayed`. Every call enqueues a directory that keeps changing.
+    in_delayed: HashSet<QueuedDir>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct QueuedDir {
+    pub(super) priority: Priority,
     pub(super) path: Arc<Path>,
-    pub(super) is_retry: bool,
 }
 
 impl DirQueue {
-    pub(super) fn push(&mut self, dir: Arc<Path>) {
-        if self.in_ready.insert(dir.clone()) {
-            self.ready.push_back(dir);
-        }
+    pub(super) fn push(&mut self, dir: QueuedDir) {
+        self.ready.insert(dir);
     }
 
     /// Queues `dir` for when the stamps that are new now have become stable.
-    pub(super) fn push_delayed(&mut self, dir: Arc<Path>) {
+    pub(super) fn push_delayed(&mut self, dir: QueuedDir) {
         if self.in_delayed.insert(dir.clone()) {
             self.delayed.push_back((Instant::now() + RACY_WINDOW + TICK, dir));
         }
     }
 
+    pub(super) fn end_delays(&mut self) {
+        self.delayed.clear();
+        self.ready.extend(self.in_delayed.drain());
+    }
+
     pub(super) fn pop(&mut self) -> Option<QueuedDir> {
-        if let Some((_, path)) = self.delayed.pop_front_if(|(due, _)| *due <= Instant::now()) {
-            self.in_delayed.remove(&path);
-            return Some(QueuedDir { path, is_retry: true });
-        }
-        let path = self.ready.pop_front()?;
-        self.in_ready.remove(&path);
-        Some(QueuedDir { path, is_retry: false })
+        self.ready.pop_first()
+    }
+
+    /// A directory whose delay has ended.
+    pub(super) fn pop_due(&mut self) -> Option<QueuedDir> {
+        let (_, dir) = self.delayed.pop_front_if(|(due, _)| *due <= Instant::now())?;
+        self.in_delayed.remove(&dir);
+        Some(dir)
     }
 
     pub(super) fn has_ready(&self) -> bool {
         !self.ready.is_empty()
     }
 
-    pub(super) fn has_delayed(&self) -> bool {
-        !self.delayed.is_empty()
+    /// When the last of the delayed directories is due.
+    pub(super) fn last_due(&self) -> Option<Instant> {
+        self.delayed.back().map(|(due, _)| *due)
     }
 }
 
@@ -62,13 +68,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_directory_waits_once_however_often_it_is_enqueued() {
-        let (mut queue, path) = (DirQueue::default(), Arc::<Path>::from(Path::new("d")));
-        for _ in 0..3 {
-            queue.push(path.clone());
-            queue.push_delayed(path.clone());
+    fn directories_come_once_each_and_the_projects_come_first() {
+        let dir = |priority, path: &str| QueuedDir { priority, path: Path::new(path).into() };
+        let dirs =
+            [dir(Priority::Project, "b"), dir(Priority::Project, "c"), dir(Priority::Ignored, "a")];
+        let mut queue = DirQueue::default();
+        for dir in dirs.iter().rev().chain(&dirs) {
+            queue.push(dir.clone());
+            queue.push_delayed(dir.clone());
         }
-        assert_eq!([queue.pop(), queue.pop()], [Some(QueuedDir { path, is_retry: false }), None]);
-        assert_eq!(queue.delayed.len(), 1);
+        queue.end_delays();
+        assert_eq!(std::iter::from_fn(|| queue.pop()).collect::<Vec<_>>(), dirs);
     }
 }

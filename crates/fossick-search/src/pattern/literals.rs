@@ -20,6 +20,31 @@ pub(crate) enum RequiredLiterals {
     OneOf(Vec<RequiredLiterals>),
 }
 
+/// The small letters that can really stand for a capital in the literals of a regex. Each is a bit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OpenLetters(u32);
+
+impl OpenLetters {
+    pub(super) fn of(hirs: &[Hir]) -> Self {
+        let mut letters = 0;
+        for hir in hirs {
+            if let HirKind::Class(class) = hir.kind() {
+                let capitals =
+                    few_members(class).into_iter().flatten().filter(char::is_ascii_uppercase);
+                letters |= capitals.fold(0, |bits, letter| bits | 1 << (letter as u8 - b'A'));
+            }
+            letters |= Self::of(hir.kind().subs()).0;
+        }
+        Self(letters)
+    }
+
+    /// The capital that `byte` can stand for, or else `byte` itself.
+    pub(crate) fn to_capital(self, byte: u8) -> u8 {
+        let is_open = byte.is_ascii_lowercase() && self.0 >> (byte - b'a') & 1 == 1;
+        if is_open { byte.to_ascii_uppercase() } else { byte }
+    }
+}
+
 /// What a part of a regex matches: exactly one of a few strings, or text that holds some literals.
 enum Shape {
     Exact(Vec<String>),
@@ -149,18 +174,20 @@ fn shape(hir: &Hir) -> Shape {
 }
 
 /// `None` if the class has more than a few members.
-fn class_shape(class: &Class) -> Option<Shape> {
+fn few_members(class: &Class) -> Option<Vec<char>> {
     const MEMBERS: usize = 8;
     let class = match class {
         Class::Unicode(class) => Cow::Borrowed(class),
         Class::Bytes(class) => Cow::Owned(class.to_unicode_class()?),
     };
     let members = class.iter().flat_map(|range| range.start()..=range.end());
-    let members: Vec<_> = members
-        .take(MEMBERS + 1)
-        .map(|c| folded(c.encode_utf8(&mut [0; 4])).to_ascii_lowercase())
-        .collect();
-    if members.len() > MEMBERS { None } else { Some(Shape::exact(members)) }
+    let members: Vec<_> = members.take(MEMBERS + 1).collect();
+    if members.len() > MEMBERS { None } else { Some(members) }
+}
+
+fn class_shape(class: &Class) -> Option<Shape> {
+    let spell = |member: char| folded(member.encode_utf8(&mut [0; 4])).to_ascii_lowercase();
+    Some(Shape::exact(few_members(class)?.into_iter().map(spell).collect()))
 }
 
 fn concat_shape(parts: &[Hir]) -> Shape {

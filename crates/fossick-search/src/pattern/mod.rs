@@ -14,6 +14,6 @@ mod syntax_error;
 pub use file_types::file_type_named;
 pub(crate) use file_types::file_types;
 pub(crate) use line_filter::LineFilter;
-pub(crate) use literals::{RequiredLiterals, fold_ascii_lookalikes};
+pub(crate) use literals::{OpenLetters, RequiredLiterals, fold_ascii_lookalikes};
 pub(crate) use matchers::Matchers;
 pub(crate) use regex::Regex;

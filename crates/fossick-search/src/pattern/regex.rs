@@ -11,7 +11,7 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::compile::{LazyMatcher, builder};
 use super::explicit_cr::{self, Spelling};
-use super::{LineFilter, RequiredLiterals, rewrite, syntax_error};
+use super::{LineFilter, OpenLetters, RequiredLiterals, rewrite, syntax_error};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{Semaphore, Stop};
 use crate::limits::{LIGHT_PATTERN_CHARS, PATTERN_BYTES, UNICODE_CLASSES};
@@ -32,6 +32,7 @@ pub(crate) struct Regex {
     /// It could take long to compile, or to search a block with.
     pub(crate) is_heavy: bool,
     pub(crate) literals: RequiredLiterals,
+    pub(crate) open_letters: OpenLetters,
     /// A [`LineFilter`] is valid for this search, and might be faster than the matcher.
     pub(crate) can_filter_lines: bool,
     /// All the patterns as one regex.
@@ -88,6 +89,7 @@ impl Regex {
         let has_non_ascii = !request.patterns.iter().all(|pattern| pattern.is_ascii())
             || hirs.iter().any(has_non_ascii_text);
         let literals = RequiredLiterals::OneOf(hirs.iter().map(RequiredLiterals::of).collect());
+        let open_letters = OpenLetters::of(&hirs);
         let mut hir = Hir::alternation(hirs);
         if request.word {
             hir = rewrite::as_word(hir);
@@ -123,6 +125,7 @@ impl Regex {
             has_non_ascii,
             is_heavy,
             literals,
+            open_letters,
             can_filter_lines: !(spans_lines || has_explicit_cr || request.invert || is_one_literal),
             hir,
             line_filter: OnceLock::new(),

@@ -1,6 +1,7 @@
 //! Matching paths against a list of the host's globs, with `ignore`'s gitignore matcher.
 
 use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -34,7 +35,7 @@ struct Layer {
 }
 
 /// Which paths a layer sees.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 enum Scope {
     /// Those under the root, relative to it.
     InRoot,
@@ -80,6 +81,15 @@ impl HostGlobs {
             }
         }
         Ok(Self { root: root.to_owned(), layers })
+    }
+
+    /// A hash of what it matches.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for layer in &self.layers {
+            (layer.scope, &layer.lines, layer.is_folded).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     /// Prepares to match the names in a directory that goes by each of `paths`.

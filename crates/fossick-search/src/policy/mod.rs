@@ -77,7 +77,9 @@ impl Policy {
             roots.push(Root::new(&roots[0].given.join(path))?);
         }
         let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
-        let deny = Deny::new(&config.deny, &real)?;
+        let mut deny = config.deny.clone();
+        deny.extend(glob_for_index_dir(config, &roots));
+        let deny = Deny::new(&deny, &real)?;
         let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
         let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
         let lines: Vec<_> =
@@ -203,6 +205,17 @@ impl Policy {
     fn allows(&self, path: &Path, is_dir: bool) -> bool {
         (!self.confined || self.root_of(path).is_some()) && !self.deny().covers(path, is_dir)
     }
+}
+
+/// A stored index can hold names that another policy allows and this one does not. So where a call
+/// could reach its files, they are denied.
+fn glob_for_index_dir(config: &Config, roots: &[Root]) -> Option<String> {
+    let dir = resolve::tidy(&std::path::absolute(config.index_dir.as_ref()?).ok()?);
+    let real = dir
+        .ancestors()
+        .find_map(|it| Some(it.canonicalize().ok()?.join(dir.strip_prefix(it).ok()?)))?;
+    let is_in_reach = roots.iter().any(|root| real.starts_with(&root.real));
+    if is_in_reach && config.confined { Some(host_glob::line_for(&real)) } else { None }
 }
 
 /// The text of an ignore file, up to its limit.

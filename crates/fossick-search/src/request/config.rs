@@ -47,6 +47,16 @@ pub struct Config {
     pub cache_bytes: usize,
     /// On Linux, learn of changes from inotify instead of checking each file. Default: `false`.
     pub watch: bool,
+    /// Use the cache on macOS and on any local file system, where an unchanged stat is believed as
+    /// `git status` believes it. A store through a memory mapping can then be missed. Default: `false`.
+    pub trust_stamps: bool,
+    /// A directory to keep the index in between runs. Any number of roots and processes can share
+    /// it. With `None`, the default, nothing is ever written.
+    #[serde(with = "form::optional_path")]
+    pub index_dir: Option<PathBuf>,
+    /// Whether calls add to the cache. With `false`, which suits a process that makes one call, only
+    /// an index that is already in `index_dir` is used, and nothing is written. Default: `true`.
+    pub update_cache: bool,
 }
 
 /// Where serde finds the fields that are not given.
@@ -67,6 +77,9 @@ impl Config {
             threads: 0,
             cache_bytes: 256_000_000,
             watch: false,
+            trust_stamps: false,
+            index_dir: None,
+            update_cache: true,
         }
     }
 

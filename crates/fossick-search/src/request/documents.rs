@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::fs::File;
+use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +19,12 @@ pub struct Documents {
     /// Search them all. Otherwise a [`DocumentKind::Binary`] is searched only if a path names it, or
     /// a glob or a type selects it by its extension.
     pub all: bool,
+}
+
+impl Hash for Documents {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (std::ptr::from_ref(self.extractor), self.all).hash(state);
+    }
 }
 
 /// What a document's bytes are like.

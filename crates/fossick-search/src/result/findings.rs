@@ -17,7 +17,7 @@ pub(crate) struct Findings<I> {
 }
 
 /// How many files were searched and skipped in one stretch.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Counts {
     pub(crate) searched: u64,
     pub(crate) not_utf8: u32,
@@ -128,7 +128,7 @@ impl Counts {
         }
     }
 
-    fn heap_bytes(&self) -> usize {
+    pub(crate) fn heap_bytes(&self) -> usize {
         let skipped = if self.skipped.is_some() { size_of::<Skipped>() } else { 0 };
         skipped + self.directories.as_ref().map_or(0, |directories| directories.bytes())
     }

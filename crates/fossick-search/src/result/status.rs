@@ -10,6 +10,8 @@ pub struct Status {
     pub cache: FeatureStatus,
     /// Whether they learn of changes from inotify.
     pub watch: FeatureStatus,
+    /// Whether the index is kept between runs.
+    pub stored_index: FeatureStatus,
     /// The memory that the cache holds.
     pub cache_bytes: usize,
     /// The most that it may hold.

@@ -3,23 +3,60 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
+use fossick_text::Encoding;
+
 use super::dir::Dir;
 use super::file::FileOrigin;
 use super::{FileOpener, SelectedFile, Workspace};
-use crate::index::{Indexer, Outcome, Query, Snapshot};
+use crate::index::{Indexer, Query, Snapshot};
+use crate::pattern::Regex;
 use crate::result::{Counts, SkipReason};
+use crate::tree::{Content, FileId, Priority};
 
 /// One search's use of the index.
 pub(crate) struct Candidates {
-    query: Query,
+    /// By file id.
+    ruled_out: FixedBitSet,
+    /// What else of the search decides a file's [`Outcome`].
+    pub(super) flags: Flags,
     snapshot: Arc<Snapshot>,
     indexer: Arc<Indexer>,
 }
 
+#[derive(Hash)]
+pub(super) struct Flags {
+    spans_lines: bool,
+    counts_invalid_utf8: bool,
+}
+
+/// What searching a file would have come to.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Outcome {
+    NoMatch { id: FileId, not_utf8: bool },
+    Binary,
+}
+
 impl Candidates {
-    pub(crate) fn new(workspace: &Workspace, query: Query) -> Self {
-        let indexer = workspace.indexer.clone();
-        Self { query, snapshot: indexer.index.snapshot(), indexer }
+    /// Looks `regex` up. `None` if the index can say nothing, because it is off, or has read the
+    /// files in another encoding.
+    pub(crate) fn new(
+        workspace: &Workspace,
+        regex: &Regex,
+        is_inverted: bool,
+        encoding: Encoding,
+    ) -> Option<Self> {
+        if !workspace.tree.budget.is_on() || encoding != Encoding::UTF_8 {
+            return None;
+        }
+        let (indexer, snapshot) = (workspace.indexer.clone(), workspace.indexer.index.snapshot());
+        let mut ruled_out = FixedBitSet::new();
+        if !is_inverted && let Some(query) = Query::new(regex) {
+            ruled_out = snapshot.rule_out(&query);
+        }
+        let flags =
+            Flags { spans_lines: regex.spans_lines, counts_invalid_utf8: regex.has_non_ascii };
+        Some(Self { ruled_out, flags, snapshot, indexer })
     }
 
     /// If the index proves that `file` has no match, counts it as a search would, and says so.
@@ -31,23 +68,19 @@ impl Candidates {
     ) -> bool {
         if let FileOrigin::Listed { dir, index } = &file.origin
             && file.document.is_none()
-            && let Some(outcome) = self.outcome(dir, *index as usize, opener)
+            && let Some(outcome) = self.outcome(dir, *index as usize, file.is_ignored, opener)
         {
-            count(outcome, dir, *index as usize, counts);
+            outcome.count(dir, *index as usize, counts);
             return true;
         }
         false
     }
 
-    /// Starts loading the summaries of several entries, so that their cache misses overlap.
-    #[inline]
-    pub(super) fn prefetch(&self, dir: &Dir, entries: Range<usize>) {
-        let Some(validated) = &dir.validated else { return };
-        for record in entries.filter_map(|index| validated.record(index)) {
-            if let Some(summary) = self.snapshot.get(record.id) {
-                self.query.prefetch(summary);
-            }
-        }
+    pub(super) fn rules_out_all(&self, ids: &[Range<FileId>]) -> bool {
+        ids.iter().all(|ids| {
+            let ids = ids.start as usize..ids.end as usize;
+            ids.end <= self.ruled_out.len() && self.ruled_out.contains_all_in_range(ids)
+        })
     }
 
     /// What a search of a file's bytes would come to, if the index proves that it has no match. A
@@ -57,44 +90,67 @@ impl Candidates {
         &self,
         dir: &Arc<Dir>,
         index: usize,
+        is_ignored: bool,
         opener: &mut FileOpener<'_>,
     ) -> Option<Outcome> {
-        let validated = dir.validated.as_ref()?;
-        if let Some(record) = validated.record(index) {
-            let summary = self.snapshot.get(record.id);
-            let outcome = summary.and_then(|summary| self.query.outcome(summary));
-            // A file that may match is searched whether it has changed or not, so it needs no stat.
-            if summary.is_some() && outcome.is_none() {
-                return None;
-            }
-            if validated.record_if_unchanged(index, || opener.stat(dir, index).ok()).is_some() {
-                return outcome;
-            }
+        let node = &dir.validated.as_ref()?.node;
+        let priority = dir.priority_of_entry(is_ignored);
+        let Some(record) = node.record(index) else {
+            self.indexer.enqueue(node, index, priority);
+            return None;
+        };
+        if self.indexer.should_read_again(record, priority, &self.snapshot) {
+            self.indexer.enqueue(node, index, priority);
         }
-        self.indexer.enqueue(validated, index);
+        let outcome = match record.content {
+            // A multiline search must still report a file that is too large for it.
+            Content::Text { is_huge: true, .. } if self.flags.spans_lines => return None,
+            Content::Text { id, not_utf8, .. } if self.ruled_out.contains(id as usize) => {
+                Some(Outcome::NoMatch { id, not_utf8: not_utf8 && self.flags.counts_invalid_utf8 })
+            }
+            // A file that may match is searched whether it has changed or not, so it needs no stat.
+            Content::Text { .. } => return None,
+            Content::Binary => Some(Outcome::Binary),
+            Content::Unindexable | Content::Postponed(_) => None,
+        };
+        if opener.is_as_recorded(dir, index) {
+            return outcome;
+        }
+        self.indexer.enqueue(node, index, priority);
         None
     }
 }
 
-/// Counts a file that was ruled out, as a search would have.
-#[inline]
-pub(super) fn count(outcome: Outcome, dir: &Dir, index: usize, counts: &mut Counts) {
-    match outcome {
-        Outcome::Binary => counts.skip(SkipReason::Binary, || dir.shown(index)),
-        Outcome::NoMatch { not_utf8 } => {
-            counts.searched += 1;
-            counts.not_utf8 += u32::from(not_utf8);
+impl Outcome {
+    /// Counts a file that was ruled out, as a search would have.
+    #[inline]
+    pub(super) fn count(self, dir: &Dir, index: usize, counts: &mut Counts) {
+        match self {
+            Self::Binary => counts.skip(SkipReason::Binary, || dir.shown(index)),
+            Self::NoMatch { not_utf8, .. } => {
+                counts.searched += 1;
+                counts.not_utf8 += u32::from(not_utf8);
+            }
         }
     }
 }
 
 impl Workspace {
-    /// Queues `file` for indexing, unless the tree has an up-to-date record of it.
-    pub(crate) fn index_if_changed(&self, file: &SelectedFile, opener: &mut FileOpener<'_>) {
-        if let Some((dir, index)) = file.in_tree()
-            && dir.record_if_unchanged(index, || opener.stamp(file).ok()).is_none()
+    /// Queues `file` for indexing, unless `snapshot` and the tree have it as it is now.
+    pub(crate) fn index_if_needed(
+        &self,
+        file: &SelectedFile,
+        snapshot: &Snapshot,
+        opener: &mut FileOpener<'_>,
+    ) {
+        let FileOrigin::Listed { dir, index } = &file.origin else { return };
+        let Some(validated) = &dir.validated else { return };
+        let (index, priority) = (*index as usize, Priority::Project);
+        let record = validated.node.record(index);
+        if record.is_none_or(|record| self.indexer.should_read_again(record, priority, snapshot))
+            || !opener.is_as_recorded(dir, index)
         {
-            self.indexer.enqueue(dir, index);
+            self.indexer.enqueue(&validated.node, index, priority);
         }
     }
 }

@@ -9,19 +9,20 @@ use std::sync::{Arc, OnceLock};
 
 use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
-use crate::changes::Generation;
+use super::sums::DirSums;
+use crate::changes::Checkpoint;
 use crate::error::Error;
 use crate::pattern::glob::Positions;
 use crate::policy::{DirMatcher, HostGlobs, SecretNames, Target};
 use crate::sys::{Kind, Listing};
-use crate::tree::{ListedDir, ValidatedDir};
+use crate::tree::{ListedDir, Priority, ValidatedDir};
 
 /// The paths of a directory or of a named file.
 pub(super) struct Location {
     /// With every link resolved.
     pub(super) real: PathBuf,
     /// The absolute path by way of the link that led here, if one did. The policy holds for both.
-    alias: Option<PathBuf>,
+    pub(super) alias: Option<PathBuf>,
     /// As results spell it.
     pub(super) shown: PathBuf,
     /// The place of its root among the call's roots.
@@ -33,8 +34,8 @@ pub(super) struct Location {
 pub(crate) struct PendingDir {
     pub(super) location: Location,
     pub(super) inherited: Inherited,
-    /// The generation of the watch on the directory above it.
-    pub(super) parent_generation: Option<Generation>,
+    /// The watch on the directory above it.
+    pub(super) parent_watch: Option<Checkpoint>,
     /// The directory above it is not on a local file system.
     pub(super) is_below_remote_dir: bool,
     /// The caller named it, in a path or at the start of a glob.
@@ -50,6 +51,8 @@ pub(super) struct Inherited {
     pub(super) is_ignored: bool,
     /// The host's `exclude` globs, but for those that hide a directory which the caller named.
     pub(super) exclude: Arc<HostGlobs>,
+    /// What the cache should make of the directory.
+    pub(super) priority: Priority,
 }
 
 /// A listed directory. Each file that is selected from it holds it.
@@ -58,6 +61,7 @@ pub(super) struct Dir {
     pub(super) listing: Arc<Listing>,
     pub(super) validated: Option<ValidatedDir>,
     pub(super) is_local: bool,
+    pub(super) priority: Priority,
 }
 
 /// A listed directory, with the rules that its entries must pass.
@@ -72,6 +76,8 @@ pub(crate) struct DirFilter {
     pub(super) exclude: DirMatcher,
     /// `None` if secret files are searched.
     pub(super) secrets: Option<SecretNames>,
+    /// `None` if its subdirectories can have no sums.
+    pub(super) sums: Option<DirSums>,
     /// The first entry that has not been filtered.
     pub(super) next_entry: usize,
     pub(super) nested_roots: NestedRoots,
@@ -123,9 +129,20 @@ impl PendingDir {
 }
 
 impl Dir {
-    pub(super) fn new(location: Location, listed: ListedDir) -> Self {
+    pub(super) fn new(location: Location, listed: ListedDir, priority: Priority) -> Self {
         let ListedDir { listing, validated, is_local } = listed;
-        Self { location, listing, validated, is_local }
+        Self { location, listing, validated, is_local, priority }
+    }
+
+    #[inline]
+    pub(super) fn priority_of_entry(&self, is_ignored: bool) -> Priority {
+        if is_ignored { Priority::Ignored } else { self.priority }
+    }
+
+    /// Whether a watch shows that a file is as the tree recorded it.
+    #[inline]
+    pub(super) fn is_watched(&self, index: usize) -> bool {
+        self.validated.as_ref().is_some_and(|dir| dir.record_if_watched(index).is_some())
     }
 
     pub(super) fn shown(&self, index: usize) -> PathBuf {

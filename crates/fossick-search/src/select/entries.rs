@@ -5,37 +5,37 @@
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-use super::candidates::count;
-use super::dir::{DirFilter, Inherited, PendingDir, has_git_file};
+use super::candidates::Outcome;
+use super::dir::{DirFilter, Inherited};
 use super::file::FileOrigin;
 use super::ignores::Ignoring;
 use super::nested_roots::NestedRoots;
 use super::scope::OnIgnored;
+use super::sums::Tally;
 use super::walker::NamedLink;
 use super::{FileOpener, Selected, SelectedFile, Selection, WalkTask, Walker};
 use crate::error::Error;
-use crate::limits::{DEPTH, PATH_BYTES};
 use crate::pattern::glob::Positions;
 use crate::request::DocumentKind;
 use crate::result::SkipReason;
 use crate::sys::Kind;
+use crate::tree::Priority;
 
 /// Not searched unless they are named, and not counted as skipped.
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
-/// So that a huge directory neither holds a worker nor fills the queue.
-const ENTRIES_PER_TASK: usize = 512;
-/// How many levels one task may descend, which bounds its recursion.
-const LEVELS_PER_TASK: usize = 32;
-
-/// How many files' summaries are fetched from memory together.
-const PREFETCHED: usize = 64;
+/// The work that one task does, so that a huge directory neither holds a worker nor fills the queue.
+/// An entry is one unit, and one that takes a stat or becomes a task is `SLOW_ENTRY`.
+const WORK_PER_TASK: usize = 8192;
+pub(super) const SLOW_ENTRY: usize = 16;
 
 /// The filtering that one task does.
-struct EntryFilter<'a, 'p> {
-    walker: &'a Walker,
+pub(super) struct EntryFilter<'a, 'p> {
+    pub(super) walker: &'a Walker,
     opener: &'a mut FileOpener<'p>,
-    selection: &'a mut Selection,
-    entries_left: usize,
+    pub(super) selection: &'a mut Selection,
+    /// For the innermost directory that is being summed.
+    pub(super) tally: Tally,
+    work_left: usize,
 }
 
 impl Walker {
@@ -45,14 +45,15 @@ impl Walker {
         opener: &mut FileOpener<'_>,
         selection: &mut Selection,
     ) -> Result<(), Error> {
-        selection.0.reserve(filter.dir.listing.len().min(PREFETCHED));
-        let entries_left = ENTRIES_PER_TASK;
-        EntryFilter { walker: self, opener, selection, entries_left }.filter_dir(filter)
+        const USUAL_ENTRIES: usize = 64;
+        selection.0.reserve(filter.dir.listing.len().min(USUAL_ENTRIES));
+        let (tally, work_left) = (Tally::default(), WORK_PER_TASK);
+        EntryFilter { walker: self, opener, selection, tally, work_left }.filter_dir(filter)
     }
 }
 
 impl EntryFilter<'_, '_> {
-    fn filter_dir(&mut self, mut filter: DirFilter) -> Result<(), Error> {
+    pub(super) fn filter_dir(&mut self, mut filter: DirFilter) -> Result<(), Error> {
         let len = filter.dir.listing.len();
         if filter.next_entry == 0 {
             self.walker.count_entries(len)?;
@@ -67,17 +68,13 @@ impl EntryFilter<'_, '_> {
         for index in filter.next_entry..len {
             self.walker.stop.check()?;
             // A task that went on from entry 0 would count the denied entries again.
-            if self.entries_left == 0 && index > 0 {
+            if self.work_left == 0 && index > 0 {
+                self.walker.keep_sums(&filter, std::mem::take(&mut self.tally.new_sums));
                 let rest = DirFilter { next_entry: index, nested_roots, ..filter };
                 self.selection.push(Selected::Task(WalkTask::Entries(Box::new(rest))));
                 return Ok(());
             }
-            self.entries_left = self.entries_left.saturating_sub(1);
-            if index.is_multiple_of(PREFETCHED)
-                && let Some(candidates) = &self.walker.candidates
-            {
-                candidates.prefetch(&filter.dir, index..len.min(index + PREFETCHED));
-            }
+            self.spend(1);
             if nested_roots.is_empty() {
                 self.filter_entry(&filter, index, &mut nested_roots)?;
                 continue;
@@ -90,6 +87,7 @@ impl EntryFilter<'_, '_> {
             }
             inside.start(self.selection);
         }
+        self.walker.keep_sums(&filter, std::mem::take(&mut self.tally.new_sums));
         nested_roots.start(self.selection);
         Ok(())
     }
@@ -148,9 +146,13 @@ impl EntryFilter<'_, '_> {
             Ignoring::Ignored => true,
             Ignoring::UnlessTracked => {
                 let (ignores, dir) = (&filter.rules.ignores, &filter.path_bytes);
+                self.tally.uses_tracked = true;
                 !walker.is_tracked(ignores, dir, name, is_dir, self.selection)?
             }
         };
+        if is_ignored && is_dir && filter.dir.validated.is_some() && !filter.rules.is_ignored {
+            walker.workspace.tree.forget_if_in_project(filter.dir.location.real.join(os_name));
+        }
         if walker.scope.selects_entries {
             self.select_file(filter, index, is_ignored);
             return Ok(());
@@ -166,7 +168,7 @@ impl EntryFilter<'_, '_> {
         match (kind, positions_inside, named_positions) {
             (Kind::File, ..) => self.select_file(filter, index, is_ignored),
             (Kind::Dir, Some(positions), _) => {
-                let inherited = inherit(filter, positions, ignoring, is_ignored);
+                let inherited = || inherit(filter, positions, ignoring, is_ignored);
                 self.select_dir(filter, index, inherited, nested_roots)?;
             }
             (Kind::Dir, None, _) => {}
@@ -204,56 +206,32 @@ impl EntryFilter<'_, '_> {
         // The index knows a document's bytes, and not its text.
         if document.is_none()
             && let Some(candidates) = &self.walker.candidates
-            && let Some(outcome) = candidates.outcome(&filter.dir, index, self.opener)
         {
-            return count(outcome, &filter.dir, index, self.selection.counts());
+            let stats_before = self.opener.stat_count;
+            if let Some(outcome) = candidates.outcome(&filter.dir, index, is_ignored, self.opener) {
+                let needed_stat = self.opener.stat_count != stats_before;
+                if needed_stat {
+                    self.spend(SLOW_ENTRY);
+                }
+                if self.walker.summing.is_some() {
+                    self.tally.forbids_sum |= needed_stat && !filter.dir.is_watched(index);
+                    if let Outcome::NoMatch { id, .. } = outcome {
+                        self.tally.add_file(id);
+                    }
+                }
+                return outcome.count(&filter.dir, index, self.selection.counts());
+            }
         }
+        self.spend(SLOW_ENTRY);
         let origin = FileOrigin::Listed { dir: filter.dir.clone(), index: index as u32 };
         self.selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
     }
 
-    fn select_dir(
-        &mut self,
-        filter: &DirFilter,
-        index: usize,
-        inherited: Inherited,
-        nested_roots: &mut NestedRoots,
-    ) -> Result<(), Error> {
-        let (parent, name) = (&filter.dir, filter.dir.listing.name(index));
-        if inherited.depth > DEPTH || filter.path_bytes.len() + name.len() > PATH_BYTES {
-            self.skip(filter, index, SkipReason::TooDeep);
-            return Ok(());
-        }
-        let is_newly_ignored = inherited.is_ignored && !filter.rules.is_ignored;
-        let mut dir = PendingDir {
-            location: parent.location.child(name),
-            inherited,
-            is_below_remote_dir: !parent.is_local,
-            parent_generation: parent.validated.as_ref().and_then(|parent| parent.generation),
-            is_named: false,
-            nested_roots: std::mem::take(nested_roots),
-        };
-        if self.is_named(filter, name) {
-            dir.mark_as_named()?;
-        }
-        if is_newly_ignored && self.walker.scope.on_ignored == OnIgnored::MarkAndDefer {
-            self.selection.push(Selected::DeferredTask(WalkTask::Dir(Box::new(dir))));
-            return Ok(());
-        }
-        // A directory that is watched and unchanged needs no system call, and so no task of its own.
-        let tree = &self.walker.workspace.tree;
-        if !dir.inherited.depth.is_multiple_of(LEVELS_PER_TASK)
-            && let Some(listed) = tree.list_if_watched(&dir.location.real, dir.parent_generation)
-            && !has_git_file(&listed.listing)
-            && let Some(ignores) = self.walker.ignores_without_io(&dir, &listed)
-        {
-            return self.filter_dir(self.walker.dir_filter(dir, listed, ignores));
-        }
-        self.selection.push(Selected::Task(WalkTask::Dir(Box::new(dir))));
-        Ok(())
+    pub(super) fn spend(&mut self, work: usize) {
+        self.work_left = self.work_left.saturating_sub(work);
     }
 
-    fn is_named(&self, filter: &DirFilter, name: &OsStr) -> bool {
+    pub(super) fn is_named(&self, filter: &DirFilter, name: &OsStr) -> bool {
         self.walker.globs.naming(&filter.rules.positions, name.as_encoded_bytes()).is_some()
     }
 
@@ -264,7 +242,7 @@ impl EntryFilter<'_, '_> {
             || types.as_ref().is_some_and(|types| types.matched(name, false).is_whitelist())
     }
 
-    fn skip(&mut self, filter: &DirFilter, index: usize, reason: SkipReason) {
+    pub(super) fn skip(&mut self, filter: &DirFilter, index: usize, reason: SkipReason) {
         self.selection.skip(reason, || filter.dir.shown(index));
     }
 }
@@ -302,5 +280,6 @@ fn inherit(
         rules.ignores.clone()
     };
     let exclude = rules.exclude.clone();
-    Inherited { depth: rules.depth + 1, positions, ignores, is_ignored, exclude }
+    let priority = if is_ignored { Priority::Ignored } else { rules.priority };
+    Inherited { depth: rules.depth + 1, positions, ignores, is_ignored, exclude, priority }
 }

@@ -12,7 +12,7 @@ use crate::error::{Error, is_out_of_descriptors};
 use crate::policy::Policy;
 use crate::request::DocumentKind;
 use crate::result::SkipReason;
-use crate::sys::{DirHandle, DirOpener, Stamp};
+use crate::sys::{DirHandle, DirOpener, Stamp, may_be_mounted};
 use crate::tree::ValidatedDir;
 
 /// A regular file that the policy allows. Its path is built only if it is shown.
@@ -78,7 +78,7 @@ impl SelectedFile {
 
     /// Its directory in the tree and its index there, if the tree holds it.
     #[inline]
-    pub(super) fn in_tree(&self) -> Option<(&ValidatedDir, usize)> {
+    fn in_tree(&self) -> Option<(&ValidatedDir, usize)> {
         match &self.origin {
             FileOrigin::Listed { dir, index } => Some((dir.validated.as_ref()?, *index as usize)),
             FileOrigin::Named(_) => None,
@@ -102,11 +102,13 @@ pub(crate) struct FileOpener<'a> {
     policy: &'a Policy,
     pub(super) dirs: DirOpener,
     open_dir: Option<(Arc<Dir>, DirHandle)>,
+    /// How many stats of listed files it has made.
+    pub(super) stat_count: usize,
 }
 
 impl<'a> FileOpener<'a> {
     pub(crate) fn new(policy: &'a Policy) -> Self {
-        Self { policy, dirs: DirOpener::default(), open_dir: None }
+        Self { policy, dirs: DirOpener::default(), open_dir: None, stat_count: 0 }
     }
 
     /// A named path that is no regular file fails with `NotSeekable`.
@@ -143,9 +145,28 @@ impl<'a> FileOpener<'a> {
         }
     }
 
+    /// Whether a watch, or else a stat, shows that a file is as the tree recorded it.
     #[inline]
-    pub(super) fn stat(&mut self, dir: &Arc<Dir>, index: usize) -> io::Result<Stamp> {
+    pub(super) fn is_as_recorded(&mut self, dir: &Arc<Dir>, index: usize) -> bool {
+        let Some(validated) = &dir.validated else { return false };
+        if validated.record_if_watched(index).is_some() {
+            return true;
+        }
+        let Some(record) = validated.node.record(index) else { return false };
+        if self.stat(dir, index).ok() != Some(record.stamp) {
+            return false;
+        }
+        let name = dir.listing.name(index);
+        validated.note_checked(index, || {
+            self.handle_of(dir).map_or(true, |it| may_be_mounted(it, name))
+        });
+        true
+    }
+
+    #[inline]
+    fn stat(&mut self, dir: &Arc<Dir>, index: usize) -> io::Result<Stamp> {
         let policy = self.policy;
+        self.stat_count += 1;
         policy.stat(self.handle_of(dir)?, dir.listing.name(index))
     }
 

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::pattern::glob::{Rules, dir_bytes};
 use crate::policy::{Target, read_rules_text};
 use crate::result::SkipReason;
-use crate::sys::{DirHandle, DirOpener, Kind};
+use crate::sys::{DirHandle, DirOpener, Kind, may_be_mounted};
 use crate::tree::ListedDir;
 
 /// What a root inherits from the directories above it.
@@ -39,7 +39,7 @@ impl Walker {
                 return None;
             }
             if let Some((_, source)) = IGNORE_FILES_BY_SOURCE.iter().find(|(it, _)| *it == name) {
-                let rules = listed.validated.as_ref()?.record_if_watched(index)?.rules.clone()?;
+                let rules = listed.validated.as_ref()?.rules_if_watched(index)?;
                 let base_len = dir_bytes(&dir.location.real).len();
                 Arc::make_mut(&mut ignores).add(rules, *source, base_len).ok()?;
             }
@@ -60,33 +60,54 @@ impl Walker {
         }
         let (listing, path) = (&listed.listing, &dir.location.real);
         let kind_of = |name: &str| Some(listing.kind(listing.find(name.as_ref())?));
-        let load = |name: &str| self.load_rules(path, listed, handle, name.as_ref());
+        let load = |name: &str| self.load_rules(dir, listed, handle, name.as_ref());
         self.add_rules_of(path, &dir.inherited.ignores, true, kind_of, load, selection)
     }
 
     /// The rules of the ignore file `name`: from the tree if it has not changed, or else from disk.
     fn load_rules(
         &self,
-        dir: &Path,
+        dir: &PendingDir,
         listed: &ListedDir,
         handle: Option<&DirHandle>,
         name: &OsStr,
     ) -> io::Result<Arc<Rules>> {
-        let Workspace { policy, indexer, .. } = &*self.workspace;
+        let (Workspace { policy, tree, indexer, .. }, path) =
+            (&*self.workspace, &dir.location.real);
         let index = listed.listing.find(name).ok_or(io::ErrorKind::NotFound)?;
-        if let Some(validated) = &listed.validated {
-            let record = validated.record_if_unchanged(index, || policy.stat(handle?, name).ok());
-            match record.and_then(|record| record.rules.clone()) {
-                Some(rules) => return Ok(rules),
-                None => indexer.enqueue(validated, index),
+        if listed.listing.kind(index) != Kind::File {
+            return self.parse_rules(policy.read_setting(&path.join(name)));
+        }
+        if let Some(rules) = listed.validated.as_ref().and_then(|dir| dir.rules_if_watched(index)) {
+            return Ok(rules);
+        }
+        let opened;
+        let handle = match handle {
+            Some(handle) => handle,
+            None => {
+                opened = policy.open_dir(path, false)?;
+                &opened
             }
+        };
+        let read =
+            || self.parse_rules(policy.open_file(handle, path, name).and_then(read_rules_text));
+        let Some(validated) = &listed.validated else { return read() };
+        let record = validated.node.record(index);
+        let Some(record) = record.filter(|it| policy.stat(handle, name).ok() == Some(it.stamp))
+        else {
+            indexer.enqueue(&validated.node, index, dir.inherited.priority);
+            return read();
+        };
+        validated.note_checked(index, || may_be_mounted(handle, name));
+        if let Some(rules) = validated.rules(record) {
+            return Ok(rules);
         }
-        if let Some(handle) = handle
-            && listed.listing.kind(index) == Kind::File
-        {
-            return self.parse_rules(policy.open_file(handle, dir, name).and_then(read_rules_text));
+        let rules = read()?;
+        // The stamp of any other record could miss a store through a mapping.
+        if record.id().is_some() {
+            validated.keep_rules(record, &rules, &tree.budget);
         }
-        self.parse_rules(policy.read_setting(&dir.join(name)))
+        Ok(rules)
     }
 
     /// Reads the rules of every directory above `target`.

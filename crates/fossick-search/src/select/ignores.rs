@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::git::Repository;
 use crate::limits::{IGNORE_FILES, IGNORE_RULES};
@@ -47,6 +47,8 @@ pub(super) struct Ignores {
     pub(super) repository: Option<(Arc<Repository>, usize)>,
     /// Git's rules ignore this directory, which is walked only for the tracked files in it.
     only_tracked: bool,
+    /// Emptied by each change.
+    fingerprint: OnceLock<u64>,
 }
 
 #[derive(Clone)]
@@ -97,6 +99,21 @@ impl Ignores {
         default
     }
 
+    /// A hash of all that decides what they ignore, but for what the repository tracks.
+    pub(super) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| self.hash())
+    }
+
+    fn hash(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for Layer { rules, source, base_len, ignores_case } in &self.layers {
+            (rules.fingerprint, source, base_len, ignores_case).hash(&mut hasher);
+        }
+        let repository = self.repository.as_ref().map(|(it, len)| (it.settings.ignores_case, len));
+        (self.in_repository, repository, self.only_tracked).hash(&mut hasher);
+        hasher.finish()
+    }
+
     /// Whether any entry of `dir` could be ignored. Most directories have none, and the tree
     /// remembers that for as long as the rules stay the same.
     pub(super) fn may_ignore_any(&self, dir: &ListedDir, path: &[u8]) -> bool {
@@ -105,11 +122,7 @@ impl Ignores {
         if self.only_tracked || listing.len() > MAX_ENTRIES_TO_MEMOIZE {
             return true;
         }
-        let mut rules = DefaultHasher::new();
-        for layer in &self.layers {
-            (layer.rules.fingerprint, layer.base_len, layer.ignores_case).hash(&mut rules);
-        }
-        validated.has_ignored(rules.finish(), || {
+        validated.has_ignored(self.fingerprint(), || {
             (0..listing.len()).any(|at| {
                 let (name, is_dir) = (listing.name(at), listing.kind(at) == Kind::Dir);
                 self.matched(path, name.as_encoded_bytes(), is_dir) != Ignoring::Kept
@@ -133,6 +146,7 @@ impl Ignores {
                 && self.repository.as_ref().is_some_and(|(it, _)| it.settings.ignores_case);
             let rules = if source.is_git() { rules.for_git(ignores_case) } else { rules };
             let at = self.layers.partition_point(|layer| layer.source < source);
+            self.fingerprint.take();
             self.layers.insert(at, Layer { rules, source, base_len, ignores_case });
         }
         Ok(())
@@ -142,16 +156,24 @@ impl Ignores {
     pub(super) fn start_repository(&mut self) {
         self.layers.retain(|layer| !layer.source.is_git());
         (self.in_repository, self.repository, self.only_tracked) = (true, None, false);
+        self.fingerprint.take();
+    }
+
+    /// `base_len` is the length of the path of its work tree.
+    pub(super) fn set_repository(&mut self, repository: Repository, base_len: usize) {
+        self.repository = Some((Arc::new(repository), base_len));
+        self.fingerprint.take();
     }
 
     /// The rules inside a directory that git ignores, but that holds tracked files.
     pub(super) fn for_tracked_only(self: &Arc<Self>) -> Arc<Self> {
-        Arc::new(Self { only_tracked: true, ..Self::clone(self) })
+        Arc::new(Self { only_tracked: true, fingerprint: OnceLock::new(), ..Self::clone(self) })
     }
 
     /// Drops every rule, for a root that the caller named in spite of them.
     pub(super) fn clear(&mut self) {
         self.layers.clear();
         self.only_tracked = false;
+        self.fingerprint.take();
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`]
 //! applies the policy, the ignore rules and the caller's globs to each name. For a search,
-//! [`candidates`] then asks the index whether the file could match.
+//! [`candidates`] then asks the index whether the file could match, and [`sums`] pass over whole
+//! subtrees that have no candidate.
 //!
 //! The walk is cut into [`WalkTask`]s that can run on any thread. Each gives a [`Selection`]: files,
 //! and tasks for the subdirectories between them. Nothing here runs a task, or reads a file's text.
@@ -18,6 +19,8 @@ mod repository;
 mod roots;
 mod rules_cache;
 mod scope;
+mod subdirs;
+mod sums;
 mod walker;
 
 use std::path::PathBuf;
@@ -50,10 +53,8 @@ impl Workspace {
     pub(crate) fn refresh(&self) -> Result<(), Error> {
         let _span = tracing::debug_span!("refresh").entered();
         self.policy.refresh()?;
-        if let Some(watcher) = &self.tree.watcher {
-            watcher.read_events(&self.policy);
-        }
-        self.indexer.drop_retired();
+        let has_new_names = self.tree.refresh(&self.policy);
+        self.indexer.refresh(has_new_names);
         Ok(())
     }
 }
@@ -76,6 +77,15 @@ impl Selection {
     #[inline]
     fn push(&mut self, selected: Selected) {
         self.0.push(selected);
+    }
+
+    fn append(&mut self, later: Self) {
+        for selected in later.0 {
+            match selected {
+                Selected::Counts(counts) => self.counts().append(counts),
+                other => self.push(other),
+            }
+        }
     }
 
     fn skip(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {

@@ -2,12 +2,11 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::ignores::{Ignores, Source};
 use super::{Selection, Walker};
 use crate::error::Error;
-use crate::git::{ExcludesFile, GitDirs, Repository, Settings};
+use crate::git::{ExcludesFile, GitDirs, Repository, Settings, Tracked};
 use crate::pattern::glob::dir_bytes;
 
 impl Walker {
@@ -49,7 +48,7 @@ impl Walker {
             let path = dirs.common.join("info/exclude");
             let text = policy.read_setting(&path);
             files.push((path, text, Source::InfoExclude));
-            ignores.repository = Some((Arc::new(Repository::new(dirs, settings)), base_len));
+            ignores.set_repository(Repository::new(dirs, settings), base_len);
         }
         for (path, text, source) in files {
             if let Err(error) =
@@ -59,6 +58,13 @@ impl Walker {
             }
         }
         Ok(())
+    }
+
+    /// A hash of all that [`is_tracked`](Self::is_tracked) depends on.
+    pub(super) fn tracked_fingerprint(&self, ignores: &Ignores) -> u64 {
+        let Some((repository, _)) = &ignores.repository else { return 0 };
+        let tracked = repository.tracked(&self.workspace.policy, &self.workspace.git_indexes);
+        tracked.map_or(u64::MAX, Tracked::fingerprint)
     }
 
     /// Whether git tracks the file `name` in `dir`, or anything in the directory of that name. If

@@ -1,5 +1,6 @@
 //! The part of a request that says which files it covers.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use ignore::types::Types;
@@ -9,7 +10,7 @@ use crate::pattern::file_types;
 use crate::request::{Documents, Glob, Grep, Ignored};
 
 /// The default is every file under the root that is not ignored.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Scope {
     pub(super) paths: Vec<PathBuf>,
     pub(super) globs: Vec<String>,
@@ -32,7 +33,7 @@ pub(crate) struct Scope {
 }
 
 /// What a walk does with the files that ignore rules name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Hash, PartialEq, Eq)]
 pub(super) enum OnIgnored {
     #[default]
     Skip,
@@ -80,6 +81,22 @@ impl Scope {
 
     pub(crate) fn of_entries(dir: &std::path::Path) -> Self {
         Self { paths: vec![dir.to_owned()], selects_entries: true, ..Self::default() }
+    }
+
+    pub(super) fn is_filtered(&self) -> bool {
+        !(self.globs.is_empty() && self.types.is_empty() && self.types_not.is_empty())
+    }
+
+    /// A hash of all in it that decides what becomes of an entry.
+    pub(super) fn key(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        if self.globs.is_empty() {
+            // Only globs are relative to the paths.
+            Self { paths: Vec::new(), ..self.clone() }.hash(&mut hasher);
+        } else {
+            self.hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     pub(super) fn check_has_globs(&self) -> Result<(), Error> {

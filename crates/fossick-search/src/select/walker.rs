@@ -14,6 +14,7 @@ use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
 use super::roots::{Root, RootKind, find_roots};
 use super::scope::OnIgnored;
+use super::sums::Summing;
 use super::{
     Candidates, FileOpener, Scope, Selected, SelectedFile, Selection, Workspace, skip_reason,
 };
@@ -24,8 +25,8 @@ use crate::pattern::glob::{GlobPattern, GlobSet, Positions, dir_bytes};
 use crate::policy::{HostGlobs, SecretNames};
 use crate::request::DocumentKind;
 use crate::result::SkipReason;
-use crate::sys::Kind;
-use crate::tree::{DirRequest, ListedDir};
+use crate::sys::{HookPoint, Kind};
+use crate::tree::{DirRequest, ListedDir, Priority};
 
 /// What stays the same throughout one call's walk.
 pub(crate) struct Walker {
@@ -34,13 +35,13 @@ pub(crate) struct Walker {
     pub(super) stop: Arc<Stop>,
     pub(super) globs: GlobSet,
     pub(super) types: Option<Types>,
-    deny: Arc<HostGlobs>,
+    pub(super) deny: Arc<HostGlobs>,
     /// Counted only if the scope limits them.
     entries: AtomicUsize,
     /// Some root is a directory. Otherwise the index is of no use.
     pub(crate) lists_dirs: bool,
-    /// If set, files that the index rules out are counted, and not selected.
-    pub(crate) candidates: Option<Candidates>,
+    pub(super) candidates: Option<Candidates>,
+    pub(super) summing: Option<Summing>,
     /// A glob that does not parse could still be a file's name. This is its error, for the case
     /// that it selects no file.
     pub(crate) error_if_nothing_selected: Option<Error>,
@@ -81,6 +82,10 @@ impl Walker {
         }
         let error_if_nothing_selected = globs.iter().find_map(|glob| glob.deferred_error.clone());
         let (roots, globs) = find_roots(policy, &scope, globs, stop)?;
+        let first_dir = roots.iter().find(|root| root.target.is_dir());
+        if let Some(root) = first_dir {
+            workspace.indexer.open_store(&root.target.real);
+        }
         let walker = Self {
             workspace: workspace.clone(),
             scope,
@@ -89,11 +94,18 @@ impl Walker {
             types,
             deny: policy.deny(),
             entries: AtomicUsize::new(0),
-            lists_dirs: roots.iter().any(|root| root.target.is_dir()),
+            lists_dirs: first_dir.is_some(),
             candidates: None,
+            summing: None,
             error_if_nothing_selected,
         };
         Ok((walker, roots.into_iter().map(|root| WalkTask::Root(Box::new(root))).collect()))
+    }
+
+    /// From now on, files that the index rules out are counted, and not selected.
+    pub(crate) fn narrow_to(&mut self, candidates: Option<Candidates>) {
+        self.candidates = candidates;
+        self.summing = Summing::of(self);
     }
 
     pub(crate) fn select(
@@ -157,10 +169,14 @@ impl Walker {
         }
         let (on_ignored, is_path) = (self.scope.on_ignored, kind == RootKind::Path);
         let mut ignores = Arc::default();
+        let mut priority = Priority::Ignored;
         if on_ignored != OnIgnored::Disregard && (target.is_dir() || !is_path) {
             let overrides_rules = is_path && on_ignored == OnIgnored::Skip;
             let above = self.ignores_above(&target, overrides_rules, selection)?;
             ignores = above.ignores;
+            if !is_ignored && !above.is_ignored {
+                priority = Priority::Project;
+            }
             is_ignored |= above.is_ignored && !overrides_rules;
         }
         if is_ignored && on_ignored == OnIgnored::Skip {
@@ -183,8 +199,8 @@ impl Walker {
         let exclude = self.workspace.policy.exclude.clone();
         let mut dir = PendingDir {
             location,
-            inherited: Inherited { depth: 0, positions, ignores, is_ignored, exclude },
-            parent_generation: None,
+            inherited: Inherited { depth: 0, positions, ignores, is_ignored, exclude, priority },
+            parent_watch: None,
             is_below_remote_dir: false,
             is_named: false,
             nested_roots: nested,
@@ -200,9 +216,9 @@ impl Walker {
         selection: &mut Selection,
     ) -> Result<(), Error> {
         let Workspace { policy, tree, .. } = &*self.workspace;
-        let (location, parent) = (&pending.location, pending.parent_generation);
-        let request =
-            DirRequest { path: &location.real, parent, is_remote: pending.is_below_remote_dir };
+        let (location, parent) = (&pending.location, pending.parent_watch.as_ref());
+        let (priority, is_remote) = (pending.inherited.priority, pending.is_below_remote_dir);
+        let request = DirRequest { path: &location.real, parent, priority, is_remote };
         opener.close_dir();
         let (listed, handle) = match tree.list_if_watched(&location.real, parent) {
             Some(listed) => (listed, None),
@@ -241,14 +257,19 @@ impl Walker {
         ignores: Arc<Ignores>,
     ) -> DirFilter {
         let PendingDir { location, inherited, nested_roots, .. } = pending;
+        let _ = self.workspace.policy.hooks.at(HookPoint::FilterDir, Default::default);
         let path_bytes = dir_bytes(&location.real);
+        let rules = Inherited { ignores, ..inherited };
+        let may_have_ignored = rules.ignores.may_ignore_any(&listed, &path_bytes);
+        let dir = Arc::new(Dir::new(location, listed, rules.priority));
         DirFilter {
-            may_have_ignored: ignores.may_ignore_any(&listed, &path_bytes),
-            deny: self.deny.for_dir(location.absolute_paths()),
-            exclude: inherited.exclude.for_dir(location.absolute_paths()),
+            may_have_ignored,
+            deny: self.deny.for_dir(dir.location.absolute_paths()),
+            exclude: rules.exclude.for_dir(dir.location.absolute_paths()),
             secrets: self.scope.skips_secrets.then(|| SecretNames::in_dir(&path_bytes)),
-            rules: Inherited { ignores, ..inherited },
-            dir: Arc::new(Dir::new(location, listed)),
+            sums: self.summing.and_then(|summing| summing.sums_in(&dir, &rules)),
+            dir,
+            rules,
             path_bytes,
             next_entry: 0,
             nested_roots,

@@ -13,7 +13,11 @@ pub(crate) enum HookPoint {
     Compile,
     OpenDir,
     ListDir,
+    /// A walk is about to go through a directory's entries. An error is ignored.
+    FilterDir,
     OpenFile,
+    /// A file's dirty pages are about to be forced to disk.
+    WriteBack,
     /// The indexer has read a file, and not yet recorded it.
     FileIndexed,
     /// Watch events are about to be read. An error stands for an overflow, which loses them.

@@ -14,15 +14,17 @@ use std::ffi::OsStr;
 use std::io;
 use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
+
 #[cfg(test)]
 pub(crate) use hooks::Hooks;
 pub(crate) use hooks::{HookPoint, TestHooks};
 pub(crate) use system::{
     CAN_CACHE, DirHandle, DirOpener, Listing, Notifier, REFUSES_LINKS_ABOVE_ROOT, descriptor_limit,
-    may_be_mounted, thread_cpu_time, write_back_and_stamp,
+    is_private, may_be_mounted, thread_cpu_time, write_back_and_stamp,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Kind {
     File,
     Dir,
@@ -34,7 +36,7 @@ pub(crate) enum Kind {
 pub(crate) type Nanos = i64;
 
 /// What a stat says of an entry. `changes` says when an equal stamp proves equal content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     pub(crate) device: u64,
     pub(crate) inode: u64,
@@ -46,9 +48,12 @@ pub(crate) struct Stamp {
     pub(crate) has_other_names: bool,
 }
 
+/// A device's number, and a file's on it.
+pub(crate) type Inode = (u64, u64);
+
 impl Stamp {
-    pub(crate) fn is_same_inode(self, other: Self) -> bool {
-        (self.device, self.inode) == (other.device, other.inode)
+    pub(crate) fn inode(self) -> Inode {
+        (self.device, self.inode)
     }
 }
 
@@ -58,30 +63,19 @@ pub(crate) struct FileSystem {
     /// A read that falls short has reached the end, which is not so in `/proc` or over FUSE.
     pub(crate) is_local: bool,
     /// Every change moves a stamp at once, which is not so over a network or on tmpfs.
-    pub(crate) has_reliable_stamps: bool,
+    pub(crate) has_exact_stamps: bool,
 }
 
 /// A change that a [`Notifier`] reports in a watched directory.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(all(target_os = "linux", not(feature = "portable"))), allow(dead_code))]
 pub(crate) enum Change<'a> {
-    Created {
-        name: &'a OsStr,
-        is_dir: bool,
-    },
-    Removed {
-        name: &'a OsStr,
-    },
-    MovedOut {
-        name: &'a OsStr,
-        cookie: u32,
-    },
-    MovedIn {
-        name: &'a OsStr,
-        cookie: u32,
-        is_dir: bool,
-    },
-    Altered,
+    Added(&'a OsStr),
+    Removed(&'a OsStr),
+    Altered(&'a OsStr),
+    /// The directory itself has new permissions, or the like.
+    DirAltered,
+    DirMoved,
     /// The watch has ended.
     Unwatched,
 }

@@ -24,6 +24,11 @@ pub(crate) fn descriptor_limit() -> usize {
     usize::MAX
 }
 
+/// Nothing is cached here, so no directory needs to pass this.
+pub(crate) fn is_private(_metadata: &std::fs::Metadata) -> bool {
+    false
+}
+
 /// A directory's entries, sorted by name.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Listing {
@@ -32,7 +37,8 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    fn push(&mut self, name: &OsStr, kind: Kind) {
+    /// Names must come in order, unless the caller sorts them.
+    pub(crate) fn push(&mut self, name: &OsStr, kind: Kind) {
         self.bytes += name.len() + size_of::<(OsString, Kind)>();
         self.entries.push((name.to_owned(), kind));
     }

@@ -1,31 +1,29 @@
 //! What the skip cache saves, and its limits. `cache_machine` holds it to its promise.
 
 use std::fs::File;
+use std::io;
 use std::os::unix::fs::FileExt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
 
-use proptest::prelude::*;
-use proptest::sample::select;
-
-use super::modes::{Counts, can_cache};
+use super::modes::{Counts, absent_word, can_cache};
 use super::tree::{Tree, paths};
-use crate::sys::TestHooks;
+use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Case, Config, Engine, FeatureStatus, Grep};
 
 /// `None` if temporary files are on a file system that is never cached.
-fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Counts>)> {
+pub(super) fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Counts>)> {
     if !can_cache(&tree.path("")) {
         return None;
     }
-    let counts = Arc::new(Counts::default());
-    let engine = Engine::with_hooks(&config, TestHooks(Some(counts.clone()))).unwrap();
+    let (engine, counts) = Counts::engine(&config);
     engine.warm(None, None).unwrap();
     Some((engine, counts))
 }
 
-fn fifty_files() -> Tree {
+pub(super) fn fifty_files() -> Tree {
     let tree = Tree::new(&[("d/hit", "struct quince_ops \u{212A}umquat"), ("d/.gitignore", "*.o")]);
     (0..50).for_each(|index| {
         tree.write(format!("d/{index}"), format!("apple number {index}\n").repeat(9))
@@ -43,6 +41,8 @@ fn each_kind_of_pattern_with_a_literal_skips_files() {
         folded,
         Grep::new("damson_x|quince_o"),
         Grep::new(r"struct \w+_ops"),
+        Grep::new("struct.*_ops"),
+        Grep::new("ops"),
     ] {
         world.opened_files.store(0, SeqCst);
         let found = engine.grep(&request).unwrap();
@@ -108,11 +108,11 @@ fn the_status_says_what_is_on_and_why_the_rest_is_not() {
     assert!(status.watch.reason.unwrap().contains("needs the cache"));
 
     let cache = Engine::new("/proc/self").unwrap().status().cache;
-    assert!(!cache.is_on && cache.reason.unwrap().contains("ext4"));
+    assert!(!cache.is_on && cache.reason.unwrap().contains("not on a local"));
 }
 
 #[test]
-fn a_file_that_keeps_changing_has_one_summary() {
+fn a_file_that_keeps_changing_is_indexed_once() {
     let tree = fifty_files();
     let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
     for length in 1..5 {
@@ -134,53 +134,113 @@ fn a_deleted_directory_gives_its_memory_back() {
     assert!(engine.cache_bytes() < full / 4);
 }
 
-const PIECE: &str = r"(ab|abc|kelp|KELP|Sk|ſ|K|é|É|潮汐|_a| |\\n|\\r|\.|\\w|\\s|\[a-c\]|\[ks\]|\[\^a\]|\(\?-u:\\xE2\)|\\b|\$)";
-
-fn regexes() -> impl Strategy<Value = String> {
-    PIECE.prop_recursive(3, 12, 4, |inner| {
-        prop_oneof![
-            3 => prop::collection::vec(inner.clone(), 2..5).prop_map(|parts| parts.concat()),
-            1 => (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("(?:{a}|{b})")),
-            1 => (inner.clone(), select(&["?", "*", "+", "{2}"][..])).prop_map(|(a, op)| format!("(?:{a}){op}")),
-            1 => inner.prop_map(|a| format!("(?i:{a})")),
-        ]
-    })
+#[test]
+fn capitals_and_far_apart_words_are_told_apart() {
+    let filler = "some ordinary line\n".repeat(8000);
+    let tree = Tree::new(&[("small", "pm_resume"), ("capitals", "PM_RESUME")]);
+    tree.write("large", format!("damson\n{filler}quince\n"));
+    let Some((engine, counts)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    for (request, expected) in [
+        (Grep::new("PM_RESUME"), &["capitals"][..]),
+        (Grep::new("pm_resume"), &["small"]),
+        (Grep { case: Case::Insensitive, ..Grep::new("pm_resume") }, &["capitals", "small"]),
+        (Grep::new("damson.*quince"), &[]),
+        (Grep { multiline: true, dot_all: true, ..Grep::new("damson.*quince") }, &["large"]),
+    ] {
+        let (found, opened, _) = counts.of(|| engine.grep(&request).unwrap());
+        assert_eq!(
+            (paths(&found), opened),
+            (expected.iter().map(|&it| it.into()).collect(), expected.len())
+        );
+    }
 }
 
-/// A regex, with a text that is made from it, so that most cases have a match to miss.
-fn matching_pairs() -> impl Strategy<Value = (String, Vec<u8>)> {
-    (regexes(), any::<bool>()).prop_flat_map(|(regex, folds)| {
-        let sample = format!(
-            "{}{}",
-            if folds { "(?i)" } else { "" },
-            regex.replace(r"\b", "").replace('$', "")
-        );
-        (Just(regex), prop::string::bytes_regex(&sample).unwrap())
-    })
+/// Text that shares few grams with that of another `seed`.
+fn words(seed: u64) -> String {
+    (0..200)
+        .map(|at| format!("{:x} ", (seed * 200 + at).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40))
+        .collect()
 }
 
 #[test]
-fn the_filter_never_rules_out_a_file_that_matches() {
-    let (file, matched) = (tempfile::tempfile().unwrap(), AtomicUsize::new(0));
-    let cases = select(&[Case::Sensitive, Case::Insensitive, Case::Smart][..]);
-    let strategy = (matching_pairs(), cases, any::<[bool; 3]>(), 0..4);
-    let mut runner = proptest::test_runner::TestRunner::new(super::seeded(500));
-    let outcome =
-        runner.run(&strategy, |((regex, text), case, [multiline, dot_all, word], saved)| {
-            let lossy = String::from_utf8_lossy(&text);
-            let bytes = match saved {
-                0 => lossy.replace('\n', "\r\n").into(),
-                1 => format!("\u{FEFF}{lossy}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-                _ => text,
-            };
-            let request =
-                Grep { case, multiline, dot_all, word: word && dot_all, ..Grep::new(regex) };
-            matched.fetch_add(
-                usize::from(crate::fuzzing::check_filter(&request, &bytes, &file)),
-                SeqCst,
-            );
-            Ok(())
-        });
-    outcome.unwrap();
-    assert!(matched.into_inner() > 50);
+fn a_full_cache_replaces_what_is_stale() {
+    let tree = Tree::new(&[]);
+    (0..20).for_each(|file| tree.write(format!("{file}"), words(file)));
+    let Some((engine, counts)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    let limit = engine.cache_bytes() * 2;
+    engine.set_cache_limit(limit);
+    for round in 1..8 {
+        (0..20).for_each(|file| tree.write(format!("{file}"), words(round * 20 + file)));
+        // The first may only make room.
+        engine.warm(None, None).unwrap();
+        engine.warm(None, None).unwrap();
+        let (_, opened, _) = counts.of(|| engine.grep(&Grep::new("quince")).unwrap());
+        assert!(opened == 0 && engine.cache_bytes() <= limit, "round {round}: {opened} opened");
+    }
+}
+
+#[test]
+fn the_projects_files_push_out_ignored_ones() {
+    let tree = Tree::new(&[(".gitignore", "out")]);
+    (0..40).for_each(|file| tree.write(format!("src/{file}"), words(file)));
+    (0..200).for_each(|file| tree.write(format!("out/{file}"), words(100 + file)));
+    let Some((alone, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    // Under so small a cap, segments are not merged, and the project takes over half of it.
+    let cache_bytes = alone.cache_bytes() * 3;
+    let (engine, counts) = Counts::engine(&Config { cache_bytes, ..Config::new(tree.path("")) });
+    engine.grep(&Grep { paths: vec!["out".into()], ..absent_word() }).unwrap();
+    engine.grep(&absent_word()).unwrap();
+    engine.warm(None, None).unwrap();
+    engine.warm(None, None).unwrap();
+    let (found, opened, _) = counts.of(|| engine.grep(&Grep::new("quince")).unwrap());
+    assert!(found.report.searched == 41 && opened <= 1, "{opened} opened");
+    assert!(engine.cache_bytes() <= cache_bytes);
+}
+
+/// Lines with too many different grams to index.
+fn random_letters() -> Vec<u8> {
+    let mix = |value: u64| (value ^ value >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let letter = |at| b'a' + ((mix(mix(at)) >> 32) % 26) as u8;
+    (0..200_000).map(|at| if at % 80 == 79 { b'\n' } else { letter(at) }).collect()
+}
+
+#[test]
+fn a_file_that_could_not_be_indexed_is_tried_again_when_it_changes() {
+    let tree = Tree::new(&[]);
+    tree.write("data", random_letters());
+    let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    assert_eq!(engine.status().indexed_files, 0);
+    tree.write("data", "plain words");
+    engine.warm(None, None).unwrap();
+    assert_eq!(engine.status().indexed_files, 1);
+}
+
+/// Sets the clock just far enough on for stamps to be stable, and notes what is written back.
+#[derive(Default)]
+struct JustWritten(Mutex<Vec<PathBuf>>);
+
+impl Hooks for JustWritten {
+    fn at(&self, point: HookPoint, path: &Path) -> io::Result<()> {
+        if point == HookPoint::WriteBack {
+            self.0.lock().unwrap().push(path.file_name().unwrap().into());
+        }
+        Ok(())
+    }
+
+    fn now(&self) -> SystemTime {
+        SystemTime::now() + Duration::from_secs(3)
+    }
+}
+
+#[test]
+fn only_what_is_indexed_is_forced_to_disk() {
+    let tree = Tree::new(&[("text", "words"), ("binary", "\0")]);
+    tree.write("random", random_letters());
+    if !can_cache(&tree.path("")) {
+        return;
+    }
+    let hooks = Arc::new(JustWritten::default());
+    let config = Config::new(tree.path(""));
+    Engine::with_hooks(&config, TestHooks(Some(hooks.clone()))).unwrap().warm(None, None).unwrap();
+    assert_eq!(*hooks.0.lock().unwrap(), [Path::new("text")]);
 }

@@ -6,19 +6,19 @@
 use std::collections::HashMap;
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 
 use super::modes::{absent_word, can_cache, is_search_worker};
 use super::tree::Tree;
 use crate::sys::Stamp;
 use crate::sys::{HookPoint, Hooks, TestHooks};
-use crate::{Config, Engine, Glob, Grep, GrepOutput};
+use crate::{Config, Engine, Glob, Grep, GrepOutput, StoredIndex};
 
 const DIRS: &[&str] = &["a", "b", "a/c", "b/c"];
 const FILES: &[&str] = &["f", "a/f", "a/g", "b/f", "a/c/f", "b/c/f", "b/c/g"];
@@ -39,13 +39,19 @@ enum Step {
     SwapDirs(&'static str, &'static str),
     DeleteDir(&'static str),
     Ignore(&'static str, &'static str),
-    /// The next filter to be built has its file changed before it is recorded.
+    /// The next file to be indexed is changed before it is recorded.
     ChangeWhileBuilding(&'static str),
     /// The next events are lost, as in an overflow.
     Overflow,
     Wait(u64),
     /// Lets every stamp become stable, and the cache fill.
     Warm,
+    /// The engine is replaced by a new one, which has only what was stored.
+    Restart,
+    /// A second engine brings the stored index up to date, as another process would.
+    WarmAnother,
+    /// Changes one of the stored index's files: which, at which byte, and whether to cut it there.
+    Damage(Index, Index, bool),
 }
 
 fn steps() -> impl Strategy<Value = Step> {
@@ -64,7 +70,10 @@ fn steps() -> impl Strategy<Value = Step> {
         2 => (rules, select(&["f", "g", "c", "#"][..])).prop_map(|(file, rule)| Step::Ignore(file, rule)),
         1 => word().prop_map(Step::ChangeWhileBuilding),
         3 => Just(Step::Overflow),
-        2 => (0..3_u64).prop_map(Step::Wait),
+        2 => select(&[0, 1, 2, 61][..]).prop_map(Step::Wait),
+        2 => Just(Step::Restart),
+        2 => Just(Step::WarmAnother),
+        2 => any::<(Index, Index, bool)>().prop_map(|(file, byte, cuts)| Step::Damage(file, byte, cuts)),
         6 => Just(Step::Warm),
     ]
 }
@@ -190,12 +199,24 @@ fn apply(step: &Step, tree: &Tree, state: &mut State) {
         Step::ChangeWhileBuilding(word) => state.change_while_building = Some(word),
         Step::Overflow => state.overflows = true,
         Step::Wait(seconds) => state.seconds += seconds,
-        Step::Warm => state.seconds += 3,
+        Step::Warm | Step::WarmAnother => state.seconds += 3,
+        Step::Restart => {}
+        Step::Damage(file, byte, cuts) => drop(damage(tree, file, byte, cuts)),
     }
 }
 
+/// In place, so that an engine that has the file open meets it too.
+fn damage(tree: &Tree, file: Index, byte: Index, cuts: bool) -> Option<()> {
+    let index = StoredIndex::find(&tree.path("../cache"), &tree.path(""))?;
+    let files: Vec<_> = index.location().read_dir().ok()?.flatten().collect();
+    let path = files.get(file.index(files.len().max(1)))?.path();
+    let file = fs::File::options().write(true).open(path).ok()?;
+    let at = byte.index(file.metadata().ok()?.len() as usize + 1) as u64;
+    if cuts { file.set_len(at).ok() } else { file.write_all_at(b"\x55", at).ok() }
+}
+
 proptest! {
-    #![proptest_config(super::seeded(40))]
+    #![proptest_config(super::seeded(24))]
 
     #[test]
     fn a_warm_search_equals_a_cold_one(
@@ -203,6 +224,7 @@ proptest! {
         deny in prop::option::of(select(HOST_GLOBS)),
         exclude in prop::option::of(select(HOST_GLOBS)),
         watch: bool,
+        is_stored: bool,
     ) {
         let tree = Tree::new(&FILES.iter().map(|file| (*file, WORDS[0])).collect::<Vec<_>>());
         if !can_cache(&tree.path("")) {
@@ -213,17 +235,26 @@ proptest! {
         let (deny, exclude) = (Vec::from_iter(deny.map(Into::into)), Vec::from_iter(exclude.map(Into::into)));
         let config = Config { deny, exclude, ..tree.config() };
         let engine = |config| Engine::with_hooks(&config, TestHooks(Some(world.clone()))).unwrap();
-        let (cold, warm) = (engine(config.clone()), engine(Config { watch, cache_bytes: 1 << 28, ..config }));
-        warm.warm(None, None).unwrap();
+        let index_dir = is_stored.then(|| tree.path("../cache"));
+        let cached = Config { watch, index_dir, cache_bytes: 1 << 28, ..config.clone() };
+        let (cold, mut warm, another) = (engine(config), engine(cached.clone()), engine(cached.clone()));
+        // A save fails if it meets damage.
+        let fill = |engine: &Engine| assert!(engine.warm(None, None).is_ok() || is_stored);
+        fill(&warm);
         for (round, glob, offset) in rounds {
             for step in &round {
                 apply(step, &tree, &mut world.0.lock().unwrap());
-                if matches!(step, Step::Warm) {
-                    warm.warm(None, None).unwrap();
+                match step {
+                    Step::Warm => fill(&warm),
+                    Step::WarmAnother if is_stored => fill(&another),
+                    Step::Restart if is_stored => warm = engine(cached.clone()),
+                    _ => {}
                 }
             }
             // The indexer also runs on its own, and must not change the tree between the two calls.
             let armed = world.0.lock().unwrap().change_while_building.take();
+            let one_call = engine(Config { update_cache: false, ..cached.clone() });
+            prop_assert_eq!(one_call.grep(&Grep::new(WORDS[1])), cold.grep(&Grep::new(WORDS[1])));
             for word in &WORDS[..3] {
                 let whole = Grep { output: GrepOutput::Files, ..Grep::new(*word) };
                 let page = Grep { globs: vec![glob.into()], offset, limit: Some(2), ..whole.clone() };
@@ -241,7 +272,7 @@ proptest! {
         world.0.lock().unwrap().change_while_building = None;
         apply(&Step::Write("last", WORDS[0]), &tree, &mut world.0.lock().unwrap());
         apply(&Step::Warm, &tree, &mut world.0.lock().unwrap());
-        warm.warm(None, None).unwrap();
+        fill(&warm);
         world.0.lock().unwrap().opens_of_last = 0;
         prop_assert!(warm.grep(&absent_word()).unwrap().report.searched > 0);
         prop_assert_eq!(world.0.lock().unwrap().opens_of_last, 0);

@@ -11,6 +11,8 @@ mod documents;
 #[cfg(unix)]
 mod git_oracle;
 mod globs;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod index;
 mod layers;
 mod limits;
 mod modes;
@@ -22,10 +24,14 @@ mod policy;
 mod regexes;
 mod scarcity;
 mod search_oracle;
+#[cfg(all(unix, not(feature = "windows-path")))]
+mod stored;
 mod text;
 mod tree;
 #[cfg(unix)]
 mod walk_oracle;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod watch;
 
 use proptest::test_runner::{Config, RngSeed};
 

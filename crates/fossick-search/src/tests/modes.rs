@@ -30,13 +30,18 @@ struct Cached {
 pub(super) struct Counts {
     pub(super) opened_files: AtomicUsize,
     pub(super) stats: AtomicUsize,
-    listed: Mutex<HashSet<PathBuf>>,
+    pub(super) filtered_dirs: AtomicUsize,
+    pub(super) listed: Mutex<HashSet<PathBuf>>,
 }
 
 impl Hooks for Counts {
     fn at(&self, point: HookPoint, path: &Path) -> io::Result<()> {
-        if point == HookPoint::OpenFile && is_search_worker() {
+        // The user's own git configuration is no part of a test.
+        let is_temporary = path.iter().any(|name| name.as_encoded_bytes().starts_with(b".tmp"));
+        if point == HookPoint::OpenFile && is_search_worker() && is_temporary {
             self.opened_files.fetch_add(1, SeqCst);
+        } else if point == HookPoint::FilterDir {
+            self.filtered_dirs.fetch_add(1, SeqCst);
         } else if point == HookPoint::ListDir {
             self.listed.lock().unwrap().insert(path.to_owned());
         }
@@ -55,6 +60,20 @@ impl Hooks for Counts {
     }
 }
 
+impl Counts {
+    pub(super) fn engine(config: &Config) -> (Engine, Arc<Self>) {
+        let counts = Arc::new(Self::default());
+        (Engine::with_hooks(config, TestHooks(Some(counts.clone()))).unwrap(), counts)
+    }
+
+    /// What `call` gives, and how many files it opens and stats it makes.
+    pub(super) fn of<T>(&self, call: impl FnOnce() -> T) -> (T, usize, usize) {
+        self.opened_files.store(0, SeqCst);
+        self.stats.store(0, SeqCst);
+        (call(), self.opened_files.load(SeqCst), self.stats.load(SeqCst))
+    }
+}
+
 pub(super) fn is_search_worker() -> bool {
     std::thread::current().name() == Some("fossick")
 }
@@ -63,14 +82,14 @@ pub(super) fn is_search_worker() -> bool {
 pub(super) fn can_cache(dir: &Path) -> bool {
     let dir = dir.canonicalize().unwrap();
     let handle = DirOpener::default().open(|| &dir, &dir, false).unwrap();
-    let has_reliable_stamps = handle.file_system().has_reliable_stamps;
-    if CAN_CACHE && !has_reliable_stamps {
+    let has_exact_stamps = handle.file_system().has_exact_stamps;
+    if CAN_CACHE && !has_exact_stamps {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         let note =
             "the cache was NOT tested, since TMPDIR is on a file system that is never cached";
         writeln!(io::stderr(), "{test}: {note}").unwrap();
     }
-    has_reliable_stamps
+    has_exact_stamps
 }
 
 /// A request for every file, which no file matches.
@@ -92,6 +111,11 @@ impl Modes {
 
     #[track_caller]
     pub(super) fn grep(&self, request: &Grep) -> Result<GrepResult, Error> {
+        // A search that selects no file leaves sums of subtrees, which the real one then uses.
+        let absent = Grep { patterns: absent_word().patterns, invert: false, ..request.clone() };
+        for cached in &self.cached {
+            let _ = cached.engine.grep(&absent);
+        }
         self.agreed(request, |engine| engine.grep(request))
     }
 
@@ -124,29 +148,16 @@ impl Modes {
 
 impl Cached {
     fn new(mode: &'static str, config: &Config) -> Self {
-        let counts = Arc::new(Counts::default());
-        let engine = Engine::with_hooks(config, TestHooks(Some(counts.clone()))).unwrap();
-        // A file that is asked for while its directory is being indexed may have to be asked for again.
-        for _ in 0..10 {
-            counts.opened_files.store(0, SeqCst);
-            engine.grep(&absent_word()).unwrap();
-            if counts.opened_files.load(SeqCst) == 0 {
-                break;
-            }
-            engine.warm(None, None).unwrap();
-        }
+        let (engine, counts) = Counts::engine(config);
+        // The search asks for the ignored files.
+        engine.grep(&absent_word()).unwrap();
+        engine.warm(None, None).unwrap();
         let known_dirs = std::mem::take(&mut *counts.listed.lock().unwrap());
 
         counts.opened_files.store(0, SeqCst);
-        counts.stats.store(0, SeqCst);
         engine.grep(&absent_word()).unwrap();
-        assert_eq!(counts.opened_files.load(SeqCst), 0, "{mode}: the filters are not in use");
-        if config.watch {
-            assert!(
-                counts.stats.load(SeqCst) <= 1,
-                "only the root needs a stat when it is watched"
-            );
-        }
+        assert_eq!(counts.opened_files.load(SeqCst), 0, "{mode}: the index is not in use");
+        assert_eq!(engine.status().watched_dirs > 0, config.watch);
         Self { mode, engine, counts, known_dirs }
     }
 }

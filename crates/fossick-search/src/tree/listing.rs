@@ -3,20 +3,22 @@
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::Entry;
-use super::{DirNode, Tree, ValidatedDir};
-use crate::changes::{Generation, is_stable};
+use super::node::{DirRecord, Entry};
+use super::{DirNode, Priority, Tree, ValidatedDir};
+use crate::changes::{Checkpoint, Watch, is_stable};
 use crate::exec::Stop;
-use crate::lock::lock;
 use crate::policy::Policy;
-use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Kind, Listing, Stamp};
+use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Listing, Stamp};
 
 /// A directory to list.
+#[derive(Clone, Copy)]
 pub(crate) struct DirRequest<'a> {
     pub(crate) path: &'a Path,
-    /// The generation of the watch on the directory above it.
-    pub(crate) parent: Option<Generation>,
+    /// The watch on the directory above it.
+    pub(crate) parent: Option<&'a Checkpoint>,
+    pub(crate) priority: Priority,
     /// Assume that its file system is not local. To ask a remote one takes a round trip.
     pub(crate) is_remote: bool,
 }
@@ -24,128 +26,177 @@ pub(crate) struct DirRequest<'a> {
 /// A directory's entries, as they are now.
 pub(crate) struct ListedDir {
     pub(crate) listing: Arc<Listing>,
-    /// `None` if the tree does not hold this directory.
+    /// `None` if the tree knows nothing of this directory.
     pub(crate) validated: Option<ValidatedDir>,
     /// It is on a local file system, where a stat never hangs and a short read is the last.
     pub(crate) is_local: bool,
 }
 
-impl ListedDir {
-    fn from_node(node: Arc<DirNode>, generation: Option<Generation>) -> Self {
-        let listing = node.listing.clone();
-        Self { listing, validated: Some(ValidatedDir { node, generation }), is_local: true }
-    }
+/// An open directory, and what has been found out about it.
+struct OpenDir {
+    handle: DirHandle,
+    watch: Option<Arc<Watch>>,
+    /// Taken before `stamp`.
+    checkpoint: Option<Checkpoint>,
+    stamp: Stamp,
+}
 
-    /// Also notes on the node that it is right under these generations.
-    fn from_checked_node(
-        node: Arc<DirNode>,
-        generation: Option<Generation>,
-        parent: Option<Generation>,
-    ) -> Self {
-        if let (Some(generation), Some(parent)) = (generation, parent) {
-            *lock(&node.valid_at) = Some((generation, parent));
-        }
-        Self::from_node(node, generation)
+impl From<ValidatedDir> for ListedDir {
+    fn from(validated: ValidatedDir) -> Self {
+        let listing = validated.node.dir.listing.clone();
+        Self { listing, validated: Some(validated), is_local: true }
     }
 }
 
 impl Tree {
-    /// The listing with no system call, if the watches show that the directory has neither changed
-    /// nor moved. `parent` is the generation of the directory above it.
+    /// The listing with no system call, if the watches show that it has neither changed nor moved.
     #[inline]
     pub(crate) fn list_if_watched(
         &self,
         path: &Path,
-        parent: Option<Generation>,
+        parent: Option<&Checkpoint>,
     ) -> Option<ListedDir> {
         let parent = parent?;
         let node = self.node(path)?;
-        let generation = node.generation()?;
-        if *lock(&node.valid_at) != Some((generation, parent)) {
+        let checkpoint = node.checkpoint()?;
+        let located_at = node.located_at.load(Relaxed);
+        if located_at < parent.generation {
+            if !parent.is_entry_unchanged(path.file_name()?, located_at) {
+                return None;
+            }
+            node.located_at.store(parent.generation, Relaxed);
+        }
+        if !checkpoint.is_listing_unchanged(node.listed_at.load(Relaxed)) {
             return None;
         }
-        Some(ListedDir::from_node(node, Some(generation)))
+        Some(ValidatedDir { node, checkpoint: Some(checkpoint) }.into())
     }
 
-    /// Opens a directory. Its entries are read only if its stamp differs from the remembered one.
+    /// Opens a directory. Its entries are read only if the remembered ones may be out of date.
     ///
-    /// The order matters: first the watch, then its generation, then the stamp, then the entries.
+    /// The order matters: first the watch, then its checkpoint, then the stamp, then the entries.
     /// A change at any point then voids the earlier steps, or shows in the later ones.
     pub(crate) fn list(
         &self,
         policy: &Policy,
         dirs: &mut DirOpener,
-        DirRequest { path, parent, is_remote }: DirRequest<'_>,
+        request: DirRequest<'_>,
         stop: &Stop,
     ) -> io::Result<(ListedDir, DirHandle)> {
-        let old = if self.budget.is_on() { self.node(path) } else { None };
-        let mut generation = old.as_ref().and_then(|old| old.generation());
-        if let Some(old) = &old
-            && old.is_stable
-        {
-            let handle = policy.open_dir_with(dirs, path, false)?;
-            if stamp_of(policy, &handle)? == old.stamp {
-                return Ok((ListedDir::from_checked_node(old.clone(), generation, parent), handle));
-            }
+        let DirRequest { path, priority, .. } = request;
+        let (mut kept, mut known) = (None, None);
+        if self.budget.is_on() {
+            kept = self.node(path);
+            known = kept.clone().or_else(|| self.stored_node(path).map(Arc::new));
         }
+        let may_keep = !self.is_read_only && (kept.is_some() || self.budget.admits(priority));
+        let checkpoint = known.as_ref().and_then(|node| node.checkpoint());
+        let will_list = known.as_ref().is_none_or(|node| !node.dir.is_stable);
+        let handle = policy.open_dir_with(dirs, path, will_list)?;
 
-        let handle = policy.open_dir_with(dirs, path, true)?;
-        let file_system = if is_remote { FileSystem::default() } else { handle.file_system() };
-        let uncached =
-            |listing| ListedDir { listing, validated: None, is_local: file_system.is_local };
-        if !file_system.has_reliable_stamps || (old.is_none() && self.budget.is_full()) {
-            return Ok((uncached(read_entries(policy, &handle, path, stop)?), handle));
+        let mut stamp = None;
+        if known.is_some() {
+            stamp = Some(stamp_of(policy, &handle)?);
         }
-
-        let shared_path: Arc<Path> = path.into();
-        let mut watch = old.as_ref().and_then(|old| old.watch.clone());
-        if let Some(watcher) = &self.watcher {
-            let stamp = stamp_of(policy, &handle)?;
-            let is_same_dir = old.as_ref().is_some_and(|old| old.stamp.is_same_inode(stamp));
-            if generation.is_none() || !is_same_dir {
-                watch = watcher.watch(&handle, &shared_path);
-                generation = watch.as_ref().and_then(|watch| watch.generation());
+        let file_system = match &known {
+            Some(node) if stamp == Some(node.dir.stamp) => {
+                FileSystem { is_local: true, has_exact_stamps: node.dir.is_exact }
             }
-        }
-        let stamp = stamp_of(policy, &handle)?;
-        let is_stable = is_stable(&stamp, &policy.hooks);
-        let listing = read_entries(policy, &handle, path, stop)?;
-        let entries = match &old {
-            Some(old) => {
-                self.remove_departed_subdirs(old, &listing);
-                old.entries_for(&listing)
-            }
-            None if self.budget.has_room(DirNode::bytes_without_rules(path, &listing)) => {
-                (0..listing.len()).map(|_| Entry::default()).collect()
-            }
-            None => return Ok((uncached(listing), handle)),
+            _ if request.is_remote => FileSystem::default(),
+            _ => handle.file_system(),
         };
-        let node = Arc::new(DirNode {
-            path: shared_path,
-            stamp,
-            is_stable,
-            listing: listing.clone(),
-            entries,
-            watch,
-            valid_at: Default::default(),
-            ignore_memo: Default::default(),
-            is_queued: Default::default(),
-        });
-        // If the indexer has replaced the old node meanwhile, the next call tries again.
-        if !self.replace(old.as_ref(), &node) {
-            return Ok((uncached(listing), handle));
+        if !self.believes_stamps_of(file_system) || (known.is_none() && !may_keep) {
+            let listing = read_entries(policy, &handle, path, stop)?;
+            let listed = ListedDir { listing, validated: None, is_local: file_system.is_local };
+            return Ok((listed, handle));
         }
-        Ok((ListedDir::from_checked_node(node, generation, parent), handle))
+
+        let stamp = match stamp {
+            Some(stamp) => stamp,
+            None => stamp_of(policy, &handle)?,
+        };
+        let mut dir = OpenDir { handle, watch: None, checkpoint: None, stamp };
+        if let Some(node) = &known
+            && checkpoint.is_some()
+            && node.dir.stamp.inode() == stamp.inode()
+        {
+            (dir.watch, dir.checkpoint) = (node.watch.clone(), checkpoint);
+        } else if let Some(watcher) = &self.watcher
+            && may_keep
+            && priority == Priority::Project
+        {
+            dir.watch = watcher.watch(&dir.handle, &path.into());
+            dir.checkpoint = dir.watch.as_ref().and_then(|watch| watch.checkpoint());
+            dir.stamp = stamp_of(policy, &dir.handle)?;
+        }
+
+        let node = match &known {
+            Some(node) if dir.has_listing_of(node) && dir.has_watch_of(node) => node.clone(),
+            Some(node) if dir.has_listing_of(node) => {
+                let copy = node.with_entries(node.entries.clone());
+                Arc::new(DirNode { watch: dir.watch.clone(), ..copy })
+            }
+            _ => {
+                let record = DirRecord {
+                    stamp: dir.stamp,
+                    is_stable: is_stable(&dir.stamp, &policy.hooks),
+                    is_exact: file_system.has_exact_stamps,
+                    listing: read_entries(policy, &dir.handle, path, stop)?,
+                };
+                let node = self.node_after(known.as_deref(), path, record);
+                Arc::new(DirNode { watch: dir.watch.clone(), ..node })
+            }
+        };
+        self.note_validated(&node, dir.checkpoint.as_ref(), request);
+        // If another call has replaced the old node meanwhile, this one still serves this call.
+        if may_keep && kept.as_ref().is_none_or(|kept| !Arc::ptr_eq(kept, &node)) {
+            self.replace(kept.as_ref(), &node);
+        }
+        Ok((ValidatedDir { node, checkpoint: dir.checkpoint }.into(), dir.handle))
     }
 
-    fn remove_departed_subdirs(&self, old: &DirNode, listing: &Listing) {
-        let mut departed = Vec::new();
-        for name in old.subdirs() {
-            if listing.find(name).is_none_or(|index| listing.kind(index) != Kind::Dir) {
-                departed.push(old.path.join(name));
-            }
+    fn believes_stamps_of(&self, file_system: FileSystem) -> bool {
+        file_system.has_exact_stamps || (self.trusts_stamps && file_system.is_local)
+    }
+
+    /// The node for a new listing. The subdirectories that it lacks are forgotten.
+    fn node_after(&self, old: Option<&DirNode>, path: &Path, record: DirRecord) -> DirNode {
+        let Some(old) = old else {
+            let entries = (0..record.listing.len()).map(|_| Entry::default()).collect();
+            return DirNode::new(path.into(), record, entries);
+        };
+        let new = old.with_listing(record);
+        let departed = old.subdirs().filter(|name| !new.has_subdir(name));
+        self.remove_subtrees(departed.map(|name| path.join(name)).collect());
+        new
+    }
+
+    fn note_validated(&self, node: &DirNode, own: Option<&Checkpoint>, request: DirRequest<'_>) {
+        if let Some(own) = own {
+            node.listed_at.store(own.generation, Relaxed);
         }
-        self.remove_subtrees(departed);
+        if let Some(parent) = request.parent {
+            node.located_at.store(parent.generation, Relaxed);
+        }
+        if request.priority == Priority::Project {
+            node.is_in_project.store(true, Relaxed);
+        } else if !node.is_in_project.load(Relaxed) {
+            self.has_ignored_dirs.store(true, Relaxed);
+        }
+    }
+}
+
+impl OpenDir {
+    fn has_listing_of(&self, node: &DirNode) -> bool {
+        if node.dir.is_stable && node.dir.stamp == self.stamp {
+            return true;
+        }
+        let listed_at = node.listed_at.load(Relaxed);
+        self.checkpoint.as_ref().is_some_and(|watch| watch.is_listing_unchanged(listed_at))
+    }
+
+    fn has_watch_of(&self, node: &DirNode) -> bool {
+        self.watch.as_ref().map(Arc::as_ptr) == node.watch.as_ref().map(Arc::as_ptr)
     }
 }
 

@@ -1,44 +1,83 @@
 //! The tree: what an engine remembers of directories and files from call to call.
 //!
-//! It holds each directory's listing, and an id and a stamp for each file that has been indexed. A
-//! call believes none of it until a stat or a watch shows that it still holds: see `changes`. Where
+//! It holds each directory's listing, and a record of each file that has been indexed. A call
+//! believes none of it until a stat or a watch shows that it still holds: see `changes`. Where
 //! nothing can be remembered, the tree lists each directory afresh.
 
 mod budget;
 mod listing;
+mod memo;
 mod node;
+mod record;
+mod refresh;
+mod requests;
+mod stored;
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use crate::changes::{Generation, Watcher};
 use crate::lock::lock;
-pub(crate) use budget::CacheBudget;
+use crate::request::Config;
+pub(crate) use budget::{CacheBudget, Priority};
 pub(crate) use listing::{DirRequest, ListedDir};
+pub(crate) use memo::{SubtreeSum, SumTable};
 use node::Entry;
-pub(crate) use node::{DirNode, FileId, FileRecord, ValidatedDir};
+pub(crate) use node::{DirNode, ValidatedDir};
+pub(crate) use record::{Content, FileId, FileRecord};
+pub(crate) use stored::StoredTree;
 
 pub(crate) struct Tree {
     /// By real path.
     dirs: Mutex<HashMap<OsString, Arc<DirNode>>>,
+    /// Where to look for a directory that `dirs` lacks.
+    stored: Mutex<Option<Arc<StoredTree>>>,
     pub(crate) budget: Arc<CacheBudget>,
     pub(crate) watcher: Option<Arc<Watcher>>,
-    next_id: AtomicUsize,
-    /// The ids of files that have changed or gone, until the index drops them.
+    pub(crate) trusts_stamps: bool,
+    /// Nothing is added to it. It serves only what is stored.
+    pub(crate) is_read_only: bool,
+    has_ignored_dirs: AtomicBool,
+    /// The ids of files that have changed or gone, until the index takes them.
     retired_ids: Mutex<Vec<FileId>>,
+    /// Held while events are taken in, so that a second call waits for their effects.
+    refresh_lock: Mutex<()>,
+    /// How many times the records have been searched for files with new hard links.
+    link_searches: AtomicU64,
+}
+
+/// What the indexer has found out about some files of one directory.
+pub(crate) struct FileUpdates {
+    pub(crate) dir: Arc<Path>,
+    pub(crate) files: Vec<FileUpdate>,
+    /// The generation of the directory's watch before they were read, or 0.
+    pub(crate) generation: Generation,
+    link_searches: u64,
+}
+
+pub(crate) struct FileUpdate {
+    pub(crate) name: OsString,
+    pub(crate) record: Option<FileRecord>,
+    /// Every change to the file raises an event in its directory.
+    pub(crate) raises_events: bool,
 }
 
 impl Tree {
-    pub(crate) fn new(budget: Arc<CacheBudget>, watcher: Option<Arc<Watcher>>) -> Self {
+    pub(crate) fn new(config: &Config, watcher: Option<Arc<Watcher>>) -> Self {
         Self {
             dirs: Mutex::default(),
-            budget,
+            stored: Mutex::default(),
+            budget: Arc::default(),
             watcher,
-            next_id: AtomicUsize::new(0),
+            trusts_stamps: config.trust_stamps,
+            is_read_only: !config.update_cache,
+            has_ignored_dirs: AtomicBool::new(false),
             retired_ids: Mutex::default(),
+            refresh_lock: Mutex::default(),
+            link_searches: AtomicU64::new(0),
         }
     }
 
@@ -47,49 +86,80 @@ impl Tree {
         lock(&self.dirs).get(path.as_os_str()).cloned()
     }
 
-    pub(crate) fn new_file_id(&self) -> FileId {
-        FileId(self.next_id.fetch_add(1, Relaxed))
+    fn nodes(&self) -> Vec<Arc<DirNode>> {
+        lock(&self.dirs).values().cloned().collect()
     }
 
     pub(crate) fn take_retired_ids(&self) -> Vec<FileId> {
         std::mem::take(&mut lock(&self.retired_ids))
     }
 
-    /// Stores records of files in the directory `path`. `generation` is that of its watch from
-    /// before they were read. A record that finds no place has its id retired.
-    pub(crate) fn record_files(
-        &self,
-        path: &Path,
-        generation: Option<Generation>,
-        records: &[(&OsStr, FileRecord)],
-    ) {
-        let mut unplaced: HashSet<_> = records.iter().map(|(_, record)| record.id).collect();
+    /// Call it before the files are read.
+    pub(crate) fn begin_updates(&self, node: &DirNode) -> FileUpdates {
+        FileUpdates {
+            dir: node.path.clone(),
+            files: Vec::new(),
+            generation: node.checkpoint().map_or(0, |checkpoint| checkpoint.generation),
+            link_searches: self.link_searches.load(SeqCst),
+        }
+    }
+
+    /// Stores the records in `updates`. One that finds no place has its id retired.
+    pub(crate) fn update_files(&self, updates: &FileUpdates) {
         // A call may replace the node at any time, and then this starts again.
-        while let Some(old) = self.node(path) {
+        while let Some(old) = self.node(&updates.dir) {
             let mut entries = old.entries.to_vec();
-            for (name, record) in records {
-                if let Some(index) = old.listing.find(name) {
-                    entries[index] = Entry {
-                        record: Some(record.clone()),
-                        valid_at: generation.map_or(0, Generation::get).into(),
-                        needs_indexing: false.into(),
-                    };
+            let mut unplaced = Vec::new();
+            for FileUpdate { name, record, raises_events } in &updates.files {
+                let checked_at = if *raises_events { updates.generation } else { 0 };
+                match old.dir.listing.find(name) {
+                    Some(index) => entries[index] = Entry::new(*record, checked_at),
+                    None => unplaced.extend(record.and_then(|record| record.id())),
                 }
             }
             let new = Arc::new(old.with_entries(entries.into()));
-            if self.replace(Some(&old), &new) {
-                for id in new.file_ids() {
-                    unplaced.remove(&id);
+            if !self.replace(Some(&old), &new) {
+                continue;
+            }
+            lock(&self.retired_ids).extend(unplaced);
+            for index in updates.files.iter().filter_map(|file| new.dir.listing.find(&file.name)) {
+                new.requests.finish(index);
+            }
+            // A search for hard links has missed these records, so a stat must check them.
+            if self.link_searches.load(SeqCst) != updates.link_searches
+                && let Some(watch) = &new.watch
+            {
+                for file in &updates.files {
+                    watch.note_change(&file.name);
                 }
-                break;
             }
-            if !self.budget.has_room(new.bytes().saturating_sub(old.bytes())) {
-                break;
-            }
+            return;
         }
-        lock(&self.retired_ids).extend(unplaced);
+        let ids = updates.files.iter().filter_map(|file| file.record?.id());
+        lock(&self.retired_ids).extend(ids);
     }
 
+    /// Forgets a directory that the ignore rules have come to name, which frees its watches.
+    pub(crate) fn forget_if_in_project(&self, path: PathBuf) {
+        if self.node(&path).is_some_and(|node| node.is_in_project.load(Relaxed)) {
+            self.remove_subtrees(vec![path]);
+        }
+    }
+
+    /// Forgets the directories whose priority is [`Priority::Ignored`].
+    pub(crate) fn forget_ignored(&self) {
+        if self.has_ignored_dirs.swap(false, Relaxed) {
+            let is_ignored =
+                |_: &OsString, node: &mut Arc<DirNode>| !node.is_in_project.load(Relaxed);
+            let removed: Vec<_> = lock(&self.dirs).extract_if(is_ignored).collect();
+            for (_, node) in removed {
+                self.release(&node);
+                lock(&self.retired_ids).extend(node.file_ids());
+            }
+        }
+    }
+
+    /// Forgets all that is in memory. No id is retired, since the stored tree may have it too.
     pub(crate) fn clear(&self) {
         let dirs = std::mem::take(&mut *lock(&self.dirs));
         for node in dirs.into_values() {
@@ -99,16 +169,22 @@ impl Tree {
 
     /// Puts `new` in the place of `old`, if that is still there and the budget allows.
     fn replace(&self, old: Option<&Arc<DirNode>>, new: &Arc<DirNode>) -> bool {
-        let (old_bytes, new_bytes) = (old.map_or(0, |old| old.bytes()), new.bytes());
         let mut dirs = lock(&self.dirs);
         let key = new.path.as_os_str();
-        let is_current = dirs.get(key).map(Arc::as_ptr) == old.map(Arc::as_ptr);
-        if !is_current || !self.budget.try_reserve(new_bytes.saturating_sub(old_bytes)) {
+        if dirs.get(key).map(Arc::as_ptr) != old.map(Arc::as_ptr) {
             return false;
         }
+        let mut old_memo = old.map(|old| lock(&old.memo));
+        let old_bytes = old_memo.as_ref().map_or(0, |memo| memo.counted_bytes);
+        if !self.budget.try_resize(old_bytes, new.bytes()) {
+            return false;
+        }
+        if let Some(memo) = &mut old_memo {
+            memo.counted_bytes = 0;
+        }
+        lock(&new.memo).counted_bytes = new.bytes();
         dirs.insert(key.to_owned(), new.clone());
-        drop(dirs);
-        self.budget.release(old_bytes.saturating_sub(new_bytes));
+        drop((old_memo, dirs));
         if let Some(old) = old
             && !Arc::ptr_eq(&old.entries, &new.entries)
         {
@@ -124,13 +200,13 @@ impl Tree {
             let removed = lock(&self.dirs).remove(path.as_os_str());
             if let Some(node) = removed {
                 self.release(&node);
+                lock(&self.retired_ids).extend(node.file_ids());
                 paths.extend(node.subdirs().map(|name| path.join(name)));
             }
         }
     }
 
     fn release(&self, removed: &DirNode) {
-        self.budget.release(removed.bytes());
-        lock(&self.retired_ids).extend(removed.file_ids());
+        self.budget.release(std::mem::take(&mut lock(&removed.memo).counted_bytes));
     }
 }

@@ -1,132 +1,147 @@
 //! What the tree holds of one directory, and when a call may believe it.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use crate::changes::{Generation, Watch};
+use super::memo::{Memo, SubtreeSum, SumTable};
+use super::requests::Requests;
+use super::{CacheBudget, FileId, FileRecord};
+use crate::changes::{Checkpoint, Generation, Watch};
 use crate::lock::lock;
 use crate::pattern::glob::Rules;
 use crate::sys::{Kind, Listing, Stamp};
-
-/// Stands for one version of one file. A file that changes gets a new id, and none is used twice,
-/// so what the index knows of an id never goes out of date.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FileId(pub(crate) usize);
-
-/// A file as it was when the indexer read it.
-#[derive(Clone, Debug)]
-pub(crate) struct FileRecord {
-    pub(crate) id: FileId,
-    /// It was stable before the read, and the same after it.
-    pub(crate) stamp: Stamp,
-    /// Whether every change to it raises an event in its directory. That is not so for a file with
-    /// several hard links, or for one that is mounted here.
-    pub(crate) raises_events: bool,
-    /// Set for an ignore file.
-    pub(crate) rules: Option<Arc<Rules>>,
-}
 
 /// What the tree holds of one entry of a listing.
 #[derive(Debug, Default)]
 pub(super) struct Entry {
     pub(super) record: Option<FileRecord>,
-    /// The generation of the directory's watch under which the record was last found to be right.
-    pub(super) valid_at: AtomicU64,
-    /// A call has asked for this file to be indexed.
-    pub(super) needs_indexing: AtomicBool,
+    /// The generation at which the record was last found to be right. It stays 0 unless every
+    /// change to the file raises an event here, which is not so for one with several hard links, or
+    /// one that is mounted.
+    pub(super) checked_at: AtomicU64,
+}
+
+impl Entry {
+    pub(super) fn new(record: Option<FileRecord>, checked_at: Generation) -> Self {
+        Self { record, checked_at: checked_at.into() }
+    }
 }
 
 impl Clone for Entry {
     fn clone(&self) -> Self {
-        Self {
-            record: self.record.clone(),
-            valid_at: self.valid_at.load(Relaxed).into(),
-            needs_indexing: self.needs_indexing.load(Relaxed).into(),
-        }
+        Self::new(self.record, self.checked_at.load(Relaxed))
     }
+}
+
+/// A directory's names and stamp, as they were read together.
+#[derive(Clone, Debug)]
+pub(crate) struct DirRecord {
+    pub(crate) listing: Arc<Listing>,
+    pub(crate) stamp: Stamp,
+    /// Whether the stamp was stable when the listing was made. If not, it proves nothing.
+    pub(super) is_stable: bool,
+    /// Its file system has exact stamps.
+    pub(crate) is_exact: bool,
 }
 
 /// One directory. It is replaced as a whole when it changes, so calls read it with no lock.
 #[derive(Debug)]
 pub(crate) struct DirNode {
     pub(crate) path: Arc<Path>,
-    pub(crate) stamp: Stamp,
-    /// Whether the stamp was stable when the listing was made. If not, it proves nothing.
-    pub(super) is_stable: bool,
-    pub(crate) listing: Arc<Listing>,
+    pub(crate) dir: DirRecord,
     /// One for each name of the listing.
     pub(super) entries: Arc<[Entry]>,
+    pub(crate) requests: Requests,
     pub(super) watch: Option<Arc<Watch>>,
-    /// The generations of its own watch and of its parent's under which the listing was last right.
-    pub(super) valid_at: Mutex<Option<(Generation, Generation)>>,
-    /// A hash of the ignore rules that were last applied here, and whether they ignore any entry.
-    pub(super) ignore_memo: Mutex<Option<(u64, bool)>>,
-    /// It is in the indexer's queue.
-    pub(crate) is_queued: AtomicBool,
+    /// The generation of its own watch at which the listing was last right.
+    pub(super) listed_at: AtomicU64,
+    /// The generation of its parent's watch at which its path last led to it.
+    pub(super) located_at: AtomicU64,
+    /// Its priority is [`Project`](super::Priority::Project).
+    pub(super) is_in_project: AtomicBool,
+    pub(super) memo: Mutex<Memo>,
 }
 
 impl DirNode {
-    /// The generation of its watch, if it has one.
-    pub(crate) fn generation(&self) -> Option<Generation> {
-        self.watch.as_ref()?.generation()
+    pub(super) fn new(path: Arc<Path>, dir: DirRecord, entries: Arc<[Entry]>) -> Self {
+        Self {
+            path,
+            dir,
+            requests: Requests::new(entries.len()),
+            entries,
+            watch: None,
+            listed_at: 0.into(),
+            located_at: 0.into(),
+            is_in_project: false.into(),
+            memo: Mutex::default(),
+        }
     }
 
-    pub(crate) fn needs_indexing(&self, index: usize) -> bool {
-        self.entries[index].needs_indexing.load(Relaxed)
+    /// `None` if it has no watch.
+    pub(crate) fn checkpoint(&self) -> Option<Checkpoint> {
+        self.watch.as_ref()?.checkpoint()
+    }
+
+    /// The record of a file. It may be out of date.
+    #[inline]
+    pub(crate) fn record(&self, index: usize) -> Option<&FileRecord> {
+        self.entries[index].record.as_ref()
     }
 
     pub(super) fn file_ids(&self) -> impl Iterator<Item = FileId> {
-        self.records().map(|record| record.id)
+        self.entries.iter().filter_map(|entry| entry.record.as_ref()?.id())
     }
 
-    pub(super) fn subdirs(&self) -> impl Iterator<Item = &std::ffi::OsStr> {
-        let indices = (0..self.listing.len()).filter(|&at| self.listing.kind(at) == Kind::Dir);
-        indices.map(|index| self.listing.name(index))
+    pub(super) fn subdirs(&self) -> impl Iterator<Item = &OsStr> {
+        let listing = &self.dir.listing;
+        let indices = (0..listing.len()).filter(|&index| listing.kind(index) == Kind::Dir);
+        indices.map(|index| listing.name(index))
     }
 
-    /// Its entries, for a newer listing of the same directory.
-    pub(super) fn entries_for(&self, listing: &Listing) -> Arc<[Entry]> {
-        if *self.listing == *listing {
-            return self.entries.clone();
+    pub(super) fn has_subdir(&self, name: &OsStr) -> bool {
+        let listing = &self.dir.listing;
+        listing.find(name).is_some_and(|index| listing.kind(index) == Kind::Dir)
+    }
+
+    /// The node for a newer listing. It keeps what is known of the names that are still there.
+    pub(super) fn with_listing(&self, dir: DirRecord) -> Self {
+        let (old, new) = (&self.dir.listing, &dir.listing);
+        let (mut entries, mut requests) = (self.entries.clone(), self.requests.clone());
+        if old != new {
+            let find =
+                |index| old.find(new.name(index)).filter(|&at| old.kind(at) == new.kind(index));
+            let old_indices: Vec<_> = (0..new.len()).map(find).collect();
+            let entry = |old: &Option<usize>| old.map(|old| self.entries[old].clone());
+            entries = old_indices.iter().map(|old| entry(old).unwrap_or_default()).collect();
+            requests = self.requests.moved(&old_indices);
         }
-        let entry = |index| match self.listing.find(listing.name(index)) {
-            Some(old_index) => self.entries[old_index].clone(),
-            None => Entry::default(),
-        };
-        (0..listing.len()).map(entry).collect()
+        Self {
+            requests,
+            is_in_project: self.is_in_project.load(Relaxed).into(),
+            ..Self::new(self.path.clone(), dir, entries)
+        }
     }
 
     /// A copy with other entries for the same listing.
     pub(super) fn with_entries(&self, entries: Arc<[Entry]>) -> Self {
         Self {
-            path: self.path.clone(),
-            stamp: self.stamp,
-            is_stable: self.is_stable,
-            listing: self.listing.clone(),
-            entries,
+            requests: self.requests.clone(),
             watch: self.watch.clone(),
-            valid_at: Mutex::new(*lock(&self.valid_at)),
-            ignore_memo: Mutex::new(*lock(&self.ignore_memo)),
-            is_queued: AtomicBool::new(false),
+            listed_at: self.listed_at.load(Relaxed).into(),
+            located_at: self.located_at.load(Relaxed).into(),
+            is_in_project: self.is_in_project.load(Relaxed).into(),
+            ..Self::new(self.path.clone(), self.dir.clone(), entries)
         }
     }
 
+    /// Without its memo.
     pub(super) fn bytes(&self) -> usize {
-        let rules = self.records().filter_map(|record| record.rules.as_ref());
-        Self::bytes_without_rules(&self.path, &self.listing)
-            + rules.map(|rules| rules.bytes()).sum::<usize>()
-    }
-
-    pub(super) fn bytes_without_rules(path: &Path, listing: &Listing) -> usize {
-        // Doubled for the map's key and its spare room.
-        2 * (size_of::<Self>() + path.as_os_str().len())
-            + listing.bytes()
-            + listing.len() * size_of::<Entry>()
-    }
-
-    fn records(&self) -> impl Iterator<Item = &FileRecord> {
-        self.entries.iter().filter_map(|entry| entry.record.as_ref())
+        // Doubled for the map's key and its spare room, and for the watch.
+        2 * (size_of::<Self>() + self.path.as_os_str().len())
+            + self.dir.listing.bytes()
+            + size_of_val(&*self.entries)
     }
 }
 
@@ -134,64 +149,105 @@ impl DirNode {
 #[derive(Debug)]
 pub(crate) struct ValidatedDir {
     pub(crate) node: Arc<DirNode>,
-    /// Read before anything was checked, so that a later event voids the check.
-    pub(crate) generation: Option<Generation>,
+    /// Taken before anything was checked, so that a later event voids the check.
+    pub(crate) checkpoint: Option<Checkpoint>,
 }
 
 impl ValidatedDir {
-    /// The record of a file. It may be out of date.
-    #[inline]
-    pub(crate) fn record(&self, index: usize) -> Option<&FileRecord> {
-        self.node.entries[index].record.as_ref()
-    }
-
     /// The record of a file, if the watch shows that the file has not changed.
     #[inline]
     pub(crate) fn record_if_watched(&self, index: usize) -> Option<&FileRecord> {
-        let generation = self.generation?;
-        let entry = &self.node.entries[index];
+        let (checkpoint, entry) = (self.checkpoint.as_ref()?, &self.node.entries[index]);
         let record = entry.record.as_ref()?;
-        if record.raises_events && entry.valid_at.load(Relaxed) == generation.get() {
-            return Some(record);
-        }
-        None
-    }
-
-    /// The record of a file, if the watch or a call of `stat` shows that the file has not changed.
-    #[inline]
-    pub(crate) fn record_if_unchanged(
-        &self,
-        index: usize,
-        stat: impl FnOnce() -> Option<Stamp>,
-    ) -> Option<&FileRecord> {
-        if let Some(record) = self.record_if_watched(index) {
-            return Some(record);
-        }
-        let record = self.record(index)?;
-        if stat()? != record.stamp {
-            return None;
-        }
-        if let Some(generation) = self.generation {
-            self.node.entries[index].valid_at.store(generation.get(), Relaxed);
+        let checked_at = entry.checked_at.load(Relaxed);
+        if checked_at < checkpoint.generation {
+            if !checkpoint.is_entry_unchanged(self.node.dir.listing.name(index), checked_at) {
+                return None;
+            }
+            entry.checked_at.store(checkpoint.generation, Relaxed);
         }
         Some(record)
     }
 
+    /// Notes that a stat has shown a file's record to be right, so that the watch can vouch for it
+    /// from now on.
     #[inline]
-    pub(crate) fn mark_for_indexing(&self, index: usize) {
-        self.node.entries[index].needs_indexing.store(true, Relaxed);
+    pub(crate) fn note_checked(&self, index: usize, may_be_mounted: impl FnOnce() -> bool) {
+        let Some(checkpoint) = &self.checkpoint else { return };
+        let Entry { record, checked_at, .. } = &self.node.entries[index];
+        let has_other_names = record.is_none_or(|record| record.stamp.has_other_names);
+        if checked_at.load(Relaxed) != 0 || !(has_other_names || may_be_mounted()) {
+            checked_at.store(checkpoint.generation, Relaxed);
+        }
     }
 
     /// Whether the ignore rules with this hash ignore any entry. `find_out` is called only if the
     /// rules differ from last time.
     pub(crate) fn has_ignored(&self, rules_hash: u64, find_out: impl FnOnce() -> bool) -> bool {
-        if let Some((hash, has_ignored)) = *lock(&self.node.ignore_memo)
+        if let Some((hash, has_ignored)) = lock(&self.node.memo).ignores_any
             && hash == rules_hash
         {
             return has_ignored;
         }
         let has_ignored = find_out();
-        *lock(&self.node.ignore_memo) = Some((rules_hash, has_ignored));
+        lock(&self.node.memo).ignores_any = Some((rules_hash, has_ignored));
         has_ignored
+    }
+
+    /// The rules of the ignore file that `record` describes, if they have been kept.
+    pub(crate) fn rules(&self, record: &FileRecord) -> Option<Arc<Rules>> {
+        let memo = lock(&self.node.memo);
+        let (_, rules) = memo.rules.iter().find(|(stamp, _)| *stamp == record.stamp)?;
+        Some(rules.clone())
+    }
+
+    /// The same, if the watch shows that the file has not changed.
+    pub(crate) fn rules_if_watched(&self, index: usize) -> Option<Arc<Rules>> {
+        self.rules(self.record_if_watched(index)?)
+    }
+
+    /// `rules` were read after `record` was found to be right.
+    pub(crate) fn keep_rules(&self, record: &FileRecord, rules: &Arc<Rules>, budget: &CacheBudget) {
+        let mut memo = lock(&self.node.memo);
+        let is_new = memo.rules.iter().all(|(stamp, _)| *stamp != record.stamp);
+        if is_new && memo.counted_bytes > 0 && budget.try_resize(0, rules.bytes()) {
+            memo.counted_bytes += rules.bytes();
+            memo.rules.push((record.stamp, rules.clone()));
+        }
+    }
+
+    pub(crate) fn sum_table(&self, key: u64) -> Option<Arc<SumTable>> {
+        lock(&self.node.memo).sum_tables.iter().find(|table| table.key == key).cloned()
+    }
+
+    /// The sum of a subdirectory, if the watches show that it has neither changed nor moved since.
+    #[inline]
+    pub(crate) fn sum<'a>(&self, table: &'a SumTable, index: usize) -> Option<&'a SubtreeSum> {
+        let (own, sum) = (self.checkpoint.as_ref()?, table.get(index)?);
+        let is_unchanged = own.is_subtree_unchanged(sum.generation)
+            || (sum.watch.is_subtree_unchanged(sum.generation)
+                && own.is_entry_unchanged(self.node.dir.listing.name(index), sum.generation));
+        if is_unchanged { Some(sum) } else { None }
+    }
+
+    /// Adds the sums in `table` to those that are kept under its key.
+    pub(crate) fn keep_sums(&self, mut table: SumTable, budget: &CacheBudget) {
+        let mut memo = lock(&self.node.memo);
+        let (replaced, mut old_bytes) = (memo.table_to_replace(table.key), 0);
+        if let Some(old) = replaced.map(|index| &memo.sum_tables[index]) {
+            old_bytes = old.bytes();
+            if old.key == table.key {
+                table.add_missing(old);
+            }
+        }
+        table.sums.shrink_to_fit();
+        if memo.counted_bytes == 0 || !budget.try_resize(old_bytes, table.bytes()) {
+            return;
+        }
+        memo.counted_bytes = memo.counted_bytes - old_bytes + table.bytes();
+        if let Some(index) = replaced {
+            memo.sum_tables.remove(index);
+        }
+        memo.sum_tables.push(Arc::new(table));
     }
 }

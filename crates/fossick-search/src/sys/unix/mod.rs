@@ -10,16 +10,17 @@ mod os;
 
 use std::cell::Cell;
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::fs::{self, AtFlags, FileType, Mode, OFlags};
 use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{Resource, getrlimit};
+use rustix::process::{Resource, geteuid, getrlimit};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::{FileSystem, Kind, Nanos, Stamp, check_listing};
@@ -39,6 +40,11 @@ pub(crate) fn thread_cpu_time() -> Option<Duration> {
 pub(crate) fn descriptor_limit() -> usize {
     let limit = getrlimit(Resource::Nofile).current;
     limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+/// Whether it is a directory that only this user can open.
+pub(crate) fn is_private(metadata: &Metadata) -> bool {
+    metadata.is_dir() && metadata.uid() == geteuid().as_raw() && metadata.mode() & 0o077 == 0
 }
 
 /// A directory's entries, sorted by name, in one buffer.
@@ -62,7 +68,8 @@ impl Entry {
 }
 
 impl Listing {
-    fn push(&mut self, name: &OsStr, kind: Kind) {
+    /// Names must come in order, unless the caller sorts them.
+    pub(crate) fn push(&mut self, name: &OsStr, kind: Kind) {
         self.entries.push(Entry { start: self.names.len() as u32, len: name.len() as u16, kind });
         self.names.extend_from_slice(name.as_bytes());
     }

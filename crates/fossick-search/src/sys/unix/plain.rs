@@ -39,7 +39,7 @@ pub(super) fn read_dir(
 }
 
 pub(super) fn file_system(dir: BorrowedFd<'_>) -> FileSystem {
-    FileSystem { is_local: is_local(dir), has_reliable_stamps: false }
+    FileSystem { is_local: is_local(dir), has_exact_stamps: false }
 }
 
 #[cfg(target_vendor = "apple")]

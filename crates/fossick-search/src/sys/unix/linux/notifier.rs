@@ -72,17 +72,15 @@ impl Notifier {
             let name = OsStr::from_bytes(event.file_name().map_or(&[], |name| name.to_bytes()));
             // An event is at least its 16-byte header and its name.
             queued = queued.saturating_sub(16 + name.len());
-            let (flags, cookie) = (event.events(), event.cookie());
-            let is_dir = flags.contains(ReadFlags::ISDIR);
-            // A directory that moves takes all below it along, with no event for those.
-            missed |= flags.intersects(ReadFlags::QUEUE_OVERFLOW | ReadFlags::MOVE_SELF);
-            let change = match flags.difference(ReadFlags::ISDIR) {
-                ReadFlags::CREATE => Change::Created { name, is_dir },
-                ReadFlags::DELETE => Change::Removed { name },
-                ReadFlags::MOVED_FROM => Change::MovedOut { name, cookie },
-                ReadFlags::MOVED_TO => Change::MovedIn { name, cookie, is_dir },
+            let flags = event.events().difference(ReadFlags::ISDIR);
+            missed |= flags.contains(ReadFlags::QUEUE_OVERFLOW);
+            let change = match flags {
+                ReadFlags::CREATE | ReadFlags::MOVED_TO => Change::Added(name),
+                ReadFlags::DELETE | ReadFlags::MOVED_FROM => Change::Removed(name),
+                ReadFlags::MOVE_SELF => Change::DirMoved,
                 ReadFlags::IGNORED => Change::Unwatched,
-                _ => Change::Altered,
+                _ if name.is_empty() => Change::DirAltered,
+                _ => Change::Altered(name),
             };
             report(event.wd(), change);
         }

@@ -1,4 +1,4 @@
-//! For any regex, flags and bytes, the cache's filter never rules out a file that matches.
+//! For any regex, flags and bytes, the index never rules out a file that matches.
 #![no_main]
 
 use std::fs::File;
@@ -28,5 +28,5 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &str, &[u8])| {
             .flat_map(u16::to_le_bytes)
             .collect()
     };
-    fossick_search::fuzzing::check_filter(&request, &if flag(5) { utf16() } else { text }, &FILE);
+    fossick_search::fuzzing::check_index(&request, &if flag(5) { utf16() } else { text }, &FILE);
 });

@@ -1,0 +1,156 @@
+//! Passing over a whole subtree, when the watches show that it has not changed and the index rules
+//! out all of its files.
+//!
+//! A report must count what a cold search would have counted there. So when a walk of a subtree
+//! selects nothing, the tree keeps its counts as a [`SubtreeSum`], with the ids of its files. A later
+//! search that would make the same decisions, and rules out the same ids, just adds the counts.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::dir::{Dir, DirFilter, Inherited};
+use super::{Selected, Selection, Walker};
+use crate::changes::Generation;
+use crate::limits::DEPTH;
+use crate::result::Counts;
+use crate::sys::Kind;
+use crate::tree::{FileId, SubtreeSum, SumTable};
+
+/// What one search needs in order to use and make sums.
+#[derive(Clone, Copy)]
+pub(super) struct Summing {
+    /// A hash of what the call's decisions depend on in every directory.
+    key: u64,
+    /// The watcher's, before the walk began.
+    generation: Generation,
+}
+
+/// The sums of one directory's subdirectories, for one search.
+pub(super) struct DirSums {
+    key: u64,
+    kept: Option<Arc<SumTable>>,
+}
+
+/// What a walk of a subtree has relied on so far.
+#[derive(Default)]
+pub(super) struct Tally {
+    ids: Vec<Range<FileId>>,
+    pub(super) uses_tracked: bool,
+    /// It has relied on something that could change with no event.
+    pub(super) forbids_sum: bool,
+    /// The new sums of the subdirectories of the subtree's top.
+    pub(super) new_sums: Vec<SubtreeSum>,
+}
+
+impl Tally {
+    #[inline]
+    pub(super) fn add_file(&mut self, id: FileId) {
+        match self.ids.last_mut() {
+            Some(last) if last.end == id => last.end += 1,
+            _ => self.ids.push(id..id + 1),
+        }
+    }
+
+    pub(super) fn add_sum(&mut self, sum: &SubtreeSum) {
+        self.ids.extend_from_slice(&sum.ids);
+        self.uses_tracked |= sum.tracked.is_some();
+    }
+
+    pub(super) fn append(&mut self, mut inner: Self) {
+        self.ids.append(&mut inner.ids);
+        self.uses_tracked |= inner.uses_tracked;
+        self.forbids_sum |= inner.forbids_sum;
+    }
+
+    /// Joins the runs of ids that are neighbours.
+    fn join_ids(&mut self) {
+        self.ids.sort_unstable_by_key(|ids| ids.start);
+        self.ids.dedup_by(|next, last| {
+            let is_neighbour = next.start == last.end;
+            if is_neighbour {
+                last.end = next.end;
+            }
+            is_neighbour
+        });
+    }
+}
+
+impl Summing {
+    /// `None` if the walk is no search, or nothing is watched.
+    pub(super) fn of(walker: &Walker) -> Option<Self> {
+        let (candidates, watcher) =
+            (walker.candidates.as_ref()?, walker.workspace.tree.watcher.as_ref()?);
+        let mut hasher = DefaultHasher::new();
+        (walker.scope.key(), &candidates.flags, walker.deny.fingerprint()).hash(&mut hasher);
+        Some(Self { key: hasher.finish(), generation: watcher.generation() })
+    }
+
+    /// `None` if the directory has no watch, or no subdirectory.
+    pub(super) fn sums_in(self, dir: &Dir, rules: &Inherited) -> Option<DirSums> {
+        let (validated, location) = (dir.validated.as_ref()?, &dir.location);
+        validated.checkpoint.as_ref()?;
+        (0..dir.listing.len()).find(|&index| dir.listing.kind(index) == Kind::Dir)?;
+        // All that a subdirectory inherits follows from these. For the depth, see `new_sum`.
+        let Inherited { depth: _, positions, ignores, is_ignored, exclude, priority } = rules;
+        let mut hasher = DefaultHasher::new();
+        (self.key, positions, ignores.fingerprint(), is_ignored, priority).hash(&mut hasher);
+        (exclude.fingerprint(), location.shown.as_os_str()).hash(&mut hasher);
+        location.alias.as_deref().map(|alias| alias.as_os_str()).hash(&mut hasher);
+        let key = hasher.finish();
+        Some(DirSums { key, kept: validated.sum_table(key) })
+    }
+}
+
+impl Walker {
+    /// The sum of a subdirectory, if a search of it would come to just that.
+    #[inline]
+    pub(super) fn usable_sum<'a>(
+        &self,
+        filter: &'a DirFilter,
+        index: usize,
+    ) -> Option<&'a SubtreeSum> {
+        let table = filter.sums.as_ref()?.kept.as_ref()?;
+        let sum = filter.dir.validated.as_ref()?.sum(table, index)?;
+        let is_usable = self.candidates.as_ref()?.rules_out_all(&sum.ids)
+            && sum.tracked.is_none_or(|it| it == self.tracked_fingerprint(&filter.rules.ignores));
+        if is_usable { Some(sum) } else { None }
+    }
+
+    /// The sum of `dir`, the entry `index` of `parent`, if `selection`, which is all of its subtree's,
+    /// has only counts.
+    pub(super) fn new_sum(
+        &self,
+        (parent, index): (&DirFilter, usize),
+        dir: &Dir,
+        selection: &Selection,
+        tally: &mut Tally,
+    ) -> Option<SubtreeSum> {
+        // How deep a directory is depends on the walk's root. This keeps well within the limit.
+        tally.forbids_sum |= dir.location.real.as_os_str().len() > DEPTH;
+        let counts = match &selection.0[..] {
+            _ if tally.forbids_sum => return None,
+            [] => Counts::default(),
+            [Selected::Counts(counts)] => counts.clone(),
+            _ => return None,
+        };
+        tally.join_ids();
+        Some(SubtreeSum {
+            entry: index,
+            watch: dir.validated.as_ref()?.checkpoint.clone()?,
+            generation: self.summing?.generation,
+            tracked: tally.uses_tracked.then(|| self.tracked_fingerprint(&parent.rules.ignores)),
+            ids: tally.ids.iter().cloned().collect(),
+            counts,
+        })
+    }
+
+    pub(super) fn keep_sums(&self, filter: &DirFilter, sums: Vec<SubtreeSum>) {
+        if let (Some(dir), Some(DirSums { key, .. })) = (&filter.dir.validated, &filter.sums)
+            && !sums.is_empty()
+        {
+            let table = SumTable { key: *key, is_filtered: self.scope.is_filtered(), sums };
+            dir.keep_sums(table, &self.workspace.tree.budget);
+        }
+    }
+}

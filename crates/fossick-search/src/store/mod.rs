@@ -1,0 +1,175 @@
+//! The files of a stored index, in a directory of their own. Nothing here knows what they hold.
+//!
+//! No file changes once it has its name. The *manifest* is replaced by a rename, and names the
+//! other files, whose names are hashes of their contents. So a reader needs no lock, and whatever
+//! ends a writer leaves the old index or the new one. Nothing is synced: after a crash, a file's
+//! checksums show whether it is whole.
+
+mod table;
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+use twox_hash::XxHash3_64;
+
+use crate::sys::is_private;
+pub(crate) use table::{Table, TableId, TableWriter, damaged};
+
+const MANIFEST: &str = "manifest";
+const LOCK: &str = "lock";
+const TEMPORARY_PREFIX: &str = "tmp-";
+/// Large enough that writing takes few system calls.
+const WRITE_BUFFER_BYTES: usize = 256 << 10;
+
+/// The stored index of one directory tree.
+#[derive(Clone, Debug)]
+pub(crate) struct Store {
+    /// Where its files are.
+    pub(crate) dir: PathBuf,
+    /// The real path of the directory that it describes.
+    pub(crate) root: PathBuf,
+}
+
+/// A table that is being written, and has no name yet.
+pub(crate) type NewTable = TableWriter<BufWriter<NamedTempFile>>;
+
+impl Store {
+    /// The store in `index_dir` for the real path `path`, or for the nearest directory above it.
+    pub(crate) fn find(index_dir: &Path, path: &Path) -> Option<Self> {
+        if !index_dir.is_dir() {
+            return None;
+        }
+        let mut stores = path.ancestors().map(|root| Self::of(index_dir, root));
+        // Whoever can write the files could hide matches with them.
+        stores.find(|store| store.dir.symlink_metadata().is_ok_and(|it| is_private(&it)))
+    }
+
+    /// Makes an empty store in `index_dir` for the real path `root`.
+    pub(crate) fn create(index_dir: &Path, root: &Path) -> io::Result<Self> {
+        let store = Self::of(index_dir, root);
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&store.dir)?;
+        if !is_private(&store.dir.symlink_metadata()?) {
+            let message =
+                format!("{:?} is not a directory that only this user can open", store.dir);
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, message));
+        }
+        Ok(store)
+    }
+
+    fn of(index_dir: &Path, root: &Path) -> Self {
+        let hash = XxHash3_64::oneshot(root.as_os_str().as_encoded_bytes());
+        Self { dir: index_dir.join(format!("{hash:016x}")), root: root.to_owned() }
+    }
+
+    pub(crate) fn manifest_path(&self) -> PathBuf {
+        self.dir.join(MANIFEST)
+    }
+
+    /// The manifest, and its header.
+    pub(crate) fn open_manifest(&self) -> io::Result<(Table, Vec<u8>)> {
+        Table::from_file(File::open(self.manifest_path())?)
+    }
+
+    /// A table that a manifest names, and its header.
+    pub(crate) fn open_table(&self, id: TableId) -> io::Result<(Table, Vec<u8>)> {
+        let (table, header) = Table::from_file(File::open(self.dir.join(table_name(id)))?)?;
+        if table.id() != id {
+            return Err(damaged());
+        }
+        Ok((table, header))
+    }
+
+    /// This fails once the store has been removed, so that no engine brings it back.
+    pub(crate) fn new_table(&self) -> io::Result<NewTable> {
+        let file = NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, &self.dir)?;
+        // The lock tells other writers that the file has not been abandoned.
+        file.as_file().lock()?;
+        Ok(TableWriter::new(BufWriter::with_capacity(WRITE_BUFFER_BYTES, file)))
+    }
+
+    /// Finishes `table`, gives it its name, and opens it.
+    pub(crate) fn add_table(&self, table: NewTable, header: &[u8]) -> io::Result<Table> {
+        let (file, id) = table.finish(header)?;
+        let file = file.into_inner()?.persist(self.dir.join(table_name(id)))?;
+        Ok(Table::from_file(file)?.0)
+    }
+
+    /// Writes a copy of `table`, which may be in memory.
+    pub(crate) fn copy_table(&self, table: &Table) -> io::Result<Table> {
+        let mut copy = self.new_table()?;
+        for (index, key) in table.keys().enumerate() {
+            copy.add(key, &table.block(index)?)?;
+        }
+        self.add_table(copy, &table.header()?)
+    }
+
+    /// Makes `manifest` the current one. `tables` are those that it names, and the rest are deleted.
+    ///
+    /// Each process writes its own view whole, and the last one wins. A process keeps its tables
+    /// open, so it can write one again that another has deleted.
+    pub(crate) fn commit(
+        &self,
+        manifest: NewTable,
+        header: &[u8],
+        tables: &[&Table],
+    ) -> io::Result<Table> {
+        let manifest = manifest.finish(header)?.0.into_inner()?;
+        let _lock = self.lock()?;
+        let mut kept = vec![MANIFEST.to_owned(), LOCK.to_owned()];
+        for table in tables {
+            let name = table_name(table.id());
+            if !self.dir.join(&name).metadata().is_ok_and(|it| it.len() == table.file_bytes()) {
+                self.copy_table(table)?;
+            }
+            kept.push(name);
+        }
+        let manifest = manifest.persist(self.manifest_path())?;
+        for entry in self.dir.read_dir()? {
+            let entry = entry?;
+            if !kept.iter().any(|name| entry.file_name() == **name) && !is_being_written(&entry) {
+                // One that cannot be deleted only takes room.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        Ok(Table::from_file(manifest)?.0)
+    }
+
+    /// The size of its files.
+    pub(crate) fn bytes(&self) -> u64 {
+        let entries = self.dir.read_dir().into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+    }
+
+    pub(crate) fn remove(&self) -> io::Result<()> {
+        // Renamed first, so that no writer can add a file meanwhile.
+        let removed = self.dir.with_extension("removed");
+        let _ = fs::remove_dir_all(&removed);
+        fs::rename(&self.dir, &removed)?;
+        fs::remove_dir_all(removed)
+    }
+
+    /// Fails with `WouldBlock` while another process commits. To wait for one that has been
+    /// suspended would hold a thread for ever.
+    fn lock(&self) -> io::Result<File> {
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.create(true).append(true).open(self.dir.join(LOCK))?;
+        file.try_lock()?;
+        Ok(file)
+    }
+}
+
+fn table_name(id: TableId) -> String {
+    format!("{id:016x}.table")
+}
+
+fn is_being_written(entry: &fs::DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes())
+        && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_err())
+}

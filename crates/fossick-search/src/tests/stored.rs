@@ -1,0 +1,180 @@
+//! The index that is kept between runs. These trust stamps, so that they run on macOS's path too.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use super::modes::Counts;
+use super::tree::{Tree, paths};
+use crate::{Config, Engine, Error, ErrorKind, Glob, Grep, StoredIndex};
+
+const FILES: [(&str, &str); 5] = [
+    ("a/hit", "quince"),
+    ("a/other", "apple"),
+    ("b/c/other", "banana"),
+    ("b/picture", "\0"),
+    ("vault/private_name", "damson"),
+];
+
+fn config(tree: &Tree) -> Config {
+    let index_dir = Some(tree.path("../cache"));
+    Config { index_dir, trust_stamps: true, ..Config::new(tree.path("")) }
+}
+
+fn build(config: &Config) -> Result<StoredIndex, Error> {
+    Counts::engine(config).0.warm(None, None)?;
+    Ok(StoredIndex::find(config.index_dir.as_ref().unwrap(), &config.root).unwrap())
+}
+
+/// Searches from a new engine that only reads the index. Checks the answer against a cold one, and
+/// gives the number of files that were opened.
+#[track_caller]
+fn opened_by_search(config: &Config, word: &str) -> usize {
+    let (engine, counts) = Counts::engine(&Config { update_cache: false, ..config.clone() });
+    let cold = Engine::with_config(Config { cache_bytes: 0, ..config.clone() }).unwrap();
+    let (found, opened, _) = counts.of(|| engine.grep(&Grep::new(word)));
+    assert_eq!(found, cold.grep(&Grep::new(word)));
+    assert_eq!(engine.glob(&Glob::new("**")), cold.glob(&Glob::new("**")));
+    opened
+}
+
+fn files_of(index: &StoredIndex) -> Vec<PathBuf> {
+    let files = index.location().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| !file.ends_with("lock")).collect()
+}
+
+#[test]
+fn a_new_engine_uses_it_at_or_below_its_root_and_sees_changes() {
+    let tree = Tree::new(&FILES);
+    assert_eq!(build(&config(&tree)).unwrap().check(), Ok(4));
+    assert_eq!(opened_by_search(&config(&tree), "quince"), 1);
+    assert_eq!(opened_by_search(&Config { root: tree.path("b"), ..config(&tree) }, "quince"), 0);
+
+    tree.write("b/c/other", "quince, and longer");
+    tree.write("b/new", "quince");
+    assert_eq!(opened_by_search(&config(&tree), "quince"), 3);
+    // An engine further down brings its own part up to date, and keeps the rest.
+    assert_eq!(build(&Config { root: tree.path("b"), ..config(&tree) }).unwrap().check(), Ok(5));
+    assert_eq!(opened_by_search(&config(&tree), "nowhere"), 0);
+}
+
+#[test]
+fn nothing_is_written_unless_it_is_asked_for_and_only_its_owner_can_read_it() {
+    let tree = Tree::new(&FILES);
+    assert_eq!(opened_by_search(&config(&tree), "quince"), FILES.len());
+    assert!(!tree.path("../cache").exists());
+
+    let index = build(&config(&tree)).unwrap();
+    for path in files_of(&index).iter().map(PathBuf::as_path).chain([index.location()]) {
+        assert_eq!(path.metadata().unwrap().mode() & 0o077, 0, "{path:?}");
+    }
+    fs::set_permissions(index.location(), fs::Permissions::from_mode(0o777)).unwrap();
+    assert_eq!(opened_by_search(&config(&tree), "quince"), FILES.len());
+}
+
+#[test]
+fn it_holds_nothing_of_denied_or_secret_files() {
+    let tree =
+        Tree::new(&[&FILES[..], &[(".env", "elderberry"), ("a/denied_name", "damson")]].concat());
+    build(&config(&tree)).unwrap();
+    let denying = Config { deny: vec!["vault".into(), "denied_*".into()], ..config(&tree) };
+    // What a wider policy has stored shows nothing to a narrower one.
+    assert_eq!(opened_by_search(&denying, "damson"), 1);
+
+    let index = build(&denying).unwrap();
+    assert_eq!(index.check(), Ok(3));
+    for file in files_of(&index) {
+        let text = String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
+        assert!(!["vault", "private_name", "denied_name"].iter().any(|name| text.contains(name)));
+    }
+    // And what a narrower one has left out hides nothing from a wider one.
+    assert_eq!(opened_by_search(&config(&tree), "damson"), 3);
+}
+
+#[test]
+fn a_call_cannot_read_an_index_that_lies_inside_its_root() {
+    let tree = Tree::new(&FILES);
+    let config = Config { index_dir: Some(tree.path("the [cache]")), ..config(&tree) };
+    let manifest = build(&config).unwrap().location().join("manifest");
+    let request = Grep { paths: vec![manifest], ..Grep::new("vault") };
+    let error = Engine::with_config(config).unwrap().grep(&request).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Denied);
+}
+
+#[test]
+fn no_damage_to_any_byte_is_believed() {
+    let tree = Tree::new(&FILES[..2]);
+    let index = build(&config(&tree)).unwrap();
+    for file in files_of(&index) {
+        let whole = fs::read(&file).unwrap();
+        for at in 0..whole.len() {
+            let mut flipped = whole.clone();
+            flipped[at] ^= 1 << (at % 8);
+            for bytes in [&flipped[..], &whole[..at]] {
+                fs::write(&file, bytes).unwrap();
+                assert!(index.check().is_err(), "{file:?}, byte {at}");
+            }
+            fs::write(&file, flipped).unwrap();
+            let (engine, _) = Counts::engine(&Config { update_cache: false, ..config(&tree) });
+            assert_eq!(paths(&engine.grep(&Grep::new("quince")).unwrap()), ["a/hit"]);
+        }
+        fs::write(&file, whole).unwrap();
+    }
+}
+
+#[test]
+fn a_damaged_index_or_one_of_another_version_is_built_again() {
+    let spoilers: [fn(&Path, Vec<u8>); 4] = [
+        |file, _| fs::remove_file(file).unwrap(),
+        |file, bytes| fs::write(file, &bytes[..bytes.len() / 2]).unwrap(),
+        |file, bytes| fs::write(file, [&[!bytes[0]], &bytes[1..]].concat()).unwrap(),
+        |file, mut bytes| {
+            let version = bytes.len() - 8;
+            bytes[version] += 1;
+            fs::write(file, bytes).unwrap();
+        },
+    ];
+    for (number, spoil) in spoilers.into_iter().enumerate() {
+        for is_manifest in [false, true] {
+            let tree = Tree::new(&[("hit", "quince"), ("other", "apple")]);
+            let index = build(&config(&tree)).unwrap();
+            let file =
+                files_of(&index).into_iter().find(|it| it.ends_with("manifest") == is_manifest);
+            spoil(file.as_ref().unwrap(), fs::read(file.as_ref().unwrap()).unwrap());
+            let message = index.check().unwrap_err().to_string();
+            assert_eq!(message.contains("another version"), number == 3, "{message}");
+            assert_eq!(opened_by_search(&config(&tree), "quince"), 2);
+
+            assert_eq!(build(&config(&tree)).unwrap().check(), Ok(2));
+            assert_eq!(opened_by_search(&config(&tree), "quince"), 1);
+            assert_eq!(files_of(&index).len(), 2);
+        }
+    }
+}
+
+#[test]
+fn an_index_that_cannot_be_written_fails_no_search() {
+    let tree = Tree::new(&FILES);
+    let (engine, counts) = Counts::engine(&config(&tree));
+    engine.warm(None, None).unwrap();
+    let index = StoredIndex::find(&tree.path("../cache"), &tree.path("")).unwrap();
+    index.clone().remove().unwrap();
+    tree.write("a/other", "quince, and longer");
+    assert!(engine.warm(None, None).unwrap_err().to_string().contains("cannot be stored"));
+    let (found, opened, _) = counts.of(|| engine.grep(&Grep::new("quince")).unwrap());
+    assert_eq!((paths(&found), opened), (vec!["a/hit".into(), "a/other".into()], 2));
+    assert!(engine.status().stored_index.reason.is_some() && !index.location().exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn tmpfs_is_indexed_only_if_stamps_are_trusted() {
+    let (root, cache) = (tempfile::tempdir_in("/dev/shm").unwrap(), Tree::new(&[]));
+    fs::write(root.path().join("hit"), "quince").unwrap();
+    fs::write(root.path().join("other"), "apple").unwrap();
+    let trusting = Config { root: root.path().into(), ..config(&cache) };
+    let exact = Config { trust_stamps: false, ..trusting.clone() };
+    assert!(build(&exact).unwrap_err().to_string().contains("trust_stamps"));
+    build(&trusting).unwrap();
+    assert_eq!([opened_by_search(&trusting, "quince"), opened_by_search(&exact, "quince")], [1, 2]);
+}

@@ -1,0 +1,83 @@
+//! With `watch`, a call touches only its candidates and what has changed.
+
+use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::cache::warmed;
+use super::modes::Counts;
+use super::tree::{Tree, paths};
+use crate::{Config, Engine, Grep};
+
+/// Ten directories of twenty files, and an ignored one, after searches that leave their sums.
+fn watched() -> Option<(Tree, Engine, Arc<Counts>)> {
+    let tree = Tree::new(&[(".gitignore", "out"), ("out/old", "quince"), ("3/c/hit", "quince")]);
+    for file in 0..200 {
+        tree.write(format!("{}/c/{file}", file % 10), "apple");
+    }
+    tree.write("5/picture", "\0");
+    let (engine, counts) = warmed(&tree, Config { watch: true, ..Config::new(tree.path("")) })?;
+    for _ in 0..2 {
+        engine.grep(&Grep::new("damson")).unwrap();
+    }
+    Some((tree, engine, counts))
+}
+
+#[test]
+fn a_change_costs_in_proportion_to_itself() {
+    let changes: [fn(&Tree); 6] = [
+        |_| {},
+        |tree| tree.write("7/c/7", "an edit"),
+        |tree| tree.write("new/dir/file", "a file in a new directory"),
+        |tree| (0..500).for_each(|file| tree.write(format!("out/{file}"), "a build")),
+        |tree| fs::hard_link(tree.path("2/c/2"), tree.path("link")).unwrap(),
+        |tree| {
+            tree.write("4/c/temporary", "");
+            fs::remove_file(tree.path("4/c/temporary")).unwrap();
+        },
+    ];
+    for (number, change) in changes.into_iter().enumerate() {
+        let Some((tree, engine, counts)) = watched() else { return };
+        change(&tree);
+        let (found, opened, stats) = counts.of(|| engine.grep(&Grep::new("quince")).unwrap());
+        assert_eq!(found, tree.grep(Grep::new("quince")));
+        assert!(opened <= 4 && stats <= 6, "change {number}: {opened} opened, {stats} stats");
+    }
+}
+
+#[test]
+fn a_subtree_with_no_candidate_is_passed_over() {
+    let Some((tree, engine, counts)) = watched() else { return };
+    // A glob has sums of its own, since it changes the counts.
+    for globs in [vec![], vec!["!1?".to_owned()]] {
+        let request = Grep { globs, ..Grep::new("quince") };
+        engine.grep(&request).unwrap();
+        counts.filtered_dirs.store(0, SeqCst);
+        assert_eq!(engine.grep(&request).unwrap(), tree.grep(request.clone()));
+        // The root, `3` and `3/c`.
+        assert_eq!(counts.filtered_dirs.load(SeqCst), 3);
+    }
+}
+
+#[test]
+fn ignored_directories_take_no_watches() {
+    let Some((tree, engine, _)) = watched() else { return };
+    engine.grep(&Grep { no_ignore: true, ..Grep::new("quince") }).unwrap();
+    engine.grep(&Grep { paths: vec!["out".into()], ..Grep::new("quince") }).unwrap();
+    engine.glob(&crate::Glob::new("**")).unwrap();
+    assert_eq!(engine.status().watched_dirs, 21);
+
+    tree.write(".gitignore", "out\n/3");
+    assert!(paths(&engine.grep(&Grep::new("quince")).unwrap()).is_empty());
+    assert_eq!(engine.status().watched_dirs, 19);
+}
+
+#[test]
+fn a_write_through_a_link_that_has_gone_is_found_in_the_background() {
+    let Some((tree, engine, _)) = watched() else { return };
+    fs::hard_link(tree.path("2/c/2"), tree.path("link")).unwrap();
+    tree.write("link", "damson");
+    fs::remove_file(tree.path("link")).unwrap();
+    engine.warm(None, None).unwrap();
+    assert_eq!(paths(&engine.grep(&Grep::new("damson")).unwrap()), ["2/c/2"]);
+}

@@ -1,0 +1,85 @@
+//! What walks have worked out about a directory, kept so that later ones need not.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::FileId;
+use crate::changes::{Checkpoint, Generation};
+use crate::pattern::glob::Rules;
+use crate::result::Counts;
+use crate::sys::Stamp;
+
+/// Enough for the few sets of globs and types that an agent goes back to.
+const TABLES_PER_DIR: usize = 4;
+
+#[derive(Debug, Default)]
+pub(super) struct Memo {
+    /// A hash of the ignore rules that were last applied here, and whether they ignore any entry.
+    pub(super) ignores_any: Option<(u64, bool)>,
+    /// The rules of its ignore files, each with the stamp of the file.
+    pub(super) rules: Vec<(Stamp, Arc<Rules>)>,
+    /// The oldest first.
+    pub(super) sum_tables: Vec<Arc<SumTable>>,
+    /// What the budget counts for the node, with this memo. 0 if the tree does not hold the node.
+    pub(super) counted_bytes: usize,
+}
+
+/// The sums of a directory's subdirectories, for one kind of search. They are kept here, side by
+/// side, so that a walk can pass over a subdirectory without finding its node.
+#[derive(Clone, Debug)]
+pub(crate) struct SumTable {
+    /// A hash of all that the walk's decisions there depend on, other than the tree itself.
+    pub(crate) key: u64,
+    /// The search had globs or types.
+    pub(crate) is_filtered: bool,
+    /// In the order of their entries.
+    pub(crate) sums: Vec<SubtreeSum>,
+}
+
+/// All that a search of a directory and everything below it came to, when it selected no file.
+#[derive(Clone, Debug)]
+pub(crate) struct SubtreeSum {
+    /// The directory's place in its parent's listing.
+    pub(crate) entry: usize,
+    pub(crate) watch: Checkpoint,
+    /// The sum holds if there has been no event for the subtree since this.
+    pub(crate) generation: Generation,
+    /// The fingerprint of the paths that git tracks, if a decision depended on them.
+    pub(crate) tracked: Option<u64>,
+    /// The files that the index ruled out. A search that rules all of them out has the same counts.
+    pub(crate) ids: SmallVec<[Range<FileId>; 2]>,
+    pub(crate) counts: Counts,
+}
+
+impl SumTable {
+    pub(super) fn get(&self, entry: usize) -> Option<&SubtreeSum> {
+        Some(&self.sums[self.sums.binary_search_by_key(&entry, |sum| sum.entry).ok()?])
+    }
+
+    /// Adds those of `older`'s sums that it has no newer one for.
+    pub(super) fn add_missing(&mut self, older: &Self) {
+        let missing = older.sums.iter().filter(|sum| self.get(sum.entry).is_none());
+        let mut missing = missing.cloned().collect();
+        self.sums.append(&mut missing);
+        self.sums.sort_by_key(|sum| sum.entry);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let bytes = |sum: &SubtreeSum| size_of_val(&*sum.ids) + sum.counts.heap_bytes();
+        size_of::<Self>() + size_of_val(&*self.sums) + self.sums.iter().map(bytes).sum::<usize>()
+    }
+}
+
+impl Memo {
+    /// The place of the table that one with this key should replace, if any.
+    pub(super) fn table_to_replace(&self, key: u64) -> Option<usize> {
+        let same = self.sum_tables.iter().position(|table| table.key == key);
+        if same.is_some() || self.sum_tables.len() < TABLES_PER_DIR {
+            return same;
+        }
+        // Globs vary from call to call, and must not push out the table that most calls use.
+        Some(self.sum_tables.iter().position(|table| table.is_filtered).unwrap_or(0))
+    }
+}

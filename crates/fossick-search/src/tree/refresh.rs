@@ -1,0 +1,57 @@
+//! Taking in the watcher's events, and finding the changes that raise none.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+
+use super::{DirNode, FileRecord, Tree};
+use crate::changes::linked_inodes;
+use crate::lock::lock;
+use crate::policy::Policy;
+
+impl Tree {
+    /// Applies the event of every change that has finished. Says whether any name has appeared,
+    /// since that could have been a hard link which this call can no longer see.
+    pub(crate) fn refresh(&self, policy: &Policy) -> bool {
+        let Some(watcher) = &self.watcher else { return false };
+        let _guard = lock(&self.refresh_lock);
+        let new_names = watcher.read_events(&policy.hooks);
+        if new_names.is_empty() {
+            return false;
+        }
+        let linked = linked_inodes(policy, new_names);
+        if !linked.is_empty() {
+            self.link_searches.fetch_add(1, SeqCst);
+            for node in self.nodes() {
+                node.note_changes(|_, record| linked.contains(&record.stamp.inode()));
+            }
+        }
+        true
+    }
+
+    pub(crate) fn watched_paths(&self) -> Vec<Arc<Path>> {
+        let watched = self.nodes().into_iter().filter(|node| node.watch.is_some());
+        watched.map(|node| node.path.clone()).collect()
+    }
+
+    /// Checks with a stat each file of a directory that its watch vouches for.
+    pub(crate) fn recheck(&self, policy: &Policy, path: &Path) {
+        let (Some(node), Ok(dir)) = (self.node(path), policy.open_dir(path, false)) else { return };
+        node.note_changes(|index, record| {
+            node.entries[index].checked_at.load(Relaxed) != 0
+                && policy.stat(&dir, node.dir.listing.name(index)).ok() != Some(record.stamp)
+        });
+    }
+}
+
+impl DirNode {
+    /// Tells the watch of each file that `has_changed`.
+    fn note_changes(&self, has_changed: impl Fn(usize, &FileRecord) -> bool) {
+        let Some(watch) = &self.watch else { return };
+        for (index, entry) in self.entries.iter().enumerate() {
+            if entry.record.as_ref().is_some_and(|record| has_changed(index, record)) {
+                watch.note_change(self.dir.listing.name(index));
+            }
+        }
+    }
+}

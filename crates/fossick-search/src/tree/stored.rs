@@ -1,0 +1,196 @@
+//! The tree in a stored index: a table with a block for each directory, found by a hash of its path.
+//!
+//! A directory is read only when a walk reaches it, and is then checked like any other node.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fixedbitset::FixedBitSet;
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
+
+use super::node::{DirRecord, Entry};
+use super::{Content, DirNode, FileId, FileRecord, Tree};
+use crate::lock::lock;
+use crate::pattern::glob::path_from_bytes;
+use crate::policy::HostGlobs;
+use crate::store::{Table, TableWriter};
+use crate::sys::{Kind, Listing, Stamp};
+
+/// Longer than any name on a local file system.
+const MAX_NAME_BYTES: usize = 1024;
+
+pub(crate) struct StoredTree {
+    pub(crate) table: Table,
+    /// The root's device number when it was stored, and now. A restart can change it.
+    pub(crate) devices: (u64, u64),
+    /// Above every id in it.
+    pub(crate) next_id: FileId,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDir<'a> {
+    path: &'a [u8],
+    stamp: Stamp,
+    /// The stamp proves that these are all of the directory's entries.
+    is_complete: bool,
+    is_exact: bool,
+    #[serde(borrow)]
+    entries: Vec<StoredEntry<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredEntry<'a> {
+    name: &'a [u8],
+    kind: Kind,
+    record: Option<FileRecord>,
+}
+
+fn key_of(path: &Path) -> u64 {
+    XxHash3_64::oneshot(path.as_os_str().as_encoded_bytes())
+}
+
+/// Whether `name` is one component, so that opening it cannot lead out of its directory.
+fn is_plain_name(name: &[u8]) -> bool {
+    (1..=MAX_NAME_BYTES).contains(&name.len())
+        && !matches!(name, b"." | b"..")
+        && !name.iter().any(|byte| matches!(byte, b'/' | 0))
+}
+
+impl StoredTree {
+    /// `None` if the block is damaged, or its stamps are not of the kind that the engine believes.
+    pub(crate) fn node(&self, block: usize, trusts_stamps: bool) -> Option<DirNode> {
+        let bytes = self.table.block(block).ok()?;
+        let dir: StoredDir<'_> = postcard::from_bytes(&bytes).ok()?;
+        let are_names_valid = dir.entries.iter().all(|entry| is_plain_name(entry.name))
+            && dir.entries.is_sorted_by(|a, b| a.name < b.name);
+        if !are_names_valid || !(dir.is_exact || trusts_stamps) {
+            return None;
+        }
+        let mut listing = Listing::default();
+        for entry in &dir.entries {
+            listing.push(path_from_bytes(entry.name).as_os_str(), entry.kind);
+        }
+        let entries =
+            dir.entries.iter().map(|entry| Entry::new(self.record(entry, trusts_stamps), 0));
+        let record = DirRecord {
+            listing: Arc::new(listing),
+            stamp: self.on_current_device(dir.stamp),
+            is_stable: dir.is_complete,
+            is_exact: dir.is_exact,
+        };
+        Some(DirNode::new(path_from_bytes(dir.path).into(), record, entries.collect()))
+    }
+
+    fn record(&self, entry: &StoredEntry<'_>, trusts_stamps: bool) -> Option<FileRecord> {
+        let record = entry.record?;
+        if !(record.is_exact || trusts_stamps) || record.id().is_some_and(|id| id >= self.next_id) {
+            return None;
+        }
+        Some(FileRecord { stamp: self.on_current_device(record.stamp), ..record })
+    }
+
+    fn on_current_device(&self, stamp: Stamp) -> Stamp {
+        let (stored, current) = self.devices;
+        if stamp.device == stored { Stamp { device: current, ..stamp } } else { stamp }
+    }
+}
+
+impl Tree {
+    pub(crate) fn set_stored(&self, stored: StoredTree) {
+        *lock(&self.stored) = Some(Arc::new(stored));
+    }
+
+    pub(super) fn stored_node(&self, path: &Path) -> Option<DirNode> {
+        let stored = lock(&self.stored).clone()?;
+        let node = stored.node(stored.table.find(key_of(path))?, self.trusts_stamps)?;
+        if node.path.as_os_str() == path.as_os_str() { Some(node) } else { None }
+    }
+
+    /// Writes the project's directories at and below `root`, and gives the ids that are in use.
+    ///
+    /// Stored directories that are not in memory are carried over, unless they are below `walked`,
+    /// all of which has just been walked. Nothing that `deny` matches is written.
+    pub(crate) fn write_to(
+        &self,
+        table: &mut TableWriter<impl Write>,
+        root: &Path,
+        walked: Option<&Path>,
+        deny: &Arc<HostGlobs>,
+    ) -> io::Result<FixedBitSet> {
+        let mut ids = FixedBitSet::new();
+        let mut nodes = self.nodes();
+        nodes.retain(|node| node.is_in_project.load(Relaxed));
+        let mut keys: Vec<_> = nodes.iter().map(|node| key_of(&node.path)).collect();
+        keys.sort_unstable();
+        for node in nodes {
+            if node.path.starts_with(root) {
+                write_dir(table, &node, deny, &mut ids)?;
+            } else {
+                ids.extend(node.file_ids().map(|id| id as usize));
+            }
+        }
+        let Some(stored) = lock(&self.stored).clone() else { return Ok(ids) };
+        for (block, key) in stored.table.keys().enumerate() {
+            if keys.binary_search(&key).is_err()
+                && let Some(node) = stored.node(block, true)
+                && node.path.starts_with(root)
+                && !walked.is_some_and(|walked| node.path.starts_with(walked))
+                && !self.has_departed(&node.path)
+            {
+                write_dir(table, &node, deny, &mut ids)?;
+            }
+        }
+        Ok(ids)
+    }
+
+    /// Whether the nearest directory above `path` that is in memory shows that it has gone.
+    fn has_departed(&self, mut path: &Path) -> bool {
+        while let Some(parent) = path.parent() {
+            if let Some(node) = self.node(parent) {
+                return !node.has_subdir(path.file_name().unwrap_or_default());
+            }
+            path = parent;
+        }
+        false
+    }
+}
+
+fn write_dir(
+    table: &mut TableWriter<impl Write>,
+    node: &DirNode,
+    deny: &Arc<HostGlobs>,
+    ids: &mut FixedBitSet,
+) -> io::Result<()> {
+    if deny.covers(&node.path, true) {
+        return Ok(());
+    }
+    let (listing, denied) = (&node.dir.listing, deny.for_dir([&*node.path]));
+    let mut entries = Vec::with_capacity(listing.len());
+    for index in 0..listing.len() {
+        let (name, kind) = (listing.name(index).as_encoded_bytes(), listing.kind(index));
+        if denied.matches(name, kind == Kind::Dir) {
+            continue;
+        }
+        let record = node.record(index).copied().filter(|record| is_worth_storing(record.content));
+        if let Some(id) = record.and_then(|record| record.id()) {
+            ids.grow_and_insert(id as usize);
+        }
+        entries.push(StoredEntry { name, kind, record });
+    }
+    let dir = StoredDir {
+        path: node.path.as_os_str().as_encoded_bytes(),
+        stamp: node.dir.stamp,
+        is_complete: node.dir.is_stable && entries.len() == listing.len(),
+        is_exact: node.dir.is_exact,
+        entries,
+    };
+    table.add(key_of(&node.path), &postcard::to_stdvec(&dir).map_err(io::Error::other)?)
+}
+
+/// A failure is not stored, since another process may well succeed.
+fn is_worth_storing(content: Content) -> bool {
+    matches!(content, Content::Text { is_ignored: false, .. } | Content::Binary)
+}
