@@ -12,7 +12,7 @@ ci:
     bash .ci/run
 
 # Time fossick beside its peers. Name suites to run only those. FOSSICK_BENCH_REPLAY holds the arguments of `replay`
-bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch read documents packages wide replay": _lab
+bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch selective index read documents packages wide replay": _lab
     if echo {{ suites }} | grep -qwE 'packages|wide|replay'; then {{ just_executable() }} _packages; fi
     if echo {{ suites }} | grep -qw macos-path; then {{ just_executable() }} _portable; fi
     for suite in {{ suites }}; do \
@@ -46,11 +46,11 @@ tokens: _lab
     node benches/tokens.mjs {{ quote(data) }} {{ release }}/fossick
 
 # Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE, and gVisor's runsc
-stress *suites="deadlines scarcity hunger reads odd-trees sharing freshness gvisor": _lab
+stress *suites="deadlines scarcity hunger reads odd-trees sharing freshness stored-index gvisor": _lab
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz
-fuzz seconds="60" *targets="arguments globs filter regex outline pdf office file":
+fuzz seconds="60" *targets="arguments globs index stored regex outline pdf office file":
     #!/usr/bin/env bash
     set -eu
     for target in {{ targets }}; do

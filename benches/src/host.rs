@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use fossick::{Catalog, Engine, ToolResult, Tools};
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, Peer, command};
-use crate::measure::millis;
+use crate::lab::{Lab, Peer, command, fossick};
+use crate::measure::{megabytes_of, millis, wait_until_idle};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Way {
@@ -61,14 +61,14 @@ impl Host {
                 let (binary, root) = (lab.binary.clone(), root.to_owned());
                 let catalog = catalog.map(Path::to_owned);
                 Ok(Self::Binary(Box::new(move || {
-                    let mut call = command(&binary, &root, &["call"]);
+                    let mut call = fossick(&binary, &root, &["call"]);
                     if let Some(catalog) = &catalog {
                         call.arg("--catalog").arg(catalog);
                     }
                     call
                 })))
             }
-            Way::Mcp => Ok(Self::Mcp { server: server(lab, root, catalog)?, last_id: 0 }),
+            Way::Mcp => Self::mcp(server_command(lab, root, catalog)?),
             Way::Node => {
                 let mut node = command("node", root, &[]);
                 node.arg(Lab::peer_script("call.mjs")).arg(lab.data.join("node")).args(catalog);
@@ -79,6 +79,31 @@ impl Host {
                 python.arg(Lab::peer_script("call.py")).args(catalog);
                 Ok(Self::Script(Peer::start(python)?))
             }
+        }
+    }
+
+    pub(crate) fn mcp(command: Command) -> Result<Self> {
+        let mut server = Peer::start(command)?;
+        let client = json!({"name": "bench", "version": "0"});
+        let hello =
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+        server.ask(&request(0, "initialize", hello))?;
+        server.tell(r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#)?;
+        Ok(Self::Mcp { server, last_id: 0 })
+    }
+
+    pub(crate) fn wait_until_idle(&self) -> Result<()> {
+        wait_until_idle(self.process_id())
+    }
+
+    pub(crate) fn peak_megabytes(&self) -> Result<f64> {
+        megabytes_of(self.process_id(), "VmHWM")
+    }
+
+    fn process_id(&self) -> u32 {
+        match self {
+            Self::Mcp { server: peer, .. } | Self::Script(peer) => peer.id(),
+            Self::Rust(_) | Self::Binary(_) => std::process::id(),
         }
     }
 
@@ -118,7 +143,7 @@ fn library(root: &Path, catalog: Option<&Path>) -> Result<Tools> {
     Ok(tools.with_catalog(catalog, |_, _, _| ToolResult::text("")))
 }
 
-fn server(lab: &Lab, root: &Path, catalog: Option<&Path>) -> Result<Peer> {
+fn server_command(lab: &Lab, root: &Path, catalog: Option<&Path>) -> Result<Command> {
     let mut mcp = lab.fossick(root, &["mcp"]);
     if let Some(catalog) = catalog {
         let lister =
@@ -127,12 +152,7 @@ fn server(lab: &Lab, root: &Path, catalog: Option<&Path>) -> Result<Peer> {
         std::fs::write(&servers, json!({"mcpServers": {"bench": lister}}).to_string())?;
         mcp.arg("--servers").arg(servers);
     }
-    let mut server = Peer::start(mcp)?;
-    let client = json!({"name": "bench", "version": "0"});
-    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
-    server.ask(&request(0, "initialize", hello))?;
-    server.tell(r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#)?;
-    Ok(server)
+    Ok(mcp)
 }
 
 fn request(id: u64, method: &str, params: Value) -> String {

@@ -33,7 +33,7 @@ impl Lab {
     }
 
     pub(crate) fn fossick(&self, dir: &Path, args: &[&str]) -> Command {
-        command(&self.binary, dir, args)
+        fossick(&self.binary, dir, args)
     }
 
     /// The whole result of a tool call, which may be an error's.
@@ -101,6 +101,10 @@ impl Peer {
         Ok(Self(child, answers))
     }
 
+    pub(crate) fn id(&self) -> u32 {
+        self.0.id()
+    }
+
     pub(crate) fn tell(&mut self, line: &str) -> Result<()> {
         // In one write, so that the script is woken once.
         Ok(self.0.stdin.as_ref().context("no pipe")?.write_all(format!("{line}\n").as_bytes())?)
@@ -123,6 +127,13 @@ impl Drop for Peer {
 
 pub(crate) fn cold_engine(root: &Path) -> Result<Engine> {
     Ok(Engine::with_config(Config { cache_bytes: 0, ..Config::new(root) })?)
+}
+
+/// The binary, kept from any index that the user has stored.
+pub(crate) fn fossick(binary: &Path, dir: &Path, args: &[&str]) -> Command {
+    let mut fossick = command(binary, dir, args);
+    fossick.env("XDG_CACHE_HOME", binary.with_file_name("empty-cache"));
+    fossick
 }
 
 pub(crate) fn command(program: impl AsRef<OsStr>, dir: &Path, args: &[&str]) -> Command {

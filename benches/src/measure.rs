@@ -1,7 +1,7 @@
 //! Timing, and printing figures beside their targets.
 
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -38,15 +38,40 @@ pub(crate) fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
-/// A field of this process's status, such as `VmHWM` in kB, or `Threads`.
-pub(crate) fn own_status(field: &str) -> Result<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
+/// A field of a process's status, such as `VmHWM` in kB, or `Threads`.
+fn status_of(process: u32, field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
     let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'));
     Ok(line.and_then(|line| line.split_whitespace().next()).context("no such field")?.parse()?)
 }
 
+pub(crate) fn megabytes_of(process: u32, field: &str) -> Result<f64> {
+    Ok(status_of(process, field)? * 1024.0 / 1e6)
+}
+
+pub(crate) fn own_status(field: &str) -> Result<f64> {
+    status_of(std::process::id(), field)
+}
+
 pub(crate) fn own_megabytes(field: &str) -> Result<f64> {
-    Ok(own_status(field)? * 1024.0 / 1e6)
+    megabytes_of(std::process::id(), field)
+}
+
+/// Returns once a process has used next to no processor time for a while.
+pub(crate) fn wait_until_idle(process: u32) -> Result<()> {
+    let ticks = || -> Result<u64> {
+        let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
+        let fields: Vec<_> = stat.rsplit_once(')').context("no name")?.1.split(' ').collect();
+        // The time in user mode, and in the kernel.
+        Ok(fields[12].parse::<u64>()? + fields[13].parse::<u64>()?)
+    };
+    loop {
+        let before = ticks()?;
+        std::thread::sleep(Duration::from_millis(500));
+        if ticks()? <= before + 1 {
+            return Ok(());
+        }
+    }
 }
 
 /// The peak resident memory of `inner` in MB, by GNU time, and what it printed on stderr.
@@ -54,6 +79,7 @@ pub(crate) fn peak_megabytes(inner: &Command) -> Result<(f64, String)> {
     let mut timed =
         command("time", inner.get_current_dir().context("no directory")?, &["-q", "-f", "\n%M"]);
     timed.arg(inner.get_program()).args(inner.get_args()).stdout(std::process::Stdio::null());
+    timed.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let errors = String::from_utf8(timed.output().context("GNU time is needed")?.stderr)?;
     let (errors, kilobytes) = errors.trim_end().rsplit_once('\n').context("no figure")?;
     Ok((kilobytes.parse::<f64>()? * 1024.0 / 1e6, errors.to_owned()))

@@ -2,6 +2,7 @@
 
 pub(crate) mod cold;
 pub(crate) mod documents;
+pub(crate) mod index;
 pub(crate) mod memory;
 mod mirror;
 pub(crate) mod packages;
@@ -9,7 +10,9 @@ pub(crate) mod read;
 pub(crate) mod replay;
 mod rg_call;
 pub(crate) mod sandbox;
+pub(crate) mod selective;
 pub(crate) mod slow_io;
+mod tgrep;
 mod versus;
 pub(crate) mod warm;
 pub(crate) mod wide;

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rustix::fs::{Advice, fadvise, syncfs};
@@ -30,24 +31,41 @@ pub(crate) fn slow_mount(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn evicted(lab: &Lab) -> Result<()> {
-    let listed = output(&mut command("find", &lab.kernel, &["-type", "f", "-print0"]))?;
-    let names = listed.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    let paths: Vec<_> = names.map(|name| lab.kernel.join(OsStr::from_bytes(name))).collect();
-    // A page that has not been written out cannot be evicted.
-    syncfs(File::open(&lab.kernel)?)?;
-    let evict = || {
-        for path in &paths {
+/// Takes files' data out of the page cache. Dropping it reads them back, as other suites expect.
+pub(super) struct Evictor(Vec<PathBuf>);
+
+impl Evictor {
+    pub(super) fn new(dirs: &[&Path]) -> Result<Self> {
+        let mut paths = Vec::new();
+        for dir in dirs {
+            let listed = output(&mut command("find", dir, &["-type", "f", "-print0"]))?;
+            let names = listed.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+            paths.extend(names.map(|name| dir.join(OsStr::from_bytes(name))));
+            // A page that has not been written out cannot be evicted.
+            syncfs(File::open(dir)?)?;
+        }
+        Ok(Self(paths))
+    }
+
+    pub(super) fn evict(&self) -> Result<()> {
+        for path in &self.0 {
             fadvise(File::open(path)?, 0, None, Advice::DontNeed)?;
         }
         Ok(())
-    };
-    let commands = grep_commands(lab, &lab.kernel, &["-n", "PM_RESUME"]);
-    let ratio = versus("evicted kernel scan", 3, commands, evict);
-    // The other suites expect the whole tree in the page cache.
-    for path in &paths {
-        std::fs::read(path)?;
     }
-    at_least("rg ÷ ours", ratio?, 2.0);
+}
+
+impl Drop for Evictor {
+    fn drop(&mut self) {
+        for path in &self.0 {
+            let _ = std::fs::read(path);
+        }
+    }
+}
+
+pub(crate) fn evicted(lab: &Lab) -> Result<()> {
+    let evictor = Evictor::new(&[&lab.kernel])?;
+    let commands = grep_commands(lab, &lab.kernel, &["-n", "PM_RESUME"]);
+    at_least("rg ÷ ours", versus("evicted kernel scan", 3, commands, || evictor.evict())?, 2.0);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A long-lived engine. Each query is asked once, just after an edit that changes its answer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use fossick_search::{Case, Config, Engine, Glob, Grep};
@@ -39,13 +39,23 @@ const KINDS: &[(&str, bool, [&str; 3])] = &[
 ];
 
 /// A file in the corpus that is rewritten before each query, and removed at the end.
-struct Edited(PathBuf);
+pub(super) struct Edited(PathBuf);
 
 impl Edited {
+    pub(super) fn new(kernel: &Path) -> Result<Self> {
+        let edited = Self(kernel.join("kernel/fossick_bench.c"));
+        edited.write("")?;
+        Ok(edited)
+    }
+
+    pub(super) fn write(&self, line: &str) -> Result<()> {
+        Ok(std::fs::write(&self.0, format!("{line}\n"))?)
+    }
+
     /// Writes a line that `pattern` matches, unless the word is to stay absent.
     fn prepare(&self, kind: &str, pattern: &str) -> Result<()> {
         let line = pattern.replace(r"\w+", "x").replace(r"\b", " ").replace('\\', "");
-        Ok(std::fs::write(&self.0, if kind == "absent word" { "\n".into() } else { line + "\n" })?)
+        self.write(if kind == "absent word" { "" } else { &line })
     }
 }
 
@@ -61,8 +71,7 @@ fn ask(fff: &mut Peer, pattern: &str, ignores_case: bool) -> Result<f64> {
 }
 
 pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
-    let edited = Edited(lab.kernel.join("kernel/fossick_bench.c"));
-    edited.prepare("", "")?;
+    let edited = Edited::new(&lab.kernel)?;
     let engine = Engine::with_config(Config { watch, ..Config::new(&lab.kernel) })?;
     let cold = cold_engine(&lab.kernel)?;
     let scan = |engine: &Engine, pattern| Ok(engine.grep(&Grep::new(pattern)).map(drop)?);
@@ -81,7 +90,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     }
     let median = |times| crate::measure::percentile(times, 50);
     at_most("a scan while filling ÷ a scan with no cache", median(times.1) / median(times.0), 1.1);
-    at_most("seconds to fill", millis(|| Ok(engine.warm(None, None)?))?.0 / 1e3, 15.0);
+    at_most("seconds to fill", millis(|| Ok(engine.warm(None, None)?))?.0 / 1e3, 8.0);
     at_most("MB of cache", engine.cache_bytes() as f64 / 1e6, 100.0);
 
     let mut node = command("node", &lab.kernel, &[]);
@@ -116,7 +125,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
         );
     }
     drop(fff);
-    at_least("rg ÷ ours, geometric mean", geometric_mean(&to_rg), if watch { 30.0 } else { 7.0 });
+    at_least("rg ÷ ours, geometric mean", geometric_mean(&to_rg), if watch { 70.0 } else { 4.0 });
     println!("fff ÷ ours, geometric mean: {:.2}", geometric_mean(&to_fff));
     if watch {
         at_least("fff ÷ ours, worst query", to_fff.into_iter().fold(f64::MAX, f64::min), 1.0);

@@ -9,6 +9,7 @@ pub(crate) mod odd_trees;
 pub(crate) mod reads;
 pub(crate) mod scarcity;
 pub(crate) mod sharing;
+pub(crate) mod stored_index;
 
 use fossick_search::Grep;
 
