@@ -203,3 +203,26 @@ impl Lexer<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Lexer;
+    use crate::Language;
+
+    /// An outline is the same if every skim backs out, so only this shows that they do not.
+    #[test]
+    fn a_skim_reaches_the_part_with_the_line() {
+        for (language, part) in [
+            (Language::C, "int f() { /* { */\n#define A '{'\n}\n\n"),
+            (Language::Go, "func f() {\n\ta := `{`\n}\n\n"),
+            (Language::Python, "def f():  # (\n    '''('''\n    pass\n\n"),
+            (Language::Rust, "fn f<'a>() {\n    r#\"{\"#\n}\n\n"),
+            (Language::Tsx, "function f() {\n  g(/{/, <a>it's {b}</a>)\n}\n\n"),
+        ] {
+            let text = part.repeat(5);
+            let mut lexer = Lexer::new(text.as_bytes(), language).unwrap();
+            lexer.skim_toward(14);
+            assert_eq!((lexer.line, lexer.at), (13, 3 * part.len()), "{language:?}");
+        }
+    }
+}
