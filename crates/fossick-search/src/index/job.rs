@@ -3,14 +3,14 @@
 //! It runs on the compute pool. It rests while calls are running, gives way to the pool's other
 //! jobs, and ends when nothing is left to do.
 
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Indexer;
 use super::batch::Batch;
+use super::pacer::{Pacer, REST};
 use super::queue::{DirQueue, QueuedDir};
 use super::reader::{FileToRead, Reader};
 use crate::changes::is_stable;
@@ -20,10 +20,6 @@ use crate::policy::SecretNames;
 use crate::sys::may_be_mounted;
 use crate::tree::{Content, FileRecord};
 
-/// While calls are running, a job rests this long after each `BURST` of work.
-const REST: Duration = Duration::from_millis(10);
-const BURST: Duration = Duration::from_micros(300);
-
 pub(super) struct IndexJob {
     indexer: Arc<Indexer>,
     pacer: Pacer,
@@ -31,11 +27,6 @@ pub(super) struct IndexJob {
     buffer: Vec<u8>,
     /// It is counted in the indexer's `busy_jobs`.
     is_busy: bool,
-}
-
-/// Makes background work rest while calls are running.
-struct Pacer {
-    last_rest: Instant,
 }
 
 enum Step {
@@ -47,27 +38,11 @@ enum Step {
     Wait,
 }
 
-impl Pacer {
-    fn pause(&mut self, indexer: &Indexer) -> io::Result<()> {
-        let pools = &indexer.pools;
-        // A job that waits for this thread gets it sooner if the step is finished without a rest.
-        if !indexer.has_waiters()
-            && self.last_rest.elapsed() > BURST
-            && pools.workers.was_busy(REST)
-            && !pools.compute.has_waiting_jobs()
-        {
-            std::thread::sleep(REST);
-            self.last_rest = Instant::now();
-        }
-        indexer.check_is_on()
-    }
-}
-
 impl IndexJob {
     pub(super) fn new(indexer: Arc<Indexer>) -> Self {
         Self {
             indexer,
-            pacer: Pacer { last_rest: Instant::now() },
+            pacer: Pacer::new(),
             batch: Batch::default(),
             buffer: Vec::new(),
             is_busy: true,
@@ -138,6 +113,7 @@ impl IndexJob {
             Step::Publish => self.publish(),
             Step::Upkeep => indexer.merge_as_needed(&mut || self.pacer.pause(&indexer)),
             Step::Recheck(path) => {
+                self.pacer.end_head_start();
                 if self.pacer.pause(&indexer).is_ok() {
                     indexer.tree.recheck(&indexer.policy, &path);
                 }

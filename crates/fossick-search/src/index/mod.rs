@@ -12,6 +12,7 @@ mod grams;
 mod indexer;
 mod job;
 mod merge;
+mod pacer;
 mod persist;
 mod postings;
 mod query;

@@ -18,6 +18,7 @@ fn grep_says_which_pattern_would_have_matched() {
         (json!({"pattern": r"src\\main"}), r"/ in place of \\"),
         (json!({"pattern": "peel(x[0])"}), "literal=true"),
         (json!({"pattern": "fig|pear", "literal": true}), "literal=false"),
+        (json!({"pattern": r"fig[\s\S]*Plum"}), "multiline=true"),
     ] {
         let found = project.grep(arguments);
         found.says(&format!("[With {change}, there are matches, as in a.txt.]"));

@@ -68,6 +68,11 @@ fn variants(request: &Grep) -> Vec<Variant> {
     if request.invert {
         return variants;
     }
+    // With Unicode, ignoring the case of such a class also takes milliseconds to compile.
+    if !request.multiline && !request.literal && pattern.contains(r"[\s\S]") {
+        let request = Grep { multiline: true, dot_all: true, ..request.clone() };
+        return vec![Variant { change: "multiline=true".to_owned(), request }];
+    }
     for (change, other) in respellings(pattern, request.literal) {
         if other != *pattern {
             variants.push(Variant {

@@ -1,0 +1,52 @@
+//! Makes background work rest while calls are running.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use super::Indexer;
+use crate::lock::lock;
+
+/// While calls are running, a job rests this long after each `BURST` of work.
+pub(super) const REST: Duration = Duration::from_millis(10);
+const BURST: Duration = Duration::from_micros(300);
+/// A job does not rest in its first moments, unless the queue is long. That is enough for a small
+/// project, whose next calls gain more from its index than they lose to building it.
+const HEAD_START: Duration = Duration::from_millis(100);
+const LONG_QUEUE: usize = 256;
+
+pub(super) struct Pacer {
+    /// `None` once the head start is over.
+    started: Option<Instant>,
+    last_rest: Instant,
+}
+
+impl Pacer {
+    pub(super) fn new() -> Self {
+        let now = Instant::now();
+        Self { started: Some(now), last_rest: now }
+    }
+
+    /// Fails once the cache has been turned off.
+    pub(super) fn pause(&mut self, indexer: &Indexer) -> io::Result<()> {
+        let pools = &indexer.pools;
+        self.started.take_if(|started| {
+            started.elapsed() > HEAD_START || lock(&indexer.state).queue.len() > LONG_QUEUE
+        });
+        // A job that waits for this thread gets it sooner if the step is finished without a rest.
+        if self.started.is_none()
+            && !indexer.has_waiters()
+            && self.last_rest.elapsed() > BURST
+            && pools.workers.was_busy(REST)
+            && !pools.compute.has_waiting_jobs()
+        {
+            std::thread::sleep(REST);
+            self.last_rest = Instant::now();
+        }
+        indexer.check_is_on()
+    }
+
+    /// For work that no call is waiting to gain from.
+    pub(super) fn end_head_start(&mut self) {
+        self.started = None;
+    }
+}
