@@ -90,7 +90,8 @@ impl Tool for Arguments {
     const DESCRIPTION: &'static str = "Use this, not cat, head, tail or ls in a shell. \
         Lines come as N→line, numbered as in grep; a cut answer says how to go on. \
         Rather than all of a long file, read its outline, or just the definitions that you need: \
-        `{\"target_file\":\"src/app.ts\",\"symbol\":\"start,App.stop\"}`. The last 50 lines: \
+        `{\"target_file\":\"src/app.ts\",\"symbol\":\"start,App.stop\"}`. With both outline and symbol, \
+        a function of hundreds of lines shrinks to its steps. The last 50 lines: \
         `{\"target_file\":\"app.log\",\"offset\":-50}`.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[
         ("file_path", "target_file"),

@@ -159,3 +159,13 @@ fn a_notebooks_outline_has_its_cells() {
         assert_eq!(numbers(&project.read(json!({"symbol": symbol})).text), [1, 2, 3]);
     }
 }
+
+#[test]
+fn the_outline_of_a_long_function_is_its_steps() {
+    let details = "            detail()\n".repeat(200);
+    let code =
+        format!("def run():\n    if ready:\n        for job in jobs:\n{details}\n    finish()\n");
+    let steps = Project::new("a.py", &code).read(json!({"outline": true, "symbol": "run"}));
+    let expected = "1→def run():\n2→ if ready:\n3→  for job in jobs:\n205→ finish()\n\n[The least";
+    assert!(steps.text.starts_with(expected), "{}", steps.text);
+}

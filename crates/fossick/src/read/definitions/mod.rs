@@ -5,6 +5,7 @@ mod miss;
 pub(super) mod outline;
 mod sections;
 mod source;
+mod steps;
 pub(super) mod symbol;
 
 use std::fmt;

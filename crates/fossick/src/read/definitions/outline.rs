@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use fossick_search::Error;
 
-use super::{OutlineEntry, Source, symbol};
+use super::{OutlineEntry, Source, steps, symbol};
 use crate::budget::Room;
 use crate::read::ReadFile;
 use crate::read::event::{Event, Next, Outcome};
@@ -32,6 +32,12 @@ pub(crate) fn show(
             let before = ranges.partition_point(|range| *range.start() <= entry.start);
             ranges[..before].last().is_some_and(|range| range.contains(&entry.end))
         });
+        if let ([range], Some(&function)) = (&ranges[..], entries.first())
+            && *range == (function.start..=function.end)
+            && steps::has_steps(function)
+        {
+            return Ok(show_steps(source, &entries, request, room, send));
+        }
     }
     let mut lines = take_lines(entries.iter().map(|entry| describe(entry)), request, room);
     // The next answer starts at a line, so entries that share one stay together if they can.
@@ -63,6 +69,31 @@ pub(crate) fn show(
         outline: Some(shown),
         ..Outcome::default()
     })
+}
+
+/// The first of `entries` is a function, and the rest are inside it.
+fn show_steps(
+    source: &Source,
+    entries: &[&OutlineEntry],
+    request: &ReadFile,
+    room: Room,
+    send: &dyn Fn(Event),
+) -> Outcome {
+    let function = entries[0];
+    let steps = steps::of(source, function);
+    let lines = take_lines(steps.iter().cloned(), request, room);
+    let part = if lines.len() < steps.len() { "The first of the" } else { "The" };
+    let note = format!(
+        "{part} least indented lines of {}. Read any others with offset and limit.",
+        function.label()
+    );
+    send(Event::List(lines));
+    Outcome {
+        total_lines: Some(source.total_lines),
+        own_notes: Some(vec![note]),
+        outline: Some(entries.iter().map(|&entry| entry.clone()).collect()),
+        ..Outcome::default()
+    }
 }
 
 fn describe(entry: &OutlineEntry) -> String {

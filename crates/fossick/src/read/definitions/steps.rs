@@ -1,0 +1,46 @@
+//! The outline of one function: its least indented lines, which show its steps and branches.
+
+use super::{OutlineEntry, Source};
+use crate::text::{escape, shorten};
+
+/// As many levels are shown as fit in this many lines: about a fifth of a long function's tokens.
+const MAX_LINES: usize = 120;
+/// Enough for a condition, or for the name that a call has.
+const MAX_LINE_BYTES: usize = 100;
+const TAB_WIDTH: usize = 4;
+
+/// Whether its inside is statements, rather than further definitions.
+pub(super) fn has_steps(entry: &OutlineEntry) -> bool {
+    matches!(entry.kind, "function" | "method" | "test")
+}
+
+/// The lines of `entry` that are not too deep, as `N→line`, with a space for each level.
+pub(super) fn of(source: &Source, entry: &OutlineEntry) -> Vec<String> {
+    let numbered = (1..=entry.end).zip(source.text.lines()).skip(entry.line as usize - 1);
+    // A line with no word in it only closes brackets.
+    let lines: Vec<_> = numbered
+        .filter(|(_, line)| line.contains(char::is_alphanumeric))
+        .map(|(number, line)| (number, indent_of(line), line.trim()))
+        .collect();
+    let mut indents: Vec<_> = lines.iter().map(|&(_, indent, _)| indent).collect();
+    indents.sort_unstable();
+    let first_left_out = indents.get(MAX_LINES).copied().unwrap_or(usize::MAX);
+    indents.dedup();
+    // The signature and the first level of the body are always shown.
+    let levels = indents.partition_point(|&indent| indent < first_left_out).max(2);
+
+    let mut steps = Vec::new();
+    for (number, indent, text) in lines {
+        let level = indents.partition_point(|&other| other < indent);
+        if level < levels {
+            let text = shorten(text, MAX_LINE_BYTES);
+            steps.push(format!("{number}→{}{}", " ".repeat(level), escape(&text)));
+        }
+    }
+    steps
+}
+
+fn indent_of(line: &str) -> usize {
+    let spaces = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t'));
+    spaces.map(|byte| if byte == b'\t' { TAB_WIDTH } else { 1 }).sum()
+}
