@@ -48,14 +48,36 @@ impl Outline {
         &self.definitions
     }
 
-    /// The innermost definition that holds `line`, from its `start` to its `end`.
+    /// The innermost definition that holds `line`, from its `start` to its `end`. A line that several
+    /// share side by side, as in minified code, belongs to what holds them all.
     pub fn innermost(&self, line: u64) -> Option<&Definition> {
-        let started = self.definitions.partition_point(|definition| definition.start <= line);
-        let mut definition = &self.definitions[started.checked_sub(1)?];
-        while definition.end < line {
-            definition = &self.definitions[definition.parent?];
+        let all = &self.definitions;
+        let earlier = all.partition_point(|definition| definition.start < line);
+        let started = all.partition_point(|definition| definition.start <= line);
+        // The innermost at the start of the line, and then at its end.
+        let mut first = self.holder(earlier, line);
+        for (index, definition) in all.iter().enumerate().take(started).skip(earlier) {
+            if definition.parent != first {
+                break;
+            }
+            first = Some(index);
         }
-        Some(definition)
+        let (mut first, mut last) = (first?, self.holder(started, line)?);
+        // A parent comes before its children, so the later of the two cannot hold the other.
+        while first != last {
+            let later = if first > last { &mut first } else { &mut last };
+            *later = all[*later].parent?;
+        }
+        Some(&all[first])
+    }
+
+    /// The index of the last that holds `line`, of the first `count` definitions, which all start by it.
+    fn holder(&self, count: usize, line: u64) -> Option<usize> {
+        let mut index = count.checked_sub(1)?;
+        while self.definitions[index].end < line {
+            index = self.definitions[index].parent?;
+        }
+        Some(index)
     }
 
     /// The definitions with this name, in order. It is bare, or is any ending of the qualified

@@ -50,6 +50,24 @@ fn a_line_belongs_to_the_innermost_definition() {
 }
 
 #[test]
+fn a_line_that_definitions_share_belongs_to_what_holds_them_all() {
+    let lines = [
+        ("fn a() {} fn b() {}", ""),
+        ("mod m { fn c() {} fn d() {} }", "m"),
+        ("mod n { fn e() {} }", "e"),
+        ("mod o {", "o"),
+        ("    fn f() {", "f"),
+        ("    } mod p { fn g() {", "o"),
+        ("    } }", "g"),
+        ("} fn h() {}", ""),
+    ];
+    let outline = Outline::new(Language::Rust, lines.map(|it| it.0).join("\n").as_bytes());
+    for (number, (line, name)) in (1..).zip(lines) {
+        assert_eq!(outline.innermost(number).map_or("", |it| &it.name), name, "{line}");
+    }
+}
+
+#[test]
 fn long_or_invalid_text_is_cut_or_replaced() {
     let text = [b"# \xff", "é".repeat(500).as_bytes()].concat();
     let outline = Outline::new(Language::Markdown, &text);

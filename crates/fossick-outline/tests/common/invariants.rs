@@ -21,8 +21,15 @@ pub(crate) fn check(language: Language, text: &[u8], line: u64) {
             assert!(parent < index && it.end <= all[parent].end, "{it:?}");
         }
     }
-    let holder = all.iter().rfind(|it| it.start <= line && line <= it.end);
-    assert_eq!(outline.innermost(line), holder);
+    let mut holder = None;
+    loop {
+        let holds = |&at: &usize| (all[at].start..=all[at].end).contains(&line);
+        let inside: Vec<_> =
+            (0..all.len()).filter(holds).filter(|&at| all[at].parent == holder).collect();
+        let [only] = inside[..] else { break };
+        holder = Some(only);
+    }
+    assert_eq!(outline.innermost(line), holder.map(|at| &all[at]));
 
     let last = lines.len() as u64;
     for wanted in [&[line][..], &[last.saturating_sub(line), line], &[last - 1]] {

@@ -98,7 +98,12 @@ fn plain(name: &OsStr) -> String {
 /// How far `name` is from `wanted`, if it is a typo away or has another extension.
 fn distance(wanted: &str, name: &str) -> Option<usize> {
     let stem = |name| Path::new(name).file_stem();
-    let most = if wanted.len() < 6 { 1 } else { 2 };
+    let most = match wanted.chars().count() {
+        // Any name of one letter is one edit from any other.
+        0..=1 => 0,
+        2..=5 => 1,
+        _ => 2,
+    };
     if wanted.len().abs_diff(name.len()) <= char::MAX_LEN_UTF8 * most {
         let edits = strsim::osa_distance(wanted, name);
         if edits <= most {

@@ -17,7 +17,7 @@ pub(super) fn notes(draft: &Draft, kind: Kind, request: &ReadFile) -> Vec<String
         let why = format!("this is not text, but {}", with_article(kind));
         let is_paged = kind == Kind::Directory;
         for (argument, is_given) in [
-            ("outline", request.outline && !is_paged),
+            ("outline", request.outline),
             ("symbol", request.symbol.is_some()),
             ("offset", request.offset != 1 && !is_paged),
             ("limit", request.has_limit() && !is_paged),

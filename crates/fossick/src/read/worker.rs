@@ -113,7 +113,7 @@ impl Worker {
         if !has_outline {
             return None;
         }
-        outline::of_the_rest(&self.load_source(file, context).ok()??, offset, total)
+        outline::of_the_rest(&self.load_source(file, context).ok()??, offset..=total, 0)
     }
 
     fn read_lines(&self, file: &File, context: &FileContext<Event>) -> Result<Outcome, Error> {

@@ -11,6 +11,14 @@ pub(crate) use escape::{path, short_path, shorten, with_slash};
 pub use fossick_text::escape;
 pub(crate) use skips::{Search, skipped};
 
+/// Enough of a title or a qualified name to know it by.
+pub(crate) const MAX_NAME_BYTES: usize = 120;
+
+/// Such as `12-40 Conn.serve`.
+pub(crate) fn definition_label(start: u64, end: u64, qualified: &str) -> String {
+    format!("{start}-{end} {}", escape(&shorten(qualified, MAX_NAME_BYTES)))
+}
+
 /// `a, b and 3 more`, for the first `names` of `total`.
 pub(crate) fn list(names: impl IntoIterator<Item = String>, total: usize) -> String {
     let names = Vec::from_iter(names);

@@ -35,6 +35,10 @@ pub(super) fn split_place<'a>(
 }
 
 fn parse(written: &str) -> Option<(&str, Place<'_>)> {
+    let written = match written.chars().next() {
+        Some(quote @ ('\'' | '"' | '`')) if written.ends_with(quote) => written.trim_matches(quote),
+        _ => written,
+    };
     let parsers = [after_hash, in_parentheses, after_colon, after_two_colons];
     parsers.iter().find_map(|parser| parser(written)).filter(|(path, _)| !path.is_empty())
 }

@@ -154,7 +154,13 @@ impl Arguments {
         if offset != [1] {
             lines.add_pair("offset", &offset)?;
         }
-        let limit = self.limit.filter(|&limit| limit != 0).into_iter().chain(lines.count()?).min();
+        let count = lines.count()?;
+        if count.is_some() && (self.outline || !symbols.is_empty()) {
+            let message =
+                "outline and symbol take no last line; leave it out, or read just the lines";
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        let limit = self.limit.filter(|&limit| limit != 0).into_iter().chain(count).min();
 
         let defaults = ReadFile::new(path);
         let asks_for_lines = match (lines.first, limit) {

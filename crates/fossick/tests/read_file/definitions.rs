@@ -83,6 +83,62 @@ fn a_symbol_is_a_bare_name_a_qualified_one_or_a_line() {
 }
 
 #[test]
+fn a_symbol_may_be_written_as_in_code_or_as_in_the_outline() {
+    let go = "package g\nfunc (s *Set[T]) Add(x T) {}\nfunc Add() {}\n";
+    let rust = "impl<T> Set<T> {\n    fn add() {}\n}\n";
+    let markdown = "# Errors\n## Gone, or moved\n## 404\n";
+    for (file, text, symbol, expected) in [
+        ("a.py", CODE, "self.close", &[8, 9][..]),
+        ("a.py", CODE, "def close", &[8, 9]),
+        ("a.py", CODE, "def serve(self, port)", &[4, 5, 6]),
+        ("a.py", CODE, "Conn::close[tcp-1.2]", &[8, 9]),
+        ("a.py", CODE, "def clos", &[]),
+        ("a.py", CODE, "self, port", &[]),
+        ("a.go", go, "(*Set[T]).Add", &[2]),
+        ("a.go", go, "func (s *Set[T]) Add", &[2]),
+        ("a.rs", rust, "Set<Vec<T>>::add", &[2]),
+        ("a.md", markdown, "## Gone, or moved", &[2]),
+        ("a.md", markdown, "404", &[3]),
+    ] {
+        let result = Project::new(file, text).read(json!({"symbol": symbol}));
+        assert_eq!(numbers(&result.text), expected, "{symbol}: {}", result.text);
+    }
+}
+
+#[test]
+fn a_last_line_is_refused_beside_outline_or_symbol() {
+    let project = Project::new("a.py", CODE);
+    for arguments in
+        [json!({"outline": true, "view_range": [3, 5]}), json!({"symbol": "serve", "end_line": 6})]
+    {
+        assert_says(&project.read(arguments), "take no last line");
+    }
+    let to_the_end = project.read(json!({"outline": true, "view_range": [8, -1]}));
+    assert_eq!(to_the_end.summary, "Outlined 2 definitions");
+}
+
+#[test]
+fn a_cut_symbol_offers_only_what_is_inside_it() {
+    let project = Project::new("a.py", CODE);
+    let class = project.read(json!({"symbol": "Conn", "limit": 4}));
+    assert!(class.text.ends_with("reads by name: 8-9 close.]"), "{}", class.text);
+    let method = project.read(json!({"symbol": "close", "limit": 1}));
+    assert!(method.text.ends_with("offset=9.]"), "{}", method.text);
+}
+
+#[test]
+fn an_outline_says_how_many_it_left_out_of_a_crowded_line() {
+    let crowded = "function a(){} function b(){} function c(){}\n";
+    let arguments = json!({"outline": true, "limit": 2});
+    let alone = Project::new("a.js", crowded).read(arguments.clone());
+    assert_says(&alone, "Left out 1 more on line 1");
+    assert_eq!(data(&alone).get("next_offset"), None);
+    let followed = Project::new("a.js", format!("{crowded}\nfunction d(){{}}")).read(arguments);
+    assert_says(&followed, "Left out 1 more on line 1");
+    assert_eq!(data(&followed)["next_offset"], 3);
+}
+
+#[test]
 fn a_miss_gives_near_names_and_the_lines_that_have_the_word() {
     let project = Project::new("a.py", CODE);
     for (symbol, words) in [

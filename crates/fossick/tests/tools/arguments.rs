@@ -85,12 +85,15 @@ fn a_type_is_a_language_or_an_extension() {
         ("type", "TypeScript", &["a.ts", "b.tsx"]),
         ("type", "javascript, rs", &["c.js", "d.rs"]),
         ("type", "*.py", &["e.py"]),
+        ("type", "*.{js,py}", &["c.js", "e.py"]),
         ("type", "quark", &["f.quark"]),
         ("type", "hpp", &[]),
         ("glob", "*.py  *.ts", &["a.ts", "e.py"]),
     ] {
         assert_eq!(project.grep(json!({"pattern": "kiwi", name: value})).paths(), expected);
     }
+    project.write("g.pem", "kiwi");
+    project.grep(json!({"pattern": "kiwi", "type": "pem"})).says("1 secret file: g.pem");
     let typo = project.grep(json!({"pattern": "kiwi", "type": "pyton"}));
     assert_eq!(typo.says("unknown file type").data["error"], "invalid_argument");
 }
@@ -105,7 +108,7 @@ fn no_argument_is_dropped_in_silence() {
         (json!({"-v": true, "-o": true}), "2:fig\n\n[With -v, -o shows whole lines.]"),
         (json!({"-l": true, "output_mode": "content"}), "different modes"),
         (json!({"type": "ts,pyton"}), "\"pyton\" is not known"),
-        (json!({"path": "a.ts:12-40"}), "1:kiwi\n\n[The whole file was searched: \":12-40\""),
+        (json!({"path": "a.ts:12-40"}), "1:kiwi\n\n[The whole file was searched: \"a.ts:12-40\""),
     ] {
         arguments["pattern"] = "kiwi".into();
         project.call("grep", arguments).says(words);

@@ -19,6 +19,7 @@ fn grep_says_which_pattern_would_have_matched() {
         (json!({"pattern": "peel(x[0])"}), "literal=true"),
         (json!({"pattern": "fig|pear", "literal": true}), "literal=false"),
         (json!({"pattern": r"fig[\s\S]*Plum"}), "multiline=true"),
+        (json!({"pattern": "pee", "word": true}), "word=false"),
     ] {
         let found = project.grep(arguments);
         found.says(&format!("[With {change}, there are matches, as in a.txt.]"));
@@ -35,7 +36,9 @@ fn grep_says_which_pattern_would_have_matched() {
 #[test]
 fn a_large_search_is_not_made_again() {
     let project = Project::new(&[("a", "Plum")]);
-    (0..5000).for_each(|index| project.write(&index.to_string(), ""));
+    (1..20_000).for_each(|index| std::fs::write(project.path(&index.to_string()), "").unwrap());
+    project.grep(json!({"pattern": "plum"})).says("[With -i");
+    project.write("b", "");
     project.grep(json!({"pattern": "plum"})).says("[Not tried, on so many files: -i");
 }
 
@@ -72,6 +75,8 @@ fn grep_says_why_its_path_or_its_glob_selected_nothing() {
         ("path", "lib/a.ts", "src/a.ts"),
         ("glob", "srcc/*.ts", r#"Did you mean "src"?"#),
         ("glob", "*.TS", "With case ignored, it matches src/a.ts."),
+        ("glob", ".ts", "With *. before the extension, it matches src/a.ts."),
+        ("glob", "ts", "With *. before the extension, it matches src/a.ts."),
         ("glob", "src", "It matches only directories: src/."),
     ] {
         project.grep(json!({"pattern": "kiwi", name: value})).says(note);

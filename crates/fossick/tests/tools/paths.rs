@@ -54,6 +54,9 @@ fn a_path_may_end_with_its_lines() {
     for place in [":4", ":4:", ":4:17", ":4:17:", ":4:1-2", "#L4", "(4)", "(4,17)", "(4, 17):"] {
         assert_eq!(read(format!("a.ts{place}")), "4→d 5→e", "{place}");
     }
+    for quoted in ["`a.ts:2-3`", "'a.ts#L2-L3'", "\"a.ts:2-3\"", "'a.ts':2-3"] {
+        assert_eq!(read(quoted.to_owned()), "2→b 3→c", "{quoted}");
+    }
     project.call("read_file", json!({"path": "b.ts:4"})).says(r#""b.ts" does not exist"#);
 }
 
@@ -134,6 +137,7 @@ fn an_argument_that_cannot_apply_is_remarked_on() {
         ("a.bin", "offset", json!(2)),
         ("a.bin", "limit", json!(2)),
         ("a.bin", "outline", json!(true)),
+        (".", "outline", json!(true)),
         ("a.bin", "symbol", json!("a")),
         ("d", "symbol", json!("a")),
         ("d", "column", json!(2)),
@@ -142,5 +146,15 @@ fn an_argument_that_cannot_apply_is_remarked_on() {
     ] {
         let answer = project.call("read_file", json!({"path": path, name: value}));
         answer.says(&format!("[{name} had no effect"));
+    }
+}
+
+#[test]
+fn a_name_of_one_letter_is_near_only_in_another_case() {
+    let project = Project::new(&[("o/x", ""), ("B/x", "")]);
+    let other_letter = project.call("read_file", json!({"path": "a"}));
+    assert_eq!(other_letter.text, "Error: \"a\" does not exist");
+    if cfg!(target_os = "linux") {
+        project.call("read_file", json!({"path": "b"})).says("Did you mean \"B\"?");
     }
 }

@@ -105,6 +105,14 @@ fn a_host_can_turn_each_off_and_make_content_the_default() {
     assert!(answer(false, true).text.starts_with("c.py\n8-    def pay"));
     assert_eq!(answer(false, false).text, "c.py\n9:        total = 1");
     assert_eq!(answer(false, false).data["files"][0]["lines"][0].get("within"), None);
+    assert_eq!(answer(false, true).data, answer(false, false).data);
     let description = tools(false, false).definitions(Format::Mcp)[0]["description"].to_string();
     assert!(description.contains("content (default)") && !description.contains("function"));
+}
+
+#[test]
+fn a_line_of_several_definitions_is_not_labelled_with_one_of_them() {
+    let project = Project::new(&[("a.js", "function a(){kiwi} function b(){plum}\n")]);
+    let found = project.grep(json!({"pattern": "kiwi"}));
+    assert_eq!(found.text, "a.js\n1:function a(){kiwi} function b(){plum}");
 }

@@ -1,8 +1,8 @@
 //! What to say of a name that is not defined.
 
-use super::source::{bare, dotted};
-use super::{MAX_NAME_BYTES, OutlineEntry, Source};
-use crate::text::{counted, escape, shorten};
+use super::names::{bare, dotted};
+use super::{OutlineEntry, Source};
+use crate::text::{MAX_NAME_BYTES, counted, escape, shorten};
 
 /// Enough to hold the one that was meant, and few enough to read at a glance.
 const MAX_NEAR_NAMES: usize = 5;

@@ -2,6 +2,7 @@
 //! read has left. Each starts from a `source`, which is the whole text with its definitions.
 
 mod miss;
+mod names;
 pub(super) mod outline;
 mod sections;
 mod source;
@@ -16,10 +17,8 @@ use serde::Serialize;
 pub(super) use source::{MAX_SOURCE_BYTES, Source};
 
 use super::{EngineHost, ReadFile, convert, notes};
-use crate::text::{escape, shorten};
+use crate::text::{definition_label, escape, shorten};
 
-/// Enough of a title or a qualified name to know it by.
-const MAX_NAME_BYTES: usize = 120;
 /// For lists of many names. Test blocks and sections have long titles.
 const SHORT_NAME_BYTES: usize = 50;
 /// Deeper entries are indented no further, so that their lines stay short.
@@ -103,9 +102,8 @@ impl fmt::Display for OutlineEntry {
 }
 
 impl OutlineEntry {
-    /// Such as `12-40 Conn.serve`.
     fn label(&self) -> String {
-        self.with_lines(&shorten(&self.qualified, MAX_NAME_BYTES))
+        definition_label(self.start, self.end, &self.qualified)
     }
 
     /// Such as `12-40 serve`.
@@ -119,9 +117,5 @@ impl OutlineEntry {
 
     fn with_lines(&self, text: &str) -> String {
         format!("{}-{} {}", self.start, self.end, escape(text))
-    }
-
-    fn holds(&self, line: u64) -> bool {
-        (self.start..=self.end).contains(&line)
     }
 }

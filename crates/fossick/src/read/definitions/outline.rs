@@ -1,6 +1,7 @@
 //! A file's outline, and the short one that ends a cut read.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use fossick_search::Error;
 
@@ -41,13 +42,14 @@ pub(crate) fn show(
     }
     let mut lines = take_lines(entries.iter().map(|entry| describe(entry)), request, room);
     // The next answer starts at a line, so entries that share one stay together if they can.
-    let mut next_line = entries.get(lines.len()).map(|entry| entry.start);
-    if let Some(line) = next_line {
-        match entries.partition_point(|entry| entry.start < line) {
-            0 => next_line = Some(line + 1),
+    let mut left_out = 0;
+    if let Some(cut) = entries.get(lines.len()) {
+        match entries.partition_point(|entry| entry.start < cut.start) {
+            0 => left_out = entries.partition_point(|it| it.start == cut.start) - lines.len(),
             earlier => lines.truncate(earlier),
         }
     }
+    let next_line = entries.get(lines.len() + left_out).map(|entry| entry.start);
 
     let total = counted(source.total_lines, "line");
     let note = if let Some(line) = next_line {
@@ -60,12 +62,17 @@ pub(crate) fn show(
     } else {
         format!("{total} in all.")
     };
+    let mut notes = vec![note];
+    if left_out > 0 {
+        let line = entries[0].start;
+        notes.push(format!("Left out {left_out} more on line {line}, which symbol reads by name."));
+    }
     let shown = entries[..lines.len()].iter().map(|&entry| entry.clone()).collect();
     send(Event::List(lines));
     Ok(Outcome {
         next: next_line.map(|offset| Next::Line { offset, column: 1 }),
         total_lines: Some(source.total_lines),
-        own_notes: Some(vec![note]),
+        own_notes: Some(notes),
         outline: Some(shown),
         ..Outcome::default()
     })
@@ -104,10 +111,16 @@ fn describe(entry: &OutlineEntry) -> String {
     entry.indented(&format!("{}{mark}", &signature[..end]))
 }
 
-/// A note that names the definitions which end from `first_line` on and start by `last_line`. If
+/// A note that names the definitions which have any of `lines`, and are at least `min_depth` deep. If
 /// there are too many, it names the longest.
-pub(crate) fn of_the_rest(source: &Source, first_line: u64, last_line: u64) -> Option<String> {
-    let is_ahead = |entry: &&OutlineEntry| entry.end >= first_line && entry.start <= last_line;
+pub(crate) fn of_the_rest(
+    source: &Source,
+    lines: RangeInclusive<u64>,
+    min_depth: usize,
+) -> Option<String> {
+    let is_ahead = |entry: &&OutlineEntry| {
+        entry.end >= *lines.start() && entry.start <= *lines.end() && entry.depth >= min_depth
+    };
     let mut entries: Vec<_> = source.entries.iter().filter(is_ahead).enumerate().collect();
     entries.sort_by_key(|(_, entry)| Reverse(entry.end - entry.start));
     let (mut named, mut bytes) = (Vec::new(), 0);

@@ -8,6 +8,7 @@ use fossick_outline::{Language, Outline};
 use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Request, Section};
 use fossick_text::{Encoding, FileReader, HEAD_BYTES, is_binary_file};
 
+use super::names::{bare, dotted};
 use super::{OutlineEntry, sections};
 use crate::read::ReadFile;
 
@@ -118,25 +119,25 @@ impl Source {
         };
         let mut found = outline.find(name);
         if found.is_empty() {
-            // A method is also written after a variable, as in `conn.serve`, or with parentheses.
+            // A type may be written as its variable is, as in `conn.serve`.
             let dotted = dotted(name);
             let ending = format!(".{dotted}").to_lowercase();
             found = outline.find(bare(&dotted));
             found.retain(|it| format!(".{}", it.qualified).to_lowercase().ends_with(&ending));
         }
+        if found.is_empty() {
+            // It may be copied from a signature, as in `def serve` or `## Usage`.
+            found.extend(outline.definitions().iter().filter(|it| {
+                it.signature.contains(name) && name.contains(&format!(" {}", it.name))
+            }));
+        }
         found.into_iter().map(OutlineEntry::from).collect()
     }
 
-    pub(super) fn innermost(&self, line: u64) -> Option<&OutlineEntry> {
-        self.entries.iter().rfind(|entry| entry.holds(line))
+    pub(super) fn innermost(&self, line: u64) -> Option<OutlineEntry> {
+        match &self.outline {
+            Some(outline) => outline.innermost(line).map(OutlineEntry::from),
+            None => self.entries.iter().find(|it| (it.start..=it.end).contains(&line)).cloned(),
+        }
     }
-}
-
-/// `Conn.serve` for `Conn::serve`, `Conn#serve`, `Conn->serve`, `(*Conn).serve` or `Conn.serve()`.
-pub(super) fn dotted(name: &str) -> String {
-    name.replace(['(', '*', ')'], "").replace("::", ".").replace("->", ".").replace('#', ".")
-}
-
-pub(super) fn bare(dotted: &str) -> &str {
-    dotted.rsplit('.').next().unwrap_or(dotted)
 }

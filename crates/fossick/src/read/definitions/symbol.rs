@@ -83,28 +83,34 @@ pub(super) fn select(source: &Source, symbol: &str) -> Result<Selected, Error> {
 }
 
 fn find(source: &Source, name: &str) -> Result<Vec<Part>, String> {
-    let Ok(line) = name.parse::<u64>() else {
-        let found = source.find(name);
-        if found.is_empty() {
-            return Err(miss::explain(source, name));
-        }
-        return Ok(found.into_iter().map(Part::from).collect());
-    };
-    if !(1..=source.total_lines).contains(&line) {
-        return Err(format!(
-            "There is no line {line}: it has {}.",
-            counted(source.total_lines, "line")
-        ));
+    let line = name.parse::<u64>().ok();
+    if let Some(line) = line
+        && (1..=source.total_lines).contains(&line)
+    {
+        return Ok(vec![holder(source, line)]);
     }
-    Ok(vec![match source.innermost(line) {
-        Some(entry) => entry.clone().into(),
-        None => {
-            let first = line.saturating_sub(CONTEXT_LINES).max(1);
-            let last = source.total_lines.min(line + CONTEXT_LINES);
-            let heading = format!("Line {line} is in no known definition. Around it:");
-            Part { lines: first..=last, heading, entry: None }
+    // A number that is not a line may be a title, such as `404`.
+    let found = source.find(name);
+    if !found.is_empty() {
+        return Ok(found.into_iter().map(Part::from).collect());
+    }
+    Err(match line {
+        Some(line) => {
+            format!("There is no line {line}: it has {}.", counted(source.total_lines, "line"))
         }
-    }])
+        None => miss::explain(source, name),
+    })
+}
+
+/// The definition that holds `line`, or else the lines around it.
+fn holder(source: &Source, line: u64) -> Part {
+    if let Some(entry) = source.innermost(line) {
+        return entry.into();
+    }
+    let first = line.saturating_sub(CONTEXT_LINES).max(1);
+    let last = source.total_lines.min(line + CONTEXT_LINES);
+    let heading = format!("Line {line} is in no known definition. Around it:");
+    Part { lines: first..=last, heading, entry: None }
 }
 
 /// Shows the selected lines from the request's offset on, each definition under its heading.
@@ -144,7 +150,9 @@ pub(crate) fn show(
             parts.split_off(parts.partition_point(|it| *it.lines.start() < offset).max(1));
         notes.push(about_the_cut(offset, column, &unshown, source, request));
         if let Some(part) = parts.last().filter(|part| part.lines.contains(&offset)) {
-            short_outline = outline::of_the_rest(source, offset, *part.lines.end());
+            // To read the definition itself, or one around it, would only start again.
+            let min_depth = part.entry.as_ref().map_or(0, |entry| entry.depth + 1);
+            short_outline = outline::of_the_rest(source, offset..=*part.lines.end(), min_depth);
         }
     }
     notes.extend(misses);

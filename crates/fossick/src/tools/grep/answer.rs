@@ -71,7 +71,13 @@ impl<'a> Answer<'a> {
             self.files.push(file);
         }
         if let Some(file) = self.files.last_mut() {
-            found.lines().take(written).for_each(|line| file.push(line));
+            for mut line in found.lines().take(written) {
+                // The definitions may have been found only to expand the hits.
+                if !self.plan.layout.has_labels {
+                    line.within = None;
+                }
+                file.push(line);
+            }
         }
         let all_fit = written == found.lines().len();
         if self.plan.may_expand && self.entries() <= MAX_HITS {

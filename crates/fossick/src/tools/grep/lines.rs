@@ -7,11 +7,8 @@ use std::path::{Path, PathBuf};
 use fossick_search::{Definition, FileMatches, Line};
 
 use crate::FileKind;
-use crate::text::{self, escape, shorten};
+use crate::text::{self, definition_label, escape};
 use crate::tools::page::Page;
-
-/// Enough of a title or a qualified name to know it by.
-const MAX_NAME_BYTES: usize = 120;
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -55,8 +52,8 @@ impl LineWriter {
                 && with_hits.contains(&span(within))
                 && file.labelled.insert(span(within))
             {
-                let name = shorten(&within.qualified, MAX_NAME_BYTES);
-                let _ = writeln!(entry, "[{}-{} {}]", within.start, within.end, escape(&name));
+                let label = definition_label(within.start, within.end, &within.qualified);
+                let _ = writeln!(entry, "[{label}]");
             }
             self.write_line(&mut entry, line);
             if !page.push(&entry) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use fossick_search::{
-    Case, End, Error, ErrorKind, Grep, GrepOutput, Report, Sort, file_type_named,
+    Case, End, Error, ErrorKind, Grep, GrepOutput, Report, SkipReason, Sort, file_type_named,
 };
 
 use super::lines::Layout;
@@ -119,13 +119,15 @@ impl Plan {
     /// An unknown type that no file has as its extension was most likely a mistake.
     pub(super) fn check_types(&self, report: &Report) -> Result<(), Error> {
         match &self.unknown_type {
-            Some(name) if report.searched == 0 && report.end == End::Complete => Err(Error::new(
-                ErrorKind::InvalidArgument,
-                format!(
-                    "unknown file type {name:?}, and no file to search has that extension; \
+            Some(name) if selected_nothing(report) && report.end == End::Complete => {
+                Err(Error::new(
+                    ErrorKind::InvalidArgument,
+                    format!(
+                        "unknown file type {name:?}, and no file to search has that extension; \
                      give a language such as python, or an extension such as tsx"
-                ),
-            )),
+                    ),
+                ))
+            }
             _ => Ok(()),
         }
     }
@@ -178,6 +180,12 @@ impl Arguments {
     }
 }
 
+fn selected_nothing(report: &Report) -> bool {
+    let after_filters =
+        [SkipReason::Binary, SkipReason::Secret, SkipReason::Document, SkipReason::TooLarge];
+    report.searched == 0 && after_filters.iter().all(|&reason| report.skipped.count(reason) == 0)
+}
+
 /// Takes the lines off paths such as `a.ts:12-40`.
 fn without_places(
     written: &[String],
@@ -185,17 +193,17 @@ fn without_places(
     options: &CallOptions,
     remarks: &mut Vec<String>,
 ) -> Result<Vec<PathBuf>, Error> {
-    let (mut paths, mut first_place) = (Vec::new(), None);
+    let (mut paths, mut with_place) = (Vec::new(), None);
     for written in written {
         let (path, place) = split_place(written, tools, options)?;
         if place.is_some() {
-            first_place.get_or_insert(&written[path.len()..]);
+            with_place.get_or_insert(written);
         }
         paths.push(path.into());
     }
-    if let Some(place) = first_place {
-        let place = shorten(place, MAX_QUOTE_BYTES);
-        remarks.push(format!("The whole file was searched: {place:?} in path does not narrow it."));
+    if let Some(written) = with_place {
+        let written = shorten(written, MAX_QUOTE_BYTES);
+        remarks.push(format!("The whole file was searched: {written:?} does not narrow it."));
     }
     Ok(paths)
 }
@@ -203,10 +211,9 @@ fn without_places(
 /// The engine's names for `given`, and the first that is not known.
 fn file_types(given: &[String]) -> (Vec<String>, Option<String>) {
     let (mut types, mut unknown) = (Vec::new(), None);
-    // Models write `js,ts` for two types.
-    for name in
-        given.iter().flat_map(|list| list.split([',', ' ', '|'])).filter(|it| !it.is_empty())
-    {
+    // Models write `js,ts` or `*.{js,ts}` for two types.
+    let names = given.iter().flat_map(|list| list.split([',', ' ', '|', '{', '}']));
+    for name in names.filter(|name| name.contains(char::is_alphanumeric)) {
         types.push(file_type_named(name).unwrap_or_else(|| {
             unknown.get_or_insert_with(|| shorten(name, MAX_QUOTE_BYTES).into_owned());
             format!(".{name}")

@@ -16,6 +16,8 @@ const RANKED: usize = 200;
 const NAMED: usize = 3;
 /// How many globs of a list have their directories looked for.
 const CHECKED_GLOBS: usize = 3;
+/// A longer word is more likely a name than an extension.
+const MAX_EXTENSION_BYTES: usize = 5;
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
@@ -49,9 +51,10 @@ impl Help<'_> {
 
     /// `case_argument` follows the words "case ignored", if the tool has one for names.
     fn causes(&self, request: &Glob, case_argument: &str) -> Vec<String> {
-        let respellings: [(_, Respell); 2] = [
+        let respellings: [(_, Respell); 3] = [
             (r"/ in place of \", |glob| glob.replace('\\', "/")),
             ("the other Unicode form", other_unicode_form),
+            ("*. before the extension", as_extension),
         ];
         for (change, respell) in respellings {
             let patterns: Vec<_> = request.patterns.iter().map(|glob| respell(glob)).collect();
@@ -158,6 +161,16 @@ impl Help<'_> {
 impl Found {
     fn names(&self) -> String {
         text::list(self.paths.iter().take(NAMED).map(|path| text::short_path(path)), self.total)
+    }
+}
+
+/// `*.ts` for `.ts` or `ts`. Any other glob is left as it is.
+fn as_extension(glob: &str) -> String {
+    let bare = glob.strip_prefix('.').unwrap_or(glob);
+    if bare.len() <= MAX_EXTENSION_BYTES && bare.chars().all(|c| c.is_ascii_alphanumeric()) {
+        format!("*.{bare}")
+    } else {
+        glob.to_owned()
     }
 }
 

@@ -9,9 +9,9 @@ use super::{Help, other_unicode_form};
 use crate::SELECTED_DOCUMENTS;
 use crate::text::{self, escape, shorten};
 
-/// A search of more files than this is not made again. Most projects have fewer, and take a few
-/// milliseconds.
-const MAX_FILES: u64 = 5000;
+/// A search of more files than this is not made again. Nearly all projects have fewer, and searching
+/// them takes far less time than the model's next turn.
+const MAX_FILES: u64 = 20_000;
 /// What one try searches of all the files together, and at least of each. That is the whole of
 /// nearly every source file.
 const TOTAL_BYTES: u64 = 8 << 20;
@@ -61,7 +61,7 @@ impl Help<'_> {
     }
 }
 
-/// The most telling are first. Most patterns have only the last.
+/// The most telling are first. For most patterns, only `-i` applies.
 fn variants(request: &Grep) -> Vec<Variant> {
     let mut variants = Vec::new();
     let [pattern] = request.patterns.as_slice() else { return variants };
@@ -95,6 +95,10 @@ fn variants(request: &Grep) -> Vec<Variant> {
     if request.case == Case::Sensitive && has_case && !pattern.starts_with("(?i)") {
         let request = Grep { case: Case::Insensitive, ..request.clone() };
         variants.push(Variant { change: "-i to ignore case".to_owned(), request });
+    }
+    if request.word {
+        let request = Grep { word: false, ..request.clone() };
+        variants.push(Variant { change: "word=false".to_owned(), request });
     }
     variants
 }
