@@ -34,15 +34,6 @@ fn grep_says_which_pattern_would_have_matched() {
 }
 
 #[test]
-fn a_large_search_is_not_made_again() {
-    let project = Project::new(&[("a", "Plum")]);
-    (1..20_000).for_each(|index| std::fs::write(project.path(&index.to_string()), "").unwrap());
-    project.grep(json!({"pattern": "plum"})).says("[With -i");
-    project.write("b", "");
-    project.grep(json!({"pattern": "plum"})).says("[Not tried, on so many files: -i");
-}
-
-#[test]
 fn glob_says_which_pattern_would_have_matched() {
     let names =
         ["PLAN.md", "src/a.ts", "lib/a.md", "src/UI/b.ts", "lib/deep/c.js", "cafe\u{301}.txt"];
@@ -82,7 +73,7 @@ fn grep_says_why_its_path_or_its_glob_selected_nothing() {
         project.grep(json!({"pattern": "kiwi", name: value})).says(note);
     }
     let other_type = project.grep(json!({"pattern": "kiwi", "glob": "*.ts", "type": "py"}));
-    assert_eq!(other_type.text.lines().count(), 1);
+    assert_eq!(other_type.text.lines().count(), 1, "{}", other_type.text);
 }
 
 #[test]

@@ -140,3 +140,21 @@ fn with_escapes(pattern: &str) -> String {
     }
     shorten(&escape(&escaped), MAX_PATTERN_BYTES).into_owned()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{CallOptions, Engine, Tools};
+
+    #[test]
+    fn a_search_is_made_again_unless_it_was_very_large() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::write(root.path().join("a"), "Plum").unwrap();
+        let (tools, options) =
+            (Tools::new(Engine::new(root.path()).unwrap()), CallOptions::default());
+        let note =
+            |files| Help::new(&tools, &options).no_matches(&Grep::new("plum"), files).unwrap();
+        assert_eq!(note(20_000), "With -i to ignore case, there are matches, as in a.");
+        assert_eq!(note(20_001), "Not tried, on so many files: -i to ignore case.");
+    }
+}
