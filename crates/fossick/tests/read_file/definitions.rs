@@ -139,6 +139,14 @@ fn an_outline_says_how_many_it_left_out_of_a_crowded_line() {
 }
 
 #[test]
+fn a_string_at_the_margin_does_not_hide_a_methods_steps() {
+    let body = "        work()\n".repeat(130);
+    let code = format!("class A:\n    def run(self):\n        q = '''\nSELECT\n'''\n{body}");
+    let steps = Project::new("a.py", code).read(json!({"outline": true, "symbol": "run"}));
+    assert!(steps.text.starts_with("2→def run(self):\n3→ q = '''\n6→ work()"), "{}", steps.text);
+}
+
+#[test]
 fn a_miss_gives_near_names_and_the_lines_that_have_the_word() {
     let project = Project::new("a.py", CODE);
     for (symbol, words) in [

@@ -17,9 +17,11 @@ pub(super) fn has_steps(entry: &OutlineEntry) -> bool {
 /// The lines of `entry` that are not too deep, as `N→line`, with a space for each level.
 pub(super) fn of(source: &Source, entry: &OutlineEntry) -> Vec<String> {
     let numbered = (1..=entry.end).zip(source.text.lines()).skip(entry.line as usize - 1);
+    // What is less indented than the function is text in a string or a comment.
+    let margin = source.text.lines().nth(entry.start as usize - 1).map_or(0, indent_of);
     // A line with no word in it only closes brackets.
     let lines: Vec<_> = numbered
-        .filter(|(_, line)| line.contains(char::is_alphanumeric))
+        .filter(|(_, line)| line.contains(char::is_alphanumeric) && indent_of(line) >= margin)
         .map(|(number, line)| (number, indent_of(line), line.trim()))
         .collect();
     let mut indents: Vec<_> = lines.iter().map(|&(_, indent, _)| indent).collect();
