@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// Delete the index of DIR
     #[arg(long, conflicts_with_all = ["deny", "exclude", "trust_stamps", "cache_mb"])]
     remove: bool,
-    /// Read and store nothing that matches this gitignore-style glob
+    /// Read and store nothing that matches this gitignore-style glob, until the next `fossick index`
     #[arg(long, value_name = "GLOB")]
     deny: Vec<String>,
     /// Do not index what matches this glob
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// Index on macOS, or on any local file system. Searches must then be given this flag too
     #[arg(long)]
     trust_stamps: bool,
-    /// The most memory for the list of files; the default is enough for 1.5 million [default: 256]
+    /// The most memory for the list of files; the default is enough for a million [default: 256]
     #[arg(long, value_name = "N")]
     cache_mb: Option<usize>,
 }
@@ -50,8 +50,19 @@ pub(crate) struct UseArgs {
 
 impl UseArgs {
     /// For a process that ends before anything it indexed could save time.
-    pub(crate) fn for_one_call(&self, config: Config) -> Config {
-        let index_dir = if self.no_index { None } else { index_dir() };
+    pub(crate) fn for_one_call(&self, mut config: Config) -> Config {
+        let mut index_dir = index_dir();
+        // Even where it is not used, it holds names from other projects.
+        if config.confined
+            && let Some(Ok(dir)) = index_dir.as_ref().map(|dir| dir.canonicalize())
+        {
+            let mut roots =
+                config.allow.iter().chain([&config.root]).flat_map(|it| it.canonicalize());
+            if roots.any(|root| dir.starts_with(root)) {
+                config.deny.push(dir.to_string_lossy().into_owned());
+            }
+        }
+        index_dir.take_if(|_| self.no_index);
         Config { index_dir, trust_stamps: self.trust_stamps, update_cache: false, ..config }
     }
 
@@ -72,7 +83,8 @@ fn index_dir() -> Option<PathBuf> {
 pub(crate) fn run(args: Args) -> Outcome {
     let index_dir = index_dir().ok_or("there is no home directory to keep an index in")?;
     let dir = args.dir.as_deref().unwrap_or(Path::new("."));
-    let dir = dir.canonicalize().map_err(|error| format!("cannot open {dir:?}: {error}"))?;
+    // The index of a directory that has gone can still be described and removed.
+    let dir = dir.canonicalize().or_else(|_| std::path::absolute(dir))?;
     if !args.status && !args.remove {
         if args.dir.is_none() && Config::is_too_broad_for_root(&dir) {
             return Err(
@@ -88,12 +100,13 @@ pub(crate) fn run(args: Args) -> Outcome {
     if args.status {
         return print_status(&index);
     }
-    if index.root() != dir {
+    if index.root() != dir && (dir.exists() || index.root().exists()) {
         let root = index.root();
         return Err(format!("{dir:?} has no index of its own; that of {root:?} covers it").into());
     }
+    let root = index.root().to_owned();
     index.remove()?;
-    writeln!(io::stdout(), "Removed the index of {dir:?}.")?;
+    writeln!(io::stdout(), "Removed the index of {root:?}.")?;
     Ok(Status::Success)
 }
 
@@ -108,6 +121,7 @@ fn build(args: Args, dir: PathBuf, index_dir: &Path) -> Outcome {
         timeout: Duration::MAX,
         ..defaults
     })?;
+    StoredIndex::remove_orphans(index_dir);
     let warmed = warm_with_progress(&engine);
     let index = StoredIndex::find(index_dir, &dir);
     if let Err(error) = warmed {
@@ -122,14 +136,15 @@ fn build(args: Args, dir: PathBuf, index_dir: &Path) -> Outcome {
     let (index, status) = (index.ok_or("the index was removed meanwhile")?, engine.status());
     writeln!(
         io::stdout(),
-        "Indexed {} text files of {:?} in {:.1} s. The index takes {}.",
+        "Indexed {} text {} of {:?} in {:.1} s. The index takes {}.",
         HumanCount(status.indexed_files as u64),
+        if status.indexed_files == 1 { "file" } else { "files" },
         index.root(),
         start.elapsed().as_secs_f64(),
         DecimalBytes(index.bytes()),
     )?;
     if let Some(reason) = status.cache.reason {
-        warn(reason);
+        return Err(format!("{reason}; see --cache-mb and --trust-stamps").into());
     }
     Ok(Status::Success)
 }

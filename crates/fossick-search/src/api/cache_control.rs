@@ -31,7 +31,16 @@ impl Engine {
             return self.check_is_stored();
         }
         let _waiter = indexer.add_waiter();
+        let mut indexed_before = indexer.index.file_count();
         let mut end = self.index_root(&stop, cancel.clone())?;
+        // Merges may have freed the room that some files lacked.
+        while end == End::Complete
+            && indexer.has_lacked_room()
+            && indexer.index.file_count() > indexed_before
+        {
+            indexed_before = indexer.index.file_count();
+            end = self.index_root(&stop, cancel.clone())?;
+        }
         if end != End::Complete || !indexer.persistence.is_wanted() {
             return Ok(end);
         }

@@ -74,7 +74,7 @@ impl ListWork {
             context.spawn(Task::Walk(root));
         }
         if matches!(action, Action::Index) {
-            workspace.indexer.verify();
+            workspace.indexer.begin_build();
         }
         Ok(Self { walker, action, snapshot: workspace.indexer.index.snapshot() })
     }

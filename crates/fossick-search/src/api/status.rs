@@ -57,7 +57,7 @@ fn cache_status(shared: &Shared, indexed_files: usize) -> FeatureStatus {
     } else if indexer.has_failed_write_back() && indexed_files == 0 {
         FeatureStatus::off(format!("the root's file system {cannot_write_back}"))
     } else if budget.is_full() || indexer.has_lacked_room() {
-        FeatureStatus::partly_on("the cache is full, so further files are not indexed")
+        FeatureStatus::partly_on("the cache is full or has been, so some files are not indexed")
     } else if indexer.has_failed_write_back() {
         FeatureStatus::partly_on(format!(
             "some files are on a file system that {cannot_write_back}"

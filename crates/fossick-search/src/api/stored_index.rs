@@ -5,7 +5,8 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use crate::error::{Error, ErrorKind};
-use crate::index::check_store;
+use crate::index::{check_store, root_of_store};
+use crate::policy::resolved_as_far_as_possible;
 use crate::store::Store;
 
 /// The index of one directory tree, in an [`index_dir`](crate::Config::index_dir). An engine makes
@@ -31,8 +32,21 @@ pub struct StoredIndex(Store);
 
 impl StoredIndex {
     /// The index in `index_dir` that is for `path`, or for the nearest directory above it.
+    /// `path` need not exist any more.
     pub fn find(index_dir: &Path, path: &Path) -> Option<Self> {
-        Store::find(index_dir, &path.canonicalize().ok()?).map(Self)
+        Store::find(index_dir, &resolved_as_far_as_possible(path)?).map(Self)
+    }
+
+    /// Deletes the indexes in `index_dir` of directories that no longer exist.
+    pub fn remove_orphans(index_dir: &Path) {
+        for entry in index_dir.read_dir().into_iter().flatten().flatten() {
+            if let Ok(root) = root_of_store(&entry.path())
+                && root.try_exists().is_ok_and(|exists| !exists)
+            {
+                // One that cannot be deleted only takes room.
+                let _ = Store { dir: entry.path(), root }.remove();
+            }
+        }
     }
 
     /// The directory that it is for, with its links resolved.

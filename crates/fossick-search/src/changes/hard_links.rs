@@ -24,7 +24,6 @@ pub(crate) fn linked_inodes(
     let mut search =
         Search { policy, dirs: DirOpener::default(), new_dirs: Vec::new(), found: HashSet::new() };
     new_names.sort_by(|a, b| (a.0.as_os_str(), &a.1).cmp(&(b.0.as_os_str(), &b.1)));
-    new_names.dedup();
     for names in new_names.chunk_by(|a, b| Arc::ptr_eq(&a.0, &b.0)) {
         let path = &names[0].0;
         if let Some(dir) = search.open(path, false) {

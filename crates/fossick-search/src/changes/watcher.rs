@@ -1,6 +1,6 @@
 //! Holds the inotify watches, and turns their events into [changes](super::dir_changes).
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::ops::Bound;
@@ -35,6 +35,13 @@ struct State {
     refusal: Option<&'static str>,
 }
 
+/// The names in some events, each with its directory.
+#[derive(Default)]
+pub(crate) struct EventNames {
+    pub(crate) added: HashSet<(Arc<Path>, OsString)>,
+    pub(crate) altered: HashSet<(Arc<Path>, OsString)>,
+}
+
 /// The watch of one directory under one path. Dropping it ends it.
 #[derive(Debug)]
 pub(crate) struct Watch {
@@ -47,6 +54,13 @@ impl Watch {
     /// `None` if the watch has ended.
     pub(crate) fn checkpoint(&self) -> Option<Checkpoint> {
         self.changes.checkpoint()
+    }
+
+    /// Notes that any of the directory's entries may have changed.
+    pub(crate) fn invalidate(&self) {
+        let mut state = lock(&self.watcher.state);
+        self.changes.invalidate(state.next_generation());
+        state.note_in_ancestors(&self.changes.path);
     }
 
     /// Notes a change that raised no event.
@@ -157,11 +171,10 @@ impl Watcher {
         Some(Arc::new(Watch { id, changes, watcher: self.clone() }))
     }
 
-    /// Applies the event of every change that has finished. Returns the names that have appeared,
-    /// each with its directory.
-    pub(crate) fn read_events(&self, hooks: &TestHooks) -> Vec<(Arc<Path>, OsString)> {
+    /// Applies the event of every change that has finished.
+    pub(crate) fn read_events(&self, hooks: &TestHooks) -> EventNames {
         let mut state = lock(&self.state);
-        let (mut new_names, mut changed_dirs) = (Vec::new(), HashMap::new());
+        let (mut names, mut changed_dirs) = (EventNames::default(), HashMap::new());
         let test_loses_events = hooks.at(HookPoint::ReadEvents, Default::default).is_err();
         let drained = self.notifier.drain(|id, change| {
             if test_loses_events {
@@ -169,20 +182,22 @@ impl Watcher {
             }
             for dir in state.by_id.get(&id).cloned().unwrap_or_default() {
                 state.apply(&dir, change);
-                if let Change::Added(name) = change {
-                    new_names.push((dir.path.clone(), name.to_owned()));
-                }
+                match change {
+                    Change::Added(name) => names.added.insert((dir.path.clone(), name.into())),
+                    Change::Altered(name) => names.altered.insert((dir.path.clone(), name.into())),
+                    _ => false,
+                };
                 changed_dirs.insert(Arc::as_ptr(&dir), dir.path.clone());
             }
         });
         if drained.is_err() || test_loses_events {
             state.invalidate_below(Path::new(""));
-            return Vec::new();
+            return EventNames::default();
         }
         for path in changed_dirs.values() {
             state.note_in_ancestors(path);
         }
-        new_names
+        names
     }
 
     fn quota(&self) -> usize {

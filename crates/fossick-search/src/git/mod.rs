@@ -16,6 +16,11 @@ pub(crate) use config::{ExcludesFile, Settings};
 pub(crate) use index::Tracked;
 pub(crate) use index_cache::GitIndexCache;
 
+/// The own directories of git and its like. They are not searched unless they are named, and not
+/// counted as skipped.
+pub(crate) const VERSION_CONTROL: [&str; 7] =
+    [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
+
 /// Where git keeps its files for one work tree.
 #[derive(Debug)]
 pub(crate) struct GitDirs {

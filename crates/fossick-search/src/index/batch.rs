@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::builder::SegmentBuilder;
@@ -89,7 +88,7 @@ impl Batch {
         }
         indexer.make_room(self.priority, pause);
         if !self.try_add(indexer, &segment, first_id) {
-            indexer.has_lacked_room.fetch_or(self.priority == Priority::Project, Relaxed);
+            indexer.note_lack_of_room(self.priority);
             self.update_tree(indexer, None);
         }
     }

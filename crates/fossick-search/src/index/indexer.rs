@@ -35,7 +35,7 @@ pub(crate) struct Indexer {
     /// does not rest.
     waiters: AtomicUsize,
     pub(super) has_failed_write_back: AtomicBool,
-    /// Some file has gone unindexed for want of room.
+    /// Some file has gone unindexed for want of room, since the last build began.
     pub(super) has_lacked_room: AtomicBool,
 }
 
@@ -115,7 +115,7 @@ impl Indexer {
         // An old version's postings are dropped even from a full index, which makes room.
         let has_postings = node.record(index).is_some_and(|record| record.id().is_some());
         if !has_postings && !self.tree.budget.admits(priority) {
-            return;
+            return self.note_lack_of_room(priority);
         }
         if node.requests.add(index, priority) {
             let mut state = lock(&self.state);
@@ -124,8 +124,8 @@ impl Indexer {
         }
     }
 
-    /// Follows up what the tree has just learnt. `has_new_names` is what its refresh returned.
-    pub(crate) fn refresh(self: &Arc<Self>, has_new_names: bool) {
+    /// Follows up what the tree has just learnt. `has_doubts` is what its refresh returned.
+    pub(crate) fn refresh(self: &Arc<Self>, has_doubts: bool) {
         if self.tree.is_read_only {
             return;
         }
@@ -137,7 +137,7 @@ impl Indexer {
         let is_damaged = self.index.snapshot().segments.iter().any(|it| it.is_damaged());
         state.needs_upkeep |= has_retired || is_damaged;
         // A name that has gone again could have been a hard link, written through with no event.
-        state.needs_recheck |= has_new_names;
+        state.needs_recheck |= has_doubts;
         if state.needs_recheck
             && state.last_recheck.is_none_or(|it| it.elapsed() > RECHECK_INTERVAL)
         {
@@ -180,6 +180,13 @@ impl Indexer {
     /// Whether a file went unindexed because its file system cannot write back mapped pages.
     pub(crate) fn has_failed_write_back(&self) -> bool {
         self.has_failed_write_back.load(Relaxed)
+    }
+
+    pub(crate) fn note_lack_of_room(&self, priority: Priority) {
+        // A load is cheaper than a store, and this may be called for every file.
+        if priority == Priority::Project && !self.has_lacked_room() {
+            self.has_lacked_room.store(true, Relaxed);
+        }
     }
 
     pub(crate) fn has_lacked_room(&self) -> bool {

@@ -15,8 +15,6 @@ use super::queue::{DirQueue, QueuedDir};
 use super::reader::{FileToRead, Reader};
 use crate::changes::is_stable;
 use crate::lock::lock;
-use crate::pattern::glob::dir_bytes;
-use crate::policy::SecretNames;
 use crate::sys::may_be_mounted;
 use crate::tree::{Content, FileRecord};
 
@@ -192,10 +190,7 @@ impl IndexJob {
         {
             return self.batch.set_record(*old, raises_events);
         }
-        // Grams give away much of a short text, so those of a secret are never written to disk.
-        if indexer.persistence.store().is_some()
-            && SecretNames::in_dir(&dir_bytes(&node.path)).contains(name.as_encoded_bytes())
-        {
+        if indexer.persistence.omits_file(&node.path, name.as_ref()) {
             let record = FileRecord { stamp, content: Content::Unindexable, is_exact: false };
             return self.batch.set_record(record, raises_events);
         }
@@ -209,7 +204,7 @@ impl IndexJob {
             }
         }
         if !indexer.tree.budget.admits(priority) {
-            return;
+            return indexer.note_lack_of_room(priority);
         }
         let mut reader = Reader {
             indexer,

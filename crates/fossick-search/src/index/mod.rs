@@ -11,7 +11,9 @@ mod builder;
 mod grams;
 mod indexer;
 mod job;
+mod manifest;
 mod merge;
+mod omissions;
 mod pacer;
 mod persist;
 mod postings;
@@ -31,7 +33,7 @@ use fixedbitset::FixedBitSet;
 use crate::lock::lock;
 use crate::tree::{CacheBudget, FileId};
 pub(crate) use indexer::Indexer;
-pub(crate) use persist::check_store;
+pub(crate) use manifest::{check_store, root_of_store};
 pub(crate) use query::Query;
 use segment::Segment;
 

@@ -3,27 +3,31 @@
 //! Its manifest is the [stored tree](StoredTree), with a header that names the segments. A failure
 //! here never fails a search: the engine goes on with what it has in memory.
 
-use std::io;
+use std::io::{
+    self,
+    ErrorKind::{InvalidData, UnexpectedEof, WouldBlock},
+};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
+use super::manifest::{Header, read_manifest};
+use super::omissions::{Omissions, is_in_scope};
 use super::segment::Segment;
 use super::upkeep::stale_pieces;
 use super::{Indexer, Pause};
 use crate::lock::lock;
-use crate::store::{Store, Table, TableId, damaged};
-use crate::tree::{FileId, Priority, StoredTree};
+use crate::store::{Store, TableId};
+use crate::tree::{Priority, StoredTree};
 
-/// A call has a bit for each id, and ids only grow. An index that has used this many starts afresh.
-const MAX_STORED_IDS: FileId = 1 << 24;
 /// The time between two saves is at least this, and this many times what the last one took.
 const MIN_SAVE_INTERVAL: Duration = Duration::from_secs(2);
 const SAVE_INTERVAL_FACTOR: u32 = 200;
-/// When to try again if another process was saving.
-const RETRY_AFTER: Duration = Duration::from_millis(200);
+/// When to try again if another process is saving, and how often. One that holds the lock for longer
+/// has most likely been suspended.
+const RETRY_AFTER: Duration = Duration::from_millis(300);
+const MAX_RETRIES: u32 = 10;
 
 pub(crate) struct Persistence {
     index_dir: Option<PathBuf>,
@@ -36,40 +40,16 @@ pub(crate) struct Persistence {
 struct State {
     /// Those that the manifest names.
     stored_segments: Vec<Arc<Segment>>,
+    omissions: Arc<Omissions>,
+    /// A `warm` has set `omissions`, and they are not stored yet.
+    has_own_omissions: bool,
     has_changed: bool,
     /// The root has just been walked, and a caller waits for a save that leaves one segment.
     wants_full_save: bool,
     earliest_save: Option<Instant>,
+    retries: u32,
     /// Why the latest write failed. Until one succeeds, new segments stay in memory.
     failure: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    root: Vec<u8>,
-    root_device: u64,
-    next_id: FileId,
-    file_count: u64,
-    segments: Vec<TableId>,
-}
-
-fn read_manifest(store: &Store) -> io::Result<(Table, Header)> {
-    let (table, header) = store.open_manifest()?;
-    let header: Header = postcard::from_bytes(&header).map_err(|_| damaged())?;
-    if header.root != store.root.as_os_str().as_encoded_bytes() || header.next_id > MAX_STORED_IDS {
-        return Err(damaged());
-    }
-    Ok((table, header))
-}
-
-/// Checks every byte of a stored index, and gives the number of text files in it.
-pub(crate) fn check_store(store: &Store) -> io::Result<u64> {
-    let (table, header) = read_manifest(store)?;
-    table.verify()?;
-    for &id in &header.segments {
-        store.open_table(id)?.0.verify()?;
-    }
-    Ok(header.file_count)
 }
 
 impl Persistence {
@@ -91,6 +71,21 @@ impl Persistence {
 
     pub(super) fn stored_segments(&self) -> Vec<Arc<Segment>> {
         lock(&self.state).stored_segments.clone()
+    }
+
+    /// Whether the text of a file must not be indexed, since that would store it.
+    pub(super) fn omits_file(&self, dir: &Path, name: &Path) -> bool {
+        self.store().is_some() && lock(&self.state).omissions.clone().has_file(dir, name)
+    }
+
+    /// The priority of the files in `dir`, which a walk has reached with `priority`. Those that do
+    /// not belong in the stored index get the one that keeps them in memory.
+    #[inline]
+    pub(crate) fn priority_in(&self, dir: &Path, priority: Priority) -> Priority {
+        match self.store() {
+            Some(store) if !is_in_scope(dir, &store.root) => Priority::Ignored,
+            _ => priority,
+        }
     }
 
     pub(super) fn note_change(&self) {
@@ -147,7 +142,8 @@ impl Indexer {
     }
 
     fn load(&self, store: &Store) -> io::Result<()> {
-        let (table, Header { root_device, next_id, segments, .. }) = read_manifest(store)?;
+        let (table, Header { root_device, next_id, segments, deny_lists, .. }) =
+            read_manifest(store)?;
         let devices = (root_device, self.root_device(store)?);
         let open = |&id: &TableId| {
             let (table, header) = store.open_table(id).ok()?;
@@ -157,7 +153,11 @@ impl Indexer {
         let segments: Vec<_> = segments.iter().filter_map(open).collect();
         self.index.take_ids(next_id);
         self.index.reset(segments.clone());
-        lock(&self.persistence.state).stored_segments = segments;
+        let mut state = lock(&self.persistence.state);
+        state.stored_segments = segments;
+        if !self.tree.is_read_only {
+            state.omissions = Omissions::new(deny_lists).into();
+        }
         self.tree.set_stored(StoredTree { table, devices, next_id });
         Ok(())
     }
@@ -166,8 +166,20 @@ impl Indexer {
         Ok(self.policy.open_dir(&store.root, false)?.stamp()?.device)
     }
 
+    /// Call before a walk that is to index all of the root, under this engine's policy.
+    pub(crate) fn begin_build(&self) {
+        self.has_lacked_room.store(false, Relaxed);
+        if self.persistence.store().is_some() {
+            let omissions = lock(&self.persistence.state).omissions.clone();
+            let omissions = omissions.rebuilt_under(&self.policy).into();
+            let mut state = lock(&self.persistence.state);
+            (state.omissions, state.has_own_omissions) = (omissions, true);
+        }
+        self.verify();
+    }
+
     /// Reads all of each stored segment, and drops those that are damaged.
-    pub(crate) fn verify(&self) {
+    fn verify(&self) {
         for segment in self.index.snapshot().segments.iter().filter(|it| !it.table.is_in_memory()) {
             let _ = segment.note_damage(segment.table.verify());
         }
@@ -209,24 +221,44 @@ impl Indexer {
         let Some(store) = self.persistence.store() else { return };
         let saved = self.check_is_on().and_then(|()| self.write_store(store, is_full, pause));
 
-        let mut delay = MIN_SAVE_INTERVAL.max(start.elapsed() * SAVE_INTERVAL_FACTOR);
-        match saved {
-            Ok(()) if is_full => delay = MIN_SAVE_INTERVAL,
-            Ok(()) => {}
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                let mut state = lock(&self.persistence.state);
-                (state.has_changed, delay) = (true, RETRY_AFTER);
-                state.wants_full_save |= is_full;
-            }
-            Err(error) => {
-                self.persistence.note_failure(&error);
-                self.verify();
-            }
+        if saved.as_ref().is_err_and(|error| matches!(error.kind(), InvalidData | UnexpectedEof)) {
+            self.verify();
         }
+
         let mut state = lock(&self.persistence.state);
-        // A caller that has asked meanwhile is not kept waiting.
-        if !state.wants_full_save || delay == RETRY_AFTER {
+        if saved.as_ref().is_err_and(|error| error.kind() == WouldBlock)
+            && state.retries < MAX_RETRIES
+        {
+            state.retries += 1;
+            (state.has_changed, state.earliest_save) = (true, Some(Instant::now() + RETRY_AFTER));
+            state.wants_full_save |= is_full;
+            return;
+        }
+        state.retries = 0;
+        state.failure = match saved {
+            Ok(()) => None,
+            Err(error) if error.kind() == WouldBlock => Some("another process is saving it".into()),
+            Err(error) => Some(error.to_string()),
+        };
+        // A full save is rare and slow, and a caller that has asked meanwhile is not kept waiting.
+        let took = if is_full { Duration::ZERO } else { start.elapsed() };
+        if !state.wants_full_save {
+            let delay = MIN_SAVE_INTERVAL.max(took * SAVE_INTERVAL_FACTOR);
             state.earliest_save = Some(Instant::now() + delay);
+        }
+    }
+
+    /// What a save must leave out, and whether another process has just changed that.
+    fn current_omissions(&self, store: &Store) -> (Arc<Omissions>, bool) {
+        let stored_lists = read_manifest(store).map(|(_, header)| header.deny_lists);
+        let stored = stored_lists.map(|lists| Arc::new(Omissions::new(lists)));
+        let mut state = lock(&self.persistence.state);
+        match stored {
+            Ok(stored) if !state.has_own_omissions && stored.lists != state.omissions.lists => {
+                state.omissions = stored.clone();
+                (stored, true)
+            }
+            _ => (state.omissions.clone(), false),
         }
     }
 
@@ -239,16 +271,19 @@ impl Indexer {
         };
         // A full tree has left directories out.
         let walked =
-            if is_full && !self.tree.budget.is_full() { Some(self.policy.root()) } else { None };
+            if is_full && !self.has_lacked_room() { Some(self.policy.root()) } else { None };
         let mut manifest = store.new_table()?;
-        let in_use = self.tree.write_to(&mut manifest, &store.root, walked, &self.policy.deny())?;
+        let (omissions, has_new_omissions) = self.current_omissions(store);
+        let deny = [&omissions.matchers[..], &[self.policy.deny()]].concat();
+        let belongs = |dir: &Path| is_in_scope(dir, &store.root);
+        let in_use = self.tree.write_to(&mut manifest, &belongs, walked, &deny)?;
         let ids = published.iter().flat_map(|segment| segment.ids.iter().cloned().flatten());
         self.index.retire(ids.filter(|&id| !in_use.contains(id as usize)));
         self.drop_useless_segments();
 
         let (segments, retired) = (self.project_segments(), self.index.retired());
         let has_stale = segments.iter().any(|segment| stale_pieces(segment, &retired) > 0);
-        if is_full && (segments.len() > 1 || has_stale) {
+        if (is_full || has_new_omissions) && (segments.len() > 1 || has_stale) {
             self.merge(&segments, pause)?;
         }
         for segment in self.project_segments().iter().filter(|it| it.table.is_in_memory()) {
@@ -264,6 +299,7 @@ impl Indexer {
             next_id: self.index.next_id(),
             file_count: in_use.count_ones(..) as u64,
             segments: segments.iter().map(|segment| segment.table.id()).collect(),
+            deny_lists: omissions.lists.clone(),
         };
         let tables: Vec<_> = segments.iter().map(|segment| &segment.table).collect();
         // Turning the cache off empties it, and that must not be stored.
@@ -275,7 +311,9 @@ impl Indexer {
         )?;
         let Header { root_device, next_id, .. } = header;
         self.tree.set_stored(StoredTree { table, devices: (root_device, root_device), next_id });
-        lock(&self.persistence.state).stored_segments = segments;
+        let mut state = lock(&self.persistence.state);
+        state.stored_segments = segments;
+        state.has_own_omissions &= !is_full;
         Ok(())
     }
 

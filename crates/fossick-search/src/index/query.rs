@@ -9,11 +9,9 @@ use super::segment::Segment;
 use crate::pattern::{OpenLetters, Regex, RequiredLiterals};
 
 /// More terms of one alternative prove next to nothing more.
-const TERMS_PER_ALTERNATIVE: usize = 16;
+const TERMS_PER_ALTERNATIVE: usize = 24;
 /// With more than this in all, the look-ups could take longer than the search that they spare.
 const MAX_TERMS: usize = 8192;
-/// Once this many terms in a row have ruled nothing out, the candidates most likely have the text.
-const MAX_FRUITLESS_TERMS: usize = 3;
 /// Searching a file costs about as much as reading this many bytes of postings.
 const BYTES_PER_CANDIDATE: usize = 4096;
 
@@ -58,9 +56,8 @@ impl Query {
     ) -> io::Result<()> {
         let mut terms: Vec<_> = condition.terms.iter().map(|it| (segment.cost(it), it)).collect();
         terms.sort_by_key(|&(cost, _)| cost);
-        let (mut count, mut fruitless) = (pieces.count_ones(..), 0);
         for (cost, term) in terms {
-            if cost > count * BYTES_PER_CANDIDATE || fruitless == MAX_FRUITLESS_TERMS {
+            if cost > pieces.count_ones(..) * BYTES_PER_CANDIDATE {
                 break;
             }
             let mut with_term = segment.pieces_with(term)?;
@@ -68,8 +65,6 @@ impl Query {
                 segment.widen_to_files(&mut with_term);
             }
             pieces.intersect_with(&with_term);
-            let earlier_count = std::mem::replace(&mut count, pieces.count_ones(..));
-            fruitless = if count == earlier_count { fruitless + 1 } else { 0 };
         }
         for options in &condition.choices {
             if pieces.is_clear() {

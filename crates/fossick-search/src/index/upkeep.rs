@@ -87,8 +87,12 @@ impl Indexer {
         let (snapshot, retired) = (self.index.snapshot(), self.index.retired());
         let mut classes = BTreeMap::<_, Vec<_>>::new();
         for segment in &snapshot.segments {
-            if stale_pieces(segment, &retired) * stale_share >= segment.files.len() {
-                return Some(vec![segment.clone()]);
+            let alone = std::slice::from_ref(segment);
+            let can_rewrite = segment.table.is_in_memory()
+                || self.store_for(segment.priority).is_some()
+                || self.fits_in_memory(alone);
+            if can_rewrite && stale_pieces(segment, &retired) * stale_share >= segment.files.len() {
+                return Some(alone.to_vec());
             }
             let class = (segment.bytes() / SMALLEST_CLASS_BYTES).max(1).ilog(MERGE_FACTOR);
             classes.entry((class, segment.priority)).or_default().push(segment.clone());

@@ -41,6 +41,8 @@ pub(crate) struct Policy {
     roots: Vec<Root>,
     confined: bool,
     deny: Deny,
+    /// As the host gave them.
+    pub(crate) deny_globs: Vec<String>,
     pub(crate) exclude: Arc<HostGlobs>,
     pub(crate) hooks: TestHooks,
 }
@@ -85,7 +87,14 @@ impl Policy {
         let lines: Vec<_> =
             exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
-        Ok(Self { roots, confined: config.confined, deny, exclude, hooks })
+        Ok(Self {
+            roots,
+            confined: config.confined,
+            deny,
+            deny_globs: config.deny.clone(),
+            exclude,
+            hooks,
+        })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -207,15 +216,26 @@ impl Policy {
     }
 }
 
+/// The matcher that `globs` would be, as the `deny` of an engine for the real path `root`.
+pub(crate) fn deny_matcher(globs: &[String], root: &Path) -> Result<Arc<HostGlobs>, Error> {
+    let deny = Deny::new(globs, &[root])?;
+    deny.refresh()?;
+    Ok(deny.current())
+}
+
 /// A stored index can hold names that another policy allows and this one does not. So where a call
 /// could reach its files, they are denied.
 fn glob_for_index_dir(config: &Config, roots: &[Root]) -> Option<String> {
-    let dir = resolve::tidy(&std::path::absolute(config.index_dir.as_ref()?).ok()?);
-    let real = dir
-        .ancestors()
-        .find_map(|it| Some(it.canonicalize().ok()?.join(dir.strip_prefix(it).ok()?)))?;
+    let real = resolved_as_far_as_possible(config.index_dir.as_ref()?)?;
     let is_in_reach = roots.iter().any(|root| real.starts_with(&root.real));
     if is_in_reach && config.confined { Some(host_glob::line_for(&real)) } else { None }
+}
+
+/// `path`, absolute, with the links resolved in as much of it as exists.
+pub(crate) fn resolved_as_far_as_possible(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let (existing, real) = path.ancestors().find_map(|it| Some((it, it.canonicalize().ok()?)))?;
+    Some(resolve::tidy(&real.join(path.strip_prefix(existing).ok()?)))
 }
 
 /// The text of an ignore file, up to its limit.

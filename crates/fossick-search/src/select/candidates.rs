@@ -12,7 +12,7 @@ use super::{FileOpener, SelectedFile, Workspace};
 use crate::index::{Indexer, Query, Snapshot};
 use crate::pattern::Regex;
 use crate::result::{Counts, SkipReason};
-use crate::tree::{Content, FileId, Priority};
+use crate::tree::{Content, FileId};
 
 /// One search's use of the index.
 pub(crate) struct Candidates {
@@ -33,7 +33,7 @@ pub(super) struct Flags {
 /// What searching a file would have come to.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Outcome {
-    NoMatch { id: FileId, not_utf8: bool },
+    NoMatch(FileId),
     Binary,
 }
 
@@ -105,8 +105,10 @@ impl Candidates {
         let outcome = match record.content {
             // A multiline search must still report a file that is too large for it.
             Content::Text { is_huge: true, .. } if self.flags.spans_lines => return None,
-            Content::Text { id, not_utf8, .. } if self.ruled_out.contains(id as usize) => {
-                Some(Outcome::NoMatch { id, not_utf8: not_utf8 && self.flags.counts_invalid_utf8 })
+            // Whether it is counted as such depends on how much of it the search reads.
+            Content::Text { not_utf8: true, .. } if self.flags.counts_invalid_utf8 => return None,
+            Content::Text { id, .. } if self.ruled_out.contains(id as usize) => {
+                Some(Outcome::NoMatch(id))
             }
             // A file that may match is searched whether it has changed or not, so it needs no stat.
             Content::Text { .. } => return None,
@@ -127,10 +129,7 @@ impl Outcome {
     pub(super) fn count(self, dir: &Dir, index: usize, counts: &mut Counts) {
         match self {
             Self::Binary => counts.skip(SkipReason::Binary, || dir.shown(index)),
-            Self::NoMatch { not_utf8, .. } => {
-                counts.searched += 1;
-                counts.not_utf8 += u32::from(not_utf8);
-            }
+            Self::NoMatch(_) => counts.searched += 1,
         }
     }
 }
@@ -144,8 +143,13 @@ impl Workspace {
         opener: &mut FileOpener<'_>,
     ) {
         let FileOrigin::Listed { dir, index } = &file.origin else { return };
-        let Some(validated) = &dir.validated else { return };
-        let (index, priority) = (*index as usize, Priority::Project);
+        let (index, priority) = (*index as usize, dir.priority);
+        let Some(validated) = &dir.validated else {
+            if self.tree.budget.is_full() {
+                self.indexer.note_lack_of_room(priority);
+            }
+            return;
+        };
         let record = validated.node.record(index);
         if record.is_none_or(|record| self.indexer.should_read_again(record, priority, snapshot))
             || !opener.is_as_recorded(dir, index)

@@ -61,6 +61,7 @@ pub(super) struct Dir {
     pub(super) listing: Arc<Listing>,
     pub(super) validated: Option<ValidatedDir>,
     pub(super) is_local: bool,
+    /// That of its files.
     pub(super) priority: Priority,
 }
 

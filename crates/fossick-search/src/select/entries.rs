@@ -15,14 +15,13 @@ use super::sums::Tally;
 use super::walker::NamedLink;
 use super::{FileOpener, Selected, SelectedFile, Selection, WalkTask, Walker};
 use crate::error::Error;
+use crate::git::VERSION_CONTROL;
 use crate::pattern::glob::Positions;
 use crate::request::DocumentKind;
 use crate::result::SkipReason;
 use crate::sys::Kind;
 use crate::tree::Priority;
 
-/// Not searched unless they are named, and not counted as skipped.
-const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
 /// The work that one task does, so that a huge directory neither holds a worker nor fills the queue.
 /// An entry is one unit, and one that takes a stat or becomes a task is `SLOW_ENTRY`.
 const WORK_PER_TASK: usize = 8192;
@@ -215,7 +214,7 @@ impl EntryFilter<'_, '_> {
                 }
                 if self.walker.summing.is_some() {
                     self.tally.forbids_sum |= needed_stat && !filter.dir.is_watched(index);
-                    if let Outcome::NoMatch { id, .. } = outcome {
+                    if let Outcome::NoMatch(id) = outcome {
                         self.tally.add_file(id);
                     }
                 }

@@ -95,7 +95,11 @@ impl Walker {
         let record = validated.node.record(index);
         let Some(record) = record.filter(|it| policy.stat(handle, name).ok() == Some(it.stamp))
         else {
-            indexer.enqueue(&validated.node, index, dir.inherited.priority);
+            indexer.enqueue(
+                &validated.node,
+                index,
+                indexer.persistence.priority_in(path, dir.inherited.priority),
+            );
             return read();
         };
         validated.note_checked(index, || may_be_mounted(handle, name));

@@ -53,8 +53,8 @@ impl Workspace {
     pub(crate) fn refresh(&self) -> Result<(), Error> {
         let _span = tracing::debug_span!("refresh").entered();
         self.policy.refresh()?;
-        let has_new_names = self.tree.refresh(&self.policy);
-        self.indexer.refresh(has_new_names);
+        let has_doubts = self.tree.refresh(&self.policy);
+        self.indexer.refresh(has_doubts);
         Ok(())
     }
 }

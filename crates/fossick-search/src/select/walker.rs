@@ -261,7 +261,9 @@ impl Walker {
         let path_bytes = dir_bytes(&location.real);
         let rules = Inherited { ignores, ..inherited };
         let may_have_ignored = rules.ignores.may_ignore_any(&listed, &path_bytes);
-        let dir = Arc::new(Dir::new(location, listed, rules.priority));
+        let priority =
+            self.workspace.indexer.persistence.priority_in(&location.real, rules.priority);
+        let dir = Arc::new(Dir::new(location, listed, priority));
         DirFilter {
             may_have_ignored,
             deny: self.deny.for_dir(dir.location.absolute_paths()),

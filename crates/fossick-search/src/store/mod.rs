@@ -70,11 +70,6 @@ impl Store {
         self.dir.join(MANIFEST)
     }
 
-    /// The manifest, and its header.
-    pub(crate) fn open_manifest(&self) -> io::Result<(Table, Vec<u8>)> {
-        Table::from_file(File::open(self.manifest_path())?)
-    }
-
     /// A table that a manifest names, and its header.
     pub(crate) fn open_table(&self, id: TableId) -> io::Result<(Table, Vec<u8>)> {
         let (table, header) = Table::from_file(File::open(self.dir.join(table_name(id)))?)?;
@@ -163,6 +158,11 @@ impl Store {
         file.try_lock()?;
         Ok(file)
     }
+}
+
+/// The manifest of the store whose files are in `dir`, and its header.
+pub(crate) fn open_manifest(dir: &Path) -> io::Result<(Table, Vec<u8>)> {
+    Table::from_file(File::open(dir.join(MANIFEST))?)
 }
 
 fn table_name(id: TableId) -> String {

@@ -55,6 +55,12 @@ impl Listing {
         self.entries[index].1
     }
 
+    /// Without spare room, for keeping.
+    pub(crate) fn shrunk(mut self) -> Self {
+        self.entries.shrink_to_fit();
+        self
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.bytes
     }

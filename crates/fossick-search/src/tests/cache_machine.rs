@@ -239,7 +239,8 @@ proptest! {
         let cached = Config { watch, index_dir, cache_bytes: 1 << 28, ..config.clone() };
         let (cold, mut warm, another) = (engine(config), engine(cached.clone()), engine(cached.clone()));
         // A save fails if it meets damage.
-        let fill = |engine: &Engine| assert!(engine.warm(None, None).is_ok() || is_stored);
+        let is_damaged = std::cell::Cell::new(false);
+        let fill = |engine: &Engine| assert!(engine.warm(None, None).is_ok() || is_damaged.get());
         fill(&warm);
         for (round, glob, offset) in rounds {
             for step in &round {
@@ -248,6 +249,7 @@ proptest! {
                     Step::Warm => fill(&warm),
                     Step::WarmAnother if is_stored => fill(&another),
                     Step::Restart if is_stored => warm = engine(cached.clone()),
+                    Step::Damage(..) => is_damaged.set(is_stored),
                     _ => {}
                 }
             }

@@ -89,6 +89,37 @@ fn it_holds_nothing_of_denied_or_secret_files() {
     }
     // And what a narrower one has left out hides nothing from a wider one.
     assert_eq!(opened_by_search(&config(&tree), "damson"), 3);
+
+    // An engine further down with a wider policy does not put it back.
+    assert_eq!(build(&Config { root: tree.path("a"), ..config(&tree) }).unwrap().check(), Ok(3));
+    assert_eq!(build(&config(&tree)).unwrap().check(), Ok(5));
+}
+
+#[test]
+fn it_holds_nothing_from_outside_its_root_or_from_gits_own_files() {
+    let tree = Tree::new(&[FILES[0], ("../other/file", "apple"), (".git/notes", "a token")]);
+    let config = Config { allow: vec![tree.path("../other")], ..config(&tree) };
+    let (engine, counts) = Counts::engine(&config);
+    let request = Grep { paths: vec![".git".into(), tree.path("../other")], ..Grep::new("quince") };
+    engine.grep(&request).unwrap();
+    engine.warm(None, None).unwrap();
+    assert_eq!(counts.of(|| engine.grep(&request)).1, 0, "they are indexed in memory");
+    assert_eq!(StoredIndex::find(&tree.path("../cache"), &config.root).unwrap().check(), Ok(1));
+}
+
+#[test]
+fn the_index_of_a_directory_that_has_gone_can_be_found_and_is_cleared_away() {
+    let tree = Tree::new(&FILES);
+    for dir in ["a", "b"] {
+        build(&Config { root: tree.path(dir), ..config(&tree) }).unwrap();
+    }
+    fs::remove_dir_all(tree.path("a")).unwrap();
+    let are_found = || {
+        ["a", "b"].map(|dir| StoredIndex::find(&tree.path("../cache"), &tree.path(dir)).is_some())
+    };
+    assert_eq!(are_found(), [true, true]);
+    StoredIndex::remove_orphans(&tree.path("../cache"));
+    assert_eq!(are_found(), [false, true]);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! With `watch`, a call touches only its candidates and what has changed.
 
 use std::fs;
+use std::io::Write;
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
@@ -80,4 +82,37 @@ fn a_write_through_a_link_that_has_gone_is_found_in_the_background() {
     fs::remove_file(tree.path("link")).unwrap();
     engine.warm(None, None).unwrap();
     assert_eq!(paths(&engine.grep(&Grep::new("damson")).unwrap()), ["2/c/2"]);
+}
+
+#[test]
+fn a_write_under_a_name_that_a_link_has_replaced_is_seen() {
+    let Some((tree, engine, _)) = watched() else { return };
+    let mut file = fs::File::create(tree.path("2/c/temporary")).unwrap();
+    fs::hard_link(tree.path("2/c/temporary"), tree.path("2/c/log")).unwrap();
+    fs::remove_file(tree.path("2/c/temporary")).unwrap();
+    engine.warm(None, None).unwrap();
+    file.write_all(b"damson").unwrap();
+    assert_eq!(paths(&engine.grep(&Grep::new("damson")).unwrap()), ["2/c/log"]);
+}
+
+#[test]
+fn a_file_that_git_begins_to_track_is_seen_though_it_has_not_changed() {
+    let tree = Tree::bare();
+    let git = |args: &[&str]| {
+        assert!(
+            Command::new("git").args(args).current_dir(tree.path("")).status().unwrap().success()
+        );
+    };
+    git(&["init", "-q"]);
+    tree.write(".gitignore", "*.log");
+    tree.write("a/b/kept.log", "damson");
+    let Some((engine, _)) = warmed(&tree, Config { watch: true, ..Config::new(tree.path("")) })
+    else {
+        return;
+    };
+    for _ in 0..2 {
+        assert!(engine.grep(&Grep::new("damson")).unwrap().files.is_empty());
+    }
+    git(&["add", "-f", "a/b/kept.log"]);
+    assert_eq!(paths(&engine.grep(&Grep::new("damson")).unwrap()), ["a/b/kept.log"]);
 }

@@ -106,7 +106,7 @@ impl Tree {
             _ => handle.file_system(),
         };
         if !self.believes_stamps_of(file_system) || (known.is_none() && !may_keep) {
-            let listing = read_entries(policy, &handle, path, stop)?;
+            let listing = read_entries(policy, &handle, path, stop)?.into();
             let listed = ListedDir { listing, validated: None, is_local: file_system.is_local };
             return Ok((listed, handle));
         }
@@ -141,7 +141,7 @@ impl Tree {
                     stamp: dir.stamp,
                     is_stable: is_stable(&dir.stamp, &policy.hooks),
                     is_exact: file_system.has_exact_stamps,
-                    listing: read_entries(policy, &dir.handle, path, stop)?,
+                    listing: read_entries(policy, &dir.handle, path, stop)?.shrunk().into(),
                 };
                 let node = self.node_after(known.as_deref(), path, record);
                 Arc::new(DirNode { watch: dir.watch.clone(), ..node })
@@ -204,12 +204,7 @@ fn stamp_of(policy: &Policy, dir: &DirHandle) -> io::Result<Stamp> {
     Ok(policy.hooks.stamp(dir.stamp()?))
 }
 
-fn read_entries(
-    policy: &Policy,
-    dir: &DirHandle,
-    path: &Path,
-    stop: &Stop,
-) -> io::Result<Arc<Listing>> {
+fn read_entries(policy: &Policy, dir: &DirHandle, path: &Path, stop: &Stop) -> io::Result<Listing> {
     policy.hooks.at(HookPoint::ListDir, || path.to_owned())?;
-    Ok(Arc::new(dir.list(&|| stop.is_set())?))
+    dir.list(&|| stop.is_set())
 }

@@ -10,23 +10,31 @@ use crate::lock::lock;
 use crate::policy::Policy;
 
 impl Tree {
-    /// Applies the event of every change that has finished. Says whether any name has appeared,
-    /// since that could have been a hard link which this call can no longer see.
+    /// Applies the event of every change that has finished. Says whether a file may have been
+    /// written under a name that this call can no longer see.
     pub(crate) fn refresh(&self, policy: &Policy) -> bool {
         let Some(watcher) = &self.watcher else { return false };
         let _guard = lock(&self.refresh_lock);
-        let new_names = watcher.read_events(&policy.hooks);
-        if new_names.is_empty() {
-            return false;
+        let names = watcher.read_events(&policy.hooks);
+        let mut has_doubts = !names.added.is_empty();
+        // An event has the name that its file was opened by, which a link may have replaced since.
+        for (dir, name) in names.altered.difference(&names.added) {
+            if let Some(node) = self.node(dir)
+                && node.dir.listing.find(name).is_none()
+                && let Some(watch) = &node.watch
+            {
+                watch.invalidate();
+                has_doubts = true;
+            }
         }
-        let linked = linked_inodes(policy, new_names);
+        let linked = linked_inodes(policy, names.added.into_iter().collect());
         if !linked.is_empty() {
             self.link_searches.fetch_add(1, SeqCst);
             for node in self.nodes() {
                 node.note_changes(|_, record| linked.contains(&record.stamp.inode()));
             }
         }
-        true
+        has_doubts
     }
 
     pub(crate) fn watched_paths(&self) -> Vec<Arc<Path>> {

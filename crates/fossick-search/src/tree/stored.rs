@@ -109,34 +109,30 @@ impl Tree {
         if node.path.as_os_str() == path.as_os_str() { Some(node) } else { None }
     }
 
-    /// Writes the project's directories at and below `root`, and gives the ids that are in use.
+    /// Writes each directory of the project that `belongs`, and gives the ids of their files.
     ///
     /// Stored directories that are not in memory are carried over, unless they are below `walked`,
     /// all of which has just been walked. Nothing that `deny` matches is written.
     pub(crate) fn write_to(
         &self,
         table: &mut TableWriter<impl Write>,
-        root: &Path,
+        belongs: &dyn Fn(&Path) -> bool,
         walked: Option<&Path>,
-        deny: &Arc<HostGlobs>,
+        deny: &[Arc<HostGlobs>],
     ) -> io::Result<FixedBitSet> {
         let mut ids = FixedBitSet::new();
         let mut nodes = self.nodes();
-        nodes.retain(|node| node.is_in_project.load(Relaxed));
+        nodes.retain(|node| node.is_in_project.load(Relaxed) && belongs(&node.path));
         let mut keys: Vec<_> = nodes.iter().map(|node| key_of(&node.path)).collect();
         keys.sort_unstable();
         for node in nodes {
-            if node.path.starts_with(root) {
-                write_dir(table, &node, deny, &mut ids)?;
-            } else {
-                ids.extend(node.file_ids().map(|id| id as usize));
-            }
+            write_dir(table, &node, deny, &mut ids)?;
         }
         let Some(stored) = lock(&self.stored).clone() else { return Ok(ids) };
         for (block, key) in stored.table.keys().enumerate() {
             if keys.binary_search(&key).is_err()
                 && let Some(node) = stored.node(block, true)
-                && node.path.starts_with(root)
+                && belongs(&node.path)
                 && !walked.is_some_and(|walked| node.path.starts_with(walked))
                 && !self.has_departed(&node.path)
             {
@@ -161,17 +157,18 @@ impl Tree {
 fn write_dir(
     table: &mut TableWriter<impl Write>,
     node: &DirNode,
-    deny: &Arc<HostGlobs>,
+    deny: &[Arc<HostGlobs>],
     ids: &mut FixedBitSet,
 ) -> io::Result<()> {
-    if deny.covers(&node.path, true) {
+    if deny.iter().any(|deny| deny.covers(&node.path, true)) {
         return Ok(());
     }
-    let (listing, denied) = (&node.dir.listing, deny.for_dir([&*node.path]));
+    let listing = &node.dir.listing;
+    let denied: Vec<_> = deny.iter().map(|deny| deny.for_dir([&*node.path])).collect();
     let mut entries = Vec::with_capacity(listing.len());
     for index in 0..listing.len() {
         let (name, kind) = (listing.name(index).as_encoded_bytes(), listing.kind(index));
-        if denied.matches(name, kind == Kind::Dir) {
+        if denied.iter().any(|denied| denied.matches(name, kind == Kind::Dir)) {
             continue;
         }
         let record = node.record(index).copied().filter(|record| is_worth_storing(record.content));

@@ -230,6 +230,7 @@ fn the_outline_of_a_long_function_is_its_steps() {
     let code =
         format!("def run():\n    if ready:\n        for job in jobs:\n{details}\n    finish()\n");
     let steps = Project::new("a.py", &code).read(json!({"outline": true, "symbol": "run"}));
-    let expected = "1→def run():\n2→ if ready:\n3→  for job in jobs:\n205→ finish()\n\n[The least";
+    let expected =
+        "[1-205 run]\n1→def run():\n2→ if ready:\n3→  for job in jobs:\n205→ finish()\n\n[Only";
     assert!(steps.text.starts_with(expected), "{}", steps.text);
 }

@@ -88,6 +88,11 @@ impl Listing {
         self.entries[index].kind
     }
 
+    /// Without spare room, for keeping.
+    pub(crate) fn shrunk(self) -> Self {
+        Self { names: self.names.to_vec(), entries: self.entries.to_vec() }
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.names.capacity() + self.entries.capacity() * size_of::<Entry>()
     }

@@ -33,11 +33,12 @@ pub(crate) fn show(
             let before = ranges.partition_point(|range| *range.start() <= entry.start);
             ranges[..before].last().is_some_and(|range| range.contains(&entry.end))
         });
-        if let ([range], Some(&function)) = (&ranges[..], entries.first())
-            && *range == (function.start..=function.end)
-            && steps::has_steps(function)
-        {
-            return Ok(show_steps(source, &entries, request, room, send));
+        let function_of = |range: &RangeInclusive<u64>| {
+            let fits = |it: &&OutlineEntry| *range == (it.start..=it.end) && steps::has_steps(it);
+            entries.iter().copied().find(fits)
+        };
+        if let Some(functions) = ranges.iter().map(function_of).collect::<Option<Vec<_>>>() {
+            return Ok(show_steps(source, &functions, &entries, request, room, send));
         }
     }
     let mut lines = take_lines(entries.iter().map(|entry| describe(entry)), request, room);
@@ -78,22 +79,24 @@ pub(crate) fn show(
     })
 }
 
-/// The first of `entries` is a function, and the rest are inside it.
+/// `entries` are the `functions`, and what is inside them.
 fn show_steps(
     source: &Source,
+    functions: &[&OutlineEntry],
     entries: &[&OutlineEntry],
     request: &ReadFile,
     room: Room,
     send: &dyn Fn(Event),
 ) -> Outcome {
-    let function = entries[0];
-    let steps = steps::of(source, function);
+    let mut steps = Vec::new();
+    for function in functions {
+        steps.push(format!("[{}]", function.label()));
+        steps.extend(steps::of(source, function));
+    }
     let lines = take_lines(steps.iter().cloned(), request, room);
-    let part = if lines.len() < steps.len() { "The first of the" } else { "The" };
-    let note = format!(
-        "{part} least indented lines of {}. Read any others with offset and limit.",
-        function.label()
-    );
+    let cut = if lines.len() < steps.len() { ", and not all of those fit" } else { "" };
+    let note =
+        format!("Only the least indented lines are shown{cut}. Read others with offset and limit.");
     send(Event::List(lines));
     Outcome {
         total_lines: Some(source.total_lines),

@@ -1,7 +1,7 @@
 //! The outline of one function: its least indented lines, which show its steps and branches.
 
 use super::{OutlineEntry, Source};
-use crate::text::{escape, shorten};
+use crate::text::escape;
 
 /// As many levels are shown as fit in this many lines: about a fifth of a long function's tokens.
 const MAX_LINES: usize = 120;
@@ -35,8 +35,9 @@ pub(super) fn of(source: &Source, entry: &OutlineEntry) -> Vec<String> {
     for (number, indent, text) in lines {
         let level = indents.partition_point(|&other| other < indent);
         if level < levels {
-            let text = shorten(text, MAX_LINE_BYTES);
-            steps.push(format!("{number}→{}{}", " ".repeat(level), escape(&text)));
+            let start = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
+            let mark = if start.len() < text.len() { "…" } else { "" };
+            steps.push(format!("{number}→{}{}{mark}", " ".repeat(level), escape(start)));
         }
     }
     steps

@@ -1,0 +1,52 @@
+//! The header of a stored index's manifest, which says what else belongs to the index.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::omissions::DenyList;
+use crate::pattern::glob::path_from_bytes;
+use crate::store::{Store, Table, TableId, damaged, open_manifest};
+use crate::tree::FileId;
+
+/// A call has a bit for each id, and ids only grow. An index that has used this many starts afresh.
+const MAX_STORED_IDS: FileId = 1 << 24;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) root: Vec<u8>,
+    pub(super) root_device: u64,
+    pub(super) next_id: FileId,
+    pub(super) file_count: u64,
+    pub(super) segments: Vec<TableId>,
+    pub(super) deny_lists: Vec<DenyList>,
+}
+
+fn read_header(store_dir: &Path) -> io::Result<(Table, Header)> {
+    let (table, header) = open_manifest(store_dir)?;
+    Ok((table, postcard::from_bytes(&header).map_err(|_| damaged())?))
+}
+
+pub(super) fn read_manifest(store: &Store) -> io::Result<(Table, Header)> {
+    let (table, header) = read_header(&store.dir)?;
+    if header.root != store.root.as_os_str().as_encoded_bytes() || header.next_id > MAX_STORED_IDS {
+        return Err(damaged());
+    }
+    Ok((table, header))
+}
+
+/// The directory that the index in `store_dir` is for.
+pub(crate) fn root_of_store(store_dir: &Path) -> io::Result<PathBuf> {
+    Ok(path_from_bytes(&read_header(store_dir)?.1.root).into_owned())
+}
+
+/// Checks every byte of a stored index, and gives the number of text files in it.
+pub(crate) fn check_store(store: &Store) -> io::Result<u64> {
+    let (table, header) = read_manifest(store)?;
+    table.verify()?;
+    for &id in &header.segments {
+        store.open_table(id)?.0.verify()?;
+    }
+    Ok(header.file_count)
+}
