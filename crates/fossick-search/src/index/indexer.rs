@@ -102,7 +102,9 @@ impl Indexer {
                 !snapshot.covers(id) || (is_ignored && priority == Priority::Project)
             }
             Content::Binary | Content::Unindexable => false,
-            Content::Postponed(until) => until <= to_nanos(self.policy.hooks.now()),
+            Content::Postponed(until) => {
+                self.has_waiters() || until <= to_nanos(self.policy.hooks.now())
+            }
         }
     }
 

@@ -32,7 +32,7 @@ pub(crate) enum Content {
     Binary,
     /// It could not be indexed, and is tried again when it changes.
     Unindexable,
-    /// It is tried again after this time, even if it has not changed.
+    /// It is tried again after this time, or by a `warm`, even if it has not changed.
     Postponed(Nanos),
 }
 

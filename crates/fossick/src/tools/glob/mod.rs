@@ -51,7 +51,8 @@ impl Tool for Arguments {
     const DESCRIPTION: &'static str = "Find files by name, newest first. Use this, not find in a \
         shell. A pattern with no / matches at any depth; * stops at /, ** does not: \
         `{\"pattern\":\"src/**/*.{ts,tsx}\"}`. Directories that match are named too. Ignored files \
-        come last, marked. A cut answer says where the rest are.";
+        come last, marked. A cut answer says where the rest are. To see what is in a \
+        directory, read_file it.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[
         ("glob_pattern", "pattern"),
         ("paths", "path"),
