@@ -8,7 +8,7 @@ use etcetera::BaseStrategy;
 use fossick::{Config, Engine, Error, Glob, Ignored, Sort, StoredIndex};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::{Outcome, Status, warn};
+use crate::{Outcome, Status};
 
 /// How often the progress bar moves.
 const REDRAW: Duration = Duration::from_millis(50);

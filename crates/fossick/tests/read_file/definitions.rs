@@ -143,7 +143,11 @@ fn a_string_at_the_margin_does_not_hide_a_methods_steps() {
     let body = "        work()\n".repeat(130);
     let code = format!("class A:\n    def run(self):\n        q = '''\nSELECT\n'''\n{body}");
     let steps = Project::new("a.py", code).read(json!({"outline": true, "symbol": "run"}));
-    assert!(steps.text.starts_with("2→def run(self):\n3→ q = '''\n6→ work()"), "{}", steps.text);
+    assert!(
+        steps.text.starts_with("[2-135 A.run]\n2→def run(self):\n3→ q = '''\n6→ work()"),
+        "{}",
+        steps.text
+    );
 }
 
 #[test]
