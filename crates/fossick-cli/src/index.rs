@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// Delete the index of DIR
     #[arg(long, conflicts_with_all = ["deny", "exclude", "trust_stamps", "cache_mb"])]
     remove: bool,
-    /// Read and store nothing that matches this gitignore-style glob, until the next `fossick index`
+    /// Read and store nothing that matches this gitignore-style glob
     #[arg(long, value_name = "GLOB")]
     deny: Vec<String>,
     /// Do not index what matches this glob

@@ -190,7 +190,7 @@ impl IndexJob {
         {
             return self.batch.set_record(*old, raises_events);
         }
-        if indexer.persistence.omits_file(&node.path, name.as_ref()) {
+        if indexer.persistence.omits_file(&node.path, name) {
             let record = FileRecord { stamp, content: Content::Unindexable, is_exact: false };
             return self.batch.set_record(record, raises_events);
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::omissions::DenyList;
+use super::omissions::Omissions;
 use crate::pattern::glob::path_from_bytes;
 use crate::store::{Store, Table, TableId, damaged, open_manifest};
 use crate::tree::FileId;
@@ -20,7 +20,7 @@ pub(super) struct Header {
     pub(super) next_id: FileId,
     pub(super) file_count: u64,
     pub(super) segments: Vec<TableId>,
-    pub(super) deny_lists: Vec<DenyList>,
+    pub(super) omissions: Omissions,
 }
 
 fn read_header(store_dir: &Path) -> io::Result<(Table, Header)> {

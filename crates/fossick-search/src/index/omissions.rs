@@ -1,26 +1,28 @@
 //! What is never written to a stored index, though the engine that writes it may read it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
 
 use crate::git::VERSION_CONTROL;
-use crate::pattern::glob::{dir_bytes, path_from_bytes};
-use crate::policy::{HostGlobs, Policy, SecretNames, deny_matcher};
+use crate::pattern::glob::path_from_bytes;
 
-/// The `deny` globs that an index was built under. Its manifest keeps them, so that a later writer
-/// with a wider policy does not put back what they match.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct DenyList {
+/// The files and directories that were denied when the index was built. Its manifest keeps them, so
+/// that a later writer with a wider policy does not put them back.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Omissions(Vec<Build>);
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+struct Build {
     root: Vec<u8>,
-    globs: Vec<String>,
+    /// Hashes of paths, since even their names must not be stored.
+    denied: BTreeSet<u64>,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Omissions {
-    pub(super) lists: Vec<DenyList>,
-    pub(super) matchers: Vec<Arc<HostGlobs>>,
+pub(super) fn hash_of(path: &Path) -> u64 {
+    XxHash3_64::oneshot(path.as_os_str().as_encoded_bytes())
 }
 
 /// Whether the directory at `path` belongs in the index of `root`. That of a repository's own
@@ -31,27 +33,22 @@ pub(super) fn is_in_scope(path: &Path, root: &Path) -> bool {
 }
 
 impl Omissions {
-    pub(super) fn new(lists: Vec<DenyList>) -> Self {
-        let matcher =
-            |list: &DenyList| deny_matcher(&list.globs, &path_from_bytes(&list.root)).ok();
-        Self { matchers: lists.iter().filter_map(matcher).collect(), lists }
-    }
-
-    /// With the globs of `policy` in the place of those that were given for its root, or below it.
-    pub(super) fn rebuilt_under(&self, policy: &Policy) -> Self {
-        let mut lists = self.lists.clone();
-        lists.retain(|list| !path_from_bytes(&list.root).starts_with(policy.root()));
-        if !policy.deny_globs.is_empty() {
-            let root = policy.root().as_os_str().as_encoded_bytes().to_vec();
-            lists.push(DenyList { root, globs: policy.deny_globs.clone() });
+    /// With what a build of `root` has `denied`, in the place of what earlier ones did at or below it.
+    pub(super) fn after_build(&self, root: &Path, denied: BTreeSet<u64>) -> Self {
+        let mut builds = self.0.clone();
+        builds.retain(|build| !path_from_bytes(&build.root).starts_with(root));
+        if !denied.is_empty() {
+            builds.push(Build { root: root.as_os_str().as_encoded_bytes().to_vec(), denied });
         }
-        Self::new(lists)
+        Self(builds)
     }
 
-    /// Whether the text of a file is left out. Grams give away much of a short text, so that of a
-    /// secret file always is.
-    pub(super) fn has_file(&self, dir: &Path, name: &Path) -> bool {
-        SecretNames::in_dir(&dir_bytes(dir)).contains(name.as_os_str().as_encoded_bytes())
-            || self.matchers.iter().any(|deny| deny.covers(&dir.join(name), false))
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it has `path`, or a directory above it.
+    pub(super) fn covers(&self, path: &Path) -> bool {
+        self.0.iter().any(|build| path.ancestors().any(|it| build.denied.contains(&hash_of(it))))
     }
 }

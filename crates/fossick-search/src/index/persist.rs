@@ -3,6 +3,8 @@
 //! Its manifest is the [stored tree](StoredTree), with a header that names the segments. A failure
 //! here never fails a search: the engine goes on with what it has in memory.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::io::{
     self,
     ErrorKind::{InvalidData, UnexpectedEof, WouldBlock},
@@ -13,11 +15,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::manifest::{Header, read_manifest};
-use super::omissions::{Omissions, is_in_scope};
+use super::omissions::{Omissions, hash_of, is_in_scope};
 use super::segment::Segment;
 use super::upkeep::stale_pieces;
 use super::{Indexer, Pause};
 use crate::lock::lock;
+use crate::pattern::glob::dir_bytes;
+use crate::policy::SecretNames;
 use crate::store::{Store, TableId};
 use crate::tree::{Priority, StoredTree};
 
@@ -40,9 +44,9 @@ pub(crate) struct Persistence {
 struct State {
     /// Those that the manifest names.
     stored_segments: Vec<Arc<Segment>>,
-    omissions: Arc<Omissions>,
-    /// A `warm` has set `omissions`, and they are not stored yet.
-    has_own_omissions: bool,
+    omissions: Omissions,
+    /// A build has begun, and has not been saved.
+    is_building: bool,
     has_changed: bool,
     /// The root has just been walked, and a caller waits for a save that leaves one segment.
     wants_full_save: bool,
@@ -73,9 +77,14 @@ impl Persistence {
         lock(&self.state).stored_segments.clone()
     }
 
-    /// Whether the text of a file must not be indexed, since that would store it.
-    pub(super) fn omits_file(&self, dir: &Path, name: &Path) -> bool {
-        self.store().is_some() && lock(&self.state).omissions.clone().has_file(dir, name)
+    /// Whether the text of a file must not be indexed, since that would store it. Grams give away
+    /// much of a short text, so that holds for every secret file.
+    pub(super) fn omits_file(&self, dir: &Path, name: &OsStr) -> bool {
+        if self.store().is_none() {
+            return false;
+        }
+        SecretNames::in_dir(&dir_bytes(dir)).contains(name.as_encoded_bytes())
+            || lock(&self.state).omissions.covers(&dir.join(name))
     }
 
     /// The priority of the files in `dir`, which a walk has reached with `priority`. Those that do
@@ -142,7 +151,7 @@ impl Indexer {
     }
 
     fn load(&self, store: &Store) -> io::Result<()> {
-        let (table, Header { root_device, next_id, segments, deny_lists, .. }) =
+        let (table, Header { root_device, next_id, segments, omissions, .. }) =
             read_manifest(store)?;
         let devices = (root_device, self.root_device(store)?);
         let open = |&id: &TableId| {
@@ -154,10 +163,7 @@ impl Indexer {
         self.index.take_ids(next_id);
         self.index.reset(segments.clone());
         let mut state = lock(&self.persistence.state);
-        state.stored_segments = segments;
-        if !self.tree.is_read_only {
-            state.omissions = Omissions::new(deny_lists).into();
-        }
+        (state.stored_segments, state.omissions) = (segments, omissions);
         self.tree.set_stored(StoredTree { table, devices, next_id });
         Ok(())
     }
@@ -169,12 +175,10 @@ impl Indexer {
     /// Call before a walk that is to index all of the root, under this engine's policy.
     pub(crate) fn begin_build(&self) {
         self.has_lacked_room.store(false, Relaxed);
-        if self.persistence.store().is_some() {
-            let omissions = lock(&self.persistence.state).omissions.clone();
-            let omissions = omissions.rebuilt_under(&self.policy).into();
-            let mut state = lock(&self.persistence.state);
-            (state.omissions, state.has_own_omissions) = (omissions, true);
-        }
+        let mut state = lock(&self.persistence.state);
+        state.omissions = state.omissions.after_build(self.policy.root(), BTreeSet::new());
+        state.is_building = true;
+        drop(state);
         self.verify();
     }
 
@@ -249,12 +253,11 @@ impl Indexer {
     }
 
     /// What a save must leave out, and whether another process has just changed that.
-    fn current_omissions(&self, store: &Store) -> (Arc<Omissions>, bool) {
-        let stored_lists = read_manifest(store).map(|(_, header)| header.deny_lists);
-        let stored = stored_lists.map(|lists| Arc::new(Omissions::new(lists)));
+    fn current_omissions(&self, store: &Store) -> (Omissions, bool) {
+        let stored = read_manifest(store).map(|(_, header)| header.omissions);
         let mut state = lock(&self.persistence.state);
         match stored {
-            Ok(stored) if !state.has_own_omissions && stored.lists != state.omissions.lists => {
+            Ok(stored) if !state.is_building && stored != state.omissions => {
                 state.omissions = stored.clone();
                 (stored, true)
             }
@@ -273,10 +276,24 @@ impl Indexer {
         let walked =
             if is_full && !self.has_lacked_room() { Some(self.policy.root()) } else { None };
         let mut manifest = store.new_table()?;
-        let (omissions, has_new_omissions) = self.current_omissions(store);
-        let deny = [&omissions.matchers[..], &[self.policy.deny()]].concat();
+        let (mut omissions, has_new_omissions) = self.current_omissions(store);
+        let (deny, mut denied) = (self.policy.deny(), BTreeSet::new());
+        let mut omits = |dir: &Path, name: &OsStr, is_dir| {
+            if deny.is_empty() && omissions.is_empty() {
+                return false;
+            }
+            let path = dir.join(name);
+            if deny.covers(&path, is_dir) {
+                denied.insert(hash_of(&path));
+                return true;
+            }
+            omissions.covers(&path)
+        };
         let belongs = |dir: &Path| is_in_scope(dir, &store.root);
-        let in_use = self.tree.write_to(&mut manifest, &belongs, walked, &deny)?;
+        let in_use = self.tree.write_to(&mut manifest, walked, &belongs, &mut omits)?;
+        if is_full {
+            omissions = omissions.after_build(self.policy.root(), denied);
+        }
         let ids = published.iter().flat_map(|segment| segment.ids.iter().cloned().flatten());
         self.index.retire(ids.filter(|&id| !in_use.contains(id as usize)));
         self.drop_useless_segments();
@@ -299,7 +316,7 @@ impl Indexer {
             next_id: self.index.next_id(),
             file_count: in_use.count_ones(..) as u64,
             segments: segments.iter().map(|segment| segment.table.id()).collect(),
-            deny_lists: omissions.lists.clone(),
+            omissions: omissions.clone(),
         };
         let tables: Vec<_> = segments.iter().map(|segment| &segment.table).collect();
         // Turning the cache off empties it, and that must not be stored.
@@ -312,8 +329,8 @@ impl Indexer {
         let Header { root_device, next_id, .. } = header;
         self.tree.set_stored(StoredTree { table, devices: (root_device, root_device), next_id });
         let mut state = lock(&self.persistence.state);
-        state.stored_segments = segments;
-        state.has_own_omissions &= !is_full;
+        (state.stored_segments, state.omissions) = (segments, omissions);
+        state.is_building &= !is_full;
         Ok(())
     }
 

@@ -83,6 +83,10 @@ impl HostGlobs {
         Ok(Self { root: root.to_owned(), layers })
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.layers.is_empty()
+    }
+
     /// A hash of what it matches.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

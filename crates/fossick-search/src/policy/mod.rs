@@ -41,8 +41,6 @@ pub(crate) struct Policy {
     roots: Vec<Root>,
     confined: bool,
     deny: Deny,
-    /// As the host gave them.
-    pub(crate) deny_globs: Vec<String>,
     pub(crate) exclude: Arc<HostGlobs>,
     pub(crate) hooks: TestHooks,
 }
@@ -87,14 +85,7 @@ impl Policy {
         let lines: Vec<_> =
             exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
-        Ok(Self {
-            roots,
-            confined: config.confined,
-            deny,
-            deny_globs: config.deny.clone(),
-            exclude,
-            hooks,
-        })
+        Ok(Self { roots, confined: config.confined, deny, exclude, hooks })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -214,13 +205,6 @@ impl Policy {
     fn allows(&self, path: &Path, is_dir: bool) -> bool {
         (!self.confined || self.root_of(path).is_some()) && !self.deny().covers(path, is_dir)
     }
-}
-
-/// The matcher that `globs` would be, as the `deny` of an engine for the real path `root`.
-pub(crate) fn deny_matcher(globs: &[String], root: &Path) -> Result<Arc<HostGlobs>, Error> {
-    let deny = Deny::new(globs, &[root])?;
-    deny.refresh()?;
-    Ok(deny.current())
 }
 
 /// A stored index can hold names that another policy allows and this one does not. So where a call

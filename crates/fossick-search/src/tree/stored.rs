@@ -2,6 +2,7 @@
 //!
 //! A directory is read only when a walk reaches it, and is then checked like any other node.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -15,12 +16,14 @@ use super::node::{DirRecord, Entry};
 use super::{Content, DirNode, FileId, FileRecord, Tree};
 use crate::lock::lock;
 use crate::pattern::glob::path_from_bytes;
-use crate::policy::HostGlobs;
 use crate::store::{Table, TableWriter};
 use crate::sys::{Kind, Listing, Stamp};
 
 /// Longer than any name on a local file system.
 const MAX_NAME_BYTES: usize = 1024;
+
+/// Says whether to leave out an entry, given its directory, its name, and whether it is a directory.
+type Omits<'a> = &'a mut dyn FnMut(&Path, &OsStr, bool) -> bool;
 
 pub(crate) struct StoredTree {
     pub(crate) table: Table,
@@ -112,13 +115,13 @@ impl Tree {
     /// Writes each directory of the project that `belongs`, and gives the ids of their files.
     ///
     /// Stored directories that are not in memory are carried over, unless they are below `walked`,
-    /// all of which has just been walked. Nothing that `deny` matches is written.
+    /// all of which has just been walked.
     pub(crate) fn write_to(
         &self,
         table: &mut TableWriter<impl Write>,
-        belongs: &dyn Fn(&Path) -> bool,
         walked: Option<&Path>,
-        deny: &[Arc<HostGlobs>],
+        belongs: &dyn Fn(&Path) -> bool,
+        omits: Omits<'_>,
     ) -> io::Result<FixedBitSet> {
         let mut ids = FixedBitSet::new();
         let mut nodes = self.nodes();
@@ -126,7 +129,7 @@ impl Tree {
         let mut keys: Vec<_> = nodes.iter().map(|node| key_of(&node.path)).collect();
         keys.sort_unstable();
         for node in nodes {
-            write_dir(table, &node, deny, &mut ids)?;
+            write_dir(table, &node, omits, &mut ids)?;
         }
         let Some(stored) = lock(&self.stored).clone() else { return Ok(ids) };
         for (block, key) in stored.table.keys().enumerate() {
@@ -136,7 +139,7 @@ impl Tree {
                 && !walked.is_some_and(|walked| node.path.starts_with(walked))
                 && !self.has_departed(&node.path)
             {
-                write_dir(table, &node, deny, &mut ids)?;
+                write_dir(table, &node, omits, &mut ids)?;
             }
         }
         Ok(ids)
@@ -157,18 +160,19 @@ impl Tree {
 fn write_dir(
     table: &mut TableWriter<impl Write>,
     node: &DirNode,
-    deny: &[Arc<HostGlobs>],
+    omits: Omits<'_>,
     ids: &mut FixedBitSet,
 ) -> io::Result<()> {
-    if deny.iter().any(|deny| deny.covers(&node.path, true)) {
+    if let (Some(parent), Some(name)) = (node.path.parent(), node.path.file_name())
+        && omits(parent, name, true)
+    {
         return Ok(());
     }
     let listing = &node.dir.listing;
-    let denied: Vec<_> = deny.iter().map(|deny| deny.for_dir([&*node.path])).collect();
     let mut entries = Vec::with_capacity(listing.len());
     for index in 0..listing.len() {
         let (name, kind) = (listing.name(index).as_encoded_bytes(), listing.kind(index));
-        if denied.iter().any(|denied| denied.matches(name, kind == Kind::Dir)) {
+        if omits(&node.path, listing.name(index), kind == Kind::Dir) {
             continue;
         }
         let record = node.record(index).copied().filter(|record| is_worth_storing(record.content));
