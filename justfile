@@ -11,7 +11,7 @@ test:
 ci:
     bash .ci/run
 
-# Time fossick beside its peers. Name suites to run only those. FOSSICK_BENCH_REPLAY holds the arguments of `replay`
+# Time fossick beside its peers. Name suites to run only those. FOSSICK_BENCH_REPLAY holds the arguments of `replay`, and FOSSICK_BENCH_TGREP the path of tgrep
 bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch selective index read documents packages wide replay": _lab
     if echo {{ suites }} | grep -qwE 'packages|wide|replay'; then {{ just_executable() }} _packages; fi
     if echo {{ suites }} | grep -qw macos-path; then {{ just_executable() }} _portable; fi
