@@ -32,6 +32,8 @@ pub(super) struct SegmentBuilder {
     pieces: Vec<(FileId, usize)>,
     file_count: FileId,
     current: CurrentFile,
+    /// Kept, as `keys` is. To free them for each segment would fragment the heap.
+    buckets: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -112,16 +114,15 @@ impl SegmentBuilder {
     ) -> io::Result<Segment> {
         let files: Box<[_]> = self.pieces.iter().map(|(file, _)| first_id + file).collect();
         let mut table = TableWriter::new(Vec::with_capacity(self.estimated_bytes()));
-        let (buckets, bucket_ends) = self.fill_buckets(pause)?;
-        // Its memory then serves the segment, and any merge that follows.
-        self.keys = Vec::new();
+        let bucket_ends = self.fill_buckets(pause)?;
+        self.keys.clear();
         self.pieces.clear();
         (self.file_count, self.current) = (0, CurrentFile::default());
 
         let mut postings = PostingsWriter::new(&mut table);
         let (mut start, mut sorted, mut pieces) = (0, Vec::new(), Vec::new());
         for (end, high_bits) in bucket_ends.into_iter().zip(0..) {
-            sort_bucket(&buckets[start..end], &mut sorted);
+            sort_bucket(&self.buckets[start..end], &mut sorted);
             start = end;
             for same_key in sorted.chunk_by(|a, b| a >> PIECE_BITS == b >> PIECE_BITS) {
                 pieces.clear();
@@ -137,26 +138,26 @@ impl SegmentBuilder {
         Ok(Segment::new(Table::from_bytes(bytes)?.0, files, priority))
     }
 
-    /// Puts the low bits of each key, with its piece, in the bucket of its high bits. Gives the
-    /// buckets, one after another, and where each ends.
-    fn fill_buckets(&self, pause: Pause<'_>) -> io::Result<(Vec<u32>, Vec<usize>)> {
+    /// Puts the low bits of each key, with its piece, in the bucket of its high bits. Gives where
+    /// each bucket ends.
+    fn fill_buckets(&mut self, pause: Pause<'_>) -> io::Result<Vec<usize>> {
         let mut places = vec![0; 1 << (KEY_BITS - LOW_BITS)];
         for key in &self.keys {
             places[(key >> LOW_BITS) as usize] += 1;
         }
         counts_to_starts(&mut places);
-        let mut buckets = vec![0; self.keys.len()];
+        self.buckets.resize(self.keys.len(), 0);
         let mut start = 0;
         for (piece, &(_, end)) in self.pieces.iter().enumerate() {
             for key in &self.keys[start..end] {
                 let place = &mut places[(key >> LOW_BITS) as usize];
-                buckets[*place] = key << PIECE_BITS | piece as Piece;
+                self.buckets[*place] = key << PIECE_BITS | piece as Piece;
                 *place += 1;
             }
             start = end;
             pause()?;
         }
-        Ok((buckets, places))
+        Ok(places)
     }
 }
 

@@ -4,7 +4,7 @@
 //! stands for is the tree's question.
 //!
 //! It is a list of [segments](segment). The [indexer] reads the files that calls have met, and adds
-//! a segment for each batch. [Upkeep](upkeep) merges them, and [`persist`] stores them.
+//! a segment for each batch. [Upkeep](upkeep) merges them, and [`save`] stores them.
 
 mod batch;
 mod builder;
@@ -20,6 +20,7 @@ mod postings;
 mod query;
 mod queue;
 mod reader;
+mod save;
 mod segment;
 mod upkeep;
 

@@ -73,6 +73,23 @@ impl SumTable {
 }
 
 impl Memo {
+    /// For a node that replaces this one's. `new_entry` gives each entry's place there.
+    pub(super) fn carried_over(&self, new_entry: impl Fn(usize) -> Option<usize>) -> Self {
+        let mut sum_tables = self.sum_tables.clone();
+        for table in &mut sum_tables {
+            if table.sums.iter().any(|sum| new_entry(sum.entry) != Some(sum.entry)) {
+                let moved = |sum: &SubtreeSum| {
+                    Some(SubtreeSum { entry: new_entry(sum.entry)?, ..sum.clone() })
+                };
+                *table = Arc::new(SumTable {
+                    sums: table.sums.iter().filter_map(moved).collect(),
+                    ..**table
+                });
+            }
+        }
+        Self { sum_tables, ..Self::default() }
+    }
+
     /// The place of the table that one with this key should replace, if any.
     pub(super) fn table_to_replace(&self, key: u64) -> Option<usize> {
         let same = self.sum_tables.iter().position(|table| table.key == key);

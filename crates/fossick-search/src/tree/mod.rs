@@ -169,6 +169,7 @@ impl Tree {
 
     /// Puts `new` in the place of `old`, if that is still there and the budget allows.
     fn replace(&self, old: Option<&Arc<DirNode>>, new: &Arc<DirNode>) -> bool {
+        let new_bytes = new.bytes();
         let mut dirs = lock(&self.dirs);
         let key = new.path.as_os_str();
         if dirs.get(key).map(Arc::as_ptr) != old.map(Arc::as_ptr) {
@@ -176,13 +177,13 @@ impl Tree {
         }
         let mut old_memo = old.map(|old| lock(&old.memo));
         let old_bytes = old_memo.as_ref().map_or(0, |memo| memo.counted_bytes);
-        if !self.budget.try_resize(old_bytes, new.bytes()) {
+        if !self.budget.try_resize(old_bytes, new_bytes) {
             return false;
         }
         if let Some(memo) = &mut old_memo {
             memo.counted_bytes = 0;
         }
-        lock(&new.memo).counted_bytes = new.bytes();
+        lock(&new.memo).counted_bytes = new_bytes;
         dirs.insert(key.to_owned(), new.clone());
         drop((old_memo, dirs));
         if let Some(old) = old

@@ -119,6 +119,7 @@ impl DirNode {
         }
         Self {
             requests,
+            memo: lock(&self.memo).carried_over(|index| new.find(old.name(index))).into(),
             is_in_project: self.is_in_project.load(Relaxed).into(),
             ..Self::new(self.path.clone(), dir, entries)
         }
@@ -128,6 +129,7 @@ impl DirNode {
     pub(super) fn with_entries(&self, entries: Arc<[Entry]>) -> Self {
         Self {
             requests: self.requests.clone(),
+            memo: lock(&self.memo).carried_over(Some).into(),
             watch: self.watch.clone(),
             listed_at: self.listed_at.load(Relaxed).into(),
             located_at: self.located_at.load(Relaxed).into(),
@@ -136,12 +138,14 @@ impl DirNode {
         }
     }
 
-    /// Without its memo.
+    /// Ask before it is shared, since rules that are kept later are not counted.
     pub(super) fn bytes(&self) -> usize {
+        let sums: usize = lock(&self.memo).sum_tables.iter().map(|table| table.bytes()).sum();
         // Doubled for the map's key and its spare room, and for the watch.
         2 * (size_of::<Self>() + self.path.as_os_str().len())
             + self.dir.listing.bytes()
             + size_of_val(&*self.entries)
+            + sums
     }
 }
 
