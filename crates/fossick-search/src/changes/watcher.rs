@@ -28,8 +28,8 @@ pub(crate) struct Watcher {
 struct State {
     /// By the kernel's id. A directory that has moved, or is mounted twice, has several paths.
     by_id: HashMap<i32, Vec<Arc<DirChanges>>>,
-    /// The newest watch of each path. A subtree's paths are neighbours.
-    by_path: BTreeMap<Arc<Path>, Arc<DirChanges>>,
+    /// The newest watch of each path. Those that start with the same bytes are neighbours.
+    by_path: BTreeMap<OsString, Arc<DirChanges>>,
     generation: Generation,
     /// Why the latest directory got no watch.
     refusal: Option<&'static str>,
@@ -93,7 +93,7 @@ impl State {
 
     /// Notes the latest change in the subtree of `path`, and of each directory above it.
     fn note_in_ancestors(&self, path: &Path) {
-        for dir in path.ancestors().filter_map(|ancestor| self.by_path.get(ancestor)) {
+        for dir in path.ancestors().filter_map(|ancestor| self.by_path.get(ancestor.as_os_str())) {
             dir.note_in_subtree(self.generation);
         }
     }
@@ -101,16 +101,22 @@ impl State {
     /// Says that everything at or below `path` has changed.
     fn invalidate_below(&mut self, path: &Path) {
         let now = self.next_generation();
-        let later = self.by_path.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
-        for (_, dir) in later.take_while(|(other, _)| other.starts_with(path)) {
-            dir.invalidate(now);
+        let start = path.as_os_str();
+        let later = self.by_path.range::<OsStr, _>((Bound::Included(start), Bound::Unbounded));
+        for (other, dir) in later {
+            if !other.as_encoded_bytes().starts_with(start.as_encoded_bytes()) {
+                break;
+            }
+            if dir.path.starts_with(path) {
+                dir.invalidate(now);
+            }
         }
     }
 
     fn end(&mut self, dir: &Arc<DirChanges>) {
         dir.end(self.next_generation());
-        if self.by_path.get(&dir.path).is_some_and(|newest| Arc::ptr_eq(newest, dir)) {
-            self.by_path.remove(&dir.path);
+        if self.by_path.get(dir.path.as_os_str()).is_some_and(|newest| Arc::ptr_eq(newest, dir)) {
+            self.by_path.remove(dir.path.as_os_str());
             self.note_in_ancestors(&dir.path);
         }
     }
@@ -164,7 +170,7 @@ impl Watcher {
         let (changes, now) = (Arc::new(DirChanges::new(path.clone())), state.next_generation());
         changes.invalidate(now);
         state.by_id.entry(id).or_default().push(changes.clone());
-        if let Some(earlier) = state.by_path.insert(path.clone(), changes.clone()) {
+        if let Some(earlier) = state.by_path.insert(path.as_os_str().into(), changes.clone()) {
             earlier.end(now);
         }
         state.note_in_ancestors(path);

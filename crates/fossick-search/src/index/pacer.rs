@@ -4,15 +4,14 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::Indexer;
-use crate::lock::lock;
 
 /// While calls are running, a job rests this long after each `BURST` of work.
 pub(super) const REST: Duration = Duration::from_millis(10);
 const BURST: Duration = Duration::from_micros(300);
-/// A job does not rest in its first moments, unless the queue is long. That is enough for a small
+/// A job does not rest in its first moments, while the tree is small. That is enough for a small
 /// project, whose next calls gain more from its index than they lose to building it.
 const HEAD_START: Duration = Duration::from_millis(100);
-const LONG_QUEUE: usize = 256;
+const SMALL_TREE_DIRS: usize = 200;
 
 pub(super) struct Pacer {
     /// `None` once the head start is over.
@@ -30,7 +29,7 @@ impl Pacer {
     pub(super) fn pause(&mut self, indexer: &Indexer) -> io::Result<()> {
         let pools = &indexer.pools;
         self.started.take_if(|started| {
-            started.elapsed() > HEAD_START || lock(&indexer.state).queue.len() > LONG_QUEUE
+            started.elapsed() > HEAD_START || indexer.tree.dir_count() > SMALL_TREE_DIRS
         });
         // A job that waits for this thread gets it sooner if the step is finished without a rest.
         if self.started.is_none()

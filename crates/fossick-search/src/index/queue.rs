@@ -53,11 +53,6 @@ impl DirQueue {
         Some(dir)
     }
 
-    /// How many directories are ready.
-    pub(super) fn len(&self) -> usize {
-        self.ready.len()
-    }
-
     pub(super) fn has_ready(&self) -> bool {
         !self.ready.is_empty()
     }

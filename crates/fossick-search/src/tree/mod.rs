@@ -86,6 +86,10 @@ impl Tree {
         lock(&self.dirs).get(path.as_os_str()).cloned()
     }
 
+    pub(crate) fn dir_count(&self) -> usize {
+        lock(&self.dirs).len()
+    }
+
     fn nodes(&self) -> Vec<Arc<DirNode>> {
         lock(&self.dirs).values().cloned().collect()
     }
