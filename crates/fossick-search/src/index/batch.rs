@@ -12,7 +12,7 @@ use crate::sys::to_nanos;
 use crate::tree::{Content, DirNode, FileId, FileRecord, FileUpdate, FileUpdates, Priority};
 
 /// The size of a segment that is built from files. Building it takes five times this.
-const MAX_BYTES: usize = 1280 << 10;
+const MAX_BYTES: usize = 2 << 20;
 /// It bounds the memory of a batch's records.
 const MAX_FILES: usize = 20_000;
 /// When to try a file again that did not fit.
