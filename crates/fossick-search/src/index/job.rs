@@ -129,6 +129,7 @@ impl IndexJob {
     fn index_dir(&mut self, queued: QueuedDir, is_retry: bool) {
         let indexer = self.indexer.clone();
         let Some(node) = indexer.tree.node(&queued.path) else { return };
+        node.requests.note_dequeued(queued.priority);
         let _span = tracing::debug_span!("index").entered();
         if queued.priority != self.batch.priority() {
             self.publish();

@@ -3,7 +3,7 @@
 //! All nodes with one listing share this, so a call that holds an older node is still heard.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::SeqCst};
 
 use super::Priority;
 
@@ -13,9 +13,13 @@ const REQUESTED_AS_IGNORED: u8 = 1;
 const REQUESTED: u8 = 2;
 const BEING_INDEXED: u8 = 3;
 
-/// A state for each entry of a listing.
 #[derive(Clone, Debug)]
-pub(crate) struct Requests(Arc<[AtomicU8]>);
+pub(crate) struct Requests {
+    /// One for each entry of the listing.
+    states: Arc<[AtomicU8]>,
+    /// By priority: the directory is in the indexer's queue.
+    is_queued: Arc<[AtomicBool; 2]>,
+}
 
 fn requested(priority: Priority) -> u8 {
     match priority {
@@ -26,37 +30,51 @@ fn requested(priority: Priority) -> u8 {
 
 impl Requests {
     pub(super) fn new(len: usize) -> Self {
-        Self((0..len).map(|_| NOT_REQUESTED.into()).collect())
+        Self { states: (0..len).map(|_| NOT_REQUESTED.into()).collect(), is_queued: Arc::default() }
     }
 
     /// The same for a newer listing. `old_indices` has each entry's place in the older one.
     pub(super) fn moved(&self, old_indices: &[Option<usize>]) -> Self {
         let state =
-            |old: &Option<usize>| old.map_or(NOT_REQUESTED, |old| self.0[old].load(Relaxed));
+            |old: &Option<usize>| old.map_or(NOT_REQUESTED, |old| self.states[old].load(SeqCst));
         // The end of a read that is under way may be noted in the older ones alone.
         let kept = |state| if state == BEING_INDEXED { NOT_REQUESTED } else { state };
-        Self(old_indices.iter().map(|old| kept(state(old)).into()).collect())
+        Self {
+            states: old_indices.iter().map(|old| kept(state(old)).into()).collect(),
+            is_queued: Arc::default(),
+        }
     }
 
-    /// Asks for a file to be indexed. Says whether that is news.
+    /// Asks for a file to be indexed. Says whether the directory must now be put in the queue.
     #[inline]
     pub(crate) fn add(&self, index: usize, priority: Priority) -> bool {
-        let state = requested(priority);
-        // A load is cheaper than a swap.
-        self.0[index].load(Relaxed) < state && self.0[index].fetch_max(state, Relaxed) < state
+        let (state, is_queued) = (requested(priority), &self.is_queued[priority as usize]);
+        // A load is cheaper than a swap, and all but a directory's first file find it queued.
+        if self.states[index].load(SeqCst) >= state {
+            return false;
+        }
+        self.states[index].fetch_max(state, SeqCst);
+        !is_queued.load(SeqCst) && !is_queued.swap(true, SeqCst)
+    }
+
+    /// Call when the directory has left the queue, before looking at its requests.
+    pub(crate) fn note_dequeued(&self, priority: Priority) {
+        self.is_queued[priority as usize].store(false, SeqCst);
     }
 
     pub(crate) fn has(&self, index: usize, priority: Priority) -> bool {
-        self.0[index].load(Relaxed) == requested(priority)
+        self.states[index].load(SeqCst) == requested(priority)
     }
 
     /// Says whether the file was still requested. If so, it cannot be asked for again until the tree
     /// is [updated](super::Tree::update_files) for it.
     pub(crate) fn take(&self, index: usize, priority: Priority) -> bool {
-        self.0[index].compare_exchange(requested(priority), BEING_INDEXED, Relaxed, Relaxed).is_ok()
+        self.states[index]
+            .compare_exchange(requested(priority), BEING_INDEXED, SeqCst, SeqCst)
+            .is_ok()
     }
 
     pub(super) fn finish(&self, index: usize) {
-        let _ = self.0[index].compare_exchange(BEING_INDEXED, NOT_REQUESTED, Relaxed, Relaxed);
+        let _ = self.states[index].compare_exchange(BEING_INDEXED, NOT_REQUESTED, SeqCst, SeqCst);
     }
 }
