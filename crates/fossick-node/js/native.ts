@@ -1,7 +1,7 @@
 // The addon, whose options and results are JSON text.
 
-import { createRequire } from "node:module";
 import { type ErrorCode, FossickError } from "./errors.js";
+import { loadAddon } from "./load.js";
 
 export interface Job {
   request(callback: (event: string) => void): void;
@@ -46,7 +46,7 @@ interface Addon {
   ) => NativeTools;
 }
 
-export const addon: Addon = createRequire(import.meta.url)("./fossick.node");
+export const addon = loadAddon() as Addon;
 
 /** Calls into the addon, and makes what it throws a `FossickError`. */
 export function native<T>(call: () => T): T {
