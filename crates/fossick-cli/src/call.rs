@@ -56,6 +56,7 @@ enum Shape {
     Anthropic,
     Openai,
     OpenaiResponses,
+    Gemini,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -92,6 +93,7 @@ pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
         Shape::Anthropic => Format::Anthropic,
         Shape::Openai => Format::OpenAi,
         Shape::OpenaiResponses => Format::OpenAiResponses,
+        Shape::Gemini => Format::Gemini,
     });
     writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&definitions)?)?;
     Ok(Status::Success)

@@ -2,8 +2,8 @@
 
 use fossick::{CallOptions, CancelToken, Format, ToolResult, Tools};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest,
-    CustomResult, ErrorCode, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
+    CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult,
+    ErrorCode, ListToolsResult, PaginatedRequestParams, ResultType, ServerCapabilities,
     ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
@@ -109,7 +109,7 @@ impl ServerHandler for Handler {
             reporter.stop().await;
         }
         let result = result.ok_or_else(|| ErrorData::internal_error("cancelled", None))?;
-        Ok(to_mcp_result(result).into())
+        Ok(to_mcp_result(&result)?.into())
     }
 
     /// rmcp also takes a known method with the wrong parameters for a custom one.
@@ -127,15 +127,9 @@ impl ServerHandler for Handler {
     }
 }
 
-/// No `structuredContent`: some hosts would then drop the text and the images.
-fn to_mcp_result(result: ToolResult) -> CallToolResult {
-    let mut content = Vec::new();
-    // Models' APIs refuse an empty text block.
-    if !result.text.is_empty() {
-        content.push(ContentBlock::text(result.text));
-    }
-    for image in result.images {
-        content.push(ContentBlock::image(image.data, image.media_type));
-    }
-    if result.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
+fn to_mcp_result(result: &ToolResult) -> Result<CallToolResult, ErrorData> {
+    let mut result: CallToolResult = serde_json::from_value(result.to_mcp())
+        .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+    result.result_type = Some(ResultType::COMPLETE);
+    Ok(result)
 }

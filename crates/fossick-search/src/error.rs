@@ -41,6 +41,8 @@ pub enum ErrorKind {
     Exhausted,
     /// A tool or a server that the host provides failed.
     Unavailable,
+    /// The engine has been closed. Only the Node and Python packages can close one.
+    Closed,
     /// A bug: a worker panicked. The engine can still be used.
     Internal,
 }
@@ -62,6 +64,7 @@ impl ErrorKind {
             Self::Unreadable => "unreadable",
             Self::Exhausted => "exhausted",
             Self::Unavailable => "unavailable",
+            Self::Closed => "closed",
             Self::Internal => "internal",
         }
     }

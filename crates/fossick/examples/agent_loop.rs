@@ -5,43 +5,40 @@
 use fossick::{Engine, Format, Tools};
 use serde_json::{Value, json};
 
-/// Stands in for a request to Anthropic's Messages API: it searches, reads the hit, and answers.
+/// Stands in for a request to Anthropic's Messages API. It searches, reads the hit and an image in
+/// one turn, and says what it was given.
 fn model(_tools: &[Value], messages: &[Value]) -> Value {
-    let last = messages.last().and_then(|it| it["content"][0]["content"][0]["text"].as_str());
-    let call = |name, input| json!({"type": "tool_use", "id": messages.len().to_string(), "name": name, "input": input});
-    match messages.len() {
-        1 => call("grep", json!({"pattern": "^pub struct Tools", "type": "rust"})),
-        3 => call(
-            "read_file",
-            json!({"target_file": last.and_then(|it| it.lines().next()), "limit": 1}),
-        ),
+    let results = &messages[messages.len() - 1]["content"];
+    let call =
+        |id, name, input| json!({"type": "tool_use", "id": id, "name": name, "input": input});
+    let content = match messages.len() {
+        1 => json!([call("a", "grep", json!({"pattern": "class App", "type": "ts"}))]),
+        3 => json!([
+            call("b", "read_file", json!({"target_file": results[0]["content"][0]["text"]})),
+            call("c", "read_file", json!({"target_file": "logo.png"})),
+        ]),
         _ => {
-            json!({"type": "text", "text": format!("Its file begins: {}", last.unwrap_or_default())})
+            let code = results[0]["content"][0]["text"].as_str().expect("the code");
+            let logo = results[1]["content"][1]["source"]["media_type"].as_str().expect("an image");
+            json!([{"type": "text", "text": format!("The logo is an {logo}. The code is:\n{code}")}])
         }
-    }
+    };
+    json!({"role": "assistant", "content": content})
 }
 
 fn main() -> Result<(), fossick::Error> {
-    let tools = Tools::new(Engine::new(env!("CARGO_MANIFEST_DIR"))?);
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/examples");
+    let tools = Tools::new(Engine::new(root)?);
     let definitions = tools.definitions(Format::Anthropic);
-    let mut messages = vec![json!({"role": "user", "content": "Where is Tools defined?"})];
+    let mut messages = vec![json!({"role": "user", "content": "Show me the app and its logo."})];
     loop {
-        let block = model(&definitions, &messages);
-        let Some(name) = block["name"].as_str() else {
-            println!("{}", block["text"].as_str().unwrap_or_default());
+        let reply = model(&definitions, &messages);
+        let answers = tools.respond(Format::Anthropic, &reply)?;
+        if answers.is_empty() {
+            println!("{}", reply["content"][0]["text"].as_str().unwrap_or_default());
             return Ok(());
-        };
-        let result = tools.call(name, &block["input"]);
-        println!("{}({})\n{}\n", result.title(), block["input"], result.verbose_summary());
-
-        let mut content = vec![json!({"type": "text", "text": result.text})];
-        content.extend(result.images.iter().map(|image| {
-            let source =
-                json!({"type": "base64", "media_type": image.media_type, "data": image.data});
-            json!({"type": "image", "source": source})
-        }));
-        let answer = json!({"type": "tool_result", "tool_use_id": block["id"], "content": content, "is_error": result.is_error});
-        messages.push(json!({"role": "assistant", "content": [block]}));
-        messages.push(json!({"role": "user", "content": [answer]}));
+        }
+        messages.push(reply);
+        messages.extend(answers);
     }
 }

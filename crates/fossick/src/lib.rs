@@ -10,8 +10,9 @@
 //!
 //! let tools = Tools::new(Engine::new(env!("CARGO_MANIFEST_DIR"))?);
 //! let for_the_model = tools.definitions(Format::Anthropic);
-//! let result = tools.call("glob", &json!({"pattern": "src/lib.rs"}));
-//! assert_eq!(result.text, "src/lib.rs");
+//! let call = json!({"type": "tool_use", "id": "1", "name": "glob", "input": {"pattern": "lib.rs"}});
+//! let messages = tools.respond(Format::Anthropic, &json!({"content": [call]}))?;
+//! assert_eq!(messages[0]["content"][0]["content"][0]["text"], "src/lib.rs");
 //! # Ok::<(), fossick::Error>(())
 //! ```
 
@@ -42,7 +43,7 @@ pub use read::{
 };
 pub use text::escape;
 pub use tools::{
-    CallOptions, Data, Format, PendingCall, Progress, ToolResult, ToolSettings, Tools,
+    CallOptions, Data, Format, PendingCall, Progress, ToolCall, ToolResult, ToolSettings, Tools,
 };
 
 /// The examples in the manual are tests.

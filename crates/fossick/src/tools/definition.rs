@@ -3,27 +3,11 @@
 use fossick_search::Error;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::api::Declaration;
 use super::result::SEARCH;
 use super::{CallOptions, ToolResult, Tools, arguments, schema};
-
-/// The shape of a tool's definition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Format {
-    /// An entry of MCP's `tools/list`. Only this shape says whether a tool is read-only.
-    Mcp,
-    /// An entry of `tools` in Anthropic's Messages API.
-    Anthropic,
-    /// An entry of `tools` in OpenAI's Chat Completions API.
-    OpenAi,
-    /// An entry of `tools` in OpenAI's Responses API.
-    #[serde(rename = "openai_responses")]
-    OpenAiResponses,
-}
 
 pub(super) trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &'static str;
@@ -74,8 +58,7 @@ impl Definition {
         (self.parse_and_run)(arguments, &self.schema, tools, options)
     }
 
-    pub(super) fn to_json(&self, tools: &Tools, format: Format) -> Value {
-        let name = self.name;
+    pub(super) fn declare(&self, tools: &Tools) -> Declaration {
         let mut schema = self.schema.clone();
         let mut description = self.description.to_owned();
         (self.adapt)(tools, &mut description, &mut schema);
@@ -84,29 +67,7 @@ impl Definition {
         {
             description += &format!(" For an open-ended search of many rounds, use {subagent}.");
         }
-        match format {
-            Format::Mcp => json!({
-                "name": name,
-                "title": self.title,
-                "description": description,
-                "inputSchema": schema,
-                "annotations": {"readOnlyHint": self.is_read_only},
-            }),
-            Format::Anthropic => {
-                json!({"name": name, "description": description, "input_schema": schema})
-            }
-            Format::OpenAi => json!({
-                "type": "function",
-                "function": {"name": name, "description": description, "parameters": schema},
-            }),
-            // That API is strict unless told otherwise, and would make every argument required.
-            Format::OpenAiResponses => json!({
-                "type": "function",
-                "name": name,
-                "description": description,
-                "parameters": schema,
-                "strict": false,
-            }),
-        }
+        let (title, is_read_only) = (self.title, self.is_read_only);
+        Declaration { name: self.name, title, description, schema, is_read_only }
     }
 }

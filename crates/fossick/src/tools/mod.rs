@@ -2,8 +2,9 @@
 //!
 //! [`Tools::call_with`] finds a tool by name, and `arguments` parses the model's JSON. The tool's
 //! own file, such as `grep`, then makes a typed request to the engine and renders the result on a
-//! `page`.
+//! `page`. `api` has each model API's shapes around all that.
 
+mod api;
 mod arguments;
 mod definition;
 mod fit;
@@ -31,8 +32,8 @@ use serde_json::Value;
 
 use crate::background::Background;
 use crate::{Budget, Catalog, CatalogTool};
+pub use api::{Format, ToolCall};
 use definition::Definition;
-pub use definition::Format;
 pub use pending::PendingCall;
 pub use result::{Data, ToolResult};
 pub use settings::ToolSettings;
@@ -176,9 +177,9 @@ impl Tools {
         &self.engine
     }
 
-    /// Each tool's name, description and schema, as an API takes them.
+    /// Each tool's name, description and schema, as an API takes them in `tools`.
     pub fn definitions(&self, format: Format) -> Vec<Value> {
-        self.definitions.iter().map(|tool| tool.to_json(self, format)).collect()
+        format.definitions(self.definitions.iter().map(|tool| tool.declare(self)).collect())
     }
 
     /// Makes a model's tool call. `arguments` is a JSON object, or a string that holds one.

@@ -8,13 +8,16 @@ use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use serde_json::{Map, Value};
 
-/// The schema of `T`, without the keywords that would only cost a model tokens.
+/// The schema of `T`, without the keywords that would only cost a model tokens, or that one of the
+/// APIs refuses.
 pub(super) fn of<T: JsonSchema>() -> Value {
     let mut settings = SchemaSettings::default();
     settings.inline_subschemas = true;
     settings.meta_schema = None;
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     schema.remove("title");
+    // With it, a host that checks calls against the schema would refuse the aliases.
+    schema.remove("additionalProperties");
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         for property in properties.values_mut().filter_map(Value::as_object_mut) {
             simplify(property);
@@ -31,6 +34,12 @@ fn simplify(property: &mut Map<String, Value>) {
     }
     if let Some(Value::Array(type_and_null)) = property.get("type") {
         property["type"] = type_and_null[0].clone();
+    }
+    // Vertex refuses a request if anything is beside an `anyOf`.
+    if property.contains_key("anyOf")
+        && let Some(description) = property.shift_remove("description")
+    {
+        property["anyOf"][0]["description"] = description;
     }
 }
 

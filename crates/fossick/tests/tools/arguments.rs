@@ -102,10 +102,10 @@ fn a_type_is_a_language_or_an_extension() {
 fn no_argument_is_dropped_in_silence() {
     let project = Project::new(&[("a.ts", "kiwi\nfig"), ("b:1", "kiwi")]);
     for (mut arguments, words) in [
-        (json!({"output_mode": "count", "-A": 2, "-o": true}), "-A, -o need output_mode="),
-        (json!({"-n": true}), "-n needs output_mode="),
-        (json!({"-A": 1, "-B": 1, "-C": 3}), "override -C"),
-        (json!({"-v": true, "-o": true}), "2:fig\n\n[With -v, -o shows whole lines.]"),
+        (json!({"output_mode": "count", "-A": 2, "-o": true}), "after_context, only_matching need"),
+        (json!({"-n": true}), "line_numbers needs output_mode="),
+        (json!({"-A": 1, "-B": 1, "-C": 3}), "override context"),
+        (json!({"-v": true, "-o": true}), "2:fig\n\n[With invert_match, only_matching shows"),
         (json!({"-l": true, "output_mode": "content"}), "different modes"),
         (json!({"type": "ts,pyton"}), "\"pyton\" is not known"),
         (json!({"path": "a.ts:12-40"}), "1:kiwi\n\n[The whole file was searched: \"a.ts:12-40\""),

@@ -1,7 +1,7 @@
 //! What the model is told.
 
-use fossick::{Catalog, Engine, Format, ToolResult, Tools};
-use serde_json::json;
+use fossick::{Budget, Catalog, Engine, Format, ToolResult, Tools};
+use serde_json::{Value, json};
 
 use crate::{Answer, Project};
 
@@ -32,13 +32,96 @@ fn each_format_has_its_own_shape_around_one_schema() {
     let grep = |format| tools.definitions(format).swap_remove(0);
     let schema = &grep(Format::Mcp)["inputSchema"];
     assert_eq!(
-        (&schema["required"], &schema["properties"]["-A"]["type"]),
+        (&schema["required"], &schema["properties"]["context"]["type"]),
         (&json!(["pattern"]), &json!("integer"))
     );
     assert_eq!(grep(Format::Mcp)["annotations"]["readOnlyHint"], true);
     assert_eq!(&grep(Format::Anthropic)["input_schema"], schema);
     assert_eq!(&grep(Format::OpenAi)["function"]["parameters"], schema);
     assert_eq!(&grep(Format::OpenAiResponses)["parameters"], schema);
+    assert_eq!(&grep(Format::Gemini)["functionDeclarations"][0]["parametersJsonSchema"], schema);
+    assert_eq!(tools.definitions(Format::Gemini).len(), 1);
+}
+
+/// Gemini's rule for a parameter's name, which is the strictest.
+fn is_portable_name(name: &str) -> bool {
+    name.len() <= 64
+        && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
+fn assert_portable(schema: &Value) {
+    let keywords = schema.as_object().unwrap();
+    if let Some(choices) = schema["anyOf"].as_array() {
+        assert_eq!(keywords.len(), 1, "Vertex refuses anything beside anyOf: {schema}");
+        return choices.iter().for_each(assert_portable);
+    }
+    let allowed: &[&str] = match schema["type"].as_str() {
+        Some("object") => &["properties", "required", "additionalProperties"],
+        Some("array") => &["items"],
+        Some("string") => &["enum"],
+        Some("integer" | "boolean") => &[],
+        _ => panic!("it needs one type: {schema}"),
+    };
+    for keyword in keywords.keys().map(String::as_str) {
+        assert!(
+            matches!(keyword, "type" | "description") || allowed.contains(&keyword),
+            "{schema}"
+        );
+    }
+    assert_ne!(schema["additionalProperties"], false, "a host would refuse the aliases");
+    if schema["type"] == "array" {
+        assert_portable(&schema["items"]);
+    }
+    for choice in schema["enum"].as_array().into_iter().flatten() {
+        assert!(choice.as_str().is_some_and(|it| !it.is_empty()), "{schema}");
+    }
+    for name in schema["required"].as_array().into_iter().flatten() {
+        assert!(schema["properties"].get(name.as_str().unwrap()).is_some(), "{schema}");
+    }
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        assert!(is_portable_name(name), "{name}");
+        assert_portable(property);
+    }
+}
+
+#[test]
+fn every_schema_keeps_to_what_all_the_apis_accept() {
+    /// Azure's OpenAI service is reported to refuse more.
+    const MAX_DESCRIPTION_CHARS: usize = 1024;
+    let tools = Project::new(&[]).tools().with_subagent("Task");
+    let tools = tools.with_catalog(Catalog::default(), |_, _, _| ToolResult::text(""));
+    for vision in [true, false] {
+        let tools = tools.clone().with_budget(Budget { vision, ..Budget::default() });
+        for tool in tools.definitions(Format::Mcp) {
+            assert!(is_portable_name(tool["name"].as_str().unwrap()));
+            assert!(tool["description"].as_str().unwrap().chars().count() <= MAX_DESCRIPTION_CHARS);
+            assert_eq!(tool["inputSchema"]["type"], "object");
+            assert_portable(&tool["inputSchema"]);
+        }
+    }
+}
+
+#[test]
+fn ripgreps_flags_do_what_the_declared_names_do() {
+    let project = Project::new(&[("a", "x\nkiwi fig\ny\nKIWI\n")]);
+    let text =
+        |name: &str, value: &Value| project.grep(json!({"pattern": "kiwi", name: value})).text;
+    let plain = text("offset", &json!(0));
+    for (flag, name, value) in [
+        ("-A", "after_context", json!(1)),
+        ("-B", "before_context", json!(1)),
+        ("-C", "context", json!(1)),
+        ("-i", "ignore_case", json!(true)),
+        ("-n", "line_numbers", json!(false)),
+        ("-o", "only_matching", json!(true)),
+        ("-v", "invert_match", json!(true)),
+    ] {
+        let by_flag = text(flag, &value);
+        assert!(by_flag != plain && by_flag.starts_with("a\n"), "{flag}: {by_flag}");
+        assert_eq!(by_flag, text(name, &value));
+    }
+    assert_eq!(project.call("glob", json!({"pattern": "A", "-i": true})).paths(), ["a"]);
 }
 
 #[test]

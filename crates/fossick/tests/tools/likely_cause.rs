@@ -11,7 +11,7 @@ fn grep_says_which_pattern_would_have_matched() {
     for (arguments, change) in [
         (json!({"pattern": r"fig\|pear"}), r"| unescaped, in place of \|"),
         (json!({"pattern": r"f\(i\|o\)g$"}), "(, | and ) unescaped"),
-        (json!({"pattern": "plum"}), "-i to ignore case"),
+        (json!({"pattern": "plum"}), "ignore_case=true"),
         (json!({"pattern": "café"}), r"the other Unicode form, as the regex cafe\u{301}"),
         (json!({"pattern": "nai\u{308}ve"}), r"the other Unicode form, as the regex na\u{ef}ve"),
         (json!({"pattern": r"main\\.rs"}), r"one \ in place of each \\"),
@@ -39,8 +39,8 @@ fn glob_says_which_pattern_would_have_matched() {
         ["PLAN.md", "src/a.ts", "lib/a.md", "src/UI/b.ts", "lib/deep/c.js", "cafe\u{301}.txt"];
     let project = Project::new(&names.map(|name| (name, "kiwi")));
     let mut cases = vec![
-        ("**/plan.md", "With case ignored (-i), it matches PLAN.md."),
-        ("src/ui/*.ts", "With case ignored (-i), it matches src/UI/b.ts."),
+        ("**/plan.md", "With case ignored (ignore_case=true), it matches PLAN.md."),
+        ("src/ui/*.ts", "With case ignored (ignore_case=true), it matches src/UI/b.ts."),
         ("café.*", "With the other Unicode form, it matches cafe\u{301}.txt."),
         ("srcc/*.ts", r#""srcc" does not exist. Did you mean "src"?"#),
         ("lib/a.ts", "The nearest names: src/a.ts."),

@@ -10,6 +10,7 @@ mod glob_directories;
 #[cfg(unix)]
 mod leaks;
 mod likely_cause;
+mod messages;
 mod nothing_found;
 mod order_and_cuts;
 mod paths;

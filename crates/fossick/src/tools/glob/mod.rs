@@ -28,8 +28,7 @@ pub(super) struct Arguments {
     /// Directory. Default: the root
     #[serde(default)]
     path: String,
-    /// Ignore case
-    #[serde(default, rename = "-i")]
+    #[serde(default)]
     ignore_case: bool,
     /// Default 100
     head_limit: Option<usize>,
@@ -58,8 +57,8 @@ impl Tool for Arguments {
         ("paths", "path"),
         ("dir_path", "path"),
         ("target_directory", "path"),
-        ("case_insensitive", "-i"),
-        ("ignore_case", "-i"),
+        ("case_insensitive", "ignore_case"),
+        ("-i", "ignore_case"),
         ("limit", "head_limit"),
     ];
 

@@ -35,27 +35,18 @@ pub(super) struct Arguments {
     #[serde(default, rename = "type")]
     types: Strings,
     output_mode: Option<Mode>,
-    /// Lines after
-    #[serde(rename = "-A")]
-    after: Option<usize>,
-    /// Lines before
-    #[serde(rename = "-B")]
-    before: Option<usize>,
+    after_context: Option<usize>,
+    before_context: Option<usize>,
     /// Lines around
-    #[serde(rename = "-C")]
     context: Option<usize>,
-    /// Ignore case
-    #[serde(default, rename = "-i")]
+    #[serde(default)]
     ignore_case: bool,
-    /// Line numbers (default true)
-    #[serde(rename = "-n")]
-    numbers: Option<bool>,
-    /// Only the matched text
-    #[serde(default, rename = "-o")]
+    /// Default true
+    line_numbers: Option<bool>,
+    #[serde(default)]
     only_matching: bool,
-    /// Lines that do not match
-    #[serde(default, rename = "-v")]
-    invert: bool,
+    #[serde(default)]
+    invert_match: bool,
     #[serde(default, rename = "-l")]
     only_paths: bool,
     #[serde(default, rename = "-c")]
@@ -99,11 +90,11 @@ enum Mode {
 const UNDECLARED: [&str; 2] = ["-l", "-c"];
 
 const FILES_BY_DEFAULT: &str = " output_mode: content shows lines, count counts them, and \
-    files_with_matches lists paths (the default, but for one file, context or -o).";
+    files_with_matches lists paths (the default, but for one file, context or only_matching).";
 const CONTENT_BY_DEFAULT: &str = " output_mode: content (default) shows lines, count counts them, \
     and files_with_matches lists paths.";
 const LABELS: &str = " Lines come under [first-last name] of their function or type.";
-const EXPANSION: &str = " Up to 3 hits also show its code, so a definition needs no -A.";
+const EXPANSION: &str = " Up to 3 hits also show its code, so a definition needs no context.";
 const EXPANSION_ALONE: &str = " Up to 3 hits show the code of their function or type.";
 
 impl Tool for Arguments {
@@ -123,12 +114,15 @@ impl Tool for Arguments {
         ("include_pattern", "glob"),
         ("-g", "glob"),
         ("-t", "type"),
-        ("context", "-C"),
-        ("after_context", "-A"),
-        ("before_context", "-B"),
-        ("case_insensitive", "-i"),
-        ("ignore_case", "-i"),
-        ("invert_match", "-v"),
+        // Gemini refuses a declared name that starts with a dash.
+        ("-A", "after_context"),
+        ("-B", "before_context"),
+        ("-C", "context"),
+        ("-i", "ignore_case"),
+        ("-n", "line_numbers"),
+        ("-o", "only_matching"),
+        ("-v", "invert_match"),
+        ("case_insensitive", "ignore_case"),
         ("limit", "head_limit"),
         ("fixed_strings", "literal"),
         ("-F", "literal"),

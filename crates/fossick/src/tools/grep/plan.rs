@@ -73,17 +73,17 @@ impl Plan {
             case: if arguments.ignore_case { Case::Insensitive } else { Case::Sensitive },
             literal: arguments.literal,
             word: arguments.word,
-            invert: arguments.invert,
+            invert: arguments.invert_match,
             multiline: arguments.multiline,
             dot_all: arguments.multiline,
-            // A count is of lines, whatever `-o` says. With `multiline` it is of matches.
+            // A count is of lines, whatever `only_matching` says. With `multiline` it is of matches.
             only_matching: if output == GrepOutput::Count {
                 arguments.multiline
             } else {
                 arguments.only_matching
             },
-            before: arguments.before.or(arguments.context).unwrap_or(0),
-            after: arguments.after.or(arguments.context).unwrap_or(0),
+            before: arguments.before_context.or(arguments.context).unwrap_or(0),
+            after: arguments.after_context.or(arguments.context).unwrap_or(0),
             definitions: settings.label_definitions || may_expand,
             max_line_chars: Some(settings.line_chars),
             encoding: arguments.encoding,
@@ -99,7 +99,7 @@ impl Plan {
             ..Grep::new(arguments.pattern)
         };
         let layout = Layout {
-            has_numbers: arguments.numbers.unwrap_or(true),
+            has_numbers: arguments.line_numbers.unwrap_or(true),
             has_context: request.before > 0 || request.after > 0,
             has_labels: settings.label_definitions,
         };
@@ -151,17 +151,17 @@ impl Arguments {
     }
 
     fn has_context(&self) -> bool {
-        self.before.is_some() || self.after.is_some() || self.context.is_some()
+        self.before_context.is_some() || self.after_context.is_some() || self.context.is_some()
     }
 
     /// A zero or a `false` asks for nothing, so nothing of it is lost.
     fn for_lines(&self) -> Vec<&'static str> {
         let given = [
-            ("-A", self.after > Some(0)),
-            ("-B", self.before > Some(0)),
-            ("-C", self.context > Some(0)),
-            ("-n", self.numbers == Some(true)),
-            ("-o", self.only_matching),
+            ("after_context", self.after_context > Some(0)),
+            ("before_context", self.before_context > Some(0)),
+            ("context", self.context > Some(0)),
+            ("line_numbers", self.line_numbers == Some(true)),
+            ("only_matching", self.only_matching),
         ];
         given.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name).collect()
     }
@@ -170,11 +170,14 @@ impl Arguments {
     fn conflicts(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         let is_overridden = |side: Option<usize>| side.is_some() && side != self.context;
-        if self.context > Some(0) && is_overridden(self.before) && is_overridden(self.after) {
-            remarks.push("-A and -B override -C.".to_owned());
+        if self.context > Some(0)
+            && is_overridden(self.before_context)
+            && is_overridden(self.after_context)
+        {
+            remarks.push("after_context and before_context override context.".to_owned());
         }
-        if self.invert && self.only_matching {
-            remarks.push("With -v, -o shows whole lines.".to_owned());
+        if self.invert_match && self.only_matching {
+            remarks.push("With invert_match, only_matching shows whole lines.".to_owned());
         }
         remarks
     }

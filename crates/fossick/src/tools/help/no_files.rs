@@ -34,7 +34,7 @@ struct Found {
 impl Help<'_> {
     /// The notes for a `request` that matched nothing.
     pub(in crate::tools) fn no_files(&self, request: &Glob) -> Vec<String> {
-        self.causes(request, " (-i)")
+        self.causes(request, " (ignore_case=true)")
     }
 
     /// The notes for a grep in `dir` whose `globs` selected nothing.

@@ -61,7 +61,7 @@ impl Help<'_> {
     }
 }
 
-/// The most telling are first. For most patterns, only `-i` applies.
+/// The most telling are first. For most patterns, only `ignore_case` applies.
 fn variants(request: &Grep) -> Vec<Variant> {
     let mut variants = Vec::new();
     let [pattern] = request.patterns.as_slice() else { return variants };
@@ -94,7 +94,7 @@ fn variants(request: &Grep) -> Vec<Variant> {
     let has_case = pattern.contains(|c: char| c.is_lowercase() || c.is_uppercase());
     if request.case == Case::Sensitive && has_case && !pattern.starts_with("(?i)") {
         let request = Grep { case: Case::Insensitive, ..request.clone() };
-        variants.push(Variant { change: "-i to ignore case".to_owned(), request });
+        variants.push(Variant { change: "ignore_case=true".to_owned(), request });
     }
     if request.word {
         let request = Grep { word: false, ..request.clone() };
@@ -154,7 +154,7 @@ mod tests {
             (Tools::new(Engine::new(root.path()).unwrap()), CallOptions::default());
         let note =
             |files| Help::new(&tools, &options).no_matches(&Grep::new("plum"), files).unwrap();
-        assert_eq!(note(20_000), "With -i to ignore case, there are matches, as in a.");
-        assert_eq!(note(20_001), "Not tried, on so many files: -i to ignore case.");
+        assert_eq!(note(20_000), "With ignore_case=true, there are matches, as in a.");
+        assert_eq!(note(20_001), "Not tried, on so many files: ignore_case=true.");
     }
 }

@@ -1,0 +1,62 @@
+//! The Model Context Protocol. A call is a request of its own, and its answer is that request's
+//! `result`.
+
+use serde_json::{Value, json};
+
+use super::{Answer, Api, Declaration, ToolCall, has_any};
+use crate::{Image, ToolResult};
+
+pub(super) struct Mcp;
+
+impl Api for Mcp {
+    fn definitions(&self, tools: Vec<Declaration>) -> Vec<Value> {
+        let define = |tool: Declaration| {
+            json!({
+                "name": tool.name,
+                "title": tool.title,
+                "description": tool.description,
+                "inputSchema": tool.schema,
+                "annotations": {"readOnlyHint": tool.is_read_only},
+            })
+        };
+        tools.into_iter().map(define).collect()
+    }
+
+    fn items<'a>(&self, request: &'a Value) -> Option<&'a Value> {
+        request.get("params")
+    }
+
+    fn call(&self, params: &Value) -> Option<ToolCall> {
+        if has_any(params, &["type", "role", "args"]) {
+            return None;
+        }
+        ToolCall::from_fields(&Value::Null, &params["name"], &params["arguments"])
+    }
+
+    fn messages(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+        let to_result =
+            |it: &Answer<'_>| call_result(&it.text, it.images.iter().copied(), it.is_error);
+        answers.iter().map(to_result).collect()
+    }
+}
+
+impl ToolResult {
+    /// The `result` of an MCP `tools/call` request.
+    pub fn to_mcp(&self) -> Value {
+        call_result(&self.text, self.images.iter(), self.is_error)
+    }
+}
+
+/// No `structuredContent`: some hosts would then drop the text and the images.
+fn call_result<'a>(text: &str, images: impl Iterator<Item = &'a Image>, is_error: bool) -> Value {
+    let mut content = Vec::new();
+    // Models' APIs refuse an empty text block.
+    if !text.is_empty() {
+        content.push(json!({"type": "text", "text": text}));
+    }
+    for image in images {
+        content.push(json!({"type": "image", "data": image.data, "mimeType": image.media_type}));
+    }
+    // Not `json!`, which would copy the images again.
+    Value::from_iter([("content", Value::from(content)), ("isError", is_error.into())])
+}

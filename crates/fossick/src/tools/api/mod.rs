@@ -1,0 +1,155 @@
+//! The shapes of each model API: of a tool's definition, of a model's calls, and of their answers.
+//!
+//! Each API has a file of its own, which implements [`Api`].
+
+mod anthropic;
+mod gemini;
+mod mcp;
+mod openai_chat;
+mod openai_responses;
+mod turn;
+
+use fossick_search::{Error, ErrorKind};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Image;
+
+/// An API, whose shapes definitions, calls and answers are in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// The Model Context Protocol. Only its definitions say whether a tool is read-only.
+    Mcp,
+    /// Anthropic's Messages API.
+    Anthropic,
+    /// OpenAI's Chat Completions API.
+    OpenAi,
+    /// OpenAI's Responses API.
+    #[serde(rename = "openai_responses")]
+    OpenAiResponses,
+    /// Gemini's `generateContent`. All the definitions are in one entry of `tools`.
+    Gemini,
+}
+
+/// A model's call of one tool.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ToolCall {
+    /// What its answer must quote. MCP's calls have none, and Gemini's may have none.
+    pub id: Option<String>,
+    /// The tool's name.
+    pub name: String,
+    /// As [`Tools::call`](super::Tools::call) takes them. OpenAI's are a string that holds JSON.
+    #[serde(default)]
+    pub arguments: Value,
+}
+
+/// What a model is told of a tool.
+pub(super) struct Declaration {
+    pub(super) name: &'static str,
+    pub(super) title: &'static str,
+    pub(super) description: String,
+    pub(super) schema: Value,
+    pub(super) is_read_only: bool,
+}
+
+/// What a model is told of one call's result.
+struct Answer<'a> {
+    call: &'a ToolCall,
+    is_error: bool,
+    text: String,
+    images: Vec<&'a Image>,
+}
+
+trait Api {
+    /// The request's `tools`.
+    fn definitions(&self, tools: Vec<Declaration>) -> Vec<Value>;
+
+    /// The part of a whole response, or of its message, that lists the calls.
+    fn items<'a>(&self, reply: &'a Value) -> Option<&'a Value>;
+
+    /// The call that one of those items is, unless it is something else, such as text.
+    fn call(&self, item: &Value) -> Option<ToolCall>;
+
+    /// The messages that answer all the calls of one turn. There is at least one call.
+    fn messages(&self, answers: &[Answer<'_>]) -> Vec<Value>;
+
+    /// The media types that it takes. Any other would make it refuse the whole request.
+    fn image_types(&self) -> &'static [&'static str] {
+        &["image/png", "image/jpeg", "image/webp", "image/gif"]
+    }
+}
+
+impl Format {
+    const ALL: [Self; 5] =
+        [Self::Mcp, Self::Anthropic, Self::OpenAi, Self::OpenAiResponses, Self::Gemini];
+
+    /// The tool calls in a model's reply, in order.
+    ///
+    /// `reply` is the API's whole response, the message in it, a list of its blocks or calls, or one
+    /// call. For MCP, it is a `tools/call` request or its `params`. A reply whose calls are in
+    /// another API's shape is an error.
+    pub fn tool_calls(self, reply: &Value) -> Result<Vec<ToolCall>, Error> {
+        let invalid = |message: String| Err(Error::new(ErrorKind::InvalidArgument, message));
+        let could_be_reply = match reply {
+            // The SDKs give null for a list of no calls.
+            Value::Null | Value::Array(_) => true,
+            // An empty object is what JavaScript makes of a promise that was not awaited.
+            Value::Object(fields) => !fields.is_empty(),
+            _ => false,
+        };
+        if !could_be_reply {
+            return invalid("reply: it must be a response, a message, or a list of calls".into());
+        }
+        let calls = self.find_calls(reply);
+        // Otherwise the mistake would look like the end of the model's work.
+        if calls.is_empty()
+            && let Some(other) = Self::ALL.iter().find(|it| !it.find_calls(reply).is_empty())
+        {
+            let (ours, theirs) = (serde_json::json!(self), serde_json::json!(other));
+            return invalid(format!("reply: its calls are in the format {theirs}, not {ours}"));
+        }
+        Ok(calls)
+    }
+
+    fn find_calls(self, reply: &Value) -> Vec<ToolCall> {
+        let api = self.api();
+        match api.items(reply).unwrap_or(reply) {
+            Value::Array(items) => items.iter().filter_map(|item| api.call(item)).collect(),
+            item => api.call(item).into_iter().collect(),
+        }
+    }
+
+    pub(super) fn definitions(self, tools: Vec<Declaration>) -> Vec<Value> {
+        self.api().definitions(tools)
+    }
+
+    fn api(self) -> &'static dyn Api {
+        match self {
+            Self::Mcp => &mcp::Mcp,
+            Self::Anthropic => &anthropic::Anthropic,
+            Self::OpenAi => &openai_chat::OpenAiChat,
+            Self::OpenAiResponses => &openai_responses::OpenAiResponses,
+            Self::Gemini => &gemini::Gemini,
+        }
+    }
+}
+
+impl ToolCall {
+    /// `None` if there is no name.
+    fn from_fields(id: &Value, name: &Value, arguments: &Value) -> Option<Self> {
+        let (id, name) = (id.as_str().map(str::to_owned), name.as_str()?.to_owned());
+        Some(Self { id, name, arguments: arguments.clone() })
+    }
+}
+
+/// Tells a bare call from the other APIs' calls and messages, which can have a `name` too.
+fn has_any(item: &Value, keys: &[&str]) -> bool {
+    keys.iter().any(|key| item.get(key).is_some())
+}
+
+/// An image as OpenAI's two APIs take it.
+fn data_url(image: &Image) -> String {
+    format!("data:{};base64,{}", image.media_type, image.data)
+}
