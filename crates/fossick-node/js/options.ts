@@ -42,9 +42,19 @@ export interface GrepOptions extends CallOptions {
   paths?: Strings;
   /** Narrows the search. One that starts with `!` excludes. */
   globs?: Strings;
+  /** More `globs`, which match in any case. */
+  globsAnyCase?: Strings;
   /** Narrows the search to ripgrep's file types, such as `js`, or to extensions. */
   types?: Strings;
   typesNot?: Strings;
+  /** How many levels below each path to go: 1 is a directory's own files. */
+  maxDepth?: number;
+  /** Whether to search hidden files. Default: true. */
+  hidden?: boolean;
+  /** Default: `skip`, unless `paths` names the file. */
+  binary?: "skip" | "first_match" | "text";
+  /** Which files to give. `all` opens none. Default: `matching`. */
+  files?: "matching" | "not_matching" | "all";
   /** Default: `lines`. */
   output?: "lines" | "count" | "files";
   /** If `paths` is one file, gives its lines whatever `output` says. */
@@ -53,11 +63,14 @@ export interface GrepOptions extends CallOptions {
   case?: "sensitive" | "insensitive" | "smart";
   literal?: boolean;
   word?: boolean;
+  wholeLine?: boolean;
   invert?: boolean;
   multiline?: boolean;
   /** With `multiline`, `.` also matches a line end. */
   dotAll?: boolean;
   onlyMatching?: boolean;
+  /** Leaves a file after this many matching lines. */
+  maxCount?: number;
   before?: number;
   after?: number;
   /** Cuts a longer line to a window around its first match. */
@@ -82,6 +95,10 @@ export interface GrepOptions extends CallOptions {
   documents?: "none" | "selected" | "all";
   /** Default: `path`. */
   sort?: "path" | "modified";
+  /** Which time the sort `modified` goes by. */
+  sortTime?: "modified" | "accessed" | "created";
+  /** Gives the last path, or the oldest file, first. */
+  reverse?: boolean;
   /** How many entries to skip. An entry is a line, context included, or else a file. */
   offset?: number;
   limit?: number;

@@ -73,6 +73,6 @@ pub use api::{Engine, FileContext, GlobStream, GrepStream, StoredIndex};
 pub use error::{Error, ErrorKind};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;
-pub use pattern::file_type_named;
+pub use pattern::{file_type_globs, file_type_named};
 pub use request::*;
 pub use result::*;

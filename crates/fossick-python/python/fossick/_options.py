@@ -53,20 +53,33 @@ class GrepOptions(CallOptions, total=False):
     """Files and directories. Default: the root."""
     globs: Strings
     """Narrows the search. One that starts with `!` excludes."""
+    globs_any_case: Strings
+    """More `globs`, which match in any case."""
     types: Strings
     """Narrows the search to ripgrep's file types, such as `py`, or to extensions."""
     types_not: Strings
+    max_depth: int | None
+    """How many levels below each path to go: 1 is a directory's own files."""
+    hidden: bool
+    """Whether to search hidden files. Default: true."""
+    binary: Literal["skip", "first_match", "text"]
+    """Default: `skip`, unless `paths` names the file."""
+    files: Literal["matching", "not_matching", "all"]
+    """Which files to give. `all` opens none."""
     output: Literal["lines", "count", "files"]
     lines_of_one_file: bool
     """If `paths` is one file, gives its lines whatever `output` says."""
     case: Literal["sensitive", "insensitive", "smart"]
     literal: bool
     word: bool
+    whole_line: bool
     invert: bool
     multiline: bool
     dot_all: bool
     """With `multiline`, `.` also matches a line end."""
     only_matching: bool
+    max_count: int | None
+    """Leaves a file after this many matching lines."""
     before: int
     after: int
     max_line_chars: int | None
@@ -88,6 +101,10 @@ class GrepOptions(CallOptions, total=False):
     """Which documents to search as text. `selected` is every notebook, and each PDF or office
     file that a path names or a glob selects by extension. Default: `none`."""
     sort: Literal["path", "modified"]
+    sort_time: Literal["modified", "accessed", "created"]
+    """Which time the sort `modified` goes by."""
+    reverse: bool
+    """Gives the last path, or the oldest file, first."""
     offset: int
     """How many entries to skip. An entry is a line, context included, or else a file."""
     limit: int | None

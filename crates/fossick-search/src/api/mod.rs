@@ -2,7 +2,6 @@
 //!
 //! To follow a search from start to end, begin at [`pipeline`].
 
-mod by_time;
 mod cache_control;
 mod directory;
 mod engine;
@@ -14,6 +13,7 @@ mod list;
 mod look_up;
 mod page;
 mod pipeline;
+mod sorted_files;
 mod sorter;
 mod status;
 mod stored_index;

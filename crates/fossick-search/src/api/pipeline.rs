@@ -17,12 +17,12 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::by_time::FilesByTime;
 use super::engine::Shared;
+use super::sorted_files::SortedFiles;
 use super::tasks::{ItemWork, route};
 use crate::error::Error;
 use crate::exec::{Schedule, Stop, TaskContext, Work};
-use crate::request::{Grep, Sort};
+use crate::request::{FileChoice, Grep, Sort};
 use crate::result::{FileMatches, Findings};
 use crate::search::{Extraction, Next, Opened, Scan, ScratchGuard, Searcher};
 use crate::select::{Candidates, FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace};
@@ -32,8 +32,8 @@ pub(super) struct GrepWork {
     workspace: Arc<Workspace>,
     /// `None` if the input is a reader.
     walker: Option<Walker>,
-    /// Set if files are searched newest first.
-    by_time: Option<FilesByTime>,
+    /// Set if files are not searched in the walk's order.
+    sorted: Option<SortedFiles>,
     searcher: Searcher,
 }
 
@@ -44,10 +44,10 @@ pub(super) enum Task {
     Read(Box<Input>),
     /// Go on with a scan that paused. It needs what the `Next` says.
     Resume(Box<Scan>, Next),
-    /// For a search by time: note when a file changed.
-    Stat(SelectedFile),
-    /// For a search by time: start on the newest of the files that are left.
-    SearchNewest,
+    /// For a sorted search: add a file to those that are to be sorted.
+    Sort(SelectedFile),
+    /// For a sorted search: start on the first of the files that are left.
+    SearchNext,
 }
 
 /// What to search in place of the tree, and what results call it.
@@ -70,12 +70,12 @@ impl GrepWork {
         context: &mut Context<'_>,
     ) -> Result<Self, Error> {
         let workspace = shared.workspace.clone();
-        let (scope, sort, is_inverted) = (Scope::of_grep(&request), request.sort, request.invert);
+        let scope = Scope::of_grep(&request);
         let _ = workspace.policy.hooks.at(HookPoint::Compile, Default::default);
         let mut searcher = Searcher::new(request, &shared.search, stop)?;
         if let Some(input) = input {
             context.spawn(Task::Read(Box::new(input)));
-            return Ok(Self { workspace, walker: None, by_time: None, searcher });
+            return Ok(Self { workspace, walker: None, sorted: None, searcher });
         }
 
         workspace.refresh()?;
@@ -86,21 +86,21 @@ impl GrepWork {
         if !walker.lists_dirs {
             searcher.note_only_files();
         }
+        let request = searcher.request();
         let mut candidates = None;
-        if walker.lists_dirs {
+        if walker.lists_dirs && request.files != FileChoice::All {
             let (regex, encoding) = (searcher.regex(), searcher.encoding());
-            candidates = Candidates::new(&workspace, regex, is_inverted, encoding);
+            candidates = Candidates::new(&workspace, regex, request, encoding);
         }
-        let mut by_time = None;
-        match sort {
-            Sort::Path => walker.narrow_to(candidates),
-            Sort::Modified => {
-                by_time = Some(FilesByTime::new(candidates, &shared.pools.workers));
-                let schedule = Schedule { waits_for_earlier: true, ..Schedule::default() };
-                context.spawn_with(Task::SearchNewest, schedule);
-            }
+        let mut sorted = None;
+        if request.sort == Sort::Path && !request.reverse {
+            walker.narrow_to(candidates);
+        } else {
+            sorted = Some(SortedFiles::new(request, candidates, &shared.pools.workers));
+            let schedule = Schedule { waits_for_earlier: true, ..Schedule::default() };
+            context.spawn_with(Task::SearchNext, schedule);
         }
-        Ok(Self { workspace, walker: Some(walker), by_time, searcher })
+        Ok(Self { workspace, walker: Some(walker), sorted, searcher })
     }
 
     /// Runs one task of the walk, and spawns a task for each file that it selects.
@@ -112,13 +112,23 @@ impl GrepWork {
     ) -> Result<(), Error> {
         let selection = self.walker().expect("a walk has a walker").select(task, opener)?;
         route(selection, context, Task::Walk, |file, context| {
-            context.spawn_small(if self.by_time.is_some() {
-                Task::Stat(file)
+            if self.sorted.is_some() {
+                context.spawn_small(Task::Sort(file));
             } else {
-                Task::Search(file)
-            });
+                self.take_file(file, context);
+            }
         });
         Ok(())
+    }
+
+    /// Spawns the search of a file, or reports it at once if the request wants no search.
+    #[inline]
+    pub(super) fn take_file(&self, file: SelectedFile, context: &mut Context<'_>) {
+        if self.searcher.request().files == FileChoice::All {
+            report_path(file.shown(), context);
+        } else {
+            context.spawn_small(Task::Search(file));
+        }
     }
 
     /// Searches a file that has been opened, until it ends or it is time to give others a turn.
@@ -156,6 +166,13 @@ impl GrepWork {
     }
 }
 
+fn report_path(path: PathBuf, context: &mut Context<'_>) {
+    let mut found = FileMatches::default();
+    found.path = path;
+    let bytes = found.bytes();
+    context.results().push(found, bytes);
+}
+
 impl Work for GrepWork {
     type Task = Task;
     type Results = Findings<FileMatches>;
@@ -175,12 +192,16 @@ impl Work for GrepWork {
         context: &mut Context<'_>,
     ) -> Result<(), Error> {
         let (searcher, WorkerState { opener, scratch }) = (&self.searcher, &mut *worker);
-        let by_time = || self.by_time.as_ref().expect("the search is by time");
+        let sorted = || self.sorted.as_ref().expect("the search is sorted");
         let counts = &mut context.results().counts;
         let opened = match task {
             Task::Walk(task) => return self.select(task, opener, context),
             Task::Search(file) => searcher.open(file, opener, scratch, counts)?,
             Task::Extract(document) => searcher.extract(*document, opener, scratch, counts)?,
+            Task::Read(input) if searcher.request().files == FileChoice::All => {
+                report_path(input.0, context);
+                return Ok(());
+            }
             Task::Read(input) => searcher.open_reader(input.0, input.1, counts)?,
             Task::Resume(mut scan, next) => {
                 if next == Next::LargeBuffer {
@@ -188,9 +209,9 @@ impl Work for GrepWork {
                 }
                 Opened::Ready(*scan)
             }
-            Task::Stat(file) => return by_time().add(file, opener, counts),
-            Task::SearchNewest => {
-                by_time().spawn_newest(opener, context);
+            Task::Sort(file) => return sorted().add(file, opener, counts),
+            Task::SearchNext => {
+                sorted().spawn_next(self, opener, context);
                 return Ok(());
             }
         };

@@ -62,6 +62,11 @@ pub fn file_type_named(name: &str) -> Option<String> {
     if is_known { Some(format!(".{name}")) } else { None }
 }
 
+/// Each of ripgrep's file types with its globs, by name.
+pub fn file_type_globs() -> impl Iterator<Item = (&'static str, &'static [String])> {
+    FILE_TYPES.iter().map(|definition| (definition.name(), definition.globs()))
+}
+
 /// The matcher of file types, or `None` if none are named.
 pub(crate) fn file_types(wanted: &[String], unwanted: &[String]) -> Result<Option<Types>, Error> {
     if wanted.is_empty() && unwanted.is_empty() {

@@ -11,8 +11,8 @@ mod regex;
 mod rewrite;
 mod syntax_error;
 
-pub use file_types::file_type_named;
 pub(crate) use file_types::file_types;
+pub use file_types::{file_type_globs, file_type_named};
 pub(crate) use line_filter::LineFilter;
 pub(crate) use literals::{OpenLetters, RequiredLiterals, fold_ascii_lookalikes};
 pub(crate) use matchers::Matchers;

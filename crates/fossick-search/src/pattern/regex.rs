@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use grep_regex::RegexMatcher;
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex_syntax::ast::{self, Ast};
 use regex_syntax::hir::translate::TranslatorBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
@@ -35,6 +35,9 @@ pub(crate) struct Regex {
     pub(crate) open_letters: OpenLetters,
     /// A [`LineFilter`] is valid for this search, and might be faster than the matcher.
     pub(crate) can_filter_lines: bool,
+    /// The patterns as they were written, since the other matchers may lose or add groups. `None`
+    /// unless the request's replacement could name a group.
+    pub(crate) group_matcher: Option<RegexMatcher>,
     /// All the patterns as one regex.
     hir: Hir,
     line_filter: OnceLock<Option<LineFilter>>,
@@ -53,6 +56,7 @@ struct Parsed {
 struct Flags {
     ignores_case: bool,
     dot_all: bool,
+    whole_line: bool,
 }
 
 impl Regex {
@@ -91,17 +95,24 @@ impl Regex {
         let literals = RequiredLiterals::OneOf(hirs.iter().map(RequiredLiterals::of).collect());
         let open_letters = OpenLetters::of(&hirs);
         let mut hir = Hir::alternation(hirs);
-        if request.word {
+        if request.word && !request.whole_line {
             hir = rewrite::as_word(hir);
         }
         let is_one_literal = hir.properties().is_literal();
 
         let mut builder = builder(spans_lines);
-        builder.word(request.word);
+        builder.word(request.word && !request.whole_line);
+        let mut group_matcher = None;
+        if request.replacement.as_ref().is_some_and(|text| text.contains('$')) {
+            let mut builder = builder.clone();
+            flags.apply(&mut builder);
+            let built = builder.fixed_strings(request.literal).build_many(&request.patterns);
+            group_matcher = Some(built.map_err(|error| syntax_error::from_compiler(&error))?);
+        }
         let matcher = if has_explicit_cr {
             LazyMatcher::compile_now(&builder, &with_explicit_crs(&patterns, flags, spans_lines)?)?
         } else {
-            builder.case_insensitive(flags.ignores_case).dot_matches_new_line(flags.dot_all);
+            flags.apply(&mut builder);
             let texts: Vec<_> = patterns.into_iter().map(|pattern| pattern.text).collect();
             match LazyMatcher::deferred(&builder, &texts, &hir, spans_lines) {
                 Some(matcher) => matcher,
@@ -127,6 +138,7 @@ impl Regex {
             literals,
             open_letters,
             can_filter_lines: !(spans_lines || has_explicit_cr || request.invert || is_one_literal),
+            group_matcher,
             hir,
             line_filter: OnceLock::new(),
             prefilter: OnceLock::new(),
@@ -166,7 +178,13 @@ impl Flags {
                     && !patterns.iter().any(|pattern| pattern.spelling.has_capital)
             }
         };
-        Self { ignores_case, dot_all: request.multiline && request.dot_all }
+        let dot_all = request.multiline && request.dot_all;
+        Self { ignores_case, dot_all, whole_line: request.whole_line }
+    }
+
+    fn apply(self, builder: &mut RegexMatcherBuilder) {
+        builder.case_insensitive(self.ignores_case).dot_matches_new_line(self.dot_all);
+        builder.whole_line(self.whole_line);
     }
 
     fn translate(self, text: &str, ast: &Ast) -> Result<Hir, Error> {
@@ -174,7 +192,8 @@ impl Flags {
         builder.utf8(false).multi_line(true);
         builder.dot_matches_new_line(self.dot_all).case_insensitive(self.ignores_case);
         let translated = builder.build().translate(text, ast);
-        translated.map_err(|error| syntax_error::from_parser(text, &error.into()))
+        let hir = translated.map_err(|error| syntax_error::from_parser(text, &error.into()))?;
+        Ok(if self.whole_line { rewrite::as_line(hir) } else { hir })
     }
 }
 

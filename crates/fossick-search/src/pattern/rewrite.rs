@@ -44,6 +44,11 @@ pub(super) fn as_word(hir: Hir) -> Hir {
     Hir::concat(vec![Hir::look(start), hir, Hir::look(end)])
 }
 
+/// What grep-regex makes of a regex that must match whole lines.
+pub(super) fn as_line(hir: Hir) -> Hir {
+    Hir::concat(vec![Hir::look(Look::StartLF), hir, Hir::look(Look::EndLF)])
+}
+
 /// `sub`, repeated as `repetition` says.
 pub(super) fn repeat(repetition: &Repetition, mut sub: Hir) -> Hir {
     // Without a group, `(?:a+)?` would be printed as `a+?`, which means something else.

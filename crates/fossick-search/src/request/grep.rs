@@ -17,8 +17,8 @@ use crate::form;
 /// let request = Grep { case: Case::Insensitive, after: 2, limit: Some(50), ..Grep::new("todo") };
 /// ```
 ///
-/// With serde, any field may be left out, `timeout` is in seconds, and there is no `documents` or
-/// `cancel`.
+/// With serde, any field may be left out, `timeout` is in seconds, and there is no `replacement`,
+/// `documents` or `cancel`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "defaults", deny_unknown_fields)]
 pub struct Grep {
@@ -29,10 +29,20 @@ pub struct Grep {
     pub paths: Vec<PathBuf>,
     /// Narrows the search to files that match one of these. One that starts with `!` excludes.
     pub globs: Vec<String>,
+    /// More `globs`, which match in any case.
+    pub globs_any_case: Vec<String>,
     /// Narrows the search to ripgrep's file types, such as `rust`, or to extensions, such as `.tsx`.
     pub types: Vec<String>,
     /// File types to leave out.
     pub types_not: Vec<String>,
+    /// How many levels below each path to go: 1 is a directory's own files. Default: all.
+    pub max_depth: Option<usize>,
+    /// Search hidden files. Default: `true`.
+    pub hidden: bool,
+    /// What to do with binary files. Default: skip them, unless `paths` names them.
+    pub binary: BinaryFiles,
+    /// Which files to report. Default: those that match.
+    pub files: FileChoice,
     /// What to report of each file. Default: its lines.
     pub output: GrepOutput,
     /// If `paths` is one file, report its lines, whatever `output` says.
@@ -43,6 +53,8 @@ pub struct Grep {
     pub literal: bool,
     /// A match must be a whole word.
     pub word: bool,
+    /// A match must be a whole line. This overrides `word`.
+    pub whole_line: bool,
     /// Report the lines that do not match.
     pub invert: bool,
     /// A match may span lines.
@@ -51,6 +63,13 @@ pub struct Grep {
     pub dot_all: bool,
     /// Report each match in place of its line, and count matches in place of lines.
     pub only_matching: bool,
+    /// Leave a file after this many matching lines, or matches if they can span lines, and the
+    /// context that follows them. Default: no limit.
+    pub max_count: Option<usize>,
+    /// Fill in [`Line::replacements`](crate::Line::replacements) from this text, in which `$1` and
+    /// `${name}` stand for a match's groups. No file is changed.
+    #[serde(skip)]
+    pub replacement: Option<String>,
     /// Lines of context before each match.
     pub before: usize,
     /// Lines of context after each match.
@@ -77,6 +96,10 @@ pub struct Grep {
     pub documents: Option<Documents>,
     /// Default: by path.
     pub sort: Sort,
+    /// Which of a file's times [`Sort::Modified`] goes by. Default: when it was modified.
+    pub sort_time: FileTime,
+    /// Turn the order around: the last path first, or the oldest file first.
+    pub reverse: bool,
     /// How many entries to pass over. An entry is a line, context included, or else a file.
     pub offset: usize,
     /// The most entries to return. The search stops as soon as it has one more. Default: all.
@@ -100,6 +123,48 @@ pub enum GrepOutput {
     Count,
     /// Only the path.
     Files,
+}
+
+/// Which files grep reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FileChoice {
+    /// Those that have a match.
+    #[default]
+    Matching,
+    /// Those that were searched and have none. Only their paths are given.
+    NotMatching,
+    /// The paths of all that would be searched. None is opened, and the patterns are not used.
+    All,
+}
+
+/// What grep does with a file that has a NUL in its first 8 KiB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BinaryFiles {
+    /// Skip it. If `paths` names it, search it as text.
+    #[default]
+    Skip,
+    /// Search it, but give no lines after its first match.
+    FirstMatch,
+    /// Search it as text.
+    Text,
+}
+
+/// One of the times that a file system keeps for a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FileTime {
+    /// When its content last changed.
+    #[default]
+    Modified,
+    /// When it was last read. A search can change this.
+    Accessed,
+    /// When it was made. Where the file system does not say, the call fails.
+    Created,
 }
 
 /// Whether case matters. Folding is Unicode's.
@@ -127,17 +192,25 @@ impl Grep {
             patterns: vec![pattern.into()],
             paths: Vec::new(),
             globs: Vec::new(),
+            globs_any_case: Vec::new(),
             types: Vec::new(),
             types_not: Vec::new(),
+            max_depth: None,
+            hidden: true,
+            binary: BinaryFiles::Skip,
+            files: FileChoice::Matching,
             output: GrepOutput::Lines,
             lines_of_one_file: false,
             case: Case::Sensitive,
             literal: false,
             word: false,
+            whole_line: false,
             invert: false,
             multiline: false,
             dot_all: false,
             only_matching: false,
+            max_count: None,
+            replacement: None,
             before: 0,
             after: 0,
             definitions: false,
@@ -150,6 +223,8 @@ impl Grep {
             skip_worktrees: false,
             documents: None,
             sort: Sort::Path,
+            sort_time: FileTime::Modified,
+            reverse: false,
             offset: 0,
             limit: None,
             timeout: None,

@@ -8,4 +8,4 @@ mod grep;
 pub use config::Config;
 pub use documents::{DocumentKind, DocumentText, Documents, Extractor};
 pub use glob::{Glob, Ignored, Sort};
-pub use grep::{Case, Grep, GrepOutput};
+pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};

@@ -25,12 +25,17 @@ pub struct GrepResult {
 pub struct FileMatches {
     /// Relative to the root, or absolute in a further root.
     pub path: PathBuf,
-    /// The file's count; or how many of [`lines`](Self::lines) match; or 1 if only paths were
-    /// asked for.
+    /// The file's count; or how many of [`lines`](Self::lines) match; or 1 if only the paths of
+    /// matching files were asked for.
     pub count: u64,
+    /// Where the first NUL of a binary file is, if the request asked for only the
+    /// [first match](crate::BinaryFiles::FirstMatch) of such files.
+    pub first_nul: Option<u32>,
     // All the lines share two buffers, so that a line costs no allocation.
     text: Vec<u8>,
     ranges: Vec<Range<usize>>,
+    /// One for each of `ranges`, or none at all.
+    replacements: Vec<Vec<u8>>,
     records: Vec<Record>,
     /// Those that the lines are within.
     definitions: Vec<Definition>,
@@ -51,14 +56,23 @@ pub struct Line<'a> {
     pub number: u64,
     /// Where `bytes` starts in the file; or in its UTF-8 form, if it had to be decoded.
     pub byte_offset: u64,
+    /// Where `bytes` starts in its line. It is 0 but for `only_matching` and `max_line_chars`.
+    pub offset_in_line: usize,
     /// The line without its line end. It need not be valid UTF-8.
     pub bytes: &'a [u8],
     /// Where the matches are in `bytes`.
     pub matches: &'a [Range<usize>],
+    /// How far the last of `matches` really goes.
+    pub match_end: MatchEnd,
+    /// What would take the place of each of `matches`, if the request has a
+    /// [`replacement`](crate::Grep::replacement). That of a match over several lines is on the first.
+    pub replacements: &'a [Vec<u8>],
     /// `false` for context.
     pub is_match: bool,
     /// Whether the line ends with CRLF in the file.
     pub is_crlf: bool,
+    /// `false` for a last line with no line end, and for a match in place of its line.
+    pub has_line_end: bool,
     /// How many characters `max_line_chars` cut from the start.
     pub cut_before: usize,
     /// How many characters `max_line_chars` cut from the end.
@@ -68,6 +82,20 @@ pub struct Line<'a> {
     /// The innermost definition that holds it, if the request asked for
     /// [`definitions`](crate::Grep::definitions). Its `parent` is always `None`.
     pub within: Option<&'a Definition>,
+}
+
+/// Where a line's last match ends. The line's ranges stop at the end of its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MatchEnd {
+    /// Where its range ends.
+    #[default]
+    InText,
+    /// Between the CR and the LF of the line end.
+    AfterCr,
+    /// Just after the line end.
+    AfterLineEnd,
+    /// In a later line. The first range of the next line is more of the same match.
+    InLaterLine,
 }
 
 #[derive(Clone)]
@@ -80,8 +108,11 @@ struct Record {
     page: Option<NonZeroU32>,
     /// An index of `definitions`, plus one.
     within: Option<NonZeroU32>,
+    offset_in_line: u32,
+    match_end: MatchEnd,
     is_match: bool,
     is_crlf: bool,
+    has_line_end: bool,
 }
 
 impl<'a> Line<'a> {
@@ -100,6 +131,10 @@ impl FileMatches {
             byte_offset: record.byte_offset,
             bytes: &self.text[widen(&record.text)],
             matches: &self.ranges[widen(&record.ranges)],
+            offset_in_line: record.offset_in_line as usize,
+            match_end: record.match_end,
+            replacements: self.replacements.get(widen(&record.ranges)).unwrap_or_default(),
+            has_line_end: record.has_line_end,
             is_match: record.is_match,
             is_crlf: record.is_crlf,
             cut_before: record.cut.0 as usize,
@@ -120,6 +155,9 @@ impl FileMatches {
         let (text, ranges) = (self.text.len() as u32, self.ranges.len() as u32);
         self.text.extend_from_slice(line.bytes);
         self.ranges.extend_from_slice(line.matches);
+        if !line.replacements.is_empty() {
+            self.replacements.extend_from_slice(line.replacements);
+        }
         self.count += u64::from(line.is_match);
         let within = line.within.and_then(|within| number_among(&mut self.definitions, within));
         self.records.push(Record {
@@ -130,6 +168,9 @@ impl FileMatches {
             ranges: ranges..self.ranges.len() as u32,
             cut: (line.cut_before as u32, line.cut_after as u32),
             page: line.page.and_then(NonZeroU32::new),
+            offset_in_line: line.offset_in_line as u32,
+            match_end: line.match_end,
+            has_line_end: line.has_line_end,
             is_match: line.is_match,
             is_crlf: line.is_crlf,
         });
@@ -157,8 +198,8 @@ impl FileMatches {
 
     /// Only the lines in `kept`.
     pub(crate) fn slice(&self, kept: Range<usize>) -> Self {
-        let mut slice =
-            Self { path: self.path.clone(), source: self.source.clone(), ..Self::default() };
+        let (path, source) = (self.path.clone(), self.source.clone());
+        let mut slice = Self { path, source, first_nul: self.first_nul, ..Self::default() };
         for line in self.lines().take(kept.end).skip(kept.start) {
             slice.push(line);
         }
@@ -169,6 +210,7 @@ impl FileMatches {
         self.path.capacity()
             + self.text.len()
             + size_of_val(self.ranges.as_slice())
+            + self.replacements.iter().map(|text| size_of_val(text) + text.len()).sum::<usize>()
             + size_of_val(self.records.as_slice())
             + self.definitions.iter().map(definition_bytes).sum::<usize>()
             + self.source().map_or(0, <[u8]>::len)
@@ -193,7 +235,8 @@ pub(crate) fn definition_bytes(definition: &Definition) -> usize {
 
 impl PartialEq for FileMatches {
     fn eq(&self, other: &Self) -> bool {
-        (&self.path, self.count) == (&other.path, other.count) && self.lines().eq(other.lines())
+        (&self.path, self.count, self.first_nul) == (&other.path, other.count, other.first_nul)
+            && self.lines().eq(other.lines())
     }
 }
 

@@ -15,7 +15,7 @@ mod truncate;
 pub use entries::{Directory, DirectoryEntry, FoundPath};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};
-pub use matches::{FileMatches, GrepResult, Line};
+pub use matches::{FileMatches, GrepResult, Line, MatchEnd};
 pub(crate) use matches::{SourceText, definition_bytes};
 pub use path_sample::PathSample;
 pub use remaining::FileCount;

@@ -11,14 +11,15 @@ use grep_matcher::{LineMatchKind, Match, Matcher};
 use grep_regex::RegexMatcher;
 use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
 
-use super::collect::{Block, Collector};
+use super::collect::{Block, Collector, LineMatches};
 use super::crlf::RemovedCrs;
+use super::replace::Replacer;
 use super::spans::Spans;
 use super::{Scratch, Searcher};
 use crate::limits::MATCHES_PER_LINE;
 use crate::pattern::LineFilter;
 use crate::request::{Grep, GrepOutput};
-use crate::result::SourceText;
+use crate::result::{MatchEnd, SourceText};
 
 /// A multiline search hands on its lines when it has this many bytes of them.
 const PAUSE_BYTES: usize = 256 << 10;
@@ -41,7 +42,8 @@ pub(super) struct Progress {
 #[derive(Default)]
 pub(super) struct LineScratch {
     searcher: Option<grep_searcher::Searcher>,
-    ranges: Vec<Range<usize>>,
+    matches: LineMatches,
+    replacer: Replacer,
 }
 
 /// How the search of a block ended.
@@ -92,10 +94,13 @@ impl Searcher {
         progress: &mut Progress,
         scratch: &mut Scratch,
     ) -> io::Result<BlockEnd> {
+        if self.request.max_count == Some(0) {
+            return Ok(BlockEnd::HasEnough);
+        }
         let Scratch { matchers, race, lines: scratch, .. } = scratch;
         let matcher = matchers.for_text(&self.regex, text);
         let (len, end) = if self.regex.spans_lines {
-            self.search_across_lines(matcher, text, progress, &mut scratch.ranges)?
+            self.search_across_lines(matcher, text, progress, scratch)?
         } else if self.regex.can_filter_lines {
             let filter = if race.uses_filter() { self.regex.line_filter() } else { None };
             let start = Instant::now();
@@ -190,7 +195,7 @@ impl Searcher {
     ) -> io::Result<BlockEnd> {
         let (request, from) = (&self.request, within.start);
         let Progress { lines, count, crs, .. } = progress;
-        let LineScratch { searcher, ranges } = scratch;
+        let LineScratch { searcher, matches, replacer } = scratch;
         let block = Block { text, crs };
 
         let mut end = BlockEnd::Searched;
@@ -210,10 +215,16 @@ impl Searcher {
                 }
                 GrepOutput::Count => *count += 1,
                 GrepOutput::Lines => {
-                    self.find_ranges(matcher, bytes, ranges, lines.room);
+                    self.find_ranges(matcher, bytes, &mut matches.ranges, lines.room);
                     self.check_stop()?;
-                    end = self.take_line(lines, block, line, ranges)?;
+                    self.trim_ranges(matches, lines.room)?;
+                    self.replace(replacer, bytes.strip_suffix(b"\n").unwrap_or(bytes), 0, matches)?;
+                    lines.matched(request, block, line, matches);
                 }
+            }
+            lines.count_matches(1);
+            if lines.is_full() {
+                end = BlockEnd::HasEnough;
             }
             self.check_stop()?;
             Ok(end == BlockEnd::Searched)
@@ -297,20 +308,14 @@ impl Searcher {
         });
     }
 
-    fn take_line(
-        &self,
-        lines: &mut Collector,
-        block: Block<'_>,
-        line: Range<usize>,
-        ranges: &[Range<usize>],
-    ) -> io::Result<BlockEnd> {
-        let kept = if self.request.only_matching { lines.room } else { MATCHES_PER_LINE };
-        let ranges = &ranges[..ranges.len().min(kept)];
-        if ranges.len() > MATCHES_PER_LINE {
+    /// Drops the ranges that there is no `room` for. Fails if more are needed than a line may have.
+    #[inline]
+    fn trim_ranges(&self, matches: &mut LineMatches, room: usize) -> io::Result<()> {
+        matches.ranges.truncate(if self.request.only_matching { room } else { MATCHES_PER_LINE });
+        if matches.ranges.len() > MATCHES_PER_LINE {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        lines.matched(&self.request, block, line, ranges);
-        Ok(if lines.is_full() { BlockEnd::HasEnough } else { BlockEnd::Searched })
+        Ok(())
     }
 
     /// Searches a whole file with a pattern that can span lines, or goes on doing so.
@@ -319,20 +324,20 @@ impl Searcher {
         matcher: &RegexMatcher,
         text: &mut [u8],
         progress: &mut Progress,
-        ranges: &mut Vec<Range<usize>>,
+        scratch: &mut LineScratch,
     ) -> io::Result<(usize, BlockEnd)> {
-        let request = &self.request;
+        let (request, LineScratch { matches, replacer, .. }) = (&self.request, scratch);
         let (mut spans, len) = match progress.spans.take() {
             Some(paused) => paused,
             None => (Spans::default(), self.remove_crs(text, progress)),
         };
         let block = Block { text: &text[..len], crs: &progress.crs };
         loop {
-            ranges.clear();
+            matches.clear();
             let found = if request.invert {
                 spans.next_other_line(matcher, block, &self.stop)
             } else if request.output == GrepOutput::Lines {
-                spans.next_line(matcher, block, ranges, &self.stop)
+                spans.next_line(matcher, block, matches, &self.stop)
             } else {
                 spans.next_match(matcher, block.text)
             };
@@ -343,17 +348,26 @@ impl Searcher {
                     progress.count = 1;
                     return Ok((len, BlockEnd::HasEnough));
                 }
-                GrepOutput::Count => progress.count += 1,
-                GrepOutput::Lines => {
-                    let end = self.take_line(&mut progress.lines, block, line, ranges)?;
-                    if end == BlockEnd::HasEnough {
-                        return Ok((len, end));
-                    }
-                    if progress.lines.found.bytes() > PAUSE_BYTES {
-                        progress.spans = Some((spans, len));
-                        return Ok((len, BlockEnd::Paused));
-                    }
+                GrepOutput::Count => {
+                    progress.count += 1;
+                    progress.lines.count_matches(1);
                 }
+                GrepOutput::Lines => {
+                    let lines = &mut progress.lines;
+                    self.trim_ranges(matches, lines.room)?;
+                    self.replace(replacer, block.text, line.start, matches)?;
+                    lines.matched(request, block, line, matches);
+                    // A match counts where it ends, so that `max_count` never cuts one short.
+                    let unfinished = usize::from(matches.end == MatchEnd::InLaterLine);
+                    lines.count_matches(matches.ranges.len().max(1) - unfinished);
+                }
+            }
+            if progress.lines.is_full() {
+                return Ok((len, BlockEnd::HasEnough));
+            }
+            if progress.lines.found.bytes() > PAUSE_BYTES {
+                progress.spans = Some((spans, len));
+                return Ok((len, BlockEnd::Paused));
             }
         }
     }

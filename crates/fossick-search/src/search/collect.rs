@@ -13,7 +13,7 @@ use super::crlf::RemovedCrs;
 use super::window;
 use crate::limits::TEXT_BYTES;
 use crate::request::Grep;
-use crate::result::{FileMatches, Line};
+use crate::result::{FileMatches, Line, MatchEnd};
 
 /// Whole lines of a file.
 #[derive(Clone, Copy)]
@@ -37,10 +37,33 @@ impl Block<'_> {
     }
 }
 
+/// The matches in one line.
+#[derive(Default)]
+pub(super) struct LineMatches {
+    /// Relative to the line's start.
+    pub(super) ranges: Vec<Range<usize>>,
+    /// One for each range, or none at all.
+    pub(super) replacements: Vec<Vec<u8>>,
+    /// The first range is more of a match that began in an earlier line.
+    pub(super) begins_earlier: bool,
+    pub(super) end: MatchEnd,
+}
+
+impl LineMatches {
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.ranges.clear();
+        self.replacements.clear();
+        (self.begins_earlier, self.end) = (false, MatchEnd::InText);
+    }
+}
+
 pub(super) struct Collector {
     pub(super) found: FileMatches,
     /// How many more entries the caller could want of this file.
     pub(super) room: usize,
+    /// How many more matches `max_count` allows.
+    pub(super) matches_left: usize,
     /// Where in the block the next line starts.
     cursor: usize,
     /// That line's number, and its offset in the file.
@@ -60,6 +83,7 @@ impl Collector {
             room: request
                 .limit
                 .map_or(usize::MAX, |it| it.saturating_add(request.offset).saturating_add(1)),
+            matches_left: request.max_count.unwrap_or(usize::MAX),
             cursor: 0,
             number: 1,
             offset: offset as u64,
@@ -69,18 +93,32 @@ impl Collector {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.room == 0
+        self.room == 0 || (self.matches_left == 0 && self.after_left == 0)
     }
 
-    /// Takes a matching `line`. The `ranges` are relative to its start.
+    /// Counts matches towards `max_count`, once their lines have been taken.
+    #[inline]
+    pub(super) fn count_matches(&mut self, count: usize) {
+        self.matches_left = self.matches_left.saturating_sub(count);
+    }
+
+    /// Takes a matching `line`.
     pub(super) fn matched(
         &mut self,
         request: &Grep,
         block: Block<'_>,
         line: Range<usize>,
-        ranges: &[Range<usize>],
+        matches: &LineMatches,
     ) {
         self.finish_after(request, block, line.start);
+        // Past the last match, one is taken only in place of context, and gets none of its own.
+        if self.matches_left == 0 {
+            if self.after_left > 0 {
+                self.after_left -= 1;
+                self.take(request, block, line, Some(matches));
+            }
+            return;
+        }
         let (start, missing) = self.back_up(block, line.start, request.before);
         let unwanted = self.earlier.len().saturating_sub(missing);
         for held in std::mem::take(&mut self.earlier).iter().skip(unwanted) {
@@ -91,7 +129,7 @@ impl Collector {
         while self.cursor < line.start {
             self.take(request, block, block.line_from(self.cursor), None);
         }
-        self.take(request, block, line, Some(ranges));
+        self.take(request, block, line, Some(matches));
         self.after_left = request.after;
     }
 
@@ -147,45 +185,68 @@ impl Collector {
         self.cursor = start;
     }
 
-    /// Takes the line at the cursor: a match if it has `ranges`, or else context.
+    /// Takes the line at the cursor: a match if it has `matches`, or else context.
     fn take(
         &mut self,
         request: &Grep,
         block: Block<'_>,
         span: Range<usize>,
-        ranges: Option<&[Range<usize>]>,
+        matches: Option<&LineMatches>,
     ) {
         let whole = &block.text[span.clone()];
         let removed = block.crs.count(span.clone());
         // The CR is still there if the pattern spells one out, or if the block had no match.
         let has_cr = removed == 0 && whole.ends_with(b"\r\n");
         let line_end: &[u8] = if has_cr { b"\r\n" } else { b"\n" };
-        let line = Line {
+        let mut line = Line {
             number: self.number,
             byte_offset: self.offset,
+            offset_in_line: 0,
             bytes: whole.strip_suffix(line_end).unwrap_or(whole),
-            matches: ranges.unwrap_or_default(),
-            is_match: ranges.is_some(),
+            matches: matches.map_or(&[], |it| &it.ranges),
+            match_end: matches.map_or(MatchEnd::InText, |it| it.end),
+            replacements: matches.map_or(&[], |it| &it.replacements),
+            is_match: matches.is_some(),
+            has_line_end: whole.ends_with(b"\n"),
             is_crlf: removed > 0 || has_cr,
             cut_before: 0,
             cut_after: 0,
             page: None,
             within: None,
         };
+        if has_cr
+            && line.match_end == MatchEnd::InText
+            && line.matches.last().is_some_and(|last| last.end > line.bytes.len())
+        {
+            line.match_end = MatchEnd::AfterCr;
+        }
         if request.only_matching && !line.matches.is_empty() {
-            for range in line.matches {
-                let range = range.start.min(line.bytes.len())..range.end.min(line.bytes.len());
-                let (bytes, all) = (&line.bytes[range.clone()], 0..range.len());
-                let byte_offset = line.byte_offset + range.start as u64;
-                let matches = std::slice::from_ref(&all);
-                self.push(request, Line { byte_offset, bytes, matches, is_crlf: false, ..line });
-            }
+            self.push_each_match(request, line);
         } else {
             self.push(request, line);
         }
         self.number += 1;
         self.offset += (span.len() + removed) as u64;
         self.cursor = span.end;
+    }
+
+    fn push_each_match(&mut self, request: &Grep, line: Line<'_>) {
+        for (index, range) in line.matches.iter().enumerate() {
+            let range = range.start.min(line.bytes.len())..range.end.min(line.bytes.len());
+            let (all, is_last) = (0..range.len(), index + 1 == line.matches.len());
+            let part = Line {
+                byte_offset: line.byte_offset + range.start as u64,
+                offset_in_line: range.start,
+                bytes: &line.bytes[range],
+                matches: std::slice::from_ref(&all),
+                match_end: if is_last { line.match_end } else { MatchEnd::InText },
+                replacements: line.replacements.get(index..=index).unwrap_or_default(),
+                is_crlf: false,
+                has_line_end: false,
+                ..line
+            };
+            self.push(request, part);
+        }
     }
 
     /// Adds `line`, cut to the length that the request allows.
@@ -214,8 +275,11 @@ impl Collector {
             (&line.bytes[kept.clone()], line.byte_offset + kept.start as u64);
         self.found.push(Line {
             byte_offset,
+            offset_in_line: line.offset_in_line + kept.start,
             bytes,
             matches: &matches,
+            // The window is around the first match, so only later ones can be missing.
+            replacements: line.replacements.get(..matches.len()).unwrap_or_default(),
             cut_before,
             cut_after,
             ..line

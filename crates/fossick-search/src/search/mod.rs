@@ -12,6 +12,7 @@ mod lru;
 mod open;
 mod outline_cache;
 mod race;
+mod replace;
 mod scan;
 mod spans;
 mod window;
@@ -25,7 +26,7 @@ use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Semaphore, Stop};
 use crate::limits::CONTEXT_LINES;
 use crate::pattern::{Matchers, Regex};
-use crate::request::{Grep, GrepOutput};
+use crate::request::{FileChoice, Grep, GrepOutput};
 use block::LineScratch;
 pub(crate) use document_cache::DocumentCache;
 pub(crate) use open::{Extraction, Opened};
@@ -70,7 +71,7 @@ pub(crate) struct Scratch {
 impl Searcher {
     /// Checks the request, and compiles its patterns.
     pub(crate) fn new(
-        request: Grep,
+        mut request: Grep,
         resources: &Arc<SearchResources>,
         stop: &Arc<Stop>,
     ) -> Result<Self, Error> {
@@ -83,6 +84,13 @@ impl Searcher {
                 .map_err(|error| Error::new(ErrorKind::InvalidArgument, error.to_string()))?,
             None => Encoding::UTF_8,
         };
+        match request.files {
+            FileChoice::Matching => request.match_ranges |= request.replacement.is_some(),
+            FileChoice::NotMatching => {
+                (request.output, request.lines_of_one_file) = (GrepOutput::Files, false);
+            }
+            FileChoice::All => request.patterns = vec![String::new()],
+        }
         let regex = Regex::compile(&request, &resources.heavy_compiles, stop)?;
         Ok(Self {
             request,
@@ -99,6 +107,10 @@ impl Searcher {
         if self.request.lines_of_one_file && self.request.paths.len() == 1 {
             self.request.output = GrepOutput::Lines;
         }
+    }
+
+    pub(crate) fn request(&self) -> &Grep {
+        &self.request
     }
 
     pub(crate) fn regex(&self) -> &Regex {

@@ -11,7 +11,7 @@ use super::scan::{Scan, Source};
 use super::{Scratch, Searcher};
 use crate::error::Error;
 use crate::exec::WorkContext;
-use crate::request::{DocumentKind, DocumentText, Extractor};
+use crate::request::{BinaryFiles, DocumentKind, DocumentText, Extractor};
 use crate::result::{Counts, SkipReason};
 use crate::select::{FileOpener, SelectedFile, skip_reason};
 use crate::text::Text;
@@ -88,8 +88,9 @@ impl Searcher {
         scratch: &mut Scratch,
         counts: &mut Counts,
     ) -> Result<Opened, Error> {
+        let skips_binary = self.request.binary == BinaryFiles::Skip && !file.is_named();
         let (text, document) = match content {
-            Ok(Content::Bytes(mut text)) if !file.is_named() && is_binary(text.head()) => {
+            Ok(Content::Bytes(mut text)) if skips_binary && is_binary(text.head()) => {
                 scratch.buffer = text.take_buffer();
                 counts.skip(SkipReason::Binary, || file.shown());
                 return Ok(Opened::Skipped);

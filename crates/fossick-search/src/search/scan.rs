@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fossick_outline::Language;
+use fossick_text::is_binary;
 use grep_matcher::Matcher;
 
 use super::block::{BlockEnd, Progress};
 use super::{Scratch, Searcher};
 use crate::error::Error;
-use crate::request::{DocumentText, Grep, GrepOutput};
+use crate::request::{BinaryFiles, DocumentText, FileChoice, Grep, GrepOutput};
 use crate::result::{FileMatches, Findings};
 use crate::select::{FileOpener, SelectedFile};
 use crate::text::{Advance, Text};
@@ -33,6 +34,7 @@ pub(crate) struct Scan {
     /// The last step ended inside the current block.
     is_mid_block: bool,
     not_utf8: bool,
+    first_nul: Option<u32>,
     /// How much more text the request wants searched.
     bytes_left: usize,
     /// It has been counted among the searched files.
@@ -85,7 +87,15 @@ impl Scan {
         {
             progress.language = Language::of_file(file.name().as_ref(), text.head());
         }
+        let mut first_nul = None;
+        if request.binary == BinaryFiles::FirstMatch && is_binary(text.head()) {
+            first_nul = memchr::memchr(0, text.head()).map(|at| at as u32);
+            if request.output == GrepOutput::Lines {
+                progress.lines.matches_left = progress.lines.matches_left.min(1);
+            }
+        }
         Self {
+            first_nul,
             progress,
             source,
             text,
@@ -110,6 +120,7 @@ impl Scan {
     /// Adds `matches` to `found`, with the file's path.
     fn emit(&mut self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
         matches.path = self.source.shown();
+        matches.first_nul = self.first_nul;
         matches.source.clone_from(&self.progress.source);
         if let Some(document) = &self.document {
             matches.set_pages(|line| document.page_of(line));
@@ -145,12 +156,17 @@ impl Searcher {
             let lines = std::mem::take(&mut scan.progress.lines.found);
             scan.emit(lines, found);
         }
+        let is_complete = next.is_ok();
         match next {
             Ok(Next::Done) => scan.count_once(found),
             Ok(next) => return Ok(next),
             Err(error) => self.skip_after_error(&scan.source, &error, &mut found.counts)?,
         }
-        if scan.progress.count > 0 {
+        let is_reported = match self.request.files {
+            FileChoice::NotMatching => is_complete && scan.progress.count == 0,
+            _ => scan.progress.count > 0,
+        };
+        if is_reported {
             let mut total = FileMatches::default();
             total.count = scan.progress.count;
             scan.emit(total, found);

@@ -5,9 +5,10 @@ use std::ops::Range;
 use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
 
-use super::collect::Block;
+use super::collect::{Block, LineMatches};
 use crate::exec::Stop;
 use crate::limits::MATCHES_PER_LINE;
+use crate::result::MatchEnd;
 
 /// A place in the search of one whole text.
 #[derive(Default)]
@@ -49,13 +50,13 @@ impl Spans {
         None
     }
 
-    /// The next line that a match touches. `ranges` receives the touched parts. If the call is
+    /// The next line that a match touches. `matches` receives the touched parts. If the call is
     /// stopped meanwhile, the answer means nothing.
     pub(super) fn next_line(
         &mut self,
         matcher: &RegexMatcher,
         block: Block<'_>,
-        ranges: &mut Vec<Range<usize>>,
+        matches: &mut LineMatches,
         stop: &Stop,
     ) -> Option<Range<usize>> {
         self.pending = self.next_match(matcher, block.text);
@@ -64,9 +65,15 @@ impl Spans {
         while !stop.is_set()
             && let Some(found) = self.next_match(matcher, block.text)
         {
-            if found.start <= end && ranges.len() <= MATCHES_PER_LINE {
+            if found.start <= end && matches.ranges.len() <= MATCHES_PER_LINE {
                 let start = found.start.saturating_sub(line.start);
-                ranges.push(start..found.end.min(end) - line.start);
+                matches.ranges.push(start..found.end.min(end) - line.start);
+                matches.begins_earlier |= found.start < line.start;
+                if found.end > line.end {
+                    matches.end = MatchEnd::InLaterLine;
+                } else if found.end > end {
+                    matches.end = MatchEnd::AfterLineEnd;
+                }
             }
             if found.start > end || found.end > line.end {
                 self.pending = Some(found);

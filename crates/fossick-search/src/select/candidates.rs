@@ -11,6 +11,7 @@ use super::file::FileOrigin;
 use super::{FileOpener, SelectedFile, Workspace};
 use crate::index::{Indexer, Query, Snapshot};
 use crate::pattern::Regex;
+use crate::request::{BinaryFiles, FileChoice, Grep};
 use crate::result::{Counts, SkipReason};
 use crate::tree::{Content, FileId};
 
@@ -28,6 +29,7 @@ pub(crate) struct Candidates {
 pub(super) struct Flags {
     spans_lines: bool,
     counts_invalid_utf8: bool,
+    skips_binary: bool,
 }
 
 /// What searching a file would have come to.
@@ -43,7 +45,7 @@ impl Candidates {
     pub(crate) fn new(
         workspace: &Workspace,
         regex: &Regex,
-        is_inverted: bool,
+        request: &Grep,
         encoding: Encoding,
     ) -> Option<Self> {
         if !workspace.tree.budget.is_on() || encoding != Encoding::UTF_8 {
@@ -51,11 +53,15 @@ impl Candidates {
         }
         let (indexer, snapshot) = (workspace.indexer.clone(), workspace.indexer.index.snapshot());
         let mut ruled_out = FixedBitSet::new();
-        if !is_inverted && let Some(query) = Query::new(regex) {
+        let needs_match = !request.invert && request.files == FileChoice::Matching;
+        if needs_match && let Some(query) = Query::new(regex) {
             ruled_out = snapshot.rule_out(&query);
         }
-        let flags =
-            Flags { spans_lines: regex.spans_lines, counts_invalid_utf8: regex.has_non_ascii };
+        let flags = Flags {
+            spans_lines: regex.spans_lines,
+            counts_invalid_utf8: regex.has_non_ascii,
+            skips_binary: request.binary == BinaryFiles::Skip,
+        };
         Some(Self { ruled_out, flags, snapshot, indexer })
     }
 
@@ -112,6 +118,7 @@ impl Candidates {
             }
             // A file that may match is searched whether it has changed or not, so it needs no stat.
             Content::Text { .. } => return None,
+            Content::Binary if !self.flags.skips_binary => return None,
             Content::Binary => Some(Outcome::Binary),
             Content::Unindexable | Content::Postponed(_) => None,
         };

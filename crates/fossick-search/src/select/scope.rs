@@ -14,6 +14,7 @@ use crate::request::{Documents, Glob, Grep, Ignored};
 pub(crate) struct Scope {
     pub(super) paths: Vec<PathBuf>,
     pub(super) globs: Vec<String>,
+    pub(super) globs_any_case: Vec<String>,
     /// An absolute glob starts a walk of its own, even though there are `paths`.
     pub(super) globs_set_roots: bool,
     pub(super) ignores_case: bool,
@@ -21,6 +22,7 @@ pub(crate) struct Scope {
     pub(super) reports_dirs: bool,
     /// The walk fails if its directories hold more entries than this.
     pub(super) max_entries: Option<usize>,
+    pub(super) max_depth: Option<usize>,
     types: Vec<String>,
     types_not: Vec<String>,
     pub(super) on_ignored: OnIgnored,
@@ -50,6 +52,9 @@ impl Scope {
         Self {
             paths: request.paths.clone(),
             globs: request.globs.clone(),
+            globs_any_case: request.globs_any_case.clone(),
+            max_depth: request.max_depth,
+            skips_hidden: !request.hidden,
             types: request.types.clone(),
             types_not: request.types_not.clone(),
             on_ignored: if request.no_ignore { OnIgnored::Disregard } else { OnIgnored::Skip },
@@ -84,13 +89,22 @@ impl Scope {
     }
 
     pub(super) fn is_filtered(&self) -> bool {
-        !(self.globs.is_empty() && self.types.is_empty() && self.types_not.is_empty())
+        self.has_globs() || !self.types.is_empty() || !self.types_not.is_empty()
+    }
+
+    fn has_globs(&self) -> bool {
+        !self.globs.is_empty() || !self.globs_any_case.is_empty()
+    }
+
+    /// Whether the walk lists a directory that is `depth` levels below its root.
+    pub(super) fn lists_at(&self, depth: usize) -> bool {
+        self.max_depth.is_none_or(|most| depth < most)
     }
 
     /// A hash of all in it that decides what becomes of an entry.
     pub(super) fn key(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        if self.globs.is_empty() {
+        if !self.has_globs() {
             // Only globs are relative to the paths.
             Self { paths: Vec::new(), ..self.clone() }.hash(&mut hasher);
         } else {

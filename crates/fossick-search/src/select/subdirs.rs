@@ -25,6 +25,9 @@ impl EntryFilter<'_, '_> {
     ) -> Result<(), Error> {
         let (walker, parent, name) = (self.walker, &filter.dir, filter.dir.listing.name(index));
         let depth = filter.rules.depth + 1;
+        if !walker.scope.lists_at(depth) {
+            return Ok(());
+        }
         if depth > DEPTH || filter.path_bytes.len() + name.len() > PATH_BYTES {
             self.skip(filter, index, SkipReason::TooDeep);
             return Ok(());

@@ -77,8 +77,12 @@ impl Tally {
 }
 
 impl Summing {
-    /// `None` if the walk is no search, or nothing is watched.
+    /// `None` if the walk is no search, or nothing is watched. Also if its depth is limited, since a
+    /// sum does not know how far below the root it was made.
     pub(super) fn of(walker: &Walker) -> Option<Self> {
+        if walker.scope.max_depth.is_some() {
+            return None;
+        }
         let (candidates, watcher) =
             (walker.candidates.as_ref()?, walker.workspace.tree.watcher.as_ref()?);
         let mut hasher = DefaultHasher::new();

@@ -80,6 +80,12 @@ impl Walker {
         if scope.ignores_case {
             globs.iter_mut().for_each(GlobPattern::ignore_case);
         }
+        if !scope.globs_any_case.is_empty() {
+            globs.extend(GlobPattern::parse_any_case(
+                &scope.globs_any_case,
+                &policy.root_spellings(),
+            )?);
+        }
         let error_if_nothing_selected = globs.iter().find_map(|glob| glob.deferred_error.clone());
         let (roots, globs) = find_roots(policy, &scope, globs, stop)?;
         let first_dir = roots.iter().find(|root| root.target.is_dir());
@@ -164,6 +170,10 @@ impl Walker {
             nested.start(selection);
             return Ok(());
         };
+        if target.is_dir() && !self.scope.lists_at(0) {
+            nested.start(selection);
+            return Ok(());
+        }
         if !target.is_dir() && !self.selects(&positions, name) {
             return Ok(());
         }

@@ -18,6 +18,7 @@ mod limits;
 mod modes;
 #[cfg(unix)]
 mod odd_trees;
+mod options;
 #[cfg(unix)]
 mod policy;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]

@@ -84,6 +84,28 @@ impl GlobPattern {
         Ok(patterns)
     }
 
+    /// The same, for globs that match in any case, but for the part that spells out one of `roots`.
+    pub(crate) fn parse_any_case(globs: &[String], roots: &[&Path]) -> Result<Vec<Self>, Error> {
+        let mut patterns = Self::parse_all(globs, roots)?;
+        for pattern in &mut patterns {
+            if let Some(base) = pattern.base.clone()
+                && !base.iter().any(|name| name == "..")
+                && let Some(root) = roots.iter().find(|root| base.starts_with(root))
+            {
+                let rest = std::mem::take(&mut pattern.parts);
+                for name in base.iter().skip(root.iter().count()) {
+                    let escaped: String =
+                        name.to_string_lossy().chars().flat_map(|c| ['\\', c]).collect();
+                    pattern.push_name(&escaped, &escaped, &mut Budget::new())?;
+                }
+                pattern.parts.extend(rest);
+                pattern.base = Some(root.to_path_buf());
+            }
+            pattern.ignore_case();
+        }
+        Ok(patterns)
+    }
+
     /// Makes all but its base match in any case.
     pub(crate) fn ignore_case(&mut self) {
         for part in &mut self.parts {

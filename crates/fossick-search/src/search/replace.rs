@@ -1,0 +1,82 @@
+//! Working out the text that would replace each match.
+
+use std::io;
+
+use grep_matcher::{Captures, Matcher};
+use grep_regex::{RegexCaptures, RegexMatcher};
+use regex_automata::util::interpolate;
+
+use super::Searcher;
+use super::collect::LineMatches;
+use crate::limits::TEXT_BYTES;
+
+/// One thread's clone of the matcher that finds groups, with room for those.
+#[derive(Default)]
+pub(super) struct Replacer(Option<(RegexMatcher, RegexCaptures)>);
+
+impl Searcher {
+    /// Gives each of `matches` its replacement, if the request has one. Their line is at `start` in
+    /// `text`, which is all that the pattern can see.
+    #[inline]
+    pub(super) fn replace(
+        &self,
+        replacer: &mut Replacer,
+        text: &[u8],
+        start: usize,
+        matches: &mut LineMatches,
+    ) -> io::Result<()> {
+        let Some(template) = &self.request.replacement else { return Ok(()) };
+        if replacer.0.is_none()
+            && let Some(matcher) = &self.regex.group_matcher
+        {
+            replacer.0 = Some((matcher.clone(), matcher.new_captures()?));
+        }
+        matches.replacements.clear();
+        let mut bytes = 0;
+        for (index, range) in matches.ranges.iter().enumerate() {
+            let mut replacement = Vec::new();
+            if index > 0 || !matches.begins_earlier {
+                let found = start + range.start..start + range.end;
+                replacer.expand(template.as_bytes(), text, found, &mut replacement)?;
+            }
+            bytes += replacement.len();
+            if bytes > TEXT_BYTES {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+            matches.replacements.push(replacement);
+            self.stop.check().map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+}
+
+impl Replacer {
+    /// Writes `template` to `out`, with the groups of the match that starts as `found` does.
+    fn expand(
+        &mut self,
+        template: &[u8],
+        text: &[u8],
+        found: std::ops::Range<usize>,
+        out: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        let Some((matcher, groups)) = &mut self.0 else {
+            out.extend_from_slice(template);
+            return Ok(());
+        };
+        // A pattern that spells out a CR is searched in another form, which can match where the
+        // written one does not. Then only the match itself is known.
+        let has_groups = matcher.captures_at(text, found.start, groups)?
+            && groups.get(0).is_some_and(|whole| whole.start() == found.start);
+        let write_group = |index, out: &mut Vec<u8>| {
+            if !has_groups && index == 0 {
+                out.extend_from_slice(&text[found.clone()]);
+            } else if has_groups && let Some(group) = groups.get(index) {
+                out.extend_from_slice(&text[group]);
+            }
+            // Many uses of one long group must not fill the memory before the caller can refuse.
+            out.truncate(TEXT_BYTES + 1);
+        };
+        interpolate::bytes(template, write_group, |name| matcher.capture_index(name), out);
+        Ok(())
+    }
+}
