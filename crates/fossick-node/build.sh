@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the package for this system, and packs its tarball into OUT_DIR.
+# Builds the package for this system, and packs it into OUT_DIR as one tarball.
 set -euo pipefail
 
 profile=dev
@@ -12,27 +12,16 @@ if [[ $# != 1 || $1 == -* ]]; then
     exit 2
 fi
 here=$(cd "$(dirname "$0")" && pwd)
-out=$(mkdir -p "$1" && cd "$1" && pwd)
-stage=$(mktemp -d)
-trap 'rm -rf "$stage"' EXIT
 
 # Cargo knows the library's place and name, which differ by system and by setting.
-cargo build --manifest-path "$here/Cargo.toml" --locked --profile "$profile" \
-    --message-format json-render-diagnostics >"$stage/cargo.jsonl"
+messages=$(cargo build --manifest-path "$here/Cargo.toml" --locked --profile "$profile" \
+    --message-format json-render-diagnostics)
 library=$(node -p '
     fs.readFileSync(0, "utf8").trim().split("\n").map((line) => JSON.parse(line))
         .findLast((message) => message.target?.name === "fossick_node").filenames[0]
-' <"$stage/cargo.jsonl")
-package_id=$(cargo pkgid --manifest-path "$here/Cargo.toml" --locked)
-
-cp -R "$here"/{js,README.md,package.json,package-lock.json,tsconfig.json} "$here"/../../LICENSE-* "$stage"
-cd "$stage"
-npm ci --include=dev --ignore-scripts --prefer-offline --loglevel error
-node_modules/.bin/tsc
-cp "$library" dist/fossick.node
-# With these, npm refuses the tarball on a system that could not load it.
-npm pkg set "os[]=$(node -p process.platform)" "cpu[]=$(node -p process.arch)"
-# The version is kept in one place, Cargo's.
-npm pkg set "version=${package_id##*[#@]}"
-npm pkg delete devDependencies
-npm pack --loglevel error --pack-destination "$out"
+' <<<"$messages")
+platform=$(node -p 'process.platform + "-" + process.arch')
+if [[ $platform == linux-* ]]; then
+    platform+=-$(node -p 'process.report.getReport().header.glibcVersionRuntime ? "gnu" : "musl"')
+fi
+"$here/pack.sh" whole "$1" "$platform" "$library"
