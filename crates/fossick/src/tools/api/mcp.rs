@@ -16,7 +16,13 @@ impl Api for Mcp {
                 "title": tool.title,
                 "description": tool.description,
                 "inputSchema": tool.schema,
-                "annotations": {"readOnlyHint": tool.is_read_only},
+                // Only use_tool is not read-only, and it does whatever another server's tool does.
+                "annotations": {
+                    "readOnlyHint": tool.is_read_only,
+                    "destructiveHint": !tool.is_read_only,
+                    "idempotentHint": tool.is_read_only,
+                    "openWorldHint": !tool.is_read_only,
+                },
             })
         };
         tools.into_iter().map(define).collect()
