@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use fossick::{Config, Engine, Tools};
 use fossick_mcp::{Server, ServersFile};
@@ -11,6 +12,10 @@ use crate::confined::PolicyArgs;
 use crate::grep_settings::GrepSettingsArgs;
 use crate::index::UseArgs;
 use crate::{Outcome, Status, warn};
+
+/// Another server's tool may build a project or run its tests. A host that will not wait so long
+/// cancels the call.
+const DEFAULT_TOOL_TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,6 +39,9 @@ pub(crate) struct Args {
     /// Start the servers in this mcpServers JSON file, behind search_tool and use_tool
     #[arg(long, value_name = "FILE")]
     servers: Option<PathBuf>,
+    /// The deadline of each use_tool call [default: 600000, or --timeout-ms if that is longer]
+    #[arg(long, value_name = "N")]
+    tool_timeout_ms: Option<u64>,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -71,7 +79,13 @@ impl Args {
         }
         let mut server = Server::new(tools).with_log(|line| warn(line));
         if let Some(path) = self.servers {
-            server = server.with_servers(ServersFile::read(&path, &root)?, timeout);
+            let tool_timeout = match self.tool_timeout_ms {
+                Some(milliseconds) => Duration::from_millis(milliseconds),
+                None => DEFAULT_TOOL_TIMEOUT.max(timeout),
+            };
+            server = server
+                .with_servers(ServersFile::read(&path, &root)?, timeout)
+                .with_tool_timeout(tool_timeout);
         }
         Ok(server)
     }

@@ -10,8 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fossick::background::{Background, RunningCall};
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ClientRequest, GetMeta, JsonRpcMessage, RequestId,
-    ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ClientRequest, GetMeta, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, Peer, RoleServer, Service};
@@ -19,6 +18,7 @@ use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use crate::handler::{Handler, MAX_CONCURRENT_CALLS, OwnThread};
+use crate::message;
 use crate::output::Output;
 
 /// The other tools wait for other servers, which needs the runtime.
@@ -60,15 +60,12 @@ impl DirectCalls {
                 }
                 _ => false,
             },
-            JsonRpcMessage::Notification(it) => {
-                if let ClientNotification::CancelledNotification(cancelled) = &it.notification
-                    && let Some(id) = &cancelled.params.request_id
-                {
+            _ => {
+                if let Some(id) = message::cancelled_id(message) {
                     self.running().remove(id);
                 }
                 false
             }
-            _ => false,
         }
     }
 

@@ -11,8 +11,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
+use crate::instructions;
 use crate::progress::Reporter;
 use crate::servers::Servers;
+use crate::version::Version;
 
 /// More than a model asks for in one turn. Each call holds a thread and descriptors, so a flood
 /// must queue.
@@ -27,6 +29,7 @@ pub(crate) struct OwnThread {
 pub(crate) struct Handler {
     tools: Tools,
     definitions: Vec<Tool>,
+    instructions: String,
     servers: Option<Servers>,
     call_permits: Semaphore,
     /// Cancelled at shutdown, so that every running call answers with what it has.
@@ -42,10 +45,13 @@ impl Handler {
         if let Some(servers) = &servers {
             tools = servers.add_to(tools);
         }
-        let definitions = serde_json::from_value(tools.definitions(Format::Mcp).into())?;
+        let definitions: Vec<_> = serde_json::from_value(tools.definitions(Format::Mcp).into())?;
+        let server_names = servers.as_ref().map(Servers::names).unwrap_or_default();
+        let instructions = instructions::write(tools.engine().root(), &definitions, server_names);
         Ok(Self {
             tools,
             definitions,
+            instructions,
             servers,
             call_permits: Semaphore::new(MAX_CONCURRENT_CALLS),
             cancel_calls,
@@ -54,6 +60,16 @@ impl Handler {
 
     pub(crate) fn cancel_calls(&self) -> &CancelToken {
         &self.cancel_calls
+    }
+
+    /// The protocol makes an unknown tool an error of the request, not a call that failed.
+    fn check_is_listed(&self, name: &str) -> Result<(), ErrorData> {
+        if self.definitions.iter().any(|tool| tool.name == name) {
+            return Ok(());
+        }
+        let names: Vec<_> = self.definitions.iter().map(|tool| &*tool.name).collect();
+        let message = format!("Unknown tool: the tools are {}", names.join(", "));
+        Err(ErrorData::invalid_params(message, None))
     }
 
     async fn call(
@@ -85,14 +101,23 @@ impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(crate::identity())
+            .with_instructions(&self.instructions)
     }
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        request: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.definitions.clone()))
+        if request.and_then(|it| it.cursor).is_some_and(|cursor| !cursor.is_empty()) {
+            return Err(ErrorData::invalid_params("Invalid cursor: the list has one page", None));
+        }
+        let version = Version::of(&context);
+        let tools = self.definitions.iter().map(|tool| version.shape_tool(tool.clone())).collect();
+        Ok(ListToolsResult {
+            meta: version.result_meta(),
+            ..ListToolsResult::with_all_items(tools)
+        })
     }
 
     async fn call_tool(
@@ -100,6 +125,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        self.check_is_listed(&request.name)?;
         let mut options = CallOptions::default();
         let reporter = Reporter::start_if_requested(&context, &mut options);
         let call = self.call(request, options, context.extensions.get());
@@ -109,7 +135,9 @@ impl ServerHandler for Handler {
             reporter.stop().await;
         }
         let result = result.ok_or_else(|| ErrorData::internal_error("cancelled", None))?;
-        Ok(to_mcp_result(&result)?.into())
+        let mut result = to_mcp_result(&result)?;
+        result.meta = Version::of(&context).result_meta();
+        Ok(result.into())
     }
 
     /// rmcp also takes a known method with the wrong parameters for a custom one.

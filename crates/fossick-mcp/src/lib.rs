@@ -22,11 +22,13 @@
 
 // A request comes in through `transport`, is parsed by `message`, and is passed by rmcp to
 // `handler`, which makes the tool call. Most calls skip rmcp's loop, through `direct`. Responses
-// leave through `output`. `server` sets that up and decides when it ends. `config` reads the file
-// of other servers, and `servers` runs them.
+// leave through `output`, those of a `batch` together. `server` sets that up and decides when it
+// ends. `config` reads the file of other servers, and `servers` runs them.
+mod batch;
 mod config;
 mod direct;
 mod handler;
+mod instructions;
 mod log;
 mod message;
 mod output;
@@ -34,6 +36,7 @@ mod progress;
 mod server;
 mod servers;
 mod transport;
+mod version;
 
 pub use config::ServersFile;
 pub use server::Server;

@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fossick::{CallOptions, Progress};
-use rmcp::model::{ProgressNotificationParam, ProgressToken};
+use rmcp::RoleServer;
+use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
-use rmcp::{Peer, RoleServer};
 use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
+
+use crate::version::Version;
 
 /// The least time between notifications. Nobody reads a counter faster.
 const THROTTLE: Duration = Duration::from_millis(100);
@@ -39,6 +41,7 @@ impl Reporter {
         options: &mut CallOptions,
     ) -> Option<Self> {
         let (token, peer) = (context.meta.get_progress_token()?, context.peer.clone());
+        let has_messages = Version::of(context).has_progress_messages();
         let (count, mut changes) = watch::channel(Count::Nothing);
         let record =
             move |progress: Progress<'_>| count.send_modify(|count| count.update(progress));
@@ -48,7 +51,7 @@ impl Reporter {
         let reporter =
             Self { stop_on_drop: stopped.clone().drop_guard(), sending: sending.clone() };
         tokio::spawn(async move {
-            for step in 0.. {
+            for step in 0_u32.. {
                 // Most calls end within the first pause, and need no notification.
                 let pause = async {
                     sleep(THROTTLE).await;
@@ -62,7 +65,14 @@ impl Reporter {
                     return;
                 }
                 let count = *changes.borrow_and_update();
-                notify(&peer, token.clone(), step, count).await;
+                // `progress` has to rise even when nothing is found, so it counts notifications.
+                let mut progress = ProgressNotificationParam::new(token.clone(), step.into());
+                if has_messages {
+                    progress.message = Some(count.message());
+                }
+                // It fails only when the request is cancelled or the client is gone, which ends
+                // the call.
+                let _ = peer.notify_progress(progress).await;
             }
         });
         Some(reporter)
@@ -75,19 +85,15 @@ impl Reporter {
     }
 }
 
-/// `progress` has to rise even when nothing is found, so it counts notifications.
-async fn notify(peer: &Peer<RoleServer>, token: ProgressToken, step: u32, count: Count) {
-    let message = match count {
-        Count::Nothing => "Working".to_owned(),
-        Count::Entries(entries) => format!("Found {entries} so far"),
-        Count::Bytes(bytes) => format!("Read {bytes} bytes so far"),
-    };
-    let progress = ProgressNotificationParam::new(token, step.into());
-    // It fails only when the request is cancelled or the client is gone, which ends the call.
-    let _ = peer.notify_progress(progress.with_message(message)).await;
-}
-
 impl Count {
+    fn message(self) -> String {
+        match self {
+            Self::Nothing => "Working".to_owned(),
+            Self::Entries(entries) => format!("Found {entries} so far"),
+            Self::Bytes(bytes) => format!("Read {bytes} bytes so far"),
+        }
+    }
+
     fn update(&mut self, progress: Progress<'_>) {
         match (progress, *self) {
             (Progress::Found(entries), _) => *self = Self::Entries(entries),

@@ -29,22 +29,30 @@ pub struct Server {
     tools: Tools,
     /// The other servers, and the deadline for their replies.
     servers: Option<(ServersFile, Duration)>,
+    tool_timeout: Option<Duration>,
     log: Log,
 }
 
 impl Server {
     /// A server that offers `tools`.
     pub fn new(tools: Tools) -> Self {
-        Self { tools, servers: None, log: Log::new(|_| {}) }
+        Self { tools, servers: None, tool_timeout: None, log: Log::new(|_| {}) }
     }
 
     /// Also offers the tools of the servers in `file`, through `search_tool` and `use_tool`. They
-    /// replace any catalog that the tools have. `timeout` is the deadline for each of their replies.
+    /// replace any catalog that the tools have. `timeout` is the deadline for each of their replies,
+    /// unless [`with_tool_timeout`](Self::with_tool_timeout) gives calls their own.
     ///
-    /// The servers run as child processes for as long as this one serves. They inherit the host's
-    /// environment and stderr, and the engine's policy does not confine them.
+    /// The servers run as child processes for as long as this one serves, and one that dies is
+    /// started again. They inherit the host's environment and stderr, and the engine's policy does
+    /// not confine them.
     pub fn with_servers(self, file: ServersFile, timeout: Duration) -> Self {
         Self { servers: Some((file, timeout)), ..self }
+    }
+
+    /// Sets how long `use_tool` waits for another server's tool to answer.
+    pub fn with_tool_timeout(self, timeout: Duration) -> Self {
+        Self { tool_timeout: Some(timeout), ..self }
     }
 
     /// Calls `log` with each problem that no response reports, such as a server that has died.
@@ -86,11 +94,13 @@ impl Server {
         output: impl Write + Send + 'static,
         shutdown: impl Future<Output = ()>,
     ) -> io::Result<()> {
-        let Self { tools, servers, log } = self;
+        let Self { tools, servers, tool_timeout, log } = self;
         let stop_servers = CancellationToken::new();
         let stop_on_drop = stop_servers.clone().drop_guard();
-        let servers =
-            servers.map(|(file, timeout)| Servers::start(file, timeout, log.clone(), stop_servers));
+        let servers = servers.map(|(file, timeout)| {
+            let tool_timeout = tool_timeout.unwrap_or(timeout);
+            Servers::start(file, timeout, tool_timeout, log.clone(), stop_servers)
+        });
         let result = tokio::select! {
             result = run_session(tools, servers.as_ref(), input, output, log) => result,
             () = shutdown => Ok(()),

@@ -66,3 +66,41 @@ async fn dropping_the_future_stops_the_relayed_servers() {
     serving.abort();
     assert_eq!(spawn_blocking(|| io::read_to_string(fifo)).await.unwrap().unwrap(), "");
 }
+
+#[cfg(unix)]
+#[tokio::test(start_paused = true)]
+async fn a_server_that_keeps_dying_is_started_again_ever_more_slowly() {
+    use std::time::Duration;
+
+    use tokio::time::Instant;
+
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("servers.json");
+    let servers =
+        json!({"dies": {"command": "false"}, "missing": {"command": "./no-such-program"}});
+    std::fs::write(&path, json!({"mcpServers": servers}).to_string()).unwrap();
+    let file = fossick_mcp::ServersFile::read(&path, dir.path()).unwrap();
+    let (sender, mut log) = tokio::sync::mpsc::unbounded_channel();
+    // The paused clock jumps to any deadline while the process starts, so this one is short.
+    let server = server()
+        .with_servers(file, Duration::from_millis(1))
+        .with_log(move |line| drop(sender.send(line.to_owned())));
+
+    let (started, mut pauses, mut missing) = (Instant::now(), Vec::new(), 0);
+    let eleven_pauses = async {
+        while pauses.len() < 11 {
+            let line = log.recv().await.unwrap();
+            if let Some((_, pause)) = line.split_once("it is started again after ") {
+                pauses.push(pause.to_owned());
+            } else if line.starts_with("server missing") {
+                missing += 1;
+            }
+        }
+    };
+    let (input, _requests) = io::pipe().unwrap();
+    server.serve_until(input, io::sink(), eleven_pauses).await.unwrap();
+    assert_eq!(pauses.join(" "), "1s 2s 4s 8s 16s 32s 64s 128s 256s 300s 300s");
+    // The first ten pauses were kept, and the shutdown did not wait for the last.
+    assert!((811..811 + 300).contains(&started.elapsed().as_secs()), "{:?}", started.elapsed());
+    assert_eq!(missing, 1);
+}

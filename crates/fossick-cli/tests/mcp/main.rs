@@ -2,6 +2,7 @@
 //!
 //! It has its own `main`, because this program is also the mock server that `--servers` starts.
 
+mod batches;
 mod client;
 mod lifetime;
 mod malformed;
@@ -10,6 +11,7 @@ mod raw;
 mod servers;
 mod servers_file;
 mod tools;
+mod versions;
 mod workspace;
 
 use std::process::ExitCode;
@@ -43,8 +45,15 @@ fn main() -> ExitCode {
     if let Ok(behaviour) = std::env::var(mock::BEHAVIOUR) {
         return mock::run(&behaviour);
     }
-    let trials =
-        [tools::trials, malformed::trials, servers::trials, servers_file::trials, lifetime::trials];
+    let trials = [
+        tools::trials,
+        versions::trials,
+        batches::trials,
+        malformed::trials,
+        servers::trials,
+        servers_file::trials,
+        lifetime::trials,
+    ];
     let trials = trials.iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }

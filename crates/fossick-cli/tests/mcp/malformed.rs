@@ -84,6 +84,8 @@ async fn a_bad_request_gets_its_error() {
         ("tools/call", json!({"name": 5}), PARAMS),
         ("tools/call", json!({"name": "grep", "arguments": [1]}), PARAMS),
         ("tools/call", json!({"name": "grep", "_meta": 5}), PARAMS),
+        ("tools/call", json!({"name": "search_tool", "arguments": {"query": "x"}}), PARAMS),
+        ("tools/list", json!({"cursor": "2"}), PARAMS),
         ("initialize", json!({"protocolVersion": 5}), PARAMS),
     ] {
         let request = json!({"method": method, "params": params, "jsonrpc": "2.0", "id": "a"});

@@ -18,9 +18,13 @@ impl Raw {
     }
 
     pub(crate) async fn initialized(command: Command) -> Self {
+        Self::agreed(command, "2025-06-18").await
+    }
+
+    pub(crate) async fn agreed(command: Command, version: &str) -> Self {
         let mut raw = Self::start(command);
-        raw.send(initialize("2025-06-18")).await;
-        assert_eq!(raw.receive().await["result"]["serverInfo"]["name"], "fossick");
+        raw.send(initialize(version)).await;
+        assert_eq!(raw.receive().await["result"]["protocolVersion"], version);
         raw.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await;
         raw
     }
@@ -65,6 +69,14 @@ pub(crate) fn initialize(version: &str) -> Value {
 pub(crate) fn call(id: usize, tool: &str, arguments: Value) -> Value {
     let params = json!({"name": tool, "arguments": arguments});
     json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+}
+
+pub(crate) fn request(id: usize, method: &str) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "method": method})
+}
+
+pub(crate) fn cancel(id: usize) -> Value {
+    json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}})
 }
 
 pub(crate) fn with_progress(mut request: Value) -> Value {

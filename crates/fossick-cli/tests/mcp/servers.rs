@@ -6,6 +6,7 @@ use tokio::task::JoinSet;
 
 use crate::client::{self, Client, assert_fails, text};
 use crate::mock;
+use crate::raw::{self, Raw};
 use crate::workspace::Workspace;
 
 crate::trials![
@@ -16,7 +17,8 @@ crate::trials![
     list_changes_are_followed_on_both_protocols,
     each_faulty_server_is_named_and_costs_the_others_nothing,
     a_server_that_hangs_meets_the_deadline,
-    a_server_that_dies_is_named,
+    a_call_outlasts_the_deadline_of_a_search,
+    a_server_that_dies_is_started_again_at_once_and_then_after_a_pause,
     hung_calls_hold_up_nothing_and_their_cancellation_is_forwarded,
     a_file_that_lists_fossick_itself_does_not_recurse,
     a_bad_file_is_an_error_at_the_start,
@@ -43,7 +45,6 @@ async fn tools_are_found_on_every_page_and_called() {
     assert!(found.contains("total_hidden_tools: 10") && !found.contains("unavailable"), "{found}");
     let surroundings = client.use_tool("mock__surroundings", json!({})).await;
     assert_eq!(text(&surroundings), r#"["a b", "c"] in "home""#);
-    assert_fails(&client.call("mock__echo", json!({})).await, "there is no tool");
 }
 
 async fn results_and_failures_are_passed_on() {
@@ -152,26 +153,59 @@ async fn a_server_that_hangs_meets_the_deadline() {
         "mute": mock::entry("mute"),
         "shy": mock::entry("never-lists"),
     });
-    let client = Client::start(workspace.command_with(servers, &["--timeout-ms", "50"])).await;
+    let flags = ["--timeout-ms", "50", "--tool-timeout-ms", "60"];
+    let client = Client::start(workspace.command_with(servers, &flags)).await;
     client.search_until("echo", "mute is unavailable: it has not answered the handshake").await;
     client.search_until("echo", "shy is unavailable: it has not answered tools/list").await;
     assert_fails(&client.use_tool("mute__echo", json!({})).await, "server mute is unavailable");
     client.search_until("hang", "mock__hang").await;
-    assert_fails(&client.use_tool("mock__hang", json!({})).await, "server mock did not answer");
+    assert_fails(&client.use_tool("mock__hang", json!({})).await, "did not answer in 60ms");
     until_hung(&client, 0).await;
 }
 
-async fn a_server_that_dies_is_named() {
+async fn a_call_outlasts_the_deadline_of_a_search() {
     let workspace = Workspace::new();
-    let servers = json!({"mock": mock::entry("plain"), "other": mock::entry("plain")});
-    let client = Client::start(workspace.command_with(servers, &[])).await;
-    client.search_until("die", "mock__die").await;
-    client.search_until("die", "other__die").await;
-    assert_fails(&client.use_tool("mock__die", json!({})).await, "server mock ended");
-    let found = client.search_until("echo", "Server mock is unavailable").await;
-    assert!(!found.contains("mock__echo"), "{found}");
-    assert_fails(&client.use_tool("mock__echo", json!({})).await, "server mock is unavailable");
-    assert_eq!(text(&client.use_tool("other__echo", json!({})).await), "{}");
+    let servers = json!({"mock": mock::entry("plain")});
+    let mut raw = Raw::initialized(workspace.command_with(servers, &["--timeout-ms", "1"])).await;
+    let use_tool = |name| raw::call(1, "use_tool", json!({"tool_name": name}));
+    loop {
+        raw.send(use_tool("mock__echo")).await;
+        if raw::text(&raw.receive().await) == "{}" {
+            break;
+        }
+    }
+    // The first heartbeat comes long after that deadline.
+    raw.send(raw::with_progress(use_tool("mock__hang"))).await;
+    assert_eq!(raw.receive().await["method"], "notifications/progress");
+}
+
+async fn a_server_that_dies_is_started_again_at_once_and_then_after_a_pause() {
+    let workspace = Workspace::new();
+    for behaviour in ["plain", "newest"] {
+        let mut entry = mock::entry(behaviour);
+        entry["excludeTools"] = json!(["fail"]);
+        let servers = json!({"mock": entry, "other": mock::entry("plain")});
+        let mut client = Client::start(workspace.command_with(servers, &[])).await;
+        let mut log = BufReader::new(client.process.stderr.take().unwrap()).lines();
+        client.search_until("die", "other__die").await;
+        for outcome in ["it is being started again", "it is started again after 1s"] {
+            while text(&client.use_tool("mock__echo", json!({})).await) != "{}" {}
+            assert_fails(&client.use_tool("mock__fail", json!({})).await, "no tool has that name");
+            let died = client.use_tool("mock__die", json!({})).await;
+            assert_fails(
+                &died,
+                "server mock ended before it answered; the tool may still have run",
+            );
+            let report = loop {
+                let line = log.next_line().await.unwrap().unwrap();
+                if line.contains("server mock is unavailable") {
+                    break line;
+                }
+            };
+            assert!(report.ends_with(outcome), "{report}");
+            assert_eq!(text(&client.use_tool("other__echo", json!({})).await), "{}");
+        }
+    }
 }
 
 async fn until_hung(client: &Client, calls: usize) {

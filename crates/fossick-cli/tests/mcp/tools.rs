@@ -5,12 +5,13 @@ use rmcp::service::ClientLifecycleMode;
 use serde_json::json;
 
 use crate::client::{Client, assert_fails, text};
+use crate::mock;
 use crate::raw::{self, Raw, with_progress};
 use crate::workspace::Workspace;
 
 crate::trials![
     both_lifecycles_list_and_call_the_tools,
-    each_older_version_is_agreed,
+    instructions_and_annotations_are_true_to_the_tools,
     flags_reach_the_engine_and_failures_are_results,
     #[cfg(feature = "image")]
     an_image_is_an_image_block,
@@ -28,6 +29,7 @@ async fn both_lifecycles_list_and_call_the_tools() {
         let client = Client::start_with(workspace.command(&[]), lifecycle).await;
         let version = client.service.peer_info().unwrap().protocol_version.clone();
         assert_eq!(version.has_initialize(), has_initialize);
+        assert!(client.service.peer_info().unwrap().instructions.is_some());
         assert_eq!(client.tool_names().await, ["grep", "glob", "read_file"]);
         let (grep, glob, read) = tokio::join!(
             client.call("grep", json!({"pattern": "needle", "output_mode": "content"})),
@@ -40,16 +42,31 @@ async fn both_lifecycles_list_and_call_the_tools() {
     }
 }
 
-async fn each_older_version_is_agreed() {
+async fn instructions_and_annotations_are_true_to_the_tools() {
     let workspace = Workspace::new();
-    for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
-        let mut raw = Raw::start(workspace.command(&[]));
-        raw.send(raw::initialize(version)).await;
-        assert_eq!(raw.receive().await["result"]["protocolVersion"], version);
-        raw.send(raw::call(1, "grep", json!({"pattern": "needle"}))).await;
-        let expected =
-            json!({"content": [{"type": "text", "text": "notes.txt"}], "isError": false});
-        assert_eq!(raw.receive().await["result"], expected);
+    workspace.write("project/file", "");
+    let instructions = |client: &Client| client.service.peer_info().unwrap().instructions.clone();
+    let alone = instructions(&Client::start(workspace.command(&["--root", "project"])).await);
+    let alone = alone.unwrap();
+    assert!(alone.contains("project\n- grep: ") && alone.contains("an image"), "{alone}");
+    assert!(!alone.contains("search_tool") && !alone.contains("use_tool"), "{alone}");
+
+    let servers =
+        json!({"tracker": mock::entry("plain"), "off": {"command": "x", "disabled": true}});
+    let client = Client::start(workspace.command_with(servers, &["--no-vision"])).await;
+    let relaying = instructions(&client).unwrap();
+    assert!(relaying.contains("servers (tracker)") && !relaying.contains("an image"), "{relaying}");
+    assert!(relaying.len() < 1000, "{relaying}");
+    for tool in client.service.list_all_tools().await.unwrap() {
+        assert!(relaying.contains(&format!("\n- {}: ", tool.name)), "{relaying}");
+        let is_safe = tool.name != "use_tool";
+        let expected = json!({
+            "readOnlyHint": is_safe,
+            "destructiveHint": !is_safe,
+            "idempotentHint": is_safe,
+            "openWorldHint": !is_safe,
+        });
+        assert_eq!(json!(tool.annotations), expected);
     }
 }
 
@@ -60,12 +77,10 @@ async fn flags_reach_the_engine_and_failures_are_results() {
     let client = Client::start(workspace.command(&flags)).await;
     let grep = &client.service.list_all_tools().await.unwrap()[0];
     assert!(grep.description.as_ref().unwrap().contains("Explore"));
-    assert_eq!(grep.annotations.as_ref().unwrap().read_only_hint, Some(true));
     let read = |path| client.call("read_file", json!({"target_file": path}));
     assert_fails(&read("key.pem").await, "denies");
     assert_fails(&read("../notes.txt").await, "outside");
     assert_fails(&client.call("grep", json!({"pattern": "("})).await, "unclosed group");
-    assert_fails(&client.call("search_tool", json!({"query": "x"})).await, "there is no tool");
 }
 
 #[cfg(feature = "image")]
@@ -145,9 +160,7 @@ async fn cancellation_stops_the_work() {
     while cfg!(target_os = "linux") && !is_calling() {
         raw.ping().await;
     }
-    let params = json!({"requestId": 1});
-    raw.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params}))
-        .await;
+    raw.send(raw::cancel(1)).await;
     while cfg!(target_os = "linux") && is_calling() {
         raw.ping().await;
     }

@@ -1,9 +1,11 @@
 //! Runs the other servers, whose tools are offered through `search_tool` and `use_tool`.
 //!
-//! Each server has a `supervisor` task, which runs its `process` and keeps the `listing` of its
-//! tools in the catalog. `relay` passes a call to it, and `answer` converts the result for a model.
+//! Each server has a `supervisor` task, which runs its `process`, keeps the `listing` of its tools
+//! in the catalog, and starts it again with a `backoff`. `relay` passes a call to it, and `answer`
+//! converts the result for a model.
 
 mod answer;
+mod backoff;
 mod listing;
 mod process;
 mod relay;
@@ -38,9 +40,13 @@ pub(crate) struct Servers(Arc<Shared>);
 
 struct Shared {
     catalog: Catalog,
-    /// The deadline of a call, a handshake or a list.
+    /// Those of the servers that the file lets us start, in its order.
+    names: Vec<String>,
+    /// The deadline of a handshake or a list.
     timeout: Duration,
-    /// The servers that are running, by name.
+    /// The deadline of a call.
+    tool_timeout: Duration,
+    /// The servers that are running or will be started again, by name.
     running: watch::Sender<HashMap<String, State>>,
     log: Log,
     /// Cancelled when calls should no longer wait for lists.
@@ -53,6 +59,8 @@ struct Shared {
 struct State {
     /// The connection, once the handshake is done.
     peer: Option<Peer<RoleClient>>,
+    /// When the handshake was done.
+    serving_since: Option<Instant>,
     /// Since when a list of its tools has been expected, if one is.
     listing_since: Option<Instant>,
 }
@@ -62,12 +70,16 @@ impl Servers {
     pub(crate) fn start(
         file: ServersFile,
         timeout: Duration,
+        tool_timeout: Duration,
         log: Log,
         stop: CancellationToken,
     ) -> Self {
+        let startable = file.entries.iter().filter(|entry| entry.launch.is_ok());
         let servers = Self(Arc::new(Shared {
             catalog: Catalog::default(),
+            names: startable.map(|entry| entry.name.clone()).collect(),
             timeout,
+            tool_timeout,
             running: watch::Sender::default(),
             log,
             stop_waiting: CancellationToken::new(),
@@ -86,12 +98,16 @@ impl Servers {
         servers
     }
 
+    pub(crate) fn names(&self) -> &[String] {
+        &self.0.names
+    }
+
     /// `tools`, with `search_tool` and `use_tool` over these servers.
     pub(crate) fn add_to(&self, tools: Tools) -> Tools {
         let (shared, runtime) = (self.0.clone(), Handle::current());
         tools.with_catalog(self.0.catalog.clone(), move |tool, input, options| {
             let peer = shared.running.borrow().get(&tool.server).and_then(|it| it.peer.clone());
-            relay::call(&runtime, peer, tool, input, shared.timeout, options.cancel.as_ref())
+            relay::call(&runtime, peer, tool, input, shared.tool_timeout, options.cancel.as_ref())
         })
     }
 

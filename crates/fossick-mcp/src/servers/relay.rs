@@ -14,7 +14,7 @@ use super::answer::to_tool_result;
 /// How often the cancel token is checked, since it cannot wake a thread. A reply wakes it at once.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
 
-const ENDED: &str = "ended before it answered";
+const ENDED: &str = "ended before it answered; the tool may still have run";
 
 /// Blocks the call's own thread, while `runtime` talks to the server.
 pub(super) fn call(
