@@ -17,7 +17,11 @@ cd "$here/../.."
 
 # In a fixed place, because PyO3 is rebuilt whenever the interpreter's path changes.
 tools=${CARGO_TARGET_DIR:-$PWD/target}/python-build
-"$tools/bin/python" -m pip --version &>/dev/null || python3 -m venv --clear "$tools"
-"$tools/bin/python" -m pip install --quiet --disable-pip-version-check \
+bin=$tools/bin
+if [[ ${OS-} == Windows_NT ]]; then
+    bin=$tools/Scripts
+fi
+"$bin/python" -m pip --version &>/dev/null || python3 -m venv --clear "$tools"
+"$bin/python" -m pip install --quiet --disable-pip-version-check \
     --constraint "$here/requirements-dev.txt" maturin
-"$tools/bin/maturin" build --locked --profile "$profile" --out "$out"
+"$bin/maturin" build --locked --profile "$profile" --out "$out"

@@ -10,7 +10,7 @@ export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1 RUFF_NO_CACHE=t
 
 "$here/build.sh" "$@" "$scratch/wheel"
 python3 -m venv "$scratch/venv"
-PATH=$scratch/venv/bin:$PATH
+PATH=$scratch/venv/bin:$scratch/venv/Scripts:$PATH
 pip install --quiet --constraint "$here/requirements-dev.txt" mypy pytest ruff "$scratch"/wheel/*.whl
 
 cd "$scratch"
