@@ -1,14 +1,14 @@
 //! `fossick glob`
 
-use std::io::{self, IsTerminal};
+use std::io::Write;
 use std::path::PathBuf;
 
 use fossick::{Glob, Ignored};
 
 use crate::Outcome;
 use crate::index::UseArgs;
-use crate::printer::{Layout, Printer};
-use crate::unconfined::{EngineArgs, Order, PageArgs, report_problems};
+use crate::output::{self, Layout};
+use crate::unconfined::{EngineArgs, Order, PageArgs, Silenced, report_problems};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -59,18 +59,17 @@ pub(crate) fn run(args: Args) -> Outcome {
         ..Glob::new(args.pattern)
     };
     let engine = args.engine.start_with(&args.index)?;
-    let is_terminal = io::stdout().is_terminal();
-    let mut printer = Printer::new(Layout { is_terminal, ..Layout::default() });
+    let (mut out, layout) = (output::stdout(), Layout::new());
     let mut has_found = false;
     let mut stream = engine.glob_stream(&request);
     while let Some(file) = stream.next().transpose()? {
         has_found = true;
-        printer
-            .path(&file.path, if file.ignored && is_terminal { " (ignored)\n" } else { "\n" })?;
+        let end = if file.ignored && layout.is_terminal { " (ignored)\n" } else { "\n" };
+        layout.path(&mut out, &file.path, end.as_bytes())?;
         if !stream.has_ready() {
-            printer.flush()?;
+            out.flush()?;
         }
     }
-    printer.flush()?;
-    Ok(report_problems(&stream.report(), has_found))
+    out.flush()?;
+    Ok(report_problems(&stream.report(), has_found, Silenced::default()))
 }

@@ -7,11 +7,10 @@ mod glob;
 mod grep;
 mod grep_settings;
 mod index;
-mod inputs;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod outline;
-mod printer;
+mod output;
 mod read;
 mod unconfined;
 
@@ -22,9 +21,10 @@ use clap::{CommandFactory, Parser};
 
 /// A coding agent's search and read tools.
 #[derive(Parser)]
-#[command(name = "fossick", version, args_override_self = true)]
+#[command(name = "fossick", version, args_override_self = true, defer = true)]
 enum Command {
-    /// Search file contents, with rg's common flags and rg's output
+    /// Search file contents, with rg's flags and rg's output
+    #[command(version)]
     Grep(Box<grep::Args>),
     /// List files by name, newest first
     Glob(glob::Args),
@@ -67,7 +67,11 @@ impl Status {
 type Outcome = Result<Status, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(error) => return refuse(&error),
+    };
+    let outcome = match command {
         Command::Grep(args) => grep::run(*args),
         Command::Glob(args) => glob::run(args),
         Command::Read(args) => read::run(args),
@@ -89,6 +93,16 @@ fn main() -> ExitCode {
         }
     };
     ExitCode::from(status as u8)
+}
+
+/// Answers a command line that does not parse, or that asks for help or the version.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let is_grep = std::env::args_os().nth(1).is_some_and(|name| name == "grep");
+    if is_grep && let Some(refusal) = grep::refusal(error) {
+        warn(refusal);
+        return ExitCode::from(Status::Failed as u8);
+    }
+    error.exit()
 }
 
 fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {

@@ -69,8 +69,16 @@ impl EngineArgs {
     }
 }
 
+/// The messages that are not wanted. The exit status is the same without them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Silenced {
+    /// All that are about a file.
+    pub(crate) files: bool,
+    pub(crate) ignore_files: bool,
+}
+
 /// Prints on stderr what went wrong or was cut, and returns the exit status.
-pub(crate) fn report_problems(report: &Report, has_found: bool) -> Status {
+pub(crate) fn report_problems(report: &Report, has_found: bool, silenced: Silenced) -> Status {
     let mut has_failed = report.end == End::Timeout;
     for (reason, count) in report.skipped.iter() {
         let why = match reason {
@@ -81,6 +89,9 @@ pub(crate) fn report_problems(report: &Report, has_found: bool) -> Status {
             _ => continue,
         };
         has_failed |= reason != SkipReason::IgnoreFile;
+        if silenced.files || (silenced.ignore_files && reason == SkipReason::IgnoreFile) {
+            continue;
+        }
         let mut unnamed = count;
         for path in report.skipped.examples(reason) {
             warn(format_args!("{path:?} {why}"));

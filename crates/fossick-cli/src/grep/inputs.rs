@@ -8,7 +8,7 @@ use fossick::{Engine, Grep, GrepStream};
 
 const STDIN: &str = "-";
 
-pub(crate) enum Input {
+pub(super) enum Input {
     /// Files and directories. An empty list means the current directory.
     Paths(Vec<PathBuf>),
     Stdin,
@@ -17,17 +17,17 @@ pub(crate) enum Input {
 }
 
 /// As rg does, this takes standard input if there is no path, and it is a pipe, a socket or a file.
-pub(crate) fn paths_or_stdin(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+pub(super) fn paths_or_stdin(paths: Vec<PathBuf>) -> Vec<PathBuf> {
     if paths.is_empty() && grep_cli::is_readable_stdin() { vec![STDIN.into()] } else { paths }
 }
 
-pub(crate) fn is_stdin(path: &Path) -> bool {
+pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == STDIN
 }
 
 impl Input {
     /// Keeps the order of `paths`. Adjacent paths that the engine can walk become one input.
-    pub(crate) fn group(paths: Vec<PathBuf>) -> Vec<Self> {
+    pub(super) fn group(paths: Vec<PathBuf>) -> Vec<Self> {
         let mut inputs = Vec::new();
         for path in paths {
             if is_stdin(&path) {
@@ -46,7 +46,7 @@ impl Input {
         inputs
     }
 
-    pub(crate) fn search(self, engine: &Engine, request: &Grep) -> GrepStream {
+    pub(super) fn search(self, engine: &Engine, request: &Grep) -> GrepStream {
         match self {
             Self::Paths(paths) => engine.grep_stream(&Grep { paths, ..request.clone() }),
             Self::Stdin => engine.grep_reader(request, "<stdin>", io::stdin()),
