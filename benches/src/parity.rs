@@ -18,6 +18,7 @@ const PATTERNS: &[&[&str]] = &[
     &["-F", "[0]"],
     &["-e", "TODO", "-e", "^import"],
     &[r"[äé]\w+|\p{Han}{3}"],
+    &["-x", r"\s*\}|import \w+"],
     &["-v", "[a-z]"],
     &["-U", r"else.?\{?\n\s+return"],
 ];
@@ -36,6 +37,32 @@ const SHAPES: &[&[&str]] = &[
     &["-c", "-T", "html", "-g", "!*test*"],
     &["-l", "-g", "*.{txt,h}", "-j1"],
     &["-c", "--no-ignore"],
+];
+
+/// Searches that bring their own pattern.
+const FLAGS: &[&[&str]] = &[
+    &["--files"],
+    &["--files", "-0", "--max-depth", "2", "--no-hidden"],
+    &["--files", "--iglob", "*.{TXT,Md}", "--sortr", "path"],
+    &["-e", "return", "--files-without-match", "-t", "py", "-t", "c", "-t", "md"],
+    &["-e", "return", "-q"],
+    &["-e", "no such [t]ext anywhere", "-q"],
+    &["-e", "return", "-n", "-m2", "-A3"],
+    &["-e", "return", "-c", "-m3", "-0"],
+    &["-e", "[a-z]", "-v", "-m1", "-I"],
+    &["-e", r"\w+_id", "--count-matches"],
+    &["-e", r"\w+_id", "--column", "-b", "-o"],
+    &["-e", r"\w+_id", "--vimgrep"],
+    &["-e", r"\w+_id", "--heading", "--trim", "-C1", "--context-separator", "=="],
+    &["-e", r"\w+_id", "-M200"],
+    &["-e", r"\w+_id", "-M200", "--max-columns-preview", "--column"],
+    &["-e", r"(\w+)_(?<end>id|name)\b", "-n", "-r", "${end}_of_$1"],
+    &["-e", r"(\w+)_id\b", "-o", "-r", "$1"],
+    &["-U", "-e", r"else.?\{?\n\s+(return)", "-r", "else $1", "-t", "py", "-t", "c"],
+    &["-e", r"\w+_id", "--json", "-C1"],
+    &["-e", r"(\w+)_id", "--json", "-m1", "-r", "$1"],
+    &["-e", "IHDR|return", "-a", "-c"],
+    &["-e", "IHDR|return", "-uuu", "-l"],
 ];
 
 /// On the large corpora.
@@ -75,8 +102,11 @@ struct Parity<'a> {
 }
 
 impl Parity<'_> {
-    /// Every pattern in every shape.
+    /// Every pattern in every shape, and the other flags.
     fn compare_all(&mut self, dir: &Path, paths: &[&str]) -> Result<()> {
+        for flags in FLAGS {
+            self.compare(dir, &[*flags, paths].concat(), None)?;
+        }
         for pattern in PATTERNS {
             for shape in SHAPES {
                 if !(pattern[0] == "-v" && shape.contains(&"-C1")) {
@@ -116,7 +146,8 @@ impl Parity<'_> {
             if let Some(input) = input {
                 command.stdin(File::open(dir.join(input))?);
             }
-            output(&mut command)
+            let printed = output(&mut command)?;
+            if args.contains(&"--json") { without_statistics(&printed) } else { Ok(printed) }
         };
         let ours = answer(self.lab.fossick(dir, &[&["grep"], args].concat()))?;
         let theirs =
@@ -138,6 +169,21 @@ impl Parity<'_> {
         ensure!(differing == 0, "the answers differ");
         Ok(())
     }
+}
+
+/// JSON messages, with only the counts of matches left of their statistics.
+fn without_statistics(printed: &[u8]) -> Result<Vec<u8>> {
+    let mut kept = Vec::new();
+    for line in printed.split_inclusive(|&byte| byte == b'\n') {
+        let message: serde_json::Value = serde_json::from_slice(line)?;
+        let stats = &message["data"]["stats"];
+        if stats.is_null() {
+            kept.extend(line);
+        } else {
+            kept.extend(format!("{} {}\n", stats["matched_lines"], stats["matches"]).bytes());
+        }
+    }
+    Ok(kept)
 }
 
 /// The files that are not ignored, against git's list. Git has no `.ignore` files, and lists links.

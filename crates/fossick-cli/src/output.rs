@@ -59,10 +59,15 @@ impl Layout {
         write!(out, "{style}{}{style:#}", fossick::escape(&String::from_utf8_lossy(bytes)))
     }
 
+    #[inline]
+    pub(crate) fn bare_path(&self, out: &mut impl Write, path: &Path) -> io::Result<()> {
+        self.text(out, &self.spelled(path), PATH)
+    }
+
     /// Writes `path`, and then `end` unless a NUL was asked for.
     #[inline]
     pub(crate) fn path(&self, out: &mut impl Write, path: &Path, end: &[u8]) -> io::Result<()> {
-        self.text(out, &self.spelled(path), PATH)?;
+        self.bare_path(out, path)?;
         out.write_all(if self.ends_paths_with_nul { b"\0" } else { end })
     }
 }

@@ -21,7 +21,7 @@ pub(super) const GROUPS: &[(&str, &[Flag])] = &[
         switch("-w --word-regexp", "Match whole words only",
             |o| (o.request.word, o.request.whole_line) = (true, false)),
         switch("-x --line-regexp", "Match whole lines only", |o| o.request.whole_line = true),
-        toggle("-F --fixed-strings --literal", "--no-fixed-strings", "Take the pattern as plain text",
+        toggle("-F --fixed-strings --literal", "--no-fixed-strings", "Take the pattern as plain text (also --literal)",
             |o, on| o.request.literal = on),
         toggle("-v --invert-match", "--no-invert-match", "Show the lines that do not match",
             |o, on| o.request.invert = on),

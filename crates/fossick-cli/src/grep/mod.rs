@@ -123,7 +123,7 @@ fn search(
     printer: &mut dyn Printer,
     mut status: Status,
 ) -> Outcome {
-    let mut request = options.request.clone();
+    let (mut request, has_paths) = (options.request.clone(), !paths.is_empty());
     let (mut searched, mut entries_before, mut has_found) = (0, 0, false);
     for input in Input::group(paths) {
         let mut stream = input.search(engine, &request);
@@ -144,10 +144,13 @@ fn search(
         request.limit = request.limit.map(|limit| limit - shown);
     }
     printer.finish(searched)?;
-    let filters = [&request.globs, &request.globs_any_case, &request.types];
-    let has_filter = filters.iter().any(|filter| !filter.is_empty());
-    if has_filter && searched == 0 && options.mode != Mode::Files && !options.silenced.files {
-        warn("no file was searched; a glob or a type never overrides ignore rules");
+    if searched == 0 && options.mode != Mode::Files && !options.silenced.files {
+        let filters = [&request.globs, &request.globs_any_case, &request.types];
+        if filters.iter().any(|filter| !filter.is_empty()) {
+            warn("no file was searched; a glob or a type never overrides ignore rules");
+        } else if !has_paths {
+            warn("no file was searched; -u searches ignored files too, and -a binary ones");
+        }
     }
     // As in rg, a quiet search only asks whether there is a match.
     Ok(if has_found && options.is_quiet { Status::Success } else { status })

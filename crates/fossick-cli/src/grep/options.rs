@@ -105,7 +105,10 @@ impl Options {
         let (request, layout) = (&mut self.request, &self.layout);
         request.before = self.before.unwrap_or(self.context);
         request.after = self.after.unwrap_or(self.context);
-        request.match_ranges = layout.has_colour || layout.has_columns || layout.is_per_match;
+        request.match_ranges = layout.has_colour
+            || layout.has_columns
+            || layout.is_per_match
+            || (layout.has_previews && request.only_matching);
         match self.mode {
             Mode::Lines | Mode::TypeList => {}
             Mode::Json => (request.match_ranges, request.only_matching) = (true, false),

@@ -93,19 +93,23 @@ impl<'a> TextPrinter<'a> {
         self.end_passage()?;
         (self.last, self.function_line) = (None, None);
         let follows_another = self.path.replace(found.path.clone()).is_some();
+        if let Some(offset) = found.first_nul {
+            if self.layout.has_paths {
+                self.layout.bare_path(&mut self.out, &found.path)?;
+                self.out.write_all(b": ")?;
+            }
+            return writeln!(
+                self.out,
+                r#"binary file matches (found "\0" byte around offset {offset})"#
+            );
+        }
         if follows_another && self.layout.has_headings {
             self.out.write_all(b"\n")?;
         } else if follows_another {
             self.separate_context()?;
         }
-        let Self { out, layout, .. } = self;
-        if let Some(offset) = found.first_nul {
-            if layout.has_paths {
-                layout.path(out, &found.path, b": ")?;
-            }
-            writeln!(out, r#"binary file matches (found "\0" byte around offset {offset})"#)?;
-        } else if layout.has_headings && layout.has_paths {
-            layout.path(out, &found.path, b"\n")?;
+        if self.layout.has_headings && self.layout.has_paths {
+            self.layout.path(&mut self.out, &found.path, b"\n")?;
         }
         Ok(())
     }

@@ -1,40 +1,15 @@
 //! The binary, as a person or a script runs it.
 
+#[cfg(unix)]
+mod rg_flags;
+mod shell;
+
 use std::io::Read;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-struct Shell(tempfile::TempDir);
-
-impl Shell {
-    fn new() -> Self {
-        let shell = Self(tempfile::tempdir().unwrap());
-        std::fs::create_dir(shell.0.path().join("d")).unwrap();
-        shell.write("a.rs", "kiwi\nx\ny\nz\nKiwi kiwis\n");
-        shell.write("d/b.py", "fig\r\nkiwi\r\n");
-        shell.write("out.log", "kiwi");
-        shell.write(".gitignore", "*.log");
-        shell
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        std::fs::write(self.0.path().join(path), text).unwrap();
-    }
-
-    fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fossick"));
-        command.args(args).current_dir(self.0.path());
-        command
-    }
-
-    /// The exit status, stdout and stderr.
-    fn run(&self, args: &[&str]) -> (i32, String, String) {
-        let output = self.command(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-    }
-}
+use shell::Shell;
 
 #[test]
 #[cfg(unix)]
