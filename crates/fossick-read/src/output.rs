@@ -76,7 +76,7 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Image {
-    /// `image/png`, `image/jpeg`, `image/gif` or `image/webp`.
+    /// `image/png`, `image/jpeg` or `image/webp`.
     pub media_type: &'static str,
     /// The encoded file, not yet in base64.
     pub data: Vec<u8>,

@@ -64,7 +64,8 @@ pub(super) fn decode<'a>(
         scaler,
         profile,
         has_more_frames: info.has_more_frames,
-        can_pass_through: matches!(format, ImageFormat::Gif | ImageFormat::WebP),
+        // Not a GIF, which Gemini refuses.
+        can_pass_through: format == ImageFormat::WebP,
     })
 }
 

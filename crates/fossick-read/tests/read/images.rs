@@ -44,16 +44,15 @@ fn png_pixel(image: &Image, x: u32) -> [u8; 3] {
 #[test]
 fn what_fits_is_passed_on_if_models_take_its_type() {
     let pixels = noise(40, 30);
-    for bytes in [Png, Gif, WebP]
-        .map(|it| encode(pixels.clone(), it))
-        .into_iter()
-        .chain([jpeg(&pixels, None)])
+    for bytes in
+        [Png, WebP].map(|it| encode(pixels.clone(), it)).into_iter().chain([jpeg(&pixels, None)])
     {
         assert_eq!(shown(&bytes).data, bytes);
     }
     for format in [Bmp, Tiff] {
         assert_eq!(png_pixel(&shown(&encode(pixels.clone(), format)), 7), pixels[(7, 0)].0);
     }
+    assert_eq!(shown(&encode(pixels, Gif)).media_type, "image/png");
 }
 
 #[test]
