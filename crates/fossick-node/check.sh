@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 # This also type-checks the source.
 "$here/build.sh" "$@" "$scratch"
 
-cp -R "$here"/{js,tests,biome.json,package.json,package-lock.json,tsconfig.json} "$scratch"
+cp -R "$here"/{js,tests,examples,biome.json,package.json,package-lock.json,tsconfig.json} "$scratch"
 cd "$scratch"
 npm ci --include=dev --ignore-scripts --prefer-offline --loglevel error
 node_modules/.bin/biome ci --error-on-warnings
@@ -20,3 +20,8 @@ npm pkg set name=fossick-tests
 npm install --include=dev --prefer-offline --loglevel error ./fossick-*.tgz
 node_modules/.bin/tsc --project tests
 FOSSICK_CHECKOUT=$here/../.. node --test --test-reporter spec compiled/*.test.js
+
+# The examples have their own dependencies, so that a build need not install the SDKs.
+(cd examples && npm ci --include=dev --ignore-scripts --prefer-offline --loglevel error)
+node_modules/.bin/tsc --project examples
+FOSSICK_CHECKOUT=$here/../.. node --test --test-reporter spec examples/out/*.test.js

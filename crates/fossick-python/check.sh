@@ -21,3 +21,10 @@ mypy --strict "$here/python/fossick"
 mypy --strict "$here/tests"
 python -m mypy.stubtest fossick._native
 pytest -p no:cacheprovider -W error -o faulthandler_timeout=120 --quiet "$here/tests"
+
+# Last, so that everything above is checked without the SDKs.
+pip install --quiet --no-compile --requirement "$here/examples/requirements.txt"
+# mypy 2.5 crashes on the cache that the runs above leave.
+rm -r .mypy_cache
+mypy --strict "$here/examples"
+pytest -p no:cacheprovider -o faulthandler_timeout=120 --quiet "$here/examples"

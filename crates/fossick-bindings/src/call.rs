@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use fossick::background::{Background, RunningCall};
-use fossick::{CancelToken, End, Error, FileContent, FileCount, FileMatches, GlobEntry, Report};
+use fossick::background::RunningCall;
+use fossick::{
+    CancelToken, End, Engine, Error, FileContent, FileCount, FileMatches, GlobEntry, Report,
+};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::handle::{Closed, Handle, Interrupt};
 use crate::{CatalogTool, Progress, ToolResult};
 
 /// A batch of this size takes about a millisecond to convert, so it does not stall an event loop.
@@ -70,28 +73,28 @@ pub enum Outcome {
     RunHandler((CatalogTool, Value)),
 }
 
-type Work = dyn FnOnce(&mut Batcher, CancelToken) -> Result<Outcome, Error> + Send;
+type Work = dyn FnOnce(Engine, &mut Batcher, CancelToken) -> Result<Outcome, Error> + Send;
 type SendEvent = dyn Fn(Event) + Send + Sync;
 
 /// A call that has not started.
 pub struct Call {
-    background: Background,
+    handle: Handle,
     is_stream: bool,
     work: Box<Work>,
 }
 
 impl Call {
     pub(crate) fn new(
-        background: &Background,
+        handle: &Handle,
         is_stream: bool,
-        work: impl FnOnce(&mut Batcher, CancelToken) -> Result<Outcome, Error> + Send + 'static,
+        work: impl FnOnce(Engine, &mut Batcher, CancelToken) -> Result<Outcome, Error> + Send + 'static,
     ) -> Self {
-        Self { background: background.clone(), is_stream, work: Box::new(work) }
+        Self { handle: handle.clone(), is_stream, work: Box::new(work) }
     }
 
     /// A call that panics, for the packages' tests. No real input is known to cause a panic.
-    pub fn panicking() -> Self {
-        Self::new(&Background::default(), false, |_, _| panic!("in a call"))
+    pub fn panicking() -> Result<Self, Error> {
+        Ok(Self::new(&Handle::new(Engine::new(".")?), false, |_, _, _| panic!("in a call")))
     }
 
     /// How many unread events the package may hold before its `send` must block. `None` is no limit.
@@ -103,16 +106,33 @@ impl Call {
     }
 
     /// Starts the call. `send` is given each event, on the call's thread.
+    ///
+    /// If the engine is closed meanwhile, `discard_unread` is called, so that `send` cannot stay
+    /// blocked. The call then sends no more items, and fails.
     pub fn start(
         self,
         cancel: Option<&CancelToken>,
         send: impl Fn(Event) + Send + Sync + 'static,
-    ) -> Result<RunningCall, Error> {
-        let Self { background, is_stream, work } = self;
-        let send: Arc<SendEvent> = Arc::new(send);
+        discard_unread: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Running, Error> {
+        let Self { handle, is_stream, work } = self;
+        let cancel = cancel.map_or_else(CancelToken::new, CancelToken::child);
+        let to_cancel = cancel.clone();
+        let interrupt: Arc<Interrupt> = Arc::new(move || {
+            to_cancel.cancel();
+            discard_unread();
+        });
+        let (engine, background) = handle.for_call(&interrupt)?;
+
+        let closed = handle.closed().clone();
+        let send: Arc<SendEvent> = Arc::new(move |event| match (closed.check(), event) {
+            (Ok(()), event) => send(event),
+            (Err(_), Event::Items(_)) => {}
+            (Err(error), _) => send(Event::Failed(error)),
+        });
         let mut batcher = Batcher { send: send.clone(), items: Vec::new(), bytes: 0 };
         let run = move |cancel| {
-            let result = work(&mut batcher, cancel);
+            let result = work(engine, &mut batcher, cancel);
             // Otherwise the last items go with the outcome, so that a small call is one event.
             if is_stream {
                 batcher.flush();
@@ -120,11 +140,31 @@ impl Call {
             (batcher.send)(Event::Done(batcher.items, Box::new(result?)));
             Ok(())
         };
-        background.start(cancel, run, move |result| {
+        let call = background.start(Some(&cancel), run, move |result| {
             if let Err(error) = result {
                 send(Event::Failed(error));
             }
-        })
+        })?;
+        Ok(Running { call, closed: handle.closed().clone(), _interrupt: interrupt })
+    }
+}
+
+/// A call that has started. Dropping it cancels the call, and does not wait for it.
+pub struct Running {
+    call: RunningCall,
+    closed: Closed,
+    _interrupt: Arc<Interrupt>,
+}
+
+impl Running {
+    /// Makes the call end with what it has found.
+    pub fn cancel(&self) {
+        self.call.cancel();
+    }
+
+    /// Fails if the engine is closed. Ask before waiting for an event, which may have been discarded.
+    pub fn check_open(&self) -> Result<(), Error> {
+        self.closed.check()
     }
 }
 

@@ -2,19 +2,18 @@
 
 use std::path::PathBuf;
 
-use fossick::background::Background;
 use fossick::{
     ALL_DOCUMENTS, CallOptions, Config, Error, Glob, Grep, ReadFile, SELECTED_DOCUMENTS,
     read_file_streaming,
 };
 use serde::Deserialize;
 
+use crate::handle::Handle;
 use crate::{Call, Item, OptionError, Options, Outcome};
 
 /// An engine, and the threads that its calls run on.
 pub struct Engine {
-    pub(crate) engine: fossick::Engine,
-    pub(crate) background: Background,
+    pub(crate) handle: Handle,
 }
 
 /// The option `documents`. [`Grep::documents`] holds code, so it has no serde form.
@@ -42,15 +41,17 @@ impl Engine {
 
     /// Resolves the roots, on this thread.
     pub fn new(config: Config) -> Result<Self, Error> {
-        Ok(Self {
-            engine: fossick::Engine::with_config(config)?,
-            background: Background::default(),
-        })
+        Ok(Self { handle: Handle::new(fossick::Engine::with_config(config)?) })
     }
 
-    /// The library's engine, for the methods that return at once.
-    pub fn inner(&self) -> &fossick::Engine {
-        &self.engine
+    /// The library's engine, for the methods that return at once. Fails if it is closed.
+    pub fn inner(&self) -> Result<fossick::Engine, Error> {
+        self.handle.engine()
+    }
+
+    /// Makes every call fail, running or not, and lets the engine go. It waits for nothing.
+    pub fn close(&self) {
+        self.handle.close();
     }
 
     /// Sends [`Item::Matches`], and ends with [`Outcome::Report`].
@@ -67,8 +68,7 @@ impl Engine {
             Some(Documents::Selected) => Some(SELECTED_DOCUMENTS),
             Some(Documents::All) => Some(ALL_DOCUMENTS),
         };
-        let engine = self.engine.clone();
-        Ok(Call::new(&self.background, is_stream, move |batcher, cancel| {
+        Ok(Call::new(&self.handle, is_stream, move |engine, batcher, cancel| {
             request.cancel = Some(cancel);
             if !is_stream {
                 let report =
@@ -95,8 +95,7 @@ impl Engine {
         is_stream: bool,
     ) -> Result<Call, OptionError> {
         let mut request = options.apply(Glob { patterns, ..Glob::new("") }, &["patterns"])?;
-        let engine = self.engine.clone();
-        Ok(Call::new(&self.background, is_stream, move |batcher, cancel| {
+        Ok(Call::new(&self.handle, is_stream, move |engine, batcher, cancel| {
             request.cancel = Some(cancel);
             if !is_stream {
                 let found = engine.glob(&request)?;
@@ -137,8 +136,7 @@ impl Engine {
         if let Some(format) = format {
             request.set_format(format);
         }
-        let engine = self.engine.clone();
-        Ok(Call::new(&self.background, is_stream, move |batcher, cancel| {
+        Ok(Call::new(&self.handle, is_stream, move |engine, batcher, cancel| {
             request.cancel = Some(cancel);
             let mut content = read_file_streaming(&engine, &request, |text| {
                 if is_stream {
@@ -156,16 +154,14 @@ impl Engine {
     /// Ends with [`Outcome::End`].
     pub fn warm(&self, options: Options) -> Result<Call, OptionError> {
         let timeout = options.apply(CallOptions::default(), &[])?.timeout;
-        let engine = self.engine.clone();
-        Ok(Call::new(&self.background, false, move |_, cancel| {
+        Ok(Call::new(&self.handle, false, move |engine, _, cancel| {
             Ok(Outcome::End(engine.warm(timeout, Some(cancel))?))
         }))
     }
 
     /// Ends with [`Outcome::Count`].
     pub fn rounded_file_count(&self) -> Call {
-        let engine = self.engine.clone();
-        Call::new(&self.background, false, move |_, _| {
+        Call::new(&self.handle, false, |engine, _, _| {
             Ok(Outcome::Count(engine.rounded_file_count()?))
         })
     }

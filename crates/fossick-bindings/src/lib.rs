@@ -11,13 +11,14 @@
 mod call;
 mod catalog;
 mod engine;
+mod handle;
 mod options;
 mod tools;
 mod writer;
 
-pub use call::{Call, Event, Item, Outcome};
+pub use call::{Call, Event, Item, Outcome, Running};
 pub use catalog::{CatalogTool, ToolSearch};
 pub use engine::Engine;
-pub use options::{Language, OptionError, Options, push_node_name};
+pub use options::{Language, OptionError, Options, parse, push_node_name};
 pub use tools::{Progress, ToolResult, Tools};
 pub use writer::{Container, Scalar, Writer, write};

@@ -149,6 +149,13 @@ impl Options {
     }
 }
 
+/// Parses the JSON argument called `name`.
+pub fn parse<T: DeserializeOwned>(name: &str, json: &str) -> Result<T, Error> {
+    // By way of a `Value`, so that errors give no position in a text that the caller never saw.
+    let parsed = serde_json::from_str(json).and_then(serde_json::from_value);
+    parsed.map_err(|error| Error::new(ErrorKind::InvalidArgument, format!("{name}: {error}")))
+}
+
 /// Python passes a string that is not valid Unicode as an `OsString`, which only a path accepts.
 fn has_invalid_unicode(value: &Value) -> bool {
     match value {

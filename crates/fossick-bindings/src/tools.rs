@@ -6,40 +6,66 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fossick::background::Background;
-use fossick::{CallOptions, Catalog, Data, Error, ErrorKind, Format, Image, ToolSettings};
+use fossick::{
+    CallOptions, Catalog, Data, Error, ErrorKind, Format, Image, ToolCall, ToolSettings,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Call, CatalogTool, Engine, Item, OptionError, Options, Outcome};
+use crate::handle::Handle;
+use crate::{Call, CatalogTool, Engine, Item, OptionError, Options, Outcome, parse};
 
-/// The tools of an engine, and of a catalog if there is one.
+/// The tools of an engine, and of a catalog if there is one. All its methods fail once the engine is
+/// closed.
+#[derive(Clone)]
 pub struct Tools {
-    tools: fossick::Tools,
+    handle: Handle,
     catalog: Option<Catalog>,
-    background: Background,
+    settings: ToolSettings,
 }
 
 /// Where one call's `use_tool` leaves the tool and the input for the package's handler.
 type HandlerArguments = Arc<OnceLock<(CatalogTool, Value)>>;
 
+/// Each is a media type and its data.
+type Images = Vec<(String, String)>;
+
 impl Tools {
-    /// `settings` are the fields of [`ToolSettings`].
+    /// The settings for [`Tools::new`].
+    pub fn settings(settings: Options) -> Result<ToolSettings, OptionError> {
+        settings.apply(ToolSettings::default(), &[])
+    }
+
+    /// The first call in a process derives the tools' schemas, on this thread.
     pub fn new(
         engine: &Engine,
         catalog: Option<Catalog>,
-        settings: Options,
-    ) -> Result<Self, OptionError> {
-        let settings = settings.apply(ToolSettings::default(), &[])?;
-        let tools = fossick::Tools::new(engine.engine.clone()).with_settings(settings);
-        Ok(Self { tools, catalog, background: engine.background.clone() })
+        settings: ToolSettings,
+    ) -> Result<Self, Error> {
+        let tools = Self { handle: engine.handle.clone(), catalog, settings };
+        tools.inner()?;
+        Ok(tools)
     }
 
     /// Each tool's definition. `format` is the name of a [`Format`].
     pub fn definitions(&self, format: &str) -> Result<Vec<Value>, Error> {
-        let format = Format::deserialize(Value::from(format))
-            .map_err(|error| Error::new(ErrorKind::InvalidArgument, format!("format: {error}")))?;
-        Ok(self.with_catalog(HandlerArguments::default()).definitions(format))
+        Ok(self.inner()?.definitions(parse_format(format)?))
+    }
+
+    /// The calls in a model's `reply`, which is JSON.
+    pub fn tool_calls(&self, format: &str, reply: &str) -> Result<Vec<ToolCall>, Error> {
+        self.handle.closed().check()?;
+        parse_format(format)?.tool_calls(&parse("reply", reply)?)
+    }
+
+    /// The messages for `results`, which is a JSON list of `[call, text, images, is_error]`.
+    pub fn messages(&self, format: &str, results: &str) -> Result<Vec<Value>, Error> {
+        let given: Vec<(ToolCall, String, Images, bool)> = parse("results", results)?;
+        let mut results = Vec::new();
+        for (call, text, images, is_error) in given {
+            results.push((call, to_result(text, images, is_error)));
+        }
+        Ok(self.inner()?.messages(parse_format(format)?, &results))
     }
 
     /// Sends [`Item::Progress`] if `wants_progress`. It ends with [`Outcome::ToolResult`] or
@@ -52,9 +78,10 @@ impl Tools {
         wants_progress: bool,
     ) -> Result<Call, OptionError> {
         let mut options = options.apply(CallOptions::default(), &[])?;
-        let for_handler = HandlerArguments::default();
-        let tools = self.with_catalog(for_handler.clone());
-        Ok(Call::new(&self.background, false, move |batcher, cancel| {
+        let tools = self.clone();
+        Ok(Call::new(&self.handle, false, move |engine, batcher, cancel| {
+            let for_handler = HandlerArguments::default();
+            let tools = tools.over(engine, for_handler.clone());
             options.cancel = Some(cancel);
             if wants_progress {
                 let send = batcher.sender();
@@ -69,28 +96,44 @@ impl Tools {
         }))
     }
 
-    /// The result of a `use_tool` whose handler returned. Each image is a media type and its data.
-    pub fn handler_returned(&self, text: String, images: Vec<(String, String)>) -> ToolResult {
-        let mut result = fossick::ToolResult::text(text);
-        for (media_type, data) in images {
-            result.images.push(Image { media_type, data });
-        }
-        self.tools.fit(result).into()
+    /// The result of a `use_tool` whose handler returned.
+    pub fn handler_returned(
+        &self,
+        text: String,
+        images: Images,
+        is_error: bool,
+    ) -> Result<ToolResult, Error> {
+        Ok(self.inner()?.fit(to_result(text, images, is_error)).into())
     }
 
     /// The result of a `use_tool` whose handler threw an exception.
-    pub fn handler_failed(&self, message: String) -> ToolResult {
-        self.tools.fit(Error::new(ErrorKind::Unavailable, message).into()).into()
+    pub fn handler_failed(&self, message: String) -> Result<ToolResult, Error> {
+        Ok(self.inner()?.fit(Error::new(ErrorKind::Unavailable, message).into()).into())
     }
 
-    fn with_catalog(&self, for_handler: HandlerArguments) -> fossick::Tools {
-        let tools = self.tools.clone();
+    fn inner(&self) -> Result<fossick::Tools, Error> {
+        Ok(self.over(self.handle.engine()?, HandlerArguments::default()))
+    }
+
+    /// The library's tools. They are made for each use, because they hold the engine.
+    fn over(&self, engine: fossick::Engine, for_handler: HandlerArguments) -> fossick::Tools {
+        let tools = fossick::Tools::new(engine).with_settings(self.settings.clone());
         let Some(catalog) = &self.catalog else { return tools };
         tools.with_catalog(catalog.clone(), move |tool, input, _| {
             let _ = for_handler.set((tool.into(), input));
             fossick::ToolResult::text("")
         })
     }
+}
+
+fn to_result(text: String, images: Images, is_error: bool) -> fossick::ToolResult {
+    let images = images.into_iter().map(|(media_type, data)| Image { media_type, data }).collect();
+    fossick::ToolResult { images, is_error, ..fossick::ToolResult::text(text) }
+}
+
+fn parse_format(name: &str) -> Result<Format, Error> {
+    Format::deserialize(Value::from(name))
+        .map_err(|error| Error::new(ErrorKind::InvalidArgument, format!("format: {error}")))
 }
 
 /// The library's result, with what its methods return as further fields.

@@ -1,6 +1,6 @@
 // Other servers' tools, kept out of a model's context until it searches for them.
 
-import { addon, encode, type NativeCatalog, native } from "./native.js";
+import { addon, encode, type NativeCatalog, native, wellFormed } from "./native.js";
 
 /** An entry of MCP's `tools/list`. */
 export interface ToolSpec {
@@ -27,11 +27,6 @@ export interface ToolSearch {
   totalHiddenTools: number;
   /** The servers that could not be searched, each with the host's reason. */
   unavailable: Record<string, string>;
-}
-
-/** Replaces lone surrogates, as in a description cut inside an emoji. Rust would refuse them. */
-function wellFormed(_: string, value: unknown): unknown {
-  return typeof value === "string" ? value.toWellFormed() : value;
 }
 
 /** For the other modules of this package. */

@@ -1,5 +1,7 @@
 // The engine and its typed calls.
 
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import { prepare, run, type Stream, stream, unlessAborted } from "./job.js";
 import { addon, encode, type NativeEngine, native } from "./native.js";
 import type {
@@ -39,7 +41,7 @@ function addMatches(files: FileMatches[], item: FileMatches, isContinuation: boo
 /** For the other modules of this package. */
 export let nativeEngine: (engine: Engine) => NativeEngine;
 
-/** Searches and reads one tree. Make it once and share it. It needs no closing. */
+/** Searches and reads one tree. Make it once and share it. */
 export class Engine {
   readonly #engine: NativeEngine;
 
@@ -49,6 +51,19 @@ export class Engine {
 
   constructor(root: string, settings: Settings = {}) {
     this.#engine = native(() => new addon.Engine(root, encode(settings)));
+  }
+
+  /**
+   * Frees the threads, watches and descriptors, without waiting for them. From now on, every call of
+   * the engine, of its `Tools` and of its streams fails with `closed`. Closing twice is harmless.
+   */
+  close(): void {
+    native(() => this.#engine.close());
+  }
+
+  /** `close`, for `using`. */
+  [Symbol.dispose](): void {
+    this.close();
   }
 
   /** The root, with its links resolved. */

@@ -13,6 +13,7 @@ export type ErrorCode =
   | "unreadable"
   | "exhausted"
   | "unavailable"
+  | "closed"
   | "internal";
 
 /** Why a call failed. Test `code`; the message is for a person or a model. */

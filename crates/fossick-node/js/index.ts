@@ -1,5 +1,7 @@
 // A coding agent's grep, glob, read_file and search_tool, in process.
 
+export type { AiSdkTool } from "./ai-sdk.js";
+export type * from "./apis.js";
 export { Catalog, type CatalogTool, type ToolSearch, type ToolSpec } from "./catalog.js";
 export { Engine } from "./engine.js";
 export * from "./errors.js";

@@ -10,6 +10,7 @@ export interface Job {
 }
 
 export interface NativeEngine {
+  close(): void;
   root(): string;
   threads(): number;
   grep(patterns: string[], options: string, isStream: boolean): Job;
@@ -31,8 +32,14 @@ export interface NativeCatalog {
 
 export interface NativeTools {
   definitions(format: string): string;
+  toolCalls(format: string, reply: string): string;
+  messages(format: string, results: string): string;
   call(name: string, args: string, options: string, wantsProgress: boolean): Job;
-  handlerReturned(text: string, images: [mediaType: string, data: string][]): string;
+  handlerReturned(
+    text: string,
+    images: [mediaType: string, data: string][],
+    isError: boolean,
+  ): string;
   handlerFailed(message: string): string;
 }
 
@@ -72,4 +79,9 @@ export function encode(options: unknown): string {
     }
     return value;
   });
+}
+
+/** Replaces lone surrogates, as in a description cut inside an emoji. Rust would refuse them. */
+export function wellFormed(_: string, value: unknown): unknown {
+  return typeof value === "string" ? value.toWellFormed() : value;
 }

@@ -1,9 +1,12 @@
 // The tools that a model calls: their definitions, their JSON arguments and their answers.
 
+import { type AiSdkTool, forAiSdk } from "./ai-sdk.js";
+import type { Definitions, Format, InputSchema, Messages, ToolCall } from "./apis.js";
 import { type Catalog, type CatalogTool, nativeCatalog } from "./catalog.js";
 import { type Engine, nativeEngine } from "./engine.js";
+import { FossickError } from "./errors.js";
 import { prepare, run } from "./job.js";
-import { addon, encode, type NativeTools, native } from "./native.js";
+import { addon, encode, type NativeTools, native, wellFormed } from "./native.js";
 import type { Budget, CallOptions } from "./options.js";
 import type { Image } from "./results.js";
 
@@ -24,8 +27,11 @@ export interface ToolResult {
   data: Record<string, unknown>;
 }
 
-/** What a handler answers with. */
-export type ToolReply = string | { text: string; images?: readonly Image[] };
+/** What a handler, or a tool of your own, answers with. */
+export type ToolReply = string | { text: string; images?: readonly Image[]; isError?: boolean };
+
+/** An API's whole response, the message in it, a list of its blocks or calls, or one call. */
+export type Reply = object | null | undefined;
 
 /** Runs a tool for `use_tool`. It must itself honour the signal and the timeout. */
 export type Handler = (
@@ -70,6 +76,17 @@ export interface ToolsSettings {
 /** How a `use_tool` call ends when it has found the tool and checked the input. */
 type HandlerArguments = [tool: CatalogTool, input: Record<string, unknown>];
 
+/** A reply as the addon takes it. */
+function toFields(reply: ToolReply | undefined): [string, [string, string][], boolean] {
+  const {
+    text,
+    images = [],
+    isError = false,
+  } = typeof reply === "string" ? { text: reply } : { ...reply };
+  if (typeof text !== "string") throw new TypeError("a handler or a tool must return text");
+  return [text, images.map(({ mediaType, data }) => [mediaType, data]), isError];
+}
+
 /** An agent's tools, over one engine: `grep`, `glob` and `read_file`, and those of a catalog. */
 export class Tools {
   readonly #tools: NativeTools;
@@ -87,11 +104,62 @@ export class Tools {
     });
   }
 
-  /** Each tool's name, description and schema, as that API takes them. */
-  definitions<Definition = Record<string, unknown>>(
-    format: "mcp" | "anthropic" | "openai" | "openai_responses",
-  ): Definition[] {
+  /** Each tool's name, description and schema, as that API takes them in `tools`. */
+  definitions<F extends Format>(format: F): Definitions[F][];
+  /** The same, as a type of your own. */
+  definitions<Definition>(format: Format): Definition[];
+  definitions(format: Format): unknown[] {
     return JSON.parse(native(() => this.#tools.definitions(format)));
+  }
+
+  /** Makes the call in the `params` of a `tools/call` request, and gives that request's result. */
+  respond(format: "mcp", params: object, options?: ToolCallOptions): Promise<Messages["mcp"]>;
+  /**
+   * Makes the calls in a model's reply, one after another, and gives the messages to send back.
+   * There are none if it called no tool. This is `toolCalls`, `call` and `messages`.
+   */
+  respond<F extends Exclude<Format, "mcp">>(
+    format: F,
+    reply: Reply,
+    options?: ToolCallOptions,
+  ): Promise<Messages[F][]>;
+  async respond(format: Format, reply: Reply, options: ToolCallOptions = {}): Promise<unknown> {
+    const calls = this.toolCalls(format, reply);
+    if (format === "mcp" && calls.length !== 1) {
+      throw new FossickError("invalid_argument", "reply: it must be one tools/call request");
+    }
+    const results: [ToolCall, ToolResult][] = [];
+    for (const call of calls) {
+      results.push([call, await this.call(call.name, call.arguments, options)]);
+    }
+    const messages = this.messages(format, results);
+    return format === "mcp" ? messages[0] : messages;
+  }
+
+  /** The tool calls in a model's reply, in order. */
+  toolCalls(format: Format, reply: Reply): ToolCall[] {
+    return JSON.parse(
+      native(() => this.#tools.toolCalls(format, JSON.stringify(reply ?? null, wellFormed))),
+    );
+  }
+
+  /**
+   * The messages that give a model the results of all the calls of one turn, with the images where
+   * its API takes them. A result may be from a tool of your own.
+   */
+  messages<F extends Format>(
+    format: F,
+    results: Iterable<readonly [ToolCall, ToolReply]>,
+  ): Messages[F][] {
+    return native(() => {
+      const rows = Array.from(results, ([call, result]) => [call, ...toFields(result)]);
+      return JSON.parse(this.#tools.messages(format, JSON.stringify(rows, wellFormed)));
+    });
+  }
+
+  /** The `tools` of Vercel's AI SDK. Pass its `jsonSchema` function. */
+  forAiSdk<Schema>(jsonSchema: (schema: InputSchema) => Schema): Record<string, AiSdkTool<Schema>> {
+    return forAiSdk(this, jsonSchema);
   }
 
   /**
@@ -117,11 +185,6 @@ export class Tools {
       const message = (error instanceof Error && error.message) || String(error);
       return JSON.parse(native(() => this.#tools.handlerFailed(message)));
     }
-    return native(() => {
-      const { text, images = [] } = typeof reply === "string" ? { text: reply } : { ...reply };
-      if (typeof text !== "string") throw new TypeError("a handler must return text");
-      const pairs = images.map(({ mediaType, data }): [string, string] => [mediaType, data]);
-      return JSON.parse(this.#tools.handlerReturned(text, pairs));
-    });
+    return JSON.parse(native(() => this.#tools.handlerReturned(...toFields(reply))));
   }
 }

@@ -23,16 +23,25 @@ impl Engine {
         })
     }
 
+    /// Makes every call fail, and lets the engine go.
+    #[napi]
+    pub fn close(&self) -> Result<()> {
+        catch(|| {
+            self.engine.close();
+            Ok(())
+        })
+    }
+
     /// The root, with its links resolved.
     #[napi]
     pub fn root(&self) -> Result<String> {
-        catch(|| Ok(self.engine.inner().root().to_string_lossy().into()))
+        catch(|| Ok(self.engine.inner()?.root().to_string_lossy().into()))
     }
 
     /// How many workers search at once.
     #[napi]
     pub fn threads(&self) -> Result<f64> {
-        catch(|| Ok(self.engine.inner().threads() as f64))
+        catch(|| Ok(self.engine.inner()?.threads() as f64))
     }
 
     /// Searches file contents.
@@ -70,20 +79,20 @@ impl Engine {
     /// The state of the cache, the watcher and the workers, as JSON.
     #[napi]
     pub fn status(&self) -> Result<String> {
-        catch(|| Ok(json::to_string(&self.engine.inner().status())))
+        catch(|| Ok(json::to_string(&self.engine.inner()?.status())))
     }
 
     /// How much memory the cache holds.
     #[napi]
     pub fn cache_bytes(&self) -> Result<f64> {
-        catch(|| Ok(self.engine.inner().cache_bytes() as f64))
+        catch(|| Ok(self.engine.inner()?.cache_bytes() as f64))
     }
 
     /// Empties the cache.
     #[napi]
     pub fn clear_cache(&self) -> Result<()> {
         catch(|| {
-            self.engine.inner().clear_cache();
+            self.engine.inner()?.clear_cache();
             Ok(())
         })
     }
@@ -92,7 +101,7 @@ impl Engine {
     #[napi]
     pub fn set_cache_limit(&self, limit: String) -> Result<()> {
         catch(|| {
-            self.engine.inner().set_cache_limit(json::parse("limit", &limit)?);
+            self.engine.inner()?.set_cache_limit(json::parse("limit", &limit)?);
             Ok(())
         })
     }

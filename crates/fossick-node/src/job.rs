@@ -6,9 +6,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use fossick::background::RunningCall;
 use fossick::{CancelToken, Error, ErrorKind};
-use fossick_bindings::Call;
+use fossick_bindings::{Call, Running};
 use napi::threadsafe_function::{
     ThreadsafeFunction, ThreadsafeFunctionCallMode, UnknownReturnValue,
 };
@@ -23,7 +22,7 @@ type Callback = ThreadsafeFunction<String, UnknownReturnValue, String, napi::Sta
 #[napi]
 pub struct Job {
     unstarted: Option<Call>,
-    running: Option<RunningCall>,
+    running: Option<Running>,
     /// It can be cancelled before it starts.
     cancel: CancelToken,
     queue: Arc<EventQueue>,
@@ -55,7 +54,12 @@ impl Job {
                 let queue = self.queue.clone();
                 let encoder = Mutex::new(Encoder::default());
                 let send = move |event| queue.push(lock(&encoder).encode(&event));
-                self.running = Some(call.start(Some(&self.cancel), send)?);
+                let queue = self.queue.clone();
+                let discard = move || queue.discard();
+                self.running = Some(call.start(Some(&self.cancel), send, discard)?);
+            }
+            if let Some(running) = &self.running {
+                running.check_open()?;
             }
             self.queue.pop_into(callback)
         })
@@ -128,9 +132,12 @@ impl EventQueue {
     }
 
     fn close(&self) {
-        let mut state = lock(&self.state);
-        state.is_closed = true;
-        state.events.clear();
+        lock(&self.state).is_closed = true;
+        self.discard();
+    }
+
+    fn discard(&self) {
+        lock(&self.state).events.clear();
         self.has_room.notify_one();
     }
 }
@@ -144,6 +151,6 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub fn panic_in(place: String) -> Result<Job> {
     catch(|| {
         assert_ne!(place, "caller");
-        Ok(Job::new(Call::panicking()))
+        Ok(Job::new(Call::panicking()?))
     })
 }

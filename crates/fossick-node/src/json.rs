@@ -1,19 +1,12 @@
 //! The JSON text that crosses between JavaScript and Rust.
 
-use fossick::{Error, ErrorKind};
+use fossick::Error;
+pub(crate) use fossick_bindings::parse;
 use fossick_bindings::{Container, Language, Options, Scalar, Writer, push_node_name, write};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 pub(crate) fn options(json: &str) -> Result<Options, Error> {
     Ok(Options::new(Language::Node, parse("options", json)?))
-}
-
-/// Parses the argument called `name`.
-pub(crate) fn parse<T: DeserializeOwned>(name: &str, json: &str) -> Result<T, Error> {
-    // By way of a `Value`, so that errors give no position in a text that the caller never saw.
-    let parsed = serde_json::from_str(json).and_then(serde_json::from_value);
-    parsed.map_err(|error| Error::new(ErrorKind::InvalidArgument, format!("{name}: {error}")))
 }
 
 /// The serde form of `value`, with Node's names for the fields of structs.

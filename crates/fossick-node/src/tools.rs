@@ -21,7 +21,7 @@ impl Tools {
     pub fn new(engine: &Engine, catalog: Option<&Catalog>, settings: String) -> Result<Self> {
         catch(|| {
             let catalog = catalog.map(|catalog| catalog.catalog.clone());
-            let settings = json::options(&settings)?;
+            let settings = fossick_bindings::Tools::settings(json::options(&settings)?)?;
             Ok(Self { tools: fossick_bindings::Tools::new(&engine.engine, catalog, settings)? })
         })
     }
@@ -30,6 +30,18 @@ impl Tools {
     #[napi]
     pub fn definitions(&self, format: String) -> Result<String> {
         catch(|| Ok(json::to_string(&self.tools.definitions(&format)?)))
+    }
+
+    /// The calls in a model's reply.
+    #[napi]
+    pub fn tool_calls(&self, format: String, reply: String) -> Result<String> {
+        catch(|| Ok(json::to_string(&self.tools.tool_calls(&format, &reply)?)))
+    }
+
+    /// The messages that give a model the results of its calls.
+    #[napi]
+    pub fn messages(&self, format: String, results: String) -> Result<String> {
+        catch(|| Ok(json::to_string(&self.tools.messages(&format, &results)?)))
     }
 
     /// Makes a model's tool call.
@@ -49,13 +61,18 @@ impl Tools {
 
     /// The result of a `use_tool` whose handler returned.
     #[napi]
-    pub fn handler_returned(&self, text: String, images: Vec<(String, String)>) -> Result<String> {
-        catch(|| Ok(json::to_string(&self.tools.handler_returned(text, images))))
+    pub fn handler_returned(
+        &self,
+        text: String,
+        images: Vec<(String, String)>,
+        is_error: bool,
+    ) -> Result<String> {
+        catch(|| Ok(json::to_string(&self.tools.handler_returned(text, images, is_error)?)))
     }
 
     /// The result of a `use_tool` whose handler threw.
     #[napi]
     pub fn handler_failed(&self, message: String) -> Result<String> {
-        catch(|| Ok(json::to_string(&self.tools.handler_failed(message))))
+        catch(|| Ok(json::to_string(&self.tools.handler_failed(message)?)))
     }
 }

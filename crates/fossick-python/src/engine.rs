@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
-use crate::error::{refuse, without_gil};
+use crate::error::{raise, refuse, without_gil};
 use crate::job::Job;
 use crate::options::{self, Keywords};
 use crate::process::InProcess;
@@ -13,6 +13,12 @@ use crate::results::to_python;
 
 #[pyclass(frozen, module = "fossick._native")]
 pub(crate) struct Engine(pub(crate) InProcess<fossick_bindings::Engine>);
+
+impl Engine {
+    fn inner(&self, py: Python<'_>) -> PyResult<fossick::Engine> {
+        self.0.get(py)?.inner().map_err(|error| raise(py, &error))
+    }
+}
 
 #[pymethods]
 impl Engine {
@@ -23,12 +29,20 @@ impl Engine {
         Ok(Self(InProcess::new(without_gil(py, || fossick_bindings::Engine::new(config))?)))
     }
 
+    fn close(&self, py: Python<'_>) -> PyResult<()> {
+        let engine = self.0.get(py)?;
+        without_gil(py, || {
+            engine.close();
+            Ok(())
+        })
+    }
+
     fn root(&self, py: Python<'_>) -> PyResult<OsString> {
-        Ok(self.0.get(py)?.inner().root().into())
+        Ok(self.inner(py)?.root().into())
     }
 
     fn threads(&self, py: Python<'_>) -> PyResult<usize> {
-        Ok(self.0.get(py)?.inner().threads())
+        Ok(self.inner(py)?.threads())
     }
 
     fn grep(
@@ -68,17 +82,17 @@ impl Engine {
     }
 
     fn status<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let engine = self.0.get(py)?.inner();
+        let engine = self.inner(py)?;
         to_python(py, &without_gil(py, || Ok(engine.status()))?)
     }
 
     fn cache_bytes(&self, py: Python<'_>) -> PyResult<usize> {
-        let engine = self.0.get(py)?.inner();
+        let engine = self.inner(py)?;
         without_gil(py, || Ok(engine.cache_bytes()))
     }
 
     fn clear_cache(&self, py: Python<'_>) -> PyResult<()> {
-        let engine = self.0.get(py)?.inner();
+        let engine = self.inner(py)?;
         without_gil(py, || {
             engine.clear_cache();
             Ok(())
@@ -86,7 +100,7 @@ impl Engine {
     }
 
     fn set_cache_limit(&self, py: Python<'_>, limit: usize) -> PyResult<()> {
-        let engine = self.0.get(py)?.inner();
+        let engine = self.inner(py)?;
         without_gil(py, || {
             engine.set_cache_limit(limit);
             Ok(())

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Select, TryRecvError, bounded, unbounded};
-use fossick::background::{RunningCall, catch_panic};
+use fossick::background::catch_panic;
 use fossick::{Error, ErrorKind};
-use fossick_bindings::{Call, Event, OptionError, Options};
+use fossick_bindings::{Call, Event, OptionError, Options, Running};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -41,7 +41,7 @@ impl CancelToken {
 #[pyclass(frozen, module = "fossick._native")]
 pub(crate) struct Job {
     events: InProcess<Receiver<Event>>,
-    running: RunningCall,
+    running: Running,
 }
 
 impl Job {
@@ -69,7 +69,10 @@ impl Job {
             // This fails once the job is dropped, which also cancels the call.
             let _ = sender.send(event);
         };
-        let running = call.start(cancel.as_ref(), send).map_err(|error| raise(py, &error))?;
+        let unread = events.clone();
+        let discard = move || unread.try_iter().for_each(drop);
+        let running =
+            call.start(cancel.as_ref(), send, discard).map_err(|error| raise(py, &error))?;
         Ok(Self { events: InProcess::new(events), running })
     }
 }
@@ -88,7 +91,10 @@ impl Job {
 
     /// The next event as `(items, is_last, outcome)`, or `None` if there is none yet.
     fn take<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        match self.events.get(py)?.try_recv() {
+        let event = self.events.get(py)?.try_recv();
+        // Afterwards, since a close takes events away.
+        self.running.check_open().map_err(|error| raise(py, &error))?;
+        match event {
             Ok(Event::Items(items)) => convert(py, &(items, false, ())).map(Some),
             Ok(Event::Done(items, outcome)) => convert(py, &(items, true, outcome)).map(Some),
             Ok(Event::Failed(error)) => Err(raise(py, &error)),
@@ -125,5 +131,5 @@ pub(crate) fn panic_in(py: Python<'_>, place: &str) -> PyResult<Job> {
     } else if place == "conversion" {
         convert(py, &Unconvertible)?;
     }
-    Job::start(py, Call::panicking(), None)
+    Job::start(py, without_gil(py, Call::panicking)?, None)
 }

@@ -1,6 +1,8 @@
 //! The tools. [`fossick_bindings::Tools`] says what each method gives.
 
+use fossick::Error;
 use pyo3::prelude::*;
+use serde::Serialize;
 
 use crate::catalog::Catalog;
 use crate::engine::Engine;
@@ -22,16 +24,34 @@ impl Tools {
             Some(catalog) => Some(catalog.0.get(py)?.clone()),
             None => None,
         };
+        let settings = fossick_bindings::Tools::settings(options::settings(settings)?)
+            .map_err(|error| refuse(py, error))?;
         // The first of these derives the schemas under a lock. The GIL is held, so no other thread
         // can fork while that lock is.
-        let tools =
-            fossick_bindings::Tools::new(engine.0.get(py)?, catalog, options::settings(settings)?);
-        Ok(Self(InProcess::new(tools.map_err(|error| refuse(py, error))?)))
+        let tools = fossick_bindings::Tools::new(engine.0.get(py)?, catalog, settings);
+        Ok(Self(InProcess::new(tools.map_err(|error| raise(py, &error))?)))
     }
 
     fn definitions<'py>(&self, py: Python<'py>, format: &str) -> PyResult<Bound<'py, PyAny>> {
-        let definitions = self.0.get(py)?.definitions(format).map_err(|error| raise(py, &error))?;
-        to_python(py, &definitions)
+        convert(py, self.0.get(py)?.definitions(format))
+    }
+
+    fn tool_calls<'py>(
+        &self,
+        py: Python<'py>,
+        format: &str,
+        reply: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        convert(py, self.0.get(py)?.tool_calls(format, reply))
+    }
+
+    fn messages<'py>(
+        &self,
+        py: Python<'py>,
+        format: &str,
+        results: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        convert(py, self.0.get(py)?.messages(format, results))
     }
 
     fn call(
@@ -50,11 +70,16 @@ impl Tools {
         py: Python<'py>,
         text: String,
         images: Vec<(String, String)>,
+        is_error: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
-        to_python(py, &self.0.get(py)?.handler_returned(text, images))
+        convert(py, self.0.get(py)?.handler_returned(text, images, is_error))
     }
 
     fn handler_failed<'py>(&self, py: Python<'py>, message: String) -> PyResult<Bound<'py, PyAny>> {
-        to_python(py, &self.0.get(py)?.handler_failed(message))
+        convert(py, self.0.get(py)?.handler_failed(message))
     }
+}
+
+fn convert(py: Python<'_>, result: Result<impl Serialize, Error>) -> PyResult<Bound<'_, PyAny>> {
+    to_python(py, &result.map_err(|error| raise(py, &error))?)
 }

@@ -4,10 +4,12 @@
 `Engine` has the same tools, typed, for your own code.
 """
 
+from ._apis import Format
 from ._catalog import Catalog, CatalogTool, ToolHit, ToolSearch
 from ._engine import Engine
 from ._errors import (
     CallCancelledError,
+    ClosedError,
     CorruptError,
     DeniedError,
     EncryptedError,
@@ -44,7 +46,8 @@ from ._results import (
     Status,
 )
 from ._stream import Stream
-from ._tools import Progress, ToolReply, ToolResult, Tools
+from ._tool_results import Progress, ToolCall, ToolReply, ToolResult
+from ._tools import Tools
 
 __all__ = [
     "Budget",
@@ -53,6 +56,7 @@ __all__ = [
     "CancelToken",
     "Catalog",
     "CatalogTool",
+    "ClosedError",
     "CorruptError",
     "Definition",
     "DeniedError",
@@ -66,6 +70,7 @@ __all__ = [
     "FileLine",
     "FileMatches",
     "ForkedError",
+    "Format",
     "FossickError",
     "GlobEntry",
     "GlobOptions",
@@ -88,6 +93,7 @@ __all__ = [
     "Stream",
     "TimedOutError",
     "TooLargeError",
+    "ToolCall",
     "ToolHit",
     "ToolReply",
     "ToolResult",

@@ -2,9 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 from . import _native
+from ._errors import ClosedError
 from ._options import (
     AnyPath,
     CallOptions,
@@ -44,13 +45,33 @@ class Engine:
         self._engine = _native.Engine(os.fsdecode(root), self._settings)
         self._root = str(Path(os.fsdecode(root)).absolute())
         self._process = os.getpid()
+        self._is_closed = False
 
     def _native_engine(self) -> _native.Engine:
         """The native engine of this process. After a fork, a new one is made."""
+        if self._is_closed:
+            raise ClosedError("the engine is closed")
         if self._process != os.getpid():
             self._engine = _native.Engine(self._root, self._settings)
             self._process = os.getpid()
         return self._engine
+
+    def close(self) -> None:
+        """Frees the threads, watches and descriptors, without waiting for them.
+
+        From now on, every call of the engine, of its `Tools` and of its streams raises
+        `ClosedError`. Closing twice is harmless.
+        """
+        self._is_closed = True
+        # The child of a fork must not touch its parent's engine.
+        if self._process == os.getpid():
+            self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def __repr__(self) -> str:
         return f"Engine({self._root!r})"

@@ -87,6 +87,12 @@ class ForkedError(FossickError, RuntimeError):
     code = "forked"
 
 
+class ClosedError(FossickError, RuntimeError):
+    """The engine was closed, before the call or during it."""
+
+    code = "closed"
+
+
 class InternalError(FossickError):
     """A bug in fossick. The engine can still be used."""
 

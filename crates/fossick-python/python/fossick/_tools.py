@@ -1,59 +1,37 @@
 """The tools that a model calls: their definitions, their JSON arguments and their answers."""
 
+# Only type checkers import the SDKs. The types of one that is not installed are `Any`.
+# mypy: disable-error-code="import-not-found"
+
+from __future__ import annotations
+
 import json
 import os
-from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, Unpack
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack, overload
 
 from . import _native
+from ._apis import Format, for_sdk, to_json
 from ._catalog import Catalog, CatalogTool
 from ._engine import Engine
+from ._errors import InvalidArgumentError
 from ._options import Budget, CallOptions, keywords, plain, well_formed
-from ._results import Image
 from ._stream import Stream
+from ._tool_results import Progress, ToolCall, ToolReply, ToolResult
 
-
-@dataclass(slots=True)
-class ToolResult:
-    """The answer to a tool call."""
-
-    is_error: bool
-    text: str
-    """For the model."""
-    images: list[Image]
-    """For the model, after the text."""
-    title: str
-    """A heading for the person watching, such as `Search`."""
-    summary: str
-    """One line for that person, such as `Found 3 files`."""
-    verbose_summary: str
-    """The summary, with the text indented under it."""
-    data: dict[str, Any]
-    """The same answer as JSON. That of a failure is `{"error": code}`."""
-
-
-@dataclass(slots=True)
-class ToolReply:
-    """What a handler returns when it has images as well as text."""
-
-    text: str
-    images: Sequence[Image] = ()
-
-
-@dataclass(slots=True)
-class Progress:
-    """How far a call has got: grep's or glob's entries so far, or the next piece of a read."""
-
-    found: int | None = None
-    text: str | None = None
-
+if TYPE_CHECKING:
+    from anthropic.types import MessageParam, ToolParam
+    from google.genai.types import ContentDict, ToolListUnionDict
+    from openai.types.chat import ChatCompletionMessageParam, ChatCompletionToolParam
+    from openai.types.responses import FunctionToolParam, ResponseInputItemParam
+    from pydantic_ai import Tool
 
 Handler: TypeAlias = Callable[
     [CatalogTool, dict[str, Any], CallOptions], str | ToolReply | Awaitable[str | ToolReply]
 ]
 Arguments: TypeAlias = str | Mapping[str, Any] | None
 OnProgress: TypeAlias = Callable[[Progress], object] | None
+Results: TypeAlias = Iterable[tuple[ToolCall, str | ToolReply | ToolResult]]
 
 
 class Tools:
@@ -111,11 +89,111 @@ class Tools:
             self._process = os.getpid()
         return self._tools
 
-    def definitions(
-        self, format: Literal["mcp", "anthropic", "openai", "openai_responses"]
-    ) -> list[dict[str, Any]]:
-        """Each tool's name, description and schema, as that API takes them."""
-        return self._native_tools().definitions(format)
+    @overload
+    def definitions(self, format: Literal["mcp"]) -> list[dict[str, Any]]: ...
+    @overload
+    def definitions(self, format: Literal["anthropic"]) -> list[ToolParam]: ...
+    @overload
+    def definitions(self, format: Literal["openai"]) -> list[ChatCompletionToolParam]: ...
+    @overload
+    def definitions(self, format: Literal["openai_responses"]) -> list[FunctionToolParam]: ...
+    @overload
+    def definitions(self, format: Literal["gemini"]) -> ToolListUnionDict: ...
+    def definitions(self, format: Format) -> list[Any]:
+        """Each tool's name, description and schema, as that API takes them in `tools`."""
+        return for_sdk(format, self._native_tools().definitions(format))
+
+    @overload
+    def respond(
+        self, format: Literal["mcp"], reply: object, **options: Unpack[CallOptions]
+    ) -> dict[str, Any]: ...
+    @overload
+    def respond(
+        self, format: Literal["anthropic"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[MessageParam]: ...
+    @overload
+    def respond(
+        self, format: Literal["openai"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[ChatCompletionMessageParam]: ...
+    @overload
+    def respond(
+        self, format: Literal["openai_responses"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[ResponseInputItemParam]: ...
+    @overload
+    def respond(
+        self, format: Literal["gemini"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[ContentDict]: ...
+    def respond(self, format: Format, reply: object, **options: Unpack[CallOptions]) -> Any:
+        """Makes the calls in a model's reply, in turn, and returns the messages to send back.
+
+        There are none if it called no tool. For MCP, it returns the result of the one call. This is
+        `tool_calls`, `call` and `messages`.
+        """
+        results = []
+        for call in self._calls_to_answer(format, reply):
+            results.append((call, self.call(call.name, call.arguments, **options)))
+        return self._response(format, results)
+
+    @overload
+    async def respond_async(
+        self, format: Literal["mcp"], reply: object, **options: Unpack[CallOptions]
+    ) -> dict[str, Any]: ...
+    @overload
+    async def respond_async(
+        self, format: Literal["anthropic"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[MessageParam]: ...
+    @overload
+    async def respond_async(
+        self, format: Literal["openai"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[ChatCompletionMessageParam]: ...
+    @overload
+    async def respond_async(
+        self, format: Literal["openai_responses"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[ResponseInputItemParam]: ...
+    @overload
+    async def respond_async(
+        self, format: Literal["gemini"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[ContentDict]: ...
+    async def respond_async(
+        self, format: Format, reply: object, **options: Unpack[CallOptions]
+    ) -> Any:
+        """`respond`, for asyncio."""
+        results = []
+        for call in self._calls_to_answer(format, reply):
+            results.append((call, await self.call_async(call.name, call.arguments, **options)))
+        return self._response(format, results)
+
+    def tool_calls(self, format: Format, reply: object) -> list[ToolCall]:
+        """The tool calls in a response, its message, a list of its blocks or calls, or one call."""
+        return self._native_tools().tool_calls(format, to_json(reply))
+
+    @overload
+    def messages(self, format: Literal["mcp"], results: Results) -> list[dict[str, Any]]: ...
+    @overload
+    def messages(self, format: Literal["anthropic"], results: Results) -> list[MessageParam]: ...
+    @overload
+    def messages(
+        self, format: Literal["openai"], results: Results
+    ) -> list[ChatCompletionMessageParam]: ...
+    @overload
+    def messages(
+        self, format: Literal["openai_responses"], results: Results
+    ) -> list[ResponseInputItemParam]: ...
+    @overload
+    def messages(self, format: Literal["gemini"], results: Results) -> list[ContentDict]: ...
+    def messages(self, format: Format, results: Results) -> list[Any]:
+        """The messages that give a model the results of all the calls of one turn.
+
+        Images go where its API takes them. A result may be from a tool of your own.
+        """
+        rows = [({"id": call.id, "name": call.name}, *_to_fields(it)) for call, it in results]
+        return for_sdk(format, self._native_tools().messages(format, to_json(rows)))
+
+    def for_pydantic_ai(self) -> list[Tool[Any]]:
+        """The `tools` of a pydantic-ai `Agent`."""
+        from ._pydantic_ai import to_tool
+
+        return [to_tool(definition, self.call_async) for definition in self.definitions("mcp")]
 
     def call(
         self,
@@ -165,6 +243,16 @@ class Tools:
             return self._handler_failed(error)
         return self._handler_returned(reply)
 
+    def _calls_to_answer(self, format: Format, reply: object) -> list[ToolCall]:
+        calls = self.tool_calls(format, reply)
+        if format == "mcp" and len(calls) != 1:
+            raise InvalidArgumentError("reply: it must be one tools/call request")
+        return calls
+
+    def _response(self, format: Format, results: Results) -> object:
+        messages = self.messages(format, results)
+        return messages[0] if format == "mcp" else messages
+
     def _start(
         self, name: str, arguments: Arguments, on_progress: OnProgress, options: CallOptions
     ) -> Stream[Progress, ToolResult | tuple[CatalogTool, dict[str, Any]]]:
@@ -185,13 +273,18 @@ class Tools:
         return self._handler(tool, tool_input, options)
 
     def _handler_returned(self, reply: object) -> ToolResult:
-        if isinstance(reply, str):
-            reply = ToolReply(reply)
-        if not isinstance(reply, ToolReply):
-            kind = type(reply).__name__
-            raise TypeError(f"a handler must return a str or a ToolReply, not {kind}")
-        images = [(image.media_type, image.data) for image in reply.images]
-        return self._native_tools().handler_returned(well_formed(reply.text), images)
+        return self._native_tools().handler_returned(*_to_fields(reply))
 
     def _handler_failed(self, error: Exception) -> ToolResult:
         return self._native_tools().handler_failed(well_formed(str(error) or type(error).__name__))
+
+
+def _to_fields(reply: object) -> tuple[str, list[tuple[str, str]], bool]:
+    """A reply as the native half takes it."""
+    if isinstance(reply, str):
+        reply = ToolReply(reply)
+    if not isinstance(reply, ToolReply | ToolResult):
+        kind = type(reply).__name__
+        raise TypeError(f"a handler or a tool must return a str or a ToolReply, not {kind}")
+    images = [(image.media_type, image.data) for image in reply.images]
+    return well_formed(reply.text), images, reply.is_error

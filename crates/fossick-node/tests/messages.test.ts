@@ -1,0 +1,48 @@
+// From a model's reply to the messages that go back. `examples/` has each API in its own SDK.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Catalog, Engine, Tools } from "fossick";
+import { project } from "./trees.js";
+
+const engine = new Engine(project());
+const tools = new Tools(engine);
+
+function chatCall(id: string, name: string, args: object) {
+  return { type: "function", id, function: { name, arguments: JSON.stringify(args) } };
+}
+
+test("a host's own tools are answered in the same turn", async () => {
+  const reply = [chatCall("1", "screenshot", {}), chatCall("2", "glob", { pattern: "*.md" })];
+  const [own, ours] = tools.toolCalls("openai", reply);
+  assert.ok(own && ours);
+  const screenshot = { text: "cut \ud83d", images: [{ mediaType: "image/png", data: "AAAA" }] };
+  const messages = tools.messages("openai", [
+    [own, screenshot],
+    [ours, await tools.call(ours.name, ours.arguments)],
+  ]);
+  assert.deepEqual(
+    messages.map((message) => (message.role === "tool" ? message.content : message.content[1])),
+    ["cut �", "README.md", { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } }],
+  );
+  const [failed] = tools.messages("anthropic", [[own, { text: "no screen", isError: true }]]);
+  assert.equal(failed?.content[0]?.is_error, true);
+});
+
+test("respond runs the handler, and passes on the call's options", async () => {
+  const catalog = new Catalog();
+  catalog.setServer("sea", [{ name: "tide" }]);
+  const withCatalog = new Tools(engine, { catalog, handler: (_, __, it) => `${it.timeoutMs}` });
+  const reply = chatCall("1", "use_tool", { tool_name: "sea__tide" });
+  assert.deepEqual(await withCatalog.respond("openai", reply, { timeoutMs: 5000 }), [
+    { role: "tool", tool_call_id: "1", content: "5000" },
+  ]);
+});
+
+test("no calls need no messages, and what is not a reply is refused", async () => {
+  assert.deepEqual(await tools.respond("openai", undefined), []);
+  const invalid = { code: "invalid_argument" };
+  await assert.rejects(tools.respond("openai", Promise.resolve([])), invalid);
+  await assert.rejects(tools.respond("gemini", [chatCall("1", "glob", {})]), invalid);
+  await assert.rejects(tools.respond("mcp", []), invalid);
+});

@@ -1,0 +1,25 @@
+"""An agent in pydantic-ai, with a script in place of the model.
+
+Run it in `fixtures/examples` of the repository.
+"""
+
+from pydantic_ai import Agent, ModelMessage, ModelResponse, TextPart, ToolCallPart, ToolReturnPart
+from pydantic_ai.models.function import AgentInfo, FunctionModel
+
+from fossick import Engine, Tools
+
+
+def script(messages: list[ModelMessage], _: AgentInfo) -> ModelResponse:
+    """Makes two calls at once, and then says what it was given."""
+    results = [part for part in messages[-1].parts if isinstance(part, ToolReturnPart)]
+    if not results:
+        search = ToolCallPart("grep", {"pattern": "class App"})
+        return ModelResponse([search, ToolCallPart("read_file", {"target_file": "logo.png"})])
+    found, logo = results
+    text = f"I was given {found.model_response_str()} and an {logo.files[0].media_type}."
+    return ModelResponse([TextPart(text)])
+
+
+with Engine(".") as engine:
+    agent = Agent(FunctionModel(script), tools=Tools(engine).for_pydantic_ai())
+    print(agent.run_sync("Show me the app and its logo.").output)

@@ -1,0 +1,48 @@
+"""From a model's reply to the messages that go back. `examples/` has each API in its own SDK."""
+
+import asyncio
+import json
+from typing import Any
+
+import pytest
+
+from fossick import Catalog, Engine, Image, InvalidArgumentError, ToolReply, Tools
+
+
+def chat_call(id: str, name: str, **arguments: object) -> object:
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return {"type": "function", "id": id, "function": function}
+
+
+def test_a_hosts_own_tools_are_answered_in_the_same_turn(engine: Engine) -> None:
+    tools = Tools(engine)
+    reply = [chat_call("1", "screenshot"), chat_call("2", "glob", pattern="*.md")]
+    own, ours = tools.tool_calls("openai", reply)
+    screenshot = ToolReply("cut \ud83d", [Image("image/png", "AAAA")])
+    listing = tools.call(ours.name, ours.arguments)
+    messages: list[Any] = tools.messages("openai", [(own, screenshot), (ours, listing)])
+    assert [message["content"] for message in messages[:2]] == ["cut \ufffd", "README.md"]
+    assert messages[2]["content"][1]["image_url"] == {"url": "data:image/png;base64,AAAA"}
+    failed = tools.messages("mcp", [(own, ToolReply("no screen", is_error=True))])
+    assert failed == [{"content": [{"type": "text", "text": "no screen"}], "isError": True}]
+
+
+def test_respond_runs_the_handler_and_passes_on_the_options(engine: Engine) -> None:
+    catalog = Catalog()
+    catalog.set_server("sea", [{"name": "tide"}])
+    tools = Tools(engine, catalog=catalog, handler=lambda _, __, options: str(options["timeout"]))
+    reply = chat_call("1", "use_tool", tool_name="sea__tide")
+    expected = [{"role": "tool", "tool_call_id": "1", "content": "5"}]
+    assert tools.respond("openai", reply, timeout=5) == expected
+    assert asyncio.run(tools.respond_async("openai", reply, timeout=5)) == expected
+
+
+def test_no_calls_need_no_messages_and_what_is_not_a_reply_is_refused(engine: Engine) -> None:
+    tools = Tools(engine)
+    assert tools.respond("openai", None) == []
+    with pytest.raises(InvalidArgumentError, match='in the format "openai"'):
+        tools.respond("gemini", [chat_call("1", "glob")])
+    with pytest.raises(InvalidArgumentError):
+        tools.respond("mcp", [])
+    with pytest.raises(TypeError):
+        tools.respond("openai", object())
