@@ -1,4 +1,7 @@
 //! `--json`: rg's messages, one to a line.
+//!
+//! One thread prints all the lines. So a file's path is encoded once, and a line's message is put
+//! together from pieces, where serde would escape each key again.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -6,7 +9,6 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fossick::FileMatches;
-use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -20,48 +22,25 @@ pub(super) struct JsonPrinter {
     /// Only the summary is printed.
     is_quiet: bool,
     start: Instant,
-    /// The file that has had its `begin`, but not its `end`.
-    file: Option<(PathBuf, Option<u32>)>,
+    file: Option<OpenFile>,
     passage: Passage,
-    /// Where the file's last printed line ends.
-    end_offset: u64,
-    file_stats: Stats,
-    total_stats: Stats,
+    total: Stats,
+    /// The message that is being put together.
     message: Vec<u8>,
 }
 
-#[derive(Serialize)]
-#[serde(tag = "type", content = "data", rename_all = "snake_case")]
-enum Message<'a> {
-    Begin { path: Bytes<'a> },
-    Match(Lines<'a>),
-    Context(Lines<'a>),
-    End { path: Bytes<'a>, binary_offset: Option<u32>, stats: &'a Stats },
-}
-
-#[derive(Serialize)]
-struct Lines<'a> {
-    path: Bytes<'a>,
-    lines: Bytes<'a>,
-    line_number: Option<u64>,
-    absolute_offset: u64,
-    submatches: Vec<Submatch<'a>>,
-}
-
-#[derive(Serialize)]
-struct Submatch<'a> {
-    r#match: Bytes<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    replacement: Option<Bytes<'a>>,
-    start: usize,
-    end: usize,
+/// A file that has had its `begin`, but not its `end`.
+struct OpenFile {
+    path: PathBuf,
+    encoded_path: Vec<u8>,
+    first_nul: Option<u32>,
+    stats: Stats,
 }
 
 #[derive(Default, Serialize)]
 struct Stats {
     /// Always zero, since no file is timed on its own.
-    #[serde(serialize_with = "serialize_time")]
-    elapsed: Duration,
+    elapsed: Time,
     searches: u64,
     searches_with_match: u64,
     bytes_searched: u64,
@@ -70,27 +49,60 @@ struct Stats {
     matches: u64,
 }
 
-/// Written as `{"text": …}`, or as `{"bytes": …}` in base64 if it is not UTF-8.
-struct Bytes<'a>(&'a [u8]);
+#[derive(Default)]
+struct Time(Duration);
 
-impl Serialize for Bytes<'_> {
+impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(1))?;
-        match str::from_utf8(self.0) {
-            Ok(text) => map.serialize_entry("text", text)?,
-            Err(_) => map.serialize_entry("bytes", &BASE64_STANDARD.encode(self.0))?,
-        }
-        map.end()
+        let human = format!("{:.6}s", self.0.as_secs_f64());
+        json!({"secs": self.0.as_secs(), "nanos": self.0.subsec_nanos(), "human": human})
+            .serialize(serializer)
     }
 }
 
-fn time(time: Duration) -> serde_json::Value {
-    let human = format!("{:.6}s", time.as_secs_f64());
-    json!({"secs": time.as_secs(), "nanos": time.subsec_nanos(), "human": human})
+/// Writes `before` as it is, and then `value` as JSON.
+#[inline]
+fn put(message: &mut Vec<u8>, before: &str, value: impl Serialize) -> io::Result<()> {
+    message.extend_from_slice(before.as_bytes());
+    Ok(serde_json::to_writer(message, &value)?)
 }
 
-fn serialize_time<S: Serializer>(elapsed: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
-    time(*elapsed).serialize(serializer)
+/// The same for `bytes`, as `{"text": …}`, or as `{"bytes": …}` in base64 if they are not UTF-8.
+fn put_bytes(message: &mut Vec<u8>, before: &str, bytes: &[u8]) -> io::Result<()> {
+    message.extend_from_slice(before.as_bytes());
+    match str::from_utf8(bytes) {
+        Ok(text) => put(message, r#"{"text":"#, text)?,
+        Err(_) => put(message, r#"{"bytes":"#, BASE64_STANDARD.encode(bytes))?,
+    }
+    message.push(b'}');
+    Ok(())
+}
+
+fn put_submatches(message: &mut Vec<u8>, passage: &Passage) -> io::Result<()> {
+    message.extend_from_slice(br#","submatches":["#);
+    for (index, range) in passage.matches.iter().enumerate() {
+        if index > 0 {
+            message.push(b',');
+        }
+        put_bytes(message, r#"{"match":"#, &passage.text[range.clone()])?;
+        if let Some(replacement) = passage.replacements.get(index) {
+            put_bytes(message, r#","replacement":"#, replacement)?;
+        }
+        put(message, r#","start":"#, range.start)?;
+        put(message, r#","end":"#, range.end)?;
+        message.push(b'}');
+    }
+    message.push(b']');
+    Ok(())
+}
+
+impl OpenFile {
+    fn start_message(&self, message: &mut Vec<u8>, kind: &str) -> io::Result<()> {
+        put(message, r#"{"type":"#, kind)?;
+        message.extend_from_slice(br#","data":{"path":"#);
+        message.extend_from_slice(&self.encoded_path);
+        Ok(())
+    }
 }
 
 impl JsonPrinter {
@@ -102,83 +114,77 @@ impl JsonPrinter {
             start: Instant::now(),
             file: None,
             passage: Passage::default(),
-            end_offset: 0,
-            file_stats: Stats::default(),
-            total_stats: Stats::default(),
+            total: Stats::default(),
             message: Vec::new(),
         }
     }
 
-    /// Prints what is in `self.message`, and says how many bytes that was.
-    fn send(&mut self) -> io::Result<u64> {
-        self.message.push(b'\n');
-        let length = if self.is_quiet { 0 } else { self.message.len() };
-        self.out.write_all(&self.message[..length])?;
+    /// Ends the message and prints it.
+    fn send(&mut self) -> io::Result<()> {
+        if !self.is_quiet {
+            self.message.extend_from_slice(b"}}\n");
+            self.out.write_all(&self.message)?;
+            if let Some(file) = &mut self.file {
+                file.stats.bytes_printed += self.message.len() as u64;
+            }
+        }
         self.message.clear();
-        Ok(length as u64)
+        Ok(())
+    }
+
+    fn begin_file(&mut self, found: &FileMatches) -> io::Result<()> {
+        let mut encoded_path = Vec::new();
+        put_bytes(&mut encoded_path, "", &self.layout.spelled(&found.path))?;
+        let stats = Stats { searches: 1, searches_with_match: 1, ..Stats::default() };
+        let file =
+            OpenFile { path: found.path.clone(), encoded_path, first_nul: found.first_nul, stats };
+        self.file.insert(file).start_message(&mut self.message, "begin")?;
+        self.send()
     }
 
     fn end_passage(&mut self) -> io::Result<()> {
-        let (Some((path, _)), passage) = (&self.file, &self.passage) else { return Ok(()) };
+        let Self { file: Some(file), passage, message, layout, .. } = self else { return Ok(()) };
         if passage.is_empty() {
             return Ok(());
         }
-        let submatches = passage.matches.iter().enumerate().map(|(index, range)| Submatch {
-            r#match: Bytes(&passage.text[range.clone()]),
-            replacement: passage.replacements.get(index).map(|text| Bytes(text)),
-            start: range.start,
-            end: range.end,
-        });
-        let lines = Lines {
-            path: Bytes(&self.layout.spelled(path)),
-            lines: Bytes(&passage.text),
-            line_number: if self.layout.has_numbers { Some(passage.number) } else { None },
-            absolute_offset: passage.byte_offset,
-            submatches: submatches.collect(),
-        };
-        let message =
-            if passage.is_match { Message::Match(lines) } else { Message::Context(lines) };
-        serde_json::to_writer(&mut self.message, &message)?;
+        file.start_message(message, if passage.is_match { "match" } else { "context" })?;
+        put_bytes(message, r#","lines":"#, &passage.text)?;
+        let number = if layout.has_numbers { Some(passage.number) } else { None };
+        put(message, r#","line_number":"#, number)?;
+        put(message, r#","absolute_offset":"#, passage.byte_offset)?;
+        put_submatches(message, passage)?;
         if passage.is_match {
-            self.file_stats.matched_lines += passage.line_count;
-            self.file_stats.matches += passage.matches.len() as u64;
+            file.stats.matched_lines += passage.line_count;
+            file.stats.matches += passage.matches.len() as u64;
         }
-        self.end_offset = passage.byte_offset + passage.text.len() as u64;
-        self.passage.clear();
-        self.file_stats.bytes_printed += self.send()?;
-        Ok(())
+        file.stats.bytes_searched = passage.byte_offset + passage.text.len() as u64;
+        passage.clear();
+        self.send()
     }
 
     fn end_file(&mut self) -> io::Result<()> {
         self.end_passage()?;
-        let Some((path, binary_offset)) = self.file.take() else { return Ok(()) };
-        let mut stats = std::mem::take(&mut self.file_stats);
-        (stats.searches, stats.searches_with_match) = (1, 1);
-        // The engine does not say how much it read, and a pipe has no size.
-        stats.bytes_searched = path.metadata().map_or(0, |file| file.len()).max(self.end_offset);
-        let total = &mut self.total_stats;
-        total.searches_with_match += 1;
-        total.bytes_searched += stats.bytes_searched;
-        total.bytes_printed += stats.bytes_printed;
-        total.matched_lines += stats.matched_lines;
-        total.matches += stats.matches;
-        let path = Bytes(&self.layout.spelled(&path));
-        serde_json::to_writer(
-            &mut self.message,
-            &Message::End { path, binary_offset, stats: &stats },
-        )?;
-        self.send().map(drop)
+        let Some(mut file) = self.file.take() else { return Ok(()) };
+        // The engine does not say how much it read. For a pipe, only its last match tells.
+        let (size, stats) = (file.path.metadata().map_or(0, |it| it.len()), &mut file.stats);
+        stats.bytes_searched = stats.bytes_searched.max(size);
+        self.total.searches_with_match += 1;
+        self.total.bytes_searched += stats.bytes_searched;
+        self.total.bytes_printed += stats.bytes_printed;
+        self.total.matched_lines += stats.matched_lines;
+        self.total.matches += stats.matches;
+        file.start_message(&mut self.message, "end")?;
+        put(&mut self.message, r#","binary_offset":"#, file.first_nul)?;
+        put(&mut self.message, r#","stats":"#, &file.stats)?;
+        self.send()
     }
 }
 
 impl Printer for JsonPrinter {
     fn print(&mut self, found: &FileMatches) -> io::Result<()> {
-        if self.file.as_ref().is_none_or(|(path, _)| path.as_os_str() != found.path.as_os_str()) {
+        if self.file.as_ref().is_none_or(|file| file.path.as_os_str() != found.path.as_os_str()) {
             self.end_file()?;
-            self.file = Some((found.path.clone(), found.first_nul));
-            let path = Bytes(&self.layout.spelled(&found.path));
-            serde_json::to_writer(&mut self.message, &Message::Begin { path })?;
-            self.file_stats.bytes_printed += self.send()?;
+            self.begin_file(found)?;
         }
         for line in found.lines() {
             if !self.passage.goes_on_with(&line) {
@@ -198,8 +204,8 @@ impl Printer for JsonPrinter {
 
     fn finish(&mut self, files_searched: u64) -> io::Result<()> {
         self.end_file()?;
-        self.total_stats.searches = files_searched;
-        let data = json!({"elapsed_total": time(self.start.elapsed()), "stats": self.total_stats});
+        self.total.searches = files_searched;
+        let data = json!({"elapsed_total": Time(self.start.elapsed()), "stats": self.total});
         writeln!(self.out, "{}", json!({"data": data, "type": "summary"}))?;
         self.flush()
     }

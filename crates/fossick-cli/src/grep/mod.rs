@@ -9,6 +9,7 @@ mod lacking;
 mod options;
 mod passage;
 mod patterns;
+mod plain;
 mod row;
 mod text;
 

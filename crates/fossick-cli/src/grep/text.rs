@@ -10,6 +10,7 @@ use fossick_text::without_line_end;
 
 use super::Printer;
 use super::passage::Passage;
+use super::plain::PlainRows;
 use super::row::{Row, write_place};
 use crate::output::{self, Layout, Output};
 
@@ -64,23 +65,29 @@ impl<'a> TextPrinter<'a> {
         if found.first_nul.is_some() {
             return Ok(());
         }
-        let Grep { multiline, only_matching, invert, .. } = *self.request;
+        let Grep { multiline, only_matching, invert, definitions, .. } = *self.request;
         let hides_blanks = multiline && only_matching && !invert;
+        if !(hides_blanks || definitions || self.request.replacement.is_some())
+            && let Some(rows) = PlainRows::new(&self.layout, &found.path)?
+        {
+            for line in found.lines() {
+                self.move_to(&line)?;
+                rows.write(&mut self.out, &line)?;
+            }
+            return Ok(());
+        }
         for line in found.lines() {
             if !self.passage.is_empty() && !self.passage.goes_on_with(&line) {
                 self.end_passage()?;
             }
-            let last = self.last.replace((line.number, line.match_end));
-            if last.is_some_and(|(number, _)| number + 1 < line.number) {
-                self.separate_context()?;
-            }
+            let begins_earlier = matches!(self.last, Some((_, MatchEnd::InLaterLine)));
+            self.move_to(&line)?;
             if let Some(within) = line.within {
                 self.function(found, within, line)?;
             }
             if !line.replacements.is_empty() {
                 self.replace(&line)?;
             } else if !(hides_blanks && line.is_match && line.bytes.is_empty()) {
-                let begins_earlier = matches!(last, Some((_, MatchEnd::InLaterLine)));
                 let is_part = only_matching && line.is_match && !invert;
                 let row = Row { begins_earlier, is_part, ..Row::of(&found.path, &line) };
                 row.write(&mut self.out, &self.layout)?;
@@ -110,6 +117,16 @@ impl<'a> TextPrinter<'a> {
         }
         if self.layout.has_headings && self.layout.has_paths {
             self.layout.path(&mut self.out, &found.path, b"\n")?;
+        }
+        Ok(())
+    }
+
+    /// Call before printing `line`, which may follow a gap.
+    #[inline]
+    fn move_to(&mut self, line: &Line<'_>) -> io::Result<()> {
+        let last = self.last.replace((line.number, line.match_end));
+        if last.is_some_and(|(number, _)| number + 1 < line.number) {
+            self.separate_context()?;
         }
         Ok(())
     }

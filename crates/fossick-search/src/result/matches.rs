@@ -151,6 +151,7 @@ impl FileMatches {
     }
 
     /// Adds a copy of `line`, as when joining the items that a stream gives for one file.
+    #[inline]
     pub fn push(&mut self, line: Line<'_>) {
         let (text, ranges) = (self.text.len() as u32, self.ranges.len() as u32);
         self.text.extend_from_slice(line.bytes);
