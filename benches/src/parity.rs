@@ -43,7 +43,7 @@ const SHAPES: &[&[&str]] = &[
 const FLAGS: &[&[&str]] = &[
     &["--files"],
     &["--files", "-0", "--max-depth", "2", "--no-hidden"],
-    &["--files", "--iglob", "*.{TXT,Md}", "--sortr", "path"],
+    &["--files", "--iglob", "*.{H,TXT,Md}", "--sortr", "path"],
     &["-e", "return", "--files-without-match", "-t", "py", "-t", "c", "-t", "md"],
     &["-e", "return", "-q"],
     &["-e", "no such [t]ext anywhere", "-q"],
