@@ -1,6 +1,7 @@
 // An agent in Vercel's AI SDK, with a script in place of the model.
 //
-// Compile it, and run it in `fixtures/examples` of the repository.
+// Compile it with `tsc` in a project that has `fossick` and `ai`, and run it in `fixtures/examples`
+// of the repository. `check.sh` does that.
 
 import { generateText, jsonSchema, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";

@@ -16,7 +16,7 @@ import mcp
 import pytest
 from anthropic import Anthropic
 from google import genai
-from google.genai.types import Content, HttpOptions, Tool
+from google.genai.types import Content, GenerateContentResponse, HttpOptions, Tool
 from openai import OpenAI
 
 from fossick import Catalog, Engine, Format, ToolCall, Tools
@@ -100,6 +100,14 @@ def test_gemini() -> None:
     sent = Content.model_validate(script.requests[1]["contents"][2]).model_dump(exclude_none=True)
     assert [sent] == TOOLS.messages("gemini", RESULTS)
     assert sent["parts"][0]["function_response"]["parts"][0]["inline_data"]["data"] == LOGO
+
+
+def test_a_whole_response_may_hold_what_json_does_not() -> None:
+    part = {"functionCall": {"name": "glob", "args": {}}, "thoughtSignature": "//79"}
+    fields = {"createTime": "2026-01-01T00:00:00Z", "candidates": [{"content": {"parts": [part]}}]}
+    response = GenerateContentResponse.model_validate(fields)
+    for reply in [response, response.function_calls]:
+        assert TOOLS.tool_calls("gemini", reply) == [ToolCall(None, "glob", {})]
 
 
 def test_mcp() -> None:

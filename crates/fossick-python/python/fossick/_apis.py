@@ -26,7 +26,7 @@ def to_json(value: object) -> str:
 
 def _to_plain(value: object) -> object:
     if hasattr(value, "model_dump"):
-        return value.model_dump(by_alias=True, exclude_none=True, warnings=False)
+        return value.model_dump(mode="json", by_alias=True, exclude_none=True, warnings=False)
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, bytes):
