@@ -124,9 +124,19 @@ impl<'a> Line<'a> {
 
 impl FileMatches {
     /// The lines, in order. There are none unless the request's output is lines.
+    #[inline]
     pub fn lines(&self) -> impl ExactSizeIterator<Item = Line<'_>> + DoubleEndedIterator {
+        self.records.iter().map(
+            #[inline(always)]
+            |record| self.line(record),
+        )
+    }
+
+    /// Inlined, so that a caller pays only for the fields that it reads.
+    #[inline(always)]
+    fn line(&self, record: &Record) -> Line<'_> {
         let widen = |range: &Range<u32>| range.start as usize..range.end as usize;
-        self.records.iter().map(move |record| Line {
+        Line {
             number: record.number,
             byte_offset: record.byte_offset,
             bytes: &self.text[widen(&record.text)],
@@ -141,7 +151,7 @@ impl FileMatches {
             cut_after: record.cut.1 as usize,
             page: record.page.map(NonZeroU32::get),
             within: record.within.map(|number| &self.definitions[number.get() as usize - 1]),
-        })
+        }
     }
 
     /// The whole text in which the lines were found, decoded to UTF-8 but perhaps invalid. Only the

@@ -250,19 +250,25 @@ impl Collector {
     }
 
     /// Adds `line`, cut to the length that the request allows.
+    #[inline]
     fn push(&mut self, request: &Grep, line: Line<'_>) {
         self.room = self.room.saturating_sub(1);
+        let len = line.bytes.len();
+        let keeps_ranges =
+            line.matches.last().is_none_or(|last| request.match_ranges && last.end <= len);
+        if keeps_ranges && request.max_line_chars.is_none_or(|most| len <= most) {
+            self.found.push(line);
+        } else {
+            self.push_cut(request, line);
+        }
+    }
+
+    fn push_cut(&mut self, request: &Grep, line: Line<'_>) {
         let len = line.bytes.len();
         let focus = line.matches.first().map(|it| it.start.min(len)..it.end.min(len));
         let cut = request
             .max_line_chars
             .and_then(|most| window::around(line.bytes, focus.as_ref(), most));
-        if cut.is_none()
-            && line.matches.last().is_none_or(|last| last.end <= len)
-            && request.match_ranges
-        {
-            return self.found.push(line);
-        }
         let (kept, cut_before, cut_after) =
             cut.map_or((0..len, 0, 0), |it| (it.bytes, it.cut_before, it.cut_after));
         let clip = |at: usize| at.clamp(kept.start, kept.end) - kept.start;
