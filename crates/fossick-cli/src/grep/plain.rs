@@ -17,12 +17,11 @@ pub(super) struct PlainRows {
 impl PlainRows {
     /// For the lines of the file `path`. `None` if `layout` asks for more.
     pub(super) fn new(layout: &Layout, path: &Path) -> io::Result<Option<Self>> {
-        let is_plain = !(layout.is_terminal || layout.has_colour)
-            && !(layout.has_columns || layout.has_offsets || layout.is_per_match)
-            && !(layout.trims || layout.max_columns.is_some())
-            && layout.match_field_end == b":"
-            && layout.context_field_end == b"-";
-        if !is_plain {
+        let escapes = layout.is_terminal || layout.has_colour;
+        let has_more_fields = layout.has_columns || layout.has_offsets || layout.is_per_match;
+        let cuts = layout.trims || layout.max_columns.is_some();
+        let has_own_separators = layout.match_field_end != b":" || layout.context_field_end != b"-";
+        if escapes || has_more_fields || cuts || has_own_separators {
             return Ok(None);
         }
         let mut prefixes = [Vec::new(), Vec::new()];
