@@ -36,6 +36,8 @@ pub struct FileMatches {
     ranges: Vec<Range<usize>>,
     /// One for each of `ranges`, or none at all.
     replacements: Vec<Vec<u8>>,
+    /// What those hold. A multiline search asks for the total after each line.
+    replacement_bytes: usize,
     records: Vec<Record>,
     /// Those that the lines are within.
     definitions: Vec<Definition>,
@@ -168,6 +170,7 @@ impl FileMatches {
         self.ranges.extend_from_slice(line.matches);
         if !line.replacements.is_empty() {
             self.replacements.extend_from_slice(line.replacements);
+            self.replacement_bytes += line.replacements.iter().map(Vec::len).sum::<usize>();
         }
         self.count += u64::from(line.is_match);
         let within = line.within.and_then(|within| number_among(&mut self.definitions, within));
@@ -221,7 +224,8 @@ impl FileMatches {
         self.path.capacity()
             + self.text.len()
             + size_of_val(self.ranges.as_slice())
-            + self.replacements.iter().map(|text| size_of_val(text) + text.len()).sum::<usize>()
+            + size_of_val(self.replacements.as_slice())
+            + self.replacement_bytes
             + size_of_val(self.records.as_slice())
             + self.definitions.iter().map(definition_bytes).sum::<usize>()
             + self.source().map_or(0, <[u8]>::len)
