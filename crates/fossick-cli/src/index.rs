@@ -50,28 +50,20 @@ pub(crate) struct UseArgs {
 
 impl UseArgs {
     /// For a process that ends before anything it indexed could save time.
-    pub(crate) fn for_one_call(&self, mut config: Config) -> Config {
-        let mut index_dir = index_dir();
-        // Even where it is not used, it holds names from other projects.
-        if config.confined
-            && let Some(Ok(dir)) = index_dir.as_ref().map(|dir| dir.canonicalize())
-        {
-            let mut roots =
-                config.allow.iter().chain([&config.root]).flat_map(|it| it.canonicalize());
-            if roots.any(|root| dir.starts_with(root)) {
-                config.deny.push(dir.to_string_lossy().into_owned());
-            }
-        }
-        index_dir.take_if(|_| self.no_index);
-        Config { index_dir, trust_stamps: self.trust_stamps, update_cache: false, ..config }
+    pub(crate) fn for_one_call(&self, config: Config) -> Config {
+        let (index_dir, trust_stamps) = (index_dir(), self.trust_stamps);
+        let config = Config { index_dir, trust_stamps, update_cache: false, ..config };
+        if self.no_index { config.without_stored_index() } else { config }
     }
 
     /// A server keeps an index up to date, but makes none.
     #[cfg(feature = "mcp")]
     pub(crate) fn for_server(&self, config: Config) -> Config {
-        let mut config = Config { update_cache: true, ..self.for_one_call(config) };
-        config.index_dir.take_if(|dir| StoredIndex::find(dir, &config.root).is_none());
-        config
+        let config = Config { update_cache: true, ..self.for_one_call(config) };
+        match &config.index_dir {
+            Some(dir) if StoredIndex::find(dir, &config.root).is_some() => config,
+            _ => config.without_stored_index(),
+        }
     }
 }
 

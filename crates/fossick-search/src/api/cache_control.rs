@@ -24,7 +24,7 @@ impl Engine {
         cancel: Option<CancelToken>,
     ) -> Result<End, Error> {
         let _span = tracing::debug_span!("warm").entered();
-        let stop = self.new_stop(timeout, cancel.clone());
+        let stop = self.new_stop(timeout, cancel);
         let Workspace { tree, indexer, .. } = &*self.shared().workspace;
         let cannot_store = indexer.persistence.is_wanted() && !self.status().cache.is_on;
         if !tree.budget.is_on() || tree.is_read_only || cannot_store {
@@ -32,14 +32,14 @@ impl Engine {
         }
         let _waiter = indexer.add_waiter();
         let mut indexed_before = indexer.index.file_count();
-        let mut end = self.index_root(&stop, cancel.clone())?;
+        let mut end = self.index_root(&stop)?;
         // Merges may have freed the room that some files lacked.
         while end == End::Complete
             && indexer.has_lacked_room()
             && indexer.index.file_count() > indexed_before
         {
             indexed_before = indexer.index.file_count();
-            end = self.index_root(&stop, cancel.clone())?;
+            end = self.index_root(&stop)?;
         }
         if end != End::Complete || !indexer.persistence.is_wanted() {
             return Ok(end);
@@ -47,7 +47,7 @@ impl Engine {
         if let Some(retry) = indexer.last_retry() {
             end = self.wait_while(&stop, || Instant::now() < retry);
             if end == End::Complete {
-                end = self.index_root(&stop, cancel)?;
+                end = self.index_root(&stop)?;
             }
         }
         if end == End::Complete && self.status().stored_index.is_on {
@@ -58,7 +58,7 @@ impl Engine {
     }
 
     /// Queues each file under the root that needs indexing, and waits for the indexer.
-    fn index_root(&self, stop: &Stop, cancel: Option<CancelToken>) -> Result<End, Error> {
+    fn index_root(&self, stop: &Stop) -> Result<End, Error> {
         let (workspace, indexer) =
             (self.shared().workspace.clone(), &self.shared().workspace.indexer);
         // A file that is being read cannot be asked for, though that read may be of an old version.
@@ -66,9 +66,7 @@ impl Engine {
         if end != End::Complete {
             return Ok(end);
         }
-        // A walk sets its own stop when it ends.
-        let walk_stop = self.new_stop(Some(stop.cap_wait(Duration::MAX)), cancel);
-        let mut pager = Pager::start(self, walk_stop, move |stop, context| {
+        let mut pager = Pager::start(self, stop.for_part(), move |stop, context| {
             ListWork::set_up(&workspace, Scope::default(), Action::Index, stop, context)
         });
         // There are no items, so this waits for the end of the walk.

@@ -36,9 +36,7 @@ impl Engine {
         if !found.is_dir {
             return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
         }
-        // A walk sets its own stop when it ends.
-        let walk_stop = self.new_stop(Some(stop.cap_wait(Duration::MAX)), cancel.clone());
-        let (selected, skipped) = self.select_entries(&found.path, walk_stop)?;
+        let (selected, skipped) = self.select_entries(&found.path, stop.for_part())?;
         let stop_on_worker = stop.clone();
         let mut entries =
             self.on_worker(&stop, move |policy| describe(policy, &selected, &stop_on_worker))?;

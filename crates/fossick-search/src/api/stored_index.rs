@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use crate::error::{Error, ErrorKind};
 use crate::index::{check_store, root_of_store};
-use crate::policy::resolved_as_far_as_possible;
+use crate::policy::{glob_for_index_dir, resolved_as_far_as_possible};
+use crate::request::Config;
 use crate::store::Store;
 
 /// The index of one directory tree, in an [`index_dir`](crate::Config::index_dir). An engine makes
@@ -82,5 +83,14 @@ impl StoredIndex {
     /// Deletes it. An engine that is using it goes on in memory.
     pub fn remove(self) -> Result<(), Error> {
         self.0.remove().map_err(|error| Error::io(&self.0.dir, &error))
+    }
+}
+
+impl Config {
+    /// The same settings with no [`index_dir`](Self::index_dir). Its files stay denied to calls,
+    /// since they hold names from other projects.
+    pub fn without_stored_index(mut self) -> Self {
+        self.deny.extend(glob_for_index_dir(&self));
+        Self { index_dir: None, ..self }
     }
 }

@@ -60,6 +60,11 @@ impl Stop {
         Self::new(Duration::MAX, None)
     }
 
+    /// For one part of the call. Setting it ends only that part, which a walk does when it is done.
+    pub(crate) fn for_part(&self) -> Arc<Self> {
+        Arc::new(Self::new(self.cap_wait(Duration::MAX), self.token.clone()))
+    }
+
     pub(crate) fn set(&self) {
         self.is_set.store(true, Relaxed);
     }

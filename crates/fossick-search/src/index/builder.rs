@@ -78,8 +78,6 @@ impl SegmentBuilder {
     pub(super) fn keep_file(&mut self) -> FileId {
         self.finish_piece();
         self.file_count += 1;
-        self.current = CurrentFile::default();
-        (self.current.first_key, self.current.first_piece) = (self.keys.len(), self.pieces.len());
         self.file_count - 1
     }
 

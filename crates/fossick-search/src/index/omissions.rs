@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use twox_hash::XxHash3_64;
 
 use crate::git::VERSION_CONTROL;
 use crate::pattern::glob::path_from_bytes;
+use crate::store::hash_of_path;
 
 /// The files and directories that were denied when the index was built. Its manifest keeps them, so
 /// that a later writer with a wider policy does not put them back.
@@ -19,10 +19,6 @@ struct Build {
     root: Vec<u8>,
     /// Hashes of paths, since even their names must not be stored.
     denied: BTreeSet<u64>,
-}
-
-pub(super) fn hash_of(path: &Path) -> u64 {
-    XxHash3_64::oneshot(path.as_os_str().as_encoded_bytes())
 }
 
 /// Whether the directory at `path` belongs in the index of `root`. That of a repository's own
@@ -49,6 +45,6 @@ impl Omissions {
 
     /// Whether it has `path`, or a directory above it.
     pub(super) fn covers(&self, path: &Path) -> bool {
-        self.0.iter().any(|build| path.ancestors().any(|it| build.denied.contains(&hash_of(it))))
+        self.0.iter().any(|build| path.ancestors().any(|it| build.denied.contains(&hash_of_path(it))))
     }
 }

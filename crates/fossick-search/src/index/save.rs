@@ -9,12 +9,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::manifest::{Header, read_manifest};
-use super::omissions::{Omissions, hash_of, is_in_scope};
+use super::omissions::{Omissions, is_in_scope};
 use super::segment::Segment;
 use super::upkeep::stale_pieces;
 use super::{Indexer, Pause};
 use crate::lock::lock;
-use crate::store::Store;
+use crate::store::{Store, hash_of_path};
 use crate::tree::{Priority, StoredTree};
 
 /// The time between two saves is at least this, and this many times what the last one took.
@@ -101,7 +101,7 @@ impl Indexer {
             }
             let path = dir.join(name);
             if deny.covers(&path, is_dir) {
-                denied.insert(hash_of(&path));
+                denied.insert(hash_of_path(&path));
                 return true;
             }
             omissions.covers(&path)

@@ -78,7 +78,7 @@ impl Policy {
         }
         let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
         let mut deny = config.deny.clone();
-        deny.extend(glob_for_index_dir(config, &roots));
+        deny.extend(glob_for_index_dir(config));
         let deny = Deny::new(&deny, &real)?;
         let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
         let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
@@ -209,10 +209,12 @@ impl Policy {
 
 /// A stored index can hold names that another policy allows and this one does not. So where a call
 /// could reach its files, they are denied.
-fn glob_for_index_dir(config: &Config, roots: &[Root]) -> Option<String> {
-    let real = resolved_as_far_as_possible(config.index_dir.as_ref()?)?;
-    let is_in_reach = roots.iter().any(|root| real.starts_with(&root.real));
-    if is_in_reach && config.confined { Some(host_glob::line_for(&real)) } else { None }
+pub(crate) fn glob_for_index_dir(config: &Config) -> Option<String> {
+    let index_dir = config.index_dir.as_ref().filter(|_| config.confined)?;
+    let real = resolved_as_far_as_possible(index_dir)?;
+    let allowed = config.allow.iter().map(|path| config.root.join(path));
+    let mut roots = allowed.chain([config.root.clone()]).flat_map(|root| root.canonicalize());
+    if roots.any(|root| real.starts_with(root)) { Some(host_glob::line_for(&real)) } else { None }
 }
 
 /// `path`, absolute, with the links resolved in as much of it as exists.

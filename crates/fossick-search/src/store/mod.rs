@@ -35,6 +35,11 @@ pub(crate) struct Store {
 /// A table that is being written, and has no name yet.
 pub(crate) type NewTable = TableWriter<BufWriter<NamedTempFile>>;
 
+/// The same in every run, so it can be stored.
+pub(crate) fn hash_of_path(path: &Path) -> u64 {
+    XxHash3_64::oneshot(path.as_os_str().as_encoded_bytes())
+}
+
 impl Store {
     /// The store in `index_dir` for the real path `path`, or for the nearest directory above it.
     pub(crate) fn find(index_dir: &Path, path: &Path) -> Option<Self> {
@@ -62,7 +67,7 @@ impl Store {
     }
 
     fn of(index_dir: &Path, root: &Path) -> Self {
-        let hash = XxHash3_64::oneshot(root.as_os_str().as_encoded_bytes());
+        let hash = hash_of_path(root);
         Self { dir: index_dir.join(format!("{hash:016x}")), root: root.to_owned() }
     }
 

@@ -10,13 +10,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
-use twox_hash::XxHash3_64;
 
 use super::node::{DirRecord, Entry};
 use super::{Content, DirNode, FileId, FileRecord, Tree};
 use crate::lock::lock;
 use crate::pattern::glob::path_from_bytes;
-use crate::store::{Table, TableWriter};
+use crate::store::{Table, TableWriter, hash_of_path};
 use crate::sys::{Kind, Listing, Stamp};
 
 /// Longer than any name on a local file system.
@@ -49,10 +48,6 @@ struct StoredEntry<'a> {
     name: &'a [u8],
     kind: Kind,
     record: Option<FileRecord>,
-}
-
-fn key_of(path: &Path) -> u64 {
-    XxHash3_64::oneshot(path.as_os_str().as_encoded_bytes())
 }
 
 /// Whether `name` is one component, so that opening it cannot lead out of its directory.
@@ -108,7 +103,7 @@ impl Tree {
 
     pub(super) fn stored_node(&self, path: &Path) -> Option<DirNode> {
         let stored = lock(&self.stored).clone()?;
-        let node = stored.node(stored.table.find(key_of(path))?, self.trusts_stamps)?;
+        let node = stored.node(stored.table.find(hash_of_path(path))?, self.trusts_stamps)?;
         if node.path.as_os_str() == path.as_os_str() { Some(node) } else { None }
     }
 
@@ -126,7 +121,7 @@ impl Tree {
         let mut ids = FixedBitSet::new();
         let mut nodes = self.nodes();
         nodes.retain(|node| node.is_in_project.load(Relaxed) && belongs(&node.path));
-        let mut keys: Vec<_> = nodes.iter().map(|node| key_of(&node.path)).collect();
+        let mut keys: Vec<_> = nodes.iter().map(|node| hash_of_path(&node.path)).collect();
         keys.sort_unstable();
         for node in nodes {
             write_dir(table, &node, omits, &mut ids)?;
@@ -188,7 +183,7 @@ fn write_dir(
         is_exact: node.dir.is_exact,
         entries,
     };
-    table.add(key_of(&node.path), &postcard::to_stdvec(&dir).map_err(io::Error::other)?)
+    table.add(hash_of_path(&node.path), &postcard::to_stdvec(&dir).map_err(io::Error::other)?)
 }
 
 /// A failure is not stored, since another process may well succeed.
