@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{PixelType, ResizeOptions, Resizer};
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::{U8, U8x2, U8x3, U8x4};
+use fast_image_resize::{PixelTrait, ResizeOptions, Resizer};
 use image::{DynamicImage, ImageBuffer};
 
 use super::flatten::Background;
@@ -130,8 +131,16 @@ impl<'a> Scaler<'a> {
 
     /// Makes every band whose rows are all in `window`.
     fn scale_bands(&mut self, window: &[u8]) -> Result<(), Error> {
-        let layout = [PixelType::U8, PixelType::U8x2, PixelType::U8x3, PixelType::U8x4];
-        let layout = layout[self.channels - 1];
+        // `Resizer::resize` would link the code for every pixel type, which takes 3 MB.
+        match self.channels {
+            1 => self.scale_bands_of::<U8>(window),
+            2 => self.scale_bands_of::<U8x2>(window),
+            3 => self.scale_bands_of::<U8x3>(window),
+            _ => self.scale_bands_of::<U8x4>(window),
+        }
+    }
+
+    fn scale_bands_of<P: PixelTrait>(&mut self, window: &[u8]) -> Result<(), Error> {
         loop {
             let band = self.next_band();
             let rows = self.source_rows(band.clone());
@@ -150,11 +159,12 @@ impl<'a> Scaler<'a> {
 
             let done = self.result.len();
             self.result.resize(band.end * self.target.width as usize * self.channels, 0);
-            let source = ImageRef::new(self.crop.width, rows.len() as u32, source, layout);
+            let source =
+                TypedImageRef::<P>::from_buffer(self.crop.width, rows.len() as u32, source);
             let scaled = &mut self.result[done..];
-            let scaled = Image::from_slice_u8(self.target.width, band.len() as u32, scaled, layout);
+            let scaled = TypedImage::<P>::from_buffer(self.target.width, band.len() as u32, scaled);
             let (source, mut scaled) = (source.map_err(corrupt)?, scaled.map_err(corrupt)?);
-            self.resizer.resize(&source, &mut scaled, &options).map_err(corrupt)?;
+            self.resizer.resize_typed(&source, &mut scaled, &options).map_err(corrupt)?;
         }
     }
 
