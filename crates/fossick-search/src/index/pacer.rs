@@ -32,13 +32,17 @@ impl Pacer {
             started.elapsed() > HEAD_START || indexer.tree.dir_count() > SMALL_TREE_DIRS
         });
         // A job that waits for this thread gets it sooner if the step is finished without a rest.
-        if self.started.is_none()
-            && !indexer.has_waiters()
+        if !indexer.has_waiters()
             && self.last_rest.elapsed() > BURST
             && pools.workers.was_busy(REST)
             && !pools.compute.has_waiting_jobs()
         {
-            std::thread::sleep(REST);
+            if self.started.is_some() {
+                // A worker that was woken on this core could otherwise wait for milliseconds.
+                std::thread::yield_now();
+            } else {
+                std::thread::sleep(REST);
+            }
             self.last_rest = Instant::now();
         }
         indexer.check_is_on()

@@ -21,6 +21,8 @@ use crate::store::{TableWriter, damaged};
 /// A look-up reads one block, and steps through it. A longer list has a block to itself, so the
 /// table shows which keys are common before any is read.
 pub(super) const BLOCK_BYTES: usize = 2 << 10;
+/// In a small project most lists take a few bytes, and it is the steps that cost time.
+const KEYS_PER_BLOCK: usize = 64;
 
 /// The number of a piece within its segment.
 pub(super) type Piece = u32;
@@ -45,6 +47,7 @@ pub(super) struct PostingsWriter<'a, W> {
     block: Vec<u8>,
     first_key: Key,
     last_key: Key,
+    key_count: usize,
     list: Vec<u8>,
 }
 
@@ -176,7 +179,7 @@ impl List<'_> {
 
 impl<'a, W: Write> PostingsWriter<'a, W> {
     pub(super) fn new(table: &'a mut TableWriter<W>) -> Self {
-        Self { table, block: Vec::new(), first_key: 0, last_key: 0, list: Vec::new() }
+        Self { table, block: Vec::new(), first_key: 0, last_key: 0, key_count: 0, list: Vec::new() }
     }
 
     /// Keys must rise from call to call, and so must the `pieces` of each.
@@ -197,7 +200,7 @@ impl<'a, W: Write> PostingsWriter<'a, W> {
             write_sparse(&mut self.list, pieces);
         }
 
-        if self.block.len() + self.list.len() > BLOCK_BYTES {
+        if self.block.len() + self.list.len() > BLOCK_BYTES || self.key_count == KEYS_PER_BLOCK {
             self.finish_block()?;
         }
         if self.block.is_empty() {
@@ -207,6 +210,7 @@ impl<'a, W: Write> PostingsWriter<'a, W> {
         write_number(&mut self.block, (self.list.len() as u32) << 1 | u32::from(is_bitmap));
         self.block.extend_from_slice(&self.list);
         self.last_key = key;
+        self.key_count += 1;
         Ok(())
     }
 
@@ -215,6 +219,7 @@ impl<'a, W: Write> PostingsWriter<'a, W> {
         if !self.block.is_empty() {
             self.table.add(self.first_key.into(), &self.block)?;
             self.block.clear();
+            self.key_count = 0;
         }
         Ok(())
     }

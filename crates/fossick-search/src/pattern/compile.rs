@@ -22,6 +22,9 @@ const PADDING: &str = r"(?:[a&&b]\x00{1000}[a&&b])?";
 /// fast as one that is not heavy.
 const DEFERRED_STATES: usize = 100_000;
 
+/// A pattern of this length cannot reach the parser's limit of 250 levels.
+const SHALLOW_PATTERN_BYTES: usize = 200;
+
 pub(super) fn builder(spans_lines: bool) -> RegexMatcherBuilder {
     let mut builder = RegexMatcherBuilder::new();
     builder.multi_line(true).size_limit(COMPILED_REGEX_BYTES).dfa_size_limit(DFA_CACHE_BYTES);
@@ -59,7 +62,9 @@ impl LazyMatcher {
             return None;
         }
         let pattern = format!("{PADDING}(?:(?:{}))", patterns.join(")|(?:"));
-        regex_syntax::ast::parse::Parser::new().parse(&format!("(?:{pattern})")).ok()?;
+        if patterns.len() > 1 || pattern.len() > SHALLOW_PATTERN_BYTES || pattern.contains('#') {
+            regex_syntax::ast::parse::Parser::new().parse(&format!("(?:{pattern})")).ok()?;
+        }
         Some(Self { builder: builder.clone(), pattern, compiled: OnceLock::new() })
     }
 
