@@ -112,14 +112,15 @@ impl Engine {
         workspace.indexer.clear();
         workspace.git_indexes.clear();
         workspace.rules.clear();
+        workspace.policy.settings.clear();
         search.documents.clear();
         search.outlines.clear();
     }
 
     /// Changes [`Config::cache_bytes`](crate::Config::cache_bytes); `0` turns the cache off. A cache over the limit is emptied.
     pub fn set_cache_limit(&self, bytes: usize) {
-        let Shared { workspace, search, .. } = &**self.shared();
-        let Workspace { tree, indexer, .. } = &**workspace;
+        let Shared { workspace, search, root_file_system, .. } = &**self.shared();
+        let Workspace { policy, tree, indexer, .. } = &**workspace;
         let budget = &tree.budget;
         let old_limit = budget.limit();
         budget.set_limit(if CAN_CACHE || tree.trusts_stamps { bytes } else { 0 });
@@ -131,5 +132,6 @@ impl Engine {
         let bytes = if tree.is_read_only { 0 } else { bytes };
         search.documents.set_limit(bytes);
         search.outlines.set_limit(bytes);
+        policy.settings.set_on(bytes > 0 && root_file_system.has_exact_stamps);
     }
 }

@@ -13,7 +13,6 @@ use super::batch::Batch;
 use super::pacer::{Pacer, REST};
 use super::queue::{DirQueue, QueuedDir};
 use super::reader::{FileToRead, Reader};
-use crate::changes::is_stable;
 use crate::lock::lock;
 use crate::sys::may_be_mounted;
 use crate::tree::{Content, FileRecord};
@@ -153,7 +152,7 @@ impl IndexJob {
             }
             let name = node.dir.listing.name(index);
             let stamp = dir.as_ref().and_then(|dir| indexer.policy.stat(dir, name).ok());
-            let stable_stamp = stamp.filter(|stamp| is_stable(stamp, &indexer.policy.hooks));
+            let stable_stamp = stamp.filter(|stamp| stamp.is_stable(&indexer.policy.hooks));
             if stamp != stable_stamp && !is_retry {
                 lock(&indexer.state).queue.push_delayed(queued.clone());
                 continue;

@@ -45,6 +45,8 @@ impl Omissions {
 
     /// Whether it has `path`, or a directory above it.
     pub(super) fn covers(&self, path: &Path) -> bool {
-        self.0.iter().any(|build| path.ancestors().any(|it| build.denied.contains(&hash_of_path(it))))
+        self.0
+            .iter()
+            .any(|build| path.ancestors().any(|it| build.denied.contains(&hash_of_path(it))))
     }
 }

@@ -11,30 +11,29 @@ mod listings;
 mod quoted;
 mod resolve;
 mod secrets;
+mod settings;
 mod spellings;
+mod stamp_cache;
 mod suggest;
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use fossick_text::{Encoding, decode_file};
-
 use crate::error::{Error, ErrorKind, is_out_of_descriptors};
-use crate::limits::IGNORE_FILE_BYTES;
 use crate::request::Config;
-use crate::sys::{
-    DirHandle, DirOpener, HookPoint, Kind, REFUSES_LINKS_ABOVE_ROOT, Stamp, TestHooks,
-};
+use crate::sys::{DirHandle, DirOpener, HookPoint, Kind, Stamp, TestHooks, stat_path};
 use deny::Deny;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{DirMatcher, HostGlobs};
 use listings::Listings;
 pub(crate) use resolve::Target;
 pub(crate) use secrets::SecretNames;
+use settings::SettingsCache;
+pub(crate) use settings::read_rules_text;
 
 pub(crate) struct Policy {
     /// The first is the root.
@@ -42,6 +41,7 @@ pub(crate) struct Policy {
     confined: bool,
     deny: Deny,
     pub(crate) exclude: Arc<HostGlobs>,
+    pub(crate) settings: SettingsCache,
     pub(crate) hooks: TestHooks,
 }
 
@@ -85,7 +85,8 @@ impl Policy {
         let lines: Vec<_> =
             exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
-        Ok(Self { roots, confined: config.confined, deny, exclude, hooks })
+        let settings = SettingsCache::default();
+        Ok(Self { roots, confined: config.confined, deny, exclude, settings, hooks })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -158,48 +159,9 @@ impl Policy {
         Err(io::ErrorKind::NotSeekable.into())
     }
 
-    /// Opens an ignore file, or one of git's files. These may be denied or lie outside the roots,
-    /// since they only hide files. But a link must not turn a forbidden file into rules, whose
-    /// effects would tell what it says.
-    pub(crate) fn open_setting(&self, path: &Path) -> io::Result<File> {
-        let is_link = path.symlink_metadata()?.is_symlink();
-        // Most paths have no link in them, and opening one proves that.
-        if !is_link
-            && self.opening_proves_no_links(path)
-            && let Ok(file) = self.open_regular(path)
-        {
-            return Ok(file);
-        }
-        let (dir, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
-        let entry = dir.canonicalize()?.join(name);
-        let target = if is_link { entry.canonicalize()? } else { entry.clone() };
-        let leaves_the_roots =
-            is_link && self.root_of(&entry).is_some() && !self.allows(&target, false);
-        let is_through_a_link = is_link || entry != resolve::tidy(path);
-        if leaves_the_roots || (is_through_a_link && self.deny().covers(&target, false)) {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        self.open_regular(&target)
-    }
-
-    pub(crate) fn read_setting(&self, path: &Path) -> io::Result<String> {
-        read_rules_text(self.open_setting(path)?)
-    }
-
-    /// Reads a file that a repository's configuration names. That could be any file, so `deny` holds.
-    pub(crate) fn read_undenied(&self, path: &Path) -> io::Result<String> {
-        let file = self.open_setting(path)?;
-        if self.deny().covers(&resolve::tidy(path), false) {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        read_rules_text(file)
-    }
-
-    /// Whether `path` is one that [`open_regular`](Self::open_regular) opens only if it is resolved.
-    fn opening_proves_no_links(&self, path: &Path) -> bool {
-        path.is_absolute()
-            && !resolve::climbs(path)
-            && (REFUSES_LINKS_ABOVE_ROOT || self.root_of(path).is_some())
+    /// Whether a stat shows that `path` still leads to what had `stamp`, and that it is unchanged.
+    pub(crate) fn has_stamp(&self, path: &Path, stamp: &Stamp) -> bool {
+        stat_path(path).is_ok_and(|now| self.hooks.stamp(now) == *stamp)
     }
 
     fn allows(&self, path: &Path, is_dir: bool) -> bool {
@@ -222,16 +184,6 @@ pub(crate) fn resolved_as_far_as_possible(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     let (existing, real) = path.ancestors().find_map(|it| Some((it, it.canonicalize().ok()?)))?;
     Some(resolve::tidy(&real.join(path.strip_prefix(existing).ok()?)))
-}
-
-/// The text of an ignore file, up to its limit.
-pub(crate) fn read_rules_text(file: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::with_capacity(4096);
-    file.take(IGNORE_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > IGNORE_FILE_BYTES {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
-    Ok(decode_file(&bytes, Encoding::UTF_8).into_owned())
 }
 
 /// When descriptors run out, other workers will soon close theirs, so this waits a little.

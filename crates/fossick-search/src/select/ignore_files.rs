@@ -131,11 +131,12 @@ impl Walker {
         let ancestors: Vec<_> = target.real.ancestors().collect();
         for (height, &[child, dir]) in ancestors.array_windows().enumerate().rev() {
             self.stop.check()?;
-            let handle = policy.open_dir_with(&mut dirs, dir, false);
-            if let Err(error) = &handle {
+            let names = policy.settings_in(&mut dirs, dir);
+            if let Err(error) = &names {
                 skip_reason(error, || target.shown.clone())?;
             }
-            let kind_of = |name: &str| Some(handle.as_ref().ok()?.stat(name.as_ref()).ok()?.kind);
+            let names = names.unwrap_or_default();
+            let kind_of = |name: &str| names.kind_of(name);
             let load = |name: &str| self.parse_rules(policy.read_setting(&dir.join(name)));
             let is_in_root = dir.starts_with(root);
             ignores = self.add_rules_of(dir, &ignores, is_in_root, kind_of, load, selection)?;

@@ -1,4 +1,4 @@
-//! Keeps parsed ignore rules by their text. Every call reads the ignore files above its roots again,
+//! Keeps parsed ignore rules by their text. Every call needs the ignore files above its roots,
 //! and parsing them would be a tenth of a small call.
 
 use std::collections::HashMap;

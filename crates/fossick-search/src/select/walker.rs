@@ -230,7 +230,11 @@ impl Walker {
         let (priority, is_remote) = (pending.inherited.priority, pending.is_below_remote_dir);
         let request = DirRequest { path: &location.real, parent, priority, is_remote };
         opener.close_dir();
-        let (listed, handle) = match tree.list_if_watched(&location.real, parent) {
+        let mut known = tree.list_if_watched(&location.real, parent);
+        if known.is_none() && (!self.scope.globs.is_empty() || self.types.is_some()) {
+            known = tree.list_if_unchanged(policy, request);
+        }
+        let (listed, handle) = match known {
             Some(listed) => (listed, None),
             None => match tree.list(policy, &mut opener.dirs, request, &self.stop) {
                 Ok((listed, handle)) => (listed, Some(handle)),

@@ -16,12 +16,13 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::RACY_WINDOW;
 #[cfg(test)]
 pub(crate) use hooks::Hooks;
 pub(crate) use hooks::{HookPoint, TestHooks};
 pub(crate) use system::{
     CAN_CACHE, DirHandle, DirOpener, Listing, Notifier, REFUSES_LINKS_ABOVE_ROOT, descriptor_limit,
-    is_private, may_be_mounted, thread_cpu_time, write_back_and_stamp,
+    is_private, may_be_mounted, stat_path, thread_cpu_time, write_back_and_stamp,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +55,11 @@ pub(crate) type Inode = (u64, u64);
 impl Stamp {
     pub(crate) fn inode(self) -> Inode {
         (self.device, self.inode)
+    }
+
+    /// Whether it is old enough that any further change must alter it.
+    pub(crate) fn is_stable(&self, hooks: &TestHooks) -> bool {
+        self.changed < to_nanos(hooks.now() - RACY_WINDOW)
     }
 }
 

@@ -12,6 +12,10 @@ pub(crate) fn write_back_and_stamp(_file: &File) -> io::Result<Stamp> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
+pub(crate) fn stat_path(_path: &std::path::Path) -> io::Result<Stamp> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 pub(crate) fn may_be_mounted(_dir: &DirHandle, _name: &std::ffi::OsStr) -> bool {
     true
 }

@@ -11,7 +11,9 @@ use cap_primitives::fs::{self, FollowSymlinks, Metadata, OpenOptions};
 
 use super::{FileSystem, Kind, Stamp, check_listing, to_nanos};
 
-pub(crate) use super::no_cache::{CAN_CACHE, Notifier, may_be_mounted, write_back_and_stamp};
+pub(crate) use super::no_cache::{
+    CAN_CACHE, Notifier, may_be_mounted, stat_path, write_back_and_stamp,
+};
 
 pub(crate) const REFUSES_LINKS_ABOVE_ROOT: bool = false;
 

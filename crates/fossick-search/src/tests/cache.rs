@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use super::modes::{Counts, absent_word, can_cache};
-use super::tree::{Tree, paths};
+use super::tree::{Tree, paths, within};
 use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Case, Config, Engine, FeatureStatus, Grep};
 
@@ -49,6 +49,27 @@ fn each_kind_of_pattern_with_a_literal_skips_files() {
         assert!(world.opened_files.load(SeqCst) < 10, "{request:?}");
         assert_eq!((paths(&found), found.report.searched), (vec!["d/hit".into()], 52));
     }
+}
+
+#[test]
+fn the_rules_above_a_search_are_read_once_and_again_after_each_change() {
+    let tree =
+        Tree::new(&[("a/b/x", "fig"), ("a/b/y", "fig"), (".git/config", ""), (".ignore", "z")]);
+    let Some((engine, counts)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    let found = |pattern| paths(&engine.grep(&within(&["a/b"], pattern)).unwrap());
+    assert_eq!(found("fig"), ["a/b/x", "a/b/y"]);
+    assert_eq!(counts.of(|| found("an_absent_word")).1, 0);
+
+    tree.write(".ignore", "x\n");
+    assert_eq!(found("fig"), ["a/b/y"]);
+    tree.write("a/.ignore", "!x");
+    assert_eq!(found("fig"), ["a/b/x", "a/b/y"]);
+    tree.write(".git/info/exclude", "Y");
+    assert_eq!(found("fig"), ["a/b/x", "a/b/y"]);
+    tree.write(".git/config", "[core]\nignoreCase = true");
+    assert_eq!(found("fig"), ["a/b/x"]);
+    std::fs::remove_file(tree.path("a/.ignore")).unwrap();
+    assert_eq!(found("fig"), [""; 0]);
 }
 
 #[test]

@@ -40,8 +40,12 @@ fn a_change_costs_in_proportion_to_itself() {
     ];
     for (number, change) in changes.into_iter().enumerate() {
         let Some((tree, engine, counts)) = watched() else { return };
+        let grep = || engine.grep(&Grep::new("quince")).unwrap();
+        // These depend on the directories above the tree, and on the user's git configuration.
+        let (_, _, usual_stats) = counts.of(grep);
         change(&tree);
-        let (found, opened, stats) = counts.of(|| engine.grep(&Grep::new("quince")).unwrap());
+        let (found, opened, stats) = counts.of(grep);
+        let stats = stats.saturating_sub(usual_stats);
         assert_eq!(found, tree.grep(Grep::new("quince")));
         assert!(opened <= 4 && stats <= 6, "change {number}: {opened} opened, {stats} stats");
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{DirRecord, Entry};
 use super::{DirNode, Priority, Tree, ValidatedDir};
-use crate::changes::{Checkpoint, Watch, is_stable};
+use crate::changes::{Checkpoint, Watch};
 use crate::exec::Stop;
 use crate::policy::Policy;
 use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Listing, Stamp};
@@ -70,6 +70,24 @@ impl Tree {
             return None;
         }
         Some(ValidatedDir { node, checkpoint: Some(checkpoint) }.into())
+    }
+
+    /// The listing at the cost of one stat, if that shows no change. It spares opening a directory
+    /// in which no file may be wanted. With a watcher, [`list`](Self::list) must renew the watch.
+    pub(crate) fn list_if_unchanged(
+        &self,
+        policy: &Policy,
+        request: DirRequest<'_>,
+    ) -> Option<ListedDir> {
+        if self.watcher.is_some() || !self.budget.is_on() {
+            return None;
+        }
+        let node = self.node(request.path)?;
+        if !node.dir.is_stable || !policy.has_stamp(request.path, &node.dir.stamp) {
+            return None;
+        }
+        self.note_validated(&node, None, request);
+        Some(ValidatedDir { node, checkpoint: None }.into())
     }
 
     /// Opens a directory. Its entries are read only if the remembered ones may be out of date.
@@ -139,7 +157,7 @@ impl Tree {
             _ => {
                 let record = DirRecord {
                     stamp: dir.stamp,
-                    is_stable: is_stable(&dir.stamp, &policy.hooks),
+                    is_stable: dir.stamp.is_stable(&policy.hooks),
                     is_exact: file_system.has_exact_stamps,
                     listing: read_entries(policy, &dir.handle, path, stop)?.shrunk().into(),
                 };

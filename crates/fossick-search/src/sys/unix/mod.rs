@@ -26,7 +26,7 @@ use rustix::time::{ClockId, clock_gettime};
 use super::{FileSystem, Kind, Nanos, Stamp, check_listing};
 pub(crate) use dir_opener::DirOpener;
 pub(crate) use os::{
-    CAN_CACHE, Notifier, REFUSES_LINKS_ABOVE_ROOT, may_be_mounted, write_back_and_stamp,
+    CAN_CACHE, Notifier, REFUSES_LINKS_ABOVE_ROOT, may_be_mounted, stat_path, write_back_and_stamp,
 };
 
 const DIRECTORY: OFlags = OFlags::DIRECTORY.union(OFlags::CLOEXEC);

@@ -9,7 +9,9 @@ use std::path::Path;
 use rustix::fs::{Dir, FileType, OFlags};
 
 use crate::sys::FileSystem;
-pub(crate) use crate::sys::no_cache::{CAN_CACHE, Notifier, may_be_mounted, write_back_and_stamp};
+pub(crate) use crate::sys::no_cache::{
+    CAN_CACHE, Notifier, may_be_mounted, stat_path, write_back_and_stamp,
+};
 
 /// There is no way to open a directory only to pass through it.
 pub(super) const PASS_THROUGH: OFlags = OFlags::RDONLY;

@@ -15,7 +15,8 @@ use rustix::fs::{self, AtFlags, CWD, FileType, Mode, OFlags, RawDir, ResolveFlag
 use rustix::io::{Errno, retry_on_intr};
 
 pub(super) use super::linux_file_systems::file_system;
-use super::{DIRECTORY, DirHandle};
+use super::{DIRECTORY, DirHandle, stamp_of};
+use crate::sys::Stamp;
 pub(crate) use notifier::Notifier;
 pub(crate) use writeback::write_back_and_stamp;
 
@@ -89,6 +90,12 @@ pub(super) fn read_dir(
         take(OsStr::from_bytes(entry.file_name().to_bytes()), entry.file_type())?;
     }
     Ok(())
+}
+
+/// Links before the last part of `path` are followed. So this is only for comparing with the stamp
+/// of something that was opened without them.
+pub(crate) fn stat_path(path: &Path) -> io::Result<Stamp> {
+    Ok(stamp_of(&retry_on_intr(|| fs::lstat(path))?))
 }
 
 /// Whether another file could be mounted on `name`. A kernel before 5.8 cannot say that none is.
