@@ -3,7 +3,7 @@
 //! clap's derive forgets the order of flags. In rg the order matters: `--no-hidden -uu` searches
 //! hidden files, and `-uu --no-hidden` does not.
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::flags::GROUPS;
@@ -144,7 +144,10 @@ impl clap::FromArgMatches for Options {
         for (_, flag, name, value) in given {
             if let Err(why) = flag.apply(self, name, value) {
                 let message = format!("--{name} cannot be {value:?}: {why}");
-                return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
+                // For `refusal`. clap would add the usage of `fossick`, not that of `grep`.
+                let mut error = clap::Error::new(ErrorKind::InvalidValue);
+                error.insert(ContextKind::Custom, ContextValue::String(message));
+                return Err(error);
             }
         }
         Ok(())

@@ -44,8 +44,11 @@ const LACKING: &[&str] = &[
     "--type-clear",
 ];
 
-/// What to say in place of `error`, if that is about an unknown flag.
+/// What to say in place of `error`, if that is about an unknown flag, or a value that a flag refused.
 pub(crate) fn refusal(error: &clap::Error) -> Option<String> {
+    if let Some(message) = error.get(ContextKind::Custom) {
+        return Some(message.to_string());
+    }
     if error.kind() != ErrorKind::UnknownArgument {
         return None;
     }

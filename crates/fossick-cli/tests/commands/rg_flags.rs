@@ -191,6 +191,7 @@ fn a_flag_that_is_lacking_is_refused_by_name_with_no_tip() {
     for (args, message) in [
         ("-nP kiwi", "grep does not support rg's -P or --pcre2"),
         ("kiwi --no-ignore-vcs", "grep does not support rg's --no-ignore-vcs"),
+        ("-m x kiwi", r#"--max-count cannot be "x": it must be a whole number"#),
         ("--max-filesize=1M kiwi", "grep does not support rg's --max-filesize"),
         (
             "--include=*.rs kiwi",
@@ -199,7 +200,7 @@ fn a_flag_that_is_lacking_is_refused_by_name_with_no_tip() {
     ] {
         assert_eq!(grep(&shell, args), (2, String::new(), format!("fossick: {message}\n")));
     }
-    for args in ["--engine pcre2 kiwi", "-E none kiwi", "--sort size kiwi", "-m x kiwi", "-n"] {
+    for args in ["--engine pcre2 kiwi", "-E none kiwi", "--sort size kiwi", "-n"] {
         assert_eq!(grep(&shell, args).0, 2, "{args}");
     }
 }

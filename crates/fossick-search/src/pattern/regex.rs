@@ -35,9 +35,10 @@ pub(crate) struct Regex {
     pub(crate) open_letters: OpenLetters,
     /// A [`LineFilter`] is valid for this search, and might be faster than the matcher.
     pub(crate) can_filter_lines: bool,
-    /// The patterns as they were written, since the other matchers may lose or add groups. `None`
-    /// unless the request's replacement could name a group.
-    pub(crate) group_matcher: Option<RegexMatcher>,
+    /// The request's replacement could name a group.
+    needs_groups: bool,
+    /// The patterns as they were written, if groups are needed and `matcher` has another form.
+    as_written: Option<LazyMatcher>,
     /// All the patterns as one regex.
     hir: Hir,
     line_filter: OnceLock<Option<LineFilter>>,
@@ -102,12 +103,13 @@ impl Regex {
 
         let mut builder = builder(spans_lines);
         builder.word(request.word && !request.whole_line);
-        let mut group_matcher = None;
-        if request.replacement.as_ref().is_some_and(|text| text.contains('$')) {
+        let needs_groups = request.replacement.as_ref().is_some_and(|text| text.contains('$'));
+        let mut as_written = None;
+        if needs_groups && has_explicit_cr {
             let mut builder = builder.clone();
             flags.apply(&mut builder);
-            let built = builder.fixed_strings(request.literal).build_many(&request.patterns);
-            group_matcher = Some(built.map_err(|error| syntax_error::from_compiler(&error))?);
+            builder.fixed_strings(request.literal);
+            as_written = Some(LazyMatcher::compile_now(&builder, &request.patterns)?);
         }
         let matcher = if has_explicit_cr {
             LazyMatcher::compile_now(&builder, &with_explicit_crs(&patterns, flags, spans_lines)?)?
@@ -138,7 +140,8 @@ impl Regex {
             literals,
             open_letters,
             can_filter_lines: !(spans_lines || has_explicit_cr || request.invert || is_one_literal),
-            group_matcher,
+            needs_groups,
+            as_written,
             hir,
             line_filter: OnceLock::new(),
             prefilter: OnceLock::new(),
@@ -147,6 +150,15 @@ impl Regex {
 
     pub(crate) fn has_full_matcher(&self) -> bool {
         self.matcher.is_compiled()
+    }
+
+    /// A matcher with the groups as they were written, which the ASCII form loses. `None` if no
+    /// group is needed.
+    pub(crate) fn group_matcher(&self) -> Option<&RegexMatcher> {
+        if !self.needs_groups {
+            return None;
+        }
+        Some(self.as_written.as_ref().unwrap_or(&self.matcher).get())
     }
 
     /// It is built on the first call.

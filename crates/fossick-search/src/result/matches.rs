@@ -220,6 +220,10 @@ impl FileMatches {
         slice
     }
 
+    pub(crate) fn replacement_bytes(&self) -> usize {
+        self.replacement_bytes
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.path.capacity()
             + self.text.len()

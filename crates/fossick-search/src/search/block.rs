@@ -6,8 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use fossick_outline::Language;
-use fossick_text::without_line_end;
-use grep_matcher::{LineMatchKind, Match, Matcher};
+use grep_matcher::{LineMatchKind, Matcher};
 use grep_regex::RegexMatcher;
 use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
 
@@ -16,13 +15,9 @@ use super::crlf::RemovedCrs;
 use super::replace::Replacer;
 use super::spans::Spans;
 use super::{Scratch, Searcher};
-use crate::limits::MATCHES_PER_LINE;
 use crate::pattern::LineFilter;
 use crate::request::{Grep, GrepOutput};
-use crate::result::{MatchEnd, SourceText};
-
-/// A multiline search hands on its lines when it has this many bytes of them.
-const PAUSE_BYTES: usize = 256 << 10;
+use crate::result::SourceText;
 
 /// What has been found in one file so far.
 pub(super) struct Progress {
@@ -33,17 +28,17 @@ pub(super) struct Progress {
     pub(super) language: Option<Language>,
     /// A copy of that block, once it has a match.
     pub(super) source: Option<Arc<SourceText>>,
-    crs: RemovedCrs,
+    pub(super) crs: RemovedCrs,
     /// Set while a multiline search is paused, with the length of its text.
-    spans: Option<(Spans, usize)>,
+    pub(super) spans: Option<(Spans, usize)>,
 }
 
 /// What one thread reuses from line to line.
 #[derive(Default)]
 pub(super) struct LineScratch {
     searcher: Option<grep_searcher::Searcher>,
-    matches: LineMatches,
-    replacer: Replacer,
+    pub(super) matches: LineMatches,
+    pub(super) replacer: Replacer,
 }
 
 /// How the search of a block ended.
@@ -126,7 +121,7 @@ impl Searcher {
     }
 
     /// Returns the text's new length.
-    fn remove_crs(&self, text: &mut [u8], progress: &mut Progress) -> usize {
+    pub(super) fn remove_crs(&self, text: &mut [u8], progress: &mut Progress) -> usize {
         if self.regex.has_explicit_cr { text.len() } else { progress.crs.strip(text) }
     }
 
@@ -218,7 +213,8 @@ impl Searcher {
                     self.find_ranges(matcher, bytes, &mut matches.ranges, lines.room);
                     self.check_stop()?;
                     self.trim_ranges(matches, lines.room)?;
-                    self.replace(replacer, bytes.strip_suffix(b"\n").unwrap_or(bytes), 0, matches)?;
+                    let text = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+                    self.replace(replacer, text, 0, matches, &lines.found)?;
                     lines.matched(request, block, line, matches);
                 }
             }
@@ -264,117 +260,6 @@ impl Searcher {
             start += line.len();
         }
         Ok(())
-    }
-
-    /// Gives `take` each match in `line`, which has its line end, for as long as it returns `true`.
-    #[inline]
-    fn each_match(&self, matcher: &RegexMatcher, line: &[u8], mut take: impl FnMut(Match) -> bool) {
-        let without_lf = line.strip_suffix(b"\n").unwrap_or(line);
-        // No match may start between a CR and its LF.
-        let (searched, last_start) = if self.regex.has_explicit_cr {
-            (line, without_line_end(line).len())
-        } else {
-            (without_lf, without_lf.len())
-        };
-        let _ = matcher.find_iter(searched, |found| found.start() <= last_start && take(found));
-    }
-
-    /// Finds as many of the matches in a line as the request can use.
-    fn find_ranges(
-        &self,
-        matcher: &RegexMatcher,
-        line: &[u8],
-        ranges: &mut Vec<Range<usize>>,
-        room: usize,
-    ) {
-        let request = &self.request;
-        ranges.clear();
-        let needs_ranges =
-            request.only_matching || request.match_ranges || request.max_line_chars.is_some();
-        if request.invert || !needs_ranges {
-            return;
-        }
-        let (max_count, max_distance) = if request.only_matching {
-            (room.min(MATCHES_PER_LINE + 1), usize::MAX)
-        } else {
-            // A long line is cut to a window around its first match.
-            let window = request.max_line_chars.unwrap_or(usize::MAX);
-            (MATCHES_PER_LINE, window.saturating_mul(char::MAX_LEN_UTF8))
-        };
-        self.each_match(matcher, line, |found| {
-            ranges.push(found.start()..found.end());
-            let distance = found.start() - ranges[0].start;
-            ranges.len() < max_count && distance <= max_distance && !self.stop.is_set()
-        });
-    }
-
-    /// Drops the ranges that there is no `room` for. Fails if more are needed than a line may have.
-    #[inline]
-    fn trim_ranges(&self, matches: &mut LineMatches, room: usize) -> io::Result<()> {
-        matches.ranges.truncate(if self.request.only_matching { room } else { MATCHES_PER_LINE });
-        if matches.ranges.len() > MATCHES_PER_LINE {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        Ok(())
-    }
-
-    /// Searches a whole file with a pattern that can span lines, or goes on doing so.
-    fn search_across_lines(
-        &self,
-        matcher: &RegexMatcher,
-        text: &mut [u8],
-        progress: &mut Progress,
-        scratch: &mut LineScratch,
-    ) -> io::Result<(usize, BlockEnd)> {
-        let (request, LineScratch { matches, replacer, .. }) = (&self.request, scratch);
-        let (mut spans, len) = match progress.spans.take() {
-            Some(paused) => paused,
-            None => (Spans::default(), self.remove_crs(text, progress)),
-        };
-        let block = Block { text: &text[..len], crs: &progress.crs };
-        loop {
-            matches.clear();
-            let found = if request.invert {
-                spans.next_other_line(matcher, block, &self.stop)
-            } else if request.output == GrepOutput::Lines {
-                spans.next_line(matcher, block, matches, &self.stop)
-            } else {
-                spans.next_match(matcher, block.text)
-            };
-            self.check_stop()?;
-            let Some(line) = found else { return Ok((len, BlockEnd::Searched)) };
-            match request.output {
-                GrepOutput::Files => {
-                    progress.count = 1;
-                    return Ok((len, BlockEnd::HasEnough));
-                }
-                GrepOutput::Count => {
-                    progress.count += 1;
-                    progress.lines.count_matches(1);
-                }
-                GrepOutput::Lines => {
-                    let lines = &mut progress.lines;
-                    self.trim_ranges(matches, lines.room)?;
-                    self.replace(replacer, block.text, line.start, matches)?;
-                    lines.matched(request, block, line, matches);
-                    // A match counts where it ends, so that `max_count` never cuts one short.
-                    let unfinished = usize::from(matches.end == MatchEnd::InLaterLine);
-                    lines.count_matches(matches.ranges.len().max(1) - unfinished);
-                }
-            }
-            if progress.lines.is_full() {
-                return Ok((len, BlockEnd::HasEnough));
-            }
-            if progress.lines.found.bytes() > PAUSE_BYTES {
-                progress.spans = Some((spans, len));
-                return Ok((len, BlockEnd::Paused));
-            }
-        }
-    }
-
-    #[inline]
-    fn check_stop(&self) -> io::Result<()> {
-        self.stop.check().map_err(io::Error::other)
     }
 }
 

@@ -9,14 +9,17 @@ mod collect;
 mod crlf;
 mod document_cache;
 mod lru;
+mod multiline;
 mod open;
 mod outline_cache;
 mod race;
+mod ranges;
 mod replace;
 mod scan;
 mod spans;
 mod window;
 
+use std::io;
 use std::sync::Arc;
 
 use fossick_text::Encoding;
@@ -123,5 +126,10 @@ impl Searcher {
 
     pub(crate) fn scratch(&self) -> ScratchGuard<'_> {
         self.scratches.get()
+    }
+
+    #[inline]
+    fn check_stop(&self) -> io::Result<()> {
+        self.stop.check().map_err(io::Error::other)
     }
 }

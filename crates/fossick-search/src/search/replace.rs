@@ -9,6 +9,7 @@ use regex_automata::util::interpolate;
 use super::Searcher;
 use super::collect::LineMatches;
 use crate::limits::TEXT_BYTES;
+use crate::result::FileMatches;
 
 /// One thread's clone of the matcher that finds groups, with room for those.
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub(super) struct Replacer(Option<(RegexMatcher, RegexCaptures)>);
 
 impl Searcher {
     /// Gives each of `matches` its replacement, if the request has one. Their line is at `start` in
-    /// `text`, which is all that the pattern can see.
+    /// `text`, which is all that the pattern can see. `found` holds the block's earlier lines.
     #[inline]
     pub(super) fn replace(
         &self,
@@ -24,27 +25,29 @@ impl Searcher {
         text: &[u8],
         start: usize,
         matches: &mut LineMatches,
+        found: &FileMatches,
     ) -> io::Result<()> {
         let Some(template) = &self.request.replacement else { return Ok(()) };
         if replacer.0.is_none()
-            && let Some(matcher) = &self.regex.group_matcher
+            && let Some(matcher) = self.regex.group_matcher()
         {
             replacer.0 = Some((matcher.clone(), matcher.new_captures()?));
         }
         matches.replacements.clear();
-        let mut bytes = 0;
+        // A block of short lines can have as many matches as one long line.
+        let mut bytes = found.replacement_bytes();
         for (index, range) in matches.ranges.iter().enumerate() {
             let mut replacement = Vec::new();
             if index > 0 || !matches.begins_earlier {
-                let found = start + range.start..start + range.end;
-                replacer.expand(template.as_bytes(), text, found, &mut replacement)?;
+                let range = start + range.start..start + range.end;
+                replacer.expand(template.as_bytes(), text, range, &mut replacement)?;
             }
             bytes += replacement.len();
             if bytes > TEXT_BYTES {
                 return Err(io::ErrorKind::FileTooLarge.into());
             }
             matches.replacements.push(replacement);
-            self.stop.check().map_err(io::Error::other)?;
+            self.check_stop()?;
         }
         Ok(())
     }

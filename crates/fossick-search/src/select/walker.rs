@@ -231,7 +231,7 @@ impl Walker {
         let request = DirRequest { path: &location.real, parent, priority, is_remote };
         opener.close_dir();
         let mut known = tree.list_if_watched(&location.real, parent);
-        if known.is_none() && (!self.scope.globs.is_empty() || self.types.is_some()) {
+        if known.is_none() && self.scope.is_filtered() {
             known = tree.list_if_unchanged(policy, request);
         }
         let (listed, handle) = match known {

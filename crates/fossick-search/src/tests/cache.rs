@@ -72,6 +72,24 @@ fn the_rules_above_a_search_are_read_once_and_again_after_each_change() {
     assert_eq!(found("fig"), [""; 0]);
 }
 
+/// Permissions do not hold for root, so only another user can see this fail.
+#[cfg(unix)]
+#[test]
+fn a_directory_that_can_no_longer_be_entered_is_reported_as_with_no_cache() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let tree = Tree::new(&[("d/x", "fig"), ("d/y", "fig")]);
+    let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
+    let chmod = |mode| std::fs::set_permissions(tree.path("d"), PermissionsExt::from_mode(mode));
+    let skipped = |engine: &Engine| -> Vec<_> {
+        engine.grep(&Grep::new("fig")).unwrap().report.skipped.iter().collect()
+    };
+    chmod(0o444).unwrap();
+    let (warm, fresh) = (skipped(&engine), skipped(&Engine::new(tree.path("")).unwrap()));
+    chmod(0o755).unwrap();
+    assert_eq!(warm, fresh);
+}
+
 #[test]
 fn a_change_that_follows_an_overflow_of_the_event_queue_is_seen() {
     let tree = fifty_files();

@@ -5,7 +5,10 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use super::modes::Counts;
 use super::tree::{Tree, lines, paths, within};
-use crate::{BinaryFiles, FileChoice, FileTime, Grep, GrepOutput, MatchEnd, Sort};
+use crate::limits::{MATCHES_PER_LINE, TEXT_BYTES};
+use crate::{
+    BinaryFiles, Engine, FileChoice, FileTime, Grep, GrepOutput, MatchEnd, SkipReason, Sort,
+};
 
 fn orchard() -> Tree {
     Tree::new(&[
@@ -145,4 +148,16 @@ fn each_match_gets_its_replacement() {
     );
     assert_eq!(replaced(&[r"d\n"], "x"), [("x".to_owned(), MatchEnd::AfterLineEnd)]);
     assert_eq!(replaced(&[r"(d)\r"], "$1"), [("d".to_owned(), MatchEnd::AfterCr)]);
+}
+
+#[test]
+fn replacements_past_a_limit_skip_the_file() {
+    let long_line = ",".repeat(MATCHES_PER_LINE + 1);
+    let tree = Tree::new(&[("line", &long_line), ("lines", &",\n".repeat(70))]);
+    let engine = Engine::new(tree.path("")).unwrap();
+    for (path, text) in [("line", ";".to_owned()), ("lines", ";".repeat(TEXT_BYTES / 64))] {
+        let found = engine.grep(&Grep { replacement: Some(text), ..within(&[path], ",") }).unwrap();
+        let skipped: Vec<_> = found.report.skipped.iter().collect();
+        assert_eq!(skipped, [(SkipReason::TooLarge, 1)], "{path}");
+    }
 }

@@ -110,11 +110,17 @@ impl Tree {
         let may_keep = !self.is_read_only && (kept.is_some() || self.budget.admits(priority));
         let checkpoint = known.as_ref().and_then(|node| node.checkpoint());
         let will_list = known.as_ref().is_none_or(|node| !node.dir.is_stable);
-        let handle = policy.open_dir_with(dirs, path, will_list)?;
+        let mut handle = policy.open_dir_with(dirs, path, will_list)?;
 
         let mut stamp = None;
-        if known.is_some() {
+        if let Some(node) = &known {
             stamp = Some(stamp_of(policy, &handle)?);
+            if !will_list && stamp != Some(node.dir.stamp) {
+                // To list it through this handle would take the permission to enter it, which a
+                // search with no cache does not need.
+                handle = policy.open_dir_with(dirs, path, true)?;
+                stamp = Some(stamp_of(policy, &handle)?);
+            }
         }
         let file_system = match &known {
             Some(node) if stamp == Some(node.dir.stamp) => {
