@@ -2,8 +2,8 @@
 
 use fossick::{CallOptions, CancelToken, Format, ToolResult, Tools};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest,
-    CustomResult, ErrorCode, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
+    CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult,
+    ErrorCode, ListToolsResult, PaginatedRequestParams, ResultType, ServerCapabilities,
     ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
@@ -135,7 +135,10 @@ impl ServerHandler for Handler {
             reporter.stop().await;
         }
         let result = result.ok_or_else(|| ErrorData::internal_error("cancelled", None))?;
-        let mut result = to_mcp_result(result);
+        let mut result: CallToolResult = serde_json::from_value(result.into_mcp())
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        // rmcp takes it out again for the versions that have no such field.
+        result.result_type = Some(ResultType::COMPLETE);
         result.meta = Version::of(&context).result_meta();
         Ok(result.into())
     }
@@ -152,35 +155,5 @@ impl ServerHandler for Handler {
             }
             _ => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, "Method not found", None),
         })
-    }
-}
-
-/// The same as [`ToolResult::to_mcp`], without copying the text and the images or parsing them again.
-fn to_mcp_result(result: ToolResult) -> CallToolResult {
-    let mut content = Vec::new();
-    if !result.text.is_empty() {
-        content.push(ContentBlock::text(result.text));
-    }
-    for image in result.images {
-        content.push(ContentBlock::image(image.data, image.media_type));
-    }
-    if result.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_result_is_the_one_that_the_library_gives() {
-        let image = fossick::Image { media_type: "image/png".into(), data: "AAAA".into() };
-        for (text, is_error) in [("", false), ("a dot", true)] {
-            let images = vec![image.clone()];
-            let result = ToolResult { images, is_error, ..ToolResult::text(text) };
-            let expected = result.to_mcp();
-            let mut ours = to_mcp_result(result);
-            ours.result_type = None;
-            assert_eq!(serde_json::json!(ours), expected);
-        }
     }
 }

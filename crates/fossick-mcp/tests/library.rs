@@ -90,7 +90,7 @@ async fn a_server_that_keeps_dying_is_started_again_ever_more_slowly() {
     let eleven_pauses = async {
         while pauses.len() < 11 {
             let line = log.recv().await.unwrap();
-            if let Some((_, pause)) = line.split_once("it is started again after ") {
+            if let Some((_, pause)) = line.split_once("it will be started again after ") {
                 pauses.push(pause.to_owned());
             } else if line.starts_with("server missing") {
                 missing += 1;

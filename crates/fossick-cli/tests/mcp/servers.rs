@@ -188,7 +188,7 @@ async fn a_server_that_dies_is_started_again_at_once_and_then_after_a_pause() {
         let mut client = Client::start(workspace.command_with(servers, &[])).await;
         let mut log = BufReader::new(client.process.stderr.take().unwrap()).lines();
         client.search_until("die", "other__die").await;
-        for outcome in ["it is being started again", "it is started again after 1s"] {
+        for outcome in ["it is being started again", "it will be started again after 1s"] {
             while text(&client.use_tool("mock__echo", json!({})).await) != "{}" {}
             assert_fails(&client.use_tool("mock__fail", json!({})).await, "no tool has that name");
             let died = client.use_tool("mock__die", json!({})).await;

@@ -61,7 +61,7 @@ pub(super) async fn supervise(servers: Servers, name: String, launch: Launch) {
         }
         match pause {
             Some(Duration::ZERO) => reason += "; it is being started again",
-            Some(pause) => reason += &format!("; it is started again after {pause:?}"),
+            Some(pause) => reason += &format!("; it will be started again after {pause:?}"),
             None => {}
         }
         servers.report(&name, reason);

@@ -70,12 +70,23 @@ fn calls_are_found_in_a_response_a_message_a_list_or_alone() {
 }
 
 #[test]
+fn calls_are_found_in_a_choice_or_a_candidate() {
+    let [_, chat, _, gemini] = replies();
+    for ((format, response, _), pointer) in [(chat, "/choices/0"), (gemini, "/candidates/0")] {
+        let calls = format.tool_calls(response.pointer(pointer).unwrap());
+        assert_eq!(calls, format.tool_calls(&response));
+    }
+}
+
+#[test]
 fn a_reply_without_calls_needs_no_message() {
     let tools = Project::new(&[]).tools();
     for (format, ..) in replies() {
         for reply in [
             json!({"role": "assistant", "name": "Ada", "content": "Done."}),
             json!([]),
+            // Gemini's content, when the model has said nothing.
+            json!({}),
             json!(null),
         ] {
             assert_eq!(tools.respond(format, &reply), Ok(Vec::new()));
@@ -87,7 +98,7 @@ fn a_reply_without_calls_needs_no_message() {
 fn what_is_not_that_apis_reply_is_an_error() {
     for (format, ..) in replies() {
         let others = replies().into_iter().filter(|other| other.0 != format).map(|other| other.1);
-        for reply in others.chain([json!("Done."), json!({})]) {
+        for reply in others.chain([json!("Done.")]) {
             assert_eq!(format.tool_calls(&reply).unwrap_err().kind(), ErrorKind::InvalidArgument);
         }
     }
@@ -151,7 +162,7 @@ fn mcp_has_a_result_for_each_call() {
     let first = json!({"content": [{"type": "text", "text": "one"}, image], "isError": false});
     let second = json!({"content": [{"type": "text", "text": "two"}], "isError": true});
     assert_eq!(messages(Format::Mcp), json!([first, second]));
-    assert_eq!(result("1", "one", &["png"]).1.to_mcp(), first);
+    assert_eq!(result("1", "one", &["png"]).1.into_mcp(), first);
 
     let request = json!({"method": "tools/call", "params": {"name": "glob"}});
     let calls = vec![ToolCall { id: None, name: "glob".into(), arguments: Value::Null }];

@@ -21,7 +21,8 @@ impl Api for Gemini {
     }
 
     fn items<'a>(&self, reply: &'a Value) -> Option<&'a Value> {
-        reply.pointer("/candidates/0/content").unwrap_or(reply).get("parts")
+        let candidate = reply.pointer("/candidates/0").unwrap_or(reply);
+        candidate.get("content").unwrap_or(candidate).get("parts")
     }
 
     fn call(&self, part: &Value) -> Option<ToolCall> {

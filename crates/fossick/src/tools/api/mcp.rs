@@ -40,29 +40,35 @@ impl Api for Mcp {
     }
 
     fn messages(&self, answers: &[Answer<'_>]) -> Vec<Value> {
-        let to_result =
-            |it: &Answer<'_>| call_result(&it.text, it.images.iter().copied(), it.is_error);
+        let to_result = |answer: &Answer<'_>| {
+            let images = answer.images.iter().copied().cloned().collect();
+            call_result(answer.text.clone(), images, answer.is_error)
+        };
         answers.iter().map(to_result).collect()
     }
 }
 
 impl ToolResult {
     /// The `result` of an MCP `tools/call` request.
-    pub fn to_mcp(&self) -> Value {
-        call_result(&self.text, self.images.iter(), self.is_error)
+    pub fn into_mcp(self) -> Value {
+        call_result(self.text, self.images, self.is_error)
     }
 }
 
 /// No `structuredContent`: some hosts would then drop the text and the images.
-fn call_result<'a>(text: &str, images: impl Iterator<Item = &'a Image>, is_error: bool) -> Value {
+fn call_result(text: String, images: Vec<Image>, is_error: bool) -> Value {
+    // The text and the images are set apart from `json!`, which would copy them.
     let mut content = Vec::new();
     // Models' APIs refuse an empty text block.
     if !text.is_empty() {
-        content.push(json!({"type": "text", "text": text}));
+        let mut block = json!({"type": "text"});
+        block["text"] = text.into();
+        content.push(block);
     }
     for image in images {
-        content.push(json!({"type": "image", "data": image.data, "mimeType": image.media_type}));
+        let mut block = json!({"type": "image", "mimeType": image.media_type});
+        block["data"] = image.data.into();
+        content.push(block);
     }
-    // Not `json!`, which would copy the images again.
     Value::from_iter([("content", Value::from(content)), ("isError", is_error.into())])
 }

@@ -87,19 +87,13 @@ impl Format {
 
     /// The tool calls in a model's reply, in order.
     ///
-    /// `reply` is the API's whole response, the message in it, a list of its blocks or calls, or one
-    /// call. For MCP, it is a `tools/call` request or its `params`. A reply whose calls are in
-    /// another API's shape is an error.
+    /// `reply` is the API's whole response, a choice or a candidate, its message, a list of its
+    /// blocks or calls, or one call. For MCP, it is a `tools/call` request or its `params`. A reply
+    /// whose calls are in another API's shape is an error.
     pub fn tool_calls(self, reply: &Value) -> Result<Vec<ToolCall>, Error> {
         let invalid = |message: String| Err(Error::new(ErrorKind::InvalidArgument, message));
-        let could_be_reply = match reply {
-            // The SDKs give null for a list of no calls.
-            Value::Null | Value::Array(_) => true,
-            // An empty object is what JavaScript makes of a promise that was not awaited.
-            Value::Object(fields) => !fields.is_empty(),
-            _ => false,
-        };
-        if !could_be_reply {
+        // The SDKs give null for a list of no calls.
+        if !matches!(reply, Value::Null | Value::Array(_) | Value::Object(_)) {
             return invalid("reply: it must be a response, a message, or a list of calls".into());
         }
         let calls = self.find_calls(reply);

@@ -17,7 +17,8 @@ impl Api for OpenAiChat {
     }
 
     fn items<'a>(&self, reply: &'a Value) -> Option<&'a Value> {
-        reply.pointer("/choices/0/message").unwrap_or(reply).get("tool_calls")
+        let choice = reply.pointer("/choices/0").unwrap_or(reply);
+        choice.get("message").unwrap_or(choice).get("tool_calls")
     }
 
     fn call(&self, call: &Value) -> Option<ToolCall> {
