@@ -30,7 +30,7 @@ export interface ToolResult {
 /** What a handler, or a tool of your own, answers with. */
 export type ToolReply = string | { text: string; images?: readonly Image[]; isError?: boolean };
 
-/** An API's whole response, the message in it, a list of its blocks or calls, or one call. */
+/** An API's whole response, a choice, its message, a list of its blocks or calls, or one call. */
 export type Reply = object | null | undefined;
 
 /** Runs a tool for `use_tool`. It must itself honour the signal and the timeout. */
@@ -76,7 +76,17 @@ export interface ToolsSettings {
 /** How a `use_tool` call ends when it has found the tool and checked the input. */
 type HandlerArguments = [tool: CatalogTool, input: Record<string, unknown>];
 
-/** A reply as the addon takes it. */
+/** Refuses a promise or a stream, which as JSON would look like a reply with no calls. */
+function finished(reply: Reply): Reply {
+  if (typeof reply !== "object" || reply === null) return reply;
+  if ("then" in reply) throw new TypeError("reply: it is a promise, so await it first");
+  if (Symbol.asyncIterator in reply) {
+    throw new TypeError("reply: it is a stream, so pass its final message");
+  }
+  return reply;
+}
+
+/** A handler's or a tool's answer, as the addon takes it. */
 function toFields(reply: ToolReply | undefined): [string, [string, string][], boolean] {
   const {
     text,
@@ -84,6 +94,9 @@ function toFields(reply: ToolReply | undefined): [string, [string, string][], bo
     isError = false,
   } = typeof reply === "string" ? { text: reply } : { ...reply };
   if (typeof text !== "string") throw new TypeError("a handler or a tool must return text");
+  if (images.some((image) => typeof image.data !== "string")) {
+    throw new TypeError("an image's data must be a string of base64");
+  }
   return [text, images.map(({ mediaType, data }) => [mediaType, data]), isError];
 }
 
@@ -138,9 +151,8 @@ export class Tools {
 
   /** The tool calls in a model's reply, in order. */
   toolCalls(format: Format, reply: Reply): ToolCall[] {
-    return JSON.parse(
-      native(() => this.#tools.toolCalls(format, JSON.stringify(reply ?? null, wellFormed))),
-    );
+    const json = () => JSON.stringify(finished(reply) ?? null, wellFormed);
+    return JSON.parse(native(() => this.#tools.toolCalls(format, json())));
   }
 
   /**

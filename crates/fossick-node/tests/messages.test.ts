@@ -42,7 +42,19 @@ test("respond runs the handler, and passes on the call's options", async () => {
 test("no calls need no messages, and what is not a reply is refused", async () => {
   assert.deepEqual(await tools.respond("openai", undefined), []);
   const invalid = { code: "invalid_argument" };
-  await assert.rejects(tools.respond("openai", Promise.resolve([])), invalid);
   await assert.rejects(tools.respond("gemini", [chatCall("1", "glob", {})]), invalid);
   await assert.rejects(tools.respond("mcp", []), invalid);
+});
+
+test("an SDK's promise or stream is not taken for a reply with no calls", async () => {
+  const promise = Object.assign(Promise.resolve([]), { responsePromise: {} });
+  await assert.rejects(tools.respond("openai", promise), /await it first/);
+  const stream = { controller: {}, async *[Symbol.asyncIterator]() {} };
+  await assert.rejects(tools.respond("openai", stream), /its final message/);
+});
+
+test("an image that is not base64 is refused by name", () => {
+  const call = { id: "1", name: "screenshot", arguments: {} };
+  const images = [{ mediaType: "image/png", data: Buffer.from("PNG") as never }];
+  assert.throws(() => tools.messages("openai", [[call, { text: "", images }]]), /base64/);
 });

@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+from datetime import UTC, datetime
 from typing import Any
 
 import pytest
 
-from fossick import Catalog, Engine, Image, InvalidArgumentError, ToolReply, Tools
+from fossick import Catalog, Engine, Image, InvalidArgumentError, ToolCall, ToolReply, Tools
 
 
 def chat_call(id: str, name: str, **arguments: object) -> object:
@@ -46,3 +47,16 @@ def test_no_calls_need_no_messages_and_what_is_not_a_reply_is_refused(engine: En
         tools.respond("mcp", [])
     with pytest.raises(TypeError):
         tools.respond("openai", object())
+
+
+def test_a_response_that_an_sdk_has_made_into_a_dictionary(engine: Engine) -> None:
+    part = {"function_call": {"name": "glob", "args": {}}, "thought_signature": b"\xff"}
+    response = {"create_time": datetime.now(UTC), "candidates": [{"content": {"parts": [part]}}]}
+    assert Tools(engine).tool_calls("gemini", response) == [ToolCall(None, "glob", {})]
+
+
+def test_an_image_that_is_not_base64_is_refused_by_name(engine: Engine) -> None:
+    data: Any = b"PNG"
+    screenshot = ToolReply("", [Image("image/png", data)])
+    with pytest.raises(TypeError, match="base64"):
+        Tools(engine).messages("openai", [(ToolCall("1", "screenshot", {}), screenshot)])

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 from ._options import well_formed
@@ -29,8 +30,8 @@ def _to_plain(value: object) -> object:
         return value.model_dump(mode="json", by_alias=True, exclude_none=True, warnings=False)
     if isinstance(value, Mapping):
         return dict(value)
-    if isinstance(value, bytes):
-        return None  # An image or a signature, and never part of a call.
+    if isinstance(value, bytes | datetime):
+        return None  # An image, a signature or the response's time, and never part of a call.
     raise TypeError(f"a reply cannot hold a {type(value).__name__}")
 
 

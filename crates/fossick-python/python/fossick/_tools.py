@@ -280,11 +280,13 @@ class Tools:
 
 
 def _to_fields(reply: object) -> tuple[str, list[tuple[str, str]], bool]:
-    """A reply as the native half takes it."""
+    """A handler's or a tool's answer, as the native module takes it."""
     if isinstance(reply, str):
         reply = ToolReply(reply)
     if not isinstance(reply, ToolReply | ToolResult):
         kind = type(reply).__name__
         raise TypeError(f"a handler or a tool must return a str or a ToolReply, not {kind}")
+    if not all(isinstance(image.data, str) for image in reply.images):
+        raise TypeError("an image's data must be a str of base64")
     images = [(image.media_type, image.data) for image in reply.images]
     return well_formed(reply.text), images, reply.is_error
