@@ -132,6 +132,7 @@ impl Engine {
         let bytes = if tree.is_read_only { 0 } else { bytes };
         search.documents.set_limit(bytes);
         search.outlines.set_limit(bytes);
+        workspace.git_indexes.set_limit(bytes);
         policy.settings.set_on(bytes > 0 && root_file_system.has_exact_stamps);
     }
 }

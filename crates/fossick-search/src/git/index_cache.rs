@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
@@ -13,7 +14,11 @@ use crate::lock::lock;
 use crate::policy::Policy;
 
 #[derive(Default)]
-pub(crate) struct GitIndexCache(Mutex<HashMap<PathBuf, (Version, Arc<Tracked>)>>);
+pub(crate) struct GitIndexCache {
+    kept: Mutex<HashMap<PathBuf, (Version, Arc<Tracked>)>>,
+    /// Past this, only the latest is kept, which the other roots of one call are likely to need.
+    limit: AtomicUsize,
+}
 
 /// Tells one state of an index from another.
 #[derive(PartialEq, Eq)]
@@ -40,7 +45,7 @@ impl GitIndexCache {
             file => file?,
         };
         let version = Version::of(&file, settings)?;
-        if let Some((kept, tracked)) = lock(&self.0).get(git_dir)
+        if let Some((kept, tracked)) = lock(&self.kept).get(git_dir)
             && *kept == version
         {
             return Ok(tracked.clone());
@@ -51,10 +56,10 @@ impl GitIndexCache {
         let open_shared = |name: &str| reader(policy.open_setting(&git_dir.join(name))?);
         let tracked = Arc::new(Tracked::parse(reader(file)?, settings, open_shared)?);
         if is_certain && tracked.bytes() <= KEPT_GIT_INDEX_BYTES {
-            let mut kept = lock(&self.0);
+            let mut kept = lock(&self.kept);
             kept.remove(git_dir);
             let bytes: usize = kept.values().map(|(_, tracked)| tracked.bytes()).sum();
-            if bytes + tracked.bytes() > KEPT_GIT_INDEX_BYTES {
+            if bytes + tracked.bytes() > self.limit.load(Relaxed) {
                 kept.clear();
             }
             kept.insert(git_dir.to_owned(), (version, tracked.clone()));
@@ -62,8 +67,13 @@ impl GitIndexCache {
         Ok(tracked)
     }
 
+    /// `cache_bytes` is the engine's setting, which can only lower this cache's own cap.
+    pub(crate) fn set_limit(&self, cache_bytes: usize) {
+        self.limit.store(cache_bytes.min(KEPT_GIT_INDEX_BYTES), Relaxed);
+    }
+
     pub(crate) fn clear(&self) {
-        lock(&self.0).clear();
+        lock(&self.kept).clear();
     }
 }
 
@@ -84,4 +94,29 @@ fn reader(mut file: File) -> io::Result<impl BufRead> {
     }
     file.rewind()?;
     Ok(BufReader::with_capacity(64 << 10, file.take(len)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::request::Config;
+
+    #[test]
+    fn past_its_limit_only_the_latest_index_is_kept() {
+        // One entry, named `a`, and then the file's hash.
+        let index = [&b"DIRC\0\0\0\x02\0\0\0\x01"[..], &[0; 60], b"\0\x01a\0", &[1; 20]].concat();
+        let root = tempfile::tempdir().unwrap();
+        let policy = Policy::new(&Config::new(root.path()), Default::default()).unwrap();
+        for (limit, kept) in [(usize::MAX, 2), (0, 1)] {
+            let cache = GitIndexCache::default();
+            cache.set_limit(limit);
+            for git_dir in ["one", "two"].map(|name| policy.root().join(name)) {
+                std::fs::create_dir_all(&git_dir).unwrap();
+                std::fs::write(git_dir.join("index"), &index).unwrap();
+                let tracked = cache.get(&policy, &git_dir, &Settings::default()).unwrap();
+                assert!(tracked.contains(b"a".into(), false));
+            }
+            assert_eq!(lock(&cache.kept).len(), kept);
+        }
+    }
 }
