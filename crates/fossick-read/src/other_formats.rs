@@ -8,7 +8,7 @@ use fossick_text::guess_utf16;
 use crate::job::Job;
 use crate::{Halt, Kind, Remark};
 
-const IMAGE: &str = "Convert it to PNG or JPEG, as with `magick FILE out.png`.";
+pub(crate) const IMAGE: &str = "Convert it to PNG or JPEG, as with `magick FILE out.png`.";
 const OPEN_DOCUMENT: &str = "Convert it, as with `soffice --headless --convert-to pdf FILE`.";
 const ARCHIVE: &str = "List or unpack it with a shell command, and read the files in it.";
 const COMPRESSED: &str = "Decompress it with a shell command, and read the result.";

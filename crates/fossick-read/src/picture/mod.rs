@@ -25,7 +25,7 @@ use jpeg_encoder::ColorType;
 
 use crate::job::Job;
 use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
-use crate::{Error, ErrorKind, Halt, Host, Image, Kind, Region, Remark, Size};
+use crate::{Error, ErrorKind, Halt, Host, Image, Kind, Region, Remark, Size, other_formats};
 use profile::Profile;
 use scaler::Scaler;
 
@@ -234,6 +234,12 @@ fn exif_orientation(exif: Option<&[u8]>) -> Orientation {
 
 fn corrupt(cause: impl std::fmt::Display) -> Error {
     Error::corrupt("image", cause)
+}
+
+fn unsupported(cause: impl std::fmt::Display) -> Error {
+    let advice = other_formats::IMAGE;
+    ErrorKind::Unsupported
+        .because(format_args!("this kind of image cannot be read ({cause}). {advice}"))
 }
 
 fn too_large(size: Size, limit: impl std::fmt::Display) -> Error {

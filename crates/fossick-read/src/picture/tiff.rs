@@ -14,9 +14,9 @@ use tiff::{ColorType, TiffError};
 
 use super::{
     Decoded, Header, Input, MAX_DECODED_BYTES, MAX_FILE_BYTES, Profile, Scaler, Task, check_size,
-    corrupt, needs_too_much_memory, pixel_count, whole,
+    corrupt, needs_too_much_memory, pixel_count, unsupported, whole,
 };
-use crate::{Error, ErrorKind, Size};
+use crate::{Error, Size};
 
 /// The directory entry "photometric interpretation: palette" in each byte order, and where its
 /// value is.
@@ -97,7 +97,7 @@ fn layout(decoder: &mut TiffDecoder<'_, '_>) -> Result<Option<Layout>, Error> {
     if has_palette(decoder) {
         let bits = decoder.get_tag_u32(Tag::BitsPerSample).unwrap_or(1) as usize;
         if !matches!(bits, 1 | 2 | 4 | 8) {
-            return Err(ErrorKind::Unsupported.because("the TIFF's palette has over 256 colours"));
+            return Err(unsupported("the TIFF's palette has over 256 colours"));
         }
         let palette = decoder.get_tag_u16_vec(Tag::ColorMap).map_err(convert_error)?;
         let samples = Samples::Indexed(bits, colors(Some(palette), 1 << bits)?);
@@ -215,7 +215,7 @@ fn relabel_palette_as_grey(mut bytes: Vec<u8>, directory: u64) -> Result<Vec<u8>
     let (entry, value) = if is_big_endian { PALETTE_ENTRY_BE } else { PALETTE_ENTRY_LE };
     let directory = bytes.get_mut(directory as usize..).unwrap_or_default();
     let Some(at) = memmem::find(directory, entry) else {
-        return Err(ErrorKind::Unsupported.because("a BigTIFF with a palette cannot be read"));
+        return Err(unsupported("a BigTIFF with a palette cannot be read"));
     };
     directory[at + value] = BLACK_IS_ZERO;
     Ok(bytes)
@@ -223,7 +223,7 @@ fn relabel_palette_as_grey(mut bytes: Vec<u8>, directory: u64) -> Result<Vec<u8>
 
 fn convert_error(error: TiffError) -> Error {
     match error {
-        TiffError::UnsupportedError(cause) => ErrorKind::Unsupported.because(cause),
+        TiffError::UnsupportedError(cause) => unsupported(cause),
         TiffError::LimitsExceeded => needs_too_much_memory(),
         error => corrupt(error),
     }

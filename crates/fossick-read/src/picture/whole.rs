@@ -9,9 +9,9 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 
 use super::{
     Decoded, Header, Input, MAX_DECODED_BYTES, Profile, Task, check_size, corrupt,
-    needs_too_much_memory, pixel_count,
+    needs_too_much_memory, pixel_count, unsupported,
 };
-use crate::{Error, ErrorKind, Size};
+use crate::{Error, Size};
 
 /// What is learned about a file before its first picture is decoded.
 #[derive(Default)]
@@ -120,7 +120,7 @@ fn inspect_gif(input: &mut Input<'_>) -> Result<FileInfo, Error> {
 fn convert_error(error: ImageError) -> Error {
     match error {
         ImageError::Limits(_) => needs_too_much_memory(),
-        ImageError::Unsupported(error) => ErrorKind::Unsupported.because(error),
+        ImageError::Unsupported(error) => unsupported(error),
         error => corrupt(error),
     }
 }

@@ -205,6 +205,10 @@ fn a_cut_read_ends_with_a_short_outline_unless_its_own_limit_cut_it() {
     let typed = read_file(project.tools.engine(), &ReadFile::new("a.py")).unwrap();
     assert!(!typed.text.contains("The rest"));
 
+    let short_names: String = (0..800).map(|n| format!("def f{n}():\n    pass\n")).collect();
+    let text = Project::new("a.py", short_names).read(json!({})).text;
+    assert!(text.ends_with("shorter, which outline=true lists.]"), "{text}");
+
     let longest = format!("def longest():\n{}", "    work()\n".repeat(50));
     let result = Project::new("a.py", functions(12_000) + &longest).read(json!({}));
     assert_says(&result, "of 120051.");

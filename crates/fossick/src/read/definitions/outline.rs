@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use fossick_search::Error;
 
 use super::{OutlineEntry, Source, steps, symbol};
+use crate::Budget;
 use crate::budget::Room;
 use crate::read::ReadFile;
 use crate::read::event::{Event, Next, Outcome};
@@ -14,7 +15,9 @@ use crate::read::notes::continuation;
 use crate::text::counted;
 
 /// Some fifty definitions, which leaves the other notes their room.
-const SHORT_OUTLINE_BYTES: usize = 1200;
+const SHORT_OUTLINE_CHARS: usize = 1200;
+/// Short names leave mostly line numbers, which take many more tokens than their length suggests.
+const SHORT_OUTLINE_TOKENS: usize = 600;
 /// Most signatures end within this much after their name. The rest is seldom worth its tokens.
 const MAX_BYTES_AFTER_NAME: usize = 100;
 
@@ -126,11 +129,12 @@ pub(crate) fn of_the_rest(
     };
     let mut entries: Vec<_> = source.entries.iter().filter(is_ahead).enumerate().collect();
     entries.sort_by_key(|(_, entry)| Reverse(entry.end - entry.start));
-    let (mut named, mut bytes) = (Vec::new(), 0);
+    let (tokens, chars) = (SHORT_OUTLINE_TOKENS, SHORT_OUTLINE_CHARS);
+    let mut room = Room::new(Budget { tokens, chars, ..Budget::default() });
+    let mut named = Vec::new();
     for (index, entry) in &entries {
         let label = entry.short_label();
-        bytes += label.len() + ", ".len();
-        if bytes > SHORT_OUTLINE_BYTES {
+        if !room.take(&format!(", {label}")) {
             break;
         }
         named.push((index, label));
