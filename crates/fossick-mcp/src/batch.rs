@@ -3,9 +3,11 @@
 //! rmcp knows nothing of batches. It gets their requests one by one, and answers each by itself.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rmcp::model::RequestId;
+
+use crate::lock::lock;
 
 /// The responses so far, by the places of their requests. Each request that is still unanswered has
 /// a clone, and so has the reader until it has read them all. The last one gives the array.
@@ -52,8 +54,4 @@ impl Batches {
         let (batch, _) = lock(&self.0).remove(id)?;
         batch.finish()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

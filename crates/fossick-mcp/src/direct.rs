@@ -6,7 +6,7 @@
 //! writes the response. Whatever it does not take goes through rmcp's loop.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use fossick::background::{Background, RunningCall};
 use rmcp::model::{
@@ -18,6 +18,7 @@ use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use crate::handler::{Handler, MAX_CONCURRENT_CALLS, OwnThread};
+use crate::lock::lock;
 use crate::message;
 use crate::output::Output;
 
@@ -62,7 +63,7 @@ impl DirectCalls {
             },
             _ => {
                 if let Some(id) = message::cancelled_id(message) {
-                    self.running().remove(id);
+                    lock(&self.running).remove(id);
                 }
                 false
             }
@@ -71,7 +72,7 @@ impl DirectCalls {
 
     fn start(self: &Arc<Self>, id: RequestId, mut request: ClientRequest, output: Output) -> bool {
         // It stays locked until the call is in it, since the call may end at once.
-        let mut running = self.running();
+        let mut running = lock(&self.running);
         if running.contains_key(&id) {
             return false;
         }
@@ -87,8 +88,9 @@ impl DirectCalls {
         let (calls, response_id) = (Arc::downgrade(self), id.clone());
         let respond = move |result: Result<_, fossick::Error>| {
             let _permit = permit;
-            let was_running =
-                calls.upgrade().is_some_and(|calls| calls.running().remove(&response_id).is_some());
+            let was_running = calls
+                .upgrade()
+                .is_some_and(|calls| lock(&calls.running).remove(&response_id).is_some());
             if !was_running {
                 return;
             }
@@ -108,9 +110,5 @@ impl DirectCalls {
         };
         running.insert(id, call);
         true
-    }
-
-    fn running(&self) -> MutexGuard<'_, HashMap<RequestId, RunningCall>> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -29,6 +29,7 @@ mod config;
 mod direct;
 mod handler;
 mod instructions;
+mod lock;
 mod log;
 mod message;
 mod output;

@@ -2,11 +2,13 @@
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
+
+use crate::lock::lock;
 
 /// Enough for a client that writes all its requests before it reads. Past it, we wait for the
 /// client rather than grow.
@@ -79,7 +81,7 @@ impl Output {
 
 impl Stream {
     fn write(&self, line: String) -> io::Result<()> {
-        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut writer = lock(&self.writer);
         let written = writer.write_all((line + "\n").as_bytes()).and_then(|()| writer.flush());
         if written.is_err() {
             self.closed.cancel();

@@ -90,7 +90,10 @@ impl Config {
     /// The same settings with no [`index_dir`](Self::index_dir). Its files stay denied to calls,
     /// since they hold names from other projects.
     pub fn without_stored_index(mut self) -> Self {
-        self.deny.extend(glob_for_index_dir(&self));
+        let allowed = self.allow.iter().map(|path| self.root.join(path));
+        let roots = allowed.chain([self.root.clone()]);
+        let real_roots: Vec<_> = roots.flat_map(|root| root.canonicalize()).collect();
+        self.deny.extend(glob_for_index_dir(&self, &real_roots));
         Self { index_dir: None, ..self }
     }
 }

@@ -33,7 +33,7 @@ use listings::Listings;
 pub(crate) use resolve::Target;
 pub(crate) use secrets::SecretNames;
 use settings::SettingsCache;
-pub(crate) use settings::read_rules_text;
+pub(crate) use settings::{REPOSITORY_NAMES, read_rules_text};
 
 pub(crate) struct Policy {
     /// The first is the root.
@@ -78,7 +78,7 @@ impl Policy {
         }
         let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
         let mut deny = config.deny.clone();
-        deny.extend(glob_for_index_dir(config));
+        deny.extend(glob_for_index_dir(config, &real));
         let deny = Deny::new(&deny, &real)?;
         let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
         let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
@@ -159,6 +159,10 @@ impl Policy {
         Err(io::ErrorKind::NotSeekable.into())
     }
 
+    pub(crate) fn stamp_of(&self, dir: &DirHandle) -> io::Result<Stamp> {
+        dir.stamp().map(|stamp| self.hooks.stamp(stamp))
+    }
+
     /// Whether a stat shows that `path` still leads to what had `stamp`, and that it is unchanged.
     pub(crate) fn has_stamp(&self, path: &Path, stamp: &Stamp) -> bool {
         stat_path(path).is_ok_and(|now| self.hooks.stamp(now) == *stamp)
@@ -171,12 +175,14 @@ impl Policy {
 
 /// A stored index can hold names that another policy allows and this one does not. So where a call
 /// could reach its files, they are denied.
-pub(crate) fn glob_for_index_dir(config: &Config) -> Option<String> {
+pub(crate) fn glob_for_index_dir(
+    config: &Config,
+    real_roots: &[impl AsRef<Path>],
+) -> Option<String> {
     let index_dir = config.index_dir.as_ref().filter(|_| config.confined)?;
     let real = resolved_as_far_as_possible(index_dir)?;
-    let allowed = config.allow.iter().map(|path| config.root.join(path));
-    let mut roots = allowed.chain([config.root.clone()]).flat_map(|root| root.canonicalize());
-    if roots.any(|root| real.starts_with(root)) { Some(host_glob::line_for(&real)) } else { None }
+    let is_in_reach = real_roots.iter().any(|root| real.starts_with(root));
+    if is_in_reach { Some(host_glob::line_for(&real)) } else { None }
 }
 
 /// `path`, absolute, with the links resolved in as much of it as exists.

@@ -18,7 +18,8 @@ use crate::sys::{
     DirOpener, Kind, REFUSES_LINKS_ABOVE_ROOT, Stamp, stat_path, write_back_and_stamp,
 };
 
-const REPOSITORY_NAMES: [&str; 2] = [".git", ".jj"];
+/// A directory that has one of these is the top of a repository.
+pub(crate) const REPOSITORY_NAMES: [&str; 2] = [".git", ".jj"];
 /// Nearly all such files are smaller.
 const KEPT_FILE_BYTES: u64 = 16 << 10;
 
@@ -110,7 +111,7 @@ impl Policy {
         let handle = self.open_dir_with(dirs, dir, false)?;
         let mut stamp = None;
         if self.settings.is_on() && handle.file_system().has_exact_stamps {
-            stamp = handle.stamp().ok().map(|stamp| self.hooks.stamp(stamp));
+            stamp = self.stamp_of(&handle).ok();
         }
         let mut found = Vec::new();
         for name in REPOSITORY_NAMES.into_iter().chain(IGNORE_FILE_NAMES) {

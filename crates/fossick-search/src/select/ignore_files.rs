@@ -11,7 +11,7 @@ use super::scope::OnIgnored;
 use super::{Selection, Walker, Workspace, skip_reason};
 use crate::error::Error;
 use crate::pattern::glob::{Rules, dir_bytes};
-use crate::policy::{Target, read_rules_text};
+use crate::policy::{REPOSITORY_NAMES, Target, read_rules_text};
 use crate::result::SkipReason;
 use crate::sys::{DirHandle, DirOpener, Kind, may_be_mounted};
 use crate::tree::ListedDir;
@@ -35,7 +35,7 @@ impl Walker {
             return Some(ignores);
         }
         for (index, name) in listed.listing.dotted() {
-            if name == ".git" || name == ".jj" {
+            if REPOSITORY_NAMES.iter().any(|it| name == *it) {
                 return None;
             }
             if let Some((_, source)) = IGNORE_FILES_BY_SOURCE.iter().find(|(it, _)| *it == name) {
@@ -170,8 +170,8 @@ impl Walker {
         selection: &mut Selection,
     ) -> Result<Arc<Ignores>, Error> {
         let mut ignores = above.clone();
-        let has_git = kind_of(".git").is_some();
-        if has_git || kind_of(".jj").is_some() {
+        if REPOSITORY_NAMES.iter().any(|name| kind_of(name).is_some()) {
+            let has_git = kind_of(".git").is_some();
             self.enter_repository(Arc::make_mut(&mut ignores), dir, has_git, selection)?;
         }
         for (name, source) in IGNORE_FILES_BY_SOURCE {

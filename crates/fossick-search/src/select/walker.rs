@@ -76,16 +76,12 @@ impl Walker {
         let policy = &workspace.policy;
         scope.check_has_globs()?;
         let types = scope.file_types()?;
-        let mut globs = GlobPattern::parse_all(&scope.globs, &policy.root_spellings())?;
+        let root_spellings = policy.root_spellings();
+        let mut globs = GlobPattern::parse_all(&scope.globs, &root_spellings)?;
         if scope.ignores_case {
             globs.iter_mut().for_each(GlobPattern::ignore_case);
         }
-        if !scope.globs_any_case.is_empty() {
-            globs.extend(GlobPattern::parse_any_case(
-                &scope.globs_any_case,
-                &policy.root_spellings(),
-            )?);
-        }
+        globs.extend(GlobPattern::parse_any_case(&scope.globs_any_case, &root_spellings)?);
         let error_if_nothing_selected = globs.iter().find_map(|glob| glob.deferred_error.clone());
         let (roots, globs) = find_roots(policy, &scope, globs, stop)?;
         let first_dir = roots.iter().find(|root| root.target.is_dir());

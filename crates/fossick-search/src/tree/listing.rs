@@ -114,12 +114,12 @@ impl Tree {
 
         let mut stamp = None;
         if let Some(node) = &known {
-            stamp = Some(stamp_of(policy, &handle)?);
+            stamp = Some(policy.stamp_of(&handle)?);
             if !will_list && stamp != Some(node.dir.stamp) {
                 // To list it through this handle would take the permission to enter it, which a
                 // search with no cache does not need.
                 handle = policy.open_dir_with(dirs, path, true)?;
-                stamp = Some(stamp_of(policy, &handle)?);
+                stamp = Some(policy.stamp_of(&handle)?);
             }
         }
         let file_system = match &known {
@@ -137,7 +137,7 @@ impl Tree {
 
         let stamp = match stamp {
             Some(stamp) => stamp,
-            None => stamp_of(policy, &handle)?,
+            None => policy.stamp_of(&handle)?,
         };
         let mut dir = OpenDir { handle, watch: None, checkpoint: None, stamp };
         if let Some(node) = &known
@@ -151,7 +151,7 @@ impl Tree {
         {
             dir.watch = watcher.watch(&dir.handle, &path.into());
             dir.checkpoint = dir.watch.as_ref().and_then(|watch| watch.checkpoint());
-            dir.stamp = stamp_of(policy, &dir.handle)?;
+            dir.stamp = policy.stamp_of(&dir.handle)?;
         }
 
         let node = match &known {
@@ -222,10 +222,6 @@ impl OpenDir {
     fn has_watch_of(&self, node: &DirNode) -> bool {
         self.watch.as_ref().map(Arc::as_ptr) == node.watch.as_ref().map(Arc::as_ptr)
     }
-}
-
-fn stamp_of(policy: &Policy, dir: &DirHandle) -> io::Result<Stamp> {
-    Ok(policy.hooks.stamp(dir.stamp()?))
 }
 
 fn read_entries(policy: &Policy, dir: &DirHandle, path: &Path, stop: &Stop) -> io::Result<Listing> {
