@@ -12,16 +12,19 @@
 mod brackets;
 mod definition;
 mod find;
+mod gap;
 mod language;
 mod lex;
 mod lines;
 mod list;
 mod markdown;
 mod outline;
+mod stop;
 mod syntax;
 mod tables;
 mod token;
 
 pub use definition::{Definition, Kind};
+pub use gap::{Gap, GapCause};
 pub use language::Language;
 pub use outline::Outline;

@@ -1,6 +1,6 @@
 //! Collects definitions, and works out what follows from their nesting.
 
-use crate::{Definition, Kind, Outline};
+use crate::{Definition, Gap, GapCause, Kind, Outline, gap};
 
 /// Enough for a long test title or a list of parameters, and short enough for one line of an answer.
 pub(crate) const MAX_TEXT_BYTES: usize = 200;
@@ -22,8 +22,11 @@ pub(crate) struct Found<'a> {
 }
 
 /// Adds a definition, and gives its index, unless there are too many.
-pub(crate) fn push(definitions: &mut Vec<Definition>, found: &Found) -> Option<usize> {
+pub(crate) fn push(outline: &mut Outline, found: &Found) -> Option<usize> {
+    let Outline { definitions, gaps } = outline;
     if definitions.len() == Outline::MAX_DEFINITIONS {
+        let start = found.start.into();
+        gap::push(gaps, Gap { cause: GapCause::TooManyDefinitions, start, end: None });
         return None;
     }
     let parent = found.parent.map(|index| &definitions[index]);

@@ -1,7 +1,8 @@
 //! The sections of a Markdown text.
 
 use crate::list::{self, Found};
-use crate::{Definition, Kind};
+use crate::stop::{CHECK_INTERVAL, Stop};
+use crate::{Gap, GapCause, Kind, Outline, gap};
 
 /// A line that is indented this far is code.
 const CODE_INDENT: usize = 4;
@@ -19,15 +20,30 @@ enum State<'a> {
     Until(&'static [u8]),
 }
 
-pub(crate) fn sections(text: &[u8]) -> Vec<Definition> {
-    let mut sections: Vec<Definition> = Vec::new();
+impl State<'_> {
+    /// Whether the lines hold no headings until some mark closes them.
+    fn is_in_block(self) -> bool {
+        matches!(self, Self::Fence(_) | Self::Until(_))
+    }
+}
+
+pub(crate) fn outline(text: &[u8], stop: &Stop) -> Outline {
+    let mut outline = Outline::default();
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut state = State::Blank;
     // The last two lines that were not blank.
     let mut filled = [0_u32; 2];
     let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
     let mut start = 0;
+    // The line that opened the latest code fence or HTML block.
+    let mut block_start = 0;
     for (number, end) in (1..).zip(ends) {
+        if (number as usize).is_multiple_of(CHECK_INTERVAL) && stop.check() {
+            break;
+        }
+        if !state.is_in_block() {
+            block_start = number;
+        }
         let whole = text[start..end].trim_ascii_end();
         start = end + 1;
         let heading;
@@ -38,7 +54,7 @@ pub(crate) fn sections(text: &[u8]) -> Vec<Definition> {
         if let Some(Heading { level, title, underlined }) = heading {
             let line = number - u32::from(underlined);
             while let Some((index, _)) = open.pop_if(|&mut (_, outer)| outer >= level) {
-                sections[index].end = filled[usize::from(underlined)].into();
+                outline.definitions[index].end = filled[usize::from(underlined)].into();
             }
             if !title.is_empty() {
                 let found = Found {
@@ -51,7 +67,7 @@ pub(crate) fn sections(text: &[u8]) -> Vec<Definition> {
                     end: line,
                     parent: open.last().map(|&(index, _)| index),
                 };
-                if let Some(index) = list::push(&mut sections, &found) {
+                if let Some(index) = list::push(&mut outline, &found) {
                     open.push((index, level));
                 }
             }
@@ -61,9 +77,13 @@ pub(crate) fn sections(text: &[u8]) -> Vec<Definition> {
         }
     }
     for (index, _) in open {
-        sections[index].end = filled[0].into();
+        outline.definitions[index].end = filled[0].into();
     }
-    sections
+    if state.is_in_block() {
+        let start = block_start.into();
+        gap::push(&mut outline.gaps, Gap { cause: GapCause::Unclosed, start, end: None });
+    }
+    outline
 }
 
 struct Heading<'a> {

@@ -1,18 +1,26 @@
 //! A file's definitions, and the ways to look one up.
 
-use crate::lex::Lexer;
+use crate::lex::{Lexer, MAX_TOKENS};
 use crate::lines::Wanted;
-use crate::{Definition, Language, find, markdown};
+use crate::stop::Stop;
+use crate::{Definition, Gap, GapCause, Language, find, markdown};
+
+/// A token, and its place on the stack of open brackets.
+const BYTES_PER_TOKEN: usize = 36;
+/// A definition with the longest qualified name. Its other texts are copies of the file's own.
+const BYTES_PER_DEFINITION: usize = 600;
+/// The shortest text of a definition, such as `# a` and a line end.
+const MIN_DEFINITION_BYTES: usize = 4;
 
 /// The definitions of one text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
-    definitions: Vec<Definition>,
+    pub(crate) definitions: Vec<Definition>,
+    pub(crate) gaps: Vec<Gap>,
 }
 
 impl Outline {
-    /// A longer text has no definitions. Its tokens take about four times its size, and at worst
-    /// twenty times, and the largest files that people write are under 10 MB.
+    /// A longer text has no definitions. The largest files that people write are under 10 MB.
     pub const MAX_BYTES: usize = 16 << 20;
 
     /// Later definitions are left out, so that an outline stays under about 100 MB.
@@ -21,26 +29,56 @@ impl Outline {
     /// Finds the definitions in `text`, which is UTF-8. It may be invalid, and may have a byte
     /// order mark or CRLF line ends.
     pub fn new(language: Language, text: &[u8]) -> Self {
-        Self::of(language, text, &Wanted::All)
+        Self::of(language, text, &Wanted::All, &Stop::new(&|| false))
     }
 
     /// Gives those definitions of [`Outline::new`] that hold any of `lines`, usually in much less
     /// time. `text` is still the whole file. `parent` is an index among the definitions that are
     /// given, and in code only they count toward [`Outline::MAX_DEFINITIONS`].
     pub fn around(language: Language, text: &[u8], lines: impl IntoIterator<Item = u64>) -> Self {
-        Self::of(language, text, &Wanted::lines(lines))
+        Self::of(language, text, &Wanted::lines(lines), &Stop::new(&|| false))
     }
 
-    fn of(language: Language, text: &[u8], wanted: &Wanted) -> Self {
+    /// [`Outline::around`], or with no `lines` [`Outline::new`], for a caller that has a deadline.
+    /// The scan asks `should_stop` every few milliseconds, and gives `None` once that says so.
+    pub fn stoppable(
+        language: Language,
+        text: &[u8],
+        lines: Option<Vec<u64>>,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let stop = Stop::new(should_stop);
+        let outline = Self::of(language, text, &lines.map_or(Wanted::All, Wanted::lines), &stop);
+        if stop.has_stopped() { None } else { Some(outline) }
+    }
+
+    /// The most memory that a scan takes, its outline included, for a text of `text_bytes`. Real code
+    /// takes a small part of it.
+    pub fn max_memory(text_bytes: usize) -> usize {
+        let definitions = (text_bytes / MIN_DEFINITION_BYTES).min(Self::MAX_DEFINITIONS);
+        let copied_text = 2 * text_bytes;
+        text_bytes.min(MAX_TOKENS) * BYTES_PER_TOKEN
+            + definitions * BYTES_PER_DEFINITION
+            + copied_text
+    }
+
+    fn of(language: Language, text: &[u8], wanted: &Wanted, stop: &Stop) -> Self {
         if text.len() > Self::MAX_BYTES {
-            return Self::default();
+            let gaps = vec![Gap { cause: GapCause::TooComplex, start: 1, end: None }];
+            return Self { definitions: Vec::new(), gaps };
         }
         let text = without_bom(text);
-        let definitions = match Lexer::new(text, language) {
-            Some(lexer) => find::definitions(lexer, wanted),
-            None => wanted.select(markdown::sections(text)),
-        };
-        Self { definitions }
+        if let Some(lexer) = Lexer::new(text, language, stop) {
+            return find::outline(lexer, wanted);
+        }
+        let Self { definitions, gaps } = markdown::outline(text, stop);
+        Self { definitions: wanted.select(definitions), gaps }
+    }
+
+    /// Where definitions may be missing, in order. [`Outline::around`] knows only of the gaps in the
+    /// parts that it scanned.
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
     }
 
     /// All the definitions, in the order in which they start. Each comes after its parent.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use crate::stop::{CHECK_INTERVAL, Stop};
 use crate::syntax::{Form, Role, Syntax};
 
 // A token's tag is its own byte for punctuation, or one of these.
@@ -79,6 +80,7 @@ pub(crate) struct Source<'a> {
     /// Whether the brackets did not balance, so that a line may not be where it seems to be.
     pub damaged: bool,
     steps_left: Cell<usize>,
+    stop: &'a Stop<'a>,
 }
 
 impl<'a> Source<'a> {
@@ -87,10 +89,11 @@ impl<'a> Source<'a> {
         syntax: &'static Syntax,
         tokens: &'a mut [Token],
         comments: &'a [Comment],
+        stop: &'a Stop<'a>,
     ) -> Self {
         let damaged = !crate::brackets::link(tokens, syntax);
         let steps_left = Cell::new(tokens.len() * STEPS_PER_TOKEN);
-        Self { text, syntax, tokens, comments, damaged, steps_left }
+        Self { text, syntax, tokens, comments, damaged, steps_left, stop }
     }
 
     pub(crate) fn at(&self, at: usize) -> &Token {
@@ -200,8 +203,11 @@ impl<'a> Source<'a> {
         self.steps_left.get() == 0
     }
 
+    /// Takes one of the steps that are left, and says whether the scan may go on.
     fn step(&self) -> bool {
-        self.steps_left.set(self.steps_left.get().saturating_sub(1));
+        let left = self.steps_left.get().saturating_sub(1);
+        let is_stopped = left.is_multiple_of(CHECK_INTERVAL) && left > 0 && self.stop.check();
+        self.steps_left.set(if is_stopped { 0 } else { left });
         !self.is_out_of_steps()
     }
 }

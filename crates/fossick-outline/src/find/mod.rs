@@ -21,7 +21,7 @@ use crate::lines::Wanted;
 use crate::list::{self, Found};
 use crate::syntax::{Blocks, Form, Role};
 use crate::token::{Source, TEXT, UNMATCHED, WORD};
-use crate::{Definition, Kind};
+use crate::{Gap, GapCause, Kind, Outline, gap};
 use end::Body;
 
 /// The walk is recursive, and must not overflow the stack. What lies deeper is passed over.
@@ -81,17 +81,19 @@ impl Head {
 struct Walker<'a> {
     source: &'a Source<'a>,
     wanted: &'a Wanted,
-    definitions: &'a mut Vec<Definition>,
+    outline: &'a mut Outline,
     signature: &'a mut Vec<u8>,
     /// Where the latest definition starts, wanted or not. The next starts no earlier.
     last_start: u32,
     script: bool,
     type_first: bool,
+    /// Whether something was passed over for lying deeper than [`MAX_NESTING`].
+    is_too_deep: bool,
 }
 
 /// Finds the definitions that hold a wanted line.
-pub(crate) fn definitions(mut lexer: Lexer, wanted: &Wanted) -> Vec<Definition> {
-    let (mut definitions, mut signature) = (Vec::new(), Vec::new());
+pub(crate) fn outline(mut lexer: Lexer, wanted: &Wanted) -> Outline {
+    let (mut outline, mut signature) = (Outline::default(), Vec::new());
     let (mut scanned, mut skimmed) = (0, 0);
     while let Some(line) = wanted.first_from(scanned + 1) {
         // One try for each line keeps the time linear.
@@ -99,26 +101,45 @@ pub(crate) fn definitions(mut lexer: Lexer, wanted: &Wanted) -> Vec<Definition> 
             lexer.skim_toward(line);
             skimmed = line;
         }
-        let Some(source) = lexer.next_part() else { break };
+        let Some((source, unread)) = lexer.next_part() else { break };
         let mut walker = Walker {
             source: &source,
             wanted,
-            definitions: &mut definitions,
+            outline: &mut outline,
             signature: &mut signature,
             last_start: 1,
             script: source.syntax.has(Form::Script),
             type_first: source.syntax.has(Form::TypeFirst),
+            is_too_deep: false,
         };
         let top = Place { scope: Scope::Top, from: 1, parent: None, parent_head: None, nesting: 0 };
         walker.walk(1..source.tokens.len(), top.scope, top);
         scanned = source.tokens.last().map_or(scanned, |last| last.line.into());
+        if let Some(gap) = unread.or(walker.gap()) {
+            gap::push(&mut outline.gaps, gap);
+        }
     }
-    definitions
+    outline
 }
 
 impl Walker<'_> {
+    /// The lines of the part that was walked, if some of its definitions may have been missed.
+    fn gap(&self) -> Option<Gap> {
+        let source = self.source;
+        let cause = if self.is_too_deep || source.is_out_of_steps() {
+            GapCause::TooComplex
+        } else if source.damaged {
+            GapCause::Unbalanced
+        } else {
+            return None;
+        };
+        let end = source.tokens.last()?.last_line();
+        Some(Gap { cause, start: source.at(1).line.into(), end: Some(end.into()) })
+    }
+
     fn walk(&mut self, tokens: Range<usize>, scope: Scope, outer: Place) {
         if outer.nesting == MAX_NESTING {
+            self.is_too_deep = true;
             return;
         }
         let source = self.source;
@@ -210,7 +231,7 @@ impl Walker<'_> {
                 end,
                 parent: place.parent,
             };
-            parent = list::push(self.definitions, &found);
+            parent = list::push(self.outline, &found);
         }
         let scope = match head.kind {
             Kind::Macro => return,

@@ -10,7 +10,7 @@ pub(super) fn first_token(source: &Source, at: usize, floor: usize) -> usize {
     while first > floor && source.at(first).first && source.syntax.blocks != Blocks::End {
         let last = source.previous(first);
         let above = line_start(source, source.before_angles(last), floor);
-        if above < floor || after_modifiers(source, above) < first {
+        if above < floor || after_modifiers_until(source, above, first) < first {
             break;
         }
         first = above;
@@ -54,13 +54,21 @@ pub(super) fn first_line(source: &Source, at: usize) -> u32 {
 
 /// The first token from `at` on that is not part of an attribute or a decorator.
 pub(super) fn after_attributes(source: &Source, mut at: usize) -> usize {
-    loop {
-        at = match (source.tag(at), source.tag(at + 1)) {
-            (b'#', b'[') => source.next(at + 1),
-            (b'[', _) if source.syntax.has(Form::TypeFirst) => source.next(at),
-            (b'@', WORD) if source.bytes(at + 1) != b"interface" => after_decorator(source, at + 2),
-            _ => return at,
-        };
+    while let Some(next) = after_attribute(source, at) {
+        at = next;
+    }
+    at
+}
+
+/// The token after the attribute or the decorator that starts here, if one does.
+fn after_attribute(source: &Source, at: usize) -> Option<usize> {
+    match (source.tag(at), source.tag(at + 1)) {
+        (b'#', b'[') => Some(source.next(at + 1)),
+        (b'[', _) if source.syntax.has(Form::TypeFirst) => Some(source.next(at)),
+        (b'@', WORD) if source.bytes(at + 1) != b"interface" => {
+            Some(after_decorator(source, source.next(at + 1)))
+        }
+        _ => None,
     }
 }
 
@@ -76,9 +84,17 @@ fn after_decorator(source: &Source, mut at: usize) -> usize {
 }
 
 /// The first token from `at` on that is part of neither an attribute nor a modifier.
-pub(super) fn after_modifiers(source: &Source, mut at: usize) -> usize {
-    loop {
-        at = after_attributes(source, at);
+pub(super) fn after_modifiers(source: &Source, at: usize) -> usize {
+    after_modifiers_until(source, at, usize::MAX)
+}
+
+/// [`after_modifiers`], which looks no further once it has reached `end`.
+fn after_modifiers_until(source: &Source, mut at: usize, end: usize) -> usize {
+    while at < end {
+        if let Some(next) = after_attribute(source, at) {
+            at = next;
+            continue;
+        }
         at = match (source.role(at), source.tag(at + 1)) {
             // As in `pub(crate)` and `extern "C"`. In a script, `get(x)` is a call.
             (Role::Modifier, b'(' | TEXT) if source.syntax.has(Form::Script) => return at,
@@ -88,4 +104,5 @@ pub(super) fn after_modifiers(source: &Source, mut at: usize) -> usize {
             _ => return at,
         };
     }
+    at
 }

@@ -7,6 +7,10 @@ use crate::Kind;
 use crate::syntax::{Form, Role};
 use crate::token::{ARROW, EDGE, NUMBER, PATH, Source, TEXT, THIN_ARROW, UNMATCHED, WORD};
 
+/// Real signatures end with a few macros. Without a limit, each line of a list of macro calls would
+/// be read to the list's end, in search of a body.
+const MAX_TRAILING_MACROS: usize = 12;
+
 /// The function whose name starts at this token.
 pub(super) fn function(source: &Source, at: usize, place: &Place) -> Option<Head> {
     let is_operator = source.role(at) == Role::Operator;
@@ -163,7 +167,7 @@ fn body(source: &Source, name: usize, parameters: usize, place: &Place) -> Optio
     {
         return None;
     }
-    let mut in_clause = false;
+    let (mut in_clause, mut macros) = (false, 0);
     let mut at = source.next(parameters);
     loop {
         let token = source.at(at);
@@ -182,6 +186,10 @@ fn body(source: &Source, name: usize, parameters: usize, place: &Place) -> Optio
             b'=' | b')' | b']' | b'}' | EDGE | UNMATCHED => return None,
             _ if in_clause => {}
             WORD if is_c && (token.role == Role::Modifier || is_macro(source, at)) => {
+                macros += 1;
+                if macros > MAX_TRAILING_MACROS {
+                    return None;
+                }
                 at += usize::from(source.tag(at + 1) == b'(');
             }
             b'&' | b'[' if !token.first => {}

@@ -13,14 +13,22 @@ mod skim;
 mod strings;
 
 use crate::lines::count_lines;
+use crate::stop::{CHECK_INTERVAL, Stop};
 use crate::syntax::{Literal, Role, Syntax};
 use crate::token::{ARROW, COMPARISON, Comment, NUMBER, PATH, TEXT, THIN_ARROW, Token, WORD};
-use crate::{Kind, Language};
+use crate::{GapCause, Kind, Language};
 use classes::Class;
 use lookup::Lookup;
 
 /// Code inside a string inside code is read by recursion, which must not overflow the stack.
 const MAX_NESTING: usize = 48;
+
+/// A part's tokens are held together, so their number bounds a scan's memory. The largest real
+/// parts, which are bundles wrapped in one function, have under half as many.
+pub(crate) const MAX_TOKENS: usize = 4_000_000;
+/// Past this many tokens in a part, a list of numbers keeps only its last. So a generated table takes
+/// no memory, and the code after it is still found.
+const TOKENS_WITH_ALL_NUMBERS: usize = 100_000;
 
 const TAB_WIDTH: usize = 4;
 
@@ -49,13 +57,16 @@ pub(crate) struct Lexer<'a> {
     open_cases: usize,
     /// Whether the keyword of a module has come.
     has_module: bool,
-    /// Whether the text ended inside a string.
-    unclosed: bool,
+    /// Set if the rest of the text could not be read, as when it ended inside a string.
+    failure: Option<GapCause>,
+    stop: &'a Stop<'a>,
+    /// The offset at which [`Self::check_limits`] is next due.
+    next_check: usize,
 }
 
 impl<'a> Lexer<'a> {
     /// Gives `None` for a language that is not code.
-    pub(crate) fn new(text: &'a [u8], language: Language) -> Option<Self> {
+    pub(crate) fn new(text: &'a [u8], language: Language, stop: &'a Stop<'a>) -> Option<Self> {
         let syntax = language.syntax()?;
         let mut lexer = Self {
             text,
@@ -75,7 +86,9 @@ impl<'a> Lexer<'a> {
             no_regex_until: 0,
             open_cases: 0,
             has_module: false,
-            unclosed: false,
+            failure: None,
+            stop,
+            next_check: CHECK_INTERVAL,
         };
         lexer.start_line();
         if text.starts_with(b"#!/") {
@@ -92,7 +105,7 @@ impl<'a> Lexer<'a> {
     /// As [`Self::code`], but reads nothing that starts at `end` or later.
     fn code_before(&mut self, end: usize, until: Option<u8>) {
         if self.nesting == MAX_NESTING {
-            return self.give_up();
+            return self.fail(GapCause::TooComplex);
         }
         self.nesting += 1;
         let opener = match until {
@@ -100,8 +113,16 @@ impl<'a> Lexer<'a> {
             _ => b'{',
         };
         let mut open = 0_usize;
-        let text = &self.text[..end];
-        while let Some(&byte) = text.get(self.at) {
+        let mut text = &self.text[..end.min(self.next_check)];
+        loop {
+            let Some(&byte) = text.get(self.at) else {
+                if self.at >= end {
+                    break;
+                }
+                self.check_limits();
+                text = &self.text[..end.min(self.next_check)];
+                continue;
+            };
             match self.class(byte) {
                 Class::Space => self.at += 1,
                 Class::Word => self.word(),
@@ -136,6 +157,16 @@ impl<'a> Lexer<'a> {
         self.nesting -= 1;
     }
 
+    /// Ends the scan if its caller has stopped waiting, or if this part holds too much.
+    #[cold]
+    fn check_limits(&mut self) {
+        self.next_check = self.at + CHECK_INTERVAL;
+        let held = self.tokens.len() + self.comments.len() + self.conditions.len();
+        if held + CHECK_INTERVAL > MAX_TOKENS || self.stop.check() {
+            self.fail(GapCause::TooComplex);
+        }
+    }
+
     /// Reads code that is part of a string or a directive, and keeps no token of it.
     fn skip_code(&mut self, until: u8) {
         let Self { depth, indent, first, open_cases, has_module, .. } = *self;
@@ -157,6 +188,11 @@ impl<'a> Lexer<'a> {
         }
         let word = &self.text[start..self.at];
         if word[0].is_ascii_digit() {
+            if self.tokens.len() > TOKENS_WITH_ALL_NUMBERS
+                && let [.., Token { tag: NUMBER, .. }, Token { tag: b',', .. }] = self.tokens[..]
+            {
+                self.tokens.truncate(self.tokens.len() - 2);
+            }
             return self.push(NUMBER, start);
         }
         let role = self.lookup.keywords.role(word);
@@ -260,8 +296,13 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Skips the rest of the text, which is inside a string or a comment that is never closed.
     fn give_up(&mut self) {
-        self.unclosed = true;
+        self.fail(GapCause::Unclosed);
+    }
+
+    fn fail(&mut self, cause: GapCause) {
+        self.failure.get_or_insert(cause);
         self.at = self.text.len();
     }
 

@@ -4,23 +4,35 @@
 use super::{Class, Lexer};
 use crate::syntax::{Blocks, Literal, Role};
 use crate::token::{Source, Token, UNREADABLE};
+use crate::{Gap, GapCause};
 
 impl Lexer<'_> {
-    pub(crate) fn next_part(&mut self) -> Option<Source<'_>> {
+    /// The next part's tokens, and the gap that starts in it if the rest could not be read.
+    pub(crate) fn next_part(&mut self) -> Option<(Source<'_>, Option<Gap>)> {
         if self.at == self.text.len() {
             return None;
         }
         let line_above = self.tokens.last().map_or(0, Token::last_line);
         self.tokens.clear();
         self.tokens.push(Token { line: line_above, ..Token::EDGE });
+        // The comments above this part were read with the one before.
+        self.comments.retain(|comment| comment.last_line >= line_above);
         if line_above == 0 && self.has(Literal::Php) {
             self.skip_html();
         }
+        let first_line = self.line;
         self.code(None);
-        if self.unclosed {
-            self.mark_unreadable();
-        }
-        Some(Source::new(self.text, self.syntax, &mut self.tokens, &self.comments))
+        let gap = self.failure.map(|cause| {
+            let start = if cause == GapCause::Unclosed {
+                self.mark_unreadable()
+            } else {
+                self.tokens.truncate(1);
+                first_line
+            };
+            Gap { cause, start: start.into(), end: None }
+        });
+        let Self { text, syntax, tokens, comments, stop, .. } = self;
+        Some((Source::new(text, syntax, tokens, comments, stop), gap))
     }
 
     /// Whether this line, which is not indented, is set apart from a statement that has ended.
@@ -54,14 +66,18 @@ impl Lexer<'_> {
     }
 
     /// Any string of several lines may be the one that lost its mark, and made code of the strings
-    /// after it. So nothing is kept from the first of them on.
-    fn mark_unreadable(&mut self) {
+    /// after it. So nothing is kept from the first of them on. Returns the line on which that starts.
+    fn mark_unreadable(&mut self) -> u32 {
         match self.tokens.iter().position(|token| token.last_line() > token.line) {
             Some(doubtful) => {
                 self.tokens.truncate(doubtful + 1);
                 self.tokens[doubtful].tag = UNREADABLE;
+                self.tokens[doubtful].line
             }
-            None => self.push(UNREADABLE, self.at),
+            None => {
+                self.push(UNREADABLE, self.at);
+                self.line
+            }
         }
     }
 }

@@ -208,6 +208,7 @@ impl Lexer<'_> {
 mod tests {
     use super::Lexer;
     use crate::Language;
+    use crate::stop::Stop;
 
     /// An outline is the same if every skim backs out, so only this shows that they do not.
     #[test]
@@ -219,8 +220,8 @@ mod tests {
             (Language::Rust, "fn f<'a>() {\n    r#\"{\"#\n}\n\n"),
             (Language::Tsx, "function f() {\n  g(/{/, <a>it's {b}</a>)\n}\n\n"),
         ] {
-            let text = part.repeat(5);
-            let mut lexer = Lexer::new(text.as_bytes(), language).unwrap();
+            let (text, stop) = (part.repeat(5), Stop::new(&|| false));
+            let mut lexer = Lexer::new(text.as_bytes(), language, &stop).unwrap();
             lexer.skim_toward(14);
             assert_eq!((lexer.line, lexer.at), (13, 3 * part.len()), "{language:?}");
         }

@@ -33,7 +33,9 @@ impl Lexer<'_> {
             let matters =
                 |&byte: &u8| byte == close || byte == code || matches!(byte, b'\\' | b'\n');
             let Some(found) = self.rest().iter().position(matters) else {
-                self.unclosed |= quote.multiline;
+                if quote.multiline {
+                    self.give_up();
+                }
                 self.at = self.text.len();
                 return;
             };
