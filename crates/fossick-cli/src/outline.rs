@@ -26,9 +26,15 @@ pub(crate) fn run(args: Args) -> Outcome {
     let mut status = Status::NothingFound;
     for file in &args.files {
         let request = ReadFile { encoding: args.encoding.clone(), ..ReadFile::new(file) };
-        match fossick::outline(&engine, &request) {
-            Ok(entries) if entries.is_empty() => warn(format_args!("{file:?} has no definitions")),
-            Ok(entries) => {
+        let outline = fossick::outline_with_gaps(&engine, &request);
+        if let Ok((_, Some(gaps))) = &outline {
+            warn(format_args!("{file:?}: {gaps}"));
+        }
+        match outline {
+            Ok((entries, _)) if entries.is_empty() => {
+                warn(format_args!("{file:?} has no definitions"))
+            }
+            Ok((entries, _)) => {
                 if args.files.len() > 1 {
                     writeln!(out, "{}", escape(&file.to_string_lossy()))?;
                 }

@@ -17,10 +17,11 @@ use rmcp::{ErrorData, Peer, RoleServer, Service};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
-use crate::handler::{Handler, MAX_CONCURRENT_CALLS, OwnThread};
+use crate::handler::{Handler, OwnThread};
 use crate::lock::lock;
 use crate::message;
 use crate::output::Output;
+use crate::queue::MAX_CONCURRENT_CALLS;
 
 /// The other tools wait for other servers, which needs the runtime.
 const FILE_TOOLS: [&str; 3] = ["grep", "glob", "read_file"];

@@ -1,5 +1,7 @@
 //! MCP's requests, answered by [`Tools`].
 
+use std::collections::HashMap;
+
 use fossick::{CallOptions, CancelToken, Format, ToolResult, Tools};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult,
@@ -9,16 +11,12 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
-use tokio::sync::Semaphore;
 
 use crate::instructions;
 use crate::progress::Reporter;
+use crate::queue::Queue;
 use crate::servers::Servers;
 use crate::version::Version;
-
-/// More than a model asks for in one turn. Each call holds a thread and descriptors, so a flood
-/// must queue.
-pub(crate) const MAX_CONCURRENT_CALLS: usize = 32;
 
 /// In a request's extensions, says that it has a thread to itself, which the call may block.
 #[derive(Clone)]
@@ -31,7 +29,8 @@ pub(crate) struct Handler {
     definitions: Vec<Tool>,
     instructions: String,
     servers: Option<Servers>,
-    call_permits: Semaphore,
+    /// For each tool, so that a read never waits behind slow searches.
+    queues: HashMap<String, Queue>,
     /// Cancelled at shutdown, so that every running call answers with what it has.
     cancel_calls: CancelToken,
 }
@@ -48,14 +47,9 @@ impl Handler {
         let definitions: Vec<_> = serde_json::from_value(tools.definitions(Format::Mcp).into())?;
         let server_names = servers.as_ref().map(Servers::names).unwrap_or_default();
         let instructions = instructions::write(tools.engine().root(), &definitions, server_names);
-        Ok(Self {
-            tools,
-            definitions,
-            instructions,
-            servers,
-            call_permits: Semaphore::new(MAX_CONCURRENT_CALLS),
-            cancel_calls,
-        })
+        let queues =
+            definitions.iter().map(|tool| (tool.name.to_string(), Queue::default())).collect();
+        Ok(Self { tools, definitions, instructions, servers, queues, cancel_calls })
     }
 
     pub(crate) fn cancel_calls(&self) -> &CancelToken {
@@ -79,6 +73,7 @@ impl Handler {
         own_thread: Option<&OwnThread>,
     ) -> ToolResult {
         let arguments = Value::from(request.arguments);
+        let mut token = own_thread.map_or(&self.cancel_calls, |thread| &thread.cancel).clone();
         let mut _permit = None;
         match (&*request.name, &self.servers) {
             ("search_tool", Some(servers)) => servers.wait_for_lists(None).await,
@@ -86,13 +81,18 @@ impl Handler {
             ("use_tool", Some(servers)) => {
                 servers.wait_for_lists(arguments["tool_name"].as_str()).await;
             }
-            _ => _permit = self.call_permits.acquire().await.ok(),
+            (name, _) => {
+                token = self.tools.engine().start_clock(None, Some(&token));
+                match self.queues[name].wait(&token).await {
+                    Ok(permit) => _permit = Some(permit),
+                    Err(error) => return error.into(),
+                }
+            }
         }
-        if let Some(own_thread) = own_thread {
-            options.cancel = Some(own_thread.cancel.clone());
+        options.cancel = Some(token);
+        if own_thread.is_some() {
             return self.tools.call_with(&request.name, &arguments, &options);
         }
-        options.cancel = Some(self.cancel_calls.clone());
         self.tools.call_async(&request.name, arguments, options).await
     }
 }

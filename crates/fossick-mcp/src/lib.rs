@@ -34,6 +34,7 @@ mod log;
 mod message;
 mod output;
 mod progress;
+mod queue;
 mod server;
 mod servers;
 mod transport;

@@ -47,6 +47,9 @@ pub(crate) const MATCHES_PER_LINE: usize = 500_000;
 pub(crate) const READ_MEMORY_BYTES: usize = 320 * MIB;
 /// A read of up to this size need not wait behind larger ones.
 pub(crate) const SMALL_READ_BYTES: usize = 16 * MIB;
+/// How long a label or a closing outline waits for memory. Other outlines free theirs sooner, and
+/// the extra is not worth waiting for a large document.
+pub(crate) const EXTRA_MEMORY_WAIT: Duration = Duration::from_secs(1);
 /// Threads that decode images and documents. More would bloat the host, since the allocator keeps
 /// freed memory for each thread.
 pub(crate) const COMPUTE_THREADS: std::ops::RangeInclusive<usize> = 2..=4;

@@ -38,9 +38,10 @@ pub use fossick_search::{
     GrepStream, Ignored, Line, PathSample, Report, SkipReason, Skipped, Sort, Status,
 };
 pub use fossick_search::{Directory, DirectoryEntry, FoundPath, StoredIndex};
+pub use fossick_search::{NamedBinaries, NamedBinary};
 pub use read::{
     FileContent, FileLine, Image, OutlineEntry, PdfFormat, ReadFile, ReadFormat, outline,
-    read_file, read_file_streaming,
+    outline_with_gaps, read_file, read_file_streaming,
 };
 pub use text::escape;
 pub use tools::{

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 pub(super) fn engine_globs(globs: &[String], root: &Path, paths: &[PathBuf]) -> Vec<String> {
     let mut translated = Vec::new();
     for glob in globs.iter().filter(|glob| !glob.is_empty()) {
+        let glob = if cfg!(windows) { glob.replace('\\', "/") } else { glob.clone() };
         let (sign, body) = match glob.strip_prefix('!') {
             Some(body) => ("!", body),
             None => ("", glob.as_str()),
@@ -19,7 +20,10 @@ pub(super) fn engine_globs(globs: &[String], root: &Path, paths: &[PathBuf]) -> 
         let relative = if body.starts_with('/') { format!(".{body}") } else { body.to_owned() };
         translated.push(format!("{sign}{relative}"));
         if body.trim_end_matches('/').contains('/') && !paths.is_empty() {
-            translated.push(format!("{sign}{}", root.join(relative).display()));
+            // On Windows, `join` drops the slash that selects only directories.
+            let slash = if relative.ends_with('/') { "/" } else { "" };
+            let absolute = root.join(relative.trim_end_matches('/'));
+            translated.push(format!("{sign}{}{slash}", absolute.display()));
         }
     }
     translated

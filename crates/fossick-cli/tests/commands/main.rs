@@ -278,3 +278,30 @@ fn a_models_path_may_start_at_the_home_directory() {
         assert_eq!(String::from_utf8(output.stdout).unwrap(), "2→kiwi\n");
     }
 }
+
+#[test]
+fn a_glob_with_a_slash_is_also_relative_to_the_current_directory() {
+    let shell = Shell::new();
+    std::fs::create_dir(shell.0.path().join("d/e")).unwrap();
+    shell.write("d/e/c.py", "kiwi\n");
+    let globs = [("d/*.py", "d/b.py\n"), ("!d/e", "d/b.py\n"), ("d/e/", "d/e/c.py\n")];
+    for (glob, files) in globs {
+        for glob in [glob.to_owned(), glob.replace('/', std::path::MAIN_SEPARATOR_STR)] {
+            let printed = shell.run(&["grep", "-l", "-g", &glob, "kiwi", "d"]).1;
+            assert_eq!(printed.replace('\\', "/"), files, "{glob}");
+        }
+    }
+}
+
+#[test]
+fn a_deny_rule_that_starts_at_the_top_needs_no_drive() {
+    let shell = Shell::new();
+    let denied = shell.0.path().join("d");
+    let without_drive: std::path::PathBuf =
+        denied.components().filter(|it| !matches!(it, std::path::Component::Prefix(_))).collect();
+    let rule = without_drive.to_str().unwrap();
+    for rule in [rule.to_owned(), rule.replace('\\', "/") + "/**"] {
+        let found = shell.run(&["call", "--deny", &rule, "grep", r#"{"pattern":"kiwi"}"#]).1;
+        assert_eq!(found, "a.rs\n", "{rule}");
+    }
+}

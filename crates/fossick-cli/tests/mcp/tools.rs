@@ -19,6 +19,7 @@ crate::trials![
     progress_is_sent_only_when_asked_and_before_the_response,
     a_slow_call_has_a_heartbeat_and_holds_up_no_other,
     cancellation_stops_the_work,
+    a_read_does_not_wait_behind_a_flood_of_slow_searches,
 ];
 
 async fn both_lifecycles_list_and_call_the_tools() {
@@ -165,4 +166,15 @@ async fn cancellation_stops_the_work() {
         raw.ping().await;
     }
     assert_eq!(raw.finish().await, [json!(null); 0], "a cancelled request has no answer");
+}
+
+async fn a_read_does_not_wait_behind_a_flood_of_slow_searches() {
+    let workspace = Workspace::new();
+    let (slow, mut raw) =
+        (workspace.endless_grep(), Raw::initialized(workspace.command(&[])).await);
+    for id in 1..=40 {
+        raw.send(raw::call(id, "grep", slow.clone())).await;
+    }
+    raw.send(raw::call(41, "read_file", json!({"target_file": "notes.txt"}))).await;
+    assert!(raw::text(&raw.receive().await).starts_with("1→one"));
 }

@@ -109,6 +109,8 @@ class Report:
     """The first few ignored directories that were not entered, nearest the root first."""
     directories: list[Path] = field(default_factory=list)
     """With glob's option `directories`, the first of those that match, nearest the root first."""
+    unlabelled: int = 0
+    """With `definitions`, how many files have none for want of time or memory."""
 
 
 @dataclass(slots=True)

@@ -24,7 +24,7 @@ impl Engine {
         cancel: Option<CancelToken>,
     ) -> Result<End, Error> {
         let _span = tracing::debug_span!("warm").entered();
-        let stop = self.new_stop(timeout, cancel);
+        let stop = self.new_stop(timeout, cancel.as_ref());
         let Workspace { tree, indexer, .. } = &*self.shared().workspace;
         let cannot_store = indexer.persistence.is_wanted() && !self.status().cache.is_on;
         if !tree.budget.is_on() || tree.is_read_only || cannot_store {

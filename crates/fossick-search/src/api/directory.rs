@@ -31,7 +31,8 @@ impl Engine {
         timeout: Option<Duration>,
         cancel: Option<CancelToken>,
     ) -> Result<Directory, Error> {
-        let stop = self.new_stop(timeout, cancel.clone());
+        let token = self.start_clock(timeout, cancel.as_ref());
+        let stop = Arc::new(Stop::new(token.clone()));
         let found = self.resolve(path, &stop)?;
         if !found.is_dir {
             return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
@@ -41,7 +42,7 @@ impl Engine {
         let mut entries =
             self.on_worker(&stop, move |policy| describe(policy, &selected, &stop_on_worker))?;
         if entries.iter().any(|entry| entry.is_dir && !entry.ignored) {
-            count_files(&mut entries, &found.path, self.survey(&found.path, &stop, cancel));
+            count_files(&mut entries, &found.path, self.survey(&found.path, &token));
         }
         entries.sort_by_key(|entry| !entry.is_dir);
         Ok(Directory { entries, skipped })

@@ -192,13 +192,26 @@ impl Engine {
         &self.0.shared
     }
 
-    /// Starts the clock of one call.
+    /// Starts the clock of one call, and gives the token that carries its deadline to each of its
+    /// steps. A token that already has a deadline keeps it, unless `timeout` ends sooner.
+    pub fn start_clock(
+        &self,
+        timeout: Option<Duration>,
+        cancel: Option<&CancelToken>,
+    ) -> CancelToken {
+        let token = cancel.cloned().unwrap_or_default();
+        if timeout.is_none() && token.time_left().is_some() {
+            return token;
+        }
+        token.with_timeout(timeout.unwrap_or(self.0.timeout))
+    }
+
     pub(super) fn new_stop(
         &self,
         timeout: Option<Duration>,
-        cancel: Option<CancelToken>,
+        cancel: Option<&CancelToken>,
     ) -> Arc<Stop> {
-        Arc::new(Stop::new(timeout.unwrap_or(self.0.timeout), cancel))
+        Arc::new(Stop::new(self.start_clock(timeout, cancel)))
     }
 }
 

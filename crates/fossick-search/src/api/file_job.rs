@@ -132,7 +132,8 @@ impl Engine {
         work: impl FnOnce(File, &FileContext<T>) -> Result<(), Error> + Send + 'static,
         receive: impl FnMut(T),
     ) -> Result<End, Error> {
-        self.with_slow_file(path, timeout, cancel, |_, _| false, work, receive)
+        let token = self.start_clock(timeout, cancel.as_ref());
+        self.with_slow_file(path, &token, |_, _| false, work, receive)
     }
 
     /// [`with_file`](Self::with_file), for work that takes long on the files that `is_slow` picks,
@@ -141,13 +142,12 @@ impl Engine {
     pub fn with_slow_file<T: Send + 'static>(
         &self,
         path: &Path,
-        timeout: Option<Duration>,
-        cancel: Option<CancelToken>,
+        token: &CancelToken,
         is_slow: fn(&File, &Path) -> bool,
         work: impl FnOnce(File, &FileContext<T>) -> Result<(), Error> + Send + 'static,
         receive: impl FnMut(T),
     ) -> Result<End, Error> {
-        let stop = self.new_stop(timeout, cancel);
+        let stop = self.new_stop(None, Some(token));
         if let Some(end) = stop.ending() {
             return Ok(end);
         }

@@ -31,7 +31,7 @@ impl GlobStream {
             Sort::Path => Action::List,
             Sort::Modified => Action::ListWithTime,
         };
-        let stop = engine.new_stop(request.timeout, request.cancel.clone());
+        let stop = engine.new_stop(request.timeout, request.cancel.as_ref());
         let pager = Pager::start(engine, stop, move |stop, context| {
             ListWork::set_up(&workspace, scope, action, stop, context)
         });

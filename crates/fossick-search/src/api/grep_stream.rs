@@ -22,7 +22,7 @@ pub struct GrepStream {
 impl GrepStream {
     pub(super) fn start(engine: &Engine, request: &Grep, input: Option<Input>) -> Self {
         let _span = tracing::debug_span!("grep").entered();
-        let stop = engine.new_stop(request.timeout, request.cancel.clone());
+        let stop = engine.new_stop(request.timeout, request.cancel.as_ref());
         let (shared, own) = (engine.shared().clone(), request.clone());
         let pager = Pager::start(engine, stop, move |stop, context| {
             GrepWork::set_up(&shared, own, input, stop, context)
@@ -48,9 +48,8 @@ impl GrepStream {
     pub(super) fn drain(mut self, mut take: impl FnMut(FileMatches)) -> Result<Report, Error> {
         let mut bytes = 0;
         while let Some(pager) = &mut self.pager
-            && let Some(mut found) = next_on_page(pager)?
+            && let Some(found) = next_on_page(pager)?
         {
-            found.source = None;
             let is_first = bytes == 0;
             bytes += size_of::<FileMatches>() + found.bytes();
             if bytes > COLLECTED_BYTES && !is_first {
@@ -76,30 +75,13 @@ fn next_on_page(pager: &mut Pager<GrepWork>) -> Result<Option<FileMatches>, Erro
         };
         let on_page = pager.advance(entries_in(&found));
         if on_page.len() == entries_in(&found) {
-            return Ok(Some(with_definitions(found, pager)));
+            return Ok(Some(found));
         }
         if !on_page.is_empty() {
-            return Ok(Some(with_definitions(found.slice(on_page), pager)));
+            return Ok(Some(found.slice(on_page)));
         }
     }
     Ok(None)
-}
-
-/// This is done here, and not by the workers, so that only the files on the page are outlined.
-fn with_definitions(mut found: FileMatches, pager: &mut Pager<GrepWork>) -> FileMatches {
-    let Some(source) = &found.source else { return found };
-    if found.lines().len() == 0 {
-        return found;
-    }
-    if let Some(end) = pager.stop().ending() {
-        pager.end_early(end);
-        return found;
-    }
-    let _span = tracing::debug_span!("outline").entered();
-    let numbers = found.lines().map(|line| line.number);
-    let outline = pager.engine().shared().search.outlines.around(source, numbers);
-    found.set_definitions(&outline);
-    found
 }
 
 impl Iterator for GrepStream {

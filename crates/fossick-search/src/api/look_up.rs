@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{Engine, GlobStream};
 use crate::error::{Error, ErrorKind};
@@ -18,16 +17,11 @@ impl Engine {
     ///
     /// ```
     /// # let engine = fossick_search::Engine::new(env!("CARGO_MANIFEST_DIR"))?;
-    /// assert!(engine.look_up("src".as_ref(), None, None)?.is_dir);
+    /// assert!(engine.look_up("src".as_ref(), &engine.start_clock(None, None))?.is_dir);
     /// # Ok::<(), fossick_search::Error>(())
     /// ```
-    pub fn look_up(
-        &self,
-        path: &Path,
-        timeout: Option<Duration>,
-        cancel: Option<CancelToken>,
-    ) -> Result<FoundPath, Error> {
-        self.resolve(path, &self.new_stop(timeout, cancel))
+    pub fn look_up(&self, path: &Path, token: &CancelToken) -> Result<FoundPath, Error> {
+        self.resolve(path, &self.new_stop(None, Some(token)))
     }
 
     /// If `error` says that `path` is missing, adds the places under the root that have its name.
@@ -35,25 +29,21 @@ impl Engine {
     ///
     /// ```
     /// # let engine = fossick_search::Engine::new(env!("CARGO_MANIFEST_DIR"))?;
-    /// let path = "lib.rs".as_ref();
-    /// let error = engine.look_up(path, None, None).unwrap_err();
-    /// assert!(engine.explain_missing(path, error, None, None).to_string().contains("src"));
+    /// let (path, token) = ("lib.rs".as_ref(), engine.start_clock(None, None));
+    /// let error = engine.look_up(path, &token).unwrap_err();
+    /// assert!(engine.explain_missing(path, error, &token).to_string().contains("src"));
     /// # Ok::<(), fossick_search::Error>(())
     /// ```
-    pub fn explain_missing(
-        &self,
-        path: &Path,
-        error: Error,
-        timeout: Option<Duration>,
-        cancel: Option<CancelToken>,
-    ) -> Error {
+    pub fn explain_missing(&self, path: &Path, error: Error, token: &CancelToken) -> Error {
         let roots = self.shared().workspace.policy.root_spellings();
         let is_in_a_root = path.is_relative() || roots.iter().any(|root| path.starts_with(root));
         if error.kind() != ErrorKind::NotFound || !is_in_a_root {
             return error;
         }
-        let files = self.survey(Path::new(""), &self.new_stop(timeout, None), cancel);
-        with_places(&error, same_names(path, files))
+        // A path from Windows has its name after a `\`.
+        let slashed = path.to_str().map(|it| PathBuf::from(it.replace('\\', "/")));
+        let files = self.survey(Path::new(""), token);
+        with_places(&error, same_names(slashed.as_deref().unwrap_or(path), files))
     }
 
     pub(super) fn resolve(&self, path: &Path, stop: &Arc<Stop>) -> Result<FoundPath, Error> {
@@ -66,19 +56,13 @@ impl Engine {
     }
 
     /// The first files under `dir` that are not ignored, in the order of their paths.
-    pub(super) fn survey(
-        &self,
-        dir: &Path,
-        stop: &Stop,
-        cancel: Option<CancelToken>,
-    ) -> GlobStream {
+    pub(super) fn survey(&self, dir: &Path, token: &CancelToken) -> GlobStream {
         self.glob_stream(&Glob {
             path: dir.to_owned(),
             sort: Sort::Path,
             ignored: Ignored::Skip,
             limit: Some(SURVEYED_FILES),
-            timeout: Some(stop.cap_wait(Duration::MAX)),
-            cancel,
+            cancel: Some(token.clone()),
             ..Glob::new("**")
         })
     }

@@ -130,10 +130,6 @@ impl<W: ItemWork> Pager<W> {
         self.receiver.stop()
     }
 
-    pub(super) fn engine(&self) -> &Engine {
-        &self.engine
-    }
-
     pub(super) fn workers(&self) -> &Arc<WorkerPool> {
         &self.engine.shared().pools.workers
     }

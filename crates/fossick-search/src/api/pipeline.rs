@@ -7,7 +7,7 @@
 //! 1. **Refresh** takes in what has changed since the last call.
 //! 2. **Select** walks the tree. Each directory is a task, which gives tasks for its files and its
 //!    subdirectories. The index rules out the files that cannot match.
-//! 3. **Search** opens each remaining file, and finds its matches.
+//! 3. **Search** opens each remaining file, and finds its matches and the definitions around them.
 //! 4. **Page** cuts out what the request asks for, on the caller's thread: see `grep_stream`.
 //! 5. **Render** words the page for a model. That is the `fossick` crate's job.
 //!
@@ -159,6 +159,7 @@ impl GrepWork {
             held_bytes: scan.pause(),
             // A later file that held the last large buffer could wait for ever for an earlier one.
             waits_for_earlier: next == Next::LargeBuffer,
+            is_compute: next == Next::LongStep,
             ..Schedule::default()
         };
         context.spawn_with(Task::Resume(Box::new(scan), next), schedule);

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use super::{Stop, TICK};
+use super::TICK;
 use crate::error::{Error, ErrorKind};
 use crate::limits::SMALL_READ_BYTES;
 use crate::lock::lock;
@@ -64,14 +64,14 @@ impl Reservation {
         Self { budget: budget.clone(), id: state.next_id }
     }
 
-    /// Waits until the share can be `bytes`, or fails when the call ends.
-    pub(super) fn resize(&self, bytes: usize, stop: &Stop) -> Result<(), Error> {
+    /// Waits until the share can be `bytes`, or fails once `should_stop` says so.
+    pub(super) fn resize(&self, bytes: usize, should_stop: impl Fn() -> bool) -> Result<(), Error> {
         let MemoryBudget { limit, state, changed } = &*self.budget;
         let mut state = lock(state);
         loop {
             let held = state.shares.get(&self.id).copied().unwrap_or_default();
             let is_granted = bytes <= held.bytes || state.may_grow(self.id, bytes, *limit);
-            let is_waiting = !is_granted && stop.check_deadline().is_ok();
+            let is_waiting = !is_granted && !should_stop();
             let bytes = if is_granted { bytes } else { held.bytes };
             state.shares.insert(self.id, Share { bytes, is_waiting });
             if bytes < held.bytes || is_waiting != held.is_waiting {
@@ -100,15 +100,9 @@ impl Drop for Reservation {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     const LIMIT: usize = 10 * SMALL_READ_BYTES;
-
-    fn stopped() -> Stop {
-        Stop::new(Duration::ZERO, None)
-    }
 
     fn wait_until_waiting(read: &Reservation) {
         while !lock(&read.budget.state).shares.get(&read.id).is_some_and(|it| it.is_waiting) {
@@ -120,22 +114,22 @@ mod tests {
     fn a_stopped_read_keeps_its_share_until_it_ends() {
         let budget = MemoryBudget::new(LIMIT);
         let [first, next] = [(); 2].map(|()| Reservation::new(&budget));
-        first.resize(LIMIT, &stopped()).unwrap();
-        assert_eq!(next.resize(1, &stopped()).unwrap_err().kind(), ErrorKind::Cancelled);
+        first.resize(LIMIT, || true).unwrap();
+        assert_eq!(next.resize(1, || true).unwrap_err().kind(), ErrorKind::Cancelled);
         drop(first);
-        next.resize(2 * LIMIT, &stopped()).unwrap();
+        next.resize(2 * LIMIT, || true).unwrap();
     }
 
     #[test]
     fn only_a_small_read_passes_one_that_waits() {
         let budget = MemoryBudget::new(LIMIT);
         let [running, waiting, late] = [(); 3].map(|()| Reservation::new(&budget));
-        running.resize(LIMIT / 2, &Stop::never()).unwrap();
+        running.resize(LIMIT / 2, || false).unwrap();
         std::thread::scope(|scope| {
-            let waiter = scope.spawn(|| waiting.resize(LIMIT, &Stop::never()));
+            let waiter = scope.spawn(|| waiting.resize(LIMIT, || false));
             wait_until_waiting(&waiting);
-            assert!(late.resize(SMALL_READ_BYTES + 1, &stopped()).is_err());
-            late.resize(SMALL_READ_BYTES, &stopped()).unwrap();
+            assert!(late.resize(SMALL_READ_BYTES + 1, || true).is_err());
+            late.resize(SMALL_READ_BYTES, || true).unwrap();
             drop((late, running));
             waiter.join().unwrap().unwrap();
         });
@@ -145,11 +139,11 @@ mod tests {
     fn reads_that_all_need_more_go_on_one_at_a_time() {
         let budget = MemoryBudget::new(LIMIT);
         let [older, younger] = [(); 2].map(|()| Reservation::new(&budget));
-        older.resize(LIMIT / 2, &Stop::never()).unwrap();
-        younger.resize(LIMIT / 2, &Stop::never()).unwrap();
+        older.resize(LIMIT / 2, || false).unwrap();
+        younger.resize(LIMIT / 2, || false).unwrap();
         std::thread::scope(|scope| {
-            let waiter = scope.spawn(|| younger.resize(LIMIT, &Stop::never()));
-            older.resize(LIMIT, &Stop::never()).unwrap();
+            let waiter = scope.spawn(|| younger.resize(LIMIT, || false));
+            older.resize(LIMIT, || false).unwrap();
             assert!(!waiter.is_finished());
             drop(older);
             waiter.join().unwrap().unwrap();

@@ -7,62 +7,98 @@ use std::time::{Duration, Instant};
 use crate::error::{Error, ErrorKind};
 use crate::result::End;
 
-/// Cancels the calls that were given a clone of it, from any thread.
+/// Ends the calls that were given a clone of it: when any thread cancels it, or at its deadline, if
+/// it [has one](Self::with_timeout).
 #[derive(Clone, Debug, Default)]
-pub struct CancelToken(Arc<Flag>);
+pub struct CancelToken {
+    flag: Arc<Flag>,
+    deadline: Option<Deadline>,
+}
 
 #[derive(Debug, Default)]
 struct Flag {
     is_set: AtomicBool,
-    parent: Option<CancelToken>,
+    parent: Option<Arc<Flag>>,
+}
+
+/// A start and a length, since the sum of the two can overflow.
+#[derive(Clone, Copy, Debug)]
+struct Deadline {
+    start: Instant,
+    timeout: Duration,
 }
 
 impl CancelToken {
-    /// A token that is not cancelled.
+    /// A token that is not cancelled, and has no deadline.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Makes those calls return with what they have found. It cannot be undone.
+    /// Makes the calls return with what they have found. It cannot be undone.
     pub fn cancel(&self) {
-        self.0.is_set.store(true, Relaxed);
+        self.flag.is_set.store(true, Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.
+    #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.0.is_set.load(Relaxed) || self.0.parent.as_ref().is_some_and(Self::is_cancelled)
+        let mut flags = std::iter::successors(Some(&self.flag), |flag| flag.parent.as_ref());
+        flags.any(|flag| flag.is_set.load(Relaxed))
     }
 
-    /// A token that is cancelled with this one, and can also be cancelled alone.
+    /// A token that is cancelled with this one, and can also be cancelled alone. It has the same
+    /// deadline.
     pub fn child(&self) -> Self {
-        Self(Arc::new(Flag { is_set: AtomicBool::new(false), parent: Some(self.clone()) }))
+        let flag = Flag { is_set: AtomicBool::new(false), parent: Some(self.flag.clone()) };
+        Self { flag: Arc::new(flag), deadline: self.deadline }
+    }
+
+    /// A clone with a deadline, `timeout` from now, unless this token already has an earlier one.
+    ///
+    /// The deadline replaces the engine's timeout, and all the calls that get the clone share it. So
+    /// a host that queues its calls can count the time from each one's arrival.
+    pub fn with_timeout(&self, timeout: Duration) -> Self {
+        let mut token = self.clone();
+        if self.time_left().is_none_or(|left| timeout < left) {
+            token.deadline = Some(Deadline { start: Instant::now(), timeout });
+        }
+        token
+    }
+
+    #[cfg(test)]
+    pub(crate) fn halfway_through(timeout: Duration) -> Self {
+        let deadline = Deadline { start: Instant::now() - timeout / 2, timeout };
+        Self { deadline: Some(deadline), ..Self::new() }
+    }
+
+    /// The time until the deadline, if there is one. It is zero once that has passed.
+    pub fn time_left(&self) -> Option<Duration> {
+        let Deadline { start, timeout } = self.deadline?;
+        Some(timeout.saturating_sub(start.elapsed()))
     }
 }
 
-/// Tells a call's workers to stop: because the host cancelled, the deadline passed, or the caller
-/// has enough.
+/// Tells the workers of one walk or one read to stop: because the host cancelled, the deadline
+/// passed, or the caller has enough.
 #[derive(Debug)]
 pub(crate) struct Stop {
     is_set: AtomicBool,
-    token: Option<CancelToken>,
-    timeout: Duration,
-    deadline: Option<Instant>,
+    token: CancelToken,
 }
 
 impl Stop {
-    pub(crate) fn new(timeout: Duration, token: Option<CancelToken>) -> Self {
-        let deadline = Instant::now().checked_add(timeout);
-        Self { is_set: AtomicBool::new(false), token, timeout, deadline }
+    pub(crate) fn new(token: CancelToken) -> Self {
+        Self { is_set: AtomicBool::new(false), token }
     }
 
     /// For work that has no caller.
     pub(crate) fn never() -> Self {
-        Self::new(Duration::MAX, None)
+        Self::new(CancelToken::new())
     }
 
     /// For one part of the call. Setting it ends only that part, which a walk does when it is done.
     pub(crate) fn for_part(&self) -> Arc<Self> {
-        Arc::new(Self::new(self.cap_wait(Duration::MAX), self.token.clone()))
+        Arc::new(Self::new(self.token.clone()))
     }
 
     pub(crate) fn set(&self) {
@@ -73,7 +109,7 @@ impl Stop {
     /// counts once some thread has seen it pass.
     #[inline]
     pub(crate) fn is_set(&self) -> bool {
-        self.is_set.load(Relaxed) || self.is_cancelled()
+        self.is_set.load(Relaxed) || self.token.is_cancelled()
     }
 
     /// Fails if it [is set](Self::is_set). The caller never sees this error: it only unwinds a task.
@@ -93,9 +129,9 @@ impl Stop {
 
     /// If the call is cancelled or past its deadline, sets the flag and says which.
     pub(crate) fn ending(&self) -> Option<End> {
-        let end = if self.is_cancelled() {
+        let end = if self.token.is_cancelled() {
             End::Cancelled
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.token.time_left() == Some(Duration::ZERO) {
             End::Timeout
         } else {
             return None;
@@ -104,12 +140,14 @@ impl Stop {
         Some(end)
     }
 
+    /// Whether the call has used half of its time.
+    pub(super) fn is_past_halfway(&self) -> bool {
+        self.token.deadline.is_some_and(|it| it.start.elapsed() >= it.timeout / 2)
+    }
+
     /// `wait`, or the time until the deadline if that is shorter.
     pub(crate) fn cap_wait(&self, wait: Duration) -> Duration {
-        match self.deadline {
-            Some(deadline) => wait.min(deadline.saturating_duration_since(Instant::now())),
-            None => wait,
-        }
+        self.token.time_left().map_or(wait, |left| left.min(wait))
     }
 
     /// For a search that timed out with nothing to show.
@@ -117,13 +155,8 @@ impl Stop {
         let message = format!(
             "the search did not finish in {:?}, and had found nothing by then; \
              there may still be matches. Try a narrower path or a more specific pattern",
-            self.timeout
+            self.token.deadline.map_or(Duration::MAX, |deadline| deadline.timeout)
         );
         Error::new(ErrorKind::Timeout, message)
-    }
-
-    #[inline]
-    fn is_cancelled(&self) -> bool {
-        self.token.as_ref().is_some_and(CancelToken::is_cancelled)
     }
 }

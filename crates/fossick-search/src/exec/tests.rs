@@ -213,7 +213,7 @@ fn a_stuck_task_costs_only_itself_even_within_a_batch() {
         Node::Stuck(How::Small, last_started, released),
     ];
     let pools = Pools::new(1, true, &TestHooks::default());
-    let mut receiver = start(&pools, Stop::new(Duration::MAX, Some(token.clone())), nodes);
+    let mut receiver = start(&pools, Stop::new(token.clone()), nodes);
     std::thread::scope(|scope| {
         scope.spawn(|| last_has_started.recv().map(|()| token.cancel()));
         assert_eq!(receive_all(&mut receiver), (vec![1, 2], End::Cancelled));
@@ -254,7 +254,11 @@ fn a_computation_does_not_wait_for_a_pool_that_other_calls_keep_busy() {
         });
     }
     let later = vec![Node::Task(How::Compute, vec![Node::Number(7)]); 9];
-    let received = receive_all(&mut start(&pools, Stop::new(Duration::from_secs(20), None), later));
+    let received = receive_all(&mut start(
+        &pools,
+        Stop::new(CancelToken::new().with_timeout(Duration::from_secs(20))),
+        later,
+    ));
     assert_eq!(received, (vec![7; 9], End::Complete));
     pools.close();
 }
@@ -268,7 +272,8 @@ fn results_before_a_stuck_task_are_given_while_later_ones_keep_arriving() {
         Node::Trickle,
     ];
     let pools = Pools::new(2, true, &TestHooks::default());
-    let mut receiver = start(&pools, Stop::new(Duration::from_secs(20), None), nodes);
+    let mut receiver =
+        start(&pools, Stop::new(CancelToken::new().with_timeout(Duration::from_secs(20))), nodes);
     let mut ready = Vec::new();
     assert_eq!((receiver.receive(&mut ready), ready), (Ok(None), vec![1]));
     // Had it waited for the later task to pause, that would have filled the room to run ahead.

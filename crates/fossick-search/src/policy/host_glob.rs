@@ -4,6 +4,7 @@
 //! must not turn one into a rule that silently matches nothing. So a glob gets a line for each way
 //! in which it could have been meant.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::listings::Listings;
@@ -38,7 +39,8 @@ impl HostGlob {
             return Err(invalid(format_args!("{glob:?}: {}", syntax.advice)));
         }
         let is_floating = parts[0] == "**" || !body.trim_end_matches('/').contains('/');
-        let is_absolute = Path::new(body).is_absolute();
+        // On Windows, `/Proj/secret` has a root and no drive.
+        let is_absolute = Path::new(body).has_root();
 
         let mut starts = Vec::new();
         if is_floating {
@@ -48,11 +50,12 @@ impl HostGlob {
             // `/secret` could be absolute, or anchored as in an ignore file. It is taken as both.
             starts.push((roots[0].to_owned(), 0));
         }
-        if is_absolute
-            && let Some(top) = Path::new(body).ancestors().last()
-            && let Ok(real) = top.canonicalize()
-        {
-            starts.push((real, split(&top.to_string_lossy()).len()));
+        if is_absolute && let Some(top) = Path::new(body).ancestors().last() {
+            // With no drive, the glob holds on the drive of each root.
+            let tops = roots.iter().filter_map(|root| root.join(top).canonicalize().ok());
+            for real in BTreeSet::from_iter(tops) {
+                starts.push((real, split(&top.to_string_lossy()).len()));
+            }
         }
         if parts[0] == "~"
             && let Some(Ok(home)) = std::env::home_dir().map(|home| home.canonicalize())

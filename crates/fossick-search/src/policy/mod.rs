@@ -168,8 +168,13 @@ impl Policy {
         stat_path(path).is_ok_and(|now| self.hooks.stamp(now) == *stamp)
     }
 
+    /// Whether the resolved `path` is refused for being in no root.
+    pub(crate) fn is_outside(&self, path: &Path) -> bool {
+        self.confined && self.root_of(path).is_none()
+    }
+
     fn allows(&self, path: &Path, is_dir: bool) -> bool {
-        (!self.confined || self.root_of(path).is_some()) && !self.deny().covers(path, is_dir)
+        !self.is_outside(path) && !self.deny().covers(path, is_dir)
     }
 }
 

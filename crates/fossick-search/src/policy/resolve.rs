@@ -157,7 +157,7 @@ impl Policy {
             return Ok(());
         }
         // The path is not repeated for `deny`: a denied name appears in no error.
-        let message = if self.confined && self.root_of(path).is_none() {
+        let message = if self.is_outside(path) {
             let roots: Vec<_> = self.roots.iter().map(|root| format!("{:?}", root.given)).collect();
             format!(
                 "{given:?} leads outside the directories that may be read: {}",
@@ -209,10 +209,23 @@ impl Policy {
         let mut message = format!("{given:?} does not exist");
         if given.as_os_str().as_encoded_bytes().contains(&b'*') {
             message += ". A path has no wildcards; those go in a glob";
+        } else if !cfg!(windows) && is_from_windows(given) {
+            let root = &self.roots[0].given;
+            message += &format!(
+                ": it is a Windows path, and this is not Windows. Give one relative to {root:?}"
+            );
         } else {
             message += &self.likely_cause(&self.absolute(given), &place, &existing);
         }
         Error::new(ErrorKind::NotFound, message)
+    }
+}
+
+/// Whether `path` starts with a drive or a share, as `C:\a`, `C:/a` and `\\host\a` do.
+fn is_from_windows(path: &Path) -> bool {
+    match path.as_os_str().as_encoded_bytes() {
+        [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
+        bytes => bytes.starts_with(br"\\"),
     }
 }
 

@@ -74,8 +74,15 @@ pub struct Grep {
     pub before: usize,
     /// Lines of context after each match.
     pub after: usize,
-    /// Fill in [`Line::within`](crate::Line::within), for source files of up to 1.8 MiB.
+    /// Fill in [`Line::within`](crate::Line::within), for source files of up to 1.8 MiB that are not
+    /// minified. A file that there is no time or memory for is counted as
+    /// [`unlabelled`](crate::Skipped::unlabelled).
     pub definitions: bool,
+    /// With `definitions`: if the whole search finds at most this many lines, each streamed item
+    /// that has a definition is also [`expanded`](crate::FileMatches::expanded).
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub expanded_hits: usize,
     /// Cut a longer line to a window of this many characters around its first match.
     pub max_line_chars: Option<usize>,
     /// Fill in [`Line::matches`](crate::Line::matches), at the cost of a second look at each
@@ -214,6 +221,7 @@ impl Grep {
             before: 0,
             after: 0,
             definitions: false,
+            expanded_hits: 0,
             max_line_chars: None,
             match_ranges: true,
             encoding: None,

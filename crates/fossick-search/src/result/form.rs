@@ -50,6 +50,7 @@ struct ReportForm<'a> {
     #[serde(serialize_with = "examples")]
     skipped_examples: &'a Skipped,
     partial_documents: u64,
+    unlabelled: u64,
     ignored_directories: Vec<PathForm<&'a Path>>,
     directories: Vec<PathForm<&'a Path>>,
 }
@@ -78,6 +79,7 @@ impl Serialize for Report {
             skipped,
             skipped_examples,
             partial_documents,
+            unlabelled: skipped.unlabelled(),
             ignored_directories: sampled(skipped.ignored_directories()),
             directories: sampled(directories),
         }

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use fossick_outline::{Definition, Language, Outline};
+use fossick_outline::{Definition, Outline};
 
 use super::Report;
 
@@ -41,17 +40,11 @@ pub struct FileMatches {
     records: Vec<Record>,
     /// Those that the lines are within.
     definitions: Vec<Definition>,
-    pub(crate) source: Option<Arc<SourceText>>,
-}
-
-/// The whole of a source file, as it was searched.
-pub(crate) struct SourceText {
-    pub(crate) language: Language,
-    pub(crate) text: Vec<u8>,
+    pub(crate) expanded: Option<Box<FileMatches>>,
 }
 
 /// A matching line, a line of context, or with `only_matching`, one match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line<'a> {
     /// Counted from 1.
@@ -156,10 +149,11 @@ impl FileMatches {
         }
     }
 
-    /// The whole text in which the lines were found, decoded to UTF-8 but perhaps invalid. Only the
-    /// items of a stream have it, and only if their definitions were looked for.
-    pub fn source(&self) -> Option<&[u8]> {
-        self.source.as_ref().map(|source| source.text.as_slice())
+    /// The same hits, with the lines of their definitions as context. See
+    /// [`Grep::expanded_hits`](crate::Grep::expanded_hits).
+    #[doc(hidden)]
+    pub fn expanded(&self) -> Option<&Self> {
+        self.expanded.as_deref()
     }
 
     /// Adds a copy of `line`, as when joining the items that a stream gives for one file.
@@ -203,17 +197,33 @@ impl FileMatches {
         }
     }
 
-    pub(crate) fn set_definitions(&mut self, outline: &Outline) {
-        for record in &mut self.records {
-            let within = outline.innermost(record.number);
-            record.within = within.and_then(|within| number_among(&mut self.definitions, within));
+    /// Gives each line its innermost definition, and returns whether that was done before
+    /// `should_stop` said so. If not, no line has one.
+    pub(crate) fn set_definitions(
+        &mut self,
+        outline: &Outline,
+        should_stop: impl Fn() -> bool,
+    ) -> bool {
+        /// About a millisecond's work.
+        const LINES_PER_CHECK: usize = 4096;
+        for (index, records) in self.records.chunks_mut(LINES_PER_CHECK).enumerate() {
+            if index > 0 && should_stop() {
+                self.records.iter_mut().for_each(|record| record.within = None);
+                self.definitions = Vec::new();
+                return false;
+            }
+            for record in records {
+                let within = outline.innermost(record.number);
+                record.within = within.and_then(|it| number_among(&mut self.definitions, it));
+            }
         }
+        true
     }
 
     /// Only the lines in `kept`.
     pub(crate) fn slice(&self, kept: Range<usize>) -> Self {
-        let (path, source) = (self.path.clone(), self.source.clone());
-        let mut slice = Self { path, source, first_nul: self.first_nul, ..Self::default() };
+        let mut slice =
+            Self { path: self.path.clone(), first_nul: self.first_nul, ..Self::default() };
         for line in self.lines().take(kept.end).skip(kept.start) {
             slice.push(line);
         }
@@ -232,16 +242,20 @@ impl FileMatches {
             + self.replacement_bytes
             + size_of_val(self.records.as_slice())
             + self.definitions.iter().map(definition_bytes).sum::<usize>()
-            + self.source().map_or(0, <[u8]>::len)
+            + self.expanded().map_or(0, Self::bytes)
     }
 }
 
 /// Adds `definition` to the list unless it is the last there, and gives its index plus one.
 fn number_among(list: &mut Vec<Definition>, definition: &Definition) -> Option<NonZeroU32> {
-    let mut definition = definition.clone();
-    // It is an index into an outline that the caller never sees, and that may be whole or partial.
-    definition.parent = None;
-    if list.last() != Some(&definition) {
+    let is_same = |last: &Definition| {
+        (last.start, last.end, last.depth) == (definition.start, definition.end, definition.depth)
+            && last.qualified == definition.qualified
+    };
+    if !list.last().is_some_and(is_same) {
+        let mut definition = definition.clone();
+        // The parent is an index into an outline that the caller never sees.
+        definition.parent = None;
         list.push(definition);
     }
     NonZeroU32::new(list.len() as u32)

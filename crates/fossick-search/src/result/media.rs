@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-const KINDS: [&[&str]; 5] = [
+const KINDS: [&[&str]; 4] = [
     &["avif", "bmp", "gif", "heic", "icns", "ico", "jpeg", "jpg", "png", "psd", "tiff", "webp"],
     &["avi", "flac", "m4a", "mkv", "mov", "mp3", "mp4", "ogg", "wav", "webm"],
     &["eot", "otf", "ttf", "woff", "woff2"],
-    &["7z", "bz2", "gz", "jar", "rar", "tgz", "whl", "xz", "zip", "zst"],
-    &["a", "class", "dll", "dylib", "exe", "mo", "o", "pyc", "so", "wasm"],
+    &["a", "class", "dll", "dylib", "exe", "jar", "mo", "o", "pyc", "so", "wasm"],
 ];
 
-/// Whether `path` is named as a picture, a sound, a video, a font, an archive or compiled code.
+/// Whether `path` is named as a picture, a sound, a video, a font or compiled code.
 pub(super) fn is_media(path: &Path) -> bool {
     let Some(extension) = path.extension() else { return false };
     KINDS.into_iter().flatten().any(|it| extension.eq_ignore_ascii_case(it))

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::PathSample;
 use super::media::is_media;
+use super::{NamedBinaries, PathSample};
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -129,6 +129,8 @@ pub struct Skipped {
     ignored_directories: PathSample<SAMPLED>,
     other_binaries: PathSample<SAMPLED>,
     selected_links: PathSample<SAMPLED>,
+    named_binaries: NamedBinaries,
+    unlabelled: u64,
 }
 
 impl Skipped {
@@ -156,7 +158,7 @@ impl Skipped {
     }
 
     /// Those of the [`Binary`](SkipReason::Binary) files that may hold text: all but pictures, sound,
-    /// video, fonts, archives and compiled code, by their extensions.
+    /// video, fonts and compiled code, by their extensions.
     pub fn other_binaries(&self) -> &PathSample<SAMPLED> {
         &self.other_binaries
     }
@@ -164,6 +166,26 @@ impl Skipped {
     /// Those of the [`Symlink`](SkipReason::Symlink)s that would have been selected if they were files.
     pub fn selected_links(&self) -> &PathSample<SAMPLED> {
         &self.selected_links
+    }
+
+    /// The binary files that the request named. Their bytes were searched, but not any text that is
+    /// compressed or encoded in them.
+    pub fn named_binaries(&self) -> &NamedBinaries {
+        &self.named_binaries
+    }
+
+    /// How many files' lines lack the [definitions](crate::Grep::definitions) that were asked for,
+    /// because the call had no time or the engine no memory for them.
+    pub fn unlabelled(&self) -> u64 {
+        self.unlabelled
+    }
+
+    pub(crate) fn add_named_binary(&mut self, path: PathBuf, head: &[u8]) {
+        self.named_binaries.add(path, head);
+    }
+
+    pub(crate) fn add_unlabelled(&mut self) {
+        self.unlabelled += 1;
     }
 
     /// Whether nothing was passed over that the caller's filters had selected.
@@ -218,6 +240,8 @@ impl Skipped {
         self.ignored_directories.append(later.ignored_directories);
         self.other_binaries.append(later.other_binaries);
         self.selected_links.append(later.selected_links);
+        self.named_binaries.append(later.named_binaries);
+        self.unlabelled += later.unlabelled;
         for path in later.unusable_files {
             self.add_unusable_file(path);
         }

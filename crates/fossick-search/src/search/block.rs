@@ -2,7 +2,6 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::Instant;
 
 use fossick_outline::Language;
@@ -17,7 +16,6 @@ use super::spans::Spans;
 use super::{Scratch, Searcher};
 use crate::pattern::LineFilter;
 use crate::request::{Grep, GrepOutput};
-use crate::result::SourceText;
 
 /// What has been found in one file so far.
 pub(super) struct Progress {
@@ -26,8 +24,8 @@ pub(super) struct Progress {
     pub(super) count: u64,
     /// Set if definitions are wanted, and the file is searched as one block.
     pub(super) language: Option<Language>,
-    /// A copy of that block, once it has a match.
-    pub(super) source: Option<Arc<SourceText>>,
+    /// The length of the last block that was searched, without the CRs that were removed.
+    pub(super) block_len: usize,
     pub(super) crs: RemovedCrs,
     /// Set while a multiline search is paused, with the length of its text.
     pub(super) spans: Option<(Spans, usize)>,
@@ -60,7 +58,7 @@ impl Progress {
             lines,
             count: 0,
             language: None,
-            source: None,
+            block_len: 0,
             crs: RemovedCrs::default(),
             spans: None,
         }
@@ -112,11 +110,7 @@ impl Searcher {
             let block = Block { text: &text[..len], crs: &progress.crs };
             progress.lines.end_block(&self.request, block, is_last);
         }
-        if progress.lines.found.count > 0
-            && let Some(language) = progress.language.take()
-        {
-            progress.source = Some(Arc::new(SourceText { language, text: text[..len].to_vec() }));
-        }
+        progress.block_len = len;
         Ok(if progress.lines.is_full() { BlockEnd::HasEnough } else { end })
     }
 

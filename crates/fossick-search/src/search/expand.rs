@@ -2,24 +2,26 @@
 
 use std::ops::RangeInclusive;
 
-use fossick_search::{Definition, FileMatches, Line};
+use fossick_outline::Definition;
 use fossick_text::without_line_end;
 
-/// With more hits than this, a model is more likely surveying than reading.
-pub(super) const MAX_HITS: usize = 3;
+use crate::result::{FileMatches, Line};
+
 /// Of a definition that is longer than this, only the lines around the hit are shown.
 const MAX_LINES: u64 = 60;
 const LINES_AROUND: u64 = 10;
 
-/// The lines of `found`, which has no context, with their definitions as context.
-pub(super) fn expanded(found: &FileMatches, line_chars: usize) -> FileMatches {
-    let (Some(source), Some(first_hit)) = (found.source(), found.lines().next()) else {
-        return found.clone();
-    };
+/// The lines of `found`, which has no context, with their definitions in `source` as context. A
+/// line of context keeps its first `line_chars` characters.
+pub(super) fn expanded(
+    found: &FileMatches,
+    source: &[u8],
+    line_chars: Option<usize>,
+) -> FileMatches {
+    let line_chars = line_chars.unwrap_or(usize::MAX);
     let shown: Vec<_> = found.lines().map(|hit| (shown_lines(hit), hit.within)).collect();
     let last = shown.iter().map(|(lines, _)| *lines.end()).max().unwrap_or(0);
     let mut expanded = FileMatches::default();
-    expanded.path.clone_from(&found.path);
     let mut start = 0;
     let ends = memchr::memchr_iter(b'\n', source).map(|at| at + 1).chain([source.len()]);
     for (number, end) in (1..=last).zip(ends) {
@@ -34,13 +36,13 @@ pub(super) fn expanded(found: &FileMatches, line_chars: usize) -> FileMatches {
         let text = String::from_utf8_lossy(without_line_end(bytes));
         let kept = text.char_indices().nth(line_chars).map_or(text.len(), |(at, _)| at);
         let holders = shown.iter().filter_map(|(_, within)| *within).filter(|it| holds(it, number));
-        // A `Line` can be made only from another.
-        let mut line = first_hit;
-        (line.number, line.is_match, line.matches) = (number, false, &[]);
-        (line.bytes, line.cut_before) = (&text.as_bytes()[..kept], 0);
-        line.cut_after = text[kept..].chars().count();
-        line.within = holders.max_by_key(|definition| definition.depth);
-        expanded.push(line);
+        expanded.push(Line {
+            number,
+            bytes: &text.as_bytes()[..kept],
+            cut_after: text[kept..].chars().count(),
+            within: holders.max_by_key(|definition| definition.depth),
+            ..Line::default()
+        });
     }
     expanded
 }

@@ -1,13 +1,16 @@
 //! Searches one file or stream at a time, and gives its matches.
 //!
 //! [`open`] turns a selected file into a [`Scan`]. Each [step](Searcher::step) of the scan searches
-//! one [`block`] of lines, and [`collect`] gathers the matching ones with their context. A scan can
-//! be put down after any step and taken up by another thread. Nothing here decides when or where.
+//! one [`block`] of lines, and [`collect`] gathers the matching ones with their context. [`labels`]
+//! finds the definitions around them. A scan can be put down after any step and taken up by another
+//! thread. Nothing here decides when or where.
 
 mod block;
 mod collect;
 mod crlf;
 mod document_cache;
+mod expand;
+mod labels;
 mod lru;
 mod multiline;
 mod open;
@@ -21,6 +24,7 @@ mod window;
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use fossick_text::Encoding;
 use regex_automata::util::pool::{Pool, PoolGuard};
@@ -58,6 +62,8 @@ pub(crate) struct Searcher {
     resources: Arc<SearchResources>,
     stop: Arc<Stop>,
     scratches: Pool<Scratch>,
+    /// How many lines have been labelled, in any order.
+    labelled_lines: AtomicUsize,
 }
 
 pub(crate) type ScratchGuard<'a> = PoolGuard<'a, Scratch, fn() -> Scratch>;
@@ -102,6 +108,7 @@ impl Searcher {
             resources: resources.clone(),
             stop: stop.clone(),
             scratches: Pool::new(Scratch::default),
+            labelled_lines: AtomicUsize::new(0),
         })
     }
 

@@ -88,12 +88,16 @@ impl Searcher {
         scratch: &mut Scratch,
         counts: &mut Counts,
     ) -> Result<Opened, Error> {
-        let skips_binary = self.request.binary == BinaryFiles::Skip && !file.is_named();
+        let skips_binary = self.request.binary == BinaryFiles::Skip;
         let (text, document) = match content {
             Ok(Content::Bytes(mut text)) if skips_binary && is_binary(text.head()) => {
-                scratch.buffer = text.take_buffer();
-                counts.skip(SkipReason::Binary, || file.shown());
-                return Ok(Opened::Skipped);
+                if !file.is_named() {
+                    scratch.buffer = text.take_buffer();
+                    counts.skip(SkipReason::Binary, || file.shown());
+                    return Ok(Opened::Skipped);
+                }
+                counts.skipped().add_named_binary(file.shown(), text.head());
+                (text, None)
             }
             Ok(Content::Bytes(text)) => (text, None),
             Ok(Content::Document(text, document)) => {

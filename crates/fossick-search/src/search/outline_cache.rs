@@ -6,13 +6,13 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
 
-use fossick_outline::Outline;
+use fossick_outline::{Language, Outline};
 use twox_hash::XxHash3_128;
 
 use super::lru::Lru;
 use crate::limits::OUTLINE_CACHE_BYTES;
 use crate::lock::lock;
-use crate::result::{SourceText, definition_bytes};
+use crate::result::definition_bytes;
 
 /// A whole outline costs about as much as this many partial ones, so it is made only for a text
 /// that is asked about this often.
@@ -42,30 +42,32 @@ impl OutlineCache {
         lock(&self.outlines).clear();
     }
 
-    /// An outline of `source` that has at least the definitions that hold `lines`.
-    pub(crate) fn around(
+    /// An outline of `text` that has at least the definitions that hold `lines`. Unless one is kept,
+    /// `scan` makes it, for some lines or for all. `None` if `scan` gives up.
+    pub(super) fn around(
         &self,
-        source: &SourceText,
-        lines: impl Iterator<Item = u64>,
-    ) -> Arc<Outline> {
-        let SourceText { language, text } = source;
+        language: Language,
+        text: &[u8],
+        lines: Vec<u64>,
+        scan: impl Fn(Option<Vec<u64>>) -> Option<Outline>,
+    ) -> Option<Arc<Outline>> {
         let key = XxHash3_128::oneshot_with_seed(self.seeds.hash_one(language), text);
         let kept = lock(&self.outlines).get(key);
         let asks = match kept {
-            Some(Kept::Whole(outline)) => return outline,
+            Some(Kept::Whole(outline)) => return Some(outline),
             Some(Kept::Asks(earlier)) => earlier.saturating_add(1),
             None => 1,
         };
         lock(&self.outlines).insert(key, Kept::Asks(asks), 0);
         if asks == ASKS_FOR_WHOLE {
-            let outline = Arc::new(Outline::new(*language, text));
+            let outline = Arc::new(scan(None)?);
             // One that was cut short would lack labels that the earlier searches gave.
             if outline.definitions().len() < Outline::MAX_DEFINITIONS {
                 let bytes = outline.definitions().iter().map(definition_bytes).sum();
                 lock(&self.outlines).insert(key, Kept::Whole(outline.clone()), bytes);
-                return outline;
+                return Some(outline);
             }
         }
-        Arc::new(Outline::around(*language, text, lines))
+        scan(Some(lines)).map(Arc::new)
     }
 }

@@ -9,10 +9,10 @@ use fossick_text::is_binary;
 use grep_matcher::Matcher;
 
 use super::block::{BlockEnd, Progress};
-use super::{Scratch, Searcher};
+use super::{Scratch, Searcher, labels};
 use crate::error::Error;
 use crate::request::{BinaryFiles, DocumentText, FileChoice, Grep, GrepOutput};
-use crate::result::{FileMatches, Findings};
+use crate::result::{Counts, FileMatches, Findings};
 use crate::select::{FileOpener, SelectedFile};
 use crate::text::{Advance, Text};
 
@@ -39,6 +39,8 @@ pub(crate) struct Scan {
     bytes_left: usize,
     /// It has been counted among the searched files.
     is_counted: bool,
+    /// The search is over, and only its lines' definitions are still to be found.
+    awaits_labels: bool,
 }
 
 /// A multiline search needs the whole file in memory. Before it loads a large one, it reads through
@@ -57,6 +59,8 @@ pub(crate) enum Next {
     Step,
     /// Another step, which may block for long, as the read of a pipe does.
     SlowStep,
+    /// Another step, which computes for long, as outlining a large file does.
+    LongStep,
     /// A call of [`Searcher::take_large_buffer`], and then another step.
     LargeBuffer,
     Done,
@@ -105,6 +109,7 @@ impl Scan {
             not_utf8: false,
             bytes_left: request.max_file_bytes.unwrap_or(usize::MAX),
             is_counted: false,
+            awaits_labels: false,
         }
     }
 
@@ -114,14 +119,17 @@ impl Scan {
             self.text.give_up_large_buffer();
         }
         let document_bytes = self.document.as_ref().map_or(0, |document| document.bytes());
-        self.text.bytes() + self.progress.lines.held_bytes() + document_bytes
+        let lines = &self.progress.lines;
+        self.text.bytes() + lines.held_bytes() + lines.found.bytes() + document_bytes
     }
 
     /// Adds `matches` to `found`, with the file's path.
     fn emit(&mut self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
         matches.path = self.source.shown();
         matches.first_nul = self.first_nul;
-        matches.source.clone_from(&self.progress.source);
+        if let Some(expanded) = &mut matches.expanded {
+            expanded.path.clone_from(&matches.path);
+        }
         if let Some(document) = &self.document {
             matches.set_pages(|line| document.page_of(line));
         }
@@ -151,8 +159,17 @@ impl Searcher {
         scratch: &mut Scratch,
         found: &mut Findings<FileMatches>,
     ) -> Result<Next, Error> {
-        let next = self.search_next_block(scan, opener, scratch);
+        let next = if scan.awaits_labels {
+            Ok(Next::Done)
+        } else {
+            self.search_next_block(scan, opener, scratch)
+        };
         if scan.progress.lines.found.lines().len() > 0 {
+            if let (Some(language), Ok(next)) = (scan.progress.language, &next)
+                && let Some(next) = self.label_when_done(scan, language, *next, &mut found.counts)
+            {
+                return Ok(next);
+            }
             let lines = std::mem::take(&mut scan.progress.lines.found);
             scan.emit(lines, found);
         }
@@ -176,6 +193,32 @@ impl Searcher {
         }
         scratch.buffer = scan.text.take_buffer();
         Ok(Next::Done)
+    }
+
+    /// Finds the definitions of the scan's lines, once it has all of them. Until then, returns what
+    /// the scan needs next.
+    fn label_when_done(
+        &self,
+        scan: &mut Scan,
+        language: Language,
+        next: Next,
+        counts: &mut Counts,
+    ) -> Option<Next> {
+        if next != Next::Done {
+            return Some(next);
+        }
+        let text = &scan.text.block()[..scan.progress.block_len];
+        if labels::is_minified(text) {
+            return None;
+        }
+        if labels::takes_long(text) && !scan.awaits_labels {
+            scan.awaits_labels = true;
+            return Some(Next::LongStep);
+        }
+        if !self.label(&mut scan.progress.lines.found, language, text) {
+            counts.skipped().add_unlabelled();
+        }
+        None
     }
 
     /// Waits for one of the engine's few large buffers.

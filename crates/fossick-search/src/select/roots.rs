@@ -1,7 +1,7 @@
 //! Where a walk starts: at the paths that the caller named, and at the bases of absolute globs.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::Scope;
 use super::nested_roots::{NestedRoots, outermost};
@@ -52,6 +52,13 @@ pub(super) fn find_roots(
         Some((target, _)) => target.clone(),
         None => policy.resolve(Path::new(""))?,
     };
+    for glob in &mut globs {
+        stop.check()?;
+        let dirs = targets.iter().map(|(target, _)| target).chain([&first]);
+        if is_anchored(policy, glob, dirs)? {
+            glob.anchor()?;
+        }
+    }
     if scope.globs_set_roots || scope.paths.is_empty() {
         targets = roots_of_globs(policy, &first, &mut globs)?;
     }
@@ -70,6 +77,54 @@ pub(super) fn find_roots(
         roots.push(Root { target, kind, order, positions, is_ignored: false, nested });
     }
     Ok((outermost(roots), globs))
+}
+
+/// Whether the `/` that `glob` starts with stands for the searched directory, as it does in rg. It
+/// does if the glob is not an absolute path inside the roots, and one of `dirs` has its literal start.
+fn is_anchored<'a>(
+    policy: &Policy,
+    glob: &GlobPattern,
+    dirs: impl Iterator<Item = &'a Target>,
+) -> Result<bool, Error> {
+    let Some(below) = base_if_anchored(policy, glob) else { return Ok(false) };
+    if below.as_os_str().is_empty() {
+        return Ok(true);
+    }
+    for dir in dirs.filter(|dir| dir.is_dir()) {
+        match policy.resolve(&dir.shown.join(below)) {
+            Ok(_) => return Ok(true),
+            Err(error) if error.kind() == ErrorKind::Denied && !glob.excludes => return Err(error),
+            Err(_) => {}
+        }
+    }
+    Ok(false)
+}
+
+/// `src` for the glob `/src/*.c`, unless `/src` is inside the roots.
+fn base_if_anchored<'a>(policy: &Policy, glob: &'a GlobPattern) -> Option<&'a Path> {
+    let base = glob.base.as_ref()?;
+    let mut components = base.components();
+    if components.next() != Some(Component::RootDir)
+        || policy.root_of(&policy.absolute(base)).is_some()
+        || components.clone().any(|it| it == Component::ParentDir)
+    {
+        return None;
+    }
+    Some(components.as_path())
+}
+
+/// Adds the glob to the `error` that its literal directory `base` gave, since the caller wrote no such
+/// path.
+fn naming_glob(error: Error, glob: &GlobPattern, base: &Path, policy: &Policy) -> Error {
+    // A denied name appears in no error.
+    if error.kind() == ErrorKind::Denied && !policy.is_outside(&policy.absolute(base)) {
+        return error;
+    }
+    let mut message = format!("the glob {:?} selects nothing: ", glob.written);
+    if let Some(below) = base_if_anchored(policy, glob) {
+        message += &format!("the searched path has no directory {below:?}, and ");
+    }
+    Error::new(error.kind(), format!("{message}{error}"))
 }
 
 /// The directories that hold all that `globs` can match. This also sets the base of each glob.
@@ -93,16 +148,16 @@ fn roots_of_globs(
             glob.base.get_or_insert_with(PathBuf::new);
             continue;
         }
-        let (target, kind) = match &glob.base {
+        let (target, kind) = match glob.base.as_ref().map(|base| dir.shown.join(base)) {
             None => (dir.clone(), RootKind::Path),
-            Some(base) => match policy.resolve(&dir.shown.join(base)) {
+            Some(base) => match policy.resolve(&base) {
                 Ok(target) => (target, RootKind::Glob),
                 // The other globs may still have files.
                 Err(error) if error.kind() == ErrorKind::NotFound => {
-                    first_missing.get_or_insert(error);
+                    first_missing.get_or_insert(naming_glob(error, glob, &base, policy));
                     continue;
                 }
-                Err(error) => return Err(error),
+                Err(error) => return Err(naming_glob(error, glob, &base, policy)),
             },
         };
         glob.base = Some(target.named.clone());

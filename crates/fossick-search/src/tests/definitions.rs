@@ -1,8 +1,11 @@
 //! The definitions that grep's lines are within.
 
+use std::time::Duration;
+
 use super::modes::Modes;
 use super::tree::{Tree, lines, within};
-use crate::{Engine, Grep, GrepOutput};
+use crate::limits::READ_MEMORY_BYTES;
+use crate::{CancelToken, End, Engine, FileContext, Grep, GrepOutput};
 
 const CODE: &str = "kiwi = 1\n\nclass Cart:\n    def peel(self):\n        return kiwi\n";
 
@@ -93,4 +96,48 @@ fn a_search_can_leave_each_file_early() {
     let tree = Tree::new(&[("a", &format!("kiwi\n{}kiwi\n", "x\n".repeat(100_000)))]);
     let request = Grep { max_file_bytes: Some(1), ..Grep::new("kiwi") };
     assert_eq!(lines(&tree.grep(request)), ["a:1:kiwi"]);
+}
+
+#[test]
+fn lines_come_without_labels_when_the_engine_has_no_memory_for_them() {
+    let tree = Tree::new(&[("a.py", CODE)]);
+    let engine = tree.engine();
+    let (has_reserved, reserved) = crossbeam_channel::bounded(0);
+    let (release, released) = crossbeam_channel::bounded::<()>(0);
+    let take_all = move |_, context: &FileContext<()>| {
+        context.work().reserve(READ_MEMORY_BYTES)?;
+        has_reserved.send(()).unwrap();
+        released.recv().unwrap_err();
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| engine.with_file("a.py".as_ref(), None, None, take_all, |()| {}));
+        reserved.recv().unwrap();
+        let found = engine.grep(&with_definitions("return")).unwrap();
+        drop(release);
+        assert_eq!(found.files[0].lines().next().unwrap().within, None);
+        assert_eq!((found.report.end, found.report.skipped.unlabelled()), (End::Complete, 1));
+    });
+    assert_eq!(labels(&engine, &with_definitions("return")), ["5 Cart.peel"]);
+}
+
+#[test]
+fn a_large_file_has_no_labels_once_half_of_the_time_is_gone() {
+    let tree =
+        Tree::new(&[("a.py", &format!("{}{CODE}", "x = 1\n".repeat(50_000))), ("b.py", CODE)]);
+    let token = CancelToken::halfway_through(Duration::from_secs(60));
+    let request = Grep { cancel: Some(token), ..with_definitions("return") };
+    assert_eq!(labels(&tree.engine(), &request), ["50005 -", "5 Cart.peel"]);
+    assert_eq!(tree.grep(request).report.skipped.unlabelled(), 1);
+}
+
+#[test]
+fn a_named_binary_file_is_reported_by_every_kind_of_engine() {
+    let tree = Tree::new(&[("d/a", "fig"), ("wide", "k\0i\0w\0i\0")]);
+    let request = within(&["d", "wide"], "kiwi");
+    let encodings = tree.modes().agreed(&request, |engine| {
+        let report = engine.grep(&request).unwrap().report;
+        Vec::from_iter(report.skipped.named_binaries().first.iter().map(|it| it.probable_encoding))
+    });
+    assert_eq!(encodings, [Some("UTF-16LE")]);
 }

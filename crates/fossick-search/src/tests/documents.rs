@@ -143,16 +143,7 @@ fn slow_reads_wait_their_turn_and_hold_up_no_search() {
                 let _ = released.recv();
                 Ok(())
             };
-            let read = || {
-                engine.with_slow_file(
-                    "a".as_ref(),
-                    None,
-                    Some(token.clone()),
-                    |_, _| true,
-                    work,
-                    |()| {},
-                )
-            };
+            let read = || engine.with_slow_file("a".as_ref(), &token, |_, _| true, work, |()| {});
             scope.spawn(move || assert_eq!(read(), Ok(End::Cancelled)));
             started.recv().unwrap();
         }

@@ -14,8 +14,10 @@ pub(super) struct Draft {
     pub(super) kind: Option<Kind>,
     pub(super) lines: Vec<FileLine>,
     pub(super) remarks: Vec<Remark>,
-    /// `None` unless the read has finished.
+    /// `None` unless the read has finished, or the answer is full.
     pub(super) outcome: Option<Outcome>,
+    /// The answer is full, but the worker has not finished with what follows it.
+    pub(super) lacks_extras: bool,
     pub(super) is_folded: bool,
     /// The last image, without its data.
     pub(super) last_image: Option<fossick_read::Image>,
@@ -42,7 +44,8 @@ impl Draft {
                 self.last_image = Some(image);
             }
             Event::Remark(remark) => remark.add_to(&mut self.remarks),
-            Event::Done(outcome) => self.outcome = Some(*outcome),
+            Event::Full(outcome) => (self.outcome, self.lacks_extras) = (Some(*outcome), true),
+            Event::Done(outcome) => (self.outcome, self.lacks_extras) = (Some(*outcome), false),
         }
         for chunk in chunks(&self.text[from..]) {
             on_text(chunk);

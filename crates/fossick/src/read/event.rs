@@ -16,6 +16,9 @@ pub(super) enum Event {
     List(Vec<String>),
     Image(Image),
     Remark(Remark),
+    /// The answer is full. The worker goes on only for the total of lines and the closing outline, so
+    /// the answer is whole even if the deadline comes first.
+    Full(Box<Outcome>),
     Done(Box<Outcome>),
 }
 
@@ -28,7 +31,7 @@ pub(super) struct ShownLine {
 }
 
 /// What is known once a read has finished.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Outcome {
     pub(super) next: Option<Next>,
     pub(super) total_lines: Option<u64>,
@@ -50,6 +53,7 @@ pub(super) struct Outcome {
 }
 
 /// Where the next read should start.
+#[derive(Clone)]
 pub(super) enum Next {
     Line {
         offset: u64,

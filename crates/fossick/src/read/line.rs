@@ -1,6 +1,7 @@
 //! One line as a model sees it: numbered, escaped, and with long base64 data folded, which
 //! means replaced by a short mark.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use fossick_text::escape;
@@ -24,8 +25,8 @@ pub(super) struct Fitted {
 }
 
 /// Formats as much of `line` as fits in `room`, and subtracts it from `room`. Returns `None` if not
-/// even the line number fits.
-pub(super) fn fit(number: Option<u64>, line: &str, fold: bool, room: &mut Room) -> Option<Fitted> {
+/// even the line number fits. A `raw` line has no escapes and no folds.
+pub(super) fn fit(number: Option<u64>, line: &str, raw: bool, room: &mut Room) -> Option<Fitted> {
     let mut shown = String::with_capacity(line.len().min(PIECE_BYTES) + 16);
     if let Some(number) = number {
         shown += &number.to_string();
@@ -34,7 +35,7 @@ pub(super) fn fit(number: Option<u64>, line: &str, fold: bool, room: &mut Room) 
     let number_length = shown.len();
     // Most lines are too short to fold, and fit whole.
     if line.len() < MIN_FOLDED_BYTES {
-        shown += &escape(line);
+        shown += &escape_unless(raw, line);
         shown.push('\n');
         if room.take(&shown) {
             return Some(Fitted {
@@ -50,31 +51,33 @@ pub(super) fn fit(number: Option<u64>, line: &str, fold: bool, room: &mut Room) 
         return None;
     }
     let mut fitted = Fitted { shown, plain: String::new(), length: 0, is_folded: false };
-    fitted.push_long(line, fold, room);
+    fitted.push_long(line, raw, room);
     fitted.shown.push('\n');
     Some(fitted)
 }
 
 impl Fitted {
     /// Adds `line` in parts, until the room runs out.
-    fn push_long(&mut self, line: &str, fold: bool, room: &mut Room) {
-        while fold && let Some(payload) = find_payload(line, self.length) {
+    fn push_long(&mut self, line: &str, raw: bool, room: &mut Room) {
+        while !raw && let Some(payload) = find_payload(line, self.length) {
             let mark = format!("[… {} chars of base64]", payload.len());
-            if !self.push_text(&line[self.length..payload.start], room) || !self.push(&mark, room) {
+            if !self.push_text(&line[self.length..payload.start], raw, room)
+                || !self.push(&mark, raw, room)
+            {
                 return;
             }
             self.length = payload.end;
             self.is_folded = true;
         }
-        self.push_text(&line[self.length..], room);
+        self.push_text(&line[self.length..], raw, room);
     }
 
     /// Adds as much of `text` as fits, and says whether that was all of it.
-    fn push_text(&mut self, mut text: &str, room: &mut Room) -> bool {
+    fn push_text(&mut self, mut text: &str, raw: bool, room: &mut Room) -> bool {
         let mut piece_bytes = PIECE_BYTES;
         while !text.is_empty() && piece_bytes > 0 {
             let (piece, rest) = text.split_at(text.ceil_char_boundary(piece_bytes));
-            if self.push(piece, room) {
+            if self.push(piece, raw, room) {
                 self.length += piece.len();
                 text = rest;
             } else {
@@ -84,8 +87,8 @@ impl Fitted {
         text.is_empty()
     }
 
-    fn push(&mut self, text: &str, room: &mut Room) -> bool {
-        let escaped = escape(text);
+    fn push(&mut self, text: &str, raw: bool, room: &mut Room) -> bool {
+        let escaped = escape_unless(raw, text);
         if !room.take(&escaped) {
             return false;
         }
@@ -93,6 +96,10 @@ impl Fitted {
         self.plain += text;
         true
     }
+}
+
+fn escape_unless(raw: bool, text: &str) -> Cow<'_, str> {
+    if raw { text.into() } else { escape(text) }
 }
 
 /// The first payload in `line`, from the byte `start` on, that is long enough to fold.

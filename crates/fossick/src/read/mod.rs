@@ -17,12 +17,10 @@ mod unused;
 mod window;
 mod worker;
 
-use std::time::Instant;
-
 use fossick_search::{End, Engine, Error, ErrorKind, FileContext};
 
 pub use content::{FileContent, FileLine, Image};
-pub use definitions::{OutlineEntry, outline};
+pub use definitions::{OutlineEntry, outline, outline_with_gaps};
 use draft::Draft;
 use event::Event;
 pub use request::{PdfFormat, ReadFile, ReadFormat};
@@ -64,36 +62,30 @@ pub(crate) fn read(
     too_many_pages: TooManyPages,
     mut on_text: impl FnMut(&str),
 ) -> Result<FileContent, Error> {
+    let token = engine.start_clock(request.timeout, request.cancel.as_ref());
     request.check()?;
-    let started = Instant::now();
     let pages = request.pages.as_deref().map(str::parse).transpose().map_err(convert)?;
     let mut room = Room::new(request.budget);
     let room_for_notes = room.split_off_notes();
     let threads = engine.threads();
     let worker = Worker { request: request.clone(), pages, room, threads, too_many_pages };
-    let work = move |file, context: &FileContext<Event>| {
-        context.send(Event::Done(Box::new(worker.run(&file, context)?)));
-        Ok(())
-    };
+    let work = move |file, context: &FileContext<Event>| worker.run(&file, context);
     let mut draft = Draft::default();
     let receive = |event| draft.add(event, &mut on_text);
-    let (path, cancel) = (&request.path, || request.cancel.clone());
-    let is_slow = fossick_read::needs_decoding;
-    let read = engine.with_slow_file(path, request.timeout, cancel(), is_slow, work, receive);
-    let time_left =
-        || Some(request.timeout.unwrap_or(engine.timeout()).saturating_sub(started.elapsed()));
+    let path = &request.path;
+    let read = engine.with_slow_file(path, &token, fossick_read::needs_decoding, work, receive);
     let end = match read {
         Ok(end) => end,
         Err(error) if draft.kind.is_some() => return Err(error),
         Err(error)
             if error.kind() == ErrorKind::InvalidArgument
-                && engine.look_up(path, time_left(), cancel())?.is_dir =>
+                && engine.look_up(path, &token)?.is_dir =>
         {
-            let listed = engine.list_directory(path, time_left(), cancel())?;
+            let listed = engine.list_directory(path, None, Some(token))?;
             directory::show(listed, request, room, |event| draft.add(event, &mut on_text));
             End::Complete
         }
-        Err(error) => return Err(engine.explain_missing(path, error, time_left(), cancel())),
+        Err(error) => return Err(engine.explain_missing(path, error, &token)),
     };
     draft.finish(request, end, room_for_notes, &mut on_text)
 }

@@ -1,12 +1,14 @@
 //! What `read_file` tells a model besides the file's lines.
 
+use std::borrow::Cow;
+
 use fossick_read::{Image, Kind, Remark};
 use fossick_search::{End, Error, ErrorKind};
 
 use super::draft::Draft;
 use super::event::{Next, Outcome};
-use super::{ReadFile, unused};
-use crate::text::{counted, escape, shorten};
+use super::{FileLine, ReadFile, unused};
+use crate::text::{EscapedLines, counted, escape, shorten};
 
 /// Below this scale, ordinary text in a screenshot can no longer be read.
 const LEGIBLE_SCALE: f64 = 0.6;
@@ -20,7 +22,12 @@ pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Ve
     let mut notes = Vec::new();
     match &draft.outcome {
         Some(Outcome { own_notes: Some(own), .. }) => notes.extend_from_slice(own),
-        Some(outcome) => notes.extend(ending(draft, outcome, kind, request)),
+        Some(outcome) => {
+            notes.extend(ending(draft, outcome, kind, request));
+            if draft.lacks_extras {
+                notes.push("There was no time to count or outline the rest.".into());
+            }
+        }
         None => {
             let why = if end == End::Timeout { "timed out" } else { "was cancelled" };
             notes.push(format!("The read {why}. This is only what was finished by then."));
@@ -34,6 +41,9 @@ pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Ve
     }
     if draft.is_folded {
         notes.push("Long base64 data is folded. To see it, use format=\"raw\".".into());
+    }
+    if !request.raw {
+        notes.extend(about_escapes(&draft.lines, kind));
     }
     notes.extend(unused::notes(draft, kind, request));
     notes.extend(remarks(draft, request));
@@ -123,6 +133,15 @@ fn how_to_go_on(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) 
         arguments.push(format!("encoding={:?}", encoding.trim()));
     }
     format!("To go on, use {}.", arguments.join(" and "))
+}
+
+fn about_escapes(lines: &[FileLine], kind: Kind) -> Option<String> {
+    let mut escaped = EscapedLines::default();
+    for line in lines.iter().filter(|line| matches!(escape(&line.text), Cow::Owned(_))) {
+        let name = line.number.map_or("these lines".to_owned(), |number| format!("line {number}"));
+        escaped.add(name, &line.text);
+    }
+    escaped.note(if kind == Kind::Text { Some("format=\"raw\"") } else { None })
 }
 
 fn about_image(image: &Image) -> Vec<String> {

@@ -34,7 +34,7 @@ pub enum ReadFormat {
     Image,
     /// PDF pages as text.
     Text,
-    /// A notebook as its JSON, and base64 data in full.
+    /// A notebook as its JSON, base64 data in full, and control characters unescaped.
     Raw,
 }
 
@@ -68,7 +68,7 @@ pub struct ReadFile {
     pub pages: Option<String>,
     /// Whether PDF pages come as images or as text.
     pub format: PdfFormat,
-    /// Gives a notebook as its JSON, and long base64 data in full.
+    /// Gives a notebook as its JSON, long base64 data in full, and control characters unescaped.
     pub raw: bool,
     /// The part of an image to give. Default: all of it.
     #[serde(with = "optional_region")]

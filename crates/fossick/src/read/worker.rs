@@ -18,6 +18,10 @@ use super::window::{Pass, Window};
 use super::{ReadFile, convert};
 use crate::budget::Room;
 
+/// A larger text gets no closing outline. It is nearly always generated, and outlining it would take
+/// far more time and memory than the read itself.
+const MAX_OUTLINED_UNASKED_BYTES: u64 = 4 << 20;
+
 /// Gives a reader the engine's deadline, memory budget and threads.
 pub(crate) struct EngineHost(pub(crate) WorkContext);
 
@@ -64,11 +68,21 @@ impl Worker {
         &self,
         file: &File,
         context: &FileContext<Event>,
+    ) -> Result<(), fossick_search::Error> {
+        context.send(Event::Done(Box::new(self.read(file, context)?)));
+        Ok(())
+    }
+
+    fn read(
+        &self,
+        file: &File,
+        context: &FileContext<Event>,
     ) -> Result<Outcome, fossick_search::Error> {
         let (request, room) = (&self.request, self.room);
         let mut source = None;
         if request.asks_for_definitions() {
-            source = self.load_source(file, context).map_err(convert)?;
+            source =
+                Source::load(file, context.path(), request, context.work()).map_err(convert)?;
         }
         let Some(source) = source else { return self.read_lines(file, context).map_err(convert) };
         let send = &|event| context.send(event);
@@ -84,15 +98,7 @@ impl Worker {
         }
     }
 
-    fn load_source(
-        &self,
-        file: &File,
-        context: &FileContext<Event>,
-    ) -> Result<Option<Source>, Error> {
-        Source::load(file, context.path(), &self.request, &EngineHost(context.work().clone()))
-    }
-
-    /// The short outline of what follows a cut. A failure only leaves the answer without one.
+    /// The short outline of what follows a cut. The answer does not depend on it.
     fn outline_rest(
         &self,
         file: &File,
@@ -110,10 +116,18 @@ impl Worker {
             // A PDF is slow to read again, and a workbook's answer names its sheets already.
             _ => matches!(kind, Kind::Docx | Kind::Pptx | Kind::Notebook) && self.pages.is_none(),
         };
-        if !has_outline {
+        let is_large =
+            kind == Kind::Text && file.metadata().ok()?.len() > MAX_OUTLINED_UNASKED_BYTES;
+        if !has_outline || is_large {
             return None;
         }
-        outline::of_the_rest(&self.load_source(file, context).ok()??, offset..=total, 0)
+        match Source::load(file, path, &self.request, &context.work().for_extra()) {
+            Ok(source) => outline::of_the_rest(&source?, offset..=total, 0),
+            Err(error) if error.kind() == ErrorKind::Stopped => {
+                Some("There was no time or memory to outline the rest.".to_owned())
+            }
+            Err(_) => None,
+        }
     }
 
     fn read_lines(&self, file: &File, context: &FileContext<Event>) -> Result<Outcome, Error> {

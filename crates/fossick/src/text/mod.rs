@@ -3,11 +3,15 @@
 //! An answer is a list of entries, such as paths or lines, followed by our notes in square
 //! brackets. File names and contents are escaped, so that they cannot imitate an entry or a note.
 
+mod binaries;
 mod escape;
+mod escaped_lines;
 pub(crate) mod notes;
 mod skips;
 
+pub(crate) use binaries::{COMPRESSED_ADVICE, is_compressed};
 pub(crate) use escape::{path, short_path, shorten, with_slash};
+pub(crate) use escaped_lines::EscapedLines;
 pub use fossick_text::escape;
 pub(crate) use skips::{Search, skipped};
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use fossick_outline::Language;
 use fossick_search::{Report, SkipReason, Skipped};
 
+use super::binaries::{COMPRESSED_ADVICE, is_compressed, is_named_as_text};
 use super::{counted, list, short_path, with_slash};
 
 /// Enough to see a pattern.
@@ -66,11 +66,11 @@ fn ignored(skipped: &Skipped, search: Search) -> String {
     format!("Skipped {}. {advice}", parts.join("; "))
 }
 
-/// A source file with a stray NUL matters even beside other matches. A picture never does.
+/// A text file with a stray NUL matters even beside other matches. A picture never does.
 fn binary(skipped: &Skipped, is_empty: bool) -> Option<String> {
     let sample = skipped.other_binaries();
     let (sources, mut others): (Vec<&Path>, _) =
-        sample.iter().map(|(path, _)| path).partition(|path| Language::of_path(path).is_some());
+        sample.iter().map(|(path, _)| path).partition(|path| is_named_as_text(path));
     let count = if is_empty { sample.count() } else { sources.len() as u64 };
     if !is_empty {
         others.clear();
@@ -101,9 +101,14 @@ fn with_examples(skipped: &Skipped, reason: SkipReason) -> String {
 }
 
 fn note<'a>(reason: SkipReason, count: u64, paths: impl Iterator<Item = &'a Path>) -> String {
+    let paths: Vec<_> = paths.collect();
+    let is_all_compressed = paths.iter().all(|path| is_compressed(path));
     let (noun, advice) = match reason {
+        SkipReason::Binary if is_all_compressed && paths.len() as u64 == count => {
+            ("compressed file", COMPRESSED_ADVICE)
+        }
         SkipReason::Binary => {
-            ("binary file", "Name one in path to search it; for UTF-16, set encoding.")
+            ("binary file", "Name one in path to search its bytes; for UTF-16, set encoding.")
         }
         SkipReason::Symlink => ("symbolic link", "Name one in path to follow it."),
         SkipReason::Hidden => ("hidden path", "Use hidden=true to list them."),
@@ -121,6 +126,7 @@ fn note<'a>(reason: SkipReason, count: u64, paths: impl Iterator<Item = &'a Path
         }
         _ => ("unreadable path", "read_file on one gives the cause."),
     };
+    let paths = paths.into_iter();
     let names: Vec<_> = match reason {
         SkipReason::Secret => paths.take(NAMED_EXACTLY).map(short_path).collect(),
         SkipReason::Worktree => {

@@ -12,8 +12,27 @@ use serde_json::{Map, Value};
 use crate::text::shorten;
 
 /// One string, or a list of them.
-#[derive(Debug, Default, Deserialize)]
-pub(super) struct Strings(pub(super) Vec<String>);
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Strings {
+    One(String),
+    List(Vec<String>),
+}
+
+impl Strings {
+    pub(super) fn into_list(self) -> Vec<String> {
+        match self {
+            Self::One(one) => vec![one],
+            Self::List(list) => list,
+        }
+    }
+}
+
+impl Default for Strings {
+    fn default() -> Self {
+        Self::List(Vec::new())
+    }
+}
 
 impl JsonSchema for Strings {
     fn schema_name() -> Cow<'static, str> {
@@ -56,7 +75,7 @@ pub(super) fn parse<T: DeserializeOwned>(
         }
         let value = coerce(value, property)
             .map_err(|wanted| invalid(format!("`{key}` must be {wanted}, not {}", quote(value))))?;
-        if clean.get(name).is_some_and(|other| *other != value) {
+        if clean.get(name).is_some_and(|other| as_list(other) != as_list(&value)) {
             return Err(invalid(format!(
                 "`{name}` is given twice, under two names, with different values"
             )));
@@ -70,9 +89,12 @@ pub(super) fn parse<T: DeserializeOwned>(
     }
     T::deserialize(&clean).map_err(|error| {
         // The types are right by now, so the likely cause is a negative count. serde would not say
-        // which argument it is.
-        for (name, value) in &clean {
-            if value.as_i64().is_some_and(i64::is_negative) {
+        // which argument it is, and some may be negative.
+        let is_negative = |value: &Value| value.as_i64().is_some_and(i64::is_negative);
+        for (name, value) in clean.iter().filter(|(_, value)| is_negative(value)) {
+            let mut alone = clean.clone();
+            alone.retain(|other, value| other == name || !is_negative(value));
+            if T::deserialize(&alone).is_err() {
                 return invalid(format!("`{name}` must not be negative, but is {value}"));
             }
         }
@@ -153,8 +175,12 @@ fn as_strings(value: &Value) -> Option<Value> {
     }
     match value {
         Value::Array(items) => items.iter().filter(|item| *item != "").map(as_string).collect(),
-        _ => as_string(value).map(|item| vec![item].into()),
+        _ => as_string(value),
     }
+}
+
+fn as_list(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 fn unknown(key: &str, schema: &Value) -> Error {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::api::Declaration;
 use super::result::SEARCH;
-use super::{CallOptions, ToolResult, Tools, arguments, schema};
+use super::{Call, ToolResult, Tools, arguments, schema};
 
 pub(super) trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &'static str;
@@ -20,7 +20,7 @@ pub(super) trait Tool: DeserializeOwned + JsonSchema {
     /// Changes the definition to suit the host's settings.
     fn adapt(_tools: &Tools, _description: &mut String, _schema: &mut Value) {}
 
-    fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error>;
+    fn run(self, call: &Call<'_>) -> Result<ToolResult, Error>;
 }
 
 /// A [`Tool`] as a value, so that different tools can be in one list.
@@ -31,7 +31,7 @@ pub(super) struct Definition {
     is_read_only: bool,
     schema: Value,
     adapt: fn(&Tools, &mut String, &mut Value),
-    parse_and_run: fn(&Value, &Value, &Tools, &CallOptions) -> Result<ToolResult, Error>,
+    parse_and_run: fn(&Value, &Value, &Call<'_>) -> Result<ToolResult, Error>,
 }
 
 impl Definition {
@@ -43,19 +43,14 @@ impl Definition {
             is_read_only: T::IS_READ_ONLY,
             schema: schema::of::<T>(),
             adapt: T::adapt,
-            parse_and_run: |given, schema, tools, options| {
-                arguments::parse::<T>(given, schema, T::ALIASES)?.run(tools, options)
+            parse_and_run: |given, schema, call| {
+                arguments::parse::<T>(given, schema, T::ALIASES)?.run(call)
             },
         }
     }
 
-    pub(super) fn call(
-        &self,
-        tools: &Tools,
-        arguments: &Value,
-        options: &CallOptions,
-    ) -> Result<ToolResult, Error> {
-        (self.parse_and_run)(arguments, &self.schema, tools, options)
+    pub(super) fn run(&self, arguments: &Value, call: &Call<'_>) -> Result<ToolResult, Error> {
+        (self.parse_and_run)(arguments, &self.schema, call)
     }
 
     pub(super) fn declare(&self, tools: &Tools) -> Declaration {

@@ -1,9 +1,33 @@
 //! Globs as models write them: `*.toml,*.ini` or `*.toml *.ini` for two, and `~/src/*.c`.
 
+use std::path::Path;
+
+use super::arguments::Strings;
 use super::help::Help;
 
+/// Room for hundreds of globs. A longer string goes to the engine whole, which refuses it.
+const MAX_SPLIT_BYTES: usize = 16 << 10;
+
+/// Which commas outside braces and classes separate globs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Commas {
+    All,
+    /// Without a `*` in each part, as in `a,b.txt`, the comma is probably part of a name.
+    BetweenWildcards,
+}
+
+/// The engine's globs for an argument, which are relative to `dir`. One string may hold several. A
+/// list's items are never split.
+pub(super) fn separate(given: Strings, commas: Commas, dir: &Path, help: &Help<'_>) -> Vec<String> {
+    let globs = match given {
+        Strings::One(glob) => split(glob, commas, dir, help),
+        Strings::List(globs) => globs,
+    };
+    from_home(globs, help)
+}
+
 /// Puts the home directory in place of each glob's leading `~`, unless a directory has that name.
-pub(super) fn from_home(mut globs: Vec<String>, help: &Help<'_>) -> Vec<String> {
+fn from_home(mut globs: Vec<String>, help: &Help<'_>) -> Vec<String> {
     if globs.iter().any(|glob| glob.starts_with("~/"))
         && help.missing("./~".as_ref()).is_some()
         && let Some(home) = std::env::home_dir()
@@ -15,28 +39,60 @@ pub(super) fn from_home(mut globs: Vec<String>, help: &Help<'_>) -> Vec<String> 
     globs
 }
 
-/// Splits each glob at the commas outside its braces and classes, if `is_glob` holds for each part.
-/// Failing that, it splits at spaces, if each part is plainly a glob. The whole is kept too, since a
-/// name can have a comma or a space in it.
-pub(super) fn split_globs(globs: Vec<String>, is_glob: fn(&str) -> bool) -> Vec<String> {
-    let mut all = Vec::new();
-    for glob in globs {
-        let (mut parts, mut is_glob) = (parts_between(b',', &glob), is_glob);
-        if parts.len() == 1 {
-            parts = parts_between(b' ', glob.trim());
-            is_glob = |part| part.contains("*.") || part.contains("**") || part.starts_with('!');
-        }
-        if parts.len() > 1 && parts.iter().all(|part| is_glob(part)) {
-            let has_exclusion = parts.iter().any(|part| part.starts_with('!'));
-            all.extend(parts.into_iter().filter(|part| !part.is_empty()).map(str::to_owned));
-            // Kept whole, a glob with a `!` in it could undo what its parts mean.
-            if has_exclusion {
-                continue;
-            }
-        }
-        all.push(glob);
+/// Splits `glob` at its commas, or failing that at its spaces.
+fn split(glob: String, commas: Commas, dir: &Path, help: &Help<'_>) -> Vec<String> {
+    if glob.len() > MAX_SPLIT_BYTES {
+        return vec![glob];
     }
-    all
+    let mut parts = parts_between(b',', &glob);
+    if parts.len() == 1 {
+        parts = split_at_spaces(glob.trim());
+    } else if commas == Commas::BetweenWildcards && !parts.iter().all(|part| part.contains('*')) {
+        parts.clear();
+    } else if parts.windows(2).any(|pair| !is_boundary(pair[0], pair[1]))
+        && help.selects_a_file(glob.trim_start_matches('!'), dir)
+    {
+        // Only the tree tells `!Smith, John/**` from `!vendor, src/**`.
+        parts.clear();
+    }
+    if parts.len() < 2 {
+        return vec![glob];
+    }
+    let has_exclusion = parts.iter().any(|part| part.starts_with('!'));
+    let parts = parts.into_iter().filter(|part| !part.is_empty());
+    let mut globs: Vec<_> = parts.map(str::to_owned).collect();
+    // A name can look like two globs, so the whole is kept too, unless a `!` in it could undo its parts.
+    if !has_exclusion {
+        globs.push(glob);
+    }
+    globs
+}
+
+/// Most spaces are in names, as in `test data/**`. So only one that plainly lies between globs splits.
+fn split_at_spaces(glob: &str) -> Vec<&str> {
+    let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
+    for word in parts_between(b' ', glob) {
+        let word_start = glob.len() - glob[end..].trim_start_matches(' ').len();
+        if end > 0 && is_boundary(&glob[start..end], word) {
+            parts.push(&glob[start..end]);
+            start = word_start;
+        }
+        end = word_start + word.len();
+    }
+    parts.push(&glob[start..]);
+    parts
+}
+
+/// Whether the text `before` a separator ends as a glob does, and the text `after` it starts as one.
+fn is_boundary(before: &str, after: &str) -> bool {
+    let last_name = before.trim_end_matches('/').rsplit('/').next().unwrap_or(before);
+    if last_name.contains("*.") || last_name.ends_with("**") {
+        after.contains(['*', '/']) || after.starts_with('!')
+    } else if before.starts_with('!') {
+        after.starts_with(['!', '*'])
+    } else {
+        before.contains('*') && after.starts_with('!')
+    }
 }
 
 fn parts_between(separator: u8, glob: &str) -> Vec<&str> {

@@ -59,13 +59,21 @@ pub struct CallOptions {
     /// Replaces the engine's timeout.
     #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
-    /// Lets another thread end the call.
+    /// Lets another thread end the call. It may [carry a deadline](CancelToken::with_timeout).
     #[serde(skip)]
     pub cancel: Option<CancelToken>,
     /// Called as the answer grows, on the thread that makes the call. It should return quickly.
     #[allow(clippy::type_complexity, reason = "a name would hide the signature")]
     #[serde(skip)]
     pub progress: Option<Arc<dyn Fn(Progress<'_>) + Send + Sync>>,
+}
+
+/// A call that is being made.
+struct Call<'a> {
+    tools: &'a Tools,
+    options: &'a CallOptions,
+    /// Carries the call's one deadline to each request that it makes of the engine.
+    token: CancelToken,
 }
 
 /// How far a running call has got.
@@ -196,7 +204,8 @@ impl Tools {
             return self.fit(Error::new(ErrorKind::NotFound, message).into());
         };
         let _span = tracing::debug_span!("tool", name = tool.name).entered();
-        match tool.call(self, arguments, options) {
+        let token = self.engine.start_clock(options.timeout, options.cancel.as_ref());
+        match tool.run(arguments, &Call { tools: self, options, token }) {
             Ok(result) => result,
             Err(error) => self.fit(error.into()),
         }
@@ -213,9 +222,9 @@ impl Tools {
     }
 }
 
-impl CallOptions {
+impl Call<'_> {
     fn report_progress(&self, progress: Progress<'_>) {
-        if let Some(callback) = &self.progress {
+        if let Some(callback) = &self.options.progress {
             callback(progress);
         }
     }

@@ -54,7 +54,7 @@ impl Page {
     /// Adds `entry`, which ends with a line end, and returns whether it fitted. The first entry is
     /// always accepted, so that paging makes progress.
     pub(super) fn push(&mut self, entry: &str) -> bool {
-        if self.entries == self.max_entries || !self.room.take_entry(entry, self.entries) {
+        if self.entries >= self.max_entries || !self.room.take_entry(entry, self.entries) {
             return false;
         }
         self.text.push_str(entry);

@@ -6,7 +6,11 @@ use std::path::Path;
 
 use fossick_search::{Error, ErrorKind};
 
-use super::{CallOptions, Tools};
+use super::Call;
+
+/// Longer than any real path with a place. A place is looked for at each colon, which takes
+/// quadratic time.
+const MAX_WRITTEN_BYTES: usize = 1024;
 
 /// A place in a file, written after its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +24,10 @@ pub(super) enum Place<'a> {
 /// Splits `written` into a path and a place, unless a file really has all of it as its name.
 pub(super) fn split_place<'a>(
     written: &'a str,
-    tools: &Tools,
-    options: &CallOptions,
+    call: &Call<'_>,
 ) -> Result<(&'a str, Option<Place<'a>>), Error> {
     let Some((path, place)) = parse(written.trim_end()) else { return Ok((written, None)) };
-    match tools.engine.look_up(Path::new(written), options.timeout, options.cancel.clone()) {
+    match call.tools.engine.look_up(Path::new(written), &call.token) {
         Ok(_) => Ok((written, None)),
         // Windows refuses a name with a colon as invalid.
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidArgument) => {
@@ -35,6 +38,9 @@ pub(super) fn split_place<'a>(
 }
 
 fn parse(written: &str) -> Option<(&str, Place<'_>)> {
+    if written.len() > MAX_WRITTEN_BYTES {
+        return None;
+    }
     let written = match written.chars().next() {
         Some(quote @ ('\'' | '"' | '`')) if written.ends_with(quote) => written.trim_matches(quote),
         _ => written,

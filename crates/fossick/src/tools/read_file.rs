@@ -1,7 +1,5 @@
 //! The `read_file` tool.
 
-use std::time::Instant;
-
 use fossick_search::{Error, ErrorKind};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
@@ -12,7 +10,7 @@ use super::definition::Tool;
 use super::line_range::LineRange;
 use super::paths::{Place, split_place};
 use super::schema::choices;
-use super::{CallOptions, Data, Progress, ToolResult, Tools};
+use super::{Call, Data, Progress, ToolResult, Tools};
 use crate::read::{TooManyPages, read};
 use crate::text::counted;
 use crate::{FileContent, FileKind, ReadFile, ReadFormat, Region};
@@ -118,15 +116,15 @@ impl Tool for Arguments {
         }
     }
 
-    fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
+    fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
         // A model that gave `offset` or `limit` and no format will accept text, so a PDF with too
         // many pages for images is not an error.
         let accepts_text = self.format.is_none() && (self.offset.is_some() || self.limit.is_some());
         let too_many_pages =
             if accepts_text { TooManyPages::GiveText } else { TooManyPages::Refuse };
-        let request = self.into_request(tools, options)?;
-        let on_text = |text: &str| options.report_progress(Progress::Text(text));
-        let mut content = read(&tools.engine, &request, too_many_pages, on_text)?;
+        let request = self.into_request(call)?;
+        let on_text = |text: &str| call.report_progress(Progress::Text(text));
+        let mut content = read(&call.tools.engine, &request, too_many_pages, on_text)?;
 
         let summary = summary(&content);
         let text = std::mem::take(&mut content.text);
@@ -136,10 +134,8 @@ impl Tool for Arguments {
 }
 
 impl Arguments {
-    fn into_request(self, tools: &Tools, options: &CallOptions) -> Result<ReadFile, Error> {
-        let started = Instant::now();
-        let (path, place) = split_place(&self.target_file, tools, options)?;
-        let timeout = options.timeout.unwrap_or(tools.engine.timeout());
+    fn into_request(self, call: &Call<'_>) -> Result<ReadFile, Error> {
+        let (path, place) = split_place(&self.target_file, call)?;
         let mut symbols = self.symbol.map(OneOrList::into_list).unwrap_or_default();
         let mut lines = LineRange::default();
         match place {
@@ -179,9 +175,8 @@ impl Arguments {
             pages: self.pages,
             region: region(&self.region)?,
             encoding: self.encoding,
-            budget: tools.budget(),
-            timeout: Some(timeout.saturating_sub(started.elapsed())),
-            cancel: options.cancel.clone(),
+            budget: call.tools.budget(),
+            cancel: Some(call.token.clone()),
             ..defaults
         };
         if let Some(format) = self.format {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::arguments::head_limit;
 use super::definition::Tool;
 use super::page::Page;
-use super::{CallOptions, Data, ToolResult, Tools};
+use super::{Call, Data, ToolResult};
 use crate::text::{counted, escape, shorten};
 use crate::{ResolveError, ToolHit};
 
@@ -49,7 +49,7 @@ impl Tool for Search {
         use_tool.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[("max_results", "limit")];
 
-    fn run(self, tools: &Tools, _: &CallOptions) -> Result<ToolResult, Error> {
+    fn run(self, Call { tools, .. }: &Call<'_>) -> Result<ToolResult, Error> {
         let (catalog, _) = tools.catalog.as_ref().expect("listed only with a catalog");
         let mut notes = Vec::new();
         let selected = selected_names(&self.query)?;
@@ -136,7 +136,7 @@ impl Tool for Use {
         &[("name", "tool_name"), ("arguments", "tool_input")];
     const IS_READ_ONLY: bool = false;
 
-    fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
+    fn run(self, Call { tools, options, .. }: &Call<'_>) -> Result<ToolResult, Error> {
         let (catalog, handler) = tools.catalog.as_ref().expect("listed only with a catalog");
         let tool = catalog.resolve(&self.tool_name).map_err(|error| {
             let kind = match error {

@@ -45,7 +45,7 @@ fn every_way_of_saving_reads_the_same_and_a_bom_beats_the_encoding() {
 fn control_characters_are_escaped_in_the_text_but_not_in_the_lines() {
     let first = "a\r2→\x1b[0m\t\u{85}\u{2028}\r";
     let content = read(format!("{first}\r\nb\r").as_bytes(), |_| {});
-    assert_eq!(content.text, "1→a\\x0d2→\\x1b[0m\t\\u{85}\\u{2028}\\x0d\n2→b\\x0d");
+    assert!(content.text.starts_with("1→a\\x0d2→\\x1b[0m\t\\u{85}\\u{2028}\\x0d\n2→b\\x0d\n\n["));
     assert_eq!((content.lines[0].number, &*content.lines[0].text), (Some(1), first));
 }
 

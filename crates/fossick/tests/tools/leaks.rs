@@ -82,7 +82,7 @@ fn no_name_or_line_can_forge_an_entry_or_drive_a_terminal() {
         "-",
         "-d.rs",
     ];
-    assert_eq!(found.text, expected.join("\n"));
+    assert_eq!(found.text.split_once("\n\n[Real control").unwrap().0, expected.join("\n"));
     project.write("x (ignored)", "");
     assert_eq!(project.call("glob", json!({"pattern": "x*"})).text, "\"x (ignored)\"");
     assert!(!project.grep(json!({"pattern": "\x1b("})).text.contains('\x1b'));

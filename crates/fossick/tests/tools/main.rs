@@ -2,11 +2,14 @@
 
 mod arguments;
 mod budget;
+mod context;
+mod deadlines;
 mod definitions;
 mod directories;
 mod entry_point;
 mod forms;
 mod glob_directories;
+mod glob_spellings;
 #[cfg(unix)]
 mod leaks;
 mod likely_cause;
@@ -15,6 +18,7 @@ mod nothing_found;
 mod order_and_cuts;
 mod paths;
 mod tool_search;
+mod unseen_text;
 mod within;
 
 use std::path::PathBuf;

@@ -93,10 +93,9 @@ fn a_link_is_followed_only_in_a_literal_prefix() {
 fn a_binary_file_is_named_when_skipped_and_searched_when_named() {
     let project = Project::new(&[("k.ts", "kiwi\nsep='\0'\n")]);
     assert!(project.grep(json!({"pattern": "kiwi"})).says("binary file: k.ts").paths().is_empty());
-    assert_eq!(
-        project.grep(json!({"pattern": "kiwi", "path": "k.ts", "-A": 1})).text,
-        "k.ts\n1:kiwi\n2-sep='\\x00'"
-    );
+    project
+        .grep(json!({"pattern": "kiwi", "path": "k.ts", "-A": 1}))
+        .says("k.ts\n1:kiwi\n2-sep='\\x00'\n");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! A caller's glob, parsed into one part for each component of a path.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::braces::{self, Budget};
 use super::foreign_syntax;
@@ -10,6 +12,8 @@ use crate::limits::GLOB_BYTES;
 
 #[derive(Debug)]
 pub(crate) struct GlobPattern {
+    /// As the caller gave it, for errors.
+    pub(crate) written: Arc<str>,
     pub(crate) excludes: bool,
     /// The literal directory that an absolute glob, or one that starts with `..`, begins at.
     pub(crate) base: Option<PathBuf>,
@@ -65,9 +69,11 @@ impl GlobPattern {
             let body = with_slashes(body, cfg!(windows));
             let matches_at_any_depth = !body.trim_end_matches('/').contains('/');
             let spans_dirs = |inside: &str| inside.contains('/') || inside.contains("**");
+            let written = Arc::<str>::from(glob.as_str());
             for body in braces::expand(&body, spans_dirs, &mut budget)? {
                 let (base, rest) = split_base(&body, roots, cfg!(windows));
                 let mut pattern = Self {
+                    written: written.clone(),
                     excludes,
                     base,
                     parts: Vec::new(),
@@ -92,18 +98,29 @@ impl GlobPattern {
                 && !base.iter().any(|name| name == "..")
                 && let Some(root) = roots.iter().find(|root| base.starts_with(root))
             {
-                let rest = std::mem::take(&mut pattern.parts);
-                for name in base.iter().skip(root.iter().count()) {
-                    let escaped: String =
-                        name.to_string_lossy().chars().flat_map(|c| ['\\', c]).collect();
-                    pattern.push_name(&escaped, &escaped, &mut Budget::new())?;
-                }
-                pattern.parts.extend(rest);
+                pattern.prepend_names(base.iter().skip(root.iter().count()))?;
                 pattern.base = Some(root.to_path_buf());
             }
             pattern.ignore_case();
         }
         Ok(patterns)
+    }
+
+    /// Takes the `/` that the glob starts with as the searched directory, as an ignore file would.
+    pub(crate) fn anchor(&mut self) -> Result<(), Error> {
+        let base = self.base.take().unwrap_or_default();
+        self.prepend_names(base.iter().skip(1))
+    }
+
+    /// Puts a part for each of `names` before the other parts.
+    fn prepend_names<'a>(&mut self, names: impl Iterator<Item = &'a OsStr>) -> Result<(), Error> {
+        let rest = std::mem::take(&mut self.parts);
+        for name in names {
+            let escaped: String = name.to_string_lossy().chars().flat_map(|c| ['\\', c]).collect();
+            self.push_name(&escaped, &escaped, &mut Budget::new())?;
+        }
+        self.parts.extend(rest);
+        Ok(())
     }
 
     /// Makes all but its base match in any case.
@@ -206,7 +223,11 @@ fn split_base<'a>(glob: &'a str, roots: &[&Path], is_windows: bool) -> (Option<P
     if !is_absolute && !glob.split('/').any(|part| part == "..") {
         return (None, glob);
     }
-    let (mut base, mut rest) = (String::new(), glob);
+    // A resolved path on Windows starts with `\\?\`, and after that only `\` separates.
+    let (mut base, mut rest, separator) = match glob.strip_prefix("//?/") {
+        Some(rest) if is_windows => (r"\\?\".to_owned(), rest, '\\'),
+        _ => (String::new(), glob, '/'),
+    };
     loop {
         let (part, after) = match rest.split_once('/') {
             Some(split) => split,
@@ -220,7 +241,7 @@ fn split_base<'a>(glob: &'a str, roots: &[&Path], is_windows: bool) -> (Option<P
         } else {
             break;
         }
-        base.push('/');
+        base.push(separator);
         rest = after;
     }
     (Some(base.into()), rest)
@@ -249,6 +270,7 @@ mod tests {
             ("C:/*.c", true, Some("C:/"), "*.c"),
             (r"C:\src\**\*.c", true, Some("C:/src/"), "**/*.c"),
             (r"\\host\share\*.c", true, Some("//host/share/"), "*.c"),
+            (r"\\?\C:\src/a/*.c", true, Some(r"\\?\C:\src\a\"), "*.c"),
             ("C:*.c", true, None, "C:*.c"),
             ("C:/*.c", false, None, "C:/*.c"),
         ] {

@@ -18,7 +18,7 @@ const MAX_MENTIONS: usize = 3;
 pub(super) fn explain(source: &Source, name: &str) -> String {
     let mut message = format!("There is no definition {:?}", shorten(name, MAX_NAME_BYTES));
     let dotted = dotted(name);
-    let near = near_names(&source.entries, bare(&dotted));
+    let near = near_names(source, bare(&dotted));
     if source.entries.is_empty() {
         message += &format!(": {}.", source.why_no_entries());
     } else if !near.is_empty() {
@@ -39,11 +39,14 @@ pub(super) fn explain(source: &Source, name: &str) -> String {
     message
 }
 
-fn near_names(entries: &[OutlineEntry], wanted: &str) -> Vec<String> {
+fn near_names(source: &Source, wanted: &str) -> Vec<String> {
     let fold = |name: &str| name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_lowercase();
     let wanted = fold(wanted);
     let mut near = Vec::new();
-    for entry in entries.iter().take(NAMES_COMPARED) {
+    for entry in source.entries.iter().take(NAMES_COMPARED) {
+        if source.work.should_stop() {
+            break;
+        }
         let name = fold(&entry.name);
         let mut similarity = strsim::normalized_damerau_levenshtein(&wanted, &name);
         // A model often remembers only a part of a name.

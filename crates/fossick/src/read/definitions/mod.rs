@@ -1,6 +1,7 @@
 //! Reading by definitions: a file's `outline`, one `symbol`, and the short outline of what a cut
 //! read has left. Each starts from a `source`, which is the whole text with its definitions.
 
+mod gaps;
 mod miss;
 mod names;
 pub(super) mod outline;
@@ -16,7 +17,7 @@ use serde::Serialize;
 
 pub(super) use source::{MAX_SOURCE_BYTES, Source};
 
-use super::{EngineHost, ReadFile, convert, notes};
+use super::{ReadFile, convert, notes};
 use crate::text::{definition_label, escape, shorten};
 
 /// For lists of many names. Test blocks and sections have long titles.
@@ -37,18 +38,27 @@ const MAX_INDENTED_DEPTH: usize = 8;
 /// # Ok::<(), fossick::Error>(())
 /// ```
 pub fn outline(engine: &Engine, request: &ReadFile) -> Result<Vec<OutlineEntry>, Error> {
+    Ok(outline_with_gaps(engine, request)?.0)
+}
+
+/// [`outline`], and a remark if definitions may be missing from it.
+#[doc(hidden)]
+pub fn outline_with_gaps(
+    engine: &Engine,
+    request: &ReadFile,
+) -> Result<(Vec<OutlineEntry>, Option<String>), Error> {
     let options = ReadFile { encoding: request.encoding.clone(), ..ReadFile::new("") };
-    let work = move |file, context: &FileContext<Vec<OutlineEntry>>| {
-        let host = EngineHost(context.work().clone());
-        let source = Source::load(&file, context.path(), &options, &host).map_err(convert)?;
-        context.send(source.map(|source| source.entries).unwrap_or_default());
+    let work = move |file, context: &FileContext<_>| {
+        let source = Source::load(&file, context.path(), &options, context.work());
+        let source = source.map_err(convert)?;
+        let remark = source.as_ref().and_then(|source| gaps::explain(source, 1..=u64::MAX));
+        context.send((source.map(|source| source.entries).unwrap_or_default(), remark));
         Ok(())
     };
     let mut entries = None;
     let end = engine.with_slow_file(
         &request.path,
-        request.timeout,
-        request.cancel.clone(),
+        &engine.start_clock(request.timeout, request.cancel.as_ref()),
         fossick_read::needs_decoding,
         work,
         |sent| entries = Some(sent),

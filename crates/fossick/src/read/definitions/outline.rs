@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use fossick_search::Error;
 
-use super::{OutlineEntry, Source, steps, symbol};
+use super::{OutlineEntry, Source, gaps, steps, symbol};
 use crate::Budget;
 use crate::budget::Room;
 use crate::read::ReadFile;
@@ -30,8 +30,12 @@ pub(crate) fn show(
 ) -> Result<Outcome, Error> {
     let first_line = request.first_line(source.total_lines);
     let mut entries: Vec<_> = source.entries.iter().filter(|it| it.start >= first_line).collect();
+    let mut covered = first_line..=u64::MAX;
     if let Some(symbol) = &request.symbol {
         let ranges = symbol::select(source, symbol)?.ranges();
+        if let (Some(first), Some(last)) = (ranges.first(), ranges.last()) {
+            covered = *first.start()..=*last.end();
+        }
         entries.retain(|entry| {
             let before = ranges.partition_point(|range| *range.start() <= entry.start);
             ranges[..before].last().is_some_and(|range| range.contains(&entry.end))
@@ -71,6 +75,7 @@ pub(crate) fn show(
         let line = entries[0].start;
         notes.push(format!("Left out {left_out} more on line {line}, which symbol reads by name."));
     }
+    notes.extend(gaps::explain(source, covered));
     let shown = entries[..lines.len()].iter().map(|&entry| entry.clone()).collect();
     send(Event::List(lines));
     Ok(Outcome {
@@ -149,5 +154,9 @@ pub(crate) fn of_the_rest(
         note +=
             &format!("; and {} shorter, which outline=true lists", entries.len() - labels.len());
     }
-    Some(note + ".")
+    note.push('.');
+    if let Some(gaps) = gaps::explain(source, lines) {
+        note = format!("{note} {gaps}");
+    }
+    Some(note)
 }

@@ -4,18 +4,19 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use fossick_outline::{Language, Outline};
+use fossick_outline::{Gap, Language, Outline};
 use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Request, Section};
+use fossick_search::WorkContext;
 use fossick_text::{Encoding, FileReader, HEAD_BYTES, is_binary_file};
 
 use super::names::{bare, dotted};
 use super::{OutlineEntry, sections};
-use crate::read::ReadFile;
+use crate::read::{EngineHost, ReadFile};
 
 /// The text is held whole, and the scanner takes no more than this.
 pub(crate) const MAX_SOURCE_BYTES: usize = Outline::MAX_BYTES;
-/// The bytes, their decoded text and the scanner's tokens take about this many times the file's size.
-const MEMORY_PER_BYTE: usize = 7;
+/// A file's bytes, and its decoded text, in which one invalid byte becomes three.
+const TEXT_MEMORY_PER_BYTE: usize = 4;
 
 pub(crate) struct Source {
     pub(crate) kind: Kind,
@@ -28,6 +29,8 @@ pub(crate) struct Source {
     pub(crate) sections: Vec<(u64, Section)>,
     /// `None` unless the text is in a known language.
     outline: Option<Outline>,
+    /// Holds the memory for all this, and says when the call has ended.
+    pub(super) work: WorkContext,
 }
 
 impl Source {
@@ -36,13 +39,15 @@ impl Source {
         file: &File,
         path: &Path,
         request: &ReadFile,
-        host: &dyn Host,
+        work: &WorkContext,
     ) -> Result<Option<Self>, Error> {
+        let host = &EngineHost(work.clone());
         let is_raw_notebook = request.raw && Kind::of_document_name(path) == Some(Kind::Notebook);
         if !is_raw_notebook && fossick_read::needs_decoding(file, path) {
             let mut options = Request::default();
             options.encoding.clone_from(&request.encoding);
-            return Ok(fossick_read::extract(file, path, &options, host)?.map(Self::of_document));
+            let document = fossick_read::extract(file, path, &options, host)?;
+            return document.map(|document| Self::of_document(document, work)).transpose();
         }
         let fallback = match &request.encoding {
             Some(label) => {
@@ -62,33 +67,43 @@ impl Source {
                 MAX_SOURCE_BYTES >> 20
             )));
         }
-        host.reserve(size as usize * MEMORY_PER_BYTE)?;
+        host.reserve(memory_for(size as usize))?;
         reader.take((MAX_SOURCE_BYTES - bytes.len()) as u64).read_to_end(&mut bytes)?;
         let (encoding, bom_length) = Encoding::select(&bytes, fallback);
         let (text, met_invalid) = encoding.decode(&bytes[bom_length..]);
         let language = Language::of_file(path, text.as_bytes());
-        let mut source = Self::new(Kind::Text, text.into_owned(), language);
+        let mut source = Self::new(Kind::Text, text.into_owned(), language, work)?;
         if met_invalid {
             source.remarks.push(Remark::InvalidBytes(encoding.name()));
         }
         Ok(Some(source))
     }
 
-    fn of_document(document: Document) -> Self {
+    fn of_document(document: Document, work: &WorkContext) -> Result<Self, Error> {
         let Document { kind, text, sections, remarks, .. } = document;
         // The text form of a Word document writes its headings as Markdown does.
         let language = if kind == Kind::Docx { Some(Language::Markdown) } else { None };
-        let mut source = Self { remarks, sections, ..Self::new(kind, text, language) };
+        EngineHost(work.clone()).reserve(memory_for(text.len()))?;
+        let mut source = Self { remarks, sections, ..Self::new(kind, text, language, work)? };
         if language.is_none() {
             source.entries = sections::entries(&source);
         }
-        source
+        Ok(source)
     }
 
-    fn new(kind: Kind, text: String, language: Option<Language>) -> Self {
-        let outline = language.map(|language| Outline::new(language, text.as_bytes()));
+    fn new(
+        kind: Kind,
+        text: String,
+        language: Option<Language>,
+        work: &WorkContext,
+    ) -> Result<Self, Error> {
+        let scan = |language| {
+            Outline::stoppable(language, text.as_bytes(), None, &|| work.should_stop())
+                .ok_or_else(Error::stopped)
+        };
+        let outline = language.map(scan).transpose()?;
         let definitions = outline.iter().flat_map(Outline::definitions);
-        Self {
+        Ok(Self {
             kind,
             total_lines: text.lines().count() as u64,
             entries: definitions.map(OutlineEntry::from).collect(),
@@ -96,7 +111,12 @@ impl Source {
             sections: Vec::new(),
             text,
             outline,
-        }
+            work: work.clone(),
+        })
+    }
+
+    pub(super) fn gaps(&self) -> &[Gap] {
+        self.outline.as_ref().map_or(&[], Outline::gaps)
     }
 
     /// Why there are no entries.
@@ -140,4 +160,10 @@ impl Source {
             None => self.entries.iter().find(|it| (it.start..=it.end).contains(&line)).cloned(),
         }
     }
+}
+
+/// The most memory that a source of `bytes` takes. Its entries copy the outline's definitions, but
+/// only once the scanner has freed its tokens.
+fn memory_for(bytes: usize) -> usize {
+    bytes * TEXT_MEMORY_PER_BYTE + Outline::max_memory(bytes)
 }

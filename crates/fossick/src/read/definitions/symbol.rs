@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fossick_search::{Error, ErrorKind};
 use fossick_text::line_end_after;
 
-use super::{OutlineEntry, Source, miss, outline};
+use super::{OutlineEntry, Source, gaps, miss, outline};
 use crate::read::event::{Next, Outcome};
 use crate::read::notes::continuation;
 use crate::read::window::{Excerpt, Window};
@@ -27,7 +27,7 @@ const MAX_NAMED: usize = 8;
 pub(super) struct Selected {
     /// In order. None overlaps another.
     parts: Vec<Part>,
-    /// What to say of each name that was not found.
+    /// What to say of each name that was not found, and of where definitions may be missing.
     misses: Vec<String>,
 }
 
@@ -62,10 +62,17 @@ pub(super) fn select(source: &Source, symbol: &str) -> Result<Selected, Error> {
     let names = if is_one_name { vec![symbol] } else { symbol.split(',').collect() };
     let (mut parts, mut misses) = (Vec::new(), Vec::new());
     for name in names.into_iter().map(str::trim).filter(|name| !name.is_empty()) {
+        if source.work.should_stop() {
+            return Err(convert(fossick_read::Error::stopped()));
+        }
         match find(source, name) {
             Ok(found) => parts.extend(found),
             Err(miss) => misses.push(miss),
         }
+    }
+    // After some gaps nothing is found, so even a name that was found may have further definitions.
+    if !misses.is_empty() || source.gaps().iter().any(|gap| gap.end.is_none()) {
+        misses.extend(gaps::explain(source, 1..=u64::MAX));
     }
     if parts.is_empty() {
         return Err(Error::new(ErrorKind::NotFound, misses.join("\n")));

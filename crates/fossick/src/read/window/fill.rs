@@ -105,7 +105,7 @@ impl Window<'_> {
     fn fit_line(&mut self, is_whole: bool) {
         let text = &self.buffer[..without_line_end(self.buffer.as_bytes()).len()];
         let number = self.sections.line_number(self.cursor.line);
-        let fit = |room: &mut Room| line::fit(number, text, !self.pass.request.raw, room);
+        let fit = |room: &mut Room| line::fit(number, text, self.pass.request.raw, room);
         let is_all = |fitted: &Fitted| is_whole && fitted.length == text.len();
         let Some(fitted) = fit(&mut self.room) else { return self.close_before(self.cursor.line) };
         let is_cut = !is_all(&fitted);

@@ -63,6 +63,8 @@ pub(super) struct Window<'a> {
     optional_bytes: usize,
     /// How many more bytes may be counted once the window is full.
     look_ahead: usize,
+    /// The window is full, and the caller has its lines.
+    has_sent_all: bool,
     /// The window ended the read.
     has_halted: bool,
     /// The read failed because it had too many pages to render.
@@ -84,6 +86,7 @@ impl<'a> Window<'a> {
             lines_shown: 0,
             optional_bytes: 0,
             look_ahead: LOOK_AHEAD_BYTES,
+            has_sent_all: false,
             has_halted: false,
             refused_to_render: false,
             pass,
@@ -182,6 +185,11 @@ impl<'a> Window<'a> {
             if bytes >= self.look_ahead {
                 self.has_halted = true;
                 return Err(Halt::Full);
+            }
+            if !self.has_sent_all {
+                self.has_sent_all = true;
+                self.outbox.send_lines();
+                self.outbox.send(Event::Full(Box::new(self.outcome.clone())));
             }
             self.look_ahead -= bytes;
         }

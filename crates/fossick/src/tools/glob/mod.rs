@@ -8,12 +8,12 @@ use serde::Deserialize;
 
 use super::arguments::{Strings, head_limit};
 use super::definition::Tool;
-use super::globs::{from_home, split_globs};
+use super::globs::{Commas, separate};
 use super::help::Help;
 use super::page::Page;
 use super::result::SEARCH;
 use super::schema::choices;
-use super::{CallOptions, Data, Progress, ToolResult, Tools};
+use super::{Call, Data, Progress, ToolResult};
 use crate::text::{self, Search, counted, notes, skipped};
 
 /// Enough to find a file among the newest, at little cost in tokens.
@@ -62,11 +62,10 @@ impl Tool for Arguments {
         ("limit", "head_limit"),
     ];
 
-    fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
-        let (help, defaults) = (Help::new(tools, options), Glob::new(""));
+    fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
+        let (tools, help, defaults) = (call.tools, Help::new(call), Glob::new(""));
         let request = Glob {
-            // Without a `*` in each part, as in `a,b.txt`, the comma is probably part of a name.
-            patterns: from_home(split_globs(self.pattern.0, |part| part.contains('*')), &help),
+            patterns: separate(self.pattern, Commas::BetweenWildcards, self.path.as_ref(), &help),
             path: self.path.into(),
             ignore_case: self.ignore_case,
             directories: true,
@@ -77,8 +76,8 @@ impl Tool for Arguments {
             offset: self.offset,
             limit: Some(head_limit(self.head_limit, DEFAULT_FILES, MAX_FILES)),
             max_entries: None,
-            timeout: options.timeout,
-            cancel: options.cancel.clone(),
+            timeout: None,
+            cancel: Some(call.token.clone()),
         };
         let mut found = tools
             .engine
@@ -94,7 +93,7 @@ impl Tool for Arguments {
             }
         }
         found.truncate(page.entries());
-        options.report_progress(Progress::Found(page.entries()));
+        call.report_progress(Progress::Found(page.entries()));
         let summary = format!("Found {}", counted(page.entries(), "file"));
         let text = page.finish(&notes_for(&request, &found, &help));
         Ok(ToolResult::new(text, summary, Data::Glob(found)))

@@ -1,11 +1,13 @@
 //! Gathering grep's matches into an answer for a model.
 
+use std::ops::Range;
+
 use fossick_search::{End, FileMatches, GrepOutput, Report};
 
-use super::expand::{MAX_HITS, expanded};
 use super::lines::{Layout, LineWriter};
+use super::named_binaries;
 use super::nothing_found::nothing_found;
-use super::plan::Plan;
+use super::plan::{MAX_EXPANDED_HITS, Plan};
 use crate::text::{self, Search, counted, notes, skipped};
 use crate::tools::help::Help;
 use crate::tools::page::Page;
@@ -20,8 +22,11 @@ pub(super) struct Answer<'a> {
     page: Page,
     writer: LineWriter,
     files: Vec<FileMatches>,
-    /// The items as the engine gave them, with their sources, while they are few enough to expand.
+    /// The items as the engine gave them, while they are few enough to expand.
     few: Vec<FileMatches>,
+    has_match: bool,
+    /// How many lines of context were taken off the page, to make room for its first match.
+    dropped: usize,
 }
 
 impl<'a> Answer<'a> {
@@ -34,12 +39,19 @@ impl<'a> Answer<'a> {
             writer: LineWriter::new(plan.layout),
             files: Vec::new(),
             few: Vec::new(),
+            has_match: false,
+            dropped: 0,
         }
     }
 
     /// How many lines are shown; or how many files, if lines were not asked for.
     pub(super) fn entries(&self) -> usize {
         self.page.entries()
+    }
+
+    /// How many of the engine's entries the next page must pass over.
+    pub(super) fn entries_used(&self) -> usize {
+        self.entries() + self.dropped
     }
 
     /// Adds as much of `found` as fits, and returns whether that was all of it.
@@ -61,17 +73,16 @@ impl<'a> Answer<'a> {
 
     fn add_lines(&mut self, found: FileMatches) -> bool {
         self.output = GrepOutput::Lines;
-        self.page.limit_entries(self.plan.max_lines);
-        let written = self.writer.write(&found, &mut self.page);
+        let written = self.write_lines(&found);
         let is_new =
             self.files.last().is_none_or(|it| it.path.as_os_str() != found.path.as_os_str());
-        if is_new && written > 0 {
+        if is_new && !written.is_empty() {
             let mut file = FileMatches::default();
             file.path.clone_from(&found.path);
             self.files.push(file);
         }
         if let Some(file) = self.files.last_mut() {
-            for mut line in found.lines().take(written) {
+            for mut line in found.lines().take(written.end).skip(written.start) {
                 // The definitions may have been found only to expand the hits.
                 if !self.plan.layout.has_labels {
                     line.within = None;
@@ -79,38 +90,65 @@ impl<'a> Answer<'a> {
                 file.push(line);
             }
         }
-        let all_fit = written == found.lines().len();
-        if self.plan.may_expand && self.entries() <= MAX_HITS {
+        let all_fit = written.end == found.lines().len();
+        if self.entries() <= self.plan.request.expanded_hits {
             self.few.push(found);
         }
         all_fit
     }
 
-    pub(super) fn finish(self, report: Report, help: &Help<'_>) -> ToolResult {
+    /// Writes lines of `found` until the page is full, and says which. The page is not full before it
+    /// has a match: `head_limit` gives way, and on a first page so does the earliest context.
+    fn write_lines(&mut self, found: &FileMatches) -> Range<usize> {
+        let count = found.lines().len();
+        let mut needed = 0;
+        if !self.has_match {
+            let first_match = found.lines().position(|line| line.is_match);
+            needed = first_match.map_or(count, |index| index + 1);
+        }
+        let mut start = 0;
+        loop {
+            self.page.limit_entries(self.plan.max_lines.max(self.entries() + needed - start));
+            let end = self.writer.write(found, start, &mut self.page);
+            // On a later page, the context may be what the model asked to go on with.
+            if end >= needed || self.plan.request.offset > 0 {
+                self.has_match |= found.lines().take(end).any(|line| line.is_match);
+                return start..end;
+            }
+            self.dropped += self.entries();
+            (self.page, self.writer) = (Page::new(self.tools), LineWriter::new(self.plan.layout));
+            self.files.clear();
+            start = end;
+        }
+    }
+
+    pub(super) fn finish(mut self, report: Report, help: &Help<'_>) -> ToolResult {
         let summary = self.summary(&report);
-        let notes = self.notes(&report, &summary, help);
-        let page = self.expanded_page(&report).unwrap_or(self.page);
+        let mut notes = self.notes(&report, &summary, help);
+        if let Some(expanded) = self.expanded_page(&report) {
+            (self.page, self.writer) = expanded;
+        }
+        notes.extend(self.writer.escaped.note(Some("read_file with format=\"raw\"")));
         let data = Data::Grep { output: self.output, files: self.files, report };
-        ToolResult::new(page.finish(&notes), summary, data)
+        ToolResult::new(self.page.finish(&notes), summary, data)
     }
 
     /// The page with each hit's definition, if the hits are few and all of that fits.
-    fn expanded_page(&self, report: &Report) -> Option<Page> {
+    fn expanded_page(&self, report: &Report) -> Option<(Page, LineWriter)> {
         let is_whole = report.end == End::Complete && report.passed == 0;
-        let has_definition =
-            self.few.iter().flat_map(FileMatches::lines).any(|it| it.within.is_some());
-        if !is_whole || self.entries() > MAX_HITS || !has_definition {
+        let has_definition = self.few.iter().any(|found| found.expanded().is_some());
+        if !is_whole || self.entries() > MAX_EXPANDED_HITS || !has_definition {
             return None;
         }
         let mut page = Page::new(self.tools);
         let mut writer = LineWriter::new(Layout { has_context: true, ..self.plan.layout });
         for found in &self.few {
-            let found = expanded(found, self.tools.settings.line_chars);
-            if writer.write(&found, &mut page) < found.lines().len() {
+            let found = found.expanded().unwrap_or(found);
+            if writer.write(found, 0, &mut page) < found.lines().len() {
                 return None;
             }
         }
-        Some(page)
+        Some((page, writer))
     }
 
     fn entry_noun(&self) -> &'static str {
@@ -145,6 +183,13 @@ impl<'a> Answer<'a> {
             let noun = if request.lines_of_one_file { "result" } else { self.entry_noun() };
             notes.push(notes::past_the_end(report, request.offset, noun));
         }
+        if self.dropped > 0 {
+            let lines = counted(self.dropped, "earlier line");
+            notes.push(format!("Left out {lines} of context, so that the first match fits."));
+        } else if self.output == GrepOutput::Lines && self.entries() > 0 && !self.has_match {
+            notes.push("These lines are only context, with no match among them.".to_owned());
+        }
+        notes.extend(named_binaries::notes(report.skipped.named_binaries(), found_nothing));
         notes.extend(self.plan.remarks.iter().cloned());
         if self.output != GrepOutput::Lines && self.entries() > 0 {
             notes.extend(self.plan.remark_without_lines());
@@ -155,6 +200,12 @@ impl<'a> Answer<'a> {
                  Set encoding (latin1, gbk, shift_jis, …) to decode them.",
                 counted(report.not_utf8, "file"),
                 if report.not_utf8 == 1 { "is" } else { "are" },
+            ));
+        }
+        if self.plan.layout.has_labels && report.skipped.unlabelled() > 0 {
+            notes.push(format!(
+                "There was no time or memory to find the definitions in {}.",
+                counted(report.skipped.unlabelled(), "file"),
             ));
         }
         notes.extend(skipped(report, Search::Grep, found_nothing));

@@ -1,5 +1,6 @@
 //! Writing grep's lines, under their paths and the definitions that they are in.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use fossick_search::{Definition, FileMatches, Line};
 
 use crate::FileKind;
-use crate::text::{self, definition_label, escape};
+use crate::text::{self, EscapedLines, definition_label, escape};
 use crate::tools::page::Page;
 
 #[derive(Clone, Copy)]
@@ -22,6 +23,7 @@ pub(super) struct LineWriter {
     layout: Layout,
     /// The file that is being written. A large one comes from the engine in several parts.
     file: Option<OpenFile>,
+    pub(super) escaped: EscapedLines,
 }
 
 struct OpenFile {
@@ -36,15 +38,16 @@ type Span = (u64, u64, usize);
 
 impl LineWriter {
     pub(super) fn new(layout: Layout) -> Self {
-        Self { layout, file: None }
+        Self { layout, file: None, escaped: EscapedLines::default() }
     }
 
-    /// Adds the lines of `found` to `page` for as long as they fit, and says how many did.
-    pub(super) fn write(&mut self, found: &FileMatches, page: &mut Page) -> usize {
+    /// Adds the lines of `found` to `page`, from the one at `first`, for as long as they fit. Returns
+    /// the index after the last that did.
+    pub(super) fn write(&mut self, found: &FileMatches, first: usize, page: &mut Page) -> usize {
         let hits = found.lines().filter(|line| line.is_match && self.layout.has_labels);
         let with_hits: HashSet<_> = hits.filter_map(|line| line.within.map(span)).collect();
         let mut entry = String::new();
-        for (index, line) in found.lines().enumerate() {
+        for (index, line) in found.lines().enumerate().skip(first) {
             entry.clear();
             let file = self.write_heading(&mut entry, &found.path, line);
             // The label goes above any context too, so that it does not break up the code.
@@ -55,9 +58,15 @@ impl LineWriter {
                 let label = definition_label(within.start, within.end, &within.qualified);
                 let _ = writeln!(entry, "[{label}]");
             }
-            self.write_line(&mut entry, line);
+            let text = line.text();
+            let shown = escape(&text);
+            self.write_line(&mut entry, line, &shown);
             if !page.push(&entry) {
                 return index;
+            }
+            if matches!(shown, Cow::Owned(_)) {
+                self.escaped
+                    .add(format!("{}:{}", text::short_path(&found.path), line.number), &text);
             }
         }
         found.lines().len()
@@ -86,14 +95,14 @@ impl LineWriter {
         file
     }
 
-    fn write_line(&self, entry: &mut String, line: Line<'_>) {
+    fn write_line(&self, entry: &mut String, line: Line<'_>, text: &str) {
         if self.layout.has_numbers {
             let _ = write!(entry, "{}", line.number);
         }
         // This is written even without a number, so that a line never looks like a path.
         entry.push(if line.is_match { ':' } else { '-' });
         write_cut_mark(entry, line.cut_before);
-        entry.push_str(&escape(&line.text()));
+        entry.push_str(text);
         write_cut_mark(entry, line.cut_after);
         entry.push('\n');
     }

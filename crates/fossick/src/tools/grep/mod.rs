@@ -2,8 +2,8 @@
 //! `answer` gathers the matches.
 
 mod answer;
-mod expand;
 mod lines;
+mod named_binaries;
 mod nothing_found;
 mod plan;
 
@@ -17,7 +17,7 @@ use super::definition::Tool;
 use super::help::Help;
 use super::result::SEARCH;
 use super::schema::choices;
-use super::{CallOptions, Progress, ToolResult, Tools};
+use super::{Call, Progress, ToolResult, Tools};
 use answer::Answer;
 use plan::Plan;
 
@@ -145,9 +145,9 @@ impl Tool for Arguments {
         }
     }
 
-    fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
-        let help = Help::new(tools, options);
-        let plan = Plan::new(self, tools, options, &help)?;
+    fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
+        let (tools, help) = (call.tools, Help::new(call));
+        let plan = Plan::new(self, call, &help)?;
         // Rendering and searching alternate, so this span is entered once for each item.
         let render = tracing::debug_span!("render");
         let mut answer = Answer::new(tools, &plan);
@@ -156,10 +156,10 @@ impl Tool for Arguments {
             let found = found.map_err(|error| help.with_places(error, &plan.request.paths))?;
             let all_fit = render.in_scope(|| answer.add(found));
             if !stream.has_ready() {
-                options.report_progress(Progress::Found(answer.entries()));
+                call.report_progress(Progress::Found(answer.entries()));
             }
             if !all_fit {
-                let report = stream.report().for_first(answer.entries());
+                let report = stream.report().for_first(answer.entries_used());
                 return Ok(render.in_scope(|| answer.finish(report, &help)));
             }
         }

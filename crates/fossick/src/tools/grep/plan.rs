@@ -1,6 +1,6 @@
 //! From grep's arguments to a request, and to the way in which its answer is shown.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fossick_search::{
     Case, End, Error, ErrorKind, Grep, GrepOutput, Report, SkipReason, Sort, file_type_named,
@@ -9,11 +9,11 @@ use fossick_search::{
 use super::lines::Layout;
 use super::{Arguments, Mode};
 use crate::text::shorten;
+use crate::tools::Call;
 use crate::tools::arguments::head_limit;
-use crate::tools::globs::{from_home, split_globs};
+use crate::tools::globs::{Commas, separate};
 use crate::tools::help::Help;
 use crate::tools::paths::split_place;
-use crate::tools::{CallOptions, Tools};
 use crate::{ALL_DOCUMENTS, SELECTED_DOCUMENTS};
 
 /// The defaults of `head_limit`, which keep a typical answer to a few thousand tokens.
@@ -22,16 +22,17 @@ const DEFAULT_FILES: usize = 500;
 /// The caps on `head_limit`. More entries would rarely fit on a page.
 const MAX_LINES: usize = 2000;
 const MAX_FILES: usize = 10_000;
+/// With more hits than this, a model is more likely surveying than reading, and their definitions are
+/// not shown.
+pub(super) const MAX_EXPANDED_HITS: usize = 3;
 /// A remark quotes an argument up to this length.
 const MAX_QUOTE_BYTES: usize = 80;
 
 pub(super) struct Plan {
     pub(super) request: Grep,
     pub(super) layout: Layout,
-    /// The limit, if the answer is of lines.
+    /// The limit, if the answer is of lines. A page goes past it only to reach its first match.
     pub(super) max_lines: usize,
-    /// Whether a few hits are shown with their definitions.
-    pub(super) may_expand: bool,
     /// On the arguments that do not apply as they were given.
     pub(super) remarks: Vec<String>,
     /// The arguments that apply only to lines.
@@ -43,11 +44,10 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(
         arguments: Arguments,
-        tools: &Tools,
-        options: &CallOptions,
+        call: &Call<'_>,
         help: &Help<'_>,
     ) -> Result<Self, Error> {
-        let settings = &tools.settings;
+        let settings = &call.tools.settings;
         let mode = arguments.mode(settings.content_by_default)?;
         let output = match mode {
             Some(Mode::Content) => GrepOutput::Lines,
@@ -59,15 +59,20 @@ impl Plan {
         let may_expand =
             settings.expand_definitions && !arguments.has_context() && !arguments.only_matching;
         let (mut remarks, for_lines) = (arguments.conflicts(), arguments.for_lines());
-        let paths = without_places(&arguments.path.0, tools, options, &mut remarks)?;
-        let (types, unknown_type) = file_types(&arguments.types.0);
+        let (before, after) = arguments.sides();
+        // Any run of so many lines has a match, unless it ends the answer.
+        let lines_for_a_match = before.saturating_add(after).saturating_add(1);
+        let paths = without_places(&arguments.path.into_list(), call, &mut remarks)?;
+        let dir = paths.first().map_or(Path::new(""), PathBuf::as_path);
+        let globs = separate(arguments.glob, Commas::All, dir, help);
+        let (types, unknown_type) = file_types(&arguments.types.into_list());
         if let Some(name) = &unknown_type {
             remarks.push(format!("The type {name:?} is not known, and was taken as an extension."));
         }
         let request = Grep {
             lines_of_one_file: mode.is_none() && paths.len() == 1,
             paths,
-            globs: from_home(split_globs(arguments.glob.0, |_| true), help),
+            globs,
             types,
             output,
             case: if arguments.ignore_case { Case::Insensitive } else { Case::Sensitive },
@@ -82,9 +87,10 @@ impl Plan {
             } else {
                 arguments.only_matching
             },
-            before: arguments.before_context.or(arguments.context).unwrap_or(0),
-            after: arguments.after_context.or(arguments.context).unwrap_or(0),
+            before,
+            after,
             definitions: settings.label_definitions || may_expand,
+            expanded_hits: if may_expand { MAX_EXPANDED_HITS } else { 0 },
             max_line_chars: Some(settings.line_chars),
             encoding: arguments.encoding,
             no_ignore: arguments.no_ignore,
@@ -93,9 +99,12 @@ impl Plan {
             documents: Some(if arguments.documents { ALL_DOCUMENTS } else { SELECTED_DOCUMENTS }),
             sort: arguments.sort.unwrap_or(Sort::Path),
             offset: arguments.offset,
-            limit: Some(if output == GrepOutput::Lines { max_lines } else { max_files }),
-            timeout: options.timeout,
-            cancel: options.cancel.clone(),
+            limit: Some(if output == GrepOutput::Lines {
+                max_lines.max(lines_for_a_match)
+            } else {
+                max_files
+            }),
+            cancel: Some(call.token.clone()),
             ..Grep::new(arguments.pattern)
         };
         let layout = Layout {
@@ -103,7 +112,7 @@ impl Plan {
             has_context: request.before > 0 || request.after > 0,
             has_labels: settings.label_definitions,
         };
-        Ok(Self { request, layout, max_lines, may_expand, remarks, for_lines, unknown_type })
+        Ok(Self { request, layout, max_lines, remarks, for_lines, unknown_type })
     }
 
     /// The remark for an answer that is of files or counts.
@@ -154,6 +163,17 @@ impl Arguments {
         self.before_context.is_some() || self.after_context.is_some() || self.context.is_some()
     }
 
+    /// The lines of context before and after a match.
+    fn sides(&self) -> (usize, usize) {
+        let around = self.context.unwrap_or(0);
+        let side = |lines| if lines == 0 { around } else { lines };
+        match (self.before_context, self.after_context) {
+            // Models that fill in every argument write a zero for a side that they do not mean to set.
+            (Some(before), Some(after)) => (side(before), side(after)),
+            (before, after) => (before.unwrap_or(around), after.unwrap_or(around)),
+        }
+    }
+
     /// A zero or a `false` asks for nothing, so nothing of it is lost.
     fn for_lines(&self) -> Vec<&'static str> {
         let given = [
@@ -169,7 +189,7 @@ impl Arguments {
     /// Remarks on the arguments that others override.
     fn conflicts(&self) -> Vec<String> {
         let mut remarks = Vec::new();
-        let is_overridden = |side: Option<usize>| side.is_some() && side != self.context;
+        let is_overridden = |side: Option<usize>| side > Some(0) && side != self.context;
         if self.context > Some(0)
             && is_overridden(self.before_context)
             && is_overridden(self.after_context)
@@ -192,13 +212,12 @@ fn selected_nothing(report: &Report) -> bool {
 /// Takes the lines off paths such as `a.ts:12-40`.
 fn without_places(
     written: &[String],
-    tools: &Tools,
-    options: &CallOptions,
+    call: &Call<'_>,
     remarks: &mut Vec<String>,
 ) -> Result<Vec<PathBuf>, Error> {
     let (mut paths, mut with_place) = (Vec::new(), None);
     for written in written {
-        let (path, place) = split_place(written, tools, options)?;
+        let (path, place) = split_place(written, call)?;
         if place.is_some() {
             with_place.get_or_insert(written);
         }

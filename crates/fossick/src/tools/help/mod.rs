@@ -7,24 +7,21 @@ mod no_files;
 mod no_matches;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use fossick_search::{CancelToken, Engine, Error, ErrorKind};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{CallOptions, Tools};
+use super::Call;
 
 /// Makes the tries of one call, within that call's deadline.
 pub(super) struct Help<'a> {
     engine: &'a Engine,
-    options: &'a CallOptions,
-    started: Instant,
+    token: &'a CancelToken,
 }
 
 impl<'a> Help<'a> {
-    /// Call at the start of the call.
-    pub(super) fn new(tools: &'a Tools, options: &'a CallOptions) -> Self {
-        Self { engine: &tools.engine, options, started: Instant::now() }
+    pub(super) fn new(call: &'a Call<'_>) -> Self {
+        Self { engine: &call.tools.engine, token: &call.token }
     }
 
     /// If `error` is that one of `paths` is missing, adds where else that name is.
@@ -33,24 +30,15 @@ impl<'a> Help<'a> {
             return error;
         }
         match paths.iter().find(|path| self.missing(path).is_some()) {
-            Some(path) => self.engine.explain_missing(path, error, self.time_left(), self.cancel()),
+            Some(path) => self.engine.explain_missing(path, error, self.token),
             None => error,
         }
     }
 
     /// The error that says so, with near names, if `path` does not exist.
     pub(super) fn missing(&self, path: &Path) -> Option<Error> {
-        let error = self.engine.look_up(path, self.time_left(), self.cancel()).err()?;
+        let error = self.engine.look_up(path, self.token).err()?;
         if error.kind() == ErrorKind::NotFound { Some(error) } else { None }
-    }
-
-    fn time_left(&self) -> Option<Duration> {
-        let timeout = self.options.timeout.unwrap_or(self.engine.timeout());
-        Some(timeout.saturating_sub(self.started.elapsed()))
-    }
-
-    fn cancel(&self) -> Option<CancelToken> {
-        self.options.cancel.clone()
     }
 }
 

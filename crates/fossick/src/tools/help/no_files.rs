@@ -49,6 +49,11 @@ impl Help<'_> {
         }
     }
 
+    /// Whether `glob` is known to match a file in `dir`.
+    pub(in crate::tools) fn selects_a_file(&self, glob: &str, dir: &Path) -> bool {
+        self.find(Glob { path: dir.to_owned(), ..Glob::new(glob) }).is_some_and(|it| it.has_files)
+    }
+
     /// `case_argument` follows the words "case ignored", if the tool has one for names.
     fn causes(&self, request: &Glob, case_argument: &str) -> Vec<String> {
         let respellings: [(_, Respell); 3] = [
@@ -142,8 +147,7 @@ impl Help<'_> {
             offset: 0,
             limit: Some(RANKED),
             max_entries: Some(MAX_ENTRIES),
-            timeout: self.time_left(),
-            cancel: self.cancel(),
+            cancel: Some(self.token.clone()),
             ..request
         };
         let found = self.engine.glob(&request).ok()?;

@@ -54,7 +54,6 @@ impl Help<'_> {
             documents: Some(SELECTED_DOCUMENTS),
             sort: Sort::Path,
             offset: 0,
-            timeout: self.time_left(),
             ..request
         };
         Some(self.engine.grep_stream(&request).next()?.ok()?.path)
@@ -73,6 +72,7 @@ fn variants(request: &Grep) -> Vec<Variant> {
         let request = Grep { multiline: true, dot_all: true, ..request.clone() };
         return vec![Variant { change: "multiline=true".to_owned(), request }];
     }
+    variants.extend(without_delimiters(pattern, request));
     for (change, other) in respellings(pattern, request.literal) {
         if other != *pattern {
             variants.push(Variant {
@@ -103,6 +103,37 @@ fn variants(request: &Grep) -> Vec<Variant> {
     variants
 }
 
+/// The search for what is inside a pattern that is written as a string, such as `"kiwi pie"`, or as
+/// a regex literal, such as `/kiwi/i`.
+fn without_delimiters(pattern: &str, request: &Grep) -> Option<Variant> {
+    let pattern = pattern.trim();
+    let (mut change, mut request) = (String::new(), request.clone());
+    let inside = if let Some((inside, flags)) =
+        pattern.strip_prefix('/').and_then(|it| it.rsplit_once('/'))
+    {
+        if !flags.chars().all(|flag| "dgimsuvxy".contains(flag)) {
+            return None;
+        }
+        change += "no slashes around the pattern";
+        if flags.contains('i') {
+            change += ", and ignore_case=true";
+            request.case = Case::Insensitive;
+        }
+        inside
+    } else {
+        // Python's raw string.
+        let quoted = pattern.strip_prefix('r').unwrap_or(pattern);
+        let quote = quoted.chars().next().filter(|it| ['"', '\'', '`'].contains(it))?;
+        change += "no quotes around the pattern";
+        quoted[1..].strip_suffix(quote)?
+    };
+    if inside.is_empty() {
+        return None;
+    }
+    request.patterns = vec![inside.to_owned()];
+    Some(Variant { change, request })
+}
+
 /// Each with what it changes. One that does not apply is the same as `pattern`.
 fn respellings(pattern: &str, is_literal: bool) -> Vec<(String, String)> {
     let mut respellings = Vec::new();
@@ -120,12 +151,22 @@ fn respellings(pattern: &str, is_literal: bool) -> Vec<(String, String)> {
         respellings.push((r"one \ in place of each \\".to_owned(), pattern.replace(r"\\", r"\")));
         respellings.push((format!("/ in place of {backslash}"), pattern.replace(backslash, "/")));
     }
+    if !is_literal && has_anchor(pattern) {
+        let change = "(?R) before the pattern, which lets a lone CR end a line".to_owned();
+        respellings.push((change, format!("(?R){pattern}")));
+    }
     if !pattern.is_ascii() {
         let other = other_unicode_form(pattern);
         let change = format!("the other Unicode form, as the regex {}", with_escapes(&other));
         respellings.push((change, other));
     }
     respellings
+}
+
+/// Whether `pattern` seems to use `^` or `$` for the start or the end of a line.
+fn has_anchor(pattern: &str) -> bool {
+    let pattern = pattern.replace(r"\\", "").replace(r"\^", "").replace(r"\$", "");
+    pattern.replace("[^", "").contains(['^', '$'])
 }
 
 /// The two Unicode forms look alike, so a model can tell them apart only by escapes.
@@ -144,16 +185,14 @@ fn with_escapes(pattern: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{CallOptions, Engine, Tools};
+    use crate::{CancelToken, Engine};
 
     #[test]
     fn a_search_is_made_again_unless_it_was_very_large() {
         let root = tempfile::tempdir().unwrap();
         std::fs::write(root.path().join("a"), "Plum").unwrap();
-        let (tools, options) =
-            (Tools::new(Engine::new(root.path()).unwrap()), CallOptions::default());
-        let note =
-            |files| Help::new(&tools, &options).no_matches(&Grep::new("plum"), files).unwrap();
+        let help = Help { engine: &Engine::new(root.path()).unwrap(), token: &CancelToken::new() };
+        let note = |files| help.no_matches(&Grep::new("plum"), files).unwrap();
         assert_eq!(note(20_000), "With ignore_case=true, there are matches, as in a.");
         assert_eq!(note(20_001), "Not tried, on so many files: ignore_case=true.");
     }

@@ -1,0 +1,58 @@
+//! Labelling a file's lines with the definitions that they are in.
+//!
+//! Labels are an extra. If the call has no time or the engine no memory for them, the lines go
+//! without.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use fossick_outline::{Language, Outline};
+
+use super::Searcher;
+use super::expand::expanded;
+use crate::exec::WorkContext;
+use crate::result::FileMatches;
+
+/// Text whose lines are longer than this on average was not laid out for people.
+const MINIFIED_LINE_BYTES: usize = 2000;
+/// A text of this size is outlined in a few milliseconds, which a worker can spare.
+const QUICK_TEXT_BYTES: usize = 256 << 10;
+
+/// Minified code is the slowest to outline, and a label would say nothing of a line that holds
+/// hundreds of definitions.
+pub(super) fn is_minified(text: &[u8]) -> bool {
+    // Ordinary code has enough line ends within its first few percent.
+    let enough_lines = text.len() / MINIFIED_LINE_BYTES;
+    fossick_text::line_end_after(text, enough_lines).is_none()
+}
+
+pub(super) fn takes_long(text: &[u8]) -> bool {
+    text.len() > QUICK_TEXT_BYTES
+}
+
+impl Searcher {
+    /// Labels `found`, which are lines of `text`. Returns whether there was time and memory for it.
+    pub(super) fn label(&self, found: &mut FileMatches, language: Language, text: &[u8]) -> bool {
+        let _span = tracing::debug_span!("outline").entered();
+        let resources = &self.resources;
+        let work =
+            WorkContext::new(&resources.memory, &resources.compute, self.stop.clone()).for_extra();
+        let lines = found.lines().map(|line| line.number).collect();
+        let outline = resources.outlines.around(language, text, lines, |lines| {
+            work.reserve(Outline::max_memory(text.len())).ok()?;
+            Outline::stoppable(language, text, lines, &|| work.should_stop())
+        });
+        let Some(outline) = outline else { return false };
+        if !found.set_definitions(&outline, || work.should_stop()) {
+            return false;
+        }
+
+        // Once the search has too many lines, no file's expansion will be used.
+        let count = found.lines().len();
+        let is_few =
+            self.labelled_lines.fetch_add(count, Relaxed) + count <= self.request.expanded_hits;
+        if is_few && found.lines().any(|line| line.within.is_some()) {
+            found.expanded = Some(Box::new(expanded(found, text, self.request.max_line_chars)));
+        }
+        true
+    }
+}
