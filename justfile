@@ -46,7 +46,7 @@ tokens: _lab
     node benches/tokens.mjs {{ quote(data) }} {{ release }}/fossick
 
 # Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE, and gVisor's runsc
-stress *suites="deadlines scarcity hunger reads odd-trees sharing freshness stored-index gvisor": _lab
+stress *suites="deadlines scarcity hunger reads worst-cases flood odd-trees sharing freshness stored-index gvisor": _lab
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz

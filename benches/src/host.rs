@@ -155,6 +155,6 @@ fn server_command(lab: &Lab, root: &Path, catalog: Option<&Path>) -> Result<Comm
     Ok(mcp)
 }
 
-fn request(id: u64, method: &str, params: Value) -> String {
+pub(crate) fn request(id: u64, method: &str, params: Value) -> String {
     json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string()
 }

@@ -112,6 +112,10 @@ impl Peer {
 
     pub(crate) fn ask(&mut self, question: &str) -> Result<String> {
         self.tell(question)?;
+        self.answer()
+    }
+
+    pub(crate) fn answer(&mut self) -> Result<String> {
         let mut answer = String::new();
         ensure!(self.1.read_line(&mut answer)? > 0, "the script has ended");
         Ok(answer)

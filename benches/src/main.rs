@@ -43,6 +43,8 @@ fn main() -> Result<()> {
         "scarcity" => stress::scarcity::run(&lab),
         "hunger" => stress::memory::run(&lab),
         "reads" => stress::reads::run(&lab),
+        "worst-cases" => stress::worst_cases::run(&lab),
+        "flood" => stress::flood::run(&lab),
         "odd-trees" => stress::odd_trees::run(&lab),
         "sharing" => stress::sharing::run(&lab),
         "freshness" => stress::freshness::run(&lab),

@@ -2,6 +2,7 @@
 
 mod dead_mount;
 pub(crate) mod deadlines;
+pub(crate) mod flood;
 pub(crate) mod freshness;
 pub(crate) mod gvisor;
 pub(crate) mod memory;
@@ -10,6 +11,8 @@ pub(crate) mod reads;
 pub(crate) mod scarcity;
 pub(crate) mod sharing;
 pub(crate) mod stored_index;
+pub(crate) mod worst_cases;
+mod worst_inputs;
 
 use fossick_search::Grep;
 
