@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fossick::{Config, Error, ErrorKind};
+use fossick::{AgentIgnore, Config, Error, ErrorKind};
 
 #[derive(clap::Args)]
 pub(crate) struct PolicyArgs {
@@ -20,6 +20,9 @@ pub(crate) struct PolicyArgs {
     /// Skip what matches this glob, unless it is named
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
+    /// What to do with the paths that .cursorignore and its like hide from models
+    #[arg(long, value_name = "MODE", default_value = "skip")]
+    agent_ignore: AgentIgnoreArg,
     /// Let grep's walks search well-known secret files, such as .env and id_rsa
     #[arg(long)]
     pub(crate) search_secrets: bool,
@@ -29,6 +32,16 @@ pub(crate) struct PolicyArgs {
     /// How many threads to search with [default: one for each core, up to 12]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AgentIgnoreArg {
+    /// Pass over them, unless a call names one
+    Skip,
+    /// Treat them as --deny does
+    Deny,
+    /// Treat them as any others
+    Off,
 }
 
 impl PolicyArgs {
@@ -47,6 +60,11 @@ impl PolicyArgs {
                 .collect(),
             deny: self.deny,
             exclude: self.exclude,
+            agent_ignore: match self.agent_ignore {
+                AgentIgnoreArg::Skip => AgentIgnore::Skip,
+                AgentIgnoreArg::Deny => AgentIgnore::Deny,
+                AgentIgnoreArg::Off => AgentIgnore::Off,
+            },
             timeout: self.timeout_ms.map_or(defaults.timeout, Duration::from_millis),
             threads: self.threads.unwrap_or(0),
             ..defaults

@@ -61,6 +61,7 @@ impl EngineArgs {
 
     fn config(&self) -> Config {
         Config {
+            agent_ignore: fossick::AgentIgnore::Off,
             confined: false,
             timeout: self.timeout_ms.map_or(Duration::MAX, Duration::from_millis),
             threads: self.threads.unwrap_or(0),

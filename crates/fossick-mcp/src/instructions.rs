@@ -17,6 +17,7 @@ pub(crate) fn write(root: &Path, tools: &[Tool], servers: &[String]) -> String {
     let formats = read_file.unwrap_or_default().split_inclusive(". ").next().unwrap_or_default();
     let mut text = format!(
         "Search and read files with these tools, not with grep, rg, find, cat or ls in a shell. \
+         They do not follow you into another git worktree: there, give absolute paths. \
          Paths are relative to {}\n\
          - grep: Search file contents with a ripgrep regex.\n\
          - glob: Find files by name.\n\

@@ -11,6 +11,11 @@ export interface Settings {
   deny?: Strings;
   /** Globs for what searches skip. It can still be read when a call names it. */
   exclude?: Strings;
+  /**
+   * What becomes of the paths that `.cursorignore` and its like hide from models. With `skip`, the
+   * default, the tools pass over those that a call does not name. `deny` forbids them to every call.
+   */
+  agentIgnore?: "skip" | "deny" | "off";
   /** Whether paths outside the roots are refused. Default: true. */
   confined?: boolean;
   /** For each call. Default: 20 s, or 60 s under WSL. */
@@ -86,6 +91,8 @@ export interface GrepOptions extends CallOptions {
   noIgnore?: boolean;
   /** Skips well-known secret files, such as `.env`, unless `paths` names them. */
   skipSecrets?: boolean;
+  /** Skips what `.cursorignore` and its like hide, unless `paths` names it. */
+  skipAgentIgnored?: boolean;
   /** Skips the repository's linked git worktrees, unless `paths` names them. */
   skipWorktrees?: boolean;
   /**
@@ -119,6 +126,8 @@ export interface GlobOptions extends CallOptions {
   ignored?: "last" | "mixed" | "skip";
   /** Default: true. */
   hidden?: boolean;
+  /** Skips what `.cursorignore` and its like hide, unless `path` names it. */
+  skipAgentIgnored?: boolean;
   /** Skips the repository's linked git worktrees, unless they are named. */
   skipWorktrees?: boolean;
   offset?: number;
@@ -161,6 +170,8 @@ export interface ReadOptions extends CallOptions {
   region?: readonly [x: number, y: number, width: number, height: number];
   /** Whether to fill in the result's `lines`. */
   lines?: boolean;
+  /** A directory's listing only counts what `.cursorignore` and its like hide. */
+  skipAgentIgnored?: boolean;
   budget?: Budget;
   encoding?: string;
 }

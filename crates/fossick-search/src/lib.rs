@@ -66,13 +66,11 @@ pub mod fuzzing;
 #[cfg(test)]
 mod tests;
 
-// `ignore` matches with it. It is a dependency of ours to set its lowest version.
-use globset as _;
-
 pub use api::{Engine, FileContext, GlobStream, GrepStream, StoredIndex};
 pub use error::{Error, ErrorKind};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;
 pub use pattern::{file_type_globs, file_type_named};
+pub use policy::AGENT_IGNORE_FILES;
 pub use request::*;
 pub use result::*;

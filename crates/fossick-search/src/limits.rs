@@ -72,6 +72,9 @@ pub(crate) const GIT_INDEX_BYTES: usize = 128 * MIB;
 /// The tracked paths that an engine keeps between calls.
 pub(crate) const KEPT_GIT_INDEX_BYTES: usize = 48 * MIB;
 
+/// The linked worktrees of one repository that are looked at. Few people keep more than dozens.
+pub(crate) const WORKTREES: usize = 1000;
+
 /// A file that changed this recently could change again and keep its stamp. The time covers clocks
 /// that tick once a second, and a write that is still copying its data.
 pub(crate) const RACY_WINDOW: Duration = Duration::from_secs(2);
@@ -86,6 +89,8 @@ pub(crate) const LISTING_BYTES: usize = 128 * MIB;
 pub(crate) const SORTED_FILES: usize = 2_000_000;
 /// Files that are walked only to count them, or to find a missing one: a few tenths of a second.
 pub(crate) const SURVEYED_FILES: usize = 200_000;
+/// Names that are walked only to find the repositories below a directory: a few milliseconds.
+pub(crate) const SURVEYED_ENTRIES: usize = 20_000;
 /// Paths that an error offers in place of a missing one: few enough to read at a glance.
 pub(crate) const SUGGESTIONS: usize = 3;
 

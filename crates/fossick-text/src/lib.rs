@@ -20,6 +20,7 @@ mod binary;
 mod decoder;
 mod encoding;
 mod escape;
+mod lfs;
 mod lines;
 mod source;
 
@@ -27,5 +28,6 @@ pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_bina
 pub use decoder::Decoder;
 pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
+pub use lfs::{is_lfs_pointer, is_lfs_pointer_file};
 pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
 pub use source::{FileReader, read_at};

@@ -60,6 +60,19 @@ fn flags_set_what_the_grep_tool_shows_and_glob_can_ignore_case() {
 }
 
 #[test]
+fn what_is_hidden_from_models_is_not_hidden_from_people() {
+    let shell = Shell::new();
+    shell.write(".cursorignore", "a.rs\n");
+    assert!(shell.run(&["grep", "-l", "kiwi"]).1.contains("a.rs"));
+    let grep = ["call", "grep", r#"{"pattern":"kiwi"}"#];
+    assert!(!shell.run(&grep).1.contains("a.rs"));
+    assert!(shell.run(&[&grep[..], &["--agent-ignore", "off"]].concat()).1.contains("a.rs"));
+    let read = ["call", "read_file", r#"{"path":"a.rs"}"#];
+    assert_eq!(shell.run(&read).0, 0);
+    assert_eq!(shell.run(&[&read[..], &["--agent-ignore", "deny"]].concat()).0, 2);
+}
+
+#[test]
 fn the_exit_status_is_rgs() {
     let shell = Shell::new();
     assert_eq!(shell.run(&["grep", "damson"]).0, 1);

@@ -19,6 +19,10 @@ class Settings(TypedDict, total=False):
     """Gitignore-style globs for what is never read, listed, matched or suggested."""
     exclude: Strings
     """Globs for what searches skip. It can still be read when a call names it."""
+    agent_ignore: Literal["skip", "deny", "off"]
+    """What becomes of the paths that `.cursorignore` and its like hide from models. With `skip`,
+    the default, the tools pass over those that a call does not name. `deny` forbids them to every
+    call."""
     confined: bool
     """Whether paths outside the roots are refused. Default: true."""
     timeout: float
@@ -95,6 +99,8 @@ class GrepOptions(CallOptions, total=False):
     no_ignore: bool
     skip_secrets: bool
     """Skips well-known secret files, such as `.env`, unless `paths` names them."""
+    skip_agent_ignored: bool
+    """Skips what `.cursorignore` and its like hide, unless `paths` names it."""
     skip_worktrees: bool
     """Skips the repository's linked git worktrees, unless `paths` names them."""
     documents: Literal["none", "selected", "all"]
@@ -126,6 +132,8 @@ class GlobOptions(CallOptions, total=False):
     """Default: true."""
     skip_worktrees: bool
     """Skips the repository's linked git worktrees, unless they are named."""
+    skip_agent_ignored: bool
+    """Skips what `.cursorignore` and its like hide, unless `path` names it."""
     offset: int
     limit: int | None
 
@@ -168,6 +176,8 @@ class ReadOptions(CallOptions, total=False):
     """The part of an image to give, in its pixels: x, y, width and height."""
     lines: bool
     """Whether to fill in the result's `lines`."""
+    skip_agent_ignored: bool
+    """A directory's listing only counts what `.cursorignore` and its like hide."""
     budget: Budget
     encoding: str | None
 

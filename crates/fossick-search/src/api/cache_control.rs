@@ -66,8 +66,10 @@ impl Engine {
         if end != End::Complete {
             return Ok(end);
         }
+        let is_stored = indexer.persistence.is_wanted();
+        let scope = if is_stored { Scope::without_secrets() } else { Scope::default() };
         let mut pager = Pager::start(self, stop.for_part(), move |stop, context| {
-            ListWork::set_up(&workspace, Scope::default(), Action::Index, stop, context)
+            ListWork::set_up(&workspace, scope, Action::Index, stop, context)
         });
         // There are no items, so this waits for the end of the walk.
         pager.next_item()?;
@@ -111,7 +113,6 @@ impl Engine {
         let Shared { workspace, search, .. } = &**self.shared();
         workspace.indexer.clear();
         workspace.git_indexes.clear();
-        workspace.rules.clear();
         workspace.policy.settings.clear();
         search.documents.clear();
         search.outlines.clear();

@@ -5,15 +5,20 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use fossick_text::is_lfs_pointer_file;
+
 use super::list::{Action, ListWork};
 use super::page::Pager;
 use super::{Engine, GlobStream};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{CancelToken, Stop};
 use crate::policy::Policy;
-use crate::result::{Directory, DirectoryEntry, End, SkipReason, Skipped};
+use crate::result::{Directory, DirectoryEntry, End, Placeholder, SkipReason, Skipped};
 use crate::select::{FileOpener, Scope, SelectedFile};
 use crate::sys::Kind;
+
+/// A Git LFS pointer is three short lines, and only the digits of its last one vary in number.
+const LFS_POINTER_BYTES: std::ops::RangeInclusive<u64> = 120..=150;
 
 impl Engine {
     /// Lists what a walk would meet in the directory `path`, ignored entries included. Denied and
@@ -31,28 +36,67 @@ impl Engine {
         timeout: Option<Duration>,
         cancel: Option<CancelToken>,
     ) -> Result<Directory, Error> {
+        self.list(path, false, timeout, cancel)
+    }
+
+    /// [`list_directory`](Self::list_directory), but what `.cursorignore` and its like hide is only
+    /// counted too.
+    pub fn list_directory_for_model(
+        &self,
+        path: &Path,
+        timeout: Option<Duration>,
+        cancel: Option<CancelToken>,
+    ) -> Result<Directory, Error> {
+        self.list(path, true, timeout, cancel)
+    }
+
+    fn list(
+        &self,
+        path: &Path,
+        skips_agent_ignored: bool,
+        timeout: Option<Duration>,
+        cancel: Option<CancelToken>,
+    ) -> Result<Directory, Error> {
         let stop = self.new_stop(timeout, cancel.clone());
         let found = self.resolve(path, &stop)?;
         if !found.is_dir {
             return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
         }
-        let (selected, skipped) = self.select_entries(&found.path, stop.for_part())?;
+        let (dir, scope) = (&found.path, Scope::of_entries(&found.path, skips_agent_ignored));
+        let (selected, skipped) = self.select_entries(dir, scope.clone(), stop.for_part())?;
         let stop_on_worker = stop.clone();
         let mut entries =
             self.on_worker(&stop, move |policy| describe(policy, &selected, &stop_on_worker))?;
+        let not_checked_out = self.not_checked_out(scope, stop.for_part()).unwrap_or_default();
+        let mut uncounted = Skipped::default();
         if entries.iter().any(|entry| entry.is_dir && !entry.ignored) {
-            count_files(&mut entries, &found.path, self.survey(&found.path, &stop, cancel));
+            let mut files = self.survey(dir, skips_agent_ignored, &stop, cancel);
+            count_files(&mut entries, dir, &mut files);
+            uncounted = files.report().skipped;
+        }
+        for (paths, placeholder) in [
+            (&not_checked_out.submodules, Placeholder::Submodule),
+            (uncounted.unlisted_directories(), Placeholder::Unreadable),
+        ] {
+            for (path, _) in paths.iter() {
+                if let Ok(name) = path.strip_prefix(dir)
+                    && let Ok(at) = entries.binary_search_by(|entry| entry.name.as_path().cmp(name))
+                {
+                    (entries[at].placeholder, entries[at].files) = (Some(placeholder), None);
+                }
+            }
         }
         entries.sort_by_key(|entry| !entry.is_dir);
-        Ok(Directory { entries, skipped })
+        Ok(Directory { entries, skipped, uncounted, not_checked_out })
     }
 
     fn select_entries(
         &self,
         dir: &Path,
+        scope: Scope,
         stop: Arc<Stop>,
     ) -> Result<(Vec<SelectedFile>, Skipped), Error> {
-        let (workspace, scope) = (self.shared().workspace.clone(), Scope::of_entries(dir));
+        let workspace = self.shared().workspace.clone();
         let mut pager = Pager::start(self, stop, move |stop, context| {
             ListWork::set_up(&workspace, scope, Action::List, stop, context)
         });
@@ -91,6 +135,9 @@ fn describe(
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             Err(error) => return Err(Error::io(&entry.shown(), &error)),
         };
+        let is_lfs_pointer = stamp.kind == Kind::File
+            && LFS_POINTER_BYTES.contains(&stamp.size)
+            && opener.open(entry).is_ok_and(|file| is_lfs_pointer_file(&file));
         entries.push(DirectoryEntry {
             name: entry.name().into(),
             is_dir: stamp.kind == Kind::Dir,
@@ -98,13 +145,14 @@ fn describe(
             ignored: entry.is_ignored,
             size: if stamp.kind == Kind::File { Some(stamp.size) } else { None },
             files: None,
+            placeholder: if is_lfs_pointer { Some(Placeholder::LfsPointer) } else { None },
         });
     }
     Ok(entries)
 }
 
 /// Both `entries` and `files`, which are all under `dir`, are in the order of their paths.
-fn count_files(entries: &mut [DirectoryEntry], dir: &Path, mut files: GlobStream) {
+fn count_files(entries: &mut [DirectoryEntry], dir: &Path, files: &mut GlobStream) {
     let mut counts = vec![0; entries.len()];
     let mut reached = 0;
     for file in files.by_ref() {
@@ -149,7 +197,7 @@ mod tests {
         let mut entries = engine.list_directory(dir, None, None).unwrap().entries;
         entries.iter_mut().for_each(|entry| entry.files = None);
         let three = Glob { sort: Sort::Path, limit: Some(3), ..Glob::new("**") };
-        count_files(&mut entries, dir, engine.glob_stream(&three));
+        count_files(&mut entries, dir, &mut engine.glob_stream(&three));
         assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.files)), [Some(2), None, None]);
     }
 }

@@ -9,14 +9,14 @@ use super::{GlobStream, GrepStream};
 use crate::changes::Watcher;
 use crate::error::Error;
 use crate::exec::{CancelToken, MemoryBudget, Pools, Semaphore, Stop};
-use crate::git::GitIndexCache;
+use crate::git::{GitIndexCache, NewWorktrees};
 use crate::index::Indexer;
 use crate::limits::{HEAVY_COMPILES, LARGE_BUFFERS, READ_MEMORY_BYTES, SPARE_HEAVY_SEARCHES};
 use crate::policy::Policy;
 use crate::request::{Config, Glob, Grep};
 use crate::result::{FileMatches, GlobResult, GrepResult, Report};
 use crate::search::{DocumentCache, OutlineCache, SearchResources};
-use crate::select::{RulesCache, Workspace};
+use crate::select::Workspace;
 use crate::sys::{FileSystem, TestHooks};
 use crate::tree::Tree;
 
@@ -80,7 +80,7 @@ impl Shared {
             tree,
             indexer: Arc::new(indexer),
             git_indexes: GitIndexCache::default(),
-            rules: RulesCache::default(),
+            new_worktrees: NewWorktrees::default(),
         };
         let search = SearchResources {
             documents: DocumentCache::default(),

@@ -94,6 +94,7 @@ where
 
     fn open_and_work(self, is_slow: IsSlow) -> Result<Ran, Error> {
         let shared = self.shared.clone();
+        shared.workspace.new_worktrees.refresh(&shared.workspace.policy);
         let (file, path) = open(&shared.workspace.policy, &self.path)?;
         if is_slow(&file, &path) {
             // It is opened again there, so that a long queue holds no descriptors.

@@ -12,6 +12,7 @@ use crate::exec::{CancelToken, Stop};
 use crate::limits::{SUGGESTIONS, SURVEYED_FILES};
 use crate::request::{Glob, Ignored, Sort};
 use crate::result::FoundPath;
+use crate::select::Scope;
 
 impl Engine {
     /// Says what `path` is, under the policy, and fails as any call that names it would.
@@ -31,7 +32,8 @@ impl Engine {
     }
 
     /// If `error` says that `path` is missing, adds the places under the root that have its name.
-    /// It looks among the first 200,000 files that are not ignored.
+    /// It looks among the first 200,000 files that are not ignored, or hidden from models. If git
+    /// has not checked the path out, it says that instead.
     ///
     /// ```
     /// # let engine = fossick_search::Engine::new(env!("CARGO_MANIFEST_DIR"))?;
@@ -52,8 +54,37 @@ impl Engine {
         if error.kind() != ErrorKind::NotFound || !is_in_a_root {
             return error;
         }
-        let files = self.survey(Path::new(""), &self.new_stop(timeout, None), cancel);
+        let stop = self.new_stop(timeout, cancel.clone());
+        if let Some(cause) = self.why_not_checked_out(path, &stop) {
+            return Error::new(error.kind(), format!("{path:?} is not on disk: {cause}"));
+        }
+        let files = self.survey(Path::new(""), true, &stop, cancel);
         with_places(&error, same_names(path, files))
+    }
+
+    fn why_not_checked_out(&self, path: &Path, stop: &Arc<Stop>) -> Option<String> {
+        let given = path.to_owned();
+        let (root, below) = self
+            .on_worker(stop, move |policy| {
+                let path = policy.absolute(&given);
+                let root = policy.root_of(&path).unwrap_or(policy.root());
+                Ok((root.to_owned(), path.strip_prefix(root).map(Path::to_owned)))
+            })
+            .ok()?;
+        let parts: Option<Vec<_>> = below.as_deref().ok()?.iter().map(|it| it.to_str()).collect();
+        let glob = globset::escape(&parts?.join("/"));
+        let patterns = vec![format!("./{glob}"), format!("./{glob}/**")];
+        let request = Glob { patterns, path: root, skip_agent_ignored: true, ..Glob::new("") };
+        let absent = self.not_checked_out(Scope::of_glob(&request), stop.for_part()).ok()?;
+        if let Some((submodule, _)) = absent.submodules.iter().next() {
+            return Some(format!(
+                "the submodule {submodule:?} is not checked out. `git submodule update --init` gets it"
+            ));
+        }
+        let (outside, _) = absent.sparse.iter().next()?;
+        Some(format!(
+            "{outside:?} is outside git's sparse checkout. `git sparse-checkout add` gets a directory"
+        ))
     }
 
     pub(super) fn resolve(&self, path: &Path, stop: &Arc<Stop>) -> Result<FoundPath, Error> {
@@ -69,6 +100,7 @@ impl Engine {
     pub(super) fn survey(
         &self,
         dir: &Path,
+        skip_agent_ignored: bool,
         stop: &Stop,
         cancel: Option<CancelToken>,
     ) -> GlobStream {
@@ -76,6 +108,7 @@ impl Engine {
             path: dir.to_owned(),
             sort: Sort::Path,
             ignored: Ignored::Skip,
+            skip_agent_ignored,
             limit: Some(SURVEYED_FILES),
             timeout: Some(stop.cap_wait(Duration::MAX)),
             cancel,

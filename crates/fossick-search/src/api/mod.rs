@@ -18,6 +18,8 @@ mod sorter;
 mod status;
 mod stored_index;
 mod tasks;
+mod unsearched;
+mod worktrees;
 
 pub use engine::Engine;
 pub use file_job::FileContext;

@@ -12,10 +12,10 @@ use gix_config::path::interpolate::Context;
 use gix_config::{Boolean, File, Source};
 use gix_glob::wildmatch::Mode;
 
-use super::GitDirs;
+use super::{GitDirs, reftable};
 use crate::error::is_out_of_descriptors;
 use crate::limits::{GIT_CONFIG_FILES, GIT_INCLUDE_DEPTH};
-use crate::pattern::glob::dir_bytes;
+use crate::pattern::glob::{dir_bytes, path_from_bytes};
 use crate::policy::Policy;
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub(crate) struct Settings {
     pub(super) composes_names: bool,
     pub(super) uses_sha256: bool,
     pub(super) is_bare: bool,
+    /// The main work tree, relative to the git directory, if that is not inside it.
+    pub(super) work_tree: Option<PathBuf>,
     has_worktree_config: bool,
     /// The files that exist, but could not be read or parsed.
     pub(crate) unusable_files: Vec<PathBuf>,
@@ -148,6 +150,9 @@ impl Reader<'_> {
                     flag("ignoreCase", &mut self.settings.ignores_case);
                     flag("precomposeUnicode", &mut self.settings.composes_names);
                     flag("bare", &mut self.settings.is_bare);
+                    if let Some(value) = section.value("worktree") {
+                        self.settings.work_tree = Some(path_from_bytes(&value).into_owned());
+                    }
                     if let Some(value) = section.value("excludesFile") {
                         let is_from_repository = self.is_in_repository;
                         self.settings.excludes_file = (self.expand(&value, path))
@@ -185,7 +190,7 @@ impl Reader<'_> {
         } else if let Some(pattern) = condition.strip_prefix(b"gitdir/i:") {
             self.git_dir_matches(pattern, dir, Mode::IGNORE_CASE)
         } else if let Some(pattern) = condition.strip_prefix(b"onbranch:") {
-            self.branch().is_some_and(|branch| matches(pattern, branch.as_bytes(), Mode::empty()))
+            self.branch().is_some_and(|branch| matches(pattern, &branch, Mode::empty()))
         } else if let Some(pattern) = condition.strip_prefix(b"hasconfig:remote.*.url:") {
             self.asked_for_remotes = true;
             self.remote_urls.iter().any(|url| matches(pattern, url, Mode::empty()))
@@ -220,9 +225,21 @@ impl Reader<'_> {
             .any(|it| matches(&pattern, &it[..it.len() - 1], mode))
     }
 
-    fn branch(&self) -> Option<String> {
-        let head = self.policy.read_setting(&self.dirs?.own.join("HEAD")).ok()?;
-        Some(head.trim_end().strip_prefix("ref: refs/heads/")?.to_owned())
+    fn branch(&mut self) -> Option<Vec<u8>> {
+        let git_dir = &self.dirs?.own;
+        let head = self.policy.read_setting(&git_dir.join("HEAD")).ok()?;
+        let branch = head.trim_end().strip_prefix("ref: refs/heads/")?;
+        // With reftables, the file is only there for older programs, and holds this impossible name.
+        if branch != ".invalid" {
+            return Some(branch.into());
+        }
+        match reftable::head_target(self.policy, git_dir) {
+            Ok(target) => Some(target?.strip_prefix(b"refs/heads/")?.to_owned()),
+            Err(_) => {
+                self.settings.unusable_files.push(git_dir.join("reftable"));
+                None
+            }
+        }
     }
 
     /// A value in the file `source` as a path, with `~` as the home directory. An empty one names

@@ -20,6 +20,8 @@ const SUBMODULE_MODE: u32 = 0o160_000;
 const SHA256_BYTES: usize = 32;
 const FLAG_BYTES: usize = 2;
 const HAS_MORE_FLAGS: u16 = 0x4000;
+/// In those further flags: git does not expect the path in the work tree.
+const SKIP_WORKTREE: u16 = 0x4000;
 /// These bits of the flags hold the path's length. All are set if it is too long for them.
 const PATH_LENGTH: u16 = 0xFFF;
 
@@ -29,9 +31,27 @@ pub(crate) struct Tracked {
     text: Vec<u8>,
     /// Sorted by the paths that they point to. A submodule's path ends with a `/`.
     paths: Vec<Range<u32>>,
+    /// Sorted, and in their own case.
+    optional_paths: Vec<OptionalPath>,
     ignores_case: bool,
     composes_names: bool,
     fingerprint: OnceLock<u64>,
+}
+
+/// A tracked path that need not be on disk: a submodule, or one outside a sparse checkout.
+#[derive(Debug)]
+pub(crate) struct OptionalPath {
+    /// That of a submodule, or of a directory that a sparse index holds as one entry, ends with a `/`.
+    pub(crate) path: Box<[u8]>,
+    pub(crate) is_submodule: bool,
+}
+
+/// What an entry's mode and flags say of its place in the work tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Presence {
+    Expected,
+    Submodule,
+    Sparse,
 }
 
 /// What a split index says of the shared one that holds most of its entries.
@@ -54,12 +74,14 @@ impl Tracked {
             composes_names: settings.composes_names,
             ..Self::default()
         };
-        tracked.add_entries(&mut index, hash_len)?;
+        // One for each of `paths`, until those are sorted.
+        let mut presences = tracked.add_entries(&mut index, hash_len)?;
         if let Some(link) = find_link(&mut index, hash_len)? {
             let hash: String = link.shared_hash.iter().map(|byte| format!("{byte:02x}")).collect();
             let mut shared = open_shared(&format!("sharedindex.{hash}"))?;
-            tracked.add_shared(&mut shared, &link.bitmaps, hash_len)?;
+            tracked.add_shared(&mut shared, &link.bitmaps, hash_len, &mut presences)?;
         }
+        tracked.find_optional_paths(&presences);
         let Self { text, paths, ignores_case, .. } = &mut tracked;
         if *ignores_case {
             text.make_ascii_lowercase();
@@ -102,27 +124,61 @@ impl Tracked {
         if is_dir { next.starts_with(&path) } else { next == path }
     }
 
+    /// The paths in `dir`, at any depth, that need not be on disk. `dir` is empty or ends with a `/`.
+    pub(crate) fn optional_paths_in(&self, dir: &[u8]) -> &[OptionalPath] {
+        let start = self.optional_paths.partition_point(|it| *it.path < *dir);
+        let rest = &self.optional_paths[start..];
+        &rest[..rest.partition_point(|it| it.path.starts_with(dir))]
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        self.text.capacity() + self.paths.capacity() * size_of::<Range<u32>>()
+        let optional = self.optional_paths.iter().map(|it| size_of_val(it) + it.path.len());
+        self.text.capacity()
+            + self.paths.capacity() * size_of::<Range<u32>>()
+            + optional.sum::<usize>()
+    }
+
+    fn find_optional_paths(&mut self, presences: &[Presence]) {
+        for (path, &presence) in self.paths.iter().zip(presences) {
+            if presence != Presence::Expected && !path.is_empty() {
+                let (path, is_submodule) =
+                    (slice(&self.text, path).into(), presence == Presence::Submodule);
+                self.optional_paths.push(OptionalPath { path, is_submodule });
+            }
+        }
+        self.optional_paths.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
     /// Adds the entries of one index file, and leaves `file` at what follows them.
-    fn add_entries(&mut self, file: &mut impl BufRead, hash_len: usize) -> io::Result<()> {
+    fn add_entries(
+        &mut self,
+        file: &mut impl BufRead,
+        hash_len: usize,
+    ) -> io::Result<Vec<Presence>> {
         let (signature, version, count) = (read_array(file)?, read_u32(file)?, read_u32(file)?);
         if signature != *b"DIRC" || !(2..=4).contains(&version) {
             return Err(corrupt());
         }
         let mut header = [0; STAT_BYTES + SHA256_BYTES + FLAG_BYTES];
         let header = &mut header[..STAT_BYTES + hash_len + FLAG_BYTES];
-        let mut path = Vec::new();
+        let (mut path, mut presences) = (Vec::new(), Vec::new());
         for _ in 0..count {
             file.read_exact(header)?;
             let mode = read_u32(&mut &header[MODE_OFFSET..])?;
             let mut entry_len = header.len();
             let flags = u16::from_be_bytes(read_array(&mut &header[STAT_BYTES + hash_len..])?);
+            let mut more_flags = 0;
             if flags & HAS_MORE_FLAGS != 0 {
-                entry_len += read_array::<FLAG_BYTES>(file)?.len();
+                more_flags = u16::from_be_bytes(read_array(file)?);
+                entry_len += FLAG_BYTES;
             }
+            presences.push(if more_flags & SKIP_WORKTREE != 0 {
+                Presence::Sparse
+            } else if mode == SUBMODULE_MODE {
+                Presence::Submodule
+            } else {
+                Presence::Expected
+            });
 
             // Version 4 gives only how a path differs from the one before it.
             let dropped = if version == 4 { read_varint(file)? } else { path.len() };
@@ -152,24 +208,33 @@ impl Tracked {
             }
             self.paths.push(start as u32..self.text.len() as u32);
         }
-        Ok(())
+        Ok(presences)
     }
 
-    /// Adds the entries of a shared index, but for those that the first of `bitmaps` deletes.
+    /// Adds the entries of a shared index, but for those that the first of `bitmaps` deletes. The
+    /// second marks those that the split index's first entries replace.
     fn add_shared(
         &mut self,
         file: &mut impl BufRead,
         bitmaps: &[u8],
         hash_len: usize,
+        presences: &mut Vec<Presence>,
     ) -> io::Result<()> {
         let first = self.paths.len();
-        self.add_entries(file, hash_len)?;
+        presences.extend(self.add_entries(file, hash_len)?);
         if bitmaps.is_empty() {
             return Ok(());
         }
-        let (deleted, _) = gix_bitmap::ewah::decode(bitmaps).map_err(|_| corrupt())?;
+        let (deleted, rest) = gix_bitmap::ewah::decode(bitmaps).map_err(|_| corrupt())?;
         let all_exist = deleted.for_each_set_bit(|index| {
             *self.paths.get_mut(first + index)? = 0..0;
+            Some(())
+        });
+        all_exist.ok_or_else(corrupt)?;
+        let (replaced, _) = gix_bitmap::ewah::decode(rest).map_err(|_| corrupt())?;
+        let mut replacements = 0..first;
+        let all_exist = replaced.for_each_set_bit(|index| {
+            *presences.get_mut(first + index)? = presences[replacements.next()?];
             Some(())
         });
         all_exist.ok_or_else(corrupt)
@@ -197,7 +262,7 @@ fn find_link(file: &mut impl BufRead, hash_len: usize) -> io::Result<Option<Link
     }
 }
 
-fn corrupt() -> io::Error {
+pub(super) fn corrupt() -> io::Error {
     io::ErrorKind::InvalidData.into()
 }
 
@@ -216,7 +281,7 @@ fn read_u32(file: &mut impl Read) -> io::Result<u32> {
 }
 
 /// Seven bits to a byte, highest first. Each byte that is not the last also adds one.
-fn read_varint(file: &mut impl Read) -> io::Result<usize> {
+pub(super) fn read_varint(file: &mut impl Read) -> io::Result<usize> {
     let mut value = 0_usize;
     loop {
         let [byte] = read_array(file)?;

@@ -5,16 +5,18 @@
 mod config;
 mod index;
 mod index_cache;
+mod reftable;
+mod worktrees;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::error::is_out_of_descriptors;
 use crate::policy::Policy;
 pub(crate) use config::{ExcludesFile, Settings};
-pub(crate) use index::Tracked;
+pub(crate) use index::{OptionalPath, Tracked};
 pub(crate) use index_cache::GitIndexCache;
+pub(crate) use worktrees::{NewWorktrees, is_second_copy, other_worktrees};
 
 /// The own directories of git and its like. They are not searched unless they are named, and not
 /// counted as skipped.
@@ -79,34 +81,4 @@ impl Repository {
     ) -> Result<&Tracked, &io::Error> {
         self.tracked.get_or_init(|| cache.get(policy, &self.dirs.own, &self.settings)).as_deref()
     }
-}
-
-/// Whether `dir` is a linked worktree of the repository that it lies in, and so a second copy of
-/// the same project.
-pub(crate) fn is_nested_worktree(policy: &Policy, dir: &Path) -> io::Result<bool> {
-    let Some(outer_tree) = dir.ancestors().skip(1).find(|it| it.join(".git").exists()) else {
-        return Ok(false);
-    };
-    match is_worktree_of(policy, dir, outer_tree) {
-        Err(error) if !is_out_of_descriptors(&error) => Ok(false),
-        checked => checked,
-    }
-}
-
-fn is_worktree_of(policy: &Policy, dir: &Path, outer_tree: &Path) -> io::Result<bool> {
-    let (outer, own) = (GitDirs::of(policy, outer_tree)?, named_dir(policy, dir)?);
-    let record = outer.common.join("worktrees").join(own.file_name().unwrap_or_default());
-    let record = record.canonicalize()?;
-    if own.canonicalize().ok().as_ref() != Some(&record) {
-        // Git's absolute paths are stale once the project has been copied, or mounted elsewhere.
-        // The end of the recorded path still tells.
-        let recorded = policy.read_setting(&record.join("gitdir"))?;
-        let below = dir.strip_prefix(outer_tree).unwrap_or(dir);
-        if !Path::new(recorded.trim_end()).ends_with(below.join(".git")) {
-            return Ok(false);
-        }
-    }
-    // Around a bare repository, the worktrees are all that there is to search.
-    let is_bare = outer.own == outer.common && Settings::read(policy, Some(&outer))?.is_bare;
-    Ok(!is_bare)
 }

@@ -132,6 +132,9 @@ impl Indexer {
             return;
         }
         let has_retired = self.take_retired();
+        if has_retired {
+            self.persistence.note_change();
+        }
         if self.tree.budget.is_full() {
             self.forget_ignored();
         }

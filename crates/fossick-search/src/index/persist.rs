@@ -16,8 +16,7 @@ use super::manifest::{Header, read_manifest};
 use super::omissions::{Omissions, is_in_scope};
 use super::segment::Segment;
 use crate::lock::lock;
-use crate::pattern::glob::dir_bytes;
-use crate::policy::SecretNames;
+use crate::policy::is_secret_file;
 use crate::store::{Store, TableId};
 use crate::tree::{Priority, StoredTree};
 
@@ -71,8 +70,8 @@ impl Persistence {
         if self.store().is_none() {
             return false;
         }
-        SecretNames::in_dir(&dir_bytes(dir)).contains(name.as_encoded_bytes())
-            || lock(&self.state).omissions.covers(&dir.join(name))
+        let path = dir.join(name);
+        is_secret_file(&path) || lock(&self.state).omissions.covers(&path)
     }
 
     /// The priority of the files in `dir`, which a walk has reached with `priority`. Those that do

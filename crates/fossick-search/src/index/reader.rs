@@ -10,7 +10,7 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use fossick_text::{Encoding, is_binary};
+use fossick_text::{Encoding, is_binary, is_lfs_pointer};
 use twox_hash::XxHash3_64;
 
 use super::builder::SegmentBuilder;
@@ -45,6 +45,7 @@ pub(super) struct Reader<'a> {
 struct Pass {
     len: usize,
     not_utf8: bool,
+    is_lfs_pointer: bool,
     hash: Option<u64>,
 }
 
@@ -70,11 +71,12 @@ impl Reader<'_> {
             return None;
         }
         match read {
-            Ok(Some(Pass { len, not_utf8, .. })) => {
+            Ok(Some(Pass { len, not_utf8, is_lfs_pointer, .. })) => {
                 let (id, is_ignored) =
                     (self.builder.keep_file(), file.priority == Priority::Ignored);
+                let is_huge = len >= TEXT_BYTES;
                 record.content =
-                    Content::Text { id, not_utf8, is_huge: len >= TEXT_BYTES, is_ignored };
+                    Content::Text { id, not_utf8, is_huge, is_lfs_pointer, is_ignored };
             }
             Ok(None) | Err(_) => self.builder.drop_file(),
         }
@@ -138,6 +140,7 @@ impl Reader<'_> {
             *self.buffer = text.take_buffer();
             return Ok(None);
         }
+        let is_lfs_pointer = is_lfs_pointer(text.head());
         let mut hasher = if purpose == Purpose::Keys { None } else { Some(XxHash3_64::new()) };
         let (mut len, mut not_utf8, never) = (0, false, Stop::never());
         loop {
@@ -163,6 +166,6 @@ impl Reader<'_> {
             }
         }
         *self.buffer = text.take_buffer();
-        Ok(Some(Pass { len, not_utf8, hash: hasher.map(|hasher| hasher.finish()) }))
+        Ok(Some(Pass { len, not_utf8, is_lfs_pointer, hash: hasher.map(|hasher| hasher.finish()) }))
     }
 }

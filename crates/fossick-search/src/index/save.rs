@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io;
 use std::io::ErrorKind::{InvalidData, UnexpectedEof, WouldBlock};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,8 @@ use super::segment::Segment;
 use super::upkeep::stale_pieces;
 use super::{Indexer, Pause};
 use crate::lock::lock;
+use crate::policy::AgentMatcher;
+use crate::request::AgentIgnore;
 use crate::store::{Store, hash_of_path};
 use crate::tree::{Priority, StoredTree};
 
@@ -69,17 +71,16 @@ impl Indexer {
         }
     }
 
-    /// What a save must leave out, and whether another process has just changed that.
-    fn current_omissions(&self, store: &Store) -> (Omissions, bool) {
+    /// What a save must leave out. Another process may have changed that.
+    fn current_omissions(&self, store: &Store) -> Omissions {
         let stored = read_manifest(store).map(|(_, header)| header.omissions);
         let mut state = lock(&self.persistence.state);
-        match stored {
-            Ok(stored) if !state.is_building && stored != state.omissions => {
-                state.omissions = stored.clone();
-                (stored, true)
-            }
-            _ => (state.omissions.clone(), false),
+        if let Ok(stored) = stored
+            && !state.is_building
+        {
+            state.omissions = stored;
         }
+        state.omissions.clone()
     }
 
     fn write_store(&self, store: &Store, is_full: bool, pause: Pause<'_>) -> io::Result<()> {
@@ -93,21 +94,30 @@ impl Indexer {
         let walked =
             if is_full && !self.has_lacked_room() { Some(self.policy.root()) } else { None };
         let mut manifest = store.new_table()?;
-        let (mut omissions, has_new_omissions) = self.current_omissions(store);
+        let mut omissions = self.current_omissions(store);
         let (deny, mut denied) = (self.policy.deny(), BTreeSet::new());
+        let denies_agent_ignored = self.policy.agent_ignore == AgentIgnore::Deny;
+        // The entries of one directory come together, so only its matcher is kept.
+        let mut agent_denials: (PathBuf, Option<AgentMatcher>) = Default::default();
         let mut omits = |dir: &Path, name: &OsStr, is_dir| {
-            if deny.is_empty() && omissions.is_empty() {
+            if deny.is_empty() && omissions.is_empty() && !denies_agent_ignored {
                 return false;
             }
-            let path = dir.join(name);
-            if deny.covers(&path, is_dir) {
+            if agent_denials.0 != dir {
+                agent_denials = (dir.to_owned(), self.policy.agent_denials_in(dir).ok().flatten());
+            }
+            let (path, matcher) = (dir.join(name), agent_denials.1.as_ref());
+            if deny.covers(&path, is_dir)
+                || matcher.is_none_or(|matcher| matcher.hides(name.as_encoded_bytes(), is_dir))
+            {
                 denied.insert(hash_of_path(&path));
                 return true;
             }
             omissions.covers(&path)
         };
         let belongs = |dir: &Path| is_in_scope(dir, &store.root);
-        let in_use = self.tree.write_to(&mut manifest, walked, &belongs, &mut omits)?;
+        let in_use =
+            self.tree.write_to(&self.policy, &mut manifest, walked, &belongs, &mut omits)?;
         if is_full {
             omissions = omissions.after_build(self.policy.root(), denied);
         }
@@ -116,9 +126,13 @@ impl Indexer {
         self.drop_useless_segments();
 
         let (segments, retired) = (self.project_segments(), self.index.retired());
-        let has_stale = segments.iter().any(|segment| stale_pieces(segment, &retired) > 0);
-        if (is_full || has_new_omissions) && (segments.len() > 1 || has_stale) {
+        if is_full && segments.len() > 1 {
             self.merge(&segments, pause)?;
+        } else {
+            // The text of a file that has gone may now be under a secret or a denied name.
+            for segment in segments.iter().filter(|segment| stale_pieces(segment, &retired) > 0) {
+                self.merge(std::slice::from_ref(segment), pause)?;
+            }
         }
         for segment in self.project_segments().iter().filter(|it| it.table.is_in_memory()) {
             let table = store.copy_table(&segment.table)?;

@@ -4,12 +4,14 @@
 //! opened is the resolved path, with no link followed anywhere in it. So a path that is swapped
 //! for a link after the check fails to open, and leads nowhere.
 
+mod agent_ignore;
 mod deny;
 mod host_glob;
 mod host_globs;
 mod listings;
 mod quoted;
 mod resolve;
+mod rules_cache;
 mod secrets;
 mod settings;
 mod spellings;
@@ -24,14 +26,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Error, ErrorKind, is_out_of_descriptors};
-use crate::request::Config;
+use crate::request::{AgentIgnore, Config};
 use crate::sys::{DirHandle, DirOpener, HookPoint, Kind, Stamp, TestHooks, stat_path};
+pub use agent_ignore::AGENT_IGNORE_FILES;
+pub(crate) use agent_ignore::{AgentMatcher, AgentRules};
 use deny::Deny;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{DirMatcher, HostGlobs};
 use listings::Listings;
 pub(crate) use resolve::Target;
-pub(crate) use secrets::SecretNames;
+pub(crate) use secrets::{SecretNames, is_secret_file, secret_links};
 use settings::SettingsCache;
 pub(crate) use settings::{REPOSITORY_NAMES, read_rules_text};
 
@@ -41,6 +45,7 @@ pub(crate) struct Policy {
     confined: bool,
     deny: Deny,
     pub(crate) exclude: Arc<HostGlobs>,
+    pub(crate) agent_ignore: AgentIgnore,
     pub(crate) settings: SettingsCache,
     pub(crate) hooks: TestHooks,
 }
@@ -86,7 +91,8 @@ impl Policy {
             exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
         let settings = SettingsCache::default();
-        Ok(Self { roots, confined: config.confined, deny, exclude, settings, hooks })
+        let (confined, agent_ignore) = (config.confined, config.agent_ignore);
+        Ok(Self { roots, confined, deny, exclude, agent_ignore, settings, hooks })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -168,7 +174,8 @@ impl Policy {
         stat_path(path).is_ok_and(|now| self.hooks.stamp(now) == *stamp)
     }
 
-    fn allows(&self, path: &Path, is_dir: bool) -> bool {
+    /// Whether the roots and the `deny` globs allow `path`. It makes no system call.
+    pub(crate) fn allows(&self, path: &Path, is_dir: bool) -> bool {
         (!self.confined || self.root_of(path).is_some()) && !self.deny().covers(path, is_dir)
     }
 }

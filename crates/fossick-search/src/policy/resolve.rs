@@ -31,6 +31,8 @@ impl Target {
     }
 }
 
+/// The path is not repeated: a denied name appears in no error.
+const DENIED: &str = "the host's policy denies that path";
 /// As many links in a row as Linux follows.
 const LINK_HOPS: usize = 40;
 
@@ -71,7 +73,7 @@ impl Policy {
         }
         let joined = self.roots[0].real.join(given);
         let named = self.absolute(given);
-        self.check(given, &named, false)?;
+        self.check_globs(given, &named, false)?;
         self.check_detours(given, &joined)?;
         let real = match joined.canonicalize() {
             Ok(real) => real,
@@ -123,7 +125,7 @@ impl Policy {
     }
 
     /// On Windows, a mere look at a share signs in to its server, and one at a device can act.
-    fn is_safe_to_look_at(&self, path: &Path) -> bool {
+    pub(crate) fn is_safe_to_look_at(&self, path: &Path) -> bool {
         let prefix = |path| match Path::components(path).next() {
             Some(Component::Prefix(prefix)) => Some(prefix.kind()),
             _ => None,
@@ -153,10 +155,18 @@ impl Policy {
     }
 
     fn check(&self, given: &Path, path: &Path, is_dir: bool) -> Result<(), Error> {
+        self.check_globs(given, path, is_dir)?;
+        if self.is_agent_denied(path, is_dir)? {
+            return Err(Error::new(ErrorKind::Denied, DENIED));
+        }
+        Ok(())
+    }
+
+    /// The part of [`check`](Self::check) that needs no look at the file system.
+    fn check_globs(&self, given: &Path, path: &Path, is_dir: bool) -> Result<(), Error> {
         if self.allows(path, is_dir) {
             return Ok(());
         }
-        // The path is not repeated for `deny`: a denied name appears in no error.
         let message = if self.confined && self.root_of(path).is_none() {
             let roots: Vec<_> = self.roots.iter().map(|root| format!("{:?}", root.given)).collect();
             format!(
@@ -164,7 +174,7 @@ impl Policy {
                 roots.join(", ")
             )
         } else {
-            "the host's policy denies that path".to_owned()
+            DENIED.to_owned()
         };
         Err(Error::new(ErrorKind::Denied, message))
     }

@@ -1,5 +1,11 @@
 //! The well-known names of files that hold credentials. `docs/tools.md` lists them for users.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
+use crate::pattern::glob::dir_bytes;
+use crate::sys::{Kind, Listing};
+
 /// No file system has longer names.
 const NAME_BYTES: usize = 255;
 
@@ -28,7 +34,16 @@ impl SecretNames {
             b".aws" | b".gem" | b".cargo" => Self::Also(&["credentials", "credentials.toml"]),
             b".kube" => Self::Also(&["config"]),
             b".docker" => Self::Also(&["config.json"]),
-            b".codex" | b".composer" => Self::Also(&["auth.json"]),
+            b".codex" | b".composer" | b"opencode" => Self::Also(&["auth.json"]),
+            b".gemini" | b".qwen" => Self::Also(&["oauth_creds.json"]),
+            b".claude" => Self::Also(&["settings.local.json"]),
+            b".cursor" | b".vscode" | b".roo" => Self::Also(&["mcp.json", "sftp.json"]),
+            b".azure" => Self::Also(&["accesstokens.json", "msal_token_cache.json"]),
+            b".m2" => Self::Also(&["settings.xml", "settings-security.xml"]),
+            b".gradle" => Self::Also(&["gradle.properties"]),
+            b".bundle" => Self::Also(&["config"]),
+            b"doctl" => Self::Also(&["config.yaml"]),
+            b"github-copilot" => Self::Also(&["apps.json", "hosts.json"]),
             b"gcloud" => Self::Also(&["credentials.db", "access_tokens.db"]),
             b"gh" => Self::Also(&["hosts.yml"]),
             _ => Self::Usual,
@@ -58,15 +73,29 @@ impl SecretNames {
     }
 }
 
+/// Whether the file at the absolute `path` has a secret name.
+pub(crate) fn is_secret_file(path: &Path) -> bool {
+    let (Some(dir), Some(name)) = (path.parent(), path.file_name()) else { return false };
+    SecretNames::in_dir(&dir_bytes(dir)).contains(name.as_encoded_bytes())
+}
+
+/// The links in `listing` that have secret names. What they lead to is as secret as they are.
+pub(crate) fn secret_links<'a>(
+    dir: &'a Path,
+    listing: &'a Listing,
+) -> impl Iterator<Item = &'a OsStr> {
+    let links = (0..listing.len()).filter(|&index| listing.kind(index) == Kind::Link);
+    links.map(|index| listing.name(index)).filter(|name| is_secret_file(&dir.join(name)))
+}
+
 /// These are secret whatever else their name says: `example.com.key` is a real key.
 fn is_key_or_state(stem: &[u8], extension: &[u8]) -> bool {
     match extension {
         b"pem" | b"key" | b"p8" | b"p12" | b"pfx" | b"ppk" | b"jks" | b"keystore" | b"kdbx"
-        | b"tfstate" | b"kubeconfig" => true,
+        | b"tfstate" | b"kubeconfig" | b"pkcs8" | b"pkcs12" | b"keypair" | b"keyring"
+        | b"keytab" | b"private_key" | b"ovpn" | b"publishsettings" | b"pubxml" | b"netrc" => true,
         b"" => is_ssh_key(stem),
         b"txt" => stem.starts_with(b"id_") && is_ssh_key(stem),
-        // Terraform's backups have a time in their names.
-        [b'0'..=b'9', ..] => stem.ends_with(b".tfstate"),
         _ => false,
     }
 }
@@ -77,24 +106,33 @@ fn is_secret_settings(name: &[u8], stem: &[u8], extension: &[u8]) -> bool {
         return true;
     }
     match extension {
-        b"env" | b"tfvars" => true,
+        b"env" | b"tfvars" | b"secret" | b"secrets" | b"credentials" => true,
         b"local" | b"dev" | b"development" | b"staging" | b"prod" | b"production" => {
             stem.ends_with(b".env")
         }
-        b"json" | b"toml" | b"yaml" | b"yml" => {
-            let starts: [&[u8]; 5] = [
-                b"secrets.",
-                b"kubeconfig.",
-                b"client_secret",
-                b"service-account",
-                b"service_account",
-            ];
-            // A Kubernetes `service-account.yaml` holds no key.
-            let starts = if extension == b"json" { &starts[..] } else { &starts[..2] };
-            stem.ends_with(b".tfvars") || starts.iter().any(|start| name.starts_with(start))
+        b"json" if is_cloud_key(stem) => true,
+        b"json" | b"toml" | b"yaml" | b"yml" | b"ini" | b"properties" => {
+            let has_secrets = stem.split(|&byte| byte == b'.').any(|word| word == b"secrets");
+            has_secrets || stem.ends_with(b".tfvars") || name.starts_with(b"kubeconfig.")
         }
-        _ => false,
+        _ => name.starts_with(b".dev.vars."),
     }
+}
+
+/// The names under which cloud consoles download keys as JSON. A Kubernetes `service-account.yaml`
+/// holds no key.
+fn is_cloud_key(stem: &[u8]) -> bool {
+    let starts: [&[u8]; 3] = [b"client_secret", b"service-account", b"service_account"];
+    let ends: [&[u8]; 5] = [
+        b"service-account",
+        b"service_account",
+        b"serviceaccount",
+        b"-credentials",
+        b"_credentials",
+    ];
+    starts.iter().any(|start| stem.starts_with(start))
+        || ends.iter().any(|end| stem.ends_with(end))
+        || stem.windows(b"firebase-admin".len()).any(|part| part == b"firebase-admin")
 }
 
 fn is_ssh_key(name: &[u8]) -> bool {
@@ -108,8 +146,7 @@ fn is_credentials_file(name: &[u8]) -> bool {
         name,
         b".envrc"
             | b".dev.vars"
-            | b".secrets"
-            | b".netrc"
+            | b".flaskenv"
             | b"_netrc"
             | b".git-credentials"
             | b".npmrc"
@@ -134,6 +171,42 @@ fn is_credentials_file(name: &[u8]) -> bool {
             | b"application_default_credentials.json"
             | b"serviceaccountkey.json"
             | b"kubeconfig"
+            | b".mcp.json"
+            | b".claude.json"
+            | b"mcp_config.json"
+            | b"claude_desktop_config.json"
+            | b"cline_mcp_settings.json"
+            | b"local.settings.json"
+            | b"appsettings.local.json"
+            | b"connectionstrings.config"
+            | b"key.properties"
+            | b"keystore.properties"
+            | b"signing.properties"
+            | b"wp-config.php"
+            | b"secret_token.rb"
+            | b"credentials.xml"
+            | b"filezilla.xml"
+            | b"recentservers.xml"
+            | b"sftp-config.json"
+            | b".ftpconfig"
+            | b".remote-sync.json"
+            | b".sentryclirc"
+            | b".databrickscfg"
+            | b".msmtprc"
+            | b".esmtprc"
+            | b".vault_pass"
+            | b".vault-pass"
+            | b".vault_password"
+            | b".vault_pass.txt"
+            | b"rclone.conf"
+            | b"pgpass.conf"
+            | b"htpasswd"
+            | b".history"
+            | b".python_history"
+            | b".node_repl_history"
+            | b".irb_history"
+            | b".sqlite_history"
+            | b".rediscli_history"
     )
 }
 
@@ -145,13 +218,27 @@ fn is_template(name: &[u8]) -> bool {
         || name.split(|byte| b".-_".contains(byte)).any(|word| markers.contains(&word))
 }
 
-/// An editor's or a person's copy of a secret is one too.
-fn without_backup_marks(name: &[u8]) -> &[u8] {
-    if let [b'#', inner @ .., b'#'] = name {
-        return inner;
+/// An editor's or a person's copy of a secret is one too, and so is a copy of that.
+fn without_backup_marks(mut name: &[u8]) -> &[u8] {
+    while let Some(original) = without_last_mark(name) {
+        name = original;
     }
-    let suffixes: [&[u8]; 7] = [b"~", b".bak", b".backup", b".old", b".orig", b".save", b" copy"];
-    suffixes.iter().find_map(|suffix| name.strip_suffix(*suffix)).unwrap_or(name)
+    name
+}
+
+fn without_last_mark(name: &[u8]) -> Option<&[u8]> {
+    match name {
+        [b'#', inner @ .., b'#'] | [inner @ .., b'~'] => return Some(inner),
+        _ => {}
+    }
+    let start = name.iter().rposition(|byte| b". -_".contains(byte)).filter(|&start| start > 0)?;
+    // A number or a date may follow a mark, as in `.bak2`, or be one, as in `.2024-05-01`.
+    let word = &name[start + 1..];
+    let letters = word.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
+    match &word[..letters] {
+        b"" | b"bak" | b"backup" | b"old" | b"orig" | b"save" | b"copy" => Some(&name[..start]),
+        _ => None,
+    }
 }
 
 fn lower_case<'a>(name: &[u8], buffer: &'a mut [u8; NAME_BYTES]) -> &'a [u8] {
@@ -174,14 +261,18 @@ mod tests {
             id_ed25519_work deploy_rsa tls.key example.com.pem .netrc .npmrc terraform.tfstate.backup \
             .ssh/github .aws/credentials .kube/config client_secret_1.json secrets.yml \
             example.com.p12 .ssh/example.com .ssh/work/github .AWS/credentials #.env# id_rsa.txt \
-            prod.env.local secrets.prod.yaml terraform.tfstate.1700.backup";
+            prod.env.local secrets.prod.yaml terraform.tfstate.1700.backup \
+            shop-1a-firebase-adminsdk-x9-7b.json live.secrets.toml local.settings.json .mcp.json \
+            .cursor/mcp.json id_rsa.bak.old id_ed25519.old~ tls.key.2024-05-01 .netrc.bak2 .npmrc_old \
+            deploy_ed25519 gcp-credentials.json key.properties office.ovpn .secrets .dev.vars.live";
         for path in secrets.split_whitespace() {
             assert!(is_secret(path), "{path}");
         }
         let others = ".env.example .env.local.sample example.env .env.dist .env.d.ts env.ts env \
             .environment id_rsa.pub id_rsa.go key.rs keys .ssh/config .ssh/a.pub credentials \
             credentials.go config secrets.py terraform.tfvars.example secrets.example.yml \
-            service-account.yaml tls.key.example";
+            service-account.yaml tls.key.example id_rsa.pub.bak settings.json mcp.json \
+            firebase.json secrets-manager.yml live.secrets.example.toml old 2024 key.1 env.old";
         for path in others.split_whitespace() {
             assert!(!is_secret(path), "{path}");
         }

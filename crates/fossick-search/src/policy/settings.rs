@@ -3,6 +3,7 @@
 //! Every call needs those above the place where it starts. To find and read them takes over a hundred
 //! system calls, so what was found is kept, and checked with one stat for each file or directory.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -10,12 +11,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fossick_text::{Encoding, decode_file};
 
+use super::rules_cache::RulesCache;
 use super::stamp_cache::StampCache;
-use super::{Policy, resolve};
+use super::{AGENT_IGNORE_FILES, Policy, resolve, secret_links};
+use crate::exec::Stop;
 use crate::limits::IGNORE_FILE_BYTES;
 use crate::pattern::glob::IGNORE_FILE_NAMES;
 use crate::sys::{
-    DirOpener, Kind, REFUSES_LINKS_ABOVE_ROOT, Stamp, stat_path, write_back_and_stamp,
+    DirHandle, DirOpener, Kind, REFUSES_LINKS_ABOVE_ROOT, Stamp, stat_path, write_back_and_stamp,
 };
 
 /// A directory that has one of these is the top of a repository.
@@ -28,6 +31,9 @@ pub(crate) struct SettingsCache {
     is_on: AtomicBool,
     texts: StampCache<String>,
     names: StampCache<SettingNames>,
+    agent_files: StampCache<SettingNames>,
+    secret_links: StampCache<Vec<OsString>>,
+    pub(crate) rules: RulesCache,
 }
 
 /// The entries of one directory that mark a repository, or hold ignore rules.
@@ -53,6 +59,9 @@ impl SettingsCache {
     pub(crate) fn clear(&self) {
         self.texts.clear();
         self.names.clear();
+        self.agent_files.clear();
+        self.secret_links.clear();
+        self.rules.clear();
     }
 }
 
@@ -105,29 +114,61 @@ impl Policy {
 
     /// Which of the names that affect ignore rules the resolved directory `dir` has.
     pub(crate) fn settings_in(&self, dirs: &mut DirOpener, dir: &Path) -> io::Result<SettingNames> {
-        if let Some(names) = self.settings.names.get(dir, self) {
-            return Ok(names);
+        let names = REPOSITORY_NAMES.into_iter().chain(IGNORE_FILE_NAMES);
+        let open = || self.open_dir_with(dirs, dir, false);
+        self.find_in_dir(&self.settings.names, dir, open, |handle| Ok(stat_each(handle, names)))
+    }
+
+    /// Which of the agents' ignore files the resolved directory `dir` has.
+    pub(super) fn agent_files_in(
+        &self,
+        dirs: &mut DirOpener,
+        dir: &Path,
+    ) -> io::Result<SettingNames> {
+        let open = || self.open_dir_with(dirs, dir, false);
+        let find = |handle: &DirHandle| Ok(stat_each(handle, AGENT_IGNORE_FILES));
+        self.find_in_dir(&self.settings.agent_files, dir, open, find)
+    }
+
+    /// The links with secret names in the resolved directory `dir`.
+    pub(crate) fn secret_links_in(
+        &self,
+        dirs: &mut DirOpener,
+        dir: &Path,
+        stop: &Stop,
+    ) -> io::Result<Vec<OsString>> {
+        let open = || self.open_dir_with(dirs, dir, true);
+        self.find_in_dir(&self.settings.secret_links, dir, open, |handle| {
+            let listing = handle.list(&|| stop.is_set())?;
+            Ok((secret_links(dir, &listing).map(OsString::from).collect(), true))
+        })
+    }
+
+    /// What `find` says of the entries of `dir`, from `cache` if the directory has not changed.
+    /// `find` also says whether its answer is whole, and so may be kept.
+    fn find_in_dir<T: Clone>(
+        &self,
+        cache: &StampCache<T>,
+        dir: &Path,
+        open: impl FnOnce() -> io::Result<DirHandle>,
+        find: impl FnOnce(&DirHandle) -> io::Result<(T, bool)>,
+    ) -> io::Result<T> {
+        if let Some(found) = cache.get(dir, self) {
+            return Ok(found);
         }
-        let handle = self.open_dir_with(dirs, dir, false)?;
+        let handle = open()?;
         let mut stamp = None;
         if self.settings.is_on() && handle.file_system().has_exact_stamps {
             stamp = self.stamp_of(&handle).ok();
         }
-        let mut found = Vec::new();
-        for name in REPOSITORY_NAMES.into_iter().chain(IGNORE_FILE_NAMES) {
-            match handle.stat(name.as_ref()) {
-                Ok(entry) => found.push((name, entry.kind)),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                // The next call may fare better.
-                Err(_) => stamp = None,
-            }
-        }
+        let (found, is_whole) = find(&handle)?;
         if let Some(stamp) = stamp
+            && is_whole
             && stamp.is_stable(&self.hooks)
         {
-            self.settings.names.insert(dir, stamp, SettingNames(found.clone()));
+            cache.insert(dir, stamp, found.clone());
         }
-        Ok(SettingNames(found))
+        Ok(found)
     }
 
     /// A stamp that any later change to `file` will move. `None` if its text is not to be kept.
@@ -155,6 +196,22 @@ impl Policy {
             && !resolve::climbs(path)
             && (REFUSES_LINKS_ABOVE_ROOT || self.root_of(path).is_some())
     }
+}
+
+/// Which of `names` are in `dir`, and whether every stat gave an answer.
+fn stat_each(
+    dir: &DirHandle,
+    names: impl IntoIterator<Item = &'static str>,
+) -> (SettingNames, bool) {
+    let (mut found, mut is_whole) = (Vec::new(), true);
+    for name in names {
+        match dir.stat(name.as_ref()) {
+            Ok(entry) => found.push((name, entry.kind)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(_) => is_whole = false,
+        }
+    }
+    (SettingNames(found), is_whole)
 }
 
 /// The text of an ignore file, up to its limit.

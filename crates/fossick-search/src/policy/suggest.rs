@@ -83,6 +83,9 @@ impl Policy {
             if !is_allowed(real) || !is_allowed(named) || (kind == Kind::Link && !leads_inside()) {
                 return None;
             }
+            if self.is_agent_ignored(&real.join(name), kind == Kind::Dir) != Ok(false) {
+                return None;
+            }
             Some((distance, name.into()))
         });
         near.collect()

@@ -33,6 +33,8 @@ pub struct Config {
     pub deny: Vec<String>,
     /// Globs of the same form, for what walks skip but can be read when it is named.
     pub exclude: Vec<String>,
+    /// What becomes of the paths that `.cursorignore` and its like name. Default: they are skipped.
+    pub agent_ignore: AgentIgnore,
     /// Whether paths outside the roots are refused. If not, results keep the spelling of the path
     /// that was asked for, as a command line does. Default: `true`.
     pub confined: bool,
@@ -59,6 +61,21 @@ pub struct Config {
     pub update_cache: bool,
 }
 
+/// What an engine does with the paths that users hide from models, in the
+/// [ignore files of coding agents](crate::AGENT_IGNORE_FILES).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AgentIgnore {
+    /// A request with `skip_agent_ignored`, as the tools make, passes over those that it does not
+    /// name. No error suggests one.
+    #[default]
+    Skip,
+    /// They are denied to every call, as if [`Config::deny`] named them.
+    Deny,
+    /// The files are not read.
+    Off,
+}
+
 /// Where serde finds the fields that are not given.
 fn defaults() -> Config {
     Config::new("")
@@ -72,6 +89,7 @@ impl Config {
             allow: Vec::new(),
             deny: Vec::new(),
             exclude: Vec::new(),
+            agent_ignore: AgentIgnore::Skip,
             confined: true,
             timeout: Duration::from_secs(if is_wsl() { 60 } else { 20 }),
             threads: 0,

@@ -38,6 +38,8 @@ pub struct Glob {
     pub hidden: bool,
     /// Pass over the repository's linked git worktrees, unless they are named.
     pub skip_worktrees: bool,
+    /// Pass over what `.cursorignore` and its like hide, unless `path` names it.
+    pub skip_agent_ignored: bool,
     /// How many files to pass over.
     pub offset: usize,
     /// The most files to return. Default: all.
@@ -93,6 +95,7 @@ impl Glob {
             ignored: Ignored::Last,
             hidden: true,
             skip_worktrees: false,
+            skip_agent_ignored: false,
             offset: 0,
             limit: None,
             max_entries: None,

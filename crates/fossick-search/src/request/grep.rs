@@ -18,7 +18,7 @@ use crate::form;
 /// ```
 ///
 /// With serde, any field may be left out, `timeout` is in seconds, and there is no `replacement`,
-/// `documents` or `cancel`.
+/// `secret_files`, `documents` or `cancel`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "defaults", deny_unknown_fields)]
 pub struct Grep {
@@ -89,6 +89,12 @@ pub struct Grep {
     pub no_ignore: bool,
     /// Pass over well-known secret files, such as `.env` and `id_rsa`, unless `paths` names them.
     pub skip_secrets: bool,
+    /// Further files that `skip_secrets` passes over, such as the
+    /// [`missed_secrets`](crate::Skipped::missed_secrets) of an earlier search.
+    #[serde(skip)]
+    pub secret_files: Vec<PathBuf>,
+    /// Pass over what `.cursorignore` and its like hide, unless `paths` names it.
+    pub skip_agent_ignored: bool,
     /// Pass over the repository's linked git worktrees, unless `paths` names them.
     pub skip_worktrees: bool,
     /// Search the text of documents in place of their bytes. Default: no.
@@ -220,6 +226,8 @@ impl Grep {
             max_file_bytes: None,
             no_ignore: false,
             skip_secrets: false,
+            secret_files: Vec::new(),
+            skip_agent_ignored: false,
             skip_worktrees: false,
             documents: None,
             sort: Sort::Path,

@@ -5,7 +5,7 @@ mod documents;
 mod glob;
 mod grep;
 
-pub use config::Config;
+pub use config::{AgentIgnore, Config};
 pub use documents::{DocumentKind, DocumentText, Documents, Extractor};
 pub use glob::{Glob, Ignored, Sort};
 pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};

@@ -12,7 +12,7 @@ mod report;
 mod status;
 mod truncate;
 
-pub use entries::{Directory, DirectoryEntry, FoundPath};
+pub use entries::{Directory, DirectoryEntry, FoundPath, NotCheckedOut, Placeholder, Worktree};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};
 pub use matches::{FileMatches, GrepResult, Line, MatchEnd};

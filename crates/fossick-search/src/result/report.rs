@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::PathSample;
+use super::entries::SAMPLED_ENTRIES;
 use super::media::is_media;
+use super::{NotCheckedOut, PathSample};
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,16 +61,18 @@ pub enum SkipReason {
     TooDeep,
     /// It is an ignore file, or a file of git's, that could not be used.
     IgnoreFile,
-    /// Its name is that of a well-known secret file, such as `.env`.
+    /// Its name is that of a well-known secret file, such as `.env`, or such a link leads to it.
     Secret,
-    /// It is a linked git worktree of the repository around it.
+    /// It is a linked git worktree of the repository around it, or of another in the root.
     Worktree,
     /// It is a PDF or an office file that the request did not ask to have searched.
     Document,
+    /// `.cursorignore` or its like hides it from models. These are counted, and never named.
+    AgentIgnored,
 }
 
 impl SkipReason {
-    const ALL: [Self; 15] = [
+    const ALL: [Self; 16] = [
         Self::Ignored,
         Self::Binary,
         Self::Symlink,
@@ -85,6 +88,7 @@ impl SkipReason {
         Self::Secret,
         Self::Worktree,
         Self::Document,
+        Self::AgentIgnored,
     ];
 
     /// The reason as a stable word, such as `too_large`.
@@ -105,6 +109,7 @@ impl SkipReason {
             Self::Secret => "secret",
             Self::Worktree => "worktree",
             Self::Document => "document",
+            Self::AgentIgnored => "agent_ignored",
         }
     }
 }
@@ -129,6 +134,11 @@ pub struct Skipped {
     ignored_directories: PathSample<SAMPLED>,
     other_binaries: PathSample<SAMPLED>,
     selected_links: PathSample<SAMPLED>,
+    lfs_pointers: PathSample<SAMPLED>,
+    unlisted_directories: PathSample<SAMPLED_ENTRIES>,
+    late_link_targets: BTreeSet<PathBuf>,
+    /// Only a walk that looks for these finds any.
+    pub(crate) not_checked_out: NotCheckedOut,
 }
 
 impl Skipped {
@@ -142,7 +152,7 @@ impl Skipped {
         SkipReason::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0)
     }
 
-    /// The first five paths passed over for `reason`. Denied paths are never named.
+    /// The first five paths passed over for `reason`. Denied and agent-ignored paths are never named.
     pub fn examples(&self, reason: SkipReason) -> impl Iterator<Item = &std::path::Path> {
         let unusable = self.unusable_files.iter().map(|path| (SkipReason::IgnoreFile, path));
         let all = self.examples.iter().map(|(reason, path)| (*reason, path)).chain(unusable);
@@ -166,6 +176,25 @@ impl Skipped {
         &self.selected_links
     }
 
+    /// The Git LFS pointers that were searched in place of their files, but for those of pictures
+    /// and the like, which would have been skipped.
+    pub fn lfs_pointers(&self) -> &PathSample<SAMPLED> {
+        &self.lfs_pointers
+    }
+
+    /// Those of the [`Unreadable`](SkipReason::Unreadable) and [`TooLarge`](SkipReason::TooLarge)
+    /// paths that are directories.
+    pub fn unlisted_directories(&self) -> &PathSample<SAMPLED_ENTRIES> {
+        &self.unlisted_directories
+    }
+
+    /// The files that links with secret names lead to from other directories, as in
+    /// `web/.env -> ../config/prod`. A walk learns of these too late to pass over them. To do so,
+    /// search again with them as [`Grep::secret_files`](crate::Grep::secret_files).
+    pub fn missed_secrets(&self) -> impl ExactSizeIterator<Item = &std::path::Path> {
+        self.late_link_targets.iter().map(PathBuf::as_path)
+    }
+
     /// Whether nothing was passed over that the caller's filters had selected.
     pub(crate) fn only_denied(&self) -> bool {
         self.iter().all(|(reason, _)| reason == SkipReason::Denied)
@@ -183,7 +212,8 @@ impl Skipped {
     }
 
     fn add_to_count(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
-        if reason != SkipReason::Denied && self.count(reason) < EXAMPLES_PER_REASON {
+        let may_be_named = !matches!(reason, SkipReason::Denied | SkipReason::AgentIgnored);
+        if may_be_named && self.count(reason) < EXAMPLES_PER_REASON {
             self.examples.push((reason, path()));
         }
         self.counts[reason as usize] += 1;
@@ -197,6 +227,23 @@ impl Skipped {
     pub(crate) fn add_selected_link(&mut self, path: PathBuf, is_ignored: bool) {
         self.add(SkipReason::Symlink, || path.clone());
         self.selected_links.add(path, is_ignored);
+    }
+
+    pub(crate) fn add_unlisted_directory(&mut self, reason: SkipReason, path: PathBuf) {
+        self.add(reason, || path.clone());
+        if reason != SkipReason::Vanished {
+            self.unlisted_directories.add(path, false);
+        }
+    }
+
+    pub(crate) fn add_lfs_pointer(&mut self, path: PathBuf, is_named: bool) {
+        if is_named || !is_media(&path) {
+            self.lfs_pointers.add(path, false);
+        }
+    }
+
+    pub(crate) fn add_missed_secret(&mut self, path: PathBuf) {
+        self.late_link_targets.insert(path);
     }
 
     pub(crate) fn add_unusable_file(&mut self, path: PathBuf) {
@@ -218,6 +265,11 @@ impl Skipped {
         self.ignored_directories.append(later.ignored_directories);
         self.other_binaries.append(later.other_binaries);
         self.selected_links.append(later.selected_links);
+        self.lfs_pointers.append(later.lfs_pointers);
+        self.unlisted_directories.append(later.unlisted_directories);
+        self.late_link_targets.extend(later.late_link_targets);
+        self.not_checked_out.submodules.append(later.not_checked_out.submodules);
+        self.not_checked_out.sparse.append(later.not_checked_out.sparse);
         for path in later.unusable_files {
             self.add_unusable_file(path);
         }

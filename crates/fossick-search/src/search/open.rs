@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fossick_text::is_binary;
+use fossick_text::{is_binary, is_lfs_pointer};
 
 use super::document_cache::{ContentHash, Lookup};
 use super::scan::{Scan, Source};
@@ -95,7 +95,12 @@ impl Searcher {
                 counts.skip(SkipReason::Binary, || file.shown());
                 return Ok(Opened::Skipped);
             }
-            Ok(Content::Bytes(text)) => (text, None),
+            Ok(Content::Bytes(text)) => {
+                if is_lfs_pointer(text.head()) {
+                    counts.skipped().add_lfs_pointer(file.shown(), file.is_named());
+                }
+                (text, None)
+            }
             Ok(Content::Document(text, document)) => {
                 if document.is_partial {
                     counts.partial_documents += 1;

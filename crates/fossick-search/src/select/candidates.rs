@@ -35,7 +35,7 @@ pub(super) struct Flags {
 /// What searching a file would have come to.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Outcome {
-    NoMatch(FileId),
+    NoMatch { id: FileId, is_lfs_pointer: bool },
     Binary,
 }
 
@@ -113,8 +113,8 @@ impl Candidates {
             Content::Text { is_huge: true, .. } if self.flags.spans_lines => return None,
             // Whether it is counted as such depends on how much of it the search reads.
             Content::Text { not_utf8: true, .. } if self.flags.counts_invalid_utf8 => return None,
-            Content::Text { id, .. } if self.ruled_out.contains(id as usize) => {
-                Some(Outcome::NoMatch(id))
+            Content::Text { id, is_lfs_pointer, .. } if self.ruled_out.contains(id as usize) => {
+                Some(Outcome::NoMatch { id, is_lfs_pointer })
             }
             // A file that may match is searched whether it has changed or not, so it needs no stat.
             Content::Text { .. } => return None,
@@ -136,7 +136,12 @@ impl Outcome {
     pub(super) fn count(self, dir: &Dir, index: usize, counts: &mut Counts) {
         match self {
             Self::Binary => counts.skip(SkipReason::Binary, || dir.shown(index)),
-            Self::NoMatch(_) => counts.searched += 1,
+            Self::NoMatch { is_lfs_pointer, .. } => {
+                counts.searched += 1;
+                if is_lfs_pointer {
+                    counts.skipped().add_lfs_pointer(dir.shown(index), false);
+                }
+            }
         }
     }
 }

@@ -7,13 +7,14 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::hiding::Hiding;
 use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
 use super::sums::DirSums;
 use crate::changes::Checkpoint;
 use crate::error::Error;
 use crate::pattern::glob::Positions;
-use crate::policy::{DirMatcher, HostGlobs, SecretNames, Target};
+use crate::policy::{AgentMatcher, DirMatcher, HostGlobs, SecretNames, Target};
 use crate::sys::{Kind, Listing};
 use crate::tree::{ListedDir, Priority, ValidatedDir};
 
@@ -51,6 +52,7 @@ pub(super) struct Inherited {
     pub(super) is_ignored: bool,
     /// The host's `exclude` globs, but for those that hide a directory which the caller named.
     pub(super) exclude: Arc<HostGlobs>,
+    pub(super) hiding: Hiding,
     /// What the cache should make of the directory.
     pub(super) priority: Priority,
 }
@@ -75,8 +77,11 @@ pub(crate) struct DirFilter {
     pub(super) may_have_ignored: bool,
     pub(super) deny: DirMatcher,
     pub(super) exclude: DirMatcher,
+    pub(super) agent_rules: AgentMatcher,
     /// `None` if secret files are searched.
     pub(super) secrets: Option<SecretNames>,
+    /// Links with secret names lead to some of its files.
+    pub(super) has_linked_secrets: bool,
     /// `None` if its subdirectories can have no sums.
     pub(super) sums: Option<DirSums>,
     /// The first entry that has not been filtered.

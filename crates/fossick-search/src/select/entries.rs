@@ -53,14 +53,21 @@ impl Walker {
 
 impl EntryFilter<'_, '_> {
     pub(super) fn filter_dir(&mut self, mut filter: DirFilter) -> Result<(), Error> {
+        if self.walker.scope.finds_not_checked_out {
+            return self.find_not_checked_out(&filter);
+        }
         let len = filter.dir.listing.len();
         if filter.next_entry == 0 {
             self.walker.count_entries(len)?;
         }
         // Counted first, and whatever the globs say, or the count would give the names away.
-        if filter.next_entry == 0 && !filter.deny.is_empty() {
-            for _ in (0..len).filter(|&index| is_denied(&filter, index)) {
-                self.selection.skip(SkipReason::Denied, Default::default);
+        let may_deny = !filter.deny.is_empty()
+            || (self.walker.denies_agent_ignored() && !filter.agent_rules.is_empty());
+        if filter.next_entry == 0 && may_deny {
+            for index in 0..len {
+                if self.is_denied(&filter, index) {
+                    self.selection.skip(SkipReason::Denied, Default::default);
+                }
             }
         }
         let mut nested_roots = std::mem::take(&mut filter.nested_roots);
@@ -93,7 +100,7 @@ impl EntryFilter<'_, '_> {
 
     /// If the walk goes into the entry, it takes `nested_roots` along.
     #[inline]
-    fn filter_entry(
+    pub(super) fn filter_entry(
         &mut self,
         filter: &DirFilter,
         index: usize,
@@ -102,7 +109,7 @@ impl EntryFilter<'_, '_> {
         let (walker, listing) = (self.walker, &filter.dir.listing);
         let (os_name, kind) = (listing.name(index), listing.kind(index));
         let (name, is_dir) = (os_name.as_encoded_bytes(), kind == Kind::Dir);
-        if is_denied(filter, index) {
+        if self.is_denied(filter, index) {
             return Ok(());
         }
 
@@ -131,11 +138,18 @@ impl EntryFilter<'_, '_> {
         {
             return Ok(());
         }
-        if is_passed_over && named_positions.is_none() {
-            if !is_version_control {
-                let reason = if is_excluded { SkipReason::Excluded } else { SkipReason::Hidden };
-                self.skip(filter, index, reason);
-            }
+        let is_skipped = is_passed_over && named_positions.is_none();
+        if is_skipped && is_version_control {
+            return Ok(());
+        }
+        // This comes before the other reasons, whose examples would give the name away.
+        if filter.agent_rules.hides(name, is_dir) {
+            self.skip(filter, index, SkipReason::AgentIgnored);
+            return Ok(());
+        }
+        if is_skipped {
+            let reason = if is_excluded { SkipReason::Excluded } else { SkipReason::Hidden };
+            self.skip(filter, index, reason);
             return Ok(());
         }
 
@@ -177,6 +191,7 @@ impl EntryFilter<'_, '_> {
                     root_order: filter.dir.location.root_order,
                     positions,
                     is_ignored,
+                    secret_files: filter.rules.hiding.secret_files.clone(),
                     nested_roots: std::mem::take(nested_roots),
                 };
                 self.selection.push(Selected::Task(WalkTask::Link(Box::new(link))));
@@ -194,8 +209,7 @@ impl EntryFilter<'_, '_> {
     #[inline]
     fn select_file(&mut self, filter: &DirFilter, index: usize, is_ignored: bool) {
         let name = filter.dir.listing.name(index);
-        let is_secret = filter.secrets.is_some_and(|it| it.contains(name.as_encoded_bytes()));
-        if is_secret && !self.is_named(filter, name) {
+        if is_secret(filter, name) {
             return self.skip(filter, index, SkipReason::Secret);
         }
         let document = self.walker.document_kind(name);
@@ -214,7 +228,7 @@ impl EntryFilter<'_, '_> {
                 }
                 if self.walker.summing.is_some() {
                     self.tally.forbids_sum |= needed_stat && !filter.dir.is_watched(index);
-                    if let Outcome::NoMatch(id) = outcome {
+                    if let Outcome::NoMatch { id, .. } = outcome {
                         self.tally.add_file(id);
                     }
                 }
@@ -224,6 +238,15 @@ impl EntryFilter<'_, '_> {
         self.spend(SLOW_ENTRY);
         let origin = FileOrigin::Listed { dir: filter.dir.clone(), index: index as u32 };
         self.selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
+    }
+
+    #[inline]
+    fn is_denied(&self, filter: &DirFilter, index: usize) -> bool {
+        let listing = &filter.dir.listing;
+        let (name, is_dir) =
+            (listing.name(index).as_encoded_bytes(), listing.kind(index) == Kind::Dir);
+        filter.deny.matches(name, is_dir)
+            || (self.walker.denies_agent_ignored() && filter.agent_rules.hides(name, is_dir))
     }
 
     pub(super) fn spend(&mut self, work: usize) {
@@ -247,9 +270,13 @@ impl EntryFilter<'_, '_> {
 }
 
 #[inline]
-fn is_denied(filter: &DirFilter, index: usize) -> bool {
-    let listing = &filter.dir.listing;
-    filter.deny.matches(listing.name(index).as_encoded_bytes(), listing.kind(index) == Kind::Dir)
+fn is_secret(filter: &DirFilter, name: &OsStr) -> bool {
+    if filter.secrets.is_some_and(|secrets| secrets.contains(name.as_encoded_bytes())) {
+        return true;
+    }
+    let linked = &filter.rules.hiding.secret_files;
+    filter.has_linked_secrets
+        && linked.in_dir(&filter.dir.location.real).is_some_and(|names| names.contains(name))
 }
 
 #[inline]
@@ -278,7 +305,7 @@ fn inherit(
     } else {
         rules.ignores.clone()
     };
-    let exclude = rules.exclude.clone();
+    let (exclude, hiding) = (rules.exclude.clone(), rules.hiding.clone());
     let priority = if is_ignored { Priority::Ignored } else { rules.priority };
-    Inherited { depth: rules.depth + 1, positions, ignores, is_ignored, exclude, priority }
+    Inherited { depth: rules.depth + 1, positions, ignores, is_ignored, exclude, hiding, priority }
 }

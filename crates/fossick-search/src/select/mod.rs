@@ -1,7 +1,7 @@
 //! Selects the files that a call covers, in the order of the answer.
 //!
 //! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`]
-//! applies the policy, the ignore rules and the caller's globs to each name. For a search,
+//! applies the policy, the [`hiding`], the ignore rules and the caller's globs to each name. For a search,
 //! [`candidates`] then asks the index whether the file could match, and [`sums`] pass over whole
 //! subtrees that have no candidate.
 //!
@@ -12,12 +12,13 @@ mod candidates;
 mod dir;
 mod entries;
 mod file;
+mod hiding;
 mod ignore_files;
 mod ignores;
 mod nested_roots;
+mod not_checked_out;
 mod repository;
 mod roots;
-mod rules_cache;
 mod scope;
 mod subdirs;
 mod sums;
@@ -27,14 +28,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::git::GitIndexCache;
+use crate::git::{GitIndexCache, NewWorktrees};
 use crate::index::Indexer;
 use crate::policy::Policy;
 use crate::result::{Counts, SkipReason};
 use crate::tree::Tree;
 pub(crate) use candidates::Candidates;
 pub(crate) use file::{FileOpener, SelectedFile, skip_reason};
-pub(crate) use rules_cache::RulesCache;
 pub(crate) use scope::Scope;
 pub(crate) use walker::{WalkTask, Walker};
 
@@ -44,7 +44,7 @@ pub(crate) struct Workspace {
     pub(crate) tree: Arc<Tree>,
     pub(crate) indexer: Arc<Indexer>,
     pub(crate) git_indexes: GitIndexCache,
-    pub(crate) rules: RulesCache,
+    pub(crate) new_worktrees: NewWorktrees,
 }
 
 impl Workspace {
@@ -53,6 +53,7 @@ impl Workspace {
     pub(crate) fn refresh(&self) -> Result<(), Error> {
         let _span = tracing::debug_span!("refresh").entered();
         self.policy.refresh()?;
+        self.new_worktrees.refresh(&self.policy);
         let has_doubts = self.tree.refresh(&self.policy);
         self.indexer.refresh(has_doubts);
         Ok(())

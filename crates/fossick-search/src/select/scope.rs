@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use ignore::types::Types;
 
 use crate::error::{Error, ErrorKind};
+use crate::limits::SURVEYED_ENTRIES;
 use crate::pattern::file_types;
 use crate::request::{Documents, Glob, Grep, Ignored};
 
@@ -28,10 +29,14 @@ pub(crate) struct Scope {
     pub(super) on_ignored: OnIgnored,
     pub(super) skips_hidden: bool,
     pub(super) skips_secrets: bool,
+    pub(super) secret_files: Vec<PathBuf>,
+    pub(super) skips_agent_ignored: bool,
     pub(super) skips_worktrees: bool,
     pub(super) documents: Option<Documents>,
     /// Each entry of a root is selected as if it were a file, even if it is ignored. None is entered.
     pub(super) selects_entries: bool,
+    /// The walk selects nothing from directories, and looks for what git has not checked out.
+    pub(super) finds_not_checked_out: bool,
 }
 
 /// What a walk does with the files that ignore rules name.
@@ -59,6 +64,8 @@ impl Scope {
             types_not: request.types_not.clone(),
             on_ignored: if request.no_ignore { OnIgnored::Disregard } else { OnIgnored::Skip },
             skips_secrets: request.skip_secrets,
+            secret_files: request.secret_files.clone(),
+            skips_agent_ignored: request.skip_agent_ignored,
             skips_worktrees: request.skip_worktrees,
             documents: request.documents,
             ..Self::default()
@@ -79,16 +86,38 @@ impl Scope {
                 Ignored::Skip => OnIgnored::Skip,
             },
             skips_hidden: !request.hidden,
+            skips_agent_ignored: request.skip_agent_ignored,
             skips_worktrees: request.skip_worktrees,
             ..Self::default()
         }
     }
 
-    pub(crate) fn of_entries(dir: &std::path::Path) -> Self {
-        Self { paths: vec![dir.to_owned()], selects_entries: true, ..Self::default() }
+    pub(crate) fn of_entries(dir: &std::path::Path, skips_agent_ignored: bool) -> Self {
+        let paths = vec![dir.to_owned()];
+        Self { paths, selects_entries: true, skips_agent_ignored, ..Self::default() }
     }
 
-    pub(super) fn is_filtered(&self) -> bool {
+    /// The files that belong in a stored index.
+    pub(crate) fn without_secrets() -> Self {
+        Self { skips_secrets: true, ..Self::default() }
+    }
+
+    /// The walk that finds what git has not checked out of this scope.
+    pub(crate) fn for_not_checked_out(self) -> Self {
+        Self {
+            finds_not_checked_out: true,
+            // A walk finds its repository along with the ignore rules.
+            on_ignored: OnIgnored::Skip,
+            max_entries: Some(SURVEYED_ENTRIES),
+            reports_dirs: false,
+            skips_secrets: false,
+            skips_worktrees: true,
+            selects_entries: false,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_filtered(&self) -> bool {
         self.has_globs() || !self.types.is_empty() || !self.types_not.is_empty()
     }
 

@@ -62,6 +62,7 @@ impl EntryFilter<'_, '_> {
             && let Some(listed) =
                 walker.workspace.tree.list_if_watched(&dir.location.real, parent_watch)
             && !has_git_file(&listed.listing)
+            && !walker.adds_hiding(&dir.location.real, &listed.listing)
             && let Some(ignores) = walker.ignores_without_io(&dir, &listed)
         {
             let inside = walker.dir_filter(dir, listed, ignores);

@@ -96,10 +96,11 @@ impl Summing {
         validated.checkpoint.as_ref()?;
         (0..dir.listing.len()).find(|&index| dir.listing.kind(index) == Kind::Dir)?;
         // All that a subdirectory inherits follows from these. For the depth, see `new_sum`.
-        let Inherited { depth: _, positions, ignores, is_ignored, exclude, priority } = rules;
+        let Inherited { depth: _, positions, ignores, is_ignored, exclude, hiding, priority } =
+            rules;
         let mut hasher = DefaultHasher::new();
         (self.key, positions, ignores.fingerprint(), is_ignored, priority).hash(&mut hasher);
-        (exclude.fingerprint(), location.shown.as_os_str()).hash(&mut hasher);
+        (exclude.fingerprint(), hiding, location.shown.as_os_str()).hash(&mut hasher);
         location.alias.as_deref().map(|alias| alias.as_os_str()).hash(&mut hasher);
         let key = hasher.finish();
         Some(DirSums { key, kept: validated.sum_table(key) })

@@ -10,6 +10,7 @@ use ignore::types::Types;
 
 use super::dir::{Dir, DirFilter, Inherited, Location, PendingDir, has_git_file};
 use super::file::FileOrigin;
+use super::hiding::SecretFiles;
 use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
 use super::roots::{Root, RootKind, find_roots};
@@ -20,10 +21,10 @@ use super::{
 };
 use crate::error::{Error, ErrorKind};
 use crate::exec::Stop;
-use crate::git::is_nested_worktree;
+use crate::git::is_second_copy;
 use crate::pattern::glob::{GlobPattern, GlobSet, Positions, dir_bytes};
 use crate::policy::{HostGlobs, SecretNames};
-use crate::request::DocumentKind;
+use crate::request::{AgentIgnore, DocumentKind};
 use crate::result::SkipReason;
 use crate::sys::{HookPoint, Kind};
 use crate::tree::{DirRequest, ListedDir, Priority};
@@ -36,6 +37,12 @@ pub(crate) struct Walker {
     pub(super) globs: GlobSet,
     pub(super) types: Option<Types>,
     pub(super) deny: Arc<HostGlobs>,
+    /// How the paths that the agents' ignore files name are counted. `None` if they are selected.
+    pub(super) agent_skip_reason: Option<SkipReason>,
+    /// Those that are known before the walk begins.
+    pub(super) secret_files: SecretFiles,
+    /// The real paths of the roots that are directories, if secret files are skipped.
+    pub(super) searched_dirs: Vec<PathBuf>,
     /// Counted only if the scope limits them.
     entries: AtomicUsize,
     /// Some root is a directory. Otherwise the index is of no use.
@@ -62,6 +69,7 @@ pub(crate) struct NamedLink {
     /// Those of the directory that it is in.
     pub(super) positions: Positions,
     pub(super) is_ignored: bool,
+    pub(super) secret_files: SecretFiles,
     pub(super) nested_roots: NestedRoots,
 }
 
@@ -88,19 +96,28 @@ impl Walker {
         if let Some(root) = first_dir {
             workspace.indexer.open_store(&root.target.real);
         }
-        let walker = Self {
+        let agent_skip_reason = match policy.agent_ignore {
+            AgentIgnore::Deny => Some(SkipReason::Denied),
+            AgentIgnore::Skip if scope.skips_agent_ignored => Some(SkipReason::AgentIgnored),
+            AgentIgnore::Skip | AgentIgnore::Off => None,
+        };
+        let mut walker = Self {
             workspace: workspace.clone(),
             scope,
             stop: stop.clone(),
             globs,
             types,
             deny: policy.deny(),
+            agent_skip_reason,
+            secret_files: SecretFiles::default(),
+            searched_dirs: Vec::new(),
             entries: AtomicUsize::new(0),
             lists_dirs: first_dir.is_some(),
             candidates: None,
             summing: None,
             error_if_nothing_selected,
         };
+        walker.find_secret_files(&roots)?;
         Ok((walker, roots.into_iter().map(|root| WalkTask::Root(Box::new(root))).collect()))
     }
 
@@ -118,7 +135,9 @@ impl Walker {
         let _span = tracing::trace_span!("select").entered();
         let mut selection = Selection::default();
         match task {
-            WalkTask::Root(root) => self.start_root(*root, opener, &mut selection)?,
+            WalkTask::Root(root) => {
+                self.start_root(*root, self.secret_files.clone(), opener, &mut selection)?
+            }
             WalkTask::Link(link) => self.follow_link(*link, opener, &mut selection)?,
             WalkTask::Dir(dir) => self.list_dir(*dir, opener, &mut selection)?,
             WalkTask::Entries(filter) => self.filter_entries(*filter, opener, &mut selection)?,
@@ -132,7 +151,8 @@ impl Walker {
         opener: &mut FileOpener<'_>,
         selection: &mut Selection,
     ) -> Result<(), Error> {
-        let NamedLink { shown, root_order, positions, is_ignored, nested_roots } = link;
+        let NamedLink { shown, root_order, positions, is_ignored, secret_files, nested_roots } =
+            link;
         let target = match self.workspace.policy.resolve(&shown) {
             Ok(target) => target,
             Err(error) => {
@@ -151,12 +171,13 @@ impl Walker {
         };
         let (kind, order, nested) = (RootKind::Glob, root_order, nested_roots);
         let root = Root { target, kind, order, positions, is_ignored, nested };
-        self.start_root(root, opener, selection)
+        self.start_root(root, secret_files, opener, selection)
     }
 
     fn start_root(
         &self,
         root: Root,
+        secret_files: SecretFiles,
         opener: &mut FileOpener<'_>,
         selection: &mut Selection,
     ) -> Result<(), Error> {
@@ -173,6 +194,10 @@ impl Walker {
         if !target.is_dir() && !self.selects(&positions, name) {
             return Ok(());
         }
+        let Some(hiding) = self.hiding_above(&target, kind, secret_files, selection)? else {
+            nested.start(selection);
+            return Ok(());
+        };
         let (on_ignored, is_path) = (self.scope.on_ignored, kind == RootKind::Path);
         let mut ignores = Arc::default();
         let mut priority = Priority::Ignored;
@@ -205,7 +230,15 @@ impl Walker {
         let exclude = self.workspace.policy.exclude.clone();
         let mut dir = PendingDir {
             location,
-            inherited: Inherited { depth: 0, positions, ignores, is_ignored, exclude, priority },
+            inherited: Inherited {
+                depth: 0,
+                positions,
+                ignores,
+                is_ignored,
+                exclude,
+                hiding,
+                priority,
+            },
             parent_watch: None,
             is_below_remote_dir: false,
             is_named: false,
@@ -217,7 +250,7 @@ impl Walker {
 
     fn list_dir(
         &self,
-        pending: PendingDir,
+        mut pending: PendingDir,
         opener: &mut FileOpener<'_>,
         selection: &mut Selection,
     ) -> Result<(), Error> {
@@ -244,13 +277,14 @@ impl Walker {
         if self.scope.skips_worktrees
             && !pending.is_named
             && has_git_file(&listed.listing)
-            && is_nested_worktree(policy, &location.real)
+            && is_second_copy(policy, &location.real)
                 .map_err(|error| Error::io(&location.shown, &error))?
         {
             selection.skip(SkipReason::Worktree, || location.shown.clone());
             pending.nested_roots.start(selection);
             return Ok(());
         }
+        self.add_hiding(&mut pending, &listed.listing, selection)?;
         let ignores = self.ignores_in(&pending, &listed, handle.as_ref(), selection)?;
         let filter = self.dir_filter(pending, listed, ignores);
         if let Some(handle) = handle {
@@ -278,7 +312,9 @@ impl Walker {
             may_have_ignored,
             deny: self.deny.for_dir(dir.location.absolute_paths()),
             exclude: rules.exclude.for_dir(dir.location.absolute_paths()),
-            secrets: self.scope.skips_secrets.then(|| SecretNames::in_dir(&path_bytes)),
+            agent_rules: rules.hiding.agent_rules.for_dir(&path_bytes),
+            secrets: self.scope.skips_secrets.then(|| secret_names(&dir.location, &path_bytes)),
+            has_linked_secrets: rules.hiding.secret_files.in_dir(&dir.location.real).is_some(),
             sums: self.summing.and_then(|summing| summing.sums_in(&dir, &rules)),
             dir,
             rules,
@@ -298,6 +334,11 @@ impl Walker {
             return Err(Error::too_large("the walk", most, "entries"));
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn denies_agent_ignored(&self) -> bool {
+        self.agent_skip_reason == Some(SkipReason::Denied)
     }
 
     /// Whether the caller's globs and types select the file `name`.
@@ -322,7 +363,16 @@ impl Walker {
         self.stop.check()?;
         let reason = skip_reason(error, || location.shown.clone())?;
         let is_root = location.shown.as_os_str().is_empty();
-        selection.skip(reason, || if is_root { ".".into() } else { location.shown.clone() });
+        let shown = if is_root { ".".into() } else { location.shown.clone() };
+        selection.counts().skipped().add_unlisted_directory(reason, shown);
         Ok(())
+    }
+}
+
+/// A link such as `.ssh -> dotfiles/ssh` gives its rules to the directory that it leads to.
+fn secret_names(location: &Location, real_bytes: &[u8]) -> SecretNames {
+    match (SecretNames::in_dir(real_bytes), &location.alias) {
+        (SecretNames::Usual, Some(alias)) => SecretNames::in_dir(&dir_bytes(alias)),
+        (names, _) => names,
     }
 }

@@ -17,7 +17,7 @@ use fossick_text::FileReader;
 use twox_hash::XxHash3_64;
 
 /// Changes with the format of any table, and with what the index takes for a file's text.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 const MAGIC: [u8; 4] = *b"fsk\0";
 /// The number of entries, the header's length, the checksum, the version and the magic.
 const FOOTER_BYTES: usize = 24;

@@ -213,6 +213,63 @@ fn a_linked_worktree_is_passed_over_unless_it_is_named() {
 }
 
 #[test]
+fn a_worktree_of_a_submodule_is_a_second_copy_while_the_submodule_is_checked_out() {
+    let (tree, library) = (repository("", &["a"], &["a"]), repository("", &["l"], &["l"]));
+    let source = library.path("").display().to_string();
+    git(&tree, &["-c", "protocol.file.allow=always", "submodule", "add", &source, "deps/lib"]);
+    git(&tree, &["clone", "--quiet", "--no-hardlinks", &source, "clone"]);
+    git(&tree, &["-C", "deps/lib", "worktree", "add", "--quiet", "--detach", "ROOT/lib-fix"]);
+    git(&tree, &["-C", "clone", "worktree", "add", "--quiet", "--detach", "ROOT/clone-fix"]);
+    let request = Grep { skip_worktrees: true, ..Grep::new("^kiwi") };
+    let found = tree.grep(request.clone());
+    assert_eq!(paths(&found), ["a", "clone/l", "deps/lib/l"]);
+    assert!(found.report.skipped.examples(SkipReason::Worktree).eq(["clone-fix", "lib-fix"]));
+    std::fs::remove_dir_all(tree.path("deps/lib")).unwrap();
+    assert_eq!(paths(&tree.grep(request)), ["a", "clone/l", "lib-fix/l"]);
+}
+
+#[test]
+fn the_branch_of_a_reftable_repository_is_the_one_that_git_sees() {
+    let version = git(&Tree::bare(), &["version"]);
+    let minor: u32 = version.split('.').nth(1).unwrap().parse().unwrap();
+    if version.starts_with("git version 2.") && minor < 45 {
+        return eprintln!("reftables were NOT tested, since {version} has none");
+    }
+    for hash in ["--object-format=sha1", "--object-format=sha256"] {
+        let tree = Tree::bare();
+        git(&tree, &["init", "--quiet", "--ref-format=reftable", "--initial-branch=topic/a", hash]);
+        ["a.log", "b"].iter().for_each(|file| tree.write(file, "kiwi"));
+        tree.write("../rules", "*.log");
+        git(&tree, &["config", "--file", ".git/more", "core.excludesFile", "ROOT/../rules"]);
+        git(&tree, &["config", "includeIf.onbranch:topic/.path", "more"]);
+        git(&tree, &["config", "reftable.blockSize", "300"]);
+        let mut commands = vec!["commit --quiet --no-gpg-sign --allow-empty -m a".to_owned()];
+        // These sort before `HEAD`, and push it out of the first block.
+        commands.extend(('A'..='Z').map(|letter| format!("update-ref A{letter}_HEAD HEAD")));
+        let moves =
+            ["pack-refs", "switch -qc main", "switch -qc topic/b", "tag t", "switch -q --detach"];
+        commands.extend(moves.map(str::to_owned));
+        let mut answers = std::collections::BTreeSet::new();
+        for command in commands {
+            git(&tree, &command.split(' ').collect::<Vec<_>>());
+            let expected = git(&tree, &["ls-files", "--others", "--exclude-standard"]);
+            let found = tree.engine().grep(&Grep::new("kiwi")).unwrap();
+            assert_eq!(paths(&found), Vec::from_iter(expected.lines()), "{hash}: {command}");
+            assert_eq!(found.report.skipped.count(SkipReason::IgnoreFile), 0);
+            answers.insert(expected);
+        }
+        assert_eq!(answers.len(), 2);
+
+        let list = std::fs::read_to_string(tree.path(".git/reftable/tables.list")).unwrap();
+        let newest = format!(".git/reftable/{}", list.lines().last().unwrap());
+        let table = std::fs::read(tree.path(&newest)).unwrap();
+        tree.write(&newest, &table[..31]);
+        let found = tree.engine().grep(&Grep::new("kiwi")).unwrap();
+        assert!(found.report.skipped.examples(SkipReason::IgnoreFile).eq([".git/reftable"]));
+    }
+}
+
+#[test]
 fn the_worktrees_around_a_bare_repository_are_searched() {
     let (tree, source) = (Tree::bare(), repository("", &["m"], &["m"]));
     git(

@@ -11,6 +11,8 @@ mod documents;
 #[cfg(unix)]
 mod git_oracle;
 mod globs;
+#[cfg(unix)]
+mod hiding;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod index;
 mod layers;

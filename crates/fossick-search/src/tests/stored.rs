@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::modes::Counts;
 use super::tree::{Tree, paths};
-use crate::{Config, Engine, Error, ErrorKind, Glob, Grep, StoredIndex};
+use crate::{AgentIgnore, Config, Engine, Error, ErrorKind, Glob, Grep, StoredIndex};
 
 const FILES: [(&str, &str); 5] = [
     ("a/hit", "quince"),
@@ -93,6 +93,48 @@ fn it_holds_nothing_of_denied_or_secret_files() {
     // An engine further down with a wider policy does not put it back.
     assert_eq!(build(&Config { root: tree.path("a"), ..config(&tree) }).unwrap().check(), Ok(3));
     assert_eq!(build(&config(&tree)).unwrap().check(), Ok(5));
+}
+
+#[test]
+fn the_next_save_drops_the_text_of_a_file_that_has_been_given_a_secret_name() {
+    let words: String =
+        (0..5000_u32).map(|it| format!("{:x}\n", it.wrapping_mul(0x9E37_79B9))).collect();
+    // The engine searches `b`, so only with the path "" does it see the rename before it saves.
+    for (from, to, path) in
+        [("a/notes", "a/live.env", ""), ("a/notes", "a/live.env", "b"), ("a", ".ssh", "b")]
+    {
+        let tree = Tree::new(&[("a/notes", &words)]);
+        (0..20).for_each(|number| tree.write(format!("b/{number}"), "apple"));
+        let index = build(&config(&tree)).unwrap();
+        let bytes = index.bytes();
+        fs::rename(tree.path(from), tree.path(to)).unwrap();
+        tree.write("b/0", "quince, and longer");
+
+        let (engine, _) = Counts::engine(&config(&tree));
+        let paths = vec![path.into()];
+        engine.grep(&Grep { paths, skip_secrets: true, ..Grep::new("quince") }).unwrap();
+        // The save is in the background. It deletes the old segments last.
+        let give_up = std::time::Instant::now() + std::time::Duration::from_secs(60);
+        while index.check() != Ok(20) || index.bytes() > bytes / 4 {
+            assert!(std::time::Instant::now() < give_up, "{to}: the text is still stored");
+            std::thread::yield_now();
+        }
+    }
+}
+
+#[test]
+fn it_holds_nothing_that_a_secret_link_leads_to_or_that_agents_files_deny() {
+    let tree = Tree::new(&[&FILES[..], &[(".cursorignore", "vaul?\nb/c/*")]].concat());
+    tree.link(".env", "a/other");
+    assert_eq!(build(&config(&tree)).unwrap().check(), Ok(4));
+    let for_model = Grep { skip_agent_ignored: true, ..Grep::new("damson") };
+    let (reader, _) = Counts::engine(&Config { update_cache: false, ..config(&tree) });
+    assert_eq!(reader.grep(&for_model), tree.engine().grep(&for_model));
+
+    let index = build(&Config { agent_ignore: AgentIgnore::Deny, ..config(&tree) }).unwrap();
+    assert_eq!(index.check(), Ok(2));
+    let manifest = fs::read(index.location().join("manifest")).unwrap();
+    assert!(!String::from_utf8_lossy(&manifest).contains("vault"));
 }
 
 #[test]

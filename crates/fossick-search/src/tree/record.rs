@@ -26,6 +26,7 @@ pub(crate) enum Content {
         not_utf8: bool,
         /// It is too large for a multiline search.
         is_huge: bool,
+        is_lfs_pointer: bool,
         /// Its priority was [`Ignored`](super::Priority::Ignored).
         is_ignored: bool,
     },

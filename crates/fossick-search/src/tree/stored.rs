@@ -15,6 +15,7 @@ use super::node::{DirRecord, Entry};
 use super::{Content, DirNode, FileId, FileRecord, Tree};
 use crate::lock::lock;
 use crate::pattern::glob::path_from_bytes;
+use crate::policy::Policy;
 use crate::store::{Table, TableWriter, hash_of_path};
 use crate::sys::{Kind, Listing, Stamp};
 
@@ -113,6 +114,7 @@ impl Tree {
     /// all of which has just been walked.
     pub(crate) fn write_to(
         &self,
+        policy: &Policy,
         table: &mut TableWriter<impl Write>,
         walked: Option<&Path>,
         belongs: &dyn Fn(&Path) -> bool,
@@ -124,7 +126,7 @@ impl Tree {
         let mut keys: Vec<_> = nodes.iter().map(|node| hash_of_path(&node.path)).collect();
         keys.sort_unstable();
         for node in nodes {
-            write_dir(table, &node, omits, &mut ids)?;
+            write_dir(policy, table, &node, omits, &mut ids)?;
         }
         let Some(stored) = lock(&self.stored).clone() else { return Ok(ids) };
         for (block, key) in stored.table.keys().enumerate() {
@@ -134,7 +136,7 @@ impl Tree {
                 && !walked.is_some_and(|walked| node.path.starts_with(walked))
                 && !self.has_departed(&node.path)
             {
-                write_dir(table, &node, omits, &mut ids)?;
+                write_dir(policy, table, &node, omits, &mut ids)?;
             }
         }
         Ok(ids)
@@ -153,6 +155,7 @@ impl Tree {
 }
 
 fn write_dir(
+    policy: &Policy,
     table: &mut TableWriter<impl Write>,
     node: &DirNode,
     omits: Omits<'_>,
@@ -164,13 +167,21 @@ fn write_dir(
         return Ok(());
     }
     let listing = &node.dir.listing;
+    // A file that was renamed since the listing may have a secret name by now, so its text must go.
+    let has_same_names = node.dir.is_stable && policy.has_stamp(&node.path, &node.dir.stamp);
+    let is_still_there = |index, record: &FileRecord| {
+        has_same_names || policy.has_stamp(&node.path.join(listing.name(index)), &record.stamp)
+    };
     let mut entries = Vec::with_capacity(listing.len());
     for index in 0..listing.len() {
         let (name, kind) = (listing.name(index).as_encoded_bytes(), listing.kind(index));
         if omits(&node.path, listing.name(index), kind == Kind::Dir) {
             continue;
         }
-        let record = node.record(index).copied().filter(|record| is_worth_storing(record.content));
+        let record = node
+            .record(index)
+            .copied()
+            .filter(|record| is_worth_storing(record.content) && is_still_there(index, record));
         if let Some(id) = record.and_then(|record| record.id()) {
             ids.grow_and_insert(id as usize);
         }

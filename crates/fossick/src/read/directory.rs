@@ -1,7 +1,7 @@
 //! A directory's listing: a line for each entry, paged as a file's lines are.
 
 use fossick_read::Kind;
-use fossick_search::{Directory, DirectoryEntry, SkipReason};
+use fossick_search::{Directory, DirectoryEntry, Placeholder, SkipReason};
 
 use super::ReadFile;
 use super::event::{Event, Next, Outcome};
@@ -15,7 +15,7 @@ pub(super) fn show(
     room: Room,
     mut send: impl FnMut(Event),
 ) {
-    let Directory { mut entries, skipped, .. } = directory;
+    let Directory { mut entries, skipped, uncounted, not_checked_out, .. } = directory;
     let total = entries.len();
     let passed = usize::try_from(request.first_line(total as u64) - 1).unwrap_or(total);
     entries.drain(..passed.min(total));
@@ -45,6 +45,20 @@ pub(super) fn show(
             notes.push(format!("Skipped {what}."));
         }
     }
+    // The walk that counts files meets the directory's own entries too, unless it was not needed.
+    let hidden =
+        skipped.count(SkipReason::AgentIgnored).max(uncounted.count(SkipReason::AgentIgnored));
+    if hidden > 0 {
+        notes.push(text::agent_ignored(hidden, total == 0));
+        if skipped.count(SkipReason::IgnoreFile) > 0 {
+            notes.push(text::unusable_files(&skipped));
+        }
+    }
+    notes.extend(text::unlisted(&uncounted));
+    notes.extend(text::not_checked_out(&not_checked_out));
+    if entries.iter().any(|entry| entry.placeholder == Some(Placeholder::LfsPointer)) {
+        notes.push("`git lfs pull` gets the content for a pointer.".to_owned());
+    }
     send(Event::Start(Kind::Directory));
     send(Event::List(lines));
     let outcome =
@@ -55,7 +69,9 @@ pub(super) fn show(
 /// Every line ends with a remark in parentheses, so that no name can imitate one.
 fn describe(entry: &DirectoryEntry) -> String {
     let mut about = Vec::new();
-    if let Some(files) = entry.files {
+    if let Some(placeholder) = entry.placeholder {
+        about.push(describe_placeholder(placeholder).to_owned());
+    } else if let Some(files) = entry.files {
         about.push(counted(files, "file"));
     } else if let Some(bytes) = entry.size {
         about.push(size(bytes));
@@ -72,6 +88,14 @@ fn describe(entry: &DirectoryEntry) -> String {
     // Joining "" adds the slash that marks a directory.
     let name = if entry.is_dir { &entry.name.join("") } else { &entry.name };
     format!("{} ({})", text::path(name), about.join(", "))
+}
+
+fn describe_placeholder(placeholder: Placeholder) -> &'static str {
+    match placeholder {
+        Placeholder::Submodule => "submodule, not checked out",
+        Placeholder::LfsPointer => "Git LFS pointer",
+        _ => "cannot be read",
+    }
 }
 
 /// `512 B`, `4.2 KB`, `310 MB`.

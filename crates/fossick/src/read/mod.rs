@@ -19,7 +19,9 @@ mod worker;
 
 use std::time::Instant;
 
+use fossick_read::Remark;
 use fossick_search::{End, Engine, Error, ErrorKind, FileContext};
+use fossick_text::is_lfs_pointer_file;
 
 pub use content::{FileContent, FileLine, Image};
 pub use definitions::{OutlineEntry, outline};
@@ -30,6 +32,10 @@ use worker::Worker;
 pub(crate) use worker::{EngineHost, TooManyPages};
 
 use crate::budget::Room;
+use crate::text::LFS_POINTER;
+
+/// A Git LFS pointer has a version, a hash and a size. Other files are spared the look at their start.
+const LFS_POINTER_LINES: u64 = 3;
 
 /// Reads text, an image, a PDF, an office file or a notebook, or lists a directory, under the engine's policy.
 ///
@@ -72,7 +78,11 @@ pub(crate) fn read(
     let threads = engine.threads();
     let worker = Worker { request: request.clone(), pages, room, threads, too_many_pages };
     let work = move |file, context: &FileContext<Event>| {
-        context.send(Event::Done(Box::new(worker.run(&file, context)?)));
+        let outcome = worker.run(&file, context)?;
+        if outcome.total_lines == Some(LFS_POINTER_LINES) && is_lfs_pointer_file(&file) {
+            context.send(Event::Remark(Remark::Note(LFS_POINTER.to_owned())));
+        }
+        context.send(Event::Done(Box::new(outcome)));
         Ok(())
     };
     let mut draft = Draft::default();
@@ -89,7 +99,11 @@ pub(crate) fn read(
             if error.kind() == ErrorKind::InvalidArgument
                 && engine.look_up(path, time_left(), cancel())?.is_dir =>
         {
-            let listed = engine.list_directory(path, time_left(), cancel())?;
+            let listed = if request.skip_agent_ignored {
+                engine.list_directory_for_model(path, time_left(), cancel())?
+            } else {
+                engine.list_directory(path, time_left(), cancel())?
+            };
             directory::show(listed, request, room, |event| draft.add(event, &mut on_text));
             End::Complete
         }

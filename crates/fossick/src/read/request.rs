@@ -75,6 +75,8 @@ pub struct ReadFile {
     pub region: Option<Region>,
     /// A WHATWG label such as `gbk`, for text with no BOM. Default: UTF-8.
     pub encoding: Option<String>,
+    /// A directory's listing only counts what `.cursorignore` and its like hide. The tool sets this.
+    pub skip_agent_ignored: bool,
     /// The most that the answer holds.
     pub budget: Budget,
     /// Replaces the engine's timeout.
@@ -106,6 +108,7 @@ impl ReadFile {
             raw: false,
             region: None,
             encoding: None,
+            skip_agent_ignored: false,
             budget: Budget::default(),
             timeout: None,
             cancel: None,

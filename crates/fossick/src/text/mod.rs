@@ -3,13 +3,17 @@
 //! An answer is a list of entries, such as paths or lines, followed by our notes in square
 //! brackets. File names and contents are escaped, so that they cannot imitate an entry or a note.
 
+mod absent;
 mod escape;
 pub(crate) mod notes;
 mod skips;
 
+pub(crate) use absent::{LFS_POINTER, not_checked_out};
 pub(crate) use escape::{path, short_path, shorten, with_slash};
 pub use fossick_text::escape;
-pub(crate) use skips::{Search, skipped};
+pub(crate) use skips::{
+    Search, agent_ignored, skipped, unfollowed_links, unlisted, unusable_files,
+};
 
 /// Enough of a title or a qualified name to know it by.
 pub(crate) const MAX_NAME_BYTES: usize = 120;

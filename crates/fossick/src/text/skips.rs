@@ -1,10 +1,11 @@
 //! What grep and glob say about the paths that they passed over.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fossick_outline::Language;
-use fossick_search::{Report, SkipReason, Skipped};
+use fossick_search::{AGENT_IGNORE_FILES, Report, SkipReason, Skipped};
 
+use super::absent::lfs_pointers;
 use super::{counted, list, short_path, with_slash};
 
 /// Enough to see a pattern.
@@ -22,17 +23,26 @@ pub(crate) enum Search {
 }
 
 /// Routine skips, such as ignored files, are mentioned only if they could be why nothing was found.
-pub(crate) fn skipped(report: &Report, search: Search, is_empty: bool) -> Vec<String> {
+/// `globs` are the call's own.
+pub(crate) fn skipped(
+    report: &Report,
+    search: Search,
+    globs: &[String],
+    is_empty: bool,
+) -> Vec<String> {
     let skipped = &report.skipped;
     // If no file was searched, whatever was skipped is the cause.
     let is_cause = search == Search::Grep && report.searched == 0;
     let mut notes = Vec::new();
-    for (reason, _) in skipped.iter() {
+    for (reason, count) in skipped.iter() {
         notes.extend(match reason {
             SkipReason::Ignored if is_empty => Some(ignored(skipped, search)),
             SkipReason::Binary if !is_cause => binary(skipped, is_empty),
             SkipReason::Symlink if search == Search::Glob => links(skipped, is_empty),
             SkipReason::Symlink if !is_cause => None,
+            SkipReason::Secret if !is_empty => Some(secrets_beside_matches(skipped, globs)),
+            SkipReason::AgentIgnored => Some(agent_ignored(count, is_empty)),
+            SkipReason::IgnoreFile => Some(unusable_files(skipped)),
             SkipReason::Ignored
             | SkipReason::Hidden
             | SkipReason::Excluded
@@ -45,7 +55,69 @@ pub(crate) fn skipped(report: &Report, search: Search, is_empty: bool) -> Vec<St
             _ => Some(with_examples(skipped, reason)),
         });
     }
+    if is_empty {
+        notes.extend(lfs_pointers(skipped.lfs_pointers()));
+    }
     notes
+}
+
+/// Beside matches, a count will do, but for a file that the model has asked for by name.
+fn secrets_beside_matches(skipped: &Skipped, globs: &[String]) -> String {
+    let is_asked_for = |path: &&Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        globs.iter().any(|glob| !glob.starts_with('!') && glob.contains(&*name))
+    };
+    let mut asked_for = skipped.examples(SkipReason::Secret).filter(is_asked_for).peekable();
+    let count = skipped.count(SkipReason::Secret);
+    if asked_for.peek().is_none() {
+        return format!("Skipped {}.", counted(count, "secret file"));
+    }
+    note(SkipReason::Secret, count, asked_for)
+}
+
+/// The user wants these kept from models, so the note names none, and does not invite a look.
+pub(crate) fn agent_ignored(count: u64, is_empty: bool) -> String {
+    let paths = counted(count, "path");
+    if !is_empty {
+        return format!("Skipped {paths} that the user hides from models.");
+    }
+    format!(
+        "Skipped {paths} that the user hides from models, in .cursorignore or its like. \
+         If the user asks for one, give its path."
+    )
+}
+
+pub(crate) fn unusable_files(skipped: &Skipped) -> String {
+    let is_for_agents = |path: &Path| AGENT_IGNORE_FILES.iter().any(|name| path.ends_with(name));
+    match skipped.examples(SkipReason::IgnoreFile).find(|path| is_for_agents(path)) {
+        Some(path) => format!(
+            "{} cannot be read, or is too large, so all in its directory counts as hidden from \
+             models. Ask the user to mend it.",
+            short_path(path),
+        ),
+        None => with_examples(skipped, SkipReason::IgnoreFile),
+    }
+}
+
+/// `links` are the first of `count`.
+pub(crate) fn unfollowed_links(links: &[PathBuf], count: u64) -> Option<String> {
+    if count == 0 {
+        return None;
+    }
+    Some(note(SkipReason::Symlink, count, links.iter().map(PathBuf::as_path)))
+}
+
+/// For a listing, whose counts of files leave these directories out.
+pub(crate) fn unlisted(skipped: &Skipped) -> Option<String> {
+    let directories = skipped.unlisted_directories();
+    if directories.count() == 0 {
+        return None;
+    }
+    let names = directories.iter().take(NAMED).map(|(path, _)| short_path(&with_slash(path)));
+    let names = list(names, directories.count() as usize);
+    Some(format!(
+        "The counts leave out what cannot be read: {names}. read_file on one gives the cause."
+    ))
 }
 
 fn ignored(skipped: &Skipped, search: Search) -> String {
@@ -92,8 +164,12 @@ fn links(skipped: &Skipped, is_empty: bool) -> Option<String> {
     if !is_empty {
         return None;
     }
-    let links = counted(skipped.count(SkipReason::Symlink), "symbolic link");
-    Some(format!("Did not follow {links}. A glob follows one that it names before any wildcard."))
+    let count = skipped.count(SkipReason::Symlink);
+    Some(format!(
+        "Did not follow {}: {}. A glob follows one that it names before any wildcard.",
+        counted(count, "symbolic link"),
+        list(skipped.examples(SkipReason::Symlink).take(NAMED).map(short_path), count as usize),
+    ))
 }
 
 fn with_examples(skipped: &Skipped, reason: SkipReason) -> String {

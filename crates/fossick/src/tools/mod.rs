@@ -93,8 +93,9 @@ static DEFINITIONS: LazyLock<[Definition; 5]> = LazyLock::new(|| {
 const FILE_TOOLS: usize = 3;
 
 impl Tools {
-    /// `grep`, `glob` and `read_file`.
+    /// `grep`, `glob` and `read_file`. This starts [`Engine::track_worktrees`], on the calling thread.
     pub fn new(engine: Engine) -> Self {
+        engine.track_worktrees();
         Self {
             engine,
             catalog: None,
@@ -196,10 +197,15 @@ impl Tools {
             return self.fit(Error::new(ErrorKind::NotFound, message).into());
         };
         let _span = tracing::debug_span!("tool", name = tool.name).entered();
-        match tool.call(self, arguments, options) {
+        let help = help::Help::new(self, options);
+        let mut result = match tool.call(self, arguments, options) {
             Ok(result) => result,
             Err(error) => self.fit(error.into()),
+        };
+        if self.definitions[..FILE_TOOLS].iter().any(|tool| tool.name == name) {
+            help.note_worktrees(&mut result, arguments, self.budget());
         }
+        result
     }
 
     /// Starts [`call_with`](Self::call_with) on another thread. The future needs no particular

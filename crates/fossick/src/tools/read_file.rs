@@ -175,6 +175,7 @@ impl Arguments {
             outline: self.outline,
             symbol: if symbols.is_empty() { None } else { Some(symbols.join(",")) },
             outline_rest: true,
+            skip_agent_ignored: true,
             column: self.column.filter(|&column| column != 0).unwrap_or(defaults.column),
             pages: self.pages,
             region: region(&self.region)?,

@@ -93,7 +93,9 @@ fn grep_names_secret_files_and_searches_one_only_when_it_is_named() {
     let files = [(".env", "KEY=s3"), (".env.example", "KEY="), ("id_ed25519", "KEY=s4")];
     let project = Project::new(&files);
     let found = project.grep(json!({"pattern": "KEY"}));
-    found.says("[Skipped 2 secret files: .env, id_ed25519. Name one in path to search it.]");
+    found.says("[Skipped 2 secret files.]");
+    let empty = project.grep(json!({"pattern": "s3"}));
+    empty.says("[Skipped 2 secret files: .env, id_ed25519. Name one in path to search it.]");
     assert_eq!(
         (found.paths(), &found.data["skipped"]),
         (vec![".env.example"], &json!({"secret": 2}))
@@ -103,6 +105,58 @@ fn grep_names_secret_files_and_searches_one_only_when_it_is_named() {
     assert_eq!(project.call("glob", json!({"pattern": "*"})).paths().len(), 3);
     let trusting = project.tools().with_search_secrets(true);
     assert_eq!(trusting.call("grep", &json!({"pattern": "KEY"})).summary, "Found 3 files");
+}
+
+#[test]
+fn no_glob_gets_a_secret_file_searched_however_it_spells_the_name() {
+    let files = [("web/.env", "KEY=s3"), ("web/b.py", "KEY"), ("dots/ssh/work", "KEY=s3")];
+    let project = Project::new(&files);
+    std::os::unix::fs::symlink(".env", project.path("web/settings")).unwrap();
+    std::os::unix::fs::symlink("dots/ssh", project.path(".ssh")).unwrap();
+    let absolute = project.path("web/.env");
+    for glob in [
+        "web/.env",
+        "./web/.env",
+        "web/{.env,b.py}",
+        "../root/web/.env",
+        absolute.to_str().unwrap(),
+    ] {
+        let found = project.grep(json!({"pattern": "KEY", "glob": glob}));
+        found.lacks("s3").says("Skipped 1 secret file: web/.env.");
+    }
+    for glob in ["web/settings", ".ssh/*"] {
+        project.grep(json!({"pattern": "KEY", "glob": glob})).lacks("s3").says("1 secret file");
+    }
+}
+
+#[test]
+fn the_file_that_a_secret_link_leads_to_is_secret() {
+    for (link, target, paths) in [
+        (".env", "conf/live", &["", "conf"][..]),
+        ("conf/.npmrc", "live", &["", "conf"]),
+        ("apps/web/.env", "../../conf/live", &[""]),
+        ("web/.env.local", "../hop", &[""]),
+    ] {
+        let project =
+            Project::new(&[("conf/live", "KEY=s3"), ("apps/web/a", "KEY"), ("web/a", "")]);
+        project.write(".gitignore", ".env*");
+        std::os::unix::fs::symlink("conf/live", project.path("hop")).unwrap();
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+        for path in paths {
+            project.grep(json!({"pattern": "KEY", "path": path})).lacks("s3").says("1 secret file");
+            project
+                .grep(json!({"pattern": "S3", "path": path}))
+                .lacks("ignore_case")
+                .says("conf/live");
+        }
+        if link == ".env" {
+            project
+                .grep(json!({"pattern": "KEY", "glob": "./hop"}))
+                .lacks("s3")
+                .says("secret file");
+        }
+        project.grep(json!({"pattern": "KEY", "path": "conf/live"})).says("s3");
+    }
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! The tools, driven with JSON as a model drives them.
 
+#[cfg(unix)]
+mod agent_ignore;
 mod arguments;
 mod budget;
 mod definitions;
 mod directories;
 mod entry_point;
 mod forms;
+#[cfg(unix)]
+mod git;
 mod glob_directories;
 #[cfg(unix)]
 mod leaks;
@@ -13,6 +17,8 @@ mod likely_cause;
 mod messages;
 mod nothing_found;
 mod order_and_cuts;
+#[cfg(unix)]
+mod passed_over;
 mod paths;
 mod tool_search;
 mod within;
@@ -85,6 +91,13 @@ impl Answer {
     #[track_caller]
     fn says(&self, words: &str) -> &Self {
         assert!(self.text.contains(words), "no {words:?} in:\n{}", self.text);
+        self
+    }
+
+    #[cfg(unix)]
+    #[track_caller]
+    fn lacks(&self, words: &str) -> &Self {
+        assert!(!self.text.contains(words), "{words:?} is in:\n{}", self.text);
         self
     }
 }

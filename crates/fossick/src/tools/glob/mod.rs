@@ -73,6 +73,7 @@ impl Tool for Arguments {
             sort: self.sort.unwrap_or(defaults.sort),
             ignored: self.ignored.unwrap_or(defaults.ignored),
             hidden: self.hidden.unwrap_or(defaults.hidden),
+            skip_agent_ignored: true,
             skip_worktrees: true,
             offset: self.offset,
             limit: Some(head_limit(self.head_limit, DEFAULT_FILES, MAX_FILES)),
@@ -113,12 +114,13 @@ fn notes_for(request: &Glob, found: &GlobResult, help: &Help<'_>) -> Vec<String>
             notes.push(notes::past_the_end(report, request.offset, "file"));
         } else {
             notes.push("No files match.".to_owned());
+            notes.extend(help.not_listed(request));
         }
         if is_empty {
             notes.extend(help.no_files(request));
         }
     }
-    notes.extend(skipped(report, Search::Glob, is_empty));
+    notes.extend(skipped(report, Search::Glob, &request.patterns, is_empty));
     notes.extend(directories::matching(found));
     notes
 }

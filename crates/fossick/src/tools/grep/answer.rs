@@ -140,6 +140,7 @@ impl<'a> Answer<'a> {
         notes.extend(notes::ending(report, &counted(self.entries(), self.entry_noun())));
         if found_nothing && report.end == End::Complete {
             notes.extend(nothing_found(request, report, help));
+            notes.extend(help.not_searched(request, report));
         } else if self.entries() == 0 && report.end == End::Complete {
             // With no entry, nothing shows whether the path was one file.
             let noun = if request.lines_of_one_file { "result" } else { self.entry_noun() };
@@ -157,7 +158,7 @@ impl<'a> Answer<'a> {
                 if report.not_utf8 == 1 { "is" } else { "are" },
             ));
         }
-        notes.extend(skipped(report, Search::Grep, found_nothing));
+        notes.extend(skipped(report, Search::Grep, &request.globs, found_nothing));
         notes
     }
 }

@@ -17,7 +17,7 @@ use super::definition::Tool;
 use super::help::Help;
 use super::result::SEARCH;
 use super::schema::choices;
-use super::{CallOptions, Progress, ToolResult, Tools};
+use super::{CallOptions, Data, Progress, ToolResult, Tools};
 use answer::Answer;
 use plan::Plan;
 
@@ -147,24 +147,42 @@ impl Tool for Arguments {
 
     fn run(self, tools: &Tools, options: &CallOptions) -> Result<ToolResult, Error> {
         let help = Help::new(tools, options);
-        let plan = Plan::new(self, tools, options, &help)?;
+        let mut plan = Plan::new(self, tools, options, &help)?;
+        loop {
+            let result = plan.search(tools, options, &help)?;
+            match &result.data {
+                Data::Grep { report, .. } if help.add_missed_secrets(&mut plan.request, report) => {
+                }
+                _ => return Ok(result),
+            }
+        }
+    }
+}
+
+impl Plan {
+    fn search(
+        &self,
+        tools: &Tools,
+        options: &CallOptions,
+        help: &Help<'_>,
+    ) -> Result<ToolResult, Error> {
         // Rendering and searching alternate, so this span is entered once for each item.
         let render = tracing::debug_span!("render");
-        let mut answer = Answer::new(tools, &plan);
-        let mut stream = tools.engine.grep_stream(&plan.request);
+        let mut answer = Answer::new(tools, self);
+        let mut stream = tools.engine.grep_stream(&self.request);
         while let Some(found) = stream.next() {
-            let found = found.map_err(|error| help.with_places(error, &plan.request.paths))?;
+            let found = found.map_err(|error| help.with_places(error, &self.request.paths))?;
             let all_fit = render.in_scope(|| answer.add(found));
             if !stream.has_ready() {
                 options.report_progress(Progress::Found(answer.entries()));
             }
             if !all_fit {
                 let report = stream.report().for_first(answer.entries());
-                return Ok(render.in_scope(|| answer.finish(report, &help)));
+                return Ok(render.in_scope(|| answer.finish(report, help)));
             }
         }
         let report = stream.report();
-        plan.check_types(&report)?;
-        Ok(render.in_scope(|| answer.finish(report, &help)))
+        self.check_types(&report)?;
+        Ok(render.in_scope(|| answer.finish(report, help)))
     }
 }

@@ -65,6 +65,7 @@ fn is_by_rule(reason: SkipReason) -> bool {
             | SkipReason::Excluded
             | SkipReason::Symlink
             | SkipReason::Secret
+            | SkipReason::AgentIgnored
             | SkipReason::Worktree
             | SkipReason::Document
     )

@@ -89,6 +89,7 @@ impl Plan {
             encoding: arguments.encoding,
             no_ignore: arguments.no_ignore,
             skip_secrets: !settings.search_secrets,
+            skip_agent_ignored: true,
             skip_worktrees: true,
             documents: Some(if arguments.documents { ALL_DOCUMENTS } else { SELECTED_DOCUMENTS }),
             sort: arguments.sort.unwrap_or(Sort::Path),

@@ -5,6 +5,8 @@
 
 mod no_files;
 mod no_matches;
+mod unsearched;
+mod worktrees;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

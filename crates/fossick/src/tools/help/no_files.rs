@@ -138,6 +138,7 @@ impl Help<'_> {
             directories: true,
             sort: Sort::Path,
             ignored: Ignored::Skip,
+            skip_agent_ignored: true,
             skip_worktrees: true,
             offset: 0,
             limit: Some(RANKED),

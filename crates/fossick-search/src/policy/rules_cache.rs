@@ -22,7 +22,7 @@ struct State {
 }
 
 impl RulesCache {
-    pub(super) fn parse(&self, text: String) -> io::Result<Arc<Rules>> {
+    pub(crate) fn parse(&self, text: String) -> io::Result<Arc<Rules>> {
         if let Some(rules) = lock(&self.0).by_text.get(&text) {
             return Ok(rules.clone());
         }
@@ -39,7 +39,7 @@ impl RulesCache {
         Ok(rules)
     }
 
-    pub(crate) fn clear(&self) {
+    pub(super) fn clear(&self) {
         *lock(&self.0) = State::default();
     }
 }

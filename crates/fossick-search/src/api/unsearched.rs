@@ -1,0 +1,89 @@
+//! What a search could not reach, though a person would expect it to. These calls explain an empty
+//! answer, so that other answers need not pay for finding out.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Engine;
+use super::list::{Action, ListWork};
+use super::page::Pager;
+use crate::error::{Error, ErrorKind};
+use crate::exec::Stop;
+use crate::policy::Policy;
+use crate::request::{Glob, Grep};
+use crate::result::{End, NotCheckedOut};
+use crate::select::Scope;
+
+impl Engine {
+    /// What git has not checked out, of all that `request` would otherwise search.
+    ///
+    /// ```
+    /// use fossick_search::{Engine, Grep};
+    ///
+    /// let absent = Engine::new("src")?.not_checked_out_for_grep(&Grep::new("kiwi"))?;
+    /// assert_eq!(absent.submodules.count(), 0);
+    /// # Ok::<(), fossick_search::Error>(())
+    /// ```
+    pub fn not_checked_out_for_grep(&self, request: &Grep) -> Result<NotCheckedOut, Error> {
+        let stop = self.new_stop(request.timeout, request.cancel.clone());
+        self.not_checked_out(Scope::of_grep(request), stop)
+    }
+
+    /// What git has not checked out, of all that `request` would otherwise list.
+    pub fn not_checked_out_for_glob(&self, request: &Glob) -> Result<NotCheckedOut, Error> {
+        let stop = self.new_stop(request.timeout, request.cancel.clone());
+        self.not_checked_out(Scope::of_glob(request), stop)
+    }
+
+    pub(super) fn not_checked_out(
+        &self,
+        scope: Scope,
+        stop: Arc<Stop>,
+    ) -> Result<NotCheckedOut, Error> {
+        let (workspace, scope) = (self.shared().workspace.clone(), scope.for_not_checked_out());
+        let mut pager = Pager::start(self, stop, move |stop, context| {
+            ListWork::set_up(&workspace, scope, Action::List, stop, context)
+        });
+        // The only items are the files that the request names.
+        while pager.next_item()?.is_some() {}
+        let report = pager.report();
+        if report.end != End::Complete {
+            return Err(super::file_job::unfinished(report.end));
+        }
+        Ok(report.skipped.not_checked_out)
+    }
+
+    /// Those of `links`, which `request` did not follow, that lead to something that it has not
+    /// searched under another name.
+    pub fn links_to_unsearched(
+        &self,
+        request: &Grep,
+        mut links: Vec<PathBuf>,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let stop = self.new_stop(request.timeout, request.cancel.clone());
+        let (paths, stop_on_worker) = (request.paths.clone(), stop.clone());
+        let is_filtered = Scope::of_grep(request).is_filtered();
+        self.on_worker(&stop, move |policy| {
+            // A filter may select a file by the link's name, and not by its own.
+            let searched =
+                if is_filtered { Vec::new() } else { real_paths(policy, &paths, &stop_on_worker)? };
+            links.retain(|link| match policy.resolve(link) {
+                Ok(target) => !searched.iter().any(|path| target.real.starts_with(path)),
+                Err(error) => error.kind() == ErrorKind::Denied,
+            });
+            Ok(links)
+        })
+    }
+}
+
+fn real_paths(policy: &Policy, paths: &[PathBuf], stop: &Stop) -> Result<Vec<PathBuf>, Error> {
+    if paths.is_empty() {
+        return Ok(vec![policy.resolve(Path::new(""))?.real]);
+    }
+    let mut real = Vec::new();
+    for path in paths {
+        stop.check()?;
+        real.push(policy.resolve(path)?.real);
+    }
+    Ok(real)
+}

@@ -1,0 +1,186 @@
+//! What a walk keeps from models, besides the names of secret files: whatever the agents' ignore
+//! files name, and the files that links with secret names lead to.
+//!
+//! A directory that has such a file or link always gets a task of its own, which reads it afresh. So
+//! the tree keeps nothing of them, and no sum covers them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::dir::PendingDir;
+use super::roots::{Root, RootKind};
+use super::{Selection, Walker};
+use crate::error::{Error, is_out_of_descriptors};
+use crate::policy::{AGENT_IGNORE_FILES, AgentRules, Target, is_secret_file, secret_links};
+use crate::result::SkipReason;
+use crate::sys::{DirOpener, Listing};
+
+/// What passes from a directory to its subdirectories.
+#[derive(Clone, Default, Hash)]
+pub(super) struct Hiding {
+    pub(super) agent_rules: AgentRules,
+    pub(super) secret_files: SecretFiles,
+}
+
+/// Files that are secret whatever their names, by the real paths of their directories.
+#[derive(Clone, Default, Hash)]
+pub(super) struct SecretFiles(Option<Arc<BTreeMap<PathBuf, BTreeSet<OsString>>>>);
+
+impl SecretFiles {
+    #[inline]
+    pub(super) fn in_dir(&self, dir: &Path) -> Option<&BTreeSet<OsString>> {
+        self.0.as_ref()?.get(dir)
+    }
+
+    fn contains(&self, file: &Path) -> bool {
+        let (Some(dir), Some(name)) = (file.parent(), file.file_name()) else { return false };
+        self.in_dir(dir).is_some_and(|names| names.contains(name))
+    }
+
+    fn add(&mut self, file: &Path) {
+        if let (Some(dir), Some(name)) = (file.parent(), file.file_name()) {
+            let dirs = Arc::make_mut(self.0.get_or_insert_default());
+            dirs.entry(dir.to_owned()).or_default().insert(name.to_owned());
+        }
+    }
+}
+
+impl Walker {
+    /// Finds the secret files that are known before the walk: those that the request names, and
+    /// those that the links in the directories above `roots` lead to.
+    pub(super) fn find_secret_files(&mut self, roots: &[Root]) -> Result<(), Error> {
+        if !self.scope.skips_secrets {
+            return Ok(());
+        }
+        let policy = &self.workspace.policy;
+        for file in &self.scope.secret_files {
+            self.secret_files.add(&policy.absolute(file));
+        }
+        let mut above = BTreeSet::new();
+        for Root { target, .. } in roots.iter().filter(|root| root.target.is_dir()) {
+            self.searched_dirs.push(target.real.clone());
+            for path in [&target.real, &target.named] {
+                let dirs = path.ancestors().skip(1);
+                above.extend(dirs.take_while(|dir| policy.root_of(dir).is_some()));
+            }
+        }
+        let mut dirs = DirOpener::default();
+        for dir in above {
+            let links = match policy.secret_links_in(&mut dirs, dir, &self.stop) {
+                Err(error) if is_out_of_descriptors(&error) => return Err(Error::io(dir, &error)),
+                links => links.unwrap_or_default(),
+            };
+            for link in links {
+                self.stop.check()?;
+                if let Some(file) = linked_file(&dir.join(link)) {
+                    self.secret_files.add(&file);
+                }
+            }
+        }
+        self.stop.check()
+    }
+
+    /// What a root starts with, or `None` if it is hidden. A path lifts what hides it, but a glob
+    /// does not, however exactly it spells the name out.
+    pub(super) fn hiding_above(
+        &self,
+        target: &Target,
+        kind: RootKind,
+        secret_files: SecretFiles,
+        selection: &mut Selection,
+    ) -> Result<Option<Hiding>, Error> {
+        let mut hiding = Hiding { secret_files, ..Hiding::default() };
+        if kind == RootKind::Path && !target.is_dir() {
+            return Ok(Some(hiding));
+        }
+        if let Some(reason) = self.agent_skip_reason {
+            let above = self.workspace.policy.agent_rules_above(&target.real, target.is_dir())?;
+            self.report_unusable_agent_files(&above.unusable_files, selection)?;
+            if above.is_hidden && kind == RootKind::Glob {
+                selection.skip(reason, PathBuf::new);
+                return Ok(None);
+            }
+            hiding.agent_rules = above.rules;
+        }
+        if self.scope.skips_secrets
+            && !target.is_dir()
+            && (is_secret_file(&target.named)
+                || is_secret_file(&target.real)
+                || hiding.secret_files.contains(&target.real))
+        {
+            selection.skip(SkipReason::Secret, || target.shown.clone());
+            return Ok(None);
+        }
+        Ok(Some(hiding))
+    }
+
+    /// Whether a directory adds to what it inherits, which takes system calls.
+    #[inline]
+    pub(super) fn adds_hiding(&self, dir: &Path, listing: &Listing) -> bool {
+        self.reads_agent_file_in(listing)
+            || (self.scope.skips_secrets && secret_links(dir, listing).next().is_some())
+    }
+
+    fn reads_agent_file_in(&self, listing: &Listing) -> bool {
+        self.agent_skip_reason.is_some()
+            && listing.dotted().any(|(_, name)| AGENT_IGNORE_FILES.iter().any(|it| name == *it))
+    }
+
+    /// Adds the directory's own files and links to what `dir` inherits.
+    pub(super) fn add_hiding(
+        &self,
+        dir: &mut PendingDir,
+        listing: &Listing,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let policy = &self.workspace.policy;
+        let (path, hiding) = (&dir.location.real, &mut dir.inherited.hiding);
+        if self.reads_agent_file_in(listing) {
+            let kind_of = |name: &str| Some(listing.kind(listing.find(name.as_ref())?));
+            let mut unusable = Vec::new();
+            hiding.agent_rules =
+                policy.agent_rules_in(path, &hiding.agent_rules, kind_of, &mut unusable)?;
+            self.report_unusable_agent_files(&unusable, selection)?;
+        }
+        if !self.scope.skips_secrets {
+            return Ok(());
+        }
+        for link in secret_links(path, listing) {
+            self.stop.check()?;
+            let Some(file) = linked_file(&path.join(link)) else { continue };
+            if hiding.secret_files.contains(&file) {
+                continue;
+            }
+            hiding.secret_files.add(&file);
+            // Other tasks walk the other directories, and may have done so already.
+            let is_elsewhere = !file.starts_with(path) || !dir.nested_roots.is_empty();
+            if is_elsewhere
+                && self.searched_dirs.iter().any(|searched| file.starts_with(searched))
+                && policy.resolve(&file).is_ok()
+            {
+                selection.counts().skipped().add_missed_secret(file);
+            }
+        }
+        Ok(())
+    }
+
+    fn report_unusable_agent_files(
+        &self,
+        files: &[PathBuf],
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        for file in files {
+            self.report_unusable(file, &io::ErrorKind::InvalidData.into(), selection)?;
+        }
+        Ok(())
+    }
+}
+
+/// The file that `link` leads to, unless its own name already makes it secret.
+fn linked_file(link: &Path) -> Option<PathBuf> {
+    let target = link.canonicalize().ok()?;
+    if target.is_file() && !is_secret_file(&target) { Some(target) } else { None }
+}

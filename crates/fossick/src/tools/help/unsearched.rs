@@ -1,0 +1,57 @@
+//! The places that an empty answer does not cover, though a person would expect it to.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use fossick_search::{Glob, Grep, Report, SkipReason};
+
+use super::Help;
+use crate::text;
+
+impl Help<'_> {
+    /// The notes for a `request` that found nothing.
+    pub(in crate::tools) fn not_searched(&self, request: &Grep, report: &Report) -> Vec<String> {
+        let request = Grep { timeout: self.time_left(), ..request.clone() };
+        let absent = self.engine.not_checked_out_for_grep(&request).unwrap_or_default();
+        let mut notes = text::not_checked_out(&absent);
+        // If no file was searched, every link is named as skipped.
+        if report.searched > 0 {
+            notes.extend(self.unfollowed_links(&request, report));
+        }
+        notes
+    }
+
+    /// The notes for a `request` that listed no file.
+    pub(in crate::tools) fn not_listed(&self, request: &Glob) -> Vec<String> {
+        let request = Glob { timeout: self.time_left(), ..request.clone() };
+        text::not_checked_out(&self.engine.not_checked_out_for_glob(&request).unwrap_or_default())
+    }
+
+    /// A link that is broken, or that leads to what was searched anyway, hides nothing.
+    fn unfollowed_links(&self, request: &Grep, report: &Report) -> Option<String> {
+        let skipped = &report.skipped;
+        let selected = skipped.selected_links().iter().map(|(path, _)| path);
+        let known: BTreeSet<&Path> =
+            selected.chain(skipped.examples(SkipReason::Symlink)).collect();
+        if known.is_empty() {
+            return None;
+        }
+        let unchecked = skipped.count(SkipReason::Symlink) - known.len() as u64;
+        let known: Vec<_> = known.into_iter().map(Path::to_owned).collect();
+        let request = Grep { timeout: self.time_left(), ..request.clone() };
+        let links = self.engine.links_to_unsearched(&request, known.clone()).unwrap_or(known);
+        text::unfollowed_links(&links, links.len() as u64 + unchecked)
+    }
+
+    /// Adds the secret files that `report` came upon too late to `request`. If there were any, the
+    /// search must be made again.
+    pub(in crate::tools) fn add_missed_secrets(&self, request: &mut Grep, report: &Report) -> bool {
+        let missed = report.skipped.missed_secrets();
+        if missed.len() == 0 {
+            return false;
+        }
+        request.secret_files.extend(missed.map(Path::to_owned));
+        request.timeout = self.time_left();
+        true
+    }
+}
