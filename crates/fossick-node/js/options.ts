@@ -13,7 +13,7 @@ export interface Settings {
   exclude?: Strings;
   /**
    * What becomes of the paths that `.cursorignore` and its like hide from models. With `skip`, the
-   * default, the tools pass over those that a call does not name. `deny` forbids them to every call.
+   * default, the tools pass over those that a call does not name. `deny` forbids them to all.
    */
   agentIgnore?: "skip" | "deny" | "off";
   /** Whether paths outside the roots are refused. Default: true. */
