@@ -47,9 +47,9 @@ pub(crate) const MATCHES_PER_LINE: usize = 500_000;
 pub(crate) const READ_MEMORY_BYTES: usize = 320 * MIB;
 /// A read of up to this size need not wait behind larger ones.
 pub(crate) const SMALL_READ_BYTES: usize = 16 * MIB;
-/// How long a label or a closing outline waits for memory. Other outlines free theirs sooner, and
-/// the extra is not worth waiting for a large document.
-pub(crate) const EXTRA_MEMORY_WAIT: Duration = Duration::from_secs(1);
+/// The longest that one file's labels or a closing outline may take, with the wait for a thread and
+/// for memory. Alone, the largest takes a tenth of this.
+pub(crate) const EXTRA_TIME: Duration = Duration::from_secs(3);
 /// Threads that decode images and documents. More would bloat the host, since the allocator keeps
 /// freed memory for each thread.
 pub(crate) const COMPUTE_THREADS: std::ops::RangeInclusive<usize> = 2..=4;
@@ -75,6 +75,9 @@ pub(crate) const GIT_INDEX_BYTES: usize = 128 * MIB;
 /// The tracked paths that an engine keeps between calls.
 pub(crate) const KEPT_GIT_INDEX_BYTES: usize = 48 * MIB;
 
+/// The linked worktrees of one repository that are looked at. Few people keep more than dozens.
+pub(crate) const WORKTREES: usize = 1000;
+
 /// A file that changed this recently could change again and keep its stamp. The time covers clocks
 /// that tick once a second, and a write that is still copying its data.
 pub(crate) const RACY_WINDOW: Duration = Duration::from_secs(2);
@@ -89,6 +92,8 @@ pub(crate) const LISTING_BYTES: usize = 128 * MIB;
 pub(crate) const SORTED_FILES: usize = 2_000_000;
 /// Files that are walked only to count them, or to find a missing one: a few tenths of a second.
 pub(crate) const SURVEYED_FILES: usize = 200_000;
+/// Names that are walked only to find the repositories below a directory: a few milliseconds.
+pub(crate) const SURVEYED_ENTRIES: usize = 20_000;
 /// Paths that an error offers in place of a missing one: few enough to read at a glance.
 pub(crate) const SUGGESTIONS: usize = 3;
 

@@ -26,9 +26,8 @@ const MAX_NESTING: usize = 48;
 /// A part's tokens are held together, so their number bounds a scan's memory. The largest real
 /// parts, which are bundles wrapped in one function, have under half as many.
 pub(crate) const MAX_TOKENS: usize = 4_000_000;
-/// Past this many tokens in a part, a list of numbers keeps only its last. So a generated table takes
-/// no memory, and the code after it is still found.
-const TOKENS_WITH_ALL_NUMBERS: usize = 100_000;
+/// A part with more tokens than this is nearly always generated.
+const TOKENS_IN_A_LARGE_PART: usize = 100_000;
 
 const TAB_WIDTH: usize = 4;
 
@@ -164,6 +163,10 @@ impl<'a> Lexer<'a> {
         let held = self.tokens.len() + self.comments.len() + self.conditions.len();
         if held + CHECK_INTERVAL > MAX_TOKENS || self.stop.check() {
             self.fail(GapCause::TooComplex);
+        } else if self.tokens.len() > TOKENS_IN_A_LARGE_PART {
+            // Only what is used takes memory, and so large an allocation goes straight back to the
+            // system when it is freed. An allocator would keep smaller ones, for each thread.
+            self.tokens.reserve_exact(MAX_TOKENS - self.tokens.len());
         }
     }
 
@@ -188,7 +191,8 @@ impl<'a> Lexer<'a> {
         }
         let word = &self.text[start..self.at];
         if word[0].is_ascii_digit() {
-            if self.tokens.len() > TOKENS_WITH_ALL_NUMBERS
+            // A large table of numbers keeps only its last, so that the code after it is still found.
+            if self.tokens.len() > TOKENS_IN_A_LARGE_PART
                 && let [.., Token { tag: NUMBER, .. }, Token { tag: b',', .. }] = self.tokens[..]
             {
                 self.tokens.truncate(self.tokens.len() - 2);

@@ -94,6 +94,7 @@ where
 
     fn open_and_work(self, is_slow: IsSlow) -> Result<Ran, Error> {
         let shared = self.shared.clone();
+        shared.workspace.new_worktrees.refresh(&shared.workspace.policy);
         let (file, path) = open(&shared.workspace.policy, &self.path)?;
         if is_slow(&file, &path) {
             // It is opened again there, so that a long queue holds no descriptors.
@@ -164,25 +165,59 @@ impl Engine {
         self.wait(&stop, &receiver, receive)
     }
 
+    /// Runs `work` on a worker, or if it `is_slow` on the threads for computing. The call returns by
+    /// the deadline of `token`, even if the work does not.
+    #[doc(hidden)]
+    pub fn run<T: Send + 'static>(
+        &self,
+        token: &CancelToken,
+        is_slow: bool,
+        work: impl FnOnce(&WorkContext) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let (Shared { search, pools, .. }, stop) =
+            (&**self.shared(), self.new_stop(None, Some(token)));
+        let context = WorkContext::new(&search.memory, &pools.compute, stop.clone());
+        self.run_on_pool(&stop, is_slow, move || work(&context))
+    }
+
     /// Runs `work`, whose system calls may never return, on a worker.
     pub(super) fn on_worker<T: Send + 'static>(
         &self,
         stop: &Arc<Stop>,
         work: impl FnOnce(&Policy) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
+        let policy = self.shared().workspace.policy.clone();
+        self.run_on_pool(stop, false, move || work(&policy))
+    }
+
+    fn run_on_pool<T: Send + 'static>(
+        &self,
+        stop: &Arc<Stop>,
+        is_slow: bool,
+        work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
         if let Some(end) = stop.ending() {
             return Err(unfinished(end));
         }
         let (sender, receiver) = crossbeam_channel::unbounded();
-        let (policy, stop_on_worker) = (self.shared().workspace.policy.clone(), stop.clone());
-        self.shared().pools.workers.spawn(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&policy)));
+        let stop_on_worker = stop.clone();
+        let job = move || {
+            if stop_on_worker.is_set() {
+                return;
+            }
+            let outcome = catch_unwind(AssertUnwindSafe(work));
             let outcome = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
             if !stop_on_worker.is_set() {
                 let _ = sender.send(Message::Item(outcome));
                 let _ = sender.send(Message::Finished(Ok(())));
             }
-        });
+        };
+        let pools = &self.shared().pools;
+        if is_slow {
+            pools.spawn_compute(job)
+        } else {
+            pools.workers.spawn(job)
+        }
         let mut outcome = None;
         let end = self.wait(stop, &receiver, |sent| outcome = Some(sent))?;
         outcome.unwrap_or_else(|| Err(unfinished(end)))

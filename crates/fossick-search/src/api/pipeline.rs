@@ -155,11 +155,16 @@ impl GrepWork {
                 next => break next,
             }
         };
+        let waits_for_compute_until = match next {
+            Next::LongStep { until } => Some(until),
+            _ => None,
+        };
         let schedule = Schedule {
             held_bytes: scan.pause(),
             // A later file that held the last large buffer could wait for ever for an earlier one.
             waits_for_earlier: next == Next::LargeBuffer,
-            is_compute: next == Next::LongStep,
+            is_compute: waits_for_compute_until.is_some(),
+            waits_for_compute_until,
             ..Schedule::default()
         };
         context.spawn_with(Task::Resume(Box::new(scan), next), schedule);

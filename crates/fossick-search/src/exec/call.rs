@@ -220,7 +220,10 @@ impl<W: Work> Call<W> {
                     next = Some(state.queue.start_now(child));
                     keeps_first = false;
                 } else if child.len() > 0 {
-                    child.schedule.is_compute &= !state.avoids_compute_pool;
+                    if state.avoids_compute_pool && child.schedule.waits_for_compute_until.is_none()
+                    {
+                        child.schedule.is_compute = false;
+                    }
                     state.queue.add(child);
                 } else {
                     self.send(&mut state, child.key, child.results);

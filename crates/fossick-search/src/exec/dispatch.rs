@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, MutexGuard};
+use std::time::Instant;
 
 use super::Work;
 use super::call::{Call, State};
@@ -25,11 +26,13 @@ impl<W: Work> Call<W> {
             state.queue.running.iter().any(|it| it.schedule.is_compute && has_begun(it));
         state.stuck = 0;
         for running in state.queue.running.clone() {
+            let until = running.schedule.waits_for_compute_until;
+            let may_move = until.map_or(!holds_compute_thread, |until| Instant::now() >= until);
             if running.is_stuck() {
                 state.stuck += 1;
                 self.hand_in(state, &running);
             } else if running.schedule.is_compute
-                && !holds_compute_thread
+                && may_move
                 && running.was_waiting_at_last_tick.swap(true, Relaxed)
                 && let Some(for_a_worker) = lock(&running.batch).split_off(0)
             {

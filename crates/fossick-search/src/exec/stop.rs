@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind};
+use crate::limits::EXTRA_TIME;
 use crate::result::End;
 
 /// Ends the calls that were given a clone of it: when any thread cancels it, or at its deadline, if
@@ -63,6 +64,14 @@ impl CancelToken {
             token.deadline = Some(Deadline { start: Instant::now(), timeout });
         }
         token
+    }
+
+    /// The token for an extra that begins now: work that the answer can do without, such as a label.
+    /// An extra ends halfway to the call's deadline, so that the answer itself is still on time.
+    #[doc(hidden)]
+    pub fn for_extra(&self) -> Self {
+        let halfway = self.deadline.map(|it| Deadline { timeout: it.timeout / 2, ..it });
+        Self { flag: self.flag.clone(), deadline: halfway }.with_timeout(EXTRA_TIME)
     }
 
     #[cfg(test)]
@@ -140,9 +149,8 @@ impl Stop {
         Some(end)
     }
 
-    /// Whether the call has used half of its time.
-    pub(super) fn is_past_halfway(&self) -> bool {
-        self.token.deadline.is_some_and(|it| it.start.elapsed() >= it.timeout / 2)
+    pub(crate) fn token(&self) -> &CancelToken {
+        &self.token
     }
 
     /// `wait`, or the time until the deadline if that is shorter.

@@ -55,6 +55,9 @@ pub(crate) struct Schedule {
     pub(crate) is_deferred: bool,
     /// It runs on the compute pool.
     pub(crate) is_compute: bool,
+    /// Until this time, the task waits for the compute pool however busy that is. Otherwise it soon
+    /// moves to a worker.
+    pub(crate) waits_for_compute_until: Option<Instant>,
 }
 
 /// A part of what a task made.

@@ -27,7 +27,7 @@ mod upkeep;
 #[cfg(any(all(test, target_os = "linux", not(feature = "portable")), fuzzing))]
 pub(crate) mod checks;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use fixedbitset::FixedBitSet;
 
@@ -47,6 +47,8 @@ pub(crate) struct Snapshot {
     segments: Vec<Arc<Segment>>,
     /// The ids of the files in them.
     covered: FixedBitSet,
+    /// The ids of the files that cannot be Git LFS pointers, once a call has asked.
+    not_lfs_pointers: OnceLock<FixedBitSet>,
 }
 
 pub(crate) struct Index {
@@ -69,7 +71,7 @@ impl Snapshot {
             covered.grow(ids.end);
             covered.insert_range(ids);
         }
-        Self { segments, covered }
+        Self { segments, covered, not_lfs_pointers: OnceLock::new() }
     }
 
     #[inline]
@@ -93,6 +95,11 @@ impl Snapshot {
             }
         }
         ruled_out
+    }
+
+    pub(crate) fn may_be_lfs_pointer(&self, id: FileId) -> bool {
+        let look_up = || self.rule_out(&Query::of_text(fossick_text::LFS_POINTER_START));
+        !self.not_lfs_pointers.get_or_init(look_up).contains(id as usize)
     }
 
     fn memory_bytes(&self) -> usize {

@@ -40,6 +40,13 @@ impl Query {
         Some(Self { condition, spans_lines: regex.spans_lines })
     }
 
+    /// The query for `text` itself, which lies on one line.
+    pub(super) fn of_text(text: &str) -> Self {
+        let condition =
+            Condition::new(&RequiredLiterals::Text(text.into()), OpenLetters::default());
+        Self { condition: condition.unwrap_or_default(), spans_lines: false }
+    }
+
     /// The pieces of `segment` that could hold a match.
     pub(super) fn candidates(&self, segment: &Segment) -> io::Result<FixedBitSet> {
         let mut pieces = FixedBitSet::with_capacity(segment.files.len());

@@ -21,7 +21,7 @@ pub(crate) enum RequiredLiterals {
 }
 
 /// The small letters that can really stand for a capital in the literals of a regex. Each is a bit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct OpenLetters(u32);
 
 impl OpenLetters {

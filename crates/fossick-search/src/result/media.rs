@@ -10,7 +10,7 @@ const KINDS: [&[&str]; 4] = [
 ];
 
 /// Whether `path` is named as a picture, a sound, a video, a font or compiled code.
-pub(super) fn is_media(path: &Path) -> bool {
+pub(crate) fn is_media(path: &Path) -> bool {
     let Some(extension) = path.extension() else { return false };
     KINDS.into_iter().flatten().any(|it| extension.eq_ignore_ascii_case(it))
 }

@@ -13,11 +13,12 @@ mod report;
 mod status;
 mod truncate;
 
-pub use entries::{Directory, DirectoryEntry, FoundPath};
+pub use entries::{Directory, DirectoryEntry, FoundPath, NotCheckedOut, Placeholder, Worktree};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};
 pub(crate) use matches::definition_bytes;
 pub use matches::{FileMatches, GrepResult, Line, MatchEnd};
+pub(crate) use media::is_media;
 pub use named_binaries::{NamedBinaries, NamedBinary};
 pub use path_sample::PathSample;
 pub use remaining::FileCount;

@@ -3,19 +3,18 @@
 //! Labels are an extra. If the call has no time or the engine no memory for them, the lines go
 //! without.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fossick_outline::{Language, Outline};
 
 use super::Searcher;
 use super::expand::expanded;
-use crate::exec::WorkContext;
+use crate::exec::{CancelToken, Stop, WorkContext};
 use crate::result::FileMatches;
 
 /// Text whose lines are longer than this on average was not laid out for people.
 const MINIFIED_LINE_BYTES: usize = 2000;
-/// A text of this size is outlined in a few milliseconds, which a worker can spare.
-const QUICK_TEXT_BYTES: usize = 256 << 10;
 
 /// Minified code is the slowest to outline, and a label would say nothing of a line that holds
 /// hundreds of definitions.
@@ -25,24 +24,27 @@ pub(super) fn is_minified(text: &[u8]) -> bool {
     fossick_text::line_end_after(text, enough_lines).is_none()
 }
 
-pub(super) fn takes_long(text: &[u8]) -> bool {
-    text.len() > QUICK_TEXT_BYTES
-}
-
 impl Searcher {
     /// Labels `found`, which are lines of `text`. Returns whether there was time and memory for it.
-    pub(super) fn label(&self, found: &mut FileMatches, language: Language, text: &[u8]) -> bool {
+    pub(super) fn label(
+        &self,
+        found: &mut FileMatches,
+        language: Language,
+        text: &[u8],
+        token: &CancelToken,
+    ) -> bool {
         let _span = tracing::debug_span!("outline").entered();
         let resources = &self.resources;
-        let work =
-            WorkContext::new(&resources.memory, &resources.compute, self.stop.clone()).for_extra();
+        let stop = Arc::new(Stop::new(token.clone()));
+        let work = WorkContext::new(&resources.memory, &resources.compute, stop);
+        let should_stop = || self.stop.is_set() || work.should_stop();
         let lines = found.lines().map(|line| line.number).collect();
         let outline = resources.outlines.around(language, text, lines, |lines| {
             work.reserve(Outline::max_memory(text.len())).ok()?;
-            Outline::stoppable(language, text, lines, &|| work.should_stop())
+            Outline::stoppable(language, text, lines, &should_stop)
         });
         let Some(outline) = outline else { return false };
-        if !found.set_definitions(&outline, || work.should_stop()) {
+        if !found.set_definitions(&outline, should_stop) {
             return false;
         }
 

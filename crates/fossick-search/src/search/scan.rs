@@ -3,14 +3,16 @@
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
-use fossick_outline::Language;
+use fossick_outline::{Language, Outline};
 use fossick_text::is_binary;
 use grep_matcher::Matcher;
 
 use super::block::{BlockEnd, Progress};
 use super::{Scratch, Searcher, labels};
 use crate::error::Error;
+use crate::exec::CancelToken;
 use crate::request::{BinaryFiles, DocumentText, FileChoice, Grep, GrepOutput};
 use crate::result::{Counts, FileMatches, Findings};
 use crate::select::{FileOpener, SelectedFile};
@@ -39,8 +41,9 @@ pub(crate) struct Scan {
     bytes_left: usize,
     /// It has been counted among the searched files.
     is_counted: bool,
-    /// The search is over, and only its lines' definitions are still to be found.
-    awaits_labels: bool,
+    /// Set once the search is over, and only its lines' definitions are still to be found. The token
+    /// has the deadline for that.
+    labelling: Option<CancelToken>,
 }
 
 /// A multiline search needs the whole file in memory. Before it loads a large one, it reads through
@@ -59,8 +62,11 @@ pub(crate) enum Next {
     Step,
     /// Another step, which may block for long, as the read of a pipe does.
     SlowStep,
-    /// Another step, which computes for long, as outlining a large file does.
-    LongStep,
+    /// Another step, which takes much time and memory, as outlining a large file does. If it begins
+    /// after `until`, it gives up at once.
+    LongStep {
+        until: Instant,
+    },
     /// A call of [`Searcher::take_large_buffer`], and then another step.
     LargeBuffer,
     Done,
@@ -109,7 +115,7 @@ impl Scan {
             not_utf8: false,
             bytes_left: request.max_file_bytes.unwrap_or(usize::MAX),
             is_counted: false,
-            awaits_labels: false,
+            labelling: None,
         }
     }
 
@@ -159,7 +165,7 @@ impl Searcher {
         scratch: &mut Scratch,
         found: &mut Findings<FileMatches>,
     ) -> Result<Next, Error> {
-        let next = if scan.awaits_labels {
+        let next = if scan.labelling.is_some() {
             Ok(Next::Done)
         } else {
             self.search_next_block(scan, opener, scratch)
@@ -211,11 +217,13 @@ impl Searcher {
         if labels::is_minified(text) {
             return None;
         }
-        if labels::takes_long(text) && !scan.awaits_labels {
-            scan.awaits_labels = true;
-            return Some(Next::LongStep);
+        let is_resumed = scan.labelling.is_some();
+        let token = scan.labelling.get_or_insert_with(|| self.stop.token().for_extra());
+        let time_left = token.time_left().unwrap_or_default();
+        if text.len() > Outline::QUICK_BYTES && !is_resumed && !time_left.is_zero() {
+            return Some(Next::LongStep { until: Instant::now() + time_left });
         }
-        if !self.label(&mut scan.progress.lines.found, language, text) {
+        if !self.label(&mut scan.progress.lines.found, language, text, token) {
             counts.skipped().add_unlabelled();
         }
         None

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use fossick_text::Encoding;
+use fossick_text::{Encoding, LFS_POINTER_BYTES};
 
 use super::dir::Dir;
 use super::file::FileOrigin;
@@ -12,7 +12,7 @@ use super::{FileOpener, SelectedFile, Workspace};
 use crate::index::{Indexer, Query, Snapshot};
 use crate::pattern::Regex;
 use crate::request::{BinaryFiles, FileChoice, Grep};
-use crate::result::{Counts, SkipReason};
+use crate::result::{Counts, SkipReason, is_media};
 use crate::tree::{Content, FileId};
 
 /// One search's use of the index.
@@ -113,6 +113,14 @@ impl Candidates {
             Content::Text { is_huge: true, .. } if self.flags.spans_lines => return None,
             // Whether it is counted as such depends on how much of it the search reads.
             Content::Text { not_utf8: true, .. } if self.flags.counts_invalid_utf8 => return None,
+            // The search counts a Git LFS pointer as such, unless it stands for a picture or the like.
+            Content::Text { id, .. }
+                if LFS_POINTER_BYTES.contains(&record.stamp.size)
+                    && self.snapshot.may_be_lfs_pointer(id)
+                    && !is_media(dir.listing.name(index).as_ref()) =>
+            {
+                return None;
+            }
             Content::Text { id, .. } if self.ruled_out.contains(id as usize) => {
                 Some(Outcome::NoMatch(id))
             }

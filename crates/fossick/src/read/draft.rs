@@ -5,6 +5,7 @@ use fossick_read::{Kind, Remark};
 use fossick_search::{End, Error};
 
 use super::chunks::chunks;
+use super::definitions::Rest;
 use super::event::{Event, Next, Outcome};
 use super::{FileContent, FileLine, Image, ReadFile, notes};
 use crate::budget::Room;
@@ -16,8 +17,9 @@ pub(super) struct Draft {
     pub(super) remarks: Vec<Remark>,
     /// `None` unless the read has finished, or the answer is full.
     pub(super) outcome: Option<Outcome>,
-    /// The answer is full, but the worker has not finished with what follows it.
-    pub(super) lacks_extras: bool,
+    pub(super) rest: Option<Rest>,
+    /// The answer is full, but the worker has not finished counting the lines after it.
+    pub(super) is_counting: bool,
     pub(super) is_folded: bool,
     /// The last image, without its data.
     pub(super) last_image: Option<fossick_read::Image>,
@@ -43,9 +45,10 @@ impl Draft {
                 self.images.push(Image { media_type: image.media_type.into(), data });
                 self.last_image = Some(image);
             }
+            Event::Rest(rest) => self.rest = Some(rest),
             Event::Remark(remark) => remark.add_to(&mut self.remarks),
-            Event::Full(outcome) => (self.outcome, self.lacks_extras) = (Some(*outcome), true),
-            Event::Done(outcome) => (self.outcome, self.lacks_extras) = (Some(*outcome), false),
+            Event::Full(outcome) => (self.outcome, self.is_counting) = (Some(*outcome), true),
+            Event::Done(outcome) => (self.outcome, self.is_counting) = (Some(*outcome), false),
         }
         for chunk in chunks(&self.text[from..]) {
             on_text(chunk);

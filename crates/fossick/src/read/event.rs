@@ -5,6 +5,7 @@ use std::ops::Range;
 use fossick_read::{Image, Kind, Remark};
 use fossick_search::DirectoryEntry;
 
+use super::definitions::Rest;
 use super::pages::Pages;
 use super::{FileLine, OutlineEntry};
 use crate::budget::Room;
@@ -16,9 +17,10 @@ pub(super) enum Event {
     List(Vec<String>),
     Image(Image),
     Remark(Remark),
-    /// The answer is full. The worker goes on only for the total of lines and the closing outline, so
-    /// the answer is whole even if the deadline comes first.
+    /// The answer is full. The worker goes on only to count the file's lines, so the answer is whole
+    /// even if the deadline comes first.
     Full(Box<Outcome>),
+    Rest(Rest),
     Done(Box<Outcome>),
 }
 

@@ -20,6 +20,7 @@ mod worker;
 use fossick_search::{End, Engine, Error, ErrorKind, FileContext};
 
 pub use content::{FileContent, FileLine, Image};
+use definitions::is_slow_to_outline;
 pub use definitions::{OutlineEntry, outline, outline_with_gaps};
 use draft::Draft;
 use event::Event;
@@ -73,7 +74,12 @@ pub(crate) fn read(
     let mut draft = Draft::default();
     let receive = |event| draft.add(event, &mut on_text);
     let path = &request.path;
-    let read = engine.with_slow_file(path, &token, fossick_read::needs_decoding, work, receive);
+    let is_slow = if request.asks_for_definitions() {
+        is_slow_to_outline
+    } else {
+        fossick_read::needs_decoding
+    };
+    let read = engine.with_slow_file(path, &token, is_slow, work, receive);
     let end = match read {
         Ok(end) => end,
         Err(error) if draft.kind.is_some() => return Err(error),
@@ -81,12 +87,15 @@ pub(crate) fn read(
             if error.kind() == ErrorKind::InvalidArgument
                 && engine.look_up(path, &token)?.is_dir =>
         {
-            let listed = engine.list_directory(path, None, Some(token))?;
+            let listed = engine.list(path, request.skip_agent_ignored, &token)?;
             directory::show(listed, request, room, |event| draft.add(event, &mut on_text));
             End::Complete
         }
         Err(error) => return Err(engine.explain_missing(path, error, &token)),
     };
+    if let (Some(rest), Some(outcome)) = (draft.rest.take(), &mut draft.outcome) {
+        outcome.short_outline = rest.outline(engine, request, &token);
+    }
     draft.finish(request, end, room_for_notes, &mut on_text)
 }
 

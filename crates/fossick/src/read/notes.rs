@@ -24,8 +24,8 @@ pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Ve
         Some(Outcome { own_notes: Some(own), .. }) => notes.extend_from_slice(own),
         Some(outcome) => {
             notes.extend(ending(draft, outcome, kind, request));
-            if draft.lacks_extras {
-                notes.push("There was no time to count or outline the rest.".into());
+            if draft.is_counting {
+                notes.push("There was no time to count the rest.".into());
             }
         }
         None => {

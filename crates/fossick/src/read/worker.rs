@@ -7,20 +7,20 @@ use std::fs::File;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fossick_outline::Language;
-use fossick_read::{Error, ErrorKind, Host, Kind, PdfFormat, Pool, Request};
+use fossick_read::{Error, ErrorKind, Host, PdfFormat, Pool, Remark, Request};
 use fossick_search::{FileContext, WorkContext};
+use fossick_text::is_lfs_pointer_file;
 
-use super::definitions::{Source, outline, symbol};
-use super::event::{Event, Next, Outcome};
+use super::definitions::{Rest, Source, outline, symbol};
+use super::event::{Event, Outcome};
 use super::pages::Pages;
 use super::window::{Pass, Window};
 use super::{ReadFile, convert};
 use crate::budget::Room;
+use crate::text::LFS_POINTER;
 
-/// A larger text gets no closing outline. It is nearly always generated, and outlining it would take
-/// far more time and memory than the read itself.
-const MAX_OUTLINED_UNASKED_BYTES: u64 = 4 << 20;
+/// A Git LFS pointer has a version, a hash and a size. Other files are spared the look at their start.
+const LFS_POINTER_LINES: u64 = 3;
 
 /// Gives a reader the engine's deadline, memory budget and threads.
 pub(crate) struct EngineHost(pub(crate) WorkContext);
@@ -69,7 +69,11 @@ impl Worker {
         file: &File,
         context: &FileContext<Event>,
     ) -> Result<(), fossick_search::Error> {
-        context.send(Event::Done(Box::new(self.read(file, context)?)));
+        let outcome = self.read(file, context)?;
+        if outcome.total_lines == Some(LFS_POINTER_LINES) && is_lfs_pointer_file(file) {
+            context.send(Event::Remark(Remark::Note(LFS_POINTER.to_owned())));
+        }
+        context.send(Event::Done(Box::new(outcome)));
         Ok(())
     }
 
@@ -98,38 +102,6 @@ impl Worker {
         }
     }
 
-    /// The short outline of what follows a cut. The answer does not depend on it.
-    fn outline_rest(
-        &self,
-        file: &File,
-        context: &FileContext<Event>,
-        kind: Kind,
-        outcome: &Outcome,
-    ) -> Option<String> {
-        let Some(Next::Line { offset, .. }) = outcome.next else { return None };
-        // A file that was not counted to its end is too large to read again.
-        let total = outcome.total_lines?;
-        let path = context.path();
-        let has_outline = match kind {
-            // A script with no extension may name its language on its first line.
-            Kind::Text => Language::of_path(path).is_some() || path.extension().is_none(),
-            // A PDF is slow to read again, and a workbook's answer names its sheets already.
-            _ => matches!(kind, Kind::Docx | Kind::Pptx | Kind::Notebook) && self.pages.is_none(),
-        };
-        let is_large =
-            kind == Kind::Text && file.metadata().ok()?.len() > MAX_OUTLINED_UNASKED_BYTES;
-        if !has_outline || is_large {
-            return None;
-        }
-        match Source::load(file, path, &self.request, &context.work().for_extra()) {
-            Ok(source) => outline::of_the_rest(&source?, offset..=total, 0),
-            Err(error) if error.kind() == ErrorKind::Stopped => {
-                Some("There was no time or memory to outline the rest.".to_owned())
-            }
-            Err(_) => None,
-        }
-    }
-
     fn read_lines(&self, file: &File, context: &FileContext<Event>) -> Result<Outcome, Error> {
         let request = &self.request;
         let options = self.options(context.work());
@@ -153,7 +125,7 @@ impl Worker {
                 as_text.request.format = super::PdfFormat::Text;
                 return as_text.read_lines(file, context);
             }
-            let mut outcome = match window.finish(read) {
+            let outcome = match window.finish(read) {
                 Err(error) if error.kind() == ErrorKind::TooLarge && window.is_rendered() => {
                     return Err(error.kind().because(format_args!("{error}. Try format=\"text\"")));
                 }
@@ -163,8 +135,9 @@ impl Worker {
                 if request.outline_rest
                     && !window.has_all_that_was_asked()
                     && let Some(kind) = window.kind
+                    && let Some(rest) = Rest::of(file, context.path(), kind, &outcome, request)
                 {
-                    outcome.short_outline = self.outline_rest(file, context, kind, &outcome);
+                    send(Event::Rest(rest));
                 }
                 return Ok(outcome);
             }

@@ -22,6 +22,7 @@ mod result;
 mod schema;
 mod settings;
 mod tool_search;
+mod worktrees;
 
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -101,8 +102,9 @@ static DEFINITIONS: LazyLock<[Definition; 5]> = LazyLock::new(|| {
 const FILE_TOOLS: usize = 3;
 
 impl Tools {
-    /// `grep`, `glob` and `read_file`.
+    /// `grep`, `glob` and `read_file`. This starts [`Engine::track_worktrees`], on the calling thread.
     pub fn new(engine: Engine) -> Self {
+        engine.track_worktrees();
         Self {
             engine,
             catalog: None,
@@ -205,10 +207,15 @@ impl Tools {
         };
         let _span = tracing::debug_span!("tool", name = tool.name).entered();
         let token = self.engine.start_clock(options.timeout, options.cancel.as_ref());
-        match tool.run(arguments, &Call { tools: self, options, token }) {
+        let call = Call { tools: self, options, token };
+        let mut result = match tool.run(arguments, &call) {
             Ok(result) => result,
             Err(error) => self.fit(error.into()),
+        };
+        if self.definitions[..FILE_TOOLS].iter().any(|tool| tool.name == name) {
+            worktrees::add_note(&mut result, arguments, &call);
         }
+        result
     }
 
     /// Starts [`call_with`](Self::call_with) on another thread. The future needs no particular

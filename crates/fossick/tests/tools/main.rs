@@ -1,5 +1,7 @@
 //! The tools, driven with JSON as a model drives them.
 
+#[cfg(unix)]
+mod agent_ignore;
 mod arguments;
 mod budget;
 mod context;
@@ -8,6 +10,8 @@ mod definitions;
 mod directories;
 mod entry_point;
 mod forms;
+#[cfg(unix)]
+mod git;
 mod glob_directories;
 mod glob_spellings;
 #[cfg(unix)]
@@ -16,6 +20,8 @@ mod likely_cause;
 mod messages;
 mod nothing_found;
 mod order_and_cuts;
+#[cfg(unix)]
+mod passed_over;
 mod paths;
 mod tool_search;
 mod unseen_text;
@@ -89,6 +95,13 @@ impl Answer {
     #[track_caller]
     fn says(&self, words: &str) -> &Self {
         assert!(self.text.contains(words), "no {words:?} in:\n{}", self.text);
+        self
+    }
+
+    #[cfg(unix)]
+    #[track_caller]
+    fn lacks(&self, words: &str) -> &Self {
+        assert!(!self.text.contains(words), "{words:?} is in:\n{}", self.text);
         self
     }
 }

@@ -1,6 +1,7 @@
 //! Reading by definitions: a file's `outline`, one `symbol`, and the short outline of what a cut
 //! read has left. Each starts from a `source`, which is the whole text with its definitions.
 
+mod closing;
 mod gaps;
 mod miss;
 mod names;
@@ -15,7 +16,8 @@ use std::fmt;
 use fossick_search::{Engine, Error, FileContext};
 use serde::Serialize;
 
-pub(super) use source::{MAX_SOURCE_BYTES, Source};
+pub(super) use closing::Rest;
+pub(super) use source::{MAX_SOURCE_BYTES, Source, is_slow_to_outline};
 
 use super::{ReadFile, convert, notes};
 use crate::text::{definition_label, escape, shorten};
@@ -59,7 +61,7 @@ pub fn outline_with_gaps(
     let end = engine.with_slow_file(
         &request.path,
         &engine.start_clock(request.timeout, request.cancel.as_ref()),
-        fossick_read::needs_decoding,
+        is_slow_to_outline,
         work,
         |sent| entries = Some(sent),
     )?;

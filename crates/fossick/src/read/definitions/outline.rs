@@ -12,6 +12,7 @@ use crate::read::ReadFile;
 use crate::read::event::{Event, Next, Outcome};
 use crate::read::list::take_lines;
 use crate::read::notes::continuation;
+use crate::read::request::MAX_LINES;
 use crate::text::counted;
 
 /// Some fifty definitions, which leaves the other notes their room.
@@ -41,8 +42,9 @@ pub(crate) fn show(
             ranges[..before].last().is_some_and(|range| range.contains(&entry.end))
         });
         let function_of = |range: &RangeInclusive<u64>| {
-            let fits = |it: &&OutlineEntry| *range == (it.start..=it.end) && steps::has_steps(it);
-            entries.iter().copied().find(fits)
+            let first = entries.partition_point(|it| it.start < *range.start());
+            let on_its_line = entries[first..].iter().take_while(|it| it.start == *range.start());
+            on_its_line.copied().find(|it| it.end == *range.end() && steps::has_steps(it))
         };
         if let Some(functions) = ranges.iter().map(function_of).collect::<Option<Vec<_>>>() {
             return Ok(show_steps(source, &functions, &entries, request, room, send));
@@ -96,10 +98,12 @@ fn show_steps(
     room: Room,
     send: &dyn Fn(Event),
 ) -> Outcome {
-    let mut steps = Vec::new();
-    for function in functions {
+    let (mut steps, mut text_lines) = (Vec::new(), (1..).zip(source.text.lines()));
+    // Each function takes a line at least, so later ones could not be shown.
+    for function in functions.iter().take(MAX_LINES as usize) {
+        let own = text_lines.by_ref().skip_while(|(number, _)| *number < function.start);
         steps.push(format!("[{}]", function.label()));
-        steps.extend(steps::of(source, function));
+        steps.extend(steps::of(function, own.take((function.end - function.start + 1) as usize)));
     }
     let lines = take_lines(steps.iter().cloned(), request, room);
     let cut = if lines.len() < steps.len() { ", and not all of those fit" } else { "" };
@@ -109,7 +113,9 @@ fn show_steps(
     Outcome {
         total_lines: Some(source.total_lines),
         own_notes: Some(vec![note]),
-        outline: Some(entries.iter().map(|&entry| entry.clone()).collect()),
+        outline: Some(
+            entries.iter().take(MAX_LINES as usize).map(|&entry| entry.clone()).collect(),
+        ),
         ..Outcome::default()
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use fossick_outline::{Gap, Language, Outline};
 use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Request, Section};
 use fossick_search::WorkContext;
-use fossick_text::{Encoding, FileReader, HEAD_BYTES, is_binary_file};
+use fossick_text::{Encoding, FileReader, HEAD_BYTES, is_binary_file, is_lfs_pointer};
 
 use super::names::{bare, dotted};
 use super::{OutlineEntry, sections};
@@ -123,6 +123,8 @@ impl Source {
     pub(super) fn why_no_entries(&self) -> &'static str {
         if self.kind != Kind::Text {
             "the document has no headings"
+        } else if is_lfs_pointer(self.text.as_bytes()) {
+            "it is only a Git LFS pointer"
         } else if self.outline.is_some() {
             "no definitions were found in the file"
         } else {
@@ -166,4 +168,11 @@ impl Source {
 /// only once the scanner has freed its tokens.
 fn memory_for(bytes: usize) -> usize {
     bytes * TEXT_MEMORY_PER_BYTE + Outline::max_memory(bytes)
+}
+
+/// Such a file is outlined on the engine's few threads for computing, so that it holds up no search,
+/// and only those threads keep its freed memory.
+pub(crate) fn is_slow_to_outline(file: &File, path: &Path) -> bool {
+    file.metadata().is_ok_and(|it| it.len() > Outline::QUICK_BYTES as u64)
+        || fossick_read::needs_decoding(file, path)
 }

@@ -1,6 +1,7 @@
 //! The outline of one function: its least indented lines, which show its steps and branches.
 
-use super::{OutlineEntry, Source};
+use super::OutlineEntry;
+use crate::read::request;
 use crate::text::escape;
 
 /// As many levels are shown as fit in this many lines: about a fifth of a long function's tokens.
@@ -14,11 +15,16 @@ pub(super) fn has_steps(entry: &OutlineEntry) -> bool {
     matches!(entry.kind, "function" | "method" | "test")
 }
 
-/// The lines of `entry` that are not too deep, as `N→line`, with a space for each level.
-pub(super) fn of(source: &Source, entry: &OutlineEntry) -> Vec<String> {
-    let numbered = (1..=entry.end).zip(source.text.lines()).skip(entry.line as usize - 1);
+/// Those of the numbered `lines` of `entry` that are not too deep, as `N→line`, with a space for each
+/// level.
+pub(super) fn of<'a>(
+    entry: &OutlineEntry,
+    lines: impl Iterator<Item = (u64, &'a str)>,
+) -> Vec<String> {
+    let mut lines = lines.peekable();
     // What is less indented than the function is text in a string or a comment.
-    let margin = source.text.lines().nth(entry.start as usize - 1).map_or(0, indent_of);
+    let margin = lines.peek().map_or(0, |(_, line)| indent_of(line));
+    let numbered = lines.filter(|(number, _)| *number >= entry.line);
     // A line with no word in it only closes brackets.
     let lines: Vec<_> = numbered
         .filter(|(_, line)| line.contains(char::is_alphanumeric) && indent_of(line) >= margin)
@@ -34,7 +40,8 @@ pub(super) fn of(source: &Source, entry: &OutlineEntry) -> Vec<String> {
     let mut steps = Vec::new();
     for (number, indent, text) in lines {
         let level = indents.partition_point(|&other| other < indent);
-        if level < levels {
+        // No answer holds more, and one more shows that some were cut.
+        if level < levels && steps.len() as u64 <= request::MAX_LINES {
             let start = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
             let mark = if start.len() < text.len() { "…" } else { "" };
             steps.push(format!("{number}→{}{}{mark}", " ".repeat(level), escape(start)));

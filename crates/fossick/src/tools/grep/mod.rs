@@ -7,6 +7,8 @@ mod named_binaries;
 mod nothing_found;
 mod plan;
 
+use std::path::Path;
+
 use fossick_search::{Error, Sort};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -17,7 +19,7 @@ use super::definition::Tool;
 use super::help::Help;
 use super::result::SEARCH;
 use super::schema::choices;
-use super::{Call, Progress, ToolResult, Tools};
+use super::{Call, Data, Progress, ToolResult, Tools};
 use answer::Answer;
 use plan::Plan;
 
@@ -146,25 +148,41 @@ impl Tool for Arguments {
     }
 
     fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
-        let (tools, help) = (call.tools, Help::new(call));
-        let plan = Plan::new(self, call, &help)?;
+        let help = Help::new(call);
+        let mut plan = Plan::new(self, call, &help)?;
+        loop {
+            let result = plan.search(call, &help)?;
+            let Data::Grep { report, .. } = &result.data else { return Ok(result) };
+            // The walk learned too late that these files are secret, so it is made again without them.
+            let missed: Vec<_> = report.skipped.missed_secrets().map(Path::to_owned).collect();
+            if missed.is_empty() {
+                return Ok(result);
+            }
+            plan.request.secret_files.extend(missed);
+        }
+    }
+}
+
+impl Plan {
+    fn search(&self, call: &Call<'_>, help: &Help<'_>) -> Result<ToolResult, Error> {
+        let tools = call.tools;
         // Rendering and searching alternate, so this span is entered once for each item.
         let render = tracing::debug_span!("render");
-        let mut answer = Answer::new(tools, &plan);
-        let mut stream = tools.engine.grep_stream(&plan.request);
+        let mut answer = Answer::new(tools, self);
+        let mut stream = tools.engine.grep_stream(&self.request);
         while let Some(found) = stream.next() {
-            let found = found.map_err(|error| help.with_places(error, &plan.request.paths))?;
+            let found = found.map_err(|error| help.with_places(error, &self.request.paths))?;
             let all_fit = render.in_scope(|| answer.add(found));
             if !stream.has_ready() {
                 call.report_progress(Progress::Found(answer.entries()));
             }
             if !all_fit {
                 let report = stream.report().for_first(answer.entries_used());
-                return Ok(render.in_scope(|| answer.finish(report, &help)));
+                return Ok(render.in_scope(|| answer.finish(report, help)));
             }
         }
         let report = stream.report();
-        plan.check_types(&report)?;
-        Ok(render.in_scope(|| answer.finish(report, &help)))
+        self.check_types(&report)?;
+        Ok(render.in_scope(|| answer.finish(report, help)))
     }
 }

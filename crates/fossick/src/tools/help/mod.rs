@@ -5,6 +5,7 @@
 
 mod no_files;
 mod no_matches;
+mod unsearched;
 
 use std::path::{Path, PathBuf};
 
