@@ -27,7 +27,9 @@ def typographic_docx(name: str, scale: int) -> None:
     """Headings in which nearly every character has a plainer spelling."""
     style = '<w:pPr><w:outlineLvl w:val="0"/></w:pPr>'
     text = "a\u00ad\u2019\u00a0\ufb01" * 10
-    body = f"<w:p>{style}<w:r><w:t>{text}</w:t></w:r></w:p>" * (5000 * scale)
+    # The numbers keep the archive from looking like a zip bomb.
+    numbers = (number * 2654435761 % 2**32 for number in range(5000 * scale))
+    body = "".join(f"<w:p>{style}<w:r><w:t>{text}{it}</w:t></w:r></w:p>" for it in numbers)
     last = "<w:p><w:r><w:t>kiwi</w:t></w:r></w:p>"
     relation = f'<Relationship Id="a" Type="{DOCUMENT}" Target="word/document.xml"/>'
     with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as package:

@@ -1,6 +1,7 @@
 //! Every tool, with every extra on, against the inputs of `worst_inputs`: is each call on time, is
 //! its time linear, and do 32 at once fit in memory?
 
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -52,9 +53,11 @@ struct Figures {
 }
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
-    let mut all = Figures::default();
+    // One engine serves them all, so that what the allocator keeps adds up.
+    let (mut all, root) = (Figures::default(), lab.scratch()?);
+    let tools = tools(root.path())?;
     for input in worst_inputs::all().iter().filter(|input| lab.wants(&input.name)) {
-        let Figures { time, growth, late, late_at_once } = measure(lab, input)?;
+        let Figures { time, growth, late, late_at_once } = measure(lab, &tools, input)?;
         println!(
             "{:20} {:5.0} ms, growth {:4.1}, late {:3.0} ms, among {AT_ONCE} {:3.0} ms, peak so far {:3.0} MB",
             input.name,
@@ -79,35 +82,40 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
-fn measure(lab: &Lab, input: &Input) -> Result<Figures> {
-    let (small, large) = (lab.scratch()?, lab.scratch()?);
-    let small_calls = (input.write)(lab, small.path(), 1)?;
-    let large_calls = (input.write)(lab, large.path(), 10)?;
-    let (mut figures, name) = (Figures::default(), &input.name);
+fn measure(lab: &Lab, tools: &Tools, input: &Input) -> Result<Figures> {
+    let (mut figures, name, root) = (Figures::default(), &input.name, tools.engine().root());
+    let (mut calls, mut times) = (Vec::new(), Vec::new());
     // With no cache, no call gains from an earlier one.
-    let (small_tools, large_tools) = (tools(small.path(), 0)?, tools(large.path(), 0)?);
-    for (small_call, call) in small_calls.iter().zip(&large_calls) {
-        let (short, long) = (best_time(&small_tools, small_call)?, best_time(&large_tools, call)?);
-        figures.time.add(long, name, call);
-        figures.growth.add(long / short.max(MIN_COMPARED_MS), name, call);
-        for deadline in DEADLINES_MS {
-            figures.late.add(lateness(&small_tools, small_call, deadline)?, name, small_call);
-            figures.late.add(lateness(&large_tools, call, deadline)?, name, call);
+    tools.engine().set_cache_limit(0);
+    for scale in [1, 10] {
+        fs::remove_dir_all(root)?;
+        fs::create_dir(root)?;
+        calls = (input.write)(lab, root, scale)?;
+        let (tool, arguments) = &calls[0];
+        let first = tools.call(tool, arguments);
+        ensure!(!first.is_error, "{name} cannot be used: {}", first.text);
+        for call in &calls {
+            times.push(best_time(tools, call)?);
+            for deadline in DEADLINES_MS {
+                figures.late.add(lateness(tools, call, deadline)?, name, call);
+            }
         }
     }
-    let shared = tools(large.path(), Config::new("").cache_bytes)?;
-    for call in &large_calls {
-        figures.late_at_once.add(lateness_at_once(&shared, call)?, name, call);
+    tools.engine().set_cache_limit(Config::new("").cache_bytes);
+    let (small, large) = times.split_at(calls.len());
+    for (index, call) in calls.iter().enumerate() {
+        figures.time.add(large[index], name, call);
+        figures.growth.add(large[index] / small[index].max(MIN_COMPARED_MS), name, call);
+        figures.late_at_once.add(lateness_at_once(tools, call)?, name, call);
     }
     Ok(figures)
 }
 
-fn tools(root: &Path, cache_bytes: usize) -> Result<Tools> {
+fn tools(root: &Path) -> Result<Tools> {
     let catalog = Catalog::default();
     let listed = (0..1000).map(|it| json!({"name": format!("list_tides_{it}")})).collect();
     catalog.set_server("sea", serde_json::from_value(serde_json::Value::Array(listed))?);
-    let engine = Engine::with_config(Config { cache_bytes, ..Config::new(root) })?;
-    Ok(Tools::new(engine).with_catalog(catalog, |_, _, _| ToolResult::text("")))
+    Ok(Tools::new(Engine::new(root)?).with_catalog(catalog, |_, _, _| ToolResult::text("")))
 }
 
 /// The better of two times with the default deadline, which the call must not need.

@@ -18,6 +18,8 @@ pub(super) struct Input {
 
 type Writer = dyn Fn(&Lab, &Path, usize) -> Result<Vec<ToolCall>>;
 
+/// Ten times this is just under the largest file that any worker outlines.
+const QUICK: usize = 13_000;
 /// Ten times this is just under the largest file that grep labels.
 const LABELLED: usize = 170_000;
 /// Ten times this is just under the largest file that a cut read outlines.
@@ -26,7 +28,9 @@ const CLOSED: usize = 400_000;
 const OUTLINED: usize = 1_500_000;
 
 /// A file's name and size, its start, and a piece that fills it.
-const SOURCES: [(&str, usize, &str, &str); 27] = [
+const SOURCES: [(&str, usize, &str, &str); 29] = [
+    ("quick.md", QUICK, "", "# a\n"),
+    ("quick.py", QUICK, "", "def a():1\n"),
     ("decorators.py", LABELLED, "", "@a\n"),
     ("decorators.java", LABELLED, "", "@a\n"),
     ("decorators.ts", LABELLED, "", "@a\n"),

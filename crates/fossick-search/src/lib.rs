@@ -70,6 +70,8 @@ pub use api::{Engine, FileContext, GlobStream, GrepStream, StoredIndex};
 pub use error::{Error, ErrorKind};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;
+#[doc(hidden)]
+pub use limits::FILE_TYPES_PER_CALL;
 pub use pattern::{file_type_globs, file_type_named};
 pub use policy::AGENT_IGNORE_FILES;
 pub use request::*;

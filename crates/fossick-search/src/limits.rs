@@ -28,6 +28,10 @@ pub(crate) const GLOB_BYTES: usize = 4 * KIB;
 pub(crate) const GLOB_ALTERNATIVES: usize = 4096;
 /// The text of those alternatives together.
 pub(crate) const EXPANDED_GLOB_BYTES: usize = MIB;
+/// The file types of one call: several times as many as ripgrep has. Each adds to one regex.
+pub const FILE_TYPES_PER_CALL: usize = 1000;
+/// One file type or extension: as long as a file's name can be.
+pub(crate) const FILE_TYPE_BYTES: usize = 255;
 /// The paths of one call. Each is resolved before the first result.
 pub(crate) const PATHS: usize = 50_000;
 

@@ -177,7 +177,8 @@ impl Engine {
         let (Shared { search, pools, .. }, stop) =
             (&**self.shared(), self.new_stop(None, Some(token)));
         let context = WorkContext::new(&search.memory, &pools.compute, stop.clone());
-        self.run_on_pool(&stop, is_slow, move || work(&context))
+        let span = tracing::Span::current();
+        self.run_on_pool(&stop, is_slow, move || span.in_scope(|| work(&context)))
     }
 
     /// Runs `work`, whose system calls may never return, on a worker.
@@ -252,7 +253,7 @@ impl Engine {
 /// The error of a call that ended with nothing to give.
 pub(super) fn unfinished(end: End) -> Error {
     match end {
-        End::Timeout => Error::new(ErrorKind::Timeout, "the file system did not answer in time"),
+        End::Timeout => Error::new(ErrorKind::Timeout, "the call did not finish in time"),
         _ => Error::new(ErrorKind::Cancelled, "the call was cancelled"),
     }
 }

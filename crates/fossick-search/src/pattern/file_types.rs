@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use ignore::types::{FileTypeDef, Types, TypesBuilder};
 
 use crate::error::{Error, ErrorKind};
+use crate::limits::{FILE_TYPE_BYTES, FILE_TYPES_PER_CALL};
 
 /// ripgrep's file types. To give a builder all of them would take longer than a small search.
 static FILE_TYPES: LazyLock<Vec<FileTypeDef>> =
@@ -71,6 +72,12 @@ pub fn file_type_globs() -> impl Iterator<Item = (&'static str, &'static [String
 pub(crate) fn file_types(wanted: &[String], unwanted: &[String]) -> Result<Option<Types>, Error> {
     if wanted.is_empty() && unwanted.is_empty() {
         return Ok(None);
+    }
+    if wanted.len() + unwanted.len() > FILE_TYPES_PER_CALL {
+        return Err(Error::too_large("the list of file types", FILE_TYPES_PER_CALL, "types"));
+    }
+    if wanted.iter().chain(unwanted).any(|name| name.len() > FILE_TYPE_BYTES) {
+        return Err(Error::too_large("a file type", FILE_TYPE_BYTES, "bytes"));
     }
     let mut builder = TypesBuilder::new();
     let is_named = |name: &str| wanted.iter().chain(unwanted).any(|it| it == name || it == "all");

@@ -220,10 +220,12 @@ impl Searcher {
         let is_resumed = scan.labelling.is_some();
         let token = scan.labelling.get_or_insert_with(|| self.stop.token().for_extra());
         let time_left = token.time_left().unwrap_or_default();
-        if text.len() > Outline::QUICK_BYTES && !is_resumed && !time_left.is_zero() {
+        let is_large = text.len() > Outline::QUICK_BYTES;
+        if is_large && !is_resumed && !time_left.is_zero() {
             return Some(Next::LongStep { until: Instant::now() + time_left });
         }
-        if !self.label(&mut scan.progress.lines.found, language, text, token) {
+        let lines = &mut scan.progress.lines.found;
+        if (is_large && time_left.is_zero()) || !self.label(lines, language, text, token) {
             counts.skipped().add_unlabelled();
         }
         None

@@ -52,6 +52,16 @@ fn list_names<'a>(lead: &str, mut names: impl Iterator<Item = &'a String>) -> St
 }
 
 pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool>, ResolveError> {
+    match find(snapshot, name) {
+        Err(ResolveError::Unknown { .. }) => {
+            Err(ResolveError::Unknown { near: near_names(snapshot, name) })
+        }
+        found => found,
+    }
+}
+
+/// [`resolve`], with no near names. Those take a comparison with every tool.
+pub(super) fn find(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool>, ResolveError> {
     let tools = || snapshot.documents().map(|document| &document.tool);
     let mut candidates: Vec<_> =
         tools().filter(|tool| tool.qualified_name == name).cloned().collect();
@@ -64,7 +74,7 @@ pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool
         candidates.extend(tools().filter(|tool| tool.name == name).cloned());
     }
     match candidates.len() {
-        0 => Err(ResolveError::Unknown { near: near_names(snapshot, name) }),
+        0 => Err(ResolveError::Unknown { near: Vec::new() }),
         1 => Ok(candidates.remove(0)),
         _ => {
             candidates.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::bm25;
 use super::index::Index;
 use super::name_match::NameCandidates;
-use super::resolve::{ResolveError, resolve};
+use super::resolve::{ResolveError, find, resolve};
 use super::snapshot::Snapshot;
 use super::terms::clip;
 use super::tool::{CatalogTool, UnavailableServer};
 
 /// About 700 words: room for a whole task, while a pasted file costs no more than that.
 const MAX_QUERY_BYTES: usize = 4096;
+/// An answer has no room for the near names of more misses than this.
+const MISSES_WITH_NEAR_NAMES: usize = 5;
 
 /// The answer of [`Catalog::search`](crate::Catalog::search).
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +63,8 @@ pub(super) fn select<'n>(
 ) -> (ToolSearch, Vec<(&'n str, ResolveError)>) {
     let (mut hits, mut misses) = (Vec::<ToolHit>::new(), Vec::new());
     for &name in names {
-        let tools = match resolve(snapshot, name) {
+        let look_up = if misses.len() < MISSES_WITH_NEAR_NAMES { resolve } else { find };
+        let tools = match look_up(snapshot, name) {
             Ok(tool) => vec![tool],
             Err(ResolveError::Ambiguous { candidates }) => candidates,
             Err(error) => {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::arguments::head_limit;
 use super::definition::Tool;
 use super::page::Page;
-use super::{Call, Data, ToolResult};
+use super::{Call, Data, ToolResult, Tools};
 use crate::text::{counted, escape, shorten};
 use crate::{ResolveError, ToolHit};
 
@@ -49,7 +49,15 @@ impl Tool for Search {
         use_tool.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[("max_results", "limit")];
 
-    fn run(self, Call { tools, .. }: &Call<'_>) -> Result<ToolResult, Error> {
+    /// The work grows with the catalog, so a worker does it, under the call's deadline.
+    fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
+        let tools = call.tools.clone();
+        call.tools.engine.run(&call.token, false, move |_| self.answer(&tools))
+    }
+}
+
+impl Search {
+    fn answer(self, tools: &Tools) -> Result<ToolResult, Error> {
         let (catalog, _) = tools.catalog.as_ref().expect("listed only with a catalog");
         let mut notes = Vec::new();
         let selected = selected_names(&self.query)?;

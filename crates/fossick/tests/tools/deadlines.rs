@@ -52,3 +52,12 @@ fn a_huge_source_file_is_read_with_its_total_and_no_closing_outline() {
     assert!(read.text.ends_with("[Showing lines 1-1000 of 500005. To go on, use offset=1001.]"));
     project.call("read_file", json!({"target_file": "table.c", "symbol": "moor"})).says("moor() {");
 }
+
+#[test]
+fn a_list_of_types_past_the_limit_is_refused() {
+    let project = Project::new(&[("a.rs", "kiwi")]);
+    for types in ["rust,".repeat(1001), "x".repeat(300)] {
+        let answer = project.grep(json!({"pattern": "kiwi", "type": types}));
+        assert_eq!(answer.data["error"], "too_large");
+    }
+}

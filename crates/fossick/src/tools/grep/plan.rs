@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use fossick_search::{
-    Case, End, Error, ErrorKind, Grep, GrepOutput, Report, SkipReason, Sort, file_type_named,
+    Case, End, Error, ErrorKind, FILE_TYPES_PER_CALL, Grep, GrepOutput, Report, SkipReason, Sort,
+    file_type_named,
 };
 
 use super::lines::Layout;
@@ -236,7 +237,9 @@ fn file_types(given: &[String]) -> (Vec<String>, Option<String>) {
     let (mut types, mut unknown) = (Vec::new(), None);
     // Models write `js,ts` or `*.{js,ts}` for two types.
     let names = given.iter().flat_map(|list| list.split([',', ' ', '|', '{', '}']));
-    for name in names.filter(|name| name.contains(char::is_alphanumeric)) {
+    let names = names.filter(|name| name.contains(char::is_alphanumeric));
+    // One more than the engine takes is enough for it to refuse them.
+    for name in names.take(FILE_TYPES_PER_CALL + 1) {
         types.push(file_type_named(name).unwrap_or_else(|| {
             unknown.get_or_insert_with(|| shorten(name, MAX_QUOTE_BYTES).into_owned());
             format!(".{name}")
