@@ -66,11 +66,10 @@ pub(crate) fn read(
 ) -> Result<FileContent, Error> {
     request.check()?;
     let started = Instant::now();
-    let pages = request.pages.as_deref().map(str::parse).transpose().map_err(convert)?;
     let mut room = Room::new(request.budget);
     let room_for_notes = room.split_off_notes();
     let threads = engine.threads();
-    let worker = Worker { request: request.clone(), pages, room, threads, too_many_pages };
+    let worker = Worker { request: request.clone(), room, threads, too_many_pages };
     let work = move |file, context: &FileContext<Event>| {
         context.send(Event::Done(Box::new(worker.run(&file, context)?)));
         Ok(())

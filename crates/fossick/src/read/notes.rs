@@ -104,7 +104,7 @@ fn how_to_go_on(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) 
             if let Some(pages) = &request.pages
                 && outcome.total_pages.is_some()
             {
-                arguments.push(format!("pages=\"{}\"", pages.replace(char::is_whitespace, "")));
+                arguments.push(format!("pages={:?}", pages.trim()));
             }
         }
         Next::Pages { pages, .. } => arguments.push(format!("pages=\"{pages}\"")),

@@ -64,7 +64,8 @@ pub struct ReadFile {
     /// If the answer is cut short of what `limit` asks for, or at 1,000 lines, it ends with a short
     /// outline of the rest. The tool sets this.
     pub outline_rest: bool,
-    /// PDF pages, slides or sheets, such as `3`, `1-5`, `10-` or `1,4-6`. Default: all.
+    /// PDF pages, slides or sheets, such as `3`, `1-5`, `10-` or `1,4-6`. A sheet may be given by
+    /// its name. Default: all.
     pub pages: Option<String>,
     /// Whether PDF pages come as images or as text.
     pub format: PdfFormat,

@@ -6,7 +6,7 @@
 use fossick_read::{Error, SectionKind};
 
 use super::ReadFile;
-use super::pages::{Pages, check_rendered};
+use super::pages::{self, Pages, check_rendered};
 
 /// The most PDF pages that are extracted only to number later ones: about a tenth of a second.
 const MAX_PAGES_COUNTED: usize = 32;
@@ -27,13 +27,13 @@ impl Selection {
     /// `may_count` allows reading other sections for numbers that the request does not depend on.
     pub(super) fn new(
         request: &ReadFile,
-        pages: Option<&Pages>,
         kind: SectionKind,
         total: usize,
+        sheet_names: &[String],
         may_count: bool,
     ) -> Result<Self, Error> {
-        let shown = match pages {
-            Some(pages) => pages.resolve(kind, total)?,
+        let shown = match &request.pages {
+            Some(written) => pages::resolve(written, kind, total, sheet_names)?,
             None => (1..=total).collect(),
         };
         let is_pdf = kind == SectionKind::Page;

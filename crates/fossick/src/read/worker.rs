@@ -13,7 +13,6 @@ use fossick_search::{FileContext, WorkContext};
 
 use super::definitions::{Source, outline, symbol};
 use super::event::{Event, Next, Outcome};
-use super::pages::Pages;
 use super::window::{Pass, Window};
 use super::{ReadFile, convert};
 use crate::budget::Room;
@@ -52,7 +51,6 @@ pub(crate) enum TooManyPages {
 #[derive(Clone)]
 pub(super) struct Worker {
     pub(super) request: ReadFile,
-    pub(super) pages: Option<Pages>,
     /// For lines and images.
     pub(super) room: Room,
     pub(super) threads: usize,
@@ -76,8 +74,7 @@ impl Worker {
         source.remarks.iter().for_each(|remark| send(Event::Remark(remark.clone())));
         match &request.symbol {
             Some(name) if !request.outline => {
-                let pass =
-                    Pass { request, pages: None, first_line: 1, may_count: true, room, send };
+                let pass = Pass { request, first_line: 1, may_count: true, room, send };
                 symbol::show(&source, name, request, Window::new(pass))
             }
             _ => outline::show(&source, request, room, send),
@@ -108,7 +105,10 @@ impl Worker {
             // A script with no extension may name its language on its first line.
             Kind::Text => Language::of_path(path).is_some() || path.extension().is_none(),
             // A PDF is slow to read again, and a workbook's answer names its sheets already.
-            _ => matches!(kind, Kind::Docx | Kind::Pptx | Kind::Notebook) && self.pages.is_none(),
+            _ => {
+                matches!(kind, Kind::Docx | Kind::Pptx | Kind::Notebook)
+                    && self.request.pages.is_none()
+            }
         };
         if !has_outline {
             return None;
@@ -125,9 +125,8 @@ impl Worker {
         let mut first_line = u64::try_from(request.offset).unwrap_or(u64::MAX);
         let mut may_count = true;
         loop {
-            let (pages, room) = (self.pages.as_ref(), self.room);
-            let mut window =
-                Window::new(Pass { request, pages, first_line, may_count, room, send });
+            let room = self.room;
+            let mut window = Window::new(Pass { request, first_line, may_count, room, send });
             let read = fossick_read::read(file, context.path(), &options, &host, &mut window);
             let has_failed = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::Stopped);
             if has_failed && window.can_retry_unnumbered() {

@@ -102,3 +102,26 @@ fn the_note_for_a_cut_line_keeps_the_pages() {
     let rest = book.read(next_call(&book.read(json!({"pages": "1"}))));
     assert!(rest.text.contains("tide") && !rest.text.contains("kiwi"), "{}", rest.text);
 }
+
+#[test]
+fn a_sheet_is_selected_by_its_name_even_if_that_is_a_number() {
+    let names = ["Low, high", "12", "Fees", "1", "2023-24"];
+    let book = workbook(&names.map(|name| (name, sheet(&["a", "b", "c"]))));
+    for (arguments, expected) in [
+        (json!({"symbol": "12"}), &[2][..]),
+        (json!({"symbol": "1"}), &[4]),
+        (json!({"symbol": "10"}), &[3]),
+        (json!({"pages": "Fees"}), &[3]),
+        (json!({"pages": "12"}), &[2]),
+        (json!({"pages": "1"}), &[1]),
+        (json!({"pages": "Low, high"}), &[1]),
+        (json!({"pages": "2023-24, fees,1"}), &[1, 3, 5]),
+    ] {
+        let text = book.read(arguments.clone()).text;
+        let shown = (1..=5).filter(|number| text.contains(&format!("--- Sheet {number} of")));
+        assert_eq!(Vec::from_iter(shown), expected, "{arguments}");
+    }
+    assert_says(&book.read(json!({"pages": "Dues"})), "no sheet is named `Dues`");
+    let rest = book.read(next_call(&book.read(json!({"pages": "Low, high", "limit": 3}))));
+    assert!(rest.text.starts_with("4→row 3: c") && !rest.text.contains("Sheet 2"), "{}", rest.text);
+}

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use fossick_read::Kind;
 use fossick_search::{Error, ErrorKind};
 use fossick_text::line_end_after;
 
@@ -86,6 +87,8 @@ fn find(source: &Source, name: &str) -> Result<Vec<Part>, String> {
     let line = name.parse::<u64>().ok();
     if let Some(line) = line
         && (1..=source.total_lines).contains(&line)
+        // Sheets are often named after months and years.
+        && (source.kind != Kind::Xlsx || source.find(name).is_empty())
     {
         return Ok(vec![holder(source, line)]);
     }

@@ -16,9 +16,8 @@ use fossick_read::{Error, ErrorKind, Halt, Image, Kind, Remark, Section, Section
 
 use super::definitions::MAX_SOURCE_BYTES;
 use super::event::{Event, Outcome};
-use super::pages::Pages;
 use super::selection::Selection;
-use super::{ReadFile, notes};
+use super::{ReadFile, notes, pages};
 use crate::budget::Room;
 use cursor::Cursor;
 pub(super) use excerpt::Excerpt;
@@ -33,7 +32,6 @@ const MAX_OPTIONAL_BYTES: usize = 2 << 20;
 /// What one pass over the file is to show.
 pub(super) struct Pass<'a> {
     pub(super) request: &'a ReadFile,
-    pub(super) pages: Option<&'a Pages>,
     /// The first line to show. With `u64::MAX`, the pass shows nothing and only counts the lines.
     pub(super) first_line: u64,
     /// See [`Selection::new`].
@@ -193,6 +191,11 @@ impl Sink for Window<'_> {
     fn start(&mut self, kind: Kind) -> Result<(), Halt> {
         self.outbox.send(Event::Start(kind));
         self.kind = Some(kind);
+        if let Some(written) = &self.pass.request.pages
+            && kind != Kind::Xlsx
+        {
+            pages::check_numbers(written)?;
+        }
         if kind == Kind::Text && self.pass.request.outline_rest && !self.pass.request.has_limit() {
             self.look_ahead = MAX_SOURCE_BYTES;
         }
@@ -209,9 +212,10 @@ impl Sink for Window<'_> {
     }
 
     fn select(&mut self, kind: SectionKind, total: usize) -> Result<Vec<usize>, Halt> {
-        let Pass { request, pages, may_count, .. } = self.pass;
-        let selection = Selection::new(request, pages, kind, total, may_count)?;
-        if let Err(error) = selection.check(pages.is_some()) {
+        let Pass { request, may_count, .. } = self.pass;
+        let selection =
+            Selection::new(request, kind, total, &self.sections.sheet_names, may_count)?;
+        if let Err(error) = selection.check(request.pages.is_some()) {
             self.refused_to_render = true;
             return Err(error.into());
         }
@@ -297,6 +301,9 @@ impl Sink for Window<'_> {
     }
 
     fn remark(&mut self, remark: Remark) {
+        if let Remark::SheetNames(names) = &remark {
+            self.sections.sheet_names.clone_from(names);
+        }
         if let Remark::SheetNames(names) = &remark
             && self.pass.request.is_first_answer()
         {

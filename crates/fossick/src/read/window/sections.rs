@@ -10,6 +10,8 @@ use crate::read::selection::Selection;
 pub(super) struct Sections {
     /// `None` for a file that has no pages, slides or sheets to select from.
     pub(super) selection: Option<Selection>,
+    /// Empty for any file but a workbook.
+    pub(super) sheet_names: Vec<String>,
     pub(super) current: Option<Arc<Section>>,
     /// The line of the current section's heading.
     pub(super) heading_line: u64,
