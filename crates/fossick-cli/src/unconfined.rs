@@ -101,6 +101,14 @@ pub(crate) fn report_problems(report: &Report, has_found: bool, silenced: Silenc
             warn(format_args!("the same goes for {unnamed} more"));
         }
     }
+    if !silenced.files {
+        for found in &report.document_gaps.unshown {
+            warn(format_args!("{:?} matches outside its lines, in {:?}", found.path, found.place));
+        }
+        for (path, _) in &report.document_gaps.unsearched {
+            warn(format_args!("{path:?} has parts with no text to search, such as scans"));
+        }
+    }
     if report.end == End::Timeout {
         warn("the search timed out, so there may be gaps");
     } else if let Some(next) = report.next_offset {

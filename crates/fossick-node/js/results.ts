@@ -78,6 +78,8 @@ export interface Report {
   skippedExamples: Record<string, string[]>;
   /** How many of the searched files are documents with parts that have no text, such as scans. */
   partialDocuments: number;
+  /** The first 20 documents that match outside their lines, as in their metadata. */
+  unshownMatches: string[];
   /** The first few ignored directories that were not entered, nearest the root first. */
   ignoredDirectories: string[];
   /** With glob's option `directories`, the first of those that match, nearest the root first. */

@@ -25,6 +25,7 @@ test("grep gives lines and a report", async () => {
     skipped: { ignored: 1, denied: 1 },
     skippedExamples: { ignored: ["build"], denied: [] },
     partialDocuments: 0,
+    unshownMatches: [],
     ignoredDirectories: ["build"],
     directories: [],
   });

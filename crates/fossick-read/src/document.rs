@@ -7,12 +7,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use fossick_text::{Encoding, count_line_ends};
 
 use crate::sniff::{self, Signature};
+use crate::unshown::add_unsearched;
+use crate::{Cause, Passages, Unshown};
 use crate::{Error, ErrorKind, Halt, Host, Kind, PdfFormat, Remark, Request, Section, Sink};
 
 /// The text is held whole. This is also the most that grep holds of a plain file.
 pub const MAX_DOCUMENT_TEXT_BYTES: usize = 64 << 20;
 /// Most documents fit, and so ask the host for room only once.
 const FIRST_CAPACITY: usize = 256 << 10;
+/// A section with a picture and no more text than this, a title and a caption, is the picture.
+const MAX_CAPTION_BYTES: usize = 100;
 
 /// The text form of a PDF, an office file or a notebook.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +30,12 @@ pub struct Document {
     pub sections: Vec<(u64, Section)>,
     /// What its reader had to say, once each.
     pub remarks: Vec<Remark>,
+    /// Each [`Unshown::Text`]. This and the next two are empty unless the request asks for them.
+    pub unshown: Passages,
+    /// Each [`Unshown::Stored`].
+    pub stored: Passages,
+    /// Each [`Unshown::Unsearched`] with its place, up to four for each cause.
+    pub unsearched: Vec<(Cause, String)>,
 }
 
 impl Document {
@@ -34,20 +44,43 @@ impl Document {
         let after = self.sections.partition_point(|(first_line, _)| *first_line <= line);
         self.sections[..after].last().map(|(_, section)| section)
     }
+
+    /// Notes the slides or sheets, or the whole Word document, if they have little but pictures.
+    fn note_pictures(&mut self) {
+        let (mut sections, mut place) = (self.sections.iter().peekable(), "the body".to_owned());
+        let (mut has_picture, mut text_bytes) = (false, 0);
+        let mut lines = (1..).zip(self.text.lines()).peekable();
+        while let Some((number, line)) = lines.next() {
+            if let Some((_, section)) = sections.next_if(|(first_line, _)| *first_line == number) {
+                place = format!("{} {}", section.kind.as_str(), section.number);
+                (has_picture, text_bytes) = (false, 0);
+            } else if let Some((before, _)) = line.split_once("[picture") {
+                has_picture = true;
+                text_bytes += before.len() + line.rsplit(']').next().map_or(0, str::len);
+            } else {
+                text_bytes += line.len();
+            }
+            let ends_section = lines.peek().is_none()
+                || sections.peek().is_some_and(|(next, _)| *next == number + 1);
+            if ends_section && has_picture && text_bytes <= MAX_CAPTION_BYTES {
+                add_unsearched(&mut self.unsearched, Cause::Pictures, &place);
+            }
+        }
+    }
 }
 
 /// Whether a file that starts with `head` is worth giving to [`extract`]. Any zip archive is,
 /// since only its directory tells whether it is an office file.
 pub fn may_be_document(head: &[u8], name: &Path) -> bool {
     let signature = sniff::sniff(head, name, Encoding::UTF_8);
-    matches!(signature, Signature::Pdf | Signature::Zip | Signature::Notebook)
+    matches!(signature, Signature::Pdf { .. } | Signature::Zip | Signature::Notebook)
 }
 
 /// The whole text form of `file`, or `None` if it turns out to be no document, but plain text, an
 /// image or binary. Its lines are those that [`read`](crate::read) gives. No image is decoded.
 ///
-/// Only `encoding` of the request applies. What is reserved with the host includes
-/// the text.
+/// Only `encoding` and `unshown` of the request apply. What is reserved with the host includes the
+/// text.
 ///
 /// # Errors
 ///
@@ -61,6 +94,7 @@ pub fn extract(
     let request = Request {
         format: PdfFormat::Text,
         encoding: request.encoding.clone(),
+        unshown: request.unshown,
         ..Request::default()
     };
     let memory = Memory { host, reader_bytes: 0.into(), text_bytes: 0.into() };
@@ -69,14 +103,22 @@ pub fn extract(
         text: String::new(),
         sections: Vec::new(),
         remarks: Vec::new(),
+        unshown: Passages::default(),
+        stored: Passages::default(),
+        unsearched: Vec::new(),
     };
-    let mut collector = Collector { document, line: 1, memory: &memory };
+    let mut collector = Collector { document, line: 1, unshown_bytes: 0, memory: &memory };
     crate::read(file, name, &request, &memory, &mut collector)?;
     let mut document = collector.document;
     if !document.kind.is_document() {
         return Ok(None);
     }
-    document.text.shrink_to_fit();
+    if request.unshown && matches!(document.kind, Kind::Docx | Kind::Pptx | Kind::Xlsx) {
+        document.note_pictures();
+    }
+    for text in [&mut document.text, &mut document.unshown.text, &mut document.stored.text] {
+        text.shrink_to_fit();
+    }
     Ok(Some(document))
 }
 
@@ -109,7 +151,21 @@ struct Collector<'a> {
     document: Document,
     /// The line being written.
     line: u64,
+    /// What the two sets of passages hold, with the names of their places.
+    unshown_bytes: usize,
     memory: &'a Memory<'a>,
+}
+
+impl Collector<'_> {
+    /// Reserves memory for a text and passages of this size, in buffers that grow by doubling.
+    fn reserve(&self, text_bytes: usize, unshown_bytes: usize) -> Result<(), Error> {
+        let bytes = text_bytes.next_power_of_two() + 2 * unshown_bytes.next_power_of_two();
+        if bytes <= self.memory.text_bytes.load(Relaxed) {
+            return Ok(());
+        }
+        self.memory.text_bytes.store(bytes.max(2 * FIRST_CAPACITY), Relaxed);
+        self.memory.reserve_both()
+    }
 }
 
 impl Sink for Collector<'_> {
@@ -124,26 +180,43 @@ impl Sink for Collector<'_> {
     }
 
     fn text(&mut self, more: &str) -> Result<(), Halt> {
-        let text = &mut self.document.text;
-        let length = text.len() + more.len();
+        let length = self.document.text.len() + more.len();
         if length > MAX_DOCUMENT_TEXT_BYTES {
             return Err(Halt::Failed(ErrorKind::TooLarge.because(format_args!(
                 "the document's text is over the limit of {} MiB",
                 MAX_DOCUMENT_TEXT_BYTES >> 20
             ))));
         }
-        if length > text.capacity() {
+        if length > self.document.text.capacity() {
             let capacity = length.next_power_of_two().max(FIRST_CAPACITY);
-            self.memory.text_bytes.store(capacity, Relaxed);
-            self.memory.reserve_both()?;
-            text.reserve_exact(capacity - text.len());
+            self.reserve(capacity, self.unshown_bytes)?;
+            self.document.text.reserve_exact(capacity - self.document.text.len());
         }
-        text.push_str(more);
+        self.document.text.push_str(more);
         self.line += count_line_ends(more.as_bytes());
         Ok(())
     }
 
     fn remark(&mut self, remark: Remark) {
         remark.add_to(&mut self.document.remarks);
+    }
+
+    fn unshown(&mut self, place: &str, found: Unshown<'_>) -> Result<(), Halt> {
+        let text = match found {
+            Unshown::Text(text) | Unshown::Stored(text) => text,
+            Unshown::Unsearched(cause) => {
+                add_unsearched(&mut self.document.unsearched, cause, place);
+                return Ok(());
+            }
+        };
+        let bytes = self.unshown_bytes + text.len() + 1;
+        if bytes > MAX_DOCUMENT_TEXT_BYTES {
+            return self.unshown(place, Unshown::Unsearched(Cause::Unreadable));
+        }
+        self.reserve(self.document.text.capacity(), bytes)?;
+        let Document { unshown, stored, .. } = &mut self.document;
+        let passages = if matches!(found, Unshown::Text(_)) { unshown } else { stored };
+        self.unshown_bytes = bytes + passages.add(place, text);
+        Ok(())
     }
 }

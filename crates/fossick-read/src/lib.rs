@@ -50,6 +50,7 @@ mod sniff;
 #[cfg(any(feature = "office", feature = "pdf"))]
 mod symbol_fonts;
 mod text;
+mod unshown;
 mod writer;
 
 use std::fs::File;
@@ -70,13 +71,15 @@ pub use remark::Remark;
 pub use request::{PdfFormat, Region, Request};
 pub use section::{Section, SectionKind};
 pub use sink::{Halt, Seek, Sink};
+pub use unshown::{Cause, Passages, Unshown};
 
 use job::Job;
 use sniff::Signature;
 
 /// Writes `file` into `sink`, until its end or until the sink is full.
 ///
-/// `name` serves only to recognise a notebook. What was written before an error is still right.
+/// `name` serves only to recognise a notebook, and to tell a damaged PDF from text that starts as
+/// one does. What was written before an error is still right.
 ///
 /// # Errors
 ///
@@ -110,7 +113,7 @@ pub fn needs_decoding(file: &File, name: &Path) -> bool {
     let length = fossick_text::read_at(file, &mut head, 0).unwrap_or(0);
     matches!(
         sniff::sniff(&head[..length], name, fossick_text::Encoding::UTF_8),
-        Signature::Image | Signature::Pdf | Signature::Zip | Signature::Notebook
+        Signature::Image | Signature::Pdf { .. } | Signature::Zip | Signature::Notebook
     )
 }
 
@@ -127,9 +130,11 @@ fn read_by_signature(file: &File, name: &Path, head: &[u8], job: &mut Job<'_>) -
         Signature::Image => Err(Error::missing_feature("an image", "image").into()),
 
         #[cfg(feature = "pdf")]
-        Signature::Pdf => pdf::read(file, job),
+        Signature::Pdf { may_be_text } => pdf::read(file, may_be_text.then_some(head), job),
         #[cfg(not(feature = "pdf"))]
-        Signature::Pdf => Err(Error::missing_feature("a PDF", "pdf").into()),
+        Signature::Pdf { may_be_text: true } => text::read(file, head, job),
+        #[cfg(not(feature = "pdf"))]
+        Signature::Pdf { .. } => Err(Error::missing_feature("a PDF", "pdf").into()),
 
         #[cfg(feature = "office")]
         Signature::Zip => office::read(file, head, job),

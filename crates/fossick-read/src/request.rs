@@ -26,6 +26,9 @@ pub struct Request {
     /// The most threads that render PDF pages or count lines: the calling thread, and the rest from
     /// the host's [`Pool`](crate::Pool). The default is 1.
     pub threads: usize,
+    /// After a document's text form, or along with it, tell [`Sink::unshown`](crate::Sink::unshown)
+    /// what else the file holds. This reads an office file twice.
+    pub unshown: bool,
 }
 
 impl Default for Request {
@@ -38,6 +41,7 @@ impl Default for Request {
             max_image_bytes: MAX_IMAGE_BYTES,
             encoding: None,
             threads: 1,
+            unshown: false,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Where a read's text and images go.
 
-use crate::{Error, Image, Kind, Remark, Section, SectionKind};
+use crate::{Error, Image, Kind, Remark, Section, SectionKind, Unshown};
 
 /// Why a reader ends before the end of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +58,12 @@ pub trait Sink {
 
     /// Something to know about the file. The same remark may come more than once.
     fn remark(&mut self, remark: Remark);
+
+    /// Something outside the text form, if [`Request::unshown`](crate::Request::unshown) asks for
+    /// that. `place` says where it is, such as `page 3` or `docProps/core.xml`.
+    fn unshown(&mut self, _place: &str, _found: Unshown<'_>) -> Result<(), Halt> {
+        Ok(())
+    }
 }
 
 /// The place in a plain text file from which its text is written.

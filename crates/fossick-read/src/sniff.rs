@@ -14,7 +14,10 @@ pub(crate) enum Signature {
     Text,
     Binary,
     Image,
-    Pdf,
+    Pdf {
+        /// Neither its name nor its bytes rule out a text that quotes a PDF. Only loading it tells.
+        may_be_text: bool,
+    },
     Zip,
     /// The container of old Office files, and of new ones that have a password.
     CompoundFile,
@@ -25,10 +28,12 @@ pub(crate) fn sniff(head: &[u8], name: &Path, encoding: Encoding) -> Signature {
     if is_image(head) {
         return Signature::Image;
     }
-    if is_pdf(head) {
-        return Signature::Pdf;
+    let is_named_as_document = Kind::of_document_name(name).is_some();
+    if is_pdf(head) && (is_named_as_document || has_pdf_body(head)) {
+        let has_other_extension = name.extension().is_some() && !is_named_as_document;
+        return Signature::Pdf { may_be_text: has_other_extension && is_plain_text(head) };
     }
-    if head.starts_with(b"PK\x03\x04") {
+    if head.starts_with(b"PK\x03\x04") && (is_named_as_document || !is_plain_text(head)) {
         return Signature::Zip;
     }
     if head.starts_with(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1") {
@@ -43,20 +48,26 @@ pub(crate) fn sniff(head: &[u8], name: &Path, encoding: Encoding) -> Signature {
     }
 }
 
+/// Whether `head` is UTF-8 with no NUL, as no archive is, and hardly any PDF.
+/// It may end inside a character.
+fn is_plain_text(head: &[u8]) -> bool {
+    !head.contains(&0) && str::from_utf8(head).err().is_none_or(|it| it.error_len().is_none())
+}
+
 fn is_notebook(head: &[u8], name: &Path, encoding: Encoding) -> bool {
     Kind::of_document_name(name) == Some(Kind::Notebook)
         && decode_file(head, encoding).trim_ascii_start().starts_with('{')
 }
 
-/// `BM` and `GIF89a` can also begin a sentence, so those two need more evidence.
+/// `BM`, `GIF89a` and `RIFF` can also begin a sentence in any encoding, so those need more evidence.
 fn is_image(head: &[u8]) -> bool {
     match head {
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..]
         | [0xff, 0xd8, 0xff, ..]
         | [b'I', b'I', 42 | 43, 0, ..]
-        | [b'M', b'M', 0, 42 | 43, ..]
-        | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => true,
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', rest @ ..] => rest.contains(&0),
+        | [b'M', b'M', 0, 42 | 43, ..] => true,
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
+        | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => head.contains(&0),
         [b'B', b'M', ..] => {
             matches!(head.get(14..18), Some([12 | 40 | 52 | 56 | 64 | 108 | 124, 0, 0, 0]))
         }
@@ -77,6 +88,11 @@ fn is_pdf(head: &[u8]) -> bool {
     let has_late_header =
         || memmem::find(&head[..head.len().min(PDF_HEADER_SLACK)], b"\n%PDF-").is_some();
     start.starts_with(b"%PDF-") || (has_late_header() && head.contains(&0))
+}
+
+/// Whether more than a header speaks for a PDF: an object, their table, or a byte that no text has.
+fn has_pdf_body(head: &[u8]) -> bool {
+    [" 0 obj", "\nxref", "\0"].iter().any(|mark| memmem::find(head, mark.as_bytes()).is_some())
 }
 
 pub(crate) fn refuse_compound_file(head: &[u8]) -> Error {

@@ -5,7 +5,7 @@
     allow(dead_code, reason = "each format uses only some methods")
 )]
 
-use crate::{Halt, Host, Image, Kind, Remark, Section, SectionKind, Seek, Sink};
+use crate::{Halt, Host, Image, Kind, Remark, Section, SectionKind, Seek, Sink, Unshown};
 
 /// Passes a reader's output to the sink. It writes the headings of sections, and ends the read
 /// when the host says stop.
@@ -76,6 +76,17 @@ impl<'a> Writer<'a> {
     /// Give a remark before the text that it concerns, since any write may end the read.
     pub(crate) fn remark(&mut self, remark: Remark) {
         self.sink.remark(remark);
+    }
+
+    /// Passes over a text that is blank.
+    pub(crate) fn unshown(&mut self, place: &str, found: Unshown<'_>) -> Result<(), Halt> {
+        if let Unshown::Text(text) | Unshown::Stored(text) = found
+            && text.trim_ascii_start().is_empty()
+        {
+            return Ok(());
+        }
+        self.host.check_stop()?;
+        self.sink.unshown(place, found)
     }
 
     fn end_line(&mut self) -> Result<(), Halt> {

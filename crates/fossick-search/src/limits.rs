@@ -7,6 +7,9 @@ const MIB: usize = 1 << 20;
 
 /// A pattern is parsed and copied several times before the limit on its compiled size is checked.
 pub(crate) const PATTERN_BYTES: usize = 32 * KIB;
+/// A longer pattern is matched exactly in documents. Its prose form is about a hundred times as
+/// large, and compiling that cannot be interrupted.
+pub(crate) const PROSE_PATTERN_BYTES: usize = KIB;
 /// Holds `\w{300}`, and is reached within a fraction of a second.
 pub(crate) const COMPILED_REGEX_BYTES: usize = 24 * MIB;
 /// More of `\w` and `\p{…}` than this could not fit that size, and are refused before the seconds

@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::path::Path;
 
-use fossick_read::{Document, ErrorKind, Kind, Remark, Request, SectionKind};
-use fossick_search::{DocumentKind, DocumentText, Documents, Error, Extractor, WorkContext};
+use fossick_read::{Cause, Document, ErrorKind, Kind, Request, SectionKind};
+use fossick_search::{
+    DocumentKind, DocumentText, Documents, Error, Extractor, Marks, Passages, WorkContext,
+};
 
 use crate::read::{EngineHost, convert};
 
@@ -26,6 +28,17 @@ pub const SELECTED_DOCUMENTS: Documents = Documents { extractor: &TextForm, all:
 /// # Ok::<(), fossick::Error>(())
 /// ```
 pub const ALL_DOCUMENTS: Documents = Documents { extractor: &TextForm, all: true };
+
+/// Enough of the places that could not be searched to start with.
+const NAMED_PLACES: usize = 3;
+
+/// What the readers write into the middle of a phrase.
+const MARKS: Marks = Marks {
+    // In a table's cell, and between two pages of a PDF.
+    line_breaks: &["<br>", r"\n--- Page [0-9]+ of [0-9]+ ---\n"],
+    // Struck text, a note or a comment, and the address of a link.
+    between_words: &["~~", r"\[(?:\^|\^end |comment )[0-9]+\]", r" <(?:[a-z]+:|#)[^\n>]*>"],
+};
 
 #[derive(Debug)]
 struct TextForm;
@@ -51,7 +64,9 @@ impl Extractor for TextForm {
         context: &WorkContext,
     ) -> Result<Option<DocumentText>, Error> {
         let host = EngineHost(context.clone());
-        match fossick_read::extract(file, name, &Request::default(), &host) {
+        let mut request = Request::default();
+        request.unshown = true;
+        match fossick_read::extract(file, name, &request, &host) {
             Ok(document) => Ok(document.map(for_search)),
             // Such as a named zip archive, which is searched as any named binary file is.
             Err(error)
@@ -69,13 +84,42 @@ impl Extractor for TextForm {
             Err(error) => Err(convert(error)),
         }
     }
+
+    fn marks(&self) -> Marks {
+        MARKS
+    }
 }
 
 fn for_search(document: Document) -> DocumentText {
     let pages = document.sections.iter().filter(|(_, section)| section.kind != SectionKind::Cell);
-    let page_starts: Vec<_> = pages.map(|(first_line, _)| *first_line).collect();
-    let is_partial = document.remarks.iter().any(|remark| {
-        matches!(remark, Remark::LeftOut(_) | Remark::UndecodableContent | Remark::ScannedPage)
-    });
-    DocumentText { text: document.text, page_starts, is_partial }
+    let passages = |it: fossick_read::Passages| Passages { text: it.text, places: it.places };
+    DocumentText {
+        page_starts: pages.map(|(first_line, _)| *first_line).collect(),
+        text: document.text,
+        unshown: passages(document.unshown),
+        stored: passages(document.stored),
+        unsearched: describe(document.unsearched, document.kind),
+    }
+}
+
+/// Completes "The document has …", with what to do about each cause.
+fn describe(mut parts: Vec<(Cause, String)>, kind: Kind) -> Option<String> {
+    const AS_IMAGE: &str = "read_file shows pages as images";
+    let unpack = if kind == Kind::Pdf { "`pdfdetach` saves them" } else { "`unzip` saves them" };
+    parts.sort_by_key(|(cause, _)| *cause);
+    let mut phrases = Vec::new();
+    for alike in parts.chunk_by(|left, right| left.0 == right.0) {
+        let (what, advice) = match alike[0].0 {
+            Cause::Scan => ("scans", AS_IMAGE),
+            Cause::Pictures => ("pictures in place of text", unpack),
+            Cause::UnmappedCharacters => ("characters with no Unicode mapping", AS_IMAGE),
+            Cause::HiddenLayer => ("a layer that is off", "a PDF viewer can turn it on"),
+            Cause::BinaryFile => ("embedded binary files", unpack),
+            _ => ("parts that are damaged or too large", "try another program"),
+        };
+        let places: Vec<_> = alike.iter().take(NAMED_PLACES).map(|(_, place)| &**place).collect();
+        let more = if alike.len() > NAMED_PLACES { " and more" } else { "" };
+        phrases.push(format!("{what} ({}{more}; {advice})", places.join(", ")));
+    }
+    if phrases.is_empty() { None } else { Some(phrases.join(" and ")) }
 }

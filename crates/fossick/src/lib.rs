@@ -38,6 +38,7 @@ pub use fossick_search::{
     GrepStream, Ignored, Line, PathSample, Report, SkipReason, Skipped, Sort, Status,
 };
 pub use fossick_search::{Directory, DirectoryEntry, FoundPath, StoredIndex};
+pub use fossick_search::{DocumentGaps, UnshownMatch};
 pub use read::{
     FileContent, FileLine, Image, OutlineEntry, PdfFormat, ReadFile, ReadFormat, outline,
     read_file, read_file_streaming,

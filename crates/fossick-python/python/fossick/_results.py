@@ -109,6 +109,8 @@ class Report:
     """The first few ignored directories that were not entered, nearest the root first."""
     directories: list[Path] = field(default_factory=list)
     """With glob's option `directories`, the first of those that match, nearest the root first."""
+    unshown_matches: list[Path] = field(default_factory=list)
+    """The first 20 documents that match outside their lines, as in their metadata."""
 
 
 @dataclass(slots=True)
@@ -266,6 +268,7 @@ def to_glob_result(files: list[GlobEntry], outcome: GlobOutcome) -> GlobResult:
 def with_paths(report: Report) -> Report:
     """Makes a `Path` of each path. The native half gives strings, since it runs no Python."""
     examples = report.skipped_examples.values()
-    for paths in (*examples, report.ignored_directories, report.directories):
+    others = report.ignored_directories, report.directories, report.unshown_matches
+    for paths in (*examples, *others):
         paths[:] = map(Path, paths)
     return report

@@ -4,11 +4,11 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
 use super::json::{Join, Value};
-use super::terminal::as_displayed;
 use super::tree::Node;
-use super::{NotebookHost, mime_bundle};
+use super::unshown::{self, Used};
+use super::{NotebookHost, mime_bundle, terminal};
 use crate::job::Job;
-use crate::{Error, Halt, Host, Image, Remark, Section, SectionKind};
+use crate::{Error, Halt, Host, Image, Remark, Section, SectionKind, Unshown};
 
 /// How many copies of a text exist at once: in the parser's buffer, decoded, and without its colour
 /// codes.
@@ -17,6 +17,13 @@ pub(super) const TEXT_COPIES: usize = 3;
 const USUAL_WORK_BYTES: usize = 1 << 20;
 /// Markdown has six levels of headings.
 const MAX_HEADING_LEVEL: usize = 6;
+
+/// The keys of a value in each version of the format.
+const SOURCE: &[&str] = &["source", "input", "code", "text"];
+const COUNT: &[&str] = &["execution_count", "prompt_number"];
+const STREAM_NAME: &[&str] = &["name", "stream"];
+const ERROR_NAME: &[&str] = &["ename", "etype"];
+const OUTPUT_TYPE: &[&str] = &["output_type"];
 
 pub(super) struct CellWriter<'a, 'j> {
     job: &'a mut Job<'j>,
@@ -57,13 +64,13 @@ impl<'a, 'j> CellWriter<'a, 'j> {
 
     fn cell(&mut self, cell: &Node<'_>, total: usize) -> Result<(), Halt> {
         let mut kind = cell.string(&["cell_type"]);
-        let mut source = self.text(cell, &["source", "input", "code", "text"], self.join)?;
+        let mut source = self.text(cell, SOURCE, self.join)?;
         if kind == "heading" {
             let level = cell.string(&["level"]).parse().unwrap_or(1).min(MAX_HEADING_LEVEL);
             kind = "markdown".into();
             source = format!("{} {source}", "#".repeat(level));
         }
-        let count = cell.string(&["execution_count", "prompt_number"]);
+        let count = cell.string(COUNT);
         let detail = if count.is_empty() { kind } else { format!("{kind}, In [{count}]") };
         let section = Section::new(SectionKind::Cell, self.number, total);
         self.job.out.section(&Section { detail: Some(detail), ..section })?;
@@ -76,39 +83,68 @@ impl<'a, 'j> CellWriter<'a, 'j> {
         for output in cell.items("outputs") {
             self.output(output)?;
         }
-        Ok(())
+        let values = &[&["cell_type"], &["level"], SOURCE, COUNT];
+        self.unshown(cell, Used { values, children: &["attachments", "outputs"] })
+    }
+
+    fn unshown(&mut self, node: &Node<'_>, used: Used<'_>) -> Result<(), Halt> {
+        if !self.job.request.unshown {
+            return Ok(());
+        }
+        self.reserve_at_least(node.largest_value() * TEXT_COPIES)?;
+        unshown::write_rest(node, used, &format!("cell {}", self.number), &mut self.job.out)
     }
 
     fn output(&mut self, output: &Node<'_>) -> Result<(), Halt> {
-        match output.string(&["output_type"]).as_str() {
+        match output.string(OUTPUT_TYPE).as_str() {
             "stream" => {
-                let name = output.string(&["name", "stream"]);
+                let name = output.string(STREAM_NAME);
                 let name = if name.is_empty() { "stdout" } else { &name };
                 self.job.out.lines(&format!("--- Output ({name}) ---"))?;
-                self.terminal_lines(output, "text", self.join)
+                self.terminal_lines(output, "text", self.join)?;
+                self.unshown(
+                    output,
+                    Used { values: &[OUTPUT_TYPE, STREAM_NAME, &["text"]], children: &[] },
+                )
             }
             "error" | "pyerr" => {
-                let name = output.string(&["ename", "etype"]);
+                let name = output.string(ERROR_NAME);
                 self.job.out.write(&format!("--- Error ---\n{name}: "))?;
                 self.terminal_lines(output, "evalue", Join::AsIs)?;
-                self.terminal_lines(output, "traceback", Join::AsLines)
+                self.terminal_lines(output, "traceback", Join::AsLines)?;
+                let values = &[OUTPUT_TYPE, ERROR_NAME, &["evalue"], &["traceback"]];
+                self.unshown(output, Used { values, children: &[] })
             }
             _ => {
                 self.job.out.lines("--- Output ---")?;
                 // Before version 4, the bundle's keys are in the output itself.
-                self.display(output.child("data").unwrap_or(output))
+                let Some(bundle) = output.child("data") else { return self.display(output) };
+                self.display(bundle)?;
+                self.unshown(output, Used { values: &[OUTPUT_TYPE, COUNT], children: &["data"] })
             }
         }
     }
 
     fn terminal_lines(&mut self, output: &Node<'_>, key: &str, join: Join) -> Result<(), Halt> {
-        let text = self.text(output, &[key], join)?;
-        self.job.out.lines(&as_displayed(&text))
+        let (text, lost) = terminal::split(&self.text(output, &[key], join)?);
+        if self.job.request.unshown && !lost.is_empty() {
+            let place = format!("the overwritten output of cell {}", self.number);
+            self.job.out.unshown(&place, Unshown::Text(&lost))?;
+        }
+        self.job.out.lines(&text)
     }
 
     fn display(&mut self, bundle: &Node<'_>) -> Result<(), Halt> {
         self.reserve_at_least(mime_bundle::text_memory(bundle))?;
-        self.job.out.lines(&mime_bundle::text(bundle, self.join, &self.host)?)?;
+        let text = mime_bundle::text(bundle, self.join, &self.host)?;
+        self.job.out.lines(&text)?;
+        if self.job.request.unshown {
+            let word_bytes = text.len() * unshown::WORD_SET_PER_BYTE;
+            self.reserve_at_least(word_bytes + bundle.largest_value() * TEXT_COPIES)?;
+            let owner = format!("cell {}", self.number);
+            unshown::write_forms(bundle, &text, self.join, &owner, &mut self.job.out)?;
+        }
+        drop(text);
         let Some(encoded) = mime_bundle::image(bundle) else { return Ok(()) };
         self.job.out.lines("[image]")?;
         if !self.job.out.wants_image() {

@@ -28,6 +28,15 @@ impl<'a> Value<'a> {
         self.0 == "null"
     }
 
+    pub(super) fn json(self) -> &'a str {
+        self.0
+    }
+
+    /// Whether both are the same place in the file.
+    pub(super) fn is_same(self, other: Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+
     /// Its size in the file.
     pub(super) fn size(self) -> usize {
         self.0.len()
@@ -44,6 +53,11 @@ impl<'a> Value<'a> {
 
     /// A string, or a list of strings joined. Any other value is given as JSON.
     pub(super) fn text(self, join: Join) -> String {
+        self.string_or_lines(join).unwrap_or_else(|| self.compact())
+    }
+
+    /// `None` for any value but a string or a list of strings.
+    pub(super) fn string_or_lines(self, join: Join) -> Option<String> {
         let mut text = String::with_capacity(self.0.len());
         let (mut json, append) = (Deserializer::from_str(self.0), Append { text: &mut text, join });
         let result = if self.0.starts_with('[') {
@@ -51,24 +65,35 @@ impl<'a> Value<'a> {
         } else {
             append.deserialize(&mut json)
         };
-        if result.is_ok() { text } else { self.compact() }
+        if result.is_ok() { Some(text) } else { None }
+    }
+
+    /// JSON as it is laid out in the file, with the escapes in its strings undone.
+    pub(super) fn readable(self) -> String {
+        edit(self.0, str::to_owned, |string| format!("\"{}\"", Value(string).text(Join::AsIs)))
     }
 
     /// JSON on one line.
     pub(super) fn compact(self) -> String {
-        edit_outside_strings(self.0, |text| text.split_ascii_whitespace().collect())
+        edit(self.0, |text| text.split_ascii_whitespace().collect(), str::to_owned)
     }
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON does not have. This makes strings of them.
 pub(super) fn quote_non_finite_numbers(json: &str) -> String {
-    edit_outside_strings(json, |text| {
+    let quote = |text: &str| {
         let text = text.replace("NaN", "\"NaN\"").replace("Infinity", "\"Infinity\"");
         text.replace("-\"Infinity", "\"-Infinity")
-    })
+    };
+    edit(json, quote, str::to_owned)
 }
 
-fn edit_outside_strings(mut json: &str, edit: impl Fn(&str) -> String) -> String {
+/// Changes what lies `between` the strings of `json`, and each `string` with its quotes.
+fn edit(
+    mut json: &str,
+    between: impl Fn(&str) -> String,
+    string: impl Fn(&str) -> String,
+) -> String {
     let mut edited = String::with_capacity(json.len());
     while let Some(start) = json.find('"') {
         let mut end = start + 1;
@@ -79,11 +104,11 @@ fn edit_outside_strings(mut json: &str, edit: impl Fn(&str) -> String) -> String
             }
         }
         let end = end.min(json.len());
-        edited += &edit(&json[..start]);
-        edited += &json[start..end];
+        edited += &between(&json[..start]);
+        edited += &string(&json[start..end]);
         json = &json[end..];
     }
-    edited + &edit(json)
+    edited + &between(json)
 }
 
 /// Adds a string, or each of a list of them, to a text.

@@ -5,6 +5,7 @@ mod json;
 mod mime_bundle;
 mod terminal;
 mod tree;
+mod unshown;
 
 use std::fs::File;
 
@@ -15,6 +16,7 @@ use crate::{Error, ErrorKind, Halt, Host, Kind, Remark};
 use cell::CellWriter;
 use json::Join;
 use tree::Node;
+use unshown::Used;
 
 /// The whole file is held in memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -53,7 +55,28 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
         job.out.remark(Remark::InvalidBytes(encoding));
     }
     host.bytes += tree_bytes;
+    if job.request.unshown {
+        host.reserve(cell::TEXT_COPIES * notebook.largest_value())?;
+        write_unshown(&notebook, join, job)?;
+    }
     CellWriter::new(job, host, join).write_all(&cells)
+}
+
+/// Gives what the notebook has outside its cells.
+fn write_unshown(notebook: &Node<'_>, join: Join, job: &mut Job<'_>) -> Result<(), Halt> {
+    let mut write_all_but = |node, key| {
+        unshown::write_rest(
+            node,
+            Used { values: &[], children: &[key] },
+            "the notebook",
+            &mut job.out,
+        )
+    };
+    if join == Join::AsIs {
+        return write_all_but(notebook, "cells");
+    }
+    write_all_but(notebook, "worksheets")?;
+    notebook.items("worksheets").try_for_each(|worksheet| write_all_but(worksheet, "cells"))
 }
 
 /// Returns the file's text. If some bytes were invalid, it also returns the encoding's name.

@@ -26,6 +26,8 @@ pub(super) struct Node<'a> {
     pub(super) values: Vec<(Cow<'a, str>, Value<'a>)>,
     /// The items of a list have empty keys.
     pub(super) children: Vec<(Cow<'a, str>, Node<'a>)>,
+    /// A string that stands in place of the list or the object.
+    pub(super) stray_text: Box<str>,
 }
 
 impl<'a> Node<'a> {
@@ -58,6 +60,12 @@ impl<'a> Node<'a> {
 
     pub(super) fn child(&self, key: &str) -> Option<&Self> {
         self.children.iter().rev().find(|entry| entry.0 == key).map(|entry| &entry.1)
+    }
+
+    /// The size of the largest value in it, at any depth.
+    pub(super) fn largest_value(&self) -> usize {
+        let below = self.children.iter().map(|(_, child)| child.largest_value());
+        self.values.iter().map(|(_, value)| value.size()).chain(below).max().unwrap_or(0)
     }
 
     /// The items of the list under `key`.
@@ -148,7 +156,7 @@ impl<'a> Visitor<'a> for NodeSeed<'_, '_> {
         Ok(Node::default())
     }
 
-    fn visit_str<E>(self, _: &str) -> Result<Node<'a>, E> {
-        Ok(Node::default())
+    fn visit_str<E>(self, text: &str) -> Result<Node<'a>, E> {
+        Ok(Node { stray_text: text.into(), ..Node::default() })
     }
 }

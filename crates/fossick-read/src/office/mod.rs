@@ -13,6 +13,7 @@ mod package;
 mod pptx;
 mod relations;
 mod symbols;
+mod unshown;
 mod xlsx;
 mod xml;
 
@@ -35,18 +36,19 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
     match package.root_name(main)?.as_str() {
         "document" => {
             out.start(Kind::Docx)?;
-            docx::write(&mut package, main, out)
+            docx::write(&mut package, main, out)?;
         }
         "workbook" => {
             out.start(Kind::Xlsx)?;
-            xlsx::write(&mut package, main, out)
+            xlsx::write(&mut package, main, out)?;
         }
         "presentation" => {
             out.start(Kind::Pptx)?;
-            pptx::write(&mut package, main, out)
+            pptx::write(&mut package, main, out)?;
         }
-        _ => other_formats::read(head, job),
+        _ => return other_formats::read(head, job),
     }
+    if job.request.unshown { unshown::write(&mut package, out) } else { Ok(()) }
 }
 
 /// From the `vertAlign` of a run in Word or Excel.

@@ -1,10 +1,12 @@
 //! The zip archive of an office file, and its parts.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::rc::Rc;
 
-use fossick_text::{FileReader, read_at};
+use fossick_text::read_at;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -34,27 +36,49 @@ const OPENING_BYTES: usize = 2 << 10;
 
 pub(super) struct Package<'a> {
     pub(super) memory: &'a Memory<'a>,
-    file: &'a File,
+    source: Source<'a>,
     archive: ZipArchive<BufReader<Cursor<'a>>>,
     /// Each entry's index by the [`key`] of its name.
     indices: HashMap<String, usize>,
     opened: HashSet<usize>,
     repeated_bytes: usize,
+    /// The entries that were ever read, also by way of [`reopen`](Self::reopen).
+    read: Rc<RefCell<HashSet<usize>>>,
 }
 
 impl<'a> Package<'a> {
     pub(super) fn open(file: &'a File, memory: &'a Memory<'a>) -> Result<Self, Error> {
-        memory.keep(directory_size(file)? * MEMORY_PER_DIRECTORY_BYTE)?;
+        Self::new(Source::File(file), memory)
+    }
+
+    /// A package that is a part of another.
+    pub(super) fn embedded(bytes: &'a [u8], memory: &'a Memory<'a>) -> Result<Self, Error> {
+        Self::new(Source::Bytes(bytes), memory)
+    }
+
+    fn new(source: Source<'a>, memory: &'a Memory<'a>) -> Result<Self, Error> {
+        memory.keep(directory_size(source)? * MEMORY_PER_DIRECTORY_BYTE)?;
         let archive =
-            ZipArchive::new(BufReader::new(Cursor { file, position: 0 })).map_err(explain)?;
+            ZipArchive::new(BufReader::new(Cursor { source, position: 0 })).map_err(explain)?;
         let names = archive.file_names().enumerate();
         let indices = names.filter_map(|(index, name)| Some((key(&name.ok()?), index))).collect();
-        Ok(Self { memory, file, archive, indices, opened: HashSet::new(), repeated_bytes: 0 })
+        let (opened, read) = Default::default();
+        Ok(Self { memory, source, archive, indices, opened, repeated_bytes: 0, read })
     }
 
     /// The same package, to read other parts while one is being streamed from this.
     pub(super) fn reopen(&self) -> Result<Self, Error> {
-        Self::open(self.file, self.memory)
+        Ok(Self { read: self.read.clone(), ..Self::new(self.source, self.memory)? })
+    }
+
+    /// In the archive's order, and without its folders.
+    pub(super) fn part_names(&self) -> Vec<String> {
+        let names = self.archive.file_names().flatten();
+        names.filter(|name| !name.ends_with('/')).map(String::from).collect()
+    }
+
+    pub(super) fn was_read(&self, part: &str) -> bool {
+        self.index(part).is_some_and(|index| self.read.borrow().contains(&index))
     }
 
     fn index(&self, part: &str) -> Option<usize> {
@@ -92,6 +116,7 @@ impl<'a> Package<'a> {
         let Some(index) = self.index(part) else {
             return Err(Error::corrupt("office file", format!("{part} is missing")));
         };
+        self.read.borrow_mut().insert(index);
         if !self.opened.insert(index) {
             self.repeated_bytes =
                 self.repeated_bytes.saturating_add(self.size(part) + OPENING_BYTES);
@@ -194,15 +219,35 @@ fn key(name: &str) -> String {
     resolve("", name).to_ascii_lowercase().replace("%20", " ")
 }
 
-/// A place in a file that others read too.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    File(&'a File),
+    Bytes(&'a [u8]),
+}
+
+impl Source<'_> {
+    fn len(self) -> io::Result<u64> {
+        match self {
+            Self::File(file) => Ok(file.metadata()?.len()),
+            Self::Bytes(bytes) => Ok(bytes.len() as u64),
+        }
+    }
+}
+
+/// A place in a source that others read too.
 struct Cursor<'a> {
-    file: &'a File,
+    source: Source<'a>,
     position: u64,
 }
 
 impl Read for Cursor<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = read_at(self.file, buffer, self.position)?;
+        let count = match self.source {
+            Source::File(file) => read_at(file, buffer, self.position)?,
+            Source::Bytes(bytes) => {
+                bytes.get(self.position as usize..).unwrap_or_default().read(buffer)?
+            }
+        };
         self.position += count as u64;
         Ok(count)
     }
@@ -213,7 +258,7 @@ impl Seek for Cursor<'_> {
         let position = match to {
             SeekFrom::Start(position) => Some(position),
             SeekFrom::Current(step) => self.position.checked_add_signed(step),
-            SeekFrom::End(step) => self.file.metadata()?.len().checked_add_signed(step),
+            SeekFrom::End(step) => self.source.len()?.checked_add_signed(step),
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
@@ -221,13 +266,13 @@ impl Seek for Cursor<'_> {
 }
 
 /// The size of the archive's list of entries, from its end record.
-fn directory_size(file: &File) -> Result<usize, Error> {
+fn directory_size(source: Source<'_>) -> Result<usize, Error> {
     /// The end records, and the longest comment that can follow them.
     const TAIL_BYTES: u64 = 66_000;
 
-    let start = file.metadata()?.len().saturating_sub(TAIL_BYTES);
+    let position = source.len()?.saturating_sub(TAIL_BYTES);
     let mut tail = Vec::with_capacity(TAIL_BYTES as usize);
-    FileReader::new(file, start).take(TAIL_BYTES).read_to_end(&mut tail)?;
+    Cursor { source, position }.take(TAIL_BYTES).read_to_end(&mut tail)?;
     let field =
         |signature: &[u8], offset| tail.get(memchr::memmem::rfind(&tail, signature)? + offset..);
     let zip64_size =

@@ -104,6 +104,25 @@ impl<'a> Xml<'a> {
         }
     }
 
+    /// The next event as it is, for a caller that builds no trees and minds no mismatched tags.
+    pub(super) fn next_event(&mut self) -> Result<Event<'_>, Error> {
+        self.memory.host.check_stop()?;
+        self.memory.use_briefly(self.buffer.len() * TEXT_COPIES)?;
+        self.reader.config_mut().check_end_names = false;
+        self.reader.get_mut().set_limit(MAX_TREE_BYTES);
+        self.buffer.clear();
+        let event = self.reader.read_event_into(&mut self.buffer);
+        match event {
+            Ok(Event::Start(_)) => self.depth += 1,
+            Ok(Event::End(_)) => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        if self.reader.get_ref().limit() == 0 || self.depth > MAX_DEPTH {
+            return Err(too_large(self.part));
+        }
+        event.map_err(|error| corrupt(self.part, error))
+    }
+
     /// Wrappers for newer programs do not count.
     fn parent(&self) -> &str {
         let mut names = self.parents.iter().rev().map(|name| &**name);
@@ -163,10 +182,7 @@ impl<'a> Xml<'a> {
         self.buffer.clear();
         let event = self.reader.read_event_into(&mut self.buffer);
         if self.reader.get_ref().limit() == 0 || self.depth > MAX_DEPTH {
-            return Err(ErrorKind::TooLarge.because(format_args!(
-                "{part} has XML nested over {MAX_DEPTH} deep, or a single element of over {} MiB",
-                MAX_TREE_BYTES >> 20
-            )));
+            return Err(too_large(part));
         }
         let token = match event.map_err(|error| corrupt(part, error))? {
             Event::Start(tag) => {
@@ -215,6 +231,13 @@ fn open(tag: &BytesStart<'_>) -> Result<Element, quick_xml::Error> {
         element.add_attribute(attribute.key.as_ref(), &value);
     }
     Ok(element)
+}
+
+fn too_large(part: &str) -> Error {
+    ErrorKind::TooLarge.because(format_args!(
+        "{part} has XML nested over {MAX_DEPTH} deep, or a single element of over {} MiB",
+        MAX_TREE_BYTES >> 20
+    ))
 }
 
 fn corrupt(part: &str, cause: impl Display) -> Error {

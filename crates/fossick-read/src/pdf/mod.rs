@@ -20,6 +20,7 @@ mod resources;
 mod strings;
 mod structure;
 mod text;
+mod unshown;
 
 use std::fmt::{Arguments, Display};
 use std::fs::File;
@@ -31,27 +32,31 @@ use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
 use crate::job::Job;
 use crate::writer::Writer;
+use crate::{Cause, Unshown};
 use crate::{Error, ErrorKind, Halt, Image, Kind, PdfFormat, Remark, Section, SectionKind};
-use budget::Budget;
-use text::TextReader;
+use budget::{Budget, Held};
+use text::{TextReader, Unseen};
 
 /// The file is in memory beside what its pages need.
 const MAX_FILE_BYTES: u64 = 200 << 20;
 /// hayro parses the dictionaries of every page as it loads the file.
 const LOADED_PAGE_BYTES: usize = 4 << 10;
 
-pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
-    job.out.start(Kind::Pdf)?;
-    let bytes = job.load(file, MAX_FILE_BYTES)?;
-    let budget = Budget::new(job.host);
-    let mut held = budget.hold(bytes.len())?;
-    held.add(structure::check(&bytes, &budget)?)?;
-    let pdf = Arc::new(Pdf::new(bytes).map_err(explain)?);
-    let pages = pdf.pages();
-    if pages.is_empty() {
-        return Err(corrupt("it has no pages").into());
+/// `text_head` is the start of a file that is to be read as text if it turns out to be no PDF.
+pub(crate) fn read(file: &File, text_head: Option<&[u8]>, job: &mut Job<'_>) -> Result<(), Halt> {
+    if text_head.is_none() {
+        job.out.start(Kind::Pdf)?;
     }
-    held.add(pages.len() * LOADED_PAGE_BYTES)?;
+    let budget = Budget::new(job.host);
+    let loaded = load(file, job, &budget);
+    if let Some(head) = text_head {
+        if loaded.as_ref().is_err_and(|error| error.kind() == ErrorKind::Corrupt) {
+            return crate::text::read(file, head, job);
+        }
+        job.out.start(Kind::Pdf)?;
+    }
+    let (pdf, _held) = loaded?;
+    let pages = pdf.pages();
     let numbers = job.out.select(SectionKind::Page, pages.len())?;
     let catalog = catalog_of(&pdf);
     for remark in left_out::of_document(&catalog) {
@@ -63,7 +68,12 @@ pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
         PdfFormat::Text => {
             let mut reader = TextReader::new(&catalog, &budget);
             for number in numbers {
-                writer.write(number, catch_panic(|| reader.text(&pages[number - 1])))?;
+                let page = catch_panic(|| reader.text(&pages[number - 1]));
+                let unseen = std::mem::take(&mut reader.unseen);
+                if job.request.unshown {
+                    write_unseen(number, &unseen, page.is_err(), writer.out)?;
+                }
+                writer.write(number, page)?;
             }
         }
         PdfFormat::Image => {
@@ -71,7 +81,40 @@ pub(crate) fn read(file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
             render::pages(&pdf, &numbers, job.request, &budget, deliver)?;
         }
     }
-    writer.finish()
+    writer.finish()?;
+    if job.request.unshown { unshown::write(&pdf, &budget, &mut job.out) } else { Ok(()) }
+}
+
+fn load<'b>(
+    file: &File,
+    job: &Job<'_>,
+    budget: &'b Budget<'_>,
+) -> Result<(Arc<Pdf>, Held<'b>), Error> {
+    let bytes = job.load(file, MAX_FILE_BYTES)?;
+    let mut held = budget.hold(bytes.len())?;
+    held.add(structure::check(&bytes, budget)?)?;
+    let pdf = Arc::new(Pdf::new(bytes).map_err(explain)?);
+    if pdf.pages().is_empty() {
+        return Err(corrupt("it has no pages"));
+    }
+    held.add(pdf.pages().len() * LOADED_PAGE_BYTES)?;
+    Ok((pdf, held))
+}
+
+fn write_unseen(
+    number: usize,
+    unseen: &Unseen,
+    has_failed: bool,
+    out: &mut Writer<'_>,
+) -> Result<(), Halt> {
+    let page = format!("page {number}");
+    if has_failed {
+        return out.unshown(&page, Unshown::Unsearched(Cause::Unreadable));
+    }
+    for &cause in &unseen.causes {
+        out.unshown(&page, Unshown::Unsearched(cause))?;
+    }
+    out.unshown(&format!("text that is hidden or off {page}"), Unshown::Text(&unseen.text))
 }
 
 /// The document's root dictionary.

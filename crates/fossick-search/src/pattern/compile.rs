@@ -16,7 +16,7 @@ use crate::limits::{COMPILED_REGEX_BYTES, DFA_CACHE_BYTES};
 /// For a regex of up to a thousand states, grep-regex builds two whole DFAs, which takes up to
 /// several milliseconds, and it has no option against that. For a larger one it builds only the
 /// states that the text reaches, and searches as fast.
-const PADDING: &str = r"(?:[a&&b]\x00{1000}[a&&b])?";
+pub(super) const PADDING: &str = r"(?:[a&&b]\x00{1000}[a&&b])?";
 
 /// A regex of up to this many NFA states is far below [`COMPILED_REGEX_BYTES`], and compiles as
 /// fast as one that is not heavy.

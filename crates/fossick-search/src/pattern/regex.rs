@@ -1,6 +1,6 @@
 //! A request's patterns, compiled. grep-regex decides what matches, by the patterns themselves or by
-//! an ASCII form that is equal on the text at hand. The rest of what is worked out here only rules
-//! text out.
+//! an ASCII form that is equal on the text at hand, or in a document by their prose form. The rest of
+//! what is worked out here only rules text out.
 
 use std::sync::OnceLock;
 
@@ -11,11 +11,13 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::compile::{LazyMatcher, builder};
 use super::explicit_cr::{self, Spelling};
-use super::{LineFilter, OpenLetters, RequiredLiterals, rewrite, syntax_error};
+use super::{
+    LineFilter, OpenLetters, ProseForm, ProseMatcher, RequiredLiterals, rewrite, syntax_error,
+};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{Semaphore, Stop};
-use crate::limits::{LIGHT_PATTERN_CHARS, PATTERN_BYTES, UNICODE_CLASSES};
-use crate::request::{Case, Grep};
+use crate::limits::{LIGHT_PATTERN_CHARS, PATTERN_BYTES, PROSE_PATTERN_BYTES, UNICODE_CLASSES};
+use crate::request::{Case, Grep, Marks};
 
 pub(crate) struct Regex {
     /// Right for any text. [`Matchers`](super::Matchers) chooses between this and the next.
@@ -43,6 +45,11 @@ pub(crate) struct Regex {
     hir: Hir,
     line_filter: OnceLock<Option<LineFilter>>,
     prefilter: OnceLock<Option<RegexMatcher>>,
+    /// Those of the request's documents.
+    marks: Marks,
+    /// The length of all the patterns.
+    length: usize,
+    prose_form: OnceLock<ProseForm>,
 }
 
 /// One of a request's patterns.
@@ -68,7 +75,8 @@ impl Regex {
         stop: &Stop,
     ) -> Result<Self, Error> {
         let mut permit = None;
-        if checked_length(request)? > LIGHT_PATTERN_CHARS {
+        let length = checked_length(request)?;
+        if length > LIGHT_PATTERN_CHARS {
             permit = Some(heavy_compiles.acquire(stop)?);
         }
         // Each is parsed alone, because grep-regex would let `a)|(b` through in its group.
@@ -145,6 +153,9 @@ impl Regex {
             hir,
             line_filter: OnceLock::new(),
             prefilter: OnceLock::new(),
+            marks: request.documents.map(|it| it.extractor.marks()).unwrap_or_default(),
+            length,
+            prose_form: OnceLock::new(),
         })
     }
 
@@ -167,6 +178,25 @@ impl Regex {
             return None;
         }
         self.line_filter.get_or_init(|| LineFilter::new(&self.hir)).as_ref()
+    }
+
+    /// The form is compiled on the first call, so that a search which meets no document pays nothing.
+    pub(crate) fn prose_form(&self) -> &ProseForm {
+        self.prose_form.get_or_init(|| {
+            // The prose form has no groups, and expects text without CRs.
+            if self.has_explicit_cr || self.needs_groups {
+                ProseForm::Unneeded
+            } else if self.length > PROSE_PATTERN_BYTES {
+                ProseForm::TooLarge
+            } else {
+                ProseForm::new(&self.hir, self.marks, self.spans_lines)
+            }
+        })
+    }
+
+    /// `None` if documents are searched with the patterns as they are.
+    pub(crate) fn prose_matcher(&self) -> Option<&ProseMatcher> {
+        if let ProseForm::Compiled(matcher) = self.prose_form() { Some(matcher) } else { None }
     }
 
     /// A regex that matches within some line of every file that has a match. It spares a multiline

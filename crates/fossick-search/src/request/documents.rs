@@ -54,6 +54,26 @@ pub trait Extractor: Debug + Sync {
         name: &Path,
         context: &WorkContext,
     ) -> Result<Option<DocumentText>, Error>;
+
+    /// What its texts have that a person does not see in the document. Default: nothing.
+    fn marks(&self) -> Marks {
+        Marks::default()
+    }
+}
+
+/// The marks that an [`Extractor`] may put in the middle of a phrase, and that a match passes over.
+/// Each is a regex.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Marks {
+    /// What ends a line, besides LF. Each matches at most [`MAX_LINE_ENDS`](Self::MAX_LINE_ENDS) LFs.
+    pub line_breaks: &'static [&'static str],
+    /// What may stand at the edge of a word, as a footnote's number does. None matches LF.
+    pub between_words: &'static [&'static str],
+}
+
+impl Marks {
+    /// Enough for a blank line, or for the heading of a page.
+    pub const MAX_LINE_ENDS: usize = 2;
 }
 
 /// A document as grep searches it.
@@ -63,8 +83,34 @@ pub struct DocumentText {
     pub text: String,
     /// The number of each page's first line, in order. Slides and sheets count as pages.
     pub page_starts: Vec<u64>,
-    /// A person would see more in it than the text has, as in a scan.
-    pub is_partial: bool,
+    /// What the file holds besides, such as its metadata. A match here is told in the report.
+    pub unshown: Passages,
+    /// Text as the file stores it, most of which the lines repeat. A match here is told only if no
+    /// line matches.
+    pub stored: Passages,
+    /// Says which parts have no text to search, such as scanned pages, if there are any.
+    pub unsearched: Option<String>,
+}
+
+/// Text from several places in a file.
+#[derive(Debug, Default)]
+pub struct Passages {
+    /// Whole lines.
+    pub text: String,
+    /// The name of each place, after the byte of `text` at which it starts. They are in order.
+    pub places: Vec<(usize, String)>,
+}
+
+impl Passages {
+    pub(crate) fn place_of(&self, byte: usize) -> &str {
+        let started = self.places.partition_point(|(start, _)| *start <= byte);
+        self.places[..started].last().map_or("", |(_, name)| name)
+    }
+
+    fn bytes(&self) -> usize {
+        let names: usize = self.places.iter().map(|(_, name)| name.capacity()).sum();
+        self.text.capacity() + size_of_val(&*self.places) + names
+    }
 }
 
 impl DocumentText {
@@ -74,7 +120,8 @@ impl DocumentText {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.text.capacity() + size_of_val(&*self.page_starts)
+        let others = self.unshown.bytes() + self.stored.bytes();
+        self.text.capacity() + size_of_val(&*self.page_starts) + others
     }
 
     pub(crate) fn reader(self: Arc<Self>) -> impl Read + Send {

@@ -6,6 +6,6 @@ mod glob;
 mod grep;
 
 pub use config::Config;
-pub use documents::{DocumentKind, DocumentText, Documents, Extractor};
+pub use documents::{DocumentKind, DocumentText, Documents, Extractor, Marks, Passages};
 pub use glob::{Glob, Ignored, Sort};
 pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use super::report::MatchingDirectories;
-use super::{Report, SkipReason, Skipped};
+use super::{DocumentGaps, Report, SkipReason, Skipped};
 
 /// Items in order, each with the counts of what came between it and the one before. So wherever a
 /// page ends, its report is exact.
@@ -25,6 +25,7 @@ pub(crate) struct Counts {
     /// Boxed, because it is large and most stretches skip nothing.
     skipped: Option<Box<Skipped>>,
     directories: Option<Box<MatchingDirectories>>,
+    document_gaps: Option<Box<DocumentGaps>>,
 }
 
 impl<I> Default for Findings<I> {
@@ -74,8 +75,10 @@ impl<I> Findings<I> {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        let Counts { searched, not_utf8, partial_documents, skipped, directories } = &self.counts;
-        let has_counts = (*searched, *not_utf8, *partial_documents) != (0, 0, 0);
+        let Counts { searched, not_utf8, partial_documents, skipped, directories, document_gaps } =
+            &self.counts;
+        let has_counts =
+            (*searched, *not_utf8, *partial_documents) != (0, 0, 0) || document_gaps.is_some();
         !self.has_items() && !has_counts && skipped.is_none() && directories.is_none()
     }
 
@@ -100,6 +103,10 @@ impl Counts {
         self.directories.get_or_insert_default()
     }
 
+    pub(crate) fn document_gaps(&mut self) -> &mut DocumentGaps {
+        self.document_gaps.get_or_insert_default()
+    }
+
     #[inline]
     pub(crate) fn append(&mut self, later: Self) {
         self.searched += later.searched;
@@ -113,6 +120,9 @@ impl Counts {
         if let Some(later) = later.directories {
             self.directories().append(*later);
         }
+        if let Some(later) = later.document_gaps {
+            self.document_gaps().append(*later);
+        }
     }
 
     #[inline]
@@ -125,6 +135,9 @@ impl Counts {
         }
         if let Some(directories) = self.directories {
             report.directories.append(*directories);
+        }
+        if let Some(gaps) = self.document_gaps {
+            report.document_gaps.append(*gaps);
         }
     }
 

@@ -50,12 +50,14 @@ struct ReportForm<'a> {
     #[serde(serialize_with = "examples")]
     skipped_examples: &'a Skipped,
     partial_documents: u64,
+    unshown_matches: Vec<PathForm<&'a Path>>,
     ignored_directories: Vec<PathForm<&'a Path>>,
     directories: Vec<PathForm<&'a Path>>,
 }
 
 /// The fields but `passed`, and `skipped_examples`: a map from each reason to its first few paths.
-/// `ignored_directories` and `directories` are lists of the paths that were kept.
+/// `ignored_directories` and `directories` are lists of the paths that were kept. Of
+/// `document_gaps`, `unshown_matches` has the paths of the documents that match outside their lines.
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Every field is named, so that a new one cannot be forgotten here.
@@ -66,6 +68,7 @@ impl Serialize for Report {
             searched,
             not_utf8,
             partial_documents,
+            ref document_gaps,
             ref skipped,
             ref directories,
         } = *self;
@@ -78,6 +81,7 @@ impl Serialize for Report {
             skipped,
             skipped_examples,
             partial_documents,
+            unshown_matches: document_gaps.unshown.iter().map(|it| PathForm(&*it.path)).collect(),
             ignored_directories: sampled(skipped.ignored_directories()),
             directories: sampled(directories),
         }

@@ -1,5 +1,6 @@
 //! What a call gives back. These are plain data.
 
+mod document_gaps;
 mod entries;
 mod files;
 mod findings;
@@ -12,6 +13,7 @@ mod report;
 mod status;
 mod truncate;
 
+pub use document_gaps::{DocumentGaps, UnshownMatch};
 pub use entries::{Directory, DirectoryEntry, FoundPath};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};

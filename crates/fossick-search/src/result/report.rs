@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::PathSample;
 use super::media::is_media;
+use super::{DocumentGaps, PathSample};
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -240,6 +240,8 @@ pub struct Report {
     pub not_utf8: u64,
     /// How many of those are documents that hold more than their text, such as scanned pages.
     pub partial_documents: u64,
+    /// What the lines leave out of the documents that were searched.
+    pub document_gaps: DocumentGaps,
     /// What was passed over.
     pub skipped: Skipped,
     /// The directories that match, if a glob asked for its [`directories`](crate::Glob::directories).

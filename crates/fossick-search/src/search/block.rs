@@ -12,6 +12,7 @@ use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
 
 use super::collect::{Block, Collector, LineMatches};
 use super::crlf::RemovedCrs;
+use super::finder::Finder;
 use super::replace::Replacer;
 use super::spans::Spans;
 use super::{Scratch, Searcher};
@@ -29,6 +30,8 @@ pub(super) struct Progress {
     /// A copy of that block, once it has a match.
     pub(super) source: Option<Arc<SourceText>>,
     pub(super) crs: RemovedCrs,
+    /// The text is a document's, and is searched as one block with the regex's prose form.
+    pub(super) is_prose: bool,
     /// Set while a multiline search is paused, with the length of its text.
     pub(super) spans: Option<(Spans, usize)>,
 }
@@ -62,6 +65,7 @@ impl Progress {
             language: None,
             source: None,
             crs: RemovedCrs::default(),
+            is_prose: false,
             spans: None,
         }
     }
@@ -93,10 +97,17 @@ impl Searcher {
             return Ok(BlockEnd::HasEnough);
         }
         let Scratch { matchers, race, lines: scratch, .. } = scratch;
-        let matcher = matchers.for_text(&self.regex, text);
-        let (len, end) = if self.regex.spans_lines {
-            self.search_across_lines(matcher, text, progress, scratch)?
+        let (len, end) = if progress.is_prose
+            && let Some(prose) = self.regex.prose_matcher()
+        {
+            let finder = Finder::prose(&self.regex, prose, &self.stop);
+            self.search_across_lines(finder, text, progress, scratch)?
+        } else if self.regex.spans_lines {
+            let finder =
+                Finder::exact(&self.regex, matchers.for_text(&self.regex, text), &self.stop);
+            self.search_across_lines(finder, text, progress, scratch)?
         } else if self.regex.can_filter_lines {
+            let matcher = matchers.for_text(&self.regex, text);
             let filter = if race.uses_filter() { self.regex.line_filter() } else { None };
             let start = Instant::now();
             let searched = match filter {
@@ -106,7 +117,7 @@ impl Searcher {
             race.record(text.len(), start.elapsed());
             searched
         } else {
-            self.search_all_lines(matcher, text, progress, scratch)?
+            self.search_all_lines(matchers.for_text(&self.regex, text), text, progress, scratch)?
         };
         if self.request.output == GrepOutput::Lines && end == BlockEnd::Searched {
             let block = Block { text: &text[..len], crs: &progress.crs };

@@ -8,6 +8,7 @@ mod block;
 mod collect;
 mod crlf;
 mod document_cache;
+mod finder;
 mod lru;
 mod multiline;
 mod open;
@@ -17,6 +18,7 @@ mod ranges;
 mod replace;
 mod scan;
 mod spans;
+mod unshown;
 mod window;
 
 use std::io;
@@ -26,7 +28,7 @@ use fossick_text::Encoding;
 use regex_automata::util::pool::{Pool, PoolGuard};
 
 use crate::error::{Error, ErrorKind};
-use crate::exec::{ComputePool, MemoryBudget, Semaphore, Stop};
+use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
 use crate::limits::CONTEXT_LINES;
 use crate::pattern::{Matchers, Regex};
 use crate::request::{FileChoice, Grep, GrepOutput};
@@ -126,6 +128,15 @@ impl Searcher {
 
     pub(crate) fn scratch(&self) -> ScratchGuard<'_> {
         self.scratches.get()
+    }
+
+    /// Waits until a heavy pattern may search. Any other needs no permit.
+    #[inline]
+    fn heavy_permit(&self) -> io::Result<Option<Permit>> {
+        if !self.regex.is_heavy {
+            return Ok(None);
+        }
+        self.resources.heavy_searches.acquire(&self.stop).map(Some).map_err(io::Error::other)
     }
 
     #[inline]

@@ -1,12 +1,12 @@
-//! Searching a whole file with a pattern that can span lines.
+//! Searching a whole text for matches that can span lines: those of a multiline pattern, and those
+//! that a document has wrapped.
 
 use std::io;
-
-use grep_regex::RegexMatcher;
 
 use super::Searcher;
 use super::block::{BlockEnd, LineScratch, Progress};
 use super::collect::Block;
+use super::finder::Finder;
 use super::spans::Spans;
 use crate::request::GrepOutput;
 use crate::result::MatchEnd;
@@ -18,7 +18,7 @@ impl Searcher {
     /// Starts the search, or goes on after a pause. Also returns the length of the text without CRs.
     pub(super) fn search_across_lines(
         &self,
-        matcher: &RegexMatcher,
+        mut finder: Finder<'_>,
         text: &mut [u8],
         progress: &mut Progress,
         scratch: &mut LineScratch,
@@ -29,14 +29,23 @@ impl Searcher {
             None => (Spans::default(), self.remove_crs(text, progress)),
         };
         let block = Block { text: &text[..len], crs: &progress.crs };
+        // A pattern for single lines is answered in lines, even where its match is wrapped.
+        let is_by_line = !self.regex.spans_lines;
+        let needs_lines = match request.output {
+            GrepOutput::Lines => true,
+            GrepOutput::Count => is_by_line && !request.only_matching,
+            GrepOutput::Files => false,
+        };
         loop {
             matches.clear();
-            let found = if request.invert {
-                spans.next_other_line(matcher, block, &self.stop)
-            } else if request.output == GrepOutput::Lines {
-                spans.next_line(matcher, block, matches, &self.stop)
+            let found = if request.invert && is_by_line {
+                spans.next_untouched_line(&mut finder, block, matches)
+            } else if request.invert {
+                spans.next_other_line(&mut finder, block)
+            } else if needs_lines {
+                spans.next_line(&mut finder, block, matches)
             } else {
-                spans.next_match(matcher, block.text)
+                spans.next_match(&mut finder, block.text)
             };
             self.check_stop()?;
             let Some(line) = found else { return Ok((len, BlockEnd::Searched)) };
@@ -52,11 +61,18 @@ impl Searcher {
                 GrepOutput::Lines => {
                     let lines = &mut progress.lines;
                     self.trim_ranges(matches, lines.room)?;
-                    self.replace(replacer, block.text, line.start, matches, &lines.found)?;
+                    let count = if is_by_line {
+                        let text = &block.text[line.start..block.end_without_lf(&line)];
+                        self.replace(replacer, text, 0, matches, &lines.found)?;
+                        1
+                    } else {
+                        self.replace(replacer, block.text, line.start, matches, &lines.found)?;
+                        // A match counts where it ends, so that `max_count` never cuts one short.
+                        let unfinished = usize::from(matches.end == MatchEnd::InLaterLine);
+                        matches.ranges.len().max(1) - unfinished
+                    };
                     lines.matched(request, block, line, matches);
-                    // A match counts where it ends, so that `max_count` never cuts one short.
-                    let unfinished = usize::from(matches.end == MatchEnd::InLaterLine);
-                    lines.count_matches(matches.ranges.len().max(1) - unfinished);
+                    lines.count_matches(count);
                 }
             }
             if progress.lines.is_full() {

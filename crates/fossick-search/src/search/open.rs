@@ -97,7 +97,7 @@ impl Searcher {
             }
             Ok(Content::Bytes(text)) => (text, None),
             Ok(Content::Document(text, document)) => {
-                if document.is_partial {
+                if document.unsearched.is_some() {
                     counts.partial_documents += 1;
                 }
                 (text, Some(document))

@@ -151,10 +151,18 @@ impl Searcher {
         scratch: &mut Scratch,
         found: &mut Findings<FileMatches>,
     ) -> Result<Next, Error> {
-        let next = self.search_next_block(scan, opener, scratch);
+        let mut next = self.search_next_block(scan, opener, scratch);
         if scan.progress.lines.found.lines().len() > 0 {
             let lines = std::mem::take(&mut scan.progress.lines.found);
             scan.emit(lines, found);
+        }
+        if let Some(document) = &scan.document
+            && matches!(next, Ok(Next::Done))
+        {
+            let has_match = scan.is_counted || scan.progress.count > 0;
+            let counts = &mut found.counts;
+            next =
+                self.report_unshown(document, &scan.source, has_match, scratch, counts).and(next);
         }
         let is_complete = next.is_ok();
         match next {
@@ -193,8 +201,13 @@ impl Searcher {
     ) -> io::Result<Next> {
         let is_prefiltering = scan.prefilter == Prefilter::Running;
         if !scan.is_mid_block {
-            let wants_whole_text =
-                (self.regex.spans_lines && !is_prefiltering) || scan.progress.language.is_some();
+            if scan.document.is_some() {
+                let _permit = self.heavy_permit()?;
+                scan.progress.is_prose = self.regex.prose_matcher().is_some();
+            }
+            let wants_whole_text = (self.regex.spans_lines && !is_prefiltering)
+                || scan.progress.language.is_some()
+                || scan.progress.is_prose;
             match scan.text.advance(wants_whole_text, &self.stop)? {
                 Advance::Finished => return Ok(Next::Done),
                 Advance::NeedsRoom => return self.make_room(scan, opener, scratch),
@@ -210,11 +223,7 @@ impl Searcher {
                 return self.end_prefilter(scan, opener, scratch);
             }
         } else {
-            let mut _permit = None;
-            if self.regex.is_heavy {
-                let permit = self.resources.heavy_searches.acquire(&self.stop);
-                _permit = Some(permit.map_err(io::Error::other)?);
-            }
+            let _permit = self.heavy_permit()?;
             let end = self.search_block(scan.text.block(), is_last, &mut scan.progress, scratch)?;
             scan.is_mid_block = end == BlockEnd::Paused;
             match end {

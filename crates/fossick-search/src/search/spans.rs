@@ -1,12 +1,9 @@
-//! Finding the lines that a multiline pattern touches, in a way that can stop after any line.
+//! Finding the lines that matches of several lines touch, in a way that can stop after any line.
 
 use std::ops::Range;
 
-use grep_matcher::Matcher;
-use grep_regex::RegexMatcher;
-
 use super::collect::{Block, LineMatches};
-use crate::exec::Stop;
+use super::finder::Finder;
 use crate::limits::MATCHES_PER_LINE;
 use crate::result::MatchEnd;
 
@@ -26,7 +23,7 @@ impl Spans {
     /// The next match, as a regex's own iterator would give it.
     pub(super) fn next_match(
         &mut self,
-        matcher: &RegexMatcher,
+        finder: &mut Finder<'_>,
         text: &[u8],
     ) -> Option<Range<usize>> {
         if let Some(pending) = self.pending.take() {
@@ -35,15 +32,15 @@ impl Spans {
         // There is no line after the last line end, so nothing can match there.
         let last_start = text.strip_suffix(b"\n").unwrap_or(text).len();
         while self.from <= last_start {
-            let Ok(Some(found)) = matcher.find_at(text, self.from) else { break };
-            if found.start() > last_start {
+            let Some(found) = finder.find_at(text, self.from) else { break };
+            if found.start > last_start {
                 break;
             }
-            self.from = if found.is_empty() { found.end() + 1 } else { found.end() };
-            let touches_last_match = self.last_end == Some(found.end());
-            self.last_end = Some(found.end());
+            self.from = if found.is_empty() { found.end + 1 } else { found.end };
+            let touches_last_match = self.last_end == Some(found.end);
+            self.last_end = Some(found.end);
             if !(found.is_empty() && touches_last_match) {
-                return Some(found.start()..found.end());
+                return Some(found);
             }
         }
         self.from = usize::MAX;
@@ -54,16 +51,15 @@ impl Spans {
     /// stopped meanwhile, the answer means nothing.
     pub(super) fn next_line(
         &mut self,
-        matcher: &RegexMatcher,
+        finder: &mut Finder<'_>,
         block: Block<'_>,
         matches: &mut LineMatches,
-        stop: &Stop,
     ) -> Option<Range<usize>> {
-        self.pending = self.next_match(matcher, block.text);
+        self.pending = self.next_match(finder, block.text);
         let line = block.line_at(self.pending.as_ref()?.start.max(self.line));
         let end = block.end_without_lf(&line);
-        while !stop.is_set()
-            && let Some(found) = self.next_match(matcher, block.text)
+        while !finder.stop.is_set()
+            && let Some(found) = self.next_match(finder, block.text)
         {
             if found.start <= end && matches.ranges.len() <= MATCHES_PER_LINE {
                 let start = found.start.saturating_sub(line.start);
@@ -84,16 +80,35 @@ impl Spans {
         Some(line)
     }
 
+    /// The next line that [`next_line`](Self::next_line) would pass over. `matches` is left empty.
+    pub(super) fn next_untouched_line(
+        &mut self,
+        finder: &mut Finder<'_>,
+        block: Block<'_>,
+        matches: &mut LineMatches,
+    ) -> Option<Range<usize>> {
+        while self.line < block.text.len() && !finder.stop.is_set() {
+            let line = block.line_from(self.line);
+            self.pending = self.next_match(finder, block.text);
+            if self.pending.as_ref().is_none_or(|it| it.start > block.end_without_lf(&line)) {
+                self.line = line.end;
+                return Some(line);
+            }
+            self.next_line(finder, block, matches);
+            matches.clear();
+        }
+        None
+    }
+
     /// The next line that no match touches. As in ripgrep, a match uses up its last line.
     pub(super) fn next_other_line(
         &mut self,
-        matcher: &RegexMatcher,
+        finder: &mut Finder<'_>,
         block: Block<'_>,
-        stop: &Stop,
     ) -> Option<Range<usize>> {
-        while self.line < block.text.len() && !stop.is_set() {
+        while self.line < block.text.len() && !finder.stop.is_set() {
             let line = block.line_from(self.line);
-            match self.next_match(matcher, block.text) {
+            match self.next_match(finder, block.text) {
                 Some(found) if found.start <= block.end_without_lf(&line) => {
                     let last_byte = if found.is_empty() { found.end } else { found.end - 1 };
                     self.line = block.line_from(last_byte).end;

@@ -47,7 +47,7 @@ impl Extractor for Backwards {
             Some("panic") => panic!("on purpose"),
             Some(text) => {
                 let text = text.chars().rev().collect();
-                Ok(Some(DocumentText { text, page_starts: vec![1, 3], is_partial: false }))
+                Ok(Some(DocumentText { text, page_starts: vec![1, 3], ..DocumentText::default() }))
             }
             None => Ok(None),
         }

@@ -221,7 +221,7 @@ fn grep_finds_text_in_a_pdf_at_the_line_that_read_file_opens() {
         [("path", json!("a.pdf")), ("glob", json!("*.pdf")), ("documents", json!(true))]
     {
         let found = grep(json!({"pattern": "^high", name: value}));
-        assert_eq!(found.text, "a.pdf\n[page 3]\n5:high water");
+        assert!(found.text.starts_with("a.pdf\n[page 3]\n5:high water\n\n[Part of 1 document"));
         assert_eq!(data(&found)["files"][0]["lines"][0]["page"], 3);
     }
     assert_says(&project.read(json!({"offset": 5, "limit": 1})), "5→high water");

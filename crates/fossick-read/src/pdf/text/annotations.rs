@@ -49,7 +49,7 @@ pub(super) fn of_page<'a>(page: &Page<'a>, layers: &Layers) -> Result<Vec<Annota
             // It repeats the text of its parent.
             b"Popup" => false,
             b"Link" if link_target(&dict).is_none() => false,
-            _ => dict.get::<u32>("F").unwrap_or(0) & NOT_SHOWN == 0 && !layers.hides(&dict, b"OC"),
+            _ => !is_flagged_hidden(&dict) && !layers.hides(&dict, b"OC"),
         };
         if is_shown {
             let rect = dict.get::<object::Rect>("Rect").map_or(Rect::ZERO, |it| it.to_kurbo());
@@ -57,6 +57,10 @@ pub(super) fn of_page<'a>(page: &Page<'a>, layers: &Layers) -> Result<Vec<Annota
         }
     }
     Ok(annotations)
+}
+
+pub(super) fn is_flagged_hidden(annotation: &Dict<'_>) -> bool {
+    annotation.get::<u32>("F").unwrap_or(0) & NOT_SHOWN != 0
 }
 
 impl<'a> Annotation<'a> {

@@ -16,6 +16,8 @@ const MAX_GLYPHS: usize = 1_000_000;
 const GLYPH_BYTES: usize = 192;
 /// Memory is held for this many glyphs at a time.
 const STEP_GLYPHS: usize = 8192;
+/// What is kept of a page's text that cannot be seen. The budget's spare room covers it.
+pub(super) const MAX_UNSEEN_BYTES: usize = 512 << 10;
 /// Letter spacing is up to this many ems. Producers use wider for the gaps between words or cells.
 const MAX_LETTER_SPACING: f64 = 0.2;
 /// A glyph that kerning leaves fewer ems past the start of the last one is drawn over it.
@@ -55,6 +57,10 @@ pub(super) struct Canvas<'a> {
     /// In the order of drawing.
     pub(super) glyphs: Vec<Glyph>,
     pub(super) invisible_glyphs: usize,
+    /// The characters that have no glyph here, in the order of drawing.
+    pub(super) unseen_text: String,
+    /// Where the last of those ended.
+    unseen_end: Point,
     pub(super) pictures: usize,
     /// The sum of all images' visible areas.
     picture_area: f64,
@@ -76,6 +82,8 @@ impl<'a> Canvas<'a> {
         Self {
             glyphs: Vec::new(),
             invisible_glyphs: 0,
+            unseen_text: String::new(),
+            unseen_end: Point::ZERO,
             pictures: 0,
             picture_area: 0.0,
             curves: 0,
@@ -273,6 +281,9 @@ impl TextLine<'_, '_, '_> {
         let (mut result, mut is_first, mut follows_space) = (Ok(()), true, false);
         font.decode(string, |code, takes_word_spacing| {
             let width = code.advance * pen.size;
+            if !self.is_shown || !self.bounds.contains(self.origin + self.along * self.advance) {
+                self.keep_unseen(code, width);
+            }
             if self.is_shown && result.is_ok() {
                 if is_letter_spaced && !is_first && self.canvas.spacing == Spacing::Unknown {
                     self.canvas.spacing = Spacing::Letter;
@@ -295,6 +306,20 @@ impl TextLine<'_, '_, '_> {
             }
         });
         result
+    }
+
+    fn keep_unseen(&mut self, code: &Code, width: f64) {
+        let Canvas { unseen_text: text, unseen_end, .. } = &mut *self.canvas;
+        if text.len() >= MAX_UNSEEN_BYTES {
+            return;
+        }
+        let start = self.origin + self.along * self.advance;
+        let end = start + self.along * (width + self.pen.character_spacing);
+        let gap = std::mem::replace(unseen_end, end).distance(start);
+        if gap > f64::from(SPACE_GAP * self.size) && !text.ends_with(' ') {
+            text.push(' ');
+        }
+        text.extend(code.text.iter());
     }
 
     fn place(&mut self, code: &Code, width: f64, continues_string: bool) -> Result<(), Error> {

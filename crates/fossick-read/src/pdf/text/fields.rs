@@ -182,6 +182,10 @@ impl<'a> Field<'a> {
     }
 }
 
+pub(super) fn is_password(field: &Dict<'_>) -> bool {
+    field.get::<u32>("Ff").unwrap_or(0) & PASSWORD != 0
+}
+
 fn text_of(object: Object<'_>) -> Option<String> {
     match object {
         Object::String(text) => Some(strings::decode(&text)),

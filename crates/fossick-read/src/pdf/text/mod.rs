@@ -26,9 +26,9 @@ use super::PageContent;
 use super::budget::Budget;
 use super::overlay::FieldBox;
 use super::strings::{self, on_one_line};
-use crate::{Error, Remark};
+use crate::{Cause, Error, Remark};
 use annotations::Annotation;
-use canvas::Canvas;
+use canvas::{Canvas, MAX_UNSEEN_BYTES};
 use fields::Field;
 pub(super) use fields::Value;
 
@@ -47,7 +47,18 @@ pub(super) struct Additions<'a> {
     pub(super) fields: Vec<FieldBox<'a>>,
 }
 
+/// What a page has besides its text.
+#[derive(Default)]
+pub(super) struct Unseen {
+    /// What is drawn outside the page, at no size, or in a layer that is off.
+    pub(super) text: String,
+    /// Why words on it may be in neither text.
+    pub(super) causes: Vec<Cause>,
+}
+
 pub(super) struct TextReader<'a> {
+    /// That of the last page whose [`text`](Self::text) was read.
+    pub(super) unseen: Unseen,
     cache: Cache<'a>,
     layers: Layers,
     redraws_fields: bool,
@@ -58,6 +69,7 @@ impl<'a> TextReader<'a> {
     pub(super) fn new(catalog: &Dict<'_>, budget: &'a Budget<'a>) -> Self {
         let form = catalog.get::<Dict<'_>>("AcroForm").unwrap_or_default();
         Self {
+            unseen: Unseen::default(),
             cache: Cache::new(budget),
             layers: Layers::new(catalog),
             redraws_fields: form.get("NeedAppearances") == Some(true),
@@ -98,14 +110,23 @@ impl<'a> TextReader<'a> {
         if !text.is_empty() && !notes.is_empty() {
             text.push('\n');
         }
-        let mut remarks = Vec::new();
+        let (mut remarks, mut causes) = (Vec::new(), Vec::new());
         if unknown > 0 {
+            causes.push(Cause::UnmappedCharacters);
             remarks
                 .push(Remark::LeftOut("characters that their fonts do not map to Unicode".into()));
         }
         if is_like_scan(&canvas) {
+            causes.push(Cause::Scan);
             remarks.push(Remark::ScannedPage);
         }
+        if met_hidden_layer {
+            causes.push(Cause::HiddenLayer);
+        }
+        if canvas.unseen_text.len() >= MAX_UNSEEN_BYTES {
+            causes.push(Cause::Unreadable);
+        }
+        self.unseen = Unseen { text: canvas.unseen_text, causes };
         Ok(PageContent { text: text + &notes, image: None, remarks })
     }
 
@@ -143,6 +164,11 @@ impl<'a> TextReader<'a> {
         }
         Ok(additions)
     }
+}
+
+/// Whether `dict` is an annotation or a field whose text no page shows.
+pub(super) fn is_hidden_annotation(dict: &Dict<'_>) -> bool {
+    (dict.contains_key("Rect") && annotations::is_flagged_hidden(dict)) || fields::is_password(dict)
 }
 
 /// Draws an annotation's appearance, and gives those of its characters that are known.

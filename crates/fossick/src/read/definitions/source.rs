@@ -42,7 +42,9 @@ impl Source {
         if !is_raw_notebook && fossick_read::needs_decoding(file, path) {
             let mut options = Request::default();
             options.encoding.clone_from(&request.encoding);
-            return Ok(fossick_read::extract(file, path, &options, host)?.map(Self::of_document));
+            if let Some(document) = fossick_read::extract(file, path, &options, host)? {
+                return Ok(Some(Self::of_document(document)));
+            }
         }
         let fallback = match &request.encoding {
             Some(label) => {

@@ -2,6 +2,7 @@
 
 use fossick_search::{End, FileMatches, GrepOutput, Report};
 
+use super::document_gaps;
 use super::expand::{MAX_HITS, expanded};
 use super::lines::{Layout, LineWriter};
 use super::nothing_found::nothing_found;
@@ -145,6 +146,7 @@ impl<'a> Answer<'a> {
             let noun = if request.lines_of_one_file { "result" } else { self.entry_noun() };
             notes.push(notes::past_the_end(report, request.offset, noun));
         }
+        notes.extend(document_gaps::notes(&report.document_gaps));
         notes.extend(self.plan.remarks.iter().cloned());
         if self.output != GrepOutput::Lines && self.entries() > 0 {
             notes.extend(self.plan.remark_without_lines());

@@ -2,6 +2,7 @@
 //! `answer` gathers the matches.
 
 mod answer;
+mod document_gaps;
 mod expand;
 mod lines;
 mod nothing_found;

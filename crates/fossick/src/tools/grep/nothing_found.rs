@@ -14,14 +14,9 @@ pub(super) fn nothing_found(request: &Grep, report: &Report, help: &Help<'_>) ->
     if report.searched == 0 {
         return nothing_searched(request, report, help);
     }
-    let mut notes = vec![format!("No matches in {} searched.", counted(report.searched, "file"))];
+    let what = if report.document_gaps.unshown_count > 0 { "line matches" } else { "matches" };
+    let mut notes = vec![format!("No {what} in {} searched.", counted(report.searched, "file"))];
     notes.extend(help.no_matches(request, report.searched));
-    if report.partial_documents > 0 {
-        notes.push(format!(
-            "Part of {} could not be searched, such as scanned pages. read_file says what.",
-            counted(report.partial_documents, "document"),
-        ));
-    }
     notes
 }
 
