@@ -80,6 +80,8 @@ export interface Report {
   partialDocuments: number;
   /** With `definitions`, how many files have none for want of time or memory. */
   unlabelled: number;
+  /** The first 20 documents that match outside their lines, as in their metadata. */
+  unshownMatches: string[];
   /** The first few ignored directories that were not entered, nearest the root first. */
   ignoredDirectories: string[];
   /** With glob's option `directories`, the first of those that match, nearest the root first. */

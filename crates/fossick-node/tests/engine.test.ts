@@ -26,6 +26,7 @@ test("grep gives lines and a report", async () => {
     skippedExamples: { ignored: ["build"], denied: [] },
     partialDocuments: 0,
     unlabelled: 0,
+    unshownMatches: [],
     ignoredDirectories: ["build"],
     directories: [],
   });

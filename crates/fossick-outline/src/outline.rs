@@ -126,7 +126,12 @@ impl Outline {
     /// matters.
     pub fn find(&self, name: &str) -> Vec<&Definition> {
         let wanted = dotted(name.trim());
+        let last_letter = wanted.chars().next_back().filter(|it| it.is_alphanumeric());
         let fits = |definition: &&Definition| {
+            // This rules out most definitions before their names are copied.
+            if last_letter.is_some_and(|it| !definition.qualified.ends_with(it)) {
+                return definition.name == name;
+            }
             // A dot in a title does not start a part.
             let holds_name =
                 wanted.ends_with(&dotted(&definition.name)) || !definition.kind.has_title();

@@ -1,5 +1,6 @@
 //! What a call gives back. These are plain data.
 
+mod document_gaps;
 mod entries;
 mod files;
 mod findings;
@@ -13,6 +14,7 @@ mod report;
 mod status;
 mod truncate;
 
+pub use document_gaps::{DocumentGaps, UnshownMatch};
 pub use entries::{Directory, DirectoryEntry, FoundPath, NotCheckedOut, Placeholder, Worktree};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};

@@ -10,6 +10,7 @@ mod collect;
 mod crlf;
 mod document_cache;
 mod expand;
+mod finder;
 mod labels;
 mod lru;
 mod multiline;
@@ -20,6 +21,7 @@ mod ranges;
 mod replace;
 mod scan;
 mod spans;
+mod unshown;
 mod window;
 
 use std::io;
@@ -30,7 +32,7 @@ use fossick_text::Encoding;
 use regex_automata::util::pool::{Pool, PoolGuard};
 
 use crate::error::{Error, ErrorKind};
-use crate::exec::{ComputePool, MemoryBudget, Semaphore, Stop};
+use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
 use crate::limits::CONTEXT_LINES;
 use crate::pattern::{Matchers, Regex};
 use crate::request::{FileChoice, Grep, GrepOutput};
@@ -133,6 +135,15 @@ impl Searcher {
 
     pub(crate) fn scratch(&self) -> ScratchGuard<'_> {
         self.scratches.get()
+    }
+
+    /// Waits until a heavy pattern may search. Any other needs no permit.
+    #[inline]
+    fn heavy_permit(&self) -> io::Result<Option<Permit>> {
+        if !self.regex.is_heavy {
+            return Ok(None);
+        }
+        self.resources.heavy_searches.acquire(&self.stop).map(Some).map_err(io::Error::other)
     }
 
     #[inline]

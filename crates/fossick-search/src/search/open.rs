@@ -106,7 +106,7 @@ impl Searcher {
                 (text, None)
             }
             Ok(Content::Document(text, document)) => {
-                if document.is_partial {
+                if document.unsearched.is_some() {
                     counts.partial_documents += 1;
                 }
                 (text, Some(document))

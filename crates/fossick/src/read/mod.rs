@@ -65,11 +65,10 @@ pub(crate) fn read(
 ) -> Result<FileContent, Error> {
     let token = engine.start_clock(request.timeout, request.cancel.as_ref());
     request.check()?;
-    let pages = request.pages.as_deref().map(str::parse).transpose().map_err(convert)?;
     let mut room = Room::new(request.budget);
     let room_for_notes = room.split_off_notes();
     let threads = engine.threads();
-    let worker = Worker { request: request.clone(), pages, room, threads, too_many_pages };
+    let worker = Worker { request: request.clone(), room, threads, too_many_pages };
     let work = move |file, context: &FileContext<Event>| worker.run(&file, context);
     let mut draft = Draft::default();
     let receive = |event| draft.add(event, &mut on_text);

@@ -8,9 +8,9 @@ use fossick_search::{Error, ErrorKind};
 
 use super::Call;
 
-/// Longer than any real path with a place. A place is looked for at each colon, which takes
-/// quadratic time.
-const MAX_WRITTEN_BYTES: usize = 1024;
+/// Longer than any lines and columns after a path. A place is looked for at each colon in this much of
+/// its end.
+const MAX_PLACE_BYTES: usize = 48;
 
 /// A place in a file, written after its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +38,6 @@ pub(super) fn split_place<'a>(
 }
 
 fn parse(written: &str) -> Option<(&str, Place<'_>)> {
-    if written.len() > MAX_WRITTEN_BYTES {
-        return None;
-    }
     let written = match written.chars().next() {
         Some(quote @ ('\'' | '"' | '`')) if written.ends_with(quote) => written.trim_matches(quote),
         _ => written,
@@ -65,8 +62,9 @@ fn in_parentheses(written: &str) -> Option<(&str, Place<'_>)> {
 
 fn after_colon(written: &str) -> Option<(&str, Place<'_>)> {
     let written = written.strip_suffix(':').unwrap_or(written);
-    let mut colons = written.match_indices(':');
-    colons.find_map(|(at, _)| Some((&written[..at], range(&written[at + 1..])?)))
+    let first = written.floor_char_boundary(written.len().saturating_sub(MAX_PLACE_BYTES));
+    let mut colons = written[first..].match_indices(':').map(|(at, _)| first + at);
+    colons.find_map(|at| Some((&written[..at], range(&written[at + 1..])?)))
 }
 
 fn after_two_colons(written: &str) -> Option<(&str, Place<'_>)> {

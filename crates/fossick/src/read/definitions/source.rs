@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use fossick_outline::{Gap, Language, Outline};
+use fossick_outline::{Definition, Gap, Language, Outline};
 use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Request, Section};
 use fossick_search::WorkContext;
 use fossick_text::{Encoding, FileReader, HEAD_BYTES, is_binary_file, is_lfs_pointer};
@@ -46,8 +46,9 @@ impl Source {
         if !is_raw_notebook && fossick_read::needs_decoding(file, path) {
             let mut options = Request::default();
             options.encoding.clone_from(&request.encoding);
-            let document = fossick_read::extract(file, path, &options, host)?;
-            return document.map(|document| Self::of_document(document, work)).transpose();
+            if let Some(document) = fossick_read::extract(file, path, &options, host)? {
+                return Ok(Some(Self::of_document(document, work)?));
+            }
         }
         let fallback = match &request.encoding {
             Some(label) => {
@@ -133,11 +134,11 @@ impl Source {
     }
 
     /// The entries with this bare or qualified name.
-    pub(super) fn find(&self, name: &str) -> Vec<OutlineEntry> {
+    pub(super) fn find(&self, name: &str) -> Vec<&OutlineEntry> {
         let Some(outline) = &self.outline else {
             let fits =
                 |it: &&OutlineEntry| it.name == name || it.qualified.eq_ignore_ascii_case(name);
-            return self.entries.iter().filter(fits).cloned().collect();
+            return self.entries.iter().filter(fits).collect();
         };
         let mut found = outline.find(name);
         if found.is_empty() {
@@ -153,14 +154,18 @@ impl Source {
                 it.signature.contains(name) && name.contains(&format!(" {}", it.name))
             }));
         }
-        found.into_iter().map(OutlineEntry::from).collect()
+        found.into_iter().filter_map(|it| self.entry_of(outline, it)).collect()
     }
 
-    pub(super) fn innermost(&self, line: u64) -> Option<OutlineEntry> {
+    pub(super) fn innermost(&self, line: u64) -> Option<&OutlineEntry> {
         match &self.outline {
-            Some(outline) => outline.innermost(line).map(OutlineEntry::from),
-            None => self.entries.iter().find(|it| (it.start..=it.end).contains(&line)).cloned(),
+            Some(outline) => self.entry_of(outline, outline.innermost(line)?),
+            None => self.entries.iter().find(|it| (it.start..=it.end).contains(&line)),
         }
+    }
+
+    fn entry_of(&self, outline: &Outline, definition: &Definition) -> Option<&OutlineEntry> {
+        self.entries.get(outline.definitions().element_offset(definition)?)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use fossick_read::Kind;
 use fossick_search::{Error, ErrorKind};
 use fossick_text::line_end_after;
 
@@ -23,35 +24,50 @@ const MAX_SYMBOL_BYTES: usize = 1000;
 const MAX_NAMED: usize = 8;
 
 /// What a `symbol` argument stands for.
-#[derive(Default)]
-pub(super) struct Selected {
+pub(super) struct Selected<'s> {
     /// In order. None overlaps another.
-    parts: Vec<Part>,
+    parts: Vec<Part<'s>>,
     /// What to say of each name that was not found, and of where definitions may be missing.
     misses: Vec<String>,
 }
 
-struct Part {
+struct Part<'s> {
     lines: RangeInclusive<u64>,
-    heading: String,
-    /// `None` for the lines around one that is in no definition.
-    entry: Option<OutlineEntry>,
+    subject: Subject<'s>,
 }
 
-impl From<OutlineEntry> for Part {
-    fn from(entry: OutlineEntry) -> Self {
-        Self { lines: entry.start..=entry.end, heading: entry.label(), entry: Some(entry) }
+#[derive(Clone, Copy)]
+enum Subject<'s> {
+    Definition(&'s OutlineEntry),
+    /// A line that is in no definition.
+    Line(u64),
+}
+
+impl<'s> Part<'s> {
+    fn of(entry: &'s OutlineEntry) -> Self {
+        Self { lines: entry.start..=entry.end, subject: Subject::Definition(entry) }
+    }
+
+    fn entry(&self) -> Option<&'s OutlineEntry> {
+        if let Subject::Definition(entry) = self.subject { Some(entry) } else { None }
+    }
+
+    fn heading(&self) -> String {
+        match self.subject {
+            Subject::Definition(entry) => entry.label(),
+            Subject::Line(line) => format!("Line {line} is in no known definition. Around it:"),
+        }
     }
 }
 
-impl Selected {
+impl Selected<'_> {
     pub(super) fn ranges(&self) -> Vec<RangeInclusive<u64>> {
         self.parts.iter().map(|part| part.lines.clone()).collect()
     }
 }
 
 /// Fails unless something is found.
-pub(super) fn select(source: &Source, symbol: &str) -> Result<Selected, Error> {
+pub(super) fn select<'s>(source: &'s Source, symbol: &str) -> Result<Selected<'s>, Error> {
     if symbol.len() > MAX_SYMBOL_BYTES || symbol.split(',').count() > MAX_NAMES {
         let message =
             format!("symbol takes at most {MAX_NAMES} names, in {MAX_SYMBOL_BYTES} bytes");
@@ -89,17 +105,19 @@ pub(super) fn select(source: &Source, symbol: &str) -> Result<Selected, Error> {
     Ok(selected)
 }
 
-fn find(source: &Source, name: &str) -> Result<Vec<Part>, String> {
+fn find<'s>(source: &'s Source, name: &str) -> Result<Vec<Part<'s>>, String> {
     let line = name.parse::<u64>().ok();
     if let Some(line) = line
         && (1..=source.total_lines).contains(&line)
+        // Sheets are often named after months and years.
+        && (source.kind != Kind::Xlsx || source.find(name).is_empty())
     {
         return Ok(vec![holder(source, line)]);
     }
     // A number that is not a line may be a title, such as `404`.
     let found = source.find(name);
     if !found.is_empty() {
-        return Ok(found.into_iter().map(Part::from).collect());
+        return Ok(found.into_iter().map(Part::of).collect());
     }
     Err(match line {
         Some(line) => {
@@ -110,14 +128,13 @@ fn find(source: &Source, name: &str) -> Result<Vec<Part>, String> {
 }
 
 /// The definition that holds `line`, or else the lines around it.
-fn holder(source: &Source, line: u64) -> Part {
+fn holder(source: &Source, line: u64) -> Part<'_> {
     if let Some(entry) = source.innermost(line) {
-        return entry.into();
+        return Part::of(entry);
     }
     let first = line.saturating_sub(CONTEXT_LINES).max(1);
     let last = source.total_lines.min(line + CONTEXT_LINES);
-    let heading = format!("Line {line} is in no known definition. Around it:");
-    Part { lines: first..=last, heading, entry: None }
+    Part { lines: first..=last, subject: Subject::Line(line) }
 }
 
 /// Shows the selected lines from the request's offset on, each definition under its heading.
@@ -140,7 +157,7 @@ pub(crate) fn show(
         (rest, rest_line) = (after, last + 1);
         let started = source.sections.partition_point(|(line, _)| *line <= first);
         let section = source.sections[..started].last().map(|(_, it)| Arc::new(it.clone()));
-        let heading = format!("[{}]\n", part.heading);
+        let heading = format!("[{}]\n", part.heading());
         window
             .show_excerpt(Excerpt { heading, first_line: first, text, section })
             .map_err(convert)?;
@@ -158,7 +175,7 @@ pub(crate) fn show(
         notes.push(about_the_cut(offset, column, &unshown, source, request));
         if let Some(part) = parts.last().filter(|part| part.lines.contains(&offset)) {
             // To read the definition itself, or one around it, would only start again.
-            let min_depth = part.entry.as_ref().map_or(0, |entry| entry.depth + 1);
+            let min_depth = part.entry().map_or(0, |entry| entry.depth + 1);
             short_outline = outline::of_the_rest(source, offset..=*part.lines.end(), min_depth);
         }
     }
@@ -166,14 +183,14 @@ pub(crate) fn show(
     outcome.total_lines = Some(source.total_lines);
     outcome.own_notes = Some(notes);
     outcome.short_outline = short_outline;
-    outcome.outline = Some(parts.into_iter().filter_map(|part| part.entry).collect());
+    outcome.outline = Some(parts.iter().filter_map(Part::entry).cloned().collect());
     Ok(outcome)
 }
 
 fn about_the_cut(
     offset: u64,
     column: u64,
-    unshown: &[Part],
+    unshown: &[Part<'_>],
     source: &Source,
     request: &ReadFile,
 ) -> String {
@@ -182,7 +199,7 @@ fn about_the_cut(
         continuation(offset, column, source.kind, request)
     );
     if !unshown.is_empty() {
-        let named: Vec<_> = unshown.iter().take(MAX_NAMED).map(|it| it.heading.as_str()).collect();
+        let named: Vec<_> = unshown.iter().take(MAX_NAMED).map(Part::heading).collect();
         let more = if unshown.len() > MAX_NAMED { ", …" } else { "" };
         note += &format!(" Not shown, {} more: {}{more}.", unshown.len(), named.join(", "));
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fossick_search::{End, FileMatches, GrepOutput, Report};
 
+use super::document_gaps;
 use super::lines::{Layout, LineWriter};
 use super::named_binaries;
 use super::nothing_found::nothing_found;
@@ -191,6 +192,7 @@ impl<'a> Answer<'a> {
             notes.push("These lines are only context, with no match among them.".to_owned());
         }
         notes.extend(named_binaries::notes(report.skipped.named_binaries(), found_nothing));
+        notes.extend(document_gaps::notes(&report.document_gaps));
         notes.extend(self.plan.remarks.iter().cloned());
         if self.output != GrepOutput::Lines && self.entries() > 0 {
             notes.extend(self.plan.remark_without_lines());

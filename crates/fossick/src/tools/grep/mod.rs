@@ -2,6 +2,7 @@
 //! `answer` gathers the matches.
 
 mod answer;
+mod document_gaps;
 mod lines;
 mod named_binaries;
 mod nothing_found;
