@@ -25,6 +25,7 @@
 mod document;
 mod error;
 mod host;
+mod image_check;
 mod job;
 mod line_count;
 #[cfg(any(feature = "notebook", feature = "office"))]
@@ -65,6 +66,7 @@ use fossick_text::{FileReader, HEAD_BYTES};
 pub use document::{Document, MAX_DOCUMENT_TEXT_BYTES, extract, may_be_document};
 pub use error::{Error, ErrorKind};
 pub use host::{Host, Pool, Unlimited};
+pub use image_check::{CheckedImage, check_image};
 pub use output::{Image, Kind, Size};
 pub use remark::Remark;
 pub use request::{PdfFormat, Region, Request};

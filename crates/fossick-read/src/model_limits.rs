@@ -7,13 +7,17 @@ use crate::{Error, ErrorKind, Size};
 /// Models scale anything larger down themselves, after it has been paid for.
 const MAX_AREA: f64 = 1024.0 * 1024.0;
 /// Some APIs refuse a longer side when a request holds many images.
-const MAX_SIDE: f64 = 2000.0;
-/// Even noise of the largest area fits by the last step.
-const JPEG_QUALITIES: [u8; 6] = [85, 75, 60, 45, 30, 15];
+pub(crate) const MAX_SIDE: u32 = 2000;
+/// The JPEG qualities to try, in order. Even noise of the largest area fits by the last.
+#[cfg(feature = "image")]
+pub(crate) const PICTURE_QUALITIES: &[u8] = &[85, 75, 60, 45, 30, 15];
+/// Several pages share an answer, and small print is still clear at the first of these.
+#[cfg(feature = "pdf")]
+pub(crate) const PAGE_QUALITIES: &[u8] = &[65, 45, 30, 15];
 
 /// The factor that takes a rectangle exactly to the limits.
 pub(crate) fn scale_to_limits(width: f64, height: f64) -> f64 {
-    (MAX_AREA / (width * height)).sqrt().min(MAX_SIDE / width.max(height))
+    (MAX_AREA / (width * height)).sqrt().min(f64::from(MAX_SIDE) / width.max(height))
 }
 
 /// A scaled rectangle in whole pixels, rounded down so that it stays within the limits.
@@ -45,15 +49,16 @@ impl ImageBuffer for Grey<'_> {
     }
 }
 
-/// Encodes at the best quality that fits `max_bytes`. `size` is within the limits.
+/// Encodes at the first of `qualities` that fits `max_bytes`. `size` is within the limits.
 pub(crate) fn encode_jpeg(
     pixels: &[u8],
     size: Size,
     color: ColorType,
+    qualities: &[u8],
     max_bytes: usize,
 ) -> Result<Vec<u8>, Error> {
     let mut data = Vec::new();
-    for quality in JPEG_QUALITIES {
+    for &quality in qualities {
         data.clear();
         let mut encoder = Encoder::new(&mut data, quality);
         encoder.set_sampling_factor(SamplingFactor::R_4_2_0);

@@ -8,6 +8,7 @@ mod budget;
 mod decrypt;
 mod drawing;
 mod dry_run;
+mod encode;
 mod filters;
 mod fonts;
 mod image_size;

@@ -10,22 +10,22 @@ use hayro::kurbo::Affine;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 use hayro::{RenderCache, RenderSettings};
-use jpeg_encoder::ColorType;
 
 use super::budget::Budget;
 use super::dry_run::Run;
+use super::encode::encode;
 use super::fonts::Fonts;
 use super::overlay::{self, FieldBox};
 use super::text::TextReader;
 use super::{PageContent, catalog_of, catch_panic, corrupt, lock, page_cost, paint_cost};
-use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
+use crate::model_limits::{scale_to_limits, scaled};
 use crate::parallel::{self, Pieces};
 use crate::{Error, Halt, Host, Image, Request, Size};
 
 /// What the pages being worked on at one time may take together, unless one alone takes more.
 const WORKING_BYTES: usize = 192 << 20;
-/// A page's pixels, their JPEG, and the renderer's own buffers and caches.
-const BASE_PAGE_BYTES: usize = 10 << 20;
+/// A page's pixels, their PNG and JPEG, and the renderer's own buffers and caches.
+const BASE_PAGE_BYTES: usize = 14 << 20;
 /// Pages that take more than this to paint are painted one at a time.
 const HEAVY_PAGE_BYTES: usize = 8 << 20;
 
@@ -120,7 +120,11 @@ impl<'a> Renderer<'a> {
         let _held = budget.hold(paint_bytes + shared.fonts.loaded_bytes())?;
         budget.check_stop()?;
         let pixmap = paint(&run, &self.render_cache, &additions.fields, size);
-        let image = encode(&pixmap, page, shared.max_image_bytes)?;
+        let (media_type, data) = encode(pixmap.data_as_u8_slice(), size, shared.max_image_bytes)?;
+        let (width, height) = page.render_dimensions();
+        let original_size = Size { width: width.round() as u32, height: height.round() as u32 };
+        let image =
+            Image { media_type, data, size, original_size, first_frame_only: false, region: None };
         Ok(PageContent {
             text: additions.text,
             image: Some(image),
@@ -166,27 +170,4 @@ fn paint<'a>(
         RasterizerSettings { target_init: TargetInit::Clear(WHITE), ..Default::default() };
     context.render_with(&mut pixmap, &mut Resources::default(), on_white);
     pixmap
-}
-
-fn encode(pixmap: &Pixmap, page: &Page<'_>, max_bytes: usize) -> Result<Image, Error> {
-    let size = Size { width: pixmap.width().into(), height: pixmap.height().into() };
-    // Most pages have no colour, and grey is encoded in half the time.
-    // As whole words and with no early exit, both passes use vector instructions.
-    let pixels =
-        || pixmap.data_as_u8_slice().as_chunks().0.iter().map(|it| u32::from_le_bytes(*it));
-    let data = if pixels().fold(0, |unlike, pixel| unlike | (pixel ^ pixel >> 8)) & 0xFFFF == 0 {
-        let grey: Vec<u8> = pixels().map(|pixel| pixel as u8).collect();
-        encode_jpeg(&grey, size, ColorType::Luma, max_bytes)?
-    } else {
-        encode_jpeg(pixmap.data_as_u8_slice(), size, ColorType::Rgba, max_bytes)?
-    };
-    let (width, height) = page.render_dimensions();
-    Ok(Image {
-        media_type: "image/jpeg",
-        data,
-        size,
-        original_size: Size { width: width.round() as u32, height: height.round() as u32 },
-        first_frame_only: false,
-        region: None,
-    })
 }

@@ -24,8 +24,11 @@ use image::{DynamicImage, ImageFormat};
 use jpeg_encoder::ColorType;
 
 use crate::job::Job;
-use crate::model_limits::{encode_jpeg, scale_to_limits, scaled};
-use crate::{Error, ErrorKind, Halt, Host, Image, Kind, Region, Remark, Size, other_formats};
+use crate::model_limits::{self, PICTURE_QUALITIES, encode_jpeg, scale_to_limits, scaled};
+use crate::{
+    CheckedImage, Error, ErrorKind, Halt, Host, Image, Kind, Region, Remark, Request, Size,
+    other_formats,
+};
 use profile::Profile;
 use scaler::Scaler;
 
@@ -53,6 +56,9 @@ struct Task<'a> {
     held_bytes: u64,
     region: Option<Region>,
     max_bytes: usize,
+    /// A file of up to this size is returned unchanged if the APIs accept it, even where scaling
+    /// or turning would improve it.
+    keep_bytes: usize,
     host: &'a dyn Host,
 }
 
@@ -87,7 +93,7 @@ pub(crate) fn read(mut file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
         ))));
     }
     let (region, max_bytes) = (job.request.region, job.request.max_image_bytes);
-    let task = Task { file_bytes, held_bytes: 0, region, max_bytes, host: job.host };
+    let task = Task { file_bytes, held_bytes: 0, region, max_bytes, keep_bytes: 0, host: job.host };
     let image = task.run(&mut file, &mut |remark| job.out.remark(remark))?;
     job.out.image(image)
 }
@@ -96,8 +102,32 @@ pub(crate) fn read(mut file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
 #[cfg(feature = "notebook")]
 pub(crate) fn prepare(bytes: Vec<u8>, max_bytes: usize, host: &dyn Host) -> Result<Image, Error> {
     let file_bytes = bytes.len() as u64;
-    let task = Task { file_bytes, held_bytes: file_bytes, region: None, max_bytes, host };
+    let task =
+        Task { file_bytes, held_bytes: file_bytes, region: None, max_bytes, keep_bytes: 0, host };
     task.run(&mut std::io::Cursor::new(bytes), &mut drop)
+}
+
+/// See [`check_image`](crate::check_image).
+pub(crate) fn check(
+    bytes: &[u8],
+    max_bytes: usize,
+    host: &dyn Host,
+) -> Result<CheckedImage, Error> {
+    let task = Task {
+        file_bytes: bytes.len() as u64,
+        // The caller's bytes, the base64 that they came from, and our copy of them.
+        held_bytes: 4 * bytes.len() as u64,
+        region: None,
+        max_bytes: max_bytes.min(Request::default().max_image_bytes),
+        // The image's maker may rely on its pixels, as for clicks on a screenshot.
+        keep_bytes: max_bytes,
+        host,
+    };
+    let image = task.run(&mut std::io::Cursor::new(bytes), &mut drop)?;
+    if image.data == bytes {
+        return Ok(CheckedImage::Accepted(image.media_type));
+    }
+    Ok(CheckedImage::Converted(image))
 }
 
 impl<'a> Task<'a> {
@@ -120,6 +150,21 @@ impl<'a> Task<'a> {
         if has_more_frames && format == ImageFormat::Tiff {
             remark(Remark::LeftOut("the pages of this TIFF after the first".into()));
         }
+        let original_size = region::upright_size(header.size, header.orientation);
+        if can_pass_through
+            && !has_more_frames
+            && self.file_bytes <= self.keep_bytes as u64
+            && header.size.width.max(header.size.height) <= model_limits::MAX_SIDE
+        {
+            return Ok(Image {
+                media_type: format.to_mime_type(),
+                data: self.load(input)?,
+                size: original_size,
+                original_size,
+                first_frame_only: false,
+                region: None,
+            });
+        }
         let (mut pixels, background) = scaler.finish()?;
         let has_changed_color = match profile.convert_to_srgb(&mut pixels) {
             Ok(has_changed) => has_changed,
@@ -129,7 +174,6 @@ impl<'a> Task<'a> {
             }
         };
 
-        let original_size = region::upright_size(header.size, header.orientation);
         let stored_size = Size { width: pixels.width(), height: pixels.height() };
         let size = region::upright_size(stored_size, header.orientation);
         let is_unchanged = size == original_size
@@ -204,7 +248,8 @@ impl<'a> Task<'a> {
         }
         let size = Size { width: pixels.width(), height: pixels.height() };
         let color = if pixels.color().has_color() { ColorType::Rgb } else { ColorType::Luma };
-        Ok((ImageFormat::Jpeg, encode_jpeg(pixels.as_bytes(), size, color, self.max_bytes)?))
+        let jpeg = encode_jpeg(pixels.as_bytes(), size, color, PICTURE_QUALITIES, self.max_bytes)?;
+        Ok((ImageFormat::Jpeg, jpeg))
     }
 }
 

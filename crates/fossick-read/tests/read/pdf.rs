@@ -160,3 +160,30 @@ fn a_bad_page_costs_only_itself() {
         assert_eq!(answer.remarks, [1, 3].map(left_out));
     }
 }
+
+#[test]
+fn a_page_of_text_is_a_png_whose_fills_keep_their_colours() {
+    let drawing = "0.98 0.97 0.9 rg 0 0 300 99 re f 0 0.3 0.8 rg BT /F 9 Tf 9 50 Td (tide) Tj ET";
+    let page = read(&document("", "", "", drawing, b"null"), |_| {}).images.remove(0);
+    assert_eq!(page.media_type, "image/png");
+    let pixels = image::load_from_memory(&page.data).unwrap().into_rgb8();
+    assert_eq!(pixels[(600, 800)].0, [250, 247, 230]);
+    assert_eq!(pixels[(600, 9)].0, [255; 3]);
+    assert!(pixels.pixels().any(|pixel| pixel.0 == [0, 77, 204]));
+}
+
+#[test]
+fn a_page_with_a_photograph_is_a_jpeg() {
+    for (space, channels) in [("DeviceGray", 1), ("DeviceRGB", 3)] {
+        let mut state = 1_u64;
+        let samples = (0..600 * 400 * channels).map(|at| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            (at / (2400 * channels)) as u8 + (state >> 60) as u8
+        });
+        let entries =
+            format!("/Subtype/Image/Width 600/Height 400/BitsPerComponent 8/ColorSpace/{space}");
+        let photo = stream(&entries, &samples.collect::<Vec<_>>());
+        let bytes = document("", "", "/XObject<</X 4 0 R>>", "300 0 0 200 0 0 cm /X Do", &photo);
+        assert_eq!(read(&bytes, |_| {}).images[0].media_type, "image/jpeg", "{space}");
+    }
+}

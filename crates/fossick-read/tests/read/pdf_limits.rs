@@ -234,7 +234,7 @@ fn large_photographs_and_scans_are_let_through_and_reserved_for() {
         let reserved = most_reserved(&bytes);
         assert!((samples..samples + (32 << 20)).contains(&reserved), "{reserved}");
     }
-    assert!(most_reserved(&pdf(&[texts([(10, 1, "a")])], b"null")) < 16 << 20);
+    assert!(most_reserved(&pdf(&[texts([(10, 1, "a")])], b"null")) < 20 << 20);
 }
 
 fn most_reserved(bytes: &[u8]) -> usize {

@@ -164,25 +164,48 @@ impl Engine {
         self.wait(&stop, &receiver, receive)
     }
 
+    /// Runs `work` on the engine's threads for computing, and waits for it. A panic in the work
+    /// becomes an error, and the call returns by its deadline even if the work does not.
+    pub fn compute<T: Send + 'static>(
+        &self,
+        timeout: Option<Duration>,
+        cancel: Option<CancelToken>,
+        work: impl FnOnce(WorkContext) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let (shared, stop) = (self.shared(), self.new_stop(timeout, cancel));
+        let context = WorkContext::new(&shared.search.memory, &shared.pools.compute, stop.clone());
+        self.run_and_wait(&stop, |job| shared.pools.spawn_compute(job), move || work(context))
+    }
+
     /// Runs `work`, whose system calls may never return, on a worker.
     pub(super) fn on_worker<T: Send + 'static>(
         &self,
         stop: &Arc<Stop>,
         work: impl FnOnce(&Policy) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
+        let policy = self.shared().workspace.policy.clone();
+        self.run_and_wait(stop, |job| self.shared().pools.workers.spawn(job), move || work(&policy))
+    }
+
+    fn run_and_wait<T: Send + 'static>(
+        &self,
+        stop: &Arc<Stop>,
+        spawn: impl FnOnce(Box<dyn FnOnce() + Send>),
+        work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
         if let Some(end) = stop.ending() {
             return Err(unfinished(end));
         }
         let (sender, receiver) = crossbeam_channel::unbounded();
-        let (policy, stop_on_worker) = (self.shared().workspace.policy.clone(), stop.clone());
-        self.shared().pools.workers.spawn(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&policy)));
+        let stop_on_worker = stop.clone();
+        spawn(Box::new(move || {
+            let outcome = catch_unwind(AssertUnwindSafe(work));
             let outcome = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
             if !stop_on_worker.is_set() {
                 let _ = sender.send(Message::Item(outcome));
                 let _ = sender.send(Message::Finished(Ok(())));
             }
-        });
+        }));
         let mut outcome = None;
         let end = self.wait(stop, &receiver, |sent| outcome = Some(sent))?;
         outcome.unwrap_or_else(|| Err(unfinished(end)))
