@@ -27,7 +27,10 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     let chosen = std::env::var_os("FOSSICK_BENCH_PDF").map(PathBuf::from);
     for pdf in [dir.join("made.pdf")].iter().chain(&chosen) {
         let (pdf, name) = (&*pdf.to_string_lossy(), pdf.file_name().unwrap_or_default());
-        let render = |to: &str| read(&[pdf, "--pages", "1-15", "--save-images", to]);
+        // The default budget would end the answer after a few pages.
+        let render = |to: &str| {
+            read(&[pdf, "--pages", "1-15", "--max-bytes", "99999999", "--save-images", to])
+        };
         let pages = tempfile::tempdir_in(dir)?;
         output(&mut render(&pages.path().to_string_lossy()))?;
         let size = output(

@@ -144,6 +144,13 @@ impl Options {
         {
             value = milliseconds.as_f64().map(|milliseconds| Value::from(milliseconds / 1000.0));
         }
+        // The budget is the one option with fields, and this is its one field of two words.
+        if self.language == Language::Node
+            && let Some(Value::Object(budget)) = &mut value
+            && let Some(bytes) = budget.remove("textBytes")
+        {
+            budget.insert("text_bytes".to_owned(), bytes);
+        }
         self.known.push(spelled);
         value
     }

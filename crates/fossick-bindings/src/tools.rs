@@ -59,13 +59,25 @@ impl Tools {
     }
 
     /// The messages for `results`, which is a JSON list of `[call, text, images, is_error]`.
-    pub fn messages(&self, format: &str, results: &str) -> Result<Vec<Value>, Error> {
+    ///
+    /// It waits for their images to be checked, unless `are_ours` says that each result is just as
+    /// a call gave it.
+    pub fn messages(
+        &self,
+        format: &str,
+        results: &str,
+        are_ours: bool,
+    ) -> Result<Vec<Value>, Error> {
         let given: Vec<(ToolCall, String, Images, bool)> = parse("results", results)?;
         let mut results = Vec::new();
         for (call, text, images, is_error) in given {
             results.push((call, to_result(text, images, is_error)));
         }
-        Ok(self.inner()?.messages(parse_format(format)?, &results))
+        let (tools, format) = (self.inner()?, parse_format(format)?);
+        if are_ours {
+            return Ok(tools.unchecked_messages(format, &results));
+        }
+        Ok(tools.messages(format, &results))
     }
 
     /// Sends [`Item::Progress`] if `wants_progress`. It ends with [`Outcome::ToolResult`] or
@@ -96,14 +108,23 @@ impl Tools {
         }))
     }
 
-    /// The result of a `use_tool` whose handler returned.
+    /// The result of a `use_tool` whose handler returned. It is a call, since checking images takes
+    /// time, and it ends with [`Outcome::ToolResult`].
     pub fn handler_returned(
         &self,
         text: String,
         images: Images,
         is_error: bool,
-    ) -> Result<ToolResult, Error> {
-        Ok(self.inner()?.fit(to_result(text, images, is_error)).into())
+        options: Options,
+    ) -> Result<Call, OptionError> {
+        let mut options = options.apply(CallOptions::default(), &[])?;
+        let tools = self.clone();
+        Ok(Call::new(&self.handle, false, move |engine, _, cancel| {
+            options.cancel = Some(cancel);
+            let tools = tools.over(engine, HandlerArguments::default());
+            let result = tools.fit_with(to_result(text, images, is_error), &options);
+            Ok(Outcome::ToolResult(result.into()))
+        }))
     }
 
     /// The result of a `use_tool` whose handler threw an exception.

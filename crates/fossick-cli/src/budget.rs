@@ -10,6 +10,9 @@ pub(crate) struct BudgetArgs {
     /// The most characters of text in one answer
     #[arg(long, value_name = "N", default_value_t = Budget::default().chars)]
     max_chars: usize,
+    /// The most bytes of text in one answer, as JSON [default: 47000, unless --max-chars is raised]
+    #[arg(long, value_name = "N")]
+    max_text_bytes: Option<usize>,
     /// The most bytes of text and images in one answer, as JSON
     #[arg(long, value_name = "N", default_value_t = Budget::default().bytes)]
     max_bytes: usize,
@@ -26,6 +29,7 @@ impl BudgetArgs {
         Budget {
             tokens: self.max_tokens,
             chars: self.max_chars,
+            text_bytes: self.max_text_bytes,
             bytes: self.max_bytes,
             images: self.max_images,
             vision: !self.no_vision,

@@ -57,6 +57,7 @@ enum Shape {
     Openai,
     OpenaiResponses,
     Gemini,
+    GeminiInteractions,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -94,6 +95,7 @@ pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
         Shape::Openai => Format::OpenAi,
         Shape::OpenaiResponses => Format::OpenAiResponses,
         Shape::Gemini => Format::Gemini,
+        Shape::GeminiInteractions => Format::GeminiInteractions,
     });
     writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&definitions)?)?;
     Ok(Status::Success)

@@ -11,10 +11,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use crate::instructions;
 use crate::progress::Reporter;
 use crate::servers::Servers;
 use crate::version::Version;
+use crate::{clients, instructions};
 
 /// More than a model asks for in one turn. Each call holds a thread and descriptors, so a flood
 /// must queue.
@@ -74,6 +74,7 @@ impl Handler {
 
     async fn call(
         &self,
+        tools: &Tools,
         request: CallToolRequestParams,
         mut options: CallOptions,
         own_thread: Option<&OwnThread>,
@@ -90,10 +91,10 @@ impl Handler {
         }
         if let Some(own_thread) = own_thread {
             options.cancel = Some(own_thread.cancel.clone());
-            return self.tools.call_with(&request.name, &arguments, &options);
+            return tools.call_with(&request.name, &arguments, &options);
         }
         options.cancel = Some(self.cancel_calls.clone());
-        self.tools.call_async(&request.name, arguments, options).await
+        tools.call_async(&request.name, arguments, options).await
     }
 }
 
@@ -128,7 +129,9 @@ impl ServerHandler for Handler {
         self.check_is_listed(&request.name)?;
         let mut options = CallOptions::default();
         let reporter = Reporter::start_if_requested(&context, &mut options);
-        let call = self.call(request, options, context.extensions.get());
+        let client = context.client_info().map(|client| client.name).unwrap_or_default();
+        let tools = clients::tools_for(&client, &self.tools);
+        let call = self.call(&tools, request, options, context.extensions.get());
         // Dropping the call stops its work, and rmcp sends no answer to a cancelled request.
         let result = context.ct.run_until_cancelled(call).await;
         if let Some(reporter) = reporter {

@@ -89,6 +89,17 @@ test("Gemini", async (context) => {
   assertSent("gemini", requests[1]?.tools, requests[1]?.contents?.slice(2));
 });
 
+test("Gemini's Interactions", async (context) => {
+  const requests = script(context, (calls) => ({
+    id: "i",
+    status: calls.length > 0 ? "requires_action" : "completed",
+    steps: calls.map((call) => ({ type: "function_call", ...call })),
+  }));
+  const client = new GoogleGenAI({ apiKey: "none", vertexai: false });
+  await loops.withInteractions(client, "model", tools, "Go");
+  assertSent("gemini_interactions", requests[1]?.tools, requests[1]?.input);
+});
+
 test("MCP", async () => {
   const [near, far] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: "test", version: "1.0.0" });
@@ -114,6 +125,7 @@ test("the values themselves type-check", () => {
     ["openai", "OpenAI.ChatCompletionTool", "OpenAI.ChatCompletionMessageParam"],
     ["openai_responses", "OpenAI.Responses.FunctionTool", "OpenAI.Responses.ResponseInputItem"],
     ["gemini", "gemini.Tool", "gemini.Content"],
+    ["gemini_interactions", "gemini.Interactions.Tool", "gemini.Interactions.Step"],
     ["mcp", "mcp.Tool", "mcp.CallToolResult"],
   ];
   const lines = [

@@ -51,6 +51,25 @@ export async function withGemini(client: GoogleGenAI, model: string, tools: Tool
   }
 }
 
+export async function withInteractions(
+  client: GoogleGenAI,
+  model: string,
+  tools: Tools,
+  task: string,
+) {
+  const request = { model, tools: tools.definitions("gemini_interactions") };
+  let reply = await client.interactions.create({ ...request, input: task });
+  for (;;) {
+    const input = await tools.respond("gemini_interactions", reply);
+    if (input.length === 0) return reply;
+    reply = await client.interactions.create({
+      ...request,
+      input,
+      previous_interaction_id: reply.id,
+    });
+  }
+}
+
 export function mcpServer(tools: Tools): Server {
   const server = new Server({ name: "files", version: "1.0.0" }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.definitions("mcp") }));

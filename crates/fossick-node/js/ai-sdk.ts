@@ -25,8 +25,8 @@ function toModelOutput({ output }: { output: ToolResult }): ModelOutput {
   if (isError) return { type: "error-text", value: text };
   if (output.images.length === 0) return { type: "text", value: text };
   const images = output.images.map((image): ImagePart => ({ type: "image-data", ...image }));
-  // Models' APIs refuse an empty text block.
-  return { type: "content", value: text ? [{ type: "text", text }, ...images] : images };
+  // Models' APIs refuse a blank text block.
+  return { type: "content", value: text.trim() ? [{ type: "text", text }, ...images] : images };
 }
 
 export function forAiSdk<Schema>(

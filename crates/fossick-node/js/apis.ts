@@ -2,7 +2,8 @@
 // They are aliases, because an interface would not fit an SDK's `{ [key: string]: unknown }`.
 
 /** An API, whose shapes definitions, calls and answers are in. */
-export type Format = "mcp" | "anthropic" | "openai" | "openai_responses" | "gemini";
+export type Format =
+  "mcp" | "anthropic" | "openai" | "openai_responses" | "gemini" | "gemini_interactions";
 
 /** A model's call of one tool. */
 export interface ToolCall {
@@ -11,6 +12,8 @@ export interface ToolCall {
   name: string;
   /** As `call` takes them. OpenAI's are a string that holds JSON. */
   arguments: unknown;
+  /** The other fields that its answer depends on, such as `toolset_name` or `caller`. */
+  extra?: Record<string, unknown>;
 }
 
 /** The JSON Schema of one argument. */
@@ -39,6 +42,7 @@ export interface Definitions {
   openai: { type: "function"; function: Named & { parameters: InputSchema } };
   openai_responses: Named & { type: "function"; parameters: InputSchema; strict: false };
   gemini: { functionDeclarations: (Named & { parametersJsonSchema: InputSchema })[] };
+  gemini_interactions: Named & { type: "function"; parameters: InputSchema };
 }
 
 type Text = { type: "text"; text: string };
@@ -52,6 +56,7 @@ type AnthropicResult = {
     | { type: "image"; source: { type: "base64"; media_type: MediaType; data: string } }
   )[];
   is_error: boolean;
+  toolset_name?: string;
 };
 
 type ResponsesPart =
@@ -75,6 +80,14 @@ export interface Messages {
     type: "function_call_output";
     call_id: string;
     output: string | ResponsesPart[];
+    caller?: { type: "direct" } | { type: "program"; caller_id: string };
   };
   gemini: { role: "user"; parts: { functionResponse: GeminiResponse }[] };
+  gemini_interactions: {
+    type: "function_result";
+    call_id: string;
+    name: string;
+    result: string | (Text | { type: "image"; mime_type: MediaType; data: string })[];
+    is_error: boolean;
+  };
 }

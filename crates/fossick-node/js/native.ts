@@ -33,13 +33,9 @@ export interface NativeCatalog {
 export interface NativeTools {
   definitions(format: string): string;
   toolCalls(format: string, reply: string): string;
-  messages(format: string, results: string): string;
+  messages(format: string, results: string, areOurs: boolean): string;
   call(name: string, args: string, options: string, wantsProgress: boolean): Job;
-  handlerReturned(
-    text: string,
-    images: [mediaType: string, data: string][],
-    isError: boolean,
-  ): string;
+  handlerReturned(text: string, images: [string, string][], isError: boolean, options: string): Job;
   handlerFailed(message: string): string;
 }
 

@@ -129,9 +129,11 @@ export interface GlobOptions extends CallOptions {
 export interface Budget {
   /** Tokens of text, by an estimate that errs high. Default: 25,000. */
   tokens?: number;
-  /** Characters of text. Default: 50,000. */
+  /** Characters of text. Default: 39,000. */
   chars?: number;
-  /** Bytes of text and images together, as JSON. Default: 8,000,000. */
+  /** Bytes of text, as JSON. Default: 47,000, or no limit if `chars` is above its default. */
+  textBytes?: number;
+  /** Bytes of text and images together, as JSON. Default: 500,000. */
   bytes?: number;
   /** Default: 20. */
   images?: number;

@@ -145,7 +145,7 @@ export class Tools {
     for (const call of calls) {
       results.push([call, await this.call(call.name, call.arguments, options)]);
     }
-    const messages = this.messages(format, results);
+    const messages = this.#messages(format, results, true);
     return format === "mcp" ? messages[0] : messages;
   }
 
@@ -157,15 +157,24 @@ export class Tools {
 
   /**
    * The messages that give a model the results of all the calls of one turn, with the images where
-   * its API takes them. A result may be from a tool of your own.
+   * its API takes them. A result may be from a tool of your own. Each image is decoded to check it,
+   * which blocks the thread.
    */
   messages<F extends Format>(
     format: F,
     results: Iterable<readonly [ToolCall, ToolReply]>,
   ): Messages[F][] {
+    return this.#messages(format, results, false);
+  }
+
+  #messages<F extends Format>(
+    format: F,
+    results: Iterable<readonly [ToolCall, ToolReply]>,
+    areOurs: boolean,
+  ): Messages[F][] {
     return native(() => {
       const rows = Array.from(results, ([call, result]) => [call, ...toFields(result)]);
-      return JSON.parse(this.#tools.messages(format, JSON.stringify(rows, wellFormed)));
+      return JSON.parse(this.#tools.messages(format, JSON.stringify(rows, wellFormed), areOurs));
     });
   }
 
@@ -190,6 +199,7 @@ export class Tools {
   }
 
   async #runHandler([tool, input]: HandlerArguments, options: CallOptions): Promise<ToolResult> {
+    const started = performance.now();
     let reply: ToolReply | undefined;
     try {
       reply = await this.#handler?.(tool, input, options);
@@ -197,6 +207,9 @@ export class Tools {
       const message = (error instanceof Error && error.message) || String(error);
       return JSON.parse(native(() => this.#tools.handlerFailed(message)));
     }
-    return JSON.parse(native(() => this.#tools.handlerReturned(...toFields(reply))));
+    const left = { ...options };
+    if (left.timeoutMs)
+      left.timeoutMs = Math.max(0, left.timeoutMs - (performance.now() - started));
+    return run(prepare(left, (json) => this.#tools.handlerReturned(...toFields(reply), json)));
   }
 }

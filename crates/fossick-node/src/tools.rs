@@ -40,8 +40,8 @@ impl Tools {
 
     /// The messages that give a model the results of its calls.
     #[napi]
-    pub fn messages(&self, format: String, results: String) -> Result<String> {
-        catch(|| Ok(json::to_string(&self.tools.messages(&format, &results)?)))
+    pub fn messages(&self, format: String, results: String, are_ours: bool) -> Result<String> {
+        catch(|| Ok(json::to_string(&self.tools.messages(&format, &results, are_ours)?)))
     }
 
     /// Makes a model's tool call.
@@ -66,8 +66,12 @@ impl Tools {
         text: String,
         images: Vec<(String, String)>,
         is_error: bool,
-    ) -> Result<String> {
-        catch(|| Ok(json::to_string(&self.tools.handler_returned(text, images, is_error)?)))
+        options: String,
+    ) -> Result<Job> {
+        catch(|| {
+            let options = json::options(&options)?;
+            Ok(Job::new(self.tools.handler_returned(text, images, is_error, options)?))
+        })
     }
 
     /// The result of a `use_tool` whose handler threw.

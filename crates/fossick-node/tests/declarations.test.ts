@@ -62,7 +62,12 @@ for (const [name, call] of Object.entries(CALLS)) {
 
 test("Budget has Rust's fields", async () => {
   const call = () => engine.readFile("a", { budget: { colour: 1 } as object });
-  assert.deepEqual(new Set(declared("Budget").keys()), await accepted(call, "expected"));
+  const fields = [...declared("Budget").keys()];
+  const inSnakeCase = fields.map((name) => name.replace(/[A-Z]/g, "_$&").toLowerCase());
+  assert.deepEqual(new Set(inSnakeCase), await accepted(call, "expected"));
+  for (const field of fields) {
+    await engine.readFile("README.md", { budget: { [field]: field === "vision" ? true : 1 } });
+  }
 });
 
 test("results have the declared fields", async () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Catalog, Engine, type Handler, type Progress, Tools } from "fossick";
-import { project } from "./trees.js";
+import { DOT, project } from "./trees.js";
 
 const engine = new Engine(project(), { deny: "*.pem" });
 const tools = new Tools(engine);
@@ -96,7 +96,7 @@ test("a sloppy definition costs nothing", () => {
 });
 
 test("use_tool runs the handler", async () => {
-  const images = [{ mediaType: "image/png", data: "AAAA" }];
+  const images = [{ mediaType: "image/png", data: DOT }];
   const handler: Handler = async (tool, input, { timeoutMs }) => {
     if (tool.name === "book_berth") throw new Error("the harbour is full");
     return timeoutMs ? `${input.port} in ${timeoutMs}` : { text: "A chart", images };

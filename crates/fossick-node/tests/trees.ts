@@ -15,6 +15,10 @@ const FILES = {
   ".gitignore": "build/\n",
 };
 
+/** A PNG of one pixel. */
+export const DOT =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "fossick-")));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
 

@@ -5,6 +5,7 @@ import json
 from anthropic import Anthropic
 from anthropic.types import MessageParam
 from google import genai
+from google.genai.interactions import Interaction
 from google.genai.types import ContentUnionDict
 from mcp import types
 from mcp.server import Server
@@ -62,6 +63,17 @@ def with_gemini(client: genai.Client, model: str, tools: Tools, task: str) -> ob
         if not content or not answers:
             return reply
         contents += [content, *answers]
+
+
+def with_interactions(client: genai.Client, model: str, tools: Tools, task: str) -> object:
+    definitions = tools.definitions("gemini_interactions")
+    reply = client.interactions.create(model=model, tools=definitions, input=task)
+    while answers := tools.respond("gemini_interactions", reply):
+        assert isinstance(reply, Interaction)  # The SDK's types allow for a stream.
+        reply = client.interactions.create(
+            model=model, tools=definitions, input=answers, previous_interaction_id=reply.id
+        )
+    return reply
 
 
 def mcp_server(tools: Tools) -> Server[object]:

@@ -10,14 +10,15 @@ from fossick import Engine, Tools
 
 
 def script(messages: list[ModelMessage], _: AgentInfo) -> ModelResponse:
-    """Makes two calls at once, and then says what it was given."""
+    """Makes three calls at once, and then says what it was given."""
     results = [part for part in messages[-1].parts if isinstance(part, ToolReturnPart)]
     if not results:
         search = ToolCallPart("grep", {"pattern": "class App"})
-        return ModelResponse([search, ToolCallPart("read_file", {"target_file": "logo.png"})])
-    found, logo = results
+        reads = [ToolCallPart("read_file", {"target_file": it}) for it in ["logo.png", "missing"]]
+        return ModelResponse([search, *reads])
+    found, logo, missing = results
     text = f"I was given {found.model_response_str()} and an {logo.files[0].media_type}."
-    return ModelResponse([TextPart(text)])
+    return ModelResponse([TextPart(f"{text} The last call {missing.outcome}.")])
 
 
 with Engine(".") as engine:

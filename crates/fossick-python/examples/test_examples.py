@@ -102,6 +102,24 @@ def test_gemini() -> None:
     assert sent["parts"][0]["function_response"]["parts"][0]["inline_data"]["data"] == LOGO
 
 
+def test_gemini_interactions() -> None:
+    def reply(calls: list[ToolCall]) -> object:
+        steps = [
+            {"type": "function_call", "id": it.id, "name": it.name, "arguments": it.arguments}
+            for it in calls
+        ]
+        return {"id": "i", "status": "requires_action" if calls else "completed", "steps": steps}
+
+    script = Script(reply)
+    options = HttpOptions.model_validate({"httpx_client": script})
+    client = genai.Client(api_key="none", vertexai=False, http_options=options)
+    loops.with_interactions(client, "model", TOOLS, "Go")
+    assert_sent("gemini_interactions", script.requests[1]["tools"], script.requests[1]["input"])
+    assert json.dumps(TOOLS.respond("gemini", reply(CALLS))) == json.dumps(
+        TOOLS.messages("gemini_interactions", RESULTS)
+    )
+
+
 def test_a_whole_response_may_hold_what_json_does_not() -> None:
     part = {"functionCall": {"name": "glob", "args": {}}, "thoughtSignature": "//79"}
     fields = {"createTime": "2026-01-01T00:00:00Z", "candidates": [{"content": {"parts": [part]}}]}
@@ -128,7 +146,8 @@ def test_mcp() -> None:
 def test_pydantic_ai(monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> None:
     monkeypatch.chdir(ROOT)
     runpy.run_path(str(HERE / "pydantic_ai_agent.py"))
-    assert capsys.readouterr().out == "I was given src/app.ts and an image/png.\n"
+    printed = capsys.readouterr().out
+    assert printed == "I was given src/app.ts and an image/png. The last call failed.\n"
 
 
 def test_the_values_have_the_declared_types(tmp_path: Path) -> None:
@@ -138,11 +157,12 @@ def test_the_values_have_the_declared_types(tmp_path: Path) -> None:
         ("openai", "chat.ChatCompletionToolParam", "chat.ChatCompletionMessageParam"),
         ("openai_responses", "responses.FunctionToolParam", "responses.ResponseInputItemParam"),
         ("gemini", "gemini.ToolUnionDict", "gemini.ContentDict"),
+        ("gemini_interactions", "interactions.ToolParam", "interactions.StepParam"),
     ]
     lines = [
         "from typing import assert_type",
         "import anthropic, fossick",
-        "from google.genai import types as gemini",
+        "from google.genai import interactions, types as gemini",
         "from openai.types import chat, responses",
         "tools: fossick.Tools",
     ]

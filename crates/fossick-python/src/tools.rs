@@ -50,8 +50,10 @@ impl Tools {
         py: Python<'py>,
         format: &str,
         results: &str,
+        are_ours: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
-        convert(py, self.0.get(py)?.messages(format, results))
+        let tools = self.0.get(py)?;
+        convert(py, py.detach(|| tools.messages(format, results, are_ours)))
     }
 
     fn call(
@@ -65,14 +67,17 @@ impl Tools {
         Job::with_options(keywords, |options| tools.call(name, arguments, options, wants_progress))
     }
 
-    fn handler_returned<'py>(
+    fn handler_returned(
         &self,
-        py: Python<'py>,
         text: String,
         images: Vec<(String, String)>,
         is_error: bool,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        convert(py, self.0.get(py)?.handler_returned(text, images, is_error))
+        keywords: &Keywords<'_>,
+    ) -> PyResult<Job> {
+        let tools = self.0.get(keywords.py())?;
+        Job::with_options(keywords, |options| {
+            tools.handler_returned(text, images, is_error, options)
+        })
     }
 
     fn handler_failed<'py>(&self, py: Python<'py>, message: String) -> PyResult<Bound<'py, PyAny>> {

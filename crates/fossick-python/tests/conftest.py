@@ -18,6 +18,9 @@ FILES = {
     ".gitignore": "build/\n",
 }
 
+# A PNG of one pixel.
+DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
+
 PRELUDE = r"""
 import asyncio, os, signal, sys, threading
 import fossick

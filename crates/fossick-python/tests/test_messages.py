@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import pytest
+from conftest import DOT
 
 from fossick import Catalog, Engine, Image, InvalidArgumentError, ToolCall, ToolReply, Tools
 
@@ -19,11 +20,11 @@ def test_a_hosts_own_tools_are_answered_in_the_same_turn(engine: Engine) -> None
     tools = Tools(engine)
     reply = [chat_call("1", "screenshot"), chat_call("2", "glob", pattern="*.md")]
     own, ours = tools.tool_calls("openai", reply)
-    screenshot = ToolReply("cut \ud83d", [Image("image/png", "AAAA")])
+    screenshot = ToolReply("cut \ud83d", [Image("image/png", DOT)])
     listing = tools.call(ours.name, ours.arguments)
     messages: list[Any] = tools.messages("openai", [(own, screenshot), (ours, listing)])
     assert [message["content"] for message in messages[:2]] == ["cut \ufffd", "README.md"]
-    assert messages[2]["content"][1]["image_url"] == {"url": "data:image/png;base64,AAAA"}
+    assert messages[2]["content"][1]["image_url"] == {"url": f"data:image/png;base64,{DOT}"}
     failed = tools.messages("mcp", [(own, ToolReply("no screen", is_error=True))])
     assert failed == [{"content": [{"type": "text", "text": "no screen"}], "isError": True}]
 
@@ -60,3 +61,30 @@ def test_an_image_that_is_not_base64_is_refused_by_name(engine: Engine) -> None:
     screenshot = ToolReply("", [Image("image/png", data)])
     with pytest.raises(TypeError, match="base64"):
         Tools(engine).messages("openai", [(ToolCall("1", "screenshot", {}), screenshot)])
+
+
+def test_another_tools_images_are_mended_or_left_out(engine: Engine) -> None:
+    images = [Image("image/jpeg", f"data:image/jpeg;base64,{DOT}"), Image("image/png", "AAAA")]
+    catalog = Catalog()
+    catalog.set_server("sea", [{"name": "chart"}])
+    tools = Tools(engine, catalog=catalog, handler=lambda *_: ToolReply("", images))
+    params = {"name": "use_tool", "arguments": {"tool_name": "chart"}}
+    for answer in [
+        *tools.messages("mcp", [(ToolCall(None, "chart", {}), ToolReply("", images))]),
+        tools.respond("mcp", params, timeout=60),
+        asyncio.run(tools.respond_async("mcp", params)),
+    ]:
+        notes, image = answer["content"]
+        assert "is mended" in notes["text"]
+        assert "is left out" in notes["text"]
+        assert image == {"type": "image", "mimeType": "image/png", "data": DOT}
+
+
+def test_an_answer_repeats_its_calls_toolset_or_caller(engine: Engine) -> None:
+    use = {"type": "tool_use", "id": "1", "name": "glob", "input": {}, "toolset_name": "files"}
+    messages: list[Any] = Tools(engine).respond("anthropic", use)
+    assert messages[0]["content"][0]["toolset_name"] == "files"
+    caller = {"type": "program", "caller_id": "9"}
+    call = {"type": "function_call", "call_id": "1", "name": "glob", "caller": caller}
+    outputs: list[Any] = Tools(engine).respond("openai_responses", call)
+    assert outputs[0]["caller"] == caller

@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 import pytest
+from conftest import DOT
 
 import fossick
 from fossick import CallOptions, Catalog, CatalogTool, Engine, Image, Progress, ToolReply, Tools
@@ -102,7 +103,7 @@ def test_use_tool_runs_the_handler(engine: Engine, catalog: Catalog) -> None:
 
 
 def test_an_async_handler(engine: Engine, catalog: Catalog) -> None:
-    chart = Image("image/png", "AAAA")
+    chart = Image("image/png", DOT)
 
     async def handler(tool: CatalogTool, *_: object) -> ToolReply:
         if tool.name == "book_berth":
@@ -120,7 +121,7 @@ def test_an_async_handler(engine: Engine, catalog: Catalog) -> None:
 
 def test_the_budget_holds_for_a_handlers_answer_too(engine: Engine, catalog: Catalog) -> None:
     def handler(*_: object) -> ToolReply:
-        return ToolReply("tide " * 999, [Image("image/png", "AAAA")])
+        return ToolReply("tide " * 999, [Image("image/png", DOT)])
 
     tools = Tools(engine, catalog=catalog, handler=handler, budget={"chars": 900, "vision": False})
     result = tools.call("use_tool", USE)

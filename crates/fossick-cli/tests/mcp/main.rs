@@ -4,6 +4,7 @@
 
 mod batches;
 mod client;
+mod clients;
 mod lifetime;
 mod malformed;
 mod mock;
@@ -48,6 +49,7 @@ fn main() -> ExitCode {
     let trials = [
         tools::trials,
         versions::trials,
+        clients::trials,
         batches::trials,
         malformed::trials,
         servers::trials,

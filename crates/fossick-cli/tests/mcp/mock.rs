@@ -11,6 +11,10 @@ pub(crate) const BEHAVIOUR: &str = "FOSSICK_MOCK_SERVER";
 /// Stands for what a Rust string cannot hold.
 pub(crate) const HALF_AN_EMOJI: &str = "<half>";
 
+/// A PNG of one pixel.
+pub(crate) const DOT: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+
 const TOOLS: [&str; 11] = [
     "echo",
     "answer",
@@ -144,7 +148,8 @@ impl Mock {
 
     fn call(&mut self, id: &Value, params: &Value) -> Option<Value> {
         let say = |text: String| json!({"content": [{"type": "text", "text": text}]});
-        let bytes = params["arguments"]["bytes"].as_u64().unwrap_or(4);
+        let padding = params["arguments"]["padding"].as_u64().unwrap_or(0);
+        let picture = || format!("{DOT}{}", " ".repeat(padding as usize));
         Some(match params["name"].as_str()? {
             "answer" => params["arguments"].clone(),
             "surroundings" if params["arguments"]["variable"].is_string() => {
@@ -157,7 +162,7 @@ impl Mock {
             }
             "picture" => json!({"content": [
                 {"type": "text", "text": "a dot"},
-                {"type": "image", "mimeType": "image/png", "data": "A".repeat(bytes as usize)},
+                {"type": "image", "mimeType": "image/png", "data": picture()},
                 {"type": "resource", "resource": {"uri": "note:1", "text": "its caption"}},
             ]}),
             "structured" => json!({"content": [], "structuredContent": {"degrees": 21}}),

@@ -53,7 +53,7 @@ async fn results_and_failures_are_passed_on() {
     let picture = client.use_tool("mock__picture", json!({})).await;
     assert_eq!(text(&picture), "a dot\n[note:1]\nits caption");
     let image = picture.content[1].as_image().unwrap();
-    assert_eq!((&*image.mime_type, &*image.data), ("image/png", "AAAA"));
+    assert_eq!((&*image.mime_type, &*image.data), ("image/png", mock::DOT));
     assert_eq!(text(&client.use_tool("mock__structured", json!({})).await), r#"{"degrees":21}"#);
     assert_fails(&client.use_tool("mock__fail", json!({})).await, "disk full");
     assert_fails(&client.use_tool("mock__reject", json!({})).await, "no such ticket");
@@ -75,17 +75,18 @@ async fn an_answer_is_cut_to_what_a_model_can_take() {
 
     let image = |kind, data| json!({"type": "image", "mimeType": kind, "data": data});
     let mut images = vec![image("image/svg+xml", "AAAA"), image("image/png", "")];
-    images.extend(vec![image("image/jpg", "AAAA"); 21]);
+    images.extend(vec![image("image/jpg", mock::DOT); 21]);
     let some = answer(images).await;
-    let reasons =
-        [r#"models do not take "image/svg+xml""#, "it is empty", "there are more than 20"];
-    assert_eq!(text(&some), reasons.map(|why| format!("[An image is left out: {why}]")).join("\n"));
+    let notes = [
+        "[3 images are left out: there are more than 20]",
+        "[2 images are left out: the data is no PNG, JPEG, GIF, WebP, BMP, TIFF or ICO]",
+        r#"[18 images are mended: the type is image/png, not "image/jpg"]"#,
+    ];
+    assert_eq!(text(&some), notes.join("\n"));
     let kinds = some.content.iter().filter_map(|block| Some(&*block.as_image()?.mime_type));
-    assert_eq!(kinds.collect::<Vec<_>>(), ["image/jpeg"; 20]);
+    assert_eq!(kinds.collect::<Vec<_>>(), ["image/png"; 18]);
 
-    let poster = client.use_tool("mock__picture", json!({"bytes": 5_000_004})).await;
-    assert!(poster.content.len() == 1 && text(&poster).contains("it is over 5000000 bytes"));
-    let mural = client.use_tool("mock__picture", json!({"bytes": 16 << 20})).await;
+    let mural = client.use_tool("mock__picture", json!({"padding": 16 << 20})).await;
     assert_fails(&mural, "answered with over 16777216 bytes");
 }
 

@@ -1,16 +1,8 @@
-//! Converts a server's result into one that models' APIs accept.
-//!
-//! One result that an API rejects makes every later request of that conversation fail too.
+//! Converts a server's result into text and images, which `use_tool` then checks and cuts.
 
 use fossick::{Image, ToolResult};
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
 use serde_json::Value;
-
-/// The types that models' APIs have in common.
-const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-
-/// The most base64 that the strictest of those APIs takes for one image.
-const MAX_IMAGE_BYTES: usize = 5_000_000;
 
 pub(super) fn to_tool_result(result: CallToolResult) -> ToolResult {
     let (mut texts, mut images) = (Vec::new(), Vec::new());
@@ -22,13 +14,8 @@ pub(super) fn to_tool_result(result: CallToolResult) -> ToolResult {
         texts.push(match block {
             ContentBlock::Text(block) => block.text,
             ContentBlock::Image(block) => {
-                let media_type = block.mime_type.to_lowercase().replace("/jpg", "/jpeg");
-                let image = Image { media_type, data: block.data };
-                let Some(why) = why_unusable(&image) else {
-                    images.push(image);
-                    continue;
-                };
-                format!("[An image is left out: {why}]")
+                images.push(Image { media_type: block.mime_type, data: block.data });
+                continue;
             }
             ContentBlock::Resource(block) => match block.resource {
                 ResourceContents::TextResourceContents { uri, text, .. } => {
@@ -46,17 +33,4 @@ pub(super) fn to_tool_result(result: CallToolResult) -> ToolResult {
     }
     let is_error = result.is_error == Some(true);
     ToolResult { is_error, images, ..ToolResult::text(texts.join("\n")) }
-}
-
-/// Why no model would take `image`. How many fit an answer is for the budget to say.
-fn why_unusable(image: &Image) -> Option<String> {
-    if !IMAGE_TYPES.contains(&&*image.media_type) {
-        Some(format!("models do not take {:?}", image.media_type))
-    } else if image.data.is_empty() {
-        Some("it is empty".to_owned())
-    } else if image.data.len() > MAX_IMAGE_BYTES {
-        Some(format!("it is over {MAX_IMAGE_BYTES} bytes"))
-    } else {
-        None
-    }
 }

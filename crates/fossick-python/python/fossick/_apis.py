@@ -8,7 +8,9 @@ from typing import Any, Literal, TypeAlias
 
 from ._options import well_formed
 
-Format: TypeAlias = Literal["mcp", "anthropic", "openai", "openai_responses", "gemini"]
+Format: TypeAlias = Literal[
+    "mcp", "anthropic", "openai", "openai_responses", "gemini", "gemini_interactions"
+]
 
 # Gemini's SDK has Python's spelling for the keys of its dictionaries.
 _GEMINI_KEYS = {
@@ -48,6 +50,6 @@ def _for_gemini(value: object) -> object:
     if not isinstance(value, dict):
         return value
     fields = {_GEMINI_KEYS.get(key, key): _for_gemini(item) for key, item in value.items()}
-    if "mime_type" in fields:
+    if "mimeType" in value:
         fields["data"] = base64.b64decode(value["data"])
     return fields

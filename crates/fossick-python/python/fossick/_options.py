@@ -136,9 +136,11 @@ class Budget(TypedDict, total=False):
     tokens: int
     """Tokens of text, by an estimate that errs high. Default: 25,000."""
     chars: int
-    """Characters of text. Default: 50,000."""
+    """Characters of text. Default: 39,000."""
+    text_bytes: int
+    """Bytes of text, as JSON. Default: 47,000, or no limit if `chars` is above its default."""
     bytes: int
-    """Bytes of text and images together, as JSON. Default: 8,000,000."""
+    """Bytes of text and images together, as JSON. Default: 500,000."""
     images: int
     """Default: 20."""
     vision: bool

@@ -6,7 +6,7 @@ import base64
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from pydantic_ai import BinaryContent, Tool
+from pydantic_ai import BinaryContent, Tool, ToolFailed
 
 from ._tool_results import ToolResult
 
@@ -18,9 +18,12 @@ def to_tool(
 
     async def run(**arguments: object) -> str | list[str | BinaryContent]:
         result = await call(definition["name"], arguments)
+        if result.is_error:
+            # `ModelRetry` would end the whole run once the tool's retries were used up.
+            raise ToolFailed(result.text)
         if not result.images:
             return result.text
-        parts: list[str | BinaryContent] = [result.text] if result.text else []
+        parts: list[str | BinaryContent] = [result.text] if result.text.strip() else []
         for image in result.images:
             parts.append(BinaryContent(base64.b64decode(image.data), media_type=image.media_type))
         return parts

@@ -16,6 +16,8 @@ class ToolCall:
     name: str
     arguments: Any
     """As `call` takes them. OpenAI's are a string that holds JSON."""
+    extra: dict[str, Any] | None = None
+    """The other fields that its answer depends on, such as `toolset_name` or `caller`."""
 
 
 @dataclass(slots=True)

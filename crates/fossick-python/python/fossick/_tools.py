@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack, overload
 
@@ -16,11 +17,12 @@ from ._catalog import Catalog, CatalogTool
 from ._engine import Engine
 from ._errors import InvalidArgumentError
 from ._options import Budget, CallOptions, keywords, plain, well_formed
-from ._stream import Stream
+from ._stream import Stream, finish, finish_async
 from ._tool_results import Progress, ToolCall, ToolReply, ToolResult
 
 if TYPE_CHECKING:
     from anthropic.types import MessageParam, ToolParam
+    from google.genai import interactions
     from google.genai.types import ContentDict, ToolListUnionDict
     from openai.types.chat import ChatCompletionMessageParam, ChatCompletionToolParam
     from openai.types.responses import FunctionToolParam, ResponseInputItemParam
@@ -99,6 +101,10 @@ class Tools:
     def definitions(self, format: Literal["openai_responses"]) -> list[FunctionToolParam]: ...
     @overload
     def definitions(self, format: Literal["gemini"]) -> ToolListUnionDict: ...
+    @overload
+    def definitions(
+        self, format: Literal["gemini_interactions"]
+    ) -> list[interactions.ToolParam]: ...
     def definitions(self, format: Format) -> list[Any]:
         """Each tool's name, description and schema, as that API takes them in `tools`."""
         return for_sdk(format, self._native_tools().definitions(format))
@@ -123,6 +129,10 @@ class Tools:
     def respond(
         self, format: Literal["gemini"], reply: object, **options: Unpack[CallOptions]
     ) -> list[ContentDict]: ...
+    @overload
+    def respond(
+        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[interactions.StepParam]: ...
     def respond(self, format: Format, reply: object, **options: Unpack[CallOptions]) -> Any:
         """Makes the calls in a model's reply, in turn, and returns the messages to send back.
 
@@ -154,6 +164,10 @@ class Tools:
     async def respond_async(
         self, format: Literal["gemini"], reply: object, **options: Unpack[CallOptions]
     ) -> list[ContentDict]: ...
+    @overload
+    async def respond_async(
+        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[CallOptions]
+    ) -> list[interactions.StepParam]: ...
     async def respond_async(
         self, format: Format, reply: object, **options: Unpack[CallOptions]
     ) -> Any:
@@ -181,13 +195,17 @@ class Tools:
     ) -> list[ResponseInputItemParam]: ...
     @overload
     def messages(self, format: Literal["gemini"], results: Results) -> list[ContentDict]: ...
+    @overload
+    def messages(
+        self, format: Literal["gemini_interactions"], results: Results
+    ) -> list[interactions.StepParam]: ...
     def messages(self, format: Format, results: Results) -> list[Any]:
         """The messages that give a model the results of all the calls of one turn.
 
-        Images go where its API takes them. A result may be from a tool of your own.
+        Images go where its API takes them. A result may be from a tool of your own. Each image is
+        decoded to check it, which blocks the thread.
         """
-        rows = [({"id": call.id, "name": call.name}, *_to_fields(it)) for call, it in results]
-        return for_sdk(format, self._native_tools().messages(format, to_json(rows)))
+        return self._messages(format, results, are_ours=False)
 
     def for_pydantic_ai(self) -> list[Tool[Any]]:
         """The `tools` of a pydantic-ai `Agent`."""
@@ -210,6 +228,7 @@ class Tools:
                     on_progress(progress)
         if isinstance(stream.outcome, ToolResult):
             return stream.outcome
+        started = time.monotonic()
         try:
             reply = self._run_handler(*stream.outcome, options)
         except Exception as error:
@@ -218,7 +237,8 @@ class Tools:
             if isinstance(reply, Coroutine):
                 reply.close()
             raise TypeError("the handler is asynchronous, so use call_async")
-        return self._handler_returned(reply)
+        _, result = finish(self._handler_returned(reply, options, started))
+        return result
 
     async def call_async(
         self,
@@ -235,13 +255,15 @@ class Tools:
                     on_progress(progress)
         if isinstance(stream.outcome, ToolResult):
             return stream.outcome
+        started = time.monotonic()
         try:
             reply = self._run_handler(*stream.outcome, options)
             if isinstance(reply, Awaitable):
                 reply = await reply
         except Exception as error:
             return self._handler_failed(error)
-        return self._handler_returned(reply)
+        _, result = await finish_async(self._handler_returned(reply, options, started))
+        return result
 
     def _calls_to_answer(self, format: Format, reply: object) -> list[ToolCall]:
         calls = self.tool_calls(format, reply)
@@ -249,8 +271,16 @@ class Tools:
             raise InvalidArgumentError("reply: it must be one tools/call request")
         return calls
 
+    def _messages(self, format: Format, results: Results, *, are_ours: bool) -> list[Any]:
+        rows = []
+        for call, result in results:
+            rows.append(
+                ({"id": call.id, "name": call.name, "extra": call.extra}, *_to_fields(result))
+            )
+        return for_sdk(format, self._native_tools().messages(format, to_json(rows), are_ours))
+
     def _response(self, format: Format, results: Results) -> object:
-        messages = self.messages(format, results)
+        messages = self._messages(format, results, are_ours=True)
         return messages[0] if format == "mcp" else messages
 
     def _start(
@@ -272,8 +302,14 @@ class Tools:
         assert self._handler, "use_tool is offered only with a handler"
         return self._handler(tool, tool_input, options)
 
-    def _handler_returned(self, reply: object) -> ToolResult:
-        return self._native_tools().handler_returned(*_to_fields(reply))
+    def _handler_returned(
+        self, reply: object, options: CallOptions, started: float
+    ) -> Stream[None, ToolResult]:
+        """Fits the reply to the budget, in the time that the handler has left since `started`."""
+        left = options.copy()
+        if timeout := options.get("timeout"):
+            left["timeout"] = max(0, timeout - (time.monotonic() - started))
+        return Stream(self._native_tools().handler_returned(*_to_fields(reply), keywords(left)))
 
     def _handler_failed(self, error: Exception) -> ToolResult:
         return self._native_tools().handler_failed(well_formed(str(error) or type(error).__name__))

@@ -5,7 +5,20 @@ mod tokens;
 
 pub(crate) use room::{PIECE_BYTES, Room};
 
+/// Claude Code cuts a result of more tokens.
+const DEFAULT_TOKENS: usize = 25_000;
+/// Gemini CLI cuts the middle out of over 40,000 characters, its own wrapping included.
+const DEFAULT_CHARS: usize = 39_000;
+/// Codex cuts the middle out of over 48,000 bytes, its own heading and JSON included.
+const DEFAULT_TEXT_BYTES: usize = 47_000;
+/// The Claude Agent SDK ends its session at a message of 1 MiB, and one message has a result twice.
+const DEFAULT_BYTES: usize = 500_000;
+/// The most that some APIs take in a message.
+const DEFAULT_IMAGES: usize = 20;
+
 /// The most that one answer holds. An answer that would be larger ends early, and says how to go on.
+///
+/// The default fits Claude Code, the Claude Agent SDK, Gemini CLI and Codex.
 ///
 /// ```
 /// let small_and_text_only = fossick::Budget { tokens: 8000, vision: false, ..Default::default() };
@@ -13,15 +26,17 @@ pub(crate) use room::{PIECE_BYTES, Room};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Budget {
-    /// Tokens of text, notes included, by an estimate that errs high. Default: 25,000, where Claude
-    /// Code cuts a result. At least 200.
+    /// Tokens of text, notes included, by an estimate that errs high. Default: 25,000. At least 200.
     pub tokens: usize,
-    /// Characters of text, notes included. Default: 50,000. At least 500.
+    /// Characters of text, notes included, as JavaScript counts them: an emoji is two. Default:
+    /// 39,000. At least 500.
     pub chars: usize,
-    /// Bytes of text and images together, as JSON. Default: 8,000,000, since MCP clients close the
-    /// connection at 10 MiB. At least 4,096.
+    /// Bytes of text, notes included, as JSON. `None` means 47,000, or no limit if `chars` is above
+    /// its default. At least 1,000.
+    pub text_bytes: Option<usize>,
+    /// Bytes of text and images together, as JSON. Default: 500,000. At least 4,096.
     pub bytes: usize,
-    /// Images. Default: 20, the most that some APIs take in a message.
+    /// Images. Default: 20.
     pub images: usize,
     /// Whether the model can see images. If not, PDFs come as text, and no answer has an image.
     pub vision: bool,
@@ -29,12 +44,28 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { tokens: 25_000, chars: 50_000, bytes: 8_000_000, images: 20, vision: true }
+        Self {
+            tokens: DEFAULT_TOKENS,
+            chars: DEFAULT_CHARS,
+            text_bytes: None,
+            bytes: DEFAULT_BYTES,
+            images: DEFAULT_IMAGES,
+            vision: true,
+        }
     }
 }
 
 impl Budget {
     pub(crate) fn allows_images(&self) -> bool {
         self.vision && self.images > 0
+    }
+
+    fn max_text_bytes(&self) -> usize {
+        match self.text_bytes {
+            Some(bytes) => bytes,
+            // A host that asks for longer answers is not one of those that the default is for.
+            None if self.chars > DEFAULT_CHARS => usize::MAX,
+            None => DEFAULT_TEXT_BYTES,
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::tokens::{PARTS_PER_TOKEN, estimate_parts};
 /// Less would not hold a line and the note on how to go on.
 const MIN_TOKENS: usize = 200;
 const MIN_CHARS: usize = 500;
+const MIN_TEXT_BYTES: usize = 1000;
 const MIN_BYTES: usize = 4096;
 /// The room that is kept free for notes, unless that is over a third of the budget.
 const NOTES_CHARS: usize = 2000;
@@ -22,9 +23,12 @@ pub(crate) const PIECE_BYTES: usize = 1024;
 pub(crate) struct Room {
     /// Tokens, in units of 1 / [`PARTS_PER_TOKEN`].
     token_parts: usize,
+    /// In UTF-16 code units.
     chars: usize,
-    /// As UTF-8. Only searches have a limit of this kind.
+    /// Text, as JSON.
     text_bytes: usize,
+    /// Text, as UTF-8. Only the page of a search has a limit of this kind.
+    page_bytes: usize,
     /// Text and images, as JSON.
     json_bytes: usize,
     images: usize,
@@ -36,14 +40,15 @@ impl Room {
         Self {
             token_parts: budget.tokens.max(MIN_TOKENS).saturating_mul(PARTS_PER_TOKEN),
             chars: budget.chars.max(MIN_CHARS),
-            text_bytes: usize::MAX,
+            text_bytes: budget.max_text_bytes().max(MIN_TEXT_BYTES),
+            page_bytes: usize::MAX,
             json_bytes: budget.bytes.max(MIN_BYTES) - ENVELOPE_BYTES,
             images: if budget.vision { budget.images } else { 0 },
         }
     }
 
-    pub(crate) fn with_text_bytes(self, text_bytes: usize) -> Self {
-        Self { text_bytes, ..self }
+    pub(crate) fn with_page_bytes(self, page_bytes: usize) -> Self {
+        Self { page_bytes, ..self }
     }
 
     /// Sets room aside for the notes that follow the entries, and returns it.
@@ -51,13 +56,19 @@ impl Room {
         self.split_off(
             (NOTES_TOKENS * PARTS_PER_TOKEN).min(self.token_parts / 3),
             NOTES_CHARS.min(self.chars / 3),
+            NOTES_CHARS.min(self.text_bytes / 3),
             (2 * NOTES_CHARS).min(self.json_bytes / 3),
         )
     }
 
     /// Sets aside half of the room for text, and returns it.
     pub(crate) fn split_off_half(&mut self) -> Self {
-        self.split_off(self.token_parts / 2, self.chars / 2, self.json_bytes / 2)
+        self.split_off(
+            self.token_parts / 2,
+            self.chars / 2,
+            self.text_bytes / 2,
+            self.json_bytes / 2,
+        )
     }
 
     /// Sets aside room for `text` and returns it, unless that would be over half.
@@ -66,20 +77,29 @@ impl Room {
         if !copy.split_off_half().take(text) {
             return None;
         }
-        Some(self.split_off(estimate_parts(text), text.chars().count(), json_length(text)))
+        let bytes = json_length(text);
+        Some(self.split_off(estimate_parts(text), utf16_length(text), bytes, bytes))
     }
 
-    fn split_off(&mut self, token_parts: usize, chars: usize, json_bytes: usize) -> Self {
+    fn split_off(
+        &mut self,
+        token_parts: usize,
+        chars: usize,
+        text_bytes: usize,
+        json_bytes: usize,
+    ) -> Self {
         self.token_parts -= token_parts;
         self.chars -= chars;
+        self.text_bytes -= text_bytes;
         self.json_bytes -= json_bytes;
-        Self { token_parts, chars, text_bytes: usize::MAX, json_bytes, images: 0 }
+        Self { token_parts, chars, text_bytes, page_bytes: usize::MAX, json_bytes, images: 0 }
     }
 
     /// Takes back what is left of room that was set aside.
     pub(crate) fn merge(&mut self, other: Self) {
         self.token_parts += other.token_parts;
         self.chars += other.chars;
+        self.text_bytes += other.text_bytes;
         self.json_bytes += other.json_bytes;
     }
 
@@ -97,12 +117,13 @@ impl Room {
     }
 
     fn take_with_cost(&mut self, text: &str, token_parts: usize) -> bool {
-        let (chars, json_bytes) = (text.chars().count(), json_length(text));
-        if token_parts > self.token_parts || chars > self.chars || json_bytes > self.json_bytes {
+        let (chars, bytes) = (utf16_length(text), json_length(text));
+        let bytes_left = self.text_bytes.min(self.json_bytes);
+        if token_parts > self.token_parts || chars > self.chars || bytes > bytes_left {
             return false;
         }
-        self.split_off(token_parts, chars, json_bytes);
-        self.text_bytes = self.text_bytes.saturating_sub(text.len());
+        self.split_off(token_parts, chars, bytes, bytes);
+        self.page_bytes = self.page_bytes.saturating_sub(text.len());
         true
     }
 
@@ -112,7 +133,7 @@ impl Room {
         if self.take(entry) {
             return true;
         }
-        self.text_bytes = 0;
+        self.page_bytes = 0;
         earlier == 0
     }
 
@@ -172,15 +193,26 @@ impl Room {
         true
     }
 
+    /// How many more images there may be.
+    pub(crate) fn images(&self) -> usize {
+        self.images
+    }
+
     /// No text of more bytes than this fits.
     pub(crate) fn max_text_bytes(&self) -> usize {
-        self.chars.saturating_mul(char::MAX_LEN_UTF8).min(self.json_bytes).min(self.text_bytes)
+        let bytes = self.text_bytes.min(self.page_bytes).min(self.json_bytes);
+        self.chars.saturating_mul(char::MAX_LEN_UTF8).min(bytes)
     }
 
     /// The largest image that fits beside a line of text, before base64.
     pub(crate) fn max_image_bytes(&self) -> usize {
         self.json_bytes.saturating_sub(ENVELOPE_BYTES) / 4 * 3
     }
+}
+
+/// The length of `text` for a host that is written in JavaScript.
+fn utf16_length(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
 /// The length of `text` inside a JSON string.

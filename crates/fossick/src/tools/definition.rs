@@ -29,6 +29,7 @@ pub(super) struct Definition {
     title: &'static str,
     description: &'static str,
     is_read_only: bool,
+    aliases: &'static [(&'static str, &'static str)],
     schema: Value,
     adapt: fn(&Tools, &mut String, &mut Value),
     parse_and_run: fn(&Value, &Value, &Tools, &CallOptions) -> Result<ToolResult, Error>,
@@ -41,6 +42,7 @@ impl Definition {
             title: T::TITLE,
             description: T::DESCRIPTION,
             is_read_only: T::IS_READ_ONLY,
+            aliases: T::ALIASES,
             schema: schema::of::<T>(),
             adapt: T::adapt,
             parse_and_run: |given, schema, tools, options| {
@@ -62,6 +64,7 @@ impl Definition {
         let mut schema = self.schema.clone();
         let mut description = self.description.to_owned();
         (self.adapt)(tools, &mut description, &mut schema);
+        schema::allow_aliases(&mut schema, self.aliases);
         if self.title == SEARCH
             && let Some(subagent) = &tools.settings.subagent
         {

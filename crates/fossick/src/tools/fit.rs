@@ -1,16 +1,19 @@
-//! Cutting a finished answer, such as one from another server, to the host's budget.
+//! Fitting a finished answer, such as one from another server, to the host's budget and to the APIs.
 
-use super::{ToolResult, Tools};
-use crate::Budget;
+use super::images::{Admitted, ERROR_IS_TEXT, HOST_TAKES_NONE, images_are};
+use super::{CallOptions, ToolResult, Tools};
 use crate::budget::Room;
-use crate::text::counted;
 
 impl Tools {
-    /// Cuts a result that was made elsewhere to the budget, and says in its text what was left out.
-    /// A result of [`call`](Self::call) is within the budget already.
-    pub fn fit(&self, mut result: ToolResult) -> ToolResult {
-        let budget = self.budget();
-        let mut room = Room::new(budget);
+    /// Cuts a result that was made elsewhere to the budget, mends or leaves out the images that an
+    /// API would refuse, and says so in its text. A result of [`call`](Self::call) needs none of it.
+    pub fn fit(&self, result: ToolResult) -> ToolResult {
+        self.fit_with(result, &CallOptions::default())
+    }
+
+    /// [`fit`](Self::fit), with a timeout or a token for the checking of images.
+    pub fn fit_with(&self, mut result: ToolResult, options: &CallOptions) -> ToolResult {
+        let mut room = Room::new(self.budget());
         if result.images.is_empty() && room.take_roughly(&result.text) {
             return result;
         }
@@ -18,16 +21,44 @@ impl Tools {
         if !room.take(&result.text) {
             result.text = without_middle(&result.text, &mut room, &mut room_for_notes);
         }
-        let offered = result.images.len();
-        result.images.retain(|image| room.take_image(image.media_type.len() + image.data.len()));
-        if result.images.len() < offered {
-            let note = images_left_out(offered - result.images.len(), result.images.len(), budget);
-            if !result.text.is_empty() {
+        let notes = self.fit_images(&mut result, &mut room, options);
+        if !notes.is_empty() {
+            if !result.text.is_empty() && room_for_notes.take("\n") {
                 result.text.push('\n');
             }
-            result.text += room_for_notes.take_notes(&[note]).trim_end();
+            result.text += room_for_notes.take_notes(&notes).trim_end();
         }
         result
+    }
+
+    /// Leaves in `result` the images that a model is given, and returns the notes on them.
+    fn fit_images(
+        &self,
+        result: &mut ToolResult,
+        room: &mut Room,
+        options: &CallOptions,
+    ) -> Vec<String> {
+        let (offered, budget) = (std::mem::take(&mut result.images), self.budget());
+        let admitted = if !budget.allows_images() {
+            Admitted::none(&offered, HOST_TAKES_NONE)
+        } else if result.is_error {
+            // The host may pass the result to Anthropic's API.
+            Admitted::none(&offered, ERROR_IS_TEXT)
+        } else {
+            Admitted::checked(&offered, room, &self.engine, options)
+        };
+        let mut notes = Vec::new();
+        if admitted.without_room > 0 {
+            let limit = if offered.len() - admitted.without_room == budget.images {
+                format!("there are more than {}", budget.images)
+            } else {
+                format!("an answer holds at most {} bytes", budget.bytes)
+            };
+            notes.push(format!("{} left out: {limit}", images_are(admitted.without_room)));
+        }
+        notes.extend(admitted.notes());
+        result.images = admitted.images;
+        notes
     }
 }
 
@@ -43,18 +74,4 @@ fn without_middle(text: &str, room: &mut Room, room_for_notes: &mut Room) -> Str
         format!("{left_out} of {} bytes are left out here. Ask the tool for less.", text.len());
     room_for_notes.take("\n");
     format!("{start}\n{}{end}", room_for_notes.take_notes(&[note]))
-}
-
-fn images_left_out(count: usize, kept: usize, budget: Budget) -> String {
-    let what = match count {
-        1 => "An image is".to_owned(),
-        _ => format!("{} are", counted(count, "image")),
-    };
-    if !budget.allows_images() {
-        format!("{what} left out: this host takes no images")
-    } else if kept == budget.images {
-        format!("{what} left out: there are more than {kept}")
-    } else {
-        format!("{what} left out: an answer holds at most {} bytes", budget.bytes)
-    }
 }

@@ -12,6 +12,7 @@ mod glob;
 mod globs;
 mod grep;
 mod help;
+mod images;
 mod json;
 mod line_range;
 mod page;
@@ -175,6 +176,11 @@ impl Tools {
     /// The engine, for typed calls and for its cache.
     pub fn engine(&self) -> &Engine {
         &self.engine
+    }
+
+    /// The settings, as the `with_` methods have left them.
+    pub fn settings(&self) -> &ToolSettings {
+        &self.settings
     }
 
     /// Each tool's name, description and schema, as an API takes them in `tools`.

@@ -4,7 +4,7 @@ use super::Tools;
 use crate::Budget;
 use crate::budget::Room;
 
-/// The most bytes on a page. It is well under the budget, since the next page is one call away.
+/// The most bytes on a page, however large the budget is, since the next page is one call away.
 const DEFAULT_BYTES: usize = 40_000;
 /// How many of a page's bytes are reserved for its notes.
 const NOTES_BYTES: usize = 2500;
@@ -33,7 +33,7 @@ impl Page {
         let max_bytes = settings.text_bytes.unwrap_or(DEFAULT_BYTES).saturating_sub(NOTES_BYTES);
         let mut room = Room::new(budget);
         room.split_off_notes();
-        let room = room.with_text_bytes(max_bytes);
+        let room = room.with_page_bytes(max_bytes);
         Self { budget, max_bytes, room, text: String::new(), entries: 0, max_entries: usize::MAX }
     }
 

@@ -26,6 +26,26 @@ pub(super) fn of<T: JsonSchema>() -> Value {
     schema.to_value()
 }
 
+/// Takes each argument that has an alias out of `required`, and says in its description that it is.
+///
+/// A host that checks calls against the schema would refuse one that uses the alias. The APIs take
+/// no `anyOf` at the top of a schema, which could require one of several names.
+pub(super) fn allow_aliases(schema: &mut Value, aliases: &[(&str, &str)]) {
+    for (_, name) in aliases {
+        let Some(required) = schema["required"].as_array_mut() else { return };
+        let Some(index) = required.iter().position(|required| required == name) else { continue };
+        required.remove(index);
+        let mut property = &mut schema["properties"][name];
+        if property.get("anyOf").is_some() {
+            property = &mut property["anyOf"][0];
+        }
+        property["description"] = match property["description"].as_str() {
+            Some(description) => format!("Required. {description}").into(),
+            None => "Required".into(),
+        };
+    }
+}
+
 fn simplify(property: &mut Map<String, Value>) {
     property.retain(|keyword, _| !matches!(keyword.as_str(), "default" | "format" | "minimum"));
     // schemars lets an `Option` be null. A model should leave the argument out instead.

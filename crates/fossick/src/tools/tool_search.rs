@@ -1,5 +1,7 @@
 //! The `search_tool` and `use_tool` tools.
 
+use std::time::Instant;
+
 use fossick_search::{Error, ErrorKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -149,6 +151,10 @@ impl Tool for Use {
                 format!("cannot use {:?}: {error}", shorten(&self.tool_name, LINE_BYTES)),
             )
         })?;
-        Ok(tools.fit(handler(&tool, self.tool_input.into(), options)))
+        let started = Instant::now();
+        let result = handler(&tool, self.tool_input.into(), options);
+        // With no timeout from the host, a handler may take far longer than the engine's own.
+        let timeout = options.timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
+        Ok(tools.fit_with(result, &CallOptions { timeout, ..options.clone() }))
     }
 }

@@ -134,8 +134,8 @@ fn a_line_that_fits_no_answer_starts_in_this_one() {
             read(format!("{}\n{}", "=".repeat(9000), "-".repeat(length)).as_bytes(), |_| {});
         (content.lines_read, content.next_offset, content.next_column.is_some())
     };
-    assert_eq!(second(45_000), (1, Some(2), false));
-    assert_eq!(second(55_000), (2, Some(2), true));
+    assert_eq!(second(35_000), (1, Some(2), false));
+    assert_eq!(second(45_000), (2, Some(2), true));
 }
 
 #[test]

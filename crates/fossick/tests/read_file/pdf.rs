@@ -140,7 +140,9 @@ fn the_note_to_go_on_with_text_works_as_written() {
 
 #[test]
 fn a_page_that_is_too_large_for_the_budget_offers_text() {
-    let result = book(1).with(Budget { bytes: 4096, ..Budget::default() }).read(json!({}));
+    let drawing = format!("BT /F 9 Tf 9 9 Td ({}) Tj ET", "the tide comes in ".repeat(9));
+    let budget = Budget { bytes: 4096, ..Budget::default() };
+    let result = pdf(LATIN, &[&drawing]).with(budget).read(json!({}));
     assert_says(&result, "`bytes` budget");
     assert_says(&result, r#"Try format="text""#);
 }
@@ -182,6 +184,28 @@ fn rendered_pages_end_at_the_budget_and_name_the_rest() {
         "--- Page 1 of 3 ---\n\n[The answer is full. To go on, use pages=\"2-3\".]"
     );
     assert_eq!(result.images.len(), 1);
+}
+
+#[test]
+fn pages_of_small_print_share_answers_that_fit_the_claude_agent_sdk() {
+    let mut state = 1_u64;
+    let mut letter = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        b"etaoin shrdlu cm"[(state >> 60) as usize] as char
+    };
+    let mut line = || format!("({}) '", (0..450).map(|_| letter()).collect::<String>());
+    let page =
+        format!("BT /F 2.5 Tf 2.5 TL 9 30 Td {} ET", (0..11).map(|_| line()).collect::<String>());
+    let project = pdf(LATIN, &[page.as_str(); 20]);
+    let (mut pages, mut counts) = (json!("1-"), Vec::new());
+    while !pages.is_null() {
+        let result = project.read(json!({"pages": pages}));
+        pages = data(&result)["next_pages"].take();
+        counts.push(result.images.len());
+        // The SDK's message has the result twice.
+        assert!(2 * result.into_mcp().to_string().len() < 1 << 20);
+    }
+    assert!(counts.len() == 2 && counts[0] + counts[1] == 20, "{counts:?}");
 }
 
 #[test]

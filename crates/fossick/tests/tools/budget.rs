@@ -3,7 +3,7 @@
 use fossick::{Budget, Catalog, Image, ToolResult, Tools};
 use serde_json::json;
 
-use crate::{Answer, Project};
+use crate::{Answer, DOT, Project};
 
 /// With one tool, whose description and answer are far too long.
 fn with_verbose_tool(tools: Tools) -> Tools {
@@ -11,7 +11,7 @@ fn with_verbose_tool(tools: Tools) -> Tools {
     let listed = json!([{"name": "chart", "description": "chart ".repeat(999)}]);
     catalog.set_server("sea", serde_json::from_value(listed).unwrap());
     tools.with_catalog(catalog, |_, _, _| ToolResult {
-        images: vec![Image { media_type: "image/png".into(), data: "A".repeat(3_000_000) }; 4],
+        images: vec![Image { media_type: "image/png".into(), data: DOT.into() }; 22],
         ..ToolResult::text(format!("first {} last", "tide ".repeat(99_999)))
     })
 }
@@ -41,7 +41,7 @@ fn a_handlers_answer_is_cut_by_default_and_keeps_both_ends() {
     let call = |tools| with_verbose_tool(tools).call("use_tool", &json!({"tool_name": "chart"}));
     let result = call(project.tools());
     assert!(result.text.starts_with("first ") && result.text.contains(" last\n[2 images are left"));
-    assert!((45_000..=50_000).contains(&result.text.len()) && result.images.len() == 2);
+    assert!((36_000..=39_000).contains(&result.text.len()) && result.images.len() == 20);
     let result = call(project.tools().with_budget(Budget { vision: false, ..Budget::default() }));
     assert!(result.images.is_empty() && result.text.ends_with("takes no images]"));
 }
@@ -52,5 +52,5 @@ fn text_bytes_alone_may_pass_the_default_budget() {
     let arguments = json!({"pattern": "kiwi", "output_mode": "content"});
     let wide = project.tools().with_text_bytes(100_000);
     assert!(wide.call("grep", &arguments).text.len() > 80_000);
-    assert!(wide.with_budget(Budget::default()).call("grep", &arguments).text.len() <= 50_000);
+    assert!(wide.with_budget(Budget::default()).call("grep", &arguments).text.len() <= 39_000);
 }

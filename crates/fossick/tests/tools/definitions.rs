@@ -132,3 +132,25 @@ fn the_file_tools_cost_under_1800_tokens() {
     assert!(text.len() < 3 * 1800, "{} bytes", text.len());
     assert_eq!(text.matches("use Task.").count(), 2);
 }
+
+#[test]
+fn a_host_that_validates_lets_the_aliases_of_required_arguments_through() {
+    let catalog = Catalog::default();
+    catalog.set_server("sea", serde_json::from_value(json!([{"name": "tide"}])).unwrap());
+    let project = Project::new(&[("tide", "")]);
+    let tools = project.tools().with_catalog(catalog, |_, _, _| ToolResult::text(""));
+    let definitions = tools.definitions(Format::Mcp);
+    for (tool, name, alias) in [
+        ("read_file", "target_file", "file_path"),
+        ("read_file", "target_file", "path"),
+        ("glob", "pattern", "glob_pattern"),
+        ("use_tool", "tool_name", "name"),
+    ] {
+        let schema = &definitions.iter().find(|it| it["name"] == tool).unwrap()["inputSchema"];
+        assert_eq!(schema["required"], json!([]), "{tool}");
+        assert!(schema["properties"][name].to_string().contains("Required"), "{tool}");
+        assert!(!tools.call(tool, &json!({alias: "tide"})).is_error, "{tool}");
+        assert_eq!(tools.call(tool, &json!({})).text, format!("Error: `{name}` is required"));
+    }
+    assert_eq!(definitions[0]["inputSchema"]["required"], json!(["pattern"]));
+}

@@ -7,6 +7,9 @@ mod directories;
 mod entry_point;
 mod forms;
 mod glob_directories;
+mod hosts;
+#[cfg(feature = "image")]
+mod images;
 #[cfg(unix)]
 mod leaks;
 mod likely_cause;
@@ -21,6 +24,10 @@ use std::path::PathBuf;
 
 use fossick::{Config, Engine, Tools};
 use serde_json::Value;
+
+/// A PNG of one pixel.
+const DOT: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 
 /// A git repository in a temporary directory, which leaves room for an outside.
 struct Project {

@@ -4,10 +4,10 @@
 use fossick::{Budget, ErrorKind, Format, Image, ToolCall, ToolResult};
 use serde_json::{Value, json};
 
-use crate::Project;
+use crate::{DOT, Project};
 
 /// For each API, a whole response that calls glob twice, and where its message and its list are.
-fn replies() -> [(Format, Value, [&'static str; 2]); 4] {
+fn replies() -> [(Format, Value, [&'static str; 2]); 5] {
     let (a, b) = (json!({"pattern": "a"}), json!({"pattern": "b"}));
     let anthropic = json!({"role": "assistant", "content": [
         {"type": "tool_use", "id": "1", "name": "glob", "input": a},
@@ -28,17 +28,25 @@ fn replies() -> [(Format, Value, [&'static str; 2]); 4] {
         {"text": "And:"},
         {"function_call": {"id": "2", "name": "glob", "args": b}},
     ]}}]});
+    let interaction = json!({"status": "requires_action", "steps": [
+        {"type": "function_call", "id": "1", "name": "glob", "arguments": a},
+        {"type": "function_call", "id": "0", "name": "glob", "arguments": a},
+        {"type": "function_result", "call_id": "0", "result": "answered already"},
+        {"type": "mcp_server_tool_call", "id": "9", "name": "fetch", "arguments": {}},
+        {"type": "function_call", "id": "2", "name": "glob", "arguments": b},
+    ]});
     [
         (Format::Anthropic, anthropic, ["", "/content"]),
         (Format::OpenAi, chat, ["/choices/0/message", "/choices/0/message/tool_calls"]),
         (Format::OpenAiResponses, responses, ["", "/output"]),
         (Format::Gemini, gemini, ["/candidates/0/content", "/candidates/0/content/parts"]),
+        (Format::GeminiInteractions, interaction, ["", "/steps"]),
     ]
 }
 
 fn result(id: &str, text: &str, image_types: &[&str]) -> (ToolCall, ToolResult) {
-    let call = ToolCall { id: Some(id.into()), name: "read_file".into(), arguments: Value::Null };
-    let image = |name| Image { media_type: format!("image/{name}"), data: "AAAA".into() };
+    let call = ToolCall { id: Some(id.into()), name: "read_file".into(), ..ToolCall::default() };
+    let image = |name| Image { media_type: format!("image/{name}"), data: DOT.into() };
     (call, ToolResult { images: image_types.iter().map(image).collect(), ..ToolResult::text(text) })
 }
 
@@ -71,7 +79,7 @@ fn calls_are_found_in_a_response_a_message_a_list_or_alone() {
 
 #[test]
 fn calls_are_found_in_a_choice_or_a_candidate() {
-    let [_, chat, _, gemini] = replies();
+    let [_, chat, _, gemini, _] = replies();
     for ((format, response, _), pointer) in [(chat, "/choices/0"), (gemini, "/candidates/0")] {
         let calls = format.tool_calls(response.pointer(pointer).unwrap());
         assert_eq!(calls, format.tool_calls(&response));
@@ -97,7 +105,9 @@ fn a_reply_without_calls_needs_no_message() {
 #[test]
 fn what_is_not_that_apis_reply_is_an_error() {
     for (format, ..) in replies() {
-        let others = replies().into_iter().filter(|other| other.0 != format).map(|other| other.1);
+        let others = replies().into_iter().filter(|other| other.0 != format);
+        let answered = (Format::Gemini, Format::GeminiInteractions);
+        let others = others.filter(|other| (format, other.0) != answered).map(|other| other.1);
         for reply in others.chain([json!("Done.")]) {
             assert_eq!(format.tool_calls(&reply).unwrap_err().kind(), ErrorKind::InvalidArgument);
         }
@@ -106,7 +116,7 @@ fn what_is_not_that_apis_reply_is_an_error() {
 
 #[test]
 fn anthropic_has_one_message_with_the_images_in_their_results() {
-    let source = json!({"type": "base64", "media_type": "image/png", "data": "AAAA"});
+    let source = json!({"type": "base64", "media_type": "image/png", "data": DOT});
     let first = json!([{"type": "text", "text": "one"}, {"type": "image", "source": source}]);
     let second = json!([{"type": "text", "text": "two"}]);
     let content = json!([
@@ -123,7 +133,7 @@ fn chat_has_the_images_after_all_the_tool_messages() {
         {"role": "tool", "tool_call_id": "2", "content": "two"},
         {"role": "user", "content": [
             {"type": "text", "text": "[The images of the read_file call 1:]"},
-            {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}},
+            {"type": "image_url", "image_url": {"url": format!("data:image/png;base64,{DOT}")}},
         ]},
     ]);
     assert_eq!(messages(Format::OpenAi), expected);
@@ -134,7 +144,7 @@ fn responses_has_the_images_in_their_outputs() {
     let expected = json!([
         {"type": "function_call_output", "call_id": "1", "output": [
             {"type": "input_text", "text": "one"},
-            {"type": "input_image", "image_url": "data:image/png;base64,AAAA"},
+            {"type": "input_image", "image_url": format!("data:image/png;base64,{DOT}")},
         ]},
         {"type": "function_call_output", "call_id": "2", "output": "two"},
     ]);
@@ -143,7 +153,7 @@ fn responses_has_the_images_in_their_outputs() {
 
 #[test]
 fn gemini_has_one_part_for_each_call() {
-    let images = json!([{"inlineData": {"mimeType": "image/png", "data": "AAAA"}}]);
+    let images = json!([{"inlineData": {"mimeType": "image/png", "data": DOT}}]);
     let parts = json!([
         {"functionResponse": {"id": "1", "name": "read_file", "response": {"output": "one"}, "parts": images}},
         {"functionResponse": {"id": "2", "name": "read_file", "response": {"error": "two"}}},
@@ -158,23 +168,23 @@ fn gemini_has_one_part_for_each_call() {
 
 #[test]
 fn mcp_has_a_result_for_each_call() {
-    let image = json!({"type": "image", "data": "AAAA", "mimeType": "image/png"});
+    let image = json!({"type": "image", "data": DOT, "mimeType": "image/png"});
     let first = json!({"content": [{"type": "text", "text": "one"}, image], "isError": false});
     let second = json!({"content": [{"type": "text", "text": "two"}], "isError": true});
     assert_eq!(messages(Format::Mcp), json!([first, second]));
     assert_eq!(result("1", "one", &["png"]).1.into_mcp(), first);
 
     let request = json!({"method": "tools/call", "params": {"name": "glob"}});
-    let calls = vec![ToolCall { id: None, name: "glob".into(), arguments: Value::Null }];
+    let calls = vec![ToolCall { name: "glob".into(), ..ToolCall::default() }];
     assert_eq!(Format::Mcp.tool_calls(&request).unwrap(), calls);
     assert_eq!(Format::Mcp.tool_calls(&request["params"]).unwrap(), calls);
 }
 
 #[test]
-fn what_an_api_would_refuse_is_left_out_with_a_remark() {
+fn a_turn_has_only_so_many_images_and_no_blank_text() {
     let tools = Project::new(&[]).tools().with_budget(Budget { images: 3, ..Budget::default() });
     let results = [
-        result("1", "", &["png", "svg+xml", "png"]),
+        result("1", "", &["png", "png"]),
         result("2", "two", &["png", "png", "png"]),
         result("3", " \n", &[]),
     ];
@@ -183,10 +193,68 @@ fn what_an_api_would_refuse_is_left_out_with_a_remark() {
         .map(|index| message["content"][index]["content"].as_array().unwrap())
         .map(|blocks| (blocks[0]["text"].as_str().unwrap(), blocks.len() - 1))
         .collect();
+    let limit = "one turn holds at most 3, in 8000000 bytes";
     let expected = [
-        ("[An image is left out: the model takes no \"image/svg+xml\".]", 2),
-        ("two\n[2 images left out: one turn holds at most 3. Ask again in the next turn.]", 1),
+        ("[The result has no text.]", 2),
+        (&*format!("two\n[2 images are left out: {limit}. Ask again in the next turn.]"), 1),
         ("[The result has no text.]", 0),
     ];
     assert_eq!(texts_and_images, expected);
+}
+
+#[test]
+fn an_interaction_has_a_result_for_each_call_under_either_of_geminis_formats() {
+    let image = json!({"type": "image", "mime_type": "image/png", "data": DOT});
+    let step = |id: &str, result: Value, is_error: bool| {
+        json!({
+            "type": "function_result", "call_id": id, "name": "read_file",
+            "result": result, "is_error": is_error,
+        })
+    };
+    let first = step("1", json!([{"type": "text", "text": "one"}, image]), false);
+    assert_eq!(messages(Format::GeminiInteractions), json!([first, step("2", json!("two"), true)]));
+
+    let (tools, [.., (format, reply, _)]) = (Project::new(&[]).tools(), replies());
+    let answers = tools.respond(format, &reply).unwrap();
+    assert_eq!(answers.len(), 2);
+    assert_eq!(tools.respond(Format::Gemini, &reply).unwrap(), answers);
+    assert_eq!(tools.respond(format, &json!({"outputs": reply["steps"]})).unwrap(), answers);
+}
+
+#[test]
+fn an_error_has_no_image_where_anthropic_may_be_given_it() {
+    let (tools, mut failure) = (Project::new(&[]).tools(), [result("1", "no tide", &["png"])]);
+    failure[0].1.is_error = true;
+    let sent = |format| json!(tools.messages(format, &failure)).to_string();
+    for sent in [sent(Format::Anthropic), sent(Format::Mcp)] {
+        assert!(!sent.contains(DOT) && sent.contains("An image is left out: an error"), "{sent}");
+    }
+    assert!(sent(Format::OpenAiResponses).contains(DOT));
+    let fitted = tools.fit(failure[0].1.clone());
+    assert!(fitted.images.is_empty() && fitted.text.starts_with("no tide\n[An image is left out"));
+}
+
+#[test]
+fn anthropic_takes_no_image_for_a_call_from_code() {
+    let tools = Project::new(&[]).tools();
+    for (caller, has_image) in [("direct", true), ("code_execution_20260120", false)] {
+        let block = json!({"type": "tool_use", "id": "1", "name": "t", "caller": {"type": caller}});
+        let call = Format::Anthropic.tool_calls(&block).unwrap().remove(0);
+        let sent = json!(tools.messages(Format::Anthropic, &[(call, result("", "", &["png"]).1)]));
+        assert_eq!(sent.to_string().contains(DOT), has_image);
+        assert_eq!(sent[0]["content"][0].get("caller"), None);
+    }
+}
+
+#[test]
+fn an_answer_repeats_its_calls_toolset_or_caller() {
+    let tools = Project::new(&[]).tools();
+    for toolset in [json!("files"), Value::Null] {
+        let block = json!({"type": "tool_use", "id": "1", "name": "glob", "toolset_name": toolset});
+        let result = &tools.respond(Format::Anthropic, &block).unwrap()[0]["content"][0];
+        assert_eq!(result.get("toolset_name"), Some(&toolset).filter(|it| !it.is_null()));
+    }
+    let caller = json!({"type": "program", "caller_id": "9"});
+    let item = json!({"type": "function_call", "call_id": "1", "name": "glob", "caller": caller});
+    assert_eq!(tools.respond(Format::OpenAiResponses, &item).unwrap()[0]["caller"], caller);
 }

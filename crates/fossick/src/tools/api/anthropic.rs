@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Answer, Api, Declaration, ToolCall};
+use crate::tools::images::ERROR_IS_TEXT;
 
 pub(super) struct Anthropic;
 
@@ -26,12 +27,27 @@ impl Api for Anthropic {
         if block["type"] != "tool_use" {
             return None;
         }
-        ToolCall::from_fields(&block["id"], &block["name"], &block["input"])
+        let mut call = ToolCall::from_fields(&block["id"], &block["name"], &block["input"])?;
+        // Any other caller is code that the model runs.
+        if block["caller"]["type"] != "direct" {
+            call = call.with_extra("caller", &block["caller"]);
+        }
+        Some(call.with_extra("toolset_name", &block["toolset_name"]))
     }
 
     fn messages(&self, answers: &[Answer<'_>]) -> Vec<Value> {
         let results: Value = answers.iter().map(tool_result).collect();
         vec![json!({"role": "user", "content": results})]
+    }
+
+    fn why_no_images(&self, call: &ToolCall, is_error: bool) -> Option<&'static str> {
+        if is_error {
+            Some(ERROR_IS_TEXT)
+        } else if call.extra("caller").is_some() {
+            Some("a call from code gets only text")
+        } else {
+            None
+        }
     }
 }
 
@@ -41,10 +57,14 @@ fn tool_result(answer: &Answer<'_>) -> Value {
         let source = json!({"type": "base64", "media_type": image.media_type, "data": image.data});
         content.push(json!({"type": "image", "source": source}));
     }
-    json!({
+    let mut result = json!({
         "type": "tool_result",
         "tool_use_id": answer.call.id,
         "content": content,
         "is_error": answer.is_error,
-    })
+    });
+    if let Some(toolset) = answer.call.extra("toolset_name") {
+        result["toolset_name"] = toolset.clone();
+    }
+    result
 }

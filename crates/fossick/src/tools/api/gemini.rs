@@ -40,10 +40,6 @@ impl Api for Gemini {
         let parts: Value = answers.iter().map(function_response).collect();
         vec![json!({"role": "user", "parts": parts})]
     }
-
-    fn image_types(&self) -> &'static [&'static str] {
-        &["image/png", "image/jpeg", "image/webp"]
-    }
 }
 
 fn function_response(answer: &Answer<'_>) -> Value {

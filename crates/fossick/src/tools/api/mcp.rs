@@ -4,6 +4,7 @@
 use serde_json::{Value, json};
 
 use super::{Answer, Api, Declaration, ToolCall, has_any};
+use crate::tools::images::ERROR_IS_TEXT;
 use crate::{Image, ToolResult};
 
 pub(super) struct Mcp;
@@ -41,10 +42,15 @@ impl Api for Mcp {
 
     fn messages(&self, answers: &[Answer<'_>]) -> Vec<Value> {
         let to_result = |answer: &Answer<'_>| {
-            let images = answer.images.iter().copied().cloned().collect();
+            let images = answer.images.clone();
             call_result(answer.text.clone(), images, answer.is_error)
         };
         answers.iter().map(to_result).collect()
+    }
+
+    fn why_no_images(&self, _: &ToolCall, is_error: bool) -> Option<&'static str> {
+        // The client may pass the result to Anthropic's API.
+        if is_error { Some(ERROR_IS_TEXT) } else { None }
     }
 }
 
@@ -59,8 +65,8 @@ impl ToolResult {
 fn call_result(text: String, images: Vec<Image>, is_error: bool) -> Value {
     // The text and the images are set apart from `json!`, which would copy them.
     let mut content = Vec::new();
-    // Models' APIs refuse an empty text block.
-    if !text.is_empty() {
+    // Models' APIs refuse a blank text block.
+    if !text.trim().is_empty() {
         let mut block = json!({"type": "text"});
         block["text"] = text.into();
         content.push(block);

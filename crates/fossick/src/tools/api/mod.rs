@@ -4,6 +4,7 @@
 
 mod anthropic;
 mod gemini;
+mod gemini_interactions;
 mod mcp;
 mod openai_chat;
 mod openai_responses;
@@ -11,7 +12,7 @@ mod turn;
 
 use fossick_search::{Error, ErrorKind};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::Image;
 
@@ -30,11 +31,16 @@ pub enum Format {
     #[serde(rename = "openai_responses")]
     OpenAiResponses,
     /// Gemini's `generateContent`. All the definitions are in one entry of `tools`.
+    ///
+    /// A reply from the Interactions API is answered too, in that API's shape.
     Gemini,
+    /// Gemini's Interactions API.
+    #[serde(rename = "gemini_interactions")]
+    GeminiInteractions,
 }
 
 /// A model's call of one tool.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolCall {
     /// What its answer must quote. MCP's calls have none, and Gemini's may have none.
     pub id: Option<String>,
@@ -43,6 +49,10 @@ pub struct ToolCall {
     /// As [`Tools::call`](super::Tools::call) takes them. OpenAI's are a string that holds JSON.
     #[serde(default)]
     pub arguments: Value,
+    /// The other fields of the call that its answer depends on, such as Anthropic's `toolset_name`
+    /// or OpenAI's `caller`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extra: Option<Map<String, Value>>,
 }
 
 /// What a model is told of a tool.
@@ -59,7 +69,7 @@ struct Answer<'a> {
     call: &'a ToolCall,
     is_error: bool,
     text: String,
-    images: Vec<&'a Image>,
+    images: Vec<Image>,
 }
 
 trait Api {
@@ -72,18 +82,29 @@ trait Api {
     /// The call that one of those items is, unless it is something else, such as text.
     fn call(&self, item: &Value) -> Option<ToolCall>;
 
+    /// The calls among `items` that need an answer.
+    fn calls(&self, items: &[Value]) -> Vec<ToolCall> {
+        items.iter().filter_map(|item| self.call(item)).collect()
+    }
+
     /// The messages that answer all the calls of one turn. There is at least one call.
     fn messages(&self, answers: &[Answer<'_>]) -> Vec<Value>;
 
-    /// The media types that it takes. Any other would make it refuse the whole request.
-    fn image_types(&self) -> &'static [&'static str] {
-        &["image/png", "image/jpeg", "image/webp", "image/gif"]
+    /// Why the API would refuse the whole request if this answer had an image, if it would.
+    fn why_no_images(&self, _call: &ToolCall, _is_error: bool) -> Option<&'static str> {
+        None
     }
 }
 
 impl Format {
-    const ALL: [Self; 5] =
-        [Self::Mcp, Self::Anthropic, Self::OpenAi, Self::OpenAiResponses, Self::Gemini];
+    const ALL: [Self; 6] = [
+        Self::Mcp,
+        Self::Anthropic,
+        Self::OpenAi,
+        Self::OpenAiResponses,
+        Self::Gemini,
+        Self::GeminiInteractions,
+    ];
 
     /// The tool calls in a model's reply, in order.
     ///
@@ -96,7 +117,10 @@ impl Format {
         if !matches!(reply, Value::Null | Value::Array(_) | Value::Object(_)) {
             return invalid("reply: it must be a response, a message, or a list of calls".into());
         }
-        let calls = self.find_calls(reply);
+        let mut calls = self.find_calls(reply);
+        if calls.is_empty() && self == Self::Gemini {
+            calls = Self::GeminiInteractions.find_calls(reply);
+        }
         // Otherwise the mistake would look like the end of the model's work.
         if calls.is_empty()
             && let Some(other) = Self::ALL.iter().find(|it| !it.find_calls(reply).is_empty())
@@ -110,7 +134,7 @@ impl Format {
     fn find_calls(self, reply: &Value) -> Vec<ToolCall> {
         let api = self.api();
         match api.items(reply).unwrap_or(reply) {
-            Value::Array(items) => items.iter().filter_map(|item| api.call(item)).collect(),
+            Value::Array(items) => api.calls(items),
             item => api.call(item).into_iter().collect(),
         }
     }
@@ -126,7 +150,16 @@ impl Format {
             Self::OpenAi => &openai_chat::OpenAiChat,
             Self::OpenAiResponses => &openai_responses::OpenAiResponses,
             Self::Gemini => &gemini::Gemini,
+            Self::GeminiInteractions => &gemini_interactions::GeminiInteractions,
         }
+    }
+
+    /// The API that `call` came from.
+    fn api_of(self, call: &ToolCall) -> &'static dyn Api {
+        if self == Self::Gemini && gemini_interactions::is_step(call) {
+            return Self::GeminiInteractions.api();
+        }
+        self.api()
     }
 }
 
@@ -134,7 +167,19 @@ impl ToolCall {
     /// `None` if there is no name.
     fn from_fields(id: &Value, name: &Value, arguments: &Value) -> Option<Self> {
         let (id, name) = (id.as_str().map(str::to_owned), name.as_str()?.to_owned());
-        Some(Self { id, name, arguments: arguments.clone() })
+        Some(Self { id, name, arguments: arguments.clone(), extra: None })
+    }
+
+    /// Keeps `value` for the answer, unless it is null.
+    fn with_extra(mut self, key: &str, value: &Value) -> Self {
+        if !value.is_null() {
+            self.extra.get_or_insert_default().insert(key.to_owned(), value.clone());
+        }
+        self
+    }
+
+    fn extra(&self, key: &str) -> Option<&Value> {
+        self.extra.as_ref()?.get(key)
     }
 }
 

@@ -26,10 +26,13 @@ impl Api for OpenAiResponses {
     }
 
     fn call(&self, item: &Value) -> Option<ToolCall> {
-        if item["type"] != "function_call" {
+        // A call in Gemini's Interactions API has the same type.
+        let is_gemini = item["call_id"].is_null() && !item["arguments"].is_string();
+        if item["type"] != "function_call" || is_gemini {
             return None;
         }
-        ToolCall::from_fields(&item["call_id"], &item["name"], &item["arguments"])
+        let call = ToolCall::from_fields(&item["call_id"], &item["name"], &item["arguments"])?;
+        Some(call.with_extra("caller", &item["caller"]))
     }
 
     fn messages(&self, answers: &[Answer<'_>]) -> Vec<Value> {
@@ -47,5 +50,10 @@ fn call_output(answer: &Answer<'_>) -> Value {
         }
         output = parts.into();
     }
-    json!({"type": "function_call_output", "call_id": answer.call.id, "output": output})
+    let mut item =
+        json!({"type": "function_call_output", "call_id": answer.call.id, "output": output});
+    if let Some(caller) = answer.call.extra("caller") {
+        item["caller"] = caller.clone();
+    }
+    item
 }

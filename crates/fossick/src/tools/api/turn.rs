@@ -1,14 +1,18 @@
 //! Answering all the calls of a model's turn.
 
+use std::time::Instant;
+
 use fossick_search::Error;
 use serde_json::Value;
 
 use super::{Answer, Format, ToolCall};
-use crate::text::{counted, shorten};
-use crate::{ToolResult, Tools};
+use crate::budget::Room;
+use crate::tools::images::{Admitted, HOST_TAKES_NONE, images_are};
+use crate::{Budget, CallOptions, Image, ToolResult, Tools};
 
-/// Enough for any real media type. One from another server can be anything.
-const MEDIA_TYPE_BYTES: usize = 80;
+/// The most base64 in one turn, unless the budget lets one answer have more. MCP clients close the
+/// connection at 10 MiB, and Gemini refuses a request of 20 MB.
+const TURN_BYTES: usize = 8_000_000;
 
 impl Tools {
     /// Makes the calls in a model's reply, one after another, and returns the messages to send back.
@@ -22,65 +26,82 @@ impl Tools {
             let result = self.call(&call.name, &call.arguments);
             results.push((call, result));
         }
-        Ok(self.messages(format, &results))
+        Ok(self.unchecked_messages(format, &results))
     }
 
     /// The messages that give a model the results of all the calls of one turn, with the images
     /// where its API takes them. For MCP, they are the `result` of each call.
     ///
-    /// The budget's limit on images holds for the whole turn. An image that is past it, or of a type
-    /// that the API would refuse, is left out with a remark.
+    /// Each image is decoded, within the engine's timeout for them all. One that an API would refuse
+    /// is mended or left out, with a remark. The budget's limit on images holds for the whole turn.
     pub fn messages(&self, format: Format, results: &[(ToolCall, ToolResult)]) -> Vec<Value> {
-        if results.is_empty() {
-            return Vec::new();
-        }
-        let budget = self.budget();
-        let limit = if budget.allows_images() { budget.images } else { 0 };
-        let mut room = ImageRoom { types: format.api().image_types(), limit, taken: 0 };
-        let answers: Vec<_> =
-            results.iter().map(|(call, result)| room.answer(call, result)).collect();
-        format.api().messages(&answers)
+        let started = Instant::now();
+        self.answer_turn(format, results, |images, room| {
+            let timeout = Some(self.engine.timeout().saturating_sub(started.elapsed()));
+            let options = CallOptions { timeout, ..CallOptions::default() };
+            Admitted::checked(images, room, &self.engine, &options)
+        })
     }
-}
 
-/// Which images one turn can still take.
-struct ImageRoom {
-    types: &'static [&'static str],
-    limit: usize,
-    taken: usize,
-}
+    /// [`messages`](Self::messages) for results that are just as [`call`](Self::call) gave them,
+    /// so that no image needs decoding. It is public for the packages' `respond`.
+    #[doc(hidden)]
+    pub fn unchecked_messages(
+        &self,
+        format: Format,
+        results: &[(ToolCall, ToolResult)],
+    ) -> Vec<Value> {
+        self.answer_turn(format, results, Admitted::unchecked)
+    }
 
-impl ImageRoom {
-    fn answer<'a>(&mut self, call: &'a ToolCall, result: &'a ToolResult) -> Answer<'a> {
-        let (mut images, mut notes, mut past_limit) = (Vec::new(), Vec::new(), 0);
-        for image in &result.images {
-            if !self.types.contains(&image.media_type.as_str()) {
-                let media_type = shorten(&image.media_type, MEDIA_TYPE_BYTES);
-                notes.push(format!("[An image is left out: the model takes no {media_type:?}.]"));
-            } else if self.taken == self.limit {
-                past_limit += 1;
+    fn answer_turn(
+        &self,
+        format: Format,
+        results: &[(ToolCall, ToolResult)],
+        admit: impl Fn(&[Image], &mut Room) -> Admitted,
+    ) -> Vec<Value> {
+        let Some((first_call, _)) = results.first() else { return Vec::new() };
+        let api = format.api_of(first_call);
+        let budget = Budget { bytes: self.budget().bytes.max(TURN_BYTES), ..self.budget() };
+        let mut room = Room::new(budget);
+        let mut answers = Vec::new();
+        for (call, result) in results {
+            let why_no_images = if budget.allows_images() {
+                api.why_no_images(call, result.is_error)
             } else {
-                self.taken += 1;
-                images.push(image);
+                Some(HOST_TAKES_NONE)
+            };
+            let admitted = match why_no_images {
+                Some(why) => Admitted::none(&result.images, why),
+                None => admit(&result.images, &mut room),
+            };
+            let mut notes: Vec<_> = admitted.notes().collect();
+            if admitted.without_room > 0 {
+                notes.push(turn_is_full(admitted.without_room, budget));
             }
+            let text = with_notes(&result.text, &notes);
+            answers.push(Answer { call, is_error: result.is_error, text, images: admitted.images });
         }
-        notes.dedup();
-        if past_limit > 0 && self.limit == 0 {
-            notes.push("[Images are left out: this host takes none.]".to_owned());
-        } else if past_limit > 0 {
-            notes.push(format!(
-                "[{} left out: one turn holds at most {}. Ask again in the next turn.]",
-                counted(past_limit, "image"),
-                self.limit
-            ));
-        }
-
-        // Anthropic's API refuses a text block that is blank.
-        if !result.text.trim().is_empty() {
-            notes.insert(0, result.text.clone());
-        } else if notes.is_empty() {
-            notes.push("[The result has no text.]".to_owned());
-        }
-        Answer { call, is_error: result.is_error, text: notes.join("\n"), images }
+        api.messages(&answers)
     }
+}
+
+fn turn_is_full(left_out: usize, budget: Budget) -> String {
+    format!(
+        "{} left out: one turn holds at most {}, in {} bytes. Ask again in the next turn",
+        images_are(left_out),
+        budget.images,
+        budget.bytes
+    )
+}
+
+/// The text of an answer. It is never blank, which Anthropic's API would refuse.
+fn with_notes(text: &str, notes: &[String]) -> String {
+    let mut lines: Vec<_> = notes.iter().map(|note| format!("[{note}.]")).collect();
+    if !text.trim().is_empty() {
+        lines.insert(0, text.to_owned());
+    } else if lines.is_empty() {
+        lines.push("[The result has no text.]".to_owned());
+    }
+    lines.join("\n")
 }
