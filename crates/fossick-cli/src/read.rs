@@ -66,6 +66,7 @@ fn parse_region(text: &str) -> Result<Region, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
+    let defaults = ReadFile::new(args.file);
     let request = ReadFile {
         offset: args.offset,
         limit: args.limit,
@@ -80,9 +81,9 @@ pub(crate) fn run(args: Args) -> Outcome {
         },
         raw: args.format == Some(Format::Raw),
         region: args.region,
-        budget: args.budget.budget(),
+        budget: args.budget.applied_to(defaults.budget),
         encoding: args.encoding,
-        ..ReadFile::new(args.file)
+        ..defaults
     };
     let mut out = io::stdout().lock();
     let mut written = Ok(());

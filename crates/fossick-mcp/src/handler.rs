@@ -12,11 +12,11 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
-use crate::instructions;
 use crate::progress::Reporter;
 use crate::queue::Queue;
 use crate::servers::Servers;
 use crate::version::Version;
+use crate::{clients, instructions};
 
 /// In a request's extensions, says that it has a thread to itself, which the call may block.
 #[derive(Clone)]
@@ -68,6 +68,7 @@ impl Handler {
 
     async fn call(
         &self,
+        tools: &Tools,
         request: CallToolRequestParams,
         mut options: CallOptions,
         own_thread: Option<&OwnThread>,
@@ -91,9 +92,9 @@ impl Handler {
         }
         options.cancel = Some(token);
         if own_thread.is_some() {
-            return self.tools.call_with(&request.name, &arguments, &options);
+            return tools.call_with(&request.name, &arguments, &options);
         }
-        self.tools.call_async(&request.name, arguments, options).await
+        tools.call_async(&request.name, arguments, options).await
     }
 }
 
@@ -128,7 +129,9 @@ impl ServerHandler for Handler {
         self.check_is_listed(&request.name)?;
         let mut options = CallOptions::default();
         let reporter = Reporter::start_if_requested(&context, &mut options);
-        let call = self.call(request, options, context.extensions.get());
+        let client = context.client_info().map(|client| client.name).unwrap_or_default();
+        let tools = clients::tools_for(&client, &self.tools);
+        let call = self.call(&tools, request, options, context.extensions.get());
         // Dropping the call stops its work, and rmcp sends no answer to a cancelled request.
         let result = context.ct.run_until_cancelled(call).await;
         if let Some(reporter) = reporter {

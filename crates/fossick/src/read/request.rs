@@ -9,6 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Budget;
 
+/// The default budget of a read, with room for the images of many pages.
+const DEFAULT_CHARS: usize = 50_000;
+const DEFAULT_BYTES: usize = 8_000_000;
+
 /// The most lines in one answer, to spare a model's context.
 pub(crate) const MAX_LINES: u64 = 1000;
 
@@ -78,7 +82,8 @@ pub struct ReadFile {
     pub encoding: Option<String>,
     /// A directory's listing only counts what `.cursorignore` and its like hide. The tool sets this.
     pub skip_agent_ignored: bool,
-    /// The most that the answer holds.
+    /// The most that the answer holds. No host stands between a read and its caller, so the default
+    /// is larger than the tools': 50,000 characters and 8,000,000 bytes.
     pub budget: Budget,
     /// Replaces the engine's timeout.
     #[serde(with = "form::optional_seconds")]
@@ -110,7 +115,7 @@ impl ReadFile {
             region: None,
             encoding: None,
             skip_agent_ignored: false,
-            budget: Budget::default(),
+            budget: Budget { chars: DEFAULT_CHARS, bytes: DEFAULT_BYTES, ..Budget::default() },
             timeout: None,
             cancel: None,
         }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::arguments::head_limit;
 use super::definition::Tool;
 use super::page::Page;
-use super::{Call, Data, ToolResult, Tools};
+use super::{Call, CallOptions, Data, ToolResult, Tools};
 use crate::text::{counted, escape, shorten};
 use crate::{ResolveError, ToolHit};
 
@@ -144,7 +144,7 @@ impl Tool for Use {
         &[("name", "tool_name"), ("arguments", "tool_input")];
     const IS_READ_ONLY: bool = false;
 
-    fn run(self, Call { tools, options, .. }: &Call<'_>) -> Result<ToolResult, Error> {
+    fn run(self, Call { tools, options, token }: &Call<'_>) -> Result<ToolResult, Error> {
         let (catalog, handler) = tools.catalog.as_ref().expect("listed only with a catalog");
         let tool = catalog.resolve(&self.tool_name).map_err(|error| {
             let kind = match error {
@@ -157,6 +157,10 @@ impl Tool for Use {
                 format!("cannot use {:?}: {error}", shorten(&self.tool_name, LINE_BYTES)),
             )
         })?;
-        Ok(tools.fit(handler(&tool, self.tool_input.into(), options)))
+        let result = handler(&tool, self.tool_input.into(), options);
+        // With no timeout from the host, a handler may take far longer than the engine's own, so
+        // the check of its images starts a clock of its own.
+        let timeout = options.timeout.and(token.time_left());
+        Ok(tools.fit_with(result, &CallOptions { timeout, ..(*options).clone() }))
     }
 }

@@ -107,5 +107,5 @@ fn fits(result: &ToolResult, note: &str, budget: Budget) -> bool {
     let mut images = result.images.iter();
     room.take(note)
         && room.take_roughly(&result.text)
-        && images.all(|image| room.take_image(image.media_type.len() + image.data.len()))
+        && images.all(|image| room.take_image(image.data.len()))
 }

@@ -14,6 +14,9 @@ mod forms;
 mod git;
 mod glob_directories;
 mod glob_spellings;
+mod hosts;
+#[cfg(feature = "image")]
+mod images;
 #[cfg(unix)]
 mod leaks;
 mod likely_cause;
@@ -31,6 +34,10 @@ use std::path::PathBuf;
 
 use fossick::{Config, Engine, Tools};
 use serde_json::Value;
+
+/// A PNG of one pixel.
+const DOT: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 
 /// A git repository in a temporary directory, which leaves room for an outside.
 struct Project {
