@@ -3,11 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fossick_outline::{Language, Outline};
 use fossick_text::is_binary;
 use grep_matcher::Matcher;
+use twox_hash::XxHash3_64;
 
 use super::block::{BlockEnd, Progress};
 use super::{Scratch, Searcher, labels};
@@ -41,9 +42,16 @@ pub(crate) struct Scan {
     bytes_left: usize,
     /// It has been counted among the searched files.
     is_counted: bool,
-    /// Set once the search is over, and only its lines' definitions are still to be found. The token
-    /// has the deadline for that.
-    labelling: Option<CancelToken>,
+    /// Set once the search is over, while the scan waits for its lines' definitions to be found.
+    labelling: Option<Labelling>,
+}
+
+/// A scan lets its text go while it waits, so that the memory of waiting calls does not add up.
+struct Labelling {
+    /// Has the deadline for the labels.
+    token: CancelToken,
+    /// Tells whether the file is the same when it is read again.
+    text_hash: u64,
 }
 
 /// A multiline search needs the whole file in memory. Before it loads a large one, it reads through
@@ -172,7 +180,8 @@ impl Searcher {
         };
         if scan.progress.lines.found.lines().len() > 0 {
             if let (Some(language), Ok(next)) = (scan.progress.language, &next)
-                && let Some(next) = self.label_when_done(scan, language, *next, &mut found.counts)
+                && let Some(next) =
+                    self.label_when_done(scan, language, *next, opener, scratch, &mut found.counts)
             {
                 return Ok(next);
             }
@@ -216,27 +225,64 @@ impl Searcher {
         scan: &mut Scan,
         language: Language,
         next: Next,
+        opener: &mut FileOpener<'_>,
+        scratch: &mut Scratch,
         counts: &mut Counts,
     ) -> Option<Next> {
         if next != Next::Done {
             return Some(next);
         }
+        let token = match scan.labelling.take() {
+            Some(Labelling { token, text_hash }) => {
+                let has_time = token.time_left() != Some(Duration::ZERO);
+                if !has_time || self.read_again(scan, opener, scratch) != Some(text_hash) {
+                    counts.skipped().add_unlabelled();
+                    return None;
+                }
+                token
+            }
+            None => {
+                let text = &scan.text.block()[..scan.progress.block_len];
+                if labels::is_minified(text) {
+                    return None;
+                }
+                let token = self.stop.token().for_extra();
+                if text.len() > Outline::QUICK_BYTES {
+                    let until = Instant::now() + token.time_left().unwrap_or_default();
+                    let text_hash = XxHash3_64::oneshot(text);
+                    scan.labelling = Some(Labelling { token, text_hash });
+                    scratch.buffer = scan.text.take_buffer();
+                    return Some(Next::LongStep { until });
+                }
+                token
+            }
+        };
         let text = &scan.text.block()[..scan.progress.block_len];
-        if labels::is_minified(text) {
-            return None;
-        }
-        let is_resumed = scan.labelling.is_some();
-        let token = scan.labelling.get_or_insert_with(|| self.stop.token().for_extra());
-        let time_left = token.time_left().unwrap_or_default();
-        let is_large = text.len() > Outline::QUICK_BYTES;
-        if is_large && !is_resumed && !time_left.is_zero() {
-            return Some(Next::LongStep { until: Instant::now() + time_left });
-        }
-        let lines = &mut scan.progress.lines.found;
-        if (is_large && time_left.is_zero()) || !self.label(lines, language, text, token) {
+        if !self.label(&mut scan.progress.lines.found, language, text, &token) {
             counts.skipped().add_unlabelled();
         }
         None
+    }
+
+    /// Reads the whole text of the scan's file once more, and returns its hash.
+    fn read_again(
+        &self,
+        scan: &mut Scan,
+        opener: &mut FileOpener<'_>,
+        scratch: &mut Scratch,
+    ) -> Option<u64> {
+        let Source::File(file) = &scan.source else { unreachable!("only a file is labelled") };
+        scan.text = self.open_bytes(file, opener, scratch).ok()?;
+        if scan.text.advance(true, &self.stop).ok()? != Advance::Block {
+            return None;
+        }
+        let text = scan.text.block();
+        let mut length = text.len();
+        if length > scan.progress.block_len {
+            // The search may have removed the CRs.
+            length = self.remove_crs(text, &mut scan.progress);
+        }
+        Some(XxHash3_64::oneshot(&text[..length]))
     }
 
     /// Waits for one of the engine's few large buffers.

@@ -1,11 +1,16 @@
 //! The definitions that grep's lines are within.
 
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
+use std::{fs, io};
 
 use super::modes::Modes;
 use super::tree::{Tree, lines, within};
 use crate::limits::READ_MEMORY_BYTES;
-use crate::{CancelToken, End, Engine, FileContext, Grep, GrepOutput};
+use crate::sys::{HookPoint, Hooks, TestHooks};
+use crate::{CancelToken, Config, End, Engine, FileContext, Grep, GrepOutput};
 
 const CODE: &str = "kiwi = 1\n\nclass Cart:\n    def peel(self):\n        return kiwi\n";
 
@@ -129,6 +134,35 @@ fn a_large_file_has_no_labels_once_half_of_the_time_is_gone() {
     let request = Grep { cancel: Some(token), ..with_definitions("return") };
     assert_eq!(labels(&tree.engine(), &request), ["50005 -", "5 Cart.peel"]);
     assert_eq!(tree.grep(request).report.skipped.unlabelled(), 1);
+}
+
+#[test]
+fn a_large_file_with_crlf_is_labelled_for_each_kind_of_pattern() {
+    let text = format!("{}{CODE}", "x = 1\n".repeat(50_000)).replace('\n', "\r\n");
+    let tree = Tree::new(&[("a.py", &text)]);
+    for pattern in ["return", r"\w{6} kiwi$", r"n kiwi\r", r"n\skiwi\n"] {
+        let request = Grep { multiline: pattern.ends_with('n'), ..with_definitions(pattern) };
+        assert_eq!(labels(&tree.engine(), &request), ["50005 Cart.peel"], "{pattern}");
+    }
+}
+
+#[test]
+fn a_large_file_that_changes_before_it_is_labelled_has_no_labels() {
+    struct RenameAtSecondOpen(AtomicUsize);
+    impl Hooks for RenameAtSecondOpen {
+        fn at(&self, point: HookPoint, path: &Path) -> io::Result<()> {
+            let is_open = point == HookPoint::OpenFile && path.ends_with("a.py");
+            if is_open && self.0.fetch_add(1, SeqCst) == 1 {
+                fs::write(path, fs::read_to_string(path)?.replace("peel", "cook"))?;
+            }
+            Ok(())
+        }
+    }
+    let tree = Tree::new(&[("a.py", &format!("{}{CODE}", "x = 1\n".repeat(50_000)))]);
+    let hooks = TestHooks(Some(Arc::new(RenameAtSecondOpen(AtomicUsize::new(0)))));
+    let engine = Engine::with_hooks(&Config { cache_bytes: 0, ..tree.config() }, hooks).unwrap();
+    assert_eq!(labels(&engine, &with_definitions("return")), ["50005 -"]);
+    assert_eq!(labels(&engine, &with_definitions("return")), ["50005 Cart.cook"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::modes::{Counts, Modes};
+use super::modes::{Counts, Modes, can_cache};
 use super::tree::{Tree, by_path, listed, paths, within};
 use crate::{AgentIgnore, Config, Glob, Grep, SkipReason};
 
@@ -66,7 +66,11 @@ fn a_cached_engine_follows_each_change_to_the_rules_and_the_links() {
 #[test]
 fn an_lfs_pointer_is_reported_even_if_the_index_rules_it_out() {
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n";
-    let found = Tree::new(&[("a/b/rows.csv", pointer), ("c", "fig")]).grep(Grep::new("kiwi"));
+    let tree = Tree::new(&[("a/b/rows.csv", pointer), ("c", "fig")]);
+    let (engine, counts) = Counts::engine(&Config { cache_bytes: 1 << 28, ..tree.config() });
+    engine.warm(None, None).unwrap();
+    let (found, opened, _) = counts.of(|| engine.grep(&Grep::new("kiwi")).unwrap());
     let pointers = found.report.skipped.lfs_pointers();
     assert!(pointers.iter().map(|(path, _)| path).eq(["a/b/rows.csv"]));
+    assert_eq!(opened, if can_cache(engine.root()) { 1 } else { 2 });
 }
