@@ -42,6 +42,8 @@ pub(crate) const PATHS: usize = 50_000;
 pub(crate) const TEXT_BYTES: usize = 64 * MIB;
 /// Text past this size needs one of the engine's few large buffers.
 pub(crate) const SMALL_BUFFER_BYTES: usize = 2 * MIB;
+/// The largest buffer that a call keeps for a worker that has left it.
+pub(crate) const KEPT_BUFFER_BYTES: usize = 256 * KIB;
 /// With the results copied out of them, this many fit well within 512 MB.
 pub(crate) const LARGE_BUFFERS: usize = 2;
 /// Lines of context on each side. For more, read the file.

@@ -58,6 +58,12 @@ pub(super) struct WorkerState<'a> {
     scratch: ScratchGuard<'a>,
 }
 
+impl Drop for WorkerState<'_> {
+    fn drop(&mut self) {
+        self.scratch.free_grown_buffer();
+    }
+}
+
 type Context<'a> = TaskContext<'a, GrepWork>;
 
 impl GrepWork {

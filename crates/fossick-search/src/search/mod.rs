@@ -34,6 +34,7 @@ use regex_automata::util::pool::{Pool, PoolGuard};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
 use crate::limits::CONTEXT_LINES;
+use crate::limits::KEPT_BUFFER_BYTES;
 use crate::pattern::{Matchers, Regex};
 use crate::request::{FileChoice, Grep, GrepOutput};
 use block::LineScratch;
@@ -77,6 +78,16 @@ pub(crate) struct Scratch {
     race: Race,
     lines: LineScratch,
     buffer: Vec<u8>,
+}
+
+impl Scratch {
+    /// A call keeps a scratch for each thread that has served it. With many calls at once, buffers
+    /// that have held whole files would add up to hundreds of megabytes.
+    pub(crate) fn free_grown_buffer(&mut self) {
+        if self.buffer.len() > KEPT_BUFFER_BYTES {
+            self.buffer = Vec::new();
+        }
+    }
 }
 
 impl Searcher {

@@ -69,11 +69,14 @@ impl Source {
             )));
         }
         host.reserve(memory_for(size as usize))?;
+        bytes.reserve_exact(size as usize);
         reader.take((MAX_SOURCE_BYTES - bytes.len()) as u64).read_to_end(&mut bytes)?;
         let (encoding, bom_length) = Encoding::select(&bytes, fallback);
         let (text, met_invalid) = encoding.decode(&bytes[bom_length..]);
+        let text = text.into_owned();
+        drop(bytes);
         let language = Language::of_file(path, text.as_bytes());
-        let mut source = Self::new(Kind::Text, text.into_owned(), language, work)?;
+        let mut source = Self::new(Kind::Text, text, language, work)?;
         if met_invalid {
             source.remarks.push(Remark::InvalidBytes(encoding.name()));
         }
