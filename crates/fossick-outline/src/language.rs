@@ -1,6 +1,8 @@
 //! Which language a file is in.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use crate::syntax::Syntax;
 use crate::tables;
@@ -66,6 +68,15 @@ const NAMES: &[(Language, &str, &str)] = &[
 /// Linux reads no more of a `#!` line.
 const SHEBANG_BYTES: usize = 256;
 
+/// A grep looks up each file that it opens.
+static BY_NAME: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
+    let mut by_name = HashMap::new();
+    for &(language, names, _) in NAMES {
+        by_name.extend(names.split(' ').map(|name| (name, language)));
+    }
+    by_name
+});
+
 impl Language {
     pub(crate) const COUNT: usize = NAMES.len();
 
@@ -83,8 +94,7 @@ impl Language {
                 path.file_name()?.to_str().filter(|it| !it.starts_with(char::is_lowercase))?.into()
             }
         };
-        let row = NAMES.iter().find(|(_, names, _)| names.split(' ').any(|it| it == name))?;
-        Some(row.0)
+        BY_NAME.get(&*name).copied()
     }
 
     /// The language that the `#!` line at the start of `text` names.

@@ -1,18 +1,17 @@
 //! The few settings of git's that decide what is ignored, from all of its configuration files.
 //!
-//! gix-config parses each file. The includes are followed here, because gix-config would open them
-//! itself, past the policy and with no limit on their size or number.
+//! The includes are followed here, because gix-config would open them itself, past the policy and
+//! with no limit on their size or number.
 
 use std::env;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gix_config::file::Metadata;
 use gix_config::path::interpolate::Context;
 use gix_config::{Boolean, File, Source};
 use gix_glob::wildmatch::Mode;
 
-use super::{GitDirs, reftable};
+use super::{ConfigEntry, GitDirs, reftable};
 use crate::error::is_out_of_descriptors;
 use crate::limits::{GIT_CONFIG_FILES, GIT_INCLUDE_DEPTH};
 use crate::pattern::glob::{dir_bytes, path_from_bytes};
@@ -102,7 +101,7 @@ impl Reader<'_> {
             self.is_in_repository = false;
         }
         if let Ok(Some(from_environment)) = File::from_env(Default::default()) {
-            self.apply(&from_environment, Path::new(""), 0)?;
+            self.apply(&ConfigEntry::all_in(&from_environment), Path::new(""), 0)?;
         }
         Ok(())
     }
@@ -118,65 +117,52 @@ impl Reader<'_> {
         } else {
             self.policy.read_setting(path)
         };
-        let file = match text {
+        let entries = match text {
             Ok(text) if !is_too_much => {
-                File::from_bytes_no_includes(text.as_bytes(), Metadata::api(), Default::default())
-                    .ok()
+                self.policy.settings.git_configs.get(text, ConfigEntry::parse_all)
             }
             Err(error) if is_out_of_descriptors(&error) => return Err(error),
             // `GIT_CONFIG_GLOBAL=/dev/null` is the usual way to have no such file.
             Err(error) if is_absent(&error) || path == Path::new("/dev/null") => return Ok(()),
             _ => None,
         };
-        match file {
-            Some(file) => self.apply(&file, path, depth)?,
+        match entries {
+            Some(entries) => self.apply(&entries, path, depth)?,
             None => self.settings.unusable_files.push(path.to_owned()),
         }
         Ok(())
     }
 
-    fn apply(&mut self, file: &File, path: &Path, depth: usize) -> io::Result<()> {
-        let dir = path.parent().unwrap_or(path);
-        for section in file.sections() {
-            let flag = |key: &str, flag: &mut bool| match section.value_implicit(key) {
-                Some(Some(value)) => *flag = Boolean::try_from(value).is_ok_and(|it| it.0),
-                Some(None) => *flag = true,
-                None => {}
-            };
-            let header = section.header();
-            let mut includes = Vec::new();
-            match (&header.name().to_ascii_lowercase()[..], header.subsection_name()) {
-                (b"core", None) => {
-                    flag("ignoreCase", &mut self.settings.ignores_case);
-                    flag("precomposeUnicode", &mut self.settings.composes_names);
-                    flag("bare", &mut self.settings.is_bare);
-                    if let Some(value) = section.value("worktree") {
-                        self.settings.work_tree = Some(path_from_bytes(&value).into_owned());
+    fn apply(&mut self, entries: &[ConfigEntry], path: &Path, depth: usize) -> io::Result<()> {
+        let (dir, is_from_repository) = (path.parent().unwrap_or(path), self.is_in_repository);
+        for entry in entries {
+            let settings = &mut self.settings;
+            match entry {
+                ConfigEntry::IgnoreCase(flag) => settings.ignores_case = *flag,
+                ConfigEntry::PrecomposeUnicode(flag) => settings.composes_names = *flag,
+                ConfigEntry::Bare(flag) => settings.is_bare = *flag,
+                ConfigEntry::Worktree(value) => {
+                    settings.work_tree = Some(path_from_bytes(value).into_owned());
+                }
+                ConfigEntry::ExcludesFile(value) => {
+                    self.settings.excludes_file = (self.expand(value, path))
+                        .map(|path| ExcludesFile { path, is_from_repository });
+                }
+                // Git takes extensions only from the repository's own configuration.
+                ConfigEntry::WorktreeConfig(_) | ConfigEntry::ObjectFormat(_)
+                    if !is_from_repository => {}
+                ConfigEntry::WorktreeConfig(flag) => settings.has_worktree_config = *flag,
+                ConfigEntry::ObjectFormat(format) => settings.uses_sha256 = format == b"sha256",
+                ConfigEntry::RemoteUrl(url) => self.remote_urls.push(url.clone()),
+                ConfigEntry::Include { condition, paths } => {
+                    if condition.as_ref().is_some_and(|condition| !self.holds(condition, dir)) {
+                        continue;
                     }
-                    if let Some(value) = section.value("excludesFile") {
-                        let is_from_repository = self.is_in_repository;
-                        self.settings.excludes_file = (self.expand(&value, path))
-                            .map(|path| ExcludesFile { path, is_from_repository });
+                    for include in paths {
+                        if let Some(include) = self.expand(include, path) {
+                            self.read_file(&dir.join(include), depth + 1)?;
+                        }
                     }
-                }
-                (b"extensions", None) if self.is_in_repository => {
-                    flag("worktreeConfig", &mut self.settings.has_worktree_config);
-                    if let Some(format) = section.value("objectFormat") {
-                        self.settings.uses_sha256 = format == "sha256";
-                    }
-                }
-                (b"remote", Some(_)) => {
-                    self.remote_urls.extend(section.values("url").into_iter().map(Vec::from));
-                }
-                (b"include", None) => includes = section.values("path"),
-                (b"includeif", Some(condition)) if self.holds(condition, dir) => {
-                    includes = section.values("path");
-                }
-                _ => {}
-            }
-            for include in includes {
-                if let Some(include) = self.expand(&include, path) {
-                    self.read_file(&dir.join(include), depth + 1)?;
                 }
             }
         }

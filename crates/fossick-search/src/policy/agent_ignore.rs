@@ -145,7 +145,7 @@ impl Policy {
                 in_force + rules.weight <= IGNORE_RULES && layers.len() < IGNORE_FILES
             };
             let text = self.agent_file_text(dir, file_name);
-            let rules = match text.and_then(|text| self.settings.rules.parse(text)) {
+            let rules = match text.and_then(|text| self.settings.parse_rules(text)) {
                 Ok(rules) if has_room(&rules) => rules,
                 Err(error) if is_out_of_descriptors(&error) => {
                     return Err(Error::io(Path::new(file_name), &error));

@@ -7,16 +7,18 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fossick_text::{Encoding, decode_file};
 
-use super::rules_cache::RulesCache;
+use super::parse_cache::ParseCache;
 use super::stamp_cache::StampCache;
 use super::{AGENT_IGNORE_FILES, Policy, resolve, secret_links};
 use crate::exec::Stop;
-use crate::limits::IGNORE_FILE_BYTES;
-use crate::pattern::glob::IGNORE_FILE_NAMES;
+use crate::git::ConfigEntry;
+use crate::limits::{IGNORE_FILE_BYTES, IGNORE_RULES};
+use crate::pattern::glob::{IGNORE_FILE_NAMES, Rules};
 use crate::sys::{
     DirHandle, DirOpener, Kind, REFUSES_LINKS_ABOVE_ROOT, Stamp, stat_path, write_back_and_stamp,
 };
@@ -33,7 +35,8 @@ pub(crate) struct SettingsCache {
     names: StampCache<SettingNames>,
     agent_files: StampCache<SettingNames>,
     secret_links: StampCache<Vec<OsString>>,
-    pub(crate) rules: RulesCache,
+    rules: ParseCache<Rules>,
+    pub(crate) git_configs: ParseCache<Vec<ConfigEntry>>,
 }
 
 /// The entries of one directory that mark a repository, or hold ignore rules.
@@ -62,6 +65,16 @@ impl SettingsCache {
         self.agent_files.clear();
         self.secret_links.clear();
         self.rules.clear();
+        self.git_configs.clear();
+    }
+
+    pub(crate) fn parse_rules(&self, text: String) -> io::Result<Arc<Rules>> {
+        let parse = |text: &str| {
+            let rules = Rules::parse(text, IGNORE_RULES)?;
+            let bytes = rules.bytes();
+            Some((rules, bytes))
+        };
+        self.rules.get(text, parse).ok_or(io::ErrorKind::FileTooLarge.into())
     }
 }
 

@@ -188,7 +188,7 @@ impl Walker {
     }
 
     pub(super) fn parse_rules(&self, text: io::Result<String>) -> io::Result<Arc<Rules>> {
-        self.workspace.policy.settings.rules.parse(text?)
+        self.workspace.policy.settings.parse_rules(text?)
     }
 
     /// Notes that the file at `path` could not be used, unless it is absent or must not be named.

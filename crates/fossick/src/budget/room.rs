@@ -212,7 +212,11 @@ impl Room {
 
 /// The length of `text` for a host that is written in JavaScript.
 fn utf16_length(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+    if text.is_ascii() {
+        return text.len();
+    }
+    // Only a character of four bytes takes two units. Counting is far faster than encoding.
+    text.chars().count() + text.bytes().filter(|&byte| byte >= 0xF0).count()
 }
 
 /// The length of `text` inside a JSON string.
