@@ -66,7 +66,7 @@ pub mod fuzzing;
 #[cfg(test)]
 mod tests;
 
-pub use api::{Engine, FileContext, GlobStream, GrepStream, StoredIndex};
+pub use api::{Engine, FileContext, GlobStream, GrepStream, NotCheckedOutSearch, StoredIndex};
 pub use error::{Error, ErrorKind};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;

@@ -31,7 +31,9 @@ pub use catalog::{
 };
 pub use documents::{ALL_DOCUMENTS, SELECTED_DOCUMENTS};
 pub use fossick_read::{Kind as FileKind, Region, Section, SectionKind};
-pub use fossick_search::{AGENT_IGNORE_FILES, AgentIgnore, NotCheckedOut, Placeholder, Worktree};
+pub use fossick_search::{
+    AGENT_IGNORE_FILES, AgentIgnore, NotCheckedOut, NotCheckedOutSearch, Placeholder, Worktree,
+};
 pub use fossick_search::{BinaryFiles, FileChoice, FileTime, MatchEnd, file_type_globs};
 pub use fossick_search::{
     CancelToken, Case, Config, Definition, Documents, End, Engine, Error, ErrorKind, FeatureStatus,

@@ -51,11 +51,12 @@ impl Engine {
             return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
         }
         let (dir, scope) = (&found.path, Scope::of_entries(&found.path, skips_agent_ignored));
-        let (selected, skipped) = self.select_entries(dir, scope.clone(), stop.for_part())?;
+        let not_checked_out = self.not_checked_out(scope.clone(), stop.for_part());
+        let (selected, skipped) = self.select_entries(dir, scope, stop.for_part())?;
         let stop_on_worker = stop.clone();
         let mut entries =
             self.on_worker(&stop, move |policy| describe(policy, &selected, &stop_on_worker))?;
-        let not_checked_out = self.not_checked_out(scope, stop.for_part()).unwrap_or_default();
+        let not_checked_out = not_checked_out.wait().unwrap_or_default();
         let mut uncounted = Skipped::default();
         if entries.iter().any(|entry| entry.is_dir && !entry.ignored) {
             let mut files = self.survey(dir, skips_agent_ignored, token);

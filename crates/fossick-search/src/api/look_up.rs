@@ -65,7 +65,7 @@ impl Engine {
         let glob = globset::escape(&parts?.join("/"));
         let patterns = vec![format!("./{glob}"), format!("./{glob}/**")];
         let request = Glob { patterns, path: root, skip_agent_ignored: true, ..Glob::new("") };
-        let absent = self.not_checked_out(Scope::of_glob(&request), stop.for_part()).ok()?;
+        let absent = self.not_checked_out(Scope::of_glob(&request), stop.for_part()).wait().ok()?;
         if let Some((submodule, _)) = absent.submodules.iter().next() {
             return Some(format!(
                 "the submodule {submodule:?} is not checked out. `git submodule update --init` gets it"

@@ -26,3 +26,4 @@ pub use file_job::FileContext;
 pub use glob_stream::GlobStream;
 pub use grep_stream::GrepStream;
 pub use stored_index::StoredIndex;
+pub use unsearched::NotCheckedOutSearch;

@@ -14,43 +14,54 @@ use crate::request::{Glob, Grep};
 use crate::result::{End, NotCheckedOut};
 use crate::select::Scope;
 
-impl Engine {
-    /// What git has not checked out, of all that `request` would otherwise search.
-    ///
-    /// ```
-    /// use fossick_search::{Engine, Grep};
-    ///
-    /// let absent = Engine::new("src")?.not_checked_out_for_grep(&Grep::new("kiwi"))?;
-    /// assert_eq!(absent.submodules.count(), 0);
-    /// # Ok::<(), fossick_search::Error>(())
-    /// ```
-    pub fn not_checked_out_for_grep(&self, request: &Grep) -> Result<NotCheckedOut, Error> {
-        let stop = self.new_stop(request.timeout, request.cancel.as_ref());
-        self.not_checked_out(Scope::of_grep(request), stop)
-    }
+/// A running search for what git has not checked out. The caller can ask other things meanwhile.
+pub struct NotCheckedOutSearch(Pager<ListWork>);
 
-    /// What git has not checked out, of all that `request` would otherwise list.
-    pub fn not_checked_out_for_glob(&self, request: &Glob) -> Result<NotCheckedOut, Error> {
-        let stop = self.new_stop(request.timeout, request.cancel.as_ref());
-        self.not_checked_out(Scope::of_glob(request), stop)
-    }
-
-    pub(super) fn not_checked_out(
-        &self,
-        scope: Scope,
-        stop: Arc<Stop>,
-    ) -> Result<NotCheckedOut, Error> {
-        let (workspace, scope) = (self.shared().workspace.clone(), scope.for_not_checked_out());
-        let mut pager = Pager::start(self, stop, move |stop, context| {
-            ListWork::set_up(&workspace, scope, Action::List, stop, context)
-        });
+impl NotCheckedOutSearch {
+    /// Waits for the answer.
+    pub fn wait(mut self) -> Result<NotCheckedOut, Error> {
         // The only items are the files that the request names.
-        while pager.next_item()?.is_some() {}
-        let report = pager.report();
+        while self.0.next_item()?.is_some() {}
+        let report = self.0.report();
         if report.end != End::Complete {
             return Err(super::file_job::unfinished(report.end));
         }
         Ok(report.skipped.not_checked_out)
+    }
+}
+
+impl std::fmt::Debug for NotCheckedOutSearch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("NotCheckedOutSearch").finish_non_exhaustive()
+    }
+}
+
+impl Engine {
+    /// Starts to find what git has not checked out, of all that `request` would otherwise search.
+    ///
+    /// ```
+    /// use fossick_search::{Engine, Grep};
+    ///
+    /// let absent = Engine::new("src")?.not_checked_out_for_grep(&Grep::new("kiwi")).wait()?;
+    /// assert_eq!(absent.submodules.count(), 0);
+    /// # Ok::<(), fossick_search::Error>(())
+    /// ```
+    pub fn not_checked_out_for_grep(&self, request: &Grep) -> NotCheckedOutSearch {
+        let stop = self.new_stop(request.timeout, request.cancel.as_ref());
+        self.not_checked_out(Scope::of_grep(request), stop)
+    }
+
+    /// Starts to find what git has not checked out, of all that `request` would otherwise list.
+    pub fn not_checked_out_for_glob(&self, request: &Glob) -> NotCheckedOutSearch {
+        let stop = self.new_stop(request.timeout, request.cancel.as_ref());
+        self.not_checked_out(Scope::of_glob(request), stop)
+    }
+
+    pub(super) fn not_checked_out(&self, scope: Scope, stop: Arc<Stop>) -> NotCheckedOutSearch {
+        let (workspace, scope) = (self.shared().workspace.clone(), scope.for_not_checked_out());
+        NotCheckedOutSearch(Pager::start(self, stop, move |stop, context| {
+            ListWork::set_up(&workspace, scope, Action::List, stop, context)
+        }))
     }
 
     /// Those of `links`, which `request` did not follow, that lead to something that it has not

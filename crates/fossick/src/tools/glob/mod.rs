@@ -113,10 +113,7 @@ fn notes_for(request: &Glob, found: &GlobResult, help: &Help<'_>) -> Vec<String>
             notes.push(notes::past_the_end(report, request.offset, "file"));
         } else {
             notes.push("No files match.".to_owned());
-            notes.extend(help.not_listed(request));
-        }
-        if is_empty {
-            notes.extend(help.no_files(request));
+            notes.extend(help.not_listed(request, is_empty));
         }
     }
     notes.extend(skipped(report, Search::Glob, &request.patterns, is_empty));

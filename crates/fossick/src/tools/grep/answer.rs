@@ -178,8 +178,8 @@ impl<'a> Answer<'a> {
         }
         notes.extend(notes::ending(report, &counted(self.entries(), self.entry_noun())));
         if found_nothing && report.end == End::Complete {
-            notes.extend(nothing_found(request, report, help));
-            notes.extend(help.not_searched(request, report));
+            let causes = || nothing_found(request, report, help);
+            notes.extend(help.not_searched(request, report, causes));
         } else if self.entries() == 0 && report.end == End::Complete {
             // With no entry, nothing shows whether the path was one file.
             let noun = if request.lines_of_one_file { "result" } else { self.entry_noun() };

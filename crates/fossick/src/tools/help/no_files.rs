@@ -33,7 +33,7 @@ struct Found {
 
 impl Help<'_> {
     /// The notes for a `request` that matched nothing.
-    pub(in crate::tools) fn no_files(&self, request: &Glob) -> Vec<String> {
+    pub(super) fn no_files(&self, request: &Glob) -> Vec<String> {
         self.causes(request, " (ignore_case=true)")
     }
 

@@ -9,10 +9,17 @@ use super::Help;
 use crate::text;
 
 impl Help<'_> {
-    /// The notes for a `request` that found nothing.
-    pub(in crate::tools) fn not_searched(&self, request: &Grep, report: &Report) -> Vec<String> {
-        let absent = self.engine.not_checked_out_for_grep(request).unwrap_or_default();
-        let mut notes = text::not_checked_out(&absent);
+    /// The notes for a `request` that found nothing, after those that `causes` gives. The walk for
+    /// what is not checked out runs while `causes` makes its tries.
+    pub(in crate::tools) fn not_searched(
+        &self,
+        request: &Grep,
+        report: &Report,
+        causes: impl FnOnce() -> Vec<String>,
+    ) -> Vec<String> {
+        let absent = self.engine.not_checked_out_for_grep(request);
+        let mut notes = causes();
+        notes.extend(text::not_checked_out(&absent.wait().unwrap_or_default()));
         // If no file was searched, every link is named as skipped.
         if report.searched > 0 {
             notes.extend(self.unfollowed_links(request, report));
@@ -20,9 +27,14 @@ impl Help<'_> {
         notes
     }
 
-    /// The notes for a `request` that listed no file.
-    pub(in crate::tools) fn not_listed(&self, request: &Glob) -> Vec<String> {
-        text::not_checked_out(&self.engine.not_checked_out_for_glob(request).unwrap_or_default())
+    /// The notes for a `request` that listed no file. If it matched no directory either, they include
+    /// the likely causes.
+    pub(in crate::tools) fn not_listed(&self, request: &Glob, is_empty: bool) -> Vec<String> {
+        let absent = self.engine.not_checked_out_for_glob(request);
+        let causes = if is_empty { self.no_files(request) } else { Vec::new() };
+        let mut notes = text::not_checked_out(&absent.wait().unwrap_or_default());
+        notes.extend(causes);
+        notes
     }
 
     /// A link that is broken, or that leads to what was searched anyway, hides nothing.
