@@ -16,6 +16,8 @@ pub(super) struct Page {
     max_bytes: usize,
     /// What is left for more entries.
     room: Room,
+    /// The room of the empty page, until the entries' tokens have been estimated.
+    unestimated: Option<Room>,
     text: String,
     entries: usize,
     max_entries: usize,
@@ -34,7 +36,8 @@ impl Page {
         let mut room = Room::new(budget);
         room.split_off_notes();
         let room = room.with_page_bytes(max_bytes);
-        Self { budget, max_bytes, room, text: String::new(), entries: 0, max_entries: usize::MAX }
+        let (text, unestimated) = (String::new(), Some(room));
+        Self { budget, max_bytes, room, unestimated, text, entries: 0, max_entries: usize::MAX }
     }
 
     pub(super) fn limit_entries(&mut self, max_entries: usize) {
@@ -54,12 +57,26 @@ impl Page {
     /// Adds `entry`, which ends with a line end, and returns whether it fitted. The first entry is
     /// always accepted, so that paging makes progress.
     pub(super) fn push(&mut self, entry: &str) -> bool {
-        if self.entries >= self.max_entries || !self.room.take_entry(entry, self.entries) {
+        if self.entries >= self.max_entries || !self.take_room(entry) {
             return false;
         }
         self.text.push_str(entry);
         self.entries += 1;
         true
+    }
+
+    /// Most pages fit even at a token for each byte, so tokens are estimated only once one does not.
+    fn take_room(&mut self, entry: &str) -> bool {
+        if let Some(mut room) = self.unestimated {
+            if self.room.take_roughly(entry) {
+                return true;
+            }
+            self.unestimated = None;
+            if room.take(&self.text) {
+                self.room = room;
+            }
+        }
+        self.room.take_entry(entry, self.entries)
     }
 
     /// The entries, a blank line, and as many of `notes` as fit.
