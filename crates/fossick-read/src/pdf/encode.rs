@@ -22,6 +22,9 @@ const DEFLATE_LEVEL: u8 = 3;
 type Pixel = [u8; 4];
 type Color = [u8; 3];
 
+const WHITE: Pixel = [u8::MAX; 4];
+const BLACK: Pixel = [0, 0, 0, u8::MAX];
+
 /// The media type and the file for the pixels in `rgba`.
 pub(super) fn encode(
     rgba: &[u8],
@@ -64,48 +67,63 @@ fn to_jpeg(rgba: &[u8], size: Size, max_bytes: usize) -> Result<Vec<u8>, Error> 
 
 /// The PNG, and whether it has at most [`MAX_PLAIN_COLORS`].
 fn to_png(pixels: &[Pixel], size: Size) -> Result<(Vec<u8>, bool), EncodingError> {
-    let rounded = |at: usize| {
-        let [red, green, blue, _] = pixels[at];
-        let color = [red, green, blue];
-        if is_edge(pixels, at, size.width as usize) { color.map(round) } else { color }
+    let rounded = with_rounded_edges(pixels, size.width as usize);
+    let (palette, samples) = match to_indexed(&rounded) {
+        Some((palette, indexes)) => (Some(palette), indexes),
+        None => (None, rounded.iter().flat_map(|pixel| color_of(*pixel)).collect()),
     };
-    let colors: Vec<Color> = (0..pixels.len()).map(rounded).collect();
-    let indexed = to_indexed(&colors);
 
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, size.width, size.height);
     encoder.set_deflate_compression(DeflateCompression::Level(DEFLATE_LEVEL));
     // Filters would hide the repeated shapes of letters from the compressor.
     encoder.set_filter(Filter::NoFilter);
-    let samples = match &indexed {
-        Some((palette, indexes)) => {
+    match &palette {
+        Some(palette) => {
             encoder.set_color(png::ColorType::Indexed);
             encoder.set_palette(palette.as_flattened());
-            indexes
         }
-        None => {
-            encoder.set_color(png::ColorType::Rgb);
-            colors.as_flattened()
-        }
-    };
+        None => encoder.set_color(png::ColorType::Rgb),
+    }
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(samples)?;
+    writer.write_image_data(&samples)?;
     writer.finish()?;
-    Ok((file, indexed.is_some_and(|(palette, _)| palette.len() <= MAX_PLAIN_COLORS)))
+    Ok((file, palette.is_some_and(|palette| palette.len() <= MAX_PLAIN_COLORS)))
 }
 
-/// A palette, and an index into it for each of `colors`. `None` if over 256 of them differ.
-fn to_indexed(colors: &[Color]) -> Option<(Vec<Color>, Vec<u8>)> {
-    let (mut palette, mut indexes) = (Vec::new(), Vec::with_capacity(colors.len()));
-    let mut index_of = FxHashMap::default();
-    for run in colors.chunk_by(|color, next| color == next) {
-        let index = *index_of.entry(run[0]).or_insert_with(|| {
-            palette.push(run[0]);
-            palette.len() - 1
-        });
-        indexes.resize(indexes.len() + run.len(), u8::try_from(index).ok()?);
+fn color_of([red, green, blue, _]: Pixel) -> Color {
+    [red, green, blue]
+}
+
+/// A palette, and an index into it for each of `pixels`. `None` if over 256 of them differ.
+fn to_indexed(pixels: &[Pixel]) -> Option<(Vec<Color>, Vec<u8>)> {
+    let (mut palette, mut index_of) = (Vec::new(), FxHashMap::default());
+    let mut indexes = vec![0; pixels.len()];
+    let mut last = None;
+    for (&pixel, slot) in pixels.iter().zip(&mut indexes) {
+        *slot = match last {
+            Some((same, index)) if same == pixel => index,
+            _ => {
+                let index = *index_of.entry(u32::from_ne_bytes(pixel)).or_insert_with(|| {
+                    palette.push(color_of(pixel));
+                    palette.len() - 1
+                });
+                last.insert((pixel, u8::try_from(index).ok()?)).1
+            }
+        };
     }
     Some((palette, indexes))
+}
+
+fn with_rounded_edges(pixels: &[Pixel], width: usize) -> Vec<Pixel> {
+    let mut rounded = pixels.to_vec();
+    for (at, pixel) in rounded.iter_mut().enumerate() {
+        // Paper and ink, which are most of a page, are round already.
+        if *pixel != WHITE && *pixel != BLACK && is_edge(pixels, at, width) {
+            *pixel = pixel.map(round);
+        }
+    }
+    rounded
 }
 
 /// Whether a neighbour of the pixel differs from it by more than rounding would change it. Fills,
