@@ -4,6 +4,8 @@
 //! rounded, a PNG is sharper than a JPEG and a third of its size. A page with a large photograph is
 //! smaller as a JPEG.
 
+use std::hint::select_unpredictable;
+
 use jpeg_encoder::ColorType;
 use png::{DeflateCompression, Encoder, EncodingError, Filter};
 use rustc_hash::FxHashMap;
@@ -17,13 +19,12 @@ const EDGE_STEP: u8 = 51;
 const MAX_PLAIN_COLORS: usize = 64;
 /// Higher levels are slower, and save under a fifth.
 const DEFLATE_LEVEL: u8 = 3;
+/// The table of recent colours has four slots for each that a palette can hold.
+const RECENT_BITS: u32 = 10;
 
 /// Red, green, blue, and an alpha that is always opaque.
 type Pixel = [u8; 4];
 type Color = [u8; 3];
-
-const WHITE: Pixel = [u8::MAX; 4];
-const BLACK: Pixel = [0, 0, 0, u8::MAX];
 
 /// The media type and the file for the pixels in `rgba`.
 pub(super) fn encode(
@@ -51,7 +52,9 @@ pub(super) fn encode(
 
 /// Whether most pixels repeat the one before, as even in dense text. If not, a PNG is not worth a try.
 fn is_mostly_flat(pixels: &[Pixel]) -> bool {
-    pixels.windows(2).filter(|pair| pair[0] == pair[1]).count() > pixels.len() / 2
+    let words = pixels.iter().map(|pixel| u32::from_ne_bytes(*pixel));
+    words.clone().zip(words.skip(1)).filter(|(pixel, next)| pixel == next).count()
+        > pixels.len() / 2
 }
 
 fn to_jpeg(rgba: &[u8], size: Size, max_bytes: usize) -> Result<Vec<u8>, Error> {
@@ -67,10 +70,11 @@ fn to_jpeg(rgba: &[u8], size: Size, max_bytes: usize) -> Result<Vec<u8>, Error> 
 
 /// The PNG, and whether it has at most [`MAX_PLAIN_COLORS`].
 fn to_png(pixels: &[Pixel], size: Size) -> Result<(Vec<u8>, bool), EncodingError> {
-    let rounded = with_rounded_edges(pixels, size.width as usize);
-    let (palette, samples) = match to_indexed(&rounded) {
+    let width = size.width as usize;
+    let rows = || (0..size.height as usize).map(|row| with_rounded_edges(pixels, width, row));
+    let (palette, samples) = match to_indexed(rows(), pixels.len()) {
         Some((palette, indexes)) => (Some(palette), indexes),
-        None => (None, rounded.iter().flat_map(|pixel| color_of(*pixel)).collect()),
+        None => (None, rows().flatten().flat_map(color_of).collect()),
     };
 
     let mut file = Vec::new();
@@ -95,48 +99,67 @@ fn color_of([red, green, blue, _]: Pixel) -> Color {
     [red, green, blue]
 }
 
-/// A palette, and an index into it for each of `pixels`. `None` if over 256 of them differ.
-fn to_indexed(pixels: &[Pixel]) -> Option<(Vec<Color>, Vec<u8>)> {
+/// A palette, and an index into it for each of the `count` pixels. `None` if over 256 of them differ.
+fn to_indexed(
+    rows: impl Iterator<Item = Vec<Pixel>>,
+    count: usize,
+) -> Option<(Vec<Color>, Vec<u8>)> {
     let (mut palette, mut index_of) = (Vec::new(), FxHashMap::default());
-    let mut indexes = vec![0; pixels.len()];
-    let mut last = None;
-    for (&pixel, slot) in pixels.iter().zip(&mut indexes) {
-        *slot = match last {
-            Some((same, index)) if same == pixel => index,
-            _ => {
-                let index = *index_of.entry(u32::from_ne_bytes(pixel)).or_insert_with(|| {
+    let mut indexes = Vec::with_capacity(count);
+    // In small print the colour changes every few pixels, and the map alone would take longer than
+    // the painting did. No opaque pixel is zero.
+    let mut recent = [(0, 0); 1 << RECENT_BITS];
+    for row in rows {
+        let start = indexes.len();
+        indexes.resize(start + row.len(), 0);
+        for (&pixel, index) in row.iter().zip(&mut indexes[start..]) {
+            let word = u32::from_ne_bytes(pixel);
+            let slot = &mut recent[(word.wrapping_mul(0x9E37_79B1) >> (32 - RECENT_BITS)) as usize];
+            if slot.0 != word {
+                let index = *index_of.entry(word).or_insert_with(|| {
                     palette.push(color_of(pixel));
                     palette.len() - 1
                 });
-                last.insert((pixel, u8::try_from(index).ok()?)).1
+                *slot = (word, u8::try_from(index).ok()?);
             }
-        };
+            *index = slot.1;
+        }
     }
     Some((palette, indexes))
 }
 
-fn with_rounded_edges(pixels: &[Pixel], width: usize) -> Vec<Pixel> {
-    let mut rounded = pixels.to_vec();
-    for (at, pixel) in rounded.iter_mut().enumerate() {
-        // Paper and ink, which are most of a page, are round already.
-        if *pixel != WHITE && *pixel != BLACK && is_edge(pixels, at, width) {
-            *pixel = pixel.map(round);
+/// One row, in which each pixel is rounded if a neighbour differs from it by more than rounding would
+/// change it. Fills, gradients and faint lines are not edges, so they keep their exact colours.
+fn with_rounded_edges(pixels: &[Pixel], width: usize, row: usize) -> Vec<Pixel> {
+    let start = row * width;
+    let own = &pixels[start..start + width];
+    if row == 0 || start + width == pixels.len() {
+        return own.to_vec();
+    }
+    let [left, right, above, below] = [start - 1, start + 1, start - width, start + width]
+        .map(|start| &pixels[start..start + width]);
+    if own == above && own == left {
+        return own.to_vec();
+    }
+    // The loops have no branches, so that they use vector instructions.
+    let mut is_far = vec![[0; 4]; width];
+    for neighbours in [left, right, above, below] {
+        let pairs = own.as_flattened().iter().zip(neighbours.as_flattened());
+        for (is_far, (own, other)) in is_far.as_flattened_mut().iter_mut().zip(pairs) {
+            *is_far |= u8::from(own.abs_diff(*other) > EDGE_STEP / 2);
         }
     }
-    rounded
-}
-
-/// Whether a neighbour of the pixel differs from it by more than rounding would change it. Fills,
-/// gradients and faint lines are not edges, so they keep their exact colours.
-fn is_edge(pixels: &[Pixel], at: usize, width: usize) -> bool {
-    let pixel = pixels[at];
-    let neighbour = |at: usize| pixels.get(at).copied().unwrap_or(pixel);
-    let (left, above) = (neighbour(at.wrapping_sub(1)), neighbour(at.wrapping_sub(width)));
-    if left == pixel && above == pixel {
-        return false;
+    let mut result = own.to_vec();
+    for channel in result.as_flattened_mut() {
+        *channel = round(*channel);
     }
-    let differs = |other: Pixel| (0..3).any(|it| other[it].abs_diff(pixel[it]) > EDGE_STEP / 2);
-    [left, above, neighbour(at + 1), neighbour(at + width)].into_iter().any(differs)
+    let word = u32::from_ne_bytes;
+    for at in 0..width {
+        let is_fill = (word(left[at]) == word(own[at])) & (word(above[at]) == word(own[at]));
+        let is_edge = (word(is_far[at]) != 0) & !is_fill;
+        result[at] = select_unpredictable(is_edge, word(result[at]), word(own[at])).to_ne_bytes();
+    }
+    result
 }
 
 fn round(channel: u8) -> u8 {
