@@ -112,18 +112,20 @@ impl Room {
     /// byte as a token, which is an upper bound, and skips the estimate.
     pub(crate) fn take_roughly(&mut self, text: &str) -> bool {
         let token_parts = text.len().saturating_mul(PARTS_PER_TOKEN);
-        (token_parts <= self.token_parts && self.take_with_cost(text, token_parts))
-            || self.take(text)
+        self.take_with_cost(text, token_parts) || self.take(text)
     }
 
     fn take_with_cost(&mut self, text: &str, token_parts: usize) -> bool {
+        if token_parts > self.token_parts || text.len() > self.page_bytes {
+            return false;
+        }
         let (chars, bytes) = (utf16_length(text), json_length(text));
         let bytes_left = self.text_bytes.min(self.json_bytes);
-        if token_parts > self.token_parts || chars > self.chars || bytes > bytes_left {
+        if chars > self.chars || bytes > bytes_left {
             return false;
         }
         self.split_off(token_parts, chars, bytes, bytes);
-        self.page_bytes = self.page_bytes.saturating_sub(text.len());
+        self.page_bytes -= text.len();
         true
     }
 

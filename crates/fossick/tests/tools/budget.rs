@@ -47,6 +47,16 @@ fn a_handlers_answer_is_cut_by_default_and_keeps_both_ends() {
 }
 
 #[test]
+fn a_page_ends_at_its_bytes_however_large_the_budget_is() {
+    let project = Project::new(&[("a", &format!("kiwi{}\n", " ".repeat(400)).repeat(200))]);
+    let arguments = json!({"pattern": "kiwi", "output_mode": "content"});
+    let length = |tools: Tools| tools.call("grep", &arguments).text.len();
+    assert!((4000..8000).contains(&length(project.tools().with_text_bytes(8000))));
+    let large = Budget { tokens: 500_000, chars: 500_000, ..Budget::default() };
+    assert!((36_000..40_000).contains(&length(project.tools().with_budget(large))));
+}
+
+#[test]
 fn text_bytes_alone_may_pass_the_default_budget() {
     let project = Project::new(&[("a", &format!("kiwi{}\n", " ".repeat(400)).repeat(200))]);
     let arguments = json!({"pattern": "kiwi", "output_mode": "content"});
