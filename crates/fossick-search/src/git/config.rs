@@ -11,11 +11,11 @@ use gix_config::path::interpolate::Context;
 use gix_config::{Boolean, File, Source};
 use gix_glob::wildmatch::Mode;
 
-use super::{ConfigEntry, GitDirs, reftable};
+use super::{GitDirs, reftable};
 use crate::error::is_out_of_descriptors;
 use crate::limits::{GIT_CONFIG_FILES, GIT_INCLUDE_DEPTH};
 use crate::pattern::glob::{dir_bytes, path_from_bytes};
-use crate::policy::Policy;
+use crate::policy::{ConfigEntry, Policy};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {

@@ -3,7 +3,6 @@
 //! Every file is read through the policy, whole and up to a limit. No process is started.
 
 mod config;
-mod config_entries;
 mod index;
 mod index_cache;
 mod reftable;
@@ -15,7 +14,6 @@ use std::sync::{Arc, OnceLock};
 
 use crate::policy::Policy;
 pub(crate) use config::{ExcludesFile, Settings};
-pub(crate) use config_entries::ConfigEntry;
 pub(crate) use index::{OptionalPath, Tracked};
 pub(crate) use index_cache::GitIndexCache;
 pub(crate) use worktrees::{NewWorktrees, is_second_copy, other_worktrees};

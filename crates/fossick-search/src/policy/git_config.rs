@@ -17,7 +17,7 @@ pub(crate) enum ConfigEntry {
 
 impl ConfigEntry {
     /// The entries in `text`, and the most memory that they hold. `None` if it does not parse.
-    pub(super) fn parse_all(text: &str) -> Option<(Vec<Self>, usize)> {
+    pub(crate) fn parse_all(text: &str) -> Option<(Vec<Self>, usize)> {
         let options = Default::default();
         let file = File::from_bytes_no_includes(text.as_bytes(), Metadata::api(), options).ok()?;
         let entries = Self::all_in(&file);
@@ -26,7 +26,7 @@ impl ConfigEntry {
     }
 
     /// In the order of the file's sections.
-    pub(super) fn all_in(file: &File) -> Vec<Self> {
+    pub(crate) fn all_in(file: &File) -> Vec<Self> {
         let mut entries = Vec::new();
         for section in file.sections() {
             let flag = |key: &str| match section.value_implicit(key)? {

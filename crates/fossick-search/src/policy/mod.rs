@@ -6,6 +6,7 @@
 
 mod agent_ignore;
 mod deny;
+mod git_config;
 mod host_glob;
 mod host_globs;
 mod listings;
@@ -31,6 +32,7 @@ use crate::sys::{DirHandle, DirOpener, HookPoint, Kind, Stamp, TestHooks, stat_p
 pub use agent_ignore::AGENT_IGNORE_FILES;
 pub(crate) use agent_ignore::{AgentMatcher, AgentRules};
 use deny::Deny;
+pub(crate) use git_config::ConfigEntry;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{DirMatcher, HostGlobs};
 use listings::Listings;

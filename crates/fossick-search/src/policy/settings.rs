@@ -14,9 +14,8 @@ use fossick_text::{Encoding, decode_file};
 
 use super::parse_cache::ParseCache;
 use super::stamp_cache::StampCache;
-use super::{AGENT_IGNORE_FILES, Policy, resolve, secret_links};
+use super::{AGENT_IGNORE_FILES, ConfigEntry, Policy, resolve, secret_links};
 use crate::exec::Stop;
-use crate::git::ConfigEntry;
 use crate::limits::{IGNORE_FILE_BYTES, IGNORE_RULES};
 use crate::pattern::glob::{IGNORE_FILE_NAMES, Rules};
 use crate::sys::{
