@@ -95,6 +95,7 @@ fn for_search(document: Document) -> DocumentText {
     let passages = |it: fossick_read::Passages| Passages { text: it.text, places: it.places };
     DocumentText {
         page_starts: pages.map(|(first_line, _)| *first_line).collect(),
+        has_wrapped_lines: !matches!(document.kind, Kind::Notebook | Kind::Xlsx),
         text: document.text,
         unshown: passages(document.unshown),
         stored: passages(document.stored),

@@ -180,23 +180,32 @@ impl Regex {
         self.line_filter.get_or_init(|| LineFilter::new(&self.hir)).as_ref()
     }
 
-    /// The form is compiled on the first call, so that a search which meets no document pays nothing.
-    pub(crate) fn prose_form(&self) -> &ProseForm {
+    /// A search calls this when it meets a document, so that one which meets none pays nothing. A
+    /// heavy pattern first waits for a permit of `heavy_compiles`, unless the call is stopped.
+    pub(crate) fn compile_prose_form(&self, heavy_compiles: &Semaphore, stop: &Stop) {
         self.prose_form.get_or_init(|| {
             // The prose form has no groups, and expects text without CRs.
             if self.has_explicit_cr || self.needs_groups {
-                ProseForm::Unneeded
+                return ProseForm::Unneeded;
             } else if self.length > PROSE_PATTERN_BYTES {
-                ProseForm::TooLarge
-            } else {
-                ProseForm::new(&self.hir, self.marks, self.spans_lines)
+                return ProseForm::TooLarge;
             }
-        })
+            let mut _permit = None;
+            if self.is_heavy {
+                let Ok(permit) = heavy_compiles.acquire(stop) else { return ProseForm::Unneeded };
+                _permit = Some(permit);
+            }
+            ProseForm::new(&self.hir, self.marks, self.spans_lines)
+        });
     }
 
-    /// `None` if documents are searched with the patterns as they are.
+    /// `None` if the pattern has no prose form, or that has not been compiled.
     pub(crate) fn prose_matcher(&self) -> Option<&ProseMatcher> {
-        if let ProseForm::Compiled(matcher) = self.prose_form() { Some(matcher) } else { None }
+        if let ProseForm::Compiled(matcher) = self.prose_form.get()? { Some(matcher) } else { None }
+    }
+
+    pub(crate) fn is_too_large_for_prose(&self) -> bool {
+        matches!(self.prose_form.get(), Some(ProseForm::TooLarge))
     }
 
     /// A regex that matches within some line of every file that has a match. It spares a multiline

@@ -81,6 +81,8 @@ impl Marks {
 pub struct DocumentText {
     /// Its lines.
     pub text: String,
+    /// A phrase may go on in the next line, as it does in a PDF, and does not in code or in a sheet.
+    pub has_wrapped_lines: bool,
     /// The number of each page's first line, in order. Slides and sheets count as pages.
     pub page_starts: Vec<u64>,
     /// What the file holds besides, such as its metadata. A match here is told in the report.

@@ -30,6 +30,7 @@ pub(super) struct Progress {
     pub(super) crs: RemovedCrs,
     /// The text is a document's, and is searched as one block with the regex's prose form.
     pub(super) is_prose: bool,
+    pub(super) has_wrapped_lines: bool,
     /// Set while a multiline search is paused, with the length of its text.
     pub(super) spans: Option<(Spans, usize)>,
 }
@@ -64,6 +65,7 @@ impl Progress {
             block_len: 0,
             crs: RemovedCrs::default(),
             is_prose: false,
+            has_wrapped_lines: false,
             spans: None,
         }
     }
@@ -98,7 +100,7 @@ impl Searcher {
         let (len, end) = if progress.is_prose
             && let Some(prose) = self.regex.prose_matcher()
         {
-            let finder = Finder::prose(&self.regex, prose, &self.stop);
+            let finder = Finder::prose(&self.regex, prose, progress.has_wrapped_lines, &self.stop);
             self.search_across_lines(finder, text, progress, scratch)?
         } else if self.regex.spans_lines {
             let finder =

@@ -17,6 +17,8 @@ pub(super) struct Finder<'a> {
     prefilter: Option<&'a RegexMatcher>,
     /// The most line ends in a match. If there is no limit, the text is searched as one stretch.
     max_line_ends: Option<usize>,
+    /// The matcher may match a line end, but such a match does not count.
+    stays_in_line: bool,
     pub(super) stop: &'a Stop,
     /// Where the current stretch ends, and where a match that starts in it must have ended.
     stretch_end: usize,
@@ -27,14 +29,21 @@ impl<'a> Finder<'a> {
     /// `matcher` is one of `regex`'s own.
     pub(super) fn exact(regex: &Regex, matcher: &'a RegexMatcher, stop: &'a Stop) -> Self {
         let max_line_ends = if regex.spans_lines { None } else { Some(0) };
-        Self { matcher, prefilter: None, max_line_ends, stop, stretch_end: 0, reach: 0 }
+        let (prefilter, stays_in_line) = (None, false);
+        Self { matcher, prefilter, max_line_ends, stays_in_line, stop, stretch_end: 0, reach: 0 }
     }
 
-    pub(super) fn prose(regex: &Regex, prose: &'a ProseMatcher, stop: &'a Stop) -> Self {
+    pub(super) fn prose(
+        regex: &Regex,
+        prose: &'a ProseMatcher,
+        has_wrapped_lines: bool,
+        stop: &'a Stop,
+    ) -> Self {
         let mut finder = Self::exact(regex, &prose.matcher, stop);
         if !regex.spans_lines {
             finder.prefilter = prose.prefilter.as_ref();
             finder.max_line_ends = Some(prose.max_line_ends);
+            finder.stays_in_line = !has_wrapped_lines;
         }
         finder
     }
@@ -72,6 +81,20 @@ impl<'a> Finder<'a> {
     }
 
     fn find_within(&self, text: &[u8], mut from: usize) -> Option<Range<usize>> {
+        loop {
+            let found = self.first_match(text, from)?;
+            let line_end = match memchr::memchr(b'\n', &text[found.clone()]) {
+                Some(at) if self.stays_in_line => found.start + at,
+                _ => return Some(found),
+            };
+            if let Some(shorter) = self.first_match(&text[..line_end], found.start) {
+                return Some(shorter);
+            }
+            from = line_end + 1;
+        }
+    }
+
+    fn first_match(&self, text: &[u8], mut from: usize) -> Option<Range<usize>> {
         if let Some(prefilter) = self.prefilter {
             from = prefilter.find_at(text, from).ok()??.start();
         }

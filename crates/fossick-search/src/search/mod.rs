@@ -33,10 +33,9 @@ use regex_automata::util::pool::{Pool, PoolGuard};
 
 use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
-use crate::limits::CONTEXT_LINES;
-use crate::limits::KEPT_BUFFER_BYTES;
-use crate::pattern::{Matchers, Regex};
-use crate::request::{FileChoice, Grep, GrepOutput};
+use crate::limits::{CONTEXT_LINES, KEPT_BUFFER_BYTES};
+use crate::pattern::{Matchers, ProseMatcher, Regex};
+use crate::request::{DocumentText, FileChoice, Grep, GrepOutput};
 use block::LineScratch;
 pub(crate) use document_cache::DocumentCache;
 pub(crate) use open::{Extraction, Opened};
@@ -146,6 +145,15 @@ impl Searcher {
 
     pub(crate) fn scratch(&self) -> ScratchGuard<'_> {
         self.scratches.get()
+    }
+
+    /// `None` if `document` is searched with the patterns as they are.
+    fn prose_matcher_for(&self, document: &DocumentText) -> Option<&ProseMatcher> {
+        // The line ends that the prose form matches could not be told from the pattern's own.
+        if self.regex.spans_lines && !document.has_wrapped_lines {
+            return None;
+        }
+        self.regex.prose_matcher()
     }
 
     /// Waits until a heavy pattern may search. Any other needs no permit.

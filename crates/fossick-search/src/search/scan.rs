@@ -300,9 +300,11 @@ impl Searcher {
     ) -> io::Result<Next> {
         let is_prefiltering = scan.prefilter == Prefilter::Running;
         if !scan.is_mid_block {
-            if scan.document.is_some() {
-                let _permit = self.heavy_permit()?;
-                scan.progress.is_prose = self.regex.prose_matcher().is_some();
+            if let Some(document) = &scan.document {
+                self.regex.compile_prose_form(&self.resources.heavy_compiles, &self.stop);
+                self.check_stop()?;
+                scan.progress.is_prose = self.prose_matcher_for(document).is_some();
+                scan.progress.has_wrapped_lines = document.has_wrapped_lines;
             }
             let wants_whole_text = (self.regex.spans_lines && !is_prefiltering)
                 || scan.progress.language.is_some()

@@ -9,7 +9,6 @@ use super::crlf::RemovedCrs;
 use super::finder::Finder;
 use super::scan::Source;
 use super::{Scratch, Searcher, window};
-use crate::pattern::ProseForm;
 use crate::request::{DocumentText, GrepOutput, Passages};
 use crate::result::{Counts, UnshownMatch};
 
@@ -34,15 +33,15 @@ impl Searcher {
         if let Some(parts) = &document.unsearched {
             counts.document_gaps().add_unsearched(source.shown(), parts.clone());
         }
-        if matches!(self.regex.prose_form(), ProseForm::TooLarge) {
+        if self.regex.is_too_large_for_prose() {
             counts.document_gaps().is_pattern_exact = true;
         }
         if self.request.invert {
             return Ok(());
         }
-        let mut found = self.first_match(&document.unshown, source, scratch)?;
+        let mut found = self.first_match(document, &document.unshown, source, scratch)?;
         if found.is_none() && !has_match {
-            found = self.first_match(&document.stored, source, scratch)?;
+            found = self.first_match(document, &document.stored, source, scratch)?;
         }
         if let Some(found) = found {
             counts.document_gaps().add_unshown(found);
@@ -52,6 +51,7 @@ impl Searcher {
 
     fn first_match(
         &self,
+        document: &DocumentText,
         passages: &Passages,
         source: &Source,
         scratch: &mut Scratch,
@@ -61,8 +61,10 @@ impl Searcher {
             return Ok(None);
         }
         let _permit = self.heavy_permit()?;
-        let mut finder = match self.regex.prose_matcher() {
-            Some(prose) => Finder::prose(&self.regex, prose, &self.stop),
+        let mut finder = match self.prose_matcher_for(document) {
+            Some(prose) => {
+                Finder::prose(&self.regex, prose, document.has_wrapped_lines, &self.stop)
+            }
             None => {
                 Finder::exact(&self.regex, scratch.matchers.for_text(&self.regex, text), &self.stop)
             }

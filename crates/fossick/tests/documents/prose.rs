@@ -4,7 +4,7 @@ use fossick::{ALL_DOCUMENTS, Case, Grep, GrepOutput};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::files::{Pdf, docx, markdown_cell, paragraph, xlsx};
+use crate::files::{File, Pdf, docx, markdown_cell, paragraph, xlsx};
 use crate::{Project, seeded};
 
 /// The numbers of the matching lines, each of which read_file must show as grep does.
@@ -20,6 +20,11 @@ fn hits(project: &Project, arguments: Value) -> Vec<u64> {
         numbers.push(number);
     }
     numbers
+}
+
+/// A Word document whose lines are those of `text`.
+fn wrapped(text: &str) -> File {
+    docx(&paragraph(&text.replace('\n', "</t><br/><t>")), &[])
 }
 
 fn tides() -> Project {
@@ -100,8 +105,11 @@ fn typography_hides_no_word() {
         ("key_0123456789\nabcdefghij", "key_0123456789abcdefghij"),
         ("and/\nor", "and/or"),
     ] {
-        let files = [docx(&paragraph(text), &[]), xlsx(text, "", "", &[]), markdown_cell(text)];
-        for project in files.map(Project::new) {
+        let mut files = vec![wrapped(text), xlsx(text, "", "", &[])];
+        if !text.contains('\n') {
+            files.push(markdown_cell(text));
+        }
+        for project in files.into_iter().map(Project::new) {
             for (literal, ignore_case) in [(true, false), (false, true)] {
                 let arguments =
                     json!({"pattern": typed, "literal": literal, "ignore_case": ignore_case});
@@ -130,6 +138,17 @@ fn a_replacement_that_names_a_group_gets_only_exact_matches() {
 }
 
 #[test]
+fn no_phrase_goes_on_in_a_notebooks_next_line() {
+    let project = Project::new(markdown_cell("return\nvalue = b-\nc\nreturn it’s"));
+    let count = |arguments| hits(&project, arguments).len();
+    assert_eq!(count(json!({"pattern": r"return \w+"})), 1);
+    assert_eq!(count(json!({"pattern": "return it's"})), 1);
+    assert_eq!(count(json!({"pattern": "return value|return"})), 2);
+    assert_eq!(count(json!({"pattern": "bc"})), 0);
+    assert_eq!(count(json!({"pattern": r"return value|z\n", "multiline": true})), 0);
+}
+
+#[test]
 fn a_plain_file_is_matched_exactly() {
     let project = tides();
     std::fs::write(project.dir.path().join("a.txt"), "har-\nbour pilot’s").unwrap();
@@ -147,10 +166,10 @@ fn a_pattern_that_is_too_large_is_exact_and_says_so() {
 
 #[test]
 fn a_long_document_loses_no_match_between_stretches_or_pauses() {
-    let project = Project::new(markdown_cell(&"é low\r\nwater\r\nx\r\n".repeat(20_000)));
+    let project = Project::new(wrapped(&"é low\nwater\nx\n".repeat(20_000)));
     let request = Grep { word: true, ..Grep::new("low water") };
-    let expected = (0..20_000).flat_map(|index| [3 * index + 2, 3 * index + 3]);
-    assert!(numbers(&project, "a.ipynb", &request).into_iter().eq(expected));
+    let expected = (0..20_000).flat_map(|index| [3 * index + 1, 3 * index + 2]);
+    assert!(numbers(&project, "a.docx", &request).into_iter().eq(expected));
 }
 
 fn search(project: &Project, path: &str, request: &Grep) -> fossick::GrepResult {
@@ -183,14 +202,16 @@ proptest! {
     fn every_output_agrees_and_no_exact_match_is_lost(
         text in joined(TEXT, 40),
         pattern in joined(PATTERN, 5),
-        (word, ignores_case) in any::<(bool, bool)>(),
+        (word, ignores_case, is_wrapped) in any::<(bool, bool, bool)>(),
     ) {
-        let project = Project::new(markdown_cell(&text));
-        let as_plain = format!("--- Cell 1 (markdown) ---\n{text}");
+        let project = Project::new(if is_wrapped { wrapped(&text) } else { markdown_cell(&text) });
+        let all = search(&project, project.name, &Grep::new("^"));
+        let all = all.files.iter().flat_map(|file| file.lines());
+        let as_plain = String::from_iter(all.map(|line| format!("{}\n", line.text())));
         std::fs::write(project.dir.path().join("a.txt"), &as_plain).unwrap();
         let case = if ignores_case { Case::Insensitive } else { Case::Sensitive };
         let request = Grep { word, case, ..Grep::new(pattern) };
-        let lines = |request: &Grep| numbers(&project, "a.ipynb", request);
+        let lines = |request: &Grep| numbers(&project, project.name, request);
 
         let found = lines(&request);
         prop_assert!(found.is_sorted_by(|left, right| left < right));
@@ -199,7 +220,7 @@ proptest! {
         let others = (1..=as_plain.lines().count() as u64).filter(|it| !found.contains(it));
         prop_assert_eq!(lines(&Grep { invert: true, ..request.clone() }), Vec::from_iter(others));
 
-        let counted = search(&project, "a.ipynb", &Grep { output: GrepOutput::Count, ..request.clone() });
+        let counted = search(&project, project.name, &Grep { output: GrepOutput::Count, ..request.clone() });
         prop_assert_eq!(counted.files.first().map_or(0, |file| file.count), found.len() as u64);
 
         let page = |offset| lines(&Grep { offset, limit: Some(1), ..request.clone() });
@@ -226,7 +247,7 @@ proptest! {
             };
         }
         let text = text.replace("fi", "ﬁ") + "x";
-        let found = numbers(&Project::new(markdown_cell(&text)), "a.ipynb", &Grep::new(phrase));
-        prop_assert_eq!(found, Vec::from_iter(2..=1 + text.lines().count() as u64));
+        let found = numbers(&Project::new(wrapped(&text)), "a.docx", &Grep::new(phrase));
+        prop_assert_eq!(found, Vec::from_iter(1..=text.lines().count() as u64));
     }
 }
