@@ -104,7 +104,10 @@ pub(crate) fn report_problems(report: &Report, has_found: bool, silenced: Silenc
     }
     if !silenced.files {
         for found in &report.document_gaps.unshown {
-            warn(format_args!("{:?} matches outside its lines, in {:?}", found.path, found.place));
+            warn(format_args!(
+                "{:?} matches outside its lines, first in {:?}",
+                found.path, found.place
+            ));
         }
         for (path, _) in &report.document_gaps.unsearched {
             warn(format_args!("{path:?} has parts with no text to search, such as scans"));

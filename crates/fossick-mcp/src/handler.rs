@@ -83,8 +83,13 @@ impl Handler {
                 servers.wait_for_lists(arguments["tool_name"].as_str()).await;
             }
             (name, _) => {
-                token = self.tools.engine().start_clock(None, Some(&token));
-                match self.queues[name].wait(&token).await {
+                let timed = self.tools.engine().start_clock(None, Some(&token));
+                let turn = self.queues[name].wait(&timed).await;
+                // A host's own handler may take far longer than the engine's timeout.
+                if name != "use_tool" {
+                    token = timed;
+                }
+                match turn {
                     Ok(permit) => _permit = Some(permit),
                     Err(error) => return error.into(),
                 }

@@ -96,12 +96,17 @@ impl AgentRules {
         if layers.is_empty() { Self(None) } else { Self(Some(layers.into())) }
     }
 
-    /// The rules inside a hidden directory that the caller has named. Only the files that would
+    /// The rules inside a hidden directory that the caller has named. Only the rules that would
     /// hide all that is in it, as `plans/**` does, are dropped.
     fn inside_named(&self, dir: &Path) -> Self {
         let dir = dir_bytes(dir).to_ascii_lowercase();
         let mut layers = self.layers().to_vec();
-        layers.retain(|layer| layer.matched(&dir, ANY_NAME, false) != Some(Verdict::Ignore));
+        for layer in &mut layers {
+            if layer.matched(&dir, ANY_NAME, false) == Some(Verdict::Ignore) {
+                let dir = &dir[layer.base_len..];
+                layer.rules = Arc::new(layer.rules.without_those_that_ignore(dir, ANY_NAME));
+            }
+        }
         Self::of(layers)
     }
 }

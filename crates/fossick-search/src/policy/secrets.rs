@@ -30,6 +30,9 @@ impl SecretNames {
         if dir.ends_with(b"/.aws/sso/cache/") || dir.ends_with(b"/.aws/cli/cache/") {
             return Self::Keys;
         }
+        if dir.ends_with(b"/.kiro/settings/") {
+            return Self::Also(&["mcp.json"]);
+        }
         match names.next().unwrap_or_default() {
             b".aws" | b".gem" | b".cargo" => Self::Also(&["credentials", "credentials.toml"]),
             b".kube" => Self::Also(&["config"]),
@@ -37,7 +40,9 @@ impl SecretNames {
             b".codex" | b".composer" | b"opencode" => Self::Also(&["auth.json"]),
             b".gemini" | b".qwen" => Self::Also(&["oauth_creds.json"]),
             b".claude" => Self::Also(&["settings.local.json"]),
-            b".cursor" | b".vscode" | b".roo" => Self::Also(&["mcp.json", "sftp.json"]),
+            b".cursor" | b".vscode" | b".roo" | b".amazonq" => {
+                Self::Also(&["mcp.json", "sftp.json"])
+            }
             b".azure" => Self::Also(&["accesstokens.json", "msal_token_cache.json"]),
             b".m2" => Self::Also(&["settings.xml", "settings-security.xml"]),
             b".gradle" => Self::Also(&["gradle.properties"]),
@@ -147,6 +152,8 @@ fn is_credentials_file(name: &[u8]) -> bool {
         b".envrc"
             | b".dev.vars"
             | b".flaskenv"
+            | b".renviron"
+            | b"env.local"
             | b"_netrc"
             | b".git-credentials"
             | b".npmrc"
@@ -167,6 +174,11 @@ fn is_credentials_file(name: &[u8]) -> bool {
             | b".mysql_history"
             | b".credentials.json"
             | b"credentials.json"
+            | b"credentials.yaml"
+            | b"credentials.yml"
+            | b"secret.yaml"
+            | b"secret.yml"
+            | b"token.json"
             | b"credentials.tfrc.json"
             | b"application_default_credentials.json"
             | b"serviceaccountkey.json"
@@ -257,7 +269,8 @@ mod tests {
 
     #[test]
     fn credentials_are_told_from_their_templates_and_from_source() {
-        let secrets = ".env .ENV .env.local .env-prod prod.env .env.bak .env~ id_rsa id_rsa.old \
+        let secrets = ".Renviron secret.yaml .kiro/settings/mcp.json \
+            .env .ENV .env.local .env-prod prod.env .env.bak .env~ id_rsa id_rsa.old \
             id_ed25519_work deploy_rsa tls.key example.com.pem .netrc .npmrc terraform.tfstate.backup \
             .ssh/github .aws/credentials .kube/config client_secret_1.json secrets.yml \
             example.com.p12 .ssh/example.com .ssh/work/github .AWS/credentials #.env# id_rsa.txt \

@@ -138,7 +138,7 @@ pub struct Skipped {
     unlabelled: u64,
     lfs_pointers: PathSample<SAMPLED>,
     unlisted_directories: PathSample<SAMPLED_ENTRIES>,
-    late_link_targets: BTreeSet<PathBuf>,
+    missed_secrets: BTreeSet<PathBuf>,
     /// Only a walk that looks for these finds any.
     pub(crate) not_checked_out: NotCheckedOut,
 }
@@ -211,10 +211,11 @@ impl Skipped {
     }
 
     /// The files that links with secret names lead to from other directories, as in
-    /// `web/.env -> ../config/prod`. A walk learns of these too late to pass over them. To do so,
-    /// search again with them as [`Grep::secret_files`](crate::Grep::secret_files).
+    /// `web/.env -> ../config/prod`, as results spell them. A walk learns of these too late to pass
+    /// over them. To do so, search again with them as
+    /// [`Grep::secret_files`](crate::Grep::secret_files).
     pub fn missed_secrets(&self) -> impl ExactSizeIterator<Item = &std::path::Path> {
-        self.late_link_targets.iter().map(PathBuf::as_path)
+        self.missed_secrets.iter().map(PathBuf::as_path)
     }
 
     /// Whether nothing was passed over that the caller's filters had selected.
@@ -265,7 +266,7 @@ impl Skipped {
     }
 
     pub(crate) fn add_missed_secret(&mut self, path: PathBuf) {
-        self.late_link_targets.insert(path);
+        self.missed_secrets.insert(path);
     }
 
     pub(crate) fn add_unusable_file(&mut self, path: PathBuf) {
@@ -291,7 +292,7 @@ impl Skipped {
         self.unlabelled += later.unlabelled;
         self.lfs_pointers.append(later.lfs_pointers);
         self.unlisted_directories.append(later.unlisted_directories);
-        self.late_link_targets.extend(later.late_link_targets);
+        self.missed_secrets.extend(later.missed_secrets);
         self.not_checked_out.submodules.append(later.not_checked_out.submodules);
         self.not_checked_out.sparse.append(later.not_checked_out.sparse);
         for path in later.unusable_files {

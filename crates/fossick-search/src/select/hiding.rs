@@ -57,11 +57,13 @@ impl Walker {
         }
         let policy = &self.workspace.policy;
         for file in &self.scope.secret_files {
-            self.secret_files.add(&policy.absolute(file));
+            if let Ok(target) = policy.resolve(file) {
+                self.secret_files.add(&target.real);
+            }
         }
         let mut above = BTreeSet::new();
         for Root { target, .. } in roots.iter().filter(|root| root.target.is_dir()) {
-            self.searched_dirs.push(target.real.clone());
+            self.searched_dirs.push(target.clone());
             for path in [&target.real, &target.named] {
                 let dirs = path.ancestors().skip(1);
                 above.extend(dirs.take_while(|dir| policy.root_of(dir).is_some()));
@@ -157,11 +159,13 @@ impl Walker {
             hiding.secret_files.add(&file);
             // Other tasks walk the other directories, and may have done so already.
             let is_elsewhere = !file.starts_with(path) || !dir.nested_roots.is_empty();
-            if is_elsewhere
-                && self.searched_dirs.iter().any(|searched| file.starts_with(searched))
-                && policy.resolve(&file).is_ok()
-            {
-                selection.counts().skipped().add_missed_secret(file);
+            if !is_elsewhere || policy.resolve(&file).is_err() {
+                continue;
+            }
+            for searched in &self.searched_dirs {
+                if let Ok(rest) = file.strip_prefix(&searched.real) {
+                    selection.counts().skipped().add_missed_secret(searched.shown.join(rest));
+                }
             }
         }
         Ok(())

@@ -1,9 +1,9 @@
 //! Selects the files that a call covers, in the order of the answer.
 //!
 //! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`]
-//! applies the policy, the [`hiding`], the ignore rules and the caller's globs to each name. For a search,
-//! [`candidates`] then asks the index whether the file could match, and [`sums`] pass over whole
-//! subtrees that have no candidate.
+//! applies the policy, the [`hiding`], the ignore rules and the caller's globs to each name. For a
+//! search, [`candidates`] then asks the index whether the file could match, and [`sums`] pass over
+//! whole subtrees that have no candidate.
 //!
 //! The walk is cut into [`WalkTask`]s that can run on any thread. Each gives a [`Selection`]: files,
 //! and tasks for the subdirectories between them. Nothing here runs a task, or reads a file's text.

@@ -23,7 +23,7 @@ use crate::error::{Error, ErrorKind};
 use crate::exec::Stop;
 use crate::git::is_second_copy;
 use crate::pattern::glob::{GlobPattern, GlobSet, Positions, dir_bytes};
-use crate::policy::{HostGlobs, SecretNames};
+use crate::policy::{HostGlobs, SecretNames, Target};
 use crate::request::{AgentIgnore, DocumentKind};
 use crate::result::SkipReason;
 use crate::sys::{HookPoint, Kind};
@@ -41,8 +41,8 @@ pub(crate) struct Walker {
     pub(super) agent_skip_reason: Option<SkipReason>,
     /// Those that are known before the walk begins.
     pub(super) secret_files: SecretFiles,
-    /// The real paths of the roots that are directories, if secret files are skipped.
-    pub(super) searched_dirs: Vec<PathBuf>,
+    /// The roots that are directories, if secret files are skipped.
+    pub(super) searched_dirs: Vec<Target>,
     /// Counted only if the scope limits them.
     entries: AtomicUsize,
     /// Some root is a directory. Otherwise the index is of no use.

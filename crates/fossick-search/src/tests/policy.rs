@@ -74,6 +74,7 @@ proptest! {
             let read = engine.cold.with_file(path.as_ref(), None, None, work, |it| text = it);
             let listed = engine.glob(&Glob { path: path.into(), sort, ignored, offset, limit: Some(2), ..Glob::new(glob) });
             let all = format!("{found:?} {listed:?} {read:?} {text}").to_lowercase();
+            let all = all.replace("missed_secrets", "");
             prop_assert!(!all.contains("zeta") && !all.contains("secret"), "{}", all);
             prop_assert!(d || found.map_or(true, |it| it.files.is_empty()));
         }

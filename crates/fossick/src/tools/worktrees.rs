@@ -91,10 +91,10 @@ fn note(worktrees: &[Worktree]) -> String {
         let mark = if worktree.is_readable { "" } else { " (out of these tools' reach)" };
         format!("{}{mark}", text::short_path(&text::with_slash(&worktree.path)))
     };
-    let advice = if named.iter().any(|worktree| worktree.is_readable) {
-        "start each path with it"
-    } else {
-        "use other tools"
+    let advice = match named.iter().filter(|worktree| worktree.is_readable).count() {
+        0 => "use other tools",
+        readable if readable == named.len() => "start each path with it",
+        _ => "start each path with it, or if it is out of reach, use other tools",
     };
     format!(
         "This answer is from the root's checkout. Other git worktrees: {}. If you work in one, {advice}.",

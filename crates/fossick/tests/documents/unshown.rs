@@ -215,7 +215,7 @@ fn a_walk_names_each_notebook_that_matches_outside_its_lines() {
         std::fs::write(project.dir.path().join(name), leaky().bytes).unwrap();
     }
     let found = project.tools.call("grep", &json!({"pattern": "sk-kiwi"}));
-    let remark = r#"matches outside its lines, in the metadata of cell 1: `"key": "sk-kiwi"`. read_file with format="raw" shows that."#;
+    let remark = r#"matches outside its lines, first in the metadata of cell 1: `"key": "sk-kiwi"`. read_file with format="raw" shows that."#;
     let expected = format!(
         "[No line matches in 3 files searched.]\n[a.ipynb {remark}]\n[b.ipynb {remark}]\n\
          [The same in 1 more document: c.ipynb. Name one in path to see where.]"

@@ -61,8 +61,11 @@ fn hidden_paths_are_counted_and_read_when_they_are_named() {
         ("drafts/a.md", "kiwi"),
         ("drafts/b.private", "kiwi"),
         ("all/deep/c.md", "kiwi"),
+        ("all/deep/e.private", "kiwi"),
         ("d.c", "fig"),
     ]);
+    let inside = project.grep(json!({"pattern": "kiwi", "path": "all/deep"}));
+    assert_eq!(inside.paths(), ["all/deep/c.md"]);
     let found = project.grep(json!({"pattern": "kiwi"}));
     found.says("Skipped 2 paths that the user hides from models, in .cursorignore or its like.");
     assert_eq!(found.data["skipped"], json!({"agent_ignored": 2}));

@@ -70,3 +70,10 @@ fn the_error_of_a_glob_that_starts_nowhere_names_the_glob() {
     answer.says(r#"the glob "/lib/*.txt""#).says(r#"no directory "lib""#).says("outside");
     project.call("glob", json!({"pattern": "../*.txt"})).says(r#"the glob "../*.txt""#);
 }
+
+#[test]
+fn a_list_item_that_holds_two_globs_is_told_apart_from_an_empty_tree() {
+    let project = Project::new(&[("a.c", "kiwi"), ("b.h", "kiwi")]);
+    let note = "With each glob as an item of its own, it matches a.c, b.h.";
+    project.grep(json!({"pattern": "kiwi", "glob": ["*.c, *.h"]})).says(note);
+}

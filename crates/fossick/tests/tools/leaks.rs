@@ -204,3 +204,19 @@ fn every_path_that_is_shown_can_be_passed_back() {
     near.says(r#"Did you mean "d\u{a0}e""#);
     project.call("read_file", json!({"target_file": r"d\u{a0}e"})).says("kiwi2!");
 }
+
+#[test]
+fn paging_past_the_target_of_a_late_link_loses_nothing() {
+    let project = Project::new(&[("a", "kiwi 1"), ("b", "kiwi secret"), ("c", "kiwi 2\nkiwi 3")]);
+    project.write("web/d", "kiwi 4");
+    std::os::unix::fs::symlink("../b", project.path("web/.env")).unwrap();
+    let page = |offset: u64, limit: u64| {
+        let mode = "content";
+        project.grep(
+            json!({"pattern": "kiwi", "output_mode": mode, "offset": offset, "head_limit": limit}),
+        )
+    };
+    assert_eq!(page(0, 3).data["next_offset"], 3);
+    page(3, 3).says("2:kiwi 3").says("1:kiwi 4").lacks("kiwi 2");
+    page(1, 9).says("1:kiwi 2").says("results in a secret file").lacks("kiwi secret");
+}

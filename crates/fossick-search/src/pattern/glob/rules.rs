@@ -103,6 +103,15 @@ impl Rules {
         rules.get_or_init(parse).clone()
     }
 
+    /// These rules, but for each that would by itself ignore the file `name` in `dir`.
+    pub(crate) fn without_those_that_ignore(&self, dir: &[u8], name: &[u8]) -> Self {
+        let parse = |text: &str| Self::parse(text, usize::MAX).expect("there is no limit");
+        let ignores =
+            |line| parse(line).matched(dir, Name::new(name), false) == Some(Verdict::Ignore);
+        let kept: Vec<_> = self.text.lines().filter(|&line| !ignores(line)).collect();
+        parse(&kept.join("\n"))
+    }
+
     /// An estimate.
     pub(crate) fn bytes(&self) -> usize {
         512 * self.weight + self.text.len()

@@ -28,6 +28,8 @@ pub(super) struct Answer<'a> {
     has_match: bool,
     /// How many lines of context were taken off the page, to make room for its first match.
     dropped: usize,
+    /// How many of the engine's entries were in secret files, and are not shown.
+    withheld: usize,
 }
 
 impl<'a> Answer<'a> {
@@ -42,6 +44,7 @@ impl<'a> Answer<'a> {
             few: Vec::new(),
             has_match: false,
             dropped: 0,
+            withheld: 0,
         }
     }
 
@@ -52,11 +55,15 @@ impl<'a> Answer<'a> {
 
     /// How many of the engine's entries the next page must pass over.
     pub(super) fn entries_used(&self) -> usize {
-        self.entries() + self.dropped
+        self.entries() + self.dropped + self.withheld
     }
 
     /// Adds as much of `found` as fits, and returns whether that was all of it.
     pub(super) fn add(&mut self, found: FileMatches) -> bool {
+        if self.plan.withholds(&found.path) {
+            self.withheld += found.lines().len().max(1);
+            return true;
+        }
         if found.lines().len() > 0 {
             return self.add_lines(found);
         }
@@ -171,7 +178,7 @@ impl<'a> Answer<'a> {
 
     fn notes(&self, report: &Report, summary: &str, help: &Help<'_>) -> Vec<String> {
         let request = &self.plan.request;
-        let found_nothing = self.entries() == 0 && report.passed == 0;
+        let found_nothing = self.entries() + self.withheld == 0 && report.passed == 0;
         let mut notes = Vec::new();
         if self.output == GrepOutput::Count && self.entries() > 0 {
             notes.push(format!("{summary}."));
@@ -180,10 +187,13 @@ impl<'a> Answer<'a> {
         if found_nothing && report.end == End::Complete {
             let causes = || nothing_found(request, report, help);
             notes.extend(help.not_searched(request, report, causes));
-        } else if self.entries() == 0 && report.end == End::Complete {
+        } else if self.entries() + self.withheld == 0 && report.end == End::Complete {
             // With no entry, nothing shows whether the path was one file.
             let noun = if request.lines_of_one_file { "result" } else { self.entry_noun() };
             notes.push(notes::past_the_end(report, request.offset, noun));
+        }
+        if self.withheld > 0 {
+            notes.push("Left out the results in a secret file.".to_owned());
         }
         if self.dropped > 0 {
             let lines = counted(self.dropped, "earlier line");
@@ -191,7 +201,9 @@ impl<'a> Answer<'a> {
         } else if self.output == GrepOutput::Lines && self.entries() > 0 && !self.has_match {
             notes.push("These lines are only context, with no match among them.".to_owned());
         }
-        notes.extend(named_binaries::notes(report.skipped.named_binaries(), found_nothing));
+        let (binaries, has_encoding) =
+            (report.skipped.named_binaries(), request.encoding.is_some());
+        notes.extend(named_binaries::notes(binaries, has_encoding, found_nothing));
         notes.extend(document_gaps::notes(&report.document_gaps));
         notes.extend(self.plan.remarks.iter().cloned());
         if self.output != GrepOutput::Lines && self.entries() > 0 {

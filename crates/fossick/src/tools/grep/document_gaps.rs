@@ -48,7 +48,7 @@ pub(super) fn notes(gaps: &DocumentGaps) -> Vec<String> {
 
 fn unshown_match(found: &UnshownMatch) -> String {
     format!(
-        "{} matches outside its lines, in {}: `{}`. {}",
+        "{} matches outside its lines, first in {}: `{}`. {}",
         short_path(&found.path),
         escape(&shorten(&found.place, MAX_PLACE_BYTES)),
         escape(&found.excerpt),

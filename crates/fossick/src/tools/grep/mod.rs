@@ -10,7 +10,7 @@ mod plan;
 
 use std::path::Path;
 
-use fossick_search::{Error, Sort};
+use fossick_search::{End, Error, Sort};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -154,12 +154,18 @@ impl Tool for Arguments {
         loop {
             let result = plan.search(call, &help)?;
             let Data::Grep { report, .. } = &result.data else { return Ok(result) };
-            // The walk learned too late that these files are secret, so it is made again without them.
-            let missed: Vec<_> = report.skipped.missed_secrets().map(Path::to_owned).collect();
+            // The walk learned too late that these files are secret, so the search is made again.
+            let is_new = |path: &&Path| !plan.withheld.iter().any(|known| known == path);
+            let missed = report.skipped.missed_secrets().filter(is_new);
+            let missed: Vec<_> = missed.map(Path::to_owned).collect();
             if missed.is_empty() {
                 return Ok(result);
             }
-            plan.request.secret_files.extend(missed);
+            // An answer of one page has no offsets to keep, so the engine can skip the files.
+            if report.end == End::Complete && plan.request.offset == 0 {
+                plan.request.secret_files.extend(missed.iter().cloned());
+            }
+            plan.withheld.extend(missed);
         }
     }
 }

@@ -6,11 +6,18 @@ use crate::text::{self, COMPRESSED_ADVICE, is_compressed, short_path};
 
 /// Text that is compressed or in UTF-16 is missed whatever else was found, so those files are always
 /// named. Other binary files matter only if nothing was found.
-pub(super) fn notes(binaries: &NamedBinaries, found_nothing: bool) -> Vec<String> {
+pub(super) fn notes(
+    binaries: &NamedBinaries,
+    has_encoding: bool,
+    found_nothing: bool,
+) -> Vec<String> {
     let (mut notes, mut compressed, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for file in &binaries.first {
         let path = short_path(&file.path);
-        if let Some(encoding) = file.probable_encoding {
+        // With an encoding, the guess was made of the decoded text.
+        if let Some(encoding) = file.probable_encoding
+            && !has_encoding
+        {
             notes.push(format!(
                 "{path} looks like {encoding} with no BOM. To search its text, use encoding=\"{}\".",
                 encoding.to_ascii_lowercase()

@@ -32,6 +32,9 @@ const MAX_QUOTE_BYTES: usize = 80;
 pub(super) struct Plan {
     pub(super) request: Grep,
     pub(super) layout: Layout,
+    /// Secret files that the walk learned of too late. An earlier page may have ended before the link
+    /// that makes one secret, so every page counts its entries, and only leaves them out.
+    pub(super) withheld: Vec<PathBuf>,
     /// The limit, if the answer is of lines. A page goes past it only to reach its first match.
     pub(super) max_lines: usize,
     /// On the arguments that do not apply as they were given.
@@ -114,7 +117,20 @@ impl Plan {
             has_context: request.before > 0 || request.after > 0,
             has_labels: settings.label_definitions,
         };
-        Ok(Self { request, layout, max_lines, remarks, for_lines, unknown_type })
+        Ok(Self {
+            request,
+            layout,
+            withheld: Vec::new(),
+            max_lines,
+            remarks,
+            for_lines,
+            unknown_type,
+        })
+    }
+
+    pub(super) fn withholds(&self, file: &Path) -> bool {
+        let is_among = |paths: &[PathBuf]| paths.iter().any(|path| path == file);
+        is_among(&self.withheld) && !is_among(&self.request.paths)
     }
 
     /// The remark for an answer that is of files or counts.

@@ -56,7 +56,8 @@ impl Help<'_> {
 
     /// `case_argument` follows the words "case ignored", if the tool has one for names.
     fn causes(&self, request: &Glob, case_argument: &str) -> Vec<String> {
-        let respellings: [(_, Respell); 3] = [
+        let respellings: [(_, Respell); 4] = [
+            ("each glob as an item of its own", in_braces),
             (r"/ in place of \", |glob| glob.replace('\\', "/")),
             ("the other Unicode form", other_unicode_form),
             ("*. before the extension", as_extension),
@@ -174,6 +175,15 @@ fn as_extension(glob: &str) -> String {
     let bare = glob.strip_prefix('.').unwrap_or(glob);
     if bare.len() <= MAX_EXTENSION_BYTES && bare.chars().all(|c| c.is_ascii_alphanumeric()) {
         format!("*.{bare}")
+    } else {
+        glob.to_owned()
+    }
+}
+
+/// `{*.c,*.h}` for `*.c,*.h`, which is not split if it is an item of a list.
+fn in_braces(glob: &str) -> String {
+    if glob.contains(',') && !glob.contains(['{', '!']) {
+        format!("{{{}}}", glob.replace(", ", ","))
     } else {
         glob.to_owned()
     }
