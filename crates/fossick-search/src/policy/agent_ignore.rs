@@ -170,7 +170,8 @@ impl Policy {
 
     /// The text of a file, with what its own agent adds to the syntax of `.gitignore`.
     fn agent_file_text(&self, dir: &Path, file_name: &str) -> io::Result<String> {
-        let text = self.read_setting(&dir.join(file_name))?;
+        // Read as one line, a file whose lines end with CR alone would hide nothing.
+        let text = self.read_setting(&dir.join(file_name))?.replace('\r', "\n");
         match file_name {
             ".aiexclude" if text.trim().is_empty() => Ok("*".to_owned()),
             ".clineignore" => self.with_includes(dir, &text),

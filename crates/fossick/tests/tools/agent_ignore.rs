@@ -35,7 +35,7 @@ fn calls(project: &Project) -> Vec<(&'static str, Value)> {
 fn no_call_shows_or_suggests_a_hidden_path_that_it_does_not_name() {
     for (number, name) in AGENT_IGNORE_FILES.into_iter().enumerate() {
         let (file, rule) =
-            [("", "drafts/"), ("src/", "/Drafts"), ("", "\u{feff}src/drafts\r\n")][number % 3];
+            [("", "drafts/"), ("src/", "x\r/Drafts\r"), ("", "\u{feff}src/drafts\r\n")][number % 3];
         let project = Project::committed(&[("src/drafts/merger.md", "kiwi"), ("src/a.c", "fig")]);
         project.write(&format!("{file}{name}"), rule);
         project.write(".ignore", "!drafts\n!*.md");
