@@ -168,9 +168,12 @@ fn write_dir(
     }
     let listing = &node.dir.listing;
     // A file that was renamed since the listing may have a secret name by now, so its text must go.
-    let has_same_names = node.dir.is_stable && policy.has_stamp(&node.path, &node.dir.stamp);
+    let dir = policy.open_dir(&node.path, false).ok();
+    let has_same_names = node.dir.is_stable
+        && dir.as_ref().is_some_and(|dir| policy.stamp_of(dir).ok() == Some(node.dir.stamp));
     let is_still_there = |index, record: &FileRecord| {
-        has_same_names || policy.has_stamp(&node.path.join(listing.name(index)), &record.stamp)
+        let Some(dir) = &dir else { return false };
+        has_same_names || policy.stat(dir, listing.name(index)).ok() == Some(record.stamp)
     };
     // An earlier release may have stored a file whose name has since been added to the secret ones.
     let secrets = SecretNames::in_dir(&dir_bytes(&node.path));
