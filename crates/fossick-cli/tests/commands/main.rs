@@ -5,7 +5,7 @@ mod rg_flags;
 mod shell;
 
 use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -194,7 +194,7 @@ fn grep_searches_piped_input_when_rg_would() {
         ("mkfifo p; echo fig > p & $F grep -H fig p", "p:fig\n"),
         (r"printf '\377\376f\0i\0g\0' | $F grep fig", "fig\n"),
     ] {
-        let mut command = Command::new("sh");
+        let mut command = std::process::Command::new("sh");
         command.args(["-c", script]).env("F", env!("CARGO_BIN_EXE_fossick"));
         let output = command.current_dir(shell.0.path()).output().unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap(), expected, "{script}");
