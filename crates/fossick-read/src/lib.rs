@@ -66,6 +66,7 @@ use fossick_text::{FileReader, HEAD_BYTES};
 
 pub use document::{Document, MAX_DOCUMENT_TEXT_BYTES, extract, may_be_document};
 pub use error::{Error, ErrorKind};
+pub use fossick_text::Passages;
 pub use host::{Host, Pool, Unlimited};
 pub use image_check::{CheckedImage, check_image};
 pub use output::{Image, Kind, Size};
@@ -73,7 +74,7 @@ pub use remark::Remark;
 pub use request::{PdfFormat, Region, Request};
 pub use section::{Section, SectionKind};
 pub use sink::{Halt, Seek, Sink};
-pub use unshown::{Cause, Passages, Unshown};
+pub use unshown::{Cause, Unshown};
 
 use job::Job;
 use sniff::Signature;

@@ -33,30 +33,6 @@ pub enum Cause {
     Unreadable,
 }
 
-/// Text from several places in a file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Passages {
-    /// Whole lines.
-    pub text: String,
-    /// The name of each place, after the byte of `text` at which it starts. They are in order.
-    pub places: Vec<(usize, String)>,
-}
-
-impl Passages {
-    /// Returns how many bytes it has added to the names.
-    pub(crate) fn add(&mut self, place: &str, text: &str) -> usize {
-        let mut name_bytes = 0;
-        if self.places.last().is_none_or(|(_, last)| last != place) {
-            self.places.push((self.text.len(), place.to_owned()));
-            name_bytes = size_of::<(usize, String)>() + place.len();
-        }
-        for line in text.lines() {
-            self.text.extend([line, "\n"]);
-        }
-        name_bytes
-    }
-}
-
 /// Adds a part to a list, unless it is there already, or the list has enough with its cause.
 pub(crate) fn add_unsearched(parts: &mut Vec<(Cause, String)>, cause: Cause, place: &str) {
     let alike = || parts.iter().filter(|(other, _)| *other == cause);

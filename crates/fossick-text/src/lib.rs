@@ -22,6 +22,7 @@ mod encoding;
 mod escape;
 mod lfs;
 mod lines;
+mod passages;
 mod source;
 
 pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_binary_file};
@@ -30,4 +31,5 @@ pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
 pub use lfs::{LFS_POINTER_BYTES, LFS_POINTER_START, is_lfs_pointer, is_lfs_pointer_file};
 pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
+pub use passages::Passages;
 pub use source::{FileReader, read_at};

@@ -4,9 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use fossick_read::{Cause, Document, ErrorKind, Kind, Request, SectionKind};
-use fossick_search::{
-    DocumentKind, DocumentText, Documents, Error, Extractor, Marks, Passages, WorkContext,
-};
+use fossick_search::{DocumentKind, DocumentText, Documents, Error, Extractor, Marks, WorkContext};
 
 use crate::read::{EngineHost, convert};
 
@@ -92,13 +90,12 @@ impl Extractor for TextForm {
 
 fn for_search(document: Document) -> DocumentText {
     let pages = document.sections.iter().filter(|(_, section)| section.kind != SectionKind::Cell);
-    let passages = |it: fossick_read::Passages| Passages { text: it.text, places: it.places };
     DocumentText {
         page_starts: pages.map(|(first_line, _)| *first_line).collect(),
         has_wrapped_lines: !matches!(document.kind, Kind::Notebook | Kind::Xlsx),
         text: document.text,
-        unshown: passages(document.unshown),
-        stored: passages(document.stored),
+        unshown: document.unshown,
+        stored: document.stored,
         unsearched: describe(document.unsearched, document.kind),
     }
 }

@@ -7,6 +7,8 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use fossick_text::Passages;
+
 use crate::error::Error;
 use crate::exec::WorkContext;
 
@@ -92,27 +94,6 @@ pub struct DocumentText {
     pub stored: Passages,
     /// Says which parts have no text to search, such as scanned pages, if there are any.
     pub unsearched: Option<String>,
-}
-
-/// Text from several places in a file.
-#[derive(Debug, Default)]
-pub struct Passages {
-    /// Whole lines.
-    pub text: String,
-    /// The name of each place, after the byte of `text` at which it starts. They are in order.
-    pub places: Vec<(usize, String)>,
-}
-
-impl Passages {
-    pub(crate) fn place_of(&self, byte: usize) -> &str {
-        let started = self.places.partition_point(|(start, _)| *start <= byte);
-        self.places[..started].last().map_or("", |(_, name)| name)
-    }
-
-    fn bytes(&self) -> usize {
-        let names: usize = self.places.iter().map(|(_, name)| name.capacity()).sum();
-        self.text.capacity() + size_of_val(&*self.places) + names
-    }
 }
 
 impl DocumentText {

@@ -6,6 +6,7 @@ mod glob;
 mod grep;
 
 pub use config::{AgentIgnore, Config};
-pub use documents::{DocumentKind, DocumentText, Documents, Extractor, Marks, Passages};
+pub use documents::{DocumentKind, DocumentText, Documents, Extractor, Marks};
+pub use fossick_text::Passages;
 pub use glob::{Glob, Ignored, Sort};
 pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};
