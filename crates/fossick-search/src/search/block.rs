@@ -16,7 +16,7 @@ use super::replace::Replacer;
 use super::spans::Spans;
 use super::{Scratch, Searcher};
 use crate::pattern::LineFilter;
-use crate::request::{Grep, GrepOutput};
+use crate::request::{DocumentText, Grep, GrepOutput};
 
 /// What has been found in one file so far.
 pub(super) struct Progress {
@@ -28,9 +28,6 @@ pub(super) struct Progress {
     /// The length of the last block that was searched, without the CRs that were removed.
     pub(super) block_len: usize,
     pub(super) crs: RemovedCrs,
-    /// The text is a document's, and is searched as one block with the regex's prose form.
-    pub(super) is_prose: bool,
-    pub(super) has_wrapped_lines: bool,
     /// Set while a multiline search is paused, with the length of its text.
     pub(super) spans: Option<(Spans, usize)>,
 }
@@ -64,8 +61,6 @@ impl Progress {
             language: None,
             block_len: 0,
             crs: RemovedCrs::default(),
-            is_prose: false,
-            has_wrapped_lines: false,
             spans: None,
         }
     }
@@ -89,6 +84,7 @@ impl Searcher {
     pub(super) fn search_block(
         &self,
         text: &mut [u8],
+        document: Option<&DocumentText>,
         is_last: bool,
         progress: &mut Progress,
         scratch: &mut Scratch,
@@ -97,10 +93,7 @@ impl Searcher {
             return Ok(BlockEnd::HasEnough);
         }
         let Scratch { matchers, race, lines: scratch, .. } = scratch;
-        let (len, end) = if progress.is_prose
-            && let Some(prose) = self.regex.prose_matcher()
-        {
-            let finder = Finder::prose(&self.regex, prose, progress.has_wrapped_lines, &self.stop);
+        let (len, end) = if let Some(finder) = document.and_then(|it| self.prose_finder(it)) {
             self.search_across_lines(finder, text, progress, scratch)?
         } else if self.regex.spans_lines {
             let finder =

@@ -34,10 +34,11 @@ use regex_automata::util::pool::{Pool, PoolGuard};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
 use crate::limits::{CONTEXT_LINES, KEPT_BUFFER_BYTES};
-use crate::pattern::{Matchers, ProseMatcher, Regex};
+use crate::pattern::{Matchers, Regex};
 use crate::request::{DocumentText, FileChoice, Grep, GrepOutput};
 use block::LineScratch;
 pub(crate) use document_cache::DocumentCache;
+use finder::Finder;
 pub(crate) use open::{Extraction, Opened};
 pub(crate) use outline_cache::OutlineCache;
 use race::Race;
@@ -148,12 +149,13 @@ impl Searcher {
     }
 
     /// `None` if `document` is searched with the patterns as they are.
-    fn prose_matcher_for(&self, document: &DocumentText) -> Option<&ProseMatcher> {
+    fn prose_finder(&self, document: &DocumentText) -> Option<Finder<'_>> {
         // The line ends that the prose form matches could not be told from the pattern's own.
         if self.regex.spans_lines && !document.has_wrapped_lines {
             return None;
         }
-        self.regex.prose_matcher()
+        let prose = self.regex.prose_matcher()?;
+        Some(Finder::prose(&self.regex, prose, document.has_wrapped_lines, &self.stop))
     }
 
     /// Waits until a heavy pattern may search. Any other needs no permit.

@@ -300,15 +300,15 @@ impl Searcher {
     ) -> io::Result<Next> {
         let is_prefiltering = scan.prefilter == Prefilter::Running;
         if !scan.is_mid_block {
+            let mut is_prose = false;
             if let Some(document) = &scan.document {
                 self.regex.compile_prose_form(&self.resources.heavy_compiles, &self.stop);
                 self.check_stop()?;
-                scan.progress.is_prose = self.prose_matcher_for(document).is_some();
-                scan.progress.has_wrapped_lines = document.has_wrapped_lines;
+                is_prose = self.prose_finder(document).is_some();
             }
             let wants_whole_text = (self.regex.spans_lines && !is_prefiltering)
                 || scan.progress.language.is_some()
-                || scan.progress.is_prose;
+                || is_prose;
             match scan.text.advance(wants_whole_text, &self.stop)? {
                 Advance::Finished => return Ok(Next::Done),
                 Advance::NeedsRoom => return self.make_room(scan, opener, scratch),
@@ -325,7 +325,8 @@ impl Searcher {
             }
         } else {
             let _permit = self.heavy_permit()?;
-            let end = self.search_block(scan.text.block(), is_last, &mut scan.progress, scratch)?;
+            let (text, document) = (scan.text.block(), scan.document.as_deref());
+            let end = self.search_block(text, document, is_last, &mut scan.progress, scratch)?;
             scan.is_mid_block = end == BlockEnd::Paused;
             match end {
                 BlockEnd::Paused => return Ok(Next::Step),

@@ -61,10 +61,8 @@ impl Searcher {
             return Ok(None);
         }
         let _permit = self.heavy_permit()?;
-        let mut finder = match self.prose_matcher_for(document) {
-            Some(prose) => {
-                Finder::prose(&self.regex, prose, document.has_wrapped_lines, &self.stop)
-            }
+        let mut finder = match self.prose_finder(document) {
+            Some(finder) => finder,
             None => {
                 Finder::exact(&self.regex, scratch.matchers.for_text(&self.regex, text), &self.stop)
             }
