@@ -311,11 +311,9 @@ impl Sink for Window<'_> {
     fn remark(&mut self, remark: Remark) {
         if let Remark::SheetNames(names) = &remark {
             self.sections.sheet_names.clone_from(names);
-        }
-        if let Remark::SheetNames(names) = &remark
-            && self.pass.request.is_first_answer()
-        {
-            self.outcome.room_for_notes = self.room.split_off_for(&notes::sheet_names(names));
+            if self.pass.request.is_first_answer() {
+                self.outcome.room_for_notes = self.room.split_off_for(&notes::sheet_names(names));
+            }
         }
         self.outbox.send(Event::Remark(remark));
     }
