@@ -7,6 +7,7 @@ mod definitions;
 mod directory;
 mod draft;
 mod event;
+mod host;
 mod line;
 mod list;
 mod notes;
@@ -24,9 +25,10 @@ use definitions::is_slow_to_outline;
 pub use definitions::{OutlineEntry, outline, outline_with_gaps};
 use draft::Draft;
 use event::Event;
+pub(crate) use host::EngineHost;
 pub use request::{PdfFormat, ReadFile, ReadFormat};
 use worker::Worker;
-pub(crate) use worker::{EngineHost, TooManyPages};
+pub(crate) use worker::TooManyPages;
 
 use crate::budget::Room;
 

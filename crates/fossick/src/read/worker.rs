@@ -5,45 +5,20 @@
 
 use std::fs::File;
 use std::ops::Range;
-use std::sync::Arc;
 
-use fossick_read::{Error, ErrorKind, Host, PdfFormat, Pool, Remark, Request};
+use fossick_read::{Error, ErrorKind, PdfFormat, Remark, Request};
 use fossick_search::{FileContext, WorkContext};
 use fossick_text::is_lfs_pointer_file;
 
 use super::definitions::{Rest, Source, outline, symbol};
 use super::event::{Event, Outcome};
 use super::window::{Pass, Window};
-use super::{ReadFile, convert};
+use super::{EngineHost, ReadFile, convert};
 use crate::budget::Room;
 use crate::text::LFS_POINTER;
 
 /// A Git LFS pointer has a version, a hash and a size. Other files are spared the look at their start.
 const LFS_POINTER_LINES: u64 = 3;
-
-/// Gives a reader the engine's deadline, memory budget and threads.
-pub(crate) struct EngineHost(pub(crate) WorkContext);
-
-impl Host for EngineHost {
-    fn should_stop(&self) -> bool {
-        self.0.should_stop()
-    }
-
-    fn reserve(&self, bytes: usize) -> Result<(), Error> {
-        self.check_stop()?;
-        self.0.reserve(bytes).map_err(|_| Error::stopped())
-    }
-
-    fn pool(&self) -> Option<Arc<dyn Pool>> {
-        Some(Arc::new(Self(self.0.clone())))
-    }
-}
-
-impl Pool for EngineHost {
-    fn spawn(&self, job: Box<dyn FnOnce() + Send>) {
-        self.0.spawn(job);
-    }
-}
 
 /// What to do with a PDF that has too many pages to render.
 #[derive(Clone, Copy, PartialEq)]
