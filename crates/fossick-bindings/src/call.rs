@@ -142,7 +142,7 @@ impl Call {
         };
         let call = background.start(Some(&cancel), run, move |result| {
             if let Err(error) = result {
-                send(Event::Failed(error));
+                send(Event::Failed(fossick::with_advice(error)));
             }
         })?;
         Ok(Running { call, closed: handle.closed().clone(), _interrupt: interrupt })

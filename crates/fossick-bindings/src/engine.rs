@@ -124,18 +124,13 @@ impl Engine {
     ) -> Result<Call, OptionError> {
         // The plain lines are costly to convert, so they must be asked for.
         let wants_lines = options.take("lines")?.unwrap_or(false);
-        let format = options.take("format")?;
         let symbol = options.take("symbol")?;
-        let mut request =
-            options.apply(ReadFile::new(path), &["path", "format", "raw", "symbol"])?;
+        let mut request = options.apply(ReadFile::new(path), &["path", "symbol"])?;
         request.symbol = match symbol.flatten() {
             Some(Symbol::Name(name)) => Some(name),
             Some(Symbol::Line(line)) => Some(line.to_string()),
             None => None,
         };
-        if let Some(format) = format {
-            request.set_format(format);
-        }
         Ok(Call::new(&self.handle, is_stream, move |engine, batcher, cancel| {
             request.cancel = Some(cancel);
             let mut content = read_file_streaming(&engine, &request, |text| {

@@ -11,7 +11,7 @@ use crate::budget::BudgetArgs;
 use crate::confined::PolicyArgs;
 use crate::grep_settings::GrepSettingsArgs;
 use crate::index::UseArgs;
-use crate::{Outcome, Status};
+use crate::{CommandResult, Status};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -60,7 +60,7 @@ enum Shape {
     GeminiInteractions,
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(args: Args) -> CommandResult {
     let result = match tools(args.policy, &args.index, args.catalog.as_deref()) {
         Ok(tools) => {
             let tools = args.grep.apply(tools).with_budget(args.budget.budget());
@@ -83,7 +83,7 @@ fn tools(policy: PolicyArgs, index: &UseArgs, catalog: Option<&Path>) -> Result<
     }
 }
 
-pub(crate) fn print_tools(args: ToolsArgs) -> Outcome {
+pub(crate) fn print_tools(args: ToolsArgs) -> CommandResult {
     let tools = args.grep.apply(Tools::new(Engine::new(".")?)).with_budget(args.budget.budget());
     let mut tools = with_search_only_catalog(tools, Catalog::default());
     if let Some(subagent) = args.subagent {

@@ -74,7 +74,7 @@ impl PolicyArgs {
 
 fn default_root() -> Result<PathBuf, Error> {
     if let Ok(here) = env::current_dir()
-        && fossick::Config::is_too_broad_for_root(&here)
+        && fossick::is_too_broad_for_root(&here)
     {
         let message = format!(
             "fossick was started in {here:?}, which holds far more than a project. \

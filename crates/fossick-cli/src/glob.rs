@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use fossick::{Glob, Ignored};
 
-use crate::Outcome;
+use crate::CommandResult;
 use crate::index::UseArgs;
 use crate::output::{self, Layout};
 use crate::unconfined::{EngineArgs, Order, PageArgs, Silenced, report_problems};
@@ -43,7 +43,7 @@ enum IgnoredFiles {
     Skip,
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(args: Args) -> CommandResult {
     let request = Glob {
         path: args.path.unwrap_or_default(),
         ignore_case: args.ignore_case,

@@ -8,7 +8,7 @@ use etcetera::BaseStrategy;
 use fossick::{Config, Engine, Error, Glob, Ignored, Sort, StoredIndex};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::{Outcome, Status};
+use crate::{CommandResult, Status};
 
 /// How often the progress bar moves.
 const REDRAW: Duration = Duration::from_millis(50);
@@ -72,13 +72,13 @@ fn index_dir() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fossick"))
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(args: Args) -> CommandResult {
     let index_dir = index_dir().ok_or("there is no home directory to keep an index in")?;
     let dir = args.dir.as_deref().unwrap_or(Path::new("."));
     // The index of a directory that has gone can still be described and removed.
     let dir = dir.canonicalize().or_else(|_| std::path::absolute(dir))?;
     if !args.status && !args.remove {
-        if args.dir.is_none() && Config::is_too_broad_for_root(&dir) {
+        if args.dir.is_none() && fossick::is_too_broad_for_root(&dir) {
             return Err(
                 format!("{dir:?} holds far more than a project; name it to index it").into()
             );
@@ -102,7 +102,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     Ok(Status::Success)
 }
 
-fn build(args: Args, dir: PathBuf, index_dir: &Path) -> Outcome {
+fn build(args: Args, dir: PathBuf, index_dir: &Path) -> CommandResult {
     let (start, defaults) = (Instant::now(), Config::new(&dir));
     let engine = Engine::with_config(Config {
         deny: args.deny,
@@ -161,7 +161,7 @@ fn warm_with_progress(engine: &Engine) -> Result<(), Error> {
     warmed.map(drop)
 }
 
-fn print_status(index: &StoredIndex) -> Outcome {
+fn print_status(index: &StoredIndex) -> CommandResult {
     let mut stdout = io::stdout();
     writeln!(stdout, "Directory:  {:?}", index.root())?;
     writeln!(stdout, "Stored in:  {:?}", index.location())?;

@@ -64,7 +64,7 @@ impl Status {
     }
 }
 
-type Outcome = Result<Status, Box<dyn std::error::Error>>;
+type CommandResult = Result<Status, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let command = match Command::try_parse() {
@@ -88,7 +88,10 @@ fn main() -> ExitCode {
         // The reader has had enough, as `head` does.
         Err(error) if is_broken_pipe(&*error) => Status::Success,
         Err(error) => {
-            warn(error);
+            match error.downcast::<fossick::Error>() {
+                Ok(error) => warn(fossick::with_advice(*error)),
+                Err(other) => warn(other),
+            }
             Status::Failed
         }
     };
@@ -109,7 +112,7 @@ fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn print_completions(shell: clap_complete::Shell) -> Outcome {
+fn print_completions(shell: clap_complete::Shell) -> CommandResult {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "fossick", &mut script);
     io::stdout().write_all(&script)?;

@@ -11,7 +11,7 @@ use crate::budget::BudgetArgs;
 use crate::confined::PolicyArgs;
 use crate::grep_settings::GrepSettingsArgs;
 use crate::index::UseArgs;
-use crate::{Outcome, Status, warn};
+use crate::{CommandResult, Status, warn};
 
 /// Another server's tool may build a project or run its tests. A host that will not wait so long
 /// cancels the call.
@@ -44,7 +44,7 @@ pub(crate) struct Args {
     tool_timeout_ms: Option<u64>,
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(args: Args) -> CommandResult {
     let server = args.into_server()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(async {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use fossick::{ReadFile, escape};
 
 use crate::unconfined::EngineArgs;
-use crate::{Outcome, Status, warn};
+use crate::{CommandResult, Status, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,7 +20,7 @@ pub(crate) struct Args {
     engine: EngineArgs,
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(args: Args) -> CommandResult {
     let engine = args.engine.start()?;
     let mut out = io::BufWriter::new(io::stdout().lock());
     let mut status = Status::NothingFound;

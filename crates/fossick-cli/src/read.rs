@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use fossick::{End, PdfFormat, ReadFile, Region};
+use fossick::{End, ReadFile, ReadFormat, Region};
 
 use crate::budget::BudgetArgs;
 use crate::unconfined::EngineArgs;
-use crate::{Outcome, Status, warn};
+use crate::{CommandResult, Status, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,7 +20,7 @@ pub(crate) struct Args {
     /// The first line, from 1; a negative one counts from the end
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     offset: i64,
-    /// How many lines, up to 1000
+    /// How many lines
     #[arg(long, value_name = "N", default_value_t = 1000)]
     limit: u64,
     /// The first character of the first line
@@ -65,7 +65,7 @@ fn parse_region(text: &str) -> Result<Region, &'static str> {
     }
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(args: Args) -> CommandResult {
     let defaults = ReadFile::new(args.file);
     let request = ReadFile {
         offset: args.offset,
@@ -74,12 +74,12 @@ pub(crate) fn run(args: Args) -> Outcome {
         symbol: args.symbol,
         outline_rest: true,
         pages: args.pages,
-        format: match args.format {
-            Some(Format::Image) => PdfFormat::Image,
-            Some(Format::Text) => PdfFormat::Text,
-            Some(Format::Raw) | None => PdfFormat::Auto,
-        },
-        raw: args.format == Some(Format::Raw),
+        format: args.format.map(|format| match format {
+            Format::Image => ReadFormat::Image,
+            Format::Text => ReadFormat::Text,
+            Format::Raw => ReadFormat::Raw,
+        }),
+        fold_base64: true,
         region: args.region,
         budget: args.budget.applied_to(defaults.budget),
         encoding: args.encoding,

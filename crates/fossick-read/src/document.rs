@@ -1,15 +1,16 @@
-//! A document's whole text form, for searching it.
+//! A file's whole text form, for searching or outlining it.
 
+use std::borrow::Borrow;
 use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fossick_text::{Encoding, count_line_ends};
 
-use crate::sniff::{self, Signature};
+use crate::sniff;
 use crate::unshown::add_unsearched;
 use crate::{Cause, Passages, Unshown};
-use crate::{Error, ErrorKind, Halt, Host, Kind, PdfFormat, Remark, Request, Section, Sink};
+use crate::{Error, ErrorKind, Halt, Host, Input, Kind, Remark, Section, Sink};
 
 /// The text is held whole. This is also the most that grep holds of a plain file.
 pub const MAX_DOCUMENT_TEXT_BYTES: usize = 64 << 20;
@@ -18,7 +19,7 @@ const FIRST_CAPACITY: usize = 256 << 10;
 /// A section with a picture and no more text than this, a title and a caption, is the picture.
 const MAX_CAPTION_BYTES: usize = 100;
 
-/// The text form of a PDF, an office file or a notebook.
+/// The whole text form of a file, such as a PDF, an office file or a notebook.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Document {
@@ -39,6 +40,19 @@ pub struct Document {
 }
 
 impl Document {
+    /// A document of this kind, with no text yet.
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            text: String::new(),
+            sections: Vec::new(),
+            remarks: Vec::new(),
+            unshown: Passages::default(),
+            stored: Passages::default(),
+            unsearched: Vec::new(),
+        }
+    }
+
     /// The section that holds a line, from 1.
     pub fn section_of(&self, line: u64) -> Option<&Section> {
         let after = self.sections.partition_point(|(first_line, _)| *first_line <= line);
@@ -69,57 +83,43 @@ impl Document {
     }
 }
 
-/// Whether a file that starts with `head` is worth giving to [`extract`]. Any zip archive is,
-/// since only its directory tells whether it is an office file.
+/// Whether a file that starts with `head` may be a document, and so is worth an [`Input`].
 pub fn may_be_document(head: &[u8], name: &Path) -> bool {
-    let signature = sniff::sniff(head, name, Encoding::UTF_8);
-    matches!(signature, Signature::Pdf { .. } | Signature::Zip | Signature::Notebook)
+    sniff::sniff(head, name, Encoding::UTF_8).may_be_document()
 }
 
-/// The whole text form of `file`, or `None` if it turns out to be no document, but plain text, an
-/// image or binary. Its lines are those that [`read`](crate::read) gives. No image is decoded.
-///
-/// Only `encoding` and `unshown` of the request apply. What is reserved with the host includes the
-/// text.
-///
-/// # Errors
-///
-/// As for [`read`](crate::read), and [`ErrorKind::TooLarge`] past [`MAX_DOCUMENT_TEXT_BYTES`].
-pub fn extract(
-    file: &File,
-    name: &Path,
-    request: &Request,
-    host: &dyn Host,
-) -> Result<Option<Document>, Error> {
-    let request = Request {
-        format: PdfFormat::Text,
-        encoding: request.encoding.clone(),
-        unshown: request.unshown,
-        ..Request::default()
-    };
-    let memory = Memory { host, reader_bytes: 0.into(), text_bytes: 0.into() };
-    let document = Document {
-        kind: Kind::Binary,
-        text: String::new(),
-        sections: Vec::new(),
-        remarks: Vec::new(),
-        unshown: Passages::default(),
-        stored: Passages::default(),
-        unsearched: Vec::new(),
-    };
-    let mut collector = Collector { document, line: 1, unshown_bytes: 0, memory: &memory };
-    crate::read(file, name, &request, &memory, &mut collector)?;
-    let mut document = collector.document;
-    if !document.kind.is_document() {
-        return Ok(None);
+impl<F: Borrow<File>> Input<F> {
+    /// All the lines that [`read`](Self::read) gives of plain text or a document. An image or a
+    /// binary file has none, and no image is decoded. What is reserved with `host` includes the text.
+    ///
+    /// It fails as `read` does, and as [`ErrorKind::TooLarge`] past [`MAX_DOCUMENT_TEXT_BYTES`].
+    pub fn whole_text(&self, host: &dyn Host) -> Result<Document, Error> {
+        self.collect(host, |kind| kind != Kind::Image)
     }
-    if request.unshown && matches!(document.kind, Kind::Docx | Kind::Pptx | Kind::Xlsx) {
-        document.note_pictures();
+
+    /// [`whole_text`](Self::whole_text), or `None` if the file turns out to be no document.
+    pub fn document_text(&self, host: &dyn Host) -> Result<Option<Document>, Error> {
+        let document = self.collect(host, Kind::is_document)?;
+        Ok(if document.kind.is_document() { Some(document) } else { None })
     }
-    for text in [&mut document.text, &mut document.unshown.text, &mut document.stored.text] {
-        text.shrink_to_fit();
+
+    fn collect(&self, host: &dyn Host, is_wanted: fn(Kind) -> bool) -> Result<Document, Error> {
+        let memory = Memory { host, reader_bytes: 0.into(), text_bytes: 0.into() };
+        let document = Document::new(Kind::Binary);
+        let mut collector =
+            Collector { document, is_wanted, line: 1, unshown_bytes: 0, memory: &memory };
+        if let Err(Halt::Failed(error)) = self.read(&memory, &mut collector) {
+            return Err(error);
+        }
+        let mut document = collector.document;
+        if self.request.unshown && matches!(document.kind, Kind::Docx | Kind::Pptx | Kind::Xlsx) {
+            document.note_pictures();
+        }
+        for text in [&mut document.text, &mut document.unshown.text, &mut document.stored.text] {
+            text.shrink_to_fit();
+        }
+        Ok(document)
     }
-    Ok(Some(document))
 }
 
 /// A host that adds the collected text to what the reader reserves.
@@ -149,6 +149,8 @@ impl Host for Memory<'_> {
 
 struct Collector<'a> {
     document: Document,
+    /// Says which kinds of file are read on, once the kind is known.
+    is_wanted: fn(Kind) -> bool,
     /// The line being written.
     line: u64,
     /// What the two sets of passages hold, with the names of their places.
@@ -171,7 +173,7 @@ impl Collector<'_> {
 impl Sink for Collector<'_> {
     fn start(&mut self, kind: Kind) -> Result<(), Halt> {
         self.document.kind = kind;
-        if kind.is_document() { Ok(()) } else { Err(Halt::Full) }
+        if (self.is_wanted)(kind) { Ok(()) } else { Err(Halt::Full) }
     }
 
     fn section(&mut self, section: &Section) -> Result<(), Halt> {

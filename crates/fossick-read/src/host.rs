@@ -17,7 +17,7 @@ pub trait Host: Sync {
     fn reserve(&self, bytes: usize) -> Result<(), Error>;
 
     /// The threads that may help with this read. By default there are none, and the thread that
-    /// calls [`read`](crate::read) does all the work.
+    /// calls [`Input::read`](crate::Input::read) does all the work.
     fn pool(&self) -> Option<Arc<dyn Pool>> {
         None
     }

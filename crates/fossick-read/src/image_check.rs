@@ -22,11 +22,11 @@ pub enum CheckedImage {
 ///
 /// # Errors
 ///
-/// As for [`read`](crate::read) of an image.
+/// As for [`Input::read`](crate::Input::read) of an image.
 ///
 /// # Panics
 ///
-/// As for [`read`](crate::read).
+/// As for [`Input::read`](crate::Input::read).
 pub fn check_image(bytes: &[u8], max_bytes: usize, host: &dyn Host) -> Result<CheckedImage, Error> {
     host.check_stop()?;
     let head = &bytes[..bytes.len().min(HEAD_BYTES)];

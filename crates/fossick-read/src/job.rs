@@ -3,7 +3,9 @@
 use fossick_text::Encoding;
 
 use crate::writer::Writer;
-use crate::{Error, ErrorKind, Host, Request, Sink};
+#[cfg(any(feature = "pdf", feature = "notebook"))]
+use crate::{Error, ErrorKind};
+use crate::{Host, Request};
 
 pub(crate) struct Job<'a> {
     pub(crate) request: &'a Request,
@@ -13,20 +15,7 @@ pub(crate) struct Job<'a> {
     pub(crate) out: Writer<'a>,
 }
 
-impl<'a> Job<'a> {
-    pub(crate) fn new(
-        request: &'a Request,
-        host: &'a dyn Host,
-        sink: &'a mut dyn Sink,
-    ) -> Result<Self, Error> {
-        let encoding = match &request.encoding {
-            None => Encoding::UTF_8,
-            Some(label) => Encoding::for_label(label)
-                .map_err(|error| ErrorKind::InvalidArgument.because(error))?,
-        };
-        Ok(Self { request, encoding, host, out: Writer::new(sink, host) })
-    }
-
+impl Job<'_> {
     /// The whole of a file whose parser needs it in memory. It reserves the file's length, which a
     /// later reservation must include for as long as the bytes are held.
     #[cfg(any(feature = "pdf", feature = "notebook"))]

@@ -56,6 +56,11 @@ impl Kind {
         !matches!(self, Self::Text | Self::Binary | Self::Image | Self::Directory)
     }
 
+    /// Whether such a file is read as lines: plain text, or a document.
+    pub fn has_lines(self) -> bool {
+        self == Self::Text || self.is_document()
+    }
+
     /// A stable word, such as `notebook`.
     pub fn as_str(self) -> &'static str {
         match self {

@@ -14,6 +14,8 @@ pub enum Remark {
     /// A page of a PDF that was read as text is mostly a picture and has little text, or has a
     /// drawing and no text. Words may be seen on it that are not in the text.
     ScannedPage,
+    /// The file is a Git LFS pointer, which stands in for content that has not been fetched.
+    LfsPointer,
     /// Some bytes are not valid in the named encoding, and became U+FFFD.
     InvalidBytes(&'static str),
     /// The file seems binary, but would be text in the named encoding.

@@ -1,4 +1,4 @@
-//! How to read. Which lines and sections are wanted is for the [`Sink`](crate::Sink) to say.
+//! How to read. Which lines, sections and images are wanted is for the [`Sink`](crate::Sink) to say.
 
 /// What makes 768 KiB of base64, which every model's API accepts.
 const MAX_IMAGE_BYTES: usize = (768 << 10) / 4 * 3;
@@ -9,12 +9,6 @@ const MAX_IMAGE_BYTES: usize = (768 << 10) / 4 * 3;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Request {
-    /// The first line that the sink wants, from 1, or from the end if negative. A plain UTF-8 file
-    /// is then written from shortly before it, as [`Sink::seek`](crate::Sink::seek) is told. Any
-    /// other file is written from its start.
-    pub first_line: i64,
-    /// What to make of PDF pages.
-    pub format: PdfFormat,
     /// Reads a notebook as the JSON text that it is.
     pub raw: bool,
     /// The part of an image to give. `None` means all of it.
@@ -34,8 +28,6 @@ pub struct Request {
 impl Default for Request {
     fn default() -> Self {
         Self {
-            first_line: 1,
-            format: PdfFormat::Image,
             raw: false,
             region: None,
             max_image_bytes: MAX_IMAGE_BYTES,
@@ -44,15 +36,6 @@ impl Default for Request {
             unshown: false,
         }
     }
-}
-
-/// What to make of PDF pages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PdfFormat {
-    /// Render each page.
-    Image,
-    /// Extract each page's text, in reading order.
-    Text,
 }
 
 /// A rectangle of an upright image, in its own pixels, from its top left corner.

@@ -17,14 +17,16 @@ impl From<Error> for Halt {
     }
 }
 
-/// Takes a file's text form, in order, on the thread that called [`read`](crate::read).
+/// Takes a file's text form, in order, on the thread that called [`Input::read`](crate::Input::read).
 ///
 /// The text form is plain: not numbered, escaped or cut. It depends only on the file, and never on
 /// which sections or images are wanted, so that a line's number always means the same line.
 /// A method that returns a [`Halt`] ends the read.
 pub trait Sink {
     /// The kind of file. It comes once, before all else.
-    fn start(&mut self, kind: Kind) -> Result<(), Halt>;
+    fn start(&mut self, _kind: Kind) -> Result<(), Halt> {
+        Ok(())
+    }
 
     /// Which of a document's `total` pages, slides or sheets to write, as ascending numbers from 1.
     /// They may be very many, and the sink may halt long before the last.
@@ -32,11 +34,39 @@ pub trait Sink {
         Ok((1..=total).collect())
     }
 
-    /// The text will not start at the top; see [`Request::first_line`](crate::Request::first_line).
-    fn seek(&mut self, _seek: Seek) {}
+    /// Whether the selected pages of a PDF are to come as images, in place of their text.
+    fn wants_pages_rendered(&self) -> bool {
+        false
+    }
+
+    /// Whether a selected slide or sheet is still wanted, now that its turn has come.
+    fn wants_section(&self, _number: usize) -> bool {
+        true
+    }
+
+    /// A slide or a sheet could not be written to its end. `Ok` goes on with the next.
+    fn section_failed(&mut self, _number: usize, error: Error) -> Result<(), Halt> {
+        Err(error.into())
+    }
+
+    /// The first line that the sink needs, from 1, or from the end if negative. A reader that can
+    /// save work by this calls [`total_lines`](Self::total_lines) or [`seek`](Self::seek). Any other
+    /// writes from the top.
+    fn first_line_needed(&self) -> i64 {
+        1
+    }
+
+    /// The reader has counted the file's lines, before writing any.
+    fn total_lines(&mut self, _total: u64) {}
+
+    /// The text will start in `line`, perhaps in its middle, and has about `bytes_left` from there.
+    /// The first line that is needed is written whole.
+    fn seek(&mut self, _line: u64, _bytes_left: u64) {}
 
     /// A section starts. The next line is its heading.
-    fn section(&mut self, section: &Section) -> Result<(), Halt>;
+    fn section(&mut self, _section: &Section) -> Result<(), Halt> {
+        Ok(())
+    }
 
     /// The current section is whole. Only readers whose next section may take long say so.
     fn end_section(&mut self) -> Result<(), Halt> {
@@ -57,25 +87,11 @@ pub trait Sink {
     }
 
     /// Something to know about the file. The same remark may come more than once.
-    fn remark(&mut self, remark: Remark);
+    fn remark(&mut self, _remark: Remark) {}
 
     /// Something outside the text form, if [`Request::unshown`](crate::Request::unshown) asks for
     /// that. `place` says where it is, such as `page 3` or `docProps/core.xml`.
     fn unshown(&mut self, _place: &str, _found: Unshown<'_>) -> Result<(), Halt> {
         Ok(())
     }
-}
-
-/// The place in a plain text file from which its text is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Seek {
-    /// The line that the text starts in, perhaps in its middle.
-    pub line: u64,
-    /// The line that was asked for, from 1. It is written whole.
-    pub first_line: u64,
-    /// How many lines the file has, if they had to be counted.
-    pub total_lines: Option<u64>,
-    /// How many bytes of the file are left from here.
-    pub bytes_left: u64,
 }

@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind, Kind};
 /// PDF viewers accept this much junk before the header.
 const PDF_HEADER_SLACK: usize = 1024;
 
+#[derive(Debug)]
 pub(crate) enum Signature {
     Text,
     Binary,
@@ -22,6 +23,13 @@ pub(crate) enum Signature {
     /// The container of old Office files, and of new ones that have a password.
     CompoundFile,
     Notebook,
+}
+
+impl Signature {
+    /// Whether the file may be a document. Only a zip archive's directory tells if it is one.
+    pub(crate) fn may_be_document(&self) -> bool {
+        matches!(self, Self::Pdf { .. } | Self::Zip | Self::Notebook)
+    }
 }
 
 pub(crate) fn sniff(head: &[u8], name: &Path, encoding: Encoding) -> Signature {

@@ -5,7 +5,7 @@
     allow(dead_code, reason = "each format uses only some methods")
 )]
 
-use crate::{Halt, Host, Image, Kind, Remark, Section, SectionKind, Seek, Sink, Unshown};
+use crate::{ErrorKind, Halt, Host, Image, Kind, Remark, Section, SectionKind, Sink, Unshown};
 
 /// Passes a reader's output to the sink. It writes the headings of sections, and ends the read
 /// when the host says stop.
@@ -30,8 +30,40 @@ impl<'a> Writer<'a> {
         self.sink.select(kind, total)
     }
 
-    pub(crate) fn seek(&mut self, seek: Seek) {
-        self.sink.seek(seek);
+    /// Writes each of the slides or sheets `numbers` with `write`, unless the sink no longer wants it.
+    pub(crate) fn each_section(
+        &mut self,
+        numbers: Vec<usize>,
+        mut write: impl FnMut(usize, &mut Self) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        for number in numbers {
+            if !self.sink.wants_section(number) {
+                continue;
+            }
+            match write(number, self) {
+                Err(Halt::Failed(error)) if error.kind() != ErrorKind::Stopped => {
+                    self.sink.section_failed(number, error)?;
+                }
+                result => result?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn wants_pages_rendered(&self) -> bool {
+        self.sink.wants_pages_rendered()
+    }
+
+    pub(crate) fn first_line_needed(&self) -> i64 {
+        self.sink.first_line_needed()
+    }
+
+    pub(crate) fn total_lines(&mut self, total: u64) {
+        self.sink.total_lines(total);
+    }
+
+    pub(crate) fn seek(&mut self, line: u64, bytes_left: u64) {
+        self.sink.seek(line, bytes_left);
     }
 
     /// Starts a section, and writes its heading.

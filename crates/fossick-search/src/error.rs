@@ -1,13 +1,28 @@
 //! The one error type.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-/// Why a call failed. Match on [`Error::kind`]; the message is for a person or a model.
+/// Why a call failed. Match on [`Error::kind`]; the message states the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    hint: Option<Box<Hint>>,
+}
+
+/// What the engine knows of how a failed call could be corrected. The tools word it for a model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// A named path is missing, but these paths exist and are spelled much like it.
+    NearPaths(Vec<PathBuf>),
+    /// A missing path has a `*` in it, so it was probably meant as a glob.
+    Wildcard,
+    /// A missing path is written for Windows. Paths here are relative to this root.
+    WindowsPath(PathBuf),
+    /// A search timed out before its first result. A narrower one may finish.
+    SlowSearch,
 }
 
 /// The stable part of an [`Error`].
@@ -73,12 +88,21 @@ impl ErrorKind {
 impl Error {
     /// Makes an error, for code that builds on the engine.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), hint: None }
     }
 
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// How the call could be corrected, if the engine knows.
+    pub fn hint(&self) -> Option<&Hint> {
+        self.hint.as_deref()
+    }
+
+    pub(crate) fn with_hint(self, hint: Hint) -> Self {
+        Self { hint: Some(Box::new(hint)), ..self }
     }
 
     pub(crate) fn io(path: &Path, error: &io::Error) -> Self {

@@ -66,13 +66,18 @@ pub mod fuzzing;
 #[cfg(test)]
 mod tests;
 
-pub use api::{Engine, FileContext, GlobStream, GrepStream, NotCheckedOutSearch, StoredIndex};
-pub use error::{Error, ErrorKind};
+pub use api::{Engine, GlobStream, GrepStream, StoredIndex};
+#[doc(hidden)]
+pub use api::{NotCheckedOutSearch, OpenedPath, PathOpener, Threads};
+pub use error::{Error, ErrorKind, Hint};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;
 #[doc(hidden)]
 pub use limits::FILE_TYPES_PER_CALL;
+#[doc(hidden)]
 pub use pattern::{file_type_globs, file_type_named};
 pub use policy::AGENT_IGNORE_FILES;
+#[doc(hidden)]
+pub use policy::without_quotes;
 pub use request::*;
 pub use result::*;

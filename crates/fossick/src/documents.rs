@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use fossick_read::{Cause, Document, ErrorKind, Kind, Request, SectionKind};
+use fossick_read::{Cause, Document, ErrorKind, Input, Kind, Request, SectionKind};
 use fossick_search::{DocumentKind, DocumentText, Documents, Error, Extractor, Marks, WorkContext};
 
 use crate::read::{EngineHost, convert};
@@ -64,7 +64,7 @@ impl Extractor for TextForm {
         let host = EngineHost(context.clone());
         let mut request = Request::default();
         request.unshown = true;
-        match fossick_read::extract(file, name, &request, &host) {
+        match Input::recognise(file, name, request).and_then(|it| it.document_text(&host)) {
             Ok(document) => Ok(document.map(for_search)),
             // Such as a named zip archive, which is searched as any named binary file is.
             Err(error)

@@ -16,6 +16,7 @@
 //! # Ok::<(), fossick::Error>(())
 //! ```
 
+mod advice;
 #[doc(hidden)]
 pub mod background;
 mod budget;
@@ -25,26 +26,16 @@ mod read;
 mod text;
 mod tools;
 
+pub use advice::with_advice;
 pub use budget::Budget;
 pub use catalog::{
     Catalog, CatalogTool, ResolveError, ToolHit, ToolSearch, ToolSpec, UnavailableServer,
 };
 pub use documents::{ALL_DOCUMENTS, SELECTED_DOCUMENTS};
 pub use fossick_read::{Kind as FileKind, Region, Section, SectionKind};
-pub use fossick_search::{
-    AGENT_IGNORE_FILES, AgentIgnore, NotCheckedOut, NotCheckedOutSearch, Placeholder, Worktree,
-};
-pub use fossick_search::{BinaryFiles, FileChoice, FileTime, MatchEnd, file_type_globs};
-pub use fossick_search::{
-    CancelToken, Case, Config, Definition, Documents, End, Engine, Error, ErrorKind, FeatureStatus,
-    FileCount, FileMatches, Glob, GlobEntry, GlobResult, GlobStream, Grep, GrepOutput, GrepResult,
-    GrepStream, Ignored, Line, PathSample, Report, SkipReason, Skipped, Sort, Status,
-};
-pub use fossick_search::{Directory, DirectoryEntry, FoundPath, StoredIndex};
-pub use fossick_search::{DocumentGaps, UnshownMatch};
-pub use fossick_search::{NamedBinaries, NamedBinary};
+pub use fossick_search::*;
 pub use read::{
-    FileContent, FileLine, Image, OutlineEntry, PdfFormat, ReadFile, ReadFormat, outline,
+    EngineExt, FileContent, FileLine, Image, OutlineEntry, ReadFile, ReadFormat, outline,
     outline_with_gaps, read_file, read_file_streaming,
 };
 pub use text::escape;

@@ -23,7 +23,7 @@ use same_file::Handle;
 
 use crate::index::UseArgs;
 use crate::unconfined::{EngineArgs, PageArgs, report_problems};
-use crate::{Outcome, Status, output, warn};
+use crate::{CommandResult, Status, output, warn};
 use inputs::{Input, is_stdin};
 use json::JsonPrinter;
 pub(crate) use lacking::refusal;
@@ -54,7 +54,7 @@ trait Printer {
     fn finish(&mut self, files_searched: u64) -> io::Result<()>;
 }
 
-pub(crate) fn run(args: Args) -> Outcome {
+pub(crate) fn run(args: Args) -> CommandResult {
     let Args { pattern, paths, page, engine, index, mut options } = args;
     if options.mode == Mode::TypeList {
         return print_types();
@@ -123,7 +123,7 @@ fn search(
     options: &Options,
     printer: &mut dyn Printer,
     mut status: Status,
-) -> Outcome {
+) -> CommandResult {
     let (mut request, has_paths) = (options.request.clone(), !paths.is_empty());
     let (mut searched, mut entries_before, mut has_found) = (0, 0, false);
     for input in Input::group(paths) {
@@ -190,7 +190,7 @@ fn redirected_stdout() -> Option<Handle> {
     if stdout.as_file().metadata().ok()?.is_file() { Some(stdout) } else { None }
 }
 
-fn print_types() -> Outcome {
+fn print_types() -> CommandResult {
     let mut out = output::stdout();
     for (name, globs) in fossick::file_type_globs() {
         writeln!(out, "{name}: {}", globs.join(", "))?;

@@ -103,6 +103,8 @@ impl Options {
     fn settle_output(&mut self) {
         let stops_at_first = self.stops_at_first();
         let (request, layout) = (&mut self.request, &self.layout);
+        // rg takes --multiline-dotall alone, so that an alias can hold it.
+        request.dot_all &= request.multiline;
         request.before = self.before.unwrap_or(self.context);
         request.after = self.after.unwrap_or(self.context);
         request.match_ranges = layout.has_colour

@@ -23,7 +23,7 @@ impl Variables {
         if let Some(directory) = file.parent()
             && PROJECT_DIRECTORIES.iter().any(|name| directory.ends_with(name))
             && let Some(project) = directory.parent()
-            && !fossick::Config::is_too_broad_for_root(project)
+            && !fossick::is_too_broad_for_root(project)
         {
             workspace = project;
         }
@@ -114,11 +114,7 @@ impl Variables {
 
     /// Some hosts start us in `/` or the home directory, which is not a project.
     fn project(&self) -> Option<&Path> {
-        if fossick::Config::is_too_broad_for_root(&self.workspace) {
-            None
-        } else {
-            Some(&self.workspace)
-        }
+        if fossick::is_too_broad_for_root(&self.workspace) { None } else { Some(&self.workspace) }
     }
 }
 

@@ -9,10 +9,11 @@ mod unshown;
 
 use std::fs::File;
 
-use fossick_text::Encoding;
+use fossick_text::{Encoding, count_line_ends};
 
 use crate::job::Job;
-use crate::{Error, ErrorKind, Halt, Host, Kind, Remark};
+use crate::writer::Writer;
+use crate::{Error, ErrorKind, Halt, Host, Kind, Remark, Sink};
 use cell::CellWriter;
 use json::Join;
 use tree::Node;
@@ -59,7 +60,24 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
         host.reserve(cell::TEXT_COPIES * notebook.largest_value())?;
         write_unshown(&notebook, join, job)?;
     }
+    if job.out.first_line_needed() < 0 {
+        // Without the total, the sink could not tell which plots are worth decoding.
+        let mut counter = LineCounter(0);
+        let out = Writer::new(&mut counter, job.host);
+        CellWriter::new(&mut Job { out, ..*job }, host, join).write_all(&cells)?;
+        job.out.total_lines(counter.0);
+    }
     CellWriter::new(job, host, join).write_all(&cells)
+}
+
+/// A sink that only counts the lines that it is given.
+struct LineCounter(u64);
+
+impl Sink for LineCounter {
+    fn text(&mut self, text: &str) -> Result<(), Halt> {
+        self.0 += count_line_ends(text.as_bytes());
+        Ok(())
+    }
 }
 
 /// Gives what the notebook has outside its cells.
@@ -109,6 +127,7 @@ fn cells<'n, 'a>(notebook: &'n Node<'a>) -> Option<(Vec<&'n Node<'a>>, Join)> {
 }
 
 /// Wraps the host, and adds the memory that the parsed notebook takes to each reservation.
+#[derive(Clone, Copy)]
 struct NotebookHost<'a> {
     host: &'a dyn Host,
     bytes: usize,

@@ -22,14 +22,14 @@ pub(super) fn write(
     // The presentation's order, which the slides' file names need not follow.
     let slides = presentation.child("sldIdLst").map_or(&[][..], |list| &list.children);
     let mut backgrounds = Backgrounds::default();
-    for number in out.select(SectionKind::Slide, slides.len())? {
+    let numbers = out.select(SectionKind::Slide, slides.len())?;
+    out.each_section(numbers, |number, out| {
         let Some(part) = relations.target(&slides[number - 1], "id") else {
             return Err(Error::corrupt("presentation", "a listed slide is missing").into());
         };
         let section = Section::new(SectionKind::Slide, number, slides.len());
-        write_slide(package, part, section, &mut backgrounds, out)?;
-    }
-    Ok(())
+        write_slide(package, part, section, &mut backgrounds, out)
+    })
 }
 
 fn write_slide(

@@ -34,7 +34,7 @@ use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 use crate::job::Job;
 use crate::writer::Writer;
 use crate::{Cause, Unshown};
-use crate::{Error, ErrorKind, Halt, Image, Kind, PdfFormat, Remark, Section, SectionKind};
+use crate::{Error, ErrorKind, Halt, Image, Kind, Remark, Section, SectionKind};
 use budget::{Budget, Held};
 use text::{TextReader, Unseen};
 
@@ -65,21 +65,18 @@ pub(crate) fn read(file: &File, text_head: Option<&[u8]>, job: &mut Job<'_>) -> 
     }
 
     let mut writer = PageWriter { out: &mut job.out, total: pages.len(), failed: Some(Vec::new()) };
-    match job.request.format {
-        PdfFormat::Text => {
-            let mut reader = TextReader::new(&catalog, &budget);
-            for number in numbers {
-                let page = catch_panic(|| reader.text(&pages[number - 1]));
-                let unseen = std::mem::take(&mut reader.unseen);
-                if job.request.unshown {
-                    write_unseen(number, &unseen, page.is_err(), writer.out)?;
-                }
-                writer.write(number, page)?;
+    if writer.out.wants_pages_rendered() {
+        let deliver = |number, page| writer.write(number, page);
+        render::pages(&pdf, &numbers, job.request, &budget, deliver)?;
+    } else {
+        let mut reader = TextReader::new(&catalog, &budget);
+        for number in numbers {
+            let page = catch_panic(|| reader.text(&pages[number - 1]));
+            let unseen = std::mem::take(&mut reader.unseen);
+            if job.request.unshown {
+                write_unseen(number, &unseen, page.is_err(), writer.out)?;
             }
-        }
-        PdfFormat::Image => {
-            let deliver = |number, page| writer.write(number, page);
-            render::pages(&pdf, &numbers, job.request, &budget, deliver)?;
+            writer.write(number, page)?;
         }
     }
     writer.finish()?;

@@ -12,7 +12,9 @@ use super::page::Pager;
 use super::{Engine, GlobStream};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{CancelToken, Stop};
+use crate::limits::SURVEYED_FILES;
 use crate::policy::Policy;
+use crate::request::{Glob, Ignored, Sort};
 use crate::result::{Directory, DirectoryEntry, End, Placeholder, SkipReason, Skipped};
 use crate::select::{FileOpener, Scope, SelectedFile};
 use crate::sys::Kind;
@@ -33,29 +35,29 @@ impl Engine {
         timeout: Option<Duration>,
         cancel: Option<CancelToken>,
     ) -> Result<Directory, Error> {
-        self.list(path, false, &self.start_clock(timeout, cancel.as_ref()))
+        let token = self.start_clock(timeout, cancel.as_ref());
+        let found = self.look_up(path, &token)?;
+        if !found.is_dir {
+            return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
+        }
+        self.list(&found.path, false, &token)
     }
 
-    /// [`list_directory`](Self::list_directory), with the choice to only count what `.cursorignore`
-    /// and its like hide.
+    /// [`list_directory`](Self::list_directory) for a `dir` that is spelled as results spell it. With
+    /// `skips_agent_ignored`, what `.cursorignore` and its like hide is only counted.
     #[doc(hidden)]
     pub fn list(
         &self,
-        path: &Path,
+        dir: &Path,
         skips_agent_ignored: bool,
         token: &CancelToken,
     ) -> Result<Directory, Error> {
         let stop = self.new_stop(None, Some(token));
-        let found = self.resolve(path, &stop)?;
-        if !found.is_dir {
-            return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
-        }
-        let (dir, scope) = (&found.path, Scope::of_entries(&found.path, skips_agent_ignored));
+        let scope = Scope::of_entries(dir, skips_agent_ignored);
         let not_checked_out = self.not_checked_out(scope.clone(), stop.for_part());
         let (selected, skipped) = self.select_entries(dir, scope, stop.for_part())?;
-        let stop_on_worker = stop.clone();
         let mut entries =
-            self.on_worker(&stop, move |policy| describe(policy, &selected, &stop_on_worker))?;
+            self.on_worker(token, move |policy| describe(policy, &selected, &stop))?;
         let not_checked_out = not_checked_out.wait().unwrap_or_default();
         let mut uncounted = Skipped::default();
         if entries.iter().any(|entry| entry.is_dir && !entry.ignored) {
@@ -79,6 +81,20 @@ impl Engine {
         Ok(Directory { entries, skipped, uncounted, not_checked_out })
     }
 
+    /// The first 200,000 files under `dir` that are not ignored, in the order of their paths.
+    #[doc(hidden)]
+    pub fn survey(&self, dir: &Path, skip_agent_ignored: bool, token: &CancelToken) -> GlobStream {
+        self.glob_stream(&Glob {
+            path: dir.to_owned(),
+            sort: Sort::Path,
+            ignored: Ignored::Skip,
+            skip_agent_ignored,
+            limit: Some(SURVEYED_FILES),
+            cancel: Some(token.clone()),
+            ..Glob::new("**")
+        })
+    }
+
     fn select_entries(
         &self,
         dir: &Path,
@@ -95,7 +111,7 @@ impl Engine {
         }
         let report = pager.report();
         if report.end != End::Complete {
-            return Err(super::file_job::unfinished(report.end));
+            return Err(super::job::unfinished(report.end));
         }
         for (reason, kind, why) in [
             (SkipReason::Unreadable, ErrorKind::Unreadable, "the system refuses to open it"),
@@ -118,7 +134,7 @@ fn describe(
     let mut opener = FileOpener::new(policy);
     let mut entries = Vec::with_capacity(selected.len());
     for entry in selected {
-        stop.check()?;
+        stop.check_deadline()?;
         let stamp = match opener.stamp(entry) {
             Ok(stamp) => stamp,
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
@@ -140,7 +156,8 @@ fn describe(
     Ok(entries)
 }
 
-/// Both `entries` and `files`, which are all under `dir`, are in the order of their paths.
+/// Gives each subdirectory in `entries` its number of `files`. Both lists are of what is under `dir`,
+/// in the order of their paths.
 fn count_files(entries: &mut [DirectoryEntry], dir: &Path, files: &mut GlobStream) {
     let mut counts = vec![0; entries.len()];
     let mut reached = 0;
@@ -172,7 +189,6 @@ fn count_files(entries: &mut [DirectoryEntry], dir: &Path, files: &mut GlobStrea
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Glob, Sort};
 
     #[test]
     fn a_count_that_stops_early_gives_no_number_for_what_it_did_not_finish() {

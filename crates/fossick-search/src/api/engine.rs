@@ -25,7 +25,8 @@ use crate::tree::Tree;
 #[derive(Clone)]
 pub struct Engine(Arc<Owner>);
 
-/// Workers hold what is shared, but not this. So it is dropped with the host's last handle.
+/// The host's share of an engine. Workers hold only [`Shared`], so this is dropped with the host's
+/// last handle, and then stops them.
 struct Owner {
     shared: Arc<Shared>,
     timeout: Duration,
@@ -144,6 +145,7 @@ impl Engine {
 
     /// [`grep`](Self::grep), for a caller that collects in a form of its own: `take` is given each
     /// item as a stream would yield it, under the same limit on memory.
+    #[doc(hidden)]
     pub fn grep_each(
         &self,
         request: &Grep,
@@ -194,6 +196,7 @@ impl Engine {
 
     /// Starts the clock of one call, and gives the token that carries its deadline to each of its
     /// steps. A token that already has a deadline keeps it, unless `timeout` ends sooner.
+    #[doc(hidden)]
     pub fn start_clock(
         &self,
         timeout: Option<Duration>,

@@ -75,6 +75,7 @@ impl GrepWork {
         stop: &Arc<Stop>,
         context: &mut Context<'_>,
     ) -> Result<Self, Error> {
+        request.check()?;
         let workspace = shared.workspace.clone();
         let scope = Scope::of_grep(&request);
         let _ = workspace.policy.hooks.at(HookPoint::Compile, Default::default);

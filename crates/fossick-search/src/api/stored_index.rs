@@ -89,6 +89,7 @@ impl StoredIndex {
 impl Config {
     /// The same settings with no [`index_dir`](Self::index_dir). Its files stay denied to calls,
     /// since they hold names from other projects.
+    #[doc(hidden)]
     pub fn without_stored_index(mut self) -> Self {
         let allowed = self.allow.iter().map(|path| self.root.join(path));
         let roots = allowed.chain([self.root.clone()]);

@@ -8,7 +8,7 @@ use super::Engine;
 use super::list::{Action, ListWork};
 use super::page::Pager;
 use crate::error::{Error, ErrorKind};
-use crate::exec::Stop;
+use crate::exec::{CancelToken, Stop};
 use crate::policy::Policy;
 use crate::request::{Glob, Grep};
 use crate::result::{End, NotCheckedOut};
@@ -24,7 +24,7 @@ impl NotCheckedOutSearch {
         while self.0.next_item()?.is_some() {}
         let report = self.0.report();
         if report.end != End::Complete {
-            return Err(super::file_job::unfinished(report.end));
+            return Err(super::job::unfinished(report.end));
         }
         Ok(report.skipped.not_checked_out)
     }
@@ -38,23 +38,39 @@ impl std::fmt::Debug for NotCheckedOutSearch {
 
 impl Engine {
     /// Starts to find what git has not checked out, of all that `request` would otherwise search.
-    ///
-    /// ```
-    /// use fossick_search::{Engine, Grep};
-    ///
-    /// let absent = Engine::new("src")?.not_checked_out_for_grep(&Grep::new("kiwi")).wait()?;
-    /// assert_eq!(absent.submodules.count(), 0);
-    /// # Ok::<(), fossick_search::Error>(())
-    /// ```
+    #[doc(hidden)]
     pub fn not_checked_out_for_grep(&self, request: &Grep) -> NotCheckedOutSearch {
         let stop = self.new_stop(request.timeout, request.cancel.as_ref());
         self.not_checked_out(Scope::of_grep(request), stop)
     }
 
     /// Starts to find what git has not checked out, of all that `request` would otherwise list.
+    #[doc(hidden)]
     pub fn not_checked_out_for_glob(&self, request: &Glob) -> NotCheckedOutSearch {
         let stop = self.new_stop(request.timeout, request.cancel.as_ref());
         self.not_checked_out(Scope::of_glob(request), stop)
+    }
+
+    /// What git has not checked out at or below `path`, which need not exist.
+    #[doc(hidden)]
+    pub fn not_checked_out_at(&self, path: &Path, token: &CancelToken) -> Option<NotCheckedOut> {
+        let given = path.to_owned();
+        let split_at_root = move |policy: &Policy| {
+            let path = policy.absolute(&given);
+            let root = policy.root_of(&path).unwrap_or(policy.root());
+            Ok((root.to_owned(), path.strip_prefix(root).map(Path::to_owned)))
+        };
+        let (root, below) = self.on_worker(token, split_at_root).ok()?;
+        let parts: Option<Vec<_>> = below.as_deref().ok()?.iter().map(|it| it.to_str()).collect();
+        let glob = globset::escape(&parts?.join("/"));
+        let request = Glob {
+            patterns: vec![format!("./{glob}"), format!("./{glob}/**")],
+            path: root,
+            skip_agent_ignored: true,
+            cancel: Some(token.clone()),
+            ..Glob::new("")
+        };
+        self.not_checked_out_for_glob(&request).wait().ok()
     }
 
     pub(super) fn not_checked_out(&self, scope: Scope, stop: Arc<Stop>) -> NotCheckedOutSearch {
@@ -64,8 +80,9 @@ impl Engine {
         }))
     }
 
-    /// Those of `links`, which `request` did not follow, that lead to something that it has not
+    /// Narrows `links`, which `request` did not follow, to the ones whose targets it has not
     /// searched under another name.
+    #[doc(hidden)]
     pub fn links_to_unsearched(
         &self,
         request: &Grep,
@@ -74,7 +91,7 @@ impl Engine {
         let stop = self.new_stop(request.timeout, request.cancel.as_ref());
         let (paths, stop_on_worker) = (request.paths.clone(), stop.clone());
         let is_filtered = Scope::of_grep(request).is_filtered();
-        self.on_worker(&stop, move |policy| {
+        self.on_worker(stop.token(), move |policy| {
             // A filter may select a file by the link's name, and not by its own.
             let searched =
                 if is_filtered { Vec::new() } else { real_paths(policy, &paths, &stop_on_worker)? };
@@ -93,7 +110,7 @@ fn real_paths(policy: &Policy, paths: &[PathBuf], stop: &Stop) -> Result<Vec<Pat
     }
     let mut real = Vec::new();
     for path in paths {
-        stop.check()?;
+        stop.check_deadline()?;
         real.push(policy.resolve(path)?.real);
     }
     Ok(real)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Hint};
 use crate::limits::EXTRA_TIME;
 use crate::result::End;
 
@@ -22,7 +22,7 @@ struct Flag {
     parent: Option<Arc<Flag>>,
 }
 
-/// A start and a length, since the sum of the two can overflow.
+/// When a call must end, kept as a start and a length because their sum can overflow.
 #[derive(Clone, Copy, Debug)]
 struct Deadline {
     start: Instant,
@@ -35,7 +35,7 @@ impl CancelToken {
         Self::default()
     }
 
-    /// Makes the calls return with what they have found. It cannot be undone.
+    /// Makes the calls that hold this token return with what they have found. It cannot be undone.
     pub fn cancel(&self) {
         self.flag.is_set.store(true, Relaxed);
     }
@@ -100,12 +100,13 @@ impl Stop {
         Self { is_set: AtomicBool::new(false), token }
     }
 
-    /// For work that has no caller.
+    /// A stop that is never set, for background work that no caller waits for.
     pub(crate) fn never() -> Self {
         Self::new(CancelToken::new())
     }
 
-    /// For one part of the call. Setting it ends only that part, which a walk does when it is done.
+    /// A stop with the same token and a flag of its own, for one walk among several in a call. A walk
+    /// sets its flag when it is done, and that must not end the others.
     pub(crate) fn for_part(&self) -> Arc<Self> {
         Arc::new(Self::new(self.token.clone()))
     }
@@ -114,14 +115,15 @@ impl Stop {
         self.is_set.store(true, Relaxed);
     }
 
-    /// Cheap enough for every entry and match, because it does not read the clock. The deadline
-    /// counts once some thread has seen it pass.
+    /// Whether the work must stop. This reads no clock, so it is cheap enough for every entry and
+    /// match; the deadline counts once some thread has seen it pass.
     #[inline]
     pub(crate) fn is_set(&self) -> bool {
         self.is_set.load(Relaxed) || self.token.is_cancelled()
     }
 
-    /// Fails if it [is set](Self::is_set). The caller never sees this error: it only unwinds a task.
+    /// Fails if the work [must stop](Self::is_set). The error only unwinds a task, and never reaches
+    /// the caller.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.is_set() {
@@ -158,13 +160,13 @@ impl Stop {
         self.token.time_left().map_or(wait, |left| left.min(wait))
     }
 
-    /// For a search that timed out with nothing to show.
+    /// The error of a search that timed out with nothing to show.
     pub(crate) fn timeout_error(&self) -> Error {
         let message = format!(
             "the search did not finish in {:?}, and had found nothing by then; \
-             there may still be matches. Try a narrower path or a more specific pattern",
+             there may still be matches",
             self.token.deadline.map_or(Duration::MAX, |deadline| deadline.timeout)
         );
-        Error::new(ErrorKind::Timeout, message)
+        Error::new(ErrorKind::Timeout, message).with_hint(Hint::SlowSearch)
     }
 }

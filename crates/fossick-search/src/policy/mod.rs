@@ -40,6 +40,7 @@ pub(crate) use resolve::Target;
 pub(crate) use secrets::{SecretNames, is_secret_file, secret_links};
 use settings::SettingsCache;
 pub(crate) use settings::{REPOSITORY_NAMES, read_rules_text};
+pub use spellings::without_quotes;
 
 pub(crate) struct Policy {
     /// The first is the root.

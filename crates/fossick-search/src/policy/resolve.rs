@@ -8,20 +8,20 @@ use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::Policy;
 use super::spellings::other_spellings;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Hint};
 use crate::limits::PATH_BYTES;
 use crate::sys::Kind;
 
 /// A path that exists, and that the policy allows.
 #[derive(Clone, Debug)]
 pub(crate) struct Target {
-    /// With every link resolved.
+    /// The path with every link resolved.
     pub(crate) real: PathBuf,
-    /// Absolute, with its links left in, apart from those in a root's own path.
+    /// The path made absolute, with its links left in, apart from those in a root's own path.
     pub(crate) named: PathBuf,
-    /// As results spell it.
+    /// The path as results spell it.
     pub(crate) shown: PathBuf,
-    /// Never a link.
+    /// What the path leads to, which is never a link.
     pub(crate) kind: Kind,
 }
 
@@ -31,14 +31,14 @@ impl Target {
     }
 }
 
-/// The path is not repeated: a denied name appears in no error.
+/// The message of a refusal. It leaves the path out, since a denied name appears in no error.
 const DENIED: &str = "the host's policy denies that path";
-/// As many links in a row as Linux follows.
+/// The most links in a row that are followed: as many as Linux follows.
 const LINK_HOPS: usize = 40;
 
 impl Policy {
-    /// If nothing has the name `given`, it may also be a path as an answer showed it, or as a shell
-    /// or an editor writes it.
+    /// Resolves a path that a call names, if the policy allows it. If nothing has the name `given`, it
+    /// is also tried as a path that an answer showed with escapes, or that a shell or an editor wrote.
     pub(crate) fn resolve(&self, given: &Path) -> Result<Target, Error> {
         let mut error = match self.resolve_exactly(given) {
             Err(error) if !matches!(error.kind(), ErrorKind::Denied | ErrorKind::TooLarge) => error,
@@ -62,9 +62,8 @@ impl Policy {
     fn offer_slashes(&self, given: &Path) -> Option<Error> {
         let slashed = given.to_str().filter(|it| it.contains('\\'))?.replace('\\', "/");
         let meant = self.resolve_exactly(slashed.as_ref()).ok()?.shown;
-        let message =
-            format!("{given:?} does not exist: the separator is /. Did you mean {meant:?}?");
-        Some(Error::new(ErrorKind::NotFound, message))
+        let message = format!("{given:?} does not exist: the separator is /");
+        Some(Error::new(ErrorKind::NotFound, message).with_hint(Hint::NearPaths(vec![meant])))
     }
 
     fn resolve_exactly(&self, given: &Path) -> Result<Target, Error> {
@@ -124,7 +123,8 @@ impl Policy {
         None
     }
 
-    /// On Windows, a mere look at a share signs in to its server, and one at a device can act.
+    /// Whether a stat of `path` is harmless. On Windows, a mere look at a share signs in to its
+    /// server, and one at a device can act.
     pub(crate) fn is_safe_to_look_at(&self, path: &Path) -> bool {
         let prefix = |path| match Path::components(path).next() {
             Some(Component::Prefix(prefix)) => Some(prefix.kind()),
@@ -141,7 +141,7 @@ impl Policy {
         }
     }
 
-    /// Relative under the root, and absolute elsewhere.
+    /// `path` as results spell it: relative under the root, and absolute elsewhere.
     pub(crate) fn shown(&self, path: &Path) -> PathBuf {
         if let Ok(rest) = path.strip_prefix(self.root()) {
             return rest.to_owned();
@@ -216,18 +216,19 @@ impl Policy {
         if error.kind() != ErrorKind::NotFound {
             return error;
         }
-        let mut message = format!("{given:?} does not exist");
+        let missing = |cause: &str| {
+            Error::new(ErrorKind::NotFound, format!("{given:?} does not exist{cause}"))
+        };
         if given.as_os_str().as_encoded_bytes().contains(&b'*') {
-            message += ". A path has no wildcards; those go in a glob";
-        } else if !cfg!(windows) && is_from_windows(given) {
-            let root = &self.roots[0].given;
-            message += &format!(
-                ": it is a Windows path, and this is not Windows. Give one relative to {root:?}"
-            );
-        } else {
-            message += &self.likely_cause(&self.absolute(given), &place, &existing);
+            return missing("").with_hint(Hint::Wildcard);
         }
-        Error::new(ErrorKind::NotFound, message)
+        if !cfg!(windows) && is_from_windows(given) {
+            let hint = Hint::WindowsPath(self.roots[0].given.clone());
+            return missing(": it is a Windows path, and this is not Windows").with_hint(hint);
+        }
+        let (cause, near) = self.likely_cause(&self.absolute(given), &place, &existing);
+        let error = missing(&cause);
+        if near.is_empty() { error } else { error.with_hint(Hint::NearPaths(near)) }
     }
 }
 

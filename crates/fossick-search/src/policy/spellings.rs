@@ -8,7 +8,7 @@ use super::quoted::unquoted;
 use crate::pattern::glob::path_from_bytes;
 
 const HOME_NAMES: [&str; 3] = ["~", "$HOME", "${HOME}"];
-/// What a shell writes a `\` before. Before any other character, it is likely a Windows separator.
+/// The characters that a shell escapes with `\`. Before any other, a `\` is likely a Windows separator.
 const SHELL_SPECIALS: &str = " ()[]{}&;'\"$!#*?<>|`";
 
 /// What else `given` may stand for, most likely first. These count only if nothing has that name.
@@ -28,7 +28,8 @@ pub(super) fn other_spellings(given: &Path) -> Vec<PathBuf> {
     spellings
 }
 
-fn without_quotes(text: &str) -> &str {
+/// `text` without a pair of quotes or backticks around it.
+pub fn without_quotes(text: &str) -> &str {
     for quote in ['\'', '"', '`'] {
         if let Some(inside) = text.strip_prefix(quote).and_then(|it| it.strip_suffix(quote)) {
             return inside;
@@ -47,6 +48,7 @@ fn without_shell_escapes(text: &str) -> String {
     plain
 }
 
+/// The path that `text` stands for, if it starts with `~` or `$HOME`.
 fn from_home(text: &str) -> Option<PathBuf> {
     let (first, rest) = text.split_once(std::path::is_separator).unwrap_or((text, ""));
     if !HOME_NAMES.contains(&first) {
@@ -55,7 +57,7 @@ fn from_home(text: &str) -> Option<PathBuf> {
     Some(std::env::home_dir()?.join(rest.trim_start_matches(std::path::is_separator)))
 }
 
-/// Only a URL of this machine stands for a path.
+/// The path that a `file://` URL stands for, unless the URL names another machine.
 fn from_file_url(text: &str) -> Option<PathBuf> {
     let rest = text.strip_prefix("file://")?;
     let path = rest.strip_prefix("localhost").unwrap_or(rest);

@@ -9,36 +9,36 @@ use super::Policy;
 use crate::limits::SUGGESTIONS;
 use crate::sys::Kind;
 
-/// A hint is not worth comparing more names than this.
+/// The most names in one directory that are compared with a missing one. A hint is not worth more.
 const NAMES_COMPARED: usize = 50_000;
 
 impl Policy {
-    /// The end of the message for the missing path `named`. It would resolve to `place`, of which
-    /// `existing` is the part that does.
-    pub(super) fn likely_cause(&self, named: &Path, place: &Path, existing: &Path) -> String {
-        let Ok(missing) = place.strip_prefix(existing) else { return String::new() };
+    /// Why the path `named` is missing, as the end of a message, and the paths that are spelled much
+    /// like it. It would resolve to `place`, of which `existing` is the part that exists.
+    pub(super) fn likely_cause(
+        &self,
+        named: &Path,
+        place: &Path,
+        existing: &Path,
+    ) -> (String, Vec<PathBuf>) {
+        let Ok(missing) = place.strip_prefix(existing) else { return Default::default() };
         // Suggestions keep the caller's spelling, so that the policy is asked about both.
         if !named.ends_with(missing) {
-            return String::new();
+            return Default::default();
         }
         let parts = missing.components().count();
         let (Some(start), Some(first)) = (named.ancestors().nth(parts), missing.iter().next())
         else {
-            return String::new();
+            return Default::default();
         };
         if existing.is_file() {
-            return format!(": {:?} is a file", self.shown(start));
+            return (format!(": {:?} is a file", self.shown(start)), Vec::new());
         }
         let mut cause = String::new();
         if parts > 1 {
             cause = format!(": there is no directory {:?}", self.shown(&start.join(first)));
         }
-        let near = self.near_paths(start, existing, missing);
-        if !near.is_empty() {
-            let near: Vec<_> = near.iter().map(|path| format!("{path:?}")).collect();
-            cause += &format!(". Did you mean {}?", near.join(" or "));
-        }
-        cause
+        (cause, self.near_paths(start, existing, missing))
     }
 
     /// Paths like `missing` in the directory `start`, which resolves to `real`. If there are none,

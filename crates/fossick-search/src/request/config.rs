@@ -1,11 +1,11 @@
 //! An engine's settings.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::system::{default_workers, is_wsl};
 use crate::form;
 
 /// The settings of an [`Engine`](crate::Engine). No request can override the policy.
@@ -22,7 +22,7 @@ use crate::form;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "defaults", deny_unknown_fields)]
 pub struct Config {
-    /// Relative paths, in requests and in results, are relative to this directory.
+    /// The directory that relative paths, in requests and in results, are relative to.
     #[serde(with = "form::path")]
     pub root: PathBuf,
     /// Further directories that may be read. Results there have absolute paths.
@@ -31,7 +31,7 @@ pub struct Config {
     /// Gitignore-style globs, relative to the root or absolute, for what is never read, listed,
     /// matched or suggested. Case and Unicode form do not matter.
     pub deny: Vec<String>,
-    /// Globs of the same form, for what walks skip but can be read when it is named.
+    /// Globs, written as `deny` is, for what walks skip but can be read when it is named.
     pub exclude: Vec<String>,
     /// What becomes of the paths that `.cursorignore` and its like name. Default: they are skipped.
     pub agent_ignore: AgentIgnore,
@@ -44,7 +44,7 @@ pub struct Config {
     /// How many workers search at once. `0`, the default, is one for each core, up to 12,
     /// and up to 32 while they mostly wait for a cold disk or a slow mount.
     pub threads: usize,
-    /// The most memory that the skip cache may hold; `0` turns it off. Default: 256 MB.
+    /// The most memory that the engine keeps between calls, in all; `0` turns it off. Default: 256 MB.
     #[serde(rename = "cache_limit")]
     pub cache_bytes: usize,
     /// On Linux, learn of changes from inotify instead of checking each file. Default: `false`.
@@ -66,17 +66,17 @@ pub struct Config {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AgentIgnore {
-    /// A request with `skip_agent_ignored`, as the tools make, passes over those that it does not
-    /// name. No error suggests one.
+    /// A request with `skip_agent_ignored`, as the tools make, passes over the hidden paths that it
+    /// does not name. No error suggests one.
     #[default]
     Skip,
-    /// They are denied to every call, as if [`Config::deny`] named them.
+    /// The hidden paths are denied to every call, as if [`Config::deny`] named them.
     Deny,
-    /// The files are not read.
+    /// The agents' ignore files are not read, and hide nothing.
     Off,
 }
 
-/// Where serde finds the fields that are not given.
+/// The value from which serde takes the fields that are not given.
 fn defaults() -> Config {
     Config::new("")
 }
@@ -101,31 +101,8 @@ impl Config {
         }
     }
 
-    /// Whether `dir` is `/`, the home directory or above it, or in Windows's own directory.
-    ///
-    /// Some hosts start their servers in these. To take one for the root would let a model read all
-    /// of the user's files.
-    pub fn is_too_broad_for_root(dir: &Path) -> bool {
-        let Ok(dir) = dir.canonicalize() else { return false };
-        let resolve = |path: Option<PathBuf>| path?.canonicalize().ok();
-        let home = resolve(env::home_dir());
-        let windows = resolve(env::var_os("SystemRoot").map(PathBuf::from));
-        dir.parent().is_none()
-            || home.is_some_and(|home| home.starts_with(&dir))
-            || windows.is_some_and(|windows| dir.starts_with(windows))
-    }
-
+    /// How many workers search at once, while none of them waits for the file system.
     pub(crate) fn width(&self) -> usize {
-        // Past a dozen, threads mostly contend for the kernel's locks.
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(12);
-        if self.threads == 0 { cores() } else { self.threads.min(crate::limits::THREADS) }
+        if self.threads == 0 { default_workers() } else { self.threads.min(crate::limits::THREADS) }
     }
-}
-
-/// WSL reaches Windows's files many times more slowly than its own.
-fn is_wsl() -> bool {
-    cfg!(target_os = "linux")
-        && (env::var_os("WSL_DISTRO_NAME").is_some()
-            || std::fs::read_to_string("/proc/sys/kernel/osrelease")
-                .is_ok_and(|release| release.to_ascii_lowercase().contains("microsoft")))
 }

@@ -16,9 +16,9 @@ use crate::exec::WorkContext;
 /// for PDFs, office files and notebooks.
 #[derive(Clone, Copy, Debug)]
 pub struct Documents {
-    /// Reads them.
+    /// What turns a document into text.
     pub extractor: &'static dyn Extractor,
-    /// Search them all. Otherwise a [`DocumentKind::Binary`] is searched only if a path names it, or
+    /// Search every document. Otherwise a [`DocumentKind::Binary`] is searched only if a path names it, or
     /// a glob or a type selects it by its extension.
     pub all: bool,
 }
@@ -34,7 +34,7 @@ impl Hash for Documents {
 pub enum DocumentKind {
     /// Source code in a wrapping, as a notebook is. Every walk searches its text.
     Source,
-    /// Slow to read and seldom wanted, as a PDF is.
+    /// A binary format that is slow to read and seldom wanted, as a PDF is.
     Binary,
 }
 
@@ -57,7 +57,7 @@ pub trait Extractor: Debug + Sync {
         context: &WorkContext,
     ) -> Result<Option<DocumentText>, Error>;
 
-    /// What its texts have that a person does not see in the document. Default: nothing.
+    /// The marks in this extractor's texts that a person does not see in the document. Default: nothing.
     fn marks(&self) -> Marks {
         Marks::default()
     }
@@ -74,25 +74,25 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// Enough for a blank line, or for the heading of a page.
+    /// The most LFs in one line break: enough for a blank line, or for the heading of a page.
     pub const MAX_LINE_ENDS: usize = 2;
 }
 
 /// A document as grep searches it.
 #[derive(Debug, Default)]
 pub struct DocumentText {
-    /// Its lines.
+    /// The document's lines.
     pub text: String,
-    /// A phrase may go on in the next line, as it does in a PDF, and does not in code or in a sheet.
+    /// Whether a phrase may go on in the next line, as it does in a PDF, and does not in code or in a sheet.
     pub has_wrapped_lines: bool,
     /// The number of each page's first line, in order. Slides and sheets count as pages.
     pub page_starts: Vec<u64>,
-    /// What the file holds besides, such as its metadata. A match here is told in the report.
+    /// Text that the file holds besides its lines, such as its metadata. A match here is told in the report.
     pub unshown: Passages,
     /// Text as the file stores it, most of which the lines repeat. A match here is told only if no
     /// line matches.
     pub stored: Passages,
-    /// Says which parts have no text to search, such as scanned pages, if there are any.
+    /// A phrase that says which parts have no text to search, such as scanned pages, if there are any.
     pub unsearched: Option<String>,
 }
 

@@ -20,7 +20,7 @@ use crate::form;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "defaults", deny_unknown_fields)]
 pub struct Glob {
-    /// A file is listed if it matches one of these, and none that starts with `!`. One with no `/`
+    /// The globs. A file is listed if it matches one of these, and none that starts with `!`. One with no `/`
     /// matches a name at any depth.
     pub patterns: Vec<String>,
     /// The directory that the patterns are relative to. Default: the root.
@@ -30,7 +30,7 @@ pub struct Glob {
     pub ignore_case: bool,
     /// Also report the directories that match, and those that hold the files after the page.
     pub directories: bool,
-    /// Default: newest first.
+    /// The order of the files. Default: newest first.
     pub sort: Sort,
     /// Where ignored files go. Default: last.
     pub ignored: Ignored,
@@ -59,7 +59,7 @@ pub struct Glob {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sort {
-    /// By the bytes of each component, so that `a/z` comes before `a-b`.
+    /// By path: by the bytes of each component, so that `a/z` comes before `a-b`.
     Path,
     /// Newest first, with ties by path.
     Modified,
@@ -69,16 +69,16 @@ pub enum Sort {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ignored {
-    /// List them after the others, and walk their directories last.
+    /// List ignored files after the others, and walk their directories last.
     #[default]
     Last,
-    /// List them among the others.
+    /// List ignored files among the others.
     Mixed,
-    /// Leave them out.
+    /// Leave ignored files out.
     Skip,
 }
 
-/// Where serde finds the fields that are not given.
+/// The value from which serde takes the fields that are not given.
 fn defaults() -> Glob {
     Glob { patterns: Vec::new(), ..Glob::new("") }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Documents, Sort};
+use crate::error::{Error, ErrorKind};
 use crate::exec::CancelToken;
 use crate::form;
 
@@ -18,7 +19,9 @@ use crate::form;
 /// ```
 ///
 /// With serde, any field may be left out, `timeout` is in seconds, and there is no `replacement`,
-/// `secret_files`, `documents` or `cancel`.
+/// `documents` or `cancel`.
+///
+/// Options that contradict each other are refused as an [`InvalidArgument`](ErrorKind::InvalidArgument).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "defaults", deny_unknown_fields)]
 pub struct Grep {
@@ -29,7 +32,7 @@ pub struct Grep {
     pub paths: Vec<PathBuf>,
     /// Narrows the search to files that match one of these. One that starts with `!` excludes.
     pub globs: Vec<String>,
-    /// More `globs`, which match in any case.
+    /// Further globs, as in `globs`, but which match in any case.
     pub globs_any_case: Vec<String>,
     /// Narrows the search to ripgrep's file types, such as `rust`, or to extensions, such as `.tsx`.
     pub types: Vec<String>,
@@ -45,21 +48,21 @@ pub struct Grep {
     pub files: FileChoice,
     /// What to report of each file. Default: its lines.
     pub output: GrepOutput,
-    /// If `paths` is one file, report its lines, whatever `output` says.
+    /// Makes `output` apply only if `paths` is not one file. One file has its lines reported.
     pub lines_of_one_file: bool,
-    /// Whether case matters. Default: it does.
+    /// Whether upper and lower case differ. Default: they do.
     pub case: Case,
     /// The patterns are plain text.
     pub literal: bool,
     /// A match must be a whole word.
     pub word: bool,
-    /// A match must be a whole line. This overrides `word`.
+    /// A match must be a whole line. It cannot be set with `word`.
     pub whole_line: bool,
     /// Report the lines that do not match.
     pub invert: bool,
     /// A match may span lines.
     pub multiline: bool,
-    /// With `multiline`, `.` also matches a line end.
+    /// Makes `.` match a line end too. It needs `multiline`.
     pub dot_all: bool,
     /// Report each match in place of its line, and count matches in place of lines.
     pub only_matching: bool,
@@ -98,6 +101,7 @@ pub struct Grep {
     pub skip_secrets: bool,
     /// Further files that `skip_secrets` passes over, such as the
     /// [`missed_secrets`](crate::Skipped::missed_secrets) of an earlier search.
+    #[doc(hidden)]
     #[serde(skip)]
     pub secret_files: Vec<PathBuf>,
     /// Pass over what `.cursorignore` and its like hide, unless `paths` names it.
@@ -107,7 +111,7 @@ pub struct Grep {
     /// Search the text of documents in place of their bytes. Default: no.
     #[serde(skip)]
     pub documents: Option<Documents>,
-    /// Default: by path.
+    /// The order of the files. Default: by path.
     pub sort: Sort,
     /// Which of a file's times [`Sort::Modified`] goes by. Default: when it was modified.
     pub sort_time: FileTime,
@@ -134,7 +138,7 @@ pub enum GrepOutput {
     Lines,
     /// How many lines match; or how many matches there are, if they can span lines.
     Count,
-    /// Only the path.
+    /// Only the file's path.
     Files,
 }
 
@@ -143,12 +147,12 @@ pub enum GrepOutput {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FileChoice {
-    /// Those that have a match.
+    /// The files that have a match.
     #[default]
     Matching,
-    /// Those that were searched and have none. Only their paths are given.
+    /// The files that were searched and have none. Only their paths are given.
     NotMatching,
-    /// The paths of all that would be searched. None is opened, and the patterns are not used.
+    /// The paths of all the files that would be searched. None is opened, and the patterns are not used.
     All,
 }
 
@@ -157,12 +161,12 @@ pub enum FileChoice {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum BinaryFiles {
-    /// Skip it. If `paths` names it, search it as text.
+    /// Skip a binary file. If `paths` names it, search it as text.
     #[default]
     Skip,
-    /// Search it, but give no lines after its first match.
+    /// Search a binary file, but give no lines after its first match.
     FirstMatch,
-    /// Search it as text.
+    /// Search a binary file as text.
     Text,
 }
 
@@ -171,12 +175,12 @@ pub enum BinaryFiles {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FileTime {
-    /// When its content last changed.
+    /// When the file's content last changed.
     #[default]
     Modified,
-    /// When it was last read. A search can change this.
+    /// When the file was last read. A search can change this.
     Accessed,
-    /// When it was made. Where the file system does not say, the call fails.
+    /// When the file was made. Where the file system does not say, the call fails.
     Created,
 }
 
@@ -184,16 +188,16 @@ pub enum FileTime {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Case {
-    /// It does.
+    /// Upper and lower case differ.
     #[default]
     Sensitive,
-    /// It does not.
+    /// Upper and lower case are the same.
     Insensitive,
-    /// It does only if the pattern has a capital letter.
+    /// Case matters only if the pattern has a capital letter.
     Smart,
 }
 
-/// Where serde finds the fields that are not given.
+/// The value from which serde takes the fields that are not given.
 fn defaults() -> Grep {
     Grep { patterns: Vec::new(), ..Grep::new("") }
 }
@@ -246,5 +250,22 @@ impl Grep {
             timeout: None,
             cancel: None,
         }
+    }
+
+    /// Refuses options that contradict each other, since one of them would silently do nothing.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let gives_only_paths = self.files != FileChoice::Matching;
+        let problem = if self.word && self.whole_line {
+            "`word` and `whole_line` cannot both be set"
+        } else if self.dot_all && !self.multiline {
+            "`dot_all` needs `multiline`"
+        } else if self.sort == Sort::Path && self.sort_time != FileTime::Modified {
+            "`sort_time` needs `sort` to be by time"
+        } else if gives_only_paths && (self.output == GrepOutput::Count || self.lines_of_one_file) {
+            "with this choice of `files`, there are no lines to give or to count"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::InvalidArgument, problem))
     }
 }

@@ -4,9 +4,12 @@ mod config;
 mod documents;
 mod glob;
 mod grep;
+mod system;
 
 pub use config::{AgentIgnore, Config};
 pub use documents::{DocumentKind, DocumentText, Documents, Extractor, Marks};
 pub use fossick_text::Passages;
 pub use glob::{Glob, Ignored, Sort};
 pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};
+#[doc(hidden)]
+pub use system::is_too_broad_for_root;

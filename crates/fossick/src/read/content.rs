@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::OutlineEntry;
 
-/// What was read.
+/// The answer to a read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileContent {
@@ -49,12 +49,11 @@ pub struct FileContent {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileLine {
-    /// Its number in the whole file, from 1. `None` if the pages before it were not read.
+    /// The line's number in the whole file, from 1. `None` if the pages before it were not read.
     pub number: Option<u64>,
-    /// Its text, with no line end. Unless the read was `raw`, a short mark replaces long base64
-    /// data.
+    /// The line's text, with no line end. With `fold_base64`, a short mark replaces long base64 data.
     pub text: String,
-    /// The page, slide, sheet or cell that it is in. A section's first line is its heading.
+    /// The page, slide, sheet or cell that the line is in. A section's first line is its heading.
     #[serde(serialize_with = "serialize_section")]
     pub section: Option<Arc<Section>>,
 }
@@ -62,7 +61,7 @@ pub struct FileLine {
 /// An image that models accept.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Image {
-    /// Such as `image/png`.
+    /// The image's format, such as `image/png`.
     pub media_type: String,
     /// The encoded image, in base64.
     pub data: String,

@@ -4,8 +4,8 @@ use fossick_read::Kind;
 use fossick_search::{Directory, DirectoryEntry, Placeholder, SkipReason};
 
 use super::ReadFile;
-use super::event::{Event, Next, Outcome};
-use super::list::take_lines;
+use super::event::{Event, Next, Summary};
+use super::page::take_lines;
 use crate::budget::Room;
 use crate::text::{self, counted};
 
@@ -14,7 +14,7 @@ pub(super) fn show(
     request: &ReadFile,
     room: Room,
     mut send: impl FnMut(Event),
-) {
+) -> Summary {
     let Directory { mut entries, skipped, uncounted, not_checked_out, .. } = directory;
     let total = entries.len();
     let passed = usize::try_from(request.first_line(total as u64) - 1).unwrap_or(total);
@@ -61,12 +61,10 @@ pub(super) fn show(
     }
     send(Event::Start(Kind::Directory));
     send(Event::List(lines));
-    let outcome =
-        Outcome { next, own_notes: Some(notes), entries: Some(entries), ..Outcome::default() };
-    send(Event::Done(Box::new(outcome)));
+    Summary { next, own_notes: Some(notes), entries: Some(entries), ..Summary::default() }
 }
 
-/// Every line ends with a remark in parentheses, so that no name can imitate one.
+/// An entry's line. Each ends with a remark in parentheses, so that no name can imitate one.
 fn describe(entry: &DirectoryEntry) -> String {
     let mut about = Vec::new();
     if let Some(placeholder) = entry.placeholder {
@@ -98,7 +96,7 @@ fn describe_placeholder(placeholder: Placeholder) -> &'static str {
     }
 }
 
-/// `512 B`, `4.2 KB`, `310 MB`.
+/// A size for people, such as `512 B`, `4.2 KB` or `310 MB`.
 fn size(bytes: u64) -> String {
     let (mut size, mut unit) = (bytes as f64, "B");
     for larger in ["KB", "MB", "GB", "TB"] {

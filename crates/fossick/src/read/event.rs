@@ -1,55 +1,60 @@
-//! What the worker that reads a file sends to the thread that waits for it.
-
-use std::ops::Range;
+//! What the thread that reads a file gives to the thread that renders the answer.
 
 use fossick_read::{Image, Kind, Remark};
 use fossick_search::DirectoryEntry;
 
 use super::definitions::Rest;
-use super::pages::Pages;
+use super::select::Pages;
 use super::{FileLine, OutlineEntry};
 use crate::budget::Room;
 
+/// Sends an event to the caller's thread. What is sent cannot be taken back.
+pub(super) type SendEvent<'a> = &'a dyn Fn(Event);
+
+/// A finished part of an answer. It is kept even if the read then times out.
 pub(super) enum Event {
+    /// The kind of file, which comes before all else.
     Start(Kind),
     Lines(Vec<ShownLine>),
     /// The lines of an outline or of a directory's listing, without their line ends.
     List(Vec<String>),
     Image(Image),
     Remark(Remark),
-    /// The answer is full. The worker goes on only to count the file's lines, so the answer is whole
-    /// even if the deadline comes first.
-    Full(Box<Outcome>),
-    Rest(Rest),
-    Done(Box<Outcome>),
+    /// The page is full. The read goes on only to count the file's lines, so if the deadline comes
+    /// first, this summary stands.
+    Full(Box<Summary>),
+    /// The text for a closing outline, which a read sends last if it was cut.
+    Rest(Box<Rest>),
 }
 
+/// A line on the page, in both of its forms.
 pub(super) struct ShownLine {
-    /// As a model sees it, with its line end.
+    /// The line as a model sees it, with its number and its line end.
     pub(super) shown: String,
     pub(super) plain: FileLine,
-    /// Whether a short mark replaces long base64 data in it.
+    /// Whether a short mark replaces long base64 data in the line.
     pub(super) is_folded: bool,
 }
 
-/// What is known once a read has finished.
-#[derive(Clone, Default)]
-pub(super) struct Outcome {
+/// What is known of a read once it has finished, besides its lines and images.
+#[derive(Default)]
+pub(super) struct Summary {
+    /// Where the next read starts, if this one was cut.
     pub(super) next: Option<Next>,
     pub(super) total_lines: Option<u64>,
     pub(super) total_pages: Option<usize>,
+    /// The last line of the selected pages, if the read got that far.
+    pub(super) last_selected_line: Option<u64>,
     /// Whether PDF pages came as images.
     pub(super) is_rendered: bool,
-    /// The lines of the selected sections, or of the whole file, if they were read to their end.
-    pub(super) selected_lines: Vec<Range<u64>>,
     /// Whether an image was left out, because the budget allows no images or it is too large.
     pub(super) omitted_images: bool,
-    /// The part of the budget that was reserved for a long note.
+    /// The part of the page's budget that was set aside for a long note.
     pub(super) room_for_notes: Option<Room>,
-    /// Set by an outline, a symbol or a directory, which each word their own ending.
+    /// The notes on how an outline, a symbol or a listing ends. They replace those on a range of lines.
     pub(super) own_notes: Option<Vec<String>>,
-    /// A note that names the definitions after the cut.
-    pub(super) short_outline: Option<String>,
+    /// The note that names the definitions in the part of a symbol that did not fit.
+    pub(super) closing_outline: Option<String>,
     pub(super) outline: Option<Vec<OutlineEntry>>,
     pub(super) entries: Option<Vec<DirectoryEntry>>,
 }
@@ -57,16 +62,14 @@ pub(super) struct Outcome {
 /// Where the next read should start.
 #[derive(Clone)]
 pub(super) enum Next {
-    Line {
-        offset: u64,
-        column: u64,
-    },
+    /// At the character `column` of the line `offset`.
+    Line { offset: u64, column: u64 },
+    /// With these pages, slides or sheets.
     Pages {
         pages: Pages,
-        /// A character of the first page's text.
+        /// The character of the first page's text to start at.
         column: u64,
-        /// The same place as a line number. It is set only at the start of a page whose first line
-        /// number is known.
+        /// The same place as a line number, if it is the start of a page whose lines are numbered.
         offset: Option<u64>,
     },
 }

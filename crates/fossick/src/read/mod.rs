@@ -1,38 +1,29 @@
-//! `read_file`: the engine opens the file, and `fossick-read` reads it on a worker. Here its text
-//! form is numbered, escaped, cut to the budget and given its notes.
+//! `read_file`. To follow a read from start to end, begin at [`pipeline`].
 
-mod chunks;
 mod content;
 mod definitions;
 mod directory;
-mod draft;
 mod event;
 mod host;
-mod line;
-mod list;
-mod notes;
-mod pages;
+mod page;
+mod pipeline;
+mod render;
 mod request;
-mod selection;
-mod unused;
-mod window;
-mod worker;
+mod select;
 
-use fossick_search::{End, Engine, Error, ErrorKind, FileContext};
+use fossick_search::{Engine, Error, ErrorKind};
 
 pub use content::{FileContent, FileLine, Image};
-use definitions::is_slow_to_outline;
-pub use definitions::{OutlineEntry, outline, outline_with_gaps};
-use draft::Draft;
-use event::Event;
+pub use definitions::OutlineEntry;
 pub(crate) use host::EngineHost;
-pub use request::{PdfFormat, ReadFile, ReadFormat};
-use worker::Worker;
-pub(crate) use worker::TooManyPages;
+pub use pipeline::outline_with_gaps;
+pub(crate) use pipeline::read;
+pub(crate) use request::DEFAULT_LINES;
+pub use request::{ReadFile, ReadFormat};
+pub(crate) use select::TooManyPages;
 
-use crate::budget::Room;
-
-/// Reads text, an image, a PDF, an office file or a notebook, or lists a directory, under the engine's policy.
+/// Reads text, an image, a PDF, an office file or a notebook, or lists a directory, under the
+/// engine's policy.
 ///
 /// ```
 /// use fossick::{Engine, ReadFile, read_file};
@@ -54,52 +45,56 @@ pub fn read_file(engine: &Engine, request: &ReadFile) -> Result<FileContent, Err
 pub fn read_file_streaming(
     engine: &Engine,
     request: &ReadFile,
-    on_text: impl FnMut(&str),
-) -> Result<FileContent, Error> {
-    read(engine, request, TooManyPages::Refuse, on_text)
-}
-
-pub(crate) fn read(
-    engine: &Engine,
-    request: &ReadFile,
-    too_many_pages: TooManyPages,
     mut on_text: impl FnMut(&str),
 ) -> Result<FileContent, Error> {
-    let token = engine.start_clock(request.timeout, request.cancel.as_ref());
-    request.check()?;
-    let mut room = Room::new(request.budget);
-    let room_for_notes = room.split_off_notes();
-    let threads = engine.threads();
-    let worker = Worker { request: request.clone(), room, threads, too_many_pages };
-    let work = move |file, context: &FileContext<Event>| worker.run(&file, context);
-    let mut draft = Draft::default();
-    let receive = |event| draft.add(event, &mut on_text);
-    let path = &request.path;
-    let is_slow = if request.asks_for_definitions() {
-        is_slow_to_outline
-    } else {
-        fossick_read::needs_decoding
-    };
-    let read = engine.with_slow_file(path, &token, is_slow, work, receive);
-    let end = match read {
-        Ok(end) => end,
-        Err(error) if draft.kind.is_some() => return Err(error),
-        Err(error)
-            if error.kind() == ErrorKind::InvalidArgument
-                && engine.look_up(path, &token)?.is_dir =>
-        {
-            let listed = engine.list(path, request.skip_agent_ignored, &token)?;
-            directory::show(listed, request, room, |event| draft.add(event, &mut on_text));
-            End::Complete
-        }
-        Err(error) => return Err(engine.explain_missing(path, error, &token)),
-    };
-    if let (Some(rest), Some(outcome)) = (draft.rest.take(), &mut draft.outcome) {
-        outcome.short_outline = rest.outline(engine, request, &token);
-    }
-    draft.finish(request, end, room_for_notes, &mut on_text)
+    read(engine, request, TooManyPages::Refuse, &mut on_text)
 }
 
+/// All the definitions of a file, or the headings or sections of a document, with no budget. Only
+/// the request's `path`, `encoding`, `timeout` and `cancel` apply.
+///
+/// ```
+/// use fossick::{Engine, ReadFile, outline};
+///
+/// let engine = Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+/// for entry in outline(&engine, &ReadFile::new("src/tools/mod.rs"))? {
+///     println!("{} is a {} at line {}", entry.qualified, entry.kind, entry.line);
+/// }
+/// # Ok::<(), fossick::Error>(())
+/// ```
+pub fn outline(engine: &Engine, request: &ReadFile) -> Result<Vec<OutlineEntry>, Error> {
+    Ok(outline_with_gaps(engine, request)?.0)
+}
+
+/// The reads as methods of an [`Engine`], beside its `grep` and `glob`. They are in a trait because
+/// the engine is in a crate that has no readers.
+///
+/// ```
+/// use fossick::{Engine, EngineExt, ReadFile};
+///
+/// let engine = Engine::new(env!("CARGO_MANIFEST_DIR"))?;
+/// assert_eq!(engine.read_file(&ReadFile::new("Cargo.toml"))?.lines[0].text, "[package]");
+/// # Ok::<(), fossick::Error>(())
+/// ```
+pub trait EngineExt {
+    /// Calls [`read_file`] with this engine.
+    fn read_file(&self, request: &ReadFile) -> Result<FileContent, Error>;
+
+    /// Calls [`outline`] with this engine.
+    fn outline(&self, request: &ReadFile) -> Result<Vec<OutlineEntry>, Error>;
+}
+
+impl EngineExt for Engine {
+    fn read_file(&self, request: &ReadFile) -> Result<FileContent, Error> {
+        read_file(self, request)
+    }
+
+    fn outline(&self, request: &ReadFile) -> Result<Vec<OutlineEntry>, Error> {
+        outline(self, request)
+    }
+}
+
+/// A reader's error, as the one error type that callers see.
 pub(crate) fn convert(error: fossick_read::Error) -> Error {
     use fossick_read::ErrorKind as Read;
     let kind = match error.kind() {

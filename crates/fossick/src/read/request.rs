@@ -9,36 +9,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::Budget;
 
-/// The default budget of a read, with room for the images of many pages.
+/// The characters in a typed read's default budget.
 const DEFAULT_CHARS: usize = 50_000;
+/// The bytes in a typed read's default budget: room for the images of many pages.
 const DEFAULT_BYTES: usize = 8_000_000;
 
-/// The most lines in one answer, to spare a model's context.
-pub(crate) const MAX_LINES: u64 = 1000;
+/// How many lines a read gives unless it asks for another number. The tool never gives more, to spare
+/// a model's context.
+pub(crate) const DEFAULT_LINES: u64 = 1000;
 
-/// Whether PDF pages come as images or as text. A budget that allows no images always gives
-/// text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PdfFormat {
-    /// Images, unless `offset` is not 1, `limit` is under 1,000, or the read is `raw`.
-    Auto,
-    /// Render each page.
-    Image,
-    /// Extract each page's text, in reading order.
-    Text,
-}
-
-/// The `format` argument of the `read_file` tool and of the packages. It stands for two fields of
-/// [`ReadFile`]: see [`ReadFile::set_format`].
+/// Which form of a file to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ReadFormat {
-    /// PDF pages as images.
+    /// PDF pages as images, unless the budget allows none.
     Image,
     /// PDF pages as text.
     Text,
-    /// A notebook as its JSON, base64 data in full, and control characters unescaped.
+    /// A file's own characters: a notebook as its JSON, with no escapes and no folds.
     Raw,
 }
 
@@ -55,7 +43,7 @@ pub struct ReadFile {
     pub path: PathBuf,
     /// The first line, from 1. A negative one counts from the end.
     pub offset: i64,
-    /// How many lines. The default, and the most, is 1,000.
+    /// How many lines. Default: 1,000. For many more, raise `budget` too.
     pub limit: u64,
     /// The first character of the first line, or of the first PDF page's text, from 1.
     pub column: u64,
@@ -65,22 +53,23 @@ pub struct ReadFile {
     /// Gives the lines of the definitions with this bare or qualified name, or of the one that holds
     /// this line number. Commas separate several. With `outline`, gives what they hold.
     pub symbol: Option<String>,
-    /// If the answer is cut short of what `limit` asks for, or at 1,000 lines, it ends with a short
-    /// outline of the rest. The tool sets this.
+    /// Closes an answer that is cut with a short outline of the rest, unless it has all the lines of a
+    /// `limit` that was set. The tool sets this.
     pub outline_rest: bool,
     /// PDF pages, slides or sheets, such as `3`, `1-5`, `10-` or `1,4-6`. A sheet may be given by
     /// its name. Default: all.
     pub pages: Option<String>,
-    /// Whether PDF pages come as images or as text.
-    pub format: PdfFormat,
-    /// Gives a notebook as its JSON, long base64 data in full, and control characters unescaped.
-    pub raw: bool,
+    /// Which form of the file to read. With `None`, PDF pages come as images, unless `offset` is not 1
+    /// or `limit` is under 1,000.
+    pub format: Option<ReadFormat>,
+    /// Replaces the long base64 data of a data URI with a short mark. The tool sets this.
+    pub fold_base64: bool,
     /// The part of an image to give. Default: all of it.
     #[serde(with = "optional_region")]
     pub region: Option<Region>,
     /// A WHATWG label such as `gbk`, for text with no BOM. Default: UTF-8.
     pub encoding: Option<String>,
-    /// A directory's listing only counts what `.cursorignore` and its like hide. The tool sets this.
+    /// Makes a directory's listing only count what `.cursorignore` and its like hide. The tool sets this.
     pub skip_agent_ignored: bool,
     /// The most that the answer holds. No host stands between a read and its caller, so the default
     /// is larger than the tools': 50,000 characters and 8,000,000 bytes.
@@ -93,7 +82,7 @@ pub struct ReadFile {
     pub cancel: Option<CancelToken>,
 }
 
-/// Where serde finds the fields that are not given.
+/// The request from which serde takes the fields that are not given.
 fn defaults() -> ReadFile {
     ReadFile::new("")
 }
@@ -104,14 +93,14 @@ impl ReadFile {
         Self {
             path: path.into(),
             offset: 1,
-            limit: MAX_LINES,
+            limit: DEFAULT_LINES,
             column: 1,
             outline: false,
             symbol: None,
             outline_rest: false,
             pages: None,
-            format: PdfFormat::Auto,
-            raw: false,
+            format: None,
+            fold_base64: false,
             region: None,
             encoding: None,
             skip_agent_ignored: false,
@@ -121,16 +110,7 @@ impl ReadFile {
         }
     }
 
-    /// Sets the fields `format` and `raw`.
-    pub fn set_format(&mut self, format: ReadFormat) {
-        self.raw = format == ReadFormat::Raw;
-        self.format = match format {
-            ReadFormat::Image => PdfFormat::Image,
-            ReadFormat::Text => PdfFormat::Text,
-            ReadFormat::Raw => PdfFormat::Auto,
-        };
-    }
-
+    /// Refuses values that make no sense for any file.
     pub(super) fn check(&self) -> Result<(), Error> {
         let problem = if self.offset == 0 {
             "offset counts from 1, or from -1 for the last line"
@@ -151,9 +131,8 @@ impl ReadFile {
     /// Whether a PDF's pages are to be rendered.
     pub(super) fn renders_pages(&self) -> bool {
         let wants_images = match self.format {
-            PdfFormat::Auto => !self.names_lines() && !self.raw,
-            PdfFormat::Image => true,
-            PdfFormat::Text => false,
+            None => self.offset == 1 && self.limit >= DEFAULT_LINES,
+            Some(format) => format == ReadFormat::Image,
         };
         wants_images && self.budget.allows_images() && !self.asks_for_definitions()
     }
@@ -168,9 +147,23 @@ impl ReadFile {
         self.offset != 1 || self.has_limit()
     }
 
-    /// Whether the request asks for fewer lines than an answer may hold.
+    /// Whether the request sets a limit of its own.
     pub(super) fn has_limit(&self) -> bool {
-        self.limit < MAX_LINES
+        self.limit != DEFAULT_LINES
+    }
+
+    /// The limit, as a length of a list.
+    pub(super) fn max_lines(&self) -> usize {
+        usize::try_from(self.limit).unwrap_or(usize::MAX)
+    }
+
+    pub(super) fn is_raw(&self) -> bool {
+        self.format == Some(ReadFormat::Raw)
+    }
+
+    /// Whether long base64 data is to be folded.
+    pub(super) fn folds(&self) -> bool {
+        self.fold_base64 && !self.is_raw()
     }
 
     pub(super) fn asks_for_definitions(&self) -> bool {

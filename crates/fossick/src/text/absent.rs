@@ -4,7 +4,7 @@ use fossick_search::{NotCheckedOut, PathSample};
 
 use super::{counted, list, short_path};
 
-/// Enough to see a pattern.
+/// How many paths a note names: enough to see a pattern.
 const NAMED: usize = 3;
 
 pub(crate) const LFS_POINTER: &str =
@@ -27,6 +27,19 @@ pub(crate) fn not_checked_out(absent: &NotCheckedOut) -> Vec<String> {
         ));
     }
     notes
+}
+
+/// Why a named path is missing, if `absent`, which is what git has not checked out of it, has anything.
+pub(crate) fn why_not_on_disk(absent: &NotCheckedOut) -> Option<String> {
+    if let Some((submodule, _)) = absent.submodules.iter().next() {
+        return Some(format!(
+            "the submodule {submodule:?} is not checked out. `git submodule update --init` gets it"
+        ));
+    }
+    let (outside, _) = absent.sparse.iter().next()?;
+    Some(format!(
+        "{outside:?} is outside git's sparse checkout. `git sparse-checkout add` gets a directory"
+    ))
 }
 
 pub(super) fn lfs_pointers<const MAX: usize>(pointers: &PathSample<MAX>) -> Option<String> {

@@ -10,7 +10,7 @@ mod escaped_lines;
 pub(crate) mod notes;
 mod skips;
 
-pub(crate) use absent::{LFS_POINTER, not_checked_out};
+pub(crate) use absent::{LFS_POINTER, not_checked_out, why_not_on_disk};
 pub(crate) use binaries::{COMPRESSED_ADVICE, is_compressed};
 pub(crate) use escape::{path, short_path, shorten, with_slash};
 pub(crate) use escaped_lines::EscapedLines;
@@ -19,15 +19,15 @@ pub(crate) use skips::{
     Search, agent_ignored, skipped, unfollowed_links, unlisted, unusable_files,
 };
 
-/// Enough of a title or a qualified name to know it by.
+/// How much of a title or a qualified name is shown: enough to know it by.
 pub(crate) const MAX_NAME_BYTES: usize = 120;
 
-/// Such as `12-40 Conn.serve`.
+/// A definition's lines and name, such as `12-40 Conn.serve`.
 pub(crate) fn definition_label(start: u64, end: u64, qualified: &str) -> String {
     format!("{start}-{end} {}", escape(&shorten(qualified, MAX_NAME_BYTES)))
 }
 
-/// `a, b and 3 more`, for the first `names` of `total`.
+/// Lists the first `names` of `total`, as in `a, b and 3 more`.
 pub(crate) fn list(names: impl IntoIterator<Item = String>, total: usize) -> String {
     let names = Vec::from_iter(names);
     match total.saturating_sub(names.len()) {
@@ -36,7 +36,7 @@ pub(crate) fn list(names: impl IntoIterator<Item = String>, total: usize) -> Str
     }
 }
 
-/// `1 file`, `2 files`.
+/// A number with its noun, such as `1 file` or `2 files`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {noun}"),

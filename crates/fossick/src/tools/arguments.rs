@@ -11,16 +11,19 @@ use serde_json::{Map, Value};
 
 use crate::text::shorten;
 
-/// One string, or a list of them.
+/// One value, or a list of them.
 #[derive(Debug, Deserialize)]
 #[serde(untagged)]
-pub(super) enum Strings {
-    One(String),
-    List(Vec<String>),
+pub(super) enum OneOrList<T> {
+    One(T),
+    List(Vec<T>),
 }
 
-impl Strings {
-    pub(super) fn into_list(self) -> Vec<String> {
+/// An argument that is one string, or a list of them.
+pub(super) type Strings = OneOrList<String>;
+
+impl<T> OneOrList<T> {
+    pub(super) fn into_list(self) -> Vec<T> {
         match self {
             Self::One(one) => vec![one],
             Self::List(list) => list,

@@ -4,7 +4,7 @@
 
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine as _};
 use fossick_read::{CheckedImage, Host, check_image};
-use fossick_search::{CancelToken, Engine, Error, ErrorKind, WorkContext};
+use fossick_search::{CancelToken, Engine, Error, ErrorKind, Threads, WorkContext};
 
 use crate::Image;
 use crate::budget::Room;
@@ -79,7 +79,7 @@ impl Admitted {
             let image = image.clone();
             let work =
                 move |context: &WorkContext| mend(image, max_bytes, &EngineHost(context.clone()));
-            admitted.add(engine.run(token, true, work), room);
+            admitted.add(engine.run(token, Threads::Compute, work), room);
         }
         admitted
     }

@@ -64,7 +64,7 @@ pub struct CallOptions {
     /// Lets another thread end the call. It may [carry a deadline](CancelToken::with_timeout).
     #[serde(skip)]
     pub cancel: Option<CancelToken>,
-    /// Called as the answer grows, on the thread that makes the call. It should return quickly.
+    /// A callback that is told as the answer grows, on the thread that makes the call. It should return quickly.
     #[allow(clippy::type_complexity, reason = "a name would hide the signature")]
     #[serde(skip)]
     pub progress: Option<Arc<dyn Fn(Progress<'_>) + Send + Sync>>,
@@ -103,7 +103,8 @@ static DEFINITIONS: LazyLock<[Definition; 5]> = LazyLock::new(|| {
 const FILE_TOOLS: usize = 3;
 
 impl Tools {
-    /// `grep`, `glob` and `read_file`. This starts [`Engine::track_worktrees`], on the calling thread.
+    /// The tools `grep`, `glob` and `read_file`. The first `Tools` of an engine looks for git's worktrees, on the
+    /// calling thread.
     pub fn new(engine: Engine) -> Self {
         engine.track_worktrees();
         Self {
@@ -227,7 +228,10 @@ impl Tools {
     /// Starts [`call_with`](Self::call_with) on another thread. The future needs no particular
     /// runtime, and dropping it cancels the call.
     pub fn call_async(&self, name: &str, arguments: Value, options: CallOptions) -> PendingCall {
-        PendingCall::start(self.clone(), name.to_owned(), arguments, options)
+        let name = name.to_owned();
+        let call =
+            move |tools: &Self, options: &CallOptions| tools.call_with(&name, &arguments, options);
+        PendingCall::start(self, options, call, ToolResult::from)
     }
 
     fn budget(&self) -> Budget {

@@ -4,20 +4,20 @@
 
 use std::path::Path;
 
-use fossick_search::{Error, ErrorKind};
+use fossick_search::{Error, ErrorKind, without_quotes};
 
 use super::Call;
 
-/// Longer than any lines and columns after a path. A place is looked for at each colon in this much of
-/// its end.
+/// How much of the end of a path is searched for a colon that starts a place: more than any lines and
+/// columns take.
 const MAX_PLACE_BYTES: usize = 48;
 
 /// A place in a file, written after its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place<'a> {
-    /// `a.ts:12`, `a.ts:12-40`, `a.ts#L12-L40`, or with a column `a.ts:12:5` and `a.ts(12,5)`.
+    /// Some lines: `a.ts:12`, `a.ts:12-40`, `a.ts#L12-L40`, or with a column `a.ts:12:5` and `a.ts(12,5)`.
     Lines { first: i64, last: Option<i64> },
-    /// `a.py::TestTide::test_low`
+    /// A definition, as in `a.py::TestTide::test_low`.
     Symbol(&'a str),
 }
 
@@ -38,10 +38,7 @@ pub(super) fn split_place<'a>(
 }
 
 fn parse(written: &str) -> Option<(&str, Place<'_>)> {
-    let written = match written.chars().next() {
-        Some(quote @ ('\'' | '"' | '`')) if written.ends_with(quote) => written.trim_matches(quote),
-        _ => written,
-    };
+    let written = without_quotes(written);
     let parsers = [after_hash, in_parentheses, after_colon, after_two_colons];
     parsers.iter().find_map(|parser| parser(written)).filter(|(path, _)| !path.is_empty())
 }

@@ -1,109 +1,76 @@
-//! A tool call as a future, for any runtime.
+//! Tool calls as futures, for any runtime.
 
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, Waker};
+use std::sync::Arc;
+use std::task::{Context, Poll};
 
-use fossick_search::{CancelToken, Error};
-use serde_json::Value;
+use fossick_search::{Error, ErrorKind};
+use futures_channel::oneshot;
 
 use super::{CallOptions, ToolResult, Tools};
 use crate::background::{RunningCall, catch_panic};
 
-/// A running [`Tools::call_async`]. Dropping it cancels the call.
+/// A running [`Tools::call_async`] or [`Tools::respond_async`]. Dropping it cancels the work.
 #[must_use = "dropping it cancels the call"]
-pub struct PendingCall(State);
+pub struct PendingCall<T = ToolResult> {
+    state: State<T>,
+    /// Turns a panic in the work into the future's output.
+    on_error: fn(Error) -> T,
+}
 
-enum State {
+enum State<T> {
     Running {
-        shared: Arc<Mutex<Shared>>,
+        result: oneshot::Receiver<Result<T, Error>>,
         _cancel_on_drop: RunningCall,
     },
-    /// No thread could be started, so the call runs when it is polled.
-    NoThread(Arc<Call>),
+    /// No thread could be started, so the work runs when the future is polled.
+    NoThread(Box<dyn Fn() -> T + Send + Sync>),
 }
 
-struct Call {
-    tools: Tools,
-    name: String,
-    arguments: Value,
-    options: CallOptions,
-}
-
-#[derive(Default)]
-struct Shared {
-    result: Option<ToolResult>,
-    waker: Option<Waker>,
-}
-
-impl Call {
-    fn run(&self, cancel: Option<CancelToken>) -> ToolResult {
-        let options = CallOptions { cancel, ..self.options.clone() };
-        self.tools.call_with(&self.name, &self.arguments, &options)
-    }
-}
-
-impl PendingCall {
+impl<T: Send + 'static> PendingCall<T> {
+    /// Starts `work` on a thread of `tools`, with `options` and a token of its own.
     pub(super) fn start(
-        tools: Tools,
-        name: String,
-        arguments: Value,
+        tools: &Tools,
         options: CallOptions,
+        work: impl Fn(&Tools, &CallOptions) -> T + Send + Sync + 'static,
+        on_error: fn(Error) -> T,
     ) -> Self {
-        let call = Arc::new(Call { tools, name, arguments, options });
-        let shared = Arc::new(Mutex::new(Shared::default()));
-        let work = {
-            let call = call.clone();
-            move |cancel| Ok(call.run(Some(cancel)))
+        let (own_tools, host_token) = (tools.clone(), options.cancel.clone());
+        let run =
+            Arc::new(move |cancel| work(&own_tools, &CallOptions { cancel, ..options.clone() }));
+        let (sender, result) = oneshot::channel();
+        let on_thread = run.clone();
+        let started = tools.background.start(
+            host_token.as_ref(),
+            move |cancel| Ok(on_thread(Some(cancel))),
+            move |result| drop(sender.send(result)),
+        );
+        let state = match started {
+            Ok(running) => State::Running { result, _cancel_on_drop: running },
+            Err(_) => State::NoThread(Box::new(move || run(host_token.clone()))),
         };
-        let finish = {
-            let shared = shared.clone();
-            move |result| store_and_wake(&shared, result)
-        };
-        match call.tools.background.start(call.options.cancel.as_ref(), work, finish) {
-            Ok(running) => Self(State::Running { shared, _cancel_on_drop: running }),
-            Err(_) => Self(State::NoThread(call)),
-        }
+        Self { state, on_error }
     }
 }
 
-fn store_and_wake(shared: &Mutex<Shared>, result: Result<ToolResult, Error>) {
-    let mut shared = lock(shared);
-    shared.result = Some(result.unwrap_or_else(ToolResult::from));
-    let waker = shared.waker.take();
-    // A waker may poll at once, which needs the lock.
-    drop(shared);
-    if let Some(waker) = waker {
-        waker.wake();
-    }
-}
+impl<T> Future for PendingCall<T> {
+    type Output = T;
 
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Future for PendingCall {
-    type Output = ToolResult;
-
-    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<ToolResult> {
-        match &self.0 {
-            State::Running { shared, .. } => {
-                let mut shared = lock(shared);
-                if let Some(result) = shared.result.take() {
-                    return Poll::Ready(result);
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<T> {
+        let result = match &mut self.state {
+            State::Running { result, .. } => {
+                match std::task::ready!(Pin::new(result).poll(context)) {
+                    Ok(result) => result,
+                    Err(_) => Err(Error::new(ErrorKind::Internal, "the call's thread ended")),
                 }
-                shared.waker = Some(context.waker().clone());
-                Poll::Pending
             }
-            State::NoThread(call) => {
-                let result = catch_panic(|| Ok(call.run(call.options.cancel.clone())));
-                Poll::Ready(result.unwrap_or_else(ToolResult::from))
-            }
-        }
+            State::NoThread(run) => catch_panic(|| Ok(run())),
+        };
+        Poll::Ready(result.unwrap_or_else(self.on_error))
     }
 }
 
-impl std::fmt::Debug for PendingCall {
+impl<T> std::fmt::Debug for PendingCall<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("PendingCall").finish_non_exhaustive()
     }

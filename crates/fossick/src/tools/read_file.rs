@@ -5,13 +5,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::arguments::Strings;
+use super::arguments::{OneOrList, Strings};
 use super::definition::Tool;
 use super::line_range::LineRange;
 use super::paths::{Place, split_place};
 use super::schema::choices;
 use super::{Call, Data, Progress, ToolResult, Tools};
-use crate::read::{TooManyPages, read};
+use crate::read::{DEFAULT_LINES, TooManyPages, read};
 use crate::text::counted;
 use crate::{FileContent, FileKind, ReadFile, ReadFormat, Region};
 
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     outline: bool,
     /// Read only this definition: a name, Type.name, or a line number in it. Commas separate several
     #[schemars(with = "Option<String>", extend("or" = Strings::json_schema(&mut SchemaGenerator::default())))]
-    symbol: Option<OneOrList<String>>,
+    symbol: Option<Strings>,
     /// First line, from 1; negative counts from the end
     #[schemars(with = "Option<i64>", extend("or" = {"type": "array"}))]
     offset: Option<OneOrList<i64>>,
@@ -54,22 +54,6 @@ pub(super) struct Arguments {
 /// Other agents' arguments. They are accepted, but not worth their tokens in the definition.
 const UNLISTED: [&str; 3] = ["view_range", "start_line", "end_line"];
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum OneOrList<T> {
-    One(T),
-    List(Vec<T>),
-}
-
-impl<T> OneOrList<T> {
-    fn into_list(self) -> Vec<T> {
-        match self {
-            Self::One(one) => vec![one],
-            Self::List(list) => list,
-        }
-    }
-}
-
 fn integers(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "array", "items": {"type": "integer"}})
 }
@@ -84,7 +68,7 @@ const PDF_IMAGES: &str = "PDF pages come as images (over 10, give pages; 20 at m
 impl Tool for Arguments {
     const NAME: &'static str = "read_file";
     const TITLE: &'static str = "Read";
-    /// [`adapt`](Self::adapt) puts the formats before this.
+    /// The description, without the list of formats that [`adapt`](Self::adapt) puts before it.
     const DESCRIPTION: &'static str = "Use this, not cat, head, tail or ls in a shell. \
         Lines come as N→line, numbered as in grep; a cut answer says how to go on. \
         Rather than all of a long file, read its outline, or just the definitions that you need: \
@@ -123,8 +107,8 @@ impl Tool for Arguments {
         let too_many_pages =
             if accepts_text { TooManyPages::GiveText } else { TooManyPages::Refuse };
         let request = self.into_request(call)?;
-        let on_text = |text: &str| call.report_progress(Progress::Text(text));
-        let mut content = read(&call.tools.engine, &request, too_many_pages, on_text)?;
+        let mut on_text = |text: &str| call.report_progress(Progress::Text(text));
+        let mut content = read(&call.tools.engine, &request, too_many_pages, &mut on_text)?;
 
         let summary = summary(&content);
         let text = std::mem::take(&mut content.text);
@@ -165,12 +149,15 @@ impl Arguments {
             (None, Some(limit)) => offset.is_empty() || limit != defaults.limit,
             (Some(_), _) => true,
         };
-        let mut request = ReadFile {
+        let default_format = if asks_for_lines { Some(ReadFormat::Text) } else { None };
+        Ok(ReadFile {
             offset: lines.first.unwrap_or(defaults.offset),
-            limit: limit.unwrap_or(defaults.limit),
+            limit: limit.unwrap_or(DEFAULT_LINES).min(DEFAULT_LINES),
             outline: self.outline,
             symbol: if symbols.is_empty() { None } else { Some(symbols.join(",")) },
             outline_rest: true,
+            format: self.format.or(default_format),
+            fold_base64: true,
             skip_agent_ignored: true,
             column: self.column.filter(|&column| column != 0).unwrap_or(defaults.column),
             pages: self.pages,
@@ -179,13 +166,7 @@ impl Arguments {
             budget: call.tools.budget(),
             cancel: Some(call.token.clone()),
             ..defaults
-        };
-        if let Some(format) = self.format {
-            request.set_format(format);
-        } else if asks_for_lines {
-            request.set_format(ReadFormat::Text);
-        }
-        Ok(request)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use fossick_search::{Error, FileMatches, GlobResult, GrepOutput, Report};
 
 use crate::text::{escape, shorten};
-use crate::{FileContent, Image, ToolSearch};
+use crate::{FileContent, Image, ToolSearch, with_advice};
 
 /// The title of both grep and glob.
 pub(super) const SEARCH: &str = "Search";
@@ -90,6 +90,7 @@ impl ToolResult {
 
 impl From<Error> for ToolResult {
     fn from(error: Error) -> Self {
+        let error = with_advice(error);
         let message = error.to_string();
         let lines: Vec<_> = message.lines().map(escape).collect();
         let text = format!("Error: {}", shorten(&lines.join("\n"), MAX_ERROR_BYTES));

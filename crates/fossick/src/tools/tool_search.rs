@@ -1,6 +1,6 @@
 //! The `search_tool` and `use_tool` tools.
 
-use fossick_search::{Error, ErrorKind};
+use fossick_search::{Error, ErrorKind, Threads};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -52,7 +52,7 @@ impl Tool for Search {
     /// The work grows with the catalog, so a worker does it, under the call's deadline.
     fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
         let tools = call.tools.clone();
-        call.tools.engine.run(&call.token, false, move |_| self.answer(&tools))
+        call.tools.engine.run(&call.token, Threads::Workers, move |_| self.answer(&tools))
     }
 }
 

@@ -128,6 +128,49 @@ fn a_data_uri_is_folded_and_can_be_reached() {
 }
 
 #[test]
+fn a_typed_read_folds_only_if_it_asks_to() {
+    let line = format!("url(data:image/png;base64,{})", "QUJD".repeat(500));
+    let plain = read(line.as_bytes(), |_| {});
+    assert_eq!((&plain.lines[0].text, plain.text), (&line, format!("1→{line}")));
+    let folded = read(line.as_bytes(), |it| it.fold_base64 = true);
+    assert_eq!(folded.lines[0].text, "url(data:image/png;base64,[… 2000 chars of base64])");
+}
+
+#[test]
+fn a_typed_read_gives_as_many_lines_as_it_asks_for() {
+    let text = "a\n".repeat(3000);
+    assert_eq!(read(text.as_bytes(), |_| {}).next_offset, Some(1001));
+    assert_eq!(read(text.as_bytes(), |it| it.limit = 2500).next_offset, Some(2501));
+    assert_eq!(read(text.as_bytes(), |it| it.limit = u64::MAX).lines.len(), 3000);
+}
+
+#[test]
+fn an_offset_from_the_end_finds_the_same_lines_in_any_encoding_and_language() {
+    let text: String = (1..=30_000).map(|number| format!("# line {number}\n")).collect();
+    let wide = utf16(text.trim_end(), u16::to_le_bytes);
+    // Only the first is counted before it is read. The others are read once, from the top.
+    let projects =
+        [Project::new("a.log", &text), Project::new("a.log", wide), Project::new("a.py", &text)];
+    for (back, line) in [(1, 30_000), (7000, 23_001), (30_000, 1), (99_999, 1)] {
+        for project in &projects {
+            let result = project.read(json!({"offset": -back, "limit": 1}));
+            assert!(result.text.starts_with(&format!("{line}→# line {line}")), "{}", result.text);
+            assert_eq!(data(&result)["total_lines"], 30_000);
+        }
+    }
+}
+
+#[test]
+fn an_offset_too_far_from_the_end_of_a_decoded_file_names_the_line() {
+    let text = format!("{}\n", "é".repeat(49_999)).repeat(200);
+    let latin1: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    let project = Project::new("a", latin1);
+    let from = |offset: i64| project.read(json!({"offset": offset, "encoding": "latin1"}));
+    assert!(from(-20).text.starts_with("181→éé"));
+    assert_says(&from(-190), "use offset=11");
+}
+
+#[test]
 fn a_line_that_fits_no_answer_starts_in_this_one() {
     let second = |length| {
         let content =

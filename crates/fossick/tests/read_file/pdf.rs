@@ -220,12 +220,12 @@ fn a_model_with_no_vision_gets_text() {
 
 #[test]
 fn the_extracted_text_has_the_lines_that_a_read_shows() {
-    use fossick_read::{Request, Unlimited, extract};
+    use fossick_read::{Input, Request, Unlimited};
 
     let book = book(12);
     let file = std::fs::File::open(book.tools.engine().root().join(book.name)).unwrap();
-    let document =
-        extract(&file, book.name.as_ref(), &Request::default(), &Unlimited).unwrap().unwrap();
+    let input = Input::recognise(file, book.name.as_ref(), Request::default()).unwrap();
+    let document = input.whole_text(&Unlimited).unwrap();
     let numbered: Vec<_> =
         document.text.lines().zip(1..).map(|(line, number)| format!("{number}→{line}")).collect();
     assert_eq!(book.read(json!({"format": "text"})).text, numbered.join("\n"));

@@ -1,8 +1,9 @@
 //! One deadline holds for a whole tool call, and extras give way to it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use fossick::{CallOptions, CancelToken, Config, Engine, Tools};
+use fossick::{CallOptions, CancelToken, Config, Engine, Format, Progress, Tools};
 use serde_json::json;
 
 use crate::{Answer, Project};
@@ -29,6 +30,59 @@ fn the_deadline_of_a_token_reaches_every_step_and_replaces_that_of_the_engine() 
         assert_eq!(call(Duration::MAX, Duration::ZERO).data["error"], "timeout", "{arguments}");
         assert_eq!(call(Duration::ZERO, Duration::MAX).data["end"], "complete", "{arguments}");
     }
+}
+
+/// Options whose token is cancelled as soon as the call has something to show.
+fn cancelled_at_first_progress() -> CallOptions {
+    let token = CancelToken::new();
+    let cancel = Some(token.clone());
+    let progress = move |_: Progress<'_>| token.cancel();
+    CallOptions { cancel, progress: Some(Arc::new(progress)), ..CallOptions::default() }
+}
+
+#[test]
+fn a_call_with_no_time_says_so_and_never_that_nothing_is_there() {
+    let project = Project::new(&[("d/a.py", "def kiwi(): pass\n")]);
+    let options = CallOptions { timeout: Some(Duration::ZERO), ..CallOptions::default() };
+    for (tool, arguments, words) in [
+        ("grep", json!({"pattern": "absent"}), "Try a narrower path"),
+        ("grep", json!({"pattern": "kiwi", "path": "missing"}), "did not finish"),
+        ("glob", json!({"pattern": "*.absent"}), "did not finish"),
+        ("read_file", json!({"target_file": "missing"}), "the read did not finish in time"),
+        ("read_file", json!({"target_file": "d/a.py", "symbol": "absent"}), "did not finish"),
+    ] {
+        let answer = Answer::from(project.tools().call_with(tool, &arguments, &options));
+        assert_eq!(answer.says(words).data["error"], "timeout", "{arguments}");
+    }
+}
+
+#[test]
+fn a_read_that_is_stopped_after_its_lines_keeps_them_and_drops_only_the_extra() {
+    let code: String = (0..3000).map(|number| format!("def f{number}(): pass\n")).collect();
+    let (project, arguments) = (Project::new(&[("a.py", &code)]), json!({"target_file": "a.py"}));
+    let whole = project.call("read_file", arguments.clone());
+    whole.says("The rest, which symbol reads by name");
+
+    let options = cancelled_at_first_progress();
+    let stopped = Answer::from(project.tools().call_with("read_file", &arguments, &options));
+    let (lines, notes) = stopped.text.split_once("\n\n[").unwrap();
+    assert!(lines.starts_with("1→def f0()") && whole.text.starts_with(lines));
+    // How far the worker had got is a matter of timing, but each case must be marked.
+    assert!(notes.contains("no time to") || notes.contains("was cancelled"), "{notes}");
+    assert!(!notes.contains("The rest, which"));
+}
+
+#[test]
+fn the_options_of_a_turn_reach_each_of_its_calls() {
+    let project = Project::new(&[("a.txt", "kiwi")]);
+    let call =
+        |id| json!({"type": "tool_use", "id": id, "name": "read_file", "input": {"path": "a.txt"}});
+    let reply = json!({"content": [call("1"), call("2")]});
+    let options = cancelled_at_first_progress();
+    let messages = project.tools().respond_with(Format::Anthropic, &reply, &options).unwrap();
+    let text = |index: usize| messages[0]["content"][index]["content"][0]["text"].as_str().unwrap();
+    assert!(text(0).starts_with("1→kiwi"));
+    assert_eq!(text(1), "Error: the read was cancelled");
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::pin::pin;
 use std::sync::{Arc, Barrier, Mutex, mpsc};
 use std::task::{Context, Poll, Wake, Waker};
 
-use fossick::{CallOptions, CancelToken, Catalog, Progress, ToolResult};
+use fossick::{
+    CallOptions, CancelToken, Catalog, Config, Engine, Format, Progress, ToolResult, Tools,
+};
 use serde_json::json;
 
 use crate::{Answer, Project};
@@ -89,4 +91,28 @@ fn awaited_calls_run_at_the_same_time_and_a_panic_is_a_result() {
         let texts = [0, 1, 2, 3].map(start).map(|call| block_on(call).text);
         assert_eq!(texts, ["done", "done", "done", "Error: the call panicked"]);
     }
+}
+
+#[test]
+fn an_indexed_engine_gives_the_same_answers() {
+    let project = Project::new(&[("a.py", "def kiwi():\n    fig()\n"), ("d/b.txt", "Kiwi\n")]);
+    let index_dir = Some(project.path("../index"));
+    let engine = Engine::with_config(Config { index_dir, ..project.config() });
+    let indexed = Tools::new(engine.unwrap());
+    // Where nothing can be indexed, this fails and the engine stays cold.
+    let is_indexed = indexed.engine().warm(None, None).is_ok();
+    assert!(is_indexed || !cfg!(target_os = "linux") || std::env::var_os("CI").is_none());
+    for (index, pattern) in ["kiwi", "fig\\(", "KIWI", "absent"].into_iter().enumerate() {
+        let arguments = json!({"pattern": pattern, "output_mode": "content"});
+        assert_eq!(indexed.call("grep", &arguments).text, project.call("grep", arguments).text);
+        project.write(&format!("d/{index}.txt"), "fig() KIWI");
+    }
+}
+
+#[test]
+fn a_turn_can_be_awaited() {
+    let tools = Project::new(&[]).tools();
+    let reply = json!({"type": "tool_use", "id": "1", "name": "glob", "input": {"pattern": "*"}});
+    let pending = tools.respond_async(Format::Anthropic, reply.clone(), CallOptions::default());
+    assert_eq!(block_on(pending), tools.respond(Format::Anthropic, &reply));
 }

@@ -30,6 +30,7 @@ mod tool_search;
 mod unseen_text;
 mod within;
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use fossick::{Config, Engine, Tools};
@@ -43,6 +44,8 @@ const DOT: &str =
 struct Project {
     dir: tempfile::TempDir,
     deny: Vec<String>,
+    /// Tools whose engine lasts from call to call, with the `deny` that it was made for.
+    warm: RefCell<Option<(Vec<String>, Tools)>>,
 }
 
 /// A result, as `fossick call --json` prints it.
@@ -54,7 +57,8 @@ struct Answer {
 
 impl Project {
     fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self { dir: tempfile::tempdir().unwrap(), deny: Vec::new() };
+        let project =
+            Self { dir: tempfile::tempdir().unwrap(), deny: Vec::new(), warm: RefCell::default() };
         std::fs::create_dir_all(project.path(".git")).unwrap();
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
@@ -69,13 +73,34 @@ impl Project {
         std::fs::write(self.path(path), bytes).unwrap();
     }
 
-    fn tools(&self) -> Tools {
-        let config = Config { deny: self.deny.clone(), ..Config::new(self.path("")) };
-        Tools::new(Engine::with_config(config).unwrap())
+    fn config(&self) -> Config {
+        Config { deny: self.deny.clone(), ..Config::new(self.path("")) }
     }
 
+    /// Tools with a new engine.
+    fn tools(&self) -> Tools {
+        Tools::new(Engine::with_config(self.config()).unwrap())
+    }
+
+    /// Tools whose engine has served all the project's earlier calls, and has filled its cache since.
+    fn warm_tools(&self) -> Tools {
+        let mut warm = self.warm.borrow_mut();
+        warm.take_if(|(deny, _)| *deny != self.deny);
+        let (_, tools) = warm.get_or_insert_with(|| {
+            // Without a watch, a listing is not cached until it is two seconds old.
+            let engine = Engine::with_config(Config { watch: true, ..self.config() }).unwrap();
+            (self.deny.clone(), Tools::new(engine))
+        });
+        tools.engine().warm(None, None).unwrap();
+        tools.clone()
+    }
+
+    /// Makes the call with a new engine and with a warm one, which must say the same.
+    #[track_caller]
     fn call(&self, tool: &str, arguments: Value) -> Answer {
-        Answer::from(self.tools().call(tool, &arguments))
+        let answer = Answer::from(self.tools().call(tool, &arguments));
+        assert_eq!(self.warm_tools().call(tool, &arguments).text, answer.text, "{arguments}");
+        answer
     }
 
     /// In `content` mode, unless the arguments say otherwise.

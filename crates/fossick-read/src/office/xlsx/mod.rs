@@ -57,7 +57,7 @@ pub(super) fn write(
         epoch: Epoch::new(is_1904),
         is_uncalculated,
     };
-    for number in numbers {
+    out.each_section(numbers, |number, out| {
         let sheet = &sheets[number - 1];
         let mut section = Section::new(SectionKind::Sheet, number, sheets.len());
         section.name = Some(name(sheet));
@@ -69,8 +69,8 @@ pub(super) fn write(
         if let Some(part) = relations.target(sheet, "id") {
             write_sheet(package, part, &workbook, out)?;
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 fn write_sheet(

@@ -1,72 +1,81 @@
 //! The short outline that closes a cut read. It is an extra, so it is made after the lines have
 //! reached the caller, under an earlier deadline than theirs.
 
-use std::fs::File;
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use fossick_outline::{Language, Outline};
-use fossick_read::Kind;
+use fossick_outline::Language;
+use fossick_read::{Document, Kind, Section};
 use fossick_search::{CancelToken, Engine, ErrorKind};
 
-use super::{Source, outline};
-use crate::read::event::{Next, Outcome};
+use super::{OutlinedText, outline, threads_to_outline};
+use crate::read::pipeline::OpenFile;
 use crate::read::{ReadFile, convert};
 
-/// A larger text gets no closing outline. It is nearly always generated, and outlining it would take
-/// far more time and memory than the read itself.
-const MAX_TEXT_BYTES: u64 = 4 << 20;
+/// The largest text that gets a closing outline. A larger one is nearly always generated, and
+/// outlining it would take far more time and memory than the read itself.
+const MAX_TEXT_BYTES: usize = 4 << 20;
 
-/// What a cut read has left.
-pub(crate) struct Rest {
-    /// The very file that was read.
-    file: File,
+/// A copy of a file's text, made as a read passes over it, for outlining what the read leaves.
+pub(in crate::read) struct TextCopy {
     path: PathBuf,
-    lines: RangeInclusive<u64>,
-    is_slow: bool,
+    document: Document,
 }
 
-impl Rest {
-    /// `None` unless a read of `kind` was cut, and the rest is worth outlining.
-    pub(crate) fn of(
-        file: &File,
-        path: &Path,
-        kind: Kind,
-        outcome: &Outcome,
-        request: &ReadFile,
-    ) -> Option<Self> {
-        let Some(Next::Line { offset, .. }) = outcome.next else { return None };
-        // A file that was not counted to its end is too large to read again.
-        let lines = offset..=outcome.total_lines?;
-        let size = file.metadata().ok()?.len();
+/// The whole text of a read that was cut, and the line where it was cut.
+pub(in crate::read) struct Rest {
+    pub(in crate::read) copy: TextCopy,
+    pub(in crate::read) first_line: u64,
+}
+
+impl TextCopy {
+    /// An empty copy, if this kind of file gets a closing outline.
+    pub(in crate::read) fn new(kind: Kind, file: &OpenFile, request: &ReadFile) -> Option<Self> {
         let has_outline = match kind {
             // A script with no extension may name its language on its first line.
             Kind::Text => {
-                size <= MAX_TEXT_BYTES
-                    && (Language::of_path(path).is_some() || path.extension().is_none())
+                file.size <= MAX_TEXT_BYTES as u64
+                    && (Language::of_path(&file.path).is_some() || file.path.extension().is_none())
             }
             Kind::Docx | Kind::Pptx | Kind::Notebook => request.pages.is_none(),
-            // A PDF is slow to read again, and a workbook's answer names its sheets already.
+            // A PDF is not read past its cut, and a workbook's answer names its sheets already.
             _ => false,
         };
         if !has_outline {
             return None;
         }
-        let is_slow = kind != Kind::Text || size > Outline::QUICK_BYTES as u64;
-        Some(Self { file: file.try_clone().ok()?, path: path.to_owned(), lines, is_slow })
+        let mut document = Document::new(kind);
+        if kind == Kind::Text {
+            document.text.reserve_exact(file.size as usize);
+        }
+        Some(Self { path: file.path.clone(), document })
     }
 
-    /// The note that names its definitions, or that says why it does not.
-    pub(crate) fn outline(
-        self,
-        engine: &Engine,
-        request: &ReadFile,
-        token: &CancelToken,
-    ) -> Option<String> {
-        let (Self { file, path, lines, is_slow }, request) = (self, request.clone());
-        let note = engine.run(&token.for_extra(), is_slow, move |work| {
-            let source = Source::load(&file, &path, &request, work).map_err(convert)?;
-            Ok(source.and_then(|source| outline::of_the_rest(&source, lines, 0)))
+    pub(in crate::read) fn is_plain_text(&self) -> bool {
+        self.document.kind == Kind::Text
+    }
+
+    pub(in crate::read) fn add_section(&mut self, heading_line: u64, section: &Section) {
+        self.document.sections.push((heading_line, section.clone()));
+    }
+
+    /// Adds more text, unless that would make the copy too large to outline. Says whether it did.
+    pub(in crate::read) fn add_text(&mut self, text: &str) -> bool {
+        let fits = self.document.text.len() + text.len() <= MAX_TEXT_BYTES;
+        if fits {
+            self.document.text += text;
+        }
+        fits
+    }
+}
+
+impl Rest {
+    /// The note that names the definitions after the cut, or that says why it does not.
+    pub(in crate::read) fn outline(self, engine: &Engine, token: &CancelToken) -> Option<String> {
+        let Self { copy: TextCopy { path, document }, first_line } = self;
+        let threads = threads_to_outline(document.text.len() as u64);
+        let note = engine.run(&token.for_extra(), threads, move |work| {
+            let text = OutlinedText::new(document, &path, work).map_err(convert)?;
+            Ok(outline::of_the_rest(&text, first_line..=text.total_lines, 0))
         });
         match note {
             Ok(note) => note,

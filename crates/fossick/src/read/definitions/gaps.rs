@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use fossick_outline::{Gap, GapCause, Outline};
 use fossick_read::Kind;
 
-use super::Source;
+use super::OutlinedText;
 
 /// A sentence for each cause of a gap among `lines`, with what to do about it.
-pub(super) fn explain(source: &Source, lines: RangeInclusive<u64>) -> Option<String> {
+pub(super) fn explain(source: &OutlinedText, lines: RangeInclusive<u64>) -> Option<String> {
     let mut sentences = Vec::new();
     if source.kind == Kind::Text && has_cr_line_ends(&source.text) {
         sentences.push(

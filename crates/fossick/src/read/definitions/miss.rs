@@ -1,21 +1,21 @@
 //! What to say of a name that is not defined.
 
 use super::names::{bare, dotted};
-use super::{OutlineEntry, Source};
+use super::{OutlineEntry, OutlinedText};
 use crate::text::{MAX_NAME_BYTES, counted, escape, shorten};
 
-/// Enough to hold the one that was meant, and few enough to read at a glance.
+/// How many near names are offered: enough to hold the one that was meant, and few enough to read at a glance.
 const MAX_NEAR_NAMES: usize = 5;
-/// To name this few costs less than the call for an outline.
+/// A file with at most this many definitions has them all named, which costs less than another call.
 const MAX_ALL_NAMED: usize = 20;
-/// With fewer than half of its letters right, a name is another name.
+/// How alike a name must be to be offered: half of its letters must be right.
 const MIN_SIMILARITY: f64 = 0.5;
-/// A hint is not worth comparing more names than this.
+/// The most definitions that are compared with a missing name. A hint is not worth more.
 const NAMES_COMPARED: usize = 20_000;
-/// A constant or an import is usually among the first lines that mention it.
+/// How many lines that mention the name are quoted. A constant or an import is usually among the first.
 const MAX_MENTIONS: usize = 3;
 
-pub(super) fn explain(source: &Source, name: &str) -> String {
+pub(super) fn explain(source: &OutlinedText, name: &str) -> String {
     let mut message = format!("There is no definition {:?}", shorten(name, MAX_NAME_BYTES));
     let dotted = dotted(name);
     let near = near_names(source, bare(&dotted));
@@ -39,7 +39,7 @@ pub(super) fn explain(source: &Source, name: &str) -> String {
     message
 }
 
-fn near_names(source: &Source, wanted: &str) -> Vec<String> {
+fn near_names(source: &OutlinedText, wanted: &str) -> Vec<String> {
     let fold = |name: &str| name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_lowercase();
     let wanted = fold(wanted);
     let mut near = Vec::new();

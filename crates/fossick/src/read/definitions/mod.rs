@@ -1,71 +1,55 @@
 //! Reading by definitions: a file's `outline`, one `symbol`, and the short outline of what a cut
-//! read has left. Each starts from a `source`, which is the whole text with its definitions.
+//! read has left. Each selects from an [`OutlinedText`], which is the whole text with its definitions.
 
 mod closing;
 mod gaps;
 mod miss;
 mod names;
-pub(super) mod outline;
+mod outline;
+mod outlined;
 mod sections;
-mod source;
 mod steps;
-pub(super) mod symbol;
+mod symbol;
 
 use std::fmt;
 
-use fossick_search::{Engine, Error, FileContext};
+use fossick_search::{Error, WorkContext};
 use serde::Serialize;
 
-pub(super) use closing::Rest;
-pub(super) use source::{MAX_SOURCE_BYTES, Source, is_slow_to_outline};
+pub(super) use closing::{Rest, TextCopy};
+pub(super) use outlined::{MAX_OUTLINED_BYTES, OutlinedText, threads_to_outline};
 
-use super::{ReadFile, convert, notes};
+use super::event::{Event, SendEvent, Summary};
+use super::page::Page;
+use super::pipeline::OpenFile;
+use super::{ReadFile, convert};
 use crate::text::{definition_label, escape, shorten};
 
-/// For lists of many names. Test blocks and sections have long titles.
+/// How much of a name a list of many names shows. Test blocks and sections have long titles.
 const SHORT_NAME_BYTES: usize = 50;
-/// Deeper entries are indented no further, so that their lines stay short.
+/// The depth past which entries are indented no further, so that their lines stay short.
 const MAX_INDENTED_DEPTH: usize = 8;
 
-/// All the definitions of a file, or the headings or sections of a document, with no budget. Only
-/// the request's `path`, `encoding`, `timeout` and `cancel` apply.
-///
-/// ```
-/// use fossick::{Engine, ReadFile, outline};
-///
-/// let engine = Engine::new(env!("CARGO_MANIFEST_DIR"))?;
-/// for entry in outline(&engine, &ReadFile::new("src/tools/mod.rs"))? {
-///     println!("{} is a {} at line {}", entry.qualified, entry.kind, entry.line);
-/// }
-/// # Ok::<(), fossick::Error>(())
-/// ```
-pub fn outline(engine: &Engine, request: &ReadFile) -> Result<Vec<OutlineEntry>, Error> {
-    Ok(outline_with_gaps(engine, request)?.0)
-}
-
-/// [`outline`], and a remark if definitions may be missing from it.
-#[doc(hidden)]
-pub fn outline_with_gaps(
-    engine: &Engine,
+/// Outlines `file`, and puts on the page the outline or the symbol that `request` asks for.
+pub(super) fn read(
+    file: &OpenFile,
     request: &ReadFile,
-) -> Result<(Vec<OutlineEntry>, Option<String>), Error> {
-    let options = ReadFile { encoding: request.encoding.clone(), ..ReadFile::new("") };
-    let work = move |file, context: &FileContext<_>| {
-        let source = Source::load(&file, context.path(), &options, context.work());
-        let source = source.map_err(convert)?;
-        let remark = source.as_ref().and_then(|source| gaps::explain(source, 1..=u64::MAX));
-        context.send((source.map(|source| source.entries).unwrap_or_default(), remark));
-        Ok(())
-    };
-    let mut entries = None;
-    let end = engine.with_slow_file(
-        &request.path,
-        &engine.start_clock(request.timeout, request.cancel.as_ref()),
-        is_slow_to_outline,
-        work,
-        |sent| entries = Some(sent),
-    )?;
-    entries.ok_or_else(|| notes::unfinished(None, end, request))
+    page: Page<'_>,
+    work: &WorkContext,
+    send: SendEvent<'_>,
+) -> Result<Summary, Error> {
+    let source = OutlinedText::of_file(file, work).map_err(convert)?;
+    send(Event::Start(source.kind));
+    for remark in &source.remarks {
+        send(Event::Remark(remark.clone()));
+    }
+    if !source.kind.has_lines() {
+        return Ok(Summary::default());
+    }
+    match &request.symbol {
+        Some(symbol) if !request.outline => symbol::show(&source, symbol, request, page),
+        _ => outline::show(&source, request, page.full_room, send),
+    }
 }
 
 /// A definition in code, or a heading, page, slide, sheet or cell of a document. It displays as
@@ -75,7 +59,7 @@ pub fn outline_with_gaps(
 pub struct OutlineEntry {
     /// The bare name, or the title.
     pub name: String,
-    /// Such as `function`, `class`, `section` or `sheet`.
+    /// What the entry is, such as `function`, `class`, `section` or `sheet`.
     pub kind: &'static str,
     /// The line that holds the name.
     pub line: u64,
@@ -118,7 +102,7 @@ impl OutlineEntry {
         definition_label(self.start, self.end, &self.qualified)
     }
 
-    /// Such as `12-40 serve`.
+    /// The entry's lines and bare name, such as `12-40 serve`.
     fn short_label(&self) -> String {
         self.with_lines(&shorten(&self.name, SHORT_NAME_BYTES))
     }

@@ -1,9 +1,10 @@
 //! The ways in which a definition's name is written in code.
 
-/// These stand for whichever type the method is in.
+/// The prefixes by which a method names its own type, whichever that is.
 const RECEIVERS: [&str; 5] = ["self.", "Self.", "this.", "$this.", "cls."];
 
-/// `Conn.serve` for `Conn::serve`, `Conn#serve`, `Conn->serve`, `(*Conn).serve`, `Conn<T>::serve` or
+/// `name` in one spelling, with dots: `Conn.serve` for `Conn::serve`,
+/// `Conn#serve`, `Conn->serve`, `(*Conn).serve`, `Conn<T>::serve` or
 /// `Conn.serve()`, and `serve` for `self.serve`.
 pub(super) fn dotted(name: &str) -> String {
     let name = name.replace("::", ".").replace("->", ".").replace('#', ".");

@@ -5,33 +5,32 @@ use std::ops::RangeInclusive;
 
 use fossick_search::Error;
 
-use super::{OutlineEntry, Source, gaps, steps, symbol};
+use super::{OutlineEntry, OutlinedText, gaps, steps, symbol};
 use crate::Budget;
 use crate::budget::Room;
 use crate::read::ReadFile;
-use crate::read::event::{Event, Next, Outcome};
-use crate::read::list::take_lines;
-use crate::read::notes::continuation;
-use crate::read::request::MAX_LINES;
+use crate::read::event::{Event, Next, SendEvent, Summary};
+use crate::read::page::take_lines;
+use crate::read::render::notes::continuation;
 use crate::text::counted;
 
-/// Some fifty definitions, which leaves the other notes their room.
+/// The characters in a closing outline: some fifty definitions, which leaves the other notes their room.
 const SHORT_OUTLINE_CHARS: usize = 1200;
-/// Short names leave mostly line numbers, which take many more tokens than their length suggests.
+/// The tokens in a closing outline. With short names it is mostly line numbers, which take many.
 const SHORT_OUTLINE_TOKENS: usize = 600;
-/// Most signatures end within this much after their name. The rest is seldom worth its tokens.
+/// How much of a signature is shown after its name. Most end sooner, and more is seldom worth it.
 const MAX_BYTES_AFTER_NAME: usize = 100;
 
-/// The entries that start from the request's offset on. With a symbol, only what is inside that.
-pub(crate) fn show(
-    source: &Source,
+/// Lists the entries that start from the request's offset on; with a symbol, only those inside it.
+pub(super) fn show(
+    source: &OutlinedText,
     request: &ReadFile,
     room: Room,
-    send: &dyn Fn(Event),
-) -> Result<Outcome, Error> {
+    send: SendEvent<'_>,
+) -> Result<Summary, Error> {
     let first_line = request.first_line(source.total_lines);
     let mut entries: Vec<_> = source.entries.iter().filter(|it| it.start >= first_line).collect();
-    let mut covered = first_line..=u64::MAX;
+    let mut covered = first_line..=source.total_lines;
     if let Some(symbol) = &request.symbol {
         let ranges = symbol::select(source, symbol)?.ranges();
         if let (Some(first), Some(last)) = (ranges.first(), ranges.last()) {
@@ -80,43 +79,44 @@ pub(crate) fn show(
     notes.extend(gaps::explain(source, covered));
     let shown = entries[..lines.len()].iter().map(|&entry| entry.clone()).collect();
     send(Event::List(lines));
-    Ok(Outcome {
+    Ok(Summary {
         next: next_line.map(|offset| Next::Line { offset, column: 1 }),
         total_lines: Some(source.total_lines),
         own_notes: Some(notes),
         outline: Some(shown),
-        ..Outcome::default()
+        ..Summary::default()
     })
 }
 
-/// `entries` are the `functions`, and what is inside them.
+/// Lists the steps of each of `functions`. `entries` are those functions, and what is inside them.
 fn show_steps(
-    source: &Source,
+    source: &OutlinedText,
     functions: &[&OutlineEntry],
     entries: &[&OutlineEntry],
     request: &ReadFile,
     room: Room,
-    send: &dyn Fn(Event),
-) -> Outcome {
+    send: SendEvent<'_>,
+) -> Summary {
     let (mut steps, mut text_lines) = (Vec::new(), (1..).zip(source.text.lines()));
     // Each function takes a line at least, so later ones could not be shown.
-    for function in functions.iter().take(MAX_LINES as usize) {
+    for function in functions.iter().take(request.max_lines()) {
         let own = text_lines.by_ref().skip_while(|(number, _)| *number < function.start);
         steps.push(format!("[{}]", function.label()));
-        steps.extend(steps::of(function, own.take((function.end - function.start + 1) as usize)));
+        let own = own.take((function.end - function.start + 1) as usize);
+        steps.extend(steps::of(function, own, request.max_lines()));
     }
     let lines = take_lines(steps.iter().cloned(), request, room);
     let cut = if lines.len() < steps.len() { ", and not all of those fit" } else { "" };
     let note =
         format!("Only the least indented lines are shown{cut}. Read others with offset and limit.");
     send(Event::List(lines));
-    Outcome {
+    Summary {
         total_lines: Some(source.total_lines),
         own_notes: Some(vec![note]),
         outline: Some(
-            entries.iter().take(MAX_LINES as usize).map(|&entry| entry.clone()).collect(),
+            entries.iter().take(request.max_lines()).map(|&entry| entry.clone()).collect(),
         ),
-        ..Outcome::default()
+        ..Summary::default()
     }
 }
 
@@ -130,8 +130,8 @@ fn describe(entry: &OutlineEntry) -> String {
 
 /// A note that names the definitions which have any of `lines`, and are at least `min_depth` deep. If
 /// there are too many, it names the longest.
-pub(crate) fn of_the_rest(
-    source: &Source,
+pub(super) fn of_the_rest(
+    source: &OutlinedText,
     lines: RangeInclusive<u64>,
     min_depth: usize,
 ) -> Option<String> {

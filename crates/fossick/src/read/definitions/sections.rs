@@ -2,16 +2,20 @@
 
 use fossick_read::Section;
 
-use super::{OutlineEntry, Source};
+use super::OutlineEntry;
 
-/// Enough of a section's first line to know it by.
+/// How much of a section's first line serves as its title.
 const MAX_TITLE_BYTES: usize = 80;
 
-pub(super) fn entries(source: &Source) -> Vec<OutlineEntry> {
-    let mut lines = (1..).zip(source.text.lines()).peekable();
+pub(super) fn entries(
+    text: &str,
+    sections: &[(u64, Section)],
+    total_lines: u64,
+) -> Vec<OutlineEntry> {
+    let mut lines = (1..).zip(text.lines()).peekable();
     let mut entries = Vec::new();
-    for (index, (start, section)) in source.sections.iter().enumerate() {
-        let end = source.sections.get(index + 1).map_or(source.total_lines, |(next, _)| next - 1);
+    for (index, (start, section)) in sections.iter().enumerate() {
+        let end = sections.get(index + 1).map_or(total_lines, |(next, _)| next - 1);
         let mut first_line = "";
         while let Some((number, line)) = lines.next_if(|(number, _)| *number <= end) {
             if number > *start && first_line.is_empty() {
@@ -23,7 +27,7 @@ pub(super) fn entries(source: &Source) -> Vec<OutlineEntry> {
     entries
 }
 
-/// A section that has no name is known by its first line, which for a slide is its title.
+/// A section's entry. One that has no name is known by its first line, which for a slide is its title.
 fn entry(section: &Section, first_line: &str, start: u64, end: u64) -> OutlineEntry {
     let kind = section.kind.as_str();
     let qualified = format!("{}{} {}", kind[..1].to_uppercase(), &kind[1..], section.number);

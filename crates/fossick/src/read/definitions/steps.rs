@@ -1,25 +1,26 @@
 //! The outline of one function: its least indented lines, which show its steps and branches.
 
 use super::OutlineEntry;
-use crate::read::request;
 use crate::text::escape;
 
-/// As many levels are shown as fit in this many lines: about a fifth of a long function's tokens.
+/// How many lines a function's steps may fill, by whole levels of indentation: about a fifth of a long
+/// function's tokens.
 const MAX_LINES: usize = 120;
-/// Enough for a condition, or for the name that a call has.
+/// How much of each step's line is shown: enough for a condition, or for the name in a call.
 const MAX_LINE_BYTES: usize = 100;
 const TAB_WIDTH: usize = 4;
 
-/// Whether its inside is statements, rather than further definitions.
+/// Whether `entry` holds statements, rather than further definitions.
 pub(super) fn has_steps(entry: &OutlineEntry) -> bool {
     matches!(entry.kind, "function" | "method" | "test")
 }
 
-/// Those of the numbered `lines` of `entry` that are not too deep, as `N→line`, with a space for each
+/// The steps of the function `entry`: its least indented `lines`, as `N→line`, with a space for each
 /// level.
 pub(super) fn of<'a>(
     entry: &OutlineEntry,
     lines: impl Iterator<Item = (u64, &'a str)>,
+    limit: usize,
 ) -> Vec<String> {
     let mut lines = lines.peekable();
     // What is less indented than the function is text in a string or a comment.
@@ -40,8 +41,8 @@ pub(super) fn of<'a>(
     let mut steps = Vec::new();
     for (number, indent, text) in lines {
         let level = indents.partition_point(|&other| other < indent);
-        // No answer holds more, and one more shows that some were cut.
-        if level < levels && steps.len() as u64 <= request::MAX_LINES {
+        // One more than the limit shows that some were cut.
+        if level < levels && steps.len() <= limit {
             let start = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
             let mark = if start.len() < text.len() { "…" } else { "" };
             steps.push(format!("{number}→{}{}{mark}", " ".repeat(level), escape(start)));

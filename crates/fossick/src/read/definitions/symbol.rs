@@ -7,31 +7,31 @@ use fossick_read::Kind;
 use fossick_search::{Error, ErrorKind};
 use fossick_text::line_end_after;
 
-use super::{OutlineEntry, Source, gaps, miss, outline};
-use crate::read::event::{Next, Outcome};
-use crate::read::notes::continuation;
-use crate::read::window::{Excerpt, Window};
+use super::{OutlineEntry, OutlinedText, gaps, miss, outline};
+use crate::read::event::{Next, Summary};
+use crate::read::page::Page;
+use crate::read::render::notes::continuation;
 use crate::read::{ReadFile, convert};
 use crate::text::counted;
 
-/// Shown on each side of a line that is in no definition, as grep shows around a lone hit.
+/// How many lines are shown on each side of a line that is in no definition, as grep does.
 const CONTEXT_LINES: u64 = 10;
-/// Each name is compared with every definition.
+/// The most names in one `symbol`. Each is compared with every definition.
 const MAX_NAMES: usize = 20;
-/// Longer than any real name, and it bounds the search for near ones.
+/// The longest `symbol`: more than any real name, and a bound on the search for near ones.
 const MAX_SYMBOL_BYTES: usize = 1000;
-/// Enough of the definitions that did not fit to choose from.
+/// How many of the definitions that did not fit are named: enough to choose from.
 const MAX_NAMED: usize = 8;
 
 /// What a `symbol` argument stands for.
 pub(super) struct Selected<'s> {
-    /// In order. None overlaps another.
-    parts: Vec<Part<'s>>,
+    /// The ranges of lines to show, in the file's order. None overlaps another.
+    excerpts: Vec<Excerpt<'s>>,
     /// What to say of each name that was not found, and of where definitions may be missing.
     misses: Vec<String>,
 }
 
-struct Part<'s> {
+struct Excerpt<'s> {
     lines: RangeInclusive<u64>,
     subject: Subject<'s>,
 }
@@ -43,7 +43,7 @@ enum Subject<'s> {
     Line(u64),
 }
 
-impl<'s> Part<'s> {
+impl<'s> Excerpt<'s> {
     fn of(entry: &'s OutlineEntry) -> Self {
         Self { lines: entry.start..=entry.end, subject: Subject::Definition(entry) }
     }
@@ -62,12 +62,12 @@ impl<'s> Part<'s> {
 
 impl Selected<'_> {
     pub(super) fn ranges(&self) -> Vec<RangeInclusive<u64>> {
-        self.parts.iter().map(|part| part.lines.clone()).collect()
+        self.excerpts.iter().map(|excerpt| excerpt.lines.clone()).collect()
     }
 }
 
-/// Fails unless something is found.
-pub(super) fn select<'s>(source: &'s Source, symbol: &str) -> Result<Selected<'s>, Error> {
+/// Finds the lines that the names in `symbol` stand for. Fails unless one of them is found.
+pub(super) fn select<'s>(source: &'s OutlinedText, symbol: &str) -> Result<Selected<'s>, Error> {
     if symbol.len() > MAX_SYMBOL_BYTES || symbol.split(',').count() > MAX_NAMES {
         let message =
             format!("symbol takes at most {MAX_NAMES} names, in {MAX_SYMBOL_BYTES} bytes");
@@ -76,36 +76,37 @@ pub(super) fn select<'s>(source: &'s Source, symbol: &str) -> Result<Selected<'s
     // A title may have commas in it.
     let is_one_name = !source.find(symbol.trim()).is_empty();
     let names = if is_one_name { vec![symbol] } else { symbol.split(',').collect() };
-    let (mut parts, mut misses) = (Vec::new(), Vec::new());
+    let (mut excerpts, mut misses) = (Vec::new(), Vec::new());
     for name in names.into_iter().map(str::trim).filter(|name| !name.is_empty()) {
         if source.work.should_stop() {
             return Err(convert(fossick_read::Error::stopped()));
         }
         match find(source, name) {
-            Ok(found) => parts.extend(found),
+            Ok(found) => excerpts.extend(found),
             Err(miss) => misses.push(miss),
         }
     }
     // After some gaps nothing is found, so even a name that was found may have further definitions.
     if !misses.is_empty() || source.gaps().iter().any(|gap| gap.end.is_none()) {
-        misses.extend(gaps::explain(source, 1..=u64::MAX));
+        misses.extend(gaps::explain(source, 1..=source.total_lines));
     }
-    if parts.is_empty() {
+    if excerpts.is_empty() {
         return Err(Error::new(ErrorKind::NotFound, misses.join("\n")));
     }
-    parts.sort_by_key(|part| (*part.lines.start(), std::cmp::Reverse(*part.lines.end())));
-    let mut selected = Selected { parts: Vec::new(), misses };
-    for mut part in parts {
-        let first_unshown = selected.parts.last().map_or(1, |last| last.lines.end() + 1);
-        part.lines = first_unshown.max(*part.lines.start())..=*part.lines.end();
-        if !part.lines.is_empty() {
-            selected.parts.push(part);
+    excerpts
+        .sort_by_key(|excerpt| (*excerpt.lines.start(), std::cmp::Reverse(*excerpt.lines.end())));
+    let mut selected = Selected { excerpts: Vec::new(), misses };
+    for mut excerpt in excerpts {
+        let first_unshown = selected.excerpts.last().map_or(1, |last| last.lines.end() + 1);
+        excerpt.lines = first_unshown.max(*excerpt.lines.start())..=*excerpt.lines.end();
+        if !excerpt.lines.is_empty() {
+            selected.excerpts.push(excerpt);
         }
     }
     Ok(selected)
 }
 
-fn find<'s>(source: &'s Source, name: &str) -> Result<Vec<Part<'s>>, String> {
+fn find<'s>(source: &'s OutlinedText, name: &str) -> Result<Vec<Excerpt<'s>>, String> {
     let line = name.parse::<u64>().ok();
     if let Some(line) = line
         && (1..=source.total_lines).contains(&line)
@@ -117,7 +118,7 @@ fn find<'s>(source: &'s Source, name: &str) -> Result<Vec<Part<'s>>, String> {
     // A number that is not a line may be a title, such as `404`.
     let found = source.find(name);
     if !found.is_empty() {
-        return Ok(found.into_iter().map(Part::of).collect());
+        return Ok(found.into_iter().map(Excerpt::of).collect());
     }
     Err(match line {
         Some(line) => {
@@ -128,70 +129,71 @@ fn find<'s>(source: &'s Source, name: &str) -> Result<Vec<Part<'s>>, String> {
 }
 
 /// The definition that holds `line`, or else the lines around it.
-fn holder(source: &Source, line: u64) -> Part<'_> {
+fn holder(source: &OutlinedText, line: u64) -> Excerpt<'_> {
     if let Some(entry) = source.innermost(line) {
-        return Part::of(entry);
+        return Excerpt::of(entry);
     }
     let first = line.saturating_sub(CONTEXT_LINES).max(1);
     let last = source.total_lines.min(line + CONTEXT_LINES);
-    Part { lines: first..=last, subject: Subject::Line(line) }
+    Excerpt { lines: first..=last, subject: Subject::Line(line) }
 }
 
 /// Shows the selected lines from the request's offset on, each definition under its heading.
-pub(crate) fn show(
-    source: &Source,
+pub(super) fn show(
+    source: &OutlinedText,
     symbol: &str,
     request: &ReadFile,
-    mut window: Window<'_>,
-) -> Result<Outcome, Error> {
-    let Selected { mut parts, misses } = select(source, symbol)?;
+    mut page: Page<'_>,
+) -> Result<Summary, Error> {
+    let Selected { mut excerpts, misses } = select(source, symbol)?;
     let first_line = request.first_line(source.total_lines);
-    let last_line = parts.last().map_or(0, |part| *part.lines.end());
-    parts.retain(|part| *part.lines.end() >= first_line);
+    let last_line = excerpts.last().map_or(0, |excerpt| *excerpt.lines.end());
+    excerpts.retain(|excerpt| *excerpt.lines.end() >= first_line);
 
     let (mut rest, mut rest_line) = (source.text.as_str(), 1);
-    for part in &parts {
-        let (first, last) = (first_line.max(*part.lines.start()), *part.lines.end());
+    for excerpt in &excerpts {
+        let (first, last) = (first_line.max(*excerpt.lines.start()), *excerpt.lines.end());
         let (_, from_first) = split_lines(rest, first - rest_line);
         let (text, after) = split_lines(from_first, last + 1 - first);
         (rest, rest_line) = (after, last + 1);
         let started = source.sections.partition_point(|(line, _)| *line <= first);
-        let section = source.sections[..started].last().map(|(_, it)| Arc::new(it.clone()));
-        let heading = format!("[{}]\n", part.heading());
-        window
-            .show_excerpt(Excerpt { heading, first_line: first, text, section })
-            .map_err(convert)?;
+        let section =
+            source.sections[..started].last().map(|(line, it)| (*line, Arc::new(it.clone())));
+        let heading = format!("[{}]\n", excerpt.heading());
+        page.add_excerpt(&heading, first, text, section).map_err(convert)?;
     }
-    let mut outcome = window.finish_excerpts();
+    page.send_lines();
+    let mut summary = page.summary();
 
     let mut notes = Vec::new();
-    if parts.is_empty() {
+    if excerpts.is_empty() {
         notes.push(format!("It ends at line {last_line}; offset {} is past that.", request.offset));
     }
-    let mut short_outline = None;
-    if let Some(Next::Line { offset, column }) = outcome.next {
+    let mut closing_outline = None;
+    if let Some(Next::Line { offset, column }) = summary.next {
         let unshown =
-            parts.split_off(parts.partition_point(|it| *it.lines.start() < offset).max(1));
+            excerpts.split_off(excerpts.partition_point(|it| *it.lines.start() < offset).max(1));
         notes.push(about_the_cut(offset, column, &unshown, source, request));
-        if let Some(part) = parts.last().filter(|part| part.lines.contains(&offset)) {
+        if let Some(excerpt) = excerpts.last().filter(|excerpt| excerpt.lines.contains(&offset)) {
             // To read the definition itself, or one around it, would only start again.
-            let min_depth = part.entry().map_or(0, |entry| entry.depth + 1);
-            short_outline = outline::of_the_rest(source, offset..=*part.lines.end(), min_depth);
+            let min_depth = excerpt.entry().map_or(0, |entry| entry.depth + 1);
+            closing_outline =
+                outline::of_the_rest(source, offset..=*excerpt.lines.end(), min_depth);
         }
     }
     notes.extend(misses);
-    outcome.total_lines = Some(source.total_lines);
-    outcome.own_notes = Some(notes);
-    outcome.short_outline = short_outline;
-    outcome.outline = Some(parts.iter().filter_map(Part::entry).cloned().collect());
-    Ok(outcome)
+    summary.total_lines = Some(source.total_lines);
+    summary.own_notes = Some(notes);
+    summary.closing_outline = closing_outline;
+    summary.outline = Some(excerpts.iter().filter_map(Excerpt::entry).cloned().collect());
+    Ok(summary)
 }
 
 fn about_the_cut(
     offset: u64,
     column: u64,
-    unshown: &[Part<'_>],
-    source: &Source,
+    unshown: &[Excerpt<'_>],
+    source: &OutlinedText,
     request: &ReadFile,
 ) -> String {
     let mut note = format!(
@@ -199,7 +201,7 @@ fn about_the_cut(
         continuation(offset, column, source.kind, request)
     );
     if !unshown.is_empty() {
-        let named: Vec<_> = unshown.iter().take(MAX_NAMED).map(Part::heading).collect();
+        let named: Vec<_> = unshown.iter().take(MAX_NAMED).map(Excerpt::heading).collect();
         let more = if unshown.len() > MAX_NAMED { ", …" } else { "" };
         note += &format!(" Not shown, {} more: {}{more}.", unshown.len(), named.join(", "));
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Answer, Format, ToolCall};
 use crate::budget::Room;
 use crate::tools::images::{Admitted, HOST_TAKES_NONE, images_are};
-use crate::{Budget, Image, ToolResult, Tools};
+use crate::{Budget, CallOptions, Image, PendingCall, ToolResult, Tools};
 
 /// The most base64 in one turn, unless the budget lets one answer have more. MCP clients close the
 /// connection at 10 MiB, and Gemini refuses a request of 20 MB.
@@ -17,14 +17,38 @@ impl Tools {
     /// There are none if it called no tool.
     ///
     /// This is [`Format::tool_calls`], [`call`](Self::call) and [`messages`](Self::messages). Use
-    /// those to show each result, to set a call's options, or to mix in tools of your own.
+    /// those to show each result, or to mix in tools of your own.
     pub fn respond(&self, format: Format, reply: &Value) -> Result<Vec<Value>, Error> {
+        self.respond_with(format, reply, &CallOptions::default())
+    }
+
+    /// [`respond`](Self::respond), with `options` for each of its calls. A token that
+    /// [has a deadline](crate::CancelToken::with_timeout) gives the whole turn that one deadline.
+    pub fn respond_with(
+        &self,
+        format: Format,
+        reply: &Value,
+        options: &CallOptions,
+    ) -> Result<Vec<Value>, Error> {
         let mut results = Vec::new();
         for call in format.tool_calls(reply)? {
-            let result = self.call(&call.name, &call.arguments);
+            let result = self.call_with(&call.name, &call.arguments, options);
             results.push((call, result));
         }
         Ok(self.unchecked_messages(format, &results))
+    }
+
+    /// Starts [`respond_with`](Self::respond_with) on another thread. The future needs no particular
+    /// runtime, and dropping it cancels the calls.
+    pub fn respond_async(
+        &self,
+        format: Format,
+        reply: Value,
+        options: CallOptions,
+    ) -> PendingCall<Result<Vec<Value>, Error>> {
+        let respond =
+            move |tools: &Self, options: &CallOptions| tools.respond_with(format, &reply, options);
+        PendingCall::start(self, options, respond, Err)
     }
 
     /// The messages that give a model the results of all the calls of one turn, with the images
@@ -91,7 +115,7 @@ fn turn_is_full(left_out: usize, budget: Budget) -> String {
     )
 }
 
-/// The text of an answer. It is never blank, which Anthropic's API would refuse.
+/// An answer's text with its notes. The result is never blank, which Anthropic's API would refuse.
 fn with_notes(text: &str, notes: &[String]) -> String {
     let mut lines: Vec<_> = notes.iter().map(|note| format!("[{note}.]")).collect();
     if !text.trim().is_empty() {

@@ -13,6 +13,7 @@ use fossick_search::{CancelToken, Engine, Error, ErrorKind};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Call;
+use crate::advice::{explain_path_error, with_advice};
 
 /// Makes the tries of one call, within that call's deadline.
 pub(super) struct Help<'a> {
@@ -31,7 +32,7 @@ impl<'a> Help<'a> {
             return error;
         }
         match paths.iter().find(|path| self.missing(path).is_some()) {
-            Some(path) => self.engine.explain_missing(path, error, self.token),
+            Some(path) => explain_path_error(self.engine, path, error, self.token),
             None => error,
         }
     }
@@ -39,7 +40,7 @@ impl<'a> Help<'a> {
     /// The error that says so, with near names, if `path` does not exist.
     pub(super) fn missing(&self, path: &Path) -> Option<Error> {
         let error = self.engine.look_up(path, self.token).err()?;
-        if error.kind() == ErrorKind::NotFound { Some(error) } else { None }
+        if error.kind() == ErrorKind::NotFound { Some(with_advice(error)) } else { None }
     }
 }
 

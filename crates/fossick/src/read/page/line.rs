@@ -7,26 +7,33 @@ use std::ops::Range;
 use fossick_text::escape;
 
 use crate::budget::{PIECE_BYTES, Room};
+use crate::read::ReadFile;
 
 /// What comes before the payload of a data URI.
 pub(super) const BASE64_MARK: &str = ";base64,";
-/// Shorter data, such as an icon, is not folded: it costs few tokens, and a model may need it.
+/// The shortest data that is folded. Less, such as an icon, costs few tokens, and a model may need it.
 const MIN_FOLDED_BYTES: usize = 1000;
 
 /// As much of a line as fits.
 pub(super) struct Fitted {
-    /// With its number and its line end.
+    /// The text as a model sees it, with its number and its line end.
     pub(super) shown: String,
-    /// Without number, escapes or line end.
+    /// The text without number, escapes or line end.
     pub(super) plain: String,
-    /// How many bytes of the line it covers.
+    /// How many bytes of the line were shown.
     pub(super) length: usize,
     pub(super) is_folded: bool,
 }
 
 /// Formats as much of `line` as fits in `room`, and subtracts it from `room`. Returns `None` if not
-/// even the line number fits. A `raw` line has no escapes and no folds.
-pub(super) fn fit(number: Option<u64>, line: &str, raw: bool, room: &mut Room) -> Option<Fitted> {
+/// even the line number fits. The `request` says whether to escape and whether to fold.
+pub(super) fn fit(
+    number: Option<u64>,
+    line: &str,
+    request: &ReadFile,
+    room: &mut Room,
+) -> Option<Fitted> {
+    let raw = request.is_raw();
     let mut shown = String::with_capacity(line.len().min(PIECE_BYTES) + 16);
     if let Some(number) = number {
         shown += &number.to_string();
@@ -51,15 +58,18 @@ pub(super) fn fit(number: Option<u64>, line: &str, raw: bool, room: &mut Room) -
         return None;
     }
     let mut fitted = Fitted { shown, plain: String::new(), length: 0, is_folded: false };
-    fitted.push_long(line, raw, room);
+    fitted.push_long(line, request, room);
     fitted.shown.push('\n');
     Some(fitted)
 }
 
 impl Fitted {
     /// Adds `line` in parts, until the room runs out.
-    fn push_long(&mut self, line: &str, raw: bool, room: &mut Room) {
-        while !raw && let Some(payload) = find_payload(line, self.length) {
+    fn push_long(&mut self, line: &str, request: &ReadFile, room: &mut Room) {
+        let raw = request.is_raw();
+        while request.folds()
+            && let Some(payload) = find_payload(line, self.length)
+        {
             let mark = format!("[… {} chars of base64]", payload.len());
             if !self.push_text(&line[self.length..payload.start], raw, room)
                 || !self.push(&mark, raw, room)

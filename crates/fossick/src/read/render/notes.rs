@@ -5,81 +5,89 @@ use std::borrow::Cow;
 use fossick_read::{Image, Kind, Remark};
 use fossick_search::{End, Error, ErrorKind};
 
-use super::draft::Draft;
-use super::event::{Next, Outcome};
-use super::{FileLine, ReadFile, unused};
-use crate::text::{EscapedLines, counted, escape, shorten};
+use super::{Draft, unused};
+use crate::read::event::{Next, Summary};
+use crate::read::{FileLine, ReadFile};
+use crate::text::{EscapedLines, LFS_POINTER, counted, escape, shorten};
 
-/// Below this scale, ordinary text in a screenshot can no longer be read.
+/// The scale below which ordinary text in a screenshot can no longer be read.
 const LEGIBLE_SCALE: f64 = 0.6;
-/// A region with sides of this length is returned unscaled.
+/// The side of the largest square region that is returned unscaled.
 const SHARP_SIDE: u32 = 1024;
-/// The most of one list or remark from a file, so that the other notes have room.
+/// How much of one list or remark from a file a note quotes, so that the other notes have room.
 const MAX_QUOTED_BYTES: usize = 400;
 
-/// The notes of an answer, the most needed first.
-pub(super) fn all(draft: &Draft, kind: Kind, end: End, request: &ReadFile) -> Vec<String> {
-    let mut notes = Vec::new();
-    match &draft.outcome {
-        Some(Outcome { own_notes: Some(own), .. }) => notes.extend_from_slice(own),
-        Some(outcome) => {
-            notes.extend(ending(draft, outcome, kind, request));
-            if draft.is_counting {
-                notes.push("There was no time to count the rest.".into());
-            }
-        }
-        None => {
-            let why = if end == End::Timeout { "timed out" } else { "was cancelled" };
-            notes.push(format!("The read {why}. This is only what was finished by then."));
-        }
+/// The note of a full answer whose deadline came while the lines after it were being counted.
+pub(super) const UNCOUNTED: &str = "There was no time to count the rest.";
+
+/// The note of a read that was stopped before its page was full.
+pub(super) fn stopped(end: End) -> String {
+    let why = if end == End::Timeout { "timed out" } else { "was cancelled" };
+    format!("The read {why}. This is only what was finished by then.")
+}
+
+/// The first notes of an answer: why it has no lines, or how to go on.
+pub(super) fn ending(draft: &Draft<'_>, summary: &Summary) -> Vec<String> {
+    if let Some(own) = &summary.own_notes {
+        return own.clone();
     }
+    let note = match &summary.next {
+        Some(next) => where_it_ends(next, draft, summary).map(|place| {
+            format!("{place} {}", how_to_go_on(next, summary, draft.kind(), draft.request))
+        }),
+        None => why_no_lines(draft, summary),
+    };
+    Vec::from_iter(note)
+}
+
+/// The notes after the ending, the most needed first.
+pub(super) fn about_content(draft: &Draft<'_>, summary: &Summary) -> Vec<String> {
+    let (kind, request) = (draft.kind(), draft.request);
+    let mut notes = Vec::new();
     if let (Kind::Image, Some(image)) = (kind, &draft.last_image) {
         notes.extend(about_image(image));
     }
-    if draft.outcome.as_ref().is_some_and(|outcome| outcome.omitted_images) {
+    if summary.omitted_images {
         notes.push(omitted_images(kind, request).into());
     }
     if draft.is_folded {
         notes.push("Long base64 data is folded. To see it, use format=\"raw\".".into());
     }
-    if !request.raw {
+    if !request.is_raw() {
         notes.extend(about_escapes(&draft.lines, kind));
     }
-    notes.extend(unused::notes(draft, kind, request));
+    // A read that was stopped has no summary to say so.
+    let is_rendered = summary.is_rendered || (kind == Kind::Pdf && !draft.images.is_empty());
+    notes.extend(unused::notes(draft, is_rendered));
     notes.extend(remarks(draft, request));
-    notes.extend(draft.outcome.as_ref().and_then(|outcome| outcome.short_outline.clone()));
+    notes.extend(summary.closing_outline.clone().or(draft.closing_outline.clone()));
     notes
 }
 
-/// Why the answer has no lines, or how to go on.
-fn ending(draft: &Draft, outcome: &Outcome, kind: Kind, request: &ReadFile) -> Option<String> {
-    Some(match &outcome.next {
-        Some(next) => {
-            let go_on = how_to_go_on(next, outcome, kind, request);
-            format!("{} {go_on}", where_it_ends(next, draft, outcome, kind)?)
+fn why_no_lines(draft: &Draft<'_>, summary: &Summary) -> Option<String> {
+    let (kind, offset) = (draft.kind(), draft.request.offset);
+    if kind == Kind::Binary {
+        return Some("This is a binary file, of no format that can be shown.".into());
+    }
+    if kind == Kind::Image || !draft.lines.is_empty() {
+        return None;
+    }
+    Some(match summary.total_lines {
+        Some(0) if kind == Kind::Text => "The file is empty.".into(),
+        Some(0) => "The document has no text.".into(),
+        Some(total) => {
+            format!("The file has {}; offset {offset} is past the end.", counted(total, "line"))
         }
-        None if kind == Kind::Binary => {
-            "This is a binary file, of no format that can be shown.".into()
-        }
-        None if kind == Kind::Image || !draft.lines.is_empty() => return None,
-        None => match outcome.total_lines {
-            Some(0) if kind == Kind::Text => "The file is empty.".into(),
-            Some(0) => "The document has no text.".into(),
-            Some(total) => {
-                let total = counted(total, "line");
-                format!("The file has {total}; offset {} is past the end.", request.offset)
-            }
-            None => format!(
-                "These pages end at line {} of the document; offset {} is past them.",
-                outcome.selected_lines.last()?.end - 1,
-                request.offset
-            ),
-        },
+        None => format!(
+            "These pages end at line {} of the document; offset {offset} is past them.",
+            summary.last_selected_line?
+        ),
     })
 }
 
-fn where_it_ends(next: &Next, draft: &Draft, outcome: &Outcome, kind: Kind) -> Option<String> {
-    let of_total = outcome.total_lines.map_or(String::new(), |total| format!(" of {total}"));
+fn where_it_ends(next: &Next, draft: &Draft<'_>, summary: &Summary) -> Option<String> {
+    let kind = draft.kind();
+    let of_total = summary.total_lines.map_or(String::new(), |total| format!(" of {total}"));
     Some(match next {
         Next::Line { column: 1, .. } => {
             let (first, last) = (draft.lines.first()?.number?, draft.lines.last()?.number?);
@@ -94,12 +102,17 @@ fn where_it_ends(next: &Next, draft: &Draft, outcome: &Outcome, kind: Kind) -> O
 }
 
 /// How to go on with an outline or a symbol.
-pub(super) fn continuation(offset: u64, column: u64, kind: Kind, request: &ReadFile) -> String {
-    how_to_go_on(&Next::Line { offset, column }, &Outcome::default(), kind, request)
+pub(in crate::read) fn continuation(
+    offset: u64,
+    column: u64,
+    kind: Kind,
+    request: &ReadFile,
+) -> String {
+    how_to_go_on(&Next::Line { offset, column }, &Summary::default(), kind, request)
 }
 
-/// Names all that the next call needs besides the file's name.
-fn how_to_go_on(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) -> String {
+/// The sentence that names all the arguments that the next call needs, besides the file.
+fn how_to_go_on(next: &Next, summary: &Summary, kind: Kind, request: &ReadFile) -> String {
     let mut arguments = Vec::new();
     if request.outline {
         arguments.push("outline=true".into());
@@ -112,7 +125,7 @@ fn how_to_go_on(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) 
         Next::Line { offset, .. } => {
             arguments.push(format!("offset={offset}"));
             if let Some(pages) = &request.pages
-                && outcome.total_pages.is_some()
+                && summary.total_pages.is_some()
             {
                 arguments.push(format!("pages={:?}", pages.trim()));
             }
@@ -122,9 +135,9 @@ fn how_to_go_on(next: &Next, outcome: &Outcome, kind: Kind, request: &ReadFile) 
     if *column > 1 {
         arguments.push(format!("column={column}"));
     }
-    if request.raw && !outcome.is_rendered {
+    if request.is_raw() && !summary.is_rendered {
         arguments.push("format=\"raw\"".into());
-    } else if kind == Kind::Pdf && !outcome.is_rendered && !request.asks_for_definitions() {
+    } else if kind == Kind::Pdf && !summary.is_rendered && !request.asks_for_definitions() {
         arguments.push("format=\"text\"".into());
     }
     if let Some(encoding) = &request.encoding
@@ -182,7 +195,7 @@ fn omitted_images(kind: Kind, request: &ReadFile) -> &'static str {
 }
 
 /// The line that follows the heading of a PDF page that has no text.
-pub(super) fn blank_page(request: &ReadFile) -> &'static str {
+pub(in crate::read) fn blank_page(request: &ReadFile) -> &'static str {
     if request.budget.allows_images() {
         "[This page has no text. Use format=\"image\" to see it.]\n"
     } else {
@@ -191,7 +204,7 @@ pub(super) fn blank_page(request: &ReadFile) -> &'static str {
 }
 
 /// Words what the reader had to say.
-fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
+fn remarks(draft: &Draft<'_>, request: &ReadFile) -> Vec<String> {
     let quoted = |text: &str| shorten(&escape(text), MAX_QUOTED_BYTES).into_owned();
     let (mut notes, mut fonts, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
     let mut sheets = None;
@@ -201,6 +214,7 @@ fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
         match remark {
             Remark::MissingFont(name) => fonts.push(name.as_str()),
             Remark::LeftOut(what) => left_out.push(what.as_str()),
+            Remark::LfsPointer => notes.push(LFS_POINTER.to_owned()),
             Remark::Note(text) => notes.push(quoted(text)),
             Remark::SheetNames(names) => {
                 let shown = draft.sections_shown();
@@ -239,16 +253,27 @@ fn remarks(draft: &Draft, request: &ReadFile) -> Vec<String> {
     notes
 }
 
-/// A workbook's first answer names its sheets, unless it shows them all.
-pub(super) fn sheet_names(names: &[String]) -> String {
+/// The note that names a workbook's sheets. Its first answer has it, unless that shows them all.
+pub(in crate::read) fn sheet_names(names: &[String]) -> String {
     let numbered = names.iter().zip(1..).map(|(name, number)| format!("{number} {name:?}"));
     format!("Sheets, which pages selects: {}.", numbered.collect::<Vec<_>>().join(", "))
 }
 
-/// The error of a read that ended with nothing to show.
-pub(super) fn unfinished(kind: Option<Kind>, end: End, request: &ReadFile) -> Error {
-    if end != End::Timeout {
+/// The error of a PDF whose pages could not be rendered. Pages that are too heavy may still have text.
+pub(in crate::read) fn failed_to_render(error: fossick_read::Error) -> fossick_read::Error {
+    if error.kind() != fossick_read::ErrorKind::TooLarge {
+        return error;
+    }
+    error.kind().because(format_args!("{error}. Try format=\"text\""))
+}
+
+/// The error of a read that has nothing to show. For a timeout, it says what may be quicker.
+pub(in crate::read) fn unfinished(error: Error, kind: Option<Kind>, request: &ReadFile) -> Error {
+    if error.kind() == ErrorKind::Cancelled {
         return Error::new(ErrorKind::Cancelled, "the read was cancelled");
+    }
+    if error.kind() != ErrorKind::Timeout {
+        return error;
     }
     let advice = match kind {
         Some(Kind::Pdf) if request.renders_pages() => ". Try fewer pages, or format=\"text\"",
@@ -269,7 +294,8 @@ mod tests {
 
     #[test]
     fn advice_on_a_timeout_fits_the_kind_of_file() {
-        let message = |kind| unfinished(kind, End::Timeout, &ReadFile::new("a")).to_string();
+        let timeout = Error::new(ErrorKind::Timeout, "");
+        let message = |kind| unfinished(timeout.clone(), kind, &ReadFile::new("a")).to_string();
         assert!(message(Some(Kind::Pdf)).contains("fewer pages"));
         for kind in [Some(Kind::Image), Some(Kind::Text), Some(Kind::Docx), None] {
             assert!(!message(kind).contains("pages"));

@@ -2,16 +2,16 @@
 
 use fossick_read::Kind;
 
-use super::draft::Draft;
-use super::{PdfFormat, ReadFile};
+use super::Draft;
+use crate::ReadFormat;
 
-pub(super) fn notes(draft: &Draft, kind: Kind, request: &ReadFile) -> Vec<String> {
+pub(super) fn notes(draft: &Draft<'_>, is_rendered: bool) -> Vec<String> {
+    let (kind, request) = (draft.kind(), draft.request);
     let mut notes = Vec::new();
     let mut unused =
         |argument: &str, why: &str| notes.push(format!("{argument} had no effect: {why}."));
-    let has_lines = kind == Kind::Text || kind.is_document();
+    let has_lines = kind.has_lines();
     let by_definitions = has_lines && request.asks_for_definitions();
-    let is_rendered = kind == Kind::Pdf && request.renders_pages();
 
     if !has_lines {
         let why = format!("this is not text, but {}", with_article(kind));
@@ -59,7 +59,7 @@ pub(super) fn notes(draft: &Draft, kind: Kind, request: &ReadFile) -> Vec<String
         unused("encoding", "it decodes plain text");
     }
     match request.format {
-        PdfFormat::Image if kind != Kind::Image && !is_rendered => {
+        Some(ReadFormat::Image) if kind != Kind::Image && !is_rendered => {
             let why = if kind != Kind::Pdf {
                 "only PDF pages are rendered"
             } else if by_definitions {
@@ -69,12 +69,12 @@ pub(super) fn notes(draft: &Draft, kind: Kind, request: &ReadFile) -> Vec<String
             };
             unused("format", why);
         }
-        PdfFormat::Text if kind == Kind::Image && !request.names_lines() => {
+        Some(ReadFormat::Text) if kind == Kind::Image && !request.names_lines() => {
             unused("format", "an image has no text form");
         }
         _ => {}
     }
-    if request.raw && !matches!(kind, Kind::Text | Kind::Binary) {
+    if request.is_raw() && !matches!(kind, Kind::Text | Kind::Binary) {
         notes.push("This kind of file has no raw form.".into());
     }
     notes

@@ -1,0 +1,142 @@
+//! A file's whole text, with its definitions.
+
+use std::path::Path;
+
+use fossick_outline::{Definition, Gap, Language, Outline};
+use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Section};
+use fossick_search::{Threads, WorkContext};
+use fossick_text::is_lfs_pointer;
+
+use super::names::{bare, dotted};
+use super::{OutlineEntry, gaps, sections};
+use crate::read::EngineHost;
+use crate::read::pipeline::OpenFile;
+
+/// The largest plain text that is outlined. It is held whole, and the scanner takes no more.
+pub(in crate::read) const MAX_OUTLINED_BYTES: u64 = Outline::MAX_BYTES as u64;
+
+/// A file's whole text form, with its definitions.
+pub(in crate::read) struct OutlinedText {
+    pub(super) kind: Kind,
+    pub(super) text: String,
+    pub(super) remarks: Vec<Remark>,
+    pub(super) total_lines: u64,
+    /// The definitions, headings or sections, in the order in which they start.
+    pub(super) entries: Vec<OutlineEntry>,
+    /// A document's sections, each after the number of its first line.
+    pub(super) sections: Vec<(u64, Section)>,
+    /// What the scanner found, if the text is in a known language.
+    outline: Option<Outline>,
+    /// The read's context, which holds the memory for all this and says when the call has ended.
+    pub(super) work: WorkContext,
+}
+
+impl OutlinedText {
+    /// Decodes all of `file`, and outlines it. An image or a binary file has no text.
+    pub(in crate::read) fn of_file(file: &OpenFile, work: &WorkContext) -> Result<Self, Error> {
+        if file.input.is_text() && file.size > MAX_OUTLINED_BYTES {
+            return Err(ErrorKind::TooLarge.because(format_args!(
+                "definitions are found only in files of up to {} MiB; use grep, or offset and limit",
+                MAX_OUTLINED_BYTES >> 20
+            )));
+        }
+        Self::new(file.input.whole_text(&EngineHost(work.clone()))?, &file.path, work)
+    }
+
+    /// Outlines the text of the file at `path`, once the engine has the memory for that.
+    pub(super) fn new(document: Document, path: &Path, work: &WorkContext) -> Result<Self, Error> {
+        let Document { kind, text, sections, remarks, .. } = document;
+        // The entries copy the scanner's definitions, but only once that has freed its tokens.
+        EngineHost(work.clone()).reserve(text.capacity() + Outline::max_memory(text.len()))?;
+        let language = match kind {
+            Kind::Text => Language::of_file(path, text.as_bytes()),
+            // The text form of a Word document writes its headings as Markdown does.
+            Kind::Docx => Some(Language::Markdown),
+            _ => None,
+        };
+        let scan = |language| {
+            Outline::stoppable(language, text.as_bytes(), None, &|| work.should_stop())
+                .ok_or_else(Error::stopped)
+        };
+        let outline = language.map(scan).transpose()?;
+        let total_lines = text.lines().count() as u64;
+        let entries = match &outline {
+            Some(outline) => outline.definitions().iter().map(OutlineEntry::from).collect(),
+            None => sections::entries(&text, &sections, total_lines),
+        };
+        Ok(Self {
+            kind,
+            text,
+            remarks,
+            total_lines,
+            entries,
+            sections,
+            outline,
+            work: work.clone(),
+        })
+    }
+
+    /// All the entries, and a remark if definitions may be missing from them.
+    pub(in crate::read) fn into_entries_and_gaps(self) -> (Vec<OutlineEntry>, Option<String>) {
+        let remark = gaps::explain(&self, 1..=self.total_lines);
+        (self.entries, remark)
+    }
+
+    pub(super) fn gaps(&self) -> &[Gap] {
+        self.outline.as_ref().map_or(&[], Outline::gaps)
+    }
+
+    /// Why there are no entries.
+    pub(super) fn why_no_entries(&self) -> &'static str {
+        if self.kind != Kind::Text {
+            "the document has no headings"
+        } else if is_lfs_pointer(self.text.as_bytes()) {
+            "it is only a Git LFS pointer"
+        } else if self.outline.is_some() {
+            "no definitions were found in the file"
+        } else {
+            "this kind of file has no outline"
+        }
+    }
+
+    /// The entries with this bare or qualified name.
+    pub(super) fn find(&self, name: &str) -> Vec<&OutlineEntry> {
+        let Some(outline) = &self.outline else {
+            let fits =
+                |it: &&OutlineEntry| it.name == name || it.qualified.eq_ignore_ascii_case(name);
+            return self.entries.iter().filter(fits).collect();
+        };
+        let mut found = outline.find(name);
+        if found.is_empty() {
+            // A type may be written as its variable is, as in `conn.serve`.
+            let dotted = dotted(name);
+            let ending = format!(".{dotted}").to_lowercase();
+            found = outline.find(bare(&dotted));
+            found.retain(|it| format!(".{}", it.qualified).to_lowercase().ends_with(&ending));
+        }
+        if found.is_empty() {
+            // It may be copied from a signature, as in `def serve` or `## Usage`.
+            found.extend(outline.definitions().iter().filter(|it| {
+                it.signature.contains(name) && name.contains(&format!(" {}", it.name))
+            }));
+        }
+        found.into_iter().filter_map(|it| self.entry_of(outline, it)).collect()
+    }
+
+    pub(super) fn innermost(&self, line: u64) -> Option<&OutlineEntry> {
+        match &self.outline {
+            Some(outline) => self.entry_of(outline, outline.innermost(line)?),
+            None => self.entries.iter().find(|it| (it.start..=it.end).contains(&line)),
+        }
+    }
+
+    fn entry_of(&self, outline: &Outline, definition: &Definition) -> Option<&OutlineEntry> {
+        self.entries.get(outline.definitions().element_offset(definition)?)
+    }
+}
+
+/// Which threads outline a text of `bytes`. A large one goes to the compute pool, so that it holds up
+/// no search, and only those few threads keep its freed memory.
+pub(in crate::read) fn threads_to_outline(bytes: u64) -> Threads {
+    if bytes > Outline::QUICK_BYTES as u64 { Threads::Compute } else { Threads::Workers }
+}

@@ -1,0 +1,181 @@
+//! A read, from the request to its answer.
+//!
+//! ```text
+//! open  →  recognise  →  decode  →  select  →  page  →  render
+//! ```
+//!
+//! 1. **Open** resolves the path under the engine's policy. It gives a file or a directory.
+//! 2. **Recognise** tells the file's format from its first bytes.
+//! 3. **Decode** turns the file into lines with section marks, or into images: see `fossick-read`.
+//! 4. **Select** keeps the lines that were asked for: a range or some pages (`select`), or some
+//!    definitions (`definitions`).
+//! 5. **Page** numbers and escapes those lines, until the limit or the budget is reached (`page`).
+//! 6. **Render** joins them into the answer, and words its notes (`render`).
+//!
+//! The first five run on one of the engine's threads, and the file streams through them. They send
+//! each finished line to the caller's thread, which renders. So a timeout keeps what was finished.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use fossick_read::{Input, Request};
+use fossick_search::{CancelToken, Engine, Error, ErrorKind, OpenedPath, Threads, WorkContext};
+
+use super::definitions::{self, OutlinedText, threads_to_outline};
+use super::event::{Event, SendEvent, Summary};
+use super::page::Page;
+use super::render::{Draft, notes};
+use super::select::{Selector, TooManyPages};
+use super::{EngineHost, FileContent, OutlineEntry, ReadFile, convert, directory};
+use crate::advice::explain_path_error;
+use crate::budget::Room;
+
+/// Makes a read, and gives its text to `on_text` as it grows.
+pub(crate) fn read(
+    engine: &Engine,
+    request: &ReadFile,
+    too_many_pages: TooManyPages,
+    on_text: &mut dyn FnMut(&str),
+) -> Result<FileContent, Error> {
+    let _span = tracing::debug_span!("read").entered();
+    let token = engine.start_clock(request.timeout, request.cancel.as_ref());
+    request.check()?;
+    let mut room = Room::new(request.budget);
+    let mut draft = Draft::new(request, room.split_off_notes(), on_text);
+
+    let own_request = request.clone();
+    let read_file = move |file: &OpenFile, work: &WorkContext, send: SendEvent<'_>| {
+        let page = Page::new(&own_request, room, send);
+        if own_request.asks_for_definitions() && !file.input.is_image() {
+            definitions::read(file, &own_request, page, work, send)
+        } else {
+            read_lines(file, Selector::new(&own_request, file, too_many_pages, page, send), work)
+        }
+    };
+    let done = open_and_run(engine, request, room, &token, read_file, |event| draft.add(event));
+    let summary = match done {
+        Ok(Done::File(summary)) => Ok(summary),
+        Ok(Done::Directory(path)) => {
+            let listed = engine.list(&path, request.skip_agent_ignored, &token)?;
+            Ok(directory::show(listed, request, room, |event| draft.add(event)))
+        }
+        Err(error) => Err(error),
+    };
+
+    // The closing outline is an extra, so it is made only once the lines have reached the caller.
+    if let Some(rest) = draft.take_rest() {
+        draft.closing_outline = rest.outline(engine, &token);
+    }
+    draft.finish(summary)
+}
+
+/// Decodes `file` into `selector`, which passes the lines that it selects on to its page.
+fn read_lines(
+    file: &OpenFile,
+    mut selector: Selector<'_>,
+    work: &WorkContext,
+) -> Result<Summary, Error> {
+    let decoded = file.input.read(&EngineHost(work.clone()), &mut selector);
+    selector.finish(decoded).map_err(convert)
+}
+
+/// [`outline`](super::outline), and a remark if definitions may be missing from it.
+#[doc(hidden)]
+pub fn outline_with_gaps(
+    engine: &Engine,
+    request: &ReadFile,
+) -> Result<(Vec<OutlineEntry>, Option<String>), Error> {
+    let _span = tracing::debug_span!("read").entered();
+    let token = engine.start_clock(request.timeout, request.cancel.as_ref());
+    let encoding = request.encoding.clone();
+    let request = ReadFile { outline: true, encoding, ..ReadFile::new(&request.path) };
+    let outline = |file: &OpenFile, work: &WorkContext, _: SendEvent<'_>| {
+        Ok(OutlinedText::of_file(file, work).map_err(convert)?.into_entries_and_gaps())
+    };
+    match open_and_run(engine, &request, Room::new(request.budget), &token, outline, drop) {
+        Ok(Done::File(outline)) => Ok(outline),
+        Ok(Done::Directory(_)) => {
+            let message = format!("{:?} is a directory, not a file", request.path);
+            Err(Error::new(ErrorKind::InvalidArgument, message))
+        }
+        Err(error) => Err(notes::unfinished(error, None, &request)),
+    }
+}
+
+/// A file that has been opened and recognised.
+pub(super) struct OpenFile {
+    pub(super) input: Input<File>,
+    /// The file's path, as results spell it.
+    pub(super) path: PathBuf,
+    /// The file's size in bytes.
+    pub(super) size: u64,
+}
+
+/// What a path was, with the result of the work on it if it was a file.
+enum Done<T> {
+    File(T),
+    Directory(PathBuf),
+}
+
+/// How far the worker that opens a path has got.
+enum FirstJob<T, W> {
+    Done(Done<T>),
+    /// The path could not be opened.
+    Refused(Error),
+    /// The file would hold up searches, so it and the work on it must move to the compute pool.
+    Slow(Box<OpenFile>, W),
+}
+
+/// Opens and recognises the request's path on a worker. If it is a file, runs `work` on it: on the
+/// same worker if that is quick, and otherwise on the compute pool.
+fn open_and_run<T, W>(
+    engine: &Engine,
+    request: &ReadFile,
+    room: Room,
+    token: &CancelToken,
+    work: W,
+    mut receive: impl FnMut(Event),
+) -> Result<Done<T>, Error>
+where
+    T: Send + 'static,
+    W: FnOnce(&OpenFile, &WorkContext, SendEvent<'_>) -> Result<T, Error> + Send + 'static,
+{
+    let (opener, given) = (engine.path_opener(), request.path.clone());
+    let (options, is_outlined) = (options(engine, request, room), request.asks_for_definitions());
+    let first_job = move |context: &WorkContext, send: SendEvent<'_>| {
+        let file = match opener.open(&given) {
+            Ok(OpenedPath::File(path, file)) => recognise(path, file, options).map_err(convert)?,
+            Ok(OpenedPath::Directory(path)) => return Ok(FirstJob::Done(Done::Directory(path))),
+            Err(error) => return Ok(FirstJob::Refused(error)),
+        };
+        let is_slow_to_outline = is_outlined && threads_to_outline(file.size) == Threads::Compute;
+        if file.input.needs_decoding() || is_slow_to_outline {
+            return Ok(FirstJob::Slow(Box::new(file), work));
+        }
+        Ok(FirstJob::Done(Done::File(work(&file, context, send)?)))
+    };
+    match engine.run_with_events(token, Threads::Workers, first_job, &mut receive)? {
+        FirstJob::Done(done) => Ok(done),
+        FirstJob::Refused(error) => Err(explain_path_error(engine, &request.path, error, token)),
+        FirstJob::Slow(file, work) => {
+            let job = move |context: &WorkContext, send: SendEvent<'_>| work(&file, context, send);
+            Ok(Done::File(engine.run_with_events(token, Threads::Compute, job, receive)?))
+        }
+    }
+}
+
+fn recognise(path: PathBuf, file: File, options: Request) -> Result<OpenFile, fossick_read::Error> {
+    let size = file.metadata()?.len();
+    Ok(OpenFile { input: Input::recognise(file, &path, options)?, path, size })
+}
+
+/// The parts of `request` that bear on decoding.
+fn options(engine: &Engine, request: &ReadFile, room: Room) -> Request {
+    let mut options = Request::default();
+    options.raw = request.is_raw();
+    options.region = request.region;
+    options.max_image_bytes = options.max_image_bytes.min(room.max_image_bytes());
+    options.encoding.clone_from(&request.encoding);
+    options.threads = engine.threads().min(4);
+    options
+}
