@@ -27,10 +27,10 @@ pub const SELECTED_DOCUMENTS: Documents = Documents { extractor: &TextForm, all:
 /// ```
 pub const ALL_DOCUMENTS: Documents = Documents { extractor: &TextForm, all: true };
 
-/// Enough of the places that could not be searched to start with.
+/// How many of a document's unsearched places a note names for each cause.
 const NAMED_PLACES: usize = 3;
 
-/// What the readers write into the middle of a phrase.
+/// The marks that the readers write into the middle of a phrase, and that a match may pass over.
 const MARKS: Marks = Marks {
     // In a table's cell, and between two pages of a PDF.
     line_breaks: &["<br>", r"\n--- Page [0-9]+ of [0-9]+ ---\n"],

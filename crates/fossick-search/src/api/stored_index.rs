@@ -50,28 +50,28 @@ impl StoredIndex {
         }
     }
 
-    /// The directory that it is for, with its links resolved.
+    /// The directory that this index covers, with its links resolved.
     pub fn root(&self) -> &Path {
         &self.0.root
     }
 
-    /// The directory that its files are in.
+    /// The directory that holds this index's own files.
     pub fn location(&self) -> &Path {
         &self.0.dir
     }
 
-    /// The size of its files.
+    /// The size of this index on disk.
     pub fn bytes(&self) -> u64 {
         self.0.bytes()
     }
 
-    /// When it was last brought up to date.
+    /// When this index was last brought up to date.
     pub fn saved(&self) -> Option<SystemTime> {
         self.0.manifest_path().metadata().and_then(|metadata| metadata.modified()).ok()
     }
 
-    /// Reads all of it, and gives the number of text files that it covers. It fails if the index is
-    /// unfinished, damaged or of another version.
+    /// Reads the whole index, and gives the number of text files that it covers. It fails if the
+    /// index is unfinished, damaged or of another version.
     pub fn check(&self) -> Result<u64, Error> {
         check_store(&self.0).map_err(|error| match error.kind() {
             NotFound => Error::new(ErrorKind::Corrupt, "the index is unfinished"),
@@ -80,15 +80,15 @@ impl StoredIndex {
         })
     }
 
-    /// Deletes it. An engine that is using it goes on in memory.
+    /// Deletes this index. An engine that is using it goes on in memory.
     pub fn remove(self) -> Result<(), Error> {
         self.0.remove().map_err(|error| Error::io(&self.0.dir, &error))
     }
 }
 
 impl Config {
-    /// The same settings with no [`index_dir`](Self::index_dir). Its files stay denied to calls,
-    /// since they hold names from other projects.
+    /// The same settings with no [`index_dir`](Self::index_dir). That directory stays denied to
+    /// calls, since it holds names from other projects.
     #[doc(hidden)]
     pub fn without_stored_index(mut self) -> Self {
         let allowed = self.allow.iter().map(|path| self.root.join(path));

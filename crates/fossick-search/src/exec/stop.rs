@@ -8,8 +8,8 @@ use crate::error::{Error, ErrorKind, Hint};
 use crate::limits::EXTRA_TIME;
 use crate::result::End;
 
-/// Ends the calls that were given a clone of it: when any thread cancels it, or at its deadline, if
-/// it [has one](Self::with_timeout).
+/// A handle for ending calls. A call that is given a clone of it ends when any thread cancels the
+/// token, or at the token's deadline, if it [has one](Self::with_timeout).
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken {
     flag: Arc<Flag>,

@@ -115,8 +115,8 @@ pub(crate) struct NewWorktrees {
 
 #[derive(Default)]
 struct State {
-    /// When the directory of records had last changed as `current` was read. `None` if that was
-    /// too recent to prove anything.
+    /// The modification time of git's `worktrees` directory when `current` was read; `Some(None)`
+    /// if it did not exist. `None` if it must be read again.
     read_at: Option<Option<SystemTime>>,
     current: Vec<PathBuf>,
     known: BTreeSet<PathBuf>,
@@ -131,7 +131,8 @@ impl NewWorktrees {
         });
     }
 
-    /// Makes one stat, unless a worktree has just been added or removed.
+    /// Brings the list of worktrees up to date. This costs one stat, unless a worktree has just
+    /// been added or removed.
     pub(crate) fn refresh(&self, policy: &Policy) {
         let Some(records) = self.records.get() else { return };
         let changed = modified(records);
@@ -147,13 +148,13 @@ impl NewWorktrees {
         state.current = current;
     }
 
-    /// Newest first.
+    /// The worktrees that are not yet marked as known, newest first.
     pub(crate) fn get(&self) -> Vec<PathBuf> {
         let state = lock(&self.state);
         state.current.iter().filter(|path| !state.known.contains(*path)).cloned().collect()
     }
 
-    /// Whether the latest call has found that there are none, new or old.
+    /// Whether the latest refresh found no worktrees at all, new or known.
     pub(crate) fn has_found_none(&self) -> bool {
         let state = lock(&self.state);
         state.read_at.is_some() && state.current.is_empty()

@@ -41,8 +41,8 @@ impl Policy {
         (cause, self.near_paths(start, existing, missing))
     }
 
-    /// Paths like `missing` in the directory `start`, which resolves to `real`. If there are none,
-    /// the directories that are like as much of its start as any is.
+    /// The existing paths below `start` that are spelled much like `missing`; failing that, the
+    /// directories that are like its first components. `real` is `start` with its links resolved.
     fn near_paths(&self, start: &Path, real: &Path, missing: &Path) -> Vec<PathBuf> {
         let mut found = vec![(0, PathBuf::new())];
         let mut parts = missing.iter().peekable();

@@ -5,15 +5,18 @@ mod tokens;
 
 pub(crate) use room::{PIECE_BYTES, Room};
 
-/// Claude Code cuts a result of more tokens.
+/// The default for [`Budget::tokens`]. Claude Code cuts a result of more.
 const DEFAULT_TOKENS: usize = 25_000;
-/// Gemini CLI cuts the middle out of over 40,000 characters, its own wrapping included.
+/// The default for [`Budget::chars`]. Gemini CLI cuts the middle out of over 40,000 characters, its
+/// own wrapping included.
 const DEFAULT_CHARS: usize = 39_000;
-/// Codex cuts the middle out of over 48,000 bytes, its own heading and JSON included.
+/// The default for [`Budget::text_bytes`]. Codex cuts the middle out of over 48,000 bytes, its own
+/// heading and JSON included.
 const DEFAULT_TEXT_BYTES: usize = 47_000;
-/// The Claude Agent SDK ends its session at a message of 1 MiB, and one message has a result twice.
+/// The default for [`Budget::bytes`]. The Claude Agent SDK ends its session at a message of 1 MiB,
+/// and one message has a result twice.
 const DEFAULT_BYTES: usize = 500_000;
-/// The most that some APIs take in a message.
+/// The default for [`Budget::images`]: the most that some APIs take in a message.
 const DEFAULT_IMAGES: usize = 20;
 
 /// The most that one answer holds. An answer that would be larger ends early, and says how to go on.
@@ -36,7 +39,7 @@ pub struct Budget {
     pub text_bytes: Option<usize>,
     /// Bytes of text and images together, as JSON. Default: 500,000. At least 4,096.
     pub bytes: usize,
-    /// Images. Default: 20.
+    /// The most images in one answer. Default: 20.
     pub images: usize,
     /// Whether the model can see images. If not, PDFs come as text, and no answer has an image.
     pub vision: bool,

@@ -3,7 +3,7 @@
 use super::Budget;
 use super::tokens::{PARTS_PER_TOKEN, estimate_parts};
 
-/// Less would not hold a line and the note on how to go on.
+/// The smallest budget of tokens. Less would not hold a line and the note on how to go on.
 const MIN_TOKENS: usize = 200;
 const MIN_CHARS: usize = 500;
 const MIN_TEXT_BYTES: usize = 1000;
@@ -21,15 +21,16 @@ pub(crate) const PIECE_BYTES: usize = 1024;
 /// The remaining budget. Each `take` method subtracts what it is given, if that fits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Room {
-    /// Tokens, in units of 1 / [`PARTS_PER_TOKEN`].
+    /// The tokens that are left, in units of 1 / [`PARTS_PER_TOKEN`].
     token_parts: usize,
-    /// In UTF-16 code units.
+    /// The characters that are left, in UTF-16 code units.
     chars: usize,
-    /// Text, as JSON.
+    /// The bytes that are left for text, as it is written in JSON.
     text_bytes: usize,
-    /// Text, as UTF-8. Only the page of a search has a limit of this kind.
+    /// The bytes that are left for text as UTF-8. Only the page of a search has a limit of this
+    /// kind.
     page_bytes: usize,
-    /// Text and images, as JSON.
+    /// The bytes that are left for text and images together, as they are written in JSON.
     json_bytes: usize,
     images: usize,
 }
@@ -167,7 +168,8 @@ impl Room {
         &text[start..]
     }
 
-    /// The notes, each in brackets on a line, up to the first that has to be cut.
+    /// Takes room for `notes`, and returns their text: each in brackets on a line, up to the first
+    /// that has to be cut.
     pub(crate) fn take_notes(&mut self, notes: &[String]) -> String {
         let mut text = String::new();
         for note in notes {
@@ -200,7 +202,7 @@ impl Room {
         self.images
     }
 
-    /// No text of more bytes than this fits.
+    /// An upper bound on the bytes of any text that still fits.
     pub(crate) fn max_text_bytes(&self) -> usize {
         let bytes = self.text_bytes.min(self.page_bytes).min(self.json_bytes);
         self.chars.saturating_mul(char::MAX_LEN_UTF8).min(bytes)

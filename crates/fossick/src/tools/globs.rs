@@ -5,14 +5,16 @@ use std::path::Path;
 use super::arguments::Strings;
 use super::help::Help;
 
-/// Room for hundreds of globs. A longer string goes to the engine whole, which refuses it.
+/// The longest string that is split into globs. A longer one goes to the engine whole, which
+/// refuses it.
 const MAX_SPLIT_BYTES: usize = 16 << 10;
 
 /// Which commas outside braces and classes separate globs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Commas {
     All,
-    /// Without a `*` in each part, as in `a,b.txt`, the comma is probably part of a name.
+    /// Only commas between parts that each have a `*`. In `a,b.txt`, the comma is probably part of
+    /// a name.
     BetweenWildcards,
 }
 
@@ -68,7 +70,8 @@ fn split(glob: String, commas: Commas, dir: &Path, help: &Help<'_>) -> Vec<Strin
     globs
 }
 
-/// Most spaces are in names, as in `test data/**`. So only one that plainly lies between globs splits.
+/// Splits `glob` at the spaces that plainly lie between two globs. Most spaces are in names, as in
+/// `test data/**`.
 fn split_at_spaces(glob: &str) -> Vec<&str> {
     let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
     for word in parts_between(b' ', glob) {

@@ -11,16 +11,18 @@ use crate::budget::Room;
 use crate::read::{EngineHost, convert};
 use crate::text::{escape, shorten};
 
-/// What makes 5 MB of base64, the most that Anthropic's API takes for one image.
+/// The largest image that is sent to a model. It makes 5 MB of base64, the most that Anthropic's
+/// API takes.
 const MAX_SENT_BYTES: usize = 3_750_000;
 /// The most base64 that is decoded. No screenshot or photograph is as large.
 const MAX_GIVEN_BYTES: usize = 64 << 20;
-/// Images that do not fit together share the room, but none is made smaller than this: a megapixel
-/// would blur.
+/// The size below which no image is shrunk to share the room with others. A megapixel would blur in
+/// less.
 const MIN_SHARE_BYTES: usize = 100_000;
-/// Enough for any real media type. One from another server can be anything.
+/// How much of an image's stated media type a note quotes. One from another server can be of any
+/// length.
 const MEDIA_TYPE_BYTES: usize = 80;
-/// A decoder's error can quote the file.
+/// How much of a decoder's error a note quotes. The error can itself quote the file.
 const REASON_BYTES: usize = 200;
 
 /// Why an error's images are left out. Anthropic's API refuses an error that has one.
@@ -32,14 +34,15 @@ pub(super) const HOST_TAKES_NONE: &str = "this host takes no images";
 #[derive(Default)]
 pub(super) struct Admitted {
     pub(super) images: Vec<Image>,
-    /// How many were left out only for lack of room.
+    /// How many images were left out only for lack of room.
     pub(super) without_room: usize,
-    /// What was done to images, and to how many.
+    /// Each thing that was done to images, such as a conversion, with the number that it was done
+    /// to.
     remarks: Vec<(String, usize)>,
 }
 
 impl Admitted {
-    /// None of `images`, for the reason `why`.
+    /// Admits none of `images`, and records `why`.
     pub(super) fn none(images: &[Image], why: &str) -> Self {
         let mut admitted = Self::default();
         if !images.is_empty() {
@@ -48,15 +51,15 @@ impl Admitted {
         admitted
     }
 
-    /// The `images` that fit `room`, as they are.
+    /// Admits the `images` that fit `room`, as they are.
     pub(super) fn unchecked(images: &[Image], room: &mut Room) -> Self {
         let fitting = images.iter().filter(|image| room.take_image(image.data.len()));
         let fitting: Vec<_> = fitting.cloned().collect();
         Self { without_room: images.len() - fitting.len(), images: fitting, remarks: Vec::new() }
     }
 
-    /// The `images` that can be made to fit `room` and the APIs. They are decoded on the engine's
-    /// threads, all within the deadline of `token`.
+    /// Admits the `images` that can be made to fit `room` and the APIs. They are decoded on the
+    /// engine's threads, all within the deadline of `token`.
     pub(super) fn checked(
         images: &[Image],
         room: &mut Room,
@@ -138,7 +141,7 @@ fn share_of_first(waiting: &[Image], room: &Room, earlier: usize) -> Option<usiz
 /// An image that every API takes.
 struct Mended {
     image: Image,
-    /// What was done to it, as the end of a note.
+    /// What was done to the image, if anything, worded as the end of a note.
     change: Option<String>,
 }
 

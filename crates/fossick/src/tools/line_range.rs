@@ -2,16 +2,17 @@
 
 use fossick_search::{Error, ErrorKind};
 
-/// Each end is `None` until some argument gives it.
+/// The first and last line that a call asks for. Each is `None` until some argument gives it.
 #[derive(Default)]
 pub(super) struct LineRange {
-    /// From 1, or from the end if negative.
+    /// The first line: from 1, or from the end if negative.
     pub(super) first: Option<i64>,
     last: Option<i64>,
 }
 
 impl LineRange {
-    /// Adds what one argument says. Models write 0 for an end that they do not mean to give.
+    /// Sets the ends that one argument gives, and fails if another gave different ones. Models
+    /// write 0 for an end that they do not mean to give.
     pub(super) fn add(&mut self, first: Option<i64>, last: Option<i64>) -> Result<(), Error> {
         for (end, name, given) in
             [(&mut self.first, "first", first), (&mut self.last, "last", last)]
@@ -36,7 +37,7 @@ impl LineRange {
         self.add(pair.first().copied(), pair.get(1).copied())
     }
 
-    /// How many lines it has. `None` if it runs to the end of the file.
+    /// How many lines the range has. `None` if it runs to the end of the file.
     pub(super) fn count(&self) -> Result<Option<u64>, Error> {
         let (first, Some(last)) = (self.first.unwrap_or(1), self.last) else { return Ok(None) };
         if last == -1 {

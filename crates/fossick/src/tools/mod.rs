@@ -70,7 +70,7 @@ pub struct CallOptions {
     pub progress: Option<Arc<dyn Fn(Progress<'_>) + Send + Sync>>,
 }
 
-/// A call that is being made.
+/// One tool call in progress: what each tool needs besides the model's arguments.
 struct Call<'a> {
     tools: &'a Tools,
     options: &'a CallOptions,

@@ -81,7 +81,7 @@ fn range(text: &str) -> Option<Place<'static>> {
     })
 }
 
-/// The line of `12` or `L12`, or with a column, of `12:5`, `12,5` or `L12C5`.
+/// Parses the line number in `12` or `L12`, or before a column, as in `12:5`, `12,5` or `L12C5`.
 fn line(text: &str) -> Option<i64> {
     let text = text.strip_prefix('L').unwrap_or(text);
     let (line, column) = text.split_once([':', ',', 'C']).unwrap_or((text, "1"));

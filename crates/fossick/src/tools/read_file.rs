@@ -15,34 +15,37 @@ use crate::read::{DEFAULT_LINES, TooManyPages, read};
 use crate::text::counted;
 use crate::{FileContent, FileKind, ReadFile, ReadFormat, Region};
 
+// What a model may pass. It reads each description on every turn, so they are as short as can be.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Arguments {
     target_file: String,
-    /// List the definitions, headings or sheets, with their lines
+    #[schemars(description = "List the definitions, headings or sheets, with their lines")]
     #[serde(default)]
     outline: bool,
-    /// Read only this definition: a name, Type.name, or a line number in it. Commas separate several
+    #[schemars(
+        description = "Read only this definition: a name, Type.name, or a line number in it. Commas separate several"
+    )]
     #[schemars(with = "Option<String>", extend("or" = Strings::json_schema(&mut SchemaGenerator::default())))]
     symbol: Option<Strings>,
-    /// First line, from 1; negative counts from the end
+    #[schemars(description = "First line, from 1; negative counts from the end")]
     #[schemars(with = "Option<i64>", extend("or" = {"type": "array"}))]
     offset: Option<OneOrList<i64>>,
-    /// Lines, up to 1000
+    #[schemars(description = "Lines, up to 1000")]
     limit: Option<u64>,
-    /// To go on inside a long line
+    #[schemars(description = "To go on inside a long line")]
     column: Option<u64>,
-    /// PDF pages, slides or sheets, such as 1,4-6
+    #[schemars(description = "PDF pages, slides or sheets, such as 1,4-6")]
     pages: Option<String>,
-    /// For PDF; raw gives a notebook's JSON
+    #[schemars(description = "For PDF; raw gives a notebook's JSON")]
     #[serde(default)]
     #[schemars(schema_with = "choices::<ReadFormat>")]
     format: Option<ReadFormat>,
-    /// Part of an image: x, y, width, height
+    #[schemars(description = "Part of an image: x, y, width, height")]
     #[serde(default)]
     #[schemars(schema_with = "integers")]
     region: Vec<i64>,
-    /// Such as gbk
+    #[schemars(description = "Such as gbk")]
     encoding: Option<String>,
     #[serde(default)]
     #[schemars(schema_with = "integers")]
@@ -51,7 +54,8 @@ pub(super) struct Arguments {
     end_line: Option<i64>,
 }
 
-/// Other agents' arguments. They are accepted, but not worth their tokens in the definition.
+/// The arguments that other agents' read tools have. They are accepted, but are not worth their
+/// tokens in the definition.
 const UNLISTED: [&str; 3] = ["view_range", "start_line", "end_line"];
 
 fn integers(_: &mut SchemaGenerator) -> Schema {

@@ -8,7 +8,7 @@ use crate::{FileContent, Image, ToolSearch, with_advice};
 /// The title of both grep and glob.
 pub(super) const SEARCH: &str = "Search";
 
-/// An error message can quote a whole pattern or path, so it is shortened to this.
+/// The length to which an error's message is shortened, since it can quote a whole pattern or path.
 const MAX_ERROR_BYTES: usize = 4000;
 
 /// The answer to a tool call. It serialises as `{is_error, text, summary, images, data}`.
@@ -16,11 +16,11 @@ const MAX_ERROR_BYTES: usize = 4000;
 pub struct ToolResult {
     /// Whether the call failed.
     pub is_error: bool,
-    /// For the model.
+    /// The text that the model is given.
     pub text: String,
     /// One line for the person watching, such as `Found 3 files`.
     pub summary: String,
-    /// For the model, after the text.
+    /// The images that the model is given, after the text.
     pub images: Vec<Image>,
     /// The same answer, typed.
     pub data: Data,
@@ -30,24 +30,24 @@ pub struct ToolResult {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Data {
-    /// From `grep`.
+    /// The result of `grep`.
     Grep {
-        /// Which of its modes was asked for.
+        /// Whether lines, counts or only paths were asked for.
         output: GrepOutput,
         /// Each file that matched, once, in order.
         files: Vec<FileMatches>,
         /// How the search ended, and what it left out.
         report: Report,
     },
-    /// From `glob`.
+    /// The result of `glob`.
     Glob(GlobResult),
-    /// From `read_file`. Its text and images have moved to the result.
+    /// The result of `read_file`. Its text and images have moved to the [`ToolResult`].
     Read(FileContent),
-    /// From `search_tool`.
+    /// The result of `search_tool`.
     Tools(ToolSearch),
-    /// From a call that failed.
+    /// The error of a call that failed.
     Error(Error),
-    /// From a tool behind `use_tool`.
+    /// The result of a tool behind `use_tool`, which has no typed form.
     Other,
 }
 

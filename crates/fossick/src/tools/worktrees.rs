@@ -11,12 +11,14 @@ use crate::Budget;
 use crate::budget::Room;
 use crate::text;
 
-/// The newest is most likely the one that the model is in.
+/// How many worktrees the note names, newest first. The model is most likely in the newest.
 const NAMED: usize = 3;
-/// A longer argument is no path that most systems take.
+/// The longest argument that is checked for being a path into a worktree. Most systems take no
+/// longer path.
 const MAX_PATH_BYTES: usize = 4096;
 
-/// Adds a note to the first answer after a worktree appears, and to every empty one.
+/// Adds the note on other worktrees to the first answer after one appears, and to every empty
+/// answer.
 pub(super) fn add_note(result: &mut ToolResult, arguments: &Value, call: &Call<'_>) {
     let (engine, budget) = (&call.tools.engine, call.tools.budget());
     let new = engine.new_worktrees();

@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 
 use crate::Image;
 
-/// An API, whose shapes definitions, calls and answers are in.
+/// A model API, such as Anthropic's. It decides the JSON shapes of definitions, calls and answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -42,11 +42,13 @@ pub enum Format {
 /// A model's call of one tool.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolCall {
-    /// What its answer must quote. MCP's calls have none, and Gemini's may have none.
+    /// The call's id, which its answer must quote. MCP's calls have none, and Gemini's may have
+    /// none.
     pub id: Option<String>,
     /// The tool's name.
     pub name: String,
-    /// As [`Tools::call`](super::Tools::call) takes them. OpenAI's are a string that holds JSON.
+    /// The arguments, as [`Tools::call`](super::Tools::call) takes them. OpenAI's are a string that
+    /// holds JSON.
     #[serde(default)]
     pub arguments: Value,
     /// The other fields of the call that its answer depends on, such as Anthropic's `toolset_name`
@@ -73,13 +75,13 @@ struct Answer<'a> {
 }
 
 trait Api {
-    /// The request's `tools`.
+    /// The tools' definitions, as this API takes them in a request's `tools`.
     fn definitions(&self, tools: Vec<Declaration>) -> Vec<Value>;
 
     /// The part of a whole response, or of its message, that lists the calls.
     fn items<'a>(&self, reply: &'a Value) -> Option<&'a Value>;
 
-    /// The call that one of those items is, unless it is something else, such as text.
+    /// Parses one item of a reply as a tool call. `None` if it is something else, such as text.
     fn call(&self, item: &Value) -> Option<ToolCall>;
 
     /// The calls among `items` that need an answer.
@@ -164,7 +166,7 @@ impl Format {
 }
 
 impl ToolCall {
-    /// `None` if there is no name.
+    /// Makes a call of an API's three fields for it. `None` if `name` is not a string.
     fn from_fields(id: &Value, name: &Value, arguments: &Value) -> Option<Self> {
         let (id, name) = (id.as_str().map(str::to_owned), name.as_str()?.to_owned());
         Some(Self { id, name, arguments: arguments.clone(), extra: None })
@@ -183,7 +185,8 @@ impl ToolCall {
     }
 }
 
-/// Tells a bare call from the other APIs' calls and messages, which can have a `name` too.
+/// Whether `item` has any of `keys`. That tells one API's bare call from another's calls and
+/// messages, which can have a `name` too.
 fn has_any(item: &Value, keys: &[&str]) -> bool {
     keys.iter().any(|key| item.get(key).is_some())
 }

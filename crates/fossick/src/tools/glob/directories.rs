@@ -7,9 +7,9 @@ use fossick_search::GlobResult;
 
 use crate::text;
 
-/// About half of the room for notes.
+/// The most text in the note on matching directories: about half of the room for notes.
 const MAX_MATCHING_BYTES: usize = 1200;
-/// Enough to choose where to look next.
+/// How many directories the note on the remaining files names: enough to choose where to look next.
 const MAX_REMAINING: usize = 12;
 
 /// Names the directories that match, but for those that the answer's other paths show.

@@ -16,21 +16,22 @@ use super::schema::choices;
 use super::{Call, Data, Progress, ToolResult};
 use crate::text::{self, Search, counted, notes, skipped};
 
-/// Enough to find a file among the newest, at little cost in tokens.
+/// The default `head_limit`: enough to find a file among the newest, at little cost in tokens.
 const DEFAULT_FILES: usize = 100;
-/// More paths than this would not fit on a page.
+/// The cap on `head_limit`. More paths would not fit on a page.
 const MAX_FILES: usize = 10_000;
 
+// What a model may pass. It reads each description on every turn, so they are as short as can be.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Arguments {
     pattern: Strings,
-    /// Directory. Default: the root
+    #[schemars(description = "Directory. Default: the root")]
     #[serde(default)]
     path: String,
     #[serde(default)]
     ignore_case: bool,
-    /// Default 100
+    #[schemars(description = "Default 100")]
     head_limit: Option<usize>,
     #[serde(default)]
     offset: usize,
@@ -40,7 +41,7 @@ pub(super) struct Arguments {
     #[serde(default)]
     #[schemars(schema_with = "choices::<Ignored>")]
     ignored: Option<Ignored>,
-    /// Default true
+    #[schemars(description = "Default true")]
     hidden: Option<bool>,
 }
 

@@ -14,16 +14,18 @@ use crate::tools::help::Help;
 use crate::tools::page::Page;
 use crate::tools::{Data, ToolResult, Tools};
 
-/// The text and the data of an answer, which hold the same entries.
+/// A grep's answer while it is being filled: the text for the model, and the same entries as data.
 pub(super) struct Answer<'a> {
     tools: &'a Tools,
     plan: &'a Plan,
-    /// The request's, unless its path turned out to be one file.
+    /// What the answer shows of each file: as the request says, unless its path turned out to be
+    /// one file.
     output: GrepOutput,
     page: Page,
     writer: LineWriter,
     files: Vec<FileMatches>,
-    /// The items as the engine gave them, while they are few enough to expand.
+    /// The matches as the engine gave them, kept while they are few enough to be shown with their
+    /// definitions.
     few: Vec<FileMatches>,
     has_match: bool,
     /// How many lines of context were taken off the page, to make room for its first match.
@@ -105,8 +107,9 @@ impl<'a> Answer<'a> {
         all_fit
     }
 
-    /// Writes lines of `found` until the page is full, and says which. The page is not full before it
-    /// has a match: `head_limit` gives way, and on a first page so does the earliest context.
+    /// Writes lines of `found` until the page is full, and returns their indexes. A page must have
+    /// a match, so `head_limit` gives way to reach one, and on a first page so does the earliest
+    /// context.
     fn write_lines(&mut self, found: &FileMatches) -> Range<usize> {
         let count = found.lines().len();
         let mut needed = 0;

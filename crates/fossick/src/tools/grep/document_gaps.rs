@@ -7,11 +7,12 @@ use fossick_search::{DocumentGaps, UnshownMatch};
 use crate::FileKind;
 use crate::text::{counted, escape, list, short_path, shorten};
 
-/// The documents whose matches or parts are described. The notes of an answer share 2,000 characters.
+/// How many documents have their hidden matches or unsearched parts described. The notes of an
+/// answer share 2,000 characters.
 const DESCRIBED: usize = 2;
-/// The further documents with a match that are only named.
+/// How many further documents with a hidden match are only named.
 const NAMED: usize = 6;
-/// Names from a file can be of any length.
+/// How much of the name of a place in a document is quoted. Such names can be of any length.
 const MAX_PLACE_BYTES: usize = 100;
 const MAX_PARTS_BYTES: usize = 300;
 

@@ -14,7 +14,7 @@ use crate::tools::page::Page;
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) has_numbers: bool,
-    /// A gap between lines is marked.
+    /// Whether lines of context were asked for. A gap between lines is then marked with `--`.
     pub(super) has_context: bool,
     pub(super) has_labels: bool,
 }
@@ -22,18 +22,18 @@ pub(super) struct Layout {
 pub(super) struct LineWriter {
     layout: Layout,
     /// The file that is being written. A large one comes from the engine in several parts.
-    file: Option<OpenFile>,
+    file: Option<CurrentFile>,
     pub(super) escaped: EscapedLines,
 }
 
-struct OpenFile {
+struct CurrentFile {
     path: PathBuf,
     last_number: u64,
     last_page: Option<u32>,
     labelled: HashSet<Span>,
 }
 
-/// Tells the definitions of a file apart.
+/// A definition's first line, last line and depth, which together tell it from the file's others.
 type Span = (u64, u64, usize);
 
 impl LineWriter {
@@ -74,14 +74,19 @@ impl LineWriter {
 
     /// Writes what comes before `line`: a new file's path or a `--` for a gap, and a new page's
     /// number.
-    fn write_heading(&mut self, entry: &mut String, path: &Path, line: Line<'_>) -> &mut OpenFile {
+    fn write_heading(
+        &mut self,
+        entry: &mut String,
+        path: &Path,
+        line: Line<'_>,
+    ) -> &mut CurrentFile {
         if self.file.take_if(|file| file.path.as_os_str() != path.as_os_str()).is_some() {
             entry.push('\n');
         }
         let file = self.file.get_or_insert_with(|| {
             let _ = writeln!(entry, "{}", text::path(path));
             let (path, labelled) = (path.to_owned(), HashSet::new());
-            OpenFile { path, last_number: line.number, last_page: None, labelled }
+            CurrentFile { path, last_number: line.number, last_page: None, labelled }
         });
         if self.layout.has_context && file.last_number + 1 < line.number {
             entry.push_str("--\n");

@@ -24,27 +24,28 @@ use super::{Call, Data, Progress, ToolResult, Tools};
 use answer::Answer;
 use plan::Plan;
 
+// What a model may pass. It reads each description on every turn, so they are as short as can be.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Arguments {
     pattern: String,
-    /// Files or directories. Default: the root
+    #[schemars(description = "Files or directories. Default: the root")]
     #[serde(default)]
     path: Strings,
-    /// Filter, relative to path; ! excludes
+    #[schemars(description = "Filter, relative to path; ! excludes")]
     #[serde(default)]
     glob: Strings,
-    /// Language or extension
+    #[schemars(description = "Language or extension")]
     #[serde(default, rename = "type")]
     types: Strings,
     output_mode: Option<Mode>,
     after_context: Option<usize>,
     before_context: Option<usize>,
-    /// Lines around
+    #[schemars(description = "Lines around")]
     context: Option<usize>,
     #[serde(default)]
     ignore_case: bool,
-    /// Default true
+    #[schemars(description = "Default true")]
     line_numbers: Option<bool>,
     #[serde(default)]
     only_matching: bool,
@@ -54,29 +55,29 @@ pub(super) struct Arguments {
     only_paths: bool,
     #[serde(default, rename = "-c")]
     count: bool,
-    /// Not a regex
+    #[schemars(description = "Not a regex")]
     #[serde(default)]
     literal: bool,
-    /// Whole words
+    #[schemars(description = "Whole words")]
     #[serde(default)]
     word: bool,
-    /// Matches, and ., may span lines
+    #[schemars(description = "Matches, and ., may span lines")]
     #[serde(default)]
     multiline: bool,
-    /// Default 200 lines or 500 files
+    #[schemars(description = "Default 200 lines or 500 files")]
     head_limit: Option<usize>,
     #[serde(default)]
     offset: usize,
     #[serde(default)]
     #[schemars(schema_with = "choices::<Sort>")]
     sort: Option<Sort>,
-    /// Also search ignored files
+    #[schemars(description = "Also search ignored files")]
     #[serde(default)]
     no_ignore: bool,
-    /// Also search PDF and office files
+    #[schemars(description = "Also search PDF and office files")]
     #[serde(default)]
     documents: bool,
-    /// Such as gbk
+    #[schemars(description = "Such as gbk")]
     encoding: Option<String>,
 }
 
@@ -89,7 +90,8 @@ enum Mode {
     Count,
 }
 
-/// These are accepted, but would cost tokens to declare, and `output_mode` does the same.
+/// The arguments that are accepted but not declared. They would cost tokens, and `output_mode` does
+/// the same.
 const UNDECLARED: [&str; 2] = ["-l", "-c"];
 
 const FILES_BY_DEFAULT: &str = " output_mode: content shows lines, count counts them, and \

@@ -4,8 +4,8 @@ use fossick_search::NamedBinaries;
 
 use crate::text::{self, COMPRESSED_ADVICE, is_compressed, short_path};
 
-/// Text that is compressed or in UTF-16 is missed whatever else was found, so those files are always
-/// named. Other binary files matter only if nothing was found.
+/// The notes on the binary files that a call named. Compressed or UTF-16 text is missed whatever
+/// else was found, so those files are always mentioned; others only if nothing was found.
 pub(super) fn notes(
     binaries: &NamedBinaries,
     has_encoding: bool,

@@ -7,7 +7,7 @@ use fossick_search::{Grep, Report, SkipReason};
 use crate::text::{counted, shorten};
 use crate::tools::help::Help;
 
-/// A note quotes the model's own filters, up to this length.
+/// How much of the call's own globs or types a note quotes.
 const MAX_FILTER_BYTES: usize = 300;
 
 pub(super) fn nothing_found(request: &Grep, report: &Report, help: &Help<'_>) -> Vec<String> {
@@ -20,7 +20,7 @@ pub(super) fn nothing_found(request: &Grep, report: &Report, help: &Help<'_>) ->
     notes
 }
 
-/// A filter may be why.
+/// The notes for a grep that searched no file at all, naming the filters that may be the cause.
 fn nothing_searched(request: &Grep, report: &Report, help: &Help<'_>) -> Vec<String> {
     let mut filters = Vec::new();
     if !request.globs.is_empty() {
@@ -51,7 +51,8 @@ fn nothing_searched(request: &Grep, report: &Report, help: &Help<'_>) -> Vec<Str
     notes
 }
 
-/// Whether a rule skips such a path, as opposed to a problem with the file itself.
+/// Whether `reason` is a rule, such as an ignore file's, as opposed to a problem with the file
+/// itself.
 fn is_by_rule(reason: SkipReason) -> bool {
     matches!(
         reason,

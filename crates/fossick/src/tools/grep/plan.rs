@@ -23,23 +23,24 @@ const DEFAULT_FILES: usize = 500;
 /// The caps on `head_limit`. More entries would rarely fit on a page.
 const MAX_LINES: usize = 2000;
 const MAX_FILES: usize = 10_000;
-/// With more hits than this, a model is more likely surveying than reading, and their definitions are
-/// not shown.
+/// The most hits that are shown with the code of their definitions. With more, a model is more
+/// likely surveying than reading.
 pub(super) const MAX_EXPANDED_HITS: usize = 3;
-/// A remark quotes an argument up to this length.
+/// How much of an argument a remark quotes.
 const MAX_QUOTE_BYTES: usize = 80;
 
 pub(super) struct Plan {
     pub(super) request: Grep,
     pub(super) layout: Layout,
-    /// Secret files that the walk learned of too late. An earlier page may have ended before the link
-    /// that makes one secret, so every page counts its entries, and only leaves them out.
+    /// Secret files that the walk searched before it met the link that makes them secret. Their
+    /// lines are left out, but still count towards offsets, since an earlier page may have ended
+    /// before that link.
     pub(super) withheld: Vec<PathBuf>,
-    /// The limit, if the answer is of lines. A page goes past it only to reach its first match.
+    /// The most lines in the answer. A page goes past this only to reach its first match.
     pub(super) max_lines: usize,
-    /// On the arguments that do not apply as they were given.
+    /// Remarks for the model on the arguments that do not apply as they were given.
     pub(super) remarks: Vec<String>,
-    /// The arguments that apply only to lines.
+    /// The names of the given arguments that have an effect only if lines are shown.
     for_lines: Vec<&'static str>,
     /// The first type that is not known, and was taken as an extension.
     unknown_type: Option<String>,
@@ -133,7 +134,8 @@ impl Plan {
         is_among(&self.withheld) && !is_among(&self.request.paths)
     }
 
-    /// The remark for an answer that is of files or counts.
+    /// For an answer of files or counts, the remark that names the arguments which only apply to
+    /// lines.
     pub(super) fn remark_without_lines(&self) -> Option<String> {
         let verb = match self.for_lines.len() {
             0 => return None,
@@ -143,7 +145,8 @@ impl Plan {
         Some(format!("{} {verb} output_mode=\"content\".", self.for_lines.join(", ")))
     }
 
-    /// An unknown type that no file has as its extension was most likely a mistake.
+    /// Fails if a type was unknown and no file has it as an extension either, which was most likely
+    /// a mistake.
     pub(super) fn check_types(&self, report: &Report) -> Result<(), Error> {
         match &self.unknown_type {
             Some(name) if selected_nothing(report) && report.end == End::Complete => {
@@ -161,7 +164,8 @@ impl Plan {
 }
 
 impl Arguments {
-    /// `None` leaves it to the path: lines for one file, and otherwise files.
+    /// The output mode that the arguments ask for. `None` leaves it to the path: lines for one
+    /// file, and otherwise files.
     fn mode(&self, content_by_default: bool) -> Result<Option<Mode>, Error> {
         let flags = [(self.only_paths, Mode::FilesWithMatches), (self.count, Mode::Count)];
         let mut mode = self.output_mode;
@@ -192,7 +196,8 @@ impl Arguments {
         }
     }
 
-    /// A zero or a `false` asks for nothing, so nothing of it is lost.
+    /// The names of the given arguments that only apply to lines. A zero or a `false` does not
+    /// count as given.
     fn for_lines(&self) -> Vec<&'static str> {
         let given = [
             ("after_context", self.after_context > Some(0)),
@@ -227,7 +232,8 @@ fn selected_nothing(report: &Report) -> bool {
     report.searched == 0 && after_filters.iter().all(|&reason| report.skipped.count(reason) == 0)
 }
 
-/// Takes the lines off paths such as `a.ts:12-40`.
+/// The paths to search, without the line numbers of such as `a.ts:12-40`. A remark says if any were
+/// dropped.
 fn without_places(
     written: &[String],
     call: &Call<'_>,
@@ -248,7 +254,7 @@ fn without_places(
     Ok(paths)
 }
 
-/// The engine's names for `given`, and the first that is not known.
+/// The engine's names for the file types in `given`, and the first type that is not known.
 fn file_types(given: &[String]) -> (Vec<String>, Option<String>) {
     let (mut types, mut unknown) = (Vec::new(), None);
     // Models write `js,ts` or `*.{js,ts}` for two types.

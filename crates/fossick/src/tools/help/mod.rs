@@ -15,7 +15,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::Call;
 use crate::advice::{explain_path_error, with_advice};
 
-/// Makes the tries of one call, within that call's deadline.
+/// Explains an empty answer or an error by making further, slightly different searches, called
+/// tries. They share the call's deadline.
 pub(super) struct Help<'a> {
     engine: &'a Engine,
     token: &'a CancelToken,
@@ -37,7 +38,7 @@ impl<'a> Help<'a> {
         }
     }
 
-    /// The error that says so, with near names, if `path` does not exist.
+    /// The `NotFound` error for `path`, with near names, if it does not exist.
     pub(super) fn missing(&self, path: &Path) -> Option<Error> {
         let error = self.engine.look_up(path, self.token).err()?;
         if error.kind() == ErrorKind::NotFound { Some(with_advice(error)) } else { None }

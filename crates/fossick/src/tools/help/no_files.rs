@@ -8,24 +8,24 @@ use fossick_search::{End, Glob, Ignored, Sort};
 use super::{Help, other_unicode_form};
 use crate::text::{self, escape};
 
-/// A try that would look at more names than this is given up. Most projects have fewer, besides
-/// what they ignore, and they take a few milliseconds.
+/// The most names that one trial glob looks at before it is given up. Most projects have fewer,
+/// besides what they ignore, and they take a few milliseconds.
 const MAX_ENTRIES: usize = 20_000;
-/// How many of the files that a try finds are ranked, and how many of those are named.
+/// How many of the files that a trial glob finds are ranked, to choose the few that a note names.
 const RANKED: usize = 200;
 const NAMED: usize = 3;
-/// How many globs of a list have their directories looked for.
+/// How many globs of a list are checked for naming a directory that does not exist.
 const CHECKED_GLOBS: usize = 3;
-/// A longer word is more likely a name than an extension.
+/// The longest word that is taken for a file extension. A longer one is more likely a name.
 const MAX_EXTENSION_BYTES: usize = 5;
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
 type Respell = fn(&str) -> String;
 
-/// What a try found.
+/// The paths that a trial glob found.
 struct Found {
-    /// A directory's ends with a separator.
+    /// The paths to name. A directory's path ends with a separator.
     paths: Vec<PathBuf>,
     total: usize,
     has_files: bool,
@@ -54,7 +54,8 @@ impl Help<'_> {
         self.find(Glob { path: dir.to_owned(), ..Glob::new(glob) }).is_some_and(|it| it.has_files)
     }
 
-    /// `case_argument` follows the words "case ignored", if the tool has one for names.
+    /// The notes on why `request` may have matched nothing. `case_argument` is the advice on how to
+    /// ignore case, if the tool has an argument for that.
     fn causes(&self, request: &Glob, case_argument: &str) -> Vec<String> {
         let respellings: [(_, Respell); 4] = [
             ("each glob as an item of its own", in_braces),
@@ -105,8 +106,8 @@ impl Help<'_> {
         notes
     }
 
-    /// What has the last part of one of `globs` as its name, in any case and anywhere under the
-    /// root. Failing that, a plain name may have another extension.
+    /// The paths anywhere under the root whose name is the last part of one of `globs`, in any
+    /// case. Failing that, a plain name is tried with other extensions.
     fn similar_names(&self, globs: &[&String], dir: &Path) -> Option<Found> {
         let (mut names, mut patterns) = (Vec::new(), Vec::new());
         for glob in globs {
@@ -138,7 +139,7 @@ impl Help<'_> {
         self.find(request).filter(|found| found.total > 0)
     }
 
-    /// `None` if the try fails, or is too large.
+    /// Runs one trial glob. `None` if it fails, or would look at too many names.
     fn find(&self, request: Glob) -> Option<Found> {
         let request = Glob {
             directories: true,
@@ -170,7 +171,7 @@ impl Found {
     }
 }
 
-/// `*.ts` for `.ts` or `ts`. Any other glob is left as it is.
+/// Turns a bare extension, `.ts` or `ts`, into the glob `*.ts`. Any other glob is left as it is.
 fn as_extension(glob: &str) -> String {
     let bare = glob.strip_prefix('.').unwrap_or(glob);
     if bare.len() <= MAX_EXTENSION_BYTES && bare.chars().all(|c| c.is_ascii_alphanumeric()) {
@@ -180,7 +181,8 @@ fn as_extension(glob: &str) -> String {
     }
 }
 
-/// `{*.c,*.h}` for `*.c,*.h`, which is not split if it is an item of a list.
+/// Turns `*.c,*.h` into `{*.c,*.h}`. An item of a list is not split at its commas, so it may have
+/// meant that.
 fn in_braces(glob: &str) -> String {
     if glob.contains(',') && !glob.contains(['{', '!']) {
         format!("{{{}}}", glob.replace(", ", ","))

@@ -9,19 +9,19 @@ use super::{Help, other_unicode_form};
 use crate::SELECTED_DOCUMENTS;
 use crate::text::{self, escape, shorten};
 
-/// A search of more files than this is not made again. Nearly all projects have fewer, and searching
-/// them takes far less time than the model's next turn.
+/// The most files in a search that is tried again with changes. Nearly all projects have fewer, and
+/// searching them takes far less time than the model's next turn.
 const MAX_FILES: u64 = 20_000;
-/// What one try searches of all the files together, and at least of each. That is the whole of
-/// nearly every source file.
+/// The bytes that one trial search reads, shared among its files. Each file's share still holds
+/// nearly any source file whole.
 const TOTAL_BYTES: u64 = 8 << 20;
 const MIN_FILE_BYTES: u64 = 256 << 10;
-/// A note quotes a pattern up to this length.
+/// How much of a pattern a note quotes.
 const MAX_PATTERN_BYTES: usize = 200;
 
 /// A search that differs from the model's in one way.
 struct Variant {
-    /// Completes "With …".
+    /// How this search differs, worded to complete a note that starts "With …".
     change: String,
     request: Grep,
 }
@@ -60,7 +60,8 @@ impl Help<'_> {
     }
 }
 
-/// The most telling are first. For most patterns, only `ignore_case` applies.
+/// The changed searches that are worth trying for `request`, the most telling first. For most
+/// patterns, only `ignore_case` applies.
 fn variants(request: &Grep) -> Vec<Variant> {
     let mut variants = Vec::new();
     let [pattern] = request.patterns.as_slice() else { return variants };
@@ -134,7 +135,8 @@ fn without_delimiters(pattern: &str, request: &Grep) -> Option<Variant> {
     Some(Variant { change, request })
 }
 
-/// Each with what it changes. One that does not apply is the same as `pattern`.
+/// Other spellings of `pattern`, each with the words for what it changes. One that does not apply
+/// equals `pattern`.
 fn respellings(pattern: &str, is_literal: bool) -> Vec<(String, String)> {
     let mut respellings = Vec::new();
     if !is_literal && pattern.contains(r"\|") {
@@ -169,7 +171,8 @@ fn has_anchor(pattern: &str) -> bool {
     pattern.replace("[^", "").contains(['^', '$'])
 }
 
-/// The two Unicode forms look alike, so a model can tell them apart only by escapes.
+/// `pattern` with escapes for its characters outside ASCII. Composed and decomposed accents look
+/// alike, so a model can tell them apart only by escapes.
 fn with_escapes(pattern: &str) -> String {
     let mut escaped = String::new();
     for c in pattern.chars() {

@@ -37,7 +37,8 @@ impl Help<'_> {
         notes
     }
 
-    /// A link that is broken, or that leads to what was searched anyway, hides nothing.
+    /// The note on the links that the search did not follow. One that is broken, or that leads to
+    /// what was searched anyway, hides nothing and is left out.
     fn unfollowed_links(&self, request: &Grep, report: &Report) -> Option<String> {
         let skipped = &report.skipped;
         let selected = skipped.selected_links().iter().map(|(path, _)| path);
