@@ -6,9 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use fossick_read::{
-    Error, Halt, Host, Image, Kind, PdfFormat, Remark, Request, Section, Sink, extract,
-};
+use fossick_read::{Error, Halt, Host, Image, Input, Kind, Request, Section, Sink};
 
 /// A slow file is stopped, as the engine would stop it. One that then runs on until libFuzzer's
 /// timeout is a finding.
@@ -28,7 +26,15 @@ impl Host for Deadline {
     }
 }
 
+/// What a sink asks of a reader.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub first_line: i64,
+    pub renders_pages: bool,
+}
+
 struct Answer {
+    wanted: Wanted,
     kind: Option<Kind>,
     text: String,
     max_image_bytes: usize,
@@ -51,6 +57,14 @@ impl Sink for Answer {
         if self.text.len() > MAX_TEXT_BYTES { Err(Halt::Full) } else { Ok(()) }
     }
 
+    fn first_line_needed(&self) -> i64 {
+        self.wanted.first_line
+    }
+
+    fn wants_pages_rendered(&self) -> bool {
+        self.wanted.renders_pages
+    }
+
     fn wants_image(&mut self) -> bool {
         true
     }
@@ -61,8 +75,6 @@ impl Sink for Answer {
         assert!((1..=self.max_image_bytes).contains(&image.data.len()));
         Ok(())
     }
-
-    fn remark(&mut self, _: Remark) {}
 }
 
 /// A file that holds `bytes`.
@@ -73,22 +85,28 @@ pub fn file(bytes: &[u8]) -> File {
 }
 
 /// Reads a file, and gives its text if the read succeeds.
-pub fn read(file: &File, name: &str, request: &Request) -> Option<String> {
+pub fn read(file: &File, name: &str, request: &Request, wanted: Wanted) -> Option<String> {
     let max_image_bytes = request.max_image_bytes;
-    let mut answer = Answer { kind: None, text: String::new(), max_image_bytes };
+    let mut answer = Answer { wanted, kind: None, text: String::new(), max_image_bytes };
     let host = Deadline(Instant::now());
-    run(|| fossick_read::read(file, name.as_ref(), request, &host, &mut answer))?;
+    run(|| match Input::recognise(file, name.as_ref(), request.clone())?.read(&host, &mut answer) {
+        Err(Halt::Failed(error)) => Err(error),
+        _ => Ok(()),
+    })?;
     Some(answer.text)
 }
 
-/// Reads a file's text in both ways. They must agree, or grep's line numbers would be wrong.
+/// Reads a file's text as `read_file` and as grep do. They must agree, or grep's line numbers would be
+/// wrong.
 pub fn read_and_extract(file: &File, name: &str) {
     let mut request = Request::default();
-    request.format = PdfFormat::Text;
-    let Some(text) = read(file, name, &request) else { return };
+    let wanted = Wanted { first_line: 1, renders_pages: false };
+    let Some(text) = read(file, name, &request, wanted) else { return };
     let host = Deadline(Instant::now());
+    request.unshown = true;
+    let extract = || Input::recognise(file, name.as_ref(), request)?.document_text(&host);
     if text.len() <= MAX_TEXT_BYTES
-        && let Some(Some(document)) = run(|| extract(file, name.as_ref(), &request, &host))
+        && let Some(Some(document)) = run(extract)
     {
         assert_eq!(document.text, text);
     }

@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(&[x, y, width, height]) = bytes.last_chunk() else { return };
     let mut request = Request::default();
     request.region = Some([x % 8, y % 8, width, height].map(u32::from).into());
-    request.first_line = i64::from(x.cast_signed() / 8) | 1;
+    let first_line = i64::from(x.cast_signed() / 8) | 1;
     request.encoding = ["utf-16le", "shift_jis"].get(usize::from(y % 8)).map(|it| it.to_string());
-    read(&file, "a", &request);
+    read(&file, "a", &request, Wanted { first_line, renders_pages: true });
 });

@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     read_and_extract(&file, "a.pdf");
     // Painting takes far longer than the rest, and most of it is not our code.
     if input.len().is_multiple_of(8) {
-        read(&file, "a.pdf", &Request::default());
+        read(&file, "a.pdf", &Request::default(), Wanted { first_line: 1, renders_pages: true });
     }
 });
 

@@ -66,16 +66,11 @@ pub(crate) fn swap_links(lab: &Lab) -> Result<()> {
 }
 
 fn answers(engine: &Engine) -> [String; 4] {
-    let mut text = String::new();
-    let read = |file, context: &fossick_search::FileContext<String>| {
-        context.send(std::io::read_to_string(file).unwrap_or_default());
-        Ok(())
-    };
-    let _ = engine.with_file(Path::new("d/f"), None, None, read, |it| text = it);
+    let read = fossick::read_file(engine, &fossick::ReadFile::new("d/f"));
     [
         format!("{:?}", engine.grep(&Grep::new("i")).ok()),
         format!("{:?}", engine.grep(&within("d", "i")).ok()),
         format!("{:?}", engine.glob(&Glob::new("*")).ok()),
-        text,
+        read.map(|content| content.text).unwrap_or_default(),
     ]
 }

@@ -71,7 +71,7 @@ export interface GrepOptions extends CallOptions {
   wholeLine?: boolean;
   invert?: boolean;
   multiline?: boolean;
-  /** With `multiline`, `.` also matches a line end. */
+  /** Makes `.` match a line end too. It needs `multiline`. */
   dotAll?: boolean;
   onlyMatching?: boolean;
   /** Leaves a file after this many matching lines. */
@@ -154,7 +154,7 @@ export interface Budget {
 export interface ReadOptions extends CallOptions {
   /** The first line, from 1. A negative one counts from the end. */
   offset?: number;
-  /** How many lines. The default, and the most, is 1,000. */
+  /** How many lines. The default is 1,000. For many more, raise `budget` too. */
   limit?: number;
   /** The first character of the first line, from 1. */
   column?: number;
@@ -164,6 +164,8 @@ export interface ReadOptions extends CallOptions {
   symbol?: string | number;
   /** Ends a read that the budget cuts with a short outline of the rest, as the tool does. */
   outlineRest?: boolean;
+  /** Replaces the long base64 data of a data URI with a short mark, as the tool does. */
+  foldBase64?: boolean;
   /** PDF pages, slides or sheets, such as `3`, `10-` or `1,4-6`. */
   pages?: string;
   /** PDF pages are images unless lines are asked for. `raw` gives a notebook's JSON. */

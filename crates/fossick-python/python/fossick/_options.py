@@ -80,7 +80,7 @@ class GrepOptions(CallOptions, total=False):
     invert: bool
     multiline: bool
     dot_all: bool
-    """With `multiline`, `.` also matches a line end."""
+    """Makes `.` match a line end too. It needs `multiline`."""
     only_matching: bool
     max_count: int | None
     """Leaves a file after this many matching lines."""
@@ -161,7 +161,7 @@ class ReadOptions(CallOptions, total=False):
     offset: int
     """The first line, from 1. A negative one counts from the end."""
     limit: int
-    """How many lines. The default, and the most, is 1,000."""
+    """How many lines. The default is 1,000. For many more, raise `budget` too."""
     column: int
     """The first character of the first line, from 1."""
     outline: bool
@@ -170,6 +170,8 @@ class ReadOptions(CallOptions, total=False):
     """Reads only this definition: a name, `Type.name`, or a line in it. Commas separate several."""
     outline_rest: bool
     """Ends a read that the budget cuts with a short outline of the rest, as the tool does."""
+    fold_base64: bool
+    """Replaces the long base64 data of a data URI with a short mark, as the tool does."""
     pages: str | None
     """PDF pages, slides or sheets, such as `3`, `10-` or `1,4-6`."""
     format: Literal["image", "text", "raw"]
