@@ -1,7 +1,7 @@
 //! Any bytes as a file: a notebook, an image, or text in some encoding.
 #![no_main]
 
-use fossick_fuzz::reading::{file, read, read_and_extract};
+use fossick_fuzz::reading::{Wanted, file, read, read_and_extract};
 use fossick_read::Request;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -7,7 +7,7 @@
 
 use std::io::Write;
 
-use fossick_fuzz::reading::{file, read, read_and_extract};
+use fossick_fuzz::reading::{Wanted, file, read, read_and_extract};
 use fossick_read::Request;
 use memchr::memmem;
 
