@@ -32,7 +32,7 @@ pub(crate) type TableId = u64;
 
 #[derive(Debug)]
 pub(crate) struct Table {
-    source: Source,
+    storage: Storage,
     entries: Vec<Entry>,
     /// The key of every `SAMPLE_STEP`th entry. Searching these first spares most cache misses.
     sampled_keys: Vec<u64>,
@@ -41,7 +41,7 @@ pub(crate) struct Table {
 }
 
 #[derive(Debug)]
-enum Source {
+enum Storage {
     Memory(Box<[u8]>),
     File(File),
 }
@@ -93,7 +93,7 @@ impl Entry {
     }
 }
 
-impl Source {
+impl Storage {
     fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
         match self {
             Self::Memory(bytes) => {
@@ -114,18 +114,18 @@ impl Table {
     /// Also gives the header.
     pub(crate) fn from_file(file: File) -> io::Result<(Self, Vec<u8>)> {
         let len = file.metadata()?.len();
-        Self::open(Source::File(file), len)
+        Self::open(Storage::File(file), len)
     }
 
     /// Also gives the header.
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> io::Result<(Self, Vec<u8>)> {
         let len = bytes.len() as u64;
-        Self::open(Source::Memory(bytes.into()), len)
+        Self::open(Storage::Memory(bytes.into()), len)
     }
 
-    fn open(source: Source, len: u64) -> io::Result<(Self, Vec<u8>)> {
+    fn open(storage: Storage, len: u64) -> io::Result<(Self, Vec<u8>)> {
         let header_end = len.checked_sub(FOOTER_BYTES as u64).ok_or_else(damaged)?;
-        let footer = source.read(header_end..len)?;
+        let footer = storage.read(header_end..len)?;
         if footer[20..] != MAGIC {
             return Err(damaged());
         }
@@ -136,7 +136,7 @@ impl Table {
         let (entry_bytes, id) = (number(&footer[..4]) * ENTRY_BYTES as u64, number(&footer[8..16]));
         let header_start = header_end.checked_sub(number(&footer[4..8])).ok_or_else(damaged)?;
         let blocks_end = header_start.checked_sub(entry_bytes).ok_or_else(damaged)?;
-        let tail = source.read(blocks_end..header_end)?;
+        let tail = storage.read(blocks_end..header_end)?;
         if XxHash3_64::oneshot_with_seed(entry_bytes, &tail) != id {
             return Err(damaged());
         }
@@ -148,7 +148,7 @@ impl Table {
         }
         let header = header.to_vec();
         let sampled_keys = entries.iter().step_by(SAMPLE_STEP).map(|entry| entry.key).collect();
-        Ok((Self { source, entries, sampled_keys, header: header_start..header_end, id }, header))
+        Ok((Self { storage, entries, sampled_keys, header: header_start..header_end, id }, header))
     }
 
     pub(crate) fn id(&self) -> TableId {
@@ -156,7 +156,7 @@ impl Table {
     }
 
     pub(crate) fn is_in_memory(&self) -> bool {
-        matches!(self.source, Source::Memory(_))
+        matches!(self.storage, Storage::Memory(_))
     }
 
     pub(crate) fn file_bytes(&self) -> u64 {
@@ -165,8 +165,8 @@ impl Table {
 
     /// The memory that it holds.
     pub(crate) fn memory_bytes(&self) -> usize {
-        let source_bytes = if self.is_in_memory() { self.file_bytes() as usize } else { 0 };
-        source_bytes + size_of_val(&*self.entries)
+        let storage_bytes = if self.is_in_memory() { self.file_bytes() as usize } else { 0 };
+        storage_bytes + size_of_val(&*self.entries)
     }
 
     /// The key of each block, in order.
@@ -195,7 +195,7 @@ impl Table {
 
     pub(crate) fn block(&self, index: usize) -> io::Result<Cow<'_, [u8]>> {
         let entry = self.entries[index];
-        let block = self.source.read(entry.offset..entry.offset + u64::from(entry.len))?;
+        let block = self.storage.read(entry.offset..entry.offset + u64::from(entry.len))?;
         if !self.is_in_memory() && checksum(&block) != entry.checksum {
             return Err(damaged());
         }
@@ -205,7 +205,7 @@ impl Table {
     /// Reads the header again, and checks it and the entries.
     pub(super) fn header(&self) -> io::Result<Vec<u8>> {
         let entry_bytes = (self.entries.len() * ENTRY_BYTES) as u64;
-        let tail = self.source.read(self.header.start - entry_bytes..self.header.end)?;
+        let tail = self.storage.read(self.header.start - entry_bytes..self.header.end)?;
         if XxHash3_64::oneshot_with_seed(entry_bytes, &tail) != self.id {
             return Err(damaged());
         }
