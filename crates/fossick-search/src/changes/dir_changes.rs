@@ -12,33 +12,37 @@ use std::sync::{Arc, Mutex};
 
 use crate::lock::lock;
 
-/// No number is ever used twice, in any directory. 0 is before any watch began.
+/// The number of a change, counted across all watched directories, so that a later change has a
+/// higher one. 0 is before any watch began.
 pub(crate) type Generation = u64;
 
-/// Past this many changed names, the whole directory counts as changed. That bounds the memory.
+/// How many changed names are recorded for one directory. Past that, the whole directory counts as
+/// changed, which bounds the memory.
 const MAX_NAMES: usize = 64;
 
+/// When one watched directory, its entries and its subtree last changed.
 #[derive(Debug)]
 pub(super) struct DirChanges {
     pub(super) path: Arc<Path>,
     has_ended: AtomicBool,
-    /// The latest change in the directory itself.
+    /// The generation of the latest change in this directory, without its subdirectories.
     latest: AtomicU64,
-    /// The latest change in it, or in any watched directory below it.
+    /// The generation of the latest change in this directory, or in any watched directory below it.
     latest_in_subtree: AtomicU64,
     details: Mutex<Details>,
 }
 
 #[derive(Debug, Default)]
 struct Details {
-    /// The latest change that may have affected every entry.
+    /// The generation of the latest change that may have affected every entry of the directory.
     everything: Generation,
-    /// The latest that added or removed a name.
+    /// The generation of the latest change that added a name to the directory, or removed one.
     listing: Generation,
     by_name: HashMap<OsString, Generation>,
 }
 
-/// A watched directory at one moment. Take it before a check, and note the check with its generation.
+/// A watched directory at one moment. Take a checkpoint before a stat or a listing, and store its
+/// generation with the result, to ask later whether that result still holds.
 #[derive(Clone, Debug)]
 pub(crate) struct Checkpoint {
     changes: Arc<DirChanges>,
@@ -46,7 +50,8 @@ pub(crate) struct Checkpoint {
 }
 
 impl DirChanges {
-    /// It must be [invalidated](Self::invalidate) before it is used.
+    /// Makes the record for the directory at `path`. Call [`invalidate`](Self::invalidate) before
+    /// use, or the directory would pass for unchanged.
     pub(super) fn new(path: Arc<Path>) -> Self {
         Self {
             path,
@@ -57,7 +62,7 @@ impl DirChanges {
         }
     }
 
-    /// `None` if the watch has ended.
+    /// Takes a checkpoint of the directory as it is now. `None` if its watch has ended.
     pub(super) fn checkpoint(self: &Arc<Self>) -> Option<Checkpoint> {
         let generation = self.latest.load(SeqCst);
         if self.has_ended.load(SeqCst) {
@@ -104,7 +109,7 @@ impl Details {
 }
 
 impl Checkpoint {
-    /// Whether the entry `name` has had no event since a check that was noted with `checked`.
+    /// Whether the directory's entry `name` has had no event since the generation `checked`.
     #[inline]
     pub(crate) fn is_entry_unchanged(&self, name: &OsStr, checked: Generation) -> bool {
         if checked >= self.generation {
@@ -114,13 +119,13 @@ impl Checkpoint {
         checked >= details.everything && details.by_name.get(name).is_none_or(|&it| checked >= it)
     }
 
-    /// Whether no name has come or gone since then.
+    /// Whether no name has been added to the directory, or removed, since the generation `checked`.
     pub(crate) fn is_listing_unchanged(&self, checked: Generation) -> bool {
         checked >= self.generation || checked >= lock(&self.changes.details).listing
     }
 
-    /// Whether there has been no event since then in this directory or below it, and no watch
-    /// there has begun or ended.
+    /// Whether this directory and those below it have had no event since the generation `checked`,
+    /// and no watch there has begun or ended.
     pub(crate) fn is_subtree_unchanged(&self, checked: Generation) -> bool {
         checked >= self.changes.latest_in_subtree.load(SeqCst)
     }

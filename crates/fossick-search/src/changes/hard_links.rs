@@ -12,11 +12,12 @@ use std::sync::Arc;
 use crate::policy::Policy;
 use crate::sys::{DirHandle, DirOpener, Inode, Kind};
 
-/// How many entries of new directories are looked at. A new directory may well be an ignored one
-/// that a build has filled, and the call must not pay for that.
+/// How many entries of newly made directories are checked for hard links in one call. A build may
+/// have filled such a directory, and the call must not pay for that.
 const MAX_ENTRIES_IN_NEW_DIRS: usize = 256;
 
-/// The files among `new_names`, and in the directories among them, that have other names too.
+/// The inodes of the files that have several hard links, among `new_names` and in the directories
+/// among them. Each new name comes with its directory.
 pub(crate) fn linked_inodes(
     policy: &Policy,
     mut new_names: Vec<(Arc<Path>, OsString)>,

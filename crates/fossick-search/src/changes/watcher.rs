@@ -12,37 +12,41 @@ use super::dir_changes::{Checkpoint, DirChanges, Generation};
 use crate::lock::lock;
 use crate::sys::{Change, DirHandle, HookPoint, Notifier, TestHooks};
 
-/// How often the watches of other programs are counted again.
+/// How often other programs' inotify watches are counted again, to learn how many this engine may
+/// hold.
 const QUOTA_RECOUNT: Duration = Duration::from_secs(30);
 
 #[derive(Debug)]
 pub(crate) struct Watcher {
     notifier: Notifier,
     state: Mutex<State>,
-    /// How many watches this engine may hold, and when that was worked out. It has its own lock,
-    /// because counting takes long, and must not delay a call that only reads events.
+    /// How many watches this engine may hold, and when that was worked out. The lock is apart from
+    /// `state`, because counting is slow, and must not delay a call that only reads events.
     quota: Mutex<Option<(usize, Instant)>>,
 }
 
 #[derive(Debug, Default)]
 struct State {
-    /// By the kernel's id. A directory that has moved, or is mounted twice, has several paths.
+    /// The watched directories, by the kernel's id for the watch. One id has several if its
+    /// directory has moved, or is mounted twice.
     by_id: HashMap<i32, Vec<Arc<DirChanges>>>,
-    /// The newest watch of each path. Those that start with the same bytes are neighbours.
+    /// The newest watch of each path. The map is sorted, so that all the paths below a directory
+    /// are in one range.
     by_path: BTreeMap<OsString, Arc<DirChanges>>,
     generation: Generation,
-    /// Why the latest directory got no watch.
+    /// Why the latest request for a watch was refused, if it was.
     refusal: Option<&'static str>,
 }
 
-/// The names in some events, each with its directory.
+/// The entries that a batch of inotify events says were added or altered, each as its directory and
+/// its name.
 #[derive(Default)]
 pub(crate) struct EventNames {
     pub(crate) added: HashSet<(Arc<Path>, OsString)>,
     pub(crate) altered: HashSet<(Arc<Path>, OsString)>,
 }
 
-/// The watch of one directory under one path. Dropping it ends it.
+/// The inotify watch of one directory, under one path. Dropping this value ends the watch.
 #[derive(Debug)]
 pub(crate) struct Watch {
     id: i32,
@@ -51,19 +55,20 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    /// `None` if the watch has ended.
+    /// Takes a checkpoint of the watched directory as it is now. `None` if the watch has ended.
     pub(crate) fn checkpoint(&self) -> Option<Checkpoint> {
         self.changes.checkpoint()
     }
 
-    /// Notes that any of the directory's entries may have changed.
+    /// Records that any entry of the watched directory may have changed.
     pub(crate) fn invalidate(&self) {
         let mut state = lock(&self.watcher.state);
         self.changes.invalidate(state.next_generation());
         state.note_in_ancestors(&self.changes.path);
     }
 
-    /// Notes a change that raised no event.
+    /// Records a change to the entry `name` that raised no inotify event here, such as a write
+    /// through a hard link.
     pub(crate) fn note_change(&self, name: &OsStr) {
         let mut state = lock(&self.watcher.state);
         let now = state.next_generation();
@@ -91,14 +96,15 @@ impl State {
         self.generation
     }
 
-    /// Notes the latest change in the subtree of `path`, and of each directory above it.
+    /// Records that the subtree of `path` has just changed, and so that of each watched directory
+    /// above it.
     fn note_in_ancestors(&self, path: &Path) {
         for dir in path.ancestors().filter_map(|ancestor| self.by_path.get(ancestor.as_os_str())) {
             dir.note_in_subtree(self.generation);
         }
     }
 
-    /// Says that everything at or below `path` has changed.
+    /// Marks every watched directory at or below `path` as wholly changed.
     fn invalidate_below(&mut self, path: &Path) {
         let now = self.next_generation();
         let start = path.as_os_str();
@@ -127,7 +133,7 @@ impl State {
             Change::Added(name) | Change::Removed(name) => dir.note_entry(name, true, now),
             Change::Altered(name) => dir.note_entry(name, false, now),
             Change::DirAltered => dir.invalidate(now),
-            // It takes all below it along, with no event for those.
+            // All that is below a moved directory moves too, with no event of its own.
             Change::DirMoved => self.invalidate_below(&dir.path),
             Change::Unwatched => self.end(dir),
         }
@@ -144,17 +150,18 @@ impl Watcher {
         lock(&self.state).by_id.len()
     }
 
-    /// Why the latest directory that asked for a watch got none.
+    /// Why the latest request for a watch was refused, if it was.
     pub(crate) fn refusal(&self) -> Option<&'static str> {
         lock(&self.state).refusal
     }
 
-    /// That of the latest change in any directory.
+    /// The generation of the latest change in any watched directory.
     pub(crate) fn generation(&self) -> Generation {
         lock(&self.state).generation
     }
 
-    /// `None` if the quota is spent, or the system refuses. An earlier watch of `path` ends.
+    /// Starts to watch `dir`, and ends any earlier watch of its `path`. `None` if this engine holds
+    /// all the watches that it may, or the system refuses.
     pub(crate) fn watch(self: &Arc<Self>, dir: &DirHandle, path: &Arc<Path>) -> Option<Arc<Watch>> {
         let quota = self.quota();
         let mut state = lock(&self.state);
@@ -177,7 +184,8 @@ impl Watcher {
         Some(Arc::new(Watch { id, changes, watcher: self.clone() }))
     }
 
-    /// Applies the event of every change that has finished.
+    /// Reads the queued inotify events, marks what they name as changed, and returns those names.
+    /// If events were lost, everything is marked.
     pub(crate) fn read_events(&self, hooks: &TestHooks) -> EventNames {
         let mut state = lock(&self.state);
         let (mut names, mut changed_dirs) = (EventNames::default(), HashMap::new());

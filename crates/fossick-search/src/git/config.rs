@@ -21,23 +21,26 @@ use crate::policy::{ConfigEntry, Policy};
 pub(crate) struct Settings {
     pub(crate) excludes_file: Option<ExcludesFile>,
     pub(crate) ignores_case: bool,
-    /// The index holds names in Unicode's composed form, however the file system spells them.
+    /// Whether git's index holds names in Unicode's composed form, however the file system spells
+    /// them (`core.precomposeUnicode`).
     pub(super) composes_names: bool,
     pub(super) uses_sha256: bool,
     pub(super) is_bare: bool,
-    /// The main work tree, relative to the git directory, if that is not inside it.
+    /// The main work tree, relative to the git directory (`core.worktree`). Git sets this only if
+    /// the git directory is outside the work tree.
     pub(super) work_tree: Option<PathBuf>,
     has_worktree_config: bool,
-    /// The files that exist, but could not be read or parsed.
+    /// The configuration files that exist, but could not be read or parsed.
     pub(crate) unusable_files: Vec<PathBuf>,
 }
 
-/// The user's own ignore file.
+/// The user's global ignore file: `core.excludesFile`, or git's default for it.
 #[derive(Clone, Debug)]
 pub(crate) struct ExcludesFile {
-    /// Absolute, or relative to the work tree.
+    /// The ignore file's path, which is absolute or relative to the work tree.
     pub(crate) path: PathBuf,
-    /// The repository's configuration names it. Whoever can write in the tree can change that.
+    /// Whether the repository's own configuration names the ignore file. Whoever can write in the
+    /// tree can change such a path.
     pub(crate) is_from_repository: bool,
 }
 
@@ -49,12 +52,14 @@ struct Reader<'a> {
     is_in_repository: bool,
     files_read: usize,
     remote_urls: Vec<Vec<u8>>,
-    /// An include depends on the remotes, which a later file may add.
+    /// Whether an `includeIf` has tested the remotes' URLs. A later file may add a remote, so all
+    /// the files are then read a second time.
     asked_for_remotes: bool,
 }
 
 impl Settings {
-    /// The settings in force in the repository at `dirs`, or outside any.
+    /// Reads git's settings for the repository at `dirs`, or with `None`, those that hold outside
+    /// any repository.
     pub(crate) fn read(policy: &Policy, dirs: Option<&GitDirs>) -> io::Result<Self> {
         let mut reader = Reader {
             policy,
@@ -75,7 +80,8 @@ impl Settings {
 }
 
 impl Reader<'_> {
-    /// Reads each source in git's order, in which a later value replaces an earlier one.
+    /// Reads the system's, the user's and the repository's configuration, and then the
+    /// environment's. That is git's order, in which a later value replaces an earlier one.
     fn read_all(&mut self) -> io::Result<()> {
         let user_config = Source::Git.storage_location(&mut |name| env::var_os(name));
         let default_excludes = xdg_dir(self.home.as_deref()).map(|dir| dir.join("git/ignore"));
@@ -228,8 +234,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A value in the file `source` as a path, with `~` as the home directory. An empty one names
-    /// nothing.
+    /// Turns a configuration value into a path, with `~` as the home directory. `None` if the value
+    /// is empty or cannot be expanded; the latter marks its file, `source`, as unusable.
     fn expand(&mut self, value: &[u8], source: &Path) -> Option<PathBuf> {
         // Looking up another user's home is not safe in a process with threads.
         let context =
@@ -243,13 +249,15 @@ impl Reader<'_> {
     }
 }
 
-/// As in git, a pattern that ends with a `/` stands for all that is below it.
+/// Whether `text` matches the glob of an `includeIf` condition. As in git, a pattern that ends with
+/// a `/` stands for all that is below it.
 fn matches(pattern: &[u8], text: &[u8], mode: Mode) -> bool {
     let pattern = if pattern.ends_with(b"/") { &[pattern, b"**"].concat() } else { pattern };
     gix_glob::wildmatch(pattern.into(), text.into(), mode | Mode::NO_MATCH_SLASH_LITERAL)
 }
 
-/// A resolved directory as git spells it, with a `/` at its end.
+/// The real path `dir` as git spells it: with `/` as the separator and at the end, and no Windows
+/// `\\?\` prefix.
 fn portable(dir: &Path) -> Vec<u8> {
     let bytes = dir_bytes(dir);
     bytes.strip_prefix(b"//?/").unwrap_or(&bytes).to_owned()
@@ -266,7 +274,8 @@ fn xdg_dir(home: Option<&Path>) -> Option<PathBuf> {
     }
 }
 
-/// Not from gix-config, which runs git to find this file on Windows.
+/// The path of git's system-wide configuration file, unless that is turned off. gix-config is not
+/// asked, because it runs git to find the file on Windows.
 fn system_config() -> Option<PathBuf> {
     let is_off = env::var_os("GIT_CONFIG_NOSYSTEM")
         .is_some_and(|value| Boolean::try_from(value).is_ok_and(|it| it.0));

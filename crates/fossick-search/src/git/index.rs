@@ -13,25 +13,30 @@ use unicode_normalization::UnicodeNormalization;
 use super::Settings;
 use crate::limits::GIT_INDEX_BYTES;
 
-/// Ten numbers of four bytes, from `stat`. The seventh is the mode.
+/// The size of the `stat` data that starts each entry of git's index: ten numbers of four bytes, of
+/// which the seventh is the mode.
 const STAT_BYTES: usize = 40;
 const MODE_OFFSET: usize = 24;
 const SUBMODULE_MODE: u32 = 0o160_000;
 const SHA256_BYTES: usize = 32;
 const FLAG_BYTES: usize = 2;
 const HAS_MORE_FLAGS: u16 = 0x4000;
-/// In those further flags: git does not expect the path in the work tree.
+/// The bit of an entry's extended flags which says that git does not expect the path in the work
+/// tree, as in a sparse checkout.
 const SKIP_WORKTREE: u16 = 0x4000;
-/// These bits of the flags hold the path's length. All are set if it is too long for them.
+/// The bits of an entry's flags that hold its path's length. All are set if the path is too long
+/// for them.
 const PATH_LENGTH: u16 = 0xFFF;
 
 /// The paths that a repository tracks, relative to its work tree.
 #[derive(Debug, Default)]
 pub(crate) struct Tracked {
     text: Vec<u8>,
-    /// Sorted by the paths that they point to. A submodule's path ends with a `/`.
+    /// Where each tracked path is in `text`, in the order of the paths. A submodule's path ends
+    /// with a `/`.
     paths: Vec<Range<u32>>,
-    /// Sorted, and in their own case.
+    /// The tracked paths that need not be on disk, sorted. Unlike `text`, these are never put in
+    /// lower case.
     optional_paths: Vec<OptionalPath>,
     ignores_case: bool,
     composes_names: bool,
@@ -41,12 +46,14 @@ pub(crate) struct Tracked {
 /// A tracked path that need not be on disk: a submodule, or one outside a sparse checkout.
 #[derive(Debug)]
 pub(crate) struct OptionalPath {
-    /// That of a submodule, or of a directory that a sparse index holds as one entry, ends with a `/`.
+    /// The path, relative to the work tree. A `/` ends it for a submodule, and for a directory that
+    /// a sparse index holds as one entry.
     pub(crate) path: Box<[u8]>,
     pub(crate) is_submodule: bool,
 }
 
-/// What an entry's mode and flags say of its place in the work tree.
+/// Whether git expects a tracked path on disk, and if not, why: it is a submodule, or outside a
+/// sparse checkout.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Presence {
     Expected,
@@ -54,15 +61,16 @@ enum Presence {
     Sparse,
 }
 
-/// What a split index says of the shared one that holds most of its entries.
+/// The `link` extension of a split git index. It names the shared index file that holds most of the
+/// entries, and marks those that are deleted or replaced.
 struct Link {
     shared_hash: Vec<u8>,
     bitmaps: Vec<u8>,
 }
 
 impl Tracked {
-    /// `open_shared` opens the file of that name, beside the index. Neither is held in memory, since
-    /// paths are only a third of an index.
+    /// Reads the tracked paths from git's `index` file. If that is split, `open_shared` opens the
+    /// shared file by its name. Both are streamed, since paths are only a third of their size.
     pub(super) fn parse<R: BufRead>(
         mut index: R,
         settings: &Settings,
@@ -93,7 +101,8 @@ impl Tracked {
         Ok(tracked)
     }
 
-    /// A hash of what is tracked. Most writes of git's index leave it the same.
+    /// A hash of the tracked paths, to tell whether they have changed. Most writes of git's index
+    /// leave it the same.
     pub(crate) fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| {
             let mut hash = u64::from(self.ignores_case) << 1 | u64::from(self.composes_names);
@@ -149,7 +158,8 @@ impl Tracked {
         self.optional_paths.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
-    /// Adds the entries of one index file, and leaves `file` at what follows them.
+    /// Adds the paths in one file of git's index, and returns whether each is expected on disk.
+    /// Leaves `file` at the extensions, which follow the entries.
     fn add_entries(
         &mut self,
         file: &mut impl BufRead,
@@ -211,8 +221,8 @@ impl Tracked {
         Ok(presences)
     }
 
-    /// Adds the entries of a shared index, but for those that the first of `bitmaps` deletes. The
-    /// second marks those that the split index's first entries replace.
+    /// Adds the paths in the shared file of a split git index. `bitmaps` holds two sets of its
+    /// entries: those that are deleted, and those that the split file's first entries replace.
     fn add_shared(
         &mut self,
         file: &mut impl BufRead,
@@ -241,7 +251,8 @@ impl Tracked {
     }
 }
 
-/// Reads the extensions, which follow the entries.
+/// Looks through the extensions of git's index for the link to a shared index. `None` if the index
+/// is not split.
 fn find_link(file: &mut impl BufRead, hash_len: usize) -> io::Result<Option<Link>> {
     loop {
         let header: [u8; 8] = match read_array(file) {
@@ -280,7 +291,8 @@ fn read_u32(file: &mut impl Read) -> io::Result<u32> {
     Ok(u32::from_be_bytes(read_array(file)?))
 }
 
-/// Seven bits to a byte, highest first. Each byte that is not the last also adds one.
+/// Reads a number in git's variable-length form: seven bits to a byte, highest first, where each
+/// byte but the last also adds one.
 pub(super) fn read_varint(file: &mut impl Read) -> io::Result<usize> {
     let mut value = 0_usize;
     loop {

@@ -18,23 +18,24 @@ pub(crate) use index::{OptionalPath, Tracked};
 pub(crate) use index_cache::GitIndexCache;
 pub(crate) use worktrees::{NewWorktrees, is_second_copy, other_worktrees};
 
-/// The own directories of git and its like. They are not searched unless they are named, and not
-/// counted as skipped.
+/// The names of the directories where version control systems keep their data. These are not
+/// searched unless a call names them, and are not counted as skipped.
 pub(crate) const VERSION_CONTROL: [&str; 7] =
     [".git", ".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul"];
 
 /// Where git keeps its files for one work tree.
 #[derive(Debug)]
 pub(crate) struct GitDirs {
-    /// Holds the index and `HEAD`.
+    /// The git directory of this work tree alone, which holds git's index and `HEAD`.
     pub(crate) own: PathBuf,
-    /// Holds the configuration and `info/exclude`. Linked worktrees share it.
+    /// The git directory that all of a repository's worktrees share, which holds the configuration
+    /// and `info/exclude`.
     pub(crate) common: PathBuf,
 }
 
 impl GitDirs {
-    /// `work_tree` has a `.git`. In a linked worktree or a submodule, that is a file which names
-    /// the directory.
+    /// Finds the git directories of `work_tree`, which must have a `.git`. In a linked worktree or
+    /// a submodule, `.git` is a file that names the directory.
     pub(crate) fn of(policy: &Policy, work_tree: &Path) -> io::Result<Self> {
         let dot_git = work_tree.join(".git");
         if dot_git.is_dir() {
@@ -50,18 +51,19 @@ impl GitDirs {
     }
 }
 
-/// The directory that the `.git` file in `work_tree` names.
+/// The git directory that the `.git` file in `work_tree` names, in its `gitdir:` line.
 fn named_dir(policy: &Policy, work_tree: &Path) -> io::Result<PathBuf> {
     let pointer = policy.read_setting(&work_tree.join(".git"))?;
     let dir = pointer.lines().next().and_then(|line| line.strip_prefix("gitdir: "));
     Ok(work_tree.join(dir.ok_or(io::ErrorKind::NotFound)?))
 }
 
-/// One repository, for one call.
+/// A git repository's directories, settings and tracked paths, as one call sees them.
 pub(crate) struct Repository {
     dirs: GitDirs,
     pub(crate) settings: Settings,
-    /// Read when git's rules first ignore something, which many searches never see.
+    /// The paths that git tracks. They are read only once an ignore rule of git's matches
+    /// something, which many searches never see.
     tracked: OnceLock<io::Result<Arc<Tracked>>>,
 }
 

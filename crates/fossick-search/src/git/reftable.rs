@@ -6,25 +6,29 @@ use std::path::Path;
 use super::index::{corrupt, read_varint};
 use crate::policy::Policy;
 
-/// References are sorted, and only a few such as `AUTO_MERGE` come before `HEAD`.
+/// How much of a reftable's start is read to find `HEAD`. References are sorted, and only a few,
+/// such as `AUTO_MERGE`, come before it.
 const READ_BYTES: u64 = 64 << 10;
-/// Git merges its tables so that each is twice the size of the next.
+/// The most reftables that are searched for `HEAD`. Git merges them so that each is twice the size
+/// of the next, so a real repository has far fewer.
 const MAX_TABLES: usize = 100;
 
-/// The kinds of a record's value.
+/// The first of four codes for what a reftable record holds: nothing, one hash, two hashes, or
+/// another reference's name.
 const DELETION: usize = 0;
 const ONE_HASH: usize = 1;
 const TWO_HASHES: usize = 2;
 const SYMBOLIC: usize = 3;
 
-/// What one table says of `HEAD`.
+/// What one reftable says of `HEAD`.
 enum Head {
     NotHere,
     Detached,
     PointsTo(Vec<u8>),
 }
 
-/// The reference that `HEAD` points to, in the work tree whose own directory is `git_dir`.
+/// The reference that `HEAD` points to, by the reftables in `git_dir`. `None` if `HEAD` is detached
+/// or missing.
 pub(super) fn head_target(policy: &Policy, git_dir: &Path) -> io::Result<Option<Vec<u8>>> {
     let dir = git_dir.join("reftable");
     // The newest table is last, and overrides the others.
@@ -72,7 +76,8 @@ fn find_head(table: &[u8]) -> io::Result<Head> {
     Ok(Head::NotHere)
 }
 
-/// `None` if all of the block's names sort before `HEAD`.
+/// Looks for `HEAD` in the records of one block of a reftable. `None` if all their names sort
+/// before it, so that a later block may have it.
 fn find_in_block(mut records: &[u8], hash_len: usize) -> io::Result<Option<Head>> {
     let mut name = Vec::new();
     while !records.is_empty() {

@@ -17,15 +17,17 @@ use crate::lock::lock;
 pub(super) struct Deny {
     roots: Vec<PathBuf>,
     globs: Vec<HostGlob>,
-    /// Each glob's absolute lines when the engine was built. An exception keeps these, so that no
-    /// link that appears later can widen it.
+    /// For each glob, the gitignore lines for absolute paths that it had when the engine was built.
+    /// An exception (`!glob`) keeps these, so that no link that appears later can widen it.
     first_lines: Vec<Vec<String>>,
-    /// The matcher, and the absolute lines that it was built from.
+    /// The matcher of denied paths, and the gitignore lines for absolute paths that went into it.
+    /// The matcher is rebuilt only when those change.
     current: Mutex<(Arc<HostGlobs>, Vec<String>)>,
 }
 
 impl Deny {
-    /// The first of `roots` is the root.
+    /// Compiles the host's `deny` globs. `roots` has the engine's main root first, and then any
+    /// further ones.
     pub(super) fn new(globs: &[String], roots: &[&Path]) -> Result<Self, Error> {
         let globs = globs.iter().map(|glob| HostGlob::parse(glob, roots));
         let globs = globs.collect::<Result<Vec<_>, _>>()?;
@@ -41,7 +43,7 @@ impl Deny {
         lock(&self.current).0.clone()
     }
 
-    /// Follows the links as they are now.
+    /// Looks again where the denied symbolic links lead, and denies those targets too.
     pub(super) fn refresh(&self) -> Result<(), Error> {
         let listings = &mut Listings::folding_case();
         // The targets come first, so that every exception holds against them.
@@ -64,7 +66,8 @@ impl Deny {
         Ok(())
     }
 
-    /// Where the denied links lead, in the directories that the globs pick names from.
+    /// The real paths that denied symbolic links lead to. Only the directories in which a glob
+    /// matches by name are searched for such links.
     fn link_targets(&self, listings: &mut Listings) -> BTreeSet<PathBuf> {
         let dirs: BTreeSet<_> =
             self.globs.iter().flat_map(|glob| glob.dirs_to_list(listings)).collect();

@@ -11,21 +11,24 @@ use super::listings::Listings;
 use crate::error::{Error, ErrorKind};
 use crate::pattern::glob::{after_root, dir_bytes, foreign_syntax};
 
+/// One glob of the host's `deny` or `exclude` list.
 #[derive(Debug)]
 pub(super) struct HostGlob {
-    /// It starts with `!`.
+    /// Whether the glob starts with `!`, and so lets through what other globs match.
     pub(super) is_exception: bool,
-    /// It matches at any depth, as `*.pem` and `**/keys/*` do.
+    /// Whether the glob matches at any depth, as `*.pem` and `**/keys/*` do.
     pub(super) is_floating: bool,
     is_absolute: bool,
     only_dirs: bool,
     parts: Vec<String>,
-    /// The directories that it could be relative to, each with the first part below it.
+    /// The directories that the glob could be relative to, each with the index in `parts` of the
+    /// first component below that directory.
     starts: Vec<(PathBuf, usize)>,
 }
 
 impl HostGlob {
-    /// The first of `roots` is the root.
+    /// Parses one of the host's globs. `roots` has the engine's main root first, and then any
+    /// further ones.
     pub(super) fn parse(glob: &str, roots: &[&Path]) -> Result<Self, Error> {
         let glob = if cfg!(windows) { glob.replace('\\', "/") } else { glob.to_owned() };
         let body = glob.strip_prefix('!').unwrap_or(&glob);
@@ -66,13 +69,14 @@ impl HostGlob {
         Ok(Self { is_exception, is_floating, is_absolute, only_dirs, parts, starts })
     }
 
-    /// The lines that match paths relative to the root.
+    /// The glob as gitignore lines that match paths relative to the root.
     pub(super) fn relative_lines(&self) -> Vec<String> {
         let start = if self.is_floating && self.parts[0] != "**" { "**/" } else { "/" };
         readings(&self.parts).iter().map(|reading| self.line(start, reading)).collect()
     }
 
-    /// The lines that match absolute paths. The links in the glob's literal start are followed.
+    /// The glob as gitignore lines that match absolute paths. Symbolic links among its leading
+    /// plain names are followed, so that the lines match real paths.
     pub(super) fn absolute_lines(&self, listings: &mut Listings) -> Vec<String> {
         let mut lines = Vec::new();
         // An exception holds against the absolute globs too.
@@ -93,7 +97,8 @@ impl HostGlob {
         lines
     }
 
-    /// The directories in which this glob picks entries by name, and could so pick a link.
+    /// The directories in which this glob's last component could match a symbolic link. The caller
+    /// lists them, to deny the links' targets too.
     pub(super) fn dirs_to_list(&self, listings: &mut Listings) -> Vec<PathBuf> {
         let mut dirs = Vec::new();
         for (start, first) in &self.starts {
@@ -118,7 +123,7 @@ impl HostGlob {
     }
 }
 
-/// The line that matches the absolute `path`, and nothing else.
+/// The gitignore line that matches the absolute `path`, and nothing else.
 pub(super) fn line_for(path: &Path) -> String {
     format!("/{}", escaped_path(path).trim_end_matches('/'))
 }
@@ -127,8 +132,8 @@ fn split(glob: &str) -> Vec<String> {
     glob.split('/').filter(|part| !matches!(*part, "" | ".")).map(str::to_owned).collect()
 }
 
-/// `parts` as they are written, and again with those that could be plain names, as `[id]` could,
-/// taken as names.
+/// The ways to read a glob's components, each joined by `/`: as written, and with those that could
+/// be plain names, such as `[id]`, escaped.
 fn readings(parts: &[String]) -> Vec<String> {
     let as_name =
         |part: &String| if part.contains(['*', '?', '\\']) { part.clone() } else { escaped(part) };
@@ -138,7 +143,8 @@ fn readings(parts: &[String]) -> Vec<String> {
     readings
 }
 
-/// Goes down from `start` by as many of `parts` as exist. Gives the real path, and the other parts.
+/// Descends from `start` through as many of `parts` as exist, following symbolic links. Returns the
+/// real path that it reached, and the remaining parts.
 fn follow_links<'a>(
     start: &Path,
     mut parts: &'a [String],
@@ -163,7 +169,8 @@ fn follow_links<'a>(
     (real, parts)
 }
 
-/// With no leading `/`, and with one after each component.
+/// `path` with its glob characters escaped for a gitignore line. The result has no leading `/`, and
+/// one after each component.
 fn escaped_path(path: &Path) -> String {
     escaped(&String::from_utf8_lossy(without_prefix(&dir_bytes(path))))
 }
@@ -182,7 +189,7 @@ fn escaped(name: &str) -> String {
     escaped
 }
 
-/// Drops the leading `/`, or Windows's `//?/`.
+/// The absolute `path` without its leading `/`, or Windows's `//?/`.
 pub(super) fn without_prefix(path: &[u8]) -> &[u8] {
     let prefixes: [&[u8]; 3] = [b"//?/UNC/", b"//?/", b"/"];
     prefixes.iter().find_map(|prefix| path.strip_prefix(*prefix)).unwrap_or(path)

@@ -14,10 +14,12 @@ use crate::error::Error;
 use crate::limits::IGNORE_RULES;
 use crate::pattern::glob::{dir_bytes, path_from_bytes};
 
-/// Stands for any entry of a directory: only a wildcard matches it.
+/// A file name that only a wildcard matches, to test whether a rule matches every entry of a
+/// directory.
 const ANY_NAME: &[u8] = b"\x01";
 
-/// A path matches if it does in any layer.
+/// The host's `deny` or `exclude` globs, compiled into several gitignore matchers, called layers. A
+/// path matches if any layer matches it.
 #[derive(Clone, Debug)]
 pub(crate) struct HostGlobs {
     root: PathBuf,
@@ -29,33 +31,35 @@ struct Layer {
     scope: Scope,
     lines: Vec<String>,
     matcher: Gitignore,
-    /// The lines and the paths are compared without case or Unicode form. No file system is asked
-    /// whether it cares, since that can differ from one directory to the next.
+    /// Whether this matcher disregards case and Unicode form. No file system is asked whether it
+    /// cares about those, since that can differ from one directory to the next.
     is_folded: bool,
 }
 
-/// Which paths a layer sees.
+/// Which paths one gitignore matcher of the host's globs is given, and in what form.
 #[derive(Clone, Copy, Debug, Hash)]
 enum Scope {
-    /// Those under the root, relative to it.
+    /// The paths under the root, given relative to it.
     InRoot,
-    /// All others, whole.
+    /// The paths outside the root, given as absolute paths.
     OutsideRoot,
-    /// Every path, whole.
+    /// Every path, given as an absolute path.
     Everywhere,
 }
 
-/// Matches the names in one directory.
+/// Matches the entries of one directory against the host's globs, by their names.
 #[derive(Debug, Default)]
 pub(crate) struct DirMatcher {
-    /// `None` if no layer sees the directory.
+    /// The host's globs, or `None` if none of them applies to the directory.
     globs: Option<Arc<HostGlobs>>,
-    /// Each layer that sees the directory, with the path that it sees.
+    /// For each matcher that applies to the directory: its index in the globs' `layers`, and the
+    /// directory's path in the form that it takes.
     dirs: Vec<(usize, Vec<u8>)>,
 }
 
 impl HostGlobs {
-    /// With `folds`, a glob also holds whatever the case and the Unicode form.
+    /// Compiles `globs`, whose gitignore lines for absolute paths are `absolute_lines`. With
+    /// `folds`, a glob also matches in any case and Unicode form.
     pub(super) fn new(
         root: &Path,
         globs: &[HostGlob],
@@ -87,7 +91,7 @@ impl HostGlobs {
         self.layers.is_empty()
     }
 
-    /// A hash of what it matches.
+    /// A hash of the globs, to tell whether they have changed.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         for layer in &self.layers {
@@ -96,7 +100,8 @@ impl HostGlobs {
         hasher.finish()
     }
 
-    /// Prepares to match the names in a directory that goes by each of `paths`.
+    /// Makes a matcher for the entries of one directory. `paths` are all the ways to spell that
+    /// directory, such as through a link and by its real path.
     pub(crate) fn for_dir<'a>(
         self: &Arc<Self>,
         paths: impl IntoIterator<Item = &'a Path>,
@@ -116,22 +121,23 @@ impl HostGlobs {
         }
     }
 
-    /// Whether the absolute `path`, or a directory above it, matches.
+    /// Whether the globs match the absolute `path`, or a directory above it.
     pub(crate) fn covers(&self, path: &Path, is_dir: bool) -> bool {
         self.layers.iter().any(|layer| {
             layer.spell(&self.root, path).is_some_and(|path| layer.covers(&path, is_dir))
         })
     }
 
-    /// The globs that hold inside a directory that the caller has named. Those that would hide all
-    /// that is in it are dropped, and the others stay.
+    /// The globs that still apply inside `dir`, a directory that the caller has named. Globs that
+    /// would hide all its entries, such as `dir/**`, are dropped.
     pub(crate) fn inside(self: &Arc<Self>, dir: &Path) -> Result<Arc<Self>, Error> {
         let mut inside = self.clone();
         for (index, layer) in self.layers.iter().enumerate() {
             let Some(spelled) = layer.spell(&self.root, dir) else { continue };
             let is_covered = layer.covers(&spelled, true);
-            // Every call starts at the root, so that is not named in spite of `*`.
             let has_exceptions = layer.lines.iter().any(|line| line.starts_with('!'));
+            // A call starts at the root by default, so the root does not count as named, and a
+            // glob such as `*` still holds there.
             if dir == self.root && !is_covered && (spelled.is_empty() || has_exceptions) {
                 continue;
             }
@@ -183,7 +189,8 @@ impl Layer {
         Ok(Self { scope, matcher: builder.build().map_err(invalid)?, lines, is_folded })
     }
 
-    /// `path` as this layer sees it, if it does, with a `/` after each component.
+    /// `path` in the form that this matcher takes, with a `/` after each component. `None` if the
+    /// path is outside the matcher's scope.
     fn spell(&self, root: &Path, path: &Path) -> Option<Vec<u8>> {
         let seen = match (self.scope, path.strip_prefix(root)) {
             (Scope::InRoot, Ok(below)) => below,
@@ -193,7 +200,8 @@ impl Layer {
         Some(self.fold(without_prefix(&dir_bytes(seen))).into_owned())
     }
 
-    /// Whether `path`, as [`spell`](Self::spell) gives it, or a directory above it matches.
+    /// Whether this matcher matches `path`, or a directory above it. `path` comes from
+    /// [`spell`](Self::spell).
     fn covers(&self, path: &[u8], is_dir: bool) -> bool {
         let mut start = 0;
         for end in memchr::memchr_iter(b'/', path) {
@@ -206,7 +214,8 @@ impl Layer {
         false
     }
 
-    /// The line by which `name` in `dir` matches.
+    /// The gitignore rule that matches the entry `name` of `dir`. `None` if there is none, or an
+    /// exception lets the entry through.
     fn rule_for(&self, dir: &[u8], name: &[u8], is_dir: bool) -> Option<&Glob> {
         let path = [dir, &self.fold(name)].concat();
         match self.matcher.matched(path_from_bytes(&path), is_dir) {

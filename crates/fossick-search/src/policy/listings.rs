@@ -10,11 +10,14 @@ use crate::error::is_out_of_descriptors;
 
 #[derive(Default)]
 pub(super) struct Listings {
-    /// Each name, and whether it is a link.
+    /// The directories listed so far, each with its entries' names and whether they are symbolic
+    /// links.
     dirs: HashMap<PathBuf, Vec<(OsString, bool)>>,
-    /// Without it, only names as they are written are found.
+    /// Whether a name is also looked for in another case or Unicode form, and not only as it is
+    /// written.
     folds_case: bool,
-    /// Set if a directory went unlisted for want of a descriptor, so that links may have been missed.
+    /// The error, if a directory could not be listed because no file descriptor was free. Symbolic
+    /// links may then have been missed.
     pub(super) shortage: Option<io::Error>,
 }
 
@@ -28,7 +31,7 @@ impl Listings {
         links.map(|(name, _)| dir.join(name)).collect()
     }
 
-    /// The entry of `dir` that is `name` but for its case or Unicode form.
+    /// The entry of `dir` whose name differs from `name` at most in case or Unicode form.
     pub(super) fn find_in_another_case(&mut self, dir: &Path, name: &str) -> Option<OsString> {
         if !self.folds_case || name.contains(['*', '?']) {
             return None;

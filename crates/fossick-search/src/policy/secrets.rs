@@ -6,21 +6,24 @@ use std::path::Path;
 use crate::pattern::glob::dir_bytes;
 use crate::sys::{Kind, Listing};
 
-/// No file system has longer names.
+/// The size of the buffer in which a file's name is put in lower case. No file system has longer
+/// names.
 const NAME_BYTES: usize = 255;
 
-/// Tells the secret files of one directory.
+/// Which file names count as secret in one directory. Names such as `.env` do everywhere, and some
+/// directories add more.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum SecretNames {
     Usual,
-    /// In or below `.ssh` or `.gnupg`, nearly every file is a key.
+    /// The directory is one such as `.ssh` or `.gnupg`, where nearly every file is a key.
     Keys,
-    /// A tool's own directory, where these common names hold its tokens.
+    /// The directory is a program's own, such as `.aws`, where files with these ordinary names hold
+    /// its tokens.
     Also(&'static [&'static str]),
 }
 
 impl SecretNames {
-    /// `dir` is a path with a `/` after each component.
+    /// Chooses the secret names for the directory `dir`, whose path has a `/` after each component.
     pub(crate) fn in_dir(dir: &[u8]) -> Self {
         let dir = dir.to_ascii_lowercase();
         let mut names = dir.rsplit(|&byte| byte == b'/').skip(1);
@@ -84,7 +87,8 @@ pub(crate) fn is_secret_file(path: &Path) -> bool {
     SecretNames::in_dir(&dir_bytes(dir)).contains(name.as_encoded_bytes())
 }
 
-/// The links in `listing` that have secret names. What they lead to is as secret as they are.
+/// The symbolic links in `listing` that have secret names. The files that they lead to count as
+/// secret too.
 pub(crate) fn secret_links<'a>(
     dir: &'a Path,
     listing: &'a Listing,
@@ -93,7 +97,8 @@ pub(crate) fn secret_links<'a>(
     links.map(|index| listing.name(index)).filter(|name| is_secret_file(&dir.join(name)))
 }
 
-/// These are secret whatever else their name says: `example.com.key` is a real key.
+/// Whether a file is named as a private key, or as Terraform's state. These are secret even if they
+/// look like templates: `example.com.key` is a real key.
 fn is_key_or_state(stem: &[u8], extension: &[u8]) -> bool {
     match extension {
         b"pem" | b"key" | b"p8" | b"p12" | b"pfx" | b"ppk" | b"jks" | b"keystore" | b"kdbx"
@@ -124,8 +129,8 @@ fn is_secret_settings(name: &[u8], stem: &[u8], extension: &[u8]) -> bool {
     }
 }
 
-/// The names under which cloud consoles download keys as JSON. A Kubernetes `service-account.yaml`
-/// holds no key.
+/// Whether `stem` is a name under which a cloud console downloads a key. Only JSON files are
+/// tested: a Kubernetes `service-account.yaml` holds no key.
 fn is_cloud_key(stem: &[u8]) -> bool {
     let starts: [&[u8]; 3] = [b"client_secret", b"service-account", b"service_account"];
     let ends: [&[u8]; 5] = [
@@ -222,7 +227,8 @@ fn is_credentials_file(name: &[u8]) -> bool {
     )
 }
 
-/// Templates and type declarations, which are made to be shared.
+/// Whether a file is named as a template or a type declaration, such as `.env.example`. These are
+/// made to be shared.
 fn is_template(name: &[u8]) -> bool {
     let markers: [&[u8]; 8] =
         [b"example", b"sample", b"template", b"tmpl", b"tpl", b"dist", b"defaults", b"schema"];
@@ -230,7 +236,8 @@ fn is_template(name: &[u8]) -> bool {
         || name.split(|byte| b".-_".contains(byte)).any(|word| markers.contains(&word))
 }
 
-/// An editor's or a person's copy of a secret is one too, and so is a copy of that.
+/// `name` without the marks of a backup copy, such as `~` and `.bak`, since a copy of a secret file
+/// is secret too.
 fn without_backup_marks(mut name: &[u8]) -> &[u8] {
     while let Some(original) = without_last_mark(name) {
         name = original;

@@ -2,33 +2,36 @@
 
 use std::path::PathBuf;
 
-/// Enough to go through by hand, and few enough to keep in every result.
+/// How many documents each list of [`DocumentGaps`] names: enough to go through by hand, and few
+/// enough to keep in every result.
 const MAX_LISTED: usize = 20;
 
-/// Why the lines of a grep may not be all that its documents hold. A list of files has nothing here
-/// about a document that it lists.
+/// What a grep's lines leave out of the PDFs and office files that it searched. If only paths were
+/// asked for, nothing is said here of a document that is listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DocumentGaps {
     /// How many documents match in text that is in none of their lines, such as their metadata.
     pub unshown_count: u64,
-    /// The first such match in each of the first 20 of those.
+    /// The first match outside the lines, for each of the first 20 documents that have one.
     pub unshown: Vec<UnshownMatch>,
     /// How many documents have parts that could not be searched.
     pub unsearched_count: u64,
-    /// The first 20 of those, each with its [`unsearched`](crate::DocumentText::unsearched) parts.
+    /// The first 20 documents that have parts that could not be searched, each with a
+    /// [description](crate::DocumentText::unsearched) of those parts.
     pub unsearched: Vec<(PathBuf, String)>,
-    /// The pattern was too large to allow for hyphenation, wrapping and typography.
+    /// Whether documents were searched with the pattern exactly as it is written, because it was
+    /// too large to allow for hyphenation, wrapping and typography.
     pub is_pattern_exact: bool,
 }
 
-/// A match in a document, but in none of its lines.
+/// A match in a document's text that is in none of its lines, such as in its metadata.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnshownMatch {
-    /// The document.
+    /// The path of the document that has the match.
     pub path: PathBuf,
-    /// Where in the file it is, such as `docProps/core.xml`.
+    /// The part of the document that has the match, such as `docProps/core.xml`.
     pub place: String,
     /// The match, with some of the text around it.
     pub excerpt: String,

@@ -11,9 +11,9 @@ use crate::form;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FoundPath {
-    /// As results spell it.
+    /// The path as results give it: relative to the root, or absolute outside it.
     pub path: PathBuf,
-    /// Whether it is a directory, or a link to one.
+    /// Whether the path is a directory, or a symbolic link to one.
     pub is_dir: bool,
 }
 
@@ -21,13 +21,15 @@ pub struct FoundPath {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Directory {
-    /// Its subdirectories and then all else, each in the order of their names' bytes.
+    /// The directory's entries: subdirectories first and then all else, each group in the order of
+    /// their names' bytes.
     pub entries: Vec<DirectoryEntry>,
-    /// What is not listed.
+    /// The directory's entries that are left out of `entries`, by reason.
     pub skipped: Skipped,
-    /// What the counts of its subdirectories' files leave out, at any depth.
+    /// The paths, at any depth, that are left out of the subdirectories' counts of
+    /// [`files`](DirectoryEntry::files).
     pub uncounted: Skipped,
-    /// What git has not checked out, at any depth.
+    /// The paths in the directory, at any depth, that git tracks but has not checked out.
     pub not_checked_out: NotCheckedOut,
 }
 
@@ -35,41 +37,42 @@ pub struct Directory {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DirectoryEntry {
-    /// Its name, without the directory's path.
+    /// The entry's name, without the directory's path.
     #[serde(with = "form::path")]
     pub name: PathBuf,
-    /// Whether it is a directory. A link is not followed, and so is never one.
+    /// Whether the entry is a directory. A symbolic link is not followed, and so never is one.
     pub is_dir: bool,
-    /// Whether it is a symbolic link.
+    /// Whether the entry is a symbolic link.
     pub is_link: bool,
-    /// Whether an ignore rule names it.
+    /// Whether an ignore rule matches the entry.
     pub ignored: bool,
     /// A regular file's size, in bytes.
     pub size: Option<u64>,
-    /// How many files that are not ignored a directory holds, at any depth. `None` if it is ignored,
-    /// or if the count ended before it was through, or if it cannot be read.
+    /// For a directory, how many files it holds at any depth, without ignored ones. `None` if the
+    /// directory is ignored or unreadable, or the count was cut short.
     pub files: Option<u64>,
-    /// Set if it only stands in for its content.
+    /// Why the entry's size or count of files says nothing of its real content, if that is so.
     #[serde(skip)]
     pub placeholder: Option<Placeholder>,
 }
 
-/// An entry whose size, or number of files, says nothing of its content.
+/// A kind of directory entry whose size, or number of files, says nothing of its real content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Placeholder {
     /// The empty directory of a submodule that is not checked out.
     Submodule,
-    /// What Git LFS leaves in the place of a file that it has not fetched.
+    /// The small pointer file that Git LFS leaves in the place of a file that it has not fetched.
     LfsPointer,
     /// A directory that the system would not list.
     Unreadable,
 }
 
-/// Enough for the submodules of the largest projects.
+/// How many paths are kept of submodules, of sparse paths and of unlisted directories: enough for
+/// the submodules of the largest projects.
 pub(super) const SAMPLED_ENTRIES: usize = 200;
 
-/// What git tracks, but has not put on disk. A directory's path ends with a separator.
+/// The paths that git tracks, but has not put on disk. A directory's path ends with a separator.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NotCheckedOut {
@@ -83,9 +86,9 @@ pub struct NotCheckedOut {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Worktree {
-    /// As results spell it.
+    /// The path as results give it: relative to the root, or absolute outside it.
     pub path: PathBuf,
-    /// Whether it lies where the engine may read.
+    /// Whether the worktree lies where the engine may read.
     pub is_readable: bool,
     pub(crate) real: PathBuf,
 }

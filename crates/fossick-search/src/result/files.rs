@@ -8,31 +8,32 @@ use serde::Serialize;
 use super::{FileCount, Report};
 use crate::form;
 
-/// All that a collected glob found.
+/// The result of a glob: one page of files, and a report.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct GlobResult {
-    /// The page that was asked for.
+    /// The matching files on the page that was asked for.
     pub files: Vec<GlobEntry>,
     /// How many files match, on all pages. After a timeout or a cancellation, how many were found.
     pub total: usize,
-    /// Where the files after the page are, the fullest directory first. `None` unless the request
-    /// asked for [`directories`](crate::Glob::directories).
+    /// How many matching files come after this page, by directory, the fullest first. `None` unless
+    /// the request asked for [`directories`](crate::Glob::directories).
     pub remaining: Option<Vec<FileCount>>,
     /// How the search ended, and what it left out.
     pub report: Report,
 }
 
-/// One listed file.
+/// One file that a glob matched.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct GlobEntry {
-    /// Relative to the root, or absolute in a further root.
+    /// The file's path: relative to the root, or absolute if it is in one of the engine's further
+    /// roots.
     #[serde(with = "form::path")]
     pub path: PathBuf,
-    /// Whether an ignore rule names it, or a directory above it.
+    /// Whether an ignore rule matches the file, or a directory above it.
     pub ignored: bool,
-    /// When it last changed, if the sort needed to know.
+    /// When the file was last modified. `None` unless the sort needed to know.
     #[serde(serialize_with = "super::form::unix_seconds")]
     pub modified: Option<SystemTime>,
 }

@@ -32,7 +32,7 @@ impl Serialize for ErrorKind {
     }
 }
 
-/// A map from each reason that occurred to its count.
+/// Serializes the skipped paths as a map from each reason that occurred to its count.
 impl Serialize for Skipped {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
@@ -56,9 +56,12 @@ struct ReportForm<'a> {
     directories: Vec<PathForm<&'a Path>>,
 }
 
-/// The fields but `passed`, and `skipped_examples`: a map from each reason to its first few paths.
+/// Serializes a report's fields but `passed`, and adds `skipped_examples`: a map from each reason
+/// to its first few paths.
+///
 /// `ignored_directories` and `directories` are lists of the paths that were kept. Of
-/// `document_gaps`, `unshown_matches` has the paths of the documents that match outside their lines.
+/// `document_gaps`, `unshown_matches` has the paths of the documents that match outside their
+/// lines.
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Every field is named, so that a new one cannot be forgotten here.
@@ -100,7 +103,7 @@ fn examples<S: Serializer>(skipped: &Skipped, serializer: S) -> Result<S::Ok, S:
     serializer.collect_map(skipped.iter().map(|(reason, _)| (reason, paths(reason))))
 }
 
-/// A time as seconds since 1970.
+/// Serializes a time as seconds since 1970.
 pub(super) fn unix_seconds<S: Serializer>(
     time: &Option<SystemTime>,
     serializer: S,
@@ -112,7 +115,7 @@ pub(super) fn unix_seconds<S: Serializer>(
     seconds.serialize(serializer)
 }
 
-/// What the indexes of a string count, which differs between languages.
+/// What an index into a string counts: characters in Python, and UTF-16 code units in JavaScript.
 #[derive(Clone, Copy)]
 enum IndexUnit {
     Char,
@@ -167,8 +170,8 @@ impl<'a> From<&'a Definition> for DefinitionForm<'a> {
 
 struct RangesForm<'a>(Line<'a>, IndexUnit);
 
-/// `path`, `count` and `lines`. Each line has its `text` in place of its bytes, and its `matches`
-/// are pairs of character indexes into that text.
+/// Serializes a file's matches as `path`, `count` and `lines`. Each line has its `text` in place of
+/// its bytes, and its `matches` are pairs of character indexes into that text.
 impl Serialize for FileMatches {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.form(IndexUnit::Char).serialize(serializer)
@@ -176,7 +179,8 @@ impl Serialize for FileMatches {
 }
 
 impl FileMatches {
-    /// The serde form, but with `matches` counted in UTF-16 code units, as JavaScript counts.
+    /// The file's matches in their serde form, but with positions counted in UTF-16 code units, as
+    /// JavaScript counts.
     pub fn with_utf16_indexes(&self) -> impl Serialize {
         self.form(IndexUnit::Utf16)
     }

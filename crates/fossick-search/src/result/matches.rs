@@ -9,7 +9,7 @@ use fossick_outline::{Definition, Outline};
 
 use super::Report;
 
-/// All that a collected search found.
+/// The result of a grep: one page of matches, and a report.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct GrepResult {
@@ -22,23 +22,25 @@ pub struct GrepResult {
 /// The matches in one file.
 #[derive(Clone, Default)]
 pub struct FileMatches {
-    /// Relative to the root, or absolute in a further root.
+    /// The file's path: relative to the root, or absolute if it is in one of the engine's further
+    /// roots.
     pub path: PathBuf,
-    /// The file's count; or how many of [`lines`](Self::lines) match; or 1 if only the paths of
-    /// matching files were asked for.
+    /// How many matches the file has, by the request's output: its whole count for counts, how many
+    /// of [`lines`](Self::lines) match for lines, and 1 for paths.
     pub count: u64,
-    /// Where the first NUL of a binary file is, if the request asked for only the
-    /// [first match](crate::BinaryFiles::FirstMatch) of such files.
+    /// The offset of a binary file's first NUL byte, if the request asked for only the [first
+    /// match](crate::BinaryFiles::FirstMatch) of such files.
     pub first_nul: Option<u32>,
     // All the lines share two buffers, so that a line costs no allocation.
     text: Vec<u8>,
     ranges: Vec<Range<usize>>,
-    /// One for each of `ranges`, or none at all.
+    /// The replacement text for each match in `ranges`. Empty if the request has no replacement.
     replacements: Vec<Vec<u8>>,
-    /// What those hold. A multiline search asks for the total after each line.
+    /// The total size of `replacements`, kept because a multiline search asks for it after each
+    /// line.
     replacement_bytes: usize,
     records: Vec<Record>,
-    /// Those that the lines are within.
+    /// The definitions, such as functions and classes, that hold the lines.
     definitions: Vec<Definition>,
     pub(crate) expanded: Option<Box<FileMatches>>,
 }
@@ -47,52 +49,57 @@ pub struct FileMatches {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line<'a> {
-    /// Counted from 1.
+    /// The line's number in its file, counted from 1.
     pub number: u64,
-    /// Where `bytes` starts in the file; or in its UTF-8 form, if it had to be decoded.
+    /// The offset of `bytes` in the file, or in the file's UTF-8 form if it had to be decoded.
     pub byte_offset: u64,
-    /// Where `bytes` starts in its line. It is 0 but for `only_matching` and `max_line_chars`.
+    /// The offset of `bytes` in its line, which is 0 unless `only_matching` or `max_line_chars` cut
+    /// the line's start.
     pub offset_in_line: usize,
-    /// The line without its line end. It need not be valid UTF-8.
+    /// The line's text without its line end. The bytes need not be valid UTF-8.
     pub bytes: &'a [u8],
     /// Where the matches are in `bytes`.
     pub matches: &'a [Range<usize>],
-    /// How far the last of `matches` really goes.
+    /// Whether the line's last match goes on past the end of its range, into the line end or a
+    /// later line.
     pub match_end: MatchEnd,
-    /// What would take the place of each of `matches`, if the request has a
-    /// [`replacement`](crate::Grep::replacement). That of a match over several lines is on the first.
+    /// The text that would take the place of each of `matches`, if the request has a
+    /// [`replacement`](crate::Grep::replacement). A match over several lines has it on the first.
     pub replacements: &'a [Vec<u8>],
-    /// `false` for context.
+    /// Whether the line matches, and is not only context.
     pub is_match: bool,
     /// Whether the line ends with CRLF in the file.
     pub is_crlf: bool,
-    /// `false` for a last line with no line end, and for a match in place of its line.
+    /// Whether a line end follows the text. None follows the last line of some files, or a match
+    /// that `only_matching` gives in place of its line.
     pub has_line_end: bool,
-    /// How many characters `max_line_chars` cut from the start.
+    /// How many characters `max_line_chars` cut from the line's start.
     pub cut_before: usize,
-    /// How many characters `max_line_chars` cut from the end.
+    /// How many characters `max_line_chars` cut from the line's end.
     pub cut_after: usize,
-    /// In a document, the page, slide or sheet that it is on, from 1.
+    /// In a document, the page, slide or sheet that the line is on, counted from 1.
     pub page: Option<u32>,
-    /// The innermost definition that holds it, if the request asked for
+    /// The innermost definition, such as a function, that holds the line, if the request asked for
     /// [`definitions`](crate::Grep::definitions). Its `parent` is always `None`.
     pub within: Option<&'a Definition>,
 }
 
-/// Where a line's last match ends. The line's ranges stop at the end of its text.
+/// Where a line's last match really ends. A range in [`Line::matches`] cannot say, since it stops
+/// at the end of the line's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MatchEnd {
-    /// Where its range ends.
+    /// The match ends in the line's text, where its range does.
     #[default]
     InText,
-    /// Between the CR and the LF of the line end.
+    /// The match ends between the CR and the LF of the line end.
     AfterCr,
-    /// Just after the line end.
+    /// The match ends just after the line end.
     AfterLineEnd,
-    /// In a later line. The first range of the next line is more of the same match.
+    /// The match ends in a later line. The first range of the next line is more of the same match.
     InLaterLine,
 }
 
+/// One [`Line`] in compact form. Its ranges point into the buffers of its [`FileMatches`].
 #[derive(Clone)]
 struct Record {
     number: u64,
@@ -101,7 +108,7 @@ struct Record {
     ranges: Range<u32>,
     cut: (u32, u32),
     page: Option<NonZeroU32>,
-    /// An index of `definitions`, plus one.
+    /// The definition that holds the line, as its index in the file's `definitions` plus one.
     within: Option<NonZeroU32>,
     offset_in_line: u32,
     match_end: MatchEnd,
@@ -118,7 +125,8 @@ impl<'a> Line<'a> {
 }
 
 impl FileMatches {
-    /// The lines, in order. There are none unless the request's output is lines.
+    /// The file's matching lines and their context, in order. There are none unless the request's
+    /// output is lines.
     #[inline]
     pub fn lines(&self) -> impl ExactSizeIterator<Item = Line<'_>> + DoubleEndedIterator {
         self.records.iter().map(
@@ -127,7 +135,8 @@ impl FileMatches {
         )
     }
 
-    /// Inlined, so that a caller pays only for the fields that it reads.
+    /// Makes the [`Line`] that `record` describes. Inlined, so that a caller pays only for the
+    /// fields that it reads.
     #[inline(always)]
     fn line(&self, record: &Record) -> Line<'_> {
         let widen = |range: &Range<u32>| range.start as usize..range.end as usize;
@@ -149,14 +158,14 @@ impl FileMatches {
         }
     }
 
-    /// The same hits, with the lines of their definitions as context. See
+    /// The same matching lines, with the definitions that hold them as their context. See
     /// [`Grep::expanded_hits`](crate::Grep::expanded_hits).
     #[doc(hidden)]
     pub fn expanded(&self) -> Option<&Self> {
         self.expanded.as_deref()
     }
 
-    /// Adds a copy of `line`, as when joining the items that a stream gives for one file.
+    /// Appends a copy of `line`, as when joining the items that a stream gives for one file.
     #[inline]
     pub fn push(&mut self, line: Line<'_>) {
         let (text, ranges) = (self.text.len() as u32, self.ranges.len() as u32);
@@ -197,14 +206,14 @@ impl FileMatches {
         }
     }
 
-    /// Gives each line its innermost definition, and returns whether that was done before
-    /// `should_stop` said so. If not, no line has one.
+    /// Labels each line with the innermost definition that holds it, and returns `true`. If
+    /// `should_stop` cuts that short, labels none and returns `false`.
     pub(crate) fn set_definitions(
         &mut self,
         outline: &Outline,
         should_stop: impl Fn() -> bool,
     ) -> bool {
-        /// About a millisecond's work.
+        /// How many lines are labelled between calls of `should_stop`: about a millisecond's work.
         const LINES_PER_CHECK: usize = 4096;
         for (index, records) in self.records.chunks_mut(LINES_PER_CHECK).enumerate() {
             if index > 0 && should_stop() {
@@ -220,7 +229,7 @@ impl FileMatches {
         true
     }
 
-    /// Only the lines in `kept`.
+    /// A copy of the file's matches that has only the lines whose indexes are in `kept`.
     pub(crate) fn slice(&self, kept: Range<usize>) -> Self {
         let mut slice =
             Self { path: self.path.clone(), first_nul: self.first_nul, ..Self::default() };
@@ -246,7 +255,8 @@ impl FileMatches {
     }
 }
 
-/// Adds `definition` to the list unless it is the last there, and gives its index plus one.
+/// Appends `definition` to `list` unless it is already the last there, and returns its index plus
+/// one.
 fn number_among(list: &mut Vec<Definition>, definition: &Definition) -> Option<NonZeroU32> {
     let is_same = |last: &Definition| {
         (last.start, last.end, last.depth) == (definition.start, definition.end, definition.depth)

@@ -4,31 +4,33 @@ use std::path::PathBuf;
 
 use fossick_text::{BINARY_PROBE_BYTES, guess_utf16};
 
-/// Enough names to see a pattern.
+/// How many binary files a report names: enough to see a pattern.
 const MAX_KEPT: usize = 5;
 
-/// A count of binary files that were searched, with the first few of them.
+/// The binary files that a request named, and that were therefore searched: their count, and the
+/// first few.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NamedBinaries {
-    /// How many there are.
+    /// How many binary files were searched.
     pub count: u64,
-    /// The first five, in the order of the answer.
+    /// The first five binary files that were searched, in the order of the answer.
     pub first: Vec<NamedBinary>,
 }
 
-/// A binary file that was searched.
+/// A binary file that was searched because the request named it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NamedBinary {
-    /// As results spell it.
+    /// The file's path as results give it: relative to the root, or absolute outside it.
     pub path: PathBuf,
     /// The encoding in which the file would be text, if it looks like UTF-16 with no BOM.
     pub probable_encoding: Option<&'static str>,
 }
 
 impl NamedBinaries {
-    /// `head` is the start of the file.
+    /// Records a binary file that was searched. `head`, its first bytes, shows whether it may be
+    /// UTF-16.
     pub(super) fn add(&mut self, path: PathBuf, head: &[u8]) {
         let encoding = guess_utf16(&head[..head.len().min(BINARY_PROBE_BYTES)]);
         let file = NamedBinary { path, probable_encoding: encoding.map(|it| it.name()) };

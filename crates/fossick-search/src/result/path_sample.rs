@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 /// A count of paths, with at most `MAX` of the paths themselves.
 ///
-/// Those nearest the root are kept, and ignored ones only if there is room. That choice does not
-/// depend on the order in which they are added, so the samples of two subtrees can be joined.
+/// The paths nearest the root are kept, and ignored ones only if there is room. That choice does
+/// not depend on the order in which they are added, so the samples of two subtrees can be joined.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PathSample<const MAX: usize> {
     count: u64,
     kept: BTreeSet<Entry>,
 }
 
-/// The order of the fields decides which are kept.
+/// One path of a sample. The paths that sort first are kept, so the order of the fields is the
+/// order of preference.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
     is_ignored: bool,
@@ -22,7 +23,7 @@ struct Entry {
 }
 
 impl<const MAX: usize> PathSample<MAX> {
-    /// How many there are, with those that were not kept.
+    /// How many paths were counted, including those that were not kept.
     pub fn count(&self) -> u64 {
         self.count
     }
@@ -44,7 +45,7 @@ impl<const MAX: usize> PathSample<MAX> {
         }
     }
 
-    /// An estimate.
+    /// An estimate of the memory that the kept paths take.
     pub(crate) fn bytes(&self) -> usize {
         self.kept.iter().map(|entry| size_of::<Entry>() + entry.path.capacity()).sum()
     }

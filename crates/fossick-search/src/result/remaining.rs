@@ -7,22 +7,25 @@ use serde::Serialize;
 
 use crate::form;
 
-/// Few enough directories to read at a glance.
+/// How many directories a summary of a glob's remaining files aims for at most: few enough to read
+/// at a glance.
 const GROUPS: usize = 12;
 
-/// A number of files in a directory, or below it.
+/// How many of the files after a glob's page are in one directory, or below it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileCount {
-    /// Relative to the root, which is the empty path, or absolute in a further root.
+    /// The directory's path: relative to the root, which is the empty path, or absolute in one of
+    /// the engine's further roots.
     #[serde(with = "form::path")]
     pub directory: PathBuf,
-    /// Without those that are counted for a directory inside it.
+    /// How many files there are, without those that another `FileCount` has for a directory inside
+    /// this one.
     pub files: usize,
 }
 
-/// Sums `counts` by their directories' ancestors, at the greatest depth that gives few groups but
-/// more than one. The largest group is first.
+/// Merges counts of files into counts for their directories' ancestors, at the greatest depth that
+/// gives few groups but more than one. The largest group is first.
 pub(crate) fn grouped(counts: &[FileCount]) -> Vec<FileCount> {
     let mut groups = HashMap::new();
     for depth in 1.. {
@@ -51,7 +54,8 @@ pub(crate) fn grouped(counts: &[FileCount]) -> Vec<FileCount> {
     grouped
 }
 
-/// On bytes, because `Path::components` takes longer than the walk that found the path.
+/// The first `count` components of `path`. This works on bytes, because `Path::components` takes
+/// longer than the walk that found the path.
 fn first_components(path: &[u8], count: usize) -> &[u8] {
     let mut separators = (1..path.len()).filter(|&at| is_separator(char::from(path[at])));
     &path[..separators.nth(count - 1).unwrap_or(path.len())]

@@ -10,10 +10,10 @@ use super::{DocumentGaps, NamedBinaries, NotCheckedOut, PathSample};
 /// How a call ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum End {
-    /// There is nothing more.
+    /// The search ran to its end, and no entry is left for another page.
     #[default]
     Complete,
-    /// There is at least one more entry, at [`Report::next_offset`].
+    /// The page is full, and at least one more entry follows, at [`Report::next_offset`].
     Limit,
     /// The deadline passed. The entries are in order, but there may be gaps.
     Timeout,
@@ -22,7 +22,7 @@ pub enum End {
 }
 
 impl End {
-    /// The ending as a stable word, such as `complete`.
+    /// How the call ended, as a word that no release changes, such as `complete`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Complete => "complete",
@@ -37,37 +37,42 @@ impl End {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum SkipReason {
-    /// An ignore file says so. A directory counts once.
+    /// A rule in an ignore file, such as `.gitignore`, matches the path. A directory counts once.
     Ignored,
-    /// It has a NUL in its first 8 KiB.
+    /// The file has a NUL byte in its first 8 KiB.
     Binary,
-    /// Walks do not follow links.
+    /// The path is a symbolic link, which walks do not follow.
     Symlink,
-    /// Hidden files were not asked for.
+    /// The path is hidden, and the request did not ask for hidden files.
     Hidden,
-    /// The host's `exclude` globs say so.
+    /// One of the host's `exclude` globs matches the path.
     Excluded,
-    /// The host's policy says so. These are counted whatever the filters select, and never named.
+    /// The host's policy forbids the path. Such paths are counted whatever the request's filters
+    /// select, and are never named.
     Denied,
-    /// It is a FIFO, a socket or a device.
+    /// The path is a FIFO, a socket or a device.
     Special,
-    /// The system would not open or read it, or it is a damaged or encrypted document.
+    /// The system would not open or read the path, or the file is a damaged or encrypted document.
     Unreadable,
-    /// It was deleted during the search.
+    /// The path was deleted during the search.
     Vanished,
-    /// A line, a file or a directory is past a limit. Matches before that point are kept.
+    /// A line, a file or a directory is past a limit on its size. Matches before that point are
+    /// kept.
     TooLarge,
-    /// It is too far down.
+    /// The directory is nested more deeply than a walk goes.
     TooDeep,
-    /// It is an ignore file, or a file of git's, that could not be used.
+    /// The path is an ignore file, or a file of git's, that could not be read or parsed.
     IgnoreFile,
-    /// Its name is that of a well-known secret file, such as `.env`, or such a link leads to it.
+    /// The file has a well-known secret name, such as `.env`, or a link with such a name leads to
+    /// it.
     Secret,
-    /// It is a linked git worktree of the repository around it, or of another in the root.
+    /// The directory is a linked git worktree of the repository around it, or of another in the
+    /// root.
     Worktree,
-    /// It is a PDF or an office file that the request did not ask to have searched.
+    /// The file is a PDF or an office file, and the request did not ask to search those.
     Document,
-    /// `.cursorignore` or its like hides it from models. These are counted, and never named.
+    /// An ignore file for agents, such as `.cursorignore`, hides the path from models. Such paths
+    /// are counted, and never named.
     AgentIgnored,
 }
 
@@ -91,7 +96,7 @@ impl SkipReason {
         Self::AgentIgnored,
     ];
 
-    /// The reason as a stable word, such as `too_large`.
+    /// The reason for the skip, as a word that no release changes, such as `too_large`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Ignored => "ignored",
@@ -114,22 +119,26 @@ impl SkipReason {
     }
 }
 
-/// Enough names to see a pattern, and few enough to keep in every result.
+/// How many skipped paths a report names for each reason: enough to see a pattern, and few enough
+/// to keep in every result.
 const EXAMPLES_PER_REASON: u64 = 5;
-/// Enough for the build and dependency directories of a project with a few packages.
+/// How many paths a report keeps of one kind, such as ignored directories: enough for the build and
+/// dependency directories of a project with a few packages.
 const SAMPLED: usize = 8;
-/// Enough for the packages of a large monorepo.
+/// How many of the directories that match a glob are kept: enough for the packages of a large
+/// monorepo.
 const MATCHING_DIRECTORIES: usize = 200;
 
 /// The directories that a glob's patterns match.
 pub(crate) type MatchingDirectories = PathSample<MATCHING_DIRECTORIES>;
 
-/// What a walk passed over, by reason.
+/// The files and directories that a search skipped, counted by reason, with a few examples of each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Skipped {
     counts: [u64; SkipReason::ALL.len()],
     examples: Vec<(SkipReason, PathBuf)>,
-    /// Many directories can depend on one of these, and it counts once.
+    /// The ignore files and git files that could not be used. This is a set, so that a file counts
+    /// once however many directories depend on it.
     unusable_files: BTreeSet<PathBuf>,
     ignored_directories: PathSample<SAMPLED>,
     other_binaries: PathSample<SAMPLED>,
@@ -139,22 +148,24 @@ pub struct Skipped {
     lfs_pointers: PathSample<SAMPLED>,
     unlisted_directories: PathSample<SAMPLED_ENTRIES>,
     missed_secrets: BTreeSet<PathBuf>,
-    /// Only a walk that looks for these finds any.
+    /// The paths that git tracks but has not checked out. Empty unless the walk was asked to look
+    /// for them.
     pub(crate) not_checked_out: NotCheckedOut,
 }
 
 impl Skipped {
-    /// How many entries were passed over for `reason`.
+    /// How many files and directories were skipped for `reason`.
     pub fn count(&self, reason: SkipReason) -> u64 {
         self.counts[reason as usize]
     }
 
-    /// Each reason that occurred, with its count.
+    /// Each reason for which something was skipped, with its count.
     pub fn iter(&self) -> impl Iterator<Item = (SkipReason, u64)> {
         SkipReason::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0)
     }
 
-    /// The first five paths passed over for `reason`. Denied and agent-ignored paths are never named.
+    /// The first five paths that were skipped for `reason`. Denied and agent-ignored paths are
+    /// never named.
     pub fn examples(&self, reason: SkipReason) -> impl Iterator<Item = &std::path::Path> {
         let unusable = self.unusable_files.iter().map(|path| (SkipReason::IgnoreFile, path));
         let all = self.examples.iter().map(|(reason, path)| (*reason, path)).chain(unusable);
@@ -162,18 +173,19 @@ impl Skipped {
         wanted.take(EXAMPLES_PER_REASON as usize).map(|(_, path)| path.as_path())
     }
 
-    /// Those of the [`Ignored`](SkipReason::Ignored) paths that are directories.
+    /// The directories among the paths that were skipped as [`Ignored`](SkipReason::Ignored).
     pub fn ignored_directories(&self) -> &PathSample<SAMPLED> {
         &self.ignored_directories
     }
 
-    /// Those of the [`Binary`](SkipReason::Binary) files that may hold text: all but pictures, sound,
-    /// video, fonts and compiled code, by their extensions.
+    /// The files skipped as [`Binary`](SkipReason::Binary) that may hold text: all but pictures,
+    /// sound, video, fonts and compiled code, by their extensions.
     pub fn other_binaries(&self) -> &PathSample<SAMPLED> {
         &self.other_binaries
     }
 
-    /// Those of the [`Symlink`](SkipReason::Symlink)s that would have been selected if they were files.
+    /// The skipped [symbolic links](SkipReason::Symlink) that the request would have selected if
+    /// they were files.
     pub fn selected_links(&self) -> &PathSample<SAMPLED> {
         &self.selected_links
     }
@@ -198,27 +210,29 @@ impl Skipped {
         self.unlabelled += 1;
     }
 
-    /// The Git LFS pointers that were searched in place of their files, but for those of pictures
-    /// and the like, which would have been skipped.
+    /// The Git LFS pointers that were searched in place of their real files. Pointers to pictures
+    /// and the like are left out, since those files would have been skipped.
     pub fn lfs_pointers(&self) -> &PathSample<SAMPLED> {
         &self.lfs_pointers
     }
 
-    /// Those of the [`Unreadable`](SkipReason::Unreadable) and [`TooLarge`](SkipReason::TooLarge)
-    /// paths that are directories.
+    /// The directories that could not be listed, and were skipped as
+    /// [`Unreadable`](SkipReason::Unreadable) or [`TooLarge`](SkipReason::TooLarge).
     pub fn unlisted_directories(&self) -> &PathSample<SAMPLED_ENTRIES> {
         &self.unlisted_directories
     }
 
-    /// The files that links with secret names lead to from other directories, as in
-    /// `web/.env -> ../config/prod`, as results spell them. A walk learns of these too late to pass
-    /// over them. To do so, search again with them as
+    /// The files that turned out to be secret too late to be skipped, because a link with a secret
+    /// name in another directory leads to them, as in `web/.env -> ../config/prod`.
+    ///
+    /// To skip them, search again with these paths as
     /// [`Grep::secret_files`](crate::Grep::secret_files).
     pub fn missed_secrets(&self) -> impl ExactSizeIterator<Item = &std::path::Path> {
         self.missed_secrets.iter().map(PathBuf::as_path)
     }
 
-    /// Whether nothing was passed over that the caller's filters had selected.
+    /// Whether every skipped path, if any, was denied by the policy. Only denied paths are counted
+    /// even if the request's filters did not select them.
     pub(crate) fn only_denied(&self) -> bool {
         self.iter().all(|(reason, _)| reason == SkipReason::Denied)
     }
@@ -301,25 +315,29 @@ impl Skipped {
     }
 }
 
-/// The account of a search. It covers the part of the tree that the answer covers.
+/// How a search ended, and what it searched and skipped. The counts cover only the part of the tree
+/// that the answer covers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
     /// How the search ended.
     pub end: End,
-    /// The `offset` of the next page, when it ended with [`End::Limit`].
+    /// The `offset` of the next page, if the search ended with [`End::Limit`].
     pub next_offset: Option<usize>,
-    /// How many entries `offset` passed over.
+    /// How many entries come before this page, and were left out because of the request's `offset`.
     pub passed: usize,
     /// How many files grep searched.
     pub searched: u64,
-    /// How many of those are not valid UTF-8. Counted only if the pattern has non-ASCII text.
+    /// How many of the searched files are not valid UTF-8. Counted only if the pattern has
+    /// non-ASCII text.
     pub not_utf8: u64,
-    /// How many of those are documents that hold more than their text, such as scanned pages.
+    /// How many of the searched files are documents that hold more than their text, such as scanned
+    /// pages.
     pub partial_documents: u64,
-    /// What the lines leave out of the documents that were searched.
+    /// The matches in documents that no line shows, and the parts of documents that could not be
+    /// searched.
     pub document_gaps: DocumentGaps,
-    /// What was passed over.
+    /// The files and directories that were skipped, by reason.
     pub skipped: Skipped,
     /// The directories that match, if a glob asked for its [`directories`](crate::Glob::directories).
     pub directories: MatchingDirectories,

@@ -3,9 +3,9 @@
 use super::{End, FileCount, GlobResult, Report, grouped};
 
 impl Report {
-    /// The report for a page that holds only the first `entries` entries, of more that were found.
-    /// It ends with [`End::Limit`], unless the search timed out or was cancelled: such a search may
-    /// have gaps, so it has no next page.
+    /// The report for this page once it is cut to its first `entries` entries. The new report ends
+    /// with [`End::Limit`], unless the search timed out or was cancelled: such a search may have
+    /// gaps, so it has no next page.
     pub fn for_first(&self, entries: usize) -> Self {
         if matches!(self.end, End::Timeout | End::Cancelled) {
             return self.clone();

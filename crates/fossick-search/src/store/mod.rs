@@ -20,28 +20,30 @@ pub(crate) use table::{Table, TableId, TableWriter, damaged};
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
 const TEMPORARY_PREFIX: &str = "tmp-";
-/// Large enough that writing takes few system calls.
+/// The size of the buffer for writing a table: large enough to take few system calls.
 const WRITE_BUFFER_BYTES: usize = 256 << 10;
 
 /// The stored index of one directory tree.
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
-    /// Where its files are.
+    /// The directory that holds the stored index's files.
     pub(crate) dir: PathBuf,
-    /// The real path of the directory that it describes.
+    /// The real path of the directory that was indexed.
     pub(crate) root: PathBuf,
 }
 
-/// A table that is being written, and has no name yet.
+/// A table that is being written to a temporary file. Its name will come from its contents, once it
+/// is finished.
 pub(crate) type NewTable = TableWriter<BufWriter<NamedTempFile>>;
 
-/// The same in every run, so it can be stored.
+/// A hash of `path` that is the same in every run, so that it can be stored.
 pub(crate) fn hash_of_path(path: &Path) -> u64 {
     XxHash3_64::oneshot(path.as_os_str().as_encoded_bytes())
 }
 
 impl Store {
-    /// The store in `index_dir` for the real path `path`, or for the nearest directory above it.
+    /// Finds the stored index in `index_dir` for the real path `path`, or else for the nearest
+    /// directory above it.
     pub(crate) fn find(index_dir: &Path, path: &Path) -> Option<Self> {
         if !index_dir.is_dir() {
             return None;
@@ -75,7 +77,7 @@ impl Store {
         self.dir.join(MANIFEST)
     }
 
-    /// A table that a manifest names, and its header.
+    /// Opens the stored table with this `id`, and also returns its header.
     pub(crate) fn open_table(&self, id: TableId) -> io::Result<(Table, Vec<u8>)> {
         let (table, header) = Table::from_file(File::open(self.dir.join(table_name(id)))?)?;
         if table.id() != id {
@@ -84,7 +86,8 @@ impl Store {
         Ok((table, header))
     }
 
-    /// This fails once the store has been removed, so that no engine brings it back.
+    /// Starts a new table in a temporary file. Fails once the store has been removed, so that no
+    /// engine brings the store back.
     pub(crate) fn new_table(&self) -> io::Result<NewTable> {
         let file = NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, &self.dir)?;
         // The lock tells other writers that the file has not been abandoned.
@@ -92,14 +95,14 @@ impl Store {
         Ok(TableWriter::new(BufWriter::with_capacity(WRITE_BUFFER_BYTES, file)))
     }
 
-    /// Finishes `table`, gives it its name, and opens it.
+    /// Finishes writing `table`, renames its file after its checksum, and opens it for reading.
     pub(crate) fn add_table(&self, table: NewTable, header: &[u8]) -> io::Result<Table> {
         let (file, id) = table.finish(header)?;
         let file = file.into_inner()?.persist(self.dir.join(table_name(id)))?;
         Ok(Table::from_file(file)?.0)
     }
 
-    /// Writes a copy of `table`, which may be in memory.
+    /// Writes a copy of `table` into the store. The original may be in memory.
     pub(crate) fn copy_table(&self, table: &Table) -> io::Result<Table> {
         let mut copy = self.new_table()?;
         for (index, key) in table.keys().enumerate() {
@@ -108,7 +111,8 @@ impl Store {
         self.add_table(copy, &table.header()?)
     }
 
-    /// Makes `manifest` the current one. `tables` are those that it names, and the rest are deleted.
+    /// Makes `manifest` the store's current list of tables. `tables` are those that it names, and
+    /// the rest are deleted.
     ///
     /// Each process writes its own view whole, and the last one wins. A process keeps its tables
     /// open, so it can write one again that another has deleted.
@@ -139,7 +143,7 @@ impl Store {
         Ok(Table::from_file(manifest)?.0)
     }
 
-    /// The size of its files.
+    /// The total size of the store's files on disk.
     pub(crate) fn bytes(&self) -> u64 {
         let entries = self.dir.read_dir().into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
@@ -153,8 +157,8 @@ impl Store {
         fs::remove_dir_all(removed)
     }
 
-    /// Fails with `WouldBlock` while another process commits. To wait for one that has been
-    /// suspended would hold a thread for ever.
+    /// Locks the store for a commit, until the returned file is dropped. Fails with `WouldBlock` if
+    /// another process has the lock: waiting for a suspended one would hold a thread for ever.
     fn lock(&self) -> io::Result<File> {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
@@ -165,7 +169,8 @@ impl Store {
     }
 }
 
-/// The manifest of the store whose files are in `dir`, and its header.
+/// Opens the manifest, the table that lists the others, of the store in `dir`. Also returns its
+/// header.
 pub(crate) fn open_manifest(dir: &Path) -> io::Result<(Table, Vec<u8>)> {
     Table::from_file(File::open(dir.join(MANIFEST))?)
 }

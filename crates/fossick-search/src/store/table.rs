@@ -16,30 +16,36 @@ use std::ops::Range;
 use fossick_text::FileReader;
 use twox_hash::XxHash3_64;
 
-/// Changes with the format of any table, and with what the index takes for a file's text.
+/// The version of the stored index's format. Raise it when the layout of any table changes, or what
+/// the index takes for a file's text.
 pub(crate) const VERSION: u32 = 1;
 const MAGIC: [u8; 4] = *b"fsk\0";
-/// The number of entries, the header's length, the checksum, the version and the magic.
+/// The size of a table's footer: the number of entries, the header's length, the checksum, the
+/// version and the magic.
 const FOOTER_BYTES: usize = 24;
-/// A key, an offset, a length and a checksum.
+/// The size of the entry that locates one block of a table: a key, an offset, a length and a
+/// checksum.
 const ENTRY_BYTES: usize = 24;
 const SAMPLE_STEP: usize = 16;
-/// Far more than any index needs. It bounds what a damaged length can make a reader allocate.
+/// The most bytes that one read of a table may take. No real index comes near, and a damaged length
+/// cannot make a reader allocate more.
 const MAX_READ_BYTES: u64 = 256 << 20;
 
-/// The footer's checksum, which depends on all of the table.
+/// A table's identity: the checksum in its footer, which depends on all its contents.
 pub(crate) type TableId = u64;
 
 #[derive(Debug)]
 pub(crate) struct Table {
     storage: Storage,
     entries: Vec<Entry>,
-    /// The key of every `SAMPLE_STEP`th entry. Searching these first spares most cache misses.
+    /// The key of every `SAMPLE_STEP`th entry. A look-up searches this short list first, which
+    /// spares most misses of the CPU's cache.
     sampled_keys: Vec<u64>,
     header: Range<u64>,
     id: TableId,
 }
 
+/// Where a table's bytes are.
 #[derive(Debug)]
 enum Storage {
     Memory(Box<[u8]>),
@@ -111,13 +117,13 @@ impl Storage {
 }
 
 impl Table {
-    /// Also gives the header.
+    /// Opens the table in `file`, and also returns its header. Blocks are read as they are needed.
     pub(crate) fn from_file(file: File) -> io::Result<(Self, Vec<u8>)> {
         let len = file.metadata()?.len();
         Self::open(Storage::File(file), len)
     }
 
-    /// Also gives the header.
+    /// Opens the table that `bytes` holds, and also returns its header.
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> io::Result<(Self, Vec<u8>)> {
         let len = bytes.len() as u64;
         Self::open(Storage::Memory(bytes.into()), len)
@@ -163,18 +169,20 @@ impl Table {
         self.header.end + FOOTER_BYTES as u64
     }
 
-    /// The memory that it holds.
+    /// The bytes of memory that the table holds: its entries, and its contents unless those are in
+    /// a file.
     pub(crate) fn memory_bytes(&self) -> usize {
         let storage_bytes = if self.is_in_memory() { self.file_bytes() as usize } else { 0 };
         storage_bytes + size_of_val(&*self.entries)
     }
 
-    /// The key of each block, in order.
+    /// The key of each block of the table, in ascending order.
     pub(crate) fn keys(&self) -> impl ExactSizeIterator<Item = u64> {
         self.entries.iter().map(|entry| entry.key)
     }
 
-    /// The blocks from the last whose key is at most `first`, to the last whose key is at most `last`.
+    /// The positions of the blocks that may hold the keys from `first` to `last`, where a block
+    /// holds all keys from its own up to the next block's.
     pub(crate) fn blocks_between(&self, first: u64, last: u64) -> Range<usize> {
         let after = |start: usize, key| {
             start + self.entries[start..].iter().take_while(|entry| entry.key <= key).count()
@@ -184,7 +192,7 @@ impl Table {
         after_first.saturating_sub(1)..after(after_first, last)
     }
 
-    /// The block that has exactly this key.
+    /// The position of the block that has exactly this key.
     pub(crate) fn find(&self, key: u64) -> Option<usize> {
         self.entries.binary_search_by_key(&key, |entry| entry.key).ok()
     }
@@ -202,7 +210,8 @@ impl Table {
         Ok(block)
     }
 
-    /// Reads the header again, and checks it and the entries.
+    /// Reads the table's header again. Fails if the header or the entries no longer match their
+    /// checksum.
     pub(super) fn header(&self) -> io::Result<Vec<u8>> {
         let entry_bytes = (self.entries.len() * ENTRY_BYTES) as u64;
         let tail = self.storage.read(self.header.start - entry_bytes..self.header.end)?;
@@ -212,7 +221,7 @@ impl Table {
         Ok(tail[entry_bytes as usize..].to_vec())
     }
 
-    /// Checks every byte.
+    /// Reads the whole table, and fails if any part does not match its checksum.
     pub(crate) fn verify(&self) -> io::Result<()> {
         for index in 0..self.entries.len() {
             self.block(index)?;
@@ -226,7 +235,7 @@ impl<W: Write> TableWriter<W> {
         Self { output, entries: Vec::new(), offset: 0 }
     }
 
-    /// Keys may come in any order.
+    /// Writes `block` to the table, under `key`. Keys may come in any order.
     pub(crate) fn add(&mut self, key: u64, block: &[u8]) -> io::Result<()> {
         let len = u32::try_from(block.len()).map_err(io::Error::other)?;
         self.output.write_all(block)?;

@@ -1,4 +1,4 @@
-//! Where tests make the outside hooks misbehave. Outside tests these are empty and cost nothing.
+//! Hooks by which tests make threads, files and the clock misbehave. Outside tests they cost nothing.
 
 use std::io;
 use std::path::PathBuf;
@@ -6,21 +6,22 @@ use std::time::SystemTime;
 
 use super::Stamp;
 
-/// A point at which a test can block, panic, change the tree or return an error.
+/// A point in the engine's work at which a test can block, panic, change files or return an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HookPoint {
     Spawn,
     Compile,
     OpenDir,
     ListDir,
-    /// A walk is about to go through a directory's entries. An error is ignored.
+    /// A walk is about to filter a directory's entries. An error from the test's hook is ignored.
     FilterDir,
     OpenFile,
     /// A file's dirty pages are about to be forced to disk.
     WriteBack,
     /// The indexer has read a file, and not yet recorded it.
     FileIndexed,
-    /// Watch events are about to be read. An error stands for an overflow, which loses them.
+    /// Inotify events are about to be read. An error from the test's hook acts as an overflow of
+    /// their queue, which loses them.
     ReadEvents,
 }
 

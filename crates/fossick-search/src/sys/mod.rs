@@ -33,10 +33,12 @@ pub(crate) enum Kind {
     Special,
 }
 
-/// Nanoseconds since the Unix epoch, saturating some 292 years either side.
+/// A time in nanoseconds since the Unix epoch. Times over some 292 years before or after it are
+/// clamped.
 pub(crate) type Nanos = i64;
 
-/// What a stat says of an entry. `changes` says when an equal stamp proves equal content.
+/// What a stat says of a file or a directory: its identity, size and times. An equal stamp proves
+/// equal content, if the first one was [stable](Self::is_stable).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     pub(crate) device: u64,
@@ -45,11 +47,11 @@ pub(crate) struct Stamp {
     pub(crate) modified: Nanos,
     pub(crate) changed: Nanos,
     pub(crate) kind: Kind,
-    /// It has more than one hard link.
+    /// Whether the file has more than one hard link.
     pub(crate) has_other_names: bool,
 }
 
-/// A device's number, and a file's on it.
+/// A file's identity: its device's number, and its inode's number on that device.
 pub(crate) type Inode = (u64, u64);
 
 impl Stamp {
@@ -57,7 +59,8 @@ impl Stamp {
         (self.device, self.inode)
     }
 
-    /// Whether it is old enough that any further change must alter it.
+    /// Whether the file last changed so long ago that any further change must alter this stamp. A
+    /// change within the same tick of the clock might not.
     pub(crate) fn is_stable(&self, hooks: &TestHooks) -> bool {
         self.changed < to_nanos(hooks.now() - RACY_WINDOW)
     }
@@ -66,9 +69,11 @@ impl Stamp {
 /// What can be assumed of a file system.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FileSystem {
-    /// A read that falls short has reached the end, which is not so in `/proc` or over FUSE.
+    /// Whether a read that returns fewer bytes than were asked for has reached the file's end. That
+    /// is not so in `/proc` or over FUSE.
     pub(crate) is_local: bool,
-    /// Every change moves a stamp at once, which is not so over a network or on tmpfs.
+    /// Whether every change to a file alters its [`Stamp`] at once. That is not so over a network,
+    /// or on tmpfs.
     pub(crate) has_exact_stamps: bool,
 }
 
@@ -79,10 +84,10 @@ pub(crate) enum Change<'a> {
     Added(&'a OsStr),
     Removed(&'a OsStr),
     Altered(&'a OsStr),
-    /// The directory itself has new permissions, or the like.
+    /// The watched directory itself has new permissions, or other new attributes.
     DirAltered,
     DirMoved,
-    /// The watch has ended.
+    /// The kernel has ended the watch, as when the directory is deleted.
     Unwatched,
 }
 
@@ -97,7 +102,8 @@ pub(crate) fn to_time(nanos: Nanos) -> SystemTime {
 }
 
 impl Listing {
-    /// The names that start with a dot, which sort near the front.
+    /// The entries whose names start with a dot, each with its index. They sort near the front, so
+    /// the rest are not looked at.
     pub(crate) fn dotted(&self) -> impl Iterator<Item = (usize, &OsStr)> {
         let first = |name: &OsStr| name.as_encoded_bytes().first().copied();
         let names = (0..self.len()).map(|index| (index, self.name(index)));
@@ -105,7 +111,8 @@ impl Listing {
         names.filter(move |(_, name)| first(name) == Some(b'.'))
     }
 
-    /// The index of `name`. Listings are sorted by the bytes of their names.
+    /// The index of the entry called `name`, found by binary search: listings are sorted by the
+    /// bytes of their names.
     pub(crate) fn find(&self, name: &OsStr) -> Option<usize> {
         let (mut low, mut high) = (0, self.len());
         while low < high {
@@ -120,7 +127,8 @@ impl Listing {
     }
 }
 
-/// Ends a listing that is no longer wanted, or has grown too large to sort.
+/// Fails if a directory's listing, now `bytes` large, has grown too large to sort, or its call has
+/// stopped.
 fn check_listing(bytes: usize, is_stopped: &dyn Fn() -> bool) -> io::Result<()> {
     if bytes > crate::limits::LISTING_BYTES {
         Err(io::ErrorKind::FileTooLarge.into())

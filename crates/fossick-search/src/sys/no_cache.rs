@@ -5,7 +5,8 @@ use std::io;
 
 use super::{Change, DirHandle, Stamp};
 
-/// Nothing here can promise that a write through a memory mapping moves a stamp.
+/// Whether this system allows the cache. It does not, since a write through a memory mapping might
+/// leave a file's times unchanged.
 pub(crate) const CAN_CACHE: bool = false;
 
 pub(crate) fn write_back_and_stamp(_file: &File) -> io::Result<Stamp> {
@@ -20,7 +21,8 @@ pub(crate) fn may_be_mounted(_dir: &DirHandle, _name: &std::ffi::OsStr) -> bool 
     true
 }
 
-/// No other system queues its events before a write returns, so there is no such value.
+/// Stands in for Linux's inotify, and can never be made. No other system queues a change's event
+/// before the write returns.
 #[derive(Debug)]
 pub(crate) enum Notifier {}
 

@@ -17,7 +17,8 @@ pub(crate) use super::no_cache::{
 
 pub(crate) const REFUSES_LINKS_ABOVE_ROOT: bool = false;
 
-/// Windows counts it only in ticks of 16 ms, which is too coarse to be of use.
+/// The CPU time that this thread has used: always `None`, since Windows counts it in ticks of 16
+/// ms, which is too coarse.
 pub(crate) fn thread_cpu_time() -> Option<Duration> {
     None
 }
@@ -26,7 +27,8 @@ pub(crate) fn descriptor_limit() -> usize {
     usize::MAX
 }
 
-/// Nothing is cached here, so no directory needs to pass this.
+/// Whether a directory is private enough to store an index in: never, since no index is kept on
+/// Windows.
 pub(crate) fn is_private(_metadata: &std::fs::Metadata) -> bool {
     false
 }
@@ -39,7 +41,8 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    /// Names must come in order, unless the caller sorts them.
+    /// Appends an entry to the listing. Names must come in order, unless the caller sorts them
+    /// afterwards.
     pub(crate) fn push(&mut self, name: &OsStr, kind: Kind) {
         self.bytes += name.len() + size_of::<(OsString, Kind)>();
         self.entries.push((name.to_owned(), kind));
@@ -57,7 +60,7 @@ impl Listing {
         self.entries[index].1
     }
 
-    /// Without spare room, for keeping.
+    /// The same listing without its spare capacity, to be kept in the cache.
     pub(crate) fn shrunk(mut self) -> Self {
         self.entries.shrink_to_fit();
         self
@@ -79,7 +82,8 @@ impl DirOpener {
         2
     }
 
-    /// Opens the absolute `path`, whose start `root` the host chose.
+    /// Opens the directory at the absolute `path`, and follows no link below `root`, the engine's
+    /// root that holds it.
     pub(crate) fn open<'a>(
         &mut self,
         root: impl FnOnce() -> &'a Path,
@@ -159,7 +163,8 @@ fn kind_of(is_link: bool, is_dir: bool, is_file: bool) -> Kind {
     }
 }
 
-/// Only the kind, the size and the time: the other fields serve the cache.
+/// Makes a stamp with only the file's kind, size and modification time. The other fields serve the
+/// cache, which Windows does not have.
 fn stamp_of(metadata: &Metadata) -> Stamp {
     Stamp {
         device: 0,

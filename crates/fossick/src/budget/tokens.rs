@@ -7,16 +7,19 @@
 use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
-/// Costs are in fractions of a token, so that those of many short texts add up.
+/// How many parts make one token. Costs are counted in parts, so that those of many short texts add
+/// up without rounding.
 pub(super) const PARTS_PER_TOKEN: usize = 32;
 
-/// A character that nearly always joins the token before it.
+/// The cost, in parts of a token, of a character that nearly always joins the token before it.
 const JOINED: u8 = 2;
-/// A character that comes two to a token.
+/// The cost, in parts of a token, of a character of which two make a token.
 const HALF: u8 = 17;
-/// Tokenizers take at most three digits at a time. This is the cost of the first.
+/// The cost, in parts of a token, of the first digit in a group of three. Tokenizers take at most
+/// three digits at a time.
 const DIGIT_GROUP: u8 = 41;
-/// A longer run of letters is rarely one word.
+/// How many letters in a row are priced as one word. Each further letter costs at least half a
+/// token, since so long a run is rarely one word.
 const WORD_LETTERS: usize = 12;
 
 /// For each of `a` to `z`, the letters that often follow it inside a token. Any other pair is a
@@ -60,7 +63,8 @@ enum Class {
     NonAscii,
 }
 
-/// The cost of an ASCII character, by the byte before it and then by itself.
+/// The cost of an ASCII character in parts of a token, indexed by the byte before it and then by
+/// the character.
 static PAIR_COSTS: [[u8; 128]; 256] = {
     let mut costs = [[0; 128]; 256];
     let mut index = 0;
@@ -72,7 +76,7 @@ static PAIR_COSTS: [[u8; 128]; 256] = {
     costs
 };
 
-/// The estimate for `text`, in parts of a token.
+/// Estimates how many tokens `text` is, in parts of which [`PARTS_PER_TOKEN`] make one.
 pub(super) fn estimate_parts(text: &str) -> usize {
     let (mut total, mut rest, mut previous) = (0, text, '\n');
     while let Some(c) = rest.chars().next() {
@@ -92,7 +96,8 @@ pub(super) fn estimate_parts(text: &str) -> usize {
     total
 }
 
-/// The cost of the ASCII at the start of `bytes`, and its length.
+/// The cost, in parts of a token, of the run of ASCII at the start of `bytes`, and that run's
+/// length. `previous` is the character before it.
 fn ascii_cost(previous: char, bytes: &[u8]) -> (usize, usize) {
     let mut previous = u8::try_from(previous).unwrap_or(u8::MAX);
     let (mut total, mut before_previous) = (0, 0);
@@ -202,7 +207,7 @@ fn is_single_token(c: char) -> bool {
         }
         bits
     });
-    // It follows every line number, and should not make the table be built.
+    // The arrow follows every line number, and should not make the table be built.
     c == '→' || BITS.get(c as usize / 64).is_some_and(|word| word >> (c as usize % 64) & 1 == 1)
 }
 

@@ -10,19 +10,23 @@ use super::document::PerField;
 use super::index::Index;
 use super::terms::{Analyser, Term};
 
-/// How slowly the repeats of a term stop adding to a score. The customary value.
+/// BM25's `k1`: how slowly the repeats of a term stop adding to a score. This is the customary
+/// value.
 const K1: f32 = 1.2;
 
-/// How far a field's length counts against it. The customary value.
+/// BM25's `b`: how much less a term counts in a longer field. This is the customary value.
 const B: f32 = 0.75;
 
-/// A name is chosen to say what a tool does; parameters mostly say how to call it.
+/// How much a term counts in a tool's name, server, description and parameters. A name is chosen to
+/// say what a tool does; parameters mostly say how to call it.
 const FIELD_WEIGHTS: PerField<f32> = [2.0, 1.0, 1.0, 0.3];
 
-/// Bounds the work for a query that is a pasted page. A request of several sentences has fewer.
+/// The most terms of a query that are scored, which bounds the work for a pasted page. A request of
+/// several sentences has fewer.
 const MAX_QUERY_TERMS: usize = 64;
 
-/// The score of each tool in `index`. Zero means that it has no term in common with the query.
+/// The BM25 score of each tool in `index` for `query`. Zero means that the tool has no term in
+/// common with the query.
 pub(super) fn score(index: &Index, query: &str) -> Vec<f32> {
     let mut scores = vec![0.0; index.tools.len()];
     for (term, idf) in query_terms(index, query) {
@@ -59,8 +63,8 @@ fn query_terms(index: &Index, query: &str) -> Vec<(Term, f32)> {
     weighted
 }
 
-/// Given the lengths of each tool's fields, the weight of one occurrence of a term in each. It is
-/// lower in a field that is longer than the mean.
+/// For each tool, the weight of one occurrence of a term in each field, given the fields'
+/// `lengths`. The weight is lower in a field that is longer than the mean.
 pub(super) fn field_weights(lengths: &[PerField<u32>]) -> Vec<PerField<f32>> {
     let means: PerField<f32> = array::from_fn(|field| mean_length(lengths, field));
     let weights = |lengths: &PerField<u32>| {
@@ -69,7 +73,8 @@ pub(super) fn field_weights(lengths: &[PerField<u32>]) -> Vec<PerField<f32>> {
     lengths.iter().map(weights).collect()
 }
 
-/// The mean over the tools in which `field` is not empty. It is never zero.
+/// The mean length of `field`, over the tools in which it is not empty. Never zero, so that it can
+/// divide.
 fn mean_length(lengths: &[PerField<u32>], field: usize) -> f32 {
     let total: u64 = lengths.iter().map(|tool| u64::from(tool[field])).sum();
     let tool_count = lengths.iter().filter(|tool| tool[field] > 0).count();

@@ -9,24 +9,29 @@ use super::schema::parameter_text;
 use super::terms::{Analyser, Term, clip};
 use super::tool::{CatalogTool, ToolSpec};
 
-/// MCP advises names of at most 128 characters. A longer one still resolves.
+/// How much of a tool's or a server's name is indexed. MCP advises at most 128 characters, and a
+/// tool with a longer name can still be called.
 pub(super) const MAX_NAME_BYTES: usize = 256;
 
-/// A description says what its tool is for at the start; past this it is a manual.
+/// How much of a tool's description is indexed. The start says what the tool is for, and the rest
+/// of so long a text is a manual.
 const MAX_DESCRIPTION_BYTES: usize = 8192;
 
-/// One value for each field: name, server, description and parameters, in that order.
+/// One value for each searched field of a tool: its name, server, description and parameters, in
+/// that order.
 pub(super) type PerField<T> = [T; 4];
 
 pub(super) struct Document {
     pub(super) tool: Arc<CatalogTool>,
-    /// How often each term occurs. A count stops at 255, long after BM25 has saturated.
+    /// How often each term occurs in each of the tool's fields. A count stops at 255, long after
+    /// more would stop raising the score.
     pub(super) counts: Box<[(Term, PerField<u8>)]>,
-    /// How many terms there are, repeats included.
+    /// How many terms each of the tool's fields has, repeats included.
     pub(super) lengths: PerField<u32>,
 }
 
-/// The documents for a server's tools, keeping the first of each name.
+/// Counts the terms of each of a server's tools. Of several tools with one name, only the first is
+/// kept.
 pub(super) fn analyse_server(server: &str, specs: Vec<ToolSpec>) -> Vec<Document> {
     let mut analyser = Analyser::default();
     let mut names = HashSet::default();

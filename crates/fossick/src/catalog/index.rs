@@ -9,7 +9,7 @@ use super::document::{Document, PerField};
 use super::terms::Term;
 use super::tool::CatalogTool;
 
-/// One term's occurrences in one tool.
+/// How often one term occurs in each field of one tool.
 pub(super) struct Posting {
     /// The tool's position in [`Index::tools`].
     pub(super) position: u32,

@@ -53,7 +53,8 @@ use snapshot::{Server, Snapshot};
 /// ```
 #[derive(Clone, Default)]
 pub struct Catalog {
-    /// A query clones the inner `Arc` and unlocks, so that it holds up no change.
+    /// The catalog's current contents. A query clones the inner `Arc` and unlocks, so that it holds
+    /// up no change.
     current: Arc<Mutex<Arc<Snapshot>>>,
 }
 
@@ -66,13 +67,14 @@ impl Catalog {
         self.set(server, Some(Server::Available(documents.into())));
     }
 
-    /// Forgets `server`, available or not. An unknown name changes nothing.
+    /// Removes `server` and its tools, or the record that it is unavailable. An unknown name
+    /// changes nothing.
     pub fn remove_server(&self, server: &str) {
         self.set(server, None);
     }
 
-    /// Drops the tools of `server` and records why. Every search reports it, until the server is
-    /// set again or removed.
+    /// Drops the tools of `server`, and records why it is unavailable. Every search reports that,
+    /// until the server is set again or removed.
     pub fn set_unavailable(&self, server: &str, reason: impl Into<String>) {
         self.set(server, Some(Server::Unavailable(reason.into())));
     }
@@ -98,8 +100,9 @@ impl Catalog {
         resolve::resolve(&self.snapshot(), name)
     }
 
-    /// The tools with these names, in that order, and why each other name has none. A bare name
-    /// that several servers have gives all their tools.
+    /// Looks tools up by name, for a `select:` query. Returns them in the order of `names`, and an
+    /// error for each name that no tool has. A bare name that several servers have gives all their
+    /// tools.
     pub(crate) fn select<'n>(
         &self,
         names: &[&'n str],

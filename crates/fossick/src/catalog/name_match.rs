@@ -8,15 +8,16 @@ use super::words::is_identifier_shaped;
 /// How surely a query names a tool, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum NameMatch {
-    /// `call list_tides for Dover`. A plain name such as `search` does not count here.
+    /// The query has the name among other words, as in `call list_tides for Dover`. A name that is
+    /// a plain word, such as `search`, does not count.
     Mentioned = 1,
-    /// The whole query, but for punctuation: `list tides`.
+    /// The whole query is the name, but for punctuation, as in `list tides`.
     ExceptPunctuation,
-    /// The whole query, but for case: `LIST_TIDES`.
+    /// The whole query is the name, but for case, as in `LIST_TIDES`.
     ExceptCase,
-    /// The whole query: `list_tides`.
+    /// The whole query is the tool's own name, as in `list_tides`.
     Bare,
-    /// The whole query: `harbour__list_tides`.
+    /// The whole query is the tool's name with its server's, as in `harbour__list_tides`.
     Qualified,
 }
 
@@ -25,9 +26,10 @@ pub(super) struct NameCandidates<'q> {
     whole: &'q str,
     whole_lower_case: String,
     whole_letters: String,
-    /// Lower-cased, sorted and distinct.
+    /// The query's words that could each be a tool's name: in lower case, sorted and distinct.
     mentions: Vec<String>,
-    /// The terms under which the index has such names.
+    /// The keys under which the catalog's index would have a tool that is called by the whole
+    /// query, or by one of its words.
     terms: Vec<Term>,
 }
 
@@ -52,7 +54,8 @@ impl<'q> NameCandidates<'q> {
         Self { whole, whole_lower_case, whole_letters: letters_and_digits(whole), mentions, terms }
     }
 
-    /// The positions of the named tools in `index`, each once.
+    /// The tools that the query names, each once: its position in `index`, and how surely it is
+    /// named.
     pub(super) fn find_in(&self, index: &Index) -> Vec<(usize, NameMatch)> {
         let postings = self.terms.iter().flat_map(|&term| index.postings(term));
         let mut positions: Vec<_> = postings.map(|posting| posting.position as usize).collect();

@@ -9,36 +9,40 @@ use super::snapshot::Snapshot;
 use super::terms::clip;
 use super::tool::{CatalogTool, SEPARATOR, UnavailableServer};
 
-/// Enough to hold the tool that was meant, and few enough to read at a glance.
+/// How many similar names are suggested for an unknown tool: enough to hold the one that was meant,
+/// and few enough to read at a glance.
 const MAX_NEAR_NAMES: usize = 5;
 
-/// A bare name such as `search` can be on every server, and a message has to stay short.
+/// The most tool names that an error's message lists. A name such as `search` can be on every
+/// server, and the message has to stay short.
 const MAX_LISTED_NAMES: usize = 10;
 
-/// A name with fewer than half its letter pairs in common is another name, not a typo.
+/// How similar a tool's name must be to an unknown one, from 0 to 1, to be suggested. With under
+/// half of its letter pairs in common, it is another name, not a typo.
 const MIN_SIMILARITY: f64 = 0.5;
 
-/// Up to this length, swapping two letters can break half of the pairs.
+/// The longest names that are also compared by edit distance. In so short a name, swapping two
+/// letters can break half of the letter pairs.
 const SHORT_NAME_BYTES: usize = 8;
 
 /// Why [`Catalog::resolve`](crate::Catalog::resolve) has no tool to give.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ResolveError {
-    /// No tool has the name.
+    /// No tool has the name that was asked for.
     #[error("no tool has that name{}", list_names("; near names are", near.iter()))]
     Unknown {
-        /// Up to five qualified names that resemble it, nearest first.
+        /// Up to five qualified names that resemble the unknown one, nearest first.
         near: Vec<String>,
     },
-    /// Several servers have the bare name, or it is the qualified name of several tools, as
-    /// `a__b__c` is of `a`'s `b__c` and `a__b`'s `c`.
+    /// Several tools have the name. Either it has no server and several servers offer it, or it can
+    /// be split in several ways: `a__b__c` is both `a`'s `b__c` and `a__b`'s `c`.
     #[error("several tools have that name{}", list_names(":", candidates.iter().map(|it| &it.qualified_name)))]
     Ambiguous {
-        /// All those tools, by qualified name.
+        /// All the tools that have the name, sorted by qualified name.
         candidates: Vec<Arc<CatalogTool>>,
     },
-    /// No tool has the name, and it is qualified by a server that is unavailable.
+    /// No tool has the name, which starts with that of a server that is unavailable.
     #[error("server {} is unavailable: {}", .0.server, .0.reason)]
     Unavailable(UnavailableServer),
 }
@@ -60,7 +64,8 @@ pub(super) fn resolve(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool
     }
 }
 
-/// [`resolve`], with no near names. Those take a comparison with every tool.
+/// Finds the tool called `name` as [`resolve`] does, but suggests no similar names on a miss, since
+/// that takes a comparison with every tool.
 pub(super) fn find(snapshot: &Snapshot, name: &str) -> Result<Arc<CatalogTool>, ResolveError> {
     let tools = || snapshot.documents().map(|document| &document.tool);
     let mut candidates: Vec<_> =
@@ -108,8 +113,8 @@ fn near_names(snapshot: &Snapshot, name: &str) -> Vec<String> {
     near.into_iter().take(MAX_NEAR_NAMES).map(|(_, name)| name.clone()).collect()
 }
 
-/// Shared letter pairs forgive swapped words, and take linear time. Edit distance forgives a typo
-/// in a name too short to have many pairs.
+/// How alike two names are, from 0 to 1. Counting shared letter pairs forgives swapped words, in
+/// linear time. Edit distance forgives a typo in a name too short to have many pairs.
 fn similarity(a: &str, b: &str) -> f64 {
     let shared_pairs = strsim::sorensen_dice(a, b);
     if a.len().max(b.len()) > SHORT_NAME_BYTES {

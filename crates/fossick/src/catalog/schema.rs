@@ -6,16 +6,20 @@ use serde_json::Value;
 
 use super::terms::clip;
 
-/// Bounds the work on a wide or deep schema. Real ones have a few dozen subschemas.
+/// The most nested schemas that are read in a tool's input schema, which bounds the work on a wide
+/// or deep one. Real ones have a few dozen.
 const MAX_SUBSCHEMAS: usize = 512;
 
-/// Room for about forty described parameters. More text would blur what the tool is for.
+/// The most text that is indexed from a tool's parameters: room for about forty described ones.
+/// More would blur what the tool is for.
 const MAX_TEXT_BYTES: usize = 4096;
 
-/// Keeps one essay of a description from crowding out the other parameters.
+/// The most that is indexed of one parameter's name, description or value, so that one long
+/// description cannot crowd out the other parameters.
 const MAX_PIECE_BYTES: usize = 512;
 
-/// Keeps a list of every country or time zone from doing the same.
+/// The most allowed values that are indexed for one parameter, so that a list of every country or
+/// time zone cannot crowd out the other parameters.
 const MAX_ENUM_VALUES: usize = 32;
 
 /// The names, descriptions and allowed values of the parameters in `schema`.

@@ -11,20 +11,22 @@ use super::snapshot::Snapshot;
 use super::terms::clip;
 use super::tool::{CatalogTool, UnavailableServer};
 
-/// About 700 words: room for a whole task, while a pasted file costs no more than that.
+/// How much of a query is read: about 700 words. That is room for a whole task, while a pasted file
+/// costs no more.
 const MAX_QUERY_BYTES: usize = 4096;
-/// An answer has no room for the near names of more misses than this.
+/// For how many unknown names of a `select:` query similar names are suggested. An answer has no
+/// room for more.
 const MISSES_WITH_NEAR_NAMES: usize = 5;
 
 /// The answer of [`Catalog::search`](crate::Catalog::search).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ToolSearch {
-    /// The best tools, best first.
+    /// The tools that fit the query best, best first.
     pub hits: Vec<ToolHit>,
     /// How many registered tools are not in `hits`, whether or not they match.
     pub total_hidden_tools: usize,
-    /// The servers that could not be searched, by name.
+    /// The servers whose tools could not be searched, sorted by name.
     pub unavailable: Vec<UnavailableServer>,
 }
 
@@ -32,9 +34,10 @@ pub struct ToolSearch {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ToolHit {
-    /// The tool, shared with the catalog.
+    /// The tool's definition, which the catalog shares.
     pub tool: Arc<CatalogTool>,
-    /// Positive, and never above that of an earlier hit. Comparable only within one answer.
+    /// How well the tool fits the query. A score is positive, never above that of an earlier hit,
+    /// and comparable only within one answer.
     pub score: f32,
 }
 

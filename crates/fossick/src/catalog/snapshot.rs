@@ -10,14 +10,15 @@ use super::tool::UnavailableServer;
 #[derive(Clone, Default)]
 pub(super) struct Snapshot {
     servers: BTreeMap<String, Server>,
-    /// Built by the first search, so that many changes in a row cost only one build.
+    /// The inverted index of all the tools. The first search builds it, so that many changes in a
+    /// row cost only one build.
     index: OnceLock<Arc<Index>>,
 }
 
 #[derive(Clone)]
 pub(super) enum Server {
     Available(Arc<[Document]>),
-    /// Holds the reason.
+    /// The server's tools cannot be offered, for the reason that the host gave.
     Unavailable(String),
 }
 

@@ -10,11 +10,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::words::for_each_word;
 
-/// A longer run of letters is a key or an encoded blob, not a word that anyone will ask for.
+/// The longest word that is indexed. A longer run of letters is a key or an encoded blob, which
+/// nobody will ask for.
 const MAX_WORD_BYTES: usize = 64;
 
-/// English function words. Those that tell tools apart, as in `turn_on`, `scroll_up` and
-/// `insert_before`, are left out.
+/// The English words that are too common to index. Small words that tell tools apart, as in
+/// `turn_on`, `scroll_up` and `insert_before`, are not among them.
 static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     "a an the this that these those some any each every such both either another other \
      i me my mine myself we our ours you your yours he him his she her it its itself \
@@ -27,14 +28,14 @@ static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
         .collect()
 });
 
-/// A term's 64-bit hash, so that the index holds no strings. Among a million distinct terms, the
-/// odds that any two collide are 1 in 37 million.
+/// A word's stem, or a tool's name, as a 64-bit hash, so that the catalog's index holds no strings.
+/// Among a million distinct terms, the odds that any two collide are 1 in 37 million.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Term(u64);
 
 impl Term {
-    /// The term for a whole name, whatever its case and punctuation. It is distinct from the term
-    /// for a word of the same spelling.
+    /// The term for a tool's whole name, whatever its case and punctuation. A word of the same
+    /// spelling has a different term.
     pub(super) fn of_name(name: &str) -> Self {
         Self::hashed(("name", letters_and_digits(name)))
     }
@@ -54,7 +55,8 @@ impl Term {
     }
 }
 
-/// What `list_tides`, `listTides` and `List tides` have in common.
+/// The letters and digits of `name` in lower case, which `list_tides`, `listTides` and `List tides`
+/// have in common.
 pub(super) fn letters_and_digits(name: &str) -> String {
     name.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
 }
@@ -64,7 +66,8 @@ pub(super) fn clip(text: &str, max_bytes: usize) -> &str {
     &text[..text.floor_char_boundary(max_bytes)]
 }
 
-/// Turns text into terms. It remembers each word, because stemming is most of the cost.
+/// Turns text into the terms that the catalog indexes. Each word's term is remembered, because
+/// stemming is most of the cost.
 #[derive(Default)]
 pub(super) struct Analyser {
     cache: HashMap<Box<str>, Option<Term>>,

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// What stands between server and tool in a qualified name.
+/// The text between the server's name and the tool's in a qualified name, as in `server__tool`.
 pub(super) const SEPARATOR: &str = "__";
 
-/// A tool's definition. It deserialises from an entry of MCP's `tools/list`, which needs only a
+/// A tool's definition, which deserialises from an entry of MCP's `tools/list`. That needs only a
 /// `name`: any other field that is missing or of the wrong type gets its default.
 ///
 /// ```
@@ -19,11 +19,11 @@ pub(super) const SEPARATOR: &str = "__";
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "ListedTool")]
 pub struct ToolSpec {
-    /// The name by which its server knows it.
+    /// The tool's name, as its server knows it.
     pub name: String,
-    /// What it does. Empty if the entry does not say.
+    /// What the tool does. Empty if its server does not say.
     pub description: String,
-    /// The JSON Schema of its arguments. `{"type": "object"}` if the entry has none.
+    /// The JSON Schema of the tool's arguments, or `{"type": "object"}` if its server gives none.
     pub input_schema: Value,
 }
 
@@ -53,15 +53,16 @@ impl From<ListedTool> for ToolSpec {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CatalogTool {
-    /// The server that offers it.
+    /// The name of the server that offers the tool.
     pub server: String,
-    /// The name by which that server knows it.
+    /// The tool's name, as its server knows it.
     pub name: String,
-    /// `server__name`. Either half may itself hold `__`, so do not split this.
+    /// The name by which a model calls the tool: `server__name`. Either half may itself hold `__`,
+    /// so do not split this.
     pub qualified_name: String,
-    /// The whole description, however much of it was indexed.
+    /// The tool's whole description, even if only its start was indexed.
     pub description: String,
-    /// The whole schema, however much of it was indexed.
+    /// The whole JSON Schema of the tool's arguments, even if only a part was indexed.
     pub input_schema: Value,
 }
 
@@ -76,7 +77,8 @@ impl CatalogTool {
         }
     }
 
-    /// A total order: two tools can share a qualified name, but then not a server too.
+    /// The key by which tools are sorted. Two tools can share a qualified name, but then not a
+    /// server too, so no two keys are equal.
     pub(super) fn sort_key(&self) -> (&str, &str) {
         (&self.qualified_name, &self.server)
     }
@@ -86,8 +88,8 @@ impl CatalogTool {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnavailableServer {
-    /// Its name.
+    /// The server's name.
     pub server: String,
-    /// The reason that the host gave.
+    /// Why the server is unavailable, in the host's words.
     pub reason: String,
 }

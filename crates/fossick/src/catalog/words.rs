@@ -1,6 +1,6 @@
 //! Cuts prose and identifiers into words. Case, stems and stop words are left to `terms`.
 
-/// The kinds of character that are cut by different rules.
+/// The kinds of character that are split into words by different rules.
 #[derive(Clone, Copy, PartialEq)]
 enum Script {
     /// Letters and digits of the scripts that put spaces between words.
@@ -26,7 +26,8 @@ impl Script {
     }
 }
 
-/// Calls `emit` with each word of `text`. Words may overlap.
+/// Calls `emit` with each word of `text`. Words may overlap: `GitHub` gives `GitHub`, `Git` and
+/// `Hub`.
 pub(super) fn for_each_word<'t>(text: &'t str, mut emit: impl FnMut(&'t str)) {
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
@@ -48,7 +49,8 @@ pub(super) fn is_identifier_shaped(name: &str) -> bool {
     parts.next().is_some_and(|first| parts.next().is_some() || first_boundary(first).is_some())
 }
 
-/// Emits the whole as well as the parts, so that `github` finds `GitHub`.
+/// Calls `emit` with the identifier `run`, and with each of its parts, so that both `github` and
+/// `hub` find `GitHub`.
 fn split_identifier<'t>(run: &'t str, emit: &mut impl FnMut(&'t str)) {
     emit(run);
     let mut rest = run;
@@ -61,7 +63,8 @@ fn split_identifier<'t>(run: &'t str, emit: &mut impl FnMut(&'t str)) {
     }
 }
 
-/// Where the second part of `getUser`, `HTTPServer` or `base64` begins.
+/// The offset at which an identifier's second part begins, as in `getUser`, `HTTPServer` or
+/// `base64`. `None` if it has one part.
 fn first_boundary(run: &str) -> Option<usize> {
     let mut characters = run.char_indices();
     let (_, mut previous) = characters.next()?;
@@ -77,13 +80,15 @@ fn first_boundary(run: &str) -> Option<usize> {
     None
 }
 
-/// A lone `s` does not count: it is the plural of an acronym, as in `listURLs`.
+/// Whether lower-case letters follow a capital, so that the capital starts a word. A lone `s` does
+/// not count: it is the plural of an acronym, as in `listURLs`.
 fn continues_in_lower_case(after_capital: &str) -> bool {
     after_capital.strip_prefix('s').unwrap_or(after_capital).starts_with(char::is_lowercase)
 }
 
-/// Without a dictionary, every pair of neighbours stands for a word. A Han character also means
-/// something alone, whereas a lone hiragana is grammar.
+/// Calls `emit` with the words of Chinese, Japanese or Korean text. With no dictionary, every pair
+/// of neighbouring characters stands for a word. So does each Han character, but never a lone
+/// hiragana, which is grammar.
 fn split_unspaced<'t>(run: &'t str, script: Script, emit: &mut impl FnMut(&'t str)) {
     let mut previous = None;
     for (at, character) in run.char_indices() {

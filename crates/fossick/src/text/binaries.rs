@@ -9,7 +9,8 @@ pub(crate) const COMPRESSED_ADVICE: &str = "Use zgrep, or unpack it, in a shell.
 const COMPRESSED: [&str; 14] =
     ["7z", "br", "bz2", "gz", "jar", "lz4", "rar", "tbz2", "tgz", "txz", "whl", "xz", "zip", "zst"];
 
-/// Text that is not source code. Windows programs often write these in UTF-16.
+/// The extensions of text files that are not source code. Windows programs often write these in
+/// UTF-16, which looks binary.
 const PLAIN_TEXT: [&str; 14] = [
     "cfg", "conf", "csv", "html", "ini", "json", "log", "ps1", "sql", "tsv", "txt", "xml", "yaml",
     "yml",
@@ -19,7 +20,8 @@ pub(crate) fn is_compressed(path: &Path) -> bool {
     has_extension(path, &COMPRESSED)
 }
 
-/// Whether a person would expect the file to be text.
+/// Whether the name in `path` is that of source code or other text, so that a person would not
+/// expect a binary file.
 pub(super) fn is_named_as_text(path: &Path) -> bool {
     Language::of_path(path).is_some() || has_extension(path, &PLAIN_TEXT)
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use fossick_text::needs_escape;
 
-/// Longer than nearly any path, and short enough for a note to hold several.
+/// The most bytes of a path that a note to the model shows: more than nearly any path has, and few
+/// enough for a note to hold several.
 const MAX_NOTE_PATH_BYTES: usize = 160;
 
-/// A path as an answer shows it. An ambiguous one is quoted, with escapes.
+/// A path as an answer shows it. One that a model could misread is quoted, with escapes.
 pub(crate) fn path(path: &Path) -> Cow<'_, str> {
     match path.to_str() {
         Some(text) if !is_ambiguous(text) => {
@@ -22,7 +23,8 @@ pub(crate) fn path(path: &Path) -> Cow<'_, str> {
     }
 }
 
-/// A path as a note shows it.
+/// A path as a note to the model shows it: quoted if need be, and with its middle left out if it is
+/// long.
 pub(crate) fn short_path(whole: &Path) -> String {
     shorten(&path(whole), MAX_NOTE_PATH_BYTES).into_owned()
 }

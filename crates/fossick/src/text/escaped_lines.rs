@@ -7,7 +7,8 @@ use fossick_text::{escape, needs_escape};
 
 use super::list;
 
-/// Enough lines, and enough characters, to see a pattern.
+/// How many lines, and how many control characters, the note on escapes names: enough to see a
+/// pattern.
 const NAMED: usize = 5;
 
 #[derive(Default)]
@@ -17,7 +18,8 @@ pub(crate) struct EscapedLines {
 }
 
 impl EscapedLines {
-    /// Records a line that has a control character in its `text`. `name` is such as `line 3`.
+    /// Records a line that has a control character in its `text`. `name` is what the note will call
+    /// the line, such as `line 3`.
     pub(crate) fn add(&mut self, name: String, text: &str) {
         if self.names.last() != Some(&name) {
             self.names.push(name);
@@ -25,7 +27,8 @@ impl EscapedLines {
         self.chars.extend(text.chars().filter(|&c| needs_escape(c)));
     }
 
-    /// `raw_call` is how to get the lines with no escapes, if there is a way.
+    /// The note that tells the model which lines are shown with escapes, if any are. `raw_call` is
+    /// the tool call that would give their exact text, if there is one.
     pub(crate) fn note(&self, raw_call: Option<&str>) -> Option<String> {
         if self.names.is_empty() {
             return None;

@@ -8,9 +8,10 @@ use super::absent::lfs_pointers;
 use super::binaries::{COMPRESSED_ADVICE, is_compressed, is_named_as_text};
 use super::{counted, list, short_path, with_slash};
 
-/// Enough to see a pattern.
+/// How many skipped paths a note names: enough to see a pattern.
 const NAMED: usize = 3;
-/// A model needs the exact path to search a secret file or a worktree, so it gets more of those.
+/// How many skipped secret files or worktrees a note names. These get more than others, since a
+/// model needs the exact path to search one.
 const NAMED_EXACTLY: usize = 5;
 
 const TOO_LARGE: &str =
@@ -22,8 +23,8 @@ pub(crate) enum Search {
     Glob,
 }
 
-/// Routine skips, such as ignored files, are mentioned only if they could be why nothing was found.
-/// `globs` are the call's own.
+/// The notes that tell the model what a search skipped. Routine skips, such as ignored files, are
+/// mentioned only if the answer `is_empty`. `globs` are those that the model gave.
 pub(crate) fn skipped(
     report: &Report,
     search: Search,
@@ -61,7 +62,8 @@ pub(crate) fn skipped(
     notes
 }
 
-/// Beside matches, a count will do, but for a file that the model has asked for by name.
+/// The note on skipped secret files, for an answer that has matches. It gives only their count,
+/// unless one of the model's `globs` asked for such a file by name.
 fn secrets_beside_matches(skipped: &Skipped, globs: &[String]) -> String {
     let is_asked_for = |path: &&Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -75,7 +77,8 @@ fn secrets_beside_matches(skipped: &Skipped, globs: &[String]) -> String {
     note(SkipReason::Secret, count, asked_for)
 }
 
-/// The user wants these kept from models, so the note names none, and does not invite a look.
+/// The note on the paths that `.cursorignore` or its like hides. The user wants them kept from
+/// models, so the note names none, and does not invite a look.
 pub(crate) fn agent_ignored(count: u64, is_empty: bool) -> String {
     let paths = counted(count, "path");
     if !is_empty {
@@ -99,7 +102,8 @@ pub(crate) fn unusable_files(skipped: &Skipped) -> String {
     }
 }
 
-/// `links` are the first of `count`.
+/// The note on `count` symbolic links that were not followed, if there are any. `links` are the
+/// first few.
 pub(crate) fn unfollowed_links(links: &[PathBuf], count: u64) -> Option<String> {
     if count == 0 {
         return None;
@@ -107,7 +111,8 @@ pub(crate) fn unfollowed_links(links: &[PathBuf], count: u64) -> Option<String> 
     Some(note(SkipReason::Symlink, count, links.iter().map(PathBuf::as_path)))
 }
 
-/// For a listing, whose counts of files leave these directories out.
+/// The note on the unreadable directories, if any, that a directory listing leaves out of its
+/// counts of files.
 pub(crate) fn unlisted(skipped: &Skipped) -> Option<String> {
     let directories = skipped.unlisted_directories();
     if directories.count() == 0 {
@@ -138,7 +143,8 @@ fn ignored(skipped: &Skipped, search: Search) -> String {
     format!("Skipped {}. {advice}", parts.join("; "))
 }
 
-/// A text file with a stray NUL matters even beside other matches. A picture never does.
+/// The note on skipped binary files, if any matter. One that is named as text, and has a stray NUL,
+/// matters even beside other matches. A picture never does.
 fn binary(skipped: &Skipped, is_empty: bool) -> Option<String> {
     let sample = skipped.other_binaries();
     let (sources, mut others): (Vec<&Path>, _) =

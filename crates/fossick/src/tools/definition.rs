@@ -9,15 +9,17 @@ use super::api::Declaration;
 use super::result::SEARCH;
 use super::{Call, ToolResult, Tools, arguments, schema};
 
+/// A tool that a model can call. The implementing struct holds the arguments of one call.
 pub(super) trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &'static str;
     const TITLE: &'static str;
     const DESCRIPTION: &'static str;
-    /// Pairs of another agent's name for an argument, and our name for it.
+    /// The other names that are accepted for the tool's arguments, each as another agent's name and
+    /// then ours.
     const ALIASES: &'static [(&'static str, &'static str)];
     const IS_READ_ONLY: bool = true;
 
-    /// Changes the definition to suit the host's settings.
+    /// Changes the tool's description and schema to suit the host's settings.
     fn adapt(_tools: &Tools, _description: &mut String, _schema: &mut Value) {}
 
     fn run(self, call: &Call<'_>) -> Result<ToolResult, Error>;

@@ -160,8 +160,8 @@ impl Serialize for EntryData<'_> {
     }
 }
 
-/// A path with `/` as its separator. One that is not UTF-8 is quoted as it is in the text, so that
-/// a model can pass it back.
+/// A path as a result's JSON has it, with `/` as its separator. One that is not UTF-8 is quoted as
+/// in the answer's text, so that a model can pass it back.
 fn path(path: &Path) -> Cow<'_, str> {
     match path.to_str() {
         Some(text) if cfg!(windows) => text.replace('\\', "/").into(),

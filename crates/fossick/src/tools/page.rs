@@ -4,19 +4,21 @@ use super::Tools;
 use crate::Budget;
 use crate::budget::Room;
 
-/// The most bytes on a page, however large the budget is, since the next page is one call away.
+/// The most bytes in one answer unless the host sets `text_bytes`. A larger budget does not raise
+/// this, since the next page is one call away.
 const DEFAULT_BYTES: usize = 40_000;
 /// How many of a page's bytes are reserved for its notes.
 const NOTES_BYTES: usize = 2500;
-/// Ends a first entry that is larger than the whole budget.
+/// The mark that ends a page's first entry, if that alone is over the budget and had to be cut.
 const CUT_MARK: &str = "[… cut]\n";
 
 pub(super) struct Page {
     budget: Budget,
     max_bytes: usize,
-    /// What is left for more entries.
+    /// How much of the budget is left for more entries.
     room: Room,
-    /// The room of the empty page, until the entries' tokens have been estimated.
+    /// The budget of the empty page, kept while each byte is counted as a token, to count again
+    /// from. `None` once the page uses the real estimate of tokens.
     unestimated: Option<Room>,
     text: String,
     entries: usize,
@@ -44,7 +46,7 @@ impl Page {
         self.max_entries = max_entries;
     }
 
-    /// The most bytes that all the entries together may take.
+    /// The most bytes that all the page's entries together may take.
     pub(super) fn max_bytes(&self) -> usize {
         self.max_bytes
     }
@@ -65,7 +67,8 @@ impl Page {
         true
     }
 
-    /// Most pages fit even at a token for each byte, so tokens are estimated only once one does not.
+    /// Takes `entry`'s size from what is left of the budget, and returns whether it fitted. Most
+    /// pages fit even at a token for each byte, so tokens are estimated only once that fails.
     fn take_room(&mut self, entry: &str) -> bool {
         if let Some(mut room) = self.unestimated {
             if self.room.take_roughly(entry) {
@@ -79,7 +82,7 @@ impl Page {
         self.room.take_entry(entry, self.entries)
     }
 
-    /// The entries, a blank line, and as many of `notes` as fit.
+    /// The page's final text: the entries, a blank line, and as many of `notes` as fit.
     pub(super) fn finish(self, notes: &[String]) -> String {
         let mut text = self.text;
         let mut room = Room::new(self.budget);

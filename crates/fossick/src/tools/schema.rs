@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use serde_json::{Map, Value};
 
-/// The schema of `T`, without the keywords that would only cost a model tokens, or that one of the
-/// APIs refuses.
+/// The JSON Schema of `T`, without the keywords that would only cost a model tokens, or that a
+/// model API refuses.
 pub(super) fn of<T: JsonSchema>() -> Value {
     let mut settings = SchemaSettings::default();
     settings.inline_subschemas = true;
@@ -72,7 +72,7 @@ pub(super) fn choices<T: DeserializeOwned>(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "string", "enum": names})
 }
 
-/// A serde error that keeps only the names that would have been accepted.
+/// A serde error that keeps only the names of the enum variants that would have been accepted.
 #[derive(Debug, thiserror::Error)]
 #[error("expected one of {0:?}")]
 struct Variants(&'static [&'static str]);

@@ -12,13 +12,16 @@ use super::{Call, CallOptions, Data, ToolResult, Tools};
 use crate::text::{counted, escape, shorten};
 use crate::{ResolveError, ToolHit};
 
-/// Enough for any description that is meant to be read.
+/// The most bytes of a found tool's description that are shown: enough for any that is meant to be
+/// read.
 const DESCRIPTION_BYTES: usize = 4000;
-/// A name, or a server's reason for being unavailable.
+/// The most bytes that are shown of a tool's name, or of a server's reason for being unavailable.
 const LINE_BYTES: usize = 300;
-/// The right tool is usually among the first few, and each costs a whole schema.
+/// How many tools `search_tool` returns by default. The right one is usually among the first few,
+/// and each costs a whole schema.
 const DEFAULT_TOOLS: usize = 5;
-/// More tools than this would defeat the purpose of hiding them.
+/// The most tools that one `search_tool` call returns. More would defeat the purpose of keeping
+/// them out of the model's context.
 const MAX_TOOLS: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,7 +52,8 @@ impl Tool for Search {
         use_tool.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[("max_results", "limit")];
 
-    /// The work grows with the catalog, so a worker does it, under the call's deadline.
+    /// Searches the catalog on a worker, under the call's deadline, since the work grows with the
+    /// catalog.
     fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
         let tools = call.tools.clone();
         call.tools.engine.run(&call.token, Threads::Workers, move |_| self.answer(&tools))
@@ -106,7 +110,7 @@ impl Search {
     }
 }
 
-/// The names in a query of the form `select:A,B`.
+/// The tool names in a query of the form `select:A,B`. `None` for any other query.
 fn selected_names(query: &str) -> Result<Option<Vec<&str>>, Error> {
     let Some((word, list)) = query.split_once(':') else { return Ok(None) };
     if !word.trim().eq_ignore_ascii_case("select") {
@@ -121,7 +125,8 @@ fn selected_names(query: &str) -> Result<Option<Vec<&str>>, Error> {
     Ok(Some(names))
 }
 
-/// One tool's entry. Its description is indented, so that no line of it looks like another entry.
+/// The text for one found tool: its name, description and input schema. The description is
+/// indented, so that no line of it looks like another tool.
 fn describe(hit: &ToolHit, max_bytes: usize) -> String {
     let mut entry = format!("{}\n", shorten(&escape(&hit.tool.qualified_name), LINE_BYTES));
     for line in shorten(&hit.tool.description, DESCRIPTION_BYTES).lines() {

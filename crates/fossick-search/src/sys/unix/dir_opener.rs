@@ -14,24 +14,27 @@ use rustix::io::retry_on_intr;
 
 use super::{DIRECTORY, DirHandle, Fd, os};
 
-/// Enough for a walk to come back up from most subtrees without starting again at the top.
+/// How many directories along the last path stay open: enough for a walk to come back up from most
+/// subtrees without starting again at the top.
 const KEPT_DIRS: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct DirOpener {
-    /// The path of the last of `kept`.
+    /// The path of the deepest directory that is kept open.
     path: PathBuf,
-    /// Each is the parent of the next.
+    /// The open directories at the end of `path`. Each is the parent of the next.
     kept: VecDeque<Arc<OwnedFd>>,
 }
 
 impl DirOpener {
-    /// The most descriptors that one of these holds, with the directory that it last opened.
+    /// The most file descriptors that a `DirOpener` holds, counting the directory that it last
+    /// opened.
     pub(crate) fn max_descriptors() -> usize {
         if os::can_open_whole_paths() { 1 } else { KEPT_DIRS }
     }
 
-    /// Opens the absolute `path`, whose start `root` the host chose.
+    /// Opens the directory at the absolute `path`, and follows no link below `root`, the engine's
+    /// root that holds it. `to_list` says that it will be listed.
     pub(crate) fn open<'a>(
         &mut self,
         root: impl FnOnce() -> &'a Path,

@@ -31,18 +31,18 @@ pub(crate) use os::{
 
 const DIRECTORY: OFlags = OFlags::DIRECTORY.union(OFlags::CLOEXEC);
 
-/// How long this thread has run on a core.
+/// The CPU time that this thread has used.
 pub(crate) fn thread_cpu_time() -> Option<Duration> {
     clock_gettime(ClockId::ThreadCPUTime).try_into().ok()
 }
 
-/// How many descriptors the process may have open.
+/// How many file descriptors the process may have open.
 pub(crate) fn descriptor_limit() -> usize {
     let limit = getrlimit(Resource::Nofile).current;
     limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
 }
 
-/// Whether it is a directory that only this user can open.
+/// Whether `metadata` is that of a directory that only this user can open.
 pub(crate) fn is_private(metadata: &Metadata) -> bool {
     metadata.is_dir() && metadata.uid() == geteuid().as_raw() && metadata.mode() & 0o077 == 0
 }
@@ -68,7 +68,8 @@ impl Entry {
 }
 
 impl Listing {
-    /// Names must come in order, unless the caller sorts them.
+    /// Appends an entry to the listing. Names must come in order, unless the caller sorts them
+    /// afterwards.
     pub(crate) fn push(&mut self, name: &OsStr, kind: Kind) {
         self.entries.push(Entry { start: self.names.len() as u32, len: name.len() as u16, kind });
         self.names.extend_from_slice(name.as_bytes());
@@ -88,7 +89,7 @@ impl Listing {
         self.entries[index].kind
     }
 
-    /// Without spare room, for keeping.
+    /// The same listing without its spare capacity, to be kept in the cache.
     pub(crate) fn shrunk(self) -> Self {
         Self { names: self.names.to_vec(), entries: self.entries.to_vec() }
     }
@@ -101,16 +102,17 @@ impl Listing {
 #[derive(Debug)]
 pub(crate) struct DirHandle {
     fd: Fd,
-    /// It was opened for reading, so listing it takes no second descriptor.
+    /// Whether the directory was opened for reading, so that listing it takes no second descriptor.
     is_for_listing: bool,
-    /// `O_NOATIME`, until a file turns out to be another user's, for which it is refused.
+    /// The extra flag for opening files here: `O_NOATIME`, until the system refuses it for another
+    /// user's file, and then none.
     no_atime: Cell<OFlags>,
 }
 
 #[derive(Debug)]
 enum Fd {
     Own(OwnedFd),
-    /// A [`DirOpener`] keeps it too.
+    /// A descriptor that a [`DirOpener`] also keeps, to open other directories from.
     Shared(Arc<OwnedFd>),
 }
 
@@ -127,7 +129,8 @@ impl DirHandle {
         }
     }
 
-    /// Call it once at most.
+    /// Lists the directory, sorted by name. Call this at most once for each handle, since the read
+    /// position is not reset.
     pub(crate) fn list(&self, is_stopped: &dyn Fn() -> bool) -> io::Result<Listing> {
         let mut listing =
             Listing { names: Vec::with_capacity(256), entries: Vec::with_capacity(16) };
@@ -150,7 +153,8 @@ impl DirHandle {
         Ok(listing)
     }
 
-    /// The type is not checked, to save a call: a read by position fails on a FIFO or a directory.
+    /// Opens the entry `name` for reading, without following a link. Its type is not checked, to
+    /// save a system call: a read by position fails on a FIFO or a directory.
     #[inline]
     pub(crate) fn open_file(&self, name: &OsStr) -> io::Result<File> {
         let flags =

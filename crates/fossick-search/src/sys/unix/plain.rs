@@ -13,10 +13,12 @@ pub(crate) use crate::sys::no_cache::{
     CAN_CACHE, Notifier, may_be_mounted, stat_path, write_back_and_stamp,
 };
 
-/// There is no way to open a directory only to pass through it.
+/// The flag for opening a directory only to reach what is below it. These systems have no `O_PATH`,
+/// so the directory must be readable.
 pub(super) const PASS_THROUGH: OFlags = OFlags::RDONLY;
 pub(super) const NO_ATIME: OFlags = OFlags::empty();
-/// A directory above the root may not be readable, so the root is opened by its whole path.
+/// Whether a link among the root's ancestors makes an open fail. Here it does not: an ancestor may
+/// be unreadable, so the root is opened by its whole path.
 pub(crate) const REFUSES_LINKS_ABOVE_ROOT: bool = false;
 
 pub(super) fn can_open_whole_paths() -> bool {
@@ -27,7 +29,7 @@ pub(super) fn open_whole_path(_path: &Path, _to_list: bool) -> Option<io::Result
     None
 }
 
-/// Gives `take` each entry of `dir`.
+/// Calls `take` with the name and the type of each entry of `dir`.
 pub(super) fn read_dir(
     dir: BorrowedFd<'_>,
     _is_at_start: bool,

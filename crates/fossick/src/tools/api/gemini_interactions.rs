@@ -35,7 +35,8 @@ impl Api for GeminiInteractions {
         Some(call.with_extra("type", &step["type"]))
     }
 
-    /// A list of steps can hold earlier calls too, with their results.
+    /// The tool calls among `steps` that have no result yet. A list of steps can also hold earlier
+    /// calls, with their results.
     fn calls(&self, steps: &[Value]) -> Vec<ToolCall> {
         let (mut calls, mut answered) = (Vec::new(), HashSet::new());
         for step in steps.iter().rev() {
@@ -54,7 +55,8 @@ impl Api for GeminiInteractions {
     }
 }
 
-/// Whether `call` is from this API. A call from `generateContent` has no type.
+/// Whether `call` is from Gemini's Interactions API, and not from its `generateContent`, whose
+/// calls have no `type`.
 pub(super) fn is_step(call: &ToolCall) -> bool {
     call.extra("type").is_some()
 }

@@ -55,13 +55,14 @@ impl Api for Mcp {
 }
 
 impl ToolResult {
-    /// The `result` of an MCP `tools/call` request.
+    /// Converts this into the `result` of an MCP `tools/call` request.
     pub fn into_mcp(self) -> Value {
         call_result(self.text, self.images, self.is_error)
     }
 }
 
-/// No `structuredContent`: some hosts would then drop the text and the images.
+/// Builds the `result` of an MCP `tools/call` request. There is no `structuredContent`, since some
+/// hosts would then drop the text and the images.
 fn call_result(text: String, images: Vec<Image>, is_error: bool) -> Value {
     // The text and the images are set apart from `json!`, which would copy them.
     let mut content = Vec::new();

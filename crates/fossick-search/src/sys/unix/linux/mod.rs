@@ -22,15 +22,16 @@ pub(crate) use writeback::write_back_and_stamp;
 
 pub(crate) const CAN_CACHE: bool = true;
 pub(crate) const REFUSES_LINKS_ABOVE_ROOT: bool = true;
-/// This needs no permission to read the directory. And only with it does gVisor obey `O_NOFOLLOW`.
+/// The flag for opening a directory only to reach what is below it. `O_PATH` needs no permission to
+/// read, and only with it does gVisor obey `O_NOFOLLOW`.
 pub(super) const PASS_THROUGH: OFlags = OFlags::PATH;
-/// Spares a write of each inode.
+/// The flag that opens a file without updating its access time, which spares a write of its inode.
 pub(super) const NO_ATIME: OFlags = OFlags::NOATIME;
 
 const PATH_MAX: usize = 4095;
 
-/// `openat2` is missing before Linux 5.6 and in most of gVisor's releases, and some sandboxes
-/// refuse it.
+/// Whether `openat2` works, which opens a whole path with no link followed. That call is missing
+/// before Linux 5.6 and in most of gVisor's releases, and some sandboxes refuse it.
 pub(super) fn can_open_whole_paths() -> bool {
     static HAS_OPENAT2: LazyLock<bool> = LazyLock::new(|| {
         // With no path, a kernel that has the call says "not found", and opens nothing.
@@ -68,8 +69,8 @@ fn open_with_openat2(mut path: &[u8], to_list: bool) -> Result<OwnedFd, Errno> {
     open(&parent, path, if to_list { OFlags::RDONLY } else { PASS_THROUGH })
 }
 
-/// Gives `take` each entry of `dir`, with no allocation. `is_at_start` says that `dir` was opened
-/// for reading, and has not been read.
+/// Calls `take` with the name and the type of each entry of `dir`, with no allocation.
+/// `is_at_start` says that `dir` was opened for reading, and has not been read.
 pub(super) fn read_dir(
     dir: BorrowedFd<'_>,
     is_at_start: bool,
@@ -92,13 +93,14 @@ pub(super) fn read_dir(
     Ok(())
 }
 
-/// Links before the last part of `path` are followed. So this is only for comparing with the stamp
-/// of something that was opened without them.
+/// Stats `path`, following any link before its last component. So the result is only fit to compare
+/// with the stamp of something that was opened without links.
 pub(crate) fn stat_path(path: &Path) -> io::Result<Stamp> {
     Ok(stamp_of(&retry_on_intr(|| fs::lstat(path))?))
 }
 
-/// Whether another file could be mounted on `name`. A kernel before 5.8 cannot say that none is.
+/// Whether the entry `name` of `dir` may be a mount point. Before Linux 5.8 the kernel cannot say,
+/// so the answer is always yes.
 pub(crate) fn may_be_mounted(dir: &DirHandle, name: &OsStr) -> bool {
     let flags = fs::StatxFlags::empty();
     let Ok(found) = fs::statx(dir.fd(), name, AtFlags::SYMLINK_NOFOLLOW, flags) else {

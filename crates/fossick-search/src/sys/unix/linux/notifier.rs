@@ -17,7 +17,8 @@ use crate::sys::Change;
 #[derive(Debug)]
 pub(crate) struct Notifier {
     events: OwnedFd,
-    /// A mount hides a directory without any event, but makes this file signal.
+    /// `/proc/self/mounts`, which is polled to learn of a mount or an unmount. Those hide a
+    /// directory with no inotify event.
     mounts: File,
 }
 
@@ -27,7 +28,7 @@ impl Notifier {
         Ok(Self { events, mounts: File::open("/proc/self/mounts")? })
     }
 
-    /// How many more watches can be added while half of the user's quota stays free.
+    /// How many more inotify watches can be added while half of the user's quota stays free.
     pub(crate) fn spare_watches() -> usize {
         let read = |path: &str| std::fs::read_to_string(path).ok()?.trim().parse::<usize>().ok();
         let quotas =
@@ -36,7 +37,8 @@ impl Notifier {
         (quota / 2).saturating_sub(watches_in_use())
     }
 
-    /// Watches the very directory that `dir` holds, whatever its path leads to by now.
+    /// Watches the directory that `dir` holds open, wherever its path leads by now. Returns the
+    /// kernel's id for the watch.
     pub(crate) fn watch(&self, dir: &DirHandle) -> io::Result<i32> {
         let flags = WatchFlags::MODIFY
             | WatchFlags::ATTRIB
@@ -56,7 +58,8 @@ impl Notifier {
         let _ = inotify::remove_watch(&self.events, id);
     }
 
-    /// Reports every queued change. An error means that some may have been missed.
+    /// Calls `report` with each queued change and the id of its watch. An error means that some
+    /// changes may have been missed.
     pub(crate) fn drain(&self, mut report: impl FnMut(i32, Change<'_>)) -> io::Result<()> {
         let mut mounts = [PollFd::new(&self.mounts, PollFlags::PRI)];
         let mut missed = poll(&mut mounts, Some(&Timespec::default()))? > 0;
@@ -88,7 +91,8 @@ impl Notifier {
     }
 }
 
-/// The watches of every process that can be seen. The kernel keeps no total to read.
+/// Counts the inotify watches of every process that is visible in `/proc`. The kernel keeps no
+/// total to read.
 fn watches_in_use() -> usize {
     let list = |path| std::fs::read_dir(path).into_iter().flatten().flatten();
     let mut count = 0;

@@ -15,7 +15,7 @@ use rustix::ioctl::{Opcode, Updater, ioctl, opcode};
 
 use crate::sys::Stamp;
 
-/// `struct fiemap`, without its trailing array.
+/// The argument of the `FIEMAP` ioctl: Linux's `struct fiemap`, without its trailing array.
 #[repr(C)]
 #[derive(Default)]
 struct Fiemap {
@@ -30,7 +30,8 @@ struct Fiemap {
 const FS_IOC_FIEMAP: Opcode = opcode::read_write::<Fiemap>(b'f', 11);
 const FIEMAP_FLAG_SYNC: u32 = 1;
 
-/// A stamp that any later change to the file will move. An error means that there is none.
+/// Writes the file's dirty pages to disk, and returns a stamp that any later change will alter,
+/// even one through a memory mapping. Fails if that cannot be promised.
 #[allow(unsafe_code, reason = "no crate wraps this call, and without it nothing can be cached")]
 pub(crate) fn write_back_and_stamp(file: &File) -> io::Result<Stamp> {
     // Taken first: a store between the two calls then shows as a changed stamp.
