@@ -18,6 +18,12 @@ use crate::servers::Servers;
 use crate::version::Version;
 use crate::{clients, instructions};
 
+/// In a request's extensions, says that it has a thread to itself, which the call may block.
+#[derive(Clone)]
+pub(crate) struct OwnThread {
+    pub(crate) cancel: CancelToken,
+}
+
 pub(crate) struct Handler {
     tools: Tools,
     definitions: Vec<Tool>,
@@ -46,6 +52,10 @@ impl Handler {
         Ok(Self { tools, definitions, instructions, servers, queues, cancel_calls })
     }
 
+    pub(crate) fn cancel_calls(&self) -> &CancelToken {
+        &self.cancel_calls
+    }
+
     /// The protocol makes an unknown tool an error of the request, not a call that failed.
     fn check_is_listed(&self, name: &str) -> Result<(), ErrorData> {
         if self.definitions.iter().any(|tool| tool.name == name) {
@@ -61,9 +71,10 @@ impl Handler {
         tools: &Tools,
         request: CallToolRequestParams,
         mut options: CallOptions,
+        own_thread: Option<&OwnThread>,
     ) -> ToolResult {
         let arguments = Value::from(request.arguments);
-        let mut token = self.cancel_calls.clone();
+        let mut token = own_thread.map_or(&self.cancel_calls, |thread| &thread.cancel).clone();
         let mut _permit = None;
         match (&*request.name, &self.servers) {
             ("search_tool", Some(servers)) => servers.wait_for_lists(None).await,
@@ -85,6 +96,9 @@ impl Handler {
             }
         }
         options.cancel = Some(token);
+        if own_thread.is_some() {
+            return tools.call_with(&request.name, &arguments, &options);
+        }
         tools.call_async(&request.name, arguments, options).await
     }
 }
@@ -122,7 +136,7 @@ impl ServerHandler for Handler {
         let reporter = Reporter::start_if_requested(&context, &mut options);
         let client = context.client_info().map(|client| client.name).unwrap_or_default();
         let tools = clients::tools_for(&client, &self.tools);
-        let call = self.call(&tools, request, options);
+        let call = self.call(&tools, request, options, context.extensions.get());
         // Dropping the call stops its work, and rmcp sends no answer to a cancelled request.
         let result = context.ct.run_until_cancelled(call).await;
         if let Some(reporter) = reporter {

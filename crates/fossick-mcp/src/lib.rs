@@ -21,12 +21,13 @@
 //! host passes them in.
 
 // A request comes in through `transport`, is parsed by `message`, and is passed by rmcp to
-// `handler`, which makes the call, within the limits in `clients`. Responses leave through `output`,
-// those of a `batch` together. `server` sets that up and decides when it ends. `config` reads the
-// file of other servers, and `servers` runs them.
+// `handler`, which makes the call, within the limits in `clients`. Most calls skip rmcp's loop,
+// through `direct`. Responses leave through `output`, those of a `batch` together. `server` sets that
+// up and decides when it ends. `config` reads the file of other servers, and `servers` runs them.
 mod batch;
 mod clients;
 mod config;
+mod direct;
 mod handler;
 mod instructions;
 mod lock;

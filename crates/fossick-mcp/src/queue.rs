@@ -7,7 +7,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout;
 
 /// More than a model asks for in one turn.
-const MAX_CONCURRENT_CALLS: usize = 32;
+pub(crate) const MAX_CONCURRENT_CALLS: usize = 32;
 
 /// The calls of one tool, first come, first served.
 pub(crate) struct Queue(Semaphore);

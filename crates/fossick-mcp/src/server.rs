@@ -2,6 +2,7 @@
 
 use std::future::pending;
 use std::io::{self, Read, Write};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use fossick::{CancelToken, Tools};
@@ -10,6 +11,7 @@ use rmcp::service::ServerInitializeError;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
+use crate::direct::DirectCalls;
 use crate::handler::Handler;
 use crate::log::Log;
 use crate::servers::Servers;
@@ -125,12 +127,17 @@ async fn run_session(
     output: impl Write + Send + 'static,
     log: Log,
 ) -> io::Result<()> {
-    let (transport, closed) = transport::open(input, output, log)?;
+    let direct_slot = Arc::new(OnceLock::new());
+    let (transport, closed) = transport::open(input, output, direct_slot.clone(), log)?;
     let cancel_calls = CancelToken::new();
-    let handler = Handler::new(tools, servers.cloned(), cancel_calls.clone())?;
+    let handler = Arc::new(Handler::new(tools, servers.cloned(), cancel_calls.clone())?);
     let answer_requests = async {
-        match handler.serve(transport).await {
+        // The only lasting reference, so that the direct calls end when this future is dropped.
+        let direct;
+        match handler.clone().serve(transport).await {
             Ok(running) => {
+                direct = Arc::new(DirectCalls::new(handler, running.peer().clone()));
+                direct_slot.get_or_init(|| Arc::downgrade(&direct));
                 running.waiting().await?;
             }
             Err(ServerInitializeError::ConnectionClosed(_)) => {}

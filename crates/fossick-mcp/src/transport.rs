@@ -4,6 +4,7 @@
 //! and lets a stray response end the handshake.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::{Arc, OnceLock, Weak};
 use std::thread;
 
 use rmcp::RoleServer;
@@ -14,6 +15,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::batch::{Batch, Batches};
+use crate::direct::DirectCalls;
 use crate::log::Log;
 use crate::message::{self, Invalid, Line, Parsed};
 use crate::output::Output;
@@ -37,9 +39,11 @@ pub(crate) struct Closed {
     pub(crate) output: CancellationToken,
 }
 
+/// Once `direct` is set, it is offered each message before rmcp is.
 pub(crate) fn open(
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
+    direct: Arc<OnceLock<Weak<DirectCalls>>>,
     log: Log,
 ) -> io::Result<(LineTransport, Closed)> {
     let closed = Closed::default();
@@ -47,7 +51,7 @@ pub(crate) fn open(
     let output = Output::open(output, closed.output.clone())?;
     let batches = Batches::default();
     let transport = LineTransport { incoming, output: output.clone(), batches: batches.clone() };
-    let mut reader = Reader { messages, output, batches, version: None };
+    let mut reader = Reader { direct, messages, output, batches, version: None };
 
     let guard = closed.input.clone().drop_guard();
     thread::Builder::new().name("fossick-mcp-in".into()).spawn(move || {
@@ -59,8 +63,9 @@ pub(crate) fn open(
     Ok((transport, closed))
 }
 
-/// Sends each valid message to `messages`, and answers each invalid one.
+/// Sends each valid message to `direct` or else to `messages`, and answers each invalid one.
 struct Reader {
+    direct: Arc<OnceLock<Weak<DirectCalls>>>,
     messages: mpsc::Sender<ClientJsonRpcMessage>,
     output: Output,
     batches: Batches,
@@ -113,7 +118,8 @@ impl Reader {
                 Parsed::Message(message) => match &*message {
                     JsonRpcMessage::Request(request) => {
                         if self.batches.expect(&request.id, &batch, place) {
-                            self.dispatch(*message)?;
+                            // Never a direct call, which would write its own response.
+                            self.send_to_rmcp(*message)?;
                         } else {
                             refuse(Invalid::request(&json!(request.id), "its id is in use"));
                         }
@@ -136,6 +142,14 @@ impl Reader {
         {
             self.respond(responses)?;
         }
+        let direct = self.direct.get().and_then(Weak::upgrade);
+        if direct.is_some_and(|direct| direct.take(&message, &self.output)) {
+            return Ok(());
+        }
+        self.send_to_rmcp(message)
+    }
+
+    fn send_to_rmcp(&self, message: ClientJsonRpcMessage) -> Result<(), SessionOver> {
         self.messages.blocking_send(message).map_err(|_| SessionOver)
     }
 
