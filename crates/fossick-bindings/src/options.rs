@@ -1,11 +1,13 @@
 //! Turning the options that a caller passed into a request, by way of the request's serde form.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 
 use fossick::{Error, ErrorKind};
-use serde::de::DeserializeOwned;
+use serde::de::{self, DeserializeOwned, Expected, Unexpected};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use serde_value::ValueDeserializer;
 
 /// A package's language, which decides how it spells options.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,20 +49,36 @@ pub fn push_node_name(field: &str, out: &mut Vec<u8>) -> bool {
 }
 
 /// An option that was refused. The message starts with its name, as the caller spelled it.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct OptionError {
-    /// For a person.
+    /// What is wrong, worded for a person.
     pub message: String,
     /// Whether the option is unknown or of the wrong type, as opposed to having a bad value.
     pub is_type_error: bool,
 }
 
 impl OptionError {
-    fn new(name: &str, error: &serde_json::Error) -> Self {
-        let problem = error.to_string();
-        // serde tells the kinds of error apart only by their messages.
-        let is_type_error =
-            problem.starts_with("invalid type") || problem.starts_with("unknown field");
-        Self { message: format!("{name}: {problem}"), is_type_error }
+    fn with_name(self, name: &str) -> Self {
+        Self { message: format!("{name}: {}", self.message), ..self }
+    }
+}
+
+/// Keeps the kind of error that serde reports, which serde_json's own error reduces to text. The
+/// wording is still serde_json's.
+impl de::Error for OptionError {
+    fn custom<T: Display>(problem: T) -> Self {
+        Self { message: problem.to_string(), is_type_error: false }
+    }
+
+    fn invalid_type(given: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let message = serde_json::Error::invalid_type(given, expected).to_string();
+        Self { message, is_type_error: true }
+    }
+
+    fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
+        let message = serde_json::Error::unknown_field(field, expected).to_string();
+        Self { message, is_type_error: true }
     }
 }
 
@@ -90,9 +108,9 @@ impl Options {
         name: &str,
     ) -> Result<Option<T>, OptionError> {
         let Some(value) = self.remove(name) else { return Ok(None) };
-        match T::deserialize(value) {
+        match T::deserialize(deserializer(&value)) {
             Ok(value) => Ok(Some(value)),
-            Err(error) => Err(OptionError::new(&self.language.spell(name), &error)),
+            Err(error) => Err(error.with_name(&self.language.spell(name))),
         }
     }
 
@@ -123,7 +141,7 @@ impl Options {
             let message = format!("{unknown}: there is no such option; the options are {known}");
             return Err(OptionError { message, is_type_error: true });
         }
-        serde_path_to_error::deserialize(&form).map_err(|error| {
+        serde_path_to_error::deserialize(deserializer(&form)).map_err(|error| {
             let path = error.path().to_string();
             let name = path.split(['.', '[']).next().unwrap_or_default();
             let spelled = self.language.spell(name);
@@ -131,7 +149,7 @@ impl Options {
                 let message = format!("{spelled}: it is not valid Unicode");
                 return OptionError { message, is_type_error: false };
             }
-            OptionError::new(&path.replacen(name, &spelled, 1), error.inner())
+            error.into_inner().with_name(&path.replacen(name, &spelled, 1))
         })
     }
 
@@ -156,6 +174,11 @@ impl Options {
     }
 }
 
+/// A deserializer of `json` whose errors are [`OptionError`]s.
+fn deserializer(json: &impl Serialize) -> ValueDeserializer<OptionError> {
+    ValueDeserializer::new(serde_value::to_value(json).expect("serde's values include JSON's"))
+}
+
 /// Parses the JSON argument called `name`.
 pub fn parse<T: DeserializeOwned>(name: &str, json: &str) -> Result<T, Error> {
     // By way of a `Value`, so that errors give no position in a text that the caller never saw.
@@ -168,5 +191,72 @@ fn has_invalid_unicode(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(has_invalid_unicode),
         _ => OsString::deserialize(value).is_ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsStr;
+    use std::time::Duration;
+
+    use fossick::{Grep, GrepOutput, ReadFile};
+    use serde_json::json;
+
+    use super::*;
+
+    fn options(language: Language, given: Value) -> Options {
+        Options::new(language, serde_json::from_value(given).unwrap())
+    }
+
+    #[test]
+    fn a_wrong_type_is_told_from_a_bad_value() {
+        for (given, is_type_error, start) in [
+            (json!({"literal": "yes"}), true, r#"literal: invalid type: string "yes", expected a"#),
+            (json!({"literal": null}), true, "literal: invalid type: null"),
+            (json!({"limit": 1.5}), true, "limit: invalid type: floating point `1.5`"),
+            (json!({"output": 7}), true, "output: invalid type: integer `7`"),
+            (
+                json!({"paths": ["a", 7]}),
+                true,
+                "paths[1]: invalid type: integer `7`, expected a path",
+            ),
+            (json!({"colour": 1}), true, "colour: there is no such option"),
+            (json!({"limit": -1}), false, "limit: invalid value: integer `-1`"),
+            (json!({"output": "all"}), false, "output: unknown variant `all`, expected one of `"),
+            (json!({"timeout": -1}), false, "timeout: it must be a finite number"),
+            (json!({"globs": OsStr::new("a")}), false, "globs: it is not valid Unicode"),
+        ] {
+            let error = options(Language::Python, given).apply(Grep::new(""), &[]).unwrap_err();
+            assert!(error.message.starts_with(start), "{error}");
+            assert_eq!(error.is_type_error, is_type_error, "{error}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_field_of_an_option_is_a_type_error() {
+        let given = options(Language::Python, json!({"budget": {"colour": 1}}));
+        let error = given.apply(ReadFile::new("a"), &[]).unwrap_err();
+        assert!(error.is_type_error);
+        assert!(error.message.contains("unknown field `colour`, expected one of `"), "{error}");
+    }
+
+    #[test]
+    fn an_error_has_the_name_as_node_spells_it() {
+        let given = options(Language::Node, json!({"typesNot": [7]}));
+        let error = given.apply(Grep::new(""), &[]).unwrap_err();
+        assert!(error.message.starts_with("typesNot[0]: invalid type"), "{error}");
+
+        let mut given = options(Language::Node, json!({"lines": 1}));
+        let error = given.take::<bool>("lines").unwrap_err();
+        assert!(error.is_type_error && error.message.starts_with("lines: invalid type"), "{error}");
+    }
+
+    #[test]
+    fn valid_options_reach_the_request() {
+        let given = json!({"output": "count", "timeoutMs": 1500, "paths": OsStr::new("src")});
+        let grep = options(Language::Node, given).apply(Grep::new(""), &[]).unwrap();
+        assert_eq!(grep.output, GrepOutput::Count);
+        assert_eq!(grep.timeout, Some(Duration::from_millis(1500)));
+        assert_eq!(grep.paths, [OsStr::new("src")]);
     }
 }
