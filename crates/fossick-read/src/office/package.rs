@@ -36,7 +36,7 @@ const OPENING_BYTES: usize = 2 << 10;
 
 pub(super) struct Package<'a> {
     pub(super) memory: &'a Memory<'a>,
-    source: Source<'a>,
+    source: ZipBytes<'a>,
     archive: ZipArchive<BufReader<Cursor<'a>>>,
     /// Each entry's index by the [`key`] of its name.
     indices: HashMap<String, usize>,
@@ -48,15 +48,15 @@ pub(super) struct Package<'a> {
 
 impl<'a> Package<'a> {
     pub(super) fn open(file: &'a File, memory: &'a Memory<'a>) -> Result<Self, Error> {
-        Self::new(Source::File(file), memory)
+        Self::new(ZipBytes::File(file), memory)
     }
 
     /// A package that is a part of another.
     pub(super) fn embedded(bytes: &'a [u8], memory: &'a Memory<'a>) -> Result<Self, Error> {
-        Self::new(Source::Bytes(bytes), memory)
+        Self::new(ZipBytes::Bytes(bytes), memory)
     }
 
-    fn new(source: Source<'a>, memory: &'a Memory<'a>) -> Result<Self, Error> {
+    fn new(source: ZipBytes<'a>, memory: &'a Memory<'a>) -> Result<Self, Error> {
         memory.keep(directory_size(source)? * MEMORY_PER_DIRECTORY_BYTE)?;
         let archive =
             ZipArchive::new(BufReader::new(Cursor { source, position: 0 })).map_err(explain)?;
@@ -220,12 +220,12 @@ fn key(name: &str) -> String {
 }
 
 #[derive(Clone, Copy)]
-enum Source<'a> {
+enum ZipBytes<'a> {
     File(&'a File),
     Bytes(&'a [u8]),
 }
 
-impl Source<'_> {
+impl ZipBytes<'_> {
     fn len(self) -> io::Result<u64> {
         match self {
             Self::File(file) => Ok(file.metadata()?.len()),
@@ -236,15 +236,15 @@ impl Source<'_> {
 
 /// A place in a source that others read too.
 struct Cursor<'a> {
-    source: Source<'a>,
+    source: ZipBytes<'a>,
     position: u64,
 }
 
 impl Read for Cursor<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = match self.source {
-            Source::File(file) => read_at(file, buffer, self.position)?,
-            Source::Bytes(bytes) => {
+            ZipBytes::File(file) => read_at(file, buffer, self.position)?,
+            ZipBytes::Bytes(bytes) => {
                 bytes.get(self.position as usize..).unwrap_or_default().read(buffer)?
             }
         };
@@ -266,7 +266,7 @@ impl Seek for Cursor<'_> {
 }
 
 /// The size of the archive's list of entries, from its end record.
-fn directory_size(source: Source<'_>) -> Result<usize, Error> {
+fn directory_size(source: ZipBytes<'_>) -> Result<usize, Error> {
     /// The end records, and the longest comment that can follow them.
     const TAIL_BYTES: u64 = 66_000;
 

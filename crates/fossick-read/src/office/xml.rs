@@ -21,10 +21,10 @@ const BUFFER_BYTES: usize = 32 << 10;
 /// What an element takes in a tree besides its text, in a vector that has room to grow.
 const ELEMENT_BYTES: usize = 224;
 
-type Source<'a> = Take<BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>>;
+type DecodedPart<'a> = Take<BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>>;
 
 pub(super) struct Xml<'a> {
-    reader: Reader<Source<'a>>,
+    reader: Reader<DecodedPart<'a>>,
     buffer: Vec<u8>,
     depth: usize,
     part: &'a str,

@@ -8,7 +8,10 @@ use crate::{Error, Host};
 /// Asked for beyond what is needed. It covers small buffers, and spares the host most calls.
 const SPARE_BYTES: usize = 2 << 20;
 
-pub(super) struct Budget<'a> {
+pub(super) use PdfBudget as Budget;
+
+/// The memory that one read of a PDF holds, on all its threads, and the host that grants it.
+pub(super) struct PdfBudget<'a> {
     pub(super) host: &'a dyn Host,
     pub(super) usage: Arc<Mutex<Usage>>,
 }
@@ -21,7 +24,7 @@ pub(super) struct Usage {
     reserved: usize,
 }
 
-impl<'a> Budget<'a> {
+impl<'a> PdfBudget<'a> {
     pub(super) fn new(host: &'a dyn Host) -> Self {
         Self { host, usage: Arc::default() }
     }
@@ -44,7 +47,7 @@ impl<'a> Budget<'a> {
 
 /// A share of the budget, given back when it is dropped.
 pub(super) struct Held<'a> {
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
     bytes: usize,
 }
 

@@ -7,7 +7,7 @@ use hayro::hayro_syntax::content::ops::TypedInstruction as Op;
 use hayro::hayro_syntax::object::Stream;
 use memchr::memmem;
 
-use super::budget::Budget;
+use super::budget::PdfBudget;
 use super::dry_run::MAX_MARKS;
 use super::too_large;
 use crate::Error;
@@ -25,7 +25,7 @@ pub(super) type Calls = HashMap<Vec<u8>, usize>;
 /// Refuses what would pile up inside the interpreter, and hands each inline image to `on_image`.
 pub(super) fn scan(
     drawing: &[u8],
-    budget: &Budget<'_>,
+    budget: &PdfBudget<'_>,
     mut on_image: impl FnMut(&Stream<'_>) -> Result<(), Error>,
 ) -> Result<Calls, Error> {
     let mut calls = Calls::new();

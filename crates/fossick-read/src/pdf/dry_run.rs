@@ -9,7 +9,7 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, Rect};
 
-use super::budget::Budget;
+use super::budget::PdfBudget;
 use super::too_large;
 use crate::Error;
 
@@ -22,7 +22,7 @@ pub(super) struct Run<'r, 'a> {
     pub(super) page: &'a Page<'a>,
     pub(super) cache: &'r InterpreterCache<'a>,
     pub(super) settings: &'r InterpreterSettings,
-    pub(super) budget: &'r Budget<'r>,
+    pub(super) budget: &'r PdfBudget<'r>,
     pub(super) failure: OnceCell<Error>,
 }
 

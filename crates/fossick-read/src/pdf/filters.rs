@@ -10,7 +10,7 @@ use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::reader::{ReaderContext, ReaderExt};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
-use super::budget::{Budget, Held};
+use super::budget::{Held, PdfBudget};
 use super::corrupt;
 use super::page_cost::{MAX_KEPT_BYTES, MAX_STREAM_BYTES, too_much_kept};
 use crate::{Error, ErrorKind};
@@ -43,7 +43,7 @@ pub(super) enum Want {
 pub(super) fn measure<'a>(
     stream: &Stream<'a>,
     max_bytes: usize,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
 ) -> Result<Unpacked<'a>, Error> {
     unpack(stream, stream.raw_data(), Want::Length, max_bytes, budget)
 }
@@ -51,7 +51,7 @@ pub(super) fn measure<'a>(
 /// The data of a stream that is no image, as far as it is sound.
 pub(super) fn decode<'a>(
     stream: &Stream<'a>,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
 ) -> Result<Unpacked<'a>, Error> {
     let mut unpacked = unpack(stream, stream.raw_data(), Want::Data, MAX_STREAM_BYTES, budget)?;
     let last = stream.filters().len().saturating_sub(1);
@@ -73,7 +73,7 @@ pub(super) fn content_streams<'a>(page: &Page<'a>) -> impl Iterator<Item = Strea
 /// A page's own drawing. hayro's `page_stream` would keep it until the file is closed.
 pub(super) fn page_content<'a>(
     page: &Page<'a>,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
 ) -> Result<(Vec<u8>, Held<'a>), Error> {
     let (mut content, mut held) = (Vec::new(), budget.hold_nothing());
     for stream in content_streams(page) {
@@ -110,7 +110,7 @@ pub(super) fn unpack<'a>(
     data: Cow<'a, [u8]>,
     want: Want,
     max_bytes: usize,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
 ) -> Result<Unpacked<'a>, Error> {
     let filters = stream.filters();
     // An encrypted stream is copied.
@@ -183,7 +183,7 @@ struct Output<'a> {
     /// Otherwise the bytes are only counted.
     keeps: bool,
     max_bytes: usize,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
     held: Held<'a>,
 }
 

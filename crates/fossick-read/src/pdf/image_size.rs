@@ -8,7 +8,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{ImageInfo, JpegDecoder};
 
-use super::budget::Budget;
+use super::budget::PdfBudget;
 use super::filters::{self, Want};
 use crate::{Error, ErrorKind};
 
@@ -25,7 +25,7 @@ const JPEG_2000_SAMPLE_BYTES: u64 = 14;
 const JPEG_2000_DECODED_PIXELS: u64 = 4 << 20;
 
 /// Gives the memory that drawing the image will take, or refuses it.
-pub(super) fn check(image: &Stream<'_>, budget: &Budget<'_>) -> Result<usize, Error> {
+pub(super) fn check(image: &Stream<'_>, budget: &PdfBudget<'_>) -> Result<usize, Error> {
     let dict = image.dict();
     let stated = stated_size(dict);
     let space = ColourSpace::of(dict);
@@ -210,7 +210,7 @@ fn jpeg_2000_levels(data: &[u8]) -> Option<u8> {
 fn jbig2_size(
     data: &[u8],
     globals: Option<Stream<'_>>,
-    budget: &Budget<'_>,
+    budget: &PdfBudget<'_>,
 ) -> Result<(u32, u32), Error> {
     use hayro_jbig2::{DecodeError, DecodeSettings, Globals, Page};
     let settings =

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use hayro::hayro_syntax::object::{Dict, Name, ObjectIdentifier, Stream};
 use hayro::hayro_syntax::page::Page;
 
-use super::budget::{Budget, Held};
+use super::budget::{Held, PdfBudget};
 use super::drawing::{self, Calls};
 use super::resources::{Role, Walk};
 use super::{catch_panic, filters, image_size, too_large};
@@ -38,7 +38,7 @@ pub(super) struct Cost<'a> {
 
 pub(super) fn check<'p>(
     pages: impl Iterator<Item = &'p Page<'p>>,
-    budget: &'p Budget<'p>,
+    budget: &'p PdfBudget<'p>,
 ) -> Result<Cost<'p>, Error> {
     let mut meter = Meter {
         budget,
@@ -76,7 +76,7 @@ pub(super) fn too_much_kept() -> Error {
 }
 
 struct Meter<'a> {
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
     held: Held<'a>,
     kept_bytes: usize,
     data_bytes: usize,

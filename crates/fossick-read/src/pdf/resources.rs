@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use hayro::hayro_syntax::object::{Array, Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream};
 use hayro::hayro_syntax::page::Page;
 
-use super::budget::Budget;
+use super::budget::PdfBudget;
 use super::drawing::Calls;
 use crate::Error;
 
@@ -57,7 +57,7 @@ impl<'p, 'a> Walk<'p, 'a> {
 
     pub(super) fn next(
         &mut self,
-        budget: &Budget<'_>,
+        budget: &PdfBudget<'_>,
     ) -> Result<Option<(Stream<'a>, Role)>, Error> {
         loop {
             budget.check_stop()?;

@@ -10,7 +10,7 @@ use hayro::hayro_syntax::object::{Dict, MaybeRef, Name, Object, Stream};
 use hayro::hayro_syntax::reader::{ReaderContext, ReaderExt};
 use memchr::memmem;
 
-use super::budget::{Budget, Held};
+use super::budget::{Held, PdfBudget};
 use super::decrypt::Lock;
 use super::filters::Want;
 use super::{corrupt, filters};
@@ -30,7 +30,7 @@ const MAX_UNSEEN_BYTES: usize = 240 << 10;
 const MAX_LOCKS: usize = 4;
 
 /// Gives the memory that loading the file will take, beside its bytes.
-pub(super) fn check(bytes: &[u8], budget: &Budget<'_>) -> Result<usize, Error> {
+pub(super) fn check(bytes: &[u8], budget: &PdfBudget<'_>) -> Result<usize, Error> {
     let end = memmem::rfind(bytes, b"%%EOF");
     if end.is_none_or(|end| memmem::find(&bytes[end..], b" obj").is_some()) {
         return Err(corrupt("its end is missing"));
@@ -122,7 +122,7 @@ fn loaded_bytes(inflated_bytes: usize, objects: usize) -> usize {
 fn find_locks<'a>(
     bytes: &'a [u8],
     streams: &[Found<'a>],
-    budget: &Budget<'_>,
+    budget: &PdfBudget<'_>,
 ) -> Result<Vec<Lock<'a>>, Error> {
     let dict_at = |start: usize| {
         let mut reader = Reader::new_with(bytes, start);
@@ -169,7 +169,7 @@ struct Found<'a> {
 fn find_streams<'a>(
     bytes: &'a [u8],
     held: &mut Held<'_>,
-    budget: &Budget<'_>,
+    budget: &PdfBudget<'_>,
 ) -> Result<(Vec<Found<'a>>, usize), Error> {
     let (mut streams, mut objects) = (Vec::new(), 0);
     for keyword in memmem::find_iter(bytes, b"obj") {

@@ -7,7 +7,7 @@ use fossick_text::{Encoding, decode_file, is_binary_file};
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{Dict, MaybeRef, Name, Object, ObjectIdentifier, Stream};
 
-use super::budget::Budget;
+use super::budget::PdfBudget;
 use super::text::is_hidden_annotation;
 use super::{catch_panic, filters, strings};
 use crate::writer::Writer;
@@ -30,7 +30,7 @@ const SHOWN_KEYS: [&str; 10] =
     ["Contents", "RC", "T", "V", "RV", "Opt", "CA", "URI", "ActualText", "D"];
 
 /// Call once the pages have been written.
-pub(super) fn write(pdf: &Pdf, budget: &Budget<'_>, out: &mut Writer<'_>) -> Result<(), Halt> {
+pub(super) fn write(pdf: &Pdf, budget: &PdfBudget<'_>, out: &mut Writer<'_>) -> Result<(), Halt> {
     let _held = budget.hold(pdf.len() * LISTED_OBJECT_BYTES)?;
     let mut walk = Walk { budget, out, streams: HashSet::new() };
     let walked = catch_panic(|| {
@@ -41,7 +41,7 @@ pub(super) fn write(pdf: &Pdf, budget: &Budget<'_>, out: &mut Writer<'_>) -> Res
 }
 
 struct Walk<'a, 'w> {
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
     out: &'a mut Writer<'w>,
     /// Those that have been given. Many objects can refer to one.
     streams: HashSet<ObjectIdentifier>,

@@ -11,7 +11,7 @@ use super::columns;
 use super::glyphs::{self, Glyph};
 use super::layers::Layers;
 use crate::Error;
-use crate::pdf::budget::Budget;
+use crate::pdf::budget::PdfBudget;
 use crate::pdf::strings::{self, on_one_line};
 use crate::pdf::too_large;
 
@@ -157,7 +157,7 @@ pub(super) fn describe(
     annotations: &[Annotation<'_>],
     glyphs: &[Glyph],
     is_rendered: bool,
-    budget: &Budget<'_>,
+    budget: &PdfBudget<'_>,
 ) -> Result<String, Error> {
     let (mut out, mut written) = (String::new(), HashSet::new());
     // A link that wraps is one annotation for each of its lines.

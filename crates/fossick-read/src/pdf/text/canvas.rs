@@ -7,7 +7,7 @@ use super::font::{Code, Font};
 use super::glyphs::{self, Direction, GUTTER_GAP, Glyph, SAME_LINE, SPACE_GAP, Spacing};
 use super::lines;
 use crate::Error;
-use crate::pdf::budget::{Budget, Held};
+use crate::pdf::budget::{Held, PdfBudget};
 use crate::pdf::too_large;
 
 /// A dense page has 20,000.
@@ -78,7 +78,7 @@ pub(super) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(area: Rect, budget: &'a Budget<'a>) -> Self {
+    pub(super) fn new(area: Rect, budget: &'a PdfBudget<'a>) -> Self {
         Self {
             glyphs: Vec::new(),
             invisible_glyphs: 0,

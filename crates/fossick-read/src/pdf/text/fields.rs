@@ -6,7 +6,7 @@ use hayro::hayro_syntax::object::{Array, Dict, Name, Object};
 
 use super::annotations::Annotation;
 use crate::Error;
-use crate::pdf::budget::Budget;
+use crate::pdf::budget::PdfBudget;
 use crate::pdf::{filters, strings};
 
 /// A field inherits from its parents, which could form a ring.
@@ -84,7 +84,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub(super) fn value(&self, budget: &Budget<'_>) -> Result<Value, Error> {
+    pub(super) fn value(&self, budget: &PdfBudget<'_>) -> Result<Value, Error> {
         let text = match (self.kind.as_deref(), self.inherited("V")) {
             (Some(b"Btn"), _) if self.flags & PUSH_BUTTON != 0 => {
                 let look = self.chain[0].get::<Dict<'_>>("MK").unwrap_or_default();

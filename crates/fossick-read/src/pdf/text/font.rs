@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{characters, math_fonts};
 use crate::Error;
-use crate::pdf::budget::{Budget, Held};
+use crate::pdf::budget::{Held, PdfBudget};
 use crate::pdf::fonts::MAX_NAME_BYTES;
 use crate::pdf::page_cost::MAX_STREAM_BYTES;
 use crate::pdf::{filters, resources, strings};
@@ -170,12 +170,12 @@ pub(super) struct Fonts<'a> {
     /// By the bytes of their dictionaries, which is how hayro tells them apart.
     loaded: FxHashMap<&'a [u8], Option<Rc<Font<'a>>>>,
     programs: HashSet<ObjectIdentifier>,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
     pub(super) held: Held<'a>,
 }
 
 impl<'a> Fonts<'a> {
-    pub(super) fn new(budget: &'a Budget<'a>) -> Self {
+    pub(super) fn new(budget: &'a PdfBudget<'a>) -> Self {
         Self {
             cache: FontCache::new(),
             // Text needs no outlines, so hayro's built-in stand-ins serve for every font.

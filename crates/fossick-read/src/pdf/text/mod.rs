@@ -23,7 +23,7 @@ use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::page::Page;
 
 use super::PageContent;
-use super::budget::Budget;
+use super::budget::PdfBudget;
 use super::overlay::FieldBox;
 use super::strings::{self, on_one_line};
 use crate::{Cause, Error, Remark};
@@ -62,11 +62,11 @@ pub(super) struct TextReader<'a> {
     cache: Cache<'a>,
     layers: Layers,
     redraws_fields: bool,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
 }
 
 impl<'a> TextReader<'a> {
-    pub(super) fn new(catalog: &Dict<'_>, budget: &'a Budget<'a>) -> Self {
+    pub(super) fn new(catalog: &Dict<'_>, budget: &'a PdfBudget<'a>) -> Self {
         let form = catalog.get::<Dict<'_>>("AcroForm").unwrap_or_default();
         Self {
             unseen: Unseen::default(),
@@ -194,7 +194,7 @@ fn draw_field<'a>(
     interpreter: &mut Interpreter<'_, 'a>,
     widget: &Annotation<'a>,
     field: &Field<'a>,
-    budget: &Budget<'_>,
+    budget: &PdfBudget<'_>,
 ) -> Result<Option<FieldBox<'a>>, Error> {
     budget.check_stop()?;
     let (value, area) = (field.value(budget)?, widget.area());

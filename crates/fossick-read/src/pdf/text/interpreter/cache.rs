@@ -8,7 +8,7 @@ use hayro::kurbo::Affine;
 use rustc_hash::FxHashMap;
 
 use crate::Error;
-use crate::pdf::budget::{Budget, Held};
+use crate::pdf::budget::{Held, PdfBudget};
 use crate::pdf::filters;
 use crate::pdf::page_cost::{self, CALL_BYTES, MAX_KEPT_BYTES};
 use crate::pdf::text::font::{Font, Fonts};
@@ -20,7 +20,7 @@ pub(in crate::pdf::text) struct Cache<'a> {
     fonts: Fonts<'a>,
     forms: FxHashMap<ObjectIdentifier, Rc<Form<'a>>>,
     held_for_forms: Held<'a>,
-    pub(super) budget: &'a Budget<'a>,
+    pub(super) budget: &'a PdfBudget<'a>,
 }
 
 pub(super) struct Form<'a> {
@@ -30,7 +30,7 @@ pub(super) struct Form<'a> {
 }
 
 impl<'a> Cache<'a> {
-    pub(in crate::pdf::text) fn new(budget: &'a Budget<'a>) -> Self {
+    pub(in crate::pdf::text) fn new(budget: &'a PdfBudget<'a>) -> Self {
         let (fonts, held_for_forms) = (Fonts::new(budget), budget.hold_nothing());
         Self { fonts, forms: FxHashMap::default(), held_for_forms, budget }
     }
