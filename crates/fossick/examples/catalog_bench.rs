@@ -143,10 +143,9 @@ fn time<T>(work: impl FnOnce() -> T) -> Duration {
 fn generate() -> (Vec<ToolSpec>, Vec<String>) {
     const VOCABULARY: f64 = 20_000.0;
     const SYLLABLES: [&str; 10] = ["ba", "ke", "di", "fo", "gu", "lan", "mer", "nis", "pot", "rum"];
-    let mut state = 1_u64;
+    let mut random = fastrand::Rng::with_seed(1);
     let mut word = || -> String {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        let rank = VOCABULARY.powf(state as f64 / u64::MAX as f64) as usize;
+        let rank = VOCABULARY.powf(random.f64()) as usize;
         rank.to_string().bytes().map(|digit| SYLLABLES[usize::from(digit - b'0')]).collect()
     };
     let mut words = |count, gap| (0..count).map(|_| word()).collect::<Vec<_>>().join(gap);

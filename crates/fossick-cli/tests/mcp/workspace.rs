@@ -27,11 +27,9 @@ impl Workspace {
     /// The arguments of a grep that finds `first.txt` at once, then nothing for many minutes.
     pub(crate) fn endless_grep(&self) -> Value {
         // Without a period, the lazy DFA never meets a state twice.
-        let mut state = 1_u64;
-        let noise = (1..8_000_000).map(|at| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            if at % 3000 == 0 { b'\n' } else { b'a' + (state >> 63) as u8 }
-        });
+        let mut random = fastrand::Rng::with_seed(1);
+        let noise =
+            (1..8_000_000).map(|at| if at % 3000 == 0 { b'\n' } else { random.u8(b'a'..=b'b') });
         self.write("slow/noise.txt", noise.collect::<Vec<_>>());
         self.write("slow/first.txt", "a".repeat(2001) + "!\n");
         json!({"pattern": "[ab]*a[ab]{2000}[^ab]", "path": "slow"})

@@ -1,10 +1,12 @@
 //! Small documents of each format.
 
-use std::io::{Cursor, Write};
+#[path = "../../../fossick-read/tests/builders/office.rs"]
+mod build;
 
 use serde_json::{Value, json};
-use zip::CompressionMethod;
-use zip::write::{SimpleFileOptions, ZipWriter};
+use zip::CompressionMethod::Stored;
+
+pub(crate) use build::zip;
 
 pub(crate) struct File {
     pub(crate) name: &'static str,
@@ -55,34 +57,11 @@ pub(crate) fn markdown_cell(source: &str) -> File {
     notebook(json!({"cells": [{"cell_type": "markdown", "source": source}]}))
 }
 
-pub(crate) fn zip(parts: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in parts {
-        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        zip.start_file(*name, stored).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 /// A part: its name, which is also its id; how the main part relates to it; and its bytes.
 pub(crate) type Part<'a> = (&'a str, &'a str, &'a [u8]);
 
 fn office(name: &'static str, main: &str, parts: &[Part<'_>]) -> File {
-    let relations = |parts: &[Part<'_>]| {
-        let one = |(name, kind, _): &Part<'_>| {
-            format!(r#"<Relationship Id="{name}" Type="x/{kind}" Target="{name}"/>"#)
-        };
-        format!("<Relationships>{}</Relationships>", parts.iter().map(one).collect::<String>())
-    };
-    let (top, own) = (relations(&[("main.xml", "officeDocument", b"")]), relations(parts));
-    let mut all = vec![
-        ("_rels/.rels", top.as_bytes()),
-        ("_rels/main.xml.rels", own.as_bytes()),
-        ("main.xml", main.as_bytes()),
-    ];
-    all.extend(parts.iter().map(|&(name, _, bytes)| (name, bytes)));
-    File { name, bytes: zip(&all) }
+    File { name, bytes: build::package(Stored, main, parts) }
 }
 
 pub(crate) fn paragraph(text: &str) -> String {

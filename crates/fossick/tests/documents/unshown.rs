@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use zip::CompressionMethod::Stored;
 
 use crate::files::{File, Pdf, docx, notebook, paragraph, pptx, stream, xlsx, zip};
 use crate::{Project, seeded};
@@ -102,7 +103,7 @@ fn in_office_files(seen: &str, word: &str) -> Vec<Planted> {
         ("an unused address", Always, part("a.rels", "x", format!(r#"<a><Relationship Target="https://{word}"/></a>"#))),
         ("an imported script", IfAlone, imported("a.htm", format!("<script>{word}</script>"))),
         ("imported RTF", Always, imported("a.rtf", format!("{{\\rtf {word}}}"))),
-        ("an embedded file", Always, binary("e.docx", &zip(&[("d.xml", planted.as_bytes())]))),
+        ("an embedded file", Always, binary("e.docx", &zip(Stored, &[("d.xml", planted.as_bytes())]))),
         ("macros", AsGap("binary files (vba.bin;"), binary("vba.bin", &[b"\0", word.as_bytes()].concat())),
         ("a damaged part", AsGap("damaged or too large (a.xml;"), part("a.xml", "x", format!("<a b='{word}"))),
         ("a pasted scan", AsGap("pictures in place of text (the body;"), body("<p><r><inline><docPr/></inline></r></p>".into())),

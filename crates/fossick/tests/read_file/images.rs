@@ -11,11 +11,8 @@ fn noise(width: u32, height: u32) -> Vec<u8> {
         [54 + 3 * width * height, 0, 54, 40, width, height, 24 << 16 | 1, 0, 0, 0, 0, 0, 0];
     let mut bytes = b"BM".to_vec();
     bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
-    let mut state = 1_u64;
-    bytes.extend((0..3 * width * height).map(|_| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 56) as u8
-    }));
+    let mut random = fastrand::Rng::with_seed(1);
+    bytes.extend((0..3 * width * height).map(|_| random.u8(..)));
     bytes
 }
 

@@ -1,11 +1,11 @@
 //! Selecting sheets, and numbering their lines.
 
-use std::io::{Cursor, Write};
+#[path = "../../../fossick-read/tests/builders/office.rs"]
+mod build;
 
 use fossick::{Budget, ReadFile, SectionKind, read_file};
 use serde_json::json;
-use zip::CompressionMethod;
-use zip::write::{SimpleFileOptions, ZipWriter};
+use zip::CompressionMethod::Stored;
 
 use crate::{Project, assert_says, data, next_call};
 
@@ -19,27 +19,11 @@ fn sheet(cells: &[&str]) -> String {
 }
 
 fn workbook(sheets: &[(&str, String)]) -> Project {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: &str, xml: &str| {
-        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        zip.start_file(name, stored).unwrap();
-        zip.write_all(xml.as_bytes()).unwrap();
-    };
-    let relation =
-        |name, kind| format!(r#"<Relationship Id="{name}" Type="x/{kind}" Target="{name}"/>"#);
-    let (mut listed, mut relations) = (String::new(), String::new());
-    for (name, xml) in sheets {
-        listed += &format!(r#"<sheet name="{name}" r:id="{name}"/>"#);
-        relations += &relation(*name, "worksheet");
-        add(name, xml);
-    }
-    add(
-        "_rels/.rels",
-        &format!("<Relationships>{}</Relationships>", relation("main", "officeDocument")),
-    );
-    add("_rels/main.rels", &format!("<Relationships>{relations}</Relationships>"));
-    add("main", &format!("<workbook><sheets>{listed}</sheets></workbook>"));
-    Project::new("a.xlsx", zip.finish().unwrap().into_inner())
+    let listed: String =
+        sheets.iter().map(|(name, _)| format!(r#"<sheet name="{name}" r:id="{name}"/>"#)).collect();
+    let main = format!("<workbook><sheets>{listed}</sheets></workbook>");
+    let parts: Vec<_> = sheets.iter().map(|(name, xml)| (*name, "worksheet", xml)).collect();
+    Project::new("a.xlsx", build::package(Stored, &main, &parts))
 }
 
 #[test]

@@ -188,11 +188,8 @@ fn rendered_pages_end_at_the_budget_and_name_the_rest() {
 
 #[test]
 fn pages_of_small_print_share_answers_that_fit_the_claude_agent_sdk() {
-    let mut state = 1_u64;
-    let mut letter = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        b"etaoin shrdlu cm"[(state >> 60) as usize] as char
-    };
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut letter = || char::from(b"etaoin shrdlu cm"[random.usize(..16)]);
     let mut line = || format!("({}) '", (0..450).map(|_| letter()).collect::<String>());
     let page =
         format!("BT /F 2.5 Tf 2.5 TL 9 30 Td {} ET", (0..11).map(|_| line()).collect::<String>());

@@ -22,11 +22,8 @@ fn blank(width: u32, height: u32, format: ImageFormat) -> String {
 
 /// A PNG that no encoder can make small.
 fn noise(side: u32) -> Vec<u8> {
-    let mut state = 1_u64;
-    let pixels = RgbImage::from_fn(side, side, |_, _| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        [56, 48, 40].map(|shift| (state >> shift) as u8).into()
-    });
+    let mut random = fastrand::Rng::with_seed(1);
+    let pixels = RgbImage::from_fn(side, side, |_, _| [(); 3].map(|()| random.u8(..)).into());
     encode(&pixels, ImageFormat::Png)
 }
 

@@ -1,48 +1,24 @@
+#[path = "../../builders/office.rs"]
+mod build;
 mod docx;
 mod equations;
 mod number_formats;
 mod pptx;
 mod xlsx;
 
-use std::io::{Cursor, Write};
-
 use fossick_read::{ErrorKind, Kind};
-use zip::write::{SimpleFileOptions, ZipWriter};
+use zip::CompressionMethod::Deflated;
 
 use crate::{assert_refused, read, reservations};
+use build::relations;
 
 /// An office file whose main part relates to each of `parts`: its name (also its id), type and XML.
 fn package(main: &str, parts: &[(&str, &str, &str)]) -> Vec<u8> {
-    let relations = |parts: &[(&str, &str, &str)]| {
-        let list = parts.iter().map(|(name, kind, _)| {
-            format!(r#"<Relationship Id="{name}" Type="http://x/{kind}" Target="{name}"/>"#)
-        });
-        format!("<Relationships>{}</Relationships>", list.collect::<String>())
-    };
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: &str, xml: &str| {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(xml.as_bytes()).unwrap();
-    };
-    add("_rels/.rels", &relations(&[("main", "officeDocument", "")]));
-    add("_rels/main.rels", &relations(parts));
-    add("main", main);
-    for (name, _, xml) in parts {
-        add(name, xml);
-    }
-    zip.finish().unwrap().into_inner()
+    build::package(Deflated, main, parts)
 }
 
 fn lines(body: &str) -> Vec<&str> {
     body.lines().collect()
-}
-
-/// The relations of a part other than the main one, each as its id, type and target.
-fn relations(list: &[(&str, &str, &str)]) -> String {
-    let relation = |(id, kind, target): &(&str, &str, &str)| {
-        format!(r#"<Relationship Id="{id}" Type="x/{kind}" Target="{target}"/>"#)
-    };
-    format!("<Relationships>{}</Relationships>", list.iter().map(relation).collect::<String>())
 }
 
 #[track_caller]
