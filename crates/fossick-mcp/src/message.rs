@@ -126,7 +126,7 @@ fn classify(value: Value) -> Parsed {
     if let Some(problem) = problem {
         return invalid_request(&id, problem);
     }
-    // rmcp would try a dozen other kinds of request first.
+    // rmcp would try a dozen other kinds of request first, which adds up to a tenth to a read.
     if value["method"] == "tools/call"
         && let Ok(call) = JsonRpcRequest::<CallToolRequest>::deserialize(&value)
     {

@@ -22,10 +22,6 @@ impl Queue {
     /// Waits for a call's turn, which lasts until the permit is dropped. Fails at the deadline that
     /// `token` carries.
     pub(crate) async fn wait(&self, token: &CancelToken) -> Result<SemaphorePermit<'_>, Error> {
-        // Setting a timer would wake the runtime's thread for every call.
-        if let Ok(permit) = self.0.try_acquire() {
-            return Ok(permit);
-        }
         let time_left = token.time_left().unwrap_or(Duration::MAX);
         if let Ok(Ok(permit)) = timeout(time_left, self.0.acquire()).await {
             return Ok(permit);

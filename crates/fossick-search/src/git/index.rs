@@ -194,7 +194,7 @@ impl Tracked {
             let dropped = if version == 4 { read_varint(file)? } else { path.len() };
             path.truncate(path.len().checked_sub(dropped).ok_or_else(corrupt)?);
             if version < 4 && flags & PATH_LENGTH < PATH_LENGTH {
-                // Faster than looking for the NUL.
+                // The flags give the length, which is faster than looking for the NUL.
                 path.resize(usize::from(flags & PATH_LENGTH) + 1, 0);
                 file.read_exact(&mut path)?;
                 entry_len += path.len();

@@ -26,7 +26,6 @@ const FOOTER_BYTES: usize = 24;
 /// The size of the entry that locates one block of a table: a key, an offset, a length and a
 /// checksum.
 const ENTRY_BYTES: usize = 24;
-const SAMPLE_STEP: usize = 16;
 /// The most bytes that one read of a table may take. No real index comes near, and a damaged length
 /// cannot make a reader allocate more.
 const MAX_READ_BYTES: u64 = 256 << 20;
@@ -38,9 +37,6 @@ pub(crate) type TableId = u64;
 pub(crate) struct Table {
     storage: Storage,
     entries: Vec<Entry>,
-    /// The key of every `SAMPLE_STEP`th entry. A look-up searches this short list first, which
-    /// spares most misses of the CPU's cache.
-    sampled_keys: Vec<u64>,
     header: Range<u64>,
     id: TableId,
 }
@@ -153,8 +149,7 @@ impl Table {
             return Err(damaged());
         }
         let header = header.to_vec();
-        let sampled_keys = entries.iter().step_by(SAMPLE_STEP).map(|entry| entry.key).collect();
-        Ok((Self { storage, entries, sampled_keys, header: header_start..header_end, id }, header))
+        Ok((Self { storage, entries, header: header_start..header_end, id }, header))
     }
 
     pub(crate) fn id(&self) -> TableId {
@@ -184,12 +179,8 @@ impl Table {
     /// The positions of the blocks that may hold the keys from `first` to `last`, where a block
     /// holds all keys from its own up to the next block's.
     pub(crate) fn blocks_between(&self, first: u64, last: u64) -> Range<usize> {
-        let after = |start: usize, key| {
-            start + self.entries[start..].iter().take_while(|entry| entry.key <= key).count()
-        };
-        let sample = self.sampled_keys.partition_point(|&key| key <= first).saturating_sub(1);
-        let after_first = after(sample * SAMPLE_STEP, first);
-        after_first.saturating_sub(1)..after(after_first, last)
+        let after = |key| self.entries.partition_point(|entry| entry.key <= key);
+        after(first).saturating_sub(1)..after(last)
     }
 
     /// The position of the block that has exactly this key.

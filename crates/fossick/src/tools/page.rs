@@ -17,9 +17,6 @@ pub(super) struct Page {
     max_bytes: usize,
     /// How much of the budget is left for more entries.
     room: Room,
-    /// The budget of the empty page, kept while each byte is counted as a token, to count again
-    /// from. `None` once the page uses the real estimate of tokens.
-    unestimated: Option<Room>,
     text: String,
     entries: usize,
     max_entries: usize,
@@ -38,8 +35,7 @@ impl Page {
         let mut room = Room::new(budget);
         room.split_off_notes();
         let room = room.with_page_bytes(max_bytes);
-        let (text, unestimated) = (String::new(), Some(room));
-        Self { budget, max_bytes, room, unestimated, text, entries: 0, max_entries: usize::MAX }
+        Self { budget, max_bytes, room, text: String::new(), entries: 0, max_entries: usize::MAX }
     }
 
     pub(super) fn limit_entries(&mut self, max_entries: usize) {
@@ -59,27 +55,12 @@ impl Page {
     /// Adds `entry`, which ends with a line end, and returns whether it fitted. The first entry is
     /// always accepted, so that paging makes progress.
     pub(super) fn push(&mut self, entry: &str) -> bool {
-        if self.entries >= self.max_entries || !self.take_room(entry) {
+        if self.entries >= self.max_entries || !self.room.take_entry(entry, self.entries) {
             return false;
         }
         self.text.push_str(entry);
         self.entries += 1;
         true
-    }
-
-    /// Takes `entry`'s size from what is left of the budget, and returns whether it fitted. Most
-    /// pages fit even at a token for each byte, so tokens are estimated only once that fails.
-    fn take_room(&mut self, entry: &str) -> bool {
-        if let Some(mut room) = self.unestimated {
-            if self.room.take_roughly(entry) {
-                return true;
-            }
-            self.unestimated = None;
-            if room.take(&self.text) {
-                self.room = room;
-            }
-        }
-        self.room.take_entry(entry, self.entries)
     }
 
     /// The page's final text: the entries, a blank line, and as many of `notes` as fit.
