@@ -133,7 +133,8 @@ impl Tracked {
         if is_dir { next.starts_with(&path) } else { next == path }
     }
 
-    /// The paths in `dir`, at any depth, that need not be on disk. `dir` is empty or ends with a `/`.
+    /// The tracked paths in `dir`, at any depth, that need not be on disk: submodules, and those
+    /// outside a sparse checkout. `dir` is empty or ends with a `/`.
     pub(crate) fn optional_paths_in(&self, dir: &[u8]) -> &[OptionalPath] {
         let start = self.optional_paths.partition_point(|it| *it.path < *dir);
         let rest = &self.optional_paths[start..];

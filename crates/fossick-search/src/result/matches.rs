@@ -193,7 +193,7 @@ impl FileMatches {
         });
     }
 
-    /// Adds a copy of the lines of `later`.
+    /// Appends a copy of the lines of `later`, which are further matches in the same file.
     pub(crate) fn append(&mut self, later: &Self) {
         for line in later.lines() {
             self.push(line);

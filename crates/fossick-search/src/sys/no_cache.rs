@@ -5,8 +5,8 @@ use std::io;
 
 use super::{Change, DirHandle, Stamp};
 
-/// Whether this system allows the cache. It does not, since a write through a memory mapping might
-/// leave a file's times unchanged.
+/// Whether the cache can be proved fresh on this system. It cannot, since a write through a memory
+/// mapping might leave a file's times unchanged.
 pub(crate) const CAN_CACHE: bool = false;
 
 pub(crate) fn write_back_and_stamp(_file: &File) -> io::Result<Stamp> {

@@ -10,7 +10,7 @@ const BTRFS: u32 = 0x9123_683E;
 const F2FS: u32 = 0xF2F5_2010;
 const OVERLAY: u32 = 0x794C_7630;
 /// The `statfs` magic numbers of further local file systems. Only this kernel changes their files,
-/// and their inodes keep their numbers, but their timestamps are not trusted.
+/// and their inodes keep their numbers, but a change might not show in their timestamps.
 const OTHER_LOCAL: [u32; 10] = [
     0x0102_1994, // tmpfs
     0x8584_58F6, // ramfs
