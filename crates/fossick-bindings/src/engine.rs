@@ -9,7 +9,7 @@ use fossick::{
 use serde::Deserialize;
 
 use crate::handle::Handle;
-use crate::{Call, Item, OptionError, Options, Outcome};
+use crate::{Call, Item, OptionError, Options, Outcome, option_names};
 
 /// An engine, and the threads that its calls run on.
 pub struct Engine {
@@ -36,7 +36,7 @@ enum Symbol {
 impl Engine {
     /// The settings for [`Engine::new`].
     pub fn config(root: PathBuf, settings: Options) -> Result<Config, OptionError> {
-        settings.apply(Config::new(root), &["root"])
+        settings.apply(Config::new(root), option_names::ENGINE)
     }
 
     /// Resolves the roots, on this thread.
@@ -62,7 +62,7 @@ impl Engine {
         is_stream: bool,
     ) -> Result<Call, OptionError> {
         let documents = options.take("documents")?;
-        let mut request = options.apply(Grep { patterns, ..Grep::new("") }, &["patterns"])?;
+        let mut request = options.apply(Grep { patterns, ..Grep::new("") }, option_names::GREP)?;
         request.documents = match documents {
             None | Some(Documents::None) => None,
             Some(Documents::Selected) => Some(SELECTED_DOCUMENTS),
@@ -94,7 +94,7 @@ impl Engine {
         options: Options,
         is_stream: bool,
     ) -> Result<Call, OptionError> {
-        let mut request = options.apply(Glob { patterns, ..Glob::new("") }, &["patterns"])?;
+        let mut request = options.apply(Glob { patterns, ..Glob::new("") }, option_names::GLOB)?;
         Ok(Call::new(&self.handle, is_stream, move |engine, batcher, cancel| {
             request.cancel = Some(cancel);
             if !is_stream {
@@ -125,7 +125,7 @@ impl Engine {
         // The plain lines are costly to convert, so they must be asked for.
         let wants_lines = options.take("lines")?.unwrap_or(false);
         let symbol = options.take("symbol")?;
-        let mut request = options.apply(ReadFile::new(path), &["path", "symbol"])?;
+        let mut request = options.apply(ReadFile::new(path), option_names::READ)?;
         request.symbol = match symbol.flatten() {
             Some(Symbol::Name(name)) => Some(name),
             Some(Symbol::Line(line)) => Some(line.to_string()),
@@ -148,7 +148,7 @@ impl Engine {
 
     /// Ends with [`Outcome::End`].
     pub fn warm(&self, options: Options) -> Result<Call, OptionError> {
-        let timeout = options.apply(CallOptions::default(), &[])?.timeout;
+        let timeout = options.apply(CallOptions::default(), option_names::CALL)?.timeout;
         Ok(Call::new(&self.handle, false, move |engine, _, cancel| {
             Ok(Outcome::End(engine.warm(timeout, Some(cancel))?))
         }))

@@ -12,6 +12,8 @@ mod call;
 mod catalog;
 mod engine;
 mod handle;
+#[rustfmt::skip]
+mod option_names;
 mod options;
 mod tools;
 mod writer;

@@ -114,12 +114,12 @@ impl Options {
         }
     }
 
-    /// Sets the remaining options on `request`, which holds the defaults. Each field of its serde
-    /// form is an option, except those in `not_options`.
+    /// Sets the remaining options on `request`, which holds the defaults. `names` are the fields of
+    /// its serde form that are options.
     pub(crate) fn apply<T: Serialize + DeserializeOwned>(
         mut self,
         request: T,
-        not_options: &[&str],
+        names: &[&str],
     ) -> Result<T, OptionError> {
         if self.given.is_empty() {
             return Ok(request);
@@ -127,10 +127,9 @@ impl Options {
         let Ok(Value::Object(mut form)) = serde_json::to_value(request) else {
             unreachable!("a request's form is an object")
         };
-        for (name, field) in &mut form {
-            if !not_options.contains(&name.as_str())
-                && let Some(value) = self.remove(name)
-            {
+        for name in names {
+            let field = form.get_mut(*name).expect("each option is a field of the form");
+            if let Some(value) = self.remove(name) {
                 // One value will do for a list.
                 let needs_list = field.is_array() && !value.is_array();
                 *field = if needs_list { Value::Array(vec![value]) } else { value };
@@ -203,6 +202,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::option_names::{GREP, READ};
 
     fn options(language: Language, given: Value) -> Options {
         Options::new(language, serde_json::from_value(given).unwrap())
@@ -226,7 +226,7 @@ mod tests {
             (json!({"timeout": -1}), false, "timeout: it must be a finite number"),
             (json!({"globs": OsStr::new("a")}), false, "globs: it is not valid Unicode"),
         ] {
-            let error = options(Language::Python, given).apply(Grep::new(""), &[]).unwrap_err();
+            let error = options(Language::Python, given).apply(Grep::new(""), GREP).unwrap_err();
             assert!(error.message.starts_with(start), "{error}");
             assert_eq!(error.is_type_error, is_type_error, "{error}");
         }
@@ -235,7 +235,7 @@ mod tests {
     #[test]
     fn an_unknown_field_of_an_option_is_a_type_error() {
         let given = options(Language::Python, json!({"budget": {"colour": 1}}));
-        let error = given.apply(ReadFile::new("a"), &[]).unwrap_err();
+        let error = given.apply(ReadFile::new("a"), READ).unwrap_err();
         assert!(error.is_type_error);
         assert!(error.message.contains("unknown field `colour`, expected one of `"), "{error}");
     }
@@ -243,7 +243,7 @@ mod tests {
     #[test]
     fn an_error_has_the_name_as_node_spells_it() {
         let given = options(Language::Node, json!({"typesNot": [7]}));
-        let error = given.apply(Grep::new(""), &[]).unwrap_err();
+        let error = given.apply(Grep::new(""), GREP).unwrap_err();
         assert!(error.message.starts_with("typesNot[0]: invalid type"), "{error}");
 
         let mut given = options(Language::Node, json!({"lines": 1}));
@@ -254,7 +254,7 @@ mod tests {
     #[test]
     fn valid_options_reach_the_request() {
         let given = json!({"output": "count", "timeoutMs": 1500, "paths": OsStr::new("src")});
-        let grep = options(Language::Node, given).apply(Grep::new(""), &[]).unwrap();
+        let grep = options(Language::Node, given).apply(Grep::new(""), GREP).unwrap();
         assert_eq!(grep.output, GrepOutput::Count);
         assert_eq!(grep.timeout, Some(Duration::from_millis(1500)));
         assert_eq!(grep.paths, [OsStr::new("src")]);

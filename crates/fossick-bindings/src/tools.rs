@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::handle::Handle;
-use crate::{Call, CatalogTool, Engine, Item, OptionError, Options, Outcome, parse};
+use crate::{Call, CatalogTool, Engine, Item, OptionError, Options, Outcome, option_names, parse};
 
 /// The tools of an engine, and of a catalog if there is one. All its methods fail once the engine is
 /// closed.
@@ -33,7 +33,7 @@ type Images = Vec<(String, String)>;
 impl Tools {
     /// The settings for [`Tools::new`].
     pub fn settings(settings: Options) -> Result<ToolSettings, OptionError> {
-        settings.apply(ToolSettings::default(), &[])
+        settings.apply(ToolSettings::default(), option_names::TOOLS)
     }
 
     /// The first call in a process derives the tools' schemas, on this thread.
@@ -89,7 +89,7 @@ impl Tools {
         options: Options,
         wants_progress: bool,
     ) -> Result<Call, OptionError> {
-        let mut options = options.apply(CallOptions::default(), &[])?;
+        let mut options = options.apply(CallOptions::default(), option_names::CALL)?;
         let tools = self.clone();
         Ok(Call::new(&self.handle, false, move |engine, batcher, cancel| {
             let for_handler = HandlerArguments::default();
@@ -117,7 +117,7 @@ impl Tools {
         is_error: bool,
         options: Options,
     ) -> Result<Call, OptionError> {
-        let mut options = options.apply(CallOptions::default(), &[])?;
+        let mut options = options.apply(CallOptions::default(), option_names::CALL)?;
         let tools = self.clone();
         Ok(Call::new(&self.handle, false, move |engine, _, cancel| {
             options.cancel = Some(cancel);

@@ -35,7 +35,7 @@ use crate::job::Job;
 use crate::writer::Writer;
 use crate::{Cause, Unshown};
 use crate::{Error, ErrorKind, Halt, Image, Kind, Remark, Section, SectionKind};
-use budget::{Budget, Held};
+use budget::{Held, PdfBudget};
 use text::{TextReader, Unseen};
 
 /// The file is in memory beside what its pages need.
@@ -48,7 +48,7 @@ pub(crate) fn read(file: &File, text_head: Option<&[u8]>, job: &mut Job<'_>) -> 
     if text_head.is_none() {
         job.out.start(Kind::Pdf)?;
     }
-    let budget = Budget::new(job.host);
+    let budget = PdfBudget::new(job.host);
     let loaded = load(file, job, &budget);
     if let Some(head) = text_head {
         if loaded.as_ref().is_err_and(|error| error.kind() == ErrorKind::Corrupt) {
@@ -86,7 +86,7 @@ pub(crate) fn read(file: &File, text_head: Option<&[u8]>, job: &mut Job<'_>) -> 
 fn load<'b>(
     file: &File,
     job: &Job<'_>,
-    budget: &'b Budget<'_>,
+    budget: &'b PdfBudget<'_>,
 ) -> Result<(Arc<Pdf>, Held<'b>), Error> {
     let bytes = job.load(file, MAX_FILE_BYTES)?;
     let mut held = budget.hold(bytes.len())?;

@@ -181,6 +181,7 @@ impl Serialize for FileMatches {
 impl FileMatches {
     /// The file's matches in their serde form, but with positions counted in UTF-16 code units, as
     /// JavaScript counts.
+    #[doc(hidden)]
     pub fn with_utf16_indexes(&self) -> impl Serialize {
         self.form(IndexUnit::Utf16)
     }

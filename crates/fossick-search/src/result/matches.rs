@@ -167,6 +167,7 @@ impl FileMatches {
 
     /// Appends a copy of `line`, as when joining the items that a stream gives for one file.
     #[inline]
+    #[doc(hidden)]
     pub fn push(&mut self, line: Line<'_>) {
         let (text, ranges) = (self.text.len() as u32, self.ranges.len() as u32);
         self.text.extend_from_slice(line.bytes);

@@ -15,7 +15,9 @@ mod status;
 mod truncate;
 
 pub use document_gaps::{DocumentGaps, UnshownMatch};
-pub use entries::{Directory, DirectoryEntry, FoundPath, NotCheckedOut, Placeholder, Worktree};
+pub use entries::{Directory, DirectoryEntry, NotCheckedOut, Placeholder};
+#[doc(hidden)]
+pub use entries::{FoundPath, Worktree};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};
 pub(crate) use matches::definition_bytes;

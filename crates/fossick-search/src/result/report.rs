@@ -180,12 +180,14 @@ impl Skipped {
 
     /// The files skipped as [`Binary`](SkipReason::Binary) that may hold text: all but pictures,
     /// sound, video, fonts and compiled code, by their extensions.
+    #[doc(hidden)]
     pub fn other_binaries(&self) -> &PathSample<SAMPLED> {
         &self.other_binaries
     }
 
     /// The skipped [symbolic links](SkipReason::Symlink) that the request would have selected if
     /// they were files.
+    #[doc(hidden)]
     pub fn selected_links(&self) -> &PathSample<SAMPLED> {
         &self.selected_links
     }
@@ -227,6 +229,7 @@ impl Skipped {
     ///
     /// To skip them, search again with these paths as
     /// [`Grep::secret_files`](crate::Grep::secret_files).
+    #[doc(hidden)]
     pub fn missed_secrets(&self) -> impl ExactSizeIterator<Item = &std::path::Path> {
         self.missed_secrets.iter().map(PathBuf::as_path)
     }

@@ -6,6 +6,7 @@ impl Report {
     /// The report for this page once it is cut to its first `entries` entries. The new report ends
     /// with [`End::Limit`], unless the search timed out or was cancelled: such a search may have
     /// gaps, so it has no next page.
+    #[doc(hidden)]
     pub fn for_first(&self, entries: usize) -> Self {
         if matches!(self.end, End::Timeout | End::Cancelled) {
             return self.clone();
@@ -16,6 +17,7 @@ impl Report {
 
 impl GlobResult {
     /// Keeps at most the first `files` files. The report then gives the offset of the rest.
+    #[doc(hidden)]
     pub fn truncate(&mut self, files: usize) {
         if files < self.files.len() {
             let dropped = self.files.split_off(files);
