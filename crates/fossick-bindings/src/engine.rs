@@ -7,6 +7,7 @@ use fossick::{
     read_file_streaming,
 };
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::handle::Handle;
 use crate::{Call, Item, OptionError, Options, Outcome, option_names};
@@ -23,14 +24,6 @@ enum Documents {
     None,
     Selected,
     All,
-}
-
-/// The option `symbol`.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "invalid type: it must be a name or a line number")]
-enum Symbol {
-    Name(String),
-    Line(u64),
 }
 
 impl Engine {
@@ -124,12 +117,16 @@ impl Engine {
     ) -> Result<Call, OptionError> {
         // The plain lines are costly to convert, so they must be asked for.
         let wants_lines = options.take("lines")?.unwrap_or(false);
-        let symbol = options.take("symbol")?;
+        let symbol = options.take("symbol")?.unwrap_or_default();
         let mut request = options.apply(ReadFile::new(path), option_names::READ)?;
-        request.symbol = match symbol.flatten() {
-            Some(Symbol::Name(name)) => Some(name),
-            Some(Symbol::Line(line)) => Some(line.to_string()),
-            None => None,
+        request.symbol = match symbol {
+            Value::String(name) => Some(name),
+            Value::Number(line) if line.is_u64() => Some(line.to_string()),
+            Value::Null => None,
+            _ => {
+                let message = "symbol: it must be a name or a line number".to_owned();
+                return Err(OptionError { message, is_type_error: true });
+            }
         };
         Ok(Call::new(&self.handle, is_stream, move |engine, batcher, cancel| {
             request.cancel = Some(cancel);

@@ -72,6 +72,26 @@ fn a_huge_or_damaged_sheet_costs_a_later_one_only_its_numbers() {
 }
 
 #[test]
+fn a_damaged_sheet_between_selected_ones_ends_the_numbers_there() {
+    let damaged = "<worksheet><sheetData><row><c>".to_owned();
+    let book = workbook(&[("A", sheet(&["a", "b"])), ("B", damaged), ("C", sheet(&["c"]))]);
+    let lines = "3→row 2: b\n--- Sheet 3 of 3: C ---\nrow 1: c";
+    assert_says(&book.read(json!({"pages": "1,3"})), lines);
+    assert!(book.read(json!({"pages": "1,3", "offset": 3})).text.starts_with(lines));
+    // The offset cannot be found without counting the damaged sheet.
+    assert_eq!(data(&book.read(json!({"pages": "1,3", "offset": 9})))["error"], "corrupt");
+}
+
+#[test]
+fn an_offset_from_the_end_counts_only_the_selected_sheets() {
+    let book = workbook(&[("A", sheet(&["a", "b"])), ("B", sheet(&["x"])), ("C", sheet(&["c"]))]);
+    let request = ReadFile { offset: -3, pages: Some("1,3".into()), ..ReadFile::new("a.xlsx") };
+    let content = read_file(book.tools.engine(), &request).unwrap();
+    assert_eq!(content.text, "3→row 2: b\n6→--- Sheet 3 of 3: C ---\n7→row 1: c");
+    assert_eq!(content.lines[0].section.as_ref().unwrap().number, 1);
+}
+
+#[test]
 fn a_full_answer_still_names_every_sheet() {
     let names: Vec<_> = (1..=150).map(|number| format!("Harbour dues {number}")).collect();
     let sheets: Vec<_> = names.iter().map(|it| (&**it, sheet(&[&*"tide ".repeat(99)]))).collect();
