@@ -71,8 +71,9 @@ pub(crate) struct Comment {
     pub indent: u8,
 }
 
-/// One part of a text. Tokens are named by their index. The first is an [`EDGE`].
-pub(crate) struct Source<'a> {
+/// The tokens and comments of one part of a text. A token is named by its index, and the first is
+/// an [`EDGE`].
+pub(crate) struct LexedPart<'a> {
     pub text: &'a [u8],
     pub syntax: &'static Syntax,
     pub tokens: &'a [Token],
@@ -83,7 +84,7 @@ pub(crate) struct Source<'a> {
     stop: &'a Stop<'a>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> LexedPart<'a> {
     pub(crate) fn new(
         text: &'a [u8],
         syntax: &'static Syntax,

@@ -4,101 +4,97 @@ use super::Head;
 use super::end::Body;
 use crate::Kind;
 use crate::syntax::{Blocks, Role};
-use crate::token::{PATH, Source, UNMATCHED, UNREADABLE, WORD};
+use crate::token::{LexedPart, PATH, UNMATCHED, UNREADABLE, WORD};
 
-pub(super) fn definition(source: &Source, keyword: usize, kind: Kind) -> Option<Head> {
-    let starts = source.at(keyword).first
-        || source.role(keyword - 1) == Role::Modifier
-        || matches!(source.tag(keyword - 1), b'{' | b';');
-    if !starts || source.at(keyword + 1).first {
+pub(super) fn definition(part: &LexedPart, keyword: usize, kind: Kind) -> Option<Head> {
+    let starts = part.at(keyword).first
+        || part.role(keyword - 1) == Role::Modifier
+        || matches!(part.tag(keyword - 1), b'{' | b';');
+    if !starts || part.at(keyword + 1).first {
         return None;
     }
-    match source.syntax.blocks {
-        Blocks::End => ruby(source, keyword, kind),
-        _ => python(source, keyword, kind),
+    match part.syntax.blocks {
+        Blocks::End => ruby(part, keyword, kind),
+        _ => python(part, keyword, kind),
     }
 }
 
-fn python(source: &Source, keyword: usize, kind: Kind) -> Option<Head> {
+fn python(part: &LexedPart, keyword: usize, kind: Kind) -> Option<Head> {
     let name = keyword + 1;
     let mut open = name + 1;
-    while source.tag(open) != b':' {
-        if source.at(open).first || source.is_end(open) || source.tag(open) == UNMATCHED {
+    while part.tag(open) != b':' {
+        if part.at(open).first || part.is_end(open) || part.tag(open) == UNMATCHED {
             return None;
         }
-        open = source.next(open);
+        open = part.next(open);
     }
-    let last = after_block(source, open, source.at(keyword).indent)? - 1;
-    (source.tag(name) == WORD).then(|| Head::new(source, kind, name, Body { open, last }))
+    let last = after_block(part, open, part.at(keyword).indent)? - 1;
+    (part.tag(name) == WORD).then(|| Head::new(part, kind, name, Body { open, last }))
 }
 
-fn ruby(source: &Source, keyword: usize, kind: Kind) -> Option<Head> {
+fn ruby(part: &LexedPart, keyword: usize, kind: Kind) -> Option<Head> {
     let mut at = keyword + 1;
     let mut owner = 0..0;
-    at += usize::from(source.tag(at) == PATH);
-    while source.tag(at) == WORD && matches!(source.tag(at + 1), b'.' | PATH) {
-        if source.bytes(at) != b"self" {
-            owner = source.span(at);
+    at += usize::from(part.tag(at) == PATH);
+    while part.tag(at) == WORD && matches!(part.tag(at + 1), b'.' | PATH) {
+        if part.bytes(at) != b"self" {
+            owner = part.span(at);
         }
-        at = source.next(at + 1);
+        at = part.next(at + 1);
     }
-    if source.tag(at) != WORD && kind != Kind::Function {
+    if part.tag(at) != WORD && kind != Kind::Function {
         return None;
     }
     // A method's name can be several tokens, as in `size=` and `[]=`.
-    let mut after = source.next(at);
+    let mut after = part.next(at);
     while kind == Kind::Function
-        && source.is_joined(after)
-        && !source.is_end(after)
-        && !matches!(source.tag(after), b'(' | b';')
+        && part.is_joined(after)
+        && !part.is_end(after)
+        && !matches!(part.tag(after), b'(' | b';')
     {
-        after = source.next(after);
+        after = part.next(after);
     }
-    let name = source.spans(at, after - 1);
-    let indent = source.at(keyword).indent;
-    let sign = if source.tag(after) == b'(' { source.next(after) } else { after };
-    let body = if source.tag(sign) == b'=' && !source.at(sign).first {
-        Body { open: sign, last: after_block(source, sign, indent)? - 1 }
+    let name = part.spans(at, after - 1);
+    let indent = part.at(keyword).indent;
+    let sign = if part.tag(after) == b'(' { part.next(after) } else { after };
+    let body = if part.tag(sign) == b'=' && !part.at(sign).first {
+        Body { open: sign, last: after_block(part, sign, indent)? - 1 }
     } else {
-        ended_body(source, after, indent)?
+        ended_body(part, after, indent)?
     };
-    Some(Head { name, owner, ..Head::new(source, kind, at, body) })
+    Some(Head { name, owner, ..Head::new(part, kind, at, body) })
 }
 
 /// The body that follows the line with this token, through its `end`.
-pub(super) fn ended_body(source: &Source, at: usize, indent: u8) -> Option<Body> {
+pub(super) fn ended_body(part: &LexedPart, at: usize, indent: u8) -> Option<Body> {
     let mut next_line = at;
     let mut semicolon = None;
-    while !source.at(next_line).first && !source.is_end(next_line) {
-        if source.tag(next_line) == b';' {
+    while !part.at(next_line).first && !part.is_end(next_line) {
+        if part.tag(next_line) == b';' {
             semicolon = semicolon.or(Some(next_line));
         }
-        next_line = source.next(next_line);
+        next_line = part.next(next_line);
     }
     let open = semicolon.unwrap_or(next_line);
-    if source.role(next_line - 1) == Role::End
-        && source.tag(next_line - 2) != b'.'
-        && next_line > at
-    {
+    if part.role(next_line - 1) == Role::End && part.tag(next_line - 2) != b'.' && next_line > at {
         return Some(Body { open: open.min(next_line - 1), last: next_line - 1 });
     }
-    let mut last = after_block(source, next_line, indent)?;
-    while source.at(last).indent == indent
-        && matches!(source.role(last), Role::Continues | Role::Modifier)
+    let mut last = after_block(part, next_line, indent)?;
+    while part.at(last).indent == indent
+        && matches!(part.role(last), Role::Continues | Role::Modifier)
     {
-        last = after_block(source, last + 1, indent)?;
+        last = after_block(part, last + 1, indent)?;
     }
-    (source.role(last) == Role::End && source.at(last).indent == indent)
-        .then_some(Body { open, last })
+    (part.role(last) == Role::End && part.at(last).indent == indent).then_some(Body { open, last })
 }
 
 /// The first token from `at` on that starts a line with no more than this indentation.
-pub(super) fn after_block(source: &Source, mut at: usize, indent: u8) -> Option<usize> {
+pub(super) fn after_block(part: &LexedPart, mut at: usize, indent: u8) -> Option<usize> {
     loop {
-        let token = source.at(at);
-        if source.is_end(at) || (token.first && token.indent <= indent && token.tag != UNMATCHED) {
-            return (source.tag(at - 1) != UNREADABLE).then_some(at);
+        let token = part.at(at);
+        if part.is_end(at) || (token.first && token.indent <= indent && token.tag != UNMATCHED) {
+            return (part.tag(at - 1) != UNREADABLE).then_some(at);
         }
-        at = source.next(at);
+        at = part.next(at);
     }
 }

@@ -20,7 +20,7 @@ use crate::lex::Lexer;
 use crate::lines::Wanted;
 use crate::list::{self, Found};
 use crate::syntax::{Blocks, Form, Role};
-use crate::token::{Source, TEXT, UNMATCHED, WORD};
+use crate::token::{LexedPart, TEXT, UNMATCHED, WORD};
 use crate::{Gap, GapCause, Kind, Outline, gap};
 use end::Body;
 
@@ -69,9 +69,9 @@ struct Head {
 
 impl Head {
     /// A definition whose name is one token.
-    fn new(source: &Source, kind: Kind, at: usize, body: Body) -> Self {
-        let mut name = source.span(at);
-        if source.tag(at) == TEXT && name.len() >= 2 {
+    fn new(part: &LexedPart, kind: Kind, at: usize, body: Body) -> Self {
+        let mut name = part.span(at);
+        if part.tag(at) == TEXT && name.len() >= 2 {
             name = name.start + 1..name.end - 1;
         }
         Self { kind, at, name, owner: 0..0, lead: at, body }
@@ -79,7 +79,7 @@ impl Head {
 }
 
 struct Walker<'a> {
-    source: &'a Source<'a>,
+    part: &'a LexedPart<'a>,
     wanted: &'a Wanted,
     outline: &'a mut Outline,
     signature: &'a mut Vec<u8>,
@@ -101,20 +101,20 @@ pub(crate) fn outline(mut lexer: Lexer, wanted: &Wanted) -> Outline {
             lexer.skim_toward(line);
             skimmed = line;
         }
-        let Some((source, unread)) = lexer.next_part() else { break };
+        let Some((part, unread)) = lexer.next_part() else { break };
         let mut walker = Walker {
-            source: &source,
+            part: &part,
             wanted,
             outline: &mut outline,
             signature: &mut signature,
             last_start: 1,
-            script: source.syntax.has(Form::Script),
-            type_first: source.syntax.has(Form::TypeFirst),
+            script: part.syntax.has(Form::Script),
+            type_first: part.syntax.has(Form::TypeFirst),
             is_too_deep: false,
         };
         let top = Place { scope: Scope::Top, from: 1, parent: None, parent_head: None, nesting: 0 };
-        walker.walk(1..source.tokens.len(), top.scope, top);
-        scanned = source.tokens.last().map_or(scanned, |last| last.line.into());
+        walker.walk(1..part.tokens.len(), top.scope, top);
+        scanned = part.tokens.last().map_or(scanned, |last| last.line.into());
         if let Some(gap) = unread.or(walker.gap()) {
             gap::push(&mut outline.gaps, gap);
         }
@@ -125,16 +125,16 @@ pub(crate) fn outline(mut lexer: Lexer, wanted: &Wanted) -> Outline {
 impl Walker<'_> {
     /// The lines of the part that was walked, if some of its definitions may have been missed.
     fn gap(&self) -> Option<Gap> {
-        let source = self.source;
-        let cause = if self.is_too_deep || source.is_out_of_steps() {
+        let part = self.part;
+        let cause = if self.is_too_deep || part.is_out_of_steps() {
             GapCause::TooComplex
-        } else if source.damaged {
+        } else if part.damaged {
             GapCause::Unbalanced
         } else {
             return None;
         };
-        let end = source.tokens.last()?.last_line();
-        Some(Gap { cause, start: source.at(1).line.into(), end: Some(end.into()) })
+        let end = part.tokens.last()?.last_line();
+        Some(Gap { cause, start: part.at(1).line.into(), end: Some(end.into()) })
     }
 
     fn walk(&mut self, tokens: Range<usize>, scope: Scope, outer: Place) {
@@ -142,25 +142,25 @@ impl Walker<'_> {
             self.is_too_deep = true;
             return;
         }
-        let source = self.source;
+        let part = self.part;
         let place = Place { scope, from: tokens.start, nesting: outer.nesting + 1, ..outer };
         let mut at = tokens.start;
         while at < tokens.end {
-            match source.tag(at) {
+            match part.tag(at) {
                 WORD | TEXT if self.may_start_head(at, scope) => {
                     if let Some(head) = self.head(at, &place)
                         && (at..tokens.end).contains(&head.body.last)
                         && !head.name.is_empty()
-                        && (!source.damaged || end::is_well_indented(source, at, head.body))
-                        && !source.is_out_of_steps()
+                        && (!part.damaged || end::is_well_indented(part, at, head.body))
+                        && !part.is_out_of_steps()
                     {
                         self.define(&head, at, place);
                         at = head.body.last;
                     }
                 }
                 b'(' | b'[' | b'{' | UNMATCHED => {
-                    let last = source.link(at);
-                    let end = tokens.end.min(last + usize::from(source.tag(at) == UNMATCHED));
+                    let last = part.link(at);
+                    let end = tokens.end.min(last + usize::from(part.tag(at) == UNMATCHED));
                     if at + 1 < end
                         && let Some(scope) = self.scope_inside(at, &place)
                     {
@@ -176,34 +176,34 @@ impl Walker<'_> {
 
     /// Rules out most words at little cost.
     fn may_start_head(&self, at: usize, scope: Scope) -> bool {
-        let source = self.source;
-        source.role(at) != Role::Name
+        let part = self.part;
+        part.role(at) != Role::Name
             || scope == Scope::TypeGroup
-            || matches!(source.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
+            || matches!(part.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
     }
 
     fn head(&self, at: usize, place: &Place) -> Option<Head> {
-        let source = self.source;
-        let by_keyword = match source.role(at) {
-            Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(source, at),
-            Role::Name if source.syntax.has(Form::Commands) => commands::function(source, at),
-            Role::Test => test_blocks::test(source, at),
-            Role::Typedef => c_types::typedef(source, at),
-            Role::Defines(kind) => match source.syntax.blocks {
-                Blocks::Indentation | Blocks::End => indented::definition(source, at, kind),
-                _ if source.syntax.has(Form::Commands) => commands::after_keyword(source, at),
-                _ => keyword::definition(source, at, kind),
+        let part = self.part;
+        let by_keyword = match part.role(at) {
+            Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(part, at),
+            Role::Name if part.syntax.has(Form::Commands) => commands::function(part, at),
+            Role::Test => test_blocks::test(part, at),
+            Role::Typedef => c_types::typedef(part, at),
+            Role::Defines(kind) => match part.syntax.blocks {
+                Blocks::Indentation | Blocks::End => indented::definition(part, at, kind),
+                _ if part.syntax.has(Form::Commands) => commands::after_keyword(part, at),
+                _ => keyword::definition(part, at, kind),
             },
-            Role::Alias => keyword::alias(source, at),
-            Role::Constructor => keyword::constructor(source, at, place),
+            Role::Alias => keyword::alias(part, at),
+            Role::Constructor => keyword::constructor(part, at, place),
             _ => None,
         };
         if by_keyword.is_some() {
             by_keyword
         } else if self.script {
-            script::function(source, at, place)
+            script::function(part, at, place)
         } else if self.type_first {
-            type_first::function(source, at, place)
+            type_first::function(part, at, place)
         } else {
             None
         }
@@ -211,23 +211,23 @@ impl Walker<'_> {
 
     /// Records a definition that was found at the token `at`, and those inside it.
     fn define(&mut self, head: &Head, at: usize, place: Place) {
-        let source = self.source;
+        let part = self.part;
         let Body { open, last } = head.body;
-        let first = start::first_token(source, head.lead.min(at), place.from);
-        let signature = start::after_attributes(source, first).min(head.at)..open;
-        let start = self.last_start.max(start::first_line(source, first));
-        let end = end::last_line(source, first, last);
+        let first = start::first_token(part, head.lead.min(at), place.from);
+        let signature = start::after_attributes(part, first).min(head.at)..open;
+        let start = self.last_start.max(start::first_line(part, first));
+        let end = end::last_line(part, first, last);
         self.last_start = start;
         let mut parent = None;
         if self.wanted.any_within(start.into(), end.into()) {
-            signature::write(source, signature, self.signature);
+            signature::write(part, signature, self.signature);
             let found = Found {
                 kind: head.kind,
-                name: &source.text[head.name.clone()],
-                owner: &source.text[head.owner.clone()],
+                name: &part.text[head.name.clone()],
+                owner: &part.text[head.owner.clone()],
                 signature: self.signature,
                 start,
-                line: source.at(head.at).line,
+                line: part.at(head.at).line,
                 end,
                 parent: place.parent,
             };
@@ -239,10 +239,10 @@ impl Walker<'_> {
             Kind::Module => Scope::Top,
             _ => Scope::Members,
         };
-        let is_braced = source.tag(open) == b'{' && source.link(open) == last;
+        let is_braced = part.tag(open) == b'{' && part.link(open) == last;
         let inside = if is_braced {
             open + 1..last
-        } else if source.role(at) == Role::Typedef {
+        } else if part.role(at) == Role::Typedef {
             at + 1..last
         } else {
             open.max(at + 1)..last + 1
@@ -256,17 +256,17 @@ impl Walker<'_> {
 
     /// The scope inside a bracket that is no definition's body, unless it is to be passed over.
     fn scope_inside(&self, at: usize, place: &Place) -> Option<Scope> {
-        let source = self.source;
-        let before = source.at(at - 1);
-        if source.syntax.has(Form::Macros) && follows_macro(source, at) {
+        let part = self.part;
+        let before = part.at(at - 1);
+        if part.syntax.has(Form::Macros) && follows_macro(part, at) {
             return None;
         }
-        Some(match source.tag(at) {
-            b'{' if self.script => script::scope_inside(source, at, place),
+        Some(match part.tag(at) {
+            b'{' if self.script => script::scope_inside(part, at, place),
             // As in `extern "C" {`, and in a namespace or a struct with no name.
             b'{' if self.type_first && before.tag == TEXT => place.scope,
             b'{' if before.role == Role::Defines(Kind::Module) => Scope::Top,
-            b'{' if self.type_first && type_first::follows_new(source, at) => Scope::Members,
+            b'{' if self.type_first && type_first::follows_new(part, at) => Scope::Members,
             b'{' if matches!(before.role, Role::Defines(_)) => Scope::Members,
             b'{' | UNMATCHED => Scope::Block,
             b'(' if before.role == Role::Defines(Kind::Type) && before.first => Scope::TypeGroup,
@@ -276,7 +276,7 @@ impl Walker<'_> {
 }
 
 /// Whether this bracket follows `name!` or `macro_rules! name`.
-fn follows_macro(source: &Source, at: usize) -> bool {
-    let mark = at - 1 - usize::from(source.tag(at - 1) == WORD);
-    source.tag(mark) == b'!' && source.tag(mark - 1) == WORD && source.is_joined(mark)
+fn follows_macro(part: &LexedPart, at: usize) -> bool {
+    let mark = at - 1 - usize::from(part.tag(at - 1) == WORD);
+    part.tag(mark) == b'!' && part.tag(mark - 1) == WORD && part.is_joined(mark)
 }

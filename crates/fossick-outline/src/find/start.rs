@@ -1,16 +1,16 @@
 //! Where a definition starts: its modifiers, attributes and comments.
 
 use crate::syntax::{Blocks, Form, Role};
-use crate::token::{EDGE, Source, TEXT, UNMATCHED, WORD};
+use crate::token::{EDGE, LexedPart, TEXT, UNMATCHED, WORD};
 
 /// The first token of the definition that holds `at`. It is `floor` or later.
-pub(super) fn first_token(source: &Source, at: usize, floor: usize) -> usize {
-    let mut first = line_start(source, at, floor);
+pub(super) fn first_token(part: &LexedPart, at: usize, floor: usize) -> usize {
+    let mut first = line_start(part, at, floor);
     // In Ruby, `private` on a line of its own is a statement.
-    while first > floor && source.at(first).first && source.syntax.blocks != Blocks::End {
-        let last = source.previous(first);
-        let above = line_start(source, source.before_angles(last), floor);
-        if above < floor || after_modifiers_until(source, above, first) < first {
+    while first > floor && part.at(first).first && part.syntax.blocks != Blocks::End {
+        let last = part.previous(first);
+        let above = line_start(part, part.before_angles(last), floor);
+        if above < floor || after_modifiers_until(part, above, first) < first {
             break;
         }
         first = above;
@@ -19,12 +19,12 @@ pub(super) fn first_token(source: &Source, at: usize, floor: usize) -> usize {
 }
 
 /// The first token on this line, or after the last statement on it. Brackets count as one line.
-pub(super) fn line_start(source: &Source, mut at: usize, floor: usize) -> usize {
-    while at > floor && !source.at(at).first {
-        let previous = source.previous(at);
-        match source.tag(previous) {
+pub(super) fn line_start(part: &LexedPart, mut at: usize, floor: usize) -> usize {
+    while at > floor && !part.at(at).first {
+        let previous = part.previous(at);
+        match part.tag(previous) {
             b';' | b'{' | UNMATCHED | EDGE => break,
-            b',' if source.syntax.has(Form::Script) => break,
+            b',' if part.syntax.has(Form::Script) => break,
             _ => at = previous,
         }
     }
@@ -32,18 +32,17 @@ pub(super) fn line_start(source: &Source, mut at: usize, floor: usize) -> usize 
 }
 
 /// The line of this token, or the first of the comments directly above it.
-pub(super) fn first_line(source: &Source, at: usize) -> u32 {
-    let token = source.at(at);
+pub(super) fn first_line(part: &LexedPart, at: usize) -> u32 {
+    let token = part.at(at);
     let mut line = token.line;
     if !token.first {
         return line;
     }
-    let code_above = source.at(at - 1).last_line();
-    let above = source.comments.partition_point(|comment| comment.line < line);
-    for comment in source.comments[..above].iter().rev() {
+    let code_above = part.at(at - 1).last_line();
+    let above = part.comments.partition_point(|comment| comment.line < line);
+    for comment in part.comments[..above].iter().rev() {
         // One that is indented further ends the block above.
-        let ends_block =
-            source.syntax.blocks == Blocks::Indentation && comment.indent > token.indent;
+        let ends_block = part.syntax.blocks == Blocks::Indentation && comment.indent > token.indent;
         if comment.last_line + 1 < line || comment.last_line <= code_above || ends_block {
             break;
         }
@@ -53,30 +52,30 @@ pub(super) fn first_line(source: &Source, at: usize) -> u32 {
 }
 
 /// The first token from `at` on that is not part of an attribute or a decorator.
-pub(super) fn after_attributes(source: &Source, mut at: usize) -> usize {
-    while let Some(next) = after_attribute(source, at) {
+pub(super) fn after_attributes(part: &LexedPart, mut at: usize) -> usize {
+    while let Some(next) = after_attribute(part, at) {
         at = next;
     }
     at
 }
 
 /// The token after the attribute or the decorator that starts here, if one does.
-fn after_attribute(source: &Source, at: usize) -> Option<usize> {
-    match (source.tag(at), source.tag(at + 1)) {
-        (b'#', b'[') => Some(source.next(at + 1)),
-        (b'[', _) if source.syntax.has(Form::TypeFirst) => Some(source.next(at)),
-        (b'@', WORD) if source.bytes(at + 1) != b"interface" => {
-            Some(after_decorator(source, source.next(at + 1)))
+fn after_attribute(part: &LexedPart, at: usize) -> Option<usize> {
+    match (part.tag(at), part.tag(at + 1)) {
+        (b'#', b'[') => Some(part.next(at + 1)),
+        (b'[', _) if part.syntax.has(Form::TypeFirst) => Some(part.next(at)),
+        (b'@', WORD) if part.bytes(at + 1) != b"interface" => {
+            Some(after_decorator(part, part.next(at + 1)))
         }
         _ => None,
     }
 }
 
-fn after_decorator(source: &Source, mut at: usize) -> usize {
-    while !source.at(at).first {
-        at = match (source.tag(at), source.tag(at + 1)) {
-            (b'.' | b':', WORD) => source.next(at + 1),
-            (b'(' | b'[', _) => source.next(at),
+fn after_decorator(part: &LexedPart, mut at: usize) -> usize {
+    while !part.at(at).first {
+        at = match (part.tag(at), part.tag(at + 1)) {
+            (b'.' | b':', WORD) => part.next(at + 1),
+            (b'(' | b'[', _) => part.next(at),
             _ => break,
         };
     }
@@ -84,23 +83,23 @@ fn after_decorator(source: &Source, mut at: usize) -> usize {
 }
 
 /// The first token from `at` on that is part of neither an attribute nor a modifier.
-pub(super) fn after_modifiers(source: &Source, at: usize) -> usize {
-    after_modifiers_until(source, at, usize::MAX)
+pub(super) fn after_modifiers(part: &LexedPart, at: usize) -> usize {
+    after_modifiers_until(part, at, usize::MAX)
 }
 
 /// [`after_modifiers`], which looks no further once it has reached `end`.
-fn after_modifiers_until(source: &Source, mut at: usize, end: usize) -> usize {
+fn after_modifiers_until(part: &LexedPart, mut at: usize, end: usize) -> usize {
     while at < end {
-        if let Some(next) = after_attribute(source, at) {
+        if let Some(next) = after_attribute(part, at) {
             at = next;
             continue;
         }
-        at = match (source.role(at), source.tag(at + 1)) {
+        at = match (part.role(at), part.tag(at + 1)) {
             // As in `pub(crate)` and `extern "C"`. In a script, `get(x)` is a call.
-            (Role::Modifier, b'(' | TEXT) if source.syntax.has(Form::Script) => return at,
-            (Role::Modifier, b'(' | TEXT) => source.next(at + 1),
-            (Role::Modifier, _) => source.next(at),
-            (Role::Clause, b'<') => source.after_angles(source.next(at)),
+            (Role::Modifier, b'(' | TEXT) if part.syntax.has(Form::Script) => return at,
+            (Role::Modifier, b'(' | TEXT) => part.next(at + 1),
+            (Role::Modifier, _) => part.next(at),
+            (Role::Clause, b'<') => part.after_angles(part.next(at)),
             _ => return at,
         };
     }

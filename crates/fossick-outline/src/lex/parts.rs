@@ -3,12 +3,12 @@
 
 use super::{Class, Lexer};
 use crate::syntax::{Blocks, Literal, Role};
-use crate::token::{Source, Token, UNREADABLE};
+use crate::token::{LexedPart, Token, UNREADABLE};
 use crate::{Gap, GapCause};
 
 impl Lexer<'_> {
     /// The next part's tokens, and the gap that starts in it if the rest could not be read.
-    pub(crate) fn next_part(&mut self) -> Option<(Source<'_>, Option<Gap>)> {
+    pub(crate) fn next_part(&mut self) -> Option<(LexedPart<'_>, Option<Gap>)> {
         if self.at == self.text.len() {
             return None;
         }
@@ -32,7 +32,7 @@ impl Lexer<'_> {
             Gap { cause, start: start.into(), end: None }
         });
         let Self { text, syntax, tokens, comments, stop, .. } = self;
-        Some((Source::new(text, syntax, tokens, comments, stop), gap))
+        Some((LexedPart::new(text, syntax, tokens, comments, stop), gap))
     }
 
     /// Whether this line, which is not indented, is set apart from a statement that has ended.
