@@ -78,7 +78,8 @@ pub(super) fn is_search_worker() -> bool {
     std::thread::current().name() == Some("fossick")
 }
 
-/// Whether files in `dir` can be cached. If they cannot, this says so past the harness's capture.
+/// Whether files in `dir` can be cached. If Linux cannot cache them, the test fails in CI, and
+/// elsewhere prints a note past the harness's capture.
 pub(super) fn can_cache(dir: &Path) -> bool {
     let dir = dir.canonicalize().unwrap();
     let handle = DirOpener::default().open(|| &dir, &dir, false).unwrap();
@@ -87,6 +88,7 @@ pub(super) fn can_cache(dir: &Path) -> bool {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         let note =
             "the cache was NOT tested, since TMPDIR is on a file system that is never cached";
+        assert!(std::env::var_os("CI").is_none(), "{note}");
         writeln!(io::stderr(), "{test}: {note}").unwrap();
     }
     has_exact_stamps
