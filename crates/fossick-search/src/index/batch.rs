@@ -19,7 +19,7 @@ const MAX_FILES: usize = 20_000;
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct FileBatch {
     /// Made when the first file is read.
     builder: Option<SegmentBuilder>,
     priority: Priority,
@@ -29,7 +29,7 @@ pub(super) struct Batch {
     unnumbered: Vec<(usize, usize)>,
 }
 
-impl Batch {
+impl FileBatch {
     pub(super) fn is_empty(&self) -> bool {
         self.dirs.is_empty()
     }

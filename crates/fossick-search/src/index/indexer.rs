@@ -26,7 +26,7 @@ pub(crate) struct Indexer {
     pub(crate) persistence: Persistence,
     pub(super) pools: Pools,
     pub(super) large_buffers: Semaphore,
-    pub(super) state: Mutex<State>,
+    pub(super) state: Mutex<IndexerState>,
     /// Held by the job that merges or saves.
     pub(super) upkeep_lock: Mutex<()>,
     /// Held from adding a segment until the tree has the records of its files.
@@ -40,7 +40,7 @@ pub(crate) struct Indexer {
 }
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct IndexerState {
     pub(super) queue: DirQueue,
     /// The jobs in the pool, queued or running.
     pub(super) jobs: usize,
@@ -223,7 +223,7 @@ impl Indexer {
         if self.tree.budget.is_on() { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
     }
 
-    pub(super) fn start_jobs(self: &Arc<Self>, state: &mut State) {
+    pub(super) fn start_jobs(self: &Arc<Self>, state: &mut IndexerState) {
         let wanted = if self.has_waiters() { self.pools.compute.width() } else { 1 };
         while state.jobs < wanted && self.pools.compute.start() {
             state.jobs += 1;

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Indexer;
-use super::batch::Batch;
+use super::batch::FileBatch;
 use super::pacer::{Pacer, REST};
 use super::queue::{DirQueue, QueuedDir};
-use super::reader::{FileToRead, Reader};
+use super::reader::{FileToRead, GramReader};
 use crate::lock::lock;
 use crate::sys::may_be_mounted;
 use crate::tree::{Content, FileRecord};
@@ -20,13 +20,13 @@ use crate::tree::{Content, FileRecord};
 pub(super) struct IndexJob {
     indexer: Arc<Indexer>,
     pacer: Pacer,
-    batch: Batch,
+    batch: FileBatch,
     buffer: Vec<u8>,
     /// It is counted in the indexer's `busy_jobs`.
     is_busy: bool,
 }
 
-enum Step {
+enum IndexStep {
     Index { dir: QueuedDir, is_retry: bool },
     Publish,
     Upkeep,
@@ -40,7 +40,7 @@ impl IndexJob {
         Self {
             indexer,
             pacer: Pacer::new(),
-            batch: Batch::default(),
+            batch: FileBatch::default(),
             buffer: Vec::new(),
             is_busy: true,
         }
@@ -52,7 +52,7 @@ impl IndexJob {
 
     fn run(mut self) {
         while let Some(step) = self.next_step() {
-            let is_upkeep = matches!(step, Step::Upkeep);
+            let is_upkeep = matches!(step, IndexStep::Upkeep);
             // After a failure or a panic, some files stay unindexed, and are simply searched.
             if catch_unwind(AssertUnwindSafe(|| self.take_step(step))).is_err() {
                 self.batch.discard(&self.indexer);
@@ -67,7 +67,7 @@ impl IndexJob {
     }
 
     /// `None` ends the job.
-    fn next_step(&mut self) -> Option<Step> {
+    fn next_step(&mut self) -> Option<IndexStep> {
         let indexer = &self.indexer;
         let mut state = lock(&indexer.state);
         if !indexer.tree.budget.is_on() {
@@ -77,48 +77,48 @@ impl IndexJob {
         let is_spare = state.jobs > 1 && !(indexer.has_waiters() && state.queue.has_ready());
         let next_save = indexer.persistence.next_save();
         let step = if is_spare {
-            if self.batch.is_empty() { None } else { Some(Step::Publish) }
+            if self.batch.is_empty() { None } else { Some(IndexStep::Publish) }
         } else if state.needs_upkeep && !state.is_in_upkeep {
             (state.needs_upkeep, state.is_in_upkeep) = (false, true);
-            Some(Step::Upkeep)
+            Some(IndexStep::Upkeep)
         } else if let Some(dir) = state.queue.pop_due() {
-            Some(Step::Index { dir, is_retry: true })
+            Some(IndexStep::Index { dir, is_retry: true })
         } else if let Some(dir) = state.queue.pop() {
-            Some(Step::Index { dir, is_retry: false })
+            Some(IndexStep::Index { dir, is_retry: false })
         } else if !self.batch.is_empty() {
-            Some(Step::Publish)
+            Some(IndexStep::Publish)
         } else if let Some(path) = state.to_recheck.pop() {
-            Some(Step::Recheck(path))
+            Some(IndexStep::Recheck(path))
         } else if next_save.is_some_and(|due| due <= Instant::now()) {
-            Some(Step::Save)
+            Some(IndexStep::Save)
         } else if next_save.is_some() || state.queue.last_due().is_some() {
-            Some(Step::Wait)
+            Some(IndexStep::Wait)
         } else {
             None
         };
-        let is_busy = !matches!(step, None | Some(Step::Wait));
+        let is_busy = !matches!(step, None | Some(IndexStep::Wait));
         state.busy_jobs = state.busy_jobs + usize::from(is_busy) - usize::from(self.is_busy);
         state.jobs -= usize::from(step.is_none());
         self.is_busy = is_busy;
         step
     }
 
-    fn take_step(&mut self, step: Step) {
+    fn take_step(&mut self, step: IndexStep) {
         let indexer = self.indexer.clone();
         match step {
-            Step::Index { dir, is_retry } => self.index_dir(dir, is_retry),
-            Step::Publish => self.publish(),
-            Step::Upkeep => indexer.merge_as_needed(&mut || self.pacer.pause(&indexer)),
-            Step::Recheck(path) => {
+            IndexStep::Index { dir, is_retry } => self.index_dir(dir, is_retry),
+            IndexStep::Publish => self.publish(),
+            IndexStep::Upkeep => indexer.merge_as_needed(&mut || self.pacer.pause(&indexer)),
+            IndexStep::Recheck(path) => {
                 self.pacer.end_head_start();
                 if self.pacer.pause(&indexer).is_ok() {
                     indexer.tree.recheck(&indexer.policy, &path);
                 }
             }
-            Step::Save => indexer.save(&mut || self.pacer.pause(&indexer)),
-            Step::Wait => {
+            IndexStep::Save => indexer.save(&mut || self.pacer.pause(&indexer)),
+            IndexStep::Wait => {
                 // This frees the builder's buffers.
-                self.batch = Batch::default();
+                self.batch = FileBatch::default();
                 std::thread::sleep(REST);
             }
         }
@@ -206,7 +206,7 @@ impl IndexJob {
         if !indexer.tree.budget.admits(priority) {
             return indexer.note_lack_of_room(priority);
         }
-        let mut reader = Reader {
+        let mut reader = GramReader {
             indexer,
             builder: self.batch.builder(),
             buffer: &mut self.buffer,

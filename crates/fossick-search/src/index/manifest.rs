@@ -14,7 +14,7 @@ use crate::tree::FileId;
 const MAX_STORED_IDS: FileId = 1 << 24;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Header {
+pub(super) struct ManifestHeader {
     pub(super) root: Vec<u8>,
     pub(super) root_device: u64,
     pub(super) next_id: FileId,
@@ -23,12 +23,12 @@ pub(super) struct Header {
     pub(super) omissions: Omissions,
 }
 
-fn read_header(store_dir: &Path) -> io::Result<(Table, Header)> {
+fn read_header(store_dir: &Path) -> io::Result<(Table, ManifestHeader)> {
     let (table, header) = open_manifest(store_dir)?;
     Ok((table, postcard::from_bytes(&header).map_err(|_| damaged())?))
 }
 
-pub(super) fn read_manifest(store: &Store) -> io::Result<(Table, Header)> {
+pub(super) fn read_manifest(store: &Store) -> io::Result<(Table, ManifestHeader)> {
     let (table, header) = read_header(&store.dir)?;
     if header.root != store.root.as_os_str().as_encoded_bytes() || header.next_id > MAX_STORED_IDS {
         return Err(damaged());

@@ -7,13 +7,13 @@ use fixedbitset::FixedBitSet;
 
 use super::Pause;
 use super::grams::Key;
-use super::postings::{MAX_PIECES, Piece, Position, PostingsWriter};
+use super::postings::{BlockPosition, MAX_PIECES, Piece, PostingsWriter};
 use super::segment::Segment;
 use crate::store::{TableWriter, damaged};
 use crate::tree::FileId;
 
 /// Reads one segment's keys in order.
-struct Cursor<'a> {
+struct SegmentCursor<'a> {
     segment: &'a Segment,
     /// The number in the merged segment of its first piece.
     first_piece: Piece,
@@ -22,7 +22,7 @@ struct Cursor<'a> {
     next_block: usize,
     block: Cow<'a, [u8]>,
     /// Where the entry of `key` starts.
-    position: Position,
+    position: BlockPosition,
     /// There is none at the end.
     key: Option<Key>,
 }
@@ -45,13 +45,13 @@ pub(super) fn merge(
                 files.push(id);
             }
         }
-        let mut cursor = Cursor {
+        let mut cursor = SegmentCursor {
             segment,
             first_piece,
             new_pieces: if new_pieces.contains(&None) { Some(new_pieces) } else { None },
             next_block: 0,
             block: Cow::default(),
-            position: Position::default(),
+            position: BlockPosition::default(),
             key: None,
         };
         segment.note_damage(cursor.find_key())?;
@@ -77,7 +77,7 @@ pub(super) fn merge(
     Ok(files.into())
 }
 
-impl Cursor<'_> {
+impl SegmentCursor<'_> {
     /// Appends the new numbers of the current key's pieces, and moves to the next key.
     fn take_pieces(&mut self, pieces: &mut Vec<Piece>) -> io::Result<()> {
         let (_, list) = self.position.next(&self.block)?.ok_or_else(damaged)?;
@@ -109,7 +109,7 @@ impl Cursor<'_> {
                 return Ok(());
             }
             self.block = self.segment.table.block(self.next_block)?;
-            self.position = Position::default();
+            self.position = BlockPosition::default();
             self.next_block += 1;
         }
     }

@@ -52,12 +52,12 @@ pub(crate) struct Snapshot {
 }
 
 pub(crate) struct Index {
-    state: Mutex<State>,
+    state: Mutex<IndexState>,
     budget: Arc<CacheBudget>,
 }
 
 #[derive(Default)]
-struct State {
+struct IndexState {
     current: Arc<Snapshot>,
     /// The files that have changed or gone. A merge drops them.
     retired: FixedBitSet,
@@ -168,7 +168,7 @@ impl Index {
         }
     }
 
-    fn set_segments(&self, state: &mut State, segments: Vec<Arc<Segment>>) -> bool {
+    fn set_segments(&self, state: &mut IndexState, segments: Vec<Arc<Segment>>) -> bool {
         let new = Snapshot::new(segments);
         if !self.budget.try_resize(state.current.memory_bytes(), new.memory_bytes()) {
             return false;

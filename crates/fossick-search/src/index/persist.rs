@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::Indexer;
-use super::manifest::{Header, read_manifest};
+use super::manifest::{ManifestHeader, read_manifest};
 use super::omissions::{Omissions, is_in_scope};
 use super::segment::Segment;
 use crate::lock::lock;
@@ -24,11 +24,11 @@ pub(crate) struct Persistence {
     index_dir: Option<PathBuf>,
     /// Set by the first walk.
     store: OnceLock<Option<Store>>,
-    pub(super) state: Mutex<State>,
+    pub(super) state: Mutex<PersistenceState>,
 }
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct PersistenceState {
     /// Those that the manifest names.
     pub(super) stored_segments: Vec<Arc<Segment>>,
     pub(super) omissions: Omissions,
@@ -138,7 +138,7 @@ impl Indexer {
     }
 
     fn load(&self, store: &Store) -> io::Result<()> {
-        let (table, Header { root_device, next_id, segments, omissions, .. }) =
+        let (table, ManifestHeader { root_device, next_id, segments, omissions, .. }) =
             read_manifest(store)?;
         let devices = (root_device, self.root_device(store)?);
         let open = |&id: &TableId| {

@@ -30,14 +30,14 @@ pub(super) type Piece = u32;
 pub(super) const MAX_PIECES: usize = 1 << 24;
 
 #[derive(Clone, Copy)]
-pub(super) struct List<'a> {
+pub(super) struct PostingList<'a> {
     bytes: &'a [u8],
     is_bitmap: bool,
 }
 
 /// A place in a block.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Position {
+pub(super) struct BlockPosition {
     offset: usize,
     key: Key,
 }
@@ -94,10 +94,13 @@ fn write_sparse(output: &mut Vec<u8>, pieces: &[Piece]) {
     output.extend(&rest[..pending_bits.div_ceil(8) as usize]);
 }
 
-impl Position {
+impl BlockPosition {
     /// The next key in `block` and its list, or `None` at the block's end.
     #[inline]
-    pub(super) fn next<'a>(&mut self, block: &'a [u8]) -> io::Result<Option<(Key, List<'a>)>> {
+    pub(super) fn next<'a>(
+        &mut self,
+        block: &'a [u8],
+    ) -> io::Result<Option<(Key, PostingList<'a>)>> {
         let mut rest = &block[self.offset..];
         if rest.is_empty() {
             return Ok(None);
@@ -106,11 +109,11 @@ impl Position {
         let length = read_number(&mut rest)?;
         let bytes = rest.split_off(..(length >> 1) as usize).ok_or_else(damaged)?;
         self.offset = block.len() - rest.len();
-        Ok(Some((self.key, List { bytes, is_bitmap: length & 1 == 1 })))
+        Ok(Some((self.key, PostingList { bytes, is_bitmap: length & 1 == 1 })))
     }
 }
 
-impl List<'_> {
+impl PostingList<'_> {
     /// Appends its pieces to `pieces`, in order. All are less than `piece_count`.
     #[inline]
     pub(super) fn decode(self, piece_count: usize, pieces: &mut Vec<Piece>) -> io::Result<()> {
@@ -251,7 +254,7 @@ mod tests {
             postings.finish_block().unwrap();
             let (table, _) = Table::from_bytes(table.finish(&[]).unwrap().0).unwrap();
             let block = table.block(0).unwrap();
-            let (key, list) = Position::default().next(&block).unwrap().unwrap();
+            let (key, list) = BlockPosition::default().next(&block).unwrap().unwrap();
             let mut decoded = Vec::new();
             list.decode(MAX_PIECES, &mut decoded).unwrap();
             prop_assert_eq!((key, &decoded), (7, &pieces));

@@ -18,22 +18,22 @@ const BYTES_PER_CANDIDATE: usize = 4096;
 /// What a piece of text has, if it holds a match.
 #[derive(Debug)]
 pub(crate) struct Query {
-    condition: Condition,
+    condition: TermCondition,
     /// A match can reach across pieces, so each term need only be somewhere in the file.
     spans_lines: bool,
 }
 
 #[derive(Debug, Default)]
-struct Condition {
+struct TermCondition {
     terms: Vec<Term>,
     /// Of each of these, one member must also hold.
-    choices: Vec<Vec<Condition>>,
+    choices: Vec<Vec<TermCondition>>,
 }
 
 impl Query {
     /// `None` if no file could be ruled out.
     pub(crate) fn new(regex: &Regex) -> Option<Self> {
-        let condition = Condition::new(&regex.literals, regex.open_letters)?;
+        let condition = TermCondition::new(&regex.literals, regex.open_letters)?;
         if condition.term_count() > MAX_TERMS {
             return None;
         }
@@ -43,7 +43,7 @@ impl Query {
     /// The query for `text` itself, which lies on one line.
     pub(super) fn of_text(text: &str) -> Self {
         let condition =
-            Condition::new(&RequiredLiterals::Text(text.into()), OpenLetters::default());
+            TermCondition::new(&RequiredLiterals::Text(text.into()), OpenLetters::default());
         Self { condition: condition.unwrap_or_default(), spans_lines: false }
     }
 
@@ -57,7 +57,7 @@ impl Query {
 
     fn narrow(
         &self,
-        condition: &Condition,
+        condition: &TermCondition,
         segment: &Segment,
         pieces: &mut FixedBitSet,
     ) -> io::Result<()> {
@@ -89,7 +89,7 @@ impl Query {
     }
 }
 
-impl Condition {
+impl TermCondition {
     /// `None` if it would always hold.
     fn new(required: &RequiredLiterals, open: OpenLetters) -> Option<Self> {
         let mut condition = Self::default();

@@ -34,7 +34,7 @@ pub(super) struct FileToRead<'a> {
     pub(super) priority: Priority,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct GramReader<'a> {
     pub(super) indexer: &'a Indexer,
     pub(super) builder: &'a mut SegmentBuilder,
     pub(super) buffer: &'a mut Vec<u8>,
@@ -42,7 +42,7 @@ pub(super) struct Reader<'a> {
 }
 
 /// What one pass over a text file found.
-struct Pass {
+struct TextPass {
     len: usize,
     not_utf8: bool,
     hash: Option<u64>,
@@ -56,7 +56,7 @@ enum Purpose {
     Hash,
 }
 
-impl Reader<'_> {
+impl GramReader<'_> {
     /// `None` if the file should be tried again soon. The id in a record is the builder's number.
     pub(super) fn read(&mut self, file: &FileToRead<'_>) -> Option<FileRecord> {
         self.builder.begin_file(file.stamp.size);
@@ -70,7 +70,7 @@ impl Reader<'_> {
             return None;
         }
         match read {
-            Ok(Some(Pass { len, not_utf8, .. })) => {
+            Ok(Some(TextPass { len, not_utf8, .. })) => {
                 let (id, is_ignored) =
                     (self.builder.keep_file(), file.priority == Priority::Ignored);
                 record.content =
@@ -82,7 +82,11 @@ impl Reader<'_> {
     }
 
     /// Gives the pass over a text file. Of a binary one, it sets the content in `record`.
-    fn fill(&mut self, file: &FileToRead<'_>, record: &mut FileRecord) -> io::Result<Option<Pass>> {
+    fn fill(
+        &mut self,
+        file: &FileToRead<'_>,
+        record: &mut FileRecord,
+    ) -> io::Result<Option<TextPass>> {
         let policy = &self.indexer.policy;
         let open = || policy.open_file(file.dir, &file.node.path, file.name);
         let old_at = file.stamp.changed.saturating_add(WRITTEN_BACK_AFTER.as_nanos() as i64);
@@ -132,7 +136,7 @@ impl Reader<'_> {
     }
 
     /// `None` if the file is binary.
-    fn pass(&mut self, file: File, purpose: Purpose) -> io::Result<Option<Pass>> {
+    fn pass(&mut self, file: File, purpose: Purpose) -> io::Result<Option<TextPass>> {
         let mut text = Text::open(file, true, Encoding::UTF_8, std::mem::take(self.buffer))?;
         if is_binary(text.head()) {
             *self.buffer = text.take_buffer();
@@ -163,6 +167,6 @@ impl Reader<'_> {
             }
         }
         *self.buffer = text.take_buffer();
-        Ok(Some(Pass { len, not_utf8, hash: hasher.map(|hasher| hasher.finish()) }))
+        Ok(Some(TextPass { len, not_utf8, hash: hasher.map(|hasher| hasher.finish()) }))
     }
 }

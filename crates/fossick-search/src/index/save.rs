@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::manifest::{Header, read_manifest};
+use super::manifest::{ManifestHeader, read_manifest};
 use super::omissions::{Omissions, is_in_scope};
 use super::segment::Segment;
 use super::upkeep::stale_pieces;
@@ -141,7 +141,7 @@ impl Indexer {
         }
 
         let segments = self.project_segments();
-        let header = Header {
+        let header = ManifestHeader {
             root: store.root.as_os_str().as_encoded_bytes().to_vec(),
             root_device: self.root_device(store)?,
             next_id: self.index.next_id(),
@@ -157,7 +157,7 @@ impl Indexer {
             &postcard::to_stdvec(&header).map_err(io::Error::other)?,
             &tables,
         )?;
-        let Header { root_device, next_id, .. } = header;
+        let ManifestHeader { root_device, next_id, .. } = header;
         self.tree.set_stored(StoredTree { table, devices: (root_device, root_device), next_id });
         let mut state = lock(&self.persistence.state);
         (state.stored_segments, state.omissions) = (segments, omissions);

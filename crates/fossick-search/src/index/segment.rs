@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use fixedbitset::FixedBitSet;
 
 use super::grams::Term;
-use super::postings::Position;
+use super::postings::BlockPosition;
 use crate::store::{Table, damaged};
 use crate::tree::{FileId, Priority};
 
@@ -83,7 +83,7 @@ impl Segment {
     pub(super) fn pieces_with(&self, term: &Term) -> io::Result<FixedBitSet> {
         let mut pieces = FixedBitSet::with_capacity(self.files.len());
         for block in self.blocks_of(term) {
-            let (block, mut position) = (self.table.block(block)?, Position::default());
+            let (block, mut position) = (self.table.block(block)?, BlockPosition::default());
             while let Some((key, list)) = position.next(&block)?
                 && key <= *term.range().end()
             {

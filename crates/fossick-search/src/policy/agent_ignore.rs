@@ -39,10 +39,10 @@ const USUAL_NAME_BYTES: usize = 64;
 
 /// The rules in force in one directory. They are sorted by their files' names, and then nearest first.
 #[derive(Clone, Default, Hash)]
-pub(crate) struct AgentRules(Option<Arc<[Layer]>>);
+pub(crate) struct AgentRules(Option<Arc<[AgentFileRules]>>);
 
 #[derive(Clone)]
-struct Layer {
+struct AgentFileRules {
     file_name: &'static str,
     /// In lower case, since most agents match these files without case.
     rules: Arc<Rules>,
@@ -67,13 +67,13 @@ pub(crate) struct AgentRulesAbove {
     pub(crate) unusable_files: Vec<PathBuf>,
 }
 
-impl Hash for Layer {
+impl Hash for AgentFileRules {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.file_name, self.rules.fingerprint, self.base_len).hash(hasher);
     }
 }
 
-impl Layer {
+impl AgentFileRules {
     fn matched(&self, dir: &[u8], name: &[u8], is_dir: bool) -> Option<Verdict> {
         self.rules.matched(&dir[self.base_len..], Name::new(name), is_dir)
     }
@@ -88,11 +88,11 @@ impl AgentRules {
         AgentMatcher { rules: self.clone(), dir: dir.to_ascii_lowercase() }
     }
 
-    fn layers(&self) -> &[Layer] {
+    fn layers(&self) -> &[AgentFileRules] {
         self.0.as_deref().unwrap_or_default()
     }
 
-    fn of(layers: Vec<Layer>) -> Self {
+    fn of(layers: Vec<AgentFileRules>) -> Self {
         if layers.is_empty() { Self(None) } else { Self(Some(layers.into())) }
     }
 
@@ -161,8 +161,11 @@ impl Policy {
                     Arc::new(Rules::parse("*", IGNORE_RULES).expect("one rule is within the limit"))
                 }
             };
-            let layer =
-                Layer { file_name, rules: rules.for_git(true), base_len: dir_bytes(dir).len() };
+            let layer = AgentFileRules {
+                file_name,
+                rules: rules.for_git(true),
+                base_len: dir_bytes(dir).len(),
+            };
             layers.insert(layers.partition_point(|other| other.file_name < file_name), layer);
         }
         Ok(AgentRules::of(layers))

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::{DirRecord, Entry};
+use super::node::{DirRecord, TreeEntry};
 use super::{DirNode, Priority, Tree, ValidatedDir};
 use crate::changes::{Checkpoint, Watch};
 use crate::exec::Stop;
@@ -186,7 +186,7 @@ impl Tree {
     /// The node for a new listing. The subdirectories that it lacks are forgotten.
     fn node_after(&self, old: Option<&DirNode>, path: &Path, record: DirRecord) -> DirNode {
         let Some(old) = old else {
-            let entries = (0..record.listing.len()).map(|_| Entry::default()).collect();
+            let entries = (0..record.listing.len()).map(|_| TreeEntry::default()).collect();
             return DirNode::new(path.into(), record, entries);
         };
         let new = old.with_listing(record);

@@ -25,7 +25,7 @@ use crate::request::Config;
 pub(crate) use budget::{CacheBudget, Priority};
 pub(crate) use listing::{DirRequest, ListedDir};
 pub(crate) use memo::{SubtreeSum, SumTable};
-use node::Entry;
+use node::TreeEntry;
 pub(crate) use node::{DirNode, ValidatedDir};
 pub(crate) use record::{Content, FileId, FileRecord};
 pub(crate) use stored::StoredTree;
@@ -117,7 +117,7 @@ impl Tree {
             for FileUpdate { name, record, raises_events } in &updates.files {
                 let checked_at = if *raises_events { updates.generation } else { 0 };
                 match old.dir.listing.find(name) {
-                    Some(index) => entries[index] = Entry::new(*record, checked_at),
+                    Some(index) => entries[index] = TreeEntry::new(*record, checked_at),
                     None => unplaced.extend(record.and_then(|record| record.id())),
                 }
             }

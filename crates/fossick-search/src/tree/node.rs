@@ -15,7 +15,7 @@ use crate::sys::{Kind, Listing, Stamp};
 
 /// What the tree holds of one entry of a listing.
 #[derive(Debug, Default)]
-pub(super) struct Entry {
+pub(super) struct TreeEntry {
     pub(super) record: Option<FileRecord>,
     /// The generation at which the record was last found to be right. It stays 0 unless every
     /// change to the file raises an event here, which is not so for one with several hard links, or
@@ -23,13 +23,13 @@ pub(super) struct Entry {
     pub(super) checked_at: AtomicU64,
 }
 
-impl Entry {
+impl TreeEntry {
     pub(super) fn new(record: Option<FileRecord>, checked_at: Generation) -> Self {
         Self { record, checked_at: checked_at.into() }
     }
 }
 
-impl Clone for Entry {
+impl Clone for TreeEntry {
     fn clone(&self) -> Self {
         Self::new(self.record, self.checked_at.load(Relaxed))
     }
@@ -52,7 +52,7 @@ pub(crate) struct DirNode {
     pub(crate) path: Arc<Path>,
     pub(crate) dir: DirRecord,
     /// One for each name of the listing.
-    pub(super) entries: Arc<[Entry]>,
+    pub(super) entries: Arc<[TreeEntry]>,
     pub(crate) requests: Requests,
     pub(super) watch: Option<Arc<Watch>>,
     /// The generation of its own watch at which the listing was last right.
@@ -65,7 +65,7 @@ pub(crate) struct DirNode {
 }
 
 impl DirNode {
-    pub(super) fn new(path: Arc<Path>, dir: DirRecord, entries: Arc<[Entry]>) -> Self {
+    pub(super) fn new(path: Arc<Path>, dir: DirRecord, entries: Arc<[TreeEntry]>) -> Self {
         Self {
             path,
             dir,
@@ -126,7 +126,7 @@ impl DirNode {
     }
 
     /// A copy with other entries for the same listing.
-    pub(super) fn with_entries(&self, entries: Arc<[Entry]>) -> Self {
+    pub(super) fn with_entries(&self, entries: Arc<[TreeEntry]>) -> Self {
         Self {
             requests: self.requests.clone(),
             memo: lock(&self.memo).carried_over(Some).into(),
@@ -178,7 +178,7 @@ impl ValidatedDir {
     #[inline]
     pub(crate) fn note_checked(&self, index: usize, may_be_mounted: impl FnOnce() -> bool) {
         let Some(checkpoint) = &self.checkpoint else { return };
-        let Entry { record, checked_at, .. } = &self.node.entries[index];
+        let TreeEntry { record, checked_at, .. } = &self.node.entries[index];
         let has_other_names = record.is_none_or(|record| record.stamp.has_other_names);
         if checked_at.load(Relaxed) != 0 || !(has_other_names || may_be_mounted()) {
             checked_at.store(checkpoint.generation, Relaxed);

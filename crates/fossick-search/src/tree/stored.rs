@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use super::node::{DirRecord, Entry};
+use super::node::{DirRecord, TreeEntry};
 use super::{Content, DirNode, FileId, FileRecord, Tree};
 use crate::lock::lock;
 use crate::pattern::glob::{dir_bytes, path_from_bytes};
@@ -73,7 +73,7 @@ impl StoredTree {
             listing.push(path_from_bytes(entry.name).as_os_str(), entry.kind);
         }
         let entries =
-            dir.entries.iter().map(|entry| Entry::new(self.record(entry, trusts_stamps), 0));
+            dir.entries.iter().map(|entry| TreeEntry::new(self.record(entry, trusts_stamps), 0));
         let record = DirRecord {
             listing: Arc::new(listing),
             stamp: self.on_current_device(dir.stamp),
