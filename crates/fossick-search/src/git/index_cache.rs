@@ -20,19 +20,20 @@ pub(crate) struct GitIndexCache {
     limit: AtomicUsize,
 }
 
-/// Tells one state of an index from another.
+/// What tells one state of a git index file from another.
 #[derive(PartialEq, Eq)]
 struct Version {
     len: u64,
     modified: SystemTime,
-    /// The last bytes of the file are a hash of the rest, or zeros under `index.skipHash`.
+    /// The file's last bytes, which are a hash of the rest, or zeros under `index.skipHash`.
     hash: [u8; 20],
-    /// The settings that it was parsed under.
+    /// The values of git's configuration that the index was parsed under.
     settings: [bool; 3],
 }
 
 impl GitIndexCache {
-    /// What the repository whose own directory is `git_dir` tracks.
+    /// The paths that a repository tracks, from the cache if its index has not changed. `git_dir`
+    /// is the repository's own directory, such as `.git`.
     pub(super) fn get(
         &self,
         policy: &Policy,

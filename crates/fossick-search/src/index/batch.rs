@@ -11,21 +11,23 @@ use crate::lock::lock;
 use crate::sys::to_nanos;
 use crate::tree::{Content, DirNode, FileId, FileRecord, FileUpdate, FileUpdates, Priority};
 
-/// The size of a segment that is built from files. Building it takes five times this.
+/// The size at which a batch becomes a segment. Building the segment takes five times this.
 const MAX_BYTES: usize = 2 << 20;
-/// It bounds the memory of a batch's records.
+/// The most files in one batch, which bounds the memory of their records.
 const MAX_FILES: usize = 20_000;
-/// When to try a file again that did not fit.
+/// How long to wait before indexing a file again that did not fit in the cache.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
+/// The files that one job has read, and has not yet added to the index and the tree.
 #[derive(Default)]
 pub(super) struct FileBatch {
-    /// Made when the first file is read.
+    /// Collects the grams of the batch's files. Made when the first file is read.
     builder: Option<SegmentBuilder>,
     priority: Priority,
     dirs: Vec<FileUpdates>,
     file_count: usize,
-    /// Where in `dirs` the records are whose ids are still the builder's numbers.
+    /// The places in `dirs`, as (directory, file), of the records whose ids still count from 0
+    /// within this batch. They get their real ids when the segment enters the index.
     unnumbered: Vec<(usize, usize)>,
 }
 
@@ -34,13 +36,14 @@ impl FileBatch {
         self.dirs.is_empty()
     }
 
-    /// The cache's margin holds the batches of two jobs.
+    /// Whether the batch should be published now. Its size is limited so that the batches of two
+    /// jobs fit in the budget's margin.
     pub(super) fn is_full(&self, indexer: &Indexer) -> bool {
         let bytes = self.builder.as_ref().map_or(0, SegmentBuilder::estimated_bytes);
         bytes >= MAX_BYTES.min(indexer.tree.budget.margin() / 2) || self.file_count >= MAX_FILES
     }
 
-    /// That of all its files.
+    /// The priority that all files in the batch share.
     pub(super) fn priority(&self) -> Priority {
         self.priority
     }
@@ -54,7 +57,8 @@ impl FileBatch {
         self.dirs.push(indexer.tree.begin_updates(node));
     }
 
-    /// Unless it is given a record, the file loses the one that it has.
+    /// Starts the update of the file `name`. Unless a record is then set, the update removes the
+    /// file's record from the tree.
     pub(super) fn begin_file(&mut self, name: &OsStr) {
         self.file_count += 1;
         let update = FileUpdate { name: name.to_owned(), record: None, raises_events: false };
@@ -66,7 +70,8 @@ impl FileBatch {
         (update.record, update.raises_events) = (Some(record), raises_events);
     }
 
-    /// For a record that has come from the builder.
+    /// Sets the record of a file that has just been read, whose id still counts from 0 within this
+    /// batch.
     pub(super) fn set_new_record(&mut self, record: FileRecord, raises_events: bool) {
         self.set_record(record, raises_events);
         let file = self.current_dir().len() - 1;
@@ -77,7 +82,8 @@ impl FileBatch {
         &mut self.dirs.last_mut().expect("a directory has begun").files
     }
 
-    /// Adds the segment to the index, and then the records to the tree.
+    /// Builds the batch's segment and adds it to the index, and then adds the files' records to the
+    /// tree.
     pub(super) fn publish(&mut self, indexer: &Indexer, pause: Pause<'_>) {
         let Some((segment, first_id)) = self.build_segment(indexer, pause) else {
             return self.update_tree(indexer, None);
@@ -102,7 +108,8 @@ impl FileBatch {
         fits
     }
 
-    /// The segment and its first id, unless there are no text files.
+    /// Builds the batch's segment, and gives it with the id of its first file. `None` if the batch
+    /// has no text file, or the build failed.
     fn build_segment(&mut self, indexer: &Indexer, pause: Pause<'_>) -> Option<(Segment, FileId)> {
         let mut builder = self.builder.take_if(|builder| builder.file_count() > 0)?;
         let first_id = indexer.index.take_ids(builder.file_count())?;
@@ -111,13 +118,14 @@ impl FileBatch {
         Some((indexer.moved_to_store(segment), first_id))
     }
 
-    /// Leaves its files unindexed.
+    /// Empties the batch, and leaves its files unindexed.
     pub(super) fn discard(&mut self, indexer: &Indexer) {
         self.builder = None;
         self.update_tree(indexer, None);
     }
 
-    /// `first_id` is that of the new segment's first file, if the index has taken it.
+    /// Moves the batch's records to the tree. `first_id` is the id of the new segment's first file.
+    /// With `None` the index has no such segment, and the text files are tried again later.
     fn update_tree(&mut self, indexer: &Indexer, first_id: Option<FileId>) {
         for (dir, file) in self.unnumbered.drain(..) {
             if let Some(FileRecord { content, .. }) = &mut self.dirs[dir].files[file].record

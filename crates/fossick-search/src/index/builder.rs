@@ -9,30 +9,35 @@ use super::segment::Segment;
 use crate::store::{Table, TableWriter};
 use crate::tree::{FileId, Priority};
 
-/// A piece is at least one block of [`Text`](crate::text::Text). Those of a huge file are larger,
-/// since its words would otherwise be listed over and over.
+/// The most pieces that one file is cut into. A piece is usually one block of
+/// [`Text`](crate::text::Text), but a huge file gets larger ones, since its words would otherwise
+/// be listed over and over.
 const MAX_PIECES_PER_FILE: u64 = 128;
-/// It bounds the memory for building. The largest real source files have a fifth of this.
+/// The most keys that one indexed file may have, which bounds the memory for building. The largest
+/// real source files have a fifth of this.
 const MAX_KEYS_PER_FILE: usize = 2 << 20;
-/// Any file may have this many keys. Beyond that, one with more than a key for every four bytes is
-/// random data, whose postings would be nearly as large as itself.
+/// How many keys a file of any size may have. Beyond that, a file with more than a key for every
+/// four bytes is random data, whose postings would be nearly as large as itself.
 const FREE_KEYS_PER_FILE: usize = 64 << 10;
 
-/// Keys are sorted in two steps: into buckets by their high bits, and then each bucket by these.
+/// How many low bits of a key are sorted within a bucket. Keys are first put into buckets by their
+/// other bits.
 const LOW_BITS: u32 = 12;
-/// With the low bits of a key, a piece's number fills a `u32`.
+/// How many bits a piece's number has: those that the low bits of a key leave free in a `u32`.
 const PIECE_BITS: u32 = 32 - LOW_BITS;
 
 #[derive(Default)]
 pub(super) struct SegmentBuilder {
     collector: KeyCollector,
-    /// The keys of each piece in turn.
+    /// The keys of all pieces so far, one piece after another.
     keys: Vec<Key>,
-    /// For each piece, its file's number in this segment, and where its keys end.
+    /// For each piece, the number of its file within this segment, and where the piece's keys end
+    /// in `keys`.
     pieces: Vec<(FileId, usize)>,
     file_count: FileId,
     current: CurrentFile,
-    /// Kept, as `keys` is. To free them for each segment would fragment the heap.
+    /// Working space for sorting the keys. It is reused, since freeing it after each segment would
+    /// fragment the heap.
     buckets: Vec<u32>,
 }
 
@@ -41,7 +46,7 @@ struct CurrentFile {
     max_keys: usize,
     piece_bytes: usize,
     bytes_in_piece: usize,
-    /// The lengths of the builder's lists before this file.
+    /// Where this file's keys start in the builder's `keys`.
     first_key: usize,
     first_piece: usize,
 }
@@ -59,7 +64,7 @@ impl SegmentBuilder {
         };
     }
 
-    /// Adds whole lines. Fails if the file has too many keys.
+    /// Adds whole lines of the current file. Fails if the file has too many keys.
     pub(super) fn add(&mut self, lines: &[u8]) -> io::Result<()> {
         if self.current.bytes_in_piece > self.current.piece_bytes {
             self.finish_piece();
@@ -74,7 +79,7 @@ impl SegmentBuilder {
         Ok(())
     }
 
-    /// Gives the file's number in this segment.
+    /// Ends the current file and keeps its keys. Gives the file's number within this segment.
     pub(super) fn keep_file(&mut self) -> FileId {
         self.finish_piece();
         self.file_count += 1;
@@ -97,7 +102,7 @@ impl SegmentBuilder {
         self.file_count
     }
 
-    /// About the size of the segment that it would make now.
+    /// About how large the segment would be if it were finished now.
     pub(super) fn estimated_bytes(&self) -> usize {
         self.keys.len() * 3 / 2 + 64 * self.pieces.len()
     }
@@ -166,7 +171,8 @@ fn counts_to_starts(counts: &mut [usize]) {
     }
 }
 
-/// `bucket` is in the order of its pieces already, so a large one needs only a counting sort by key.
+/// Sorts the postings of `bucket` into `sorted`. They are already in the order of their pieces, so
+/// a large bucket needs only a counting sort by key.
 fn sort_bucket(bucket: &[u32], sorted: &mut Vec<u32>) {
     const LARGE: usize = 512;
     sorted.clear();

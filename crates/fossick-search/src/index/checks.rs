@@ -11,7 +11,7 @@ use super::{Query, Snapshot};
 use crate::store::{Table, TableWriter};
 use crate::tree::{FileId, Priority, StoredTree};
 
-/// A segment of one file for each of `files`, whose pieces are the given texts.
+/// Builds a segment from `files`, each of which is given as the texts of its pieces.
 fn segment_of(files: &[&[&[u8]]], first_id: FileId) -> Segment {
     let mut builder = SegmentBuilder::default();
     for pieces in files {
@@ -38,8 +38,9 @@ pub(crate) fn rules_out(query: &Query, pieces: &[&[u8]]) -> bool {
     before.contains(ID)
 }
 
-/// Reads `bytes` as a table, and then `blocks` and `header` as the contents of one whose checksums
-/// are right: as a segment, and as a stored tree. Nothing may panic.
+/// Checks that no input makes the stored index's readers panic. It reads `bytes` as a table, and
+/// also a table with right checksums that holds `blocks` and `header`: each as a segment and as a
+/// stored tree.
 pub(crate) fn read_anything(query: &Query, bytes: &[u8], blocks: &[(u64, &[u8])], header: &[u8]) {
     const NEXT_ID: FileId = 1 << 12;
     let sealed = || -> io::Result<_> {

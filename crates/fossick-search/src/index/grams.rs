@@ -12,15 +12,18 @@ use std::ops::RangeInclusive;
 
 use crate::pattern::{OpenLetters, fold_ascii_lookalikes};
 
+/// A gram as a number: six bits for each of its four bytes, and one bit for capitals.
 pub(super) type Key = u32;
 pub(super) const KEY_BITS: u32 = 25;
 
-/// The flags in [`BYTES`], above the code's six bits.
+/// The flag in [`BYTES`] for a byte that can be part of a word. The flags lie above the code's six
+/// bits.
 const WORD: u8 = 0x40;
 const CAPITAL: u8 = 0x80;
 const CODE: u8 = 0x3F;
 
-/// The code and the flags of each byte. Bytes that share a code only make the index less selective.
+/// For each byte, its six-bit code in a key, and its flags. Bytes that share a code only make the
+/// index less selective.
 static BYTES: [u8; 256] = {
     const DIGITS: u8 = 26;
     const UNDERSCORE: u8 = DIGITS + 10;
@@ -55,17 +58,20 @@ fn key_of(window: [u8; 4]) -> (Key, bool) {
     (codes << 1 | Key::from((capitals >= 2) & !has_small_letter), is_gram)
 }
 
-/// The keys of which a text has at least one, if it holds a certain gram.
+/// One gram to look up, as a range of keys. A text that holds the gram has at least one of those
+/// keys.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Term {
     first: Key,
     last: Key,
-    /// Keys in capitals and the others alternate. If set, only those like `first` count.
+    /// Whether only keys with the same case bit as `first` count. Within the range, keys in
+    /// capitals alternate with the others.
     is_one_case: bool,
 }
 
 impl Term {
-    /// The terms of a literal.
+    /// The terms that every text which holds `literal` has. `open` names the letters that may be in
+    /// either case.
     pub(super) fn all_of(literal: &[u8], open: OpenLetters) -> Vec<Self> {
         let windows = literal.array_windows();
         let mut terms: Vec<_> = windows.filter_map(|&window| Self::of(window, open)).collect();
@@ -102,12 +108,14 @@ impl Term {
     }
 }
 
-/// Finds the different keys in one piece of text after another.
+/// Collects the distinct keys of a piece of text. One collector is reused for piece after piece.
 pub(super) struct KeyCollector {
-    /// The latest four bytes that had each hash. This drops most repeats before they cost a key.
+    /// A hash table of recently seen four-byte windows, which drops most repeats before their keys
+    /// are computed.
     seen_windows: Box<[u32; Self::SLOTS]>,
     new_windows: Box<[u32; Self::CHUNK]>,
-    /// A bit for each key. Most of its pages are never touched, and so take no memory.
+    /// A bit for each key, set if the current piece has that key. Most pages are never touched, and
+    /// so take no memory.
     seen_keys: Vec<u64>,
     keys: Vec<Key>,
 }
@@ -124,7 +132,8 @@ impl Default for KeyCollector {
 }
 
 impl KeyCollector {
-    /// Both tables together fit in a core's second-level cache.
+    /// The size of `seen_windows`: small enough to fit, with `new_windows`, in a core's
+    /// second-level cache.
     const SLOTS: usize = 1 << 14;
     const CHUNK: usize = 1 << 12;
 
@@ -139,7 +148,8 @@ impl KeyCollector {
         }
     }
 
-    /// Each loop always writes a value, and moves past it only if it is new.
+    /// Adds the keys of all four-byte windows of `text`. To avoid branches, each loop always writes
+    /// a value, and moves past it only if it is new.
     fn add_windows(&mut self, text: &[u8]) {
         let mut count = 0;
         for window in text.array_windows() {

@@ -19,6 +19,7 @@ use crate::tree::{Content, DirNode, FileRecord, Priority, Tree};
 /// The least time between two checks of all watched files, each of which costs a stat of every file.
 const RECHECK_INTERVAL: Duration = Duration::from_secs(60);
 
+/// Keeps the index up to date: calls queue files here, and background jobs read them.
 pub(crate) struct Indexer {
     pub(super) policy: Arc<Policy>,
     pub(super) tree: Arc<Tree>,
@@ -27,36 +28,38 @@ pub(crate) struct Indexer {
     pub(super) pools: Pools,
     pub(super) large_buffers: Semaphore,
     pub(super) state: Mutex<IndexerState>,
-    /// Held by the job that merges or saves.
+    /// The lock that a job holds while it merges segments or saves the stored index.
     pub(super) upkeep_lock: Mutex<()>,
-    /// Held from adding a segment until the tree has the records of its files.
+    /// The lock that a job holds from adding a segment to the index until the tree has the records
+    /// of that segment's files, so that nobody sees one without the other.
     pub(super) publish_lock: Mutex<()>,
-    /// How many callers wait for the indexing. While any does, it uses every compute thread, and
-    /// does not rest.
+    /// How many callers wait for the indexing to finish. While any does, the indexing uses every
+    /// compute thread, and does not rest.
     waiters: AtomicUsize,
     pub(super) has_failed_write_back: AtomicBool,
-    /// Some file has gone unindexed for want of room, since the last build began.
+    /// Whether a file has gone unindexed because the cache was full, since the last build began.
     pub(super) has_lacked_room: AtomicBool,
 }
 
 #[derive(Default)]
 pub(super) struct IndexerState {
     pub(super) queue: DirQueue,
-    /// The jobs in the pool, queued or running.
+    /// How many indexing jobs are in the compute pool, queued or running.
     pub(super) jobs: usize,
-    /// Those of them that do more than wait for a delay to end.
+    /// How many of those jobs have work, and are not only waiting for a delay to end.
     pub(super) busy_jobs: usize,
-    /// Segments may need to be merged.
+    /// Whether segments may need to be merged or dropped.
     pub(super) needs_upkeep: bool,
-    /// A job is merging them, so the others go on reading.
+    /// Whether a job is merging segments now. The other jobs then go on reading files.
     pub(super) is_in_upkeep: bool,
-    /// Watched directories whose files are to be checked with a stat.
+    /// Watched directories whose files are to be checked with a stat, since one may have changed
+    /// with no event.
     pub(super) to_recheck: Vec<Arc<Path>>,
     needs_recheck: bool,
     last_recheck: Option<Instant>,
 }
 
-/// A caller that waits for the indexing.
+/// A guard that counts one caller as waiting for the indexing, until it is dropped.
 pub(crate) struct Waiter<'a>(&'a Indexer);
 
 impl Drop for Waiter<'_> {
@@ -89,7 +92,7 @@ impl Indexer {
         }
     }
 
-    /// Whether a file that is still as `record` says should be indexed again.
+    /// Whether a file should be indexed again, though it has not changed since `record` was made.
     #[inline]
     pub(crate) fn should_read_again(
         &self,
@@ -108,7 +111,7 @@ impl Indexer {
         }
     }
 
-    /// Asks for a file to be indexed.
+    /// Queues the file at `index` in the listing of `node` for indexing, if the cache has room.
     #[inline]
     pub(crate) fn enqueue(self: &Arc<Self>, node: &DirNode, index: usize, priority: Priority) {
         if self.tree.is_read_only || node.dir.listing.kind(index) != Kind::File {
@@ -126,7 +129,8 @@ impl Indexer {
         }
     }
 
-    /// Follows up what the tree has just learnt. `has_doubts` is what its refresh returned.
+    /// Starts the background work that the tree's latest changes call for. `has_doubts` is the
+    /// result of [`Tree::refresh`]: a watched file may have changed with no event.
     pub(crate) fn refresh(self: &Arc<Self>, has_doubts: bool) {
         if self.tree.is_read_only {
             return;
@@ -154,7 +158,7 @@ impl Indexer {
         }
     }
 
-    /// Until the result is dropped, the indexing goes as fast as it can.
+    /// Makes the indexing run at full speed until the returned guard is dropped.
     pub(crate) fn add_waiter(self: &Arc<Self>) -> Waiter<'_> {
         self.waiters.fetch_add(1, Relaxed);
         let mut state = lock(&self.state);
@@ -169,7 +173,7 @@ impl Indexer {
         self.waiters.load(Relaxed) > 0
     }
 
-    /// Whether there is work to do, other than waiting for stamps to become stable.
+    /// Whether the indexer has work to do. Waiting for just-changed files to settle does not count.
     pub(crate) fn is_busy(&self) -> bool {
         let state = lock(&self.state);
         let has_work =
@@ -210,7 +214,8 @@ impl Indexer {
         self.has_lacked_room.store(false, Relaxed);
     }
 
-    /// Tells the index of the files that the tree has dropped, and says whether there were any.
+    /// Marks as stale in the index the files that the tree has dropped. Returns whether there were
+    /// any.
     pub(super) fn take_retired(&self) -> bool {
         let ids = self.tree.take_retired_ids();
         let has_retired = !ids.is_empty();
@@ -218,7 +223,7 @@ impl Indexer {
         has_retired
     }
 
-    /// An error once the cache has been turned off, or the engine dropped.
+    /// Fails if the cache has been turned off or the engine dropped, so that background work ends.
     pub(super) fn check_is_on(&self) -> io::Result<()> {
         if self.tree.budget.is_on() { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
     }

@@ -22,7 +22,7 @@ pub(super) struct IndexJob {
     pacer: Pacer,
     batch: FileBatch,
     buffer: Vec<u8>,
-    /// It is counted in the indexer's `busy_jobs`.
+    /// Whether this job is counted in the indexer's `busy_jobs`.
     is_busy: bool,
 }
 
@@ -66,7 +66,7 @@ impl IndexJob {
         }
     }
 
-    /// `None` ends the job.
+    /// Chooses the job's next piece of work. `None` if there is none, which ends the job.
     fn next_step(&mut self) -> Option<IndexStep> {
         let indexer = &self.indexer;
         let mut state = lock(&indexer.state);
@@ -124,7 +124,8 @@ impl IndexJob {
         }
     }
 
-    /// With `is_retry`, a file that is still changing is left until a call asks for it again.
+    /// Indexes the requested files of one directory. A file that has only just changed is tried
+    /// once more after a delay; with `is_retry`, it is left until a call asks for it again.
     fn index_dir(&mut self, queued: QueuedDir, is_retry: bool) {
         let indexer = self.indexer.clone();
         let Some(node) = indexer.tree.node(&queued.path) else { return };

@@ -10,7 +10,8 @@ use crate::pattern::glob::path_from_bytes;
 use crate::store::{Store, Table, TableId, damaged, open_manifest};
 use crate::tree::FileId;
 
-/// A call has a bit for each id, and ids only grow. An index that has used this many starts afresh.
+/// The most file ids that a stored index may have used before it is built afresh. A call takes a
+/// bit of memory for each id, and ids are never reused.
 const MAX_STORED_IDS: FileId = 1 << 24;
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +37,7 @@ pub(super) fn read_manifest(store: &Store) -> io::Result<(Table, ManifestHeader)
     Ok((table, header))
 }
 
-/// The directory that the index in `store_dir` is for.
+/// The root directory that the stored index in `store_dir` was built for.
 pub(crate) fn root_of_store(store_dir: &Path) -> io::Result<PathBuf> {
     Ok(path_from_bytes(&read_header(store_dir)?.1.root).into_owned())
 }

@@ -15,19 +15,21 @@ use crate::tree::FileId;
 /// Reads one segment's keys in order.
 struct SegmentCursor<'a> {
     segment: &'a Segment,
-    /// The number in the merged segment of its first piece.
+    /// The number that the segment's first piece gets in the merged segment.
     first_piece: Piece,
-    /// If some of its files are dropped, the number in the merged segment of each of its pieces.
+    /// The number that each piece gets in the merged segment, where `None` drops the piece. Made
+    /// only if some piece is dropped.
     new_pieces: Option<Vec<Option<Piece>>>,
     next_block: usize,
     block: Cow<'a, [u8]>,
-    /// Where the entry of `key` starts.
+    /// Where the entry of `key` starts in `block`.
     position: BlockPosition,
-    /// There is none at the end.
+    /// The key that is to be read next. `None` at the end of the segment.
     key: Option<Key>,
 }
 
-/// Writes the postings of `segments` to `table`, and gives the file of each piece.
+/// Writes the postings of `segments` to `table`, without those of the `retired` files. Gives the
+/// file id of each piece of the merged segment.
 pub(super) fn merge(
     segments: &[&Segment],
     retired: &FixedBitSet,

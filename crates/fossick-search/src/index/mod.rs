@@ -38,19 +38,21 @@ pub(crate) use manifest::{check_store, root_of_store};
 pub(crate) use query::Query;
 use segment::Segment;
 
-/// Long work calls this often. It may rest, and an error from it ends the work.
+/// A callback that long background work calls often. The callback may sleep to let calls run, and
+/// an error from it ends the work.
 type Pause<'a> = &'a mut dyn FnMut() -> std::io::Result<()>;
 
 /// The index at one moment. A call takes one, and reads it with no lock.
 #[derive(Default)]
 pub(crate) struct Snapshot {
     segments: Vec<Arc<Segment>>,
-    /// The ids of the files in them.
+    /// The ids of the files that the segments have postings for.
     covered: FixedBitSet,
-    /// The ids of the files that cannot be Git LFS pointers, once a call has asked.
+    /// The ids of the files that cannot be Git LFS pointers. Looked up when a call first asks.
     not_lfs_pointers: OnceLock<FixedBitSet>,
 }
 
+/// An engine's posting lists, which say which files cannot match a regex.
 pub(crate) struct Index {
     state: Mutex<IndexState>,
     budget: Arc<CacheBudget>,
@@ -59,7 +61,7 @@ pub(crate) struct Index {
 #[derive(Default)]
 struct IndexState {
     current: Arc<Snapshot>,
-    /// The files that have changed or gone. A merge drops them.
+    /// The ids of the files that have changed or gone. A merge drops their postings.
     retired: FixedBitSet,
     next_id: FileId,
 }
@@ -116,13 +118,13 @@ impl Index {
         lock(&self.state).current.clone()
     }
 
-    /// How many files it knows the current text of.
+    /// How many files have their current text in the index.
     pub(crate) fn file_count(&self) -> usize {
         let state = lock(&self.state);
         state.current.covered.difference_count(&state.retired)
     }
 
-    /// Gives the first of `count` new ids, or `None` if there are no more.
+    /// Reserves `count` new file ids, and gives the first. `None` if the ids have run out.
     fn take_ids(&self, count: FileId) -> Option<FileId> {
         let mut state = lock(&self.state);
         let next_id = state.next_id.checked_add(count)?;
@@ -133,6 +135,7 @@ impl Index {
         lock(&self.state).next_id
     }
 
+    /// Marks `ids` as belonging to files that have changed or gone.
     fn retire(&self, ids: impl IntoIterator<Item = FileId>) {
         let mut state = lock(&self.state);
         for id in ids {
@@ -147,7 +150,8 @@ impl Index {
         retired
     }
 
-    /// Puts `new` in the place of `old`, if those are all still there and the budget allows.
+    /// Replaces the segments `old` with `new`. Returns false, and changes nothing, if one of `old`
+    /// has already gone or `new` does not fit in the budget.
     fn replace(&self, old: &[Arc<Segment>], new: Option<Arc<Segment>>) -> bool {
         let mut state = lock(&self.state);
         let mut segments = state.current.segments.clone();
@@ -159,7 +163,7 @@ impl Index {
         self.set_segments(&mut state, segments)
     }
 
-    /// Starts again with only `segments`, or with none if they do not fit.
+    /// Replaces all segments with `segments`, or with none if those do not fit in the budget.
     fn reset(&self, segments: Vec<Arc<Segment>>) {
         let mut state = lock(&self.state);
         state.retired = FixedBitSet::new();

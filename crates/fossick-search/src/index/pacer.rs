@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use super::Indexer;
 
-/// While calls are running, a job rests this long after each `BURST` of work.
+/// How long an indexing job sleeps after each `BURST` of work, while calls are running.
 pub(super) const REST: Duration = Duration::from_millis(10);
 const BURST: Duration = Duration::from_micros(300);
-/// A job does not rest in its first moments, while the tree is small. That is enough for a small
-/// project, whose next calls gain more from its index than they lose to building it.
+/// How long a new job works without resting, while the tree is small. That is enough to index a
+/// small project, whose next calls gain more from the index than they lose to building it.
 const HEAD_START: Duration = Duration::from_millis(100);
 const SMALL_TREE_DIRS: usize = 200;
 
 pub(super) struct Pacer {
-    /// `None` once the head start is over.
+    /// When the job started. `None` once its [`HEAD_START`] is over.
     started: Option<Instant>,
     last_rest: Instant,
 }
@@ -25,7 +25,8 @@ impl Pacer {
         Self { started: Some(now), last_rest: now }
     }
 
-    /// Fails once the cache has been turned off.
+    /// Sleeps if calls are running and the job has worked for a while. Fails once the cache has
+    /// been turned off.
     pub(super) fn pause(&mut self, indexer: &Indexer) -> io::Result<()> {
         let pools = &indexer.pools;
         self.started.take_if(|started| {
@@ -48,7 +49,7 @@ impl Pacer {
         indexer.check_is_on()
     }
 
-    /// For work that no call is waiting to gain from.
+    /// Ends the job's [`HEAD_START`] early, before work that makes no call faster.
     pub(super) fn end_head_start(&mut self) {
         self.started = None;
     }

@@ -20,26 +20,29 @@ use crate::policy::is_secret_file;
 use crate::store::{Store, TableId};
 use crate::tree::{Priority, StoredTree};
 
+/// The engine's link to its stored index: where that is, and what is still to be saved.
 pub(crate) struct Persistence {
     index_dir: Option<PathBuf>,
-    /// Set by the first walk.
+    /// The stored index, which the first walk opens. Holds `None` if there is none to use.
     store: OnceLock<Option<Store>>,
     pub(super) state: Mutex<PersistenceState>,
 }
 
 #[derive(Default)]
 pub(super) struct PersistenceState {
-    /// Those that the manifest names.
+    /// The segments that the stored index's manifest names.
     pub(super) stored_segments: Vec<Arc<Segment>>,
     pub(super) omissions: Omissions,
-    /// A build has begun, and has not been saved.
+    /// Whether a build of the whole root has begun, and has not been saved yet.
     pub(super) is_building: bool,
     pub(super) has_changed: bool,
-    /// The root has just been walked, and a caller waits for a save that leaves one segment.
+    /// Whether a caller has just walked the whole root, and waits for a save that merges all
+    /// segments into one.
     pub(super) wants_full_save: bool,
     pub(super) earliest_save: Option<Instant>,
     pub(super) retries: u32,
-    /// Why the latest write failed. Until one succeeds, new segments stay in memory.
+    /// Why the latest write to the stored index failed. Until one succeeds, new segments stay in
+    /// memory.
     pub(super) failure: Option<String>,
 }
 
@@ -64,8 +67,8 @@ impl Persistence {
         lock(&self.state).stored_segments.clone()
     }
 
-    /// Whether the text of a file must not be indexed, since that would store it. Grams give away
-    /// much of a short text, so that holds for every secret file.
+    /// Whether a file must not be indexed, because its grams would be stored on disk: it is secret,
+    /// or was denied when the index was built. Grams give away much of a short text.
     pub(super) fn omits_file(&self, dir: &Path, name: &OsStr) -> bool {
         if self.store().is_none() {
             return false;
@@ -74,8 +77,9 @@ impl Persistence {
         is_secret_file(&path) || lock(&self.state).omissions.covers(&path)
     }
 
-    /// The priority of the files in `dir`, which a walk has reached with `priority`. Those that do
-    /// not belong in the stored index get the one that keeps them in memory.
+    /// The priority for indexing the files in `dir`, which a walk has reached with `priority`.
+    /// Files that do not belong in the stored index get [`Priority::Ignored`], which is never
+    /// stored.
     #[inline]
     pub(crate) fn priority_in(&self, dir: &Path, priority: Priority) -> Priority {
         match self.store() {
@@ -96,7 +100,7 @@ impl Persistence {
         lock(&self.state).wants_full_save
     }
 
-    /// `None` if there is nothing to save.
+    /// When the stored index should next be saved. `None` if there is nothing to save.
     pub(super) fn next_save(&self) -> Option<Instant> {
         let state = lock(&self.state);
         if !state.has_changed && !state.wants_full_save {
@@ -159,7 +163,8 @@ impl Indexer {
         Ok(self.policy.open_dir(&store.root, false)?.stamp()?.device)
     }
 
-    /// Call before a walk that is to index all of the root, under this engine's policy.
+    /// Prepares to build the stored index afresh. Call it before a walk that indexes all of the
+    /// root, under this engine's policy.
     pub(crate) fn begin_build(&self) {
         self.has_lacked_room.store(false, Relaxed);
         let mut state = lock(&self.persistence.state);

@@ -18,24 +18,26 @@ use fixedbitset::FixedBitSet;
 use super::grams::Key;
 use crate::store::{TableWriter, damaged};
 
-/// A look-up reads one block, and steps through it. A longer list has a block to itself, so the
-/// table shows which keys are common before any is read.
+/// The size of a block of posting lists. A look-up reads one block, and steps through it. A longer
+/// list has a block to itself, so the table shows which keys are common before any is read.
 pub(super) const BLOCK_BYTES: usize = 2 << 10;
-/// In a small project most lists take a few bytes, and it is the steps that cost time.
+/// The most keys in one block. In a small project most lists take a few bytes, and stepping through
+/// them is what costs time.
 const KEYS_PER_BLOCK: usize = 64;
 
 /// The number of a piece within its segment.
 pub(super) type Piece = u32;
-/// Eight octal digits. That is a terabyte of text.
+/// The most pieces in one segment: what eight octal digits can number, which is a terabyte of text.
 pub(super) const MAX_PIECES: usize = 1 << 24;
 
+/// The encoded numbers of the pieces that have one key.
 #[derive(Clone, Copy)]
 pub(super) struct PostingList<'a> {
     bytes: &'a [u8],
     is_bitmap: bool,
 }
 
-/// A place in a block.
+/// A place in a block of posting lists, from which the next key is read.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BlockPosition {
     offset: usize,
@@ -114,7 +116,8 @@ impl BlockPosition {
 }
 
 impl PostingList<'_> {
-    /// Appends its pieces to `pieces`, in order. All are less than `piece_count`.
+    /// Appends the list's piece numbers to `pieces`, in order. Fails unless all are less than
+    /// `piece_count`.
     #[inline]
     pub(super) fn decode(self, piece_count: usize, pieces: &mut Vec<Piece>) -> io::Result<()> {
         if self.is_bitmap {
@@ -145,7 +148,8 @@ impl PostingList<'_> {
         if next > piece_count as u64 { Err(damaged()) } else { Ok(()) }
     }
 
-    /// Adds its pieces to `pieces`, which has a bit for each piece of the segment.
+    /// Sets the bits of the list's pieces in `pieces`, which has a bit for each piece of the
+    /// segment.
     pub(super) fn add_to(self, pieces: &mut FixedBitSet) -> io::Result<()> {
         let piece_count = pieces.len();
         if self.is_bitmap && usize::BITS == u64::BITS {
@@ -185,7 +189,8 @@ impl<'a, W: Write> PostingsWriter<'a, W> {
         Self { table, block: Vec::new(), first_key: 0, last_key: 0, key_count: 0, list: Vec::new() }
     }
 
-    /// Keys must rise from call to call, and so must the `pieces` of each.
+    /// Writes the posting list of `key`. Keys must rise from call to call, and `pieces` must be in
+    /// rising order.
     pub(super) fn add(&mut self, key: Key, pieces: &[Piece]) -> io::Result<()> {
         let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return Ok(()) };
         let (first_word, word_count) = (first / 64, (last / 64 - first / 64 + 1) as usize);
@@ -217,7 +222,7 @@ impl<'a, W: Write> PostingsWriter<'a, W> {
         Ok(())
     }
 
-    /// Call it after the last key too.
+    /// Writes the current block to the table. This must also be called after the last key.
     pub(super) fn finish_block(&mut self) -> io::Result<()> {
         if !self.block.is_empty() {
             self.table.add(self.first_key.into(), &self.block)?;

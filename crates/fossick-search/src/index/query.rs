@@ -8,30 +8,35 @@ use super::grams::Term;
 use super::segment::Segment;
 use crate::pattern::{OpenLetters, Regex, RequiredLiterals};
 
-/// More terms of one alternative prove next to nothing more.
+/// The most terms that are looked up for one alternative of a regex. More would rule out next to no
+/// more files.
 const TERMS_PER_ALTERNATIVE: usize = 24;
-/// With more than this in all, the look-ups could take longer than the search that they spare.
+/// The most terms in one query. With more, the look-ups could take longer than the search that they
+/// spare.
 const MAX_TERMS: usize = 8192;
 /// Searching a file costs about as much as reading this many bytes of postings.
 const BYTES_PER_CANDIDATE: usize = 4096;
 
-/// What a piece of text has, if it holds a match.
+/// The grams that a piece of text must have in order to match a regex.
 #[derive(Debug)]
 pub(crate) struct Query {
     condition: TermCondition,
-    /// A match can reach across pieces, so each term need only be somewhere in the file.
+    /// Whether a match can span lines, and so pieces. Each term then need only be somewhere in the
+    /// file.
     spans_lines: bool,
 }
 
+/// A condition on a piece of text: it has all of `terms`, and meets each of `choices`.
 #[derive(Debug, Default)]
 struct TermCondition {
     terms: Vec<Term>,
-    /// Of each of these, one member must also hold.
+    /// Lists of alternatives. From each list, at least one condition must hold.
     choices: Vec<Vec<TermCondition>>,
 }
 
 impl Query {
-    /// `None` if no file could be ruled out.
+    /// The query for `regex`. `None` if the index could rule no file out, or would take too long
+    /// to.
     pub(crate) fn new(regex: &Regex) -> Option<Self> {
         let condition = TermCondition::new(&regex.literals, regex.open_letters)?;
         if condition.term_count() > MAX_TERMS {
@@ -40,7 +45,7 @@ impl Query {
         Some(Self { condition, spans_lines: regex.spans_lines })
     }
 
-    /// The query for `text` itself, which lies on one line.
+    /// The query for the literal `text`, which lies on one line.
     pub(super) fn of_text(text: &str) -> Self {
         let condition =
             TermCondition::new(&RequiredLiterals::Text(text.into()), OpenLetters::default());
@@ -90,7 +95,7 @@ impl Query {
 }
 
 impl TermCondition {
-    /// `None` if it would always hold.
+    /// The condition that a text with the `required` literals meets. `None` if every text meets it.
     fn new(required: &RequiredLiterals, open: OpenLetters) -> Option<Self> {
         let mut condition = Self::default();
         condition.require(required, open);
@@ -125,7 +130,8 @@ impl TermCondition {
         }
     }
 
-    /// The terms that all options share, as the spellings of one word do, are looked up only once.
+    /// Requires one of `options`. Terms that they all share, as the spellings of one word do, are
+    /// looked up only once.
     fn add_choice(&mut self, mut options: Vec<Self>) {
         let mut shared = options.first().map(|first| first.terms.clone()).unwrap_or_default();
         shared.retain(|term| options.iter().all(|option| option.terms.contains(term)));

@@ -11,11 +11,13 @@ use crate::tree::Priority;
 
 #[derive(Default)]
 pub(super) struct DirQueue {
-    /// In the order of a walk, so that the files of a subtree get neighbouring ids.
+    /// The directories that can be indexed now. They are sorted as a walk meets them, so that the
+    /// files of a subtree get neighbouring ids.
     ready: BTreeSet<QueuedDir>,
     /// Directories with files that had only just changed, and when to try those once more.
     delayed: VecDeque<(Instant, QueuedDir)>,
-    /// What is in `delayed`. Every call enqueues a directory that keeps changing.
+    /// The directories in `delayed`, so that none is added twice. Every call queues a directory
+    /// that keeps changing.
     in_delayed: HashSet<QueuedDir>,
 }
 
@@ -30,7 +32,8 @@ impl DirQueue {
         self.ready.insert(dir);
     }
 
-    /// Queues `dir` for when the stamps that are new now have become stable.
+    /// Queues `dir` for a later time, when the stamps of files that have only just changed can be
+    /// trusted.
     pub(super) fn push_delayed(&mut self, dir: QueuedDir) {
         if self.in_delayed.insert(dir.clone()) {
             self.delayed.push_back((Instant::now() + RACY_WINDOW + TICK, dir));
@@ -46,7 +49,7 @@ impl DirQueue {
         self.ready.pop_first()
     }
 
-    /// A directory whose delay has ended.
+    /// Takes a directory whose delay has ended out of the queue.
     pub(super) fn pop_due(&mut self) -> Option<QueuedDir> {
         let (_, dir) = self.delayed.pop_front_if(|(due, _)| *due <= Instant::now())?;
         self.in_delayed.remove(&dir);

@@ -21,7 +21,8 @@ use crate::sys::{DirHandle, HookPoint, Stamp, to_nanos, write_back_and_stamp};
 use crate::text::{Advance, Text};
 use crate::tree::{Content, DirNode, FileRecord, Priority};
 
-/// By this age, Linux has written a file back unasked, so asking costs nothing.
+/// The age by which Linux has written a changed file back to disk by itself, so that asking for a
+/// write-back costs nothing.
 const WRITTEN_BACK_AFTER: Duration = Duration::from_secs(60);
 
 /// A file to index.
@@ -29,11 +30,13 @@ pub(super) struct FileToRead<'a> {
     pub(super) dir: &'a DirHandle,
     pub(super) node: &'a DirNode,
     pub(super) name: &'a OsStr,
-    /// It is stable.
+    /// The file's stamp before it is read. The stamp is old enough that any later change will move
+    /// it.
     pub(super) stamp: Stamp,
     pub(super) priority: Priority,
 }
 
+/// Reads files, and adds their grams to a segment that is being built.
 pub(super) struct GramReader<'a> {
     pub(super) indexer: &'a Indexer,
     pub(super) builder: &'a mut SegmentBuilder,
@@ -41,14 +44,14 @@ pub(super) struct GramReader<'a> {
     pub(super) pause: Pause<'a>,
 }
 
-/// What one pass over a text file found.
+/// What one read through a text file found.
 struct TextPass {
     len: usize,
     not_utf8: bool,
     hash: Option<u64>,
 }
 
-/// What a pass is for.
+/// What one read through a file computes: the index's keys, a hash of the text, or both.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Keys,
@@ -57,7 +60,8 @@ enum Purpose {
 }
 
 impl GramReader<'_> {
-    /// `None` if the file should be tried again soon. The id in a record is the builder's number.
+    /// Adds a file's grams to the builder, and gives its record, whose id counts from 0 within the
+    /// builder. `None` if the file should be tried again soon.
     pub(super) fn read(&mut self, file: &FileToRead<'_>) -> Option<FileRecord> {
         self.builder.begin_file(file.stamp.size);
         let mut record =
@@ -81,7 +85,8 @@ impl GramReader<'_> {
         Some(record)
     }
 
-    /// Gives the pass over a text file. Of a binary one, it sets the content in `record`.
+    /// Reads a file into the builder, and sets `record.is_exact`. Gives `None`, and sets
+    /// `record.content` to say why, if the file is binary or must be read again later.
     fn fill(
         &mut self,
         file: &FileToRead<'_>,
@@ -117,7 +122,8 @@ impl GramReader<'_> {
         Ok(pass)
     }
 
-    /// Says whether the stamp is now exact. It fails if it is not, unless stamps are trusted.
+    /// Writes a file's dirty pages to disk, and says whether any later change will now move its
+    /// stamp. Fails if the file has changed, or if the write-back fails and stamps are not trusted.
     fn write_back(&self, opened: &File, file: &FileToRead<'_>) -> io::Result<bool> {
         if !file.node.dir.is_exact {
             return Ok(false);
@@ -135,7 +141,7 @@ impl GramReader<'_> {
         }
     }
 
-    /// `None` if the file is binary.
+    /// Reads through a file once, for `purpose`. `None` if the file is binary.
     fn pass(&mut self, file: File, purpose: Purpose) -> io::Result<Option<TextPass>> {
         let mut text = Text::open(file, true, Encoding::UTF_8, std::mem::take(self.buffer))?;
         if is_binary(text.head()) {

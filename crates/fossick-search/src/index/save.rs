@@ -19,16 +19,19 @@ use crate::request::AgentIgnore;
 use crate::store::{Store, hash_of_path};
 use crate::tree::{Priority, StoredTree};
 
-/// The time between two saves is at least this, and this many times what the last one took.
+/// The least time between two saves of the stored index.
 const MIN_SAVE_INTERVAL: Duration = Duration::from_secs(2);
+/// The time between two saves is also at least this many times what the last save took.
 const SAVE_INTERVAL_FACTOR: u32 = 200;
-/// When to try again if another process is saving, and how often. One that holds the lock for longer
-/// has most likely been suspended.
+/// How long to wait before saving again, if another process is saving.
 const RETRY_AFTER: Duration = Duration::from_millis(300);
+/// How often a save is tried again. A process that holds the lock for longer has most likely been
+/// suspended.
 const MAX_RETRIES: u32 = 10;
 
 impl Indexer {
-    /// Asks for a save that keeps of the root only what the walk just now has met.
+    /// Asks for a save after a walk of the whole root. That save drops what the walk did not meet,
+    /// and merges all segments into one.
     pub(crate) fn request_full_save(self: &Arc<Self>) {
         let mut persistence = lock(&self.persistence.state);
         (persistence.wants_full_save, persistence.earliest_save) = (true, None);
@@ -71,7 +74,8 @@ impl Indexer {
         }
     }
 
-    /// What a save must leave out. Another process may have changed that.
+    /// The denied paths that a save must leave out. They are read from the manifest again, since
+    /// another process may have changed them.
     fn current_omissions(&self, store: &Store) -> Omissions {
         let stored = read_manifest(store).map(|(_, header)| header.omissions);
         let mut state = lock(&self.persistence.state);

@@ -14,25 +14,29 @@ use super::postings::BlockPosition;
 use crate::store::{Table, damaged};
 use crate::tree::{FileId, Priority};
 
+/// The posting lists of some files: for each gram, the pieces of those files that have it. A piece
+/// is a run of whole lines.
 #[derive(Debug)]
 pub(crate) struct Segment {
     pub(super) table: Table,
-    /// The file of each piece. A file has at least one, and its pieces are neighbours.
+    /// The id of the file that each piece belongs to. A file has at least one piece, and its pieces
+    /// are neighbours.
     pub(super) files: Box<[FileId]>,
-    /// The same files, as runs of ids.
+    /// The ids of the segment's files, as ranges.
     pub(super) ids: Box<[Range<FileId>]>,
     pub(super) priority: Priority,
-    /// A read has failed. Its files are searched, and indexed again.
+    /// Whether a read of the segment has failed. Its files are then searched, and indexed again.
     is_damaged: AtomicBool,
 }
 
 impl Segment {
-    /// The table's header for a segment whose pieces are those of `files`.
+    /// Encodes `files`, the file id of each piece, as the header of a segment's table.
     pub(super) fn header(files: &[FileId]) -> io::Result<Vec<u8>> {
         postcard::to_stdvec(files).map_err(io::Error::other)
     }
 
-    /// Every id in `header` must be below `next_id`.
+    /// Opens the segment in a stored `table`. Fails if `header` is damaged, or has a file id that
+    /// is not below `next_id`.
     pub(super) fn open(table: Table, header: &[u8], next_id: FileId) -> io::Result<Self> {
         let files: Vec<FileId> = postcard::from_bytes(header).map_err(|_| damaged())?;
         if files.iter().any(|&id| id >= next_id) {
@@ -66,7 +70,8 @@ impl Segment {
         self.is_damaged.load(Relaxed)
     }
 
-    /// Passes on `result`, which is that of a read of this segment.
+    /// Marks the segment as damaged if `result`, which comes from reading it, is an error. Returns
+    /// `result`.
     pub(super) fn note_damage<T>(&self, result: io::Result<T>) -> io::Result<T> {
         if result.is_err() {
             self.is_damaged.store(true, Relaxed);
@@ -95,7 +100,7 @@ impl Segment {
         Ok(pieces)
     }
 
-    /// Adds to `pieces` the other pieces of their files.
+    /// Extends `pieces` to whole files: if it has one piece of a file, it gets them all.
     pub(super) fn widen_to_files(&self, pieces: &mut FixedBitSet) {
         let mut start = 0;
         for file in self.files.chunk_by(|a, b| a == b) {

@@ -15,18 +15,22 @@ use crate::lock::lock;
 use crate::store::{Store, Table, TableWriter};
 use crate::tree::Priority;
 
-/// This many segments of one size class are merged, and give one of the next.
+/// How many segments of about the same size are merged into one.
 const MERGE_FACTOR: usize = 4;
-/// The same while a stored index is being built, which ends with a merge of all.
+/// How many segments are merged at once while a stored index is being built. Few merges are needed
+/// then, since the build ends with a merge of all.
 const BUILD_MERGE_FACTOR: usize = 24;
 const SMALLEST_CLASS_BYTES: usize = 16 << 10;
-/// A merge in memory holds its inputs and its output at once, so it may be only this part of the cap.
+/// A merge in memory may take the index's memory limit divided by this, since it holds its inputs
+/// and its output at once.
 const MEMORY_MERGE_SHARE: usize = 16;
-/// A segment is rewritten when one in this many of its pieces is stale, or when the cache is full,
-/// one in the second number.
+/// A segment is rewritten when one in this many of its pieces belongs to a file that has changed or
+/// gone.
 const STALE_SHARE: usize = 4;
+/// Stands in for [`STALE_SHARE`] while the cache is full, so that memory is freed sooner.
 const STALE_SHARE_WHEN_FULL: usize = 32;
 
+/// How many pieces of `segment` belong to files that have changed or gone.
 pub(super) fn stale_pieces(segment: &Segment, retired: &FixedBitSet) -> usize {
     if !segment.id_ranges().any(|ids| retired.contains_any_in_range(ids)) {
         return 0;
@@ -41,7 +45,8 @@ impl Indexer {
         self.merge_while_needed(if is_full { STALE_SHARE_WHEN_FULL } else { STALE_SHARE }, pause);
     }
 
-    /// Frees what it can for files of this priority.
+    /// Frees memory for files of this priority, by dropping stale postings and, for the project's
+    /// files, all that is kept of ignored ones.
     pub(super) fn make_room(&self, priority: Priority, pause: Pause<'_>) {
         if priority == Priority::Project {
             self.forget_ignored();
@@ -61,7 +66,7 @@ impl Indexer {
         }
     }
 
-    /// Drops the segments that are damaged, or wholly stale.
+    /// Drops the segments that are damaged, or whose files have all changed or gone.
     pub(super) fn drop_useless_segments(&self) {
         let (snapshot, retired) = (self.index.snapshot(), self.index.retired());
         let is_useless = |segment: &Segment| {
@@ -117,7 +122,7 @@ impl Indexer {
         bytes <= self.tree.budget.limit() / MEMORY_MERGE_SHARE
     }
 
-    /// Replaces `segments`, which have one priority, with their merge.
+    /// Merges `segments`, which all have the same priority, into one segment that replaces them.
     pub(super) fn merge(&self, segments: &[Arc<Segment>], pause: Pause<'_>) -> io::Result<()> {
         let _span = tracing::debug_span!("merge", segments = segments.len()).entered();
         let inputs: Vec<_> = segments.iter().map(|segment| &**segment).collect();

@@ -32,37 +32,41 @@ pub const AGENT_IGNORE_FILES: [&str; 11] = [
     ".rooignore",
 ];
 
-/// Stands for any entry of a directory: only a wildcard matches it.
+/// A name that only a wildcard matches, for asking whether the rules hide every entry of a
+/// directory.
 const ANY_NAME: &[u8] = b"\x01";
-/// Longer names are rare enough to be worth an allocation.
+/// The longest name that is put in lower case on the stack. Longer names are rare enough to be
+/// worth an allocation.
 const USUAL_NAME_BYTES: usize = 64;
 
-/// The rules in force in one directory. They are sorted by their files' names, and then nearest first.
+/// The rules of the agents' ignore files that are in force in one directory. The files are sorted
+/// by name, and then nearest first.
 #[derive(Clone, Default, Hash)]
 pub(crate) struct AgentRules(Option<Arc<[AgentFileRules]>>);
 
+/// The rules of one agent's ignore file.
 #[derive(Clone)]
 struct AgentFileRules {
     file_name: &'static str,
-    /// In lower case, since most agents match these files without case.
+    /// The file's rules in lower case, since most agents match these files without case.
     rules: Arc<Rules>,
     /// The length of the path of the directory that the rules are relative to.
     base_len: usize,
 }
 
-/// Matches the names in one directory.
+/// Matches the names in one directory against the agents' ignore files.
 #[derive(Default)]
 pub(crate) struct AgentMatcher {
     rules: AgentRules,
-    /// In lower case.
+    /// The directory's absolute path, in lower case.
     dir: Vec<u8>,
 }
 
-/// What the directories above a path say of it.
+/// What the agents' ignore files in the directories above a path say of that path.
 #[derive(Default)]
 pub(crate) struct AgentRulesAbove {
     pub(crate) rules: AgentRules,
-    /// They hide the path, or a directory between it and its root.
+    /// Whether the rules hide the path, or a directory between it and its root.
     pub(crate) is_hidden: bool,
     pub(crate) unusable_files: Vec<PathBuf>,
 }
@@ -80,7 +84,7 @@ impl AgentFileRules {
 }
 
 impl AgentRules {
-    /// `dir` is absolute, as [`dir_bytes`] spells it.
+    /// Makes the matcher for the names in `dir`, which is absolute, as [`dir_bytes`] spells it.
     pub(crate) fn for_dir(&self, dir: &[u8]) -> AgentMatcher {
         if self.0.is_none() {
             return AgentMatcher::default();
@@ -117,7 +121,8 @@ impl AgentMatcher {
         self.rules.0.is_none()
     }
 
-    /// Each agent's files decide by themselves, so a `!` rule of one lifts nothing of another's.
+    /// Whether the rules hide the entry `name`. Each agent's files decide by themselves, so a `!`
+    /// rule of one agent lifts nothing of another's.
     #[inline]
     pub(crate) fn hides(&self, name: &[u8], is_dir: bool) -> bool {
         let Some(layers) = &self.rules.0 else { return false };
@@ -171,7 +176,8 @@ impl Policy {
         Ok(AgentRules::of(layers))
     }
 
-    /// The text of a file, with what its own agent adds to the syntax of `.gitignore`.
+    /// Reads an agent's ignore file, and rewrites what that agent adds to the syntax of
+    /// `.gitignore`.
     fn agent_file_text(&self, dir: &Path, file_name: &str) -> io::Result<String> {
         // Read as one line, a file whose lines end with CR alone would hide nothing.
         let text = self.read_setting(&dir.join(file_name))?.replace('\r', "\n");

@@ -3,6 +3,7 @@
 use gix_config::file::Metadata;
 use gix_config::{Boolean, File};
 
+/// One entry of a git configuration file that bears on a search.
 pub(crate) enum ConfigEntry {
     IgnoreCase(bool),
     PrecomposeUnicode(bool),
@@ -16,7 +17,8 @@ pub(crate) enum ConfigEntry {
 }
 
 impl ConfigEntry {
-    /// The entries in `text`, and the most memory that they hold. `None` if it does not parse.
+    /// Parses a git configuration file, and gives its entries with the most memory that they hold.
+    /// `None` if it does not parse.
     pub(crate) fn parse_all(text: &str) -> Option<(Vec<Self>, usize)> {
         let options = Default::default();
         let file = File::from_bytes_no_includes(text.as_bytes(), Metadata::api(), options).ok()?;
@@ -25,7 +27,7 @@ impl ConfigEntry {
         Some((entries, bytes))
     }
 
-    /// In the order of the file's sections.
+    /// The entries of `file` that bear on a search, in the order of its sections.
     pub(crate) fn all_in(file: &File) -> Vec<Self> {
         let mut entries = Vec::new();
         for section in file.sections() {

@@ -42,8 +42,9 @@ use settings::SettingsCache;
 pub(crate) use settings::{REPOSITORY_NAMES, read_rules_text};
 pub use spellings::without_quotes;
 
+/// Decides which paths an engine may read, and opens them.
 pub(crate) struct Policy {
-    /// The first is the root.
+    /// The directories that may be read: the engine's root, and then those of `allow`.
     roots: Vec<Root>,
     confined: bool,
     deny: Deny,
@@ -111,7 +112,7 @@ impl Policy {
         self.deny.current()
     }
 
-    /// Every way to write a root.
+    /// The path of each root, both as the host gave it and with its links resolved.
     pub(crate) fn root_spellings(&self) -> Vec<&Path> {
         self.roots.iter().flat_map(|root| [&*root.given, &*root.real]).collect()
     }
@@ -126,7 +127,8 @@ impl Policy {
         self.open_dir_with(&mut DirOpener::default(), real, to_list)
     }
 
-    /// [`open_dir`](Self::open_dir), for one of many directories that are near each other.
+    /// Opens a directory as [`open_dir`](Self::open_dir) does. `dirs` makes that cheaper for many
+    /// directories that are near each other.
     pub(crate) fn open_dir_with(
         &self,
         dirs: &mut DirOpener,
@@ -188,8 +190,8 @@ impl Policy {
     }
 }
 
-/// A stored index can hold names that another policy allows and this one does not. So where a call
-/// could reach its files, they are denied.
+/// A `deny` glob for the directory of stored indexes, if a call could reach that. A stored index
+/// can hold names that another policy allows and this one does not.
 pub(crate) fn glob_for_index_dir(
     config: &Config,
     real_roots: &[impl AsRef<Path>],
@@ -200,14 +202,15 @@ pub(crate) fn glob_for_index_dir(
     if is_in_reach { Some(host_glob::line_for(&real)) } else { None }
 }
 
-/// `path`, absolute, with the links resolved in as much of it as exists.
+/// Makes `path` absolute, and resolves the links in as much of it as exists.
 pub(crate) fn resolved_as_far_as_possible(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     let (existing, real) = path.ancestors().find_map(|it| Some((it, it.canonicalize().ok()?)))?;
     Some(resolve::tidy(&real.join(path.strip_prefix(existing).ok()?)))
 }
 
-/// When descriptors run out, other workers will soon close theirs, so this waits a little.
+/// Calls `open`, and tries again for a moment if file descriptors have run out, since other workers
+/// will soon close theirs.
 #[inline]
 fn retry_on_emfile<T>(mut open: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     const TRIES: u32 = 25;

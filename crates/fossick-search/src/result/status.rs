@@ -6,17 +6,17 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Status {
-    /// Whether searches of the root can use the cache.
+    /// Whether searches of the root can use the cached listings and the index.
     pub cache: FeatureStatus,
-    /// Whether they learn of changes from inotify.
+    /// Whether searches learn of changes from inotify.
     pub watch: FeatureStatus,
     /// Whether the index is kept between runs.
     pub stored_index: FeatureStatus,
-    /// The memory that the cache holds.
+    /// The memory that the cache holds, in bytes: all that the engine keeps between calls.
     pub cache_bytes: usize,
-    /// The most that it may hold.
+    /// The most memory that the cache may hold, in bytes.
     pub cache_limit: usize,
-    /// How many files it knows the contents of.
+    /// How many files have their current text in the index.
     pub indexed_files: usize,
     /// Whether more files are being indexed in the background.
     pub is_indexing: bool,
@@ -32,9 +32,10 @@ pub struct Status {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FeatureStatus {
-    /// Whether it is.
+    /// Whether the feature is in use, wholly or in part.
     pub is_on: bool,
-    /// Why it is off, or why it covers only a part of the tree. It is for a person, and not stable.
+    /// Why the feature is off, or why it covers only some files. The text is for a person, and may
+    /// change between releases.
     pub reason: Option<String>,
 }
 

@@ -22,21 +22,23 @@ use crate::request::{DocumentText, Extractor};
 
 const HASHED_BLOCK_BYTES: usize = 64 << 10;
 
-/// Failures are kept too, since one can take as long as a success.
+/// The result of extracting a file's text, where `None` means that it is no document. Failures are
+/// kept too, since one can take as long as a success.
 type Extracted = Result<Option<Arc<DocumentText>>, io::ErrorKind>;
 
 /// A hash of a file's bytes, of its extension and of the extractor.
 pub(super) type ContentHash = u128;
 
 pub(super) enum Lookup {
-    /// `None` if the file is no document.
+    /// The file was extracted before. Holds its text, or `None` if it is no document.
     Hit(Option<Arc<DocumentText>>),
-    /// `None` if the cache is off.
+    /// The file must be extracted. Holds the hash to keep its text under, or `None` if the cache is
+    /// off.
     Miss(Option<ContentHash>),
 }
 
 pub(crate) struct DocumentCache {
-    /// Secret, so that no file can be made to pass for another.
+    /// The random seed of the hashes, so that no file can be made to pass for another.
     seed: u64,
     state: Mutex<Lru<Extracted>>,
 }
@@ -76,7 +78,8 @@ impl DocumentCache {
         }
     }
 
-    /// The text of `file`, or `None` if it is no document. `hash` is from the look-up that missed.
+    /// Extracts the text of `file`, and keeps it under `hash`, which is from the look-up that
+    /// missed. `None` if the file is no document.
     pub(super) fn extract(
         &self,
         extractor: &dyn Extractor,

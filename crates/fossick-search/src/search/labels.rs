@@ -13,11 +13,11 @@ use super::expand::expanded;
 use crate::exec::{CancelToken, Stop, WorkContext};
 use crate::result::FileMatches;
 
-/// Text whose lines are longer than this on average was not laid out for people.
+/// The average line length above which a text counts as minified.
 const MINIFIED_LINE_BYTES: usize = 2000;
 
-/// Minified code is the slowest to outline, and a label would say nothing of a line that holds
-/// hundreds of definitions.
+/// Whether `text` is minified, and so gets no labels. Such code is the slowest to outline, and a
+/// label would say nothing of a line that holds hundreds of definitions.
 pub(super) fn is_minified(text: &[u8]) -> bool {
     // Ordinary code has enough line ends within its first few percent.
     let enough_lines = text.len() / MINIFIED_LINE_BYTES;
@@ -25,7 +25,8 @@ pub(super) fn is_minified(text: &[u8]) -> bool {
 }
 
 impl Searcher {
-    /// Labels `found`, which are lines of `text`. Returns whether there was time and memory for it.
+    /// Labels each line of `found` with the definition in `text` that holds it. Returns whether
+    /// there was time and memory for that.
     pub(super) fn label(
         &self,
         found: &mut FileMatches,

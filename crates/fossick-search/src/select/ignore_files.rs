@@ -16,15 +16,15 @@ use crate::result::SkipReason;
 use crate::sys::{DirHandle, DirOpener, Kind, may_be_mounted};
 use crate::tree::ListedDir;
 
-/// What a root inherits from the directories above it.
+/// The ignore rules that the start of a walk inherits from the directories above it.
 pub(super) struct IgnoresAbove {
     pub(super) ignores: Arc<Ignores>,
-    /// They ignore the root, or a directory above it.
+    /// Whether those rules ignore the start of the walk, or a directory above it.
     pub(super) is_ignored: bool,
 }
 
 impl Walker {
-    /// The rules in force inside `dir`, if the tree can give them with no system call.
+    /// The ignore rules in force inside `dir`, if the tree can give them with no system call.
     pub(super) fn ignores_without_io(
         &self,
         dir: &PendingDir,
@@ -47,7 +47,8 @@ impl Walker {
         Some(ignores)
     }
 
-    /// The rules in force inside `dir`.
+    /// The ignore rules in force inside `dir`: the inherited ones, and those of its own ignore
+    /// files.
     pub(super) fn ignores_in(
         &self,
         dir: &PendingDir,

@@ -1,4 +1,4 @@
-//! What the skip cache saves, and its limits. `cache_machine` holds it to its promise.
+//! What the cache saves, and its limits. `cache_machine` holds it to its promise.
 
 use std::fs::File;
 use std::io;
@@ -13,7 +13,8 @@ use super::tree::{Tree, paths, within};
 use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Case, Config, Engine, FeatureStatus, Grep};
 
-/// `None` if temporary files are on a file system that is never cached.
+/// An engine whose cache is full, with its counters. `None` if temporary files are on a file system
+/// that is never cached.
 pub(super) fn warmed(tree: &Tree, config: Config) -> Option<(Engine, Arc<Counts>)> {
     if !can_cache(&tree.path("")) {
         return None;

@@ -24,7 +24,7 @@ const DIRS: &[&str] = &["a", "b", "a/c", "b/c"];
 const FILES: &[&str] = &["f", "a/f", "a/g", "b/f", "a/c/f", "b/c/f", "b/c/g"];
 const GLOBS: &[&str] = &["f", "a/**", "*/c/*", "!c"];
 const HOST_GLOBS: &[&str] = &["g", "a/c", "b/*", ".gitignore"];
-/// All of one length, so that a rewrite keeps the size.
+/// The texts that files are given. All have one length, so that a rewrite keeps the size.
 const WORDS: &[&str] = &["apricot_1", "bilberry2", "coconut_3", "binary\0_4"];
 
 #[derive(Clone, Debug)]
@@ -205,7 +205,8 @@ fn apply(step: &Step, tree: &Tree, state: &mut State) {
     }
 }
 
-/// In place, so that an engine that has the file open meets it too.
+/// Damages one file of the stored index. That is done in place, so that an engine which has the
+/// file open meets it too.
 fn damage(tree: &Tree, file: Index, byte: Index, cuts: bool) -> Option<()> {
     let index = StoredIndex::find(&tree.path("../cache"), &tree.path(""))?;
     let files: Vec<_> = index.location().read_dir().ok()?.flatten().collect();

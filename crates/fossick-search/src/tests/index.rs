@@ -73,7 +73,7 @@ proptest! {
     }
 }
 
-/// Mostly small, so that they often make sense as lengths.
+/// Generates bytes that are mostly small, so that they often make sense as lengths.
 fn small_bytes() -> impl Strategy<Value = u8> {
     prop_oneof![4 => 0..20_u8, 1 => any::<u8>()]
 }

@@ -21,7 +21,7 @@ struct Cached {
     mode: &'static str,
     engine: Engine,
     counts: Arc<Counts>,
-    /// The directories that it listed while it warmed, and so should never list again.
+    /// The directories that the engine listed while it warmed, and so should never list again.
     known_dirs: HashSet<PathBuf>,
 }
 
@@ -66,7 +66,7 @@ impl Counts {
         (Engine::with_hooks(config, TestHooks(Some(counts.clone()))).unwrap(), counts)
     }
 
-    /// What `call` gives, and how many files it opens and stats it makes.
+    /// Runs `call`, and gives its result, how many files it opened, and how many stats it made.
     pub(super) fn of<T>(&self, call: impl FnOnce() -> T) -> (T, usize, usize) {
         self.opened_files.store(0, SeqCst);
         self.stats.store(0, SeqCst);
@@ -131,7 +131,7 @@ impl Modes {
         })
     }
 
-    /// What `call` gives on every engine, which must be the same.
+    /// Runs `call` on every engine, checks that the results are the same, and gives that result.
     #[track_caller]
     pub(super) fn agreed<T: PartialEq + std::fmt::Debug>(
         &self,

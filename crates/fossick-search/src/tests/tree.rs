@@ -53,7 +53,7 @@ impl Tree {
         Modes::new(self.config())
     }
 
-    /// The answer, which is the same cold, warm and watched.
+    /// Runs a search, and checks that its answer is the same cold, warm and watched.
     #[track_caller]
     pub(super) fn grep(&self, request: Grep) -> GrepResult {
         self.modes().grep(&request).unwrap()

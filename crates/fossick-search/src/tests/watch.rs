@@ -11,7 +11,8 @@ use super::modes::Counts;
 use super::tree::{Tree, paths};
 use crate::{Config, Engine, Grep};
 
-/// Ten directories of twenty files, and an ignored one, after searches that leave their sums.
+/// A watched engine on ten directories of twenty files and an ignored one, after searches that
+/// leave the subtrees' counts in the tree.
 fn watched() -> Option<(Tree, Engine, Arc<Counts>)> {
     let tree = Tree::new(&[(".gitignore", "out"), ("out/old", "quince"), ("3/c/hit", "quince")]);
     for file in 0..200 {

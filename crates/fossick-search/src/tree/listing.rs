@@ -16,19 +16,22 @@ use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Listing, Stamp};
 #[derive(Clone, Copy)]
 pub(crate) struct DirRequest<'a> {
     pub(crate) path: &'a Path,
-    /// The watch on the directory above it.
+    /// The state of the watch on the parent directory, if that has one.
     pub(crate) parent: Option<&'a Checkpoint>,
     pub(crate) priority: Priority,
-    /// Assume that its file system is not local. To ask a remote one takes a round trip.
+    /// Whether to assume that the directory's file system is not local. Asking a remote one would
+    /// take a round trip.
     pub(crate) is_remote: bool,
 }
 
 /// A directory's entries, as they are now.
 pub(crate) struct ListedDir {
     pub(crate) listing: Arc<Listing>,
-    /// `None` if the tree knows nothing of this directory.
+    /// The directory's node in the tree, which this call has checked. `None` if the tree holds
+    /// nothing of the directory.
     pub(crate) validated: Option<ValidatedDir>,
-    /// It is on a local file system, where a stat never hangs and a short read is the last.
+    /// Whether the directory is on a local file system, where a stat never hangs and a short read
+    /// is the last.
     pub(crate) is_local: bool,
 }
 
@@ -36,7 +39,7 @@ pub(crate) struct ListedDir {
 struct OpenDir {
     handle: DirHandle,
     watch: Option<Arc<Watch>>,
-    /// Taken before `stamp`.
+    /// The state of the watch, taken before `stamp` so that no change falls between the two.
     checkpoint: Option<Checkpoint>,
     stamp: Stamp,
 }
@@ -49,7 +52,8 @@ impl From<ValidatedDir> for ListedDir {
 }
 
 impl Tree {
-    /// The listing with no system call, if the watches show that it has neither changed nor moved.
+    /// Gives a directory's cached listing with no system call, if the watches show that it has
+    /// neither changed nor moved.
     #[inline]
     pub(crate) fn list_if_watched(
         &self,
@@ -72,8 +76,8 @@ impl Tree {
         Some(ValidatedDir { node, checkpoint: Some(checkpoint) }.into())
     }
 
-    /// The listing at the cost of one stat, if that shows no change. It spares opening a directory
-    /// in which no file may be wanted. With a watcher, [`list`](Self::list) must renew the watch.
+    /// Gives a directory's cached listing if one stat shows no change, which spares opening it.
+    /// With a watcher this gives `None`, since [`list`](Self::list) must renew the watch.
     pub(crate) fn list_if_unchanged(
         &self,
         policy: &Policy,
@@ -183,7 +187,8 @@ impl Tree {
         file_system.has_exact_stamps || (self.trusts_stamps && file_system.is_local)
     }
 
-    /// The node for a new listing. The subdirectories that it lacks are forgotten.
+    /// Makes the node for a directory's new listing, and forgets the subdirectories that have gone
+    /// from it.
     fn node_after(&self, old: Option<&DirNode>, path: &Path, record: DirRecord) -> DirNode {
         let Some(old) = old else {
             let entries = (0..record.listing.len()).map(|_| TreeEntry::default()).collect();

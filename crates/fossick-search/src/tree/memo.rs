@@ -11,44 +11,51 @@ use crate::pattern::glob::Rules;
 use crate::result::Counts;
 use crate::sys::Stamp;
 
-/// Enough for the few sets of globs and types that an agent goes back to.
+/// How many [`SumTable`]s a directory keeps: enough for the few sets of globs and types that an
+/// agent goes back to.
 const TABLES_PER_DIR: usize = 4;
 
+/// What earlier walks have worked out about one directory.
 #[derive(Debug, Default)]
 pub(super) struct Memo {
     /// A hash of the ignore rules that were last applied here, and whether they ignore any entry.
     pub(super) ignores_any: Option<(u64, bool)>,
-    /// The rules of its ignore files, each with the stamp of the file.
+    /// The parsed rules of the directory's ignore files, each with the stamp of its file. With
+    /// these, a watched walk needs no system call for the directory.
     pub(super) rules: Vec<(Stamp, Arc<Rules>)>,
-    /// The oldest first.
+    /// What earlier searches counted in the subdirectories, the oldest table first.
     pub(super) sum_tables: Vec<Arc<SumTable>>,
-    /// What the budget counts for the node, with this memo. 0 if the tree does not hold the node.
+    /// The bytes that the budget counts for the directory's node, with this memo. 0 if the tree
+    /// does not hold the node.
     pub(super) counted_bytes: usize,
 }
 
-/// The sums of a directory's subdirectories, for one kind of search. They are kept here, side by
-/// side, so that a walk can pass over a subdirectory without finding its node.
+/// What one kind of search counted in each subdirectory of a directory. The counts are kept side by
+/// side in the parent, so that a walk can pass over a subdirectory without finding its node.
 #[derive(Clone, Debug)]
 pub(crate) struct SumTable {
     /// A hash of all that the walk's decisions there depend on, other than the tree itself.
     pub(crate) key: u64,
-    /// The search had globs or types.
+    /// Whether the search had globs or file types.
     pub(crate) is_filtered: bool,
-    /// In the order of their entries.
+    /// The subdirectories' counts, in the order of the listing.
     pub(crate) sums: Vec<SubtreeSum>,
 }
 
-/// All that a search of a directory and everything below it came to, when it selected no file.
+/// What a search counted in a directory and all below it, when it found no file there to open. A
+/// later search can reuse the counts in place of a walk.
 #[derive(Clone, Debug)]
 pub(crate) struct SubtreeSum {
     /// The directory's place in its parent's listing.
     pub(crate) entry: usize,
     pub(crate) watch: Checkpoint,
-    /// The sum holds if there has been no event for the subtree since this.
+    /// The generation of the watches when the counts were made. They hold if the subtree has had no
+    /// event since.
     pub(crate) generation: Generation,
     /// The fingerprint of the paths that git tracks, if a decision depended on them.
     pub(crate) tracked: Option<u64>,
-    /// The files that the index ruled out. A search that rules all of them out has the same counts.
+    /// The ids of the files that the index ruled out. A search that rules all of them out has the
+    /// same counts.
     pub(crate) ids: SmallVec<[Range<FileId>; 2]>,
     pub(crate) counts: Counts,
 }
@@ -58,7 +65,7 @@ impl SumTable {
         Some(&self.sums[self.sums.binary_search_by_key(&entry, |sum| sum.entry).ok()?])
     }
 
-    /// Adds those of `older`'s sums that it has no newer one for.
+    /// Adds the sums of `older` for the subdirectories that this table has none for.
     pub(super) fn add_missing(&mut self, older: &Self) {
         let missing = older.sums.iter().filter(|sum| self.get(sum.entry).is_none());
         let mut missing = missing.cloned().collect();
@@ -73,7 +80,8 @@ impl SumTable {
 }
 
 impl Memo {
-    /// For a node that replaces this one's. `new_entry` gives each entry's place there.
+    /// The part of this memo that still holds for a newer node of the same directory. `new_entry`
+    /// maps a place in the old listing to its place in the new one.
     pub(super) fn carried_over(&self, new_entry: impl Fn(usize) -> Option<usize>) -> Self {
         let mut sum_tables = self.sum_tables.clone();
         for table in &mut sum_tables {
@@ -90,7 +98,8 @@ impl Memo {
         Self { sum_tables, ..Self::default() }
     }
 
-    /// The place of the table that one with this key should replace, if any.
+    /// The place in `sum_tables` of the table that a new one with this key should replace. `None`
+    /// if there is room for another.
     pub(super) fn table_to_replace(&self, key: u64) -> Option<usize> {
         let same = self.sum_tables.iter().position(|table| table.key == key);
         if same.is_some() || self.sum_tables.len() < TABLES_PER_DIR {

@@ -30,20 +30,22 @@ pub(crate) use node::{DirNode, ValidatedDir};
 pub(crate) use record::{Content, FileId, FileRecord};
 pub(crate) use stored::StoredTree;
 
+/// The cached listings of directories, with a record of each file that has been indexed.
 pub(crate) struct Tree {
-    /// By real path.
+    /// The directories in memory, by their paths with links resolved.
     dirs: Mutex<HashMap<OsString, Arc<DirNode>>>,
-    /// Where to look for a directory that `dirs` lacks.
+    /// The directories of the stored index, where one that `dirs` lacks is looked for.
     stored: Mutex<Option<Arc<StoredTree>>>,
     pub(crate) budget: Arc<CacheBudget>,
     pub(crate) watcher: Option<Arc<Watcher>>,
     pub(crate) trusts_stamps: bool,
-    /// Nothing is added to it. It serves only what is stored.
+    /// Whether calls may add nothing to the tree, so that it serves only what the stored index has.
     pub(crate) is_read_only: bool,
     has_ignored_dirs: AtomicBool,
-    /// The ids of files that have changed or gone, until the index takes them.
+    /// The ids of files that have changed or gone, which the index has not yet been told of.
     retired_ids: Mutex<Vec<FileId>>,
-    /// Held while events are taken in, so that a second call waits for their effects.
+    /// The lock that a call holds while it applies the watcher's events, so that a second call
+    /// waits for their effects.
     refresh_lock: Mutex<()>,
     /// How many times the records have been searched for files with new hard links.
     link_searches: AtomicU64,
@@ -53,7 +55,8 @@ pub(crate) struct Tree {
 pub(crate) struct FileUpdates {
     pub(crate) dir: Arc<Path>,
     pub(crate) files: Vec<FileUpdate>,
-    /// The generation of the directory's watch before they were read, or 0.
+    /// The generation (count of events) of the directory's watch before the files were read, or 0
+    /// if it has no watch.
     pub(crate) generation: Generation,
     link_searches: u64,
 }
@@ -61,7 +64,7 @@ pub(crate) struct FileUpdates {
 pub(crate) struct FileUpdate {
     pub(crate) name: OsString,
     pub(crate) record: Option<FileRecord>,
-    /// Every change to the file raises an event in its directory.
+    /// Whether every change to the file raises an event on its directory's watch.
     pub(crate) raises_events: bool,
 }
 
@@ -81,7 +84,7 @@ impl Tree {
         }
     }
 
-    /// What is remembered of a directory. It may be out of date.
+    /// The cached node of the directory at `path`, which may be out of date.
     pub(crate) fn node(&self, path: &Path) -> Option<Arc<DirNode>> {
         lock(&self.dirs).get(path.as_os_str()).cloned()
     }
@@ -98,7 +101,8 @@ impl Tree {
         std::mem::take(&mut lock(&self.retired_ids))
     }
 
-    /// Call it before the files are read.
+    /// Starts a list of updates for the files of `node`. Call it before they are read, so that a
+    /// change during the read is noticed.
     pub(crate) fn begin_updates(&self, node: &DirNode) -> FileUpdates {
         FileUpdates {
             dir: node.path.clone(),
@@ -108,7 +112,8 @@ impl Tree {
         }
     }
 
-    /// Stores the records in `updates`. One that finds no place has its id retired.
+    /// Stores the records of `updates` in the tree. If a file is no longer listed, its id is marked
+    /// as stale.
     pub(crate) fn update_files(&self, updates: &FileUpdates) {
         // A call may replace the node at any time, and then this starts again.
         while let Some(old) = self.node(&updates.dir) {
@@ -143,7 +148,8 @@ impl Tree {
         lock(&self.retired_ids).extend(ids);
     }
 
-    /// Forgets a directory that the ignore rules have come to name, which frees its watches.
+    /// Forgets a directory that was part of the project and is now ignored, which frees its
+    /// watches.
     pub(crate) fn forget_if_in_project(&self, path: PathBuf) {
         if self.node(&path).is_some_and(|node| node.is_in_project.load(Relaxed)) {
             self.remove_subtrees(vec![path]);
@@ -163,7 +169,8 @@ impl Tree {
         }
     }
 
-    /// Forgets all that is in memory. No id is retired, since the stored tree may have it too.
+    /// Forgets all directories in memory. No file id is marked as stale, since the stored index may
+    /// still use it.
     pub(crate) fn clear(&self) {
         let dirs = std::mem::take(&mut *lock(&self.dirs));
         for node in dirs.into_values() {
@@ -171,7 +178,8 @@ impl Tree {
         }
     }
 
-    /// Puts `new` in the place of `old`, if that is still there and the budget allows.
+    /// Replaces the node `old` with `new`. Returns false, and changes nothing, if `old` has already
+    /// been replaced or `new` does not fit in the budget.
     fn replace(&self, old: Option<&Arc<DirNode>>, new: &Arc<DirNode>) -> bool {
         let new_bytes = new.bytes();
         let mut dirs = lock(&self.dirs);

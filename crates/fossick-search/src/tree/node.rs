@@ -17,9 +17,9 @@ use crate::sys::{Kind, Listing, Stamp};
 #[derive(Debug, Default)]
 pub(super) struct TreeEntry {
     pub(super) record: Option<FileRecord>,
-    /// The generation at which the record was last found to be right. It stays 0 unless every
-    /// change to the file raises an event here, which is not so for one with several hard links, or
-    /// one that is mounted.
+    /// The generation of the directory's watch at which the record was last found to be right. It
+    /// stays 0 for a file that can change with no event here: one with several hard links, or one
+    /// that is mounted.
     pub(super) checked_at: AtomicU64,
 }
 
@@ -40,26 +40,30 @@ impl Clone for TreeEntry {
 pub(crate) struct DirRecord {
     pub(crate) listing: Arc<Listing>,
     pub(crate) stamp: Stamp,
-    /// Whether the stamp was stable when the listing was made. If not, it proves nothing.
+    /// Whether the stamp was already old enough to be trusted when the listing was made. If not, an
+    /// equal stamp does not prove that the listing still holds.
     pub(super) is_stable: bool,
-    /// Its file system has exact stamps.
+    /// Whether the directory is on a file system where every change to a file moves its stamp.
     pub(crate) is_exact: bool,
 }
 
-/// One directory. It is replaced as a whole when it changes, so calls read it with no lock.
+/// What the tree holds of one directory. A node is replaced as a whole when the directory changes,
+/// so calls read it with no lock.
 #[derive(Debug)]
 pub(crate) struct DirNode {
     pub(crate) path: Arc<Path>,
     pub(crate) dir: DirRecord,
-    /// One for each name of the listing.
+    /// What is known of each name of the listing, in the listing's order.
     pub(super) entries: Arc<[TreeEntry]>,
     pub(crate) requests: Requests,
     pub(super) watch: Option<Arc<Watch>>,
-    /// The generation of its own watch at which the listing was last right.
+    /// The generation of the directory's own watch at which the listing was last found to be right.
     pub(super) listed_at: AtomicU64,
-    /// The generation of its parent's watch at which its path last led to it.
+    /// The generation of the parent's watch at which `path` was last found to lead to this
+    /// directory.
     pub(super) located_at: AtomicU64,
-    /// Its priority is [`Project`](super::Priority::Project).
+    /// Whether a walk that obeys the ignore rules has reached the directory, which gives it the
+    /// priority [`Project`](super::Priority::Project).
     pub(super) is_in_project: AtomicBool,
     pub(super) memo: Mutex<Memo>,
 }
@@ -79,12 +83,13 @@ impl DirNode {
         }
     }
 
-    /// `None` if it has no watch.
+    /// The current state of the directory's watch, for telling later whether there were events.
+    /// `None` if the directory has no watch.
     pub(crate) fn checkpoint(&self) -> Option<Checkpoint> {
         self.watch.as_ref()?.checkpoint()
     }
 
-    /// The record of a file. It may be out of date.
+    /// The record of the file at `index` in the listing, which may be out of date.
     #[inline]
     pub(crate) fn record(&self, index: usize) -> Option<&FileRecord> {
         self.entries[index].record.as_ref()
@@ -105,7 +110,8 @@ impl DirNode {
         listing.find(name).is_some_and(|index| listing.kind(index) == Kind::Dir)
     }
 
-    /// The node for a newer listing. It keeps what is known of the names that are still there.
+    /// Makes the node for a newer listing of this directory, and keeps what is known of the names
+    /// that are still there.
     pub(super) fn with_listing(&self, dir: DirRecord) -> Self {
         let (old, new) = (&self.dir.listing, &dir.listing);
         let (mut entries, mut requests) = (self.entries.clone(), self.requests.clone());
@@ -125,7 +131,7 @@ impl DirNode {
         }
     }
 
-    /// A copy with other entries for the same listing.
+    /// Copies the node, with other `entries` for the same listing.
     pub(super) fn with_entries(&self, entries: Arc<[TreeEntry]>) -> Self {
         Self {
             requests: self.requests.clone(),
@@ -138,7 +144,8 @@ impl DirNode {
         }
     }
 
-    /// Ask before it is shared, since rules that are kept later are not counted.
+    /// The memory that a new node takes. Ignore rules that are kept in it later are counted when
+    /// they are added.
     pub(super) fn bytes(&self) -> usize {
         let sums: usize = lock(&self.memo).sum_tables.iter().map(|table| table.bytes()).sum();
         // Doubled for the map's key and its spare room, and for the watch.
@@ -153,7 +160,8 @@ impl DirNode {
 #[derive(Debug)]
 pub(crate) struct ValidatedDir {
     pub(crate) node: Arc<DirNode>,
-    /// Taken before anything was checked, so that a later event voids the check.
+    /// The state of the directory's watch before anything was checked, so that a later event voids
+    /// the check. `None` if there is no watch.
     pub(crate) checkpoint: Option<Checkpoint>,
 }
 
@@ -205,12 +213,14 @@ impl ValidatedDir {
         Some(rules.clone())
     }
 
-    /// The same, if the watch shows that the file has not changed.
+    /// The kept rules of the ignore file at `index` in the listing, if the watch shows that the
+    /// file has not changed.
     pub(crate) fn rules_if_watched(&self, index: usize) -> Option<Arc<Rules>> {
         self.rules(self.record_if_watched(index)?)
     }
 
-    /// `rules` were read after `record` was found to be right.
+    /// Keeps the parsed `rules` of an ignore file, if the budget allows. They must have been read
+    /// after `record` was found to be right.
     pub(crate) fn keep_rules(&self, record: &FileRecord, rules: &Arc<Rules>, budget: &CacheBudget) {
         let mut memo = lock(&self.node.memo);
         let is_new = memo.rules.iter().all(|(stamp, _)| *stamp != record.stamp);
@@ -224,7 +234,8 @@ impl ValidatedDir {
         lock(&self.node.memo).sum_tables.iter().find(|table| table.key == key).cloned()
     }
 
-    /// The sum of a subdirectory, if the watches show that it has neither changed nor moved since.
+    /// What an earlier search counted in the subdirectory at `index`, if the watches show that it
+    /// has neither changed nor moved since.
     #[inline]
     pub(crate) fn sum<'a>(&self, table: &'a SumTable, index: usize) -> Option<&'a SubtreeSum> {
         let (own, sum) = (self.checkpoint.as_ref()?, table.get(index)?);
@@ -234,7 +245,8 @@ impl ValidatedDir {
         if is_unchanged { Some(sum) } else { None }
     }
 
-    /// Adds the sums in `table` to those that are kept under its key.
+    /// Keeps the subdirectories' counts in `table` for later searches with the same key, if the
+    /// budget allows.
     pub(crate) fn keep_sums(&self, mut table: SumTable, budget: &CacheBudget) {
         let mut memo = lock(&self.node.memo);
         let (replaced, mut old_bytes) = (memo.table_to_replace(table.key), 0);

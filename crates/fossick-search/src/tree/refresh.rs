@@ -10,8 +10,8 @@ use crate::lock::lock;
 use crate::policy::Policy;
 
 impl Tree {
-    /// Applies the event of every change that has finished. Says whether a file may have been
-    /// written under a name that this call can no longer see.
+    /// Applies the watcher's events for all changes so far. Returns whether a file may have changed
+    /// with no event, through a hard link that has gone again.
     pub(crate) fn refresh(&self, policy: &Policy) -> bool {
         let Some(watcher) = &self.watcher else { return false };
         let _guard = lock(&self.refresh_lock);
@@ -42,7 +42,8 @@ impl Tree {
         watched.map(|node| node.path.clone()).collect()
     }
 
-    /// Checks with a stat each file of a directory that its watch vouches for.
+    /// Checks with a stat the files of a directory that only its watch vouches for, and marks those
+    /// that have changed.
     pub(crate) fn recheck(&self, policy: &Policy, path: &Path) {
         let (Some(node), Ok(dir)) = (self.node(path), policy.open_dir(path, false)) else { return };
         node.note_changes(|index, record| {
@@ -53,7 +54,7 @@ impl Tree {
 }
 
 impl DirNode {
-    /// Tells the watch of each file that `has_changed`.
+    /// Marks as changed, in the directory's watch, each file for which `has_changed` holds.
     fn note_changes(&self, has_changed: impl Fn(usize, &FileRecord) -> bool) {
         let Some(watch) = &self.watch else { return };
         for (index, entry) in self.entries.iter().enumerate() {

@@ -7,17 +7,19 @@ use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::SeqCst};
 
 use super::Priority;
 
-/// The states of an entry. A later one overrides an earlier one.
+/// The first of the states that a file goes through on its way into the index. A higher state
+/// overrides a lower one.
 const NOT_REQUESTED: u8 = 0;
 const REQUESTED_AS_IGNORED: u8 = 1;
 const REQUESTED: u8 = 2;
 const BEING_INDEXED: u8 = 3;
 
+/// Which files of one directory calls have asked to have indexed.
 #[derive(Clone, Debug)]
 pub(crate) struct Requests {
-    /// One for each entry of the listing.
+    /// The state of each entry of the listing, such as [`REQUESTED`].
     states: Arc<[AtomicU8]>,
-    /// By priority: the directory is in the indexer's queue.
+    /// For each priority, whether the directory is in the indexer's queue.
     is_queued: Arc<[AtomicBool; 2]>,
 }
 
@@ -33,7 +35,8 @@ impl Requests {
         Self { states: (0..len).map(|_| NOT_REQUESTED.into()).collect(), is_queued: Arc::default() }
     }
 
-    /// The same for a newer listing. `old_indices` has each entry's place in the older one.
+    /// Carries the requests over to a newer listing. `old_indices` has each new entry's place in
+    /// the older listing.
     pub(super) fn moved(&self, old_indices: &[Option<usize>]) -> Self {
         let state =
             |old: &Option<usize>| old.map_or(NOT_REQUESTED, |old| self.states[old].load(SeqCst));
@@ -57,7 +60,8 @@ impl Requests {
         !is_queued.load(SeqCst) && !is_queued.swap(true, SeqCst)
     }
 
-    /// Call when the directory has left the queue, before looking at its requests.
+    /// Notes that the directory has left the indexer's queue. Call it before looking at the
+    /// requests, so that a later one queues the directory again.
     pub(crate) fn note_dequeued(&self, priority: Priority) {
         self.is_queued[priority as usize].store(false, SeqCst);
     }
@@ -66,8 +70,8 @@ impl Requests {
         self.states[index].load(SeqCst) == requested(priority)
     }
 
-    /// Says whether the file was still requested. If so, it cannot be asked for again until the tree
-    /// is [updated](super::Tree::update_files) for it.
+    /// Claims a file for indexing, and says whether it was still requested. If so, it cannot be
+    /// asked for again until the tree is [updated](super::Tree::update_files) for it.
     pub(crate) fn take(&self, index: usize, priority: Priority) -> bool {
         self.states[index]
             .compare_exchange(requested(priority), BEING_INDEXED, SeqCst, SeqCst)

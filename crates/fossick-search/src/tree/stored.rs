@@ -19,17 +19,19 @@ use crate::policy::{Policy, SecretNames};
 use crate::store::{Table, TableWriter, hash_of_path};
 use crate::sys::{Kind, Listing, Stamp};
 
-/// Longer than any name on a local file system.
+/// The longest name that a stored directory may hold: longer than any on a local file system.
 const MAX_NAME_BYTES: usize = 1024;
 
-/// Says whether to leave out an entry, given its directory, its name, and whether it is a directory.
+/// A callback that says whether to leave an entry out of the stored index. It is given the entry's
+/// directory, its name, and whether it is a directory.
 type Omits<'a> = &'a mut dyn FnMut(&Path, &OsStr, bool) -> bool;
 
+/// The directories of a stored index, which are read from disk one at a time.
 pub(crate) struct StoredTree {
     pub(crate) table: Table,
     /// The root's device number when it was stored, and now. A restart can change it.
     pub(crate) devices: (u64, u64),
-    /// Above every id in it.
+    /// A file id that is above every id in the stored index.
     pub(crate) next_id: FileId,
 }
 
@@ -37,7 +39,7 @@ pub(crate) struct StoredTree {
 struct StoredDir<'a> {
     path: &'a [u8],
     stamp: Stamp,
-    /// The stamp proves that these are all of the directory's entries.
+    /// Whether an unchanged stamp proves that `entries` are all of the directory's entries.
     is_complete: bool,
     is_exact: bool,
     #[serde(borrow)]
@@ -59,7 +61,8 @@ fn is_plain_name(name: &[u8]) -> bool {
 }
 
 impl StoredTree {
-    /// `None` if the block is damaged, or its stamps are not of the kind that the engine believes.
+    /// Reads the directory in one block of the table. `None` if the block is damaged, or if its
+    /// stamps are not exact and `trusts_stamps` is false.
     pub(crate) fn node(&self, block: usize, trusts_stamps: bool) -> Option<DirNode> {
         let bytes = self.table.block(block).ok()?;
         let dir: StoredDir<'_> = postcard::from_bytes(&bytes).ok()?;
@@ -203,7 +206,8 @@ fn write_dir(
     table.add(hash_of_path(&node.path), &postcard::to_stdvec(&dir).map_err(io::Error::other)?)
 }
 
-/// A failure is not stored, since another process may well succeed.
+/// Whether a file's record belongs in the stored index. A failure to index does not, since another
+/// process may well succeed.
 fn is_worth_storing(content: Content) -> bool {
     matches!(content, Content::Text { is_ignored: false, .. } | Content::Binary)
 }
