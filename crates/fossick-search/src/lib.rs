@@ -24,6 +24,8 @@ mod lock;
 
 mod limits;
 
+mod cache;
+
 mod error;
 
 #[doc(hidden)]

@@ -71,9 +71,9 @@ pub(crate) const EXTRA_TIME: Duration = Duration::from_secs(3);
 /// The least and the most threads that decode images and documents. More would bloat the host,
 /// since the allocator keeps freed memory for each thread.
 pub(crate) const COMPUTE_THREADS: std::ops::RangeInclusive<usize> = 2..=4;
-/// The text of documents that an engine keeps for grep: some 30,000 pages.
+/// The most text of documents that the cache holds for grep: some 30,000 pages.
 pub(crate) const DOCUMENT_CACHE_BYTES: usize = 96 * MIB;
-/// The outlines that an engine keeps for grep: a few thousand source files.
+/// The most memory for outlines that the cache holds for grep: a few thousand source files.
 pub(crate) const OUTLINE_CACHE_BYTES: usize = 16 * MIB;
 
 /// The largest ignore file. Real ones are a few KiB, and generated ones stay under this.
@@ -83,6 +83,9 @@ pub(crate) const IGNORE_FILE_BYTES: usize = 2 * MIB;
 pub(crate) const IGNORE_RULES: usize = 50_000;
 /// The most ignore files that may bear on one directory.
 pub(crate) const IGNORE_FILES: usize = 256;
+/// The most memory for each kind of thing that the cache holds of ignore files and git's
+/// configuration: room for the files of several projects.
+pub(crate) const IGNORE_CACHE_BYTES: usize = 2 * MIB;
 
 /// The most git configuration files that are read for one repository, with all that they include.
 pub(crate) const GIT_CONFIG_FILES: usize = 100;
@@ -90,7 +93,7 @@ pub(crate) const GIT_CONFIG_FILES: usize = 100;
 pub(crate) const GIT_INCLUDE_DEPTH: usize = 10;
 /// The largest git index file, and the most memory for the paths in it: about a million files.
 pub(crate) const GIT_INDEX_BYTES: usize = 128 * MIB;
-/// The tracked paths that an engine keeps between calls.
+/// The most memory for the paths of git indexes that the cache holds: nearly a million files.
 pub(crate) const KEPT_GIT_INDEX_BYTES: usize = 48 * MIB;
 
 /// The most linked worktrees of one repository that are looked at. Few people keep more than
@@ -135,6 +138,6 @@ pub(crate) const WAITING_WORKERS: usize = 32;
 /// The most workers that are left behind in calls that never return. Each holds a stack and a few
 /// descriptors.
 pub(crate) const STUCK_WORKERS: usize = 96;
-/// How many stuck workers one call may have replaced, so that it cannot use up all of
+/// How many workers one call may add in place of stuck ones, so that it cannot use up all of
 /// [`STUCK_WORKERS`].
 pub(crate) const STUCK_WORKERS_PER_CALL: usize = 4;

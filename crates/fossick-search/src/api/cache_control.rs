@@ -6,6 +6,7 @@ use super::Engine;
 use super::engine::Shared;
 use super::list::{Action, ListWork};
 use super::page::Pager;
+use crate::cache::index_share;
 use crate::error::{Error, ErrorKind};
 use crate::exec::{CancelToken, Stop, TICK};
 use crate::result::End;
@@ -103,37 +104,37 @@ impl Engine {
         Ok(End::Complete)
     }
 
-    /// How much memory the cache holds.
+    /// How much memory the cache holds, in bytes. The cache is all that the engine keeps between calls:
+    /// listings, the index, ignore files, git's configuration and indexes, documents' text and outlines.
     pub fn cache_bytes(&self) -> usize {
-        self.shared().workspace.tree.budget.used()
+        self.shared().cache.used()
     }
 
-    /// Empties the cache, but for a stored index. It fills again from use.
+    /// The part of [`cache_bytes`](Self::cache_bytes) that the tree and the index hold.
+    #[cfg(all(test, target_os = "linux", not(feature = "portable")))]
+    pub(crate) fn index_bytes(&self) -> usize {
+        self.shared().cache.index_bytes()
+    }
+
+    /// Empties the cache, but for a stored index. The cache fills again from use.
     pub fn clear_cache(&self) {
-        let Shared { workspace, search, .. } = &**self.shared();
-        workspace.indexer.clear();
-        workspace.git_indexes.clear();
-        workspace.policy.settings.clear();
-        search.documents.clear();
-        search.outlines.clear();
+        self.shared().workspace.indexer.clear();
+        self.shared().cache.clear_keyed();
     }
 
-    /// Changes [`Config::cache_bytes`](crate::Config::cache_bytes); `0` turns the cache off. A cache over the limit is emptied.
+    /// Changes [`Config::cache_bytes`](crate::Config::cache_bytes); `0` turns the cache off. If the
+    /// listings and the index no longer fit in their part of the limit, they are dropped.
     pub fn set_cache_limit(&self, bytes: usize) {
-        let Shared { workspace, search, root_file_system, .. } = &**self.shared();
-        let Workspace { policy, tree, indexer, .. } = &**workspace;
-        let budget = &tree.budget;
-        let old_limit = budget.limit();
-        budget.set_limit(if CAN_CACHE || tree.trusts_stamps { bytes } else { 0 });
-        // A cache that was too small has given up on some files. With more room, it starts again.
-        let was_too_small = bytes > old_limit && (old_limit == 0 || indexer.has_lacked_room());
-        if budget.used() > bytes || was_too_small {
+        let Shared { workspace, cache, .. } = &**self.shared();
+        let Workspace { tree, indexer, .. } = &**workspace;
+        let old_share = tree.budget.limit();
+        let share = if CAN_CACHE || tree.trusts_stamps { index_share(bytes) } else { 0 };
+        tree.budget.set_limit(share);
+        // An index that was too small has given up on some files. With more room, it starts again.
+        let was_too_small = share > old_share && (old_share == 0 || indexer.has_lacked_room());
+        if tree.budget.used() > share || was_too_small {
             indexer.clear();
         }
-        let bytes = if tree.is_read_only { 0 } else { bytes };
-        search.documents.set_limit(bytes);
-        search.outlines.set_limit(bytes);
-        workspace.git_indexes.set_limit(bytes);
-        policy.settings.set_on(bytes > 0 && root_file_system.has_exact_stamps);
+        cache.set_limit(bytes);
     }
 }

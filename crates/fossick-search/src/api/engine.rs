@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{GlobStream, GrepStream};
+use crate::cache::CacheBudget;
 use crate::changes::Watcher;
 use crate::error::Error;
 use crate::exec::{CancelToken, MemoryBudget, Pools, Semaphore, Stop};
@@ -17,7 +18,7 @@ use crate::request::{Config, Glob, Grep};
 use crate::result::{FileMatches, GlobResult, GrepResult, Report};
 use crate::search::{DocumentCache, OutlineCache, SearchResources};
 use crate::select::Workspace;
-use crate::sys::{FileSystem, TestHooks};
+use crate::sys::TestHooks;
 use crate::tree::Tree;
 
 /// Searches one tree. Build it once and share it: it is `Send + Sync`, and a clone is the same
@@ -37,7 +38,7 @@ pub(super) struct Shared {
     pub(super) pools: Pools,
     pub(super) workspace: Arc<Workspace>,
     pub(super) search: Arc<SearchResources>,
-    pub(super) root_file_system: FileSystem,
+    pub(super) cache: Arc<CacheBudget>,
     /// Why there is no watcher, though one was asked for.
     pub(super) watch_error: Option<io::Error>,
 }
@@ -54,9 +55,8 @@ impl Shared {
     fn new(config: &Config, hooks: TestHooks) -> Result<Self, Error> {
         let width = config.width();
         let pools = Pools::new(width, config.threads != 0, &hooks);
-        let policy = Arc::new(Policy::new(config, hooks)?);
-        let root = policy.open_dir(policy.root(), false);
-        let root_file_system = root.map(|root| root.file_system()).unwrap_or_default();
+        let cache = Arc::<CacheBudget>::default();
+        let policy = Arc::new(Policy::new(config, &cache, hooks)?);
 
         let (mut watcher, mut watch_error) = (None, None);
         if config.watch && config.update_cache {
@@ -65,7 +65,7 @@ impl Shared {
                 Err(error) => watch_error = Some(error),
             }
         }
-        let tree = Arc::new(Tree::new(config, watcher));
+        let tree = Arc::new(Tree::new(config, cache.clone(), watcher));
         let large_buffers = Semaphore::new(LARGE_BUFFERS);
         let index_dir = config.index_dir.as_deref().map(std::path::absolute).transpose();
         let index_dir = index_dir.map_err(|error| Error::io(Path::new("index_dir"), &error))?;
@@ -80,12 +80,12 @@ impl Shared {
             policy,
             tree,
             indexer: Arc::new(indexer),
-            git_indexes: GitIndexCache::default(),
+            git_indexes: GitIndexCache::new(&cache, !config.update_cache),
             new_worktrees: NewWorktrees::default(),
         };
         let search = SearchResources {
-            documents: DocumentCache::default(),
-            outlines: OutlineCache::default(),
+            documents: DocumentCache::new(&cache, config.update_cache),
+            outlines: OutlineCache::new(&cache, config.update_cache),
             memory: MemoryBudget::new(READ_MEMORY_BYTES),
             compute: pools.compute.clone(),
             large_buffers,
@@ -93,7 +93,7 @@ impl Shared {
             heavy_searches: Semaphore::new(width + SPARE_HEAVY_SEARCHES),
         };
         let (workspace, search) = (Arc::new(workspace), Arc::new(search));
-        Ok(Self { pools, workspace, search, root_file_system, watch_error })
+        Ok(Self { pools, workspace, search, cache, watch_error })
     }
 }
 

@@ -27,8 +27,8 @@ impl Engine {
             watch: watch_status(shared, &cache),
             stored_index: stored_index_status(shared, &cache),
             cache,
-            cache_bytes: tree.budget.used(),
-            cache_limit: tree.budget.limit(),
+            cache_bytes: shared.cache.used(),
+            cache_limit: shared.cache.limit(),
             indexed_files,
             is_indexing: indexer.is_busy(),
             watched_dirs: tree.watcher.as_ref().map_or(0, |watcher| watcher.watched_dirs()),
@@ -39,8 +39,8 @@ impl Engine {
 }
 
 fn cache_status(shared: &Shared, indexed_files: usize) -> FeatureStatus {
-    let Workspace { tree, indexer, .. } = &*shared.workspace;
-    let (budget, file_system) = (&tree.budget, shared.root_file_system);
+    let Workspace { policy, tree, indexer, .. } = &*shared.workspace;
+    let (budget, file_system) = (&tree.budget, policy.root_file_system);
     let cannot_write_back = "cannot write back mapped pages, as under gVisor or over tmpfs, and `trust_stamps` is not set";
     if !file_system.is_local {
         FeatureStatus::off("the root is not on a local file system of Linux or macOS")

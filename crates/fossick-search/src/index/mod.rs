@@ -32,7 +32,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use fixedbitset::FixedBitSet;
 
 use crate::lock::lock;
-use crate::tree::{CacheBudget, FileId};
+use crate::tree::{FileId, IndexShare};
 pub(crate) use indexer::Indexer;
 pub(crate) use manifest::{check_store, root_of_store};
 pub(crate) use query::Query;
@@ -55,7 +55,7 @@ pub(crate) struct Snapshot {
 /// An engine's posting lists, which say which files cannot match a regex.
 pub(crate) struct Index {
     state: Mutex<IndexState>,
-    budget: Arc<CacheBudget>,
+    budget: Arc<IndexShare>,
 }
 
 #[derive(Default)]
@@ -110,7 +110,7 @@ impl Snapshot {
 }
 
 impl Index {
-    fn new(budget: Arc<CacheBudget>) -> Self {
+    fn new(budget: Arc<IndexShare>) -> Self {
         Self { state: Mutex::default(), budget }
     }
 

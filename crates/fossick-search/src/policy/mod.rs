@@ -9,14 +9,13 @@ mod deny;
 mod git_config;
 mod host_glob;
 mod host_globs;
+mod ignore_and_git_cache;
+mod ignore_and_git_files;
 mod listings;
-mod parse_cache;
 mod quoted;
 mod resolve;
 mod secrets;
-mod settings;
 mod spellings;
-mod stamp_cache;
 mod suggest;
 
 use std::ffi::OsStr;
@@ -26,20 +25,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::cache::CacheBudget;
 use crate::error::{Error, ErrorKind, is_out_of_descriptors};
 use crate::request::{AgentIgnore, Config};
-use crate::sys::{DirHandle, DirOpener, HookPoint, Kind, Stamp, TestHooks, stat_path};
+use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Kind, Stamp, TestHooks, stat_path};
 pub use agent_ignore::AGENT_IGNORE_FILES;
 pub(crate) use agent_ignore::{AgentMatcher, AgentRules};
 use deny::Deny;
 pub(crate) use git_config::ConfigEntry;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{DirMatcher, HostGlobs};
+use ignore_and_git_cache::IgnoreAndGitCache;
+pub(crate) use ignore_and_git_files::{REPOSITORY_NAMES, read_rules_text};
 use listings::Listings;
 pub(crate) use resolve::Target;
 pub(crate) use secrets::{SecretNames, is_secret_file, secret_links};
-use settings::SettingsCache;
-pub(crate) use settings::{REPOSITORY_NAMES, read_rules_text};
 pub use spellings::without_quotes;
 
 /// Decides which paths an engine may read, and opens them.
@@ -50,7 +50,8 @@ pub(crate) struct Policy {
     deny: Deny,
     pub(crate) exclude: Arc<HostGlobs>,
     pub(crate) agent_ignore: AgentIgnore,
-    pub(crate) settings: SettingsCache,
+    pub(crate) root_file_system: FileSystem,
+    pub(crate) settings: IgnoreAndGitCache,
     pub(crate) hooks: TestHooks,
 }
 
@@ -80,7 +81,11 @@ impl Root {
 }
 
 impl Policy {
-    pub(crate) fn new(config: &Config, hooks: TestHooks) -> Result<Self, Error> {
+    pub(crate) fn new(
+        config: &Config,
+        budget: &Arc<CacheBudget>,
+        hooks: TestHooks,
+    ) -> Result<Self, Error> {
         let mut roots = vec![Root::new(&config.root)?];
         for path in &config.allow {
             roots.push(Root::new(&roots[0].given.join(path))?);
@@ -94,9 +99,12 @@ impl Policy {
         let lines: Vec<_> =
             exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);
-        let settings = SettingsCache::default();
+        let root = retry_on_emfile(|| DirOpener::default().open(|| real[0], real[0], false));
+        let root_file_system = root.map(|root| root.file_system()).unwrap_or_default();
+        let uses_stamps = config.update_cache && root_file_system.has_exact_stamps;
+        let settings = IgnoreAndGitCache::new(budget, uses_stamps);
         let (confined, agent_ignore) = (config.confined, config.agent_ignore);
-        Ok(Self { roots, confined, deny, exclude, agent_ignore, settings, hooks })
+        Ok(Self { roots, confined, deny, exclude, agent_ignore, root_file_system, settings, hooks })
     }
 
     pub(crate) fn root(&self) -> &Path {

@@ -8,16 +8,15 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use fossick_text::FileReader;
 use twox_hash::XxHash3_128;
 
-use super::lru::Lru;
+use crate::cache::{CacheBudget, KeyedCache};
 use crate::error::ErrorKind;
 use crate::exec::{Stop, WorkContext};
 use crate::limits::DOCUMENT_CACHE_BYTES;
-use crate::lock::lock;
 use crate::request::{DocumentText, Extractor};
 
 const HASHED_BLOCK_BYTES: usize = 64 << 10;
@@ -40,24 +39,13 @@ pub(super) enum Lookup {
 pub(crate) struct DocumentCache {
     /// The random seed of the hashes, so that no file can be made to pass for another.
     seed: u64,
-    state: Mutex<Lru<Extracted>>,
-}
-
-impl Default for DocumentCache {
-    /// It keeps nothing until it is given a limit.
-    fn default() -> Self {
-        Self { seed: RandomState::new().hash_one(()), state: Mutex::default() }
-    }
+    texts: KeyedCache<ContentHash, Extracted>,
 }
 
 impl DocumentCache {
-    /// `cache_bytes` is the engine's setting, which can only lower this cache's own cap.
-    pub(crate) fn set_limit(&self, cache_bytes: usize) {
-        lock(&self.state).set_limit(cache_bytes.min(DOCUMENT_CACHE_BYTES));
-    }
-
-    pub(crate) fn clear(&self) {
-        lock(&self.state).clear();
+    pub(crate) fn new(budget: &Arc<CacheBudget>, is_on: bool) -> Self {
+        let texts = KeyedCache::new(budget, if is_on { DOCUMENT_CACHE_BYTES } else { 0 });
+        Self { seed: RandomState::new().hash_one(()), texts }
     }
 
     pub(super) fn look_up(
@@ -68,11 +56,11 @@ impl DocumentCache {
         stop: &Stop,
     ) -> io::Result<Lookup> {
         check_is_regular(file)?;
-        if !lock(&self.state).is_on() {
+        if !self.texts.is_on() {
             return Ok(Lookup::Miss(None));
         }
         let hash = self.hash(extractor, file, name, || stop.check_deadline().is_err())?;
-        match lock(&self.state).get(hash) {
+        match self.texts.get(&hash) {
             Some(extracted) => Ok(Lookup::Hit(extracted?)),
             None => Ok(Lookup::Miss(Some(hash))),
         }
@@ -97,7 +85,7 @@ impl DocumentCache {
             && self.hash(extractor, file, name, || context.should_stop())? == hash
         {
             let bytes = if let Ok(Some(text)) = &extracted { text.bytes() } else { 0 };
-            lock(&self.state).insert(hash, extracted.clone(), bytes);
+            self.texts.insert(hash, extracted.clone(), bytes);
         }
         Ok(extracted?)
     }

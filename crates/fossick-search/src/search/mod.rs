@@ -12,7 +12,6 @@ mod document_cache;
 mod expand;
 mod finder;
 mod labels;
-mod lru;
 mod multiline;
 mod open;
 mod outline_cache;

@@ -23,6 +23,12 @@ pub(super) struct IgnoresAbove {
     pub(super) is_ignored: bool,
 }
 
+impl Drop for Walker {
+    fn drop(&mut self) {
+        self.workspace.git_indexes.end_walk();
+    }
+}
+
 impl Walker {
     /// The ignore rules in force inside `dir`, if the tree can give them with no system call.
     pub(super) fn ignores_without_io(
@@ -132,7 +138,7 @@ impl Walker {
         let ancestors: Vec<_> = target.real.ancestors().collect();
         for (height, &[child, dir]) in ancestors.array_windows().enumerate().rev() {
             self.stop.check()?;
-            let names = policy.settings_in(&mut dirs, dir);
+            let names = policy.ignore_files_in(&mut dirs, dir);
             if let Err(error) = &names {
                 skip_reason(error, || target.shown.clone())?;
             }

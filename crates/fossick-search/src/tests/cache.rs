@@ -115,7 +115,7 @@ fn a_change_that_follows_an_overflow_of_the_event_queue_is_seen() {
 fn the_host_can_cap_clear_and_turn_off_the_cache() {
     let tree = fifty_files();
     let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
-    let (full, expected) = (engine.cache_bytes(), tree.grep(Grep::new("quince")));
+    let (full, expected) = (engine.index_bytes(), tree.grep(Grep::new("quince")));
     engine.clear_cache();
     assert!(full > 0 && engine.cache_bytes() == 0);
     for limit in [full - 1000, full / 2, 0] {
@@ -138,7 +138,8 @@ fn the_status_says_what_is_on_and_why_the_rest_is_not() {
     assert_eq!([status.cache, status.watch], [FeatureStatus::on(), FeatureStatus::on()]);
     assert_eq!((status.indexed_files, status.watched_dirs, status.is_indexing), (52, 2, false));
 
-    engine.set_cache_limit(status.cache_bytes);
+    engine.set_cache_limit(engine.index_bytes() / 2);
+    engine.warm(None, None).unwrap();
     let cache = engine.status().cache;
     assert!(cache.is_on && cache.reason.unwrap().contains("full"));
 
@@ -166,12 +167,12 @@ fn a_file_that_keeps_changing_is_indexed_once() {
 fn a_deleted_directory_gives_its_memory_back() {
     let tree = fifty_files();
     let Some((engine, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
-    let full = engine.cache_bytes();
+    let full = engine.index_bytes();
     std::fs::remove_dir_all(tree.path("d")).unwrap();
     // Changes the stamp even where the clock is coarse, which this world pretends it is not.
     File::open(tree.path("")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     engine.warm(None, None).unwrap();
-    assert!(engine.cache_bytes() < full / 4);
+    assert!(engine.index_bytes() < full / 4);
 }
 
 #[test]
@@ -196,7 +197,7 @@ fn capitals_and_far_apart_words_are_told_apart() {
 }
 
 /// Text that shares few grams with that of another `seed`.
-fn words(seed: u64) -> String {
+pub(super) fn words(seed: u64) -> String {
     (0..200)
         .map(|at| format!("{:x} ", (seed * 200 + at).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40))
         .collect()
@@ -207,7 +208,7 @@ fn a_full_cache_replaces_what_is_stale() {
     let tree = Tree::new(&[]);
     (0..20).for_each(|file| tree.write(format!("{file}"), words(file)));
     let Some((engine, counts)) = warmed(&tree, Config::new(tree.path(""))) else { return };
-    let limit = engine.cache_bytes() * 2;
+    let limit = engine.index_bytes() * 2;
     engine.set_cache_limit(limit);
     for round in 1..8 {
         (0..20).for_each(|file| tree.write(format!("{file}"), words(round * 20 + file)));
@@ -226,7 +227,7 @@ fn the_projects_files_push_out_ignored_ones() {
     (0..200).for_each(|file| tree.write(format!("out/{file}"), words(100 + file)));
     let Some((alone, _)) = warmed(&tree, Config::new(tree.path(""))) else { return };
     // Under so small a cap, segments are not merged, and the project takes over half of it.
-    let cache_bytes = alone.cache_bytes() * 3;
+    let cache_bytes = alone.index_bytes() * 3;
     let (engine, counts) = Counts::engine(&Config { cache_bytes, ..Config::new(tree.path("")) });
     engine.grep(&Grep { paths: vec!["out".into()], ..absent_word() }).unwrap();
     engine.grep(&absent_word()).unwrap();

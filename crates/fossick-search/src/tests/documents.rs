@@ -12,8 +12,8 @@ use crate::{
 };
 
 #[derive(Default)]
-struct Backwards {
-    extractions: AtomicUsize,
+pub(super) struct Backwards {
+    pub(super) extractions: AtomicUsize,
 }
 
 impl std::fmt::Debug for Backwards {
@@ -54,7 +54,7 @@ impl Extractor for Backwards {
     }
 }
 
-fn documents(all: bool) -> (Option<Documents>, &'static Backwards) {
+pub(super) fn documents(all: bool) -> (Option<Documents>, &'static Backwards) {
     let extractor: &'static Backwards = Box::leak(Box::default());
     (Some(Documents { extractor, all }), extractor)
 }

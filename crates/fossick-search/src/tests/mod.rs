@@ -2,6 +2,7 @@
 
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cache;
+mod cache_limit;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cache_machine;
 mod deadlines;

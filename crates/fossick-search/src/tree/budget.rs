@@ -1,26 +1,35 @@
-//! The memory that the tree and the index share.
+//! The share of the cache's memory that the tree and the index may use.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-#[derive(Debug, Default)]
-pub(crate) struct CacheBudget {
-    used: AtomicUsize,
+use crate::cache::CacheBudget;
+
+/// The part of the cache's budget that the tree and the index draw on.
+pub(crate) struct IndexShare {
+    cache: Arc<CacheBudget>,
+    /// The most that the two may hold. 0 turns them off, while the rest of the cache may stay on.
     limit: AtomicUsize,
 }
 
-/// Which files the cache prefers.
+/// Which files the tree and the index prefer when memory is short.
 #[derive(Clone, Copy, Debug, Default, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Priority {
-    /// A walk that obeys the ignore rules reaches it.
+    /// A file or directory that a walk which obeys the ignore rules reaches.
     #[default]
     Project,
-    /// Only other walks have reached it. It gets no watch, is never stored, and is dropped first.
+    /// A file or directory that only other walks have reached. It gets no watch, is never stored, and
+    /// is dropped first.
     Ignored,
 }
 
-impl CacheBudget {
+impl IndexShare {
+    pub(super) fn new(cache: Arc<CacheBudget>) -> Self {
+        Self { cache, limit: AtomicUsize::new(0) }
+    }
+
     pub(crate) fn used(&self) -> usize {
-        self.used.load(Relaxed)
+        self.cache.index_bytes()
     }
 
     pub(crate) fn limit(&self) -> usize {
@@ -35,17 +44,19 @@ impl CacheBudget {
         self.limit() > 0
     }
 
-    /// The part of the limit that is kept for work under way, and for what is there to grow in.
+    /// The part of the limit that is kept free for segments being built, and for cached directories to
+    /// grow in.
     pub(crate) fn margin(&self) -> usize {
         1 + self.limit() / 32
     }
 
-    /// Whether nothing new should be added.
+    /// Whether the tree and the index have no room for another file.
     pub(crate) fn is_full(&self) -> bool {
         !self.admits(Priority::Project)
     }
 
-    /// Whether something new may be added. What is ignored is added only to a cache that is half empty.
+    /// Whether a file or directory of this priority may be added. An ignored one is added only while
+    /// half of the share is free.
     pub(crate) fn admits(&self, priority: Priority) -> bool {
         let kept_free = match priority {
             Priority::Project => self.margin(),
@@ -60,14 +71,10 @@ impl CacheBudget {
 
     /// Counts `new` bytes in the place of `old` ones if they fit, and says whether they did.
     pub(crate) fn try_resize(&self, old: usize, new: usize) -> bool {
-        let resize = |used: usize| {
-            let total = (used - old).saturating_add(new);
-            if new <= old || total <= self.limit() { Some(total) } else { None }
-        };
-        self.used.fetch_update(Relaxed, Relaxed, resize).is_ok()
+        self.cache.try_resize_index(old, new, self.limit())
     }
 
     pub(crate) fn release(&self, bytes: usize) {
-        self.used.fetch_sub(bytes, Relaxed);
+        self.try_resize(bytes, 0);
     }
 }

@@ -19,10 +19,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
+use crate::cache::CacheBudget;
 use crate::changes::{Generation, Watcher};
 use crate::lock::lock;
 use crate::request::Config;
-pub(crate) use budget::{CacheBudget, Priority};
+pub(crate) use budget::{IndexShare, Priority};
 pub(crate) use listing::{DirRequest, ListedDir};
 pub(crate) use memo::{SubtreeSum, SumTable};
 use node::TreeEntry;
@@ -36,7 +37,7 @@ pub(crate) struct Tree {
     dirs: Mutex<HashMap<OsString, Arc<DirNode>>>,
     /// The directories of the stored index, where one that `dirs` lacks is looked for.
     stored: Mutex<Option<Arc<StoredTree>>>,
-    pub(crate) budget: Arc<CacheBudget>,
+    pub(crate) budget: Arc<IndexShare>,
     pub(crate) watcher: Option<Arc<Watcher>>,
     pub(crate) trusts_stamps: bool,
     /// Whether calls may add nothing to the tree, so that it serves only what the stored index has.
@@ -55,7 +56,7 @@ pub(crate) struct Tree {
 pub(crate) struct FileUpdates {
     pub(crate) dir: Arc<Path>,
     pub(crate) files: Vec<FileUpdate>,
-    /// The generation (count of events) of the directory's watch before the files were read, or 0
+    /// The generation (latest event's number) of the directory's watch before the files were read, or 0
     /// if it has no watch.
     pub(crate) generation: Generation,
     link_searches: u64,
@@ -69,11 +70,15 @@ pub(crate) struct FileUpdate {
 }
 
 impl Tree {
-    pub(crate) fn new(config: &Config, watcher: Option<Arc<Watcher>>) -> Self {
+    pub(crate) fn new(
+        config: &Config,
+        cache: Arc<CacheBudget>,
+        watcher: Option<Arc<Watcher>>,
+    ) -> Self {
         Self {
             dirs: Mutex::default(),
             stored: Mutex::default(),
-            budget: Arc::default(),
+            budget: Arc::new(IndexShare::new(cache)),
             watcher,
             trusts_stamps: config.trust_stamps,
             is_read_only: !config.update_cache,

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use super::memo::{Memo, SubtreeSum, SumTable};
 use super::requests::Requests;
-use super::{CacheBudget, FileId, FileRecord};
+use super::{FileId, FileRecord, IndexShare};
 use crate::changes::{Checkpoint, Generation, Watch};
 use crate::lock::lock;
 use crate::pattern::glob::Rules;
@@ -221,7 +221,7 @@ impl ValidatedDir {
 
     /// Keeps the parsed `rules` of an ignore file, if the budget allows. They must have been read
     /// after `record` was found to be right.
-    pub(crate) fn keep_rules(&self, record: &FileRecord, rules: &Arc<Rules>, budget: &CacheBudget) {
+    pub(crate) fn keep_rules(&self, record: &FileRecord, rules: &Arc<Rules>, budget: &IndexShare) {
         let mut memo = lock(&self.node.memo);
         let is_new = memo.rules.iter().all(|(stamp, _)| *stamp != record.stamp);
         if is_new && memo.counted_bytes > 0 && budget.try_resize(0, rules.bytes()) {
@@ -247,7 +247,7 @@ impl ValidatedDir {
 
     /// Keeps the subdirectories' counts in `table` for later searches with the same key, if the
     /// budget allows.
-    pub(crate) fn keep_sums(&self, mut table: SumTable, budget: &CacheBudget) {
+    pub(crate) fn keep_sums(&self, mut table: SumTable, budget: &IndexShare) {
         let mut memo = lock(&self.node.memo);
         let (replaced, mut old_bytes) = (memo.table_to_replace(table.key), 0);
         if let Some(old) = replaced.map(|index| &memo.sum_tables[index]) {

@@ -1,79 +1,33 @@
 //! Reading ignore files and git's own files, which may lie outside the roots.
-//!
-//! Every call needs those above the place where it starts. To find and read them takes over a hundred
-//! system calls, so what was found is kept, and checked with one stat for each file or directory.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fossick_text::{Encoding, decode_file};
 
-use super::parse_cache::ParseCache;
-use super::stamp_cache::StampCache;
-use super::{AGENT_IGNORE_FILES, ConfigEntry, Policy, resolve, secret_links};
+use super::ignore_and_git_cache::StampCache;
+use super::{AGENT_IGNORE_FILES, Policy, resolve, secret_links};
 use crate::exec::Stop;
-use crate::limits::{IGNORE_FILE_BYTES, IGNORE_RULES};
-use crate::pattern::glob::{IGNORE_FILE_NAMES, Rules};
+use crate::limits::IGNORE_FILE_BYTES;
+use crate::pattern::glob::IGNORE_FILE_NAMES;
 use crate::sys::{
     DirHandle, DirOpener, Kind, REFUSES_LINKS_ABOVE_ROOT, Stamp, stat_path, write_back_and_stamp,
 };
 
-/// A directory that has one of these is the top of a repository.
+/// The names that mark the directory which has them as the top of a repository.
 pub(crate) const REPOSITORY_NAMES: [&str; 2] = [".git", ".jj"];
-/// Nearly all such files are smaller.
+/// The largest ignore file or git file whose text is kept between calls. Nearly all are smaller.
 const KEPT_FILE_BYTES: u64 = 16 << 10;
-
-#[derive(Default)]
-pub(crate) struct SettingsCache {
-    is_on: AtomicBool,
-    texts: StampCache<String>,
-    names: StampCache<SettingNames>,
-    agent_files: StampCache<SettingNames>,
-    secret_links: StampCache<Vec<OsString>>,
-    rules: ParseCache<Rules>,
-    pub(crate) git_configs: ParseCache<Vec<ConfigEntry>>,
-}
 
 /// The entries of one directory that mark a repository, or hold ignore rules.
 #[derive(Clone, Default)]
-pub(crate) struct SettingNames(Vec<(&'static str, Kind)>);
+pub(crate) struct FoundNames(Vec<(&'static str, Kind)>);
 
-impl SettingNames {
+impl FoundNames {
     pub(crate) fn kind_of(&self, name: &str) -> Option<Kind> {
         self.0.iter().find(|(own, _)| *own == name).map(|&(_, kind)| kind)
-    }
-}
-
-impl SettingsCache {
-    fn is_on(&self) -> bool {
-        self.is_on.load(Relaxed)
-    }
-
-    pub(crate) fn set_on(&self, is_on: bool) {
-        self.is_on.store(is_on, Relaxed);
-        self.clear();
-    }
-
-    pub(crate) fn clear(&self) {
-        self.texts.clear();
-        self.names.clear();
-        self.agent_files.clear();
-        self.secret_links.clear();
-        self.rules.clear();
-        self.git_configs.clear();
-    }
-
-    pub(crate) fn parse_rules(&self, text: String) -> io::Result<Arc<Rules>> {
-        let parse = |text: &str| {
-            let rules = Rules::parse(text, IGNORE_RULES)?;
-            let bytes = rules.bytes();
-            Some((rules, bytes))
-        };
-        self.rules.get(text, parse).ok_or(io::ErrorKind::FileTooLarge.into())
     }
 }
 
@@ -102,6 +56,7 @@ impl Policy {
         self.open_regular(&target)
     }
 
+    /// The text of an ignore file or one of git's files, from the cache if the file has not changed.
     pub(crate) fn read_setting(&self, path: &Path) -> io::Result<String> {
         if let Some(text) = self.settings.texts.get(path, self) {
             return Ok(text);
@@ -110,7 +65,7 @@ impl Policy {
         let stamp = self.exact_stamp(path, &file);
         let text = read_rules_text(file)?;
         if let Some(stamp) = stamp {
-            self.settings.texts.insert(path, stamp, text.clone());
+            self.settings.texts.insert(path, stamp, text.clone(), text.len());
         }
         Ok(text)
     }
@@ -125,10 +80,16 @@ impl Policy {
     }
 
     /// Which of the names that affect ignore rules the resolved directory `dir` has.
-    pub(crate) fn settings_in(&self, dirs: &mut DirOpener, dir: &Path) -> io::Result<SettingNames> {
+    pub(crate) fn ignore_files_in(
+        &self,
+        dirs: &mut DirOpener,
+        dir: &Path,
+    ) -> io::Result<FoundNames> {
         let names = REPOSITORY_NAMES.into_iter().chain(IGNORE_FILE_NAMES);
         let open = || self.open_dir_with(dirs, dir, false);
-        self.find_in_dir(&self.settings.names, dir, open, |handle| Ok(stat_each(handle, names)))
+        self.find_in_dir(&self.settings.ignore_files, dir, open, |handle| {
+            Ok(stat_each(handle, names))
+        })
     }
 
     /// Which of the agents' ignore files the resolved directory `dir` has.
@@ -136,7 +97,7 @@ impl Policy {
         &self,
         dirs: &mut DirOpener,
         dir: &Path,
-    ) -> io::Result<SettingNames> {
+    ) -> io::Result<FoundNames> {
         let open = || self.open_dir_with(dirs, dir, false);
         let find = |handle: &DirHandle| Ok(stat_each(handle, AGENT_IGNORE_FILES));
         self.find_in_dir(&self.settings.agent_files, dir, open, find)
@@ -152,40 +113,42 @@ impl Policy {
         let open = || self.open_dir_with(dirs, dir, true);
         self.find_in_dir(&self.settings.secret_links, dir, open, |handle| {
             let listing = handle.list(&|| stop.is_set())?;
-            Ok((secret_links(dir, &listing).map(OsString::from).collect(), true))
+            let links: Vec<_> = secret_links(dir, &listing).map(OsString::from).collect();
+            let bytes = links.iter().map(|name| size_of_val(name) + name.len()).sum();
+            Ok((links, Some(bytes)))
         })
     }
 
-    /// What `find` says of the entries of `dir`, from `cache` if the directory has not changed.
-    /// `find` also says whether its answer is whole, and so may be kept.
-    fn find_in_dir<T: Clone>(
+    /// Looks for some entries of `dir` with `find`, unless `cache` has the answer for the unchanged directory.
+    /// `find` also gives the memory of its answer, or `None` if that is incomplete and must not be kept.
+    fn find_in_dir<T: Clone + Send + 'static>(
         &self,
         cache: &StampCache<T>,
         dir: &Path,
         open: impl FnOnce() -> io::Result<DirHandle>,
-        find: impl FnOnce(&DirHandle) -> io::Result<(T, bool)>,
+        find: impl FnOnce(&DirHandle) -> io::Result<(T, Option<usize>)>,
     ) -> io::Result<T> {
         if let Some(found) = cache.get(dir, self) {
             return Ok(found);
         }
         let handle = open()?;
         let mut stamp = None;
-        if self.settings.is_on() && handle.file_system().has_exact_stamps {
+        if cache.is_on() && handle.file_system().has_exact_stamps {
             stamp = self.stamp_of(&handle).ok();
         }
-        let (found, is_whole) = find(&handle)?;
+        let (found, bytes) = find(&handle)?;
         if let Some(stamp) = stamp
-            && is_whole
+            && let Some(bytes) = bytes
             && stamp.is_stable(&self.hooks)
         {
-            cache.insert(dir, stamp, found.clone());
+            cache.insert(dir, stamp, found.clone(), bytes);
         }
         Ok(found)
     }
 
     /// A stamp that any later change to `file` will move. `None` if its text is not to be kept.
     fn exact_stamp(&self, path: &Path, file: &File) -> Option<Stamp> {
-        if !self.settings.is_on() {
+        if !self.settings.texts.is_on() {
             return None;
         }
         let stamp = self.hooks.stamp(stat_path(path).ok()?);
@@ -210,11 +173,11 @@ impl Policy {
     }
 }
 
-/// Which of `names` are in `dir`, and whether every stat gave an answer.
+/// Which of `names` are in `dir`. Also gives the memory of that answer, unless a stat failed.
 fn stat_each(
     dir: &DirHandle,
     names: impl IntoIterator<Item = &'static str>,
-) -> (SettingNames, bool) {
+) -> (FoundNames, Option<usize>) {
     let (mut found, mut is_whole) = (Vec::new(), true);
     for name in names {
         match dir.stat(name.as_ref()) {
@@ -223,10 +186,11 @@ fn stat_each(
             Err(_) => is_whole = false,
         }
     }
-    (SettingNames(found), is_whole)
+    let bytes = if is_whole { Some(size_of_val(found.as_slice())) } else { None };
+    (FoundNames(found), bytes)
 }
 
-/// The text of an ignore file, up to its limit.
+/// Reads and decodes an ignore file, or one of git's files. Fails if it is too large.
 pub(crate) fn read_rules_text(file: impl Read) -> io::Result<String> {
     let mut bytes = Vec::with_capacity(4096);
     file.take(IGNORE_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
