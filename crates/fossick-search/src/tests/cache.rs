@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use super::modes::{Counts, absent_word, can_cache};
 use super::tree::{Tree, paths, within};
+use crate::cache::index_share;
 use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{Case, Config, Engine, FeatureStatus, Grep};
 
@@ -138,8 +139,8 @@ fn the_status_says_what_is_on_and_why_the_rest_is_not() {
     assert_eq!([status.cache, status.watch], [FeatureStatus::on(), FeatureStatus::on()]);
     assert_eq!((status.indexed_files, status.watched_dirs, status.is_indexing), (52, 2, false));
 
-    engine.set_cache_limit(engine.index_bytes() / 2);
-    engine.warm(None, None).unwrap();
+    let used = engine.index_bytes();
+    engine.set_cache_limit((used..).find(|&limit| index_share(limit) == used).unwrap());
     let cache = engine.status().cache;
     assert!(cache.is_on && cache.reason.unwrap().contains("full"));
 
