@@ -129,8 +129,9 @@ impl Drop for Peer {
     }
 }
 
+/// An engine that builds no index and keeps no listings.
 pub(crate) fn cold_engine(root: &Path) -> Result<Engine> {
-    Ok(Engine::with_config(Config { cache_bytes: 0, ..Config::new(root) })?)
+    Ok(Engine::with_config(Config { update_cache: false, ..Config::new(root) })?)
 }
 
 /// The binary, kept from any index that the user has stored.

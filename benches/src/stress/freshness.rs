@@ -60,7 +60,7 @@ fn mapping(name: &str, dir: &Path) -> Result<()> {
     writer.ask("apricot_jam")?;
     std::thread::sleep(SETTLE);
     engine.warm(None, None)?;
-    let is_cached = engine.cache_bytes() > 0;
+    let is_cached = engine.status().indexed_files > 0;
     writer.ask("bilberry_pie")?;
     ensure!(
         engine.grep(&Grep::new("bilberry_pie"))?.files.len() == 1,

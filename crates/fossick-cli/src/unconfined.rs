@@ -50,9 +50,9 @@ impl PageArgs {
 }
 
 impl EngineArgs {
-    /// An engine with no cache, for a command that walks no tree.
+    /// An engine with no index, for a command that searches no text.
     pub(crate) fn start(&self) -> Result<Engine, Error> {
-        Engine::with_config(Config { cache_bytes: 0, ..self.config() })
+        Engine::with_config(Config { update_cache: false, ..self.config() })
     }
 
     pub(crate) fn start_with(&self, index: &UseArgs) -> Result<Engine, Error> {

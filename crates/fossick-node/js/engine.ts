@@ -137,7 +137,7 @@ export class Engine {
     native(() => this.#engine.clearCache());
   }
 
-  /** Changes the `cacheLimit` setting. A cache over the limit is emptied. */
+  /** Changes the `cacheLimit` setting. What no longer fits is dropped. */
   setCacheLimit(limit: number): void {
     native(() => this.#engine.setCacheLimit(encode(limit)));
   }

@@ -155,7 +155,7 @@ class Engine:
         self._native_engine().clear_cache()
 
     def set_cache_limit(self, limit: int) -> None:
-        """Changes the `cache_limit` setting. A cache over the limit is emptied."""
+        """Changes the `cache_limit` setting. What no longer fits is dropped."""
         self._native_engine().set_cache_limit(limit)
         self._settings["cache_limit"] = limit
 
