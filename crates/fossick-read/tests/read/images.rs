@@ -7,7 +7,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use jpeg_encoder::{ColorType, Encoder};
 
-use crate::{Answer, assert_fails, assert_refused, file, read, try_read};
+use crate::{Answer, assert_fails, assert_refused, read, try_read};
 
 fn encode(pixels: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
@@ -26,11 +26,8 @@ fn jpeg(pixels: &RgbImage, exif: Option<&[u8]>) -> Vec<u8> {
 }
 
 fn noise(width: u32, height: u32) -> RgbImage {
-    let mut state = 1_u64;
-    RgbImage::from_fn(width, height, |_, _| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        Rgb([(state >> 56) as u8, (state >> 48) as u8, (state >> 40) as u8])
-    })
+    let mut random = fastrand::Rng::with_seed(1);
+    RgbImage::from_fn(width, height, |_, _| Rgb([(); 3].map(|()| random.u8(..))))
 }
 
 fn shown(bytes: &[u8]) -> Image {
@@ -326,8 +323,7 @@ fn memory_for_the_pixels_is_reserved_from_the_header() {
     let mut bitmap = encode(noise(4, 4), Bmp);
     bitmap[18..26].copy_from_slice(&[6000_u32, 4000].map(u32::to_le_bytes).concat());
     let (host, request) = (NoRoom::default(), Request::default());
-    let result =
-        fossick_read::read(&file(&bitmap), "a".as_ref(), &request, &host, &mut Answer::default());
+    let result = Answer::default().of("a", &bitmap, request, &host);
     assert_eq!(result.unwrap_err().kind(), ErrorKind::Stopped);
     assert!(matches!(host.0.lock().unwrap()[..], [72_000_000..110_000_000]));
 }

@@ -22,7 +22,8 @@ use std::io::Write;
 use std::sync::Arc;
 
 use fossick_read::{
-    Error, ErrorKind, Halt, Host, Image, Kind, Pool, Remark, Request, Section, SectionKind, Sink,
+    Error, ErrorKind, Halt, Host, Image, Input, Kind, Pool, Remark, Request, Section, SectionKind,
+    Sink,
 };
 
 /// All that a read wrote.
@@ -30,6 +31,8 @@ use fossick_read::{
 struct Answer {
     /// The sections to select. `None` means all.
     pages: Option<Vec<usize>>,
+    /// Whether a PDF is wanted as text, and not as images.
+    wants_text: bool,
     kind: Option<Kind>,
     body: String,
     sections: Vec<Section>,
@@ -55,6 +58,10 @@ impl Sink for Answer {
     fn text(&mut self, text: &str) -> Result<(), Halt> {
         self.body += text;
         Ok(())
+    }
+
+    fn wants_pages_rendered(&self) -> bool {
+        !self.wants_text
     }
 
     fn wants_image(&mut self) -> bool {
@@ -105,6 +112,40 @@ fn file(bytes: &[u8]) -> std::fs::File {
     file
 }
 
+impl Answer {
+    /// Reads `bytes` into this answer.
+    fn of(
+        mut self,
+        name: &str,
+        bytes: &[u8],
+        request: Request,
+        host: &dyn Host,
+    ) -> Result<Self, Error> {
+        match Input::recognise(file(bytes), name.as_ref(), request)?.read(host, &mut self) {
+            Err(Halt::Failed(error)) => Err(error),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// Reads a PDF on two threads, as text or as images.
+#[cfg(feature = "pdf")]
+fn try_read_pdf(bytes: &[u8], wants_text: bool) -> Result<Answer, Error> {
+    let mut request = Request::default();
+    request.threads = 2;
+    Answer { wants_text, ..Answer::default() }.of(
+        "a",
+        bytes,
+        request,
+        &TestHost { starts_jobs: true },
+    )
+}
+
+#[cfg(feature = "pdf")]
+fn pdf_as_text(bytes: &[u8]) -> Answer {
+    try_read_pdf(bytes, true).unwrap()
+}
+
 /// Reads only the given pages, slides or sheets, or with `None` all.
 fn try_read_pages(
     name: &str,
@@ -114,15 +155,8 @@ fn try_read_pages(
 ) -> Result<Answer, Error> {
     let mut request = Request::default();
     set(&mut request);
-    let mut answer = Answer { pages: pages.map(Vec::from), ..Answer::default() };
-    fossick_read::read(
-        &file(bytes),
-        name.as_ref(),
-        &request,
-        &TestHost { starts_jobs: true },
-        &mut answer,
-    )?;
-    Ok(answer)
+    let answer = Answer { pages: pages.map(Vec::from), ..Answer::default() };
+    answer.of(name, bytes, request, &TestHost { starts_jobs: true })
 }
 
 fn try_read(name: &str, bytes: &[u8], set: impl FnOnce(&mut Request)) -> Result<Answer, Error> {
@@ -161,8 +195,7 @@ fn reservations(name: &str, bytes: &[u8]) -> Vec<usize> {
         }
     }
 
-    let (host, mut answer) = (Recorder(Vec::new().into()), Answer::default());
-    fossick_read::read(&file(bytes), name.as_ref(), &Request::default(), &host, &mut answer)
-        .unwrap();
+    let host = Recorder(Vec::new().into());
+    Answer::default().of(name, bytes, Request::default(), &host).unwrap();
     host.0.into_inner().unwrap()
 }

@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
-use fossick_read::{ErrorKind, PdfFormat, Remark, Request, Size};
+use fossick_read::{ErrorKind, Remark, Request, Size};
 use weezl::{BitOrder, encode::Encoder};
 
-use crate::{Answer, TestHost, assert_refused, file, read};
+use crate::{Answer, TestHost, assert_refused, read};
 
 pub(crate) fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
     [format!("<<{entries}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"]
@@ -69,7 +69,7 @@ pub(crate) fn texts<'a>(all: impl IntoIterator<Item = (u32, u32, &'a str)>) -> V
 }
 
 pub(crate) fn text_of(bytes: &[u8]) -> String {
-    read(bytes, |it| it.format = PdfFormat::Text).body
+    crate::pdf_as_text(bytes).body
 }
 
 #[test]
@@ -100,8 +100,8 @@ fn every_page_is_rendered_when_no_job_ever_starts() {
     let bytes = pdf(&["a", "b", "c"].map(|text| texts([(10, 1, text)])), b"null");
     let mut request = Request::default();
     request.threads = 3;
-    let (host, mut answer) = (TestHost { starts_jobs: false }, Answer::default());
-    fossick_read::read(&file(&bytes), "a.pdf".as_ref(), &request, &host, &mut answer).unwrap();
+    let host = TestHost { starts_jobs: false };
+    let answer = Answer::default().of("a.pdf", &bytes, request, &host).unwrap();
     assert_eq!(answer.images.len(), 3);
     assert!(answer.images == read(&bytes, |_| {}).images);
 }
@@ -149,8 +149,8 @@ fn a_bad_page_costs_only_itself() {
     let damaged = stream("/Filter/FlateDecode", b"\x78\x9c\xff\xff\xff");
     let too_deep = stream("", "q ".repeat(70_000).as_bytes());
     let bytes = pdf(&[damaged, texts([(10, 1, "tide")]), too_deep], b"null");
-    for (format, second, images) in [(PdfFormat::Text, "tide\n", 0), (PdfFormat::Image, "", 1)] {
-        let answer = read(&bytes, |it| (it.format, it.threads) = (format, 2));
+    for (wants_text, second, images) in [(true, "tide\n", 0), (false, "", 1)] {
+        let answer = crate::try_read_pdf(&bytes, wants_text).unwrap();
         let pages: Vec<&str> = answer.body.split(" of 3 ---\n").skip(1).collect();
         assert!(pages[0].starts_with("[This page could not be read: the PDF is truncated"));
         assert_eq!(pages[1], format!("{second}--- Page 3"));
@@ -175,11 +175,9 @@ fn a_page_of_text_is_a_png_whose_fills_keep_their_colours() {
 #[test]
 fn a_page_with_a_photograph_is_a_jpeg() {
     for (space, channels) in [("DeviceGray", 1), ("DeviceRGB", 3)] {
-        let mut state = 1_u64;
-        let samples = (0..600 * 400 * channels).map(|at| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            (at / (2400 * channels)) as u8 + (state >> 60) as u8
-        });
+        let mut random = fastrand::Rng::with_seed(1);
+        let samples =
+            (0..600 * 400 * channels).map(|at| (at / (2400 * channels)) as u8 + random.u8(..16));
         let entries =
             format!("/Subtype/Image/Width 600/Height 400/BitsPerComponent 8/ColorSpace/{space}");
         let photo = stream(&entries, &samples.collect::<Vec<_>>());

@@ -1,8 +1,8 @@
-use fossick_read::{ErrorKind, PdfFormat};
+use fossick_read::ErrorKind;
 use weezl::{BitOrder, encode::Encoder};
 
 use crate::pdf::{deflate, document, pdf, stream, text_of, texts};
-use crate::{assert_fails, assert_refused, read, reservations, try_read, try_read_pages};
+use crate::{assert_fails, assert_refused, read, reservations, try_read_pages};
 
 /// Runs of 128 spaces, `mebibytes` in all, deflated twice.
 fn bomb_of(mebibytes: usize, entries: &str) -> Vec<u8> {
@@ -46,8 +46,8 @@ fn a_font_is_measured_whatever_it_calls_itself() {
     let font = "/Font<</G<</Subtype/TrueType/FontDescriptor<</FontFile2 4 0 R>>>>>>";
     let program = bomb_of(40, "/Subtype/Image/Width 1/Height 1");
     let bytes = document("", "", font, "BT /G 9 Tf (a) Tj ET", &program);
-    for format in [PdfFormat::Text, PdfFormat::Image] {
-        assert_fails(try_read("a", &bytes, |it| it.format = format), ErrorKind::TooLarge, "32 MiB");
+    for wants_text in [true, false] {
+        assert_fails(crate::try_read_pdf(&bytes, wants_text), ErrorKind::TooLarge, "32 MiB");
     }
 }
 
@@ -55,7 +55,7 @@ fn a_font_is_measured_whatever_it_calls_itself() {
 fn a_form_that_calls_itself_is_refused_unrun_only_if_it_multiplies() {
     let page = |calls: &[u8]| drawing("/X Do", &stream("/Subtype/Form/BBox[0 0 9 9]", calls));
     assert_refused(&page(b"/X Do /X Do"), ErrorKind::TooLarge, "call each other");
-    let once = read(&page(b"/X Do"), |it| it.format = PdfFormat::Text);
+    let once = crate::pdf_as_text(&page(b"/X Do"));
     assert_eq!(once.sections.len(), 1);
 }
 
@@ -207,8 +207,8 @@ fn one_string_cannot_be_multiplied_by_annotations() {
 fn a_font_whose_widths_would_fill_the_memory_is_refused() {
     let font = "/Font<</G<</Subtype/Type1/FirstChar 4000000000/LastChar 4000000000/Widths[1]>>>>";
     let bytes = document("", "", font, "BT /G 9 Tf (a) Tj ET", b"null");
-    for format in [PdfFormat::Text, PdfFormat::Image] {
-        assert_fails(try_read("a", &bytes, |it| it.format = format), ErrorKind::Corrupt, "font");
+    for wants_text in [true, false] {
+        assert_fails(crate::try_read_pdf(&bytes, wants_text), ErrorKind::Corrupt, "font");
     }
 }
 

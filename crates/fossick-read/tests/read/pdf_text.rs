@@ -1,6 +1,6 @@
 //! What a PDF's text says: the characters that a person sees, with their meaning.
 
-use fossick_read::{PdfFormat, Remark};
+use fossick_read::Remark;
 
 use crate::pdf::{document, stream, text_of};
 
@@ -99,7 +99,7 @@ fn a_page_whose_words_may_be_in_a_picture_is_reported() {
         (picture(300) + " 3 Tr" + &text(1), false),
     ] {
         let bytes = document("", "", "", &drawing, b"null");
-        let remarks = crate::read(&bytes, |it| it.format = PdfFormat::Text).remarks;
+        let remarks = crate::pdf_as_text(&bytes).remarks;
         assert_eq!(remarks.contains(&Remark::ScannedPage), expected, "{drawing}");
     }
 }

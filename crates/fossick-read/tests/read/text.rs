@@ -1,4 +1,4 @@
-use fossick_read::{Kind, Remark, Request, Unlimited, extract};
+use fossick_read::{Input, Kind, Remark, Request, Unlimited};
 
 use crate::{file, read, try_read};
 
@@ -22,6 +22,7 @@ fn only_plausible_utf16_is_suggested() {
 
 #[test]
 fn plain_text_is_no_document_whatever_its_name() {
-    let found = extract(&file(b"kiwi"), "a.pdf".as_ref(), &Request::default(), &Unlimited);
-    assert_eq!(found, Ok(None));
+    let input = Input::recognise(file(b"kiwi"), "a.pdf".as_ref(), Request::default()).unwrap();
+    assert_eq!(input.document_text(&Unlimited), Ok(None));
+    assert_eq!(input.whole_text(&Unlimited).unwrap().text, "kiwi");
 }
