@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 
 use super::tree::{Tree, by_path, engine_with_hook, paths, within};
 use crate::sys::HookPoint;
-use crate::{CancelToken, Config, End, Engine, ErrorKind, Grep};
+use crate::{CancelToken, Config, End, Engine, ErrorKind, Grep, Threads, WorkContext};
 
 /// An engine whose workers stick at some point until this is dropped.
 struct BlockedEngine {
@@ -51,7 +51,7 @@ fn a_timeout_with_nothing_found_is_an_error_with_advice() {
         let request = Grep { timeout: Some(Duration::from_millis(20)), ..Grep::new("kiwi") };
         let error = blocked(&tree, 1, point).engine.grep(&request).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Timeout);
-        assert!(error.to_string().contains("narrower"));
+        assert_eq!(error.hint(), Some(&crate::Hint::SlowSearch));
     }
 }
 
@@ -133,27 +133,25 @@ fn a_token_that_is_already_cancelled_ends_every_kind_of_call() {
         engine.glob(&crate::Glob { cancel: cancel.clone(), ..by_path(&["*"]) }).unwrap().report.end,
         End::Cancelled
     );
-    assert_eq!(
-        engine.with_file("a".as_ref(), None, cancel, |_, _| Ok(()), |()| {}),
-        Ok(End::Cancelled)
-    );
+    let job = engine.run(&cancel.unwrap(), Threads::Workers, |_| Ok(()));
+    assert_eq!(job.unwrap_err().kind(), ErrorKind::Cancelled);
 }
 
 #[test]
-fn work_on_a_file_keeps_what_it_sent_before_it_stuck() {
-    let (tree, token) = (Tree::new(&[("a", "")]), CancelToken::new());
+fn a_job_keeps_what_it_sent_before_it_stuck() {
+    let (tree, token) = (Tree::new(&[]), CancelToken::new());
     let (_release, released) = unbounded::<()>();
-    let work = move |_, context: &crate::FileContext<u8>| {
-        context.send(1);
+    let work = move |_: &WorkContext, send: &dyn Fn(u8)| {
+        send(1);
         let _ = released.recv();
         Ok(())
     };
     let mut received = Vec::new();
-    let end = tree.engine().with_file("a".as_ref(), None, Some(token.clone()), work, |item| {
+    let job = tree.engine().run_with_events(&token, Threads::Workers, work, |item| {
         received.push(item);
         token.cancel();
     });
-    assert_eq!((end, received), (Ok(End::Cancelled), vec![1]));
+    assert_eq!((job.unwrap_err().kind(), received), (ErrorKind::Cancelled, vec![1]));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::modes::Modes;
 use super::tree::{Tree, lines, within};
 use crate::limits::READ_MEMORY_BYTES;
 use crate::sys::{HookPoint, Hooks, TestHooks};
-use crate::{CancelToken, Config, End, Engine, FileContext, Grep, GrepOutput};
+use crate::{CancelToken, Config, End, Engine, Grep, GrepOutput, Threads, WorkContext};
 
 const CODE: &str = "kiwi = 1\n\nclass Cart:\n    def peel(self):\n        return kiwi\n";
 
@@ -109,14 +109,14 @@ fn lines_come_without_labels_when_the_engine_has_no_memory_for_them() {
     let engine = tree.engine();
     let (has_reserved, reserved) = crossbeam_channel::bounded(0);
     let (release, released) = crossbeam_channel::bounded::<()>(0);
-    let take_all = move |_, context: &FileContext<()>| {
-        context.work().reserve(READ_MEMORY_BYTES)?;
+    let take_all = move |context: &WorkContext| {
+        context.reserve(READ_MEMORY_BYTES)?;
         has_reserved.send(()).unwrap();
         released.recv().unwrap_err();
         Ok(())
     };
     std::thread::scope(|scope| {
-        scope.spawn(|| engine.with_file("a.py".as_ref(), None, None, take_all, |()| {}));
+        scope.spawn(|| engine.run(&CancelToken::new(), Threads::Workers, take_all));
         reserved.recv().unwrap();
         let found = engine.grep(&with_definitions("return")).unwrap();
         drop(release);

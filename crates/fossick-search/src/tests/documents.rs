@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use super::modes::Modes;
 use super::tree::{Tree, lines, paths, within};
 use crate::{
-    CancelToken, Config, DocumentKind, DocumentText, Documents, End, Engine, Error, ErrorKind,
-    Extractor, FileContext, Grep, SkipReason, Sort, WorkContext,
+    CancelToken, Config, DocumentKind, DocumentText, Documents, Engine, Error, ErrorKind,
+    Extractor, Grep, SkipReason, Sort, Threads, WorkContext,
 };
 
 #[derive(Default)]
@@ -138,13 +138,13 @@ fn slow_reads_wait_their_turn_and_hold_up_no_search() {
     std::thread::scope(|scope| {
         for _ in 0..2 {
             let (start, released) = (start.clone(), released.clone());
-            let work = move |_, _: &FileContext<()>| {
+            let work = move |_: &WorkContext| {
                 start.send(()).unwrap();
                 let _ = released.recv();
                 Ok(())
             };
-            let read = || engine.with_slow_file("a".as_ref(), &token, |_, _| true, work, |()| {});
-            scope.spawn(move || assert_eq!(read(), Ok(End::Cancelled)));
+            let read = || engine.run(&token, Threads::Compute, work);
+            scope.spawn(move || assert_eq!(read().unwrap_err().kind(), ErrorKind::Cancelled));
             started.recv().unwrap();
         }
         assert_eq!(paths(&engine.grep(&Grep::new("kiwi")).unwrap()), ["a"]);

@@ -4,6 +4,7 @@ use std::os::unix::net::UnixListener;
 use std::path::Path;
 use std::process::Command;
 
+use super::tree::read;
 use super::tree::{Tree, by_path, engine_with_hook, lines, listed, paths, within};
 use crate::sys::HookPoint;
 use crate::{ErrorKind, Grep, SkipReason};
@@ -24,7 +25,7 @@ fn fifos_and_sockets_are_skipped_whether_walked_or_named() {
             (vec!["z".into()], 2)
         );
     }
-    let read = tree.engine().with_file("fifo".as_ref(), None, None, |_, _| Ok(()), |()| {});
+    let read = read(&tree.engine(), "fifo");
     assert_eq!(read.unwrap_err().kind(), ErrorKind::Unsupported);
 }
 

@@ -90,11 +90,27 @@ fn files_sort_by_each_time_in_both_directions() {
 }
 
 #[test]
+fn options_that_contradict_each_other_are_refused_by_name() {
+    let (tree, plain) = (Tree::new(&[("f", "kiwi")]), || Grep::new("kiwi"));
+    for (request, name) in [
+        (Grep { word: true, whole_line: true, ..plain() }, "`whole_line`"),
+        (Grep { dot_all: true, ..plain() }, "`multiline`"),
+        (Grep { sort_time: crate::FileTime::Created, ..plain() }, "`sort_time`"),
+        (Grep { files: FileChoice::All, output: GrepOutput::Count, ..plain() }, "`files`"),
+        (Grep { files: FileChoice::NotMatching, lines_of_one_file: true, ..plain() }, "`files`"),
+    ] {
+        let error = tree.engine().grep(&request).unwrap_err();
+        assert_eq!(error.kind(), crate::ErrorKind::InvalidArgument);
+        assert!(error.to_string().contains(name), "{error}");
+    }
+}
+
+#[test]
 fn a_whole_line_matches_however_it_ends() {
     let tree = Tree::new(&[("f", "kiwi\r\nkiwis\na kiwi\nfigé\nkiwi")]);
     let modes = tree.modes();
     for pattern in ["kiwi|figé", r"kiwi\r?|figé", r"k\w{3}|f\w+"] {
-        let found = modes.grep(&Grep { whole_line: true, word: true, ..Grep::new(pattern) });
+        let found = modes.grep(&Grep { whole_line: true, ..Grep::new(pattern) });
         assert_eq!(lines(&found.unwrap()), ["f:1:kiwi", "f:4:figé", "f:5:kiwi"], "{pattern}");
     }
 }

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::modes::Modes;
+use super::tree::read;
 use super::tree::{Tree, by_path, engine_with_hook, listed, paths, within};
 use crate::sys::HookPoint;
 use crate::{Config, Engine, ErrorKind, Glob, Grep, GrepOutput, Ignored, SkipReason, Sort};
@@ -66,14 +67,9 @@ proptest! {
             let globs = Vec::from_iter(b.then(|| glob.clone()));
             let grep = Grep { globs, output, sort, no_ignore: c, invert: d, offset, limit: Some(2), ..within(&[&path], "secret") };
             let ignored = if c { Ignored::Last } else { Ignored::Skip };
-            let (found, mut text) = (engine.grep(&grep), String::new());
-            let work = |file, context: &crate::FileContext<_>| {
-                context.send(std::io::read_to_string(file).unwrap());
-                Ok(())
-            };
-            let read = engine.cold.with_file(path.as_ref(), None, None, work, |it| text = it);
+            let (found, text) = (engine.grep(&grep), read(&engine.cold, &path));
             let listed = engine.glob(&Glob { path: path.into(), sort, ignored, offset, limit: Some(2), ..Glob::new(glob) });
-            let all = format!("{found:?} {listed:?} {read:?} {text}").to_lowercase();
+            let all = format!("{found:?} {listed:?} {text:?}").to_lowercase();
             let all = all.replace("missed_secrets", "");
             prop_assert!(!all.contains("zeta") && !all.contains("secret"), "{}", all);
             prop_assert!(d || found.map_or(true, |it| it.files.is_empty()));
@@ -208,7 +204,8 @@ fn a_missing_path_suggests_near_names() {
     ] {
         let error = tree.engine().grep(&within(&[given], "k")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::NotFound);
-        assert!(error.to_string().contains(&format!("Did you mean \"{near}")), "{error}");
+        let Some(crate::Hint::NearPaths(paths)) = error.hint() else { panic!("{error:?}") };
+        assert!(paths[0].to_str().unwrap().starts_with(near), "{error:?}");
     }
 }
 
@@ -284,7 +281,7 @@ fn deny_follows_a_link_that_is_made_or_moved_while_the_engine_runs() {
             Engine::with_config(Config { deny: vec![glob.into()], ..tree.config() }).unwrap();
         for (target, other) in [("a", "b"), ("b", "a")] {
             tree.link(".env", target);
-            let read = engine.with_file(target.as_ref(), None, None, |_, _| Ok(()), |()| {});
+            let read = read(&engine, target);
             assert_eq!(read.unwrap_err().kind(), ErrorKind::Denied);
             assert_eq!(paths(&engine.grep(&Grep::new("k")).unwrap()), [other]);
             std::fs::remove_file(tree.path(".env")).unwrap();
@@ -367,7 +364,7 @@ fn a_root_that_is_deleted_is_said_to_be_gone() {
     let errors = [
         engine.grep(&Grep::new("k")).unwrap_err(),
         engine.glob(&Glob::new("*")).unwrap_err(),
-        engine.with_file("a".as_ref(), None, None, |_, _| Ok(()), |()| {}).unwrap_err(),
+        read(&engine, "a").unwrap_err(),
         Engine::with_config(tree.config()).unwrap_err(),
     ];
     for error in errors {

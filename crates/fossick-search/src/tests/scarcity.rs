@@ -4,9 +4,10 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
+use super::tree::read;
 use super::tree::{Tree, engine_with_hook, paths, within};
 use crate::sys::HookPoint;
-use crate::{End, ErrorKind, Grep, SkipReason};
+use crate::{ErrorKind, Grep, SkipReason};
 
 const EMFILE: i32 = if cfg!(windows) { 4 } else { 24 };
 
@@ -26,10 +27,7 @@ fn with_no_threads_the_caller_searches_and_the_next_call_has_workers_again() {
         let is_refused = point == HookPoint::Spawn && !allowed.load(SeqCst);
         if is_refused { Err(io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
     });
-    assert_eq!(
-        engine.with_file("a".as_ref(), None, None, |_, _| Ok(()), |()| {}),
-        Ok(End::Complete)
-    );
+    assert_eq!(read(&engine, "a").unwrap(), "kiwi");
     for expected_on_caller in [4, 0] {
         assert_eq!(paths(&engine.grep(&Grep::new("kiwi")).unwrap()), ["a", "d/b", "e/c"]);
         assert_eq!(on_caller.swap(0, SeqCst), expected_on_caller);
@@ -76,7 +74,7 @@ fn a_panic_in_a_worker_fails_that_call_only() {
     });
     for _ in 0..5 {
         assert_eq!(engine.grep(&Grep::new("kiwi")).unwrap_err().kind(), ErrorKind::Internal);
-        let read = engine.with_file("d/b".as_ref(), None, None, |_, _| Ok(()), |()| {});
+        let read = read(&engine, "d/b");
         assert_eq!(read.unwrap_err().kind(), ErrorKind::Internal);
         assert_eq!(paths(&engine.grep(&within(&["e"], "kiwi")).unwrap()), ["e/c"]);
     }

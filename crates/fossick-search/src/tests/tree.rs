@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::modes::Modes;
 use crate::sys::{HookPoint, Hooks, TestHooks};
-use crate::{Config, Engine, Glob, Grep, GrepResult, Ignored, Sort};
+use crate::{
+    CancelToken, Config, Engine, Error, Glob, Grep, GrepResult, Ignored, OpenedPath, Sort, Threads,
+};
 
 /// A directory `root` in a temporary one, so that there is also an outside.
 pub(super) struct Tree(tempfile::TempDir);
@@ -106,4 +108,13 @@ pub(super) fn listed(modes: &Modes, request: &Glob) -> Vec<String> {
 
 pub(super) fn within(paths: &[&str], pattern: &str) -> Grep {
     Grep { paths: paths.iter().map(Into::into).collect(), ..Grep::new(pattern) }
+}
+
+/// The text of the file at `path`, opened on a worker as a read opens it.
+pub(super) fn read(engine: &Engine, path: &str) -> Result<String, Error> {
+    let (opener, path) = (engine.path_opener(), PathBuf::from(path));
+    engine.run(&CancelToken::new(), Threads::Workers, move |_| match opener.open(&path)? {
+        OpenedPath::File(_, file) => Ok(io::read_to_string(file).unwrap()),
+        OpenedPath::Directory(path) => Ok(format!("the directory {path:?}")),
+    })
 }
