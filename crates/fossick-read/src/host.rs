@@ -35,7 +35,7 @@ pub trait Host: Sync {
 /// returned.
 pub trait Pool: Host + Send {
     /// Queues `job` for a thread with 8 MiB of stack. It may start late or never: the read does the
-    /// work that no job has begun.
+    /// work that no job has begun. A panic in `job` must not abort the process.
     fn spawn(&self, job: Box<dyn FnOnce() + Send>);
 }
 

@@ -46,7 +46,7 @@ pub(super) fn pages(
     let _held = budget.hold(threads * thread_bytes + waiting * request.max_image_bytes)?;
 
     let fonts = Arc::new(Fonts::default());
-    let shared = Arc::new(Shared {
+    let set = Arc::new(PageSet {
         pdf: Arc::clone(pdf),
         numbers: numbers.to_vec(),
         verdicts: cost.verdicts,
@@ -56,22 +56,22 @@ pub(super) fn pages(
         heavy_page: Mutex::new(()),
     });
     let help = {
-        let (shared, usage) = (Arc::clone(&shared), Arc::clone(&budget.usage));
+        let (set, usage) = (Arc::clone(&set), Arc::clone(&budget.usage));
         move |host: &dyn Host, pieces: &Pieces<_>| {
             let budget = Budget { host, usage: Arc::clone(&usage) };
-            let mut renderer = Renderer::new(&shared, &budget);
+            let mut renderer = Renderer::new(&set, &budget);
             pieces.compute_with(|index| catch_panic(|| renderer.render(index)));
         }
     };
-    let mut renderer = Renderer::new(&shared, budget);
+    let mut renderer = Renderer::new(&set, budget);
     let compute = |index| catch_panic(|| renderer.render(index));
     parallel::in_order(budget.host, numbers.len(), threads, compute, help, |index, page| {
         deliver(numbers[index], page)
     })
 }
 
-/// What the threads that render one read's pages have in common.
-struct Shared {
+/// The pages that one read renders, and what its threads share for that.
+struct PageSet {
     pdf: Arc<Pdf>,
     numbers: Vec<usize>,
     /// For each of `numbers`, whether the page may be rendered.
@@ -85,7 +85,7 @@ struct Shared {
 
 /// One thread's caches, which it keeps from page to page.
 struct Renderer<'a> {
-    shared: &'a Shared,
+    set: &'a PageSet,
     budget: &'a Budget<'a>,
     interpreter_cache: InterpreterCache<'a>,
     render_cache: RenderCache<'a>,
@@ -93,34 +93,34 @@ struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    fn new(shared: &'a Shared, budget: &'a Budget<'a>) -> Self {
+    fn new(set: &'a PageSet, budget: &'a Budget<'a>) -> Self {
         Self {
-            shared,
+            set,
             budget,
             interpreter_cache: InterpreterCache::new(),
             render_cache: RenderCache::new(),
-            text_reader: TextReader::new(&catalog_of(&shared.pdf), budget),
+            text_reader: TextReader::new(&catalog_of(&set.pdf), budget),
         }
     }
 
-    /// `index` is a position in [`Shared::numbers`].
+    /// `index` is a position in [`PageSet::numbers`].
     fn render(&mut self, index: usize) -> Result<PageContent, Error> {
-        let Self { shared, budget, .. } = *self;
+        let Self { set, budget, .. } = *self;
         budget.check_stop()?;
-        shared.verdicts[index].clone()?;
-        let page = &shared.pdf.pages()[shared.numbers[index] - 1];
-        let (cache, settings) = (&self.interpreter_cache, &shared.settings);
+        set.verdicts[index].clone()?;
+        let page = &set.pdf.pages()[set.numbers[index] - 1];
+        let (cache, settings) = (&self.interpreter_cache, &set.settings);
         let run = Run { page, cache, settings, budget, failure: OnceCell::new() };
         let (size, scale) = size_of(page)?;
         let paint_bytes = paint_cost::check(&run, size, scale)?;
         let additions = self.text_reader.additions(page)?;
 
         let is_heavy = paint_bytes > HEAVY_PAGE_BYTES;
-        let _guard = if is_heavy { Some(lock(&shared.heavy_page)) } else { None };
-        let _held = budget.hold(paint_bytes + shared.fonts.loaded_bytes())?;
+        let _guard = if is_heavy { Some(lock(&set.heavy_page)) } else { None };
+        let _held = budget.hold(paint_bytes + set.fonts.loaded_bytes())?;
         budget.check_stop()?;
         let pixmap = paint(&run, &self.render_cache, &additions.fields, size);
-        let (media_type, data) = encode(pixmap.data_as_u8_slice(), size, shared.max_image_bytes)?;
+        let (media_type, data) = encode(pixmap.data_as_u8_slice(), size, set.max_image_bytes)?;
         let (width, height) = page.render_dimensions();
         let original_size = Size { width: width.round() as u32, height: height.round() as u32 };
         let image =
@@ -128,7 +128,7 @@ impl<'a> Renderer<'a> {
         Ok(PageContent {
             text: additions.text,
             image: Some(image),
-            remarks: shared.fonts.remarks(),
+            remarks: set.fonts.remarks(),
         })
     }
 }

@@ -231,13 +231,37 @@ fn endless_computations_on_every_thread_do_not_block_a_later_one() {
             started.send(()).unwrap();
             let _ = released.recv();
         });
-        // This is what a caller does while it waits.
-        let has_run = (0..2000).any(|_| {
-            pools.keep_running();
-            has_started.recv_timeout(TICK).is_ok()
-        });
-        assert!(has_run);
+        assert!(starts_in_time(&pools, &has_started));
     }
+    pools.close();
+}
+
+/// Whether a job on the compute pool says that it has started, while this thread does what a waiting
+/// caller does.
+fn starts_in_time(pools: &Pools, has_started: &Receiver<()>) -> bool {
+    (0..2000).any(|_| {
+        pools.keep_running();
+        has_started.recv_timeout(TICK).is_ok()
+    })
+}
+
+#[test]
+fn a_read_whose_helper_is_stuck_too_does_not_block_a_later_computation() {
+    let ((started, has_started), (_release, released)) = (unbounded(), unbounded::<()>());
+    let pools = Pools::new(2, true, &TestHooks::default());
+    let endless = move || {
+        started.send(()).unwrap();
+        let _ = released.recv();
+    };
+    let context = WorkContext::new(&MemoryBudget::new(0), &pools.compute, Arc::new(Stop::never()));
+    let page = endless.clone();
+    pools.spawn_compute(move || {
+        context.spawn(page.clone());
+        page();
+    });
+    assert_eq!(has_started.iter().take(2).count(), 2);
+    pools.spawn_compute(endless);
+    assert!(starts_in_time(&pools, &has_started));
     pools.close();
 }
 
