@@ -1,61 +1,53 @@
-//! The workers' side of a call: run a batch, send its results, queue its children, take the next.
+//! One call as its threads share it, and the loop in which a worker runs the call's batches.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crossbeam_channel::Sender;
 
 use super::batch::{Batch, Key};
 use super::pool::{Job, MayGoOn};
 use super::queue::{OrderedQueue, SharedBatch};
-use super::task::{HAND_IN_BYTES, Output};
-use super::{Pools, Results, Stop, TIME_SLICE, TaskContext, Work};
+use super::task::Output;
+use super::wakeup::WakeupTimer;
+use super::{Pools, Stop, TIME_SLICE, TaskContext, Work};
 use crate::error::{Error, ErrorKind};
 use crate::lock::lock;
 
-/// Waking the caller takes a core from a worker. So the time between wake-ups is a sixteenth of
-/// the call's age, within these bounds.
-const MIN_WAKEUP_GAP: Duration = Duration::from_micros(100);
-const MAX_WAKEUP_GAP: Duration = Duration::from_millis(4);
-
 /// One call, as the caller and the workers share it.
 pub(super) struct Call<W: Work> {
-    /// Set by the call's first job.
+    /// What runs the call's tasks. The call's first job makes it.
     pub(super) work: OnceLock<W>,
     pub(super) stop: Arc<Stop>,
     pub(super) pools: Pools,
-    pub(super) state: Mutex<State<W>>,
-    results: Sender<(Key, W::Results)>,
-    /// The caller sleeps on this, and not on `results`, so that not every result wakes it.
+    pub(super) state: Mutex<CallState<W>>,
+    /// The channel on which the caller sleeps.
     wakeup: Sender<()>,
-    began: Instant,
     span: tracing::Span,
 }
 
-pub(super) struct State<W: Work> {
+/// The part of a call that changes, under its one lock.
+pub(super) struct CallState<W: Work> {
     pub(super) queue: OrderedQueue<W>,
+    /// The first error or panic of any task, which ends the call.
     pub(super) failure: Option<Error>,
-    /// The keys of the results with items that have been sent, and not yet given to the caller.
-    pub(super) undelivered: BinaryHeap<Reverse<Key>>,
-    /// Other calls keep the compute pool busy, so this one does without it.
+    /// Other calls keep the compute pool busy, so this call runs its computations on the workers.
     pub(super) avoids_compute_pool: bool,
     /// How many running batches were stuck when the caller last looked.
     pub(super) stuck: usize,
-    next_wakeup: Instant,
+    pub(super) wakeup_timer: WakeupTimer,
 }
 
-/// What a task made after its leading results, and the key for the first of it.
-type Children<W> = (Key, Vec<Output<W>>);
+/// The child tasks that one task added, with the results between them, and the key of the first.
+pub(super) type Children<W> = (Key, Vec<Output<W>>);
 
 impl<W: Work> Call<W> {
-    /// `set_up` runs on a worker. It makes the work, and spawns its first tasks.
+    /// Starts a call. `set_up` runs on a worker: it makes the work, and spawns its first tasks.
     pub(super) fn start(
         pools: Pools,
         stop: Arc<Stop>,
-        (results, wakeup): (Sender<(Key, W::Results)>, Sender<()>),
+        wakeup: Sender<()>,
         set_up: impl FnOnce(&mut TaskContext<'_, W>) -> Result<W, Error> + Send + 'static,
     ) -> Arc<Self> {
         // An empty batch stands for the set-up, so that the call does not look complete meanwhile.
@@ -63,25 +55,15 @@ impl<W: Work> Call<W> {
         root.key = Key::root();
         let root = queue.start_now(root);
 
-        let began = Instant::now();
-        let state = State {
+        let state = Mutex::new(CallState {
             queue,
             failure: None,
-            undelivered: BinaryHeap::new(),
             avoids_compute_pool: false,
             stuck: 0,
-            next_wakeup: began,
-        };
-        let call = Arc::new(Self {
-            work: OnceLock::new(),
-            stop,
-            pools,
-            state: Mutex::new(state),
-            results,
-            wakeup,
-            began,
-            span: tracing::Span::current(),
+            wakeup_timer: WakeupTimer::start(),
         });
+        let span = tracing::Span::current();
+        let call = Arc::new(Self { work: OnceLock::new(), stop, pools, state, wakeup, span });
         call.pools.workers.submit(call.job(move |call, may_go_on| {
             call.stop.check_deadline()?;
             let mut context = TaskContext::new(&root.batch, Instant::now());
@@ -115,9 +97,14 @@ impl<W: Work> Call<W> {
                 lock(&call.state).failure.get_or_insert(error);
             }
             call.stop.set();
-            let _ = call.wakeup.try_send(());
+            call.wake_caller();
             None
         })
+    }
+
+    pub(super) fn wake_caller(&self) {
+        // This fails if a wake-up is pending already, or the caller has gone.
+        let _ = self.wakeup.try_send(());
     }
 
     /// Runs `running` and further batches, until none is left or another job needs the thread. In
@@ -189,105 +176,5 @@ impl<W: Work> Call<W> {
             next = batch.next_task();
         }
         Ok(None)
-    }
-
-    /// Hands in what a batch made. Returns the batch for this thread to run next, and sends as
-    /// many others as may start to the pool.
-    fn finish(
-        self: &Arc<Self>,
-        running: &Arc<SharedBatch<W>>,
-        children: Option<Children<W>>,
-    ) -> Option<Arc<SharedBatch<W>>> {
-        let mut state = lock(&self.state);
-        let rest = self.hand_in_results(&mut state, running);
-        state.queue.finish(running);
-        let can_go_on = !running.schedule.is_compute && self.has_room(&state);
-        let mut next = None;
-        if let Some(rest) = rest {
-            if children.is_none() && can_go_on && state.queue.can_run_ahead() {
-                next = Some(state.queue.start_now(rest));
-            } else {
-                state.queue.add(rest);
-            }
-        }
-        if let Some((first_key, outputs)) = children {
-            // Small tasks tend to use what their parent has just opened, so this worker keeps them.
-            let mut keeps_first = can_go_on
-                && matches!(outputs.first(), Some(Output::SmallTasks(_)))
-                && state.queue.can_run_ahead();
-            for mut child in Batch::from_outputs(first_key, outputs) {
-                if keeps_first {
-                    next = Some(state.queue.start_now(child));
-                    keeps_first = false;
-                } else if child.len() > 0 {
-                    if state.avoids_compute_pool && child.schedule.waits_for_compute_until.is_none()
-                    {
-                        child.schedule.is_compute = false;
-                    }
-                    state.queue.add(child);
-                } else {
-                    self.send(&mut state, child.key, child.results);
-                }
-            }
-        }
-        if can_go_on && next.is_none() {
-            next = state.queue.start_next_or_steal();
-        }
-        let should_wake = self.should_wake_caller(&mut state);
-        // Workers that mostly wait are worth having for even one file each.
-        let width = &self.pools.workers.width;
-        let is_widened = width.current() > width.base();
-        let start =
-            if is_widened { OrderedQueue::start_next_or_steal } else { OrderedQueue::start_next };
-        self.dispatch(state, start);
-        if should_wake {
-            let _ = self.wakeup.try_send(());
-        }
-        if let Some(compute) = next.take_if(|next| next.schedule.is_compute) {
-            self.submit(compute);
-        }
-        next
-    }
-
-    /// Sends a running batch's results so far, and queues its unstarted tasks again.
-    pub(super) fn hand_in(&self, state: &mut State<W>, running: &SharedBatch<W>) {
-        if let Some(rest) = self.hand_in_results(state, running) {
-            state.queue.add(rest);
-        }
-    }
-
-    /// Sends a running batch's results so far, and takes out its unstarted tasks.
-    fn hand_in_results(&self, state: &mut State<W>, running: &SharedBatch<W>) -> Option<Batch<W>> {
-        let mut batch = lock(&running.batch);
-        if !batch.results.is_empty() {
-            self.send(state, running.key.clone(), std::mem::take(&mut batch.results));
-        }
-        batch.split_off(0)
-    }
-
-    fn send(&self, state: &mut State<W>, key: Key, results: W::Results) {
-        state.queue.held_bytes += results.bytes();
-        state.queue.unread_bytes += results.bytes();
-        if results.has_items() {
-            state.undelivered.push(Reverse(key.clone()));
-        }
-        // It fails only if the caller has gone.
-        let _ = self.results.send((key, results));
-    }
-
-    fn should_wake_caller(&self, state: &mut State<W>) -> bool {
-        if state.queue.running.is_empty() || state.queue.unread_bytes >= HAND_IN_BYTES {
-            return true;
-        }
-        let Some(Reverse(first_item)) = state.undelivered.peek() else { return false };
-        if Some(first_item) > state.queue.first_unfinished() {
-            return false;
-        }
-        let now = Instant::now();
-        if now < state.next_wakeup {
-            return false;
-        }
-        state.next_wakeup = now + ((now - self.began) / 16).clamp(MIN_WAKEUP_GAP, MAX_WAKEUP_GAP);
-        true
     }
 }

@@ -1,85 +1,132 @@
-//! Sending a call's batches to the pools, and keeping the call going when some do not come back.
+//! Which of a call's batches go to which threads, each time a batch has run.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, MutexGuard};
-use std::time::Instant;
+use std::sync::Arc;
 
 use super::Work;
-use super::call::{Call, State};
-use super::queue::{OrderedQueue, SharedBatch};
+use super::batch::Batch;
+use super::call::{Call, CallState, Children};
+use super::queue::SharedBatch;
+use super::task::Output;
 use crate::limits::STUCK_WORKERS_PER_CALL;
 use crate::lock::lock;
 
 impl<W: Work> Call<W> {
-    /// Hands in for every running batch, because the call is about to end.
-    pub(super) fn hand_in_all(&self, state: &mut State<W>) {
-        for running in state.queue.running.clone() {
-            self.hand_in(state, &running);
+    /// Ends the run of a batch, whose last task added `children`. Returns the batch that this thread
+    /// runs next, if any.
+    pub(super) fn finish(
+        self: &Arc<Self>,
+        finished: &Arc<SharedBatch<W>>,
+        children: Option<Children<W>>,
+    ) -> Option<Arc<SharedBatch<W>>> {
+        let mut state = lock(&self.state);
+        let successor = retire(&mut state, finished, children);
+        let next = self.start_for_this_thread(&mut state, finished, successor);
+        let CallState { wakeup_timer, queue, .. } = &mut *state;
+        let wakes_caller = wakeup_timer.is_due(queue);
+        // Workers that mostly wait are worth having for even one file each.
+        let others = self.start_for_others(&mut state, self.pools.workers.width.is_widened());
+        drop(state);
+
+        self.submit(others);
+        if wakes_caller {
+            self.wake_caller();
         }
+        self.keep_unless_compute(next?)
     }
 
-    /// Keeps the call going where a batch is stuck, or waits behind other calls' computations. The
-    /// caller does this on each tick.
-    pub(super) fn rescue(&self, state: &mut State<W>) {
-        let has_begun = |running: &SharedBatch<W>| running.started_at.get().is_some();
-        let holds_compute_thread =
-            state.queue.running.iter().any(|it| it.schedule.is_compute && has_begun(it));
-        state.stuck = 0;
-        for running in state.queue.running.clone() {
-            let until = running.schedule.waits_for_compute_until;
-            let may_move = until.map_or(!holds_compute_thread, |until| Instant::now() >= until);
-            if running.is_stuck() {
-                state.stuck += 1;
-                self.hand_in(state, &running);
-            } else if running.schedule.is_compute
-                && may_move
-                && running.was_waiting_at_last_tick.swap(true, Relaxed)
-                && let Some(for_a_worker) = lock(&running.batch).split_off(0)
-            {
-                state.avoids_compute_pool = true;
-                state.queue.finish(&running);
-                state.queue.add(for_a_worker);
+    /// Starts the batch for the thread that has run `finished`: its `successor` if that may run, or
+    /// else any other. A successor that does not start is queued.
+    fn start_for_this_thread(
+        &self,
+        state: &mut CallState<W>,
+        finished: &SharedBatch<W>,
+        successor: Option<Batch<W>>,
+    ) -> Option<Arc<SharedBatch<W>>> {
+        // A thread of the compute pool is given back after each batch.
+        let may_go_on = !finished.schedule.is_compute && self.has_room(state);
+        if let Some(successor) = successor {
+            if may_go_on && state.queue.can_run_ahead() {
+                return Some(state.queue.start_now(successor));
+            }
+            state.queue.add(successor);
+        }
+        if may_go_on { state.queue.start_next_or_steal() } else { None }
+    }
+
+    /// Starts batches until the call has as many as it may, and returns them for
+    /// [`submit`](Self::submit). If it `may_steal`, it also splits batches that are running.
+    pub(super) fn start_for_others(
+        &self,
+        state: &mut CallState<W>,
+        may_steal: bool,
+    ) -> Vec<Arc<SharedBatch<W>>> {
+        let mut started = Vec::new();
+        while self.has_room(state) {
+            let queue = &mut state.queue;
+            match if may_steal { queue.start_next_or_steal() } else { queue.start_next() } {
+                Some(batch) => started.push(batch),
+                None => break,
             }
         }
-        // A slow mount has died. If the pool stayed wide, a few calls would use up all its threads.
-        let width = &self.pools.workers.width;
-        if state.stuck >= width.current() {
-            width.reset();
+        started
+    }
+
+    /// Sends each of the `started` batches to its pool. This may start a thread, so it is done
+    /// without the call's lock.
+    pub(super) fn submit(self: &Arc<Self>, started: Vec<Arc<SharedBatch<W>>>) {
+        for batch in started {
+            let is_compute = batch.schedule.is_compute;
+            let job = self.job(move |call, may_go_on| call.serve(batch, may_go_on));
+            if is_compute {
+                // A compute batch is never followed by another on its thread, so no job comes back.
+                self.pools.spawn_compute(move || drop(job.run(&|| true)));
+            } else {
+                self.pools.workers.submit(job);
+            }
         }
     }
 
-    /// Sends the batches that `start` gives to the pools, until the call has as many as it may.
-    pub(super) fn dispatch(
+    /// Returns `next` for this worker to run, unless it is a computation: that goes to its own pool.
+    fn keep_unless_compute(
         self: &Arc<Self>,
-        mut state: MutexGuard<'_, State<W>>,
-        start: fn(&mut OrderedQueue<W>) -> Option<Arc<SharedBatch<W>>>,
-    ) {
-        let mut started = Vec::new();
-        while self.has_room(&state)
-            && let Some(running) = start(&mut state.queue)
-        {
-            started.push(running);
+        next: Arc<SharedBatch<W>>,
+    ) -> Option<Arc<SharedBatch<W>>> {
+        if next.schedule.is_compute {
+            self.submit(vec![next]);
+            return None;
         }
-        drop(state);
-        for running in started {
-            self.submit(running);
-        }
-    }
-
-    pub(super) fn submit(self: &Arc<Self>, running: Arc<SharedBatch<W>>) {
-        let is_compute = running.schedule.is_compute;
-        let job = self.job(move |call, may_go_on| call.serve(running, may_go_on));
-        if is_compute {
-            // A compute batch is never followed by another on its thread, so no job comes back.
-            self.pools.spawn_compute(move || drop(job.run(&|| true)));
-        } else {
-            self.pools.workers.submit(job);
-        }
+        Some(next)
     }
 
     /// Whether one more batch may start. A few stuck ones do not count.
-    pub(super) fn has_room(&self, state: &State<W>) -> bool {
+    fn has_room(&self, state: &CallState<W>) -> bool {
         let width = self.pools.workers.width.current() + state.stuck.min(STUCK_WORKERS_PER_CALL);
         state.queue.running.len() < width && !self.stop.is_set()
     }
+}
+
+/// Hands in the results of a batch that has run, and queues the tasks that it leaves. Returns, and
+/// does not queue, its successor: the batch that is best run by the same thread, because it tends to
+/// use the directory that the thread has open.
+fn retire<W: Work>(
+    state: &mut CallState<W>,
+    finished: &Arc<SharedBatch<W>>,
+    children: Option<Children<W>>,
+) -> Option<Batch<W>> {
+    let rest = state.queue.hand_in(finished);
+    state.queue.finish(finished);
+    let Some((first_key, outputs)) = children else { return rest };
+    if let Some(rest) = rest {
+        state.queue.add(rest);
+    }
+    let begins_with_small_tasks = matches!(outputs.first(), Some(Output::SmallTasks(_)));
+    let mut children = Batch::from_outputs(first_key, outputs);
+    let successor = if begins_with_small_tasks { children.next() } else { None };
+    for mut child in children {
+        if state.avoids_compute_pool && child.schedule.waits_for_compute_until.is_none() {
+            child.schedule.is_compute = false;
+        }
+        state.queue.add(child);
+    }
+    successor
 }

@@ -1,9 +1,20 @@
 //! Runs a call's tasks on the engine's threads, and gives back their results in one order.
 //!
 //! Nothing here knows what a task does. A task returns results and further tasks, in the order in
-//! which they belong in the answer ([`task`]). The earliest tasks are sent to the workers over a
-//! channel ([`queue`], [`dispatch`], [`pool`]), and run there ([`call`]). Their results come back
-//! over another channel, and the caller's thread puts them in order ([`receiver`]).
+//! which they belong in the answer ([`task`]). Tasks wait in batches in the call's [`queue`]. The
+//! earliest batches are sent to the workers over a channel ([`dispatch`], [`pool`]), and run there
+//! ([`call`]). The caller's thread takes their results in order ([`receiver`]).
+//!
+//! # The way of a result
+//!
+//! Each place lets its owner work without a lock that other threads want.
+//!
+//! | Place | Holds the results of | Until |
+//! |---|---|---|
+//! | The [`TaskContext`] | one task | the task ends, or asks whether to pause |
+//! | The [`Batch`](batch::Batch) | up to 64 tasks | the batch ends or pauses, or the caller finds it stuck |
+//! | The [`OrderedResults`](results::OrderedResults) | the whole call | every earlier task has finished, and the caller looks |
+//! | The caller's own list | one look | the caller has used them |
 
 mod batch;
 mod call;
@@ -13,11 +24,14 @@ mod memory;
 mod pool;
 mod queue;
 mod receiver;
+mod rescue;
+mod results;
 mod semaphore;
 mod stop;
 mod task;
 #[cfg(test)]
 mod tests;
+mod wakeup;
 mod width;
 mod work_context;
 

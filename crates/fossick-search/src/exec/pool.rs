@@ -97,7 +97,7 @@ impl WorkerPool {
 
     pub(super) fn submit(self: &Arc<Self>, job: Job) {
         // What an earlier call waited for says little about this one.
-        if self.width.current() > self.width.base() && !self.was_busy(IDLE_TIMEOUT) {
+        if self.width.is_widened() && !self.was_busy(IDLE_TIMEOUT) {
             self.width.reset();
         }
         self.enqueue(job);

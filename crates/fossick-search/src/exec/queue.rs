@@ -1,4 +1,4 @@
-//! One call's batches, and the rule for which starts next.
+//! One call's batches and their results, and the rule for which batch starts next.
 //!
 //! The earliest batch starts first, so that the start of the answer is ready soonest. Later ones
 //! run ahead only while their results, which must wait, stay within a limit.
@@ -9,12 +9,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::batch::{Batch, Key};
-use super::{STUCK_AFTER, Schedule, Work};
+use super::results::OrderedResults;
+use super::{Results, STUCK_AFTER, Schedule, Work};
 use crate::limits::LOOK_AHEAD_BYTES;
 use crate::lock::lock;
 
-/// With this much in the result channel, the caller is not keeping up, and nothing more starts.
-const UNREAD_BYTES: usize = LOOK_AHEAD_BYTES / 4;
+/// If this many bytes of results have come since the caller last looked, it is not keeping up, and
+/// no more batches start.
+const MAX_UNSEEN_BYTES: usize = LOOK_AHEAD_BYTES / 4;
 
 /// A batch in the queue. Even while a worker runs it, other threads can take its unstarted tasks and
 /// its results, so a task that never returns costs only itself.
@@ -40,43 +42,91 @@ impl<W: Work> SharedBatch<W> {
         })
     }
 
+    pub(super) fn has_begun(&self) -> bool {
+        self.started_at.get().is_some()
+    }
+
     pub(super) fn is_stuck(&self) -> bool {
         self.started_at.get().is_some_and(|start| start.elapsed() > STUCK_AFTER)
     }
 }
 
+/// A call's batches that wait or run, and the results of those that have run.
 pub(super) struct OrderedQueue<W: Work> {
-    /// Already in their shared form, so that the map moves only pointers.
+    /// The batches that have not started. Each is behind a pointer, so that the map moves little.
     waiting: BTreeMap<Key, Arc<SharedBatch<W>>>,
+    /// The memory that the waiting batches hold.
+    waiting_bytes: usize,
+    /// The batches that have been given to a thread or a pool, and have not finished.
     pub(super) running: Vec<Arc<SharedBatch<W>>>,
-    /// Memory that waits: in paused tasks, and in results that the caller has not been given.
-    pub(super) held_bytes: usize,
-    /// The part of that which is still in the result channel.
-    pub(super) unread_bytes: usize,
+    pub(super) results: OrderedResults<W::Results>,
 }
 
 impl<W: Work> OrderedQueue<W> {
     pub(super) fn new() -> Self {
-        Self { waiting: BTreeMap::new(), running: Vec::new(), held_bytes: 0, unread_bytes: 0 }
+        let results = OrderedResults::default();
+        Self { waiting: BTreeMap::new(), waiting_bytes: 0, running: Vec::new(), results }
     }
 
+    /// Queues `batch`. If it has no steps, its results are handed in instead.
     pub(super) fn add(&mut self, batch: Batch<W>) {
-        self.held_bytes += batch.schedule.held_bytes;
+        if batch.len() == 0 {
+            self.results.add(batch.key, batch.results);
+            return;
+        }
+        self.waiting_bytes += batch.schedule.held_bytes;
         let displaced = self.waiting.insert(batch.key.clone(), SharedBatch::new(batch));
         assert!(displaced.is_none(), "two batches have one key");
     }
 
-    /// Every result with a key up to this one has been sent. `None` if the call is complete.
+    /// The key of the earliest batch that waits or runs, or `None` if the call is complete. Every
+    /// result up to that key has been handed in.
     pub(super) fn first_unfinished(&self) -> Option<&Key> {
         let running = self.running.iter().map(|running| &running.key);
         running.chain(self.waiting.keys().next()).min()
+    }
+
+    /// Whether the caller could be given an item now.
+    pub(super) fn has_item_in_order(&self) -> bool {
+        let Some(first_item) = self.results.first_item() else { return false };
+        self.first_unfinished().is_none_or(|unfinished| first_item <= unfinished)
+    }
+
+    /// Takes out the results that no unfinished batch comes before.
+    pub(super) fn take_results_in_order(&mut self) -> Vec<W::Results> {
+        let last = self.first_unfinished().cloned();
+        self.results.take_up_to(last.as_ref())
+    }
+
+    /// Takes out every result so far, across the gaps that unfinished batches leave.
+    pub(super) fn take_all_results(&mut self) -> Vec<W::Results> {
+        for running in self.running.clone() {
+            self.take_back(&running);
+        }
+        self.results.take_up_to(None)
+    }
+
+    /// Takes a running batch's results so far. Returns its unstarted tasks, as a new batch.
+    pub(super) fn hand_in(&mut self, running: &SharedBatch<W>) -> Option<Batch<W>> {
+        let mut batch = lock(&running.batch);
+        if !batch.results.is_empty() {
+            self.results.add(running.key.clone(), std::mem::take(&mut batch.results));
+        }
+        batch.split_off(0)
+    }
+
+    /// Takes a running batch's results so far, and queues its unstarted tasks again.
+    pub(super) fn take_back(&mut self, running: &SharedBatch<W>) {
+        if let Some(rest) = self.hand_in(running) {
+            self.add(rest);
+        }
     }
 
     /// Starts the earliest batch that may run now.
     pub(super) fn start_next(&mut self) -> Option<Arc<SharedBatch<W>>> {
         let (earliest, _) = self.waiting.first_key_value()?;
         if self.running.iter().all(|running| running.key > *earliest) {
-            if self.unread_bytes >= UNREAD_BYTES {
+            if self.results.unseen_bytes() >= MAX_UNSEEN_BYTES {
                 return None;
             }
             let (_, batch) = self.waiting.pop_first()?;
@@ -92,7 +142,7 @@ impl<W: Work> OrderedQueue<W> {
 
     /// Starts a new batch at once, whatever its turn.
     pub(super) fn start_now(&mut self, batch: Batch<W>) -> Arc<SharedBatch<W>> {
-        self.held_bytes += batch.schedule.held_bytes;
+        self.waiting_bytes += batch.schedule.held_bytes;
         self.start(SharedBatch::new(batch))
     }
 
@@ -107,24 +157,25 @@ impl<W: Work> OrderedQueue<W> {
         let stolen = self.running.iter().find_map(|running| {
             let mut batch = lock(&running.batch);
             // A worker that has not begun keeps at least one task.
-            let has_begun = running.started_at.get().is_some();
-            let kept = if has_begun { batch.len() / 2 } else { batch.len().div_ceil(2) };
+            let kept = if running.has_begun() { batch.len() / 2 } else { batch.len().div_ceil(2) };
             batch.split_off(kept)
         })?;
         Some(self.start_now(stolen))
     }
 
+    /// Takes a batch off the list of those that run.
     pub(super) fn finish(&mut self, finished: &Arc<SharedBatch<W>>) {
         self.running.retain(|running| !Arc::ptr_eq(running, finished));
     }
 
     fn start(&mut self, batch: Arc<SharedBatch<W>>) -> Arc<SharedBatch<W>> {
-        self.held_bytes -= batch.schedule.held_bytes;
+        self.waiting_bytes -= batch.schedule.held_bytes;
         self.running.push(batch.clone());
         batch
     }
 
+    /// Whether there is memory for a batch to start while an earlier one is unfinished.
     pub(super) fn can_run_ahead(&self) -> bool {
-        self.held_bytes < LOOK_AHEAD_BYTES
+        self.waiting_bytes + self.results.bytes() < LOOK_AHEAD_BYTES
     }
 }

@@ -1,30 +1,25 @@
-//! The caller's side of a call: it receives results, and puts them in order.
+//! The caller's side of a call: it takes the results whose turn has come.
 //!
 //! It only waits. It opens nothing, compiles nothing and joins no thread, so it returns on time
 //! whatever the workers are doing.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
-use super::batch::Key;
 use super::call::Call;
-use super::queue::OrderedQueue;
+use super::rescue::rescue;
 use super::{Pools, Results, Stop, TICK, TaskContext, Work};
 use crate::error::Error;
 use crate::lock::lock;
 use crate::result::End;
 
-/// Dropping it stops the call.
+/// The caller's handle on a running call. Dropping it stops the call.
 pub(crate) struct ResultReceiver<W: Work> {
     call: Arc<Call<W>>,
-    results: Receiver<(Key, W::Results)>,
     wakeup: Receiver<()>,
-    /// Results that arrived before their turn. Those with equal keys stay in order of arrival.
-    early: BTreeMap<(Key, u64), W::Results>,
-    received: u64,
+    /// When the caller next looks for stuck batches.
     next_tick: Instant,
 }
 
@@ -35,17 +30,9 @@ impl<W: Work> ResultReceiver<W> {
         stop: Arc<Stop>,
         set_up: impl FnOnce(&mut TaskContext<'_, W>) -> Result<W, Error> + Send + 'static,
     ) -> Self {
-        let (result_sender, results) = crossbeam_channel::unbounded();
         let (wakeup_sender, wakeup) = crossbeam_channel::bounded(1);
-        let call = Call::start(pools.clone(), stop, (result_sender, wakeup_sender), set_up);
-        Self {
-            call,
-            results,
-            wakeup,
-            early: BTreeMap::new(),
-            received: 0,
-            next_tick: Instant::now() + TICK,
-        }
+        let call = Call::start(pools.clone(), stop, wakeup_sender, set_up);
+        Self { call, wakeup, next_tick: Instant::now() + TICK }
     }
 
     /// `None` until it has been set up.
@@ -66,8 +53,7 @@ impl<W: Work> ResultReceiver<W> {
             if is_tick {
                 self.next_tick = now + TICK;
             }
-            let (end, first_unfinished) = self.progress(is_tick)?;
-            self.deliver(first_unfinished.as_ref(), ready, is_tick);
+            let end = self.look(ready, is_tick)?;
             if end.is_some() || ready.has_items() {
                 return Ok(end);
             }
@@ -78,54 +64,32 @@ impl<W: Work> ResultReceiver<W> {
         }
     }
 
-    /// How the call has ended, or else the key up to which its results are final.
-    fn progress(&self, is_tick: bool) -> Result<(Option<End>, Option<Key>), Error> {
-        let mut state = lock(&self.call.state);
+    /// Appends to `ready` the results whose turn has come, and starts the batches that this makes
+    /// room for. Returns how the call has ended, if it has.
+    fn look(&self, ready: &mut W::Results, is_tick: bool) -> Result<Option<End>, Error> {
+        let call = &self.call;
+        let mut state = lock(&call.state);
         if let Some(error) = state.failure.clone() {
             return Err(error);
         }
-        if state.queue.first_unfinished().is_none() {
-            return Ok((Some(End::Complete), None));
+        let is_complete = state.queue.first_unfinished().is_none();
+        let end = if is_complete { Some(End::Complete) } else { call.stop.ending() };
+        if is_tick && end.is_none() {
+            rescue(&mut state, &call.pools.workers.width);
         }
-        if let Some(end) = self.call.stop.ending() {
-            self.call.hand_in_all(&mut state);
-            return Ok((Some(end), None));
-        }
-        if is_tick {
-            self.call.rescue(&mut state);
-        }
-        Ok((None, state.queue.first_unfinished().cloned()))
-    }
+        let taken = match end {
+            Some(_) => state.queue.take_all_results(),
+            None => state.queue.take_results_in_order(),
+        };
+        // To split a batch wakes another worker, which pays only in a call that has lasted a while.
+        let started = call.start_for_others(&mut state, is_tick);
+        drop(state);
 
-    /// Empties the channel, and appends to `ready` the results up to the key `last`, or all.
-    fn deliver(&mut self, last: Option<&Key>, ready: &mut W::Results, is_tick: bool) {
-        let mut read_bytes = 0;
-        for (key, results) in self.results.try_iter().take(self.results.len()) {
-            read_bytes += results.bytes();
-            self.received += 1;
-            self.early.insert((key, self.received), results);
-        }
-        let (mut delivered_bytes, mut delivered) = (0, 0);
-        while let Some(entry) = self.early.first_entry()
-            && last.is_none_or(|last| entry.key().0 <= *last)
-        {
-            let results = entry.remove();
-            delivered_bytes += results.bytes();
-            if results.has_items() {
-                delivered += 1;
-            }
+        call.submit(started);
+        for results in taken {
             ready.append(results);
         }
-        let mut state = lock(&self.call.state);
-        state.queue.unread_bytes -= read_bytes;
-        state.queue.held_bytes -= delivered_bytes;
-        for _ in 0..delivered {
-            state.undelivered.pop();
-        }
-        // To split a batch wakes another worker, which pays only in a call that has lasted a while.
-        let start =
-            if is_tick { OrderedQueue::start_next_or_steal } else { OrderedQueue::start_next };
-        self.call.dispatch(state, start);
+        Ok(end)
     }
 }
 

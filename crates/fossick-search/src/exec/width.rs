@@ -48,6 +48,11 @@ impl Width {
         self.base + self.score.load(Relaxed).saturating_sub(TOLERATED)
     }
 
+    /// Whether workers have been added, because they mostly wait.
+    pub(super) fn is_widened(&self) -> bool {
+        self.current() > self.base
+    }
+
     pub(super) fn reset(&self) {
         self.score.store(0, Relaxed);
     }
