@@ -18,7 +18,7 @@ const CHUNK: usize = 64 << 10;
 const ALIGN: usize = 64;
 
 pub(crate) struct Text {
-    source: Source,
+    input: ByteReader,
     /// What has arrived is searched without waiting for a whole chunk.
     is_pipe: bool,
     buffer: Vec<u8>,
@@ -32,7 +32,7 @@ pub(crate) struct Text {
     permit: Option<Permit>,
 }
 
-enum Source {
+enum ByteReader {
     Plain(FileReader<File>),
     Other(Box<dyn Read + Send>),
 }
@@ -45,7 +45,7 @@ pub(crate) enum Advance {
     NeedsRoom,
 }
 
-impl Read for Source {
+impl Read for ByteReader {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
@@ -64,13 +64,13 @@ impl Text {
         encoding: Encoding,
         buffer: Vec<u8>,
     ) -> io::Result<Self> {
-        let source = Source::Plain(FileReader::new(file, 0).reads_fully(reads_fully));
-        Self::begin(source, false, buffer)?.decoded(encoding)
+        let input = ByteReader::Plain(FileReader::new(file, 0).reads_fully(reads_fully));
+        Self::begin(input, false, buffer)?.decoded(encoding)
     }
 
     pub(crate) fn from_pipe(reader: Box<dyn Read + Send>, encoding: Encoding) -> io::Result<Self> {
         const LONGEST_BOM: usize = 4;
-        let mut text = Self::begin(Source::Other(reader), true, Vec::new())?;
+        let mut text = Self::begin(ByteReader::Other(reader), true, Vec::new())?;
         while text.head().len() < LONGEST_BOM && !text.head().contains(&b'\n') && !text.at_end {
             text.fill()?;
         }
@@ -78,18 +78,18 @@ impl Text {
     }
 
     pub(crate) fn from_document(document: Arc<DocumentText>, buffer: Vec<u8>) -> io::Result<Self> {
-        Self::begin(Source::Other(Box::new(document.reader())), false, buffer)
+        Self::begin(ByteReader::Other(Box::new(document.reader())), false, buffer)
     }
 
     #[inline]
-    fn begin(source: Source, is_pipe: bool, mut buffer: Vec<u8>) -> io::Result<Self> {
+    fn begin(input: ByteReader, is_pipe: bool, mut buffer: Vec<u8>) -> io::Result<Self> {
         if buffer.is_empty() {
             buffer = vec![0; CHUNK + 4096];
         }
         let start = buffer.as_ptr().addr().wrapping_neg() % ALIGN;
         let (end, filled) = (start, start);
         let mut text = Self {
-            source,
+            input,
             is_pipe,
             buffer,
             start,
@@ -113,9 +113,9 @@ impl Text {
             self.end = self.start;
             return Ok(self);
         }
-        let bytes = io::Cursor::new(self.head()[bom_length..].to_vec()).chain(self.source);
+        let bytes = io::Cursor::new(self.head()[bom_length..].to_vec()).chain(self.input);
         Self::begin(
-            Source::Other(Box::new(Decoder::new(bytes, encoding))),
+            ByteReader::Other(Box::new(Decoder::new(bytes, encoding))),
             self.is_pipe,
             self.buffer,
         )
@@ -208,7 +208,7 @@ impl Text {
         }
         while self.filled < goal && !self.at_end {
             let room = &mut self.buffer[self.filled..goal];
-            let count = match self.source.read(room) {
+            let count = match self.input.read(room) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 count => count?,
             };

@@ -24,7 +24,8 @@ use crate::error::Error;
 use crate::exec::{Schedule, Stop, TaskContext, Work};
 use crate::request::{FileChoice, Grep, Sort};
 use crate::result::{FileMatches, Findings};
-use crate::search::{Extraction, Next, Opened, Scan, ScratchGuard, Searcher};
+use crate::search::open::{self, Extraction, Opened};
+use crate::search::{NextStep, Scan, SearchWorker, Searcher};
 use crate::select::{Candidates, FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace};
 use crate::sys::HookPoint;
 
@@ -42,8 +43,8 @@ pub(super) enum Task {
     Search(SelectedFile),
     Extract(Box<Extraction>),
     Read(Box<Input>),
-    /// Go on with a scan that paused. It needs what the `Next` says.
-    Resume(Box<Scan>, Next),
+    /// Go on with a scan that paused. It needs what the `NextStep` says.
+    Resume(Box<Scan>, NextStep),
     /// For a sorted search: add a file to those that are to be sorted.
     Sort(SelectedFile),
     /// For a sorted search: start on the first of the files that are left.
@@ -52,17 +53,6 @@ pub(super) enum Task {
 
 /// What to search in place of the tree, and what results call it.
 pub(super) type Input = (PathBuf, Box<dyn Read + Send>);
-
-pub(super) struct WorkerState<'a> {
-    opener: FileOpener<'a>,
-    scratch: ScratchGuard<'a>,
-}
-
-impl Drop for WorkerState<'_> {
-    fn drop(&mut self) {
-        self.scratch.free_grown_buffer();
-    }
-}
 
 type Context<'a> = TaskContext<'a, GrepWork>;
 
@@ -137,46 +127,45 @@ impl GrepWork {
             context.spawn_small(Task::Search(file));
         }
     }
+}
 
-    /// Searches a file that has been opened, until it ends or it is time to give others a turn.
-    #[inline]
-    fn search(
-        &self,
-        opened: Opened,
-        WorkerState { opener, scratch }: &mut WorkerState<'_>,
-        context: &mut Context<'_>,
-    ) -> Result<(), Error> {
-        let mut scan = match opened {
-            Opened::Ready(scan) => scan,
-            Opened::Skipped => return Ok(()),
-            Opened::NeedsExtraction(document) => {
-                let schedule = Schedule { is_compute: true, ..Schedule::default() };
-                context.spawn_with(Task::Extract(Box::new(document)), schedule);
-                return Ok(());
-            }
-        };
-        let next = loop {
-            match self.searcher.step(&mut scan, opener, scratch, context.results())? {
-                Next::Done => return Ok(()),
-                Next::Step if !context.should_pause() => {}
-                next => break next,
-            }
-        };
-        let waits_for_compute_until = match next {
-            Next::LongStep { until } => Some(until),
-            _ => None,
-        };
-        let schedule = Schedule {
-            held_bytes: scan.pause(),
-            // A later file that held the last large buffer could wait for ever for an earlier one.
-            waits_for_earlier: next == Next::LargeBuffer,
-            is_compute: waits_for_compute_until.is_some(),
-            waits_for_compute_until,
-            ..Schedule::default()
-        };
-        context.spawn_with(Task::Resume(Box::new(scan), next), schedule);
-        Ok(())
-    }
+/// Searches a file that has been opened, until it ends or it is time to give others a turn.
+#[inline]
+fn search(
+    opened: Opened,
+    worker: &mut SearchWorker<'_>,
+    context: &mut Context<'_>,
+) -> Result<(), Error> {
+    let mut scan = match opened {
+        Opened::Ready(scan) => scan,
+        Opened::Skipped => return Ok(()),
+        Opened::NeedsExtraction(document) => {
+            let schedule = Schedule { is_compute: true, ..Schedule::default() };
+            context.spawn_with(Task::Extract(Box::new(document)), schedule);
+            return Ok(());
+        }
+    };
+    let next = loop {
+        match scan.step(worker, context.results())? {
+            NextStep::Done => return Ok(()),
+            NextStep::Step if !context.should_pause() => {}
+            next => break next,
+        }
+    };
+    let waits_for_compute_until = match next {
+        NextStep::LongStep { until } => Some(until),
+        _ => None,
+    };
+    let schedule = Schedule {
+        held_bytes: scan.pause(),
+        // A later file that held the last large buffer could wait for ever for an earlier one.
+        waits_for_earlier: next == NextStep::LargeBuffer,
+        is_compute: waits_for_compute_until.is_some(),
+        waits_for_compute_until,
+        ..Schedule::default()
+    };
+    context.spawn_with(Task::Resume(Box::new(scan), next), schedule);
+    Ok(())
 }
 
 fn report_path(path: PathBuf, context: &mut Context<'_>) {
@@ -189,47 +178,44 @@ fn report_path(path: PathBuf, context: &mut Context<'_>) {
 impl Work for GrepWork {
     type Task = Task;
     type Results = Findings<FileMatches>;
-    type Local<'a> = WorkerState<'a>;
+    type Local<'a> = SearchWorker<'a>;
 
-    fn local(&self) -> WorkerState<'_> {
-        WorkerState {
-            opener: FileOpener::new(&self.workspace.policy),
-            scratch: self.searcher.scratch(),
-        }
+    fn local(&self) -> SearchWorker<'_> {
+        SearchWorker::new(&self.searcher, FileOpener::new(&self.workspace.policy))
     }
 
     fn run(
         &self,
         task: Task,
-        worker: &mut WorkerState<'_>,
+        worker: &mut SearchWorker<'_>,
         context: &mut Context<'_>,
     ) -> Result<(), Error> {
-        let (searcher, WorkerState { opener, scratch }) = (&self.searcher, &mut *worker);
+        let searcher = &self.searcher;
         let sorted = || self.sorted.as_ref().expect("the search is sorted");
         let counts = &mut context.results().counts;
         let opened = match task {
-            Task::Walk(task) => return self.select(task, opener, context),
-            Task::Search(file) => searcher.open(file, opener, scratch, counts)?,
-            Task::Extract(document) => searcher.extract(*document, opener, scratch, counts)?,
+            Task::Walk(task) => return self.select(task, &mut worker.opener, context),
+            Task::Search(file) => open::file(worker, file, counts)?,
+            Task::Extract(document) => open::document(worker, *document, counts)?,
             Task::Read(input) if searcher.request().files == FileChoice::All => {
                 report_path(input.0, context);
                 return Ok(());
             }
-            Task::Read(input) => searcher.open_reader(input.0, input.1, counts)?,
+            Task::Read(input) => open::reader(searcher, input.0, input.1, counts)?,
             Task::Resume(mut scan, next) => {
-                if next == Next::LargeBuffer {
-                    searcher.take_large_buffer(&mut scan)?;
+                if next == NextStep::LargeBuffer {
+                    scan.take_large_buffer(searcher)?;
                 }
                 Opened::Ready(*scan)
             }
-            Task::Sort(file) => return sorted().add(file, opener, counts),
+            Task::Sort(file) => return sorted().add(file, &mut worker.opener, counts),
             Task::SearchNext => {
-                sorted().spawn_next(self, opener, context);
+                sorted().spawn_next(self, &mut worker.opener, context);
                 return Ok(());
             }
         };
         let _span = tracing::trace_span!("search").entered();
-        self.search(opened, worker, context)
+        search(opened, worker, context)
     }
 }
 

@@ -12,10 +12,12 @@ use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
 use super::collect::{Block, Collector, LineMatches};
 use super::crlf::RemovedCrs;
 use super::finder::Finder;
+use super::race::Race;
+use super::ranges::{self, RangeFinder};
 use super::replace::Replacer;
 use super::spans::Spans;
-use super::{Scratch, Searcher};
-use crate::pattern::LineFilter;
+use super::{Scratch, SearchWorker, Searcher, multiline};
+use crate::pattern::{LineFilter, Regex};
 use crate::request::{DocumentText, Grep, GrepOutput};
 
 /// What has been found in one file so far.
@@ -35,7 +37,7 @@ pub(super) struct Progress {
 /// What one thread reuses from line to line.
 #[derive(Default)]
 pub(super) struct LineScratch {
-    searcher: Option<grep_searcher::Searcher>,
+    line_searcher: Option<grep_searcher::Searcher>,
     pub(super) matches: LineMatches,
     pub(super) replacer: Replacer,
 }
@@ -64,6 +66,12 @@ impl Progress {
             spans: None,
         }
     }
+
+    /// Removes the CRs from the line ends of `text`, unless `regex` spells one out. Returns the new
+    /// length.
+    pub(super) fn remove_crs(&mut self, regex: &Regex, text: &mut [u8]) -> usize {
+        if regex.has_explicit_cr { text.len() } else { self.crs.strip(text) }
+    }
 }
 
 /// Gives each matching line's place in the slice to a closure, for as long as that returns `true`.
@@ -78,99 +86,104 @@ impl<F: FnMut(Range<usize>) -> io::Result<bool>> Sink for EachLine<F> {
     }
 }
 
-impl Searcher {
-    /// This may remove the CRs from `text`.
+/// Searches the block `text`, which may lose its CRs, and adds what it finds to `progress`. The block
+/// is part of `document`, if that is given, and `is_last` says whether it ends the file.
+#[inline]
+pub(super) fn search(
+    worker: &mut SearchWorker<'_>,
+    text: &mut [u8],
+    document: Option<&DocumentText>,
+    is_last: bool,
+    progress: &mut Progress,
+) -> io::Result<BlockEnd> {
+    let searcher @ Searcher { request, regex, stop, .. } = worker.searcher;
+    if request.max_count == Some(0) {
+        return Ok(BlockEnd::HasEnough);
+    }
+    let Scratch { matchers, race, lines: scratch, .. } = &mut *worker.scratch;
+    let (len, end) = if let Some(finder) = document.and_then(|it| searcher.prose_finder(it)) {
+        multiline::search(searcher, finder, text, progress, scratch)?
+    } else if regex.spans_lines {
+        let finder = Finder::exact(regex, matchers.for_text(regex, text), stop);
+        multiline::search(searcher, finder, text, progress, scratch)?
+    } else {
+        let matcher = matchers.for_text(regex, text);
+        LineSearch { searcher, matcher, progress, scratch }.run(text, race)?
+    };
+    if request.output == GrepOutput::Lines && end == BlockEnd::Searched {
+        let block = Block { text: &text[..len], crs: &progress.crs };
+        progress.lines.end_block(request, block, is_last);
+    }
+    progress.block_len = len;
+    Ok(if progress.lines.is_full() { BlockEnd::HasEnough } else { end })
+}
+
+/// The search of one block for a pattern that matches within single lines.
+struct LineSearch<'a> {
+    searcher: &'a Searcher,
+    /// This thread's matcher for the searcher's regex.
+    matcher: &'a RegexMatcher,
+    progress: &'a mut Progress,
+    scratch: &'a mut LineScratch,
+}
+
+impl LineSearch<'_> {
+    /// Searches `text` with the line filter or without, as `race` says. Also returns the length of
+    /// the text, which is less if CRs were removed.
     #[inline]
-    pub(super) fn search_block(
-        &self,
-        text: &mut [u8],
-        document: Option<&DocumentText>,
-        is_last: bool,
-        progress: &mut Progress,
-        scratch: &mut Scratch,
-    ) -> io::Result<BlockEnd> {
-        if self.request.max_count == Some(0) {
-            return Ok(BlockEnd::HasEnough);
+    fn run(&mut self, text: &mut [u8], race: &mut Race) -> io::Result<(usize, BlockEnd)> {
+        let regex = &self.searcher.regex;
+        if !regex.can_filter_lines {
+            return self.search_all_lines(text);
         }
-        let Scratch { matchers, race, lines: scratch, .. } = scratch;
-        let (len, end) = if let Some(finder) = document.and_then(|it| self.prose_finder(it)) {
-            self.search_across_lines(finder, text, progress, scratch)?
-        } else if self.regex.spans_lines {
-            let finder =
-                Finder::exact(&self.regex, matchers.for_text(&self.regex, text), &self.stop);
-            self.search_across_lines(finder, text, progress, scratch)?
-        } else if self.regex.can_filter_lines {
-            let matcher = matchers.for_text(&self.regex, text);
-            let filter = if race.uses_filter() { self.regex.line_filter() } else { None };
-            let start = Instant::now();
-            let searched = match filter {
-                Some(filter) => self.search_candidates(filter, matcher, text, progress, scratch)?,
-                None => self.search_all_lines(matcher, text, progress, scratch)?,
-            };
-            race.record(text.len(), start.elapsed());
-            searched
-        } else {
-            self.search_all_lines(matchers.for_text(&self.regex, text), text, progress, scratch)?
+        let filter = if race.uses_filter() { regex.line_filter() } else { None };
+        let start = Instant::now();
+        let searched = match filter {
+            Some(filter) => self.search_candidates(filter, text)?,
+            None => self.search_all_lines(text)?,
         };
-        if self.request.output == GrepOutput::Lines && end == BlockEnd::Searched {
-            let block = Block { text: &text[..len], crs: &progress.crs };
-            progress.lines.end_block(&self.request, block, is_last);
-        }
-        progress.block_len = len;
-        Ok(if progress.lines.is_full() { BlockEnd::HasEnough } else { end })
+        race.record(text.len(), start.elapsed());
+        Ok(searched)
     }
 
-    /// Returns the text's new length.
-    pub(super) fn remove_crs(&self, text: &mut [u8], progress: &mut Progress) -> usize {
-        if self.regex.has_explicit_cr { text.len() } else { progress.crs.strip(text) }
-    }
-
-    /// Also returns the length of the text, which is less if CRs were removed.
+    /// Does what [`run`](Self::run) does, without the line filter.
     #[inline]
-    fn search_all_lines(
-        &self,
-        matcher: &RegexMatcher,
-        text: &mut [u8],
-        progress: &mut Progress,
-        scratch: &mut LineScratch,
-    ) -> io::Result<(usize, BlockEnd)> {
+    fn search_all_lines(&mut self, text: &mut [u8]) -> io::Result<(usize, BlockEnd)> {
+        let Searcher { request, regex, .. } = self.searcher;
         // Most blocks have no match, and cost only this one pass.
         let mut first = 0;
-        if !self.regex.is_anchored_to_line_end && !self.request.invert {
-            match matcher.find_candidate_line(text) {
+        if !regex.is_anchored_to_line_end && !request.invert {
+            match self.matcher.find_candidate_line(text) {
                 Ok(Some(LineMatchKind::Candidate(at) | LineMatchKind::Confirmed(at))) => first = at,
                 _ => {
-                    progress.crs.clear();
+                    self.progress.crs.clear();
                     return Ok((text.len(), BlockEnd::Searched));
                 }
             }
         }
-        let len = self.remove_crs(text, progress);
-        let block = Block { text: &text[..len], crs: &progress.crs };
+        let len = self.progress.remove_crs(regex, text);
+        let block = Block { text: &text[..len], crs: &self.progress.crs };
         // Removing CRs has moved the first candidate.
         let from = if block.crs.is_empty() { block.line_at(first).start } else { 0 };
-        Ok((len, self.search_lines(matcher, &text[..len], from..len, progress, scratch)?))
+        Ok((len, self.search_lines(&text[..len], from..len)?))
     }
 
-    /// Does the same, but searches only the lines that `filter` does not rule out.
+    /// Does what [`run`](Self::run) does, but searches only the lines that `filter` does not rule out.
     fn search_candidates(
-        &self,
+        &mut self,
         filter: &LineFilter,
-        matcher: &RegexMatcher,
         text: &mut [u8],
-        progress: &mut Progress,
-        scratch: &mut LineScratch,
     ) -> io::Result<(usize, BlockEnd)> {
-        let len = self.remove_crs(text, progress);
+        let len = self.progress.remove_crs(&self.searcher.regex, text);
         let candidates = filter.candidates(&text[..len]);
         if candidates.iter().any(|lines| has_stray_line_start(&text[lines.clone()])) {
-            if progress.crs.is_empty() {
-                return self.search_all_lines(matcher, text, progress, scratch);
+            if self.progress.crs.is_empty() {
+                return self.search_all_lines(text);
             }
-            return Ok((len, self.search_lines(matcher, &text[..len], 0..len, progress, scratch)?));
+            return Ok((len, self.search_lines(&text[..len], 0..len)?));
         }
         for lines in candidates {
-            let end = self.search_lines(matcher, &text[..len], lines, progress, scratch)?;
+            let end = self.search_lines(&text[..len], lines)?;
             if end != BlockEnd::Searched {
                 return Ok((len, end));
             }
@@ -180,17 +193,12 @@ impl Searcher {
 
     /// Searches the whole lines that are `within` a block's `text`.
     #[inline]
-    fn search_lines(
-        &self,
-        matcher: &RegexMatcher,
-        text: &[u8],
-        within: Range<usize>,
-        progress: &mut Progress,
-        scratch: &mut LineScratch,
-    ) -> io::Result<BlockEnd> {
-        let (request, from) = (&self.request, within.start);
-        let Progress { lines, count, crs, .. } = progress;
-        let LineScratch { searcher, matches, replacer } = scratch;
+    fn search_lines(&mut self, text: &[u8], within: Range<usize>) -> io::Result<BlockEnd> {
+        let Self { searcher, matcher, .. } = *self;
+        let (request, from) = (&searcher.request, within.start);
+        let Progress { lines, count, crs, .. } = self.progress;
+        let LineScratch { line_searcher, matches, replacer } = self.scratch;
+        let range_finder = RangeFinder { searcher, matcher };
         let block = Block { text, crs };
 
         let mut end = BlockEnd::Searched;
@@ -203,18 +211,18 @@ impl Searcher {
                     end = BlockEnd::HasEnough;
                 }
                 GrepOutput::Count if request.only_matching && !request.invert => {
-                    self.each_match(matcher, bytes, |_| {
+                    range_finder.each_match(bytes, |_| {
                         *count += 1;
-                        !self.stop.is_set()
+                        !searcher.stop.is_set()
                     });
                 }
                 GrepOutput::Count => *count += 1,
                 GrepOutput::Lines => {
-                    self.find_ranges(matcher, bytes, &mut matches.ranges, lines.room);
-                    self.check_stop()?;
-                    self.trim_ranges(matches, lines.room)?;
+                    range_finder.find(bytes, &mut matches.ranges, lines.room);
+                    searcher.check_stop()?;
+                    ranges::trim(request, matches, lines.room)?;
                     let text = bytes.strip_suffix(b"\n").unwrap_or(bytes);
-                    self.replace(replacer, text, 0, matches, &lines.found)?;
+                    replacer.replace(searcher, text, 0, matches, &lines.found)?;
                     lines.matched(request, block, line, matches);
                 }
             }
@@ -222,45 +230,45 @@ impl Searcher {
             if lines.is_full() {
                 end = BlockEnd::HasEnough;
             }
-            self.check_stop()?;
+            searcher.check_stop()?;
             Ok(end == BlockEnd::Searched)
         };
-        if self.regex.has_explicit_cr {
-            self.each_line_with_its_end(matcher, &text[within], on_line)?;
+        if searcher.regex.has_explicit_cr {
+            each_line_with_its_end(range_finder, &text[within], on_line)?;
         } else {
-            let searcher = searcher.get_or_insert_with(|| {
+            let line_searcher = line_searcher.get_or_insert_with(|| {
                 let mut builder = SearcherBuilder::new();
                 // It is given only slices, so it needs no buffer of its own.
                 builder.heap_limit(Some(1));
                 builder.line_number(false).bom_sniffing(false).invert_match(request.invert).build()
             });
-            searcher.search_slice(matcher, &text[within], EachLine(on_line))?;
+            line_searcher.search_slice(matcher, &text[within], EachLine(on_line))?;
         }
         Ok(end)
     }
+}
 
-    /// For a pattern with an explicit CR. grep-searcher would hide the LF from it, and the pattern
-    /// needs that to tell the CR of a line end from any other.
-    fn each_line_with_its_end(
-        &self,
-        matcher: &RegexMatcher,
-        text: &[u8],
-        mut on_line: impl FnMut(Range<usize>) -> io::Result<bool>,
-    ) -> io::Result<()> {
-        let mut start = 0;
-        for line in text.split_inclusive(|&byte| byte == b'\n') {
-            let mut is_match = false;
-            self.each_match(matcher, line, |_| {
-                is_match = true;
-                false
-            });
-            if is_match != self.request.invert && !on_line(start..start + line.len())? {
-                break;
-            }
-            start += line.len();
+/// Gives `on_line` each selected line of `text`, for a pattern that spells out a CR. grep-searcher
+/// would hide the LF, which the pattern needs to tell the CR of a line end from any other.
+fn each_line_with_its_end(
+    range_finder: RangeFinder<'_>,
+    text: &[u8],
+    mut on_line: impl FnMut(Range<usize>) -> io::Result<bool>,
+) -> io::Result<()> {
+    let mut start = 0;
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        let mut is_match = false;
+        range_finder.each_match(line, |_| {
+            is_match = true;
+            false
+        });
+        if is_match != range_finder.searcher.request.invert && !on_line(start..start + line.len())?
+        {
+            break;
         }
-        Ok(())
+        start += line.len();
     }
+    Ok(())
 }
 
 /// Whether a line starts with a UTF-8 continuation byte. A word boundary after that byte looks past

@@ -1,9 +1,10 @@
 //! Searches one file or stream at a time, and gives its matches.
 //!
-//! [`open`] turns a selected file into a [`Scan`]. Each [step](Searcher::step) of the scan searches
-//! one [`block`] of lines, and [`collect`] gathers the matching ones with their context. [`labels`]
-//! finds the definitions around them. A scan can be put down after any step and taken up by another
-//! thread. Nothing here decides when or where.
+//! A [`Searcher`] is the compiled request, which all threads share, and a [`SearchWorker`] is what
+//! one thread keeps from file to file. [`open`] turns a selected file into a [`Scan`]. Each
+//! [step](Scan::step) of the scan searches one [`block`] of lines, and [`collect`] gathers the
+//! matching ones with their context. [`labels`] finds the definitions around them. A scan can be put
+//! down after any step and taken up by another thread. Nothing here decides when or where.
 
 mod block;
 mod collect;
@@ -13,7 +14,7 @@ mod expand;
 mod finder;
 mod labels;
 mod multiline;
-mod open;
+pub(crate) mod open;
 mod outline_cache;
 mod race;
 mod ranges;
@@ -22,26 +23,26 @@ mod scan;
 mod spans;
 mod unshown;
 mod window;
+mod worker;
 
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use fossick_text::Encoding;
-use regex_automata::util::pool::{Pool, PoolGuard};
+use regex_automata::util::pool::Pool;
 
 use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
-use crate::limits::{CONTEXT_LINES, KEPT_BUFFER_BYTES};
-use crate::pattern::{Matchers, Regex};
+use crate::limits::CONTEXT_LINES;
+use crate::pattern::Regex;
 use crate::request::{DocumentText, FileChoice, Grep, GrepOutput};
-use block::LineScratch;
 pub(crate) use document_cache::DocumentCache;
 use finder::Finder;
-pub(crate) use open::{Extraction, Opened};
 pub(crate) use outline_cache::OutlineCache;
-use race::Race;
-pub(crate) use scan::{Next, Scan};
+pub(crate) use scan::{NextStep, Scan};
+use worker::Scratch;
+pub(crate) use worker::SearchWorker;
 
 /// What all of an engine's searches share.
 pub(crate) struct SearchResources {
@@ -66,27 +67,6 @@ pub(crate) struct Searcher {
     scratches: Pool<Scratch>,
     /// How many lines have been labelled, in any order.
     labelled_lines: AtomicUsize,
-}
-
-pub(crate) type ScratchGuard<'a> = PoolGuard<'a, Scratch, fn() -> Scratch>;
-
-/// What one thread reuses from file to file.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    matchers: Matchers,
-    race: Race,
-    lines: LineScratch,
-    buffer: Vec<u8>,
-}
-
-impl Scratch {
-    /// A call keeps a scratch for each thread that has served it. With many calls at once, buffers
-    /// that have held whole files would add up to hundreds of megabytes.
-    pub(crate) fn free_grown_buffer(&mut self) {
-        if self.buffer.len() > KEPT_BUFFER_BYTES {
-            self.buffer = Vec::new();
-        }
-    }
 }
 
 impl Searcher {
@@ -141,10 +121,6 @@ impl Searcher {
 
     pub(crate) fn encoding(&self) -> Encoding {
         self.encoding
-    }
-
-    pub(crate) fn scratch(&self) -> ScratchGuard<'_> {
-        self.scratches.get()
     }
 
     /// `None` if `document` is searched with the patterns as they are.

@@ -7,19 +7,19 @@ use std::sync::Arc;
 use fossick_text::{is_binary, is_lfs_pointer};
 
 use super::document_cache::{ContentHash, Lookup};
-use super::scan::{Scan, Source};
-use super::{Scratch, Searcher};
+use super::scan::{Origin, Scan};
+use super::{SearchWorker, Searcher};
 use crate::error::Error;
 use crate::exec::WorkContext;
-use crate::request::{BinaryFiles, DocumentKind, DocumentText, Extractor};
+use crate::request::{BinaryFiles, DocumentKind, DocumentText, Extractor, Grep};
 use crate::result::{Counts, SkipReason};
-use crate::select::{FileOpener, SelectedFile, skip_reason};
+use crate::select::SelectedFile;
 use crate::text::Text;
 
 #[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each file")]
 pub(crate) enum Opened {
     Ready(Scan),
-    /// It is a document that will take long to read. Call [`Searcher::extract`].
+    /// It is a document that will take long to read. Give it to [`document`].
     NeedsExtraction(Extraction),
     /// The counts say why.
     Skipped,
@@ -32,181 +32,147 @@ pub(crate) struct Extraction {
 }
 
 /// What there is to search in a file.
-enum Content {
+enum Searchable {
     Bytes(Text),
     Document(Text, Arc<DocumentText>),
     /// The hash is that of the file's bytes, if the cache is on.
     Unextracted(Option<ContentHash>),
 }
 
-impl Searcher {
-    #[inline]
-    pub(crate) fn open(
-        &self,
-        file: SelectedFile,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-        counts: &mut Counts,
-    ) -> Result<Opened, Error> {
-        let content = self.content(&file, opener, scratch);
-        self.begin(file, content, scratch, counts)
-    }
+/// Opens a selected file. If it cannot be searched, it is added to `counts` as skipped.
+#[inline]
+pub(crate) fn file(
+    worker: &mut SearchWorker<'_>,
+    file: SelectedFile,
+    counts: &mut Counts,
+) -> Result<Opened, Error> {
+    let content = content(worker, &file);
+    begin(worker, file, content, counts)
+}
 
-    pub(crate) fn extract(
-        &self,
-        Extraction { file, hash }: Extraction,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-        counts: &mut Counts,
-    ) -> Result<Opened, Error> {
-        let content = self.extracted_content(&file, hash, opener, scratch);
-        self.begin(file, content, scratch, counts)
-    }
+/// Extracts a document's text, which can take long, and opens that.
+pub(crate) fn document(
+    worker: &mut SearchWorker<'_>,
+    Extraction { file, hash }: Extraction,
+    counts: &mut Counts,
+) -> Result<Opened, Error> {
+    let content = extracted_content(worker, &file, hash);
+    begin(worker, file, content, counts)
+}
 
-    /// Opens a pipe or the like, which results call `name`.
-    pub(crate) fn open_reader(
-        &self,
-        name: PathBuf,
-        reader: Box<dyn Read + Send>,
-        counts: &mut Counts,
-    ) -> Result<Opened, Error> {
-        let source = Source::Reader(name);
-        match Text::from_pipe(reader, self.encoding) {
-            Ok(text) => Ok(Opened::Ready(Scan::new(&self.request, source, text, None))),
-            Err(error) => {
-                self.skip_after_error(&source, &error, counts)?;
-                Ok(Opened::Skipped)
-            }
+/// Opens a pipe or the like, which results call `name`.
+pub(crate) fn reader(
+    searcher: &Searcher,
+    name: PathBuf,
+    reader: Box<dyn Read + Send>,
+    counts: &mut Counts,
+) -> Result<Opened, Error> {
+    let origin = Origin::Reader(name);
+    match Text::from_pipe(reader, searcher.encoding) {
+        Ok(text) => Ok(Opened::Ready(Scan::new(&searcher.request, origin, text, None))),
+        Err(error) => {
+            origin.count_as_skipped(&error, &searcher.stop, counts)?;
+            Ok(Opened::Skipped)
         }
     }
+}
 
-    #[inline]
-    fn begin(
-        &self,
-        file: SelectedFile,
-        content: io::Result<Content>,
-        scratch: &mut Scratch,
-        counts: &mut Counts,
-    ) -> Result<Opened, Error> {
-        let skips_binary = self.request.binary == BinaryFiles::Skip;
-        let (text, document) = match content {
-            Ok(Content::Bytes(mut text)) if skips_binary && is_binary(text.head()) => {
-                if !file.is_named() {
-                    scratch.buffer = text.take_buffer();
-                    counts.skip(SkipReason::Binary, || file.shown());
-                    return Ok(Opened::Skipped);
-                }
-                counts.skipped().add_named_binary(file.shown(), text.head());
-                (text, None)
-            }
-            Ok(Content::Bytes(text)) => {
-                if is_lfs_pointer(text.head()) {
-                    counts.skipped().add_lfs_pointer(file.shown(), file.is_named());
-                }
-                (text, None)
-            }
-            Ok(Content::Document(text, document)) => {
-                if document.unsearched.is_some() {
-                    counts.partial_documents += 1;
-                }
-                (text, Some(document))
-            }
-            Ok(Content::Unextracted(hash)) => {
-                return Ok(Opened::NeedsExtraction(Extraction { file, hash }));
-            }
-            Err(error) => {
-                self.skip_after_error(&Source::File(file), &error, counts)?;
+/// Starts the scan of `content`, unless the file is binary, unreadable or not yet extracted.
+#[inline]
+fn begin(
+    worker: &mut SearchWorker<'_>,
+    file: SelectedFile,
+    content: io::Result<Searchable>,
+    counts: &mut Counts,
+) -> Result<Opened, Error> {
+    let Searcher { request, stop, .. } = worker.searcher;
+    let skips_binary = request.binary == BinaryFiles::Skip;
+    let (text, document) = match content {
+        Ok(Searchable::Bytes(mut text)) if skips_binary && is_binary(text.head()) => {
+            if !file.is_named() {
+                worker.scratch.buffer = text.take_buffer();
+                counts.skip(SkipReason::Binary, || file.shown());
                 return Ok(Opened::Skipped);
             }
-        };
-        Ok(Opened::Ready(Scan::new(&self.request, Source::File(file), text, document)))
-    }
-
-    #[inline]
-    fn content(
-        &self,
-        file: &SelectedFile,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> io::Result<Content> {
-        if file.document.is_none() {
-            let text = self.open_bytes(file, opener, scratch)?;
-            // A file that the caller named may be a document, whatever its extension.
-            let may_be_document = file.is_named()
-                && self.request.documents.is_some_and(|documents| {
-                    documents.extractor.may_be_document(file.name().as_ref(), text.head())
-                });
-            if !may_be_document {
-                return Ok(Content::Bytes(text));
-            }
+            counts.skipped().add_named_binary(file.shown(), text.head());
+            (text, None)
         }
-        let (cache, name) = (&self.resources.documents, Path::new(file.name()));
-        let lookup = cache.look_up(self.extractor(), &opener.open(file)?, name, &self.stop)?;
-        match lookup {
-            Lookup::Hit(document) => self.document_content(file, document, opener, scratch),
-            // A notebook is parsed about as fast as it is read, and every walk meets them.
-            Lookup::Miss(hash) if file.document == Some(DocumentKind::Source) => {
-                self.extracted_content(file, hash, opener, scratch)
+        Ok(Searchable::Bytes(text)) => {
+            if is_lfs_pointer(text.head()) {
+                counts.skipped().add_lfs_pointer(file.shown(), file.is_named());
             }
-            Lookup::Miss(hash) => Ok(Content::Unextracted(hash)),
+            (text, None)
+        }
+        Ok(Searchable::Document(text, document)) => {
+            if document.unsearched.is_some() {
+                counts.partial_documents += 1;
+            }
+            (text, Some(document))
+        }
+        Ok(Searchable::Unextracted(hash)) => {
+            return Ok(Opened::NeedsExtraction(Extraction { file, hash }));
+        }
+        Err(error) => {
+            Origin::File(file).count_as_skipped(&error, stop, counts)?;
+            return Ok(Opened::Skipped);
+        }
+    };
+    Ok(Opened::Ready(Scan::new(request, Origin::File(file), text, document)))
+}
+
+#[inline]
+fn content(worker: &mut SearchWorker<'_>, file: &SelectedFile) -> io::Result<Searchable> {
+    let Searcher { request, resources, stop, .. } = worker.searcher;
+    if file.document.is_none() {
+        let text = worker.open_bytes(file)?;
+        // A file that the caller named may be a document, whatever its extension.
+        let may_be_document = file.is_named()
+            && request.documents.is_some_and(|documents| {
+                documents.extractor.may_be_document(file.name().as_ref(), text.head())
+            });
+        if !may_be_document {
+            return Ok(Searchable::Bytes(text));
         }
     }
-
-    fn extracted_content(
-        &self,
-        file: &SelectedFile,
-        hash: Option<ContentHash>,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> io::Result<Content> {
-        let _span = tracing::debug_span!("extract").entered();
-        let resources = &self.resources;
-        let context = WorkContext::new(&resources.memory, &resources.compute, self.stop.clone());
-        let (extractor, name) = (self.extractor(), Path::new(file.name()));
-        let document =
-            resources.documents.extract(extractor, &opener.open(file)?, name, hash, &context)?;
-        self.document_content(file, document, opener, scratch)
+    let (cache, name) = (&resources.documents, Path::new(file.name()));
+    let lookup = cache.look_up(extractor(request), &worker.opener.open(file)?, name, stop)?;
+    match lookup {
+        Lookup::Hit(document) => document_content(worker, file, document),
+        // A notebook is parsed about as fast as it is read, and every walk meets them.
+        Lookup::Miss(hash) if file.document == Some(DocumentKind::Source) => {
+            extracted_content(worker, file, hash)
+        }
+        Lookup::Miss(hash) => Ok(Searchable::Unextracted(hash)),
     }
+}
 
-    /// Without a `document`, the file only had a document's name, and its bytes are searched.
-    fn document_content(
-        &self,
-        file: &SelectedFile,
-        document: Option<Arc<DocumentText>>,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> io::Result<Content> {
-        let Some(document) = document else {
-            return Ok(Content::Bytes(self.open_bytes(file, opener, scratch)?));
-        };
-        let buffer = std::mem::take(&mut scratch.buffer);
-        Ok(Content::Document(Text::from_document(document.clone(), buffer)?, document))
-    }
+fn extracted_content(
+    worker: &mut SearchWorker<'_>,
+    file: &SelectedFile,
+    hash: Option<ContentHash>,
+) -> io::Result<Searchable> {
+    let _span = tracing::debug_span!("extract").entered();
+    let Searcher { request, resources, stop, .. } = worker.searcher;
+    let context = WorkContext::new(&resources.memory, &resources.compute, stop.clone());
+    let (extractor, name) = (extractor(request), Path::new(file.name()));
+    let document =
+        resources.documents.extract(extractor, &worker.opener.open(file)?, name, hash, &context)?;
+    document_content(worker, file, document)
+}
 
-    #[inline]
-    pub(super) fn open_bytes(
-        &self,
-        file: &SelectedFile,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> io::Result<Text> {
-        let handle = opener.open(file)?;
-        Text::open(handle, file.is_local(), self.encoding, std::mem::take(&mut scratch.buffer))
-    }
+/// Without a `document`, the file only had a document's name, and its bytes are searched.
+fn document_content(
+    worker: &mut SearchWorker<'_>,
+    file: &SelectedFile,
+    document: Option<Arc<DocumentText>>,
+) -> io::Result<Searchable> {
+    let Some(document) = document else {
+        return Ok(Searchable::Bytes(worker.open_bytes(file)?));
+    };
+    let buffer = std::mem::take(&mut worker.scratch.buffer);
+    Ok(Searchable::Document(Text::from_document(document.clone(), buffer)?, document))
+}
 
-    fn extractor(&self) -> &'static dyn Extractor {
-        self.request.documents.expect("only a request for documents meets one").extractor
-    }
-
-    pub(super) fn skip_after_error(
-        &self,
-        source: &Source,
-        error: &io::Error,
-        counts: &mut Counts,
-    ) -> Result<(), Error> {
-        // The error may only mean that the call has ended.
-        self.stop.check()?;
-        counts.skip(skip_reason(error, || source.shown())?, || source.shown());
-        Ok(())
-    }
+fn extractor(request: &Grep) -> &'static dyn Extractor {
+    request.documents.expect("only a request for documents meets one").extractor
 }

@@ -10,74 +10,73 @@ use grep_regex::RegexMatcher;
 use super::Searcher;
 use super::collect::LineMatches;
 use crate::limits::MATCHES_PER_LINE;
+use crate::request::Grep;
 
-impl Searcher {
+/// Finds the matches within single lines.
+#[derive(Clone, Copy)]
+pub(super) struct RangeFinder<'a> {
+    pub(super) searcher: &'a Searcher,
+    /// This thread's matcher for the searcher's regex.
+    pub(super) matcher: &'a RegexMatcher,
+}
+
+impl RangeFinder<'_> {
     /// Gives `take` each match in `line`, which has its line end, for as long as it returns `true`.
     #[inline]
-    pub(super) fn each_match(
-        &self,
-        matcher: &RegexMatcher,
-        line: &[u8],
-        mut take: impl FnMut(Match) -> bool,
-    ) {
+    pub(super) fn each_match(self, line: &[u8], mut take: impl FnMut(Match) -> bool) {
         let without_lf = line.strip_suffix(b"\n").unwrap_or(line);
         // No match may start between a CR and its LF.
-        let (searched, last_start) = if self.regex.has_explicit_cr {
+        let (searched, last_start) = if self.searcher.regex.has_explicit_cr {
             (line, without_line_end(line).len())
         } else {
             (without_lf, without_lf.len())
         };
-        let _ = matcher.find_iter(searched, |found| found.start() <= last_start && take(found));
+        let _ =
+            self.matcher.find_iter(searched, |found| found.start() <= last_start && take(found));
     }
 
     /// Finds as many of the matches in a line as the request can use.
-    pub(super) fn find_ranges(
-        &self,
-        matcher: &RegexMatcher,
-        line: &[u8],
-        ranges: &mut Vec<Range<usize>>,
-        room: usize,
-    ) {
-        let request = &self.request;
+    pub(super) fn find(self, line: &[u8], ranges: &mut Vec<Range<usize>>, room: usize) {
+        let Searcher { request, stop, .. } = self.searcher;
         ranges.clear();
         let needs_ranges =
             request.only_matching || request.match_ranges || request.max_line_chars.is_some();
         if request.invert || !needs_ranges {
             return;
         }
-        let max_count = self.wanted_ranges(room).min(MATCHES_PER_LINE + 1);
+        let max_count = wanted(request, room).min(MATCHES_PER_LINE + 1);
         let max_distance = match request.max_line_chars {
             // A long line is cut to a window around its first match.
             Some(window) if !request.only_matching => window.saturating_mul(char::MAX_LEN_UTF8),
             _ => usize::MAX,
         };
-        self.each_match(matcher, line, |found| {
+        self.each_match(line, |found| {
             ranges.push(found.start()..found.end());
             let distance = found.start() - ranges[0].start;
-            ranges.len() < max_count && distance <= max_distance && !self.stop.is_set()
+            ranges.len() < max_count && distance <= max_distance && !stop.is_set()
         });
     }
+}
 
-    /// Drops the ranges that there is no `room` for. Fails if more are needed than a line may have.
-    #[inline]
-    pub(super) fn trim_ranges(&self, matches: &mut LineMatches, room: usize) -> io::Result<()> {
-        matches.ranges.truncate(self.wanted_ranges(room));
-        if matches.ranges.len() > MATCHES_PER_LINE {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        Ok(())
+/// Drops the ranges that there is no `room` for. Fails if more are needed than a line may have.
+#[inline]
+pub(super) fn trim(request: &Grep, matches: &mut LineMatches, room: usize) -> io::Result<()> {
+    matches.ranges.truncate(wanted(request, room));
+    if matches.ranges.len() > MATCHES_PER_LINE {
+        return Err(io::ErrorKind::FileTooLarge.into());
     }
+    Ok(())
+}
 
-    /// How many of a line's matches the answer needs, if it has `room` for that many more entries.
-    #[inline]
-    fn wanted_ranges(&self, room: usize) -> usize {
-        if self.request.only_matching {
-            room
-        } else if self.request.replacement.is_some() {
-            // A match that was left out would be shown unreplaced.
-            usize::MAX
-        } else {
-            MATCHES_PER_LINE
-        }
+/// How many of a line's matches the answer needs, if it has `room` for that many more entries.
+#[inline]
+fn wanted(request: &Grep, room: usize) -> usize {
+    if request.only_matching {
+        room
+    } else if request.replacement.is_some() {
+        // A match that was left out would be shown unreplaced.
+        usize::MAX
+    } else {
+        MATCHES_PER_LINE
     }
 }

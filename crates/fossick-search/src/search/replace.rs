@@ -15,23 +15,23 @@ use crate::result::FileMatches;
 #[derive(Default)]
 pub(super) struct Replacer(Option<(RegexMatcher, RegexCaptures)>);
 
-impl Searcher {
+impl Replacer {
     /// Gives each of `matches` its replacement, if the request has one. Their line is at `start` in
     /// `text`, which is all that the pattern can see. `found` holds the block's earlier lines.
     #[inline]
     pub(super) fn replace(
-        &self,
-        replacer: &mut Replacer,
+        &mut self,
+        searcher: &Searcher,
         text: &[u8],
         start: usize,
         matches: &mut LineMatches,
         found: &FileMatches,
     ) -> io::Result<()> {
-        let Some(template) = &self.request.replacement else { return Ok(()) };
-        if replacer.0.is_none()
-            && let Some(matcher) = self.regex.group_matcher()
+        let Some(template) = &searcher.request.replacement else { return Ok(()) };
+        if self.0.is_none()
+            && let Some(matcher) = searcher.regex.group_matcher()
         {
-            replacer.0 = Some((matcher.clone(), matcher.new_captures()?));
+            self.0 = Some((matcher.clone(), matcher.new_captures()?));
         }
         matches.replacements.clear();
         // A block of short lines can have as many matches as one long line.
@@ -40,20 +40,18 @@ impl Searcher {
             let mut replacement = Vec::new();
             if index > 0 || !matches.begins_earlier {
                 let range = start + range.start..start + range.end;
-                replacer.expand(template.as_bytes(), text, range, &mut replacement)?;
+                self.expand(template.as_bytes(), text, range, &mut replacement)?;
             }
             bytes += replacement.len();
             if bytes > TEXT_BYTES {
                 return Err(io::ErrorKind::FileTooLarge.into());
             }
             matches.replacements.push(replacement);
-            self.check_stop()?;
+            searcher.check_stop()?;
         }
         Ok(())
     }
-}
 
-impl Replacer {
     /// Writes `template` to `out`, with the groups of the match that starts as `found` does.
     fn expand(
         &mut self,

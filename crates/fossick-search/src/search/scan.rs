@@ -10,17 +10,17 @@ use fossick_text::is_binary;
 use grep_matcher::Matcher;
 use twox_hash::XxHash3_64;
 
-use super::block::{BlockEnd, Progress};
-use super::{Scratch, Searcher, labels};
+use super::block::{self, BlockEnd, Progress};
+use super::{SearchWorker, Searcher, labels, unshown};
 use crate::error::Error;
-use crate::exec::CancelToken;
+use crate::exec::{CancelToken, Stop};
 use crate::request::{BinaryFiles, DocumentText, FileChoice, Grep, GrepOutput};
 use crate::result::{Counts, FileMatches, Findings};
-use crate::select::{FileOpener, SelectedFile};
+use crate::select::{SelectedFile, skip_reason};
 use crate::text::{Advance, Text};
 
 /// Where a scan's text comes from.
-pub(super) enum Source {
+pub(super) enum Origin {
     File(SelectedFile),
     /// A pipe or the like, with the name that results give it.
     Reader(PathBuf),
@@ -28,7 +28,7 @@ pub(super) enum Source {
 
 /// A search that is under way.
 pub(crate) struct Scan {
-    source: Source,
+    origin: Origin,
     text: Text,
     /// Set if the text is a document's.
     document: Option<Arc<DocumentText>>,
@@ -65,7 +65,7 @@ enum Prefilter {
 
 /// What a scan needs after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Next {
+pub(crate) enum NextStep {
     /// Another step.
     Step,
     /// Another step, which may block for long, as the read of a pipe does.
@@ -75,17 +75,30 @@ pub(crate) enum Next {
     LongStep {
         until: Instant,
     },
-    /// A call of [`Searcher::take_large_buffer`], and then another step.
+    /// A call of [`Scan::take_large_buffer`], and then another step.
     LargeBuffer,
     Done,
 }
 
-impl Source {
+impl Origin {
     pub(super) fn shown(&self) -> PathBuf {
         match self {
             Self::File(file) => file.shown(),
             Self::Reader(name) => name.clone(),
         }
+    }
+
+    /// Counts the file as skipped because of `error`. Fails if the error ends the whole call.
+    pub(super) fn count_as_skipped(
+        &self,
+        error: &io::Error,
+        stop: &Stop,
+        counts: &mut Counts,
+    ) -> Result<(), Error> {
+        // The error may only mean that the call has ended.
+        stop.check()?;
+        counts.skip(skip_reason(error, || self.shown())?, || self.shown());
+        Ok(())
     }
 }
 
@@ -93,7 +106,7 @@ impl Scan {
     #[inline]
     pub(super) fn new(
         request: &Grep,
-        source: Source,
+        origin: Origin,
         text: Text,
         document: Option<Arc<DocumentText>>,
     ) -> Self {
@@ -101,7 +114,7 @@ impl Scan {
         if request.definitions
             && request.output == GrepOutput::Lines
             && document.is_none()
-            && let Source::File(file) = &source
+            && let Origin::File(file) = &origin
         {
             progress.language = Language::of_file(file.name().as_ref(), text.head());
         }
@@ -115,7 +128,7 @@ impl Scan {
         Self {
             first_nul,
             progress,
-            source,
+            origin,
             text,
             document,
             prefilter: Prefilter::NotStarted,
@@ -139,7 +152,7 @@ impl Scan {
 
     /// Adds `matches` to `found`, with the file's path.
     fn emit(&mut self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
-        matches.path = self.source.shown();
+        matches.path = self.origin.shown();
         matches.first_nul = self.first_nul;
         if let Some(expanded) = &mut matches.expanded {
             expanded.path.clone_from(&matches.path);
@@ -160,224 +173,207 @@ impl Scan {
             found.counts.searched += 1;
         }
     }
-}
 
-impl Searcher {
     /// Searches the next block, and adds its matches to `found`. A file that cannot be read to its
     /// end is counted as skipped, and keeps the matches before that point.
     #[inline]
     pub(crate) fn step(
-        &self,
-        scan: &mut Scan,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
+        &mut self,
+        worker: &mut SearchWorker<'_>,
         found: &mut Findings<FileMatches>,
-    ) -> Result<Next, Error> {
-        let mut next = if scan.labelling.is_some() {
-            Ok(Next::Done)
+    ) -> Result<NextStep, Error> {
+        let searcher = worker.searcher;
+        let mut next = if self.labelling.is_some() {
+            Ok(NextStep::Done)
         } else {
-            self.search_next_block(scan, opener, scratch)
+            self.search_next_block(worker)
         };
-        if scan.progress.lines.found.lines().len() > 0 {
-            if let (Some(language), Ok(next)) = (scan.progress.language, &next)
-                && let Some(next) =
-                    self.label_when_done(scan, language, *next, opener, scratch, &mut found.counts)
+        if self.progress.lines.found.lines().len() > 0 {
+            if let (Some(language), Ok(next)) = (self.progress.language, &next)
+                && let Some(next) = self.label_when_done(language, *next, worker, &mut found.counts)
             {
                 return Ok(next);
             }
-            let lines = std::mem::take(&mut scan.progress.lines.found);
-            scan.emit(lines, found);
+            let lines = std::mem::take(&mut self.progress.lines.found);
+            self.emit(lines, found);
         }
-        if let Some(document) = &scan.document
-            && matches!(next, Ok(Next::Done))
+        if let Some(document) = &self.document
+            && matches!(next, Ok(NextStep::Done))
         {
-            let has_match = scan.is_counted || scan.progress.count > 0;
+            let has_match = self.is_counted || self.progress.count > 0;
             let counts = &mut found.counts;
-            next =
-                self.report_unshown(document, &scan.source, has_match, scratch, counts).and(next);
+            next = unshown::report(worker, document, &self.origin, has_match, counts).and(next);
         }
         let is_complete = next.is_ok();
         match next {
-            Ok(Next::Done) => scan.count_once(found),
+            Ok(NextStep::Done) => self.count_once(found),
             Ok(next) => return Ok(next),
-            Err(error) => self.skip_after_error(&scan.source, &error, &mut found.counts)?,
+            Err(error) => {
+                self.origin.count_as_skipped(&error, &searcher.stop, &mut found.counts)?
+            }
         }
-        let is_reported = match self.request.files {
-            FileChoice::NotMatching => is_complete && scan.progress.count == 0,
-            _ => scan.progress.count > 0,
+        let is_reported = match searcher.request.files {
+            FileChoice::NotMatching => is_complete && self.progress.count == 0,
+            _ => self.progress.count > 0,
         };
         if is_reported {
             let mut total = FileMatches::default();
-            total.count = scan.progress.count;
-            scan.emit(total, found);
+            total.count = self.progress.count;
+            self.emit(total, found);
         }
-        if scan.not_utf8 {
+        if self.not_utf8 {
             found.counts.not_utf8 += 1;
         }
-        scratch.buffer = scan.text.take_buffer();
-        Ok(Next::Done)
+        worker.scratch.buffer = self.text.take_buffer();
+        Ok(NextStep::Done)
     }
 
     /// Finds the definitions of the scan's lines, once it has all of them. Until then, returns what
     /// the scan needs next.
     fn label_when_done(
-        &self,
-        scan: &mut Scan,
+        &mut self,
         language: Language,
-        next: Next,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
+        next: NextStep,
+        worker: &mut SearchWorker<'_>,
         counts: &mut Counts,
-    ) -> Option<Next> {
-        if next != Next::Done {
+    ) -> Option<NextStep> {
+        if next != NextStep::Done {
             return Some(next);
         }
-        let token = match scan.labelling.take() {
+        let token = match self.labelling.take() {
             Some(Labelling { token, text_hash }) => {
                 let has_time = token.time_left() != Some(Duration::ZERO);
-                if !has_time || self.read_again(scan, opener, scratch) != Some(text_hash) {
+                if !has_time || self.read_again(worker) != Some(text_hash) {
                     counts.skipped().add_unlabelled();
                     return None;
                 }
                 token
             }
             None => {
-                let text = &scan.text.block()[..scan.progress.block_len];
+                let text = &self.text.block()[..self.progress.block_len];
                 if labels::is_minified(text) {
                     return None;
                 }
-                let token = self.stop.token().for_extra();
+                let token = worker.searcher.stop.token().for_extra();
                 if text.len() > Outline::QUICK_BYTES {
                     let until = Instant::now() + token.time_left().unwrap_or_default();
                     let text_hash = XxHash3_64::oneshot(text);
-                    scan.labelling = Some(Labelling { token, text_hash });
-                    scratch.buffer = scan.text.take_buffer();
-                    return Some(Next::LongStep { until });
+                    self.labelling = Some(Labelling { token, text_hash });
+                    worker.scratch.buffer = self.text.take_buffer();
+                    return Some(NextStep::LongStep { until });
                 }
                 token
             }
         };
-        let text = &scan.text.block()[..scan.progress.block_len];
-        if !self.label(&mut scan.progress.lines.found, language, text, &token) {
+        let text = &self.text.block()[..self.progress.block_len];
+        if !worker.searcher.label(&mut self.progress.lines.found, language, text, &token) {
             counts.skipped().add_unlabelled();
         }
         None
     }
 
     /// Reads the whole text of the scan's file once more, and returns its hash.
-    fn read_again(
-        &self,
-        scan: &mut Scan,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> Option<u64> {
-        let Source::File(file) = &scan.source else { unreachable!("only a file is labelled") };
-        scan.text = self.open_bytes(file, opener, scratch).ok()?;
-        if scan.text.advance(true, &self.stop).ok()? != Advance::Block {
+    fn read_again(&mut self, worker: &mut SearchWorker<'_>) -> Option<u64> {
+        let Origin::File(file) = &self.origin else { unreachable!("only a file is labelled") };
+        self.text = worker.open_bytes(file).ok()?;
+        if self.text.advance(true, &worker.searcher.stop).ok()? != Advance::Block {
             return None;
         }
-        let text = scan.text.block();
+        let text = self.text.block();
         let mut length = text.len();
-        if length > scan.progress.block_len {
+        if length > self.progress.block_len {
             // The search may have removed the CRs.
-            length = self.remove_crs(text, &mut scan.progress);
+            length = self.progress.remove_crs(&worker.searcher.regex, text);
         }
         Some(XxHash3_64::oneshot(&text[..length]))
     }
 
     /// Waits for one of the engine's few large buffers.
-    pub(crate) fn take_large_buffer(&self, scan: &mut Scan) -> Result<(), Error> {
-        scan.text.enlarge(self.resources.large_buffers.acquire(&self.stop)?);
+    pub(crate) fn take_large_buffer(&mut self, searcher: &Searcher) -> Result<(), Error> {
+        self.text.enlarge(searcher.resources.large_buffers.acquire(&searcher.stop)?);
         Ok(())
     }
 
     #[inline]
-    fn search_next_block(
-        &self,
-        scan: &mut Scan,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> io::Result<Next> {
-        let is_prefiltering = scan.prefilter == Prefilter::Running;
-        if !scan.is_mid_block {
+    fn search_next_block(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
+        let searcher = worker.searcher;
+        let is_prefiltering = self.prefilter == Prefilter::Running;
+        if !self.is_mid_block {
             let mut is_prose = false;
-            if let Some(document) = &scan.document {
-                self.regex.compile_prose_form(&self.resources.heavy_compiles, &self.stop);
-                self.check_stop()?;
-                is_prose = self.prose_finder(document).is_some();
+            if let Some(document) = &self.document {
+                searcher
+                    .regex
+                    .compile_prose_form(&searcher.resources.heavy_compiles, &searcher.stop);
+                searcher.check_stop()?;
+                is_prose = searcher.prose_finder(document).is_some();
             }
-            let wants_whole_text = (self.regex.spans_lines && !is_prefiltering)
-                || scan.progress.language.is_some()
+            let wants_whole_text = (searcher.regex.spans_lines && !is_prefiltering)
+                || self.progress.language.is_some()
                 || is_prose;
-            match scan.text.advance(wants_whole_text, &self.stop)? {
-                Advance::Finished => return Ok(Next::Done),
-                Advance::NeedsRoom => return self.make_room(scan, opener, scratch),
+            match self.text.advance(wants_whole_text, &searcher.stop)? {
+                Advance::Finished => return Ok(NextStep::Done),
+                Advance::NeedsRoom => return self.make_room(worker),
                 Advance::Block => {}
             }
-            if self.regex.has_non_ascii && !scan.not_utf8 {
-                scan.not_utf8 = str::from_utf8(scan.text.block()).is_err();
+            if searcher.regex.has_non_ascii && !self.not_utf8 {
+                self.not_utf8 = str::from_utf8(self.text.block()).is_err();
             }
         }
-        let is_last = scan.text.is_last_block();
+        let is_last = self.text.is_last_block();
         if is_prefiltering {
-            if self.regex.prefilter().is_none_or(|it| it.is_match(scan.text.block()) != Ok(false)) {
-                return self.end_prefilter(scan, opener, scratch);
+            if searcher
+                .regex
+                .prefilter()
+                .is_none_or(|it| it.is_match(self.text.block()) != Ok(false))
+            {
+                return self.end_prefilter(worker);
             }
         } else {
-            let _permit = self.heavy_permit()?;
-            let (text, document) = (scan.text.block(), scan.document.as_deref());
-            let end = self.search_block(text, document, is_last, &mut scan.progress, scratch)?;
-            scan.is_mid_block = end == BlockEnd::Paused;
+            let _permit = searcher.heavy_permit()?;
+            let (text, document) = (self.text.block(), self.document.as_deref());
+            let end = block::search(worker, text, document, is_last, &mut self.progress)?;
+            self.is_mid_block = end == BlockEnd::Paused;
             match end {
-                BlockEnd::Paused => return Ok(Next::Step),
-                BlockEnd::HasEnough => return Ok(Next::Done),
+                BlockEnd::Paused => return Ok(NextStep::Step),
+                BlockEnd::HasEnough => return Ok(NextStep::Done),
                 BlockEnd::Searched => {}
             }
         }
-        scan.bytes_left = scan.bytes_left.saturating_sub(scan.text.block().len());
-        Ok(match scan.source {
-            _ if is_last || scan.bytes_left == 0 => Next::Done,
-            Source::File(_) => Next::Step,
-            Source::Reader(_) => Next::SlowStep,
+        self.bytes_left = self.bytes_left.saturating_sub(self.text.block().len());
+        Ok(match self.origin {
+            _ if is_last || self.bytes_left == 0 => NextStep::Done,
+            Origin::File(_) => NextStep::Step,
+            Origin::Reader(_) => NextStep::SlowStep,
         })
     }
 
     /// The text does not fit in a small buffer.
     #[cold]
-    fn make_room(
-        &self,
-        scan: &mut Scan,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> io::Result<Next> {
+    fn make_room(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
         // So large a file is searched without its definitions.
-        if scan.progress.language.take().is_some() {
-            return Ok(Next::Step);
+        if self.progress.language.take().is_some() {
+            return Ok(NextStep::Step);
         }
         // Only a file's own bytes can be read again from the start.
-        let can_read_again = matches!(scan.source, Source::File(_)) && scan.document.is_none();
-        let can_prefilter = can_read_again && self.regex.spans_lines && !self.request.invert;
-        match scan.prefilter {
-            Prefilter::NotStarted if can_prefilter && self.regex.prefilter().is_some() => {
-                scan.prefilter = Prefilter::Running;
-                Ok(Next::Step)
+        let can_read_again = matches!(self.origin, Origin::File(_)) && self.document.is_none();
+        let Searcher { regex, request, .. } = worker.searcher;
+        let can_prefilter = can_read_again && regex.spans_lines && !request.invert;
+        match self.prefilter {
+            Prefilter::NotStarted if can_prefilter && regex.prefilter().is_some() => {
+                self.prefilter = Prefilter::Running;
+                Ok(NextStep::Step)
             }
             // One line is too long for the prefilter.
-            Prefilter::Running => self.end_prefilter(scan, opener, scratch),
-            _ => Ok(Next::LargeBuffer),
+            Prefilter::Running => self.end_prefilter(worker),
+            _ => Ok(NextStep::LargeBuffer),
         }
     }
 
     /// Goes back to the start of the file, for the real search.
-    fn end_prefilter(
-        &self,
-        scan: &mut Scan,
-        opener: &mut FileOpener<'_>,
-        scratch: &mut Scratch,
-    ) -> io::Result<Next> {
-        let Source::File(file) = &scan.source else { unreachable!("only a file is prefiltered") };
-        scan.text = self.open_bytes(file, opener, scratch)?;
-        scan.prefilter = Prefilter::Passed;
-        Ok(Next::Step)
+    fn end_prefilter(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
+        let Origin::File(file) = &self.origin else { unreachable!("only a file is prefiltered") };
+        self.text = worker.open_bytes(file)?;
+        self.prefilter = Prefilter::Passed;
+        Ok(NextStep::Step)
     }
 }
