@@ -12,36 +12,42 @@ use crate::exec::{Permit, Stop};
 use crate::limits::{SMALL_BUFFER_BYTES, TEXT_BYTES};
 use crate::request::DocumentText;
 
-/// One read: small enough to be searched while it is still in the core's cache.
+/// The bytes in one read: few enough to be searched while they are still in the processor's cache.
 const CHUNK: usize = 64 << 10;
-/// The kernel copies fastest to an address that starts a cache line.
+/// The length of a processor's cache line. The kernel copies fastest to an address that starts one.
 const ALIGN: usize = 64;
 
+/// A file, a stream or a document, read as UTF-8 in blocks of whole lines.
 pub(crate) struct Text {
     input: ByteReader,
-    /// What has arrived is searched without waiting for a whole chunk.
+    /// The input is a stream, so what has arrived is searched without waiting for a full read.
     is_pipe: bool,
     buffer: Vec<u8>,
-    /// `buffer[start..end]` is the block, and `buffer[end..filled]` begins the next.
+    /// The start of the current block, which is `buffer[start..end]`. `buffer[end..filled]` begins
+    /// the next block.
     start: usize,
     end: usize,
     filled: usize,
     at_end: bool,
-    /// The length of a UTF-8 BOM, which is no part of the text.
+    /// The length of the file's UTF-8 BOM, which is no part of the text, or 0.
     pub(crate) bom_length: usize,
+    /// The permit for a large buffer, while the text has one.
     permit: Option<Permit>,
 }
 
+/// What a text's bytes are read from. A plain file is kept apart, because a box would cost an
+/// allocation for each file.
 enum ByteReader {
     Plain(FileReader<File>),
     Other(Box<dyn Read + Send>),
 }
 
+/// What [`Text::advance`] came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Advance {
     Block,
     Finished,
-    /// Call [`Text::enlarge`], and advance again.
+    /// The next block does not fit in the buffer. Call [`Text::enlarge`], and advance again.
     NeedsRoom,
 }
 
@@ -56,7 +62,7 @@ impl Read for ByteReader {
 }
 
 impl Text {
-    /// Reads the start of `file`. A BOM overrides `encoding`.
+    /// Opens `file` as text, and reads its start into `buffer`. A BOM overrides `encoding`.
     #[inline]
     pub(crate) fn open(
         file: File,
@@ -103,7 +109,7 @@ impl Text {
         Ok(text)
     }
 
-    /// Takes the BOM off what has been read, and puts a decoder in between unless it is UTF-8.
+    /// Takes the BOM off what has been read, and decodes the text from then on unless it is UTF-8.
     #[inline]
     fn decoded(mut self, fallback: Encoding) -> io::Result<Self> {
         let (encoding, bom_length) = Encoding::select(self.head(), fallback);
@@ -121,13 +127,13 @@ impl Text {
         )
     }
 
-    /// The start of the text. Ask before the first [`advance`](Self::advance).
+    /// The first bytes of the text. It is valid only before the first [`advance`](Self::advance).
     #[inline]
     pub(crate) fn head(&self) -> &[u8] {
         &self.buffer[self.start..self.filled]
     }
 
-    /// Moves to the next block, or with `whole`, to all the rest as one block.
+    /// Moves to the next block of lines, or with `whole`, to all the rest of the text as one block.
     #[inline]
     pub(crate) fn advance(&mut self, whole: bool, stop: &Stop) -> io::Result<Advance> {
         let is_fresh = self.start == self.end;
@@ -173,15 +179,16 @@ impl Text {
         self.at_end && self.end == self.filled
     }
 
-    /// Moves to a buffer that can hold the longest text. Only what is used takes memory, and so
-    /// large an allocation goes straight back to the system when it is freed.
+    /// Moves the text to a buffer that can hold the longest one allowed. Only what is used takes
+    /// memory, and so large an allocation goes straight back to the system when it is freed.
     pub(crate) fn enlarge(&mut self, permit: Permit) {
         let mut large = Vec::with_capacity(TEXT_BYTES + 2 * CHUNK);
         large.extend_from_slice(&self.buffer[..self.filled]);
         (self.buffer, self.permit) = (large, Some(permit));
     }
 
-    /// Between blocks, gives up a large buffer: a pause may be long, and others wait for it.
+    /// Gives up the large buffer, if the text has one, since others may wait for it during a long
+    /// pause. The current block is lost.
     pub(crate) fn give_up_large_buffer(&mut self) {
         if self.permit.take().is_some() {
             self.buffer = self.buffer[self.end..self.filled].to_vec();

@@ -18,7 +18,8 @@ pub struct GlobStream {
     pager: Pager<ListWork>,
     sort: Sort,
     ignored: Ignored,
-    /// The rest of the page, once the walk has ended.
+    /// The entries of the page that are yet to be yielded, once the walk has ended and they are
+    /// sorted.
     sorted: Option<std::vec::IntoIter<GlobEntry>>,
     sorter: Sorter,
 }
@@ -40,12 +41,14 @@ impl GlobStream {
         Self { pager, sort: request.sort, ignored: request.ignored, sorted: None, sorter }
     }
 
-    /// The account of what has been yielded. Its `end` holds once the stream has ended.
+    /// What was skipped, up to the last file that was yielded. The report's `end` is valid once the
+    /// stream has ended.
     pub fn report(&self) -> Report {
         self.pager.report()
     }
 
-    /// Whether an item is in hand. If not, the next may take a while: a good time to flush.
+    /// Whether the next file can be had without waiting. If not, now is a good time to flush
+    /// output.
     pub fn has_ready(&self) -> bool {
         match &self.sorted {
             Some(sorted) => sorted.len() > 0,
@@ -53,7 +56,8 @@ impl GlobStream {
         }
     }
 
-    /// Walks to the end even after the page is full, so that it can give the total.
+    /// Collects the page. The walk goes on to its end even after the page is full, to count the
+    /// total.
     pub(super) fn into_result(mut self) -> Result<GlobResult, Error> {
         while !self.sorter.is_out_of_time()
             && let Some(listed) = self.pager.next_item()?

@@ -14,7 +14,7 @@ use crate::result::{FileMatches, Report};
 /// search pauses when a few megabytes are waiting to be taken, but its deadline keeps running.
 /// After an error, there are no more items.
 pub struct GrepStream {
-    /// `None` once the stream has ended.
+    /// The running search. `None` once the stream has ended.
     pager: Option<Pager<GrepWork>>,
     final_report: Report,
 }
@@ -31,7 +31,8 @@ impl GrepStream {
         Self { pager, final_report: Report::default() }
     }
 
-    /// The account of what has been yielded. Its `end` holds once the stream has ended.
+    /// What was searched and skipped, up to the last item that was yielded. The report's `end` is
+    /// valid once the stream has ended.
     pub fn report(&self) -> Report {
         match &self.pager {
             Some(pager) => pager.report(),
@@ -39,12 +40,14 @@ impl GrepStream {
         }
     }
 
-    /// Whether an item is in hand. If not, the next may take a while: a good time to flush.
+    /// Whether the next item can be had without waiting. If not, now is a good time to flush
+    /// output.
     pub fn has_ready(&self) -> bool {
         self.pager.as_ref().is_some_and(Pager::has_ready)
     }
 
-    /// Runs to the end, or until `take` has been given as much as a collected search may hold.
+    /// Gives each item to `take`, until the search ends or they hold as much memory as a collected
+    /// search may.
     pub(super) fn drain(mut self, mut take: impl FnMut(FileMatches)) -> Result<Report, Error> {
         let mut bytes = 0;
         while let Some(pager) = &mut self.pager
@@ -62,7 +65,7 @@ impl GrepStream {
     }
 }
 
-/// An entry is a line. Where no lines were asked for, it is a file.
+/// How many entries of a page `found` counts as: one for each line, or one if it has no lines.
 fn entries_in(found: &FileMatches) -> usize {
     found.lines().len().max(1)
 }

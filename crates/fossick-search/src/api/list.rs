@@ -10,10 +10,11 @@ use crate::result::{Counts, Findings, GlobEntry};
 use crate::select::{FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace, skip_reason};
 use crate::sys::{Nanos, to_time};
 
+/// One walk that searches no file, as work for the scheduler.
 pub(super) struct ListWork {
     walker: Walker,
     action: Action,
-    /// What is indexed already.
+    /// The index as it was when the walk began, to tell which files need indexing.
     snapshot: Arc<Snapshot>,
 }
 
@@ -22,13 +23,14 @@ pub(super) struct ListWork {
 pub(super) enum Action {
     List,
     ListWithTime,
-    /// Queue it for indexing, and list nothing.
+    /// Queue the file for indexing, and list nothing.
     Index,
 }
 
 pub(super) enum Task {
     Walk(WalkTask),
-    /// A stat that may hang, or that has failed once.
+    /// Find a file's modification time in a task of its own, because its stat may hang or has
+    /// failed once.
     Stat(SelectedFile),
 }
 
@@ -43,7 +45,8 @@ impl ListedFile {
         GlobEntry { path: self.file.shown(), ignored: self.file.is_ignored, modified }
     }
 
-    /// `None` if the stat fails. The file is then counted as skipped.
+    /// Pairs `file` with its modification time. If the stat fails, counts the file as skipped and
+    /// returns `None`.
     pub(super) fn with_time(
         file: SelectedFile,
         opener: &mut FileOpener<'_>,
@@ -60,7 +63,7 @@ impl ListedFile {
 }
 
 impl ListWork {
-    /// The first job of a listing. It makes the work, and spawns a task for each root.
+    /// Starts a walk, and spawns a task for each path to list. This is the call's first job.
     pub(super) fn set_up(
         workspace: &Arc<Workspace>,
         scope: Scope,

@@ -10,26 +10,28 @@ use crate::error::Error;
 use crate::exec::{ResultReceiver, Stop, TaskContext, WorkerPool};
 use crate::result::{End, Findings, Report};
 
-/// A running call. Dropping it stops the workers.
+/// Takes a running call's items in order, and counts off its offset and limit. Dropping it stops
+/// the workers.
 pub(super) struct Pager<W: ItemWork> {
     receiver: ResultReceiver<W>,
-    /// Received, and not yet taken.
+    /// The results that have been received from the workers, and not yet taken.
     ready: Findings<W::Item>,
     /// How the call ends once `ready` is used up.
     end: Option<End>,
     has_taken_item: bool,
     /// The counts up to the last item that was taken.
     report: Report,
-    /// The numbers of the entries that are on the page.
+    /// The positions in the whole answer of the entries, such as lines or files, that are on the
+    /// page.
     page: Range<usize>,
     entries_seen: usize,
-    /// Keeps the workers alive.
+    /// The engine, held so that its workers outlive the call.
     engine: Engine,
     span: tracing::Span,
 }
 
 impl<W: ItemWork> Pager<W> {
-    /// Starts a call whose page is everything. `set_up` is its first job.
+    /// Starts a call with no offset and no limit. `set_up` is its first job.
     pub(super) fn start(
         engine: &Engine,
         stop: Arc<Stop>,
@@ -70,8 +72,8 @@ impl<W: ItemWork> Pager<W> {
         }
     }
 
-    /// Moves past the next `entries`, and says which of them are on the page. Once it is past the
-    /// page, it stops the workers.
+    /// Counts off the answer's next `entries`, and returns which of them are on the page. Once past
+    /// the page, it stops the workers.
     pub(super) fn advance(&mut self, entries: usize) -> Range<usize> {
         let position = |number: usize| number.saturating_sub(self.entries_seen).min(entries);
         let on_page = position(self.page.start)..position(self.page.end);
@@ -101,7 +103,8 @@ impl<W: ItemWork> Pager<W> {
         self.end = Some(end);
     }
 
-    /// Call at the end. An empty page after a timeout would look like "no matches".
+    /// Fails if the call timed out with nothing on its page, since an empty page would look like
+    /// "no matches".
     pub(super) fn check_timeout(&self) -> Result<(), Error> {
         if self.end == Some(End::Timeout) && self.entries_seen <= self.page.start {
             return Err(self.stop().timeout_error());

@@ -29,11 +29,12 @@ use crate::search::{NextStep, Scan, SearchWorker, Searcher};
 use crate::select::{Candidates, FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace};
 use crate::sys::HookPoint;
 
+/// One grep, as work for the scheduler.
 pub(super) struct GrepWork {
     workspace: Arc<Workspace>,
-    /// `None` if the input is a reader.
+    /// The walk that selects the files. `None` if a stream is searched instead.
     walker: Option<Walker>,
-    /// Set if files are not searched in the walk's order.
+    /// The files that wait to be sorted, if they are not searched in the walk's order.
     sorted: Option<SortedFiles>,
     searcher: Searcher,
 }
@@ -43,21 +44,22 @@ pub(super) enum Task {
     Search(SelectedFile),
     Extract(Box<Extraction>),
     Read(Box<Input>),
-    /// Go on with a scan that paused. It needs what the `NextStep` says.
+    /// Go on with the scan of a file that paused, and give it what the [`NextStep`] asks for.
     Resume(Box<Scan>, NextStep),
-    /// For a sorted search: add a file to those that are to be sorted.
+    /// Add a file to those that a sorted search will sort.
     Sort(SelectedFile),
-    /// For a sorted search: start on the first of the files that are left.
+    /// Start the searches of the next few files of a sorted search.
     SearchNext,
 }
 
-/// What to search in place of the tree, and what results call it.
+/// A stream to search in place of files, and the name that results give as its path.
 pub(super) type Input = (PathBuf, Box<dyn Read + Send>);
 
 type Context<'a> = TaskContext<'a, GrepWork>;
 
 impl GrepWork {
-    /// The first job of a grep. It makes the work, and spawns a task for each root.
+    /// Checks and compiles a grep, and spawns a task for each path to search. This is the call's
+    /// first job.
     pub(super) fn set_up(
         shared: &Shared,
         request: Grep,

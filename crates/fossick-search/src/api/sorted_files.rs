@@ -14,15 +14,18 @@ use crate::result::Counts;
 use crate::select::{Candidates, FileOpener, SelectedFile, skip_reason};
 use crate::sys::to_nanos;
 
-/// Few enough that a small page does not wait for the stats of files that it will never need.
+/// How many sorted files one task hands out: few enough that a small page does not wait for the
+/// stats of files that it will never need.
 const FILES_PER_TASK: usize = 256;
 
+/// The files of a grep that wants them by time, or by path in reverse.
 pub(super) struct SortedFiles {
-    /// `None` for the reverse of the order by path.
+    /// Which of a file's times to sort by. `None` means by path, in reverse.
     time: Option<FileTime>,
     is_oldest_first: bool,
     state: Mutex<State>,
-    /// The index is asked only after the sort, so that a page counts only the files before its end.
+    /// What the index says of which files can match. It is asked only after the sort, so that a
+    /// page counts only the files before its end.
     candidates: Option<Candidates>,
     workers: Arc<WorkerPool>,
 }
@@ -30,7 +33,7 @@ pub(super) struct SortedFiles {
 #[derive(Default)]
 struct State {
     files: Vec<ListedFile>,
-    /// The first to be searched is last.
+    /// The files have been sorted, with the first to be searched at the end.
     is_sorted: bool,
 }
 
@@ -98,7 +101,8 @@ impl SortedFiles {
         }
     }
 
-    /// Takes out the next few files, in order and with ties by path. Says whether more are left.
+    /// Takes out the next few files in order, with ties by path. Also returns whether more are
+    /// left.
     fn take_next(&self) -> (Vec<SelectedFile>, bool) {
         let mut state = lock(&self.state);
         if !state.is_sorted {
@@ -118,7 +122,8 @@ impl SortedFiles {
     }
 }
 
-/// As [`ListedFile::with_time`], for a time that stamps do not hold.
+/// Pairs `file` with its time of creation or access, for which it must be opened. If that fails,
+/// counts the file as skipped and returns `None`.
 fn with_other_time(
     file: SelectedFile,
     time: FileTime,

@@ -12,26 +12,30 @@ use crate::exec::Stop;
 use crate::limits::SORTED_FILES;
 use crate::result::{End, FileCount, GlobEntry, grouped};
 
-/// How long after the deadline the files that were found are still sorted, and still listed. A call
-/// must be back within 50 ms.
+/// How long after the deadline the files that were found are still sorted. A call must be back
+/// within 50 ms.
 const SORTING_GRACE: Duration = Duration::from_millis(10);
+/// How long after the deadline the sorted files are still turned into entries.
 const LISTING_GRACE: Duration = Duration::from_millis(25);
 const FILES_BETWEEN_CLOCK_READS: u32 = 256;
-/// Bounds the memory for saying where the files after the page are: ten times the Linux kernel's.
+/// The most runs of files from one directory that are counted, to say where the files after the
+/// page are: ten times what the Linux kernel has.
 const REMAINING_RUNS: usize = 100_000;
 
+/// Keeps the first files of a glob's answer in order, as they arrive from the walk.
 pub(super) struct Sorter {
-    /// The first files in the order of the answer.
+    /// The files so far that come first in the answer.
     best: BTreeSet<Ranked>,
-    /// How many of them could be on the page or before it.
+    /// The most files to keep: those on the page, and those before it.
     capacity: usize,
     total: usize,
-    /// The other files, as runs from one directory. `None` if they are not wanted.
+    /// The counts of the files after the page, as runs from one directory. `None` if they are not
+    /// wanted.
     remaining: Option<Vec<FileCount>>,
     grace: GracePeriod,
 }
 
-/// Bounds the time that is spent on results once the call must end.
+/// A limit on the time that is spent on results after a call's deadline or cancellation.
 struct GracePeriod {
     stop: Arc<Stop>,
     files: u32,
@@ -40,10 +44,12 @@ struct GracePeriod {
     has_run_out: bool,
 }
 
-/// A file, ordered as the answer is.
+/// A listed file, which compares by its place in the answer.
 struct Ranked {
+    /// The file is ignored, and the request puts ignored files last.
     goes_last: bool,
-    /// Its number in the walk, which is by path but for the ignored directories that come last.
+    /// The file's number in the walk, whose order is by path except that ignored directories come
+    /// last.
     position: usize,
     listed: ListedFile,
 }
@@ -59,7 +65,8 @@ impl Sorter {
         self.total
     }
 
-    /// Ask before adding each file.
+    /// Whether the call has been over for too long to sort another file. Ask before adding each
+    /// one.
     pub(super) fn is_out_of_time(&mut self) -> bool {
         self.grace.is_past(SORTING_GRACE)
     }
@@ -94,13 +101,15 @@ impl Sorter {
         }
     }
 
-    /// Where the files after the page are. A walk that did not end has no next page.
+    /// How many of the files after the page each directory has, if that was asked for. It is empty
+    /// unless the call ended at its limit.
     pub(super) fn remaining(&self, end: End) -> Option<Vec<FileCount>> {
         let runs = self.remaining.as_ref()?;
         Some(if end == End::Limit { grouped(runs) } else { Vec::new() })
     }
 
-    /// Counts its files as the pager's last entries, and gives those that are on the page.
+    /// Counts off the sorted files as the last entries of `pager`, and returns those that are on
+    /// the page.
     pub(super) fn finish(&mut self, pager: &mut Pager<ListWork>) -> Result<Vec<GlobEntry>, Error> {
         let (best, on_page) = (std::mem::take(&mut self.best), pager.advance(self.total));
         let mut files = Vec::new();
@@ -123,7 +132,8 @@ impl Sorter {
 }
 
 impl GracePeriod {
-    /// Whether the call has been over for longer than `allowed`. Ask before each file.
+    /// Whether the call has been over for longer than `allowed`. Ask before each file; the clock is
+    /// read only now and then.
     fn is_past(&mut self, allowed: Duration) -> bool {
         self.files = self.files.wrapping_add(1);
         if !self.files.is_multiple_of(FILES_BETWEEN_CLOCK_READS) {

@@ -4,7 +4,8 @@ use crate::exec::{Results, Schedule, TaskContext, Work};
 use crate::result::Findings;
 use crate::select::{Selected, SelectedFile, Selection, WalkTask, Walker};
 
-/// Work whose results are items, with counts between them.
+/// Work whose results are items, such as matches or files, with counts of what was skipped between
+/// them.
 pub(super) trait ItemWork: Work<Results = Findings<Self::Item>> {
     type Item: Send;
 
@@ -31,7 +32,8 @@ impl<I: Send> Results for Findings<I> {
     }
 }
 
-/// Spawns the tasks of `selection`, counts what it skipped, and gives each file to `on_file`.
+/// Passes on what one step of the walk selected: spawns its further steps, adds its counts to the
+/// results, and gives each file to `on_file`.
 #[inline]
 pub(super) fn route<'a, W: ItemWork>(
     selection: Selection,

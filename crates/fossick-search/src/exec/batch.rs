@@ -9,16 +9,18 @@ use smallvec::{SmallVec, smallvec};
 
 use super::task::{Output, Results, Schedule, Work};
 
-/// A place in the answer. Keys sort in the order of the answer.
+/// A place in a call's answer. Keys sort in the order of the answer.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
+    /// The place comes after all those that are not deferred.
     is_deferred: bool,
-    /// The child numbers, from the root of the tree. Most trees are shallow enough for no allocation.
+    /// The child numbers on the way from the root of the task tree. Most paths fit with no
+    /// allocation.
     path: SmallVec<[u32; 10]>,
 }
 
 impl Clone for Key {
-    /// A derived one would copy the numbers one by one.
+    /// Copies the numbers in one step. A derived `clone` would copy them one by one.
     fn clone(&self) -> Self {
         Self { is_deferred: self.is_deferred, path: SmallVec::from_slice(&self.path) }
     }
@@ -37,21 +39,24 @@ impl Key {
     }
 }
 
+/// One entry of a batch: a task to run, or results that belong between two tasks.
 pub(super) enum Step<W: Work> {
     Task(W::Task),
     Results(W::Results),
 }
 
+/// Tasks that are neighbours in the answer, and that one worker runs in turn.
 pub(super) struct Batch<W: Work> {
-    /// The key of its first step. Later steps have the keys of the following siblings.
+    /// The key of the batch's first step. Later steps have the keys of the following siblings.
     pub(super) key: Key,
     /// The steps that have not started.
     steps: VecDeque<Step<W>>,
+    /// How many steps have been taken from the front.
     started: usize,
-    /// Its last step has no later sibling.
+    /// The batch's last step is the last child of its parent task.
     ends_siblings: bool,
     pub(super) schedule: Schedule,
-    /// The results of its finished steps, until they are sent.
+    /// The results of the finished steps, until they are handed in to the call's queue.
     pub(super) results: W::Results,
 }
 
@@ -83,7 +88,7 @@ impl<W: Work> Batch<W> {
         self.steps.push_back(step);
     }
 
-    /// The results after its last task.
+    /// The results that follow the batch's last task, for adding to.
     #[inline]
     pub(super) fn trailing_results(&mut self) -> &mut W::Results {
         if !matches!(self.steps.back(), Some(Step::Results(_))) {
@@ -112,7 +117,8 @@ impl<W: Work> Batch<W> {
         }
     }
 
-    /// Makes a batch of the steps that have not started, but for the first `kept`.
+    /// Moves the unstarted steps, except the first `kept`, to a new batch. `None` if there are
+    /// none.
     pub(super) fn split_off(&mut self, kept: usize) -> Option<Self> {
         if kept >= self.steps.len() {
             return None;
@@ -136,8 +142,8 @@ impl<W: Work> Batch<W> {
         key
     }
 
-    /// Goes on with `children`, which are all that the task at `parent` made. It must have no other
-    /// steps left.
+    /// Refills this batch, which must have no steps left, with `children`: all that the task at
+    /// `parent` added.
     pub(super) fn continue_with(&mut self, parent: Position, children: Self) {
         self.key = self.first_child_key(parent);
         self.steps = children.steps;
@@ -145,7 +151,8 @@ impl<W: Work> Batch<W> {
         self.ends_siblings = true;
     }
 
-    /// Numbers the `outputs` that one task made. A run of results becomes a batch with no steps.
+    /// Turns what one task added into batches, with keys from `first_key` on. A run of results
+    /// becomes a batch with no steps.
     pub(super) fn from_outputs(
         first_key: Key,
         outputs: Vec<Output<W>>,

@@ -17,12 +17,12 @@ use crate::lock::lock;
 
 /// One call, as the caller and the workers share it.
 pub(super) struct Call<W: Work> {
-    /// What runs the call's tasks. The call's first job makes it.
+    /// The grep or listing whose tasks the call runs. It is set by the call's first job.
     pub(super) work: OnceLock<W>,
     pub(super) stop: Arc<Stop>,
     pub(super) pools: Pools,
     pub(super) state: Mutex<CallState<W>>,
-    /// The channel on which the caller sleeps.
+    /// The channel on which the caller sleeps until there is something to take.
     wakeup: Sender<()>,
     span: tracing::Span,
 }
@@ -78,7 +78,7 @@ impl<W: Work> Call<W> {
         call
     }
 
-    /// A job that runs `body`, and ends the call if that fails or panics.
+    /// Makes a job for a pool that runs `body`, and ends the call if that fails or panics.
     pub(super) fn job(
         self: &Arc<Self>,
         body: impl FnOnce(&Arc<Self>, MayGoOn<'_>) -> Result<Option<Job>, Error> + Send + 'static,
@@ -107,8 +107,8 @@ impl<W: Work> Call<W> {
         let _ = self.wakeup.try_send(());
     }
 
-    /// Runs `running` and further batches, until none is left or another job needs the thread. In
-    /// that case, returns the job that goes on.
+    /// Runs the batch `running` and then further ones, until none is left or another call needs the
+    /// thread. In that case, returns a job that takes up the work later.
     pub(super) fn serve(
         self: &Arc<Self>,
         mut running: Arc<SharedBatch<W>>,
@@ -143,7 +143,8 @@ impl<W: Work> Call<W> {
         }
     }
 
-    /// Runs tasks until one has children, or it is time to pause, or none is left.
+    /// Runs the tasks of `batch` until one adds child tasks, or it is time to pause, or none is
+    /// left. Returns the children.
     fn run_batch(
         &self,
         work: &W,

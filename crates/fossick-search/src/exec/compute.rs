@@ -16,13 +16,16 @@ use crate::limits::STUCK_WORKERS;
 use crate::lock::lock;
 use crate::sys::{HookPoint, TestHooks};
 
-/// A job that has run this long counts as stuck. Rendering an ordinary PDF can take a second or two.
+/// How long a job may run before its thread counts as stuck. Rendering an ordinary PDF can take a
+/// second or two.
 const ABANDON_AFTER: Duration =
     if cfg!(test) { super::STUCK_AFTER } else { Duration::from_secs(3) };
 
 type Job = Box<dyn FnOnce() + Send>;
 
+/// An engine's threads for long computations: a rayon pool that is replaced if it gets stuck.
 pub(crate) struct ComputePool {
+    /// How many threads each rayon pool has.
     width: usize,
     sender: Sender<Job>,
     receiver: Receiver<Job>,
@@ -32,15 +35,16 @@ pub(crate) struct ComputePool {
 
 #[derive(Default)]
 struct State {
+    /// The rayon pool that takes new jobs. `None` until its threads have started.
     current: Option<(ThreadPool, Arc<Activity>)>,
-    /// Earlier pools. Each lives until its last job returns.
+    /// The pools that were replaced because they were stuck. Each lives until its last job returns.
     abandoned: Vec<Weak<Activity>>,
     is_closed: bool,
 }
 
 /// What one rayon pool's threads are doing.
 struct Activity {
-    /// When each thread began its job.
+    /// When each thread began its current job, or `None` if it is idle.
     busy_since: Mutex<Vec<Option<Instant>>>,
     is_abandoned: AtomicBool,
 }

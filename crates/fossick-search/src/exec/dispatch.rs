@@ -11,8 +11,8 @@ use crate::limits::STUCK_WORKERS_PER_CALL;
 use crate::lock::lock;
 
 impl<W: Work> Call<W> {
-    /// Ends the run of a batch, whose last task added `children`. Returns the batch that this thread
-    /// runs next, if any.
+    /// Ends a thread's turn on the batch `finished`, whose last task added `children`, and starts
+    /// further batches. Returns the one that this thread runs next, if any.
     pub(super) fn finish(
         self: &Arc<Self>,
         finished: &Arc<SharedBatch<W>>,
@@ -34,8 +34,9 @@ impl<W: Work> Call<W> {
         self.keep_unless_compute(next?)
     }
 
-    /// Starts the batch for the thread that has run `finished`: its `successor` if that may run, or
-    /// else any other. A successor that does not start is queued.
+    /// Starts the next batch for the thread that has run `finished`: the `successor` that
+    /// [`retire`] chose, if that may run, or else any other. A successor that does not start is
+    /// queued.
     fn start_for_this_thread(
         &self,
         state: &mut CallState<W>,
@@ -53,8 +54,8 @@ impl<W: Work> Call<W> {
         if may_go_on { state.queue.start_next_or_steal() } else { None }
     }
 
-    /// Starts batches until the call has as many as it may, and returns them for
-    /// [`submit`](Self::submit). If it `may_steal`, it also splits batches that are running.
+    /// Marks batches as running until the call has as many as it may, and returns them for
+    /// [`submit`](Self::submit). With `may_steal`, it also splits batches that are running.
     pub(super) fn start_for_others(
         &self,
         state: &mut CallState<W>,
@@ -98,7 +99,7 @@ impl<W: Work> Call<W> {
         Some(next)
     }
 
-    /// Whether one more batch may start. A few stuck ones do not count.
+    /// Whether the call may run one more batch at once. A few stuck batches do not count.
     fn has_room(&self, state: &CallState<W>) -> bool {
         let width = self.pools.workers.width.current() + state.stuck.min(STUCK_WORKERS_PER_CALL);
         state.queue.running.len() < width && !self.stop.is_set()

@@ -11,6 +11,7 @@ use crate::error::{Error, ErrorKind};
 use crate::limits::SMALL_READ_BYTES;
 use crate::lock::lock;
 
+/// The memory that all of an engine's reads may hold together.
 #[derive(Debug)]
 pub(crate) struct MemoryBudget {
     limit: usize,
@@ -20,11 +21,12 @@ pub(crate) struct MemoryBudget {
 
 #[derive(Debug, Default)]
 struct State {
-    /// Oldest first.
+    /// Each read's share, by the id of its reservation, so that the oldest read is first.
     shares: BTreeMap<u64, Share>,
     next_id: u64,
 }
 
+/// The bytes that one read holds, and whether it is waiting for more.
 #[derive(Clone, Copy, Debug, Default)]
 struct Share {
     bytes: usize,
@@ -45,6 +47,7 @@ impl MemoryBudget {
 }
 
 impl State {
+    /// Whether the read `id` may hold `bytes` now.
     fn may_grow(&self, id: u64, bytes: usize, limit: usize) -> bool {
         let others = || self.shares.iter().filter(|(other, _)| **other != id);
         let fits =

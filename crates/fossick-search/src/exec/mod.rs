@@ -51,26 +51,28 @@ pub(crate) use task::{Results, Schedule, TaskContext, Work};
 use width::Width;
 pub use work_context::WorkContext;
 
-/// How often a thread that waits looks at its cancel token, and at the workers.
+/// How often a waiting thread checks its cancel token, and looks for stuck workers.
 pub(crate) const TICK: Duration = Duration::from_millis(10);
 /// How long a worker serves one call before it gives other calls a turn.
 const TIME_SLICE: Duration = Duration::from_millis(1);
-/// A worker that has not finished its time slice after this long counts as stuck.
+/// How long a worker may go without ending a time slice before it counts as stuck.
 const STUCK_AFTER: Duration = Duration::from_millis(60);
-/// Room for the recursive parsers of documents. Only the part that is used takes memory.
+/// The stack size of each engine thread: room for the recursive parsers of documents. Only the part
+/// that is used takes memory.
 const STACK_BYTES: usize = 8 << 20;
 
 /// An engine's threads.
 #[derive(Clone)]
 pub(crate) struct Pools {
-    /// For work that may block on the file system.
+    /// The threads for work that may block on the file system.
     pub(crate) workers: Arc<WorkerPool>,
-    /// For long computations, so that they hold up no search.
+    /// The threads for long computations, which are apart so that those hold up no search.
     pub(crate) compute: Arc<ComputePool>,
 }
 
 impl Pools {
-    /// Unless `is_fixed`, more than `width` workers run while they mostly wait.
+    /// Makes the pools, whose threads start with their first jobs. `width` workers run at once.
+    /// Unless `is_fixed`, more are added while they mostly wait for storage.
     pub(crate) fn new(width: usize, is_fixed: bool, hooks: &TestHooks) -> Self {
         let compute_width = width.clamp(*COMPUTE_THREADS.start(), *COMPUTE_THREADS.end());
         Self {
@@ -88,8 +90,8 @@ impl Pools {
         }
     }
 
-    /// A caller that waits calls this on each tick. It replaces stuck threads. If no worker can
-    /// start, it runs one job on the calling thread and returns `true`.
+    /// Replaces stuck threads; a waiting caller calls this on each tick. If no worker can start,
+    /// runs one job on the calling thread and returns `true`.
     pub(crate) fn keep_running(&self) -> bool {
         self.compute.replace_if_stuck();
         self.workers.spawn_if_needed();

@@ -15,15 +15,15 @@ use crate::limits::STUCK_WORKERS;
 use crate::lock::lock;
 use crate::sys::{HookPoint, TestHooks};
 
-/// A thread beyond the base width ends when it has had no job for this long.
+/// How long a worker beyond the pool's usual number waits for a job before its thread ends.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// A job calls this after each time slice. That shows that it is not stuck, and the answer says
-/// whether it may keep its thread.
+/// The function that a job calls after each time slice, to show that it is not stuck. It returns
+/// `false` if another job waits for the thread.
 pub(super) type MayGoOn<'a> = &'a dyn Fn() -> bool;
 
-/// Work for one thread. If it has to give its thread up, it returns the job that goes on with it.
-/// It must not panic.
+/// A piece of work for one worker, which must not panic. If it has to give up its thread, it
+/// returns a job that goes on with the work.
 pub(super) struct Job(Box<JobFn>);
 type JobFn = dyn FnOnce(MayGoOn<'_>) -> Option<Job> + Send;
 
@@ -46,12 +46,13 @@ enum Message {
 type BusySince = Arc<AtomicU64>;
 const IDLE: u64 = u64::MAX;
 
+/// An engine's threads for work that may block on the file system.
 pub(crate) struct WorkerPool {
     pub(super) width: Width,
     sender: Sender<Message>,
     receiver: Receiver<Message>,
     workers: Mutex<Vec<BusySince>>,
-    /// When any worker last began a time slice.
+    /// When any worker last began a time slice, in nanoseconds since `epoch`.
     latest_job: AtomicU64,
     epoch: Instant,
     is_closed: AtomicBool,
@@ -78,7 +79,7 @@ impl WorkerPool {
         self.width.base()
     }
 
-    /// Runs `work` on a worker. It must not panic.
+    /// Runs `work`, which must not panic, on a worker.
     pub(crate) fn spawn(self: &Arc<Self>, work: impl FnOnce() + Send + 'static) {
         self.submit(Job::new(|_| {
             work();
@@ -88,7 +89,7 @@ impl WorkerPool {
 
     /// Frees a list of `len` items on a worker, if that would delay the caller's answer.
     pub(crate) fn drop_list(self: &Arc<Self>, list: impl Send + 'static, len: usize) {
-        /// Freeing this many takes about a millisecond.
+        /// The longest list that the calling thread frees itself, which takes about a millisecond.
         const MAX_LEN_TO_DROP_HERE: usize = 10_000;
         if len > MAX_LEN_TO_DROP_HERE {
             self.spawn(move || drop(list));
@@ -131,7 +132,8 @@ impl WorkerPool {
         }
     }
 
-    /// If there is no worker at all, runs one job on this thread. Says whether it did.
+    /// Runs one waiting job on this thread, if the pool has no worker at all. Returns whether it
+    /// did.
     pub(super) fn run_here_if_threadless(&self) -> bool {
         if !lock(&self.workers).is_empty() {
             return false;
@@ -156,7 +158,8 @@ impl WorkerPool {
         }
     }
 
-    /// Queued jobs hold the pool, and would leak it. Each worker that ends calls this for the next.
+    /// Drops the queued jobs, which hold the pool and would leak it, and tells one worker to end.
+    /// Each worker that ends calls this for the next.
     fn drain_and_signal_exit(&self) {
         for message in self.receiver.try_iter().take(self.receiver.len()) {
             drop(message);

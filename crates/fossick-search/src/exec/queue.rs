@@ -14,19 +14,18 @@ use super::{Results, STUCK_AFTER, Schedule, Work};
 use crate::limits::LOOK_AHEAD_BYTES;
 use crate::lock::lock;
 
-/// If this many bytes of results have come since the caller last looked, it is not keeping up, and
-/// no more batches start.
+/// How many bytes of results may arrive without the caller looking, before no more batches start.
 const MAX_UNSEEN_BYTES: usize = LOOK_AHEAD_BYTES / 4;
 
-/// A batch in the queue. Even while a worker runs it, other threads can take its unstarted tasks and
-/// its results, so a task that never returns costs only itself.
+/// A batch in a call's queue. Even while a worker runs it, other threads can take its unstarted
+/// tasks and its results, so a task that never returns costs only itself.
 pub(super) struct SharedBatch<W: Work> {
     pub(super) key: Key,
     pub(super) batch: Mutex<Batch<W>>,
     pub(super) schedule: Schedule,
-    /// It had been sent to the compute pool, and had not begun, when the caller last looked.
+    /// The batch was waiting for a thread of the compute pool when the caller last checked.
     pub(super) was_waiting_at_last_tick: AtomicBool,
-    /// When a worker began it.
+    /// When a thread began to run the batch.
     pub(super) started_at: OnceLock<Instant>,
 }
 
@@ -140,13 +139,14 @@ impl<W: Work> OrderedQueue<W> {
         Some(self.start(batch))
     }
 
-    /// Starts a new batch at once, whatever its turn.
+    /// Marks a new batch as running, even if earlier ones wait.
     pub(super) fn start_now(&mut self, batch: Batch<W>) -> Arc<SharedBatch<W>> {
         self.waiting_bytes += batch.schedule.held_bytes;
         self.start(SharedBatch::new(batch))
     }
 
-    /// If no batch can start, takes the later half of the unstarted tasks of one that is running.
+    /// Starts the earliest batch that may run now. If there is none, makes one from the later half
+    /// of a running batch's unstarted tasks.
     pub(super) fn start_next_or_steal(&mut self) -> Option<Arc<SharedBatch<W>>> {
         if let Some(next) = self.start_next() {
             return Some(next);

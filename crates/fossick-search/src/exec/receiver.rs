@@ -35,7 +35,7 @@ impl<W: Work> ResultReceiver<W> {
         Self { call, wakeup, next_tick: Instant::now() + TICK }
     }
 
-    /// `None` until it has been set up.
+    /// The grep or listing that the call runs. `None` until the call's first job has made it.
     pub(crate) fn work(&self) -> Option<&W> {
         self.call.work.get()
     }
@@ -44,8 +44,9 @@ impl<W: Work> ResultReceiver<W> {
         &self.call.stop
     }
 
-    /// Appends the next results to `ready`, and waits until it has items or the call has ended.
-    /// After a timeout or a cancellation, it gives all that was found, across the gaps.
+    /// Waits until there are items in order or the call has ended, and appends the results to
+    /// `ready`. Returns how the call ended, if it has. After a timeout or a cancellation, it gives
+    /// all that was found, even beyond unfinished tasks.
     pub(crate) fn receive(&mut self, ready: &mut W::Results) -> Result<Option<End>, Error> {
         loop {
             let now = Instant::now();

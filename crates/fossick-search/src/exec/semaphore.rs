@@ -7,14 +7,14 @@ use crossbeam_channel::{Receiver, Sender};
 use super::{Stop, TICK};
 use crate::error::Error;
 
-/// A channel with one slot for each permit. A clone is the same semaphore.
+/// A fixed number of permits, kept as the slots of a channel. A clone is the same semaphore.
 #[derive(Clone)]
 pub(crate) struct Semaphore {
     sender: Sender<()>,
     receiver: Receiver<()>,
 }
 
-/// Dropping it frees its slot.
+/// One of a semaphore's permits. Dropping it gives it back.
 pub(crate) struct Permit(Receiver<()>);
 
 impl Semaphore {
@@ -23,7 +23,7 @@ impl Semaphore {
         Self { sender, receiver }
     }
 
-    /// Returns as soon as a permit is free, or fails within a tick of the call's end.
+    /// Waits for a free permit. Fails if the call ends first.
     pub(crate) fn acquire(&self, stop: &Stop) -> Result<Permit, Error> {
         while self.sender.send_timeout((), TICK).is_err() {
             stop.check_deadline()?;

@@ -7,22 +7,25 @@ use super::batch::{Batch, Step};
 use crate::error::Error;
 use crate::lock::lock;
 
-/// A batch hands in its results once it has this many bytes, so that the limits on them hold.
+/// How many bytes of results a batch gathers before it hands them in to the call's queue, where the
+/// limits on waiting results apply.
 pub(super) const HAND_IN_BYTES: usize = 256 << 10;
-/// Enough small tasks to hide the cost of scheduling, and few enough to share among workers.
+/// The most small tasks in one batch: enough to hide the cost of scheduling, and few enough to
+/// share among workers.
 const STEPS_PER_BATCH: usize = 64;
 
-/// One call's work. Its tasks run on any thread, in any order.
+/// What one call does, such as a grep, as tasks that can run on any thread and in any order.
 pub(crate) trait Work: Send + Sync + Sized + 'static {
     type Task: Send;
     type Results: Results;
     /// What a worker keeps from task to task, until it leaves the call.
     type Local<'a>;
 
+    /// Makes the state for a worker that begins to serve the call.
     fn local(&self) -> Self::Local<'_>;
 
-    /// Runs one task. What it adds to `context` takes its place in the answer, in the order of
-    /// adding. An error or a panic ends the whole call.
+    /// Runs one task. The results and child tasks that it adds to `context` take its place in the
+    /// answer, in the order of adding. An error or a panic ends the whole call.
     fn run(
         &self,
         task: Self::Task,
@@ -37,30 +40,32 @@ pub(crate) trait Results: Default + Send {
 
     fn is_empty(&self) -> bool;
 
-    /// Whether they are worth waking the caller for.
+    /// Whether the results hold an item, such as a match, and not only counts. Only items wake the
+    /// caller.
     fn has_items(&self) -> bool;
 
-    /// The memory that they hold.
+    /// The memory that the results hold.
     fn bytes(&self) -> usize;
 }
 
 /// Conditions on when and where a task runs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Schedule {
-    /// The memory that it holds while it waits.
+    /// The memory that the task holds while it waits to run.
     pub(crate) held_bytes: usize,
-    /// It starts only when every task before it in the answer has finished.
+    /// The task starts only when every task before it in the answer has finished.
     pub(crate) waits_for_earlier: bool,
-    /// Its place is after all the tasks that are not deferred, instead of where it was added.
+    /// The task's results come after those of all tasks that are not deferred, instead of where it
+    /// was added.
     pub(crate) is_deferred: bool,
-    /// It runs on the compute pool.
+    /// The task runs on the compute pool.
     pub(crate) is_compute: bool,
-    /// Until this time, the task waits for the compute pool however busy that is. Otherwise it soon
-    /// moves to a worker.
+    /// The time until which the task waits for the compute pool, however busy that is. With `None`,
+    /// it soon moves to a worker instead.
     pub(crate) waits_for_compute_until: Option<Instant>,
 }
 
-/// A part of what a task made.
+/// One part of what a running task has added to its context.
 pub(super) enum Output<W: Work> {
     Results(W::Results),
     /// Small tasks, with the results that lie between them.
@@ -70,9 +75,9 @@ pub(super) enum Output<W: Work> {
 
 /// Gathers the results and the child tasks of a running task.
 pub(crate) struct TaskContext<'a, W: Work> {
-    /// The results that come before the first child.
+    /// The results that the task added before its first child task.
     leading: W::Results,
-    /// The first child, and all that follows it.
+    /// The task's first child task, and all that it added after that.
     pub(super) outputs: Vec<Output<W>>,
     /// The batch that the task is part of.
     batch: &'a Mutex<Batch<W>>,
@@ -84,7 +89,7 @@ impl<'a, W: Work> TaskContext<'a, W> {
         Self { leading: W::Results::default(), outputs: Vec::new(), batch, slice_end }
     }
 
-    /// The results that follow whatever was added last.
+    /// The place for the task's next results, which follow all that it has added so far.
     #[inline]
     pub(crate) fn results(&mut self) -> &mut W::Results {
         if matches!(self.outputs.last(), Some(Output::Task(..))) {
@@ -106,7 +111,8 @@ impl<'a, W: Work> TaskContext<'a, W> {
         self.outputs.push(Output::Task(task, schedule));
     }
 
-    /// Adds a task that takes microseconds. It is scheduled together with its neighbours.
+    /// Adds a child task that takes only microseconds, and so is scheduled in one batch with its
+    /// neighbours.
     #[inline]
     pub(crate) fn spawn_small(&mut self, task: W::Task) {
         if let Some(Output::SmallTasks(batch)) = self.outputs.last_mut()
@@ -120,14 +126,15 @@ impl<'a, W: Work> TaskContext<'a, W> {
         self.outputs.push(Output::SmallTasks(batch));
     }
 
-    /// A long task asks this between its steps. If it says so, the task spawns its remainder and
-    /// returns. Either way, the results so far are kept even if the next step never ends.
+    /// Whether a long task should spawn its remainder and return, to give others a turn. Asking
+    /// also saves the results so far, so that they are kept even if the task's next step never
+    /// ends.
     pub(crate) fn should_pause(&mut self) -> bool {
         let batch = self.batch;
         self.save_results(&mut lock(batch))
     }
 
-    /// Takes out the children, if they are one batch of small tasks and nothing else.
+    /// Takes out the child tasks, if they are one batch of small tasks and nothing else.
     pub(super) fn take_only_batch(&mut self) -> Option<Batch<W>> {
         if !matches!(self.outputs[..], [Output::SmallTasks(_)]) {
             return None;
@@ -138,7 +145,8 @@ impl<'a, W: Work> TaskContext<'a, W> {
         }
     }
 
-    /// Moves the leading results to `batch`, and says whether the batch should pause.
+    /// Moves the results from before the first child task to `batch`. Returns whether the batch
+    /// should pause.
     #[inline]
     pub(super) fn save_results(&mut self, batch: &mut Batch<W>) -> bool {
         batch.results.append(std::mem::take(&mut self.leading));

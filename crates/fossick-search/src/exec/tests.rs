@@ -15,7 +15,8 @@ use crate::result::End;
 enum Node {
     Number(u32),
     Task(How, Vec<Node>),
-    /// A task that says that it has started, and then waits for the channel to close.
+    /// A task that sends on the first channel when it starts, and then waits for the second to
+    /// close.
     Stuck(How, Sender<()>, Receiver<()>),
     /// A task that gives each of these numbers through a child of its own, one after another.
     Chain(std::ops::Range<u32>),
@@ -32,7 +33,7 @@ enum How {
     Compute,
 }
 
-/// Each number counts as this much memory.
+/// The memory that each number in the results is said to hold.
 const NUMBER_BYTES: usize = 1 << 10;
 
 impl Results for Vec<u32> {
@@ -137,7 +138,8 @@ fn receive_all(receiver: &mut ResultReceiver<Numbers>) -> (Vec<u32>, End) {
     }
 }
 
-/// Depth first. What is under a deferred task goes to `deferred`.
+/// Adds the numbers of `nodes`, depth first, to `numbers[0]`, or under a deferred task to
+/// `numbers[1]`.
 fn flatten(nodes: &[Node], is_deferred: bool, numbers: &mut [Vec<u32>; 2]) {
     for node in nodes {
         match node {

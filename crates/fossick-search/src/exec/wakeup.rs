@@ -6,7 +6,7 @@ use super::Work;
 use super::queue::OrderedQueue;
 use super::task::HAND_IN_BYTES;
 
-/// The bounds on the time between two wake-ups for items.
+/// The shortest and the longest time between two wake-ups of the caller for new items.
 const MIN_GAP: Duration = Duration::from_micros(100);
 const MAX_GAP: Duration = Duration::from_millis(4);
 /// Within its bounds, the time between wake-ups is the call's age divided by this.

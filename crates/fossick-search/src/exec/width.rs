@@ -15,21 +15,25 @@ use super::TIME_SLICE;
 use crate::limits::WAITING_WORKERS;
 use crate::sys::{DirOpener, descriptor_limit, thread_cpu_time};
 
-/// This many waiting slices change nothing, so that a few stray ones start no thread.
+/// How many time slices may be spent waiting before a worker is added, so that a few stray ones
+/// start no thread.
 const TOLERATED: usize = 4;
-/// A computing slice undoes this many waiting ones.
+/// How many waiting time slices are undone by one that computes.
 const NARROWING_STEP: usize = 2;
-/// Extra workers may use this share of the process's descriptors, as its denominator.
+/// Added workers may use the process's limit on file descriptors divided by this.
 const DESCRIPTOR_SHARE: usize = 4;
 
+/// How many workers may run at once, which grows while they mostly wait for storage.
 pub(super) struct Width {
+    /// The number of workers while none waits: one for each core, unless the host chose it.
     base: usize,
-    /// The host chose `base`, so it is never exceeded.
+    /// The host chose the number of workers, so none is added.
     is_fixed: bool,
+    /// The count of waiting time slices that computing ones have not undone.
     score: AtomicUsize,
 }
 
-/// The start of a worker's time slice, by both clocks.
+/// The start of a worker's time slice, by the wall clock and by the thread's CPU time.
 pub(super) struct Slice {
     pub(super) start: Instant,
     cpu_time: Option<Duration>,
@@ -62,7 +66,7 @@ impl Width {
         Slice { start: Instant::now(), cpu_time }
     }
 
-    /// Takes note of the slice that has `ended`, and starts the next.
+    /// Adjusts the width for the time slice that has `ended`, and starts the next slice.
     pub(super) fn next_slice(&self, ended: &Slice) -> Slice {
         let next = self.first_slice();
         if let (Some(before), Some(after)) = (ended.cpu_time, next.cpu_time) {
@@ -71,7 +75,7 @@ impl Width {
         next
     }
 
-    /// `computed` is how much of a slice the thread spent on a core.
+    /// Adjusts the width for one time slice, of which the thread spent `computed` on a core.
     fn record(&self, computed: Duration) {
         // No slice takes no time, so this clock is too coarse to tell. gVisor's ticks every 10 ms,
         // and there more workers than cores make a scan several times slower.
@@ -90,6 +94,7 @@ impl Width {
     }
 }
 
+/// The most workers that may run at once, within the process's limit on file descriptors.
 fn max_width() -> usize {
     let for_each_worker = DirOpener::max_descriptors() + 1;
     WAITING_WORKERS.min(descriptor_limit() / DESCRIPTOR_SHARE / for_each_worker)

@@ -1,4 +1,4 @@
-//! What work on one file may ask of the engine.
+//! What the engine lends to the work on one file.
 
 use std::sync::Arc;
 
@@ -6,8 +6,8 @@ use super::memory::{MemoryBudget, Reservation};
 use super::{ComputePool, Stop};
 use crate::error::Error;
 
-/// What work on one file may ask of the engine. A clone is the same context, for use on another
-/// thread.
+/// The deadline, memory budget and threads that the engine lends to the work on one file. A clone
+/// is the same context, for use on another thread.
 #[derive(Clone)]
 pub struct WorkContext {
     memory: Arc<Reservation>,
@@ -33,7 +33,7 @@ impl WorkContext {
     /// allocating. Each call replaces the one before. The memory is given back when the last clone
     /// of this context is dropped.
     ///
-    /// It fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) if the caller stops
+    /// Fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) if the caller stops
     /// waiting first.
     pub fn reserve(&self, bytes: usize) -> Result<(), Error> {
         self.memory.resize(bytes, &self.stop)
@@ -44,9 +44,9 @@ impl WorkContext {
         self.compute.width()
     }
 
-    /// Queues `job` on those threads, to help with the work.
+    /// Queues `job` on the engine's threads for long computations, to help with the work.
     ///
-    /// It may start late or never, since other calls may hold the threads. So let it claim pieces
+    /// The job may start late or never, since other calls may hold the threads. So let it claim pieces
     /// that the work would otherwise do itself, and wait only for a piece that it has claimed.
     pub fn spawn(&self, job: impl FnOnce() + Send + 'static) {
         if self.compute.start() {

@@ -6,23 +6,24 @@ use std::path::PathBuf;
 use super::report::MatchingDirectories;
 use super::{DocumentGaps, Report, SkipReason, Skipped};
 
-/// Items in order, each with the counts of what came between it and the one before. So wherever a
-/// page ends, its report is exact.
+/// A run of an answer's items, such as matches. Each comes with the counts of what was searched and
+/// skipped since the item before, so that the report is exact wherever a page ends.
 pub(crate) struct Findings<I> {
     items: VecDeque<(Counts, I)>,
-    /// The counts of what follows the last item.
+    /// The counts of what was searched and skipped after the last item.
     pub(crate) counts: Counts,
-    /// What the items held when they were added.
+    /// The memory that the items held when they were added.
     item_bytes: usize,
 }
 
-/// How many files were searched and skipped in one stretch.
+/// How many files were searched and skipped between two items of an answer.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Counts {
     pub(crate) searched: u64,
     pub(crate) not_utf8: u32,
     pub(crate) partial_documents: u32,
-    /// Boxed, because it is large and most stretches skip nothing.
+    /// The skipped files, by reason. They are boxed, because the type is large and most counts have
+    /// none.
     skipped: Option<Box<Skipped>>,
     directories: Option<Box<MatchingDirectories>>,
     document_gaps: Option<Box<DocumentGaps>>,
@@ -35,7 +36,7 @@ impl<I> Default for Findings<I> {
 }
 
 impl<I> Findings<I> {
-    /// `heap_bytes` is what the item holds besides itself.
+    /// Adds `item`, which holds `heap_bytes` of memory besides itself.
     #[inline]
     pub(crate) fn push(&mut self, item: I, heap_bytes: usize) {
         self.item_bytes += size_of::<(Counts, I)>() + heap_bytes + self.counts.heap_bytes();
@@ -82,14 +83,14 @@ impl<I> Findings<I> {
         !self.has_items() && !has_counts && skipped.is_none() && directories.is_none()
     }
 
-    /// An estimate.
+    /// An estimate of the memory that the findings hold.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>() + self.item_bytes + self.counts.heap_bytes()
     }
 }
 
 impl Counts {
-    /// `path` is built only if it is needed as an example.
+    /// Counts a file as skipped for `reason`. `path` is called only if the report needs an example.
     pub(crate) fn skip(&mut self, reason: SkipReason, path: impl FnOnce() -> PathBuf) {
         self.skipped().add(reason, path);
     }
@@ -98,7 +99,7 @@ impl Counts {
         self.skipped.get_or_insert_default()
     }
 
-    /// The directories that a glob matches.
+    /// The tally of the directories that a glob's pattern matches, for adding to.
     pub(crate) fn directories(&mut self) -> &mut MatchingDirectories {
         self.directories.get_or_insert_default()
     }

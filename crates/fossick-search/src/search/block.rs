@@ -23,14 +23,15 @@ use crate::request::{DocumentText, Grep, GrepOutput};
 /// What has been found in one file so far.
 pub(super) struct Progress {
     pub(super) lines: Collector,
-    /// Used in place of `lines` when those are not wanted.
+    /// The number of matches so far, if the request wants files or counts and not lines.
     pub(super) count: u64,
-    /// Set if definitions are wanted, and the file is searched as one block.
+    /// The file's programming language, if its definitions are wanted. The file is then searched as
+    /// one block.
     pub(super) language: Option<Language>,
-    /// The length of the last block that was searched, without the CRs that were removed.
+    /// The length of the last block that was searched, after CRs were removed from its line ends.
     pub(super) block_len: usize,
     pub(super) crs: RemovedCrs,
-    /// Set while a multiline search is paused, with the length of its text.
+    /// Where a paused multiline search goes on, and the length of its text.
     pub(super) spans: Option<(Spans, usize)>,
 }
 
@@ -45,15 +46,16 @@ pub(super) struct LineScratch {
 /// How the search of a block ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BlockEnd {
+    /// The whole block has been searched.
     Searched,
     /// The rest of the file could not change the answer.
     HasEnough,
-    /// Search the same block again to go on.
+    /// The search paused part of the way. Searching the same block again goes on from there.
     Paused,
 }
 
 impl Progress {
-    /// `offset` is where the text starts in the file.
+    /// The progress at the start of a file, whose text begins at byte `offset`.
     #[inline]
     pub(super) fn new(request: &Grep, offset: usize) -> Self {
         let lines = Collector::new(request, offset);
@@ -74,7 +76,8 @@ impl Progress {
     }
 }
 
-/// Gives each matching line's place in the slice to a closure, for as long as that returns `true`.
+/// A grep-searcher sink that gives each matching line's byte range to a closure, for as long as
+/// that returns `true`.
 struct EachLine<F>(F);
 
 impl<F: FnMut(Range<usize>) -> io::Result<bool>> Sink for EachLine<F> {
@@ -128,8 +131,8 @@ struct LineSearch<'a> {
 }
 
 impl LineSearch<'_> {
-    /// Searches `text` with the line filter or without, as `race` says. Also returns the length of
-    /// the text, which is less if CRs were removed.
+    /// Searches `text`, with or without the filter that rules lines out, as `race` says. Also
+    /// returns the length of the text, which is less if CRs were removed.
     #[inline]
     fn run(&mut self, text: &mut [u8], race: &mut Race) -> io::Result<(usize, BlockEnd)> {
         let regex = &self.searcher.regex;
@@ -146,7 +149,7 @@ impl LineSearch<'_> {
         Ok(searched)
     }
 
-    /// Does what [`run`](Self::run) does, without the line filter.
+    /// Searches every line of `text` with the regex. Also returns the text's new length.
     #[inline]
     fn search_all_lines(&mut self, text: &mut [u8]) -> io::Result<(usize, BlockEnd)> {
         let Searcher { request, regex, .. } = self.searcher;
@@ -168,7 +171,8 @@ impl LineSearch<'_> {
         Ok((len, self.search_lines(&text[..len], from..len)?))
     }
 
-    /// Does what [`run`](Self::run) does, but searches only the lines that `filter` does not rule out.
+    /// Searches only the lines of `text` that `filter` does not rule out. Also returns the text's
+    /// new length.
     fn search_candidates(
         &mut self,
         filter: &LineFilter,
@@ -271,9 +275,9 @@ fn each_line_with_its_end(
     Ok(())
 }
 
-/// Whether a line starts with a UTF-8 continuation byte. A word boundary after that byte looks past
-/// it at the LF, so whether the line matches depends on where the search began. Such a block is
-/// searched as it would be with no filter, so that the answer does not depend on timing.
+/// Whether any of `lines` starts with a UTF-8 continuation byte. A word boundary after that byte
+/// looks past it at the LF, so whether the line matches depends on where the search began. Such a
+/// block is searched without the line filter, so that the answer does not depend on timing.
 fn has_stray_line_start(lines: &[u8]) -> bool {
     !lines.is_ascii()
         && lines.split(|&byte| byte == b'\n').any(|line| matches!(line, [0x80..=0xBF, ..]))

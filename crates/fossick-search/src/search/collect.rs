@@ -1,7 +1,8 @@
 //! Gathering one file's matching lines, with their numbers, offsets and context.
 //!
 //! grep-searcher can do this only in one run over a whole file. This can be put down after any
-//! block and taken up by another thread, which lets a huge file wait for a slow caller without holding a worker.
+//! block and taken up by another thread, so that a huge file can wait for a slow caller without
+//! holding a worker.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -15,7 +16,7 @@ use crate::limits::TEXT_BYTES;
 use crate::request::Grep;
 use crate::result::{FileMatches, Line, MatchEnd};
 
-/// Whole lines of a file.
+/// A run of whole lines of a file, and which of them lost the CR of their line end.
 #[derive(Clone, Copy)]
 pub(super) struct Block<'a> {
     pub(super) text: &'a [u8],
@@ -40,11 +41,11 @@ impl Block<'_> {
 /// The matches in one line.
 #[derive(Default)]
 pub(super) struct LineMatches {
-    /// Relative to the line's start.
+    /// The byte range of each match, from the line's start.
     pub(super) ranges: Vec<Range<usize>>,
-    /// One for each range, or none at all.
+    /// The text that replaces each match. Empty if the request has no replacement.
     pub(super) replacements: Vec<Vec<u8>>,
-    /// The first range is more of a match that began in an earlier line.
+    /// The first range continues a match that began in an earlier line.
     pub(super) begins_earlier: bool,
     pub(super) end: MatchEnd,
 }
@@ -58,16 +59,19 @@ impl LineMatches {
     }
 }
 
+/// Gathers one file's matching lines, with their numbers, offsets and context, from block to block.
 pub(super) struct Collector {
+    /// The lines that have been gathered, and not yet given out.
     pub(super) found: FileMatches,
-    /// How many more entries the caller could want of this file.
+    /// How many more lines of this file could be on the caller's page, or before it.
     pub(super) room: usize,
     /// How many more matches `max_count` allows.
     pub(super) matches_left: usize,
     /// Where in the block the next line starts.
     cursor: usize,
-    /// That line's number, and its offset in the file.
+    /// The number of the line at the cursor.
     number: u64,
+    /// The offset in the file of the line at the cursor.
     offset: u64,
     /// How many lines of context the last match still needs after it.
     after_left: usize,
@@ -102,7 +106,7 @@ impl Collector {
         self.matches_left = self.matches_left.saturating_sub(count);
     }
 
-    /// Takes a matching `line`.
+    /// Adds a matching `line`, and the context before it.
     pub(super) fn matched(
         &mut self,
         request: &Grep,
@@ -170,7 +174,8 @@ impl Collector {
         }
     }
 
-    /// Goes back `lines` lines from `start`, but not past the cursor, and says how many are missing.
+    /// Goes back `lines` lines from `start`, but not past the cursor. Returns the place, and how
+    /// many lines short it fell.
     fn back_up(&self, block: Block<'_>, mut start: usize, mut lines: usize) -> (usize, usize) {
         while lines > 0 && start > self.cursor {
             start = memrchr(b'\n', &block.text[..start - 1]).map_or(0, |end| end + 1);
@@ -185,7 +190,7 @@ impl Collector {
         self.cursor = start;
     }
 
-    /// Takes the line at the cursor: a match if it has `matches`, or else context.
+    /// Adds the line at the cursor: as a match if it has `matches`, or else as context.
     fn take(
         &mut self,
         request: &Grep,

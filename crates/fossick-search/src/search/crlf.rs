@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Which line ends of a block lost a CR: a bit for each byte of what is left.
+/// Which line ends of a block had their CR removed, as a bit for each byte of the shortened block.
 #[derive(Default)]
 pub(super) struct RemovedCrs(Vec<u64>);
 

@@ -7,12 +7,14 @@ use fossick_text::without_line_end;
 
 use crate::result::{FileMatches, Line};
 
-/// Of a definition that is longer than this, only the lines around the hit are shown.
+/// The longest definition that is shown whole. Of a longer one, only the lines around the match are
+/// shown.
 const MAX_LINES: u64 = 60;
+/// How many lines are shown on each side of a match in a long definition.
 const LINES_AROUND: u64 = 10;
 
-/// The lines of `found`, which has no context, with their definitions in `source` as context. A
-/// line of context keeps its first `line_chars` characters.
+/// Returns the matching lines of `found`, with the definitions around them in `source` added as
+/// context. A line of context keeps its first `line_chars` characters.
 pub(super) fn expanded(
     found: &FileMatches,
     source: &[u8],

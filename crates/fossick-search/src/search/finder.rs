@@ -9,30 +9,35 @@ use grep_regex::RegexMatcher;
 use crate::exec::Stop;
 use crate::pattern::{ProseMatcher, Regex};
 
-/// A regex cannot be interrupted, so it is given about this much text at once.
+/// About how much text the regex is given at once, since its search cannot be interrupted.
 const STRETCH_BYTES: usize = 64 << 10;
 
+/// Finds one match after another in a whole text, a stretch at a time so that it can be stopped.
 pub(super) struct Finder<'a> {
     matcher: &'a RegexMatcher,
+    /// A cheaper regex that finds the first place where `matcher` could match.
     prefilter: Option<&'a RegexMatcher>,
-    /// The most line ends in a match. If there is no limit, the text is searched as one stretch.
+    /// The most line ends that a match can hold. With `None`, the whole text is searched at once.
     max_line_ends: Option<usize>,
-    /// The matcher may match a line end, but such a match does not count.
+    /// A match that holds a line end does not count, though the matcher can find one.
     stays_in_line: bool,
     pub(super) stop: &'a Stop,
-    /// Where the current stretch ends, and where a match that starts in it must have ended.
+    /// The end of the stretch of text in which matches are now being looked for.
     stretch_end: usize,
+    /// The offset by which a match that starts in the current stretch must have ended.
     reach: usize,
 }
 
 impl<'a> Finder<'a> {
-    /// `matcher` is one of `regex`'s own.
+    /// Makes a finder for the pattern as it was written. `matcher` must be one of `regex`'s own.
     pub(super) fn exact(regex: &Regex, matcher: &'a RegexMatcher, stop: &'a Stop) -> Self {
         let max_line_ends = if regex.spans_lines { None } else { Some(0) };
         let (prefilter, stays_in_line) = (None, false);
         Self { matcher, prefilter, max_line_ends, stays_in_line, stop, stretch_end: 0, reach: 0 }
     }
 
+    /// Makes a finder for a document, where a hyphen, a ligature or a line end may stand within a
+    /// match.
     pub(super) fn prose(
         regex: &Regex,
         prose: &'a ProseMatcher,
@@ -66,7 +71,8 @@ impl<'a> Finder<'a> {
         None
     }
 
-    /// A stretch has at least as many lines as are read past it, so no text is searched thrice.
+    /// Begins the next stretch of text at `from`. It has at least as many lines as are read past
+    /// it, so no text is searched three times.
     fn start_stretch(&mut self, text: &[u8], from: usize) {
         let Some(lines) = self.max_line_ends else {
             (self.stretch_end, self.reach) = (text.len(), text.len());

@@ -50,22 +50,26 @@ pub(crate) struct SearchResources {
     pub(crate) outlines: OutlineCache,
     pub(crate) memory: Arc<MemoryBudget>,
     pub(crate) compute: Arc<ComputePool>,
+    /// Permits to hold a text that is too long for an ordinary buffer.
     pub(crate) large_buffers: Semaphore,
-    /// Neither compiling nor searching can be interrupted. Without these two limits, abandoned
-    /// calls with heavy patterns would pile up and starve the host.
+    /// Permits to compile a heavy pattern, which is one of over 100 characters. Compiling cannot be
+    /// interrupted, so without a limit, abandoned calls would pile up and starve the host.
     pub(crate) heavy_compiles: Semaphore,
+    /// Permits to search with a heavy pattern. A search cannot be interrupted either.
     pub(crate) heavy_searches: Semaphore,
 }
 
-/// One request's search. Any number of threads use it at once.
+/// One grep request with its compiled patterns, which all the threads of its search share.
 pub(crate) struct Searcher {
     request: Grep,
     regex: Regex,
     encoding: Encoding,
     resources: Arc<SearchResources>,
     stop: Arc<Stop>,
+    /// The buffers of the threads that have served this search.
     scratches: Pool<Scratch>,
-    /// How many lines have been labelled, in any order.
+    /// How many matching lines, in all files so far, have been given the definitions that they are
+    /// in.
     labelled_lines: AtomicUsize,
 }
 
@@ -104,7 +108,8 @@ impl Searcher {
         })
     }
 
-    /// Call before the search begins, if the request's paths turned out to be files.
+    /// Tells the searcher that the request's paths are all files, before the search begins. A
+    /// request for `lines_of_one_file` with one path then gives lines.
     pub(crate) fn note_only_files(&mut self) {
         if self.request.lines_of_one_file && self.request.paths.len() == 1 {
             self.request.output = GrepOutput::Lines;
@@ -123,7 +128,8 @@ impl Searcher {
         self.encoding
     }
 
-    /// `None` if `document` is searched with the patterns as they are.
+    /// The finder for `document` that also matches across hyphens, ligatures and wrapped lines.
+    /// `None` if the document is searched with the patterns as they are.
     fn prose_finder(&self, document: &DocumentText) -> Option<Finder<'_>> {
         // The line ends that the prose form matches could not be told from the pattern's own.
         if self.regex.spans_lines && !document.has_wrapped_lines {
@@ -133,7 +139,8 @@ impl Searcher {
         Some(Finder::prose(&self.regex, prose, document.has_wrapped_lines, &self.stop))
     }
 
-    /// Waits until a heavy pattern may search. Any other needs no permit.
+    /// Waits for a permit to search, if the pattern is long enough to be slow. Other patterns need
+    /// none.
     #[inline]
     fn heavy_permit(&self) -> io::Result<Option<Permit>> {
         if !self.regex.is_heavy {

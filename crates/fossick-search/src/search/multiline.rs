@@ -11,10 +11,11 @@ use super::{Searcher, ranges};
 use crate::request::GrepOutput;
 use crate::result::MatchEnd;
 
-/// A multiline search hands on its lines when it has this many bytes of them.
+/// How many bytes of lines a multiline search gathers before it pauses to hand them on.
 const PAUSE_BYTES: usize = 256 << 10;
 
-/// Starts the search, or goes on after a pause. Also returns the length of the text without CRs.
+/// Searches the whole `text` for matches that can span lines, or goes on after a pause. Also
+/// returns the length of the text without its CRs.
 pub(super) fn search(
     searcher: &Searcher,
     mut finder: Finder<'_>,

@@ -16,16 +16,17 @@ use crate::result::{Counts, SkipReason};
 use crate::select::SelectedFile;
 use crate::text::Text;
 
+/// What came of opening a file for a search.
 #[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each file")]
 pub(crate) enum Opened {
     Ready(Scan),
-    /// It is a document that will take long to read. Give it to [`document`].
+    /// The file is a document whose text will take long to extract. Give it to [`document`].
     NeedsExtraction(Extraction),
-    /// The counts say why.
+    /// The file is not searched, and has been counted as skipped with its reason.
     Skipped,
 }
 
-/// A document whose text the cache does not have.
+/// A document whose text is not in the cache, and has yet to be extracted.
 pub(crate) struct Extraction {
     file: SelectedFile,
     hash: Option<ContentHash>,
@@ -35,7 +36,7 @@ pub(crate) struct Extraction {
 enum Searchable {
     Bytes(Text),
     Document(Text, Arc<DocumentText>),
-    /// The hash is that of the file's bytes, if the cache is on.
+    /// A document whose text is not in the cache, with the hash of its bytes if the cache is on.
     Unextracted(Option<ContentHash>),
 }
 
@@ -60,7 +61,7 @@ pub(crate) fn document(
     begin(worker, file, content, counts)
 }
 
-/// Opens a pipe or the like, which results call `name`.
+/// Opens a stream, such as a pipe, for a search. Results give `name` as its path.
 pub(crate) fn reader(
     searcher: &Searcher,
     name: PathBuf,
@@ -120,6 +121,7 @@ fn begin(
     Ok(Opened::Ready(Scan::new(request, Origin::File(file), text, document)))
 }
 
+/// Finds what there is to search in `file`: its bytes, or if it is a document, its text.
 #[inline]
 fn content(worker: &mut SearchWorker<'_>, file: &SelectedFile) -> io::Result<Searchable> {
     let Searcher { request, resources, stop, .. } = worker.searcher;
@@ -160,7 +162,8 @@ fn extracted_content(
     document_content(worker, file, document)
 }
 
-/// Without a `document`, the file only had a document's name, and its bytes are searched.
+/// Opens the text of `document`. With `None`, the file only had a document's name, and its bytes
+/// are opened.
 fn document_content(
     worker: &mut SearchWorker<'_>,
     file: &SelectedFile,

@@ -6,20 +6,24 @@
 
 use std::time::Duration;
 
-/// How long a thread searches before the first trial. A shorter search never builds the filter,
-/// which takes up to half as long. Tests change ways after each block, so that small ones use both.
+/// How long a thread searches before it first tries the line filter. A shorter search never builds
+/// the filter, which takes up to half as long. In tests it is zero, so that small searches use both
+/// ways.
 const FIRST_TURN: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 2 });
-/// Each win doubles the winner's turn up to this, so that trials cost little in a long search.
+/// The longest time between two trials. Each trial that loses doubles that time, so that trials
+/// cost little in a long search.
 const LONGEST_TURN: Duration = FIRST_TURN.saturating_mul(16);
-/// Long enough for a few dozen files.
+/// How long the other way of searching is tried: enough for a few dozen files.
 const TRIAL: Duration = Duration::from_micros(if cfg!(test) { 0 } else { 250 });
 
+/// One thread's choice between searching with the line filter and without, by timing both.
 pub(super) struct Race {
     uses_filter: bool,
-    /// Set during a trial: the bytes per second of the way that is not on trial.
+    /// During a trial of one way of searching, the other way's speed in bytes per second.
     speed_to_beat: Option<f64>,
+    /// How long the faster way is used before the next trial.
     turn: Duration,
-    /// The time and the text of the current turn or trial.
+    /// The time spent, and the bytes searched, since the last trial began or ended.
     time: Duration,
     bytes: u64,
 }
@@ -41,7 +45,7 @@ impl Race {
         self.uses_filter
     }
 
-    /// Takes the time of one block, which was searched as [`Self::uses_filter`] said.
+    /// Records that one block of `bytes` took `time`, searched as [`Self::uses_filter`] said.
     pub(super) fn record(&mut self, bytes: usize, time: Duration) {
         self.time += time;
         self.bytes += bytes as u64;

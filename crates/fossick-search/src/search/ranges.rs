@@ -35,7 +35,8 @@ impl RangeFinder<'_> {
             self.matcher.find_iter(searched, |found| found.start() <= last_start && take(found));
     }
 
-    /// Finds as many of the matches in a line as the request can use.
+    /// Fills `ranges` with as many of the matches in `line` as the request can use, if the answer
+    /// has `room` for that many more entries.
     pub(super) fn find(self, line: &[u8], ranges: &mut Vec<Range<usize>>, room: usize) {
         let Searcher { request, stop, .. } = self.searcher;
         ranges.clear();
@@ -58,7 +59,8 @@ impl RangeFinder<'_> {
     }
 }
 
-/// Drops the ranges that there is no `room` for. Fails if more are needed than a line may have.
+/// Drops the matches that the answer has no `room` for. Fails if more are needed than a line may
+/// have.
 #[inline]
 pub(super) fn trim(request: &Grep, matches: &mut LineMatches, room: usize) -> io::Result<()> {
     matches.ranges.truncate(wanted(request, room));

@@ -11,7 +11,8 @@ use super::collect::LineMatches;
 use crate::limits::TEXT_BYTES;
 use crate::result::FileMatches;
 
-/// One thread's clone of the matcher that finds groups, with room for those.
+/// Works out the text that replaces each match. It holds one thread's matcher for capture groups,
+/// and room for the groups.
 #[derive(Default)]
 pub(super) struct Replacer(Option<(RegexMatcher, RegexCaptures)>);
 

@@ -22,40 +22,45 @@ use crate::text::{Advance, Text};
 /// Where a scan's text comes from.
 pub(super) enum Origin {
     File(SelectedFile),
-    /// A pipe or the like, with the name that results give it.
+    /// A stream such as a pipe, with the name that results give as its path.
     Reader(PathBuf),
 }
 
-/// A search that is under way.
+/// The search of one file, which can pause after any step and go on in another thread.
 pub(crate) struct Scan {
     origin: Origin,
     text: Text,
-    /// Set if the text is a document's.
+    /// The document that the text was extracted from, if any.
     document: Option<Arc<DocumentText>>,
     progress: Progress,
     prefilter: Prefilter,
-    /// The last step ended inside the current block.
+    /// The last step paused before the end of the current block of lines.
     is_mid_block: bool,
+    /// The pattern is not ASCII, and some of the text is not UTF-8, so matches may be missed.
     not_utf8: bool,
+    /// The offset of the first NUL byte, if the file is binary and is searched only for its first
+    /// match.
     first_nul: Option<u32>,
-    /// How much more text the request wants searched.
+    /// How many more bytes of the file the request wants searched.
     bytes_left: usize,
-    /// It has been counted among the searched files.
+    /// The file has been counted among the searched files.
     is_counted: bool,
-    /// Set once the search is over, while the scan waits for its lines' definitions to be found.
+    /// The state of a scan that has all its lines, and waits to find the definitions around them.
     labelling: Option<Labelling>,
 }
 
-/// A scan lets its text go while it waits, so that the memory of waiting calls does not add up.
+/// What a scan keeps while it waits to find its lines' definitions. The text is not kept but read
+/// again, so that the memory of waiting calls does not add up.
 struct Labelling {
-    /// Has the deadline for the labels.
+    /// The deadline for finding the definitions.
     token: CancelToken,
-    /// Tells whether the file is the same when it is read again.
+    /// The hash of the searched text, which tells whether the file is the same when it is read
+    /// again.
     text_hash: u64,
 }
 
-/// A multiline search needs the whole file in memory. Before it loads a large one, it reads through
-/// it for text that every match must have.
+/// How far a multiline search has got with its first pass over a large file. That pass looks for
+/// text that every match must have, so that a file without it need not be held whole in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Prefilter {
     NotStarted,
@@ -66,16 +71,16 @@ enum Prefilter {
 /// What a scan needs after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NextStep {
-    /// Another step.
+    /// The scan needs another step.
     Step,
-    /// Another step, which may block for long, as the read of a pipe does.
+    /// The scan's next step may block for long, as the read of a pipe does.
     SlowStep,
-    /// Another step, which takes much time and memory, as outlining a large file does. If it begins
-    /// after `until`, it gives up at once.
+    /// The scan's next step takes much time and memory, as outlining a large file does. If the step
+    /// begins after `until`, it gives up at once.
     LongStep {
         until: Instant,
     },
-    /// A call of [`Scan::take_large_buffer`], and then another step.
+    /// The scan needs a call of [`Scan::take_large_buffer`], and then another step.
     LargeBuffer,
     Done,
 }
@@ -140,7 +145,7 @@ impl Scan {
         }
     }
 
-    /// Frees what it can before a wait. Returns the memory that it still holds.
+    /// Frees what the scan can do without while it waits. Returns the memory that it still holds.
     pub(crate) fn pause(&mut self) -> usize {
         if !self.is_mid_block {
             self.text.give_up_large_buffer();
@@ -296,36 +301,30 @@ impl Scan {
 
     #[inline]
     fn search_next_block(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
-        let searcher = worker.searcher;
+        let searcher @ Searcher { regex, resources, stop, .. } = worker.searcher;
         let is_prefiltering = self.prefilter == Prefilter::Running;
         if !self.is_mid_block {
             let mut is_prose = false;
             if let Some(document) = &self.document {
-                searcher
-                    .regex
-                    .compile_prose_form(&searcher.resources.heavy_compiles, &searcher.stop);
+                regex.compile_prose_form(&resources.heavy_compiles, stop);
                 searcher.check_stop()?;
                 is_prose = searcher.prose_finder(document).is_some();
             }
-            let wants_whole_text = (searcher.regex.spans_lines && !is_prefiltering)
+            let wants_whole_text = (regex.spans_lines && !is_prefiltering)
                 || self.progress.language.is_some()
                 || is_prose;
-            match self.text.advance(wants_whole_text, &searcher.stop)? {
+            match self.text.advance(wants_whole_text, stop)? {
                 Advance::Finished => return Ok(NextStep::Done),
                 Advance::NeedsRoom => return self.make_room(worker),
                 Advance::Block => {}
             }
-            if searcher.regex.has_non_ascii && !self.not_utf8 {
+            if regex.has_non_ascii && !self.not_utf8 {
                 self.not_utf8 = str::from_utf8(self.text.block()).is_err();
             }
         }
         let is_last = self.text.is_last_block();
         if is_prefiltering {
-            if searcher
-                .regex
-                .prefilter()
-                .is_none_or(|it| it.is_match(self.text.block()) != Ok(false))
-            {
+            if regex.prefilter().is_none_or(|it| it.is_match(self.text.block()) != Ok(false)) {
                 return self.end_prefilter(worker);
             }
         } else {
@@ -347,7 +346,8 @@ impl Scan {
         })
     }
 
-    /// The text does not fit in a small buffer.
+    /// Chooses how to go on when the text that is needed at once does not fit in an ordinary
+    /// buffer.
     #[cold]
     fn make_room(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
         // So large a file is searched without its definitions.
@@ -369,7 +369,8 @@ impl Scan {
         }
     }
 
-    /// Goes back to the start of the file, for the real search.
+    /// Ends a multiline search's first pass, and goes back to the start of the file for the real
+    /// search.
     fn end_prefilter(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
         let Origin::File(file) = &self.origin else { unreachable!("only a file is prefiltered") };
         self.text = worker.open_bytes(file)?;

@@ -7,15 +7,15 @@ use super::finder::Finder;
 use crate::limits::MATCHES_PER_LINE;
 use crate::result::MatchEnd;
 
-/// A place in the search of one whole text.
+/// The position of a multiline search in its text, from which it can go on after a pause.
 #[derive(Default)]
 pub(super) struct Spans {
-    /// The start of the first line that has not been passed.
+    /// The start of the first line that has not been returned or skipped.
     line: usize,
-    /// Where to look for the match after `pending`.
+    /// The offset at which to look for the next new match.
     from: usize,
     last_end: Option<usize>,
-    /// A match that has been found, and whose lines have not all been passed.
+    /// A match that has been found, but whose lines have not all been returned or skipped.
     pending: Option<Range<usize>>,
 }
 
@@ -80,7 +80,8 @@ impl Spans {
         Some(line)
     }
 
-    /// The next line that [`next_line`](Self::next_line) would pass over. `matches` is left empty.
+    /// The next line that no match touches, for an inverted search of a document. `matches` is left
+    /// empty.
     pub(super) fn next_untouched_line(
         &mut self,
         finder: &mut Finder<'_>,
@@ -100,7 +101,8 @@ impl Spans {
         None
     }
 
-    /// The next line that no match touches. As in ripgrep, a match uses up its last line.
+    /// The next line that no match touches, for an inverted multiline search. As in ripgrep, no
+    /// further match is looked for in a match's last line.
     pub(super) fn next_other_line(
         &mut self,
         finder: &mut Finder<'_>,

@@ -12,10 +12,12 @@ use super::{SearchWorker, window};
 use crate::request::{DocumentText, GrepOutput, Passages};
 use crate::result::{Counts, UnshownMatch};
 
-/// Enough of a line to show a key with its name.
+/// How many characters are quoted around a match in a document's unshown text: enough for a key
+/// with its name.
 const EXCERPT_CHARS: usize = 120;
 
-/// Call once the document's lines have been searched. `has_match` says whether any matched.
+/// Adds to `counts` what the search of a document's lines could not see: parts with no text, and
+/// the first match in text that a read does not show. `has_match` says whether any line matched.
 #[cold]
 pub(super) fn report(
     worker: &mut SearchWorker<'_>,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::str::Utf8Chunk;
 
+/// The part of a long line that is kept, and how many characters are cut on each side.
 pub(super) struct Window {
     pub(super) bytes: Range<usize>,
     pub(super) cut_before: usize,
@@ -40,7 +41,8 @@ fn offset_of(bytes: &[u8], chars: usize) -> usize {
     lengths.take(chars).sum()
 }
 
-/// The length of the invalid bytes that end `chunk`. They count as the one U+FFFD that shows them.
+/// The length of the invalid bytes that end `chunk`, if any. They count as one character, the
+/// U+FFFD that shows them.
 fn invalid_run(chunk: &Utf8Chunk<'_>) -> Option<usize> {
     if chunk.invalid().is_empty() { None } else { Some(chunk.invalid().len()) }
 }

@@ -19,7 +19,8 @@ pub(crate) struct SearchWorker<'a> {
     pub(super) scratch: PoolGuard<'a, Scratch, fn() -> Scratch>,
 }
 
-/// The buffers and matchers that one thread reuses. They outlast its turns in a search.
+/// The buffers and matchers that a thread reuses from file to file, and keeps between its turns in
+/// one search.
 #[derive(Default)]
 pub(super) struct Scratch {
     pub(super) matchers: Matchers,

@@ -10,7 +10,7 @@ use super::tree::{Tree, by_path, engine_with_hook, paths, within};
 use crate::sys::HookPoint;
 use crate::{CancelToken, Config, End, Engine, ErrorKind, Grep, Threads, WorkContext};
 
-/// An engine whose workers stick at some point until this is dropped.
+/// An engine whose workers block at a chosen point, until this value is dropped.
 struct BlockedEngine {
     engine: Engine,
     has_blocked: Receiver<()>,

@@ -30,7 +30,8 @@ const PATTERNS: &[&str] = &[
 ];
 const SPANNING: &[&str] = &[r"a\nb", r"b\s+a", r"x\n\n", r"(?s)é.{0,5}B", r"a$\s", r"kelp\n+a"];
 
-/// Each file: its lines, a run of filler that pushes them across a block's end, and its line ends.
+/// Makes up files to search: each a text, in which filler may push the lines across a block's end,
+/// and a choice of line ends.
 fn files() -> impl Strategy<Value = Vec<(String, bool)>> {
     let filler = prop_oneof![4 => Just(0), 1 => 65_400..65_540_usize, 1 => Just(140_000)];
     let text = (
