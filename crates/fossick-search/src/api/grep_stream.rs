@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::page::Pager;
-use super::pipeline::{GrepWork, Input};
+use super::pipeline::{GrepWork, NamedReader};
 use crate::error::Error;
 use crate::limits::COLLECTED_BYTES;
 use crate::request::Grep;
@@ -20,7 +20,7 @@ pub struct GrepStream {
 }
 
 impl GrepStream {
-    pub(super) fn start(engine: &Engine, request: &Grep, input: Option<Input>) -> Self {
+    pub(super) fn start(engine: &Engine, request: &Grep, input: Option<NamedReader>) -> Self {
         let _span = tracing::debug_span!("grep").entered();
         let stop = engine.new_stop(request.timeout, request.cancel.as_ref());
         let (shared, own) = (engine.shared().clone(), request.clone());

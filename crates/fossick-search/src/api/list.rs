@@ -27,7 +27,7 @@ pub(super) enum Action {
     Index,
 }
 
-pub(super) enum Task {
+pub(super) enum ListTask {
     Walk(WalkTask),
     /// Find a file's modification time in a task of its own, because its stat may hang or has
     /// failed once.
@@ -74,7 +74,7 @@ impl ListWork {
         workspace.refresh()?;
         let (walker, roots) = Walker::new(workspace, scope, stop)?;
         for root in roots {
-            context.spawn(Task::Walk(root));
+            context.spawn(ListTask::Walk(root));
         }
         if matches!(action, Action::Index) {
             workspace.indexer.begin_build();
@@ -97,7 +97,7 @@ impl ListWork {
                 {
                     context.results().push(ListedFile { file, modified: Some(stamp.modified) }, 0);
                 } else {
-                    context.spawn_small(Task::Stat(file));
+                    context.spawn_small(ListTask::Stat(file));
                 }
             }
             Action::Index => self.walker.workspace.index_if_needed(&file, &self.snapshot, opener),
@@ -106,7 +106,7 @@ impl ListWork {
 }
 
 impl Work for ListWork {
-    type Task = Task;
+    type Task = ListTask;
     type Results = Findings<ListedFile>;
     type Local<'a> = FileOpener<'a>;
 
@@ -116,18 +116,18 @@ impl Work for ListWork {
 
     fn run(
         &self,
-        task: Task,
+        task: ListTask,
         opener: &mut FileOpener<'_>,
         context: &mut TaskContext<'_, Self>,
     ) -> Result<(), Error> {
         match task {
-            Task::Walk(task) => {
+            ListTask::Walk(task) => {
                 let selection = self.walker.select(task, opener)?;
-                route(selection, context, Task::Walk, |file, context| {
+                route(selection, context, ListTask::Walk, |file, context| {
                     self.act(file, opener, context);
                 });
             }
-            Task::Stat(file) => {
+            ListTask::Stat(file) => {
                 let found = context.results();
                 if let Some(file) = ListedFile::with_time(file, opener, &mut found.counts)? {
                     found.push(file, 0);

@@ -39,11 +39,11 @@ pub(super) struct GrepWork {
     searcher: Searcher,
 }
 
-pub(super) enum Task {
+pub(super) enum GrepTask {
     Walk(WalkTask),
     Search(SelectedFile),
     Extract(Box<Extraction>),
-    Read(Box<Input>),
+    Read(Box<NamedReader>),
     /// Go on with the scan of a file that paused, and give it what the [`NextStep`] asks for.
     Resume(Box<Scan>, NextStep),
     /// Add a file to those that a sorted search will sort.
@@ -53,9 +53,9 @@ pub(super) enum Task {
 }
 
 /// A stream to search in place of files, and the name that results give as its path.
-pub(super) type Input = (PathBuf, Box<dyn Read + Send>);
+pub(super) type NamedReader = (PathBuf, Box<dyn Read + Send>);
 
-type Context<'a> = TaskContext<'a, GrepWork>;
+type GrepContext<'a> = TaskContext<'a, GrepWork>;
 
 impl GrepWork {
     /// Checks and compiles a grep, and spawns a task for each path to search. This is the call's
@@ -63,9 +63,9 @@ impl GrepWork {
     pub(super) fn set_up(
         shared: &Shared,
         request: Grep,
-        input: Option<Input>,
+        input: Option<NamedReader>,
         stop: &Arc<Stop>,
-        context: &mut Context<'_>,
+        context: &mut GrepContext<'_>,
     ) -> Result<Self, Error> {
         request.check()?;
         let workspace = shared.workspace.clone();
@@ -73,14 +73,14 @@ impl GrepWork {
         let _ = workspace.policy.hooks.at(HookPoint::Compile, Default::default);
         let mut searcher = Searcher::new(request, &shared.search, stop)?;
         if let Some(input) = input {
-            context.spawn(Task::Read(Box::new(input)));
+            context.spawn(GrepTask::Read(Box::new(input)));
             return Ok(Self { workspace, walker: None, sorted: None, searcher });
         }
 
         workspace.refresh()?;
         let (mut walker, roots) = Walker::new(&workspace, scope, stop)?;
         for root in roots {
-            context.spawn(Task::Walk(root));
+            context.spawn(GrepTask::Walk(root));
         }
         if !walker.lists_dirs {
             searcher.note_only_files();
@@ -97,7 +97,7 @@ impl GrepWork {
         } else {
             sorted = Some(SortedFiles::new(request, candidates, &shared.pools.workers));
             let schedule = Schedule { waits_for_earlier: true, ..Schedule::default() };
-            context.spawn_with(Task::SearchNext, schedule);
+            context.spawn_with(GrepTask::SearchNext, schedule);
         }
         Ok(Self { workspace, walker: Some(walker), sorted, searcher })
     }
@@ -107,12 +107,12 @@ impl GrepWork {
         &self,
         task: WalkTask,
         opener: &mut FileOpener<'_>,
-        context: &mut Context<'_>,
+        context: &mut GrepContext<'_>,
     ) -> Result<(), Error> {
         let selection = self.walker().expect("a walk has a walker").select(task, opener)?;
-        route(selection, context, Task::Walk, |file, context| {
+        route(selection, context, GrepTask::Walk, |file, context| {
             if self.sorted.is_some() {
-                context.spawn_small(Task::Sort(file));
+                context.spawn_small(GrepTask::Sort(file));
             } else {
                 self.take_file(file, context);
             }
@@ -122,11 +122,11 @@ impl GrepWork {
 
     /// Spawns the search of a file, or reports it at once if the request wants no search.
     #[inline]
-    pub(super) fn take_file(&self, file: SelectedFile, context: &mut Context<'_>) {
+    pub(super) fn take_file(&self, file: SelectedFile, context: &mut GrepContext<'_>) {
         if self.searcher.request().files == FileChoice::All {
             report_path(file.shown(), context);
         } else {
-            context.spawn_small(Task::Search(file));
+            context.spawn_small(GrepTask::Search(file));
         }
     }
 }
@@ -136,14 +136,14 @@ impl GrepWork {
 fn search(
     opened: Opened,
     worker: &mut SearchWorker<'_>,
-    context: &mut Context<'_>,
+    context: &mut GrepContext<'_>,
 ) -> Result<(), Error> {
     let mut scan = match opened {
         Opened::Ready(scan) => scan,
         Opened::Skipped => return Ok(()),
         Opened::NeedsExtraction(document) => {
             let schedule = Schedule { is_compute: true, ..Schedule::default() };
-            context.spawn_with(Task::Extract(Box::new(document)), schedule);
+            context.spawn_with(GrepTask::Extract(Box::new(document)), schedule);
             return Ok(());
         }
     };
@@ -166,11 +166,11 @@ fn search(
         waits_for_compute_until,
         ..Schedule::default()
     };
-    context.spawn_with(Task::Resume(Box::new(scan), next), schedule);
+    context.spawn_with(GrepTask::Resume(Box::new(scan), next), schedule);
     Ok(())
 }
 
-fn report_path(path: PathBuf, context: &mut Context<'_>) {
+fn report_path(path: PathBuf, context: &mut GrepContext<'_>) {
     let mut found = FileMatches::default();
     found.path = path;
     let bytes = found.bytes();
@@ -178,7 +178,7 @@ fn report_path(path: PathBuf, context: &mut Context<'_>) {
 }
 
 impl Work for GrepWork {
-    type Task = Task;
+    type Task = GrepTask;
     type Results = Findings<FileMatches>;
     type Local<'a> = SearchWorker<'a>;
 
@@ -188,30 +188,30 @@ impl Work for GrepWork {
 
     fn run(
         &self,
-        task: Task,
+        task: GrepTask,
         worker: &mut SearchWorker<'_>,
-        context: &mut Context<'_>,
+        context: &mut GrepContext<'_>,
     ) -> Result<(), Error> {
         let searcher = &self.searcher;
         let sorted = || self.sorted.as_ref().expect("the search is sorted");
         let counts = &mut context.results().counts;
         let opened = match task {
-            Task::Walk(task) => return self.select(task, &mut worker.opener, context),
-            Task::Search(file) => open::file(worker, file, counts)?,
-            Task::Extract(document) => open::document(worker, *document, counts)?,
-            Task::Read(input) if searcher.request().files == FileChoice::All => {
+            GrepTask::Walk(task) => return self.select(task, &mut worker.opener, context),
+            GrepTask::Search(file) => open::file(worker, file, counts)?,
+            GrepTask::Extract(document) => open::document(worker, *document, counts)?,
+            GrepTask::Read(input) if searcher.request().files == FileChoice::All => {
                 report_path(input.0, context);
                 return Ok(());
             }
-            Task::Read(input) => open::reader(searcher, input.0, input.1, counts)?,
-            Task::Resume(mut scan, next) => {
+            GrepTask::Read(input) => open::reader(searcher, input.0, input.1, counts)?,
+            GrepTask::Resume(mut scan, next) => {
                 if next == NextStep::LargeBuffer {
                     scan.take_large_buffer(searcher)?;
                 }
                 Opened::Ready(*scan)
             }
-            Task::Sort(file) => return sorted().add(file, &mut worker.opener, counts),
-            Task::SearchNext => {
+            GrepTask::Sort(file) => return sorted().add(file, &mut worker.opener, counts),
+            GrepTask::SearchNext => {
                 sorted().spawn_next(self, &mut worker.opener, context);
                 return Ok(());
             }

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, Mutex};
 
 use super::list::ListedFile;
-use super::pipeline::{GrepWork, Task};
+use super::pipeline::{GrepTask, GrepWork};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{TaskContext, WorkerPool};
 use crate::limits::SORTED_FILES;
@@ -23,7 +23,7 @@ pub(super) struct SortedFiles {
     /// Which of a file's times to sort by. `None` means by path, in reverse.
     time: Option<FileTime>,
     is_oldest_first: bool,
-    state: Mutex<State>,
+    state: Mutex<SortState>,
     /// What the index says of which files can match. It is asked only after the sort, so that a
     /// page counts only the files before its end.
     candidates: Option<Candidates>,
@@ -31,7 +31,7 @@ pub(super) struct SortedFiles {
 }
 
 #[derive(Default)]
-struct State {
+struct SortState {
     files: Vec<ListedFile>,
     /// The files have been sorted, with the first to be searched at the end.
     is_sorted: bool,
@@ -97,7 +97,7 @@ impl SortedFiles {
             work.take_file(file, context);
         }
         if has_more {
-            context.spawn(Task::SearchNext);
+            context.spawn(GrepTask::SearchNext);
         }
     }
 

@@ -1,17 +1,17 @@
 //! A batch: neighbouring tasks that one worker runs in turn. It is the unit of scheduling.
 //!
 //! The tasks of a call form a tree, and the answer is that tree read depth first. So a place in the
-//! answer is a path of child numbers, which is called a [`Key`].
+//! answer is a path of child numbers, which is called an [`OrderKey`].
 
 use std::collections::VecDeque;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::task::{Output, Results, Schedule, Work};
+use super::task::{Results, Schedule, TaskOutput, Work};
 
 /// A place in a call's answer. Keys sort in the order of the answer.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key {
+pub(super) struct OrderKey {
     /// The place comes after all those that are not deferred.
     is_deferred: bool,
     /// The child numbers on the way from the root of the task tree. Most paths fit with no
@@ -19,14 +19,14 @@ pub(super) struct Key {
     path: SmallVec<[u32; 10]>,
 }
 
-impl Clone for Key {
+impl Clone for OrderKey {
     /// Copies the numbers in one step. A derived `clone` would copy them one by one.
     fn clone(&self) -> Self {
         Self { is_deferred: self.is_deferred, path: SmallVec::from_slice(&self.path) }
     }
 }
 
-impl Key {
+impl OrderKey {
     pub(super) fn root() -> Self {
         Self { is_deferred: false, path: smallvec![0] }
     }
@@ -40,17 +40,17 @@ impl Key {
 }
 
 /// One entry of a batch: a task to run, or results that belong between two tasks.
-pub(super) enum Step<W: Work> {
+pub(super) enum BatchStep<W: Work> {
     Task(W::Task),
     Results(W::Results),
 }
 
 /// Tasks that are neighbours in the answer, and that one worker runs in turn.
-pub(super) struct Batch<W: Work> {
+pub(super) struct TaskBatch<W: Work> {
     /// The key of the batch's first step. Later steps have the keys of the following siblings.
-    pub(super) key: Key,
+    pub(super) key: OrderKey,
     /// The steps that have not started.
-    steps: VecDeque<Step<W>>,
+    steps: VecDeque<BatchStep<W>>,
     /// How many steps have been taken from the front.
     started: usize,
     /// The batch's last step is the last child of its parent task.
@@ -62,15 +62,15 @@ pub(super) struct Batch<W: Work> {
 
 /// Where a task was in its batch.
 #[derive(Clone, Copy)]
-pub(super) struct Position {
+pub(super) struct TaskPosition {
     index: usize,
     is_last_sibling: bool,
 }
 
-impl<W: Work> Batch<W> {
+impl<W: Work> TaskBatch<W> {
     pub(super) fn with_capacity(capacity: usize) -> Self {
         Self {
-            key: Key::default(),
+            key: OrderKey::default(),
             steps: VecDeque::with_capacity(capacity),
             started: 0,
             ends_siblings: false,
@@ -84,34 +84,34 @@ impl<W: Work> Batch<W> {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, step: Step<W>) {
+    pub(super) fn push(&mut self, step: BatchStep<W>) {
         self.steps.push_back(step);
     }
 
     /// The results that follow the batch's last task, for adding to.
     #[inline]
     pub(super) fn trailing_results(&mut self) -> &mut W::Results {
-        if !matches!(self.steps.back(), Some(Step::Results(_))) {
-            self.steps.push_back(Step::Results(W::Results::default()));
+        if !matches!(self.steps.back(), Some(BatchStep::Results(_))) {
+            self.steps.push_back(BatchStep::Results(W::Results::default()));
         }
         match self.steps.back_mut() {
-            Some(Step::Results(results)) => results,
+            Some(BatchStep::Results(results)) => results,
             _ => unreachable!("results were just added"),
         }
     }
 
     /// Takes out the next task. The results before it join those of the finished steps.
     #[inline]
-    pub(super) fn next_task(&mut self) -> Option<(W::Task, Position)> {
+    pub(super) fn next_task(&mut self) -> Option<(W::Task, TaskPosition)> {
         loop {
             let step = self.steps.pop_front()?;
             let index = self.started;
             self.started += 1;
             match step {
-                Step::Results(results) => self.results.append(results),
-                Step::Task(task) => {
+                BatchStep::Results(results) => self.results.append(results),
+                BatchStep::Task(task) => {
                     let is_last_sibling = self.ends_siblings && self.steps.is_empty();
-                    return Some((task, Position { index, is_last_sibling }));
+                    return Some((task, TaskPosition { index, is_last_sibling }));
                 }
             }
         }
@@ -132,7 +132,7 @@ impl<W: Work> Batch<W> {
     }
 
     /// The key for the first child of the task at `parent`.
-    pub(super) fn first_child_key(&self, parent: Position) -> Key {
+    pub(super) fn first_child_key(&self, parent: TaskPosition) -> OrderKey {
         let mut key = self.key.plus(parent.index);
         // The children of a last sibling take the free keys after it. Otherwise a task that spawns
         // its own remainder a million times would end with a key a million numbers long.
@@ -144,7 +144,7 @@ impl<W: Work> Batch<W> {
 
     /// Refills this batch, which must have no steps left, with `children`: all that the task at
     /// `parent` added.
-    pub(super) fn continue_with(&mut self, parent: Position, children: Self) {
+    pub(super) fn continue_with(&mut self, parent: TaskPosition, children: Self) {
         self.key = self.first_child_key(parent);
         self.steps = children.steps;
         self.started = 0;
@@ -154,17 +154,19 @@ impl<W: Work> Batch<W> {
     /// Turns what one task added into batches, with keys from `first_key` on. A run of results
     /// becomes a batch with no steps.
     pub(super) fn from_outputs(
-        first_key: Key,
-        outputs: Vec<Output<W>>,
+        first_key: OrderKey,
+        outputs: Vec<TaskOutput<W>>,
     ) -> impl Iterator<Item = Self> {
         let (count, mut used_keys) = (outputs.len(), 0);
         outputs.into_iter().enumerate().map(move |(index, output)| {
             let mut batch = match output {
-                Output::Results(results) => Self { results, ..Self::with_capacity(0) },
-                Output::SmallTasks(batch) => batch,
-                Output::Task(task, schedule) => {
-                    Self { steps: [Step::Task(task)].into(), schedule, ..Self::with_capacity(0) }
-                }
+                TaskOutput::Results(results) => Self { results, ..Self::with_capacity(0) },
+                TaskOutput::SmallTasks(batch) => batch,
+                TaskOutput::Task(task, schedule) => Self {
+                    steps: [BatchStep::Task(task)].into(),
+                    schedule,
+                    ..Self::with_capacity(0)
+                },
             };
             batch.key = first_key.plus(used_keys);
             batch.key.is_deferred |= batch.schedule.is_deferred;

@@ -6,17 +6,17 @@ use std::time::Instant;
 
 use crossbeam_channel::Sender;
 
-use super::batch::{Batch, Key};
-use super::pool::{Job, MayGoOn};
+use super::batch::{OrderKey, TaskBatch};
+use super::pool::{MayGoOn, WorkerJob};
 use super::queue::{OrderedQueue, SharedBatch};
-use super::task::Output;
+use super::task::TaskOutput;
 use super::wakeup::WakeupTimer;
 use super::{Pools, Stop, TIME_SLICE, TaskContext, Work};
 use crate::error::{Error, ErrorKind};
 use crate::lock::lock;
 
 /// One call, as the caller and the workers share it.
-pub(super) struct Call<W: Work> {
+pub(super) struct RunningCall<W: Work> {
     /// The grep or listing whose tasks the call runs. It is set by the call's first job.
     pub(super) work: OnceLock<W>,
     pub(super) stop: Arc<Stop>,
@@ -40,9 +40,9 @@ pub(super) struct CallState<W: Work> {
 }
 
 /// The child tasks that one task added, with the results between them, and the key of the first.
-pub(super) type Children<W> = (Key, Vec<Output<W>>);
+pub(super) type Children<W> = (OrderKey, Vec<TaskOutput<W>>);
 
-impl<W: Work> Call<W> {
+impl<W: Work> RunningCall<W> {
     /// Starts a call. `set_up` runs on a worker: it makes the work, and spawns its first tasks.
     pub(super) fn start(
         pools: Pools,
@@ -51,8 +51,8 @@ impl<W: Work> Call<W> {
         set_up: impl FnOnce(&mut TaskContext<'_, W>) -> Result<W, Error> + Send + 'static,
     ) -> Arc<Self> {
         // An empty batch stands for the set-up, so that the call does not look complete meanwhile.
-        let (mut queue, mut root) = (OrderedQueue::new(), Batch::with_capacity(0));
-        root.key = Key::root();
+        let (mut queue, mut root) = (OrderedQueue::new(), TaskBatch::with_capacity(0));
+        root.key = OrderKey::root();
         let root = queue.start_now(root);
 
         let state = Mutex::new(CallState {
@@ -70,7 +70,7 @@ impl<W: Work> Call<W> {
             let work = set_up(&mut context)?;
             call.work.get_or_init(|| work);
             context.save_results(&mut lock(&root.batch));
-            match call.finish(&root, Some((Key::root(), context.outputs))) {
+            match call.finish(&root, Some((OrderKey::root(), context.outputs))) {
                 Some(first) => call.serve(first, may_go_on),
                 None => Ok(None),
             }
@@ -81,10 +81,10 @@ impl<W: Work> Call<W> {
     /// Makes a job for a pool that runs `body`, and ends the call if that fails or panics.
     pub(super) fn job(
         self: &Arc<Self>,
-        body: impl FnOnce(&Arc<Self>, MayGoOn<'_>) -> Result<Option<Job>, Error> + Send + 'static,
-    ) -> Job {
+        body: impl FnOnce(&Arc<Self>, MayGoOn<'_>) -> Result<Option<WorkerJob>, Error> + Send + 'static,
+    ) -> WorkerJob {
         let call = self.clone();
-        Job::new(move |may_go_on| {
+        WorkerJob::new(move |may_go_on| {
             let _entered = call.span.enter();
             let error = match catch_unwind(AssertUnwindSafe(|| body(&call, may_go_on))) {
                 Ok(Ok(next)) => return next,
@@ -113,7 +113,7 @@ impl<W: Work> Call<W> {
         self: &Arc<Self>,
         mut running: Arc<SharedBatch<W>>,
         may_go_on: MayGoOn<'_>,
-    ) -> Result<Option<Job>, Error> {
+    ) -> Result<Option<WorkerJob>, Error> {
         self.stop.check_deadline()?;
         let work = self.work.get().expect("batches start after the set-up");
         let (mut local, width) = (work.local(), &self.pools.workers.width);
@@ -148,7 +148,7 @@ impl<W: Work> Call<W> {
     fn run_batch(
         &self,
         work: &W,
-        batch: &Mutex<Batch<W>>,
+        batch: &Mutex<TaskBatch<W>>,
         local: &mut W::Local<'_>,
         slice_end: Instant,
     ) -> Result<Option<Children<W>>, Error> {

@@ -21,20 +21,20 @@ use crate::sys::{HookPoint, TestHooks};
 const ABANDON_AFTER: Duration =
     if cfg!(test) { super::STUCK_AFTER } else { Duration::from_secs(3) };
 
-type Job = Box<dyn FnOnce() + Send>;
+type ComputeJob = Box<dyn FnOnce() + Send>;
 
 /// An engine's threads for long computations: a rayon pool that is replaced if it gets stuck.
 pub(crate) struct ComputePool {
     /// How many threads each rayon pool has.
     width: usize,
-    sender: Sender<Job>,
-    receiver: Receiver<Job>,
-    state: Mutex<State>,
+    sender: Sender<ComputeJob>,
+    receiver: Receiver<ComputeJob>,
+    state: Mutex<ComputeState>,
     hooks: TestHooks,
 }
 
 #[derive(Default)]
-struct State {
+struct ComputeState {
     /// The rayon pool that takes new jobs. `None` until its threads have started.
     current: Option<(ThreadPool, Arc<Activity>)>,
     /// The pools that were replaced because they were stuck. Each lives until its last job returns.
@@ -104,7 +104,7 @@ impl ComputePool {
     }
 
     pub(super) fn close(&self) {
-        *lock(&self.state) = State { is_closed: true, ..State::default() };
+        *lock(&self.state) = ComputeState { is_closed: true, ..ComputeState::default() };
         // Queued jobs hold this pool, and would leak it.
         for job in self.receiver.try_iter() {
             drop(job);

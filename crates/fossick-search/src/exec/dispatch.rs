@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::Work;
-use super::batch::Batch;
-use super::call::{Call, CallState, Children};
+use super::batch::TaskBatch;
+use super::call::{CallState, Children, RunningCall};
 use super::queue::SharedBatch;
-use super::task::Output;
+use super::task::TaskOutput;
 use crate::limits::STUCK_WORKERS_PER_CALL;
 use crate::lock::lock;
 
-impl<W: Work> Call<W> {
+impl<W: Work> RunningCall<W> {
     /// Ends a thread's turn on the batch `finished`, whose last task added `children`, and starts
     /// further batches. Returns the one that this thread runs next, if any.
     pub(super) fn finish(
@@ -41,7 +41,7 @@ impl<W: Work> Call<W> {
         &self,
         state: &mut CallState<W>,
         finished: &SharedBatch<W>,
-        successor: Option<Batch<W>>,
+        successor: Option<TaskBatch<W>>,
     ) -> Option<Arc<SharedBatch<W>>> {
         // A thread of the compute pool is given back after each batch.
         let may_go_on = !finished.schedule.is_compute && self.has_room(state);
@@ -113,15 +113,15 @@ fn retire<W: Work>(
     state: &mut CallState<W>,
     finished: &Arc<SharedBatch<W>>,
     children: Option<Children<W>>,
-) -> Option<Batch<W>> {
+) -> Option<TaskBatch<W>> {
     let rest = state.queue.hand_in(finished);
     state.queue.finish(finished);
     let Some((first_key, outputs)) = children else { return rest };
     if let Some(rest) = rest {
         state.queue.add(rest);
     }
-    let begins_with_small_tasks = matches!(outputs.first(), Some(Output::SmallTasks(_)));
-    let mut children = Batch::from_outputs(first_key, outputs);
+    let begins_with_small_tasks = matches!(outputs.first(), Some(TaskOutput::SmallTasks(_)));
+    let mut children = TaskBatch::from_outputs(first_key, outputs);
     let successor = if begins_with_small_tasks { children.next() } else { None };
     for mut child in children {
         if state.avoids_compute_pool && child.schedule.waits_for_compute_until.is_none() {

@@ -15,12 +15,12 @@ use crate::lock::lock;
 #[derive(Debug)]
 pub(crate) struct MemoryBudget {
     limit: usize,
-    state: Mutex<State>,
+    state: Mutex<MemoryState>,
     changed: Condvar,
 }
 
 #[derive(Debug, Default)]
-struct State {
+struct MemoryState {
     /// Each read's share, by the id of its reservation, so that the oldest read is first.
     shares: BTreeMap<u64, Share>,
     next_id: u64,
@@ -46,7 +46,7 @@ impl MemoryBudget {
     }
 }
 
-impl State {
+impl MemoryState {
     /// Whether the read `id` may hold `bytes` now.
     fn may_grow(&self, id: u64, bytes: usize, limit: usize) -> bool {
         let others = || self.shares.iter().filter(|(other, _)| **other != id);

@@ -7,14 +7,14 @@
 //!
 //! # The way of a result
 //!
-//! Each place lets its owner work without a lock that other threads want.
+//! A result passes four places, so that the call's lock is taken once for a batch and not for each
+//! result.
 //!
-//! | Place | Holds the results of | Until |
-//! |---|---|---|
-//! | The [`TaskContext`] | one task | the task ends, or asks whether to pause |
-//! | The [`Batch`](batch::Batch) | up to 64 tasks | the batch ends or pauses, or the caller finds it stuck |
-//! | The [`OrderedResults`](results::OrderedResults) | the whole call | every earlier task has finished, and the caller looks |
-//! | The caller's own list | one look | the caller has used them |
+//! 1. The running task's [`TaskContext`], which needs no lock.
+//! 2. The task's [`batch`], when the task ends or asks whether to pause. The caller can take results
+//!    from there, so a later task that never returns does not lose them.
+//! 3. The call's [`results`], when the batch ends or pauses. They wait there for all earlier tasks.
+//! 4. The caller's own list, which [`ResultReceiver::receive`] fills with all that are in order.
 
 mod batch;
 mod call;

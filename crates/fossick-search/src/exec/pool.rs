@@ -24,21 +24,23 @@ pub(super) type MayGoOn<'a> = &'a dyn Fn() -> bool;
 
 /// A piece of work for one worker, which must not panic. If it has to give up its thread, it
 /// returns a job that goes on with the work.
-pub(super) struct Job(Box<JobFn>);
-type JobFn = dyn FnOnce(MayGoOn<'_>) -> Option<Job> + Send;
+pub(super) struct WorkerJob(Box<JobFn>);
+type JobFn = dyn FnOnce(MayGoOn<'_>) -> Option<WorkerJob> + Send;
 
-impl Job {
-    pub(super) fn new(work: impl FnOnce(MayGoOn<'_>) -> Option<Job> + Send + 'static) -> Self {
+impl WorkerJob {
+    pub(super) fn new(
+        work: impl FnOnce(MayGoOn<'_>) -> Option<WorkerJob> + Send + 'static,
+    ) -> Self {
         Self(Box::new(work))
     }
 
-    pub(super) fn run(self, may_go_on: MayGoOn<'_>) -> Option<Job> {
+    pub(super) fn run(self, may_go_on: MayGoOn<'_>) -> Option<WorkerJob> {
         (self.0)(may_go_on)
     }
 }
 
-enum Message {
-    Run(Job),
+enum WorkerMessage {
+    Run(WorkerJob),
     Exit,
 }
 
@@ -49,8 +51,8 @@ const IDLE: u64 = u64::MAX;
 /// An engine's threads for work that may block on the file system.
 pub(crate) struct WorkerPool {
     pub(super) width: Width,
-    sender: Sender<Message>,
-    receiver: Receiver<Message>,
+    sender: Sender<WorkerMessage>,
+    receiver: Receiver<WorkerMessage>,
     workers: Mutex<Vec<BusySince>>,
     /// When any worker last began a time slice, in nanoseconds since `epoch`.
     latest_job: AtomicU64,
@@ -81,7 +83,7 @@ impl WorkerPool {
 
     /// Runs `work`, which must not panic, on a worker.
     pub(crate) fn spawn(self: &Arc<Self>, work: impl FnOnce() + Send + 'static) {
-        self.submit(Job::new(|_| {
+        self.submit(WorkerJob::new(|_| {
             work();
             None
         }));
@@ -96,7 +98,7 @@ impl WorkerPool {
         }
     }
 
-    pub(super) fn submit(self: &Arc<Self>, job: Job) {
+    pub(super) fn submit(self: &Arc<Self>, job: WorkerJob) {
         // What an earlier call waited for says little about this one.
         if self.width.is_widened() && !self.was_busy(IDLE_TIMEOUT) {
             self.width.reset();
@@ -138,7 +140,7 @@ impl WorkerPool {
         if !lock(&self.workers).is_empty() {
             return false;
         }
-        let Ok(Message::Run(job)) = self.receiver.try_recv() else { return false };
+        let Ok(WorkerMessage::Run(job)) = self.receiver.try_recv() else { return false };
         if let Some(next) = job.run(&|| false) {
             self.enqueue(next);
         }
@@ -150,9 +152,9 @@ impl WorkerPool {
         self.drain_and_signal_exit();
     }
 
-    fn enqueue(&self, job: Job) {
+    fn enqueue(&self, job: WorkerJob) {
         // The pool holds a receiver, so this cannot fail.
-        let _ = self.sender.send(Message::Run(job));
+        let _ = self.sender.send(WorkerMessage::Run(job));
         if self.is_closed.load(SeqCst) {
             self.drain_and_signal_exit();
         }
@@ -164,7 +166,7 @@ impl WorkerPool {
         for message in self.receiver.try_iter().take(self.receiver.len()) {
             drop(message);
         }
-        let _ = self.sender.send(Message::Exit);
+        let _ = self.sender.send(WorkerMessage::Exit);
     }
 
     fn spawn_thread(self: &Arc<Self>) -> std::io::Result<BusySince> {
@@ -186,7 +188,7 @@ impl WorkerPool {
             // Only a thread that may have to end needs a timer.
             let timeout = if is_extra { IDLE_TIMEOUT } else { Duration::MAX };
             let has_idled = match self.receiver.recv_timeout(timeout) {
-                Ok(Message::Run(job)) => {
+                Ok(WorkerMessage::Run(job)) => {
                     self.begin_slice(busy_since);
                     if let Some(next) = job.run(&may_go_on) {
                         self.enqueue(next);
@@ -195,7 +197,7 @@ impl WorkerPool {
                     false
                 }
                 Err(RecvTimeoutError::Timeout) => true,
-                Ok(Message::Exit) | Err(RecvTimeoutError::Disconnected) => break,
+                Ok(WorkerMessage::Exit) | Err(RecvTimeoutError::Disconnected) => break,
             };
             let mut workers = lock(&self.workers);
             is_extra = workers.len() > self.width.base();

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
-use super::batch::{Batch, Key};
+use super::batch::{OrderKey, TaskBatch};
 use super::results::OrderedResults;
 use super::{Results, STUCK_AFTER, Schedule, Work};
 use crate::limits::LOOK_AHEAD_BYTES;
@@ -20,8 +20,8 @@ const MAX_UNSEEN_BYTES: usize = LOOK_AHEAD_BYTES / 4;
 /// A batch in a call's queue. Even while a worker runs it, other threads can take its unstarted
 /// tasks and its results, so a task that never returns costs only itself.
 pub(super) struct SharedBatch<W: Work> {
-    pub(super) key: Key,
-    pub(super) batch: Mutex<Batch<W>>,
+    pub(super) key: OrderKey,
+    pub(super) batch: Mutex<TaskBatch<W>>,
     pub(super) schedule: Schedule,
     /// The batch was waiting for a thread of the compute pool when the caller last checked.
     pub(super) was_waiting_at_last_tick: AtomicBool,
@@ -30,7 +30,7 @@ pub(super) struct SharedBatch<W: Work> {
 }
 
 impl<W: Work> SharedBatch<W> {
-    fn new(batch: Batch<W>) -> Arc<Self> {
+    fn new(batch: TaskBatch<W>) -> Arc<Self> {
         let (key, schedule) = (batch.key.clone(), batch.schedule);
         Arc::new(Self {
             key,
@@ -53,7 +53,7 @@ impl<W: Work> SharedBatch<W> {
 /// A call's batches that wait or run, and the results of those that have run.
 pub(super) struct OrderedQueue<W: Work> {
     /// The batches that have not started. Each is behind a pointer, so that the map moves little.
-    waiting: BTreeMap<Key, Arc<SharedBatch<W>>>,
+    waiting: BTreeMap<OrderKey, Arc<SharedBatch<W>>>,
     /// The memory that the waiting batches hold.
     waiting_bytes: usize,
     /// The batches that have been given to a thread or a pool, and have not finished.
@@ -68,7 +68,7 @@ impl<W: Work> OrderedQueue<W> {
     }
 
     /// Queues `batch`. If it has no steps, its results are handed in instead.
-    pub(super) fn add(&mut self, batch: Batch<W>) {
+    pub(super) fn add(&mut self, batch: TaskBatch<W>) {
         if batch.len() == 0 {
             self.results.add(batch.key, batch.results);
             return;
@@ -80,7 +80,7 @@ impl<W: Work> OrderedQueue<W> {
 
     /// The key of the earliest batch that waits or runs, or `None` if the call is complete. Every
     /// result up to that key has been handed in.
-    pub(super) fn first_unfinished(&self) -> Option<&Key> {
+    pub(super) fn first_unfinished(&self) -> Option<&OrderKey> {
         let running = self.running.iter().map(|running| &running.key);
         running.chain(self.waiting.keys().next()).min()
     }
@@ -106,7 +106,7 @@ impl<W: Work> OrderedQueue<W> {
     }
 
     /// Takes a running batch's results so far. Returns its unstarted tasks, as a new batch.
-    pub(super) fn hand_in(&mut self, running: &SharedBatch<W>) -> Option<Batch<W>> {
+    pub(super) fn hand_in(&mut self, running: &SharedBatch<W>) -> Option<TaskBatch<W>> {
         let mut batch = lock(&running.batch);
         if !batch.results.is_empty() {
             self.results.add(running.key.clone(), std::mem::take(&mut batch.results));
@@ -140,7 +140,7 @@ impl<W: Work> OrderedQueue<W> {
     }
 
     /// Marks a new batch as running, even if earlier ones wait.
-    pub(super) fn start_now(&mut self, batch: Batch<W>) -> Arc<SharedBatch<W>> {
+    pub(super) fn start_now(&mut self, batch: TaskBatch<W>) -> Arc<SharedBatch<W>> {
         self.waiting_bytes += batch.schedule.held_bytes;
         self.start(SharedBatch::new(batch))
     }

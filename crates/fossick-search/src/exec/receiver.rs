@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
-use super::call::Call;
+use super::call::RunningCall;
 use super::rescue::rescue;
 use super::{Pools, Results, Stop, TICK, TaskContext, Work};
 use crate::error::Error;
@@ -17,7 +17,7 @@ use crate::result::End;
 
 /// The caller's handle on a running call. Dropping it stops the call.
 pub(crate) struct ResultReceiver<W: Work> {
-    call: Arc<Call<W>>,
+    call: Arc<RunningCall<W>>,
     wakeup: Receiver<()>,
     /// When the caller next looks for stuck batches.
     next_tick: Instant,
@@ -31,7 +31,7 @@ impl<W: Work> ResultReceiver<W> {
         set_up: impl FnOnce(&mut TaskContext<'_, W>) -> Result<W, Error> + Send + 'static,
     ) -> Self {
         let (wakeup_sender, wakeup) = crossbeam_channel::bounded(1);
-        let call = Call::start(pools.clone(), stop, wakeup_sender, set_up);
+        let call = RunningCall::start(pools.clone(), stop, wakeup_sender, set_up);
         Self { call, wakeup, next_tick: Instant::now() + TICK }
     }
 

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::Results;
-use super::batch::Key;
+use super::batch::OrderKey;
 
 /// One call's waiting results, by their place in the answer.
 #[derive(Default)]
 pub(super) struct OrderedResults<R> {
-    by_key: BTreeMap<Key, R>,
+    by_key: BTreeMap<OrderKey, R>,
     /// The key of the earliest results that [have items](Results::has_items).
-    first_item: Option<Key>,
+    first_item: Option<OrderKey>,
     /// The memory that the results hold.
     bytes: usize,
     /// How many bytes of results have been added since the caller last looked.
@@ -20,7 +20,7 @@ pub(super) struct OrderedResults<R> {
 
 impl<R: Results> OrderedResults<R> {
     /// Adds `results`, after any that have the same key.
-    pub(super) fn add(&mut self, key: Key, results: R) {
+    pub(super) fn add(&mut self, key: OrderKey, results: R) {
         if results.has_items() && self.first_item.as_ref().is_none_or(|first| key < *first) {
             self.first_item = Some(key.clone());
         }
@@ -36,7 +36,7 @@ impl<R: Results> OrderedResults<R> {
     }
 
     /// Takes out, in order, the results whose keys are at most `last`, or with `None` all of them.
-    pub(super) fn take_up_to(&mut self, last: Option<&Key>) -> Vec<R> {
+    pub(super) fn take_up_to(&mut self, last: Option<&OrderKey>) -> Vec<R> {
         let mut taken = Vec::new();
         while let Some(first) = self.by_key.first_entry()
             && last.is_none_or(|last| first.key() <= last)
@@ -52,7 +52,7 @@ impl<R: Results> OrderedResults<R> {
         taken
     }
 
-    pub(super) fn first_item(&self) -> Option<&Key> {
+    pub(super) fn first_item(&self) -> Option<&OrderKey> {
         self.first_item.as_ref()
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::batch::{Batch, Step};
+use super::batch::{BatchStep, TaskBatch};
 use crate::error::Error;
 use crate::lock::lock;
 
@@ -66,10 +66,10 @@ pub(crate) struct Schedule {
 }
 
 /// One part of what a running task has added to its context.
-pub(super) enum Output<W: Work> {
+pub(super) enum TaskOutput<W: Work> {
     Results(W::Results),
     /// Small tasks, with the results that lie between them.
-    SmallTasks(Batch<W>),
+    SmallTasks(TaskBatch<W>),
     Task(W::Task, Schedule),
 }
 
@@ -78,28 +78,28 @@ pub(crate) struct TaskContext<'a, W: Work> {
     /// The results that the task added before its first child task.
     leading: W::Results,
     /// The task's first child task, and all that it added after that.
-    pub(super) outputs: Vec<Output<W>>,
+    pub(super) outputs: Vec<TaskOutput<W>>,
     /// The batch that the task is part of.
-    batch: &'a Mutex<Batch<W>>,
+    batch: &'a Mutex<TaskBatch<W>>,
     slice_end: Instant,
 }
 
 impl<'a, W: Work> TaskContext<'a, W> {
-    pub(super) fn new(batch: &'a Mutex<Batch<W>>, slice_end: Instant) -> Self {
+    pub(super) fn new(batch: &'a Mutex<TaskBatch<W>>, slice_end: Instant) -> Self {
         Self { leading: W::Results::default(), outputs: Vec::new(), batch, slice_end }
     }
 
     /// The place for the task's next results, which follow all that it has added so far.
     #[inline]
     pub(crate) fn results(&mut self) -> &mut W::Results {
-        if matches!(self.outputs.last(), Some(Output::Task(..))) {
-            self.outputs.push(Output::Results(W::Results::default()));
+        if matches!(self.outputs.last(), Some(TaskOutput::Task(..))) {
+            self.outputs.push(TaskOutput::Results(W::Results::default()));
         }
         match self.outputs.last_mut() {
             None => &mut self.leading,
-            Some(Output::Results(results)) => results,
-            Some(Output::SmallTasks(batch)) => batch.trailing_results(),
-            Some(Output::Task(..)) => unreachable!("results were added after it"),
+            Some(TaskOutput::Results(results)) => results,
+            Some(TaskOutput::SmallTasks(batch)) => batch.trailing_results(),
+            Some(TaskOutput::Task(..)) => unreachable!("results were added after it"),
         }
     }
 
@@ -108,22 +108,22 @@ impl<'a, W: Work> TaskContext<'a, W> {
     }
 
     pub(crate) fn spawn_with(&mut self, task: W::Task, schedule: Schedule) {
-        self.outputs.push(Output::Task(task, schedule));
+        self.outputs.push(TaskOutput::Task(task, schedule));
     }
 
     /// Adds a child task that takes only microseconds, and so is scheduled in one batch with its
     /// neighbours.
     #[inline]
     pub(crate) fn spawn_small(&mut self, task: W::Task) {
-        if let Some(Output::SmallTasks(batch)) = self.outputs.last_mut()
+        if let Some(TaskOutput::SmallTasks(batch)) = self.outputs.last_mut()
             && batch.len() < STEPS_PER_BATCH
         {
-            batch.push(Step::Task(task));
+            batch.push(BatchStep::Task(task));
             return;
         }
-        let mut batch = Batch::with_capacity(8);
-        batch.push(Step::Task(task));
-        self.outputs.push(Output::SmallTasks(batch));
+        let mut batch = TaskBatch::with_capacity(8);
+        batch.push(BatchStep::Task(task));
+        self.outputs.push(TaskOutput::SmallTasks(batch));
     }
 
     /// Whether a long task should spawn its remainder and return, to give others a turn. Asking
@@ -135,12 +135,12 @@ impl<'a, W: Work> TaskContext<'a, W> {
     }
 
     /// Takes out the child tasks, if they are one batch of small tasks and nothing else.
-    pub(super) fn take_only_batch(&mut self) -> Option<Batch<W>> {
-        if !matches!(self.outputs[..], [Output::SmallTasks(_)]) {
+    pub(super) fn take_only_batch(&mut self) -> Option<TaskBatch<W>> {
+        if !matches!(self.outputs[..], [TaskOutput::SmallTasks(_)]) {
             return None;
         }
         match self.outputs.pop() {
-            Some(Output::SmallTasks(batch)) => Some(batch),
+            Some(TaskOutput::SmallTasks(batch)) => Some(batch),
             _ => None,
         }
     }
@@ -148,7 +148,7 @@ impl<'a, W: Work> TaskContext<'a, W> {
     /// Moves the results from before the first child task to `batch`. Returns whether the batch
     /// should pause.
     #[inline]
-    pub(super) fn save_results(&mut self, batch: &mut Batch<W>) -> bool {
+    pub(super) fn save_results(&mut self, batch: &mut TaskBatch<W>) -> bool {
         batch.results.append(std::mem::take(&mut self.leading));
         batch.results.bytes() >= HAND_IN_BYTES || Instant::now() >= self.slice_end
     }

@@ -9,9 +9,9 @@ use grep_matcher::{LineMatchKind, Matcher};
 use grep_regex::RegexMatcher;
 use grep_searcher::{SearcherBuilder, Sink, SinkMatch};
 
-use super::collect::{Block, Collector, LineMatches};
+use super::collect::{Block, LineCollector, LineMatches};
 use super::crlf::RemovedCrs;
-use super::finder::Finder;
+use super::finder::MatchFinder;
 use super::race::Race;
 use super::ranges::{self, RangeFinder};
 use super::replace::Replacer;
@@ -21,8 +21,8 @@ use crate::pattern::{LineFilter, Regex};
 use crate::request::{DocumentText, Grep, GrepOutput};
 
 /// What has been found in one file so far.
-pub(super) struct Progress {
-    pub(super) lines: Collector,
+pub(super) struct FileProgress {
+    pub(super) lines: LineCollector,
     /// The number of matches so far, if the request wants files or counts and not lines.
     pub(super) count: u64,
     /// The file's programming language, if its definitions are wanted. The file is then searched as
@@ -54,11 +54,11 @@ pub(super) enum BlockEnd {
     Paused,
 }
 
-impl Progress {
+impl FileProgress {
     /// The progress at the start of a file, whose text begins at byte `offset`.
     #[inline]
     pub(super) fn new(request: &Grep, offset: usize) -> Self {
-        let lines = Collector::new(request, offset);
+        let lines = LineCollector::new(request, offset);
         Self {
             lines,
             count: 0,
@@ -97,7 +97,7 @@ pub(super) fn search(
     text: &mut [u8],
     document: Option<&DocumentText>,
     is_last: bool,
-    progress: &mut Progress,
+    progress: &mut FileProgress,
 ) -> io::Result<BlockEnd> {
     let searcher @ Searcher { request, regex, stop, .. } = worker.searcher;
     if request.max_count == Some(0) {
@@ -107,7 +107,7 @@ pub(super) fn search(
     let (len, end) = if let Some(finder) = document.and_then(|it| searcher.prose_finder(it)) {
         multiline::search(searcher, finder, text, progress, scratch)?
     } else if regex.spans_lines {
-        let finder = Finder::exact(regex, matchers.for_text(regex, text), stop);
+        let finder = MatchFinder::exact(regex, matchers.for_text(regex, text), stop);
         multiline::search(searcher, finder, text, progress, scratch)?
     } else {
         let matcher = matchers.for_text(regex, text);
@@ -126,7 +126,7 @@ struct LineSearch<'a> {
     searcher: &'a Searcher,
     /// This thread's matcher for the searcher's regex.
     matcher: &'a RegexMatcher,
-    progress: &'a mut Progress,
+    progress: &'a mut FileProgress,
     scratch: &'a mut LineScratch,
 }
 
@@ -200,7 +200,7 @@ impl LineSearch<'_> {
     fn search_lines(&mut self, text: &[u8], within: Range<usize>) -> io::Result<BlockEnd> {
         let Self { searcher, matcher, .. } = *self;
         let (request, from) = (&searcher.request, within.start);
-        let Progress { lines, count, crs, .. } = self.progress;
+        let FileProgress { lines, count, crs, .. } = self.progress;
         let LineScratch { line_searcher, matches, replacer } = self.scratch;
         let range_finder = RangeFinder { searcher, matcher };
         let block = Block { text, crs };

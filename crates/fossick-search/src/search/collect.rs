@@ -60,7 +60,7 @@ impl LineMatches {
 }
 
 /// Gathers one file's matching lines, with their numbers, offsets and context, from block to block.
-pub(super) struct Collector {
+pub(super) struct LineCollector {
     /// The lines that have been gathered, and not yet given out.
     pub(super) found: FileMatches,
     /// How many more lines of this file could be on the caller's page, or before it.
@@ -79,7 +79,7 @@ pub(super) struct Collector {
     earlier: VecDeque<FileMatches>,
 }
 
-impl Collector {
+impl LineCollector {
     #[inline]
     pub(super) fn new(request: &Grep, offset: usize) -> Self {
         Self {

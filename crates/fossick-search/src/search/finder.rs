@@ -13,7 +13,7 @@ use crate::pattern::{ProseMatcher, Regex};
 const STRETCH_BYTES: usize = 64 << 10;
 
 /// Finds one match after another in a whole text, a stretch at a time so that it can be stopped.
-pub(super) struct Finder<'a> {
+pub(super) struct MatchFinder<'a> {
     matcher: &'a RegexMatcher,
     /// A cheaper regex that finds the first place where `matcher` could match.
     prefilter: Option<&'a RegexMatcher>,
@@ -28,7 +28,7 @@ pub(super) struct Finder<'a> {
     reach: usize,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> MatchFinder<'a> {
     /// Makes a finder for the pattern as it was written. `matcher` must be one of `regex`'s own.
     pub(super) fn exact(regex: &Regex, matcher: &'a RegexMatcher, stop: &'a Stop) -> Self {
         let max_line_ends = if regex.spans_lines { None } else { Some(0) };

@@ -38,7 +38,7 @@ use crate::limits::CONTEXT_LINES;
 use crate::pattern::Regex;
 use crate::request::{DocumentText, FileChoice, Grep, GrepOutput};
 pub(crate) use document_cache::DocumentCache;
-use finder::Finder;
+use finder::MatchFinder;
 pub(crate) use outline_cache::OutlineCache;
 pub(crate) use scan::{NextStep, Scan};
 use worker::Scratch;
@@ -130,13 +130,13 @@ impl Searcher {
 
     /// The finder for `document` that also matches across hyphens, ligatures and wrapped lines.
     /// `None` if the document is searched with the patterns as they are.
-    fn prose_finder(&self, document: &DocumentText) -> Option<Finder<'_>> {
+    fn prose_finder(&self, document: &DocumentText) -> Option<MatchFinder<'_>> {
         // The line ends that the prose form matches could not be told from the pattern's own.
         if self.regex.spans_lines && !document.has_wrapped_lines {
             return None;
         }
         let prose = self.regex.prose_matcher()?;
-        Some(Finder::prose(&self.regex, prose, document.has_wrapped_lines, &self.stop))
+        Some(MatchFinder::prose(&self.regex, prose, document.has_wrapped_lines, &self.stop))
     }
 
     /// Waits for a permit to search, if the pattern is long enough to be slow. Other patterns need

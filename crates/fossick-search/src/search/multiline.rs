@@ -3,9 +3,9 @@
 
 use std::io;
 
-use super::block::{BlockEnd, LineScratch, Progress};
+use super::block::{BlockEnd, FileProgress, LineScratch};
 use super::collect::Block;
-use super::finder::Finder;
+use super::finder::MatchFinder;
 use super::spans::Spans;
 use super::{Searcher, ranges};
 use crate::request::GrepOutput;
@@ -18,9 +18,9 @@ const PAUSE_BYTES: usize = 256 << 10;
 /// returns the length of the text without its CRs.
 pub(super) fn search(
     searcher: &Searcher,
-    mut finder: Finder<'_>,
+    mut finder: MatchFinder<'_>,
     text: &mut [u8],
-    progress: &mut Progress,
+    progress: &mut FileProgress,
     scratch: &mut LineScratch,
 ) -> io::Result<(usize, BlockEnd)> {
     let (request, LineScratch { matches, replacer, .. }) = (&searcher.request, scratch);

@@ -10,7 +10,7 @@ use fossick_text::is_binary;
 use grep_matcher::Matcher;
 use twox_hash::XxHash3_64;
 
-use super::block::{self, BlockEnd, Progress};
+use super::block::{self, BlockEnd, FileProgress};
 use super::{SearchWorker, Searcher, labels, unshown};
 use crate::error::Error;
 use crate::exec::{CancelToken, Stop};
@@ -32,7 +32,7 @@ pub(crate) struct Scan {
     text: Text,
     /// The document that the text was extracted from, if any.
     document: Option<Arc<DocumentText>>,
-    progress: Progress,
+    progress: FileProgress,
     prefilter: Prefilter,
     /// The last step paused before the end of the current block of lines.
     is_mid_block: bool,
@@ -115,7 +115,7 @@ impl Scan {
         text: Text,
         document: Option<Arc<DocumentText>>,
     ) -> Self {
-        let mut progress = Progress::new(request, text.bom_length);
+        let mut progress = FileProgress::new(request, text.bom_length);
         if request.definitions
             && request.output == GrepOutput::Lines
             && document.is_none()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::collect::{Block, LineMatches};
-use super::finder::Finder;
+use super::finder::MatchFinder;
 use crate::limits::MATCHES_PER_LINE;
 use crate::result::MatchEnd;
 
@@ -23,7 +23,7 @@ impl Spans {
     /// The next match, as a regex's own iterator would give it.
     pub(super) fn next_match(
         &mut self,
-        finder: &mut Finder<'_>,
+        finder: &mut MatchFinder<'_>,
         text: &[u8],
     ) -> Option<Range<usize>> {
         if let Some(pending) = self.pending.take() {
@@ -51,7 +51,7 @@ impl Spans {
     /// stopped meanwhile, the answer means nothing.
     pub(super) fn next_line(
         &mut self,
-        finder: &mut Finder<'_>,
+        finder: &mut MatchFinder<'_>,
         block: Block<'_>,
         matches: &mut LineMatches,
     ) -> Option<Range<usize>> {
@@ -84,7 +84,7 @@ impl Spans {
     /// empty.
     pub(super) fn next_untouched_line(
         &mut self,
-        finder: &mut Finder<'_>,
+        finder: &mut MatchFinder<'_>,
         block: Block<'_>,
         matches: &mut LineMatches,
     ) -> Option<Range<usize>> {
@@ -105,7 +105,7 @@ impl Spans {
     /// further match is looked for in a match's last line.
     pub(super) fn next_other_line(
         &mut self,
-        finder: &mut Finder<'_>,
+        finder: &mut MatchFinder<'_>,
         block: Block<'_>,
     ) -> Option<Range<usize>> {
         while self.line < block.text.len() && !finder.stop.is_set() {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::collect::Block;
 use super::crlf::RemovedCrs;
-use super::finder::Finder;
+use super::finder::MatchFinder;
 use super::scan::Origin;
 use super::{SearchWorker, window};
 use crate::request::{DocumentText, GrepOutput, Passages};
@@ -65,7 +65,7 @@ fn first_match(
         Some(finder) => finder,
         None => {
             let matcher = worker.scratch.matchers.for_text(&searcher.regex, text);
-            Finder::exact(&searcher.regex, matcher, &searcher.stop)
+            MatchFinder::exact(&searcher.regex, matcher, &searcher.stop)
         }
     };
     let found = finder.find_at(text, 0);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::Utf8Chunk;
 
 /// The part of a long line that is kept, and how many characters are cut on each side.
-pub(super) struct Window {
+pub(super) struct LineWindow {
     pub(super) bytes: Range<usize>,
     pub(super) cut_before: usize,
     pub(super) cut_after: usize,
@@ -12,7 +12,7 @@ pub(super) struct Window {
 
 /// The `most` characters of `line` that have `focus` in their middle, or `None` if all of it fits.
 #[inline]
-pub(super) fn around(line: &[u8], focus: Option<&Range<usize>>, most: usize) -> Option<Window> {
+pub(super) fn around(line: &[u8], focus: Option<&Range<usize>>, most: usize) -> Option<LineWindow> {
     // Most lines fit even in bytes, and need no counting.
     if line.len() <= most {
         return None;
@@ -26,7 +26,7 @@ pub(super) fn around(line: &[u8], focus: Option<&Range<usize>>, most: usize) -> 
     let cut_before = lead.saturating_sub(most.saturating_sub(len) / 2).min(total - most);
     let start = offset_of(line, cut_before);
     let bytes = start..start + offset_of(&line[start..], most);
-    Some(Window { bytes, cut_before, cut_after: total - most - cut_before })
+    Some(LineWindow { bytes, cut_before, cut_after: total - most - cut_before })
 }
 
 fn count(bytes: &[u8]) -> usize {
