@@ -142,15 +142,6 @@ impl<W: Work> TaskBatch<W> {
         key
     }
 
-    /// Refills this batch, which must have no steps left, with `children`: all that the task at
-    /// `parent` added.
-    pub(super) fn continue_with(&mut self, parent: TaskPosition, children: Self) {
-        self.key = self.first_child_key(parent);
-        self.steps = children.steps;
-        self.started = 0;
-        self.ends_siblings = true;
-    }
-
     /// Turns what one task added into batches, with keys from `first_key` on. A run of results
     /// becomes a batch with no steps.
     pub(super) fn from_outputs(

@@ -10,7 +10,6 @@ use super::batch::{OrderKey, TaskBatch};
 use super::pool::{MayGoOn, WorkerJob};
 use super::queue::{OrderedQueue, SharedBatch};
 use super::task::TaskOutput;
-use super::wakeup::WakeupTimer;
 use super::{Pools, Stop, TIME_SLICE, TaskContext, Work};
 use crate::error::{Error, ErrorKind};
 use crate::lock::lock;
@@ -36,11 +35,13 @@ pub(super) struct CallState<W: Work> {
     pub(super) avoids_compute_pool: bool,
     /// How many running batches were stuck when the caller last looked.
     pub(super) stuck: usize,
-    pub(super) wakeup_timer: WakeupTimer,
 }
 
 /// The child tasks that one task added, with the results between them, and the key of the first.
 pub(super) type Children<W> = (OrderKey, Vec<TaskOutput<W>>);
+
+/// How a job ended: with an error, or with the job that takes up its work if it gave up its thread.
+type JobResult = Result<Option<WorkerJob>, Error>;
 
 impl<W: Work> RunningCall<W> {
     /// Starts a call. `set_up` runs on a worker: it makes the work, and spawns its first tasks.
@@ -55,13 +56,8 @@ impl<W: Work> RunningCall<W> {
         root.key = OrderKey::root();
         let root = queue.start_now(root);
 
-        let state = Mutex::new(CallState {
-            queue,
-            failure: None,
-            avoids_compute_pool: false,
-            stuck: 0,
-            wakeup_timer: WakeupTimer::start(),
-        });
+        let state =
+            Mutex::new(CallState { queue, failure: None, avoids_compute_pool: false, stuck: 0 });
         let span = tracing::Span::current();
         let call = Arc::new(Self { work: OnceLock::new(), stop, pools, state, wakeup, span });
         call.pools.workers.submit(call.job(move |call, may_go_on| {
@@ -81,7 +77,7 @@ impl<W: Work> RunningCall<W> {
     /// Makes a job for a pool that runs `body`, and ends the call if that fails or panics.
     pub(super) fn job(
         self: &Arc<Self>,
-        body: impl FnOnce(&Arc<Self>, MayGoOn<'_>) -> Result<Option<WorkerJob>, Error> + Send + 'static,
+        body: impl FnOnce(&Arc<Self>, MayGoOn<'_>) -> JobResult + Send + 'static,
     ) -> WorkerJob {
         let call = self.clone();
         WorkerJob::new(move |may_go_on| {
@@ -113,7 +109,7 @@ impl<W: Work> RunningCall<W> {
         self: &Arc<Self>,
         mut running: Arc<SharedBatch<W>>,
         may_go_on: MayGoOn<'_>,
-    ) -> Result<Option<WorkerJob>, Error> {
+    ) -> JobResult {
         self.stop.check_deadline()?;
         let work = self.work.get().expect("batches start after the set-up");
         let (mut local, width) = (work.local(), &self.pools.workers.width);
@@ -160,14 +156,6 @@ impl<W: Work> RunningCall<W> {
             let mut batch = lock(batch);
             let should_pause = context.save_results(&mut batch);
             outcome?;
-            // One batch in the place of a finished one needs no trip through the queue. Its first
-            // task must start under this lock, since it may have the key of results not yet sent.
-            if batch.len() == 0
-                && !should_pause
-                && let Some(children) = context.take_only_batch()
-            {
-                batch.continue_with(position, children);
-            }
             if !context.outputs.is_empty() {
                 return Ok(Some((batch.first_child_key(position), context.outputs)));
             }

@@ -21,8 +21,7 @@ impl<W: Work> RunningCall<W> {
         let mut state = lock(&self.state);
         let successor = retire(&mut state, finished, children);
         let next = self.start_for_this_thread(&mut state, finished, successor);
-        let CallState { wakeup_timer, queue, .. } = &mut *state;
-        let wakes_caller = wakeup_timer.is_due(queue);
+        let wakes_caller = state.queue.needs_caller();
         // Workers that mostly wait are worth having for even one file each.
         let others = self.start_for_others(&mut state, self.pools.workers.width.is_widened());
         drop(state);

@@ -31,7 +31,6 @@ mod stop;
 mod task;
 #[cfg(test)]
 mod tests;
-mod wakeup;
 mod width;
 mod work_context;
 

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use super::batch::{OrderKey, TaskBatch};
 use super::results::OrderedResults;
+use super::task::HAND_IN_BYTES;
 use super::{Results, STUCK_AFTER, Schedule, Work};
 use crate::limits::LOOK_AHEAD_BYTES;
 use crate::lock::lock;
@@ -85,10 +86,16 @@ impl<W: Work> OrderedQueue<W> {
         running.chain(self.waiting.keys().next()).min()
     }
 
-    /// Whether the caller could be given an item now.
-    pub(super) fn has_item_in_order(&self) -> bool {
-        let Some(first_item) = self.results.first_item() else { return false };
-        self.first_unfinished().is_none_or(|unfinished| first_item <= unfinished)
+    /// Whether to wake the caller: because no batch runs, because results pile up, or because an item
+    /// is next in order.
+    pub(super) fn needs_caller(&self) -> bool {
+        if self.running.is_empty() || self.results.unseen_bytes() >= HAND_IN_BYTES {
+            return true;
+        }
+        match self.results.first_item() {
+            Some(first_item) => Some(first_item) <= self.first_unfinished(),
+            None => false,
+        }
     }
 
     /// Takes out the results that no unfinished batch comes before.

@@ -134,17 +134,6 @@ impl<'a, W: Work> TaskContext<'a, W> {
         self.save_results(&mut lock(batch))
     }
 
-    /// Takes out the child tasks, if they are one batch of small tasks and nothing else.
-    pub(super) fn take_only_batch(&mut self) -> Option<TaskBatch<W>> {
-        if !matches!(self.outputs[..], [TaskOutput::SmallTasks(_)]) {
-            return None;
-        }
-        match self.outputs.pop() {
-            Some(TaskOutput::SmallTasks(batch)) => Some(batch),
-            _ => None,
-        }
-    }
-
     /// Moves the results from before the first child task to `batch`. Returns whether the batch
     /// should pause.
     #[inline]
