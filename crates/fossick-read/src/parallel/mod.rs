@@ -1,8 +1,8 @@
 //! Computing numbered pieces on several threads, and delivering them in order.
 //!
-//! The reading thread shares the pieces with helpers, which are jobs on the host's [`Pool`]. A piece
-//! such as a PDF page cannot be interrupted, and may never end. That rules out rayon's scopes and
-//! parallel iterators, in three ways that each have a test:
+//! The reading thread shares the pieces with helpers, which are jobs on the host's [`Pool`]. A
+//! piece such as a PDF page cannot be interrupted, and may never end. That rules out rayon's scopes
+//! and parallel iterators, in three ways that each have a test:
 //!
 //! - A scope waits until its jobs have run. Here a helper may start late or never, and the reading
 //!   thread computes each piece that no helper has claimed.
@@ -22,8 +22,8 @@ use crate::{Error, Host, Pool};
 /// How often a waiting read checks whether to stop. A finished piece wakes it at once.
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Computes the pieces `0..count` on up to `threads` threads, and passes them to `deliver` in order,
-/// until that fails.
+/// Computes the pieces `0..count` on up to `threads` threads, and passes them to `deliver` in
+/// order, until that fails.
 ///
 /// This thread computes with `compute`. Each helper runs `help`, which sets up whatever it keeps
 /// from piece to piece and calls [`Pieces::compute_with`].
@@ -69,8 +69,8 @@ pub(crate) fn in_order<T: Send + 'static, E: From<Error>>(
     result
 }
 
-/// Waits for the piece that a helper is computing. Returns `None` if no helper has the piece, because
-/// none claimed it or because the helper panicked.
+/// Waits for the piece that a helper is computing. Returns `None` if no helper has the piece,
+/// because none claimed it or because the helper panicked.
 fn wait_for_helper<T>(receiver: &Receiver<T>, host: &dyn Host) -> Result<Option<T>, Error> {
     loop {
         match receiver.recv_timeout(STOP_CHECK_INTERVAL) {

@@ -1,8 +1,8 @@
 //! The rayon pool, for long computations: PDF pages, documents, images and indexing.
 //!
 //! A job cannot be interrupted, and a rayon pool cannot grow. So if all its threads are stuck, the
-//! pool is abandoned and another is built. Jobs wait in a channel of ours, because rayon's queue can
-//! neither be moved to the new pool nor be asked whether a job waits.
+//! pool is abandoned and another is built. Jobs wait in a channel of ours, because rayon's queue
+//! can neither be moved to the new pool nor be asked whether a job waits.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};

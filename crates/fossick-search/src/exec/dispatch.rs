@@ -86,7 +86,8 @@ impl<W: Work> RunningCall<W> {
         }
     }
 
-    /// Returns `next` for this worker to run, unless it is a computation: that goes to its own pool.
+    /// Returns `next` for this worker to run, unless it is a computation: that goes to its own
+    /// pool.
     fn keep_unless_compute(
         self: &Arc<Self>,
         next: Arc<SharedBatch<W>>,
@@ -106,8 +107,8 @@ impl<W: Work> RunningCall<W> {
 }
 
 /// Hands in the results of a batch that has run, and queues the tasks that it leaves. Returns, and
-/// does not queue, its successor: the batch that is best run by the same thread, because it tends to
-/// use the directory that the thread has open.
+/// does not queue, its successor: the batch that is best run by the same thread, because it tends
+/// to use the directory that the thread has open.
 fn retire<W: Work>(
     state: &mut CallState<W>,
     finished: &Arc<SharedBatch<W>>,

@@ -11,8 +11,8 @@
 //! result.
 //!
 //! 1. The running task's [`TaskContext`], which needs no lock.
-//! 2. The task's [`batch`], when the task ends or asks whether to pause. The caller can take results
-//!    from there, so a later task that never returns does not lose them.
+//! 2. The task's [`batch`], when the task ends or asks whether to pause. The caller can take
+//!    results from there, so a later task that never returns does not lose them.
 //! 3. The call's [`results`], when the batch ends or pauses. They wait there for all earlier tasks.
 //! 4. The caller's own list, which [`ResultReceiver::receive`] fills with all that are in order.
 

@@ -86,8 +86,8 @@ impl<W: Work> OrderedQueue<W> {
         running.chain(self.waiting.keys().next()).min()
     }
 
-    /// Whether to wake the caller: because no batch runs, because results pile up, or because an item
-    /// is next in order.
+    /// Whether to wake the caller: because no batch runs, because results pile up, or because an
+    /// item is next in order.
     pub(super) fn needs_caller(&self) -> bool {
         if self.running.is_empty() || self.results.unseen_bytes() >= HAND_IN_BYTES {
             return true;

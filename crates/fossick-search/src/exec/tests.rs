@@ -238,8 +238,8 @@ fn endless_computations_on_every_thread_do_not_block_a_later_one() {
     pools.close();
 }
 
-/// Whether a job on the compute pool says that it has started, while this thread does what a waiting
-/// caller does.
+/// Whether a job on the compute pool says that it has started, while this thread does what a
+/// waiting caller does.
 fn starts_in_time(pools: &Pools, has_started: &Receiver<()>) -> bool {
     (0..2000).any(|_| {
         pools.keep_running();

@@ -46,8 +46,9 @@ impl WorkContext {
 
     /// Queues `job` on the engine's threads for long computations, to help with the work.
     ///
-    /// The job may start late or never, since other calls may hold the threads. So let it claim pieces
-    /// that the work would otherwise do itself, and wait only for a piece that it has claimed.
+    /// The job may start late or never, since other calls may hold the threads. So let it claim
+    /// pieces that the work would otherwise do itself, and wait only for a piece that it has
+    /// claimed.
     pub fn spawn(&self, job: impl FnOnce() + Send + 'static) {
         if self.compute.start() {
             self.compute.spawn(job);

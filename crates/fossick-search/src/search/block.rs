@@ -89,8 +89,8 @@ impl<F: FnMut(Range<usize>) -> io::Result<bool>> Sink for EachLine<F> {
     }
 }
 
-/// Searches the block `text`, which may lose its CRs, and adds what it finds to `progress`. The block
-/// is part of `document`, if that is given, and `is_last` says whether it ends the file.
+/// Searches the block `text`, which may lose its CRs, and adds what it finds to `progress`. The
+/// block is part of `document`, if that is given, and `is_last` says whether it ends the file.
 #[inline]
 pub(super) fn search(
     worker: &mut SearchWorker<'_>,

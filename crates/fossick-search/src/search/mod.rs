@@ -3,8 +3,8 @@
 //! A [`Searcher`] is the compiled request, which all threads share, and a [`SearchWorker`] is what
 //! one thread keeps from file to file. [`open`] turns a selected file into a [`Scan`]. Each
 //! [step](Scan::step) of the scan searches one [`block`] of lines, and [`collect`] gathers the
-//! matching ones with their context. [`labels`] finds the definitions around them. A scan can be put
-//! down after any step and taken up by another thread. Nothing here decides when or where.
+//! matching ones with their context. [`labels`] finds the definitions around them. A scan can be
+//! put down after any step and taken up by another thread. Nothing here decides when or where.
 
 mod block;
 mod collect;
