@@ -1,6 +1,6 @@
 //! The size of image that models accept, and encoding a JPEG to fit.
 
-use jpeg_encoder::{ColorType, Encoder, ImageBuffer, JpegColorType, SamplingFactor};
+use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 
 use crate::{Error, ErrorKind, Size};
 
@@ -27,28 +27,6 @@ pub(crate) fn scaled(width: f64, height: f64, scale: f64) -> Size {
     Size { width: pixels(width), height: pixels(height) }
 }
 
-/// The encoder's own source of grey rows copies them a byte at a time.
-struct Grey<'a>(&'a [u8], Size);
-
-impl ImageBuffer for Grey<'_> {
-    fn get_jpeg_color_type(&self) -> JpegColorType {
-        JpegColorType::Luma
-    }
-
-    fn width(&self) -> u16 {
-        self.1.width as u16
-    }
-
-    fn height(&self) -> u16 {
-        self.1.height as u16
-    }
-
-    fn fill_buffers(&self, y: u16, buffers: &mut [Vec<u8>; 4]) {
-        let width = self.1.width as usize;
-        buffers[0].extend_from_slice(&self.0[usize::from(y) * width..][..width]);
-    }
-}
-
 /// Encodes at the first of `qualities` that fits `max_bytes`. `size` is within the limits.
 pub(crate) fn encode_jpeg(
     pixels: &[u8],
@@ -63,10 +41,7 @@ pub(crate) fn encode_jpeg(
         let mut encoder = Encoder::new(&mut data, quality);
         encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
         encoder.set_chroma_subsampling_method(jpeg_encoder::ChromaSubsamplingMethod::Average);
-        let encoded = match color {
-            ColorType::Luma => encoder.encode_image(Grey(pixels, size)),
-            _ => encoder.encode(pixels, size.width as u16, size.height as u16, color),
-        };
+        let encoded = encoder.encode(pixels, size.width as u16, size.height as u16, color);
         encoded.map_err(|error| Error::corrupt("image", error))?;
         if data.len() <= max_bytes {
             return Ok(data);
