@@ -81,15 +81,6 @@ impl<'a> Scaler<'a> {
         if self.rows_received == 0 {
             self.result.reserve_exact(pixel_count(self.target) as usize * self.channels);
         }
-        // If all the rows come at once, they need not be copied into the window.
-        let is_whole = self.crop.y == 0
-            && self.crop.width as usize == self.source_width
-            && rows.len() == self.crop.height as usize * self.row_bytes();
-        if is_whole && self.rows_received == 0 && self.is_scaling() {
-            self.rows_received = self.crop.height as usize;
-            self.background.observe(rows, self.channels);
-            return self.scale_bands(rows);
-        }
         let wanted = self.crop.y as usize..(self.crop.y + self.crop.height) as usize;
         for row in rows.chunks_exact(self.source_width * self.channels) {
             if wanted.contains(&self.rows_received) {
@@ -119,33 +110,32 @@ impl<'a> Scaler<'a> {
             self.result.extend_from_slice(row);
             return Ok(());
         }
-        let mut window = std::mem::take(&mut self.window);
-        window.reserve_exact(self.window_bytes() - window.len());
-        window.extend_from_slice(row);
-        self.scale_bands(&window)?;
+        self.window.reserve_exact(self.window_bytes() - self.window.len());
+        self.window.extend_from_slice(row);
+        self.scale_bands()?;
         let next_start = self.source_rows(self.next_band()).start;
-        window.drain(..(next_start - self.window_start) * self.row_bytes());
-        (self.window, self.window_start) = (window, next_start);
+        self.window.drain(..(next_start - self.window_start) * self.row_bytes());
+        self.window_start = next_start;
         Ok(())
     }
 
-    /// Makes every band whose rows are all in `window`.
-    fn scale_bands(&mut self, window: &[u8]) -> Result<(), Error> {
+    /// Makes every band whose rows are all in the window.
+    fn scale_bands(&mut self) -> Result<(), Error> {
         // `Resizer::resize` would link the code for every pixel type, which takes 3 MB.
         match self.channels {
-            1 => self.scale_bands_of::<U8>(window),
-            2 => self.scale_bands_of::<U8x2>(window),
-            3 => self.scale_bands_of::<U8x3>(window),
-            _ => self.scale_bands_of::<U8x4>(window),
+            1 => self.scale_bands_of::<U8>(),
+            2 => self.scale_bands_of::<U8x2>(),
+            3 => self.scale_bands_of::<U8x3>(),
+            _ => self.scale_bands_of::<U8x4>(),
         }
     }
 
-    fn scale_bands_of<P: PixelTrait>(&mut self, window: &[u8]) -> Result<(), Error> {
+    fn scale_bands_of<P: PixelTrait>(&mut self) -> Result<(), Error> {
         loop {
             let band = self.next_band();
             let rows = self.source_rows(band.clone());
             let start = (rows.start - self.window_start) * self.row_bytes();
-            let Some(source) = window.get(start..start + rows.len() * self.row_bytes()) else {
+            let Some(source) = self.window.get(start..start + rows.len() * self.row_bytes()) else {
                 return Ok(());
             };
             if band.is_empty() {
