@@ -1,11 +1,12 @@
 //! A spreadsheet's dates and times, which are counts of days. They are shown in ISO 8601, whatever
 //! the format's own order, since `01/02/03` can be read in three ways.
 
+use jiff::SignedDuration;
+use jiff::civil::date;
+
 const MILLISECONDS_A_DAY: i64 = 86_400_000;
 /// The day after 9999-12-31.
 const END_OF_DATES: f64 = 2_958_466.0;
-/// From the weekday of 0000-03-01.
-const WEEKDAYS: [&str; 7] = ["Wed", "Thu", "Fri", "Sat", "Sun", "Mon", "Tue"];
 
 /// The year from which a workbook counts its days.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,27 +72,16 @@ pub(super) fn show(number: f64, kind: DateKind, epoch: Epoch) -> Option<String> 
     if kind.meaning == Meaning::Duration || (kind.meaning == Meaning::Time && serial < 366) {
         return Some(clock(total));
     }
-    // Days since 0000-03-01. Excel counts a 29 February 1900 that never was.
-    let days = match (epoch, serial) {
-        (Epoch::Year1904, _) => serial + 695_361,
-        (Epoch::Year1900, ..=60) => serial + 693_900,
-        (Epoch::Year1900, _) => serial + 693_899,
+    // Excel counts a 29 February 1900 that never was.
+    let day_zero = match (epoch, serial) {
+        (Epoch::Year1904, _) => date(1904, 1, 1),
+        (Epoch::Year1900, ..=60) => date(1899, 12, 31),
+        (Epoch::Year1900, _) => date(1899, 12, 30),
     };
-    let mut shown = date(days);
-    if kind.has_weekday {
-        shown = format!("{} {shown}", WEEKDAYS[(days % 7) as usize]);
-    }
+    let day = day_zero.checked_add(SignedDuration::from_hours(24 * serial)).ok()?;
+    let mut shown = day.strftime(if kind.has_weekday { "%a %F" } else { "%F" }).to_string();
     if time > 0 || kind.meaning == Meaning::Time {
         shown = format!("{shown} {}", clock(time));
     }
     Some(shown)
-}
-
-/// From days since 0000-03-01.
-fn date(days: i64) -> String {
-    let (century, day) = ((4 * days + 3) / 146_097, (4 * days + 3) % 146_097 / 4);
-    let (year, day) = (100 * century + (4 * day + 3) / 1461, (4 * day + 3) % 1461 / 4);
-    let (month, day) = ((5 * day + 2) / 153, (5 * day + 2) % 153 / 5 + 1);
-    let (year, month) = if month < 10 { (year, month + 3) } else { (year + 1, month - 9) };
-    format!("{year:04}-{month:02}-{day:02}")
 }
