@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use fossick::background::RunningCall;
 use fossick::{
-    CancelToken, End, Engine, Error, FileContent, FileCount, FileMatches, GlobEntry, Report,
+    CancelToken, CatalogTool, End, Engine, Error, FileContent, FileCount, FileMatches, GlobEntry,
+    Report,
 };
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::handle::{Closed, Handle, Interrupt};
-use crate::{CatalogTool, Progress, ToolResult};
+use crate::{Progress, ToolResult};
 
 /// A batch of this size takes about a millisecond to convert, so it does not stall an event loop.
 const BATCH_BYTES: usize = 128 << 10;

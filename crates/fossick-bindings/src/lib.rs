@@ -9,7 +9,6 @@
 //! 3. The package converts each event's data with [`write()`] and a [`Writer`] of its own.
 
 mod call;
-mod catalog;
 mod engine;
 mod handle;
 #[rustfmt::skip]
@@ -19,7 +18,6 @@ mod tools;
 mod writer;
 
 pub use call::{Call, Event, Item, Outcome, Running};
-pub use catalog::{CatalogTool, ToolSearch};
 pub use engine::Engine;
 pub use options::{Language, OptionError, Options, parse, push_node_name};
 pub use tools::{Progress, ToolResult, Tools};

@@ -7,13 +7,14 @@
 use std::sync::{Arc, OnceLock};
 
 use fossick::{
-    CallOptions, Catalog, Data, Error, ErrorKind, Format, Image, ToolCall, ToolSettings,
+    CallOptions, Catalog, CatalogTool, Data, Error, ErrorKind, Format, Image, ToolCall,
+    ToolSettings,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::handle::Handle;
-use crate::{Call, CatalogTool, Engine, Item, OptionError, Options, Outcome, option_names, parse};
+use crate::{Call, Engine, Item, OptionError, Options, Outcome, option_names, parse};
 
 /// The tools of an engine, and of a catalog if there is one. All its methods fail once the engine is
 /// closed.
@@ -141,7 +142,7 @@ impl Tools {
         let tools = fossick::Tools::new(engine).with_settings(self.settings.clone());
         let Some(catalog) = &self.catalog else { return tools };
         tools.with_catalog(catalog.clone(), move |tool, input, _| {
-            let _ = for_handler.set((tool.into(), input));
+            let _ = for_handler.set((tool.clone(), input));
             fossick::ToolResult::text("")
         })
     }

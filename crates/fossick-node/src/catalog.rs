@@ -1,6 +1,5 @@
 //! The catalog.
 
-use fossick_bindings::ToolSearch;
 use napi_derive::napi;
 
 use crate::error::{Result, catch};
@@ -44,7 +43,7 @@ impl Catalog {
     pub fn search(&self, query: String, limit: String) -> Result<String> {
         catch(|| {
             let found = self.catalog.search(&query, json::parse("limit", &limit)?);
-            Ok(json::to_string(&ToolSearch::from(found)))
+            Ok(json::to_string(&found))
         })
     }
 }

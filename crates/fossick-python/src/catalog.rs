@@ -1,7 +1,6 @@
 //! The catalog.
 
 use fossick::{Error, ErrorKind};
-use fossick_bindings::ToolSearch;
 use pyo3::prelude::*;
 
 use crate::error::without_gil;
@@ -45,6 +44,6 @@ impl Catalog {
         limit: usize,
     ) -> PyResult<Bound<'py, PyAny>> {
         let catalog = self.0.get(py)?;
-        to_python(py, &without_gil(py, || Ok(ToolSearch::from(catalog.search(query, limit))))?)
+        to_python(py, &without_gil(py, || Ok(catalog.search(query, limit)))?)
     }
 }

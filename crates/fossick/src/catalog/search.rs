@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
 use super::bm25;
 use super::index::Index;
 use super::name_match::NameCandidates;
@@ -19,19 +21,21 @@ const MAX_QUERY_BYTES: usize = 4096;
 const MISSES_WITH_NEAR_NAMES: usize = 5;
 
 /// The answer of [`Catalog::search`](crate::Catalog::search).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ToolSearch {
     /// The tools that fit the query best, best first.
     pub hits: Vec<ToolHit>,
     /// How many registered tools are not in `hits`, whether or not they match.
     pub total_hidden_tools: usize,
-    /// The servers whose tools could not be searched, sorted by name.
+    /// The servers whose tools could not be searched, sorted by name. The serde form is a map
+    /// from each name to its reason.
+    #[serde(serialize_with = "reasons_by_server")]
     pub unavailable: Vec<UnavailableServer>,
 }
 
 /// A tool that fits a query.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ToolHit {
     /// The tool's definition, which the catalog shares.
@@ -39,6 +43,13 @@ pub struct ToolHit {
     /// How well the tool fits the query. A score is positive, never above that of an earlier hit,
     /// and comparable only within one answer.
     pub score: f32,
+}
+
+fn reasons_by_server<S: Serializer>(
+    servers: &[UnavailableServer],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(servers.iter().map(|it| (&it.server, &it.reason)))
 }
 
 type Scored<'s> = (f32, &'s Arc<CatalogTool>);

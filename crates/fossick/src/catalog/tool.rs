@@ -1,6 +1,6 @@
 //! Tools and servers, as a host hands them in and gets them back.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 /// The text between the server's name and the tool's in a qualified name, as in `server__tool`.
@@ -50,7 +50,7 @@ impl From<ListedTool> for ToolSpec {
 }
 
 /// A tool registered in a [`Catalog`](crate::Catalog).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct CatalogTool {
     /// The name of the server that offers the tool.
