@@ -5,15 +5,12 @@ use std::collections::HashMap;
 use hayro::hayro_syntax::content::TypedIter;
 use hayro::hayro_syntax::content::ops::TypedInstruction as Op;
 use hayro::hayro_syntax::object::Stream;
-use memchr::memmem;
 
 use super::budget::PdfBudget;
 use super::dry_run::MAX_MARKS;
 use super::too_large;
 use crate::Error;
 
-/// A drawing this short cannot pile up very much.
-const SHORT_BYTES: usize = 128 << 10;
 /// Each is a copy of the graphics state. Some producers never restore the ones they save.
 pub(super) const MAX_SAVED_STATES: usize = 65_536;
 /// The interpreter builds a path whole, at 56 bytes a segment, before a device can refuse it.
@@ -29,10 +26,6 @@ pub(super) fn scan(
     mut on_image: impl FnMut(&Stream<'_>) -> Result<(), Error>,
 ) -> Result<Calls, Error> {
     let mut calls = Calls::new();
-    let has = |operator| memmem::find(drawing, operator).is_some();
-    if drawing.len() < SHORT_BYTES && !has(b"Do") && !has(b"BI") {
-        return Ok(calls);
-    }
     let (mut states, mut segments) = (0_usize, 0);
     let mut instructions = TypedIter::new(drawing);
     while let Some(instruction) = instructions.next() {
