@@ -7,6 +7,8 @@
 use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
+use fixedbitset::FixedBitSet;
+
 /// How many parts make one token. Costs are counted in parts, so that those of many short texts add
 /// up without rounding.
 pub(super) const PARTS_PER_TOKEN: usize = 32;
@@ -200,15 +202,10 @@ fn non_ascii_cost(previous: char, c: char) -> u8 {
 }
 
 fn is_single_token(c: char) -> bool {
-    static BITS: LazyLock<Vec<u64>> = LazyLock::new(|| {
-        let mut bits = vec![0; 0x10000 / 64];
-        for c in SINGLE_TOKENS.chars() {
-            bits[c as usize / 64] |= 1 << (c as usize % 64);
-        }
-        bits
-    });
+    static BITS: LazyLock<FixedBitSet> =
+        LazyLock::new(|| SINGLE_TOKENS.chars().map(|c| c as usize).collect());
     // The arrow follows every line number, and should not make the table be built.
-    c == '→' || BITS.get(c as usize / 64).is_some_and(|word| word >> (c as usize % 64) & 1 == 1)
+    c == '→' || BITS.contains(c as usize)
 }
 
 #[cfg(test)]
