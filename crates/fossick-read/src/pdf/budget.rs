@@ -8,8 +8,6 @@ use crate::{Error, Host};
 /// Asked for beyond what is needed. It covers small buffers, and spares the host most calls.
 const SPARE_BYTES: usize = 2 << 20;
 
-pub(super) use PdfBudget as Budget;
-
 /// The memory that one read of a PDF holds, on all its threads, and the host that grants it.
 pub(super) struct PdfBudget<'a> {
     pub(super) host: &'a dyn Host,

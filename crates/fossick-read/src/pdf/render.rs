@@ -11,7 +11,7 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 use hayro::{RenderCache, RenderSettings};
 
-use super::budget::Budget;
+use super::budget::PdfBudget;
 use super::dry_run::Run;
 use super::encode::encode;
 use super::fonts::Fonts;
@@ -34,7 +34,7 @@ pub(super) fn pages(
     pdf: &Arc<Pdf>,
     numbers: &[usize],
     request: &Request,
-    budget: &Budget<'_>,
+    budget: &PdfBudget<'_>,
     mut deliver: impl FnMut(usize, Result<PageContent, Error>) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let cost = page_cost::check(numbers.iter().map(|number| &pdf.pages()[number - 1]), budget)?;
@@ -58,7 +58,7 @@ pub(super) fn pages(
     let help = {
         let (set, usage) = (Arc::clone(&set), Arc::clone(&budget.usage));
         move |host: &dyn Host, pieces: &Pieces<_>| {
-            let budget = Budget { host, usage: Arc::clone(&usage) };
+            let budget = PdfBudget { host, usage: Arc::clone(&usage) };
             let mut renderer = Renderer::new(&set, &budget);
             pieces.compute_with(|index| catch_panic(|| renderer.render(index)));
         }
@@ -86,14 +86,14 @@ struct PageSet {
 /// One thread's caches, which it keeps from page to page.
 struct Renderer<'a> {
     set: &'a PageSet,
-    budget: &'a Budget<'a>,
+    budget: &'a PdfBudget<'a>,
     interpreter_cache: InterpreterCache<'a>,
     render_cache: RenderCache<'a>,
     text_reader: TextReader<'a>,
 }
 
 impl<'a> Renderer<'a> {
-    fn new(set: &'a PageSet, budget: &'a Budget<'a>) -> Self {
+    fn new(set: &'a PageSet, budget: &'a PdfBudget<'a>) -> Self {
         Self {
             set,
             budget,

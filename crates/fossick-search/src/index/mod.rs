@@ -1,4 +1,4 @@
-//! The index: from [grams] to the files that have them.
+//! The index: from grams to the files that have them.
 //!
 //! It holds no text, and can only rule files out. Whether a file still is the version that its id
 //! stands for is the tree's question.

@@ -140,9 +140,10 @@ where
     T: Send + 'static,
     W: FnOnce(&OpenFile, &WorkContext, SendEvent<'_>) -> Result<T, Error> + Send + 'static,
 {
-    let (opener, given) = (engine.path_opener(), request.path.clone());
-    let (options, is_outlined) = (options(engine, request, room), request.asks_for_definitions());
+    let (opener, given, threads) = (engine.path_opener(), request.path.clone(), engine.threads());
+    let (mut options, is_outlined) = (options(request, room), request.asks_for_definitions());
     let first_job = move |context: &WorkContext, send: SendEvent<'_>| {
+        options.threads = threads.min(context.threads());
         let file = match opener.open(&given) {
             Ok(OpenedPath::File(path, file)) => recognise(path, file, options).map_err(convert)?,
             Ok(OpenedPath::Directory(path)) => return Ok(FirstJob::Done(Done::Directory(path))),
@@ -170,12 +171,11 @@ fn recognise(path: PathBuf, file: File, options: Request) -> Result<OpenFile, fo
 }
 
 /// The parts of `request` that bear on decoding.
-fn options(engine: &Engine, request: &ReadFile, room: Room) -> Request {
+fn options(request: &ReadFile, room: Room) -> Request {
     let mut options = Request::default();
     options.raw = request.is_raw();
     options.region = request.region;
     options.max_image_bytes = options.max_image_bytes.min(room.max_image_bytes());
     options.encoding.clone_from(&request.encoding);
-    options.threads = engine.threads().min(4);
     options
 }
