@@ -118,3 +118,19 @@ fn has_literal_lf(hir: &Hir) -> bool {
         kind => kind.subs().iter().any(has_literal_lf),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only the debug form of a matcher tells which engines it has. If this test fails, grep-regex
+    /// has changed its limit on states, or regex-automata that form.
+    #[test]
+    fn the_padding_keeps_grep_regex_from_building_a_whole_dfa() {
+        let has_whole_dfa = |pattern: &str| {
+            format!("{:?}", builder(false).build(pattern).unwrap()).contains("DFA(Some(")
+        };
+        assert!(has_whole_dfa("[a-z]+[0-9]"), "the padding is no longer needed");
+        assert!(!has_whole_dfa(&format!("{PADDING}[a-z]+[0-9]")), "the padding is too small");
+    }
+}
