@@ -8,7 +8,7 @@ use super::nested_roots::{NestedRoots, outermost};
 use crate::error::{Error, ErrorKind};
 use crate::exec::Stop;
 use crate::limits::PATHS;
-use crate::pattern::glob::{GlobPattern, GlobSet, Positions};
+use crate::pattern::glob::{GlobPattern, Globs, Positions};
 use crate::policy::{Policy, Target};
 
 /// A file or a directory where a walk starts.
@@ -38,7 +38,7 @@ pub(super) fn find_roots(
     scope: &Scope,
     mut globs: Vec<GlobPattern>,
     stop: &Stop,
-) -> Result<(Vec<Root>, GlobSet), Error> {
+) -> Result<(Vec<Root>, Globs), Error> {
     if scope.paths.len() > PATHS {
         return Err(Error::too_large("the list of paths", PATHS, "paths"));
     }
@@ -56,7 +56,7 @@ pub(super) fn find_roots(
         stop.check()?;
         let dirs = targets.iter().map(|(target, _)| target).chain([&first]);
         if is_anchored(policy, glob, dirs)? {
-            glob.anchor()?;
+            glob.anchor();
         }
     }
     if scope.globs_set_roots || scope.paths.is_empty() {
@@ -65,7 +65,7 @@ pub(super) fn find_roots(
     for base in globs.iter_mut().filter_map(|glob| glob.base.as_mut()) {
         *base = policy.absolute(&first.named.join(&base));
     }
-    let globs = GlobSet::new(globs);
+    let globs = Globs::new(globs);
 
     let named: HashSet<_> = targets.iter().map(|(target, _)| target.named.clone()).collect();
     let mut roots = Vec::new();

@@ -8,17 +8,17 @@ use ignore::types::Types;
 use crate::error::{Error, ErrorKind};
 use crate::limits::SURVEYED_ENTRIES;
 use crate::pattern::file_types;
+use crate::pattern::glob::{CallerGlob, GlobPattern};
+use crate::policy::Policy;
 use crate::request::{Documents, Glob, Grep, Ignored};
 
 /// The default is every file under the root that is not ignored.
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Scope {
     pub(super) paths: Vec<PathBuf>,
-    pub(super) globs: Vec<String>,
-    pub(super) globs_any_case: Vec<String>,
+    globs: Vec<CallerGlob>,
     /// An absolute glob starts a walk of its own, even though there are `paths`.
     pub(super) globs_set_roots: bool,
-    pub(super) ignores_case: bool,
     /// Directories that match the globs are added to the counts.
     pub(super) reports_dirs: bool,
     /// The walk fails if its directories hold more entries than this.
@@ -54,10 +54,11 @@ pub(super) enum OnIgnored {
 
 impl Scope {
     pub(crate) fn of_grep(request: &Grep) -> Self {
+        let mut globs = caller_globs(&request.globs, false);
+        globs.extend(caller_globs(&request.globs_any_case, true));
         Self {
             paths: request.paths.clone(),
-            globs: request.globs.clone(),
-            globs_any_case: request.globs_any_case.clone(),
+            globs,
             max_depth: request.max_depth,
             skips_hidden: !request.hidden,
             types: request.types.clone(),
@@ -75,9 +76,8 @@ impl Scope {
     pub(crate) fn of_glob(request: &Glob) -> Self {
         Self {
             paths: vec![request.path.clone()],
-            globs: request.patterns.clone(),
+            globs: caller_globs(&request.patterns, request.ignore_case),
             globs_set_roots: true,
-            ignores_case: request.ignore_case,
             reports_dirs: request.directories,
             max_entries: request.max_entries,
             on_ignored: match request.ignored {
@@ -118,11 +118,7 @@ impl Scope {
     }
 
     pub(crate) fn is_filtered(&self) -> bool {
-        self.has_globs() || !self.types.is_empty() || !self.types_not.is_empty()
-    }
-
-    fn has_globs(&self) -> bool {
-        !self.globs.is_empty() || !self.globs_any_case.is_empty()
+        !self.globs.is_empty() || !self.types.is_empty() || !self.types_not.is_empty()
     }
 
     /// Whether the walk lists a directory that is `depth` levels below its root.
@@ -133,7 +129,7 @@ impl Scope {
     /// A hash of all in it that decides what becomes of an entry.
     pub(super) fn key(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        if !self.has_globs() {
+        if self.globs.is_empty() {
             // Only globs are relative to the paths.
             Self { paths: Vec::new(), ..self.clone() }.hash(&mut hasher);
         } else {
@@ -149,8 +145,24 @@ impl Scope {
         Ok(())
     }
 
+    pub(super) fn parse_globs(&self, policy: &Policy) -> Result<Vec<GlobPattern>, Error> {
+        let roots = policy.root_spellings();
+        let mut globs = GlobPattern::parse_all(&self.globs, &roots)?;
+        // A directory where a walk starts is opened by its path, so its case must be right.
+        if !self.globs_set_roots {
+            for glob in &mut globs {
+                glob.ignore_case_below(&roots);
+            }
+        }
+        Ok(globs)
+    }
+
     /// The matcher of file types, or `None` if the request names none.
     pub(super) fn file_types(&self) -> Result<Option<Types>, Error> {
         file_types(&self.types, &self.types_not)
     }
+}
+
+fn caller_globs(texts: &[String], ignores_case: bool) -> Vec<CallerGlob> {
+    texts.iter().map(|text| CallerGlob { text: text.clone(), ignores_case }).collect()
 }

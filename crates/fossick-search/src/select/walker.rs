@@ -22,7 +22,7 @@ use super::{
 use crate::error::{Error, ErrorKind};
 use crate::exec::Stop;
 use crate::git::is_second_copy;
-use crate::pattern::glob::{GlobPattern, GlobSet, Positions, dir_bytes};
+use crate::pattern::glob::{Globs, Positions, dir_bytes};
 use crate::policy::{HostGlobs, SecretNames, Target};
 use crate::request::{AgentIgnore, DocumentKind};
 use crate::result::SkipReason;
@@ -34,7 +34,7 @@ pub(crate) struct Walker {
     pub(crate) workspace: Arc<Workspace>,
     pub(super) scope: Scope,
     pub(super) stop: Arc<Stop>,
-    pub(super) globs: GlobSet,
+    pub(super) globs: Globs,
     pub(super) types: Option<Types>,
     pub(super) deny: Arc<HostGlobs>,
     /// How the paths that the agents' ignore files name are counted. `None` if they are selected.
@@ -84,12 +84,7 @@ impl Walker {
         let policy = &workspace.policy;
         scope.check_has_globs()?;
         let types = scope.file_types()?;
-        let root_spellings = policy.root_spellings();
-        let mut globs = GlobPattern::parse_all(&scope.globs, &root_spellings)?;
-        if scope.ignores_case {
-            globs.iter_mut().for_each(GlobPattern::ignore_case);
-        }
-        globs.extend(GlobPattern::parse_any_case(&scope.globs_any_case, &root_spellings)?);
+        let globs = scope.parse_globs(policy)?;
         let error_if_nothing_selected = globs.iter().find_map(|glob| glob.deferred_error.clone());
         let (roots, globs) = find_roots(policy, &scope, globs, stop)?;
         let first_dir = roots.iter().find(|root| root.target.is_dir());

@@ -71,6 +71,26 @@ fn a_malformed_glob_is_an_error_unless_it_is_a_real_name() {
 }
 
 #[test]
+fn globs_that_would_be_slow_to_compile_are_refused() {
+    let tree = tree_of(&["a.c", "é.c"]);
+    let call = |glob: &str, times| tree.engine().glob(&by_path(&vec![glob; times]));
+    assert_eq!(call("*.c", 4096).unwrap().total, 2);
+    assert_eq!(call("?.c", 1024).unwrap().total, 2);
+    assert_eq!(call("?.c", 1025).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(
+        call(&format!("*{}", "a".repeat(4000)), 17).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+    // Each `?` must list all of these letters. Up to the limit, globset compiles that.
+    let letters: String = ('一'..).step_by(2).take(500).collect();
+    assert_eq!(call(&format!("{}{letters}*", "?".repeat(15)), 1).unwrap().total, 0);
+    assert_eq!(
+        call(&format!("{}{letters}", "?".repeat(17)), 1).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+}
+
+#[test]
 fn globs_and_types_must_both_hold_even_for_a_named_file() {
     let tree = tree_of(&["a.rs", "a.py", "b.rs"]);
     let request = Grep { globs: vec!["a*".into()], types: vec!["rust".into()], ..Grep::new("k") };

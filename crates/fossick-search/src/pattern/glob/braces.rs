@@ -1,35 +1,14 @@
 //! Expanding `{a,b}`, within a budget: ten pairs of braces can stand for billions of globs.
 
-use super::wildcard::split_class;
+use super::budget::GlobBudget;
+use super::tokens::split_class;
 use crate::error::Error;
-use crate::limits::{EXPANDED_GLOB_BYTES, GLOB_ALTERNATIVES};
-
-/// What the globs of one call may still expand to.
-pub(crate) struct Budget {
-    alternatives: usize,
-    bytes: usize,
-}
-
-impl Budget {
-    pub(crate) fn new() -> Self {
-        Self { alternatives: GLOB_ALTERNATIVES, bytes: EXPANDED_GLOB_BYTES }
-    }
-
-    pub(super) fn spend(&mut self, alternatives: usize, bytes: usize) -> Result<(), Error> {
-        const WHAT: &str = "the expansion of the globs";
-        self.alternatives = (self.alternatives.checked_sub(alternatives))
-            .ok_or_else(|| Error::too_large(WHAT, GLOB_ALTERNATIVES, "alternatives"))?;
-        self.bytes = (self.bytes.checked_sub(bytes))
-            .ok_or_else(|| Error::too_large(WHAT, EXPANDED_GLOB_BYTES, "bytes"))?;
-        Ok(())
-    }
-}
 
 /// Every glob that `glob` stands for, once the groups whose inside is `wanted` are expanded.
 pub(super) fn expand(
     glob: &str,
     wanted: fn(&str) -> bool,
-    budget: &mut Budget,
+    budget: &mut GlobBudget,
 ) -> Result<Vec<String>, Error> {
     let (mut pending, mut expanded) = (vec![glob.to_owned()], Vec::new());
     while let Some(glob) = pending.pop() {
@@ -38,10 +17,10 @@ pub(super) fn expand(
             continue;
         };
         let (before, after) = (&glob[..marks[0]], &glob[marks[marks.len() - 1] + 1..]);
-        budget.spend(marks.len() - 2, 0)?;
+        budget.spend_on_expansion(marks.len() - 2, 0)?;
         for pair in marks.windows(2).rev() {
             let alternative = [before, &glob[pair[0] + 1..pair[1]], after].concat();
-            budget.spend(0, alternative.len())?;
+            budget.spend_on_expansion(0, alternative.len())?;
             pending.push(alternative);
         }
     }

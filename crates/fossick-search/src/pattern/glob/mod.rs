@@ -3,19 +3,23 @@
 //! Paths are matched as bytes with `/` between their components, on every system.
 
 mod braces;
+mod budget;
 mod foreign;
+mod name_glob;
 mod parse;
 mod rules;
 mod set;
+mod tokens;
+mod translate;
 mod wildcard;
 
 use std::borrow::Cow;
 use std::path::Path;
 
 pub(crate) use foreign::foreign_syntax;
-pub(crate) use parse::{GlobPattern, after_root};
+pub(crate) use parse::{CallerGlob, GlobPattern, after_root};
 pub(crate) use rules::{IGNORE_FILE_NAMES, Rules, Verdict};
-pub(crate) use set::{GlobSet, Positions};
+pub(crate) use set::{Globs, Positions};
 pub(crate) use wildcard::Name;
 
 /// A directory's path as globs see it: it ends with a `/`.

@@ -4,17 +4,28 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::braces::{self, Budget};
-use super::foreign_syntax;
-use super::wildcard::{Unit, Wildcard};
+use super::budget::GlobBudget;
+use super::name_glob::NameGlob;
+use super::tokens::{Token, as_literal, tokenize};
+use super::{braces, foreign_syntax};
 use crate::error::{Error, ErrorKind};
 use crate::limits::GLOB_BYTES;
 
+/// A glob as a request gives it.
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct CallerGlob {
+    pub(crate) text: String,
+    pub(crate) ignores_case: bool,
+}
+
+/// A parsed glob. Braces that span directories, as in `{a/b,c}`, make one for each alternative.
 #[derive(Debug)]
 pub(crate) struct GlobPattern {
     /// As the caller gave it, for errors.
     pub(crate) written: Arc<str>,
     pub(crate) excludes: bool,
+    /// The `parts` match in any case. The `base` never does.
+    ignores_case: bool,
     /// The literal directory that an absolute glob, or one that starts with `..`, begins at.
     pub(crate) base: Option<PathBuf>,
     pub(super) parts: Vec<Part>,
@@ -29,29 +40,18 @@ pub(crate) struct GlobPattern {
 pub(super) enum Part {
     /// `**`
     AnyDirs,
-    Name {
-        /// A component that exists as it is written, such as `[id]`, matches itself as well.
-        written: String,
-        wildcards: Vec<Wildcard>,
-        is_literal: bool,
-    },
-}
-
-impl Part {
-    pub(super) fn literal(name: String) -> Self {
-        Self::Name { written: name, wildcards: Vec::new(), is_literal: true }
-    }
+    Name(NameGlob),
 }
 
 impl GlobPattern {
     /// Parses `globs`. No character is special in the part of a glob that spells out one of `roots`.
-    pub(crate) fn parse_all(globs: &[String], roots: &[&Path]) -> Result<Vec<Self>, Error> {
-        let (mut patterns, mut budget) = (Vec::new(), Budget::new());
-        for glob in globs {
+    pub(crate) fn parse_all(globs: &[CallerGlob], roots: &[&Path]) -> Result<Vec<Self>, Error> {
+        let (mut patterns, mut budget) = (Vec::new(), GlobBudget::default());
+        for CallerGlob { text: glob, ignores_case } in globs {
             if glob.len() > GLOB_BYTES {
                 return Err(Error::too_large("a glob", GLOB_BYTES, "bytes"));
             }
-            budget.spend(1, glob.len())?;
+            budget.spend_on_expansion(1, glob.len())?;
             let excludes = glob.starts_with('!');
             let body = glob.strip_prefix('!').unwrap_or(glob);
             if body.is_empty() {
@@ -75,6 +75,7 @@ impl GlobPattern {
                 let mut pattern = Self {
                     written: written.clone(),
                     excludes,
+                    ignores_case: *ignores_case,
                     base,
                     parts: Vec::new(),
                     ends_with_slash: false,
@@ -90,46 +91,32 @@ impl GlobPattern {
         Ok(patterns)
     }
 
-    /// The same, for globs that match in any case, but for the part that spells out one of `roots`.
-    pub(crate) fn parse_any_case(globs: &[String], roots: &[&Path]) -> Result<Vec<Self>, Error> {
-        let mut patterns = Self::parse_all(globs, roots)?;
-        for pattern in &mut patterns {
-            if let Some(base) = pattern.base.clone()
-                && !base.iter().any(|name| name == "..")
-                && let Some(root) = roots.iter().find(|root| base.starts_with(root))
-            {
-                pattern.prepend_names(base.iter().skip(root.iter().count()))?;
-                pattern.base = Some(root.to_path_buf());
-            }
-            pattern.ignore_case();
+    /// If the glob ignores case, shortens its base to the one of `roots` that it lies in, so that the
+    /// names below that root match in any case too.
+    pub(crate) fn ignore_case_below(&mut self, roots: &[&Path]) {
+        if self.ignores_case
+            && let Some(base) = self.base.clone()
+            && !base.iter().any(|name| name == "..")
+            && let Some(root) = roots.iter().find(|root| base.starts_with(root))
+        {
+            self.prepend_names(base.iter().skip(root.iter().count()), true);
+            self.base = Some(root.to_path_buf());
         }
-        Ok(patterns)
     }
 
     /// Takes the `/` that the glob starts with as the searched directory, as an ignore file would.
-    pub(crate) fn anchor(&mut self) -> Result<(), Error> {
+    pub(crate) fn anchor(&mut self) {
         let base = self.base.take().unwrap_or_default();
-        self.prepend_names(base.iter().skip(1))
+        self.prepend_names(base.iter().skip(1), false);
     }
 
-    /// Puts a part for each of `names` before the other parts.
-    fn prepend_names<'a>(&mut self, names: impl Iterator<Item = &'a OsStr>) -> Result<(), Error> {
-        let rest = std::mem::take(&mut self.parts);
-        for name in names {
-            let escaped: String = name.to_string_lossy().chars().flat_map(|c| ['\\', c]).collect();
-            self.push_name(&escaped, &escaped, &mut Budget::new())?;
-        }
-        self.parts.extend(rest);
-        Ok(())
-    }
-
-    /// Makes all but its base match in any case.
-    pub(crate) fn ignore_case(&mut self) {
-        for part in &mut self.parts {
-            if let Part::Name { wildcards, .. } = part {
-                wildcards.iter_mut().for_each(Wildcard::ignore_case);
-            }
-        }
+    /// Puts a literal part for each of `names` before the other parts.
+    pub(super) fn prepend_names<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a OsStr>,
+        ignores_case: bool,
+    ) {
+        self.parts.splice(..0, names.map(|name| Part::Name(NameGlob::literal(name, ignores_case))));
     }
 
     /// Whether this leaves out a name at any depth, as `!*.md` does.
@@ -137,7 +124,7 @@ impl GlobPattern {
         self.excludes && matches!(self.parts.first(), Some(Part::AnyDirs))
     }
 
-    fn push_parts(&mut self, glob: &str, text: &str, budget: &mut Budget) -> Result<(), Error> {
+    fn push_parts(&mut self, glob: &str, text: &str, budget: &mut GlobBudget) -> Result<(), Error> {
         for written in text.split('/').filter(|part| !matches!(*part, "" | ".")) {
             match written {
                 ".." => return Err(invalid(glob, "`..` cannot follow a wildcard")),
@@ -166,7 +153,12 @@ impl GlobPattern {
         Ok(())
     }
 
-    fn push_name(&mut self, glob: &str, written: &str, budget: &mut Budget) -> Result<(), Error> {
+    fn push_name(
+        &mut self,
+        glob: &str,
+        written: &str,
+        budget: &mut GlobBudget,
+    ) -> Result<(), Error> {
         let alternatives = braces::expand(written, |_| true, budget)?;
         let parse = |text: &String| parse_component(text);
         let wildcards = alternatives.iter().map(parse).collect::<Option<Vec<_>>>();
@@ -188,15 +180,14 @@ impl GlobPattern {
         }
         let mut wildcards = wildcards.unwrap_or_default();
         wildcards.extend(as_names);
-        let is_literal = wildcards.iter().all(|wildcard| wildcard.as_literal().is_some());
-        self.parts.push(Part::Name { written: written.to_owned(), wildcards, is_literal });
+        self.parts.push(Part::Name(NameGlob::new(written, wildcards, self.ignores_case, budget)?));
         Ok(())
     }
 }
 
 /// `None` if it does not parse, or has a brace.
-fn parse_component(text: &str) -> Option<Wildcard> {
-    if braces::has_brace(text) { None } else { Wildcard::parse(text, Unit::Char) }
+fn parse_component(text: &str) -> Option<Vec<Token>> {
+    if braces::has_brace(text) { None } else { tokenize(text) }
 }
 
 fn invalid(glob: &str, why: &str) -> Error {
@@ -236,7 +227,7 @@ fn split_base<'a>(glob: &'a str, roots: &[&Path], is_windows: bool) -> (Option<P
         };
         if roots.iter().any(|root| root.starts_with([&base, part].concat())) {
             base.push_str(part);
-        } else if let Some(literal) = parse_component(part).and_then(|it| it.as_literal()) {
+        } else if let Some(literal) = parse_component(part).and_then(|it| as_literal(&it)) {
             base.push_str(&literal);
         } else {
             break;

@@ -10,7 +10,8 @@ use std::sync::{Arc, OnceLock};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::path_from_bytes;
-use super::wildcard::{Digest, Name, Unit, Wildcard, split_class};
+use super::tokens::split_class;
+use super::wildcard::{Digest, Name, Wildcard};
 
 /// The ignore files that any directory can have, strongest first.
 pub(crate) const IGNORE_FILE_NAMES: [&str; 3] = [".rgignore", ".ignore", ".gitignore"];
@@ -176,13 +177,13 @@ impl Rule {
             if part != "**" && !is_common(part) {
                 return None;
             }
-            dirs.push(if part == "**" { None } else { Some(Wildcard::parse(part, Unit::Byte)?) });
+            dirs.push(if part == "**" { None } else { Some(Wildcard::parse(part)?) });
         }
         if dirs.windows(2).any(|pair| matches!(pair, [None, None])) {
             return None;
         }
         if matches!(dirs.last(), Some(None)) {
-            dirs.push(Wildcard::parse("*", Unit::Byte));
+            dirs.push(Wildcard::parse("*"));
         }
         let name = dirs.pop()??;
         Some(Self { dirs, name, only_dirs, verdict })

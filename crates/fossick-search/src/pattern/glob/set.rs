@@ -3,17 +3,16 @@
 //! Each directory carries the positions that its path has reached in the globs. A name is then
 //! matched with no path built, and a directory with no position left is never opened.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use super::parse::{GlobPattern, Part};
 
-/// How far a directory's path has matched the globs: the steps of a [`GlobSet`] that the next
+/// How far a directory's path has matched the globs: the steps of a [`Globs`] that the next
 /// component may match.
 pub(crate) type Positions = Vec<u32>;
 
 #[derive(Debug, Default)]
-pub(crate) struct GlobSet {
+pub(crate) struct Globs {
     /// The parts of all the globs, one glob after another.
     steps: Vec<Step>,
     /// The first step of each absolute glob, and of each relative one.
@@ -40,35 +39,34 @@ impl Step {
     fn matches(&self, name: &[u8]) -> bool {
         match &self.part {
             Part::AnyDirs => false,
-            Part::Name { written, wildcards, .. } => {
-                wildcards.iter().any(|it| it.matches(name)) || written.as_bytes() == name
-            }
+            Part::Name(glob) => glob.matches(name),
         }
     }
 
     /// Whether it is the end of a glob such as `!dir/**`.
     fn excludes_every_name(&self) -> bool {
-        let is_star = matches!(&self.part, Part::Name { written, .. } if written == "*");
+        let is_star = matches!(&self.part, Part::Name(glob) if glob.written == "*");
         self.excludes && self.is_last && is_star
     }
 }
 
-impl GlobSet {
+impl Globs {
     /// The bases of `globs` must be absolute by now.
     pub(crate) fn new(globs: Vec<GlobPattern>) -> Self {
         let mut set = Self::default();
-        for GlobPattern { excludes, base, parts, ends_with_slash, .. } in globs {
+        for mut glob in globs {
+            let base = glob.base.take();
+            glob.prepend_names(base.iter().flatten(), false);
+            let GlobPattern { excludes, parts, ends_with_slash, .. } = glob;
             let starts =
                 if base.is_some() { &mut set.absolute_starts } else { &mut set.relative_starts };
             starts.push(set.steps.len() as u32);
             set.has_includes |= !excludes;
 
-            let literal = |name: &OsStr| Part::literal(name.to_string_lossy().into_owned());
-            let parts: Vec<_> = base.iter().flatten().map(literal).chain(parts).collect();
             let (count, mut is_named) = (parts.len(), !excludes);
             let written = if ends_with_slash { count - 2 } else { count };
             for (index, part) in parts.into_iter().enumerate() {
-                is_named &= matches!(part, Part::Name { is_literal: true, .. });
+                is_named &= matches!(&part, Part::Name(glob) if glob.is_literal());
                 let (is_last, is_last_written) = (index + 1 == count, index + 1 == written);
                 set.steps.push(Step { part, excludes, is_last, is_last_written, is_named });
             }

@@ -1,0 +1,173 @@
+//! One component of a caller's glob, such as `test_*.{c,h}`, matched against one name by globset.
+//!
+//! globset needs no regex for `*.c` or `*_test.go`, but it does for `test_*.c`, and compiling one takes
+//! a third as long as a small call. So braces are expanded first, and the literal start of each
+//! alternative is compared here. Nothing is compiled until a name has that start.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::sync::OnceLock;
+
+use globset::{Candidate, GlobBuilder, GlobSet};
+
+use super::budget::GlobBudget;
+use super::tokens::Token;
+use super::translate::{Translation, lowercase};
+use crate::error::Error;
+
+#[derive(Debug)]
+pub(super) struct NameGlob {
+    /// The component as the caller wrote it. A name such as `[id]` also matches just that.
+    pub(super) written: String,
+    alternatives: Vec<Alternative>,
+    /// The alternatives are in lower case, and so must a name be.
+    ignores_case: bool,
+}
+
+/// One of the globs that a component's braces stand for.
+#[derive(Debug)]
+struct Alternative {
+    /// The text before the first wildcard.
+    start: Vec<u8>,
+    rest: Rest,
+}
+
+/// What must follow the literal start of a name.
+#[derive(Debug)]
+enum Rest {
+    Nothing,
+    /// A lone `*`, for which globset would compile a regex.
+    Anything,
+    Glob(Translation, OnceLock<GlobSet>),
+}
+
+impl NameGlob {
+    /// A glob that matches the name `written`, and what any of `alternatives` matches.
+    pub(super) fn new(
+        written: &str,
+        alternatives: Vec<Vec<Token>>,
+        ignores_case: bool,
+        budget: &mut GlobBudget,
+    ) -> Result<Self, Error> {
+        let mut glob = Self { written: written.to_owned(), alternatives: Vec::new(), ignores_case };
+        for tokens in alternatives {
+            let start: Vec<u8> = tokens.iter().map_while(Token::as_byte).collect();
+            let rest = match &tokens[start.len()..] {
+                [] => Rest::Nothing,
+                [Token::Star] => Rest::Anything,
+                rest => Rest::Glob(Translation::new(rest, ignores_case, budget)?, OnceLock::new()),
+            };
+            glob.push(start, rest);
+        }
+        Ok(glob)
+    }
+
+    /// A glob that matches only `name`, in which no character is special.
+    pub(super) fn literal(name: &OsStr, ignores_case: bool) -> Self {
+        let written = name.to_string_lossy().into_owned();
+        let mut glob = Self { written, alternatives: Vec::new(), ignores_case };
+        if ignores_case {
+            glob.push(glob.written.clone().into_bytes(), Rest::Nothing);
+        }
+        glob
+    }
+
+    fn push(&mut self, mut start: Vec<u8>, rest: Rest) {
+        if self.ignores_case {
+            start = lowercase(&start);
+        }
+        self.alternatives.push(Alternative { start, rest });
+    }
+
+    /// Whether the glob spells out each name that it matches, with no wildcard.
+    pub(super) fn is_literal(&self) -> bool {
+        self.alternatives.iter().all(|alternative| matches!(alternative.rest, Rest::Nothing))
+    }
+
+    #[inline]
+    pub(super) fn matches(&self, name: &[u8]) -> bool {
+        if self.written.as_bytes() == name {
+            return true;
+        }
+        let name = if self.ignores_case { lowercase(name).into() } else { Cow::Borrowed(name) };
+        self.alternatives.iter().any(|alternative| alternative.matches(&name))
+    }
+}
+
+impl Alternative {
+    #[inline]
+    fn matches(&self, name: &[u8]) -> bool {
+        let Some(after_start) = name.strip_prefix(&self.start[..]) else { return false };
+        match &self.rest {
+            Rest::Nothing => after_start.is_empty(),
+            Rest::Anything => true,
+            Rest::Glob(translation, compiled) => {
+                let glob = compiled.get_or_init(|| compile(&translation.glob));
+                glob.is_match_candidate(&Candidate::from_bytes(&translation.respell(after_start)))
+            }
+        }
+    }
+}
+
+/// Compiles `glob` as a set of one, since only a set is ever matched without a regex.
+#[cold]
+fn compile(glob: &str) -> GlobSet {
+    let glob = GlobBuilder::new(glob).backslash_escape(true).build();
+    glob.and_then(|glob| GlobSet::new([glob]))
+        .expect("a translation is valid, and within the limits")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::super::tokens::tokenize;
+    use super::*;
+
+    fn glob(text: &str, ignores_case: bool) -> NameGlob {
+        let tokens = tokenize(text).unwrap();
+        NameGlob::new("", vec![tokens], ignores_case, &mut GlobBudget::default()).unwrap()
+    }
+
+    /// Parts of a glob, each with the regex that means the same.
+    #[rustfmt::skip]
+    const PARTS: &[(&str, &str)] = &[
+        ("*", ".*"), ("*", ".*"), ("?", "."), ("a", "a"), ("B", "B"), (".", r"\."), ("é", "é"),
+        ("Я", "Я"), (",", ","), (r"\*", r"\*"), (r"\{", r"\{"), (r"\\", r"\\"), ("[ab]", "[ab]"),
+        ("[!a]", "[^a]"), ("[!é]", "[^é]"), ("[А-Я]", "[А-Я]"), ("[一-龥]", "[一-龥]"),
+        ("[]!-]", r"[\]!\-]"), ("[!]-]", r"[^\]\-]"), ("[,!]", "[,!]"), ("[[:upper:]é]", "[A-Zé]"),
+    ];
+
+    proptest! {
+        #![proptest_config(crate::tests::seeded(300))]
+
+        #[test]
+        fn a_glob_matches_characters_as_a_unicode_regex_does(
+            parts in prop::collection::vec(select(PARTS), 1..5),
+            ignores_case: bool,
+            names in prop::collection::vec(r"[aabB.éÉêЯяж中😀,*{\\\]!-]{1,4}", 200),
+        ) {
+            let (text, regex): (String, String) = parts.into_iter().unzip();
+            let mut builder = grep_regex::RegexMatcherBuilder::new();
+            let regex = builder.case_insensitive(ignores_case).build(&format!("^{regex}$")).unwrap();
+            let glob = glob(&text, ignores_case);
+            for name in names {
+                let expected = grep_matcher::Matcher::is_match(&regex, name.as_bytes()).unwrap();
+                prop_assert_eq!(glob.matches(name.as_bytes()), expected, "{} {}", text, name);
+            }
+        }
+    }
+
+    #[test]
+    fn a_byte_that_is_not_utf8_counts_as_a_character() {
+        assert!(glob("??.c", false).matches(b"\xE2\x82.c"));
+        assert!(glob("*.C", true).matches(b"\xFF.c"));
+        assert!(!glob("?.c", false).matches(b"\xE2\x82.c"));
+    }
+
+    #[test]
+    fn a_name_can_end_with_two_dots() {
+        assert!(glob("a*.", false).matches(b"a.."));
+    }
+}

@@ -1,0 +1,179 @@
+//! Writing a glob so that globset, which matches bytes, matches characters.
+//!
+//! In globset a `?` or a class takes one byte, and only ASCII has case. So each class is written as
+//! braces that list its characters. To keep the list short, the characters beyond ASCII are cut into
+//! runs that the glob treats alike, and the first of each run stands in for the others, in names too.
+//! With `?.txt` there is one run. To ignore case, the glob and the names are put in lower case.
+
+use std::borrow::Cow;
+
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+
+use super::budget::GlobBudget;
+use super::tokens::Token;
+use crate::error::Error;
+
+const FIRST_NON_ASCII: char = '\u{80}';
+/// How many characters of a range, such as `А-Я`, are given their lower case: more than any alphabet has.
+const FOLDED_CHARS: usize = 512;
+
+/// A glob in globset's syntax.
+#[derive(Debug)]
+pub(super) struct Translation {
+    pub(super) glob: String,
+    /// The first character of each run, in order. Empty if the glob has no `?` and no class.
+    stand_ins: Vec<char>,
+}
+
+/// A part of a glob, in the case in which it is matched.
+enum Piece {
+    Text(String),
+    Star,
+    Class(ClassUnicode),
+}
+
+impl Translation {
+    /// Translates `tokens`, of which the first is a wildcard.
+    pub(super) fn new(
+        tokens: &[Token],
+        ignores_case: bool,
+        budget: &mut GlobBudget,
+    ) -> Result<Self, Error> {
+        let pieces = pieces(tokens, ignores_case);
+        let mut translation = Self { glob: String::new(), stand_ins: stand_ins(&pieces) };
+        for (index, piece) in pieces.iter().enumerate() {
+            let (text, needs_regex) = match piece {
+                // globset finds no extension in `..`, which is what `a*.` leaves of the name `a..`.
+                Piece::Text(text) if text.ends_with('.') && index + 1 == pieces.len() => {
+                    (format!("{{{}}}", escape(text)), true)
+                }
+                Piece::Text(text) => (escape(text), false),
+                Piece::Star => ("*".to_owned(), index > 0),
+                Piece::Class(class) => (translation.braces_for(class), true),
+            };
+            budget.spend_on_compiling(usize::from(needs_regex), text.len())?;
+            translation.glob += &text;
+        }
+        Ok(translation)
+    }
+
+    /// `name`, with a stand-in for each character beyond ASCII and each byte that is not UTF-8.
+    #[inline]
+    pub(super) fn respell<'a>(&self, name: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.stand_ins.is_empty() || name.is_ascii() {
+            return name.into();
+        }
+        let mut respelled = String::new();
+        for chunk in name.utf8_chunks() {
+            let invalid = chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER);
+            respelled.extend(chunk.valid().chars().chain(invalid).map(|c| self.stand_in(c)));
+        }
+        respelled.into_bytes().into()
+    }
+
+    fn stand_in(&self, c: char) -> char {
+        let run = self.stand_ins.partition_point(|&first| first <= c);
+        if c.is_ascii() { c } else { self.stand_ins[run - 1] }
+    }
+
+    /// Braces that match one character of `class`: its ASCII members, and then its stand-ins.
+    fn braces_for(&self, class: &ClassUnicode) -> String {
+        let has = |c: char| class.iter().any(|range| (range.start()..=range.end()).contains(&c));
+        // A `]` must come first, and a `-` last. The NUL, which no name has, keeps a `!` from being first.
+        let mut text = if has(']') { "{[]\0" } else { "{[\0" }.to_owned();
+        let mut others = class_of([('\x01', ','), ('.', '\\'), ('^', '\x7F')]);
+        others.intersect(class);
+        for range in others.iter() {
+            text.extend([range.start(), '-', range.end()]);
+        }
+        text += if has('-') { "-]" } else { "]" };
+        for &stand_in in self.stand_ins.iter().filter(|&&c| has(c)) {
+            text.extend([',', stand_in]);
+        }
+        text + "}"
+    }
+}
+
+fn pieces(tokens: &[Token], ignores_case: bool) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for run in tokens.chunk_by(|a, b| a.as_byte().is_some() && b.as_byte().is_some()) {
+        pieces.push(match &run[0] {
+            Token::Star => Piece::Star,
+            Token::Byte(_) => {
+                let mut bytes: Vec<u8> = run.iter().filter_map(Token::as_byte).collect();
+                if ignores_case {
+                    bytes = lowercase(&bytes);
+                }
+                Piece::Text(String::from_utf8(bytes).expect("a wildcard splits no character"))
+            }
+            Token::Class { negated, ranges } => {
+                let mut class = class_of(ranges.iter().copied());
+                if ignores_case {
+                    let members = ranges.iter().flat_map(|it| (it.0..=it.1).take(FOLDED_CHARS));
+                    let capitals = members.filter(|c| c.is_uppercase());
+                    class.union(&class_of(capitals.flat_map(char::to_lowercase).map(|c| (c, c))));
+                }
+                if *negated {
+                    class.negate();
+                }
+                Piece::Class(class)
+            }
+        });
+    }
+    pieces
+}
+
+/// The first character of each run beyond ASCII that no piece tells apart. None are needed without a class.
+fn stand_ins(pieces: &[Piece]) -> Vec<char> {
+    if !pieces.iter().any(|piece| matches!(piece, Piece::Class(_))) {
+        return Vec::new();
+    }
+    let mut firsts = vec![FIRST_NON_ASCII];
+    let mut add_run = |first: char, last: char| {
+        firsts.push(first);
+        firsts.extend((last..=char::MAX).nth(1));
+    };
+    for piece in pieces {
+        match piece {
+            Piece::Text(text) => text.chars().for_each(|c| add_run(c, c)),
+            Piece::Class(class) => class.iter().for_each(|it| add_run(it.start(), it.end())),
+            Piece::Star => {}
+        }
+    }
+    firsts.retain(|c| !c.is_ascii());
+    firsts.sort_unstable();
+    firsts.dedup();
+    firsts
+}
+
+fn class_of(ranges: impl IntoIterator<Item = (char, char)>) -> ClassUnicode {
+    ClassUnicode::new(ranges.into_iter().map(|(low, high)| ClassUnicodeRange::new(low, high)))
+}
+
+/// Escapes with backslashes. `globset::escape` writes classes, which would need a regex.
+fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if r"\*?[]{},".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// Puts `bytes` in lower case one character at a time, so that a part of a name comes out as it does
+/// in the whole.
+pub(super) fn lowercase(bytes: &[u8]) -> Vec<u8> {
+    if bytes.is_ascii() {
+        return bytes.to_ascii_lowercase();
+    }
+    let mut lower = Vec::new();
+    for chunk in bytes.utf8_chunks() {
+        let text: String = chunk.valid().chars().flat_map(char::to_lowercase).collect();
+        // Greek has two small forms of one capital.
+        lower.extend(text.replace('ς', "σ").bytes());
+        lower.extend(chunk.invalid());
+    }
+    lower
+}
