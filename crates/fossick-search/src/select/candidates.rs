@@ -19,14 +19,14 @@ use crate::tree::{Content, FileId};
 pub(crate) struct Candidates {
     /// By file id.
     ruled_out: FixedBitSet,
-    /// What else of the search decides a file's [`Outcome`].
-    pub(super) flags: Flags,
+    /// What else of the search decides a file's [`IndexVerdict`].
+    pub(super) flags: SearchFlags,
     snapshot: Arc<Snapshot>,
     indexer: Arc<Indexer>,
 }
 
 #[derive(Hash)]
-pub(super) struct Flags {
+pub(super) struct SearchFlags {
     spans_lines: bool,
     counts_invalid_utf8: bool,
     skips_binary: bool,
@@ -34,7 +34,7 @@ pub(super) struct Flags {
 
 /// What searching a file would have come to.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Outcome {
+pub(super) enum IndexVerdict {
     NoMatch(FileId),
     Binary,
 }
@@ -57,7 +57,7 @@ impl Candidates {
         if needs_match && let Some(query) = Query::new(regex) {
             ruled_out = snapshot.rule_out(&query);
         }
-        let flags = Flags {
+        let flags = SearchFlags {
             spans_lines: regex.spans_lines,
             counts_invalid_utf8: regex.has_non_ascii,
             skips_binary: request.binary == BinaryFiles::Skip,
@@ -74,9 +74,9 @@ impl Candidates {
     ) -> bool {
         if let FileOrigin::Listed { dir, index } = &file.origin
             && file.document.is_none()
-            && let Some(outcome) = self.outcome(dir, *index as usize, file.is_ignored, opener)
+            && let Some(verdict) = self.verdict_on(dir, *index as usize, file.is_ignored, opener)
         {
-            outcome.count(dir, *index as usize, counts);
+            verdict.count(dir, *index as usize, counts);
             return true;
         }
         false
@@ -92,13 +92,13 @@ impl Candidates {
     /// What a search of a file's bytes would come to, if the index proves that it has no match. A
     /// file that is new or has changed is queued for indexing.
     #[inline]
-    pub(super) fn outcome(
+    pub(super) fn verdict_on(
         &self,
         dir: &Arc<Dir>,
         index: usize,
         is_ignored: bool,
         opener: &mut FileOpener<'_>,
-    ) -> Option<Outcome> {
+    ) -> Option<IndexVerdict> {
         let node = &dir.validated.as_ref()?.node;
         let priority = dir.priority_of_entry(is_ignored);
         let Some(record) = node.record(index) else {
@@ -108,7 +108,7 @@ impl Candidates {
         if self.indexer.should_read_again(record, priority, &self.snapshot) {
             self.indexer.enqueue(node, index, priority);
         }
-        let outcome = match record.content {
+        let verdict = match record.content {
             // A multiline search must still report a file that is too large for it.
             Content::Text { is_huge: true, .. } if self.flags.spans_lines => return None,
             // Whether it is counted as such depends on how much of it the search reads.
@@ -122,23 +122,23 @@ impl Candidates {
                 return None;
             }
             Content::Text { id, .. } if self.ruled_out.contains(id as usize) => {
-                Some(Outcome::NoMatch(id))
+                Some(IndexVerdict::NoMatch(id))
             }
             // A file that may match is searched whether it has changed or not, so it needs no stat.
             Content::Text { .. } => return None,
             Content::Binary if !self.flags.skips_binary => return None,
-            Content::Binary => Some(Outcome::Binary),
+            Content::Binary => Some(IndexVerdict::Binary),
             Content::Unindexable | Content::Postponed(_) => None,
         };
         if opener.is_as_recorded(dir, index) {
-            return outcome;
+            return verdict;
         }
         self.indexer.enqueue(node, index, priority);
         None
     }
 }
 
-impl Outcome {
+impl IndexVerdict {
     /// Counts a file that was ruled out, as a search would have.
     #[inline]
     pub(super) fn count(self, dir: &Dir, index: usize, counts: &mut Counts) {

@@ -7,15 +7,16 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::Walker;
 use super::hiding::Hiding;
 use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
 use super::sums::DirSums;
 use crate::changes::Checkpoint;
 use crate::error::Error;
-use crate::pattern::glob::Positions;
+use crate::pattern::glob::{Positions, dir_bytes};
 use crate::policy::{AgentMatcher, DirMatcher, HostGlobs, SecretNames, Target};
-use crate::sys::{Kind, Listing};
+use crate::sys::{HookPoint, Kind, Listing};
 use crate::tree::{ListedDir, Priority, ValidatedDir};
 
 /// The paths of a directory or of a named file.
@@ -153,6 +154,47 @@ impl Dir {
 
     pub(super) fn shown(&self, index: usize) -> PathBuf {
         join(&self.location.shown, self.listing.name(index))
+    }
+}
+
+impl DirFilter {
+    /// `ignores` are the rules in force inside the directory.
+    pub(super) fn new(
+        walker: &Walker,
+        pending: PendingDir,
+        listed: ListedDir,
+        ignores: Arc<Ignores>,
+    ) -> Self {
+        let PendingDir { location, inherited, nested_roots, .. } = pending;
+        let _ = walker.workspace.policy.hooks.at(HookPoint::FilterDir, Default::default);
+        let path_bytes = dir_bytes(&location.real);
+        let rules = Inherited { ignores, ..inherited };
+        let may_have_ignored = rules.ignores.may_ignore_any(&listed, &path_bytes);
+        let priority =
+            walker.workspace.indexer.persistence.priority_in(&location.real, rules.priority);
+        let dir = Arc::new(Dir::new(location, listed, priority));
+        Self {
+            may_have_ignored,
+            deny: walker.deny.for_dir(dir.location.absolute_paths()),
+            exclude: rules.exclude.for_dir(dir.location.absolute_paths()),
+            agent_rules: rules.hiding.agent_rules.for_dir(&path_bytes),
+            secrets: walker.scope.skips_secrets.then(|| secret_names(&dir.location, &path_bytes)),
+            has_linked_secrets: rules.hiding.secret_files.in_dir(&dir.location.real).is_some(),
+            sums: walker.summing.as_ref().and_then(|summing| summing.sums_in(&dir, &rules)),
+            dir,
+            rules,
+            path_bytes,
+            next_entry: 0,
+            nested_roots,
+        }
+    }
+}
+
+/// A link such as `.ssh -> dotfiles/ssh` gives its rules to the directory that it leads to.
+fn secret_names(location: &Location, real_bytes: &[u8]) -> SecretNames {
+    match (SecretNames::in_dir(real_bytes), &location.alias) {
+        (SecretNames::Usual, Some(alias)) => SecretNames::in_dir(&dir_bytes(alias)),
+        (names, _) => names,
     }
 }
 

@@ -6,15 +6,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::dir::PendingDir;
 use super::roots::{Root, RootKind};
-use super::{Selection, Walker};
+use super::{Scope, Selection};
 use crate::error::{Error, is_out_of_descriptors};
-use crate::policy::{AGENT_IGNORE_FILES, AgentRules, Target, is_secret_file, secret_links};
+use crate::exec::Stop;
+use crate::policy::{AGENT_IGNORE_FILES, AgentRules, Policy, Target, is_secret_file, secret_links};
+use crate::request::AgentIgnore;
 use crate::result::SkipReason;
 use crate::sys::{DirOpener, Listing};
 
@@ -48,15 +49,56 @@ impl SecretFiles {
     }
 }
 
-impl Walker {
-    /// Finds the secret files that are known before the walk: those that the request names, and
-    /// those that the links in the directories above `roots` lead to.
-    pub(super) fn find_secret_files(&mut self, roots: &[Root]) -> Result<(), Error> {
-        if !self.scope.skips_secrets {
-            return Ok(());
+/// Finds the [`Hiding`] of each directory in one call's walk.
+pub(super) struct Hider {
+    policy: Arc<Policy>,
+    stop: Arc<Stop>,
+    /// How the paths that the agents' ignore files name are counted. `None` if they are selected.
+    agent_skip_reason: Option<SkipReason>,
+    skips_secrets: bool,
+    /// The secret files that are known before the walk begins.
+    pub(super) secret_files: SecretFiles,
+    /// The roots that are directories, if secret files are skipped.
+    searched_dirs: Vec<Target>,
+}
+
+impl Hider {
+    pub(super) fn new(
+        policy: &Arc<Policy>,
+        scope: &Scope,
+        roots: &[Root],
+        stop: &Arc<Stop>,
+    ) -> Result<Self, Error> {
+        let agent_skip_reason = match policy.agent_ignore {
+            AgentIgnore::Deny => Some(SkipReason::Denied),
+            AgentIgnore::Skip if scope.skips_agent_ignored => Some(SkipReason::AgentIgnored),
+            AgentIgnore::Skip | AgentIgnore::Off => None,
+        };
+        let mut hider = Self {
+            policy: policy.clone(),
+            stop: stop.clone(),
+            agent_skip_reason,
+            skips_secrets: scope.skips_secrets,
+            secret_files: SecretFiles::default(),
+            searched_dirs: Vec::new(),
+        };
+        if scope.skips_secrets {
+            hider.find_secret_files(&scope.secret_files, roots)?;
         }
-        let policy = &self.workspace.policy;
-        for file in &self.scope.secret_files {
+        Ok(hider)
+    }
+
+    /// Whether what the agents' ignore files name is denied, and not only skipped.
+    #[inline]
+    pub(super) fn denies_agent_ignored(&self) -> bool {
+        self.agent_skip_reason == Some(SkipReason::Denied)
+    }
+
+    /// Finds the secret files that are known before the walk: the `named` ones, and those that the
+    /// links in the directories above `roots` lead to.
+    fn find_secret_files(&mut self, named: &[PathBuf], roots: &[Root]) -> Result<(), Error> {
+        let policy = &self.policy;
+        for file in named {
             if let Ok(target) = policy.resolve(file) {
                 self.secret_files.add(&target.real);
             }
@@ -99,15 +141,17 @@ impl Walker {
             return Ok(Some(hiding));
         }
         if let Some(reason) = self.agent_skip_reason {
-            let above = self.workspace.policy.agent_rules_above(&target.real, target.is_dir())?;
-            self.report_unusable_agent_files(&above.unusable_files, selection)?;
+            let above = self.policy.agent_rules_above(&target.real, target.is_dir())?;
+            for file in &above.unusable_files {
+                selection.add_unusable_file(&self.policy, file);
+            }
             if above.is_hidden && kind == RootKind::Glob {
                 selection.skip(reason, PathBuf::new);
                 return Ok(None);
             }
             hiding.agent_rules = above.rules;
         }
-        if self.scope.skips_secrets
+        if self.skips_secrets
             && !target.is_dir()
             && (is_secret_file(&target.named)
                 || is_secret_file(&target.real)
@@ -123,7 +167,7 @@ impl Walker {
     #[inline]
     pub(super) fn adds_hiding(&self, dir: &Path, listing: &Listing) -> bool {
         self.reads_agent_file_in(listing)
-            || (self.scope.skips_secrets && secret_links(dir, listing).next().is_some())
+            || (self.skips_secrets && secret_links(dir, listing).next().is_some())
     }
 
     fn reads_agent_file_in(&self, listing: &Listing) -> bool {
@@ -138,16 +182,18 @@ impl Walker {
         listing: &Listing,
         selection: &mut Selection,
     ) -> Result<(), Error> {
-        let policy = &self.workspace.policy;
+        let policy = &self.policy;
         let (path, hiding) = (&dir.location.real, &mut dir.inherited.hiding);
         if self.reads_agent_file_in(listing) {
             let kind_of = |name: &str| Some(listing.kind(listing.find(name.as_ref())?));
             let mut unusable = Vec::new();
             hiding.agent_rules =
                 policy.agent_rules_in(path, &hiding.agent_rules, kind_of, &mut unusable)?;
-            self.report_unusable_agent_files(&unusable, selection)?;
+            for file in &unusable {
+                selection.add_unusable_file(policy, file);
+            }
         }
-        if !self.scope.skips_secrets {
+        if !self.skips_secrets {
             return Ok(());
         }
         for link in secret_links(path, listing) {
@@ -167,17 +213,6 @@ impl Walker {
                     selection.counts().skipped().add_missed_secret(searched.shown.join(rest));
                 }
             }
-        }
-        Ok(())
-    }
-
-    fn report_unusable_agent_files(
-        &self,
-        files: &[PathBuf],
-        selection: &mut Selection,
-    ) -> Result<(), Error> {
-        for file in files {
-            self.report_unusable(file, &io::ErrorKind::InvalidData.into(), selection)?;
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ const MAX_ENTRIES_TO_MEMOIZE: usize = 8192;
 
 /// Where rules come from, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Source {
+pub(super) enum RulesOrigin {
     RgIgnore,
     Ignore,
     GitIgnore,
@@ -23,10 +23,16 @@ pub(super) enum Source {
     ExcludesFile,
 }
 
+pub(super) use RulesOrigin as Source;
+
 /// The ignore files that any directory can have.
-pub(super) const IGNORE_FILES_BY_SOURCE: [(&str, Source); 3] = {
+pub(super) const IGNORE_FILES_BY_SOURCE: [(&str, RulesOrigin); 3] = {
     let [rgignore, ignore, gitignore] = IGNORE_FILE_NAMES;
-    [(rgignore, Source::RgIgnore), (ignore, Source::Ignore), (gitignore, Source::GitIgnore)]
+    [
+        (rgignore, RulesOrigin::RgIgnore),
+        (ignore, RulesOrigin::Ignore),
+        (gitignore, RulesOrigin::GitIgnore),
+    ]
 };
 
 /// What the rules say of one entry.
@@ -54,14 +60,14 @@ pub(super) struct Ignores {
 #[derive(Clone)]
 struct Layer {
     rules: Arc<Rules>,
-    source: Source,
+    source: RulesOrigin,
     /// The length of the path of the directory that the rules are relative to.
     base_len: usize,
     /// The rules are in lower case, and so must the paths be.
     ignores_case: bool,
 }
 
-impl Source {
+impl RulesOrigin {
     fn is_git(self) -> bool {
         self >= Self::GitIgnore
     }
@@ -134,7 +140,7 @@ impl Ignores {
     pub(super) fn add(
         &mut self,
         rules: Arc<Rules>,
-        source: Source,
+        source: RulesOrigin,
         base_len: usize,
     ) -> io::Result<()> {
         let in_force: usize = self.layers.iter().map(|layer| layer.rules.weight).sum();

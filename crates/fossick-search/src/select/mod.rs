@@ -1,9 +1,9 @@
 //! Selects the files that a call covers, in the order of the answer.
 //!
-//! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`]
-//! applies the policy, the [`hiding`], the ignore rules and the caller's globs to each name. For a
-//! search, [`candidates`] then asks the index whether the file could match, and [`sums`] pass over
-//! whole subtrees that have no candidate.
+//! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`] goes
+//! through it. [`entry`] applies the policy, the caller's globs, the [`hiding`] and the ignore rules to
+//! each name. For a search, [`candidates`] then asks the index whether the file could match, and
+//! [`sums`] pass over whole subtrees that have no candidate.
 //!
 //! The walk is cut into [`WalkTask`]s that can run on any thread. Each gives a [`Selection`]: files,
 //! and tasks for the subdirectories between them. Nothing here runs a task, or reads a file's text.
@@ -11,10 +11,12 @@
 mod candidates;
 mod dir;
 mod entries;
+mod entry;
 mod file;
 mod hiding;
 mod ignore_files;
 mod ignores;
+mod name_filter;
 mod nested_roots;
 mod not_checked_out;
 mod repository;
@@ -24,7 +26,7 @@ mod subdirs;
 mod sums;
 mod walker;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Error;
@@ -98,6 +100,14 @@ impl Selection {
             self.counts().skipped().add_ignored_directory(path());
         } else {
             self.skip(SkipReason::Ignored, path);
+        }
+    }
+
+    /// Reports that the file of rules at `path` could not be used, unless its name is denied.
+    fn add_unusable_file(&mut self, policy: &Policy, path: &Path) {
+        let named = policy.absolute(path);
+        if !policy.deny().covers(&named, false) {
+            self.counts().skipped().add_unusable_file(policy.shown(&named));
         }
     }
 

@@ -6,6 +6,7 @@
 
 use super::dir::DirFilter;
 use super::entries::EntryFilter;
+use super::entry::ListedEntry;
 use super::nested_roots::NestedRoots;
 use crate::error::Error;
 use crate::git::OptionalPath;
@@ -38,7 +39,10 @@ impl EntryFilter<'_, '_> {
                 // Git leaves an empty directory in the place of a submodule.
                 _ if name.is_empty() => listing.len() == 0,
                 Some(index) if listing.kind(index) == Kind::Dir => {
-                    self.filter_entry(filter, index, &mut NestedRoots::default())?;
+                    self.filter_entry(
+                        &ListedEntry::new(filter, index),
+                        &mut NestedRoots::default(),
+                    )?;
                     false
                 }
                 Some(_) => false,
@@ -68,7 +72,7 @@ impl EntryFilter<'_, '_> {
         self.walker.count_entries(listing.len())?;
         for index in (0..listing.len()).filter(|&index| listing.kind(index) == Kind::Dir) {
             self.walker.stop.check()?;
-            self.filter_entry(filter, index, &mut NestedRoots::default())?;
+            self.filter_entry(&ListedEntry::new(filter, index), &mut NestedRoots::default())?;
         }
         Ok(())
     }
@@ -92,9 +96,9 @@ impl EntryFilter<'_, '_> {
         let mut positions = filter.rules.positions.clone();
         for part in path.split_inclusive(|&byte| byte == b'/') {
             let Some(dir) = part.strip_suffix(b"/") else {
-                return self.walker.selects(&positions, path_from_bytes(part).as_os_str());
+                return self.walker.names.selects(&positions, path_from_bytes(part).as_os_str());
             };
-            let Some(inside) = self.walker.globs.enter(&positions, dir) else { return false };
+            let Some(inside) = self.walker.names.globs.enter(&positions, dir) else { return false };
             positions = inside;
         }
         true

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use super::ignores::{Ignores, Source};
-use super::{Selection, Walker};
+use super::ignores::{Ignores, RulesOrigin};
+use super::{Selection, Walker, Workspace};
 use crate::error::Error;
 use crate::git::{ExcludesFile, GitDirs, Repository, Settings, Tracked};
 use crate::pattern::glob::dir_bytes;
@@ -42,12 +42,12 @@ impl Walker {
             } else {
                 policy.read_setting(&path)
             };
-            files.push((path, text, Source::ExcludesFile));
+            files.push((path, text, RulesOrigin::ExcludesFile));
         }
         if let Some(dirs) = dirs {
             let path = dirs.common.join("info/exclude");
             let text = policy.read_setting(&path);
-            files.push((path, text, Source::InfoExclude));
+            files.push((path, text, RulesOrigin::InfoExclude));
             ignores.set_repository(Repository::new(dirs, settings), base_len);
         }
         for (path, text, source) in files {
@@ -58,13 +58,6 @@ impl Walker {
             }
         }
         Ok(())
-    }
-
-    /// A hash of all that [`is_tracked`](Self::is_tracked) depends on.
-    pub(super) fn tracked_fingerprint(&self, ignores: &Ignores) -> u64 {
-        let Some((repository, _)) = &ignores.repository else { return 0 };
-        let tracked = repository.tracked(&self.workspace.policy, &self.workspace.git_indexes);
-        tracked.map_or(u64::MAX, Tracked::fingerprint)
     }
 
     /// Whether git tracks the file `name` in `dir`, or anything in the directory of that name. If
@@ -87,4 +80,11 @@ impl Walker {
             }
         }
     }
+}
+
+/// A hash of the files that the repository of `ignores` tracks.
+pub(super) fn tracked_fingerprint(ignores: &Ignores, workspace: &Workspace) -> u64 {
+    let Some((repository, _)) = &ignores.repository else { return 0 };
+    let tracked = repository.tracked(&workspace.policy, &workspace.git_indexes);
+    tracked.map_or(u64::MAX, Tracked::fingerprint)
 }

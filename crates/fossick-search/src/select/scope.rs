@@ -1,5 +1,6 @@
 //! The part of a request that says which files it covers.
 
+use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use crate::limits::SURVEYED_ENTRIES;
 use crate::pattern::file_types;
 use crate::pattern::glob::{CallerGlob, GlobPattern};
 use crate::policy::Policy;
-use crate::request::{Documents, Glob, Grep, Ignored};
+use crate::request::{DocumentKind, Documents, Glob, Grep, Ignored};
 
 /// The default is every file under the root that is not ignored.
 #[derive(Clone, Debug, Default, Hash)]
@@ -124,6 +125,12 @@ impl Scope {
     /// Whether the walk lists a directory that is `depth` levels below its root.
     pub(super) fn lists_at(&self, depth: usize) -> bool {
         self.max_depth.is_none_or(|most| depth < most)
+    }
+
+    /// The kind of document that a file called `name` is, if the request searches documents.
+    #[inline]
+    pub(super) fn document_kind(&self, name: &OsStr) -> Option<DocumentKind> {
+        self.documents?.extractor.kind_of(name.as_ref())
     }
 
     /// A hash of all in it that decides what becomes of an entry.

@@ -1,55 +1,57 @@
 //! Decides how a walk goes into a subdirectory: with a task, at once, or not at all.
 
 use std::mem::{replace, take};
+use std::sync::Arc;
 
 use super::dir::{DirFilter, Inherited, PendingDir, has_git_file};
 use super::entries::{EntryFilter, SLOW_ENTRY};
+use super::entry::{IgnoreStatus, ListedEntry};
 use super::nested_roots::NestedRoots;
 use super::scope::OnIgnored;
 use super::{Selected, WalkTask};
 use crate::error::Error;
 use crate::limits::{DEPTH, PATH_BYTES};
+use crate::pattern::glob::Positions;
 use crate::result::SkipReason;
+use crate::tree::Priority;
 
 /// How many levels one task may descend, which bounds its recursion.
 const LEVELS_PER_TASK: usize = 32;
 
 impl EntryFilter<'_, '_> {
-    /// If the walk goes into the directory, it takes `nested_roots` along.
+    /// Goes into the directory `entry`, where the globs have `positions`. If the walk does go in, it
+    /// takes `nested_roots` along.
     pub(super) fn select_dir(
         &mut self,
-        filter: &DirFilter,
-        index: usize,
-        inherit: impl FnOnce() -> Inherited,
+        entry: &ListedEntry<'_>,
+        positions: Positions,
+        status: IgnoreStatus,
         nested_roots: &mut NestedRoots,
     ) -> Result<(), Error> {
-        let (walker, parent, name) = (self.walker, &filter.dir, filter.dir.listing.name(index));
+        let (walker, filter, name) = (self.walker, entry.parent, entry.name);
+        let parent = &filter.dir;
         let depth = filter.rules.depth + 1;
         if !walker.scope.lists_at(depth) {
             return Ok(());
         }
         if depth > DEPTH || filter.path_bytes.len() + name.len() > PATH_BYTES {
-            self.skip(filter, index, SkipReason::TooDeep);
+            self.skip(entry, SkipReason::TooDeep);
             return Ok(());
         }
-        if nested_roots.is_empty()
-            && let Some(sum) = walker.usable_sum(filter, index)
-        {
-            self.tally.add_sum(sum);
-            self.selection.counts().append(sum.counts.clone());
+        if nested_roots.is_empty() && self.use_sum(entry) {
             return Ok(());
         }
 
         let parent_watch = parent.validated.as_ref().and_then(|parent| parent.checkpoint.as_ref());
         let mut dir = PendingDir {
             location: parent.location.child(name),
-            inherited: inherit(),
+            inherited: inherit(&filter.rules, positions, status),
             is_below_remote_dir: !parent.is_local,
             parent_watch: parent_watch.cloned(),
             is_named: false,
             nested_roots: take(nested_roots),
         };
-        if self.is_named(filter, name) {
+        if walker.names.globs.naming(entry.positions(), entry.bytes()).is_some() {
             dir.mark_as_named()?;
         }
         let is_newly_ignored = dir.inherited.is_ignored && !filter.rules.is_ignored;
@@ -62,35 +64,56 @@ impl EntryFilter<'_, '_> {
             && let Some(listed) =
                 walker.workspace.tree.list_if_watched(&dir.location.real, parent_watch)
             && !has_git_file(&listed.listing)
-            && !walker.adds_hiding(&dir.location.real, &listed.listing)
+            && !walker.hider.adds_hiding(&dir.location.real, &listed.listing)
             && let Some(ignores) = walker.ignores_without_io(&dir, &listed)
         {
-            let inside = walker.dir_filter(dir, listed, ignores);
-            if filter.sums.is_none() {
-                return self.filter_dir(inside);
-            }
-            return self.filter_and_sum(inside, (filter, index));
+            return self.filter_at_once(DirFilter::new(walker, dir, listed, ignores), entry);
         }
         self.spend(SLOW_ENTRY);
         self.selection.push(Selected::Task(WalkTask::Dir(Box::new(dir))));
         Ok(())
     }
 
-    /// Filters a directory apart from what came before it, so that it can be summed. `place` is its
-    /// parent, and its entry there.
-    fn filter_and_sum(
-        &mut self,
-        filter: DirFilter,
-        place: (&DirFilter, usize),
-    ) -> Result<(), Error> {
+    /// Counts the whole subtree of `entry` from its sum, if the tree has one that holds for this search.
+    /// Says whether it did.
+    #[inline]
+    fn use_sum(&mut self, entry: &ListedEntry<'_>) -> bool {
+        if let (Some(summing), Some(candidates)) = (&self.walker.summing, &self.walker.candidates)
+            && let Some(sum) = summing.usable_sum(entry, candidates)
+        {
+            self.tally.add_sum(sum);
+            self.selection.counts().append(sum.counts.clone());
+            return true;
+        }
+        false
+    }
+
+    /// Filters the directory `entry` within this task, and makes its sum if it can have one.
+    fn filter_at_once(&mut self, filter: DirFilter, entry: &ListedEntry<'_>) -> Result<(), Error> {
+        let (Some(summing), Some(_)) = (&self.walker.summing, &entry.parent.sums) else {
+            return self.filter_dir(filter);
+        };
+        // A sum must not count what came before the directory.
         let (outer_selection, outer_tally) = (take(self.selection), take(&mut self.tally));
         let dir = filter.dir.clone();
         self.filter_dir(filter)?;
         let selection = replace(self.selection, outer_selection);
         let mut tally = replace(&mut self.tally, outer_tally);
-        self.tally.new_sums.extend(self.walker.new_sum(place, &dir, &selection, &mut tally));
+        self.tally.new_sums.extend(summing.new_sum(entry, &dir, &selection, &mut tally));
         self.selection.append(selection);
         self.tally.append(tally);
         Ok(())
     }
+}
+
+/// What a subdirectory inherits from the `rules` of its parent.
+fn inherit(rules: &Inherited, positions: Positions, status: IgnoreStatus) -> Inherited {
+    let (ignores, priority) = match status {
+        IgnoreStatus::Kept => (rules.ignores.clone(), rules.priority),
+        IgnoreStatus::Tracked => (rules.ignores.for_tracked_only(), rules.priority),
+        IgnoreStatus::Ignored => (Arc::default(), Priority::Ignored),
+    };
+    let (exclude, hiding) = (rules.exclude.clone(), rules.hiding.clone());
+    let is_ignored = status == IgnoreStatus::Ignored;
+    Inherited { depth: rules.depth + 1, positions, ignores, is_ignored, exclude, hiding, priority }
 }

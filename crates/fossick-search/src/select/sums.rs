@@ -9,8 +9,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::candidates::IndexVerdict;
 use super::dir::{Dir, DirFilter, Inherited};
-use super::{Selected, Selection, Walker};
+use super::entry::ListedEntry;
+use super::repository::tracked_fingerprint;
+use super::{Candidates, Selected, Selection, Walker, Workspace};
 use crate::changes::Generation;
 use crate::limits::DEPTH;
 use crate::result::Counts;
@@ -18,12 +21,14 @@ use crate::sys::Kind;
 use crate::tree::{FileId, SubtreeSum, SumTable};
 
 /// What one search needs in order to use and make sums.
-#[derive(Clone, Copy)]
 pub(super) struct Summing {
+    workspace: Arc<Workspace>,
     /// A hash of what the call's decisions depend on in every directory.
     key: u64,
     /// The watcher's, before the walk began.
     generation: Generation,
+    /// The search has globs or file types.
+    is_filtered: bool,
 }
 
 /// The sums of one directory's subdirectories, for one search.
@@ -38,14 +43,17 @@ pub(super) struct Tally {
     ids: Vec<Range<FileId>>,
     pub(super) uses_tracked: bool,
     /// It has relied on something that could change with no event.
-    pub(super) forbids_sum: bool,
+    forbids_sum: bool,
     /// The new sums of the subdirectories of the subtree's top.
     pub(super) new_sums: Vec<SubtreeSum>,
 }
 
 impl Tally {
+    /// Adds a file that the index ruled out. `is_watched` says that a change to it would give an event.
     #[inline]
-    pub(super) fn add_file(&mut self, id: FileId) {
+    pub(super) fn add_file(&mut self, verdict: IndexVerdict, is_watched: bool) {
+        self.forbids_sum |= !is_watched;
+        let IndexVerdict::NoMatch(id) = verdict else { return };
         match self.ids.last_mut() {
             Some(last) if last.end == id => last.end += 1,
             _ => self.ids.push(id..id + 1),
@@ -87,11 +95,16 @@ impl Summing {
             (walker.candidates.as_ref()?, walker.workspace.tree.watcher.as_ref()?);
         let mut hasher = DefaultHasher::new();
         (walker.scope.key(), &candidates.flags, walker.deny.fingerprint()).hash(&mut hasher);
-        Some(Self { key: hasher.finish(), generation: watcher.generation() })
+        Some(Self {
+            workspace: walker.workspace.clone(),
+            key: hasher.finish(),
+            generation: watcher.generation(),
+            is_filtered: walker.scope.is_filtered(),
+        })
     }
 
     /// `None` if the directory has no watch, or no subdirectory.
-    pub(super) fn sums_in(self, dir: &Dir, rules: &Inherited) -> Option<DirSums> {
+    pub(super) fn sums_in(&self, dir: &Dir, rules: &Inherited) -> Option<DirSums> {
         let (validated, location) = (dir.validated.as_ref()?, &dir.location);
         validated.checkpoint.as_ref()?;
         (0..dir.listing.len()).find(|&index| dir.listing.kind(index) == Kind::Dir)?;
@@ -105,20 +118,19 @@ impl Summing {
         let key = hasher.finish();
         Some(DirSums { key, kept: validated.sum_table(key) })
     }
-}
 
-impl Walker {
     /// The sum of a subdirectory, if a search of it would come to just that.
     #[inline]
     pub(super) fn usable_sum<'a>(
         &self,
-        filter: &'a DirFilter,
-        index: usize,
+        entry: &ListedEntry<'a>,
+        candidates: &Candidates,
     ) -> Option<&'a SubtreeSum> {
+        let filter = entry.parent;
         let table = filter.sums.as_ref()?.kept.as_ref()?;
-        let sum = filter.dir.validated.as_ref()?.sum(table, index)?;
-        let is_usable = self.candidates.as_ref()?.rules_out_all(&sum.ids)
-            && sum.tracked.is_none_or(|it| it == self.tracked_fingerprint(&filter.rules.ignores));
+        let sum = filter.dir.validated.as_ref()?.sum(table, entry.index)?;
+        let is_usable = candidates.rules_out_all(&sum.ids)
+            && sum.tracked.is_none_or(|it| it == self.tracked_in(filter));
         if is_usable { Some(sum) } else { None }
     }
 
@@ -126,7 +138,7 @@ impl Walker {
     /// has only counts.
     pub(super) fn new_sum(
         &self,
-        (parent, index): (&DirFilter, usize),
+        entry: &ListedEntry<'_>,
         dir: &Dir,
         selection: &Selection,
         tally: &mut Tally,
@@ -141,10 +153,10 @@ impl Walker {
         };
         tally.join_ids();
         Some(SubtreeSum {
-            entry: index,
+            entry: entry.index,
             watch: dir.validated.as_ref()?.checkpoint.clone()?,
-            generation: self.summing?.generation,
-            tracked: tally.uses_tracked.then(|| self.tracked_fingerprint(&parent.rules.ignores)),
+            generation: self.generation,
+            tracked: tally.uses_tracked.then(|| self.tracked_in(entry.parent)),
             ids: tally.ids.iter().cloned().collect(),
             counts,
         })
@@ -154,8 +166,12 @@ impl Walker {
         if let (Some(dir), Some(DirSums { key, .. })) = (&filter.dir.validated, &filter.sums)
             && !sums.is_empty()
         {
-            let table = SumTable { key: *key, is_filtered: self.scope.is_filtered(), sums };
+            let table = SumTable { key: *key, is_filtered: self.is_filtered, sums };
             dir.keep_sums(table, &self.workspace.tree.budget);
         }
+    }
+
+    fn tracked_in(&self, filter: &DirFilter) -> u64 {
+        tracked_fingerprint(&filter.rules.ignores, &self.workspace)
     }
 }

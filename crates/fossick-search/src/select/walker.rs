@@ -1,17 +1,15 @@
 //! One call's walk, and its tasks: starting at a root, and listing a directory.
 
-use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ignore::types::Types;
-
-use super::dir::{Dir, DirFilter, Inherited, Location, PendingDir, has_git_file};
+use super::dir::{DirFilter, Inherited, Location, PendingDir, has_git_file};
+use super::entries::EntryFilter;
 use super::file::FileOrigin;
-use super::hiding::SecretFiles;
-use super::ignores::Ignores;
+use super::hiding::{Hider, SecretFiles};
+use super::name_filter::NameFilter;
 use super::nested_roots::NestedRoots;
 use super::roots::{Root, RootKind, find_roots};
 use super::scope::OnIgnored;
@@ -22,27 +20,20 @@ use super::{
 use crate::error::{Error, ErrorKind};
 use crate::exec::Stop;
 use crate::git::is_second_copy;
-use crate::pattern::glob::{Globs, Positions, dir_bytes};
-use crate::policy::{HostGlobs, SecretNames, Target};
-use crate::request::{AgentIgnore, DocumentKind};
+use crate::pattern::glob::Positions;
+use crate::policy::HostGlobs;
 use crate::result::SkipReason;
-use crate::sys::{HookPoint, Kind};
-use crate::tree::{DirRequest, ListedDir, Priority};
+use crate::sys::Kind;
+use crate::tree::{DirRequest, Priority};
 
 /// What stays the same throughout one call's walk.
 pub(crate) struct Walker {
     pub(crate) workspace: Arc<Workspace>,
     pub(super) scope: Scope,
     pub(super) stop: Arc<Stop>,
-    pub(super) globs: Globs,
-    pub(super) types: Option<Types>,
+    pub(super) names: NameFilter,
     pub(super) deny: Arc<HostGlobs>,
-    /// How the paths that the agents' ignore files name are counted. `None` if they are selected.
-    pub(super) agent_skip_reason: Option<SkipReason>,
-    /// Those that are known before the walk begins.
-    pub(super) secret_files: SecretFiles,
-    /// The roots that are directories, if secret files are skipped.
-    pub(super) searched_dirs: Vec<Target>,
+    pub(super) hider: Hider,
     /// Counted only if the scope limits them.
     entries: AtomicUsize,
     /// Some root is a directory. Otherwise the index is of no use.
@@ -91,28 +82,19 @@ impl Walker {
         if let Some(root) = first_dir {
             workspace.indexer.open_store(&root.target.real);
         }
-        let agent_skip_reason = match policy.agent_ignore {
-            AgentIgnore::Deny => Some(SkipReason::Denied),
-            AgentIgnore::Skip if scope.skips_agent_ignored => Some(SkipReason::AgentIgnored),
-            AgentIgnore::Skip | AgentIgnore::Off => None,
-        };
-        let mut walker = Self {
+        let walker = Self {
             workspace: workspace.clone(),
-            scope,
             stop: stop.clone(),
-            globs,
-            types,
+            names: NameFilter { globs, types },
             deny: policy.deny(),
-            agent_skip_reason,
-            secret_files: SecretFiles::default(),
-            searched_dirs: Vec::new(),
+            hider: Hider::new(policy, &scope, &roots, stop)?,
+            scope,
             entries: AtomicUsize::new(0),
             lists_dirs: first_dir.is_some(),
             candidates: None,
             summing: None,
             error_if_nothing_selected,
         };
-        walker.find_secret_files(&roots)?;
         Ok((walker, roots.into_iter().map(|root| WalkTask::Root(Box::new(root))).collect()))
     }
 
@@ -131,11 +113,13 @@ impl Walker {
         let mut selection = Selection::default();
         match task {
             WalkTask::Root(root) => {
-                self.start_root(*root, self.secret_files.clone(), opener, &mut selection)?
+                self.start_root(*root, self.hider.secret_files.clone(), opener, &mut selection)?
             }
             WalkTask::Link(link) => self.follow_link(*link, opener, &mut selection)?,
             WalkTask::Dir(dir) => self.list_dir(*dir, opener, &mut selection)?,
-            WalkTask::Entries(filter) => self.filter_entries(*filter, opener, &mut selection)?,
+            WalkTask::Entries(filter) => {
+                EntryFilter::new(self, opener, &mut selection).run(*filter)?
+            }
         }
         Ok(selection)
     }
@@ -160,7 +144,7 @@ impl Walker {
         };
         let positions = if target.is_dir() {
             let name = target.named.file_name();
-            name.and_then(|name| self.globs.enter(&positions, name.as_encoded_bytes()))
+            name.and_then(|name| self.names.globs.enter(&positions, name.as_encoded_bytes()))
         } else {
             Some(positions)
         };
@@ -186,10 +170,10 @@ impl Walker {
             nested.start(selection);
             return Ok(());
         }
-        if !target.is_dir() && !self.selects(&positions, name) {
+        if !target.is_dir() && !self.names.selects(&positions, name) {
             return Ok(());
         }
-        let Some(hiding) = self.hiding_above(&target, kind, secret_files, selection)? else {
+        let Some(hiding) = self.hider.hiding_above(&target, kind, secret_files, selection)? else {
             nested.start(selection);
             return Ok(());
         };
@@ -217,7 +201,7 @@ impl Walker {
         let is_dir = target.is_dir();
         let location = Location::of_root(target, order);
         if !is_dir {
-            let document = self.document_kind(location.real.file_name().unwrap_or_default());
+            let document = self.scope.document_kind(location.real.file_name().unwrap_or_default());
             let origin = FileOrigin::Named(Box::new(location));
             selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
             return Ok(());
@@ -279,44 +263,13 @@ impl Walker {
             pending.nested_roots.start(selection);
             return Ok(());
         }
-        self.add_hiding(&mut pending, &listed.listing, selection)?;
+        self.hider.add_hiding(&mut pending, &listed.listing, selection)?;
         let ignores = self.ignores_in(&pending, &listed, handle.as_ref(), selection)?;
-        let filter = self.dir_filter(pending, listed, ignores);
+        let filter = DirFilter::new(self, pending, listed, ignores);
         if let Some(handle) = handle {
             opener.keep_dir(filter.dir.clone(), handle);
         }
-        self.filter_entries(filter, opener, selection)
-    }
-
-    /// `ignores` are the rules in force inside the directory.
-    pub(super) fn dir_filter(
-        &self,
-        pending: PendingDir,
-        listed: ListedDir,
-        ignores: Arc<Ignores>,
-    ) -> DirFilter {
-        let PendingDir { location, inherited, nested_roots, .. } = pending;
-        let _ = self.workspace.policy.hooks.at(HookPoint::FilterDir, Default::default);
-        let path_bytes = dir_bytes(&location.real);
-        let rules = Inherited { ignores, ..inherited };
-        let may_have_ignored = rules.ignores.may_ignore_any(&listed, &path_bytes);
-        let priority =
-            self.workspace.indexer.persistence.priority_in(&location.real, rules.priority);
-        let dir = Arc::new(Dir::new(location, listed, priority));
-        DirFilter {
-            may_have_ignored,
-            deny: self.deny.for_dir(dir.location.absolute_paths()),
-            exclude: rules.exclude.for_dir(dir.location.absolute_paths()),
-            agent_rules: rules.hiding.agent_rules.for_dir(&path_bytes),
-            secrets: self.scope.skips_secrets.then(|| secret_names(&dir.location, &path_bytes)),
-            has_linked_secrets: rules.hiding.secret_files.in_dir(&dir.location.real).is_some(),
-            sums: self.summing.and_then(|summing| summing.sums_in(&dir, &rules)),
-            dir,
-            rules,
-            path_bytes,
-            next_entry: 0,
-            nested_roots,
-        }
+        EntryFilter::new(self, opener, selection).run(filter)
     }
 
     /// Call once for each directory. Whether this ever fails depends only on the total, and so not
@@ -329,23 +282,6 @@ impl Walker {
             return Err(Error::too_large("the walk", most, "entries"));
         }
         Ok(())
-    }
-
-    #[inline]
-    pub(super) fn denies_agent_ignored(&self) -> bool {
-        self.agent_skip_reason == Some(SkipReason::Denied)
-    }
-
-    /// Whether the caller's globs and types select the file `name`.
-    #[inline]
-    pub(super) fn selects(&self, positions: &[u32], name: &OsStr) -> bool {
-        self.globs.selects(positions, name.as_encoded_bytes())
-            && self.types.as_ref().is_none_or(|types| !types.matched(name, false).is_ignore())
-    }
-
-    #[inline]
-    pub(super) fn document_kind(&self, name: &OsStr) -> Option<DocumentKind> {
-        self.scope.documents?.extractor.kind_of(name.as_ref())
     }
 
     fn skip_after_error(
@@ -361,13 +297,5 @@ impl Walker {
         let shown = if is_root { ".".into() } else { location.shown.clone() };
         selection.counts().skipped().add_unlisted_directory(reason, shown);
         Ok(())
-    }
-}
-
-/// A link such as `.ssh -> dotfiles/ssh` gives its rules to the directory that it leads to.
-fn secret_names(location: &Location, real_bytes: &[u8]) -> SecretNames {
-    match (SecretNames::in_dir(real_bytes), &location.alias) {
-        (SecretNames::Usual, Some(alias)) => SecretNames::in_dir(&dir_bytes(alias)),
-        (names, _) => names,
     }
 }
