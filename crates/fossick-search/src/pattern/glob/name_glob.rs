@@ -1,11 +1,12 @@
 //! One component of a caller's glob, such as `test_*.{c,h}`, matched against one name by globset.
 //!
 //! globset needs no regex for `*.c` or `*_test.go`, but it does for `test_*.c`, and compiling one takes
-//! a third as long as a small call. So braces are expanded first, and the literal start of each
-//! alternative is compared here. Nothing is compiled until a name has that start.
+//! half as long as a small call. So braces are expanded first, and globset is given what follows the
+//! literal start of each alternative. Nothing is compiled until a name has that start, and the literal end.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::iter::zip;
 use std::sync::OnceLock;
 
 use globset::{Candidate, GlobBuilder, GlobSet};
@@ -29,6 +30,8 @@ pub(super) struct NameGlob {
 struct Alternative {
     /// The text before the first wildcard.
     start: Vec<u8>,
+    /// The text after the last wildcard. Most names fail on it, which spares asking globset.
+    end: Vec<u8>,
     rest: Rest,
 }
 
@@ -57,7 +60,10 @@ impl NameGlob {
                 [Token::Star] => Rest::Anything,
                 rest => Rest::Glob(Translation::new(rest, ignores_case, budget)?, OnceLock::new()),
             };
-            glob.push(start, rest);
+            let mut end: Vec<u8> =
+                tokens[start.len()..].iter().rev().map_while(Token::as_byte).collect();
+            end.reverse();
+            glob.push(start, end, rest);
         }
         Ok(glob)
     }
@@ -67,16 +73,16 @@ impl NameGlob {
         let written = name.to_string_lossy().into_owned();
         let mut glob = Self { written, alternatives: Vec::new(), ignores_case };
         if ignores_case {
-            glob.push(glob.written.clone().into_bytes(), Rest::Nothing);
+            glob.push(glob.written.clone().into_bytes(), Vec::new(), Rest::Nothing);
         }
         glob
     }
 
-    fn push(&mut self, mut start: Vec<u8>, rest: Rest) {
+    fn push(&mut self, mut start: Vec<u8>, mut end: Vec<u8>, rest: Rest) {
         if self.ignores_case {
-            start = lowercase(&start);
+            (start, end) = (lowercase(&start), lowercase(&end));
         }
-        self.alternatives.push(Alternative { start, rest });
+        self.alternatives.push(Alternative { start, end, rest });
     }
 
     /// Whether the glob spells out each name that it matches, with no wildcard.
@@ -97,7 +103,14 @@ impl NameGlob {
 impl Alternative {
     #[inline]
     fn matches(&self, name: &[u8]) -> bool {
-        let Some(after_start) = name.strip_prefix(&self.start[..]) else { return false };
+        // Not `starts_with`: with AVX-512, glibc's `memcmp` takes 40 ns over an empty `Vec`.
+        if name.len() < self.start.len() + self.end.len()
+            || zip(name, &self.start).any(|(a, b)| a != b)
+            || zip(name.iter().rev(), self.end.iter().rev()).any(|(a, b)| a != b)
+        {
+            return false;
+        }
+        let after_start = &name[self.start.len()..];
         match &self.rest {
             Rest::Nothing => after_start.is_empty(),
             Rest::Anything => true,
