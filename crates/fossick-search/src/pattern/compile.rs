@@ -18,13 +18,14 @@ use crate::limits::{COMPILED_REGEX_BYTES, DFA_CACHE_BYTES};
 /// states that the text reaches, and searches as fast.
 pub(super) const PADDING: &str = r"(?:[a&&b]\x00{1000}[a&&b])?";
 
-/// A regex of up to this many NFA states is far below [`COMPILED_REGEX_BYTES`], and compiles as
-/// fast as one that is not heavy.
+/// The most NFA states of a regex whose compiling is put off. Such a regex is far below
+/// [`COMPILED_REGEX_BYTES`], and quick to compile.
 const DEFERRED_STATES: usize = 100_000;
 
-/// A pattern of this length cannot reach the parser's limit of 250 levels.
+/// The longest pattern that is sure to stay within the parser's limit of 250 nested levels.
 const SHALLOW_PATTERN_BYTES: usize = 200;
 
+/// A grep-regex builder with the engine's limits. Unless `spans_lines`, no match holds a line end.
 pub(super) fn builder(spans_lines: bool) -> RegexMatcherBuilder {
     let mut builder = RegexMatcherBuilder::new();
     builder.multi_line(true).size_limit(COMPILED_REGEX_BYTES).dfa_size_limit(DFA_CACHE_BYTES);
@@ -40,8 +41,9 @@ pub(super) struct LazyMatcher {
 }
 
 impl LazyMatcher {
-    /// `hir` is what `builder` will make of `patterns`. Returns `None` unless that is sure to
-    /// compile, because an error must not depend on the text, and for a literal, which costs nothing.
+    /// A matcher for `patterns`, whose parsed form is `hir`, that is not compiled yet. `None`
+    /// unless it is sure to compile, since an error must not depend on the text; and for a literal,
+    /// which costs nothing.
     pub(super) fn deferred(
         builder: &RegexMatcherBuilder,
         patterns: &[String],
@@ -93,7 +95,7 @@ impl LazyMatcher {
     }
 }
 
-/// An upper bound on the states of the NFA.
+/// An upper bound on the number of states in the NFA of `hir`.
 fn max_states(hir: &Hir) -> usize {
     let inner = match hir.kind() {
         HirKind::Literal(literal) => literal.0.len(),

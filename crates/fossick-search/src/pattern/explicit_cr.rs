@@ -12,15 +12,16 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
 
 use super::rewrite::{repeat, without};
 
-/// The start of the names of the groups that [`Spelling::marked`] adds.
+/// The prefix of the names of the groups that [`Spelling::marked`] puts around a written CR.
 const MARK: &str = "fossick_cr_";
 
-/// What a pattern's text says, which its compiled form no longer shows.
+/// What a pattern's text spells out, which its compiled form no longer shows: CRs, literals and
+/// capitals.
 #[derive(Default)]
 pub(super) struct Spelling {
-    /// The literals and classes that spell out a CR.
+    /// Where in the pattern the literals and classes are that spell out a CR.
     cr_spans: Vec<Range<usize>>,
-    /// Set inside a class that is not negated.
+    /// Where in the pattern the class being visited is, unless that class is negated.
     class_span: Option<Range<usize>>,
     pub(super) has_literal: bool,
     pub(super) has_capital: bool,
@@ -36,7 +37,7 @@ impl Spelling {
         !self.cr_spans.is_empty()
     }
 
-    /// `pattern`, with a named group around each literal and class that spells out a CR.
+    /// Gives `pattern` with a named group around each literal and class that spells out a CR.
     pub(super) fn marked(&self, pattern: &str) -> String {
         let (mut marked, mut copied) = (String::new(), 0);
         for span in &self.cr_spans {

@@ -7,11 +7,12 @@ use ignore::types::{FileTypeDef, Types, TypesBuilder};
 use crate::error::{Error, ErrorKind};
 use crate::limits::{FILE_TYPE_BYTES, FILE_TYPES_PER_CALL};
 
-/// ripgrep's file types. To give a builder all of them would take longer than a small search.
+/// The definitions of ripgrep's file types. A call's builder gets only those that it names, since
+/// adding all would take longer than a small search.
 static FILE_TYPES: LazyLock<Vec<FileTypeDef>> =
     LazyLock::new(|| TypesBuilder::new().add_defaults().definitions());
 
-/// Names of languages that ripgrep knows by another name.
+/// Names of languages, each with the file type or the extension that ripgrep knows it by.
 const LANGUAGES: [(&str, &str); 21] = [
     ("assembly", "asm"),
     ("bash", "sh"),
@@ -68,7 +69,7 @@ pub fn file_type_globs() -> impl Iterator<Item = (&'static str, &'static [String
     FILE_TYPES.iter().map(|definition| (definition.name(), definition.globs()))
 }
 
-/// The matcher of file types, or `None` if none are named.
+/// A matcher for files of a `wanted` type and of no `unwanted` one, or `None` if no type is named.
 pub(crate) fn file_types(wanted: &[String], unwanted: &[String]) -> Result<Option<Types>, Error> {
     if wanted.is_empty() && unwanted.is_empty() {
         return Ok(None);
@@ -107,7 +108,8 @@ pub(crate) fn file_types(wanted: &[String], unwanted: &[String]) -> Result<Optio
     Err(Error::new(ErrorKind::InvalidArgument, message))
 }
 
-/// An unknown type is most often an extension, so the message offers the types that have it.
+/// The error message for an unknown file type. Most often `name` is an extension, so the message
+/// offers the types that have it.
 fn unknown_type(name: &str) -> String {
     let glob = format!("*.{}", name.trim_start_matches(['*', '.']).to_lowercase());
     let mut message = format!("unknown file type {name:?}; use ");

@@ -21,25 +21,26 @@ use super::rewrite;
 
 /// How many runs of lines are stepped through at once. Their states fit in registers.
 const RUNS: usize = 8;
-/// The bytes of each run between two checks for a candidate.
+/// How many bytes of each run of lines are stepped through between two checks for a possible match.
 const CHUNK: usize = 16;
-/// A longer run is mostly one line, so nothing would overlap.
+/// The longest run of lines that is filtered. A longer run is mostly one line, which gains nothing.
 const RUN_BYTES: usize = 256 << 10;
-/// The time to build each state of the table grows with the size of the NFA.
+/// The largest NFA that a filter is built from. The time to build each state grows with that size.
 const NFA_BYTES: usize = 32 << 10;
 
-/// The state at the start of a line.
+/// The filter's state at the start of a line.
 const START: u8 = 0;
-/// The line may match. No byte leads out of this state.
+/// The filter's state once the line may match. No byte leads out of this state.
 const CANDIDATE: u8 = u8::MAX;
 
+/// A small DFA that rules out the lines in which a regex cannot match.
 pub(crate) struct LineFilter {
-    /// The next state, by byte and then by state. Both indexes are `u8`, so neither is checked.
+    /// The DFA's next state, by byte and then by state. With `u8` indexes, no bounds are checked.
     table: Box<[[u8; 256]; 256]>,
 }
 
 impl LineFilter {
-    /// `None` if the regex is too large.
+    /// Builds the filter for the regex `hir`. `None` if the regex is too large.
     pub(super) fn new(hir: &Hir) -> Option<Self> {
         let ascii = rewrite::for_ascii(hir, false);
         let config = thompson::Config::new()
@@ -86,7 +87,7 @@ impl LineFilter {
         Some(Self { table })
     }
 
-    /// Ranges of whole lines, in order, outside which no line of `text` matches.
+    /// The ranges of whole lines of `text` that may match, in order. No line outside them matches.
     pub(crate) fn candidates(&self, text: &[u8]) -> Vec<Range<usize>> {
         let Some(mut chunks) = self.candidate_chunks(text) else {
             return std::iter::once(0..text.len()).collect();
@@ -109,7 +110,8 @@ impl LineFilter {
         candidates
     }
 
-    /// The chunks in which a line became a candidate. `None` if the text cannot be split into runs.
+    /// The short ranges of `text` in which the DFA found that a line may match. `None` if the text
+    /// cannot be split into runs of lines.
     fn candidate_chunks(&self, text: &[u8]) -> Option<Vec<Range<usize>>> {
         let starts: [usize; RUNS] = array::from_fn(|run| line_start(text, text.len() / RUNS * run));
         let run_len = |run: usize| starts.get(run + 1).unwrap_or(&text.len()) - starts[run];
@@ -148,7 +150,7 @@ fn line_start(text: &[u8], at: usize) -> usize {
     memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)
 }
 
-/// The whole lines that hold `bytes`, which is not empty.
+/// The range of the whole lines of `text` that hold `bytes`, which must not be empty.
 pub(super) fn lines_around(text: &[u8], bytes: Range<usize>) -> Range<usize> {
     let end = memchr(b'\n', &text[bytes.end - 1..]).map_or(text.len(), |at| bytes.end + at);
     line_start(text, bytes.start)..end

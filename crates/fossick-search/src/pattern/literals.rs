@@ -7,20 +7,23 @@ use std::borrow::Cow;
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-/// A run of literals and small classes is spelled out in full, up to this many strings. Past that,
-/// it is cut in two.
+/// The most strings into which a run of literals and small classes is spelled out, as `gr[ae]y` is
+/// into two. A run with more is cut in two.
 const SPELLINGS: usize = 16;
 
+/// The literal text that every match of a regex contains.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum RequiredLiterals {
-    /// Text with no line end in it.
+    /// This text is required. It has no line end in it.
     Text(String),
-    /// With no members, this requires nothing.
+    /// Every member is required. With no members, nothing is.
     All(Vec<RequiredLiterals>),
+    /// At least one member is required.
     OneOf(Vec<RequiredLiterals>),
 }
 
-/// The small letters that can really stand for a capital in the literals of a regex. Each is a bit.
+/// The ASCII letters whose case a regex leaves open, as `[Aa]` does, with a bit for each. In the
+/// required literals, such a letter is small but may be a capital in the file.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct OpenLetters(u32);
 
@@ -38,7 +41,7 @@ impl OpenLetters {
         Self(letters)
     }
 
-    /// The capital that `byte` can stand for, or else `byte` itself.
+    /// The capital of `byte` if it is a letter whose case is open, or else `byte` itself.
     pub(crate) fn to_capital(self, byte: u8) -> u8 {
         let is_open = byte.is_ascii_lowercase() && self.0 >> (byte - b'a') & 1 == 1;
         if is_open { byte.to_ascii_uppercase() } else { byte }
@@ -53,10 +56,12 @@ enum Shape {
 
 const NOTHING: RequiredLiterals = RequiredLiterals::All(Vec::new());
 
-/// The only letters outside ASCII that match one inside it when case is ignored.
+/// The only letters outside ASCII that match one inside it when case is ignored: the Kelvin sign
+/// and the long s.
 const ASCII_LOOKALIKES: [(&str, u8); 2] = [("\u{212A}", b'k'), ("\u{17F}", b's')];
 
-/// Replaces those letters. Done to both a pattern and a file, it leaves only ASCII case to ignore.
+/// Replaces the Kelvin sign with `k`, and the long s with `s`. Once that is done to both a pattern
+/// and a file, only ASCII case is left to ignore.
 pub(crate) fn fold_ascii_lookalikes(text: &[u8]) -> Cow<'_, [u8]> {
     let mut text = Cow::Borrowed(text);
     for (lookalike, letter) in ASCII_LOOKALIKES {
@@ -173,7 +178,7 @@ fn shape(hir: &Hir) -> Shape {
     }
 }
 
-/// `None` if the class has more than a few members.
+/// The characters in `class`, or `None` if it has more than a few.
 fn few_members(class: &Class) -> Option<Vec<char>> {
     const MEMBERS: usize = 8;
     let class = match class {

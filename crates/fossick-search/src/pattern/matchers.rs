@@ -10,12 +10,15 @@ use grep_regex::RegexMatcher;
 use super::Regex;
 use super::line_filter::lines_around;
 
-/// After this much text on one thread, compiling the full matcher costs less than checking more.
+/// How much text one thread checks for lines that are not ASCII. After that, compiling the Unicode
+/// matcher costs less than checking more.
 const CHECKED_BYTES: usize = 8 << 20;
-/// The most text of one block that is searched for the required literals, one literal at a time.
+/// The most non-ASCII text in one block that is searched for the regex's literals. With more, the
+/// Unicode matcher is used without that check.
 const NON_ASCII_BYTES: usize = 16 << 10;
 
-/// One thread's clones of the matchers, so that it shares no DFA cache with other threads.
+/// One thread's clones of a regex's ASCII and Unicode matchers, so that it shares no DFA cache with
+/// other threads.
 #[derive(Default)]
 pub(crate) struct Matchers {
     ascii: Option<RegexMatcher>,
@@ -24,7 +27,8 @@ pub(crate) struct Matchers {
 }
 
 impl Matchers {
-    /// A matcher that is right for `text`, which is whole lines. `regex` is the same on every call.
+    /// The cheapest matcher that is right for `text`, which is whole lines. `regex` must be the
+    /// same on every call.
     #[inline]
     pub(crate) fn for_text(&mut self, regex: &Regex, text: &[u8]) -> &RegexMatcher {
         self.checked_bytes = self.checked_bytes.saturating_add(text.len());

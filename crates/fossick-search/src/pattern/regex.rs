@@ -19,40 +19,44 @@ use crate::exec::{Semaphore, Stop};
 use crate::limits::{LIGHT_PATTERN_CHARS, PATTERN_BYTES, PROSE_PATTERN_BYTES, UNICODE_CLASSES};
 use crate::request::{Case, Grep, Marks};
 
+/// A request's patterns, compiled, with what a search needs to know about them.
 pub(crate) struct Regex {
-    /// Right for any text. [`Matchers`](super::Matchers) chooses between this and the next.
+    /// The matcher that is right for any text. [`Matchers`](super::Matchers) chooses between this
+    /// and `ascii_matcher`.
     pub(super) matcher: LazyMatcher,
-    /// `None` if it would spare nothing.
+    /// A matcher that is quicker to compile, but right only for ASCII lines. `None` if it would
+    /// save nothing.
     pub(super) ascii_matcher: Option<LazyMatcher>,
     /// A match can reach past its line, so a file must be searched whole.
     pub(crate) spans_lines: bool,
-    /// A CR before the line end could hide a match. Otherwise, CRs matter only after a match.
+    /// The regex has an anchor such as `$`, so a CR before the line end could hide a match.
     pub(crate) is_anchored_to_line_end: bool,
-    /// The pattern spells out a CR, so the text keeps its own. See [`explicit_cr`].
+    /// The pattern spells out a CR, so the searched text keeps its CRs. See [`explicit_cr`].
     pub(crate) has_explicit_cr: bool,
     pub(crate) has_non_ascii: bool,
-    /// It could take long to compile, or to search a block with.
+    /// The regex is so large that it could take long to compile, or to search a block with.
     pub(crate) is_heavy: bool,
     pub(crate) literals: RequiredLiterals,
     pub(crate) open_letters: OpenLetters,
     /// A [`LineFilter`] is valid for this search, and might be faster than the matcher.
     pub(crate) can_filter_lines: bool,
-    /// The request's replacement could name a group.
+    /// The request's replacement has a `$`, and so could name a capture group.
     needs_groups: bool,
-    /// The patterns as they were written, if groups are needed and `matcher` has another form.
+    /// A matcher for the patterns as they were written. Set if capture groups are needed, and
+    /// `matcher` was rewritten without them.
     as_written: Option<LazyMatcher>,
     /// All the patterns as one regex.
     hir: Hir,
     line_filter: OnceLock<Option<LineFilter>>,
     prefilter: OnceLock<Option<RegexMatcher>>,
-    /// Those of the request's documents.
+    /// The marks that readers put into the text of documents, which the prose form steps over.
     marks: Marks,
-    /// The length of all the patterns.
+    /// The length of all the patterns together, in bytes.
     length: usize,
     prose_form: OnceLock<ProseForm>,
 }
 
-/// One of a request's patterns.
+/// One of a request's patterns, with its syntax tree.
 struct Parsed {
     text: String,
     ast: Ast,
@@ -68,7 +72,8 @@ struct Flags {
 }
 
 impl Regex {
-    /// A heavy pattern first waits for a permit of `heavy_compiles`.
+    /// Compiles the patterns of `request`. A large pattern first waits for a permit from
+    /// `heavy_compiles`.
     pub(crate) fn compile(
         request: &Grep,
         heavy_compiles: &Semaphore,
@@ -163,7 +168,7 @@ impl Regex {
         self.matcher.is_compiled()
     }
 
-    /// A matcher with the groups as they were written, which the ASCII form loses. `None` if no
+    /// A matcher that has the capture groups as they were written, for a replacement. `None` if no
     /// group is needed.
     pub(crate) fn group_matcher(&self) -> Option<&RegexMatcher> {
         if !self.needs_groups {
@@ -172,7 +177,8 @@ impl Regex {
         Some(self.as_written.as_ref().unwrap_or(&self.matcher).get())
     }
 
-    /// It is built on the first call.
+    /// The filter that rules out lines, built when it is first asked for. `None` if this search can
+    /// have none.
     pub(crate) fn line_filter(&self) -> Option<&LineFilter> {
         if !self.can_filter_lines {
             return None;
@@ -180,8 +186,9 @@ impl Regex {
         self.line_filter.get_or_init(|| LineFilter::new(&self.hir)).as_ref()
     }
 
-    /// A search calls this when it meets a document, so that one which meets none pays nothing. A
-    /// heavy pattern first waits for a permit of `heavy_compiles`, unless the call is stopped.
+    /// Compiles the form of the regex that documents are searched with, unless that is done. A
+    /// search calls this only when it meets a document. A large pattern first waits for a permit
+    /// from `heavy_compiles`.
     pub(crate) fn compile_prose_form(&self, heavy_compiles: &Semaphore, stop: &Stop) {
         self.prose_form.get_or_init(|| {
             // The prose form has no groups, and expects text without CRs.
@@ -199,7 +206,7 @@ impl Regex {
         });
     }
 
-    /// `None` if the pattern has no prose form, or that has not been compiled.
+    /// The matcher for documents. `None` if the pattern needs none, or it has not been compiled.
     pub(crate) fn prose_matcher(&self) -> Option<&ProseMatcher> {
         if let ProseForm::Compiled(matcher) = self.prose_form.get()? { Some(matcher) } else { None }
     }
@@ -270,7 +277,7 @@ fn parse(pattern: &str) -> Result<Ast, Error> {
     parsed.map_err(|error| syntax_error::from_parser(pattern, &error.into()))
 }
 
-/// The patterns, rewritten for text that keeps its CRs.
+/// Rewrites `patterns` for text that keeps its CRs.
 fn with_explicit_crs(
     patterns: &[Parsed],
     flags: Flags,
@@ -285,7 +292,7 @@ fn with_explicit_crs(
     Ok(rewritten)
 }
 
-/// How many characters and classes there are, once the repeats are written out.
+/// How many characters and classes `hir` has, once its repeats are written out.
 fn expanded_length(hir: &Hir) -> usize {
     match hir.kind() {
         HirKind::Literal(literal) => literal.0.len(),
@@ -297,13 +304,13 @@ fn expanded_length(hir: &Hir) -> usize {
     }
 }
 
-/// How often `\w` or `\p` is written.
+/// How many large Unicode classes, such as `\w` or `\pL`, `pattern` has.
 fn unicode_classes(pattern: &str) -> usize {
     let escapes = pattern.split(r"\\").flat_map(|part| part.split('\\').skip(1));
     escapes.filter(|escape| escape.starts_with(['w', 'W', 'p', 'P'])).count()
 }
 
-/// `\A` and `\z` count too, since they mean the ends of the file.
+/// Whether `hir` can match a line end, or has `\A` or `\z`, which mean the ends of the file.
 fn can_span_lines(hir: &Hir) -> bool {
     hir.properties().look_set().contains_anchor_haystack() || can_match_lf(hir)
 }

@@ -28,7 +28,7 @@ pub(super) fn for_ascii(hir: &Hir, spans_lines: bool) -> Hir {
     }
 }
 
-/// Whether [`for_ascii`] could change what this matches in text that is not ASCII.
+/// Whether `hir` and its [ASCII form](for_ascii) could differ on text that is not ASCII.
 pub(super) fn needs_unicode(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Class(Class::Unicode(class)) => !class.is_ascii(),
@@ -38,18 +38,18 @@ pub(super) fn needs_unicode(hir: &Hir) -> bool {
     }
 }
 
-/// What grep-regex makes of a regex that must match whole words.
+/// Wraps `hir` so that it matches only whole words, just as grep-regex does.
 pub(super) fn as_word(hir: Hir) -> Hir {
     let (start, end) = (Look::WordStartHalfUnicode, Look::WordEndHalfUnicode);
     Hir::concat(vec![Hir::look(start), hir, Hir::look(end)])
 }
 
-/// What grep-regex makes of a regex that must match whole lines.
+/// Wraps `hir` so that it matches only whole lines, just as grep-regex does.
 pub(super) fn as_line(hir: Hir) -> Hir {
     Hir::concat(vec![Hir::look(Look::StartLF), hir, Hir::look(Look::EndLF)])
 }
 
-/// `sub`, repeated as `repetition` says.
+/// Repeats `sub` as `repetition` says, in a form that keeps its meaning when it is printed.
 pub(super) fn repeat(repetition: &Repetition, mut sub: Hir) -> Hir {
     // Without a group, `(?:a+)?` would be printed as `a+?`, which means something else.
     if matches!(sub.kind(), HirKind::Repetition(_)) {

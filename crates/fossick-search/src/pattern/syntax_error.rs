@@ -39,7 +39,7 @@ pub(super) fn too_large() -> Error {
     Error::too_large("the compiled pattern", COMPILED_REGEX_BYTES, "bytes")
 }
 
-/// `pattern` with the character at fault escaped if that mends it, or else all of it.
+/// Mends `pattern` by escaping the character at fault, or all of the pattern if that is not enough.
 fn escaped(pattern: &str, fault: &Syntax, at: usize) -> String {
     let mended = match fault {
         Syntax::RepetitionCountDecimalEmpty | Syntax::RepetitionCountUnclosed => {

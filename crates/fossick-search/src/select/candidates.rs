@@ -15,11 +15,11 @@ use crate::request::{BinaryFiles, FileChoice, Grep};
 use crate::result::{Counts, SkipReason, is_media};
 use crate::tree::{Content, FileId};
 
-/// One search's use of the index.
+/// What the index says about one search: which files cannot match, and so need not be read.
 pub(crate) struct Candidates {
-    /// By file id.
+    /// A bit for each file id, set if the index proves that the file has no match.
     ruled_out: FixedBitSet,
-    /// What else of the search decides a file's [`IndexVerdict`].
+    /// The options of the search, besides its pattern, that decide whether a file can be ruled out.
     pub(super) flags: SearchFlags,
     snapshot: Arc<Snapshot>,
     indexer: Arc<Indexer>,
@@ -32,7 +32,7 @@ pub(super) struct SearchFlags {
     skips_binary: bool,
 }
 
-/// What searching a file would have come to.
+/// What a search of a file would have found, as the index knows without reading it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum IndexVerdict {
     NoMatch(FileId),
@@ -40,8 +40,8 @@ pub(super) enum IndexVerdict {
 }
 
 impl Candidates {
-    /// Looks `regex` up. `None` if the index can say nothing, because it is off, or has read the
-    /// files in another encoding.
+    /// Looks `regex` up in the index. `None` if the index is off, or has read the files in another
+    /// encoding.
     pub(crate) fn new(
         workspace: &Workspace,
         regex: &Regex,
@@ -89,8 +89,8 @@ impl Candidates {
         })
     }
 
-    /// What a search of a file's bytes would come to, if the index proves that it has no match. A
-    /// file that is new or has changed is queued for indexing.
+    /// What a search of the entry `index` of `dir` would find, if the index proves that it has no
+    /// match. A file that is new or has changed is queued for indexing.
     #[inline]
     pub(super) fn verdict_on(
         &self,
@@ -150,7 +150,7 @@ impl IndexVerdict {
 }
 
 impl Workspace {
-    /// Queues `file` for indexing, unless `snapshot` and the tree have it as it is now.
+    /// Queues `file` for indexing, unless the index's `snapshot` and the tree have it as it is now.
     pub(crate) fn index_if_needed(
         &self,
         file: &SelectedFile,

@@ -19,15 +19,17 @@ use crate::policy::{AgentMatcher, DirMatcher, HostGlobs, SecretNames, Target};
 use crate::sys::{HookPoint, Kind, Listing};
 use crate::tree::{ListedDir, Priority, ValidatedDir};
 
-/// The paths of a directory or of a named file.
+/// The several paths by which a directory, or a file that the caller named, is known.
 pub(super) struct Location {
-    /// With every link resolved.
+    /// The absolute path, with every link resolved.
     pub(super) real: PathBuf,
-    /// The absolute path by way of the link that led here, if one did. The policy holds for both.
+    /// The absolute path by way of the link that led here, if one did. The policy holds for this
+    /// path too.
     pub(super) alias: Option<PathBuf>,
-    /// As results spell it.
+    /// The path as results spell it.
     pub(super) shown: PathBuf,
-    /// The place of its root among the call's roots.
+    /// Which of the call's starting points this was reached from, counted in the order of the
+    /// answer.
     pub(super) root_order: u32,
     sort_key: OnceLock<Vec<u8>>,
 }
@@ -36,16 +38,16 @@ pub(super) struct Location {
 pub(crate) struct PendingDir {
     pub(super) location: Location,
     pub(super) inherited: Inherited,
-    /// The watch on the directory above it.
+    /// The inotify watch on the parent directory, if that has one.
     pub(super) parent_watch: Option<Checkpoint>,
-    /// The directory above it is not on a local file system.
+    /// The parent directory is not on a local file system.
     pub(super) is_below_remote_dir: bool,
-    /// The caller named it, in a path or at the start of a glob.
+    /// The caller named the directory, in a path or at the start of a glob.
     pub(super) is_named: bool,
     pub(super) nested_roots: NestedRoots,
 }
 
-/// What passes from a directory to its subdirectories.
+/// The rules and the state that a walk passes from a directory to its subdirectories.
 pub(super) struct Inherited {
     pub(super) depth: usize,
     pub(super) positions: Positions,
@@ -54,38 +56,40 @@ pub(super) struct Inherited {
     /// The host's `exclude` globs, but for those that hide a directory which the caller named.
     pub(super) exclude: Arc<HostGlobs>,
     pub(super) hiding: Hiding,
-    /// What the cache should make of the directory.
+    /// How much the directory deserves room in the cache. An ignored one deserves the least.
     pub(super) priority: Priority,
 }
 
-/// A listed directory. Each file that is selected from it holds it.
+/// A directory that the walk has listed. Each file that is selected from it keeps a reference to
+/// it.
 pub(super) struct Dir {
     pub(super) location: Location,
     pub(super) listing: Arc<Listing>,
     pub(super) validated: Option<ValidatedDir>,
     pub(super) is_local: bool,
-    /// That of its files.
+    /// How much the directory's files deserve room in the cache.
     pub(super) priority: Priority,
 }
 
 /// A listed directory, with the rules that its entries must pass.
 pub(crate) struct DirFilter {
     pub(super) dir: Arc<Dir>,
-    /// The real path, as ignore rules see it.
+    /// The directory's resolved path, as ignore rules see it.
     pub(super) path_bytes: Vec<u8>,
-    /// Its `ignores` include the directory's own.
+    /// What the directory inherited, with the rules of its own ignore files added.
     pub(super) rules: Inherited,
     pub(super) may_have_ignored: bool,
     pub(super) deny: DirMatcher,
     pub(super) exclude: DirMatcher,
     pub(super) agent_rules: AgentMatcher,
-    /// `None` if secret files are searched.
+    /// The names that make a file in this directory secret. `None` if secret files are searched.
     pub(super) secrets: Option<SecretNames>,
-    /// Links with secret names lead to some of its files.
+    /// Links with secret names lead to some of the directory's files.
     pub(super) has_linked_secrets: bool,
-    /// `None` if its subdirectories can have no sums.
+    /// The counts that earlier searches left for the subdirectories. `None` if none can be kept
+    /// here.
     pub(super) sums: Option<DirSums>,
-    /// The first entry that has not been filtered.
+    /// The index of the first entry that has not been filtered yet.
     pub(super) next_entry: usize,
     pub(super) nested_roots: NestedRoots,
 }
@@ -107,12 +111,13 @@ impl Location {
         }
     }
 
-    /// Each absolute path that it goes by.
+    /// The resolved path, and then the path by way of a link, if there is one.
     pub(super) fn absolute_paths(&self) -> impl Iterator<Item = &Path> {
         std::iter::once(&*self.real).chain(self.alias.as_deref())
     }
 
-    /// Bytes that sort in the order of a walk that defers nothing. A NUL follows each component.
+    /// The path as bytes that sort in the order of the answer, ignored directories aside. A NUL
+    /// follows each component.
     pub(super) fn sort_key(&self) -> &[u8] {
         self.sort_key.get_or_init(|| {
             let mut key = self.root_order.to_be_bytes().to_vec();
@@ -146,7 +151,7 @@ impl Dir {
         if is_ignored { Priority::Ignored } else { self.priority }
     }
 
-    /// Whether a watch shows that a file is as the tree recorded it.
+    /// Whether an inotify watch shows that the entry `index` is still as the tree recorded it.
     #[inline]
     pub(super) fn is_watched(&self, index: usize) -> bool {
         self.validated.as_ref().is_some_and(|dir| dir.record_if_watched(index).is_some())
@@ -158,7 +163,8 @@ impl Dir {
 }
 
 impl DirFilter {
-    /// `ignores` are the rules in force inside the directory.
+    /// Gathers the rules for the entries of a directory that has just been listed. `ignores` are the
+    /// ignore rules in force inside it.
     pub(super) fn new(
         walker: &Walker,
         pending: PendingDir,
@@ -190,7 +196,8 @@ impl DirFilter {
     }
 }
 
-/// A link such as `.ssh -> dotfiles/ssh` gives its rules to the directory that it leads to.
+/// The names that make a file in this directory secret. A link such as `.ssh -> dotfiles/ssh` gives
+/// its names to the directory that it leads to.
 fn secret_names(location: &Location, real_bytes: &[u8]) -> SecretNames {
     match (SecretNames::in_dir(real_bytes), &location.alias) {
         (SecretNames::Usual, Some(alias)) => SecretNames::in_dir(&dir_bytes(alias)),
@@ -203,7 +210,7 @@ pub(super) fn has_git_file(listing: &Listing) -> bool {
     listing.dotted().any(|(index, name)| name == ".git" && listing.kind(index) == Kind::File)
 }
 
-/// `Path::join`, with one allocation.
+/// Does what `Path::join` does, with one allocation in place of two.
 fn join(dir: &Path, name: &OsStr) -> PathBuf {
     let mut path = PathBuf::with_capacity(dir.as_os_str().len() + 1 + name.len());
     path.push(dir);

@@ -11,19 +11,20 @@ use super::{FileOpener, Selected, Selection, WalkTask, Walker};
 use crate::error::Error;
 use crate::result::SkipReason;
 
-/// The work that one task does, so that a huge directory neither holds a worker nor fills the queue.
-/// An entry is one unit, and one that takes a stat or becomes a task is `SLOW_ENTRY`.
+/// How much filtering one task does, so that a huge directory neither holds a worker nor fills the
+/// queue. A plain entry is one unit.
 const WORK_PER_TASK: usize = 8192;
+/// The units of work for an entry that takes a stat, or becomes a task.
 pub(super) const SLOW_ENTRY: usize = 16;
 /// How many results a task makes room for at its start: enough for most directories.
 const USUAL_ENTRIES: usize = 64;
 
-/// The filtering that one task does.
+/// The state of one task of the walk while it filters the entries of directories.
 pub(super) struct EntryFilter<'a, 'p> {
     pub(super) walker: &'a Walker,
     pub(super) opener: &'a mut FileOpener<'p>,
     pub(super) selection: &'a mut Selection,
-    /// For the innermost directory that is being summed.
+    /// What the walk of the current subtree has relied on, from which the subtree's sum is made.
     pub(super) tally: Tally,
     work_left: usize,
 }
@@ -37,7 +38,7 @@ impl<'a, 'p> EntryFilter<'a, 'p> {
         Self { walker, opener, selection, tally: Tally::default(), work_left: WORK_PER_TASK }
     }
 
-    /// Filters a task's own directory.
+    /// Filters the directory that the task was made for.
     pub(super) fn run(mut self, filter: DirFilter) -> Result<(), Error> {
         self.selection.0.reserve(filter.dir.listing.len().min(USUAL_ENTRIES));
         self.filter_dir(filter)
@@ -95,7 +96,8 @@ impl<'a, 'p> EntryFilter<'a, 'p> {
         }
     }
 
-    /// Gives the tree the sums that were made for the subdirectories of this directory.
+    /// Stores in the tree the counts of the subdirectories in which this search found nothing to
+    /// read.
     fn keep_sums(&mut self, filter: &DirFilter) {
         if let Some(summing) = &self.walker.summing {
             summing.keep_sums(filter, take(&mut self.tally.new_sums));

@@ -41,8 +41,8 @@ enum PassedOver {
 
 /// How the caller's globs match an entry.
 struct GlobMatch {
-    /// The positions of the globs that spell out the entry's name, if any do. Only a link, or an entry
-    /// that is passed over, is asked that.
+    /// The positions of the globs that spell out the entry's name, if any do. Set only for a link,
+    /// or an entry that would be passed over.
     naming: Option<Positions>,
     /// The positions of the globs inside a directory or a link, if it could hold a match.
     inside: Option<Positions>,
@@ -81,7 +81,8 @@ impl EntryFilter<'_, '_> {
         self.select(entry, globs, status, nested_roots)
     }
 
-    /// Whether the policy forbids the entry. Those were counted when the directory was entered.
+    /// Whether the policy forbids the entry. Such entries are counted apart, when their directory
+    /// is entered.
     #[inline]
     pub(super) fn is_denied(&self, entry: &ListedEntry<'_>) -> bool {
         entry.parent.deny.matches(entry.bytes(), entry.is_dir())
@@ -142,8 +143,8 @@ impl EntryFilter<'_, '_> {
         true
     }
 
-    /// Asks the ignore rules, and git's index if it has the last word. The tree is told of a directory
-    /// that is ignored, since it may still hold that as a part of the project.
+    /// Asks the ignore rules about the entry, and then whether git tracks it. An ignored directory
+    /// is also dropped from the tree, if that still holds it as a part of the project.
     #[inline]
     fn apply_ignore_rules(&mut self, entry: &ListedEntry<'_>) -> Result<IgnoreStatus, Error> {
         let DirFilter { dir, path_bytes, rules, may_have_ignored, .. } = entry.parent;
@@ -170,7 +171,8 @@ impl EntryFilter<'_, '_> {
         Ok(IgnoreStatus::Ignored)
     }
 
-    /// Adds an entry that the policy and the globs let through to the selection, as its kind requires.
+    /// Adds to the selection an entry that the policy and the globs let through, as a file, a
+    /// directory or a link.
     #[inline]
     fn select(
         &mut self,

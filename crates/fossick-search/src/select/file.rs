@@ -19,24 +19,25 @@ use crate::tree::ValidatedDir;
 pub(crate) struct SelectedFile {
     pub(super) origin: FileOrigin,
     pub(crate) is_ignored: bool,
-    /// Set if the request searches documents, and its name is that of one.
+    /// The kind of document that the file's name marks it as, if the request searches documents.
     pub(crate) document: Option<DocumentKind>,
 }
 
 pub(super) enum FileOrigin {
     /// An entry of a directory that the walk listed.
     Listed { dir: Arc<Dir>, index: u32 },
-    /// A root of the walk.
+    /// A file that the caller named, where a walk starts and ends.
     Named(Box<Location>),
 }
 
 impl SelectedFile {
-    /// Whether the caller named it, so that it is searched even if it is binary.
+    /// Whether the caller named the file, so that it is searched even if it is binary.
     pub(crate) fn is_named(&self) -> bool {
         matches!(self.origin, FileOrigin::Named(_))
     }
 
-    /// Whether it is on a local file system, where a stat never hangs and a short read is the last.
+    /// Whether the file is on a local file system, where a stat never hangs and a short read is the
+    /// last.
     #[inline]
     pub(crate) fn is_local(&self) -> bool {
         matches!(&self.origin, FileOrigin::Listed { dir, .. } if dir.is_local)
@@ -50,7 +51,7 @@ impl SelectedFile {
         }
     }
 
-    /// Its path, as results spell it.
+    /// The file's path, as results spell it.
     pub(crate) fn shown(&self) -> PathBuf {
         match &self.origin {
             FileOrigin::Listed { dir, index } => dir.shown(*index as usize),
@@ -58,7 +59,7 @@ impl SelectedFile {
         }
     }
 
-    /// The directory that it is in, as results spell it.
+    /// The path of the file's directory, as results spell it.
     pub(crate) fn shown_dir(&self) -> &Path {
         match &self.origin {
             FileOrigin::Listed { dir, .. } => &dir.location.shown,
@@ -66,7 +67,8 @@ impl SelectedFile {
         }
     }
 
-    /// Compares two files of one call by their roots, and then by path.
+    /// Compares two files of one call in the order of the answer: by where their walks started, and
+    /// then by path.
     pub(crate) fn cmp_path(&self, other: &Self) -> Ordering {
         let ((own_dir, own_name), (other_dir, other_name)) = (self.sort_key(), other.sort_key());
         let shared = own_dir.len().min(other_dir.len());
@@ -76,7 +78,7 @@ impl SelectedFile {
         })
     }
 
-    /// Its directory in the tree and its index there, if the tree holds it.
+    /// The file's directory in the tree, and its index there, if the tree holds that directory.
     #[inline]
     fn in_tree(&self) -> Option<(&ValidatedDir, usize)> {
         match &self.origin {
@@ -85,7 +87,8 @@ impl SelectedFile {
         }
     }
 
-    /// In two parts, to be read as one.
+    /// The bytes by which the file sorts: its directory's key and its name, to be compared as if
+    /// joined.
     fn sort_key(&self) -> (&[u8], &[u8]) {
         match &self.origin {
             FileOrigin::Listed { dir, .. } => {
@@ -102,7 +105,7 @@ pub(crate) struct FileOpener<'a> {
     policy: &'a Policy,
     pub(super) dirs: DirOpener,
     open_dir: Option<(Arc<Dir>, DirHandle)>,
-    /// How many stats of listed files it has made.
+    /// How many stats of listed files this opener has made.
     pub(super) stat_count: usize,
 }
 
@@ -111,7 +114,8 @@ impl<'a> FileOpener<'a> {
         Self { policy, dirs: DirOpener::default(), open_dir: None, stat_count: 0 }
     }
 
-    /// A named path that is no regular file fails with `NotSeekable`.
+    /// Opens `file` for reading. A path that the caller named fails with `NotSeekable` if it is no
+    /// regular file.
     #[inline]
     pub(crate) fn open(&mut self, file: &SelectedFile) -> io::Result<File> {
         let policy = self.policy;
@@ -126,7 +130,8 @@ impl<'a> FileOpener<'a> {
         }
     }
 
-    /// Makes no system call if a watch shows that the file is as the tree recorded it.
+    /// The file's inode, size and times. Makes no system call if a watch shows that the file is as
+    /// the tree recorded it.
     #[inline]
     pub(crate) fn stamp(&mut self, file: &SelectedFile) -> io::Result<Stamp> {
         if let Some((dir, index)) = file.in_tree()

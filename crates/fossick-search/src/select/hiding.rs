@@ -19,7 +19,7 @@ use crate::request::AgentIgnore;
 use crate::result::SkipReason;
 use crate::sys::{DirOpener, Listing};
 
-/// What passes from a directory to its subdirectories.
+/// What is hidden from models in a directory, which its subdirectories inherit.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Hiding {
     pub(super) agent_rules: AgentRules,
@@ -49,7 +49,7 @@ impl SecretFiles {
     }
 }
 
-/// Finds the [`Hiding`] of each directory in one call's walk.
+/// Works out what is hidden from models in each directory of one call's walk.
 pub(super) struct Hider {
     policy: Arc<Policy>,
     stop: Arc<Stop>,
@@ -58,7 +58,7 @@ pub(super) struct Hider {
     skips_secrets: bool,
     /// The secret files that are known before the walk begins.
     pub(super) secret_files: SecretFiles,
-    /// The roots that are directories, if secret files are skipped.
+    /// The directories where the walk starts. Empty unless secret files are skipped.
     searched_dirs: Vec<Target>,
 }
 
@@ -127,8 +127,9 @@ impl Hider {
         self.stop.check()
     }
 
-    /// What a root starts with, or `None` if it is hidden. A path lifts what hides it, but a glob
-    /// does not, however exactly it spells the name out.
+    /// What the directories above hide in `target`, where a walk starts, or `None` if `target` is
+    /// itself hidden. Naming a path lifts what hides it, but a glob does not, however exactly it
+    /// spells the name out.
     pub(super) fn hiding_above(
         &self,
         target: &Target,
@@ -163,7 +164,8 @@ impl Hider {
         Ok(Some(hiding))
     }
 
-    /// Whether a directory adds to what it inherits, which takes system calls.
+    /// Whether a directory has an agent's ignore file or a link with a secret name, which take
+    /// system calls to read.
     #[inline]
     pub(super) fn adds_hiding(&self, dir: &Path, listing: &Listing) -> bool {
         self.reads_agent_file_in(listing)
@@ -175,7 +177,8 @@ impl Hider {
             && listing.dotted().any(|(_, name)| AGENT_IGNORE_FILES.iter().any(|it| name == *it))
     }
 
-    /// Adds the directory's own files and links to what `dir` inherits.
+    /// Reads the agents' ignore files and the links with secret names in `dir`, and adds them to
+    /// what it hides.
     pub(super) fn add_hiding(
         &self,
         dir: &mut PendingDir,

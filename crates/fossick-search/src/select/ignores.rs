@@ -10,10 +10,11 @@ use crate::pattern::glob::{IGNORE_FILE_NAMES, Name, Rules, Verdict};
 use crate::sys::Kind;
 use crate::tree::ListedDir;
 
-/// A larger directory would hold a worker for too long, if all its names were matched at once.
+/// The largest directory for which the tree remembers whether any entry is ignored. To match all
+/// the names of a larger one at once would hold a worker for too long.
 const MAX_ENTRIES_TO_MEMOIZE: usize = 8192;
 
-/// Where rules come from, strongest first.
+/// The kinds of file that ignore rules come from, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum RulesOrigin {
     RgIgnore,
@@ -35,35 +36,38 @@ pub(super) const IGNORE_FILES_BY_SOURCE: [(&str, RulesOrigin); 3] = {
     ]
 };
 
-/// What the rules say of one entry.
+/// What the ignore rules say of one entry of a directory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ignoring {
     Kept,
-    /// Git's rules ignore it, unless git tracks it.
+    /// Git's rules ignore the entry, unless git tracks it.
     UnlessTracked,
     Ignored,
 }
 
+/// All the ignore rules in force in one directory: its own, and those from above it.
 #[derive(Clone, Default)]
 pub(super) struct Ignores {
-    /// By source, and nearest first within a source.
+    /// The rules of each ignore file: the strongest kind first, and within a kind the nearest
+    /// first.
     layers: Vec<Layer>,
     pub(super) in_repository: bool,
     /// The nearest git repository, and the length of its work tree's path.
     pub(super) repository: Option<(Arc<Repository>, usize)>,
     /// Git's rules ignore this directory, which is walked only for the tracked files in it.
     only_tracked: bool,
-    /// Emptied by each change.
+    /// A hash of the other fields, made when it is first needed and dropped when they change.
     fingerprint: OnceLock<u64>,
 }
 
+/// The rules of one ignore file, with where they apply.
 #[derive(Clone)]
 struct Layer {
     rules: Arc<Rules>,
     source: RulesOrigin,
     /// The length of the path of the directory that the rules are relative to.
     base_len: usize,
-    /// The rules are in lower case, and so must the paths be.
+    /// The rules are in lower case, and a path is put in lower case before it is matched.
     ignores_case: bool,
 }
 
@@ -86,7 +90,8 @@ impl Layer {
 }
 
 impl Ignores {
-    /// `dir` is absolute, as [`dir_bytes`](crate::pattern::glob::dir_bytes) spells it.
+    /// What the rules say of the entry `name` in `dir`, an absolute path as
+    /// [`dir_bytes`](crate::pattern::glob::dir_bytes) spells it.
     #[inline]
     pub(super) fn matched(&self, dir: &[u8], name: &[u8], is_dir: bool) -> Ignoring {
         let default = if self.only_tracked { Ignoring::UnlessTracked } else { Ignoring::Kept };
@@ -105,7 +110,8 @@ impl Ignores {
         default
     }
 
-    /// A hash of all that decides what they ignore, but for what the repository tracks.
+    /// A hash of all that decides what these rules ignore, but for the files that the repository
+    /// tracks.
     pub(super) fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| self.hash())
     }
@@ -136,7 +142,8 @@ impl Ignores {
         })
     }
 
-    /// Adds the rules of a file in the directory whose path has `base_len` bytes.
+    /// Adds the `rules` of an ignore file, whose directory's path has `base_len` bytes. Fails past
+    /// the limits on rules.
     pub(super) fn add(
         &mut self,
         rules: Arc<Rules>,
@@ -158,14 +165,14 @@ impl Ignores {
         Ok(())
     }
 
-    /// Git's rules stop at the top of a repository.
+    /// Drops git's rules from above, since they stop at the top of a repository.
     pub(super) fn start_repository(&mut self) {
         self.layers.retain(|layer| !layer.source.is_git());
         (self.in_repository, self.repository, self.only_tracked) = (true, None, false);
         self.fingerprint.take();
     }
 
-    /// `base_len` is the length of the path of its work tree.
+    /// Records the nearest git repository, the path of whose work tree has `base_len` bytes.
     pub(super) fn set_repository(&mut self, repository: Repository, base_len: usize) {
         self.repository = Some((Arc::new(repository), base_len));
         self.fingerprint.take();
@@ -176,7 +183,7 @@ impl Ignores {
         Arc::new(Self { only_tracked: true, fingerprint: OnceLock::new(), ..Self::clone(self) })
     }
 
-    /// Drops every rule, for a root that the caller named in spite of them.
+    /// Drops every rule, for a path that the caller named although it is ignored.
     pub(super) fn clear(&mut self) {
         self.layers.clear();
         self.only_tracked = false;

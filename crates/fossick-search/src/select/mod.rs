@@ -40,7 +40,8 @@ pub(crate) use file::{FileOpener, SelectedFile, skip_reason};
 pub(crate) use scope::Scope;
 pub(crate) use walker::{WalkTask, Walker};
 
-/// What an engine knows of its files. Every call selects from it.
+/// What an engine knows of its files: the policy, the cache and git's state. Every call selects
+/// from this.
 pub(crate) struct Workspace {
     pub(crate) policy: Arc<Policy>,
     pub(crate) tree: Arc<Tree>,
@@ -62,17 +63,18 @@ impl Workspace {
     }
 }
 
-/// What one task of a walk came to, in the order of the answer.
+/// The files, counts and further tasks that one task of a walk gives, in the order of the answer.
 #[derive(Default)]
 pub(crate) struct Selection(pub(crate) Vec<Selected>);
 
+/// One item that a task of a walk gives.
 pub(crate) enum Selected {
     File(SelectedFile),
-    /// Entries that were skipped, and files that the index ruled out.
+    /// Counts of the entries that were skipped, and of the files that the index ruled out.
     Counts(Counts),
-    /// More of the walk, whose files belong here.
+    /// A further task of the walk, whose files belong at this place in the answer.
     Task(WalkTask),
-    /// More of the walk, whose files belong after all others.
+    /// A further task of the walk, whose files belong after all others.
     DeferredTask(WalkTask),
 }
 
@@ -111,7 +113,8 @@ impl Selection {
         }
     }
 
-    /// The counts at this point of the walk.
+    /// The counts at the end of the selection, to which skipped entries are added. They are made if
+    /// they are missing.
     #[inline]
     fn counts(&mut self) -> &mut Counts {
         if !matches!(self.0.last(), Some(Selected::Counts(_))) {

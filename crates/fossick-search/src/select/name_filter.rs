@@ -6,7 +6,8 @@ use ignore::types::Types;
 
 use crate::pattern::glob::Globs;
 
-/// Chooses files by name. Each method takes the `positions` of the globs in the file's directory.
+/// A call's globs and file types, which choose files by name. Each method takes the `positions`
+/// that the globs have reached in the file's directory.
 pub(super) struct NameFilter {
     pub(super) globs: Globs,
     pub(super) types: Option<Types>,

@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use super::roots::Root;
 use super::{Selected, Selection, WalkTask};
 
-/// The roots below one directory, sorted, each with its path from there.
+/// The call's other starting points that lie below one directory, sorted, each with its path from
+/// there.
 #[derive(Default)]
 pub(super) struct NestedRoots(VecDeque<(PathBuf, Root)>);
 
@@ -32,18 +33,19 @@ impl NestedRoots {
         self.0.is_empty()
     }
 
-    /// Whether the directory that these are below is itself a root.
+    /// Whether the directory itself is one of the starting points.
     pub(super) fn has_root_here(&self) -> bool {
         self.0.front().is_some_and(|(path, _)| path.as_os_str().is_empty())
     }
 
-    /// Takes out the roots under names that sort before `name`.
+    /// Takes out the starting points at or below the entries that sort before `name`.
     pub(super) fn take_before(&mut self, name: &OsStr) -> Self {
         let count = self.0.partition_point(|(path, _)| path.iter().next() < Some(name));
         Self(self.0.drain(..count).collect())
     }
 
-    /// Takes out the first roots, if they are at or below the entry `name`.
+    /// Takes out the starting points at or below the entry `name`. Earlier ones must have been
+    /// taken already.
     pub(super) fn take_inside(&mut self, name: &OsStr) -> Self {
         let mut inside = VecDeque::new();
         while let Some((path, root)) = self.0.pop_front_if(|(path, _)| path.starts_with(name)) {
@@ -52,7 +54,8 @@ impl NestedRoots {
         Self(inside)
     }
 
-    /// Starts these roots at this point of the walk.
+    /// Adds to `selection` a task for each of the starting points, so that their files come at this
+    /// place in the answer.
     pub(super) fn start(self, selection: &mut Selection) {
         for root in self.into_outermost() {
             selection.push(Selected::Task(WalkTask::Root(Box::new(root))));

@@ -15,7 +15,8 @@ use crate::sys::Kind;
 
 /// How far below a directory that is in no repository to look for one, as in `owner/project`.
 const LEVELS_TO_A_REPOSITORY: usize = 2;
-/// The globs are tried on this many of an absent directory's paths. One with more counts as selected.
+/// The most paths of an absent directory that the globs are tried on. A directory with more counts
+/// as selected.
 const TRIED_PATHS: usize = 10_000;
 
 impl EntryFilter<'_, '_> {
@@ -91,7 +92,8 @@ impl EntryFilter<'_, '_> {
             || paths.iter().any(|optional| self.selects_path(filter, &optional.path[dir.len()..]))
     }
 
-    /// `path` is relative to the directory. If it ends with a `/`, git does not say what is in it.
+    /// Whether the globs and types select `path`, which is relative to the directory. One that ends
+    /// with a `/` is a directory of unknown contents, and is selected if it could hold a match.
     fn selects_path(&self, filter: &DirFilter, path: &[u8]) -> bool {
         let mut positions = filter.rules.positions.clone();
         for part in path.split_inclusive(|&byte| byte == b'/') {
@@ -105,7 +107,8 @@ impl EntryFilter<'_, '_> {
     }
 }
 
-/// The entry of `dir` that holds `optional`, with a `/` if it is a directory. Empty for `dir` itself.
+/// The name of the entry of `dir` that holds the path `optional`, with a `/` if it is a directory.
+/// Empty for `dir` itself.
 fn entry_of<'a>(optional: &'a OptionalPath, dir: &[u8]) -> &'a [u8] {
     optional.path[dir.len()..].split_inclusive(|&byte| byte == b'/').next().unwrap_or_default()
 }

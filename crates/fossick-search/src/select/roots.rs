@@ -15,20 +15,20 @@ use crate::policy::{Policy, Target};
 pub(crate) struct Root {
     pub(super) target: Target,
     pub(super) kind: RootKind,
-    /// Its place among the call's roots.
+    /// The root's place among the call's roots, in the order of the answer.
     pub(super) order: u32,
     /// How far the globs have matched here. `None` if they can match nothing here.
     pub(super) positions: Option<Positions>,
-    /// It is reached through a link that is ignored.
+    /// The root is reached through a link that is ignored.
     pub(super) is_ignored: bool,
     pub(super) nested: NestedRoots,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RootKind {
-    /// The caller gave it as a path, so it is searched even if it is ignored.
+    /// The caller gave the root as a path, so it is searched even if it is ignored.
     Path,
-    /// A glob leads to it. A glob never brings an ignored file back.
+    /// A glob leads to the root. A glob never brings an ignored file back.
     Glob,
 }
 
@@ -100,7 +100,8 @@ fn is_anchored<'a>(
     Ok(false)
 }
 
-/// `src` for the glob `/src/*.c`, unless `/src` is inside the roots.
+/// The literal directory of an absolute glob, taken as relative: `src` for `/src/*.c`. `None` if
+/// `/src` is inside the engine's roots.
 fn base_if_anchored<'a>(policy: &Policy, glob: &'a GlobPattern) -> Option<&'a Path> {
     let base = glob.base.as_ref()?;
     let mut components = base.components();
@@ -113,8 +114,8 @@ fn base_if_anchored<'a>(policy: &Policy, glob: &'a GlobPattern) -> Option<&'a Pa
     Some(components.as_path())
 }
 
-/// Adds the glob to the `error` that its literal directory `base` gave, since the caller wrote no such
-/// path.
+/// Adds `glob` to the message of the `error` that its literal directory `base` gave, since the
+/// caller wrote no such path.
 fn naming_glob(error: Error, glob: &GlobPattern, base: &Path, policy: &Policy) -> Error {
     // A denied name appears in no error.
     if error.kind() == ErrorKind::Denied && !policy.is_outside(&policy.absolute(base)) {

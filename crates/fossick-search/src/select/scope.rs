@@ -13,14 +13,16 @@ use crate::pattern::glob::{CallerGlob, GlobPattern};
 use crate::policy::Policy;
 use crate::request::{DocumentKind, Documents, Glob, Grep, Ignored};
 
-/// The default is every file under the root that is not ignored.
+/// The part of a request that says which files it covers. The default is every file under the root
+/// that is not ignored.
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Scope {
     pub(super) paths: Vec<PathBuf>,
     globs: Vec<CallerGlob>,
-    /// An absolute glob starts a walk of its own, even though there are `paths`.
+    /// An absolute glob starts a walk of its own, as in a glob call, and does not only narrow the
+    /// `paths`.
     pub(super) globs_set_roots: bool,
-    /// Directories that match the globs are added to the counts.
+    /// The directories that match the globs are listed in the report.
     pub(super) reports_dirs: bool,
     /// The walk fails if its directories hold more entries than this.
     pub(super) max_entries: Option<usize>,
@@ -34,7 +36,8 @@ pub(crate) struct Scope {
     pub(super) skips_agent_ignored: bool,
     pub(super) skips_worktrees: bool,
     pub(super) documents: Option<Documents>,
-    /// Each entry of a root is selected as if it were a file, even if it is ignored. None is entered.
+    /// The walk lists one directory: each entry is selected as if it were a file, even if it is
+    /// ignored, and none is entered.
     pub(super) selects_entries: bool,
     /// The walk selects nothing from directories, and looks for what git has not checked out.
     pub(super) finds_not_checked_out: bool,
@@ -45,11 +48,11 @@ pub(crate) struct Scope {
 pub(super) enum OnIgnored {
     #[default]
     Skip,
-    /// Select them, marked as ignored.
+    /// Select ignored files, and mark them as ignored.
     Mark,
-    /// The same, and walk ignored directories after all the others.
+    /// Select and mark ignored files, and walk ignored directories after all the others.
     MarkAndDefer,
-    /// Read no ignore rules.
+    /// Read no ignore rules, so that no file counts as ignored.
     Disregard,
 }
 
@@ -98,12 +101,12 @@ impl Scope {
         Self { paths, selects_entries: true, skips_agent_ignored, ..Self::default() }
     }
 
-    /// The files that belong in a stored index.
+    /// The scope of a stored index: every file that is neither ignored nor secret.
     pub(crate) fn without_secrets() -> Self {
         Self { skips_secrets: true, ..Self::default() }
     }
 
-    /// The walk that finds what git has not checked out of this scope.
+    /// Turns the scope into that of a walk which finds what git has not checked out there.
     pub(crate) fn for_not_checked_out(self) -> Self {
         Self {
             finds_not_checked_out: true,
@@ -133,7 +136,7 @@ impl Scope {
         self.documents?.extractor.kind_of(name.as_ref())
     }
 
-    /// A hash of all in it that decides what becomes of an entry.
+    /// A hash of all in the scope that decides what becomes of an entry.
     pub(super) fn key(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         if self.globs.is_empty() {

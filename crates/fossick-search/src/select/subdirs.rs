@@ -15,7 +15,7 @@ use crate::pattern::glob::Positions;
 use crate::result::SkipReason;
 use crate::tree::Priority;
 
-/// How many levels one task may descend, which bounds its recursion.
+/// How many levels of directories one task may descend, which bounds its recursion.
 const LEVELS_PER_TASK: usize = 32;
 
 impl EntryFilter<'_, '_> {
@@ -74,8 +74,8 @@ impl EntryFilter<'_, '_> {
         Ok(())
     }
 
-    /// Counts the whole subtree of `entry` from its sum, if the tree has one that holds for this search.
-    /// Says whether it did.
+    /// Passes over the whole subtree of `entry`, and adds the counts that an earlier search left
+    /// for it, if those still hold. Says whether it did.
     #[inline]
     fn use_sum(&mut self, entry: &ListedEntry<'_>) -> bool {
         if let (Some(summing), Some(candidates)) = (&self.walker.summing, &self.walker.candidates)
@@ -88,7 +88,8 @@ impl EntryFilter<'_, '_> {
         false
     }
 
-    /// Filters the directory `entry` within this task, and makes its sum if it can have one.
+    /// Filters the directory `entry` within this task. If nothing in it is selected, its counts may
+    /// be kept for later searches.
     fn filter_at_once(&mut self, filter: DirFilter, entry: &ListedEntry<'_>) -> Result<(), Error> {
         let (Some(summing), Some(_)) = (&self.walker.summing, &entry.parent.sums) else {
             return self.filter_dir(filter);

@@ -20,31 +20,36 @@ use crate::result::Counts;
 use crate::sys::Kind;
 use crate::tree::{FileId, SubtreeSum, SumTable};
 
-/// What one search needs in order to use and make sums.
+/// Makes and uses one search's sums: the kept counts of subtrees in which no file had to be read.
 pub(super) struct Summing {
     workspace: Arc<Workspace>,
     /// A hash of what the call's decisions depend on in every directory.
     key: u64,
-    /// The watcher's, before the walk began.
+    /// How far the watcher's events had come before the walk began. A later event in a subtree
+    /// voids its sum.
     generation: Generation,
     /// The search has globs or file types.
     is_filtered: bool,
 }
 
-/// The sums of one directory's subdirectories, for one search.
+/// The counts that earlier searches of the same kind left for one directory's subdirectories.
 pub(super) struct DirSums {
     key: u64,
     kept: Option<Arc<SumTable>>,
 }
 
-/// What a walk of a subtree has relied on so far.
+/// What the walk of a subtree has relied on so far, which a later search must check before it
+/// reuses the subtree's counts.
 #[derive(Default)]
 pub(super) struct Tally {
+    /// The ids of the files that the index ruled out.
     ids: Vec<Range<FileId>>,
+    /// The walk has asked which files git tracks.
     pub(super) uses_tracked: bool,
-    /// It has relied on something that could change with no event.
+    /// The walk has relied on something that could change with no inotify event, so its counts
+    /// cannot be kept.
     forbids_sum: bool,
-    /// The new sums of the subdirectories of the subtree's top.
+    /// The counts to keep for the direct subdirectories of the subtree.
     pub(super) new_sums: Vec<SubtreeSum>,
 }
 
@@ -71,7 +76,7 @@ impl Tally {
         self.forbids_sum |= inner.forbids_sum;
     }
 
-    /// Joins the runs of ids that are neighbours.
+    /// Sorts the ranges of file ids, and joins those that are neighbours.
     fn join_ids(&mut self) {
         self.ids.sort_unstable_by_key(|ids| ids.start);
         self.ids.dedup_by(|next, last| {
@@ -85,8 +90,9 @@ impl Tally {
 }
 
 impl Summing {
-    /// `None` if the walk is no search, or nothing is watched. Also if its depth is limited, since a
-    /// sum does not know how far below the root it was made.
+    /// Prepares to keep and reuse the counts of subtrees. `None` if the walk is no search, nothing
+    /// is watched, or the depth is limited, since kept counts do not say at what depth they were
+    /// made.
     pub(super) fn of(walker: &Walker) -> Option<Self> {
         if walker.scope.max_depth.is_some() {
             return None;
@@ -103,7 +109,8 @@ impl Summing {
         })
     }
 
-    /// `None` if the directory has no watch, or no subdirectory.
+    /// Looks up the kept counts of the subdirectories of `dir`. `None` if `dir` has no watch, or no
+    /// subdirectory.
     pub(super) fn sums_in(&self, dir: &Dir, rules: &Inherited) -> Option<DirSums> {
         let (validated, location) = (dir.validated.as_ref()?, &dir.location);
         validated.checkpoint.as_ref()?;
@@ -119,7 +126,7 @@ impl Summing {
         Some(DirSums { key, kept: validated.sum_table(key) })
     }
 
-    /// The sum of a subdirectory, if a search of it would come to just that.
+    /// The kept counts of the subdirectory `entry`, if this search would come to just those there.
     #[inline]
     pub(super) fn usable_sum<'a>(
         &self,
@@ -134,8 +141,8 @@ impl Summing {
         if is_usable { Some(sum) } else { None }
     }
 
-    /// The sum of `dir`, the entry `index` of `parent`, if `selection`, which is all of its subtree's,
-    /// has only counts.
+    /// The counts to keep for the subdirectory `entry`, listed as `dir`. `None` unless `selection`,
+    /// which is that of its whole subtree, has only counts.
     pub(super) fn new_sum(
         &self,
         entry: &ListedEntry<'_>,

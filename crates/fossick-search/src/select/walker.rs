@@ -26,7 +26,7 @@ use crate::result::SkipReason;
 use crate::sys::Kind;
 use crate::tree::{DirRequest, Priority};
 
-/// What stays the same throughout one call's walk.
+/// One call's walk: what its tasks share, and how each of them is run.
 pub(crate) struct Walker {
     pub(crate) workspace: Arc<Workspace>,
     pub(super) scope: Scope,
@@ -34,30 +34,31 @@ pub(crate) struct Walker {
     pub(super) names: NameFilter,
     pub(super) deny: Arc<HostGlobs>,
     pub(super) hider: Hider,
-    /// Counted only if the scope limits them.
+    /// How many entries the walk has met. They are counted only if the scope limits them.
     entries: AtomicUsize,
-    /// Some root is a directory. Otherwise the index is of no use.
+    /// The walk starts at a directory, and not only at files. Otherwise the index is of no use.
     pub(crate) lists_dirs: bool,
     pub(super) candidates: Option<Candidates>,
     pub(super) summing: Option<Summing>,
-    /// A glob that does not parse could still be a file's name. This is its error, for the case
-    /// that it selects no file.
+    /// The error of a glob that does not parse. Such a glob could still be a file's name, so the
+    /// error is given only if no file is selected.
     pub(crate) error_if_nothing_selected: Option<Error>,
 }
 
+/// A piece of a walk that can run on any thread.
 pub(crate) enum WalkTask {
     Root(Box<Root>),
     Link(Box<NamedLink>),
     Dir(Box<PendingDir>),
-    /// The rest of a large directory.
+    /// Filter the remaining entries of a large directory.
     Entries(Box<DirFilter>),
 }
 
-/// A link that a glob spells out. A walk follows no other links.
+/// A symbolic link whose name a glob spells out. A walk follows no other links.
 pub(crate) struct NamedLink {
     pub(super) shown: PathBuf,
     pub(super) root_order: u32,
-    /// Those of the directory that it is in.
+    /// The positions of the globs in the link's directory.
     pub(super) positions: Positions,
     pub(super) is_ignored: bool,
     pub(super) secret_files: SecretFiles,
@@ -98,7 +99,7 @@ impl Walker {
         Ok((walker, roots.into_iter().map(|root| WalkTask::Root(Box::new(root))).collect()))
     }
 
-    /// From now on, files that the index rules out are counted, and not selected.
+    /// Makes the walk only count, and not select, the files that the index rules out.
     pub(crate) fn narrow_to(&mut self, candidates: Option<Candidates>) {
         self.candidates = candidates;
         self.summing = Summing::of(self);
@@ -272,8 +273,8 @@ impl Walker {
         EntryFilter::new(self, opener, selection).run(filter)
     }
 
-    /// Call once for each directory. Whether this ever fails depends only on the total, and so not
-    /// on the threads or the cache.
+    /// Counts one directory's `entries`, and fails past the scope's limit. Whether a walk fails
+    /// depends only on the total, and so not on the threads or the cache.
     #[inline]
     pub(super) fn count_entries(&self, entries: usize) -> Result<(), Error> {
         if let Some(most) = self.scope.max_entries

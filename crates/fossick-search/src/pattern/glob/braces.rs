@@ -4,7 +4,8 @@ use super::budget::GlobBudget;
 use super::tokens::split_class;
 use crate::error::Error;
 
-/// Every glob that `glob` stands for, once the groups whose inside is `wanted` are expanded.
+/// Every glob that `glob` stands for, once its braces are expanded. A pair is expanded only if
+/// `wanted` accepts its inside.
 pub(super) fn expand(
     glob: &str,
     wanted: fn(&str) -> bool,
@@ -27,12 +28,14 @@ pub(super) fn expand(
     Ok(expanded)
 }
 
-/// Whether a brace is left over, with no partner.
+/// Whether `glob` has a brace that is neither escaped nor in a class. After expanding, such a brace
+/// has no partner.
 pub(super) fn has_brace(glob: &str) -> bool {
     punctuation(glob).any(|(_, byte)| byte != b',')
 }
 
-/// Where the first wanted outer group has its `{`, its commas and its `}`.
+/// The offsets of the `{`, the commas and the `}` of the first outermost pair of braces that is
+/// `wanted`.
 fn first_group(glob: &str, wanted: fn(&str) -> bool) -> Option<Vec<usize>> {
     let (mut marks, mut depth) = (Vec::new(), 0_usize);
     for (at, byte) in punctuation(glob) {
@@ -55,7 +58,7 @@ fn first_group(glob: &str, wanted: fn(&str) -> bool) -> Option<Vec<usize>> {
     None
 }
 
-/// The braces and commas that are neither escaped nor in a class.
+/// The braces and commas in `glob` that are neither escaped nor in a class, with their offsets.
 fn punctuation(glob: &str) -> impl Iterator<Item = (usize, u8)> {
     let mut next = 0;
     std::iter::from_fn(move || {

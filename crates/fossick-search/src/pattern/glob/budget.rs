@@ -3,10 +3,12 @@
 use crate::error::Error;
 use crate::limits::{EXPANDED_GLOB_BYTES, GLOB_ALTERNATIVES};
 
-/// The wildcards of a call's globs that need a regex: each `?` and class, and each `*` but one that is
-/// a name's first wildcard. A regex takes 0.1 ms to compile, and has a cache on each thread.
+/// The most wildcards in a call's globs that need a regex: each `?`, each class, and each `*` that
+/// follows another wildcard in a name. A regex takes 0.1 ms to compile, and has a cache on each
+/// thread.
 const REGEX_WILDCARDS: usize = 1024;
-/// The text that globset compiles for one call. A byte can take a thousand in an automaton.
+/// The most text that globset compiles for one call. One byte of it can take hundreds in an
+/// automaton.
 const COMPILED_GLOB_BYTES: usize = 64 << 10;
 
 /// How much of each limit the globs of one call have used.

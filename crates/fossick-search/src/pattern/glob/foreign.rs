@@ -1,7 +1,9 @@
 //! Spotting the syntax of other glob dialects, which would silently select the wrong files here.
 
+/// Syntax of another glob dialect that was found in a glob, with how to write it here.
 pub(crate) struct ForeignSyntax {
-    /// If not, the glob could as well be meant as it stands, as `*(1).png` could.
+    /// The glob must have been meant in the other dialect. Otherwise it could be meant as it
+    /// stands, as `*(1).png` could.
     pub(crate) is_certain: bool,
     pub(crate) advice: String,
 }
@@ -57,7 +59,7 @@ pub(crate) fn foreign_syntax(glob: &str) -> Option<ForeignSyntax> {
 
 const ESCAPE: &str = "for a parenthesis itself, write `[(]`";
 
-/// Whether `text`, which follows a `{`, is like `1..9}` or `a..f}`.
+/// Whether `text`, which follows a `{`, is a shell's range such as `1..9}` or `a..f}`.
 fn starts_with_range(text: &str) -> bool {
     let is_end = |end: &str| {
         let is_number = !end.is_empty() && end.bytes().all(|byte| byte.is_ascii_digit());
@@ -67,7 +69,8 @@ fn starts_with_range(text: &str) -> bool {
     inside.contains("..") && inside.split("..").all(is_end)
 }
 
-/// `glob` with a `_` for each byte that is escaped or in a class, so that offsets stay the same.
+/// Replaces each byte of `glob` that is escaped or in a class with a `_`, so that offsets stay the
+/// same.
 fn without_escapes(glob: &str) -> String {
     let (mut plain, mut rest) = (String::with_capacity(glob.len()), glob);
     while let Some(c) = rest.chars().next() {

@@ -22,7 +22,7 @@ pub(crate) use rules::{IGNORE_FILE_NAMES, Rules, Verdict};
 pub(crate) use set::{Globs, Positions};
 pub(crate) use wildcard::Name;
 
-/// A directory's path as globs see it: it ends with a `/`.
+/// A directory's path as globs see it: bytes, with a `/` after each component.
 pub(crate) fn dir_bytes(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(path.as_os_str().len() + 1);
     bytes.extend_from_slice(path.as_os_str().as_encoded_bytes());

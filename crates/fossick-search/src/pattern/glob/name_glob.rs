@@ -16,30 +16,32 @@ use super::tokens::Token;
 use super::translate::{Translation, lowercase};
 use crate::error::Error;
 
+/// One component of a caller's glob, which matches the name of a file or a directory.
 #[derive(Debug)]
 pub(super) struct NameGlob {
     /// The component as the caller wrote it. A name such as `[id]` also matches just that.
     pub(super) written: String,
     alternatives: Vec<Alternative>,
-    /// The alternatives are in lower case, and so must a name be.
+    /// The alternatives are in lower case, and a name is put in lower case before it is matched.
     ignores_case: bool,
 }
 
 /// One of the globs that a component's braces stand for.
 #[derive(Debug)]
 struct Alternative {
-    /// The text before the first wildcard.
+    /// The alternative's text before its first wildcard.
     start: Vec<u8>,
-    /// The text after the last wildcard. Most names fail on it, which spares asking globset.
+    /// The alternative's text after its last wildcard. Most names fail on that, which spares asking
+    /// globset.
     end: Vec<u8>,
     rest: Rest,
 }
 
-/// What must follow the literal start of a name.
+/// What a glob requires of the part of a name after the glob's literal start.
 #[derive(Debug)]
 enum Rest {
     Nothing,
-    /// A lone `*`, for which globset would compile a regex.
+    /// Any text matches: the glob has only a `*` there, for which globset would compile a regex.
     Anything,
     Glob(Translation, OnceLock<GlobSet>),
 }
@@ -122,7 +124,7 @@ impl Alternative {
     }
 }
 
-/// Compiles `glob` as a set of one, since only a set is ever matched without a regex.
+/// Compiles `glob` as a set of one, since only in a set does globset ever do without a regex.
 #[cold]
 fn compile(glob: &str) -> GlobSet {
     let glob = GlobBuilder::new(glob).backslash_escape(true).build();

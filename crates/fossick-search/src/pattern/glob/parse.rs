@@ -21,24 +21,26 @@ pub(crate) struct CallerGlob {
 /// A parsed glob. Braces that span directories, as in `{a/b,c}`, make one for each alternative.
 #[derive(Debug)]
 pub(crate) struct GlobPattern {
-    /// As the caller gave it, for errors.
+    /// The glob as the caller gave it, for error messages.
     pub(crate) written: Arc<str>,
+    /// The glob starts with `!`, and so leaves out what it matches.
     pub(crate) excludes: bool,
-    /// The `parts` match in any case. The `base` never does.
+    /// The glob's `parts` match in any case. Its `base` never does.
     ignores_case: bool,
     /// The literal directory that an absolute glob, or one that starts with `..`, begins at.
     pub(crate) base: Option<PathBuf>,
     pub(super) parts: Vec<Part>,
-    /// It was written with a `/` at its end, for which `parts` ends with `**` and `*`.
+    /// The glob was written with a `/` at its end, for which `parts` ends with `**` and `*`.
     pub(super) ends_with_slash: bool,
-    /// Set if a part does not parse. It could still be a real name, such as `[user-id]`, so this
-    /// is an error only if the glob selects nothing.
+    /// The error of a part that does not parse. Such a part could still be a real name, as
+    /// `[user-id]` is, so the error is given only if the glob selects nothing.
     pub(crate) deferred_error: Option<Error>,
 }
 
+/// One component of a glob, between two slashes.
 #[derive(Debug)]
 pub(super) enum Part {
-    /// `**`
+    /// A `**`, which matches any number of directories.
     AnyDirs,
     Name(NameGlob),
 }
@@ -119,7 +121,7 @@ impl GlobPattern {
         self.parts.splice(..0, names.map(|name| Part::Name(NameGlob::literal(name, ignores_case))));
     }
 
-    /// Whether this leaves out a name at any depth, as `!*.md` does.
+    /// Whether the glob leaves out a name at any depth, as `!*.md` does.
     pub(crate) fn excludes_anywhere(&self) -> bool {
         self.excludes && matches!(self.parts.first(), Some(Part::AnyDirs))
     }
@@ -185,7 +187,7 @@ impl GlobPattern {
     }
 }
 
-/// `None` if it does not parse, or has a brace.
+/// The tokens of one component of a glob. `None` if it does not parse, or has a brace left in it.
 fn parse_component(text: &str) -> Option<Vec<Token>> {
     if braces::has_brace(text) { None } else { tokenize(text) }
 }
@@ -194,13 +196,13 @@ fn invalid(glob: &str, why: &str) -> Error {
     Error::new(ErrorKind::InvalidPattern, format!("invalid glob {glob:?}: {why}"))
 }
 
-/// What follows the root that `glob` starts with, or else all of it.
+/// The part of `glob` after the one of `roots` that it starts with, or else all of `glob`.
 pub(crate) fn after_root<'a>(glob: &'a str, roots: &[&Path]) -> &'a str {
     let body = glob.strip_prefix('!').unwrap_or(glob);
     roots.iter().find_map(|root| body.strip_prefix(root.to_str()?)).unwrap_or(glob)
 }
 
-/// On Windows a `\` separates, as it does in every path there; `[*]` still escapes.
+/// Turns each `\` into `/` on Windows, where it separates in every path. `[*]` still escapes there.
 fn with_slashes(glob: &str, is_windows: bool) -> String {
     if is_windows { glob.replace('\\', "/") } else { glob.to_owned() }
 }

@@ -16,37 +16,41 @@ use super::wildcard::{Digest, Name, Wildcard};
 /// The ignore files that any directory can have, strongest first.
 pub(crate) const IGNORE_FILE_NAMES: [&str; 3] = [".rgignore", ".ignore", ".gitignore"];
 
+/// What an ignore rule says of a path that it matches. A rule with a `!` keeps the path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Ignore,
     Keep,
 }
 
+/// The parsed rules of one ignore file.
 #[derive(Debug)]
 pub(crate) struct Rules {
-    /// For each rule, the bits that a name must have to match it.
+    /// For each rule, the bits that the [`Digest`] of a name must have for the rule to match.
     digests: Vec<Digest>,
     rules: Vec<Form>,
-    /// The number of rules, where a costly one counts as several.
+    /// What the rules count for against the limit: one for each, and more for a long or rare one.
     pub(crate) weight: usize,
-    /// Equal for equal texts.
+    /// A hash of the rules' text.
     pub(crate) fingerprint: u64,
     text: String,
-    /// The same rules as git reads them, with case and without.
+    /// The same rules as git reads them, where a brace is no operator.
     for_git: OnceLock<Arc<Self>>,
+    /// The rules as git reads them with `core.ignoreCase`.
     for_git_ignoring_case: OnceLock<Arc<Self>>,
 }
 
+/// One rule, matched by our own code if it is of a common form, or else by `ignore`.
 #[derive(Debug)]
 enum Form {
     Common(Rule),
-    /// A line that does not parse is passed over, as git and ripgrep do.
+    /// A rule that `ignore` matches. One that does not parse is passed over, as git and ripgrep do.
     Rare(Box<Result<Gitignore, ignore::Error>>),
 }
 
 #[derive(Debug)]
 struct Rule {
-    /// The directories above the name, where `None` is `**`.
+    /// What the directories above the name must match, where `None` stands for `**`.
     dirs: Vec<Option<Wildcard>>,
     name: Wildcard,
     only_dirs: bool,
@@ -54,7 +58,8 @@ struct Rule {
 }
 
 impl Rules {
-    /// `None` if they weigh more than `most`.
+    /// Parses the text of an ignore file. `None` if the rules' [`weight`](Self::weight) is over
+    /// `most`.
     pub(crate) fn parse(text: &str, most: usize) -> Option<Self> {
         let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
         let mut all = Self {
@@ -104,7 +109,7 @@ impl Rules {
         rules.get_or_init(parse).clone()
     }
 
-    /// These rules, but for each that would by itself ignore the file `name` in `dir`.
+    /// A copy of the rules without each one that would by itself ignore the file `name` in `dir`.
     pub(crate) fn without_those_that_ignore(&self, dir: &[u8], name: &[u8]) -> Self {
         let parse = |text: &str| Self::parse(text, usize::MAX).expect("there is no limit");
         let ignores =
@@ -113,7 +118,7 @@ impl Rules {
         parse(&kept.join("\n"))
     }
 
-    /// An estimate.
+    /// An estimate of the memory that the rules take.
     pub(crate) fn bytes(&self) -> usize {
         512 * self.weight + self.text.len()
     }
@@ -165,7 +170,7 @@ fn trim_spaces(line: &str) -> &str {
 }
 
 impl Rule {
-    /// `None` if the line is not of a common form.
+    /// Parses one line of an ignore file. `None` if the line is not of a common form.
     fn parse(line: &str) -> Option<Self> {
         let verdict = if line.starts_with('!') { Verdict::Keep } else { Verdict::Ignore };
         let glob = line.strip_prefix('!').unwrap_or(line);
@@ -193,7 +198,8 @@ impl Rule {
         (is_dir || !self.only_dirs) && self.name.matches(name) && self.matches_dir(dir)
     }
 
-    /// After a mismatch, the latest `**` takes one more directory, and the rest is tried again.
+    /// Whether the rule's directories match the path `dir`. After a mismatch, the latest `**` takes
+    /// one more directory, and the rest is tried again.
     fn matches_dir(&self, mut dir: &[u8]) -> bool {
         fn split(dir: &[u8]) -> Option<(&[u8], &[u8])> {
             dir.iter().position(|&byte| byte == b'/').map(|at| (&dir[..at], &dir[at + 1..]))

@@ -7,17 +7,21 @@ use std::path::Path;
 
 use super::parse::{GlobPattern, Part};
 
-/// How far a directory's path has matched the globs: the steps of a [`Globs`] that the next
-/// component may match.
+/// How far a directory's path has matched the globs: the indexes of the glob components that a name
+/// in that directory may match.
 pub(crate) type Positions = Vec<u32>;
 
+/// All the globs of one call. They tell which directories to open, and which names in those to
+/// select.
 #[derive(Debug, Default)]
 pub(crate) struct Globs {
-    /// The parts of all the globs, one glob after another.
+    /// The components of all the globs, one glob after another.
     steps: Vec<Step>,
-    /// The first step of each absolute glob, and of each relative one.
+    /// The index of the first component of each absolute glob.
     absolute_starts: Vec<u32>,
+    /// The index of the first component of each relative glob.
     relative_starts: Vec<u32>,
+    /// Some glob has no `!`. Otherwise, every file that is not excluded is selected.
     has_includes: bool,
 }
 
@@ -25,12 +29,14 @@ pub(crate) struct Globs {
 #[derive(Debug)]
 struct Step {
     part: Part,
-    /// Its glob starts with `!`.
+    /// The component's glob starts with `!`.
     excludes: bool,
     is_last: bool,
-    /// It is the last part that was written. In `src/*/`, that is the first `*`.
+    /// The component is the last that the caller wrote. `src/*/` is parsed as `src/*/**/*`, so
+    /// there it is the first `*`.
     is_last_written: bool,
-    /// This part and all before it are literal, so the caller has named what it matches.
+    /// The component and all before it are literal, so the caller has spelled out the path that it
+    /// matches.
     is_named: bool,
 }
 
@@ -43,7 +49,7 @@ impl Step {
         }
     }
 
-    /// Whether it is the end of a glob such as `!dir/**`.
+    /// Whether the component ends a glob such as `!dir/**`, which leaves nothing in the directory.
     fn excludes_every_name(&self) -> bool {
         let is_star = matches!(&self.part, Part::Name(glob) if glob.written == "*");
         self.excludes && self.is_last && is_star
@@ -51,7 +57,7 @@ impl Step {
 }
 
 impl Globs {
-    /// The bases of `globs` must be absolute by now.
+    /// Joins `globs`, whose bases must be absolute by now.
     pub(crate) fn new(globs: Vec<GlobPattern>) -> Self {
         let mut set = Self::default();
         for mut glob in globs {
@@ -74,7 +80,8 @@ impl Globs {
         set
     }
 
-    /// The positions at `dir`, where a walk starts, or `None` if it can hold no match.
+    /// The positions of the globs at `dir`, where a walk starts, or `None` if `dir` can hold no
+    /// match.
     ///
     /// Relative globs start at `dir`, and at each directory above it that `is_root` too. If the
     /// caller gave `dir` as a path, no absolute glob excludes it as a whole.
@@ -96,7 +103,7 @@ impl Globs {
         if self.can_match(&positions) { Some(positions) } else { None }
     }
 
-    /// The positions inside the directory `name`, or `None` if it can hold no match.
+    /// The positions of the globs inside the directory `name`, or `None` if it can hold no match.
     pub(crate) fn enter(&self, positions: &[u32], name: &[u8]) -> Option<Positions> {
         self.advance(positions, name, true).filter(|next| self.can_match(next))
     }
@@ -107,7 +114,7 @@ impl Globs {
         self.selects_by(self.steps_at(positions).filter(|step| step.is_last), name)
     }
 
-    /// The same for the directory `name`.
+    /// Whether the directory `name` itself matches a glob, and none that excludes.
     pub(crate) fn selects_dir(&self, positions: &[u32], name: &[u8]) -> bool {
         self.selects_by(self.steps_at(positions).filter(|step| step.is_last_written), name)
     }
@@ -135,8 +142,8 @@ impl Globs {
         selecting.any(|step| step.matches(name) && !step.matches(&other))
     }
 
-    /// The positions of the globs whose literal start spells out `name`, and of those that exclude.
-    /// `None` if no glob spells it out.
+    /// Keeps the `positions` of the globs that spell out `name` before any wildcard, and of those
+    /// that exclude. `None` if no glob spells it out.
     pub(crate) fn naming(&self, positions: &[u32], name: &[u8]) -> Option<Positions> {
         let names_it = |step: &Step| step.is_named && step.matches(name);
         if !self.steps_at(positions).any(names_it) {
@@ -167,7 +174,8 @@ impl Globs {
         Some(positions)
     }
 
-    /// `None` if the directory `name`, or all that is in it, is excluded.
+    /// Moves `positions` into the directory `name`. `None` if that directory, or all that is in it,
+    /// is excluded.
     fn advance(&self, positions: &[u32], name: &[u8], may_exclude: bool) -> Option<Positions> {
         let mut next = Positions::new();
         for (&at, step) in positions.iter().zip(self.steps_at(positions)) {
@@ -189,7 +197,8 @@ impl Globs {
         Some(next)
     }
 
-    /// `**` may stand for no directory at all, so the position after it is added too.
+    /// Adds `at` to `positions`. A `**` may stand for no directory at all, so the position after
+    /// one is added too.
     fn add_position(&self, at: u32, positions: &mut Positions) {
         positions.push(at);
         if matches!(self.steps[at as usize].part, Part::AnyDirs) {

@@ -1,5 +1,6 @@
 //! The syntax of one component of a glob that has no braces, such as `*.[ch]`.
 
+/// The smallest unit of a glob: a literal byte, a `*`, or a wildcard for one character.
 #[derive(Debug)]
 pub(super) enum Token {
     /// One byte of a character that stands for itself.

@@ -14,18 +14,20 @@ use super::tokens::Token;
 use crate::error::Error;
 
 const FIRST_NON_ASCII: char = '\u{80}';
-/// How many characters of a range, such as `А-Я`, are given their lower case: more than any alphabet has.
+/// How many characters of a range such as `А-Я` also match in lower case, when case is ignored:
+/// more than any alphabet has.
 const FOLDED_CHARS: usize = 512;
 
-/// A glob in globset's syntax.
+/// A caller's glob, rewritten in globset's syntax.
 #[derive(Debug)]
 pub(super) struct Translation {
     pub(super) glob: String,
-    /// The first character of each run, in order. Empty if the glob has no `?` and no class.
+    /// The non-ASCII characters that the glob lists, in order. Each also stands for all characters
+    /// up to the next. Empty if the glob has no `?` and no class.
     stand_ins: Vec<char>,
 }
 
-/// A part of a glob, in the case in which it is matched.
+/// A run of literal text, a `*` or a class, in the case in which it is matched.
 enum Piece {
     Text(String),
     Star,
@@ -33,7 +35,7 @@ enum Piece {
 }
 
 impl Translation {
-    /// Translates `tokens`, of which the first is a wildcard.
+    /// Translates the `tokens` of a glob from its first wildcard on, and charges `budget` for them.
     pub(super) fn new(
         tokens: &[Token],
         ignores_case: bool,
@@ -57,7 +59,8 @@ impl Translation {
         Ok(translation)
     }
 
-    /// `name`, with a stand-in for each character beyond ASCII and each byte that is not UTF-8.
+    /// Prepares `name` for the translated glob: each non-ASCII character, and each byte that is not
+    /// UTF-8, becomes the listed character that stands for it.
     #[inline]
     pub(super) fn respell<'a>(&self, name: &'a [u8]) -> Cow<'a, [u8]> {
         if self.stand_ins.is_empty() || name.is_ascii() {
@@ -76,7 +79,8 @@ impl Translation {
         if c.is_ascii() { c } else { self.stand_ins[run - 1] }
     }
 
-    /// Braces that match one character of `class`: its ASCII members, and then its stand-ins.
+    /// Writes `class` as braces that match one character: a class of its ASCII members, and then
+    /// its listed others.
     fn braces_for(&self, class: &ClassUnicode) -> String {
         let has = |c: char| class.iter().any(|range| (range.start()..=range.end()).contains(&c));
         // A `]` must come first, and a `-` last. The NUL, which no name has, keeps a `!` from being first.
@@ -123,7 +127,8 @@ fn pieces(tokens: &[Token], ignores_case: bool) -> Vec<Piece> {
     pieces
 }
 
-/// The first character of each run beyond ASCII that no piece tells apart. None are needed without a class.
+/// Cuts the non-ASCII characters into runs that all of `pieces` treat alike, and gives the first of
+/// each run. Empty if no piece is a class.
 fn stand_ins(pieces: &[Piece]) -> Vec<char> {
     if !pieces.iter().any(|piece| matches!(piece, Piece::Class(_))) {
         return Vec::new();
@@ -150,7 +155,8 @@ fn class_of(ranges: impl IntoIterator<Item = (char, char)>) -> ClassUnicode {
     ClassUnicode::new(ranges.into_iter().map(|(low, high)| ClassUnicodeRange::new(low, high)))
 }
 
-/// Escapes with backslashes. `globset::escape` writes classes, which would need a regex.
+/// Escapes `text` for globset with backslashes. `globset::escape` writes classes, which would need
+/// a regex.
 fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {

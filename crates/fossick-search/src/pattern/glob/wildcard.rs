@@ -4,14 +4,15 @@
 
 use super::tokens::{Token, tokenize};
 
-/// A name, with a digest that rules out most wildcards in one instruction.
+/// A file's name, with a [`Digest`] that rules out most ignore rules in one instruction each.
 #[derive(Clone, Copy)]
 pub(crate) struct Name<'a> {
     pub(crate) bytes: &'a [u8],
     pub(crate) digest: Digest,
 }
 
-/// A bit for each pair of neighbouring bytes. A `/` stands before and after the name.
+/// A summary of a name or a rule, with one bit for each pair of neighbouring bytes. A `/` is taken
+/// to stand at both ends.
 pub(crate) type Digest = u64;
 
 #[inline]
@@ -31,6 +32,7 @@ impl<'a> Name<'a> {
     }
 }
 
+/// One component of an ignore rule, such as `*.o`.
 #[derive(Debug)]
 pub(super) struct Wildcard {
     tokens: Vec<Token>,
@@ -41,7 +43,7 @@ impl Wildcard {
         Some(Self { tokens: tokenize(text)? })
     }
 
-    /// The bits that the digest of every matching name has.
+    /// The bits that are set in the [`Digest`] of every name that the wildcard matches.
     pub(super) fn digest(&self) -> Digest {
         let (mut digest, mut last) = (0, Some(b'/'));
         for token in self.tokens.iter().chain([&Token::Byte(b'/')]) {

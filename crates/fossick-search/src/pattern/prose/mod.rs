@@ -16,19 +16,21 @@ use super::compile::{PADDING, builder};
 use crate::request::Marks;
 use writer::{Around, Writer};
 
+/// The form of a regex that also matches typeset text, or the reason why there is none.
 pub(crate) enum ProseForm {
     Compiled(Box<ProseMatcher>),
-    /// The regex needs none, as `\w+` does not, or the request is about exact bytes.
+    /// The regex would gain nothing from a prose form, as with `\w+`, or the request is about exact
+    /// bytes.
     Unneeded,
     TooLarge,
 }
 
 pub(crate) struct ProseMatcher {
     pub(crate) matcher: RegexMatcher,
-    /// Matches wherever `matcher` does, if that has Unicode word boundaries. Those make a search of
-    /// text that is not ASCII many times slower.
+    /// A quicker regex that matches wherever `matcher` does. Set if `matcher` has Unicode word
+    /// boundaries, which make a search of non-ASCII text many times slower.
     pub(crate) prefilter: Option<RegexMatcher>,
-    /// The most line ends that the rewriting has added to a match.
+    /// The most line ends that a match can span because of the rewriting for prose.
     pub(crate) max_line_ends: usize,
 }
 

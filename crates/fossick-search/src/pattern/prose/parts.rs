@@ -4,8 +4,8 @@ use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
 use super::typography;
 
-/// A class of up to this many members lists characters, as `[-_ ]` or a letter in any case does. A
-/// larger one, such as `\w`, is a kind of character.
+/// The most members of a class that counts as a list of characters, as `[-_ ]` or a letter in any
+/// case does. A larger class, such as `\w`, is a kind of character.
 const MAX_LISTED: usize = 8;
 
 /// The parts that `hir` matches one after the other, with each character of a literal apart.
@@ -21,7 +21,7 @@ pub(super) fn sequence(hir: &Hir) -> Vec<Hir> {
     }
 }
 
-/// What a part of a [`sequence`] matches, if that is one character.
+/// The characters that one part of a regex can match, if it matches exactly one character.
 fn class_of(part: &Hir) -> Option<ClassUnicode> {
     match part.kind() {
         HirKind::Class(Class::Unicode(class)) => Some(class.clone()),
@@ -42,14 +42,15 @@ fn contains(class: &ClassUnicode, character: char) -> bool {
     class.iter().any(|range| (range.start()..=range.end()).contains(&character))
 }
 
-/// The characters that a part spells out. Empty if it is not one character from a short list.
+/// The characters that one part of a regex lists, as `a` and `[ab]` do. Empty for any other part.
 pub(super) fn listed(part: &Hir) -> Vec<char> {
     let Some(class) = class_of(part) else { return Vec::new() };
     let listed: Vec<char> = members(&class).take(MAX_LISTED + 1).collect();
     if listed.len() > MAX_LISTED { Vec::new() } else { listed }
 }
 
-/// Whether `part` is how a person types `character`. A full stop is seldom escaped.
+/// Whether `part` of a regex is how a person types `character`. A full stop is seldom escaped, so
+/// `.` counts.
 pub(super) fn spells(part: &Hir, character: char) -> bool {
     if character == '.' {
         return class_of(part).is_some_and(|class| contains(&class, '.'));
@@ -81,12 +82,14 @@ pub(super) fn needs_text(hir: &Hir) -> bool {
     }
 }
 
-/// What the first or the last character of a part's match can be.
+/// What kinds of character can be first, or last, in a match of one part of a regex.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
     pub(super) is_letter: bool,
     pub(super) is_digit: bool,
+    /// The character is of a script with no spaces between words, such as Chinese.
     pub(super) is_unspaced: bool,
+    /// A line may end after the character, as after `-` or `/`.
     pub(super) allows_break_after: bool,
 }
 

@@ -2,20 +2,21 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Soft hyphens, and the spaces, joiners and direction marks that have no width.
+/// A regex class of what a reader does not see: soft hyphens, and spaces, joiners and direction
+/// marks of no width.
 pub(super) const INVISIBLE: &str = "[\u{ad}\u{200b}-\u{200f}\u{2060}\u{feff}]";
-/// What ends the first half of a word that goes on in the next line.
+/// A regex class of the hyphens that can end a line in the middle of a word.
 pub(super) const HYPHEN: &str = "[-\u{ad}\u{2010}\u{2011}]";
-/// A tab, or a space of any width.
+/// A regex class of the tab, and of spaces of any width.
 pub(super) const BLANK: &str = r"[\t\p{Zs}]";
 
 const SPACES: &str = "\u{a0}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}\
     \u{2008}\u{2009}\u{200a}\u{202f}\u{205f}\u{3000}";
 const DASHES: &str = "\u{2010}\u{2011}\u{2012}\u{2013}\u{2014}\u{2015}\u{2212}";
-/// From printable ASCII to the full-width forms of East Asian text.
+/// What to add to a printable ASCII character to get its full-width form in East Asian text.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
-/// Characters that stand for several.
+/// Ligatures and other signs, each with the several characters that a person types for it.
 #[rustfmt::skip]
 pub(super) const SIGNS: [(&str, char); 21] = [
     ("ff", 'ﬀ'), ("fi", 'ﬁ'), ("fl", 'ﬂ'), ("ffi", 'ﬃ'), ("ffl", 'ﬄ'), ("st", 'ﬅ'), ("st", 'ﬆ'),
@@ -28,7 +29,7 @@ pub(super) fn is_ligature(sign: char) -> bool {
     ('ﬀ'..='ﬆ').contains(&sign)
 }
 
-/// The single characters that may stand for `typed`.
+/// The characters that typeset text may have in place of `typed`, such as curly quotes for `'`.
 pub(super) fn variants(typed: char) -> impl Iterator<Item = char> {
     let listed = match typed {
         ' ' => SPACES,
@@ -44,7 +45,7 @@ pub(super) fn variants(typed: char) -> impl Iterator<Item = char> {
     listed.chars().chain(full_width)
 }
 
-/// An accented letter as its base and its accents. `None` for any other character.
+/// Splits an accented letter into its base and its accents. `None` for any other character.
 pub(super) fn decomposed(typed: char) -> Option<String> {
     let parts: String = typed.nfd().collect();
     if parts.chars().count() > 1 { Some(parts) } else { None }

@@ -8,31 +8,32 @@ use super::typography::{self, BLANK, HYPHEN, INVISIBLE, SIGNS};
 use crate::pattern::rewrite::without;
 use crate::request::Marks;
 
-/// A word of this many characters is an address or a key, which layout breaks anywhere. It is also
-/// too long to be made by chance of the ends of two lines.
+/// The length from which a word may be broken anywhere, as layout does to an address or a key. So
+/// long a word is not made by chance of the ends of two lines.
 const LONG_WORD_CHARS: usize = 20;
 
+/// Writes the text of a regex that also matches typeset text.
 pub(super) struct Writer {
-    /// A line end, with the blanks around it.
+    /// A regex for a line end, with the blanks around it.
     line_break: String,
-    /// Any number of the marks that stand between words.
+    /// A regex for any number of the marks that a document's reader puts between words.
     marks: String,
     /// The request lets classes match a line end.
     spans_lines: bool,
-    /// If unset, Unicode word boundaries are left out, and the regex matches more.
+    /// Unicode word boundaries are written. Without them, the regex is faster and matches more.
     pub(super) keeps_word_boundaries: bool,
-    /// How many line breaks have been written, which no match can exceed.
+    /// How many optional line breaks have been written. No match can span more.
     pub(super) breaks: usize,
-    /// Whether the form matches anything that the regex does not.
+    /// What has been written matches something that the original regex does not.
     pub(super) has_additions: bool,
 }
 
-/// What lies around a part of the regex.
+/// What a regex has before and after one of its parts.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Around {
     before: Side,
     after: Side,
-    /// A line break here could be matched without end.
+    /// The part is inside a repeat, where an optional line break could be matched without end.
     is_repeated: bool,
 }
 
@@ -40,7 +41,7 @@ pub(super) struct Around {
 enum Side {
     #[default]
     Nothing,
-    /// Only what may match no text, such as `\b`, ` ` or `x?`.
+    /// That side has only what may match no text, such as `\b`, ` ` or `x?`.
     Optional,
     Text,
 }
@@ -51,7 +52,7 @@ impl Side {
     }
 }
 
-/// A part of a [`parts::sequence`], in its place.
+/// One part of a regex, such as a character or a repeat, with what lies around it.
 struct Part {
     hir: Hir,
     around: Around,
@@ -104,7 +105,8 @@ impl Writer {
         regex
     }
 
-    /// Each way to spell the few parts from `start` to `end`, with signs or without.
+    /// A regex for each way to typeset the parts from `start` to `end`, with ligatures and other
+    /// signs or without.
     fn spellings(&mut self, parts: &[Part], start: usize, end: usize) -> String {
         let mut heads = vec![(self.part(parts, start), start + 1)];
         for (sign, next) in signs_at(parts, start).into_iter().filter(|&(_, next)| next <= end) {
@@ -122,7 +124,8 @@ impl Writer {
         one_of(ways)
     }
 
-    /// What may come between two parts. No match starts or ends with that.
+    /// A regex for what typesetting may put before the part at `index`, such as a hyphen and a line
+    /// end. Empty at either end of a match.
     fn gap_before(&mut self, parts: &[Part], index: usize) -> String {
         let [left, right, ..] = &parts[index - 1..] else { return String::new() };
         let is_look = |part: &Part| matches!(part.hir.kind(), HirKind::Look(_));
@@ -245,8 +248,8 @@ fn is_between_words(parts: &[Part], index: usize) -> bool {
     }
 }
 
-/// The signs that can stand for the parts from `start` on, each with the index after its last part.
-/// At the very start or end of a regex, some of a ligature's letters are enough.
+/// The ligatures and other signs that can stand for the parts from `start` on, each with the index
+/// after its last part. At either end of a regex, some of a ligature's letters are enough.
 fn signs_at(parts: &[Part], start: usize) -> Vec<(char, usize)> {
     let rest = &parts[start..];
     let mut signs = Vec::new();
