@@ -49,7 +49,7 @@ impl OpenLetters {
 }
 
 /// What a part of a regex matches: exactly one of a few strings, or text that holds some literals.
-enum Shape {
+enum LiteralShape {
     Exact(Vec<String>),
     Inexact(RequiredLiterals),
 }
@@ -117,7 +117,7 @@ impl RequiredLiterals {
     }
 }
 
-impl Shape {
+impl LiteralShape {
     fn exact(mut spellings: Vec<String>) -> Self {
         spellings.sort();
         spellings.dedup();
@@ -141,23 +141,23 @@ impl Shape {
     }
 }
 
-fn shape(hir: &Hir) -> Shape {
+fn shape(hir: &Hir) -> LiteralShape {
     match hir.kind() {
-        HirKind::Empty | HirKind::Look(_) => Shape::Exact(vec![String::new()]),
+        HirKind::Empty | HirKind::Look(_) => LiteralShape::Exact(vec![String::new()]),
         // Stray bytes could be part of a letter that is replaced.
         HirKind::Literal(literal) => match str::from_utf8(&literal.0) {
-            Ok(text) => Shape::Exact(vec![folded(text)]),
-            Err(_) => Shape::Inexact(NOTHING),
+            Ok(text) => LiteralShape::Exact(vec![folded(text)]),
+            Err(_) => LiteralShape::Inexact(NOTHING),
         },
-        HirKind::Class(class) => class_shape(class).unwrap_or(Shape::Inexact(NOTHING)),
+        HirKind::Class(class) => class_shape(class).unwrap_or(LiteralShape::Inexact(NOTHING)),
         HirKind::Capture(capture) => shape(&capture.sub),
         HirKind::Repetition(repetition) => {
             match (repetition.min, repetition.max, shape(&repetition.sub)) {
-                (0, Some(1), Shape::Exact(once)) => {
-                    Shape::exact([once, vec![String::new()]].concat())
+                (0, Some(1), LiteralShape::Exact(once)) => {
+                    LiteralShape::exact([once, vec![String::new()]].concat())
                 }
-                (0, ..) => Shape::Inexact(NOTHING),
-                (_, _, once) => Shape::Inexact(once.into_required()),
+                (0, ..) => LiteralShape::Inexact(NOTHING),
+                (_, _, once) => LiteralShape::Inexact(once.into_required()),
             }
         }
         HirKind::Concat(parts) => concat_shape(parts),
@@ -165,15 +165,15 @@ fn shape(hir: &Hir) -> Shape {
             let (mut exact, mut loose) = (Vec::new(), Vec::new());
             for option in options {
                 match shape(option) {
-                    Shape::Exact(spellings) => exact.extend(spellings),
-                    Shape::Inexact(required) => loose.push(required),
+                    LiteralShape::Exact(spellings) => exact.extend(spellings),
+                    LiteralShape::Inexact(required) => loose.push(required),
                 }
             }
             if loose.is_empty() {
-                return Shape::exact(exact);
+                return LiteralShape::exact(exact);
             }
-            loose.push(Shape::exact(exact).into_required());
-            Shape::Inexact(RequiredLiterals::OneOf(loose))
+            loose.push(LiteralShape::exact(exact).into_required());
+            LiteralShape::Inexact(RequiredLiterals::OneOf(loose))
         }
     }
 }
@@ -190,31 +190,31 @@ fn few_members(class: &Class) -> Option<Vec<char>> {
     if members.len() > MEMBERS { None } else { Some(members) }
 }
 
-fn class_shape(class: &Class) -> Option<Shape> {
+fn class_shape(class: &Class) -> Option<LiteralShape> {
     let spell = |member: char| folded(member.encode_utf8(&mut [0; 4])).to_ascii_lowercase();
-    Some(Shape::exact(few_members(class)?.into_iter().map(spell).collect()))
+    Some(LiteralShape::exact(few_members(class)?.into_iter().map(spell).collect()))
 }
 
-fn concat_shape(parts: &[Hir]) -> Shape {
+fn concat_shape(parts: &[Hir]) -> LiteralShape {
     let (mut required, mut stretch) = (Vec::new(), vec![String::new()]);
     for part in parts {
         let next = match shape(part) {
-            Shape::Exact(next) if stretch.len() * next.len() <= SPELLINGS => {
+            LiteralShape::Exact(next) if stretch.len() * next.len() <= SPELLINGS => {
                 let join = |a| next.iter().map(move |b| [String::as_str(a), b].concat());
                 stretch = stretch.iter().flat_map(join).collect();
                 continue;
             }
-            Shape::Exact(next) => next,
-            Shape::Inexact(loose) => {
+            LiteralShape::Exact(next) => next,
+            LiteralShape::Inexact(loose) => {
                 required.push(loose);
                 vec![String::new()]
             }
         };
-        required.push(Shape::Exact(std::mem::replace(&mut stretch, next)).into_required());
+        required.push(LiteralShape::Exact(std::mem::replace(&mut stretch, next)).into_required());
     }
     if required.is_empty() {
-        return Shape::Exact(stretch);
+        return LiteralShape::Exact(stretch);
     }
-    required.push(Shape::Exact(stretch).into_required());
-    Shape::Inexact(RequiredLiterals::All(required))
+    required.push(LiteralShape::Exact(stretch).into_required());
+    LiteralShape::Inexact(RequiredLiterals::All(required))
 }

@@ -57,7 +57,7 @@ pub(crate) struct Regex {
 }
 
 /// One of a request's patterns, with its syntax tree.
-struct Parsed {
+struct ParsedPattern {
     text: String,
     ast: Ast,
     spelling: Spelling,
@@ -90,7 +90,7 @@ impl Regex {
             let text =
                 if request.literal { regex_syntax::escape(pattern) } else { pattern.clone() };
             let ast = parse(&text)?;
-            patterns.push(Parsed { spelling: Spelling::of(&ast), text, ast });
+            patterns.push(ParsedPattern { spelling: Spelling::of(&ast), text, ast });
         }
         let flags = Flags::of(request, &patterns);
         let hirs = patterns.iter().map(|pattern| flags.translate(&pattern.text, &pattern.ast));
@@ -227,7 +227,7 @@ impl Regex {
 }
 
 impl Flags {
-    fn of(request: &Grep, patterns: &[Parsed]) -> Self {
+    fn of(request: &Grep, patterns: &[ParsedPattern]) -> Self {
         let ignores_case = match request.case {
             Case::Sensitive => false,
             Case::Insensitive => true,
@@ -279,7 +279,7 @@ fn parse(pattern: &str) -> Result<Ast, Error> {
 
 /// Rewrites `patterns` for text that keeps its CRs.
 fn with_explicit_crs(
-    patterns: &[Parsed],
+    patterns: &[ParsedPattern],
     flags: Flags,
     spans_lines: bool,
 ) -> Result<Vec<String>, Error> {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::dir::PendingDir;
-use super::roots::{Root, RootKind};
+use super::roots::{RootKind, WalkRoot};
 use super::{Scope, Selection};
 use crate::error::{Error, is_out_of_descriptors};
 use crate::exec::Stop;
@@ -66,7 +66,7 @@ impl Hider {
     pub(super) fn new(
         policy: &Arc<Policy>,
         scope: &Scope,
-        roots: &[Root],
+        roots: &[WalkRoot],
         stop: &Arc<Stop>,
     ) -> Result<Self, Error> {
         let agent_skip_reason = match policy.agent_ignore {
@@ -96,7 +96,7 @@ impl Hider {
 
     /// Finds the secret files that are known before the walk: the `named` ones, and those that the
     /// links in the directories above `roots` lead to.
-    fn find_secret_files(&mut self, named: &[PathBuf], roots: &[Root]) -> Result<(), Error> {
+    fn find_secret_files(&mut self, named: &[PathBuf], roots: &[WalkRoot]) -> Result<(), Error> {
         let policy = &self.policy;
         for file in named {
             if let Ok(target) = policy.resolve(file) {
@@ -104,7 +104,7 @@ impl Hider {
             }
         }
         let mut above = BTreeSet::new();
-        for Root { target, .. } in roots.iter().filter(|root| root.target.is_dir()) {
+        for WalkRoot { target, .. } in roots.iter().filter(|root| root.target.is_dir()) {
             self.searched_dirs.push(target.clone());
             for path in [&target.real, &target.named] {
                 let dirs = path.ancestors().skip(1);

@@ -50,7 +50,7 @@ pub(super) enum Ignoring {
 pub(super) struct Ignores {
     /// The rules of each ignore file: the strongest kind first, and within a kind the nearest
     /// first.
-    layers: Vec<Layer>,
+    layers: Vec<IgnoreLayer>,
     pub(super) in_repository: bool,
     /// The nearest git repository, and the length of its work tree's path.
     pub(super) repository: Option<(Arc<Repository>, usize)>,
@@ -62,7 +62,7 @@ pub(super) struct Ignores {
 
 /// The rules of one ignore file, with where they apply.
 #[derive(Clone)]
-struct Layer {
+struct IgnoreLayer {
     rules: Arc<Rules>,
     source: RulesOrigin,
     /// The length of the path of the directory that the rules are relative to.
@@ -77,7 +77,7 @@ impl RulesOrigin {
     }
 }
 
-impl Layer {
+impl IgnoreLayer {
     #[inline]
     fn matched(&self, dir: &[u8], name: Name<'_>, is_dir: bool) -> Option<Verdict> {
         let dir = &dir[self.base_len..];
@@ -118,7 +118,7 @@ impl Ignores {
 
     fn hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for Layer { rules, source, base_len, ignores_case } in &self.layers {
+        for IgnoreLayer { rules, source, base_len, ignores_case } in &self.layers {
             (rules.fingerprint, source, base_len, ignores_case).hash(&mut hasher);
         }
         let repository = self.repository.as_ref().map(|(it, len)| (it.settings.ignores_case, len));
@@ -160,7 +160,7 @@ impl Ignores {
             let rules = if source.is_git() { rules.for_git(ignores_case) } else { rules };
             let at = self.layers.partition_point(|layer| layer.source < source);
             self.fingerprint.take();
-            self.layers.insert(at, Layer { rules, source, base_len, ignores_case });
+            self.layers.insert(at, IgnoreLayer { rules, source, base_len, ignores_case });
         }
         Ok(())
     }

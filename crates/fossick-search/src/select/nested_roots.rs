@@ -8,16 +8,16 @@ use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use super::roots::Root;
+use super::roots::WalkRoot;
 use super::{Selected, Selection, WalkTask};
 
 /// The call's other starting points that lie below one directory, sorted, each with its path from
 /// there.
 #[derive(Default)]
-pub(super) struct NestedRoots(VecDeque<(PathBuf, Root)>);
+pub(super) struct NestedRoots(VecDeque<(PathBuf, WalkRoot)>);
 
 /// Drops repeats from `roots`, and nests those that lie inside others. The rest keep their order.
-pub(super) fn outermost(roots: Vec<Root>) -> Vec<Root> {
+pub(super) fn outermost(roots: Vec<WalkRoot>) -> Vec<WalkRoot> {
     let mut by_path: Vec<_> =
         roots.into_iter().map(|root| (root.target.named.clone(), root)).collect();
     by_path.sort_by(|(a, _), (b, _)| a.cmp(b));
@@ -62,8 +62,8 @@ impl NestedRoots {
         }
     }
 
-    fn into_outermost(self) -> Vec<Root> {
-        let mut outermost: Vec<(PathBuf, Root)> = Vec::new();
+    fn into_outermost(self) -> Vec<WalkRoot> {
+        let mut outermost: Vec<(PathBuf, WalkRoot)> = Vec::new();
         for (path, mut root) in self.0 {
             if let Some((outer_path, outer)) = outermost.last_mut()
                 && let Ok(below) = path.strip_prefix(outer_path)

@@ -12,7 +12,7 @@ use crate::pattern::glob::{GlobPattern, Globs, Positions};
 use crate::policy::{Policy, Target};
 
 /// A file or a directory where a walk starts.
-pub(crate) struct Root {
+pub(crate) struct WalkRoot {
     pub(super) target: Target,
     pub(super) kind: RootKind,
     /// The root's place among the call's roots, in the order of the answer.
@@ -38,7 +38,7 @@ pub(super) fn find_roots(
     scope: &Scope,
     mut globs: Vec<GlobPattern>,
     stop: &Stop,
-) -> Result<(Vec<Root>, Globs), Error> {
+) -> Result<(Vec<WalkRoot>, Globs), Error> {
     if scope.paths.len() > PATHS {
         return Err(Error::too_large("the list of paths", PATHS, "paths"));
     }
@@ -74,7 +74,7 @@ pub(super) fn find_roots(
         let positions = dir
             .and_then(|dir| globs.start(dir, kind == RootKind::Path, |path| named.contains(path)));
         let nested = NestedRoots::default();
-        roots.push(Root { target, kind, order, positions, is_ignored: false, nested });
+        roots.push(WalkRoot { target, kind, order, positions, is_ignored: false, nested });
     }
     Ok((outermost(roots), globs))
 }

@@ -11,7 +11,7 @@ use super::file::FileOrigin;
 use super::hiding::{Hider, SecretFiles};
 use super::name_filter::NameFilter;
 use super::nested_roots::NestedRoots;
-use super::roots::{Root, RootKind, find_roots};
+use super::roots::{RootKind, WalkRoot, find_roots};
 use super::scope::OnIgnored;
 use super::sums::Summing;
 use super::{
@@ -47,7 +47,7 @@ pub(crate) struct Walker {
 
 /// A piece of a walk that can run on any thread.
 pub(crate) enum WalkTask {
-    Root(Box<Root>),
+    Root(Box<WalkRoot>),
     Link(Box<NamedLink>),
     Dir(Box<PendingDir>),
     /// Filter the remaining entries of a large directory.
@@ -150,18 +150,18 @@ impl Walker {
             Some(positions)
         };
         let (kind, order, nested) = (RootKind::Glob, root_order, nested_roots);
-        let root = Root { target, kind, order, positions, is_ignored, nested };
+        let root = WalkRoot { target, kind, order, positions, is_ignored, nested };
         self.start_root(root, secret_files, opener, selection)
     }
 
     fn start_root(
         &self,
-        root: Root,
+        root: WalkRoot,
         secret_files: SecretFiles,
         opener: &mut FileOpener<'_>,
         selection: &mut Selection,
     ) -> Result<(), Error> {
-        let Root { target, kind, order, positions, mut is_ignored, nested } = root;
+        let WalkRoot { target, kind, order, positions, mut is_ignored, nested } = root;
         let name = target.named.file_name().unwrap_or_default();
         let Some(positions) = positions else {
             nested.start(selection);

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use globset::{Candidate, GlobBuilder, GlobSet};
 
 use super::budget::GlobBudget;
-use super::tokens::Token;
+use super::tokens::GlobToken;
 use super::translate::{Translation, lowercase};
 use crate::error::Error;
 
@@ -34,12 +34,12 @@ struct Alternative {
     /// The alternative's text after its last wildcard. Most names fail on that, which spares asking
     /// globset.
     end: Vec<u8>,
-    rest: Rest,
+    rest: AfterStart,
 }
 
 /// What a glob requires of the part of a name after the glob's literal start.
 #[derive(Debug)]
-enum Rest {
+enum AfterStart {
     Nothing,
     /// Any text matches: the glob has only a `*` there, for which globset would compile a regex.
     Anything,
@@ -50,20 +50,22 @@ impl NameGlob {
     /// A glob that matches the name `written`, and what any of `alternatives` matches.
     pub(super) fn new(
         written: &str,
-        alternatives: Vec<Vec<Token>>,
+        alternatives: Vec<Vec<GlobToken>>,
         ignores_case: bool,
         budget: &mut GlobBudget,
     ) -> Result<Self, Error> {
         let mut glob = Self { written: written.to_owned(), alternatives: Vec::new(), ignores_case };
         for tokens in alternatives {
-            let start: Vec<u8> = tokens.iter().map_while(Token::as_byte).collect();
+            let start: Vec<u8> = tokens.iter().map_while(GlobToken::as_byte).collect();
             let rest = match &tokens[start.len()..] {
-                [] => Rest::Nothing,
-                [Token::Star] => Rest::Anything,
-                rest => Rest::Glob(Translation::new(rest, ignores_case, budget)?, OnceLock::new()),
+                [] => AfterStart::Nothing,
+                [GlobToken::Star] => AfterStart::Anything,
+                rest => {
+                    AfterStart::Glob(Translation::new(rest, ignores_case, budget)?, OnceLock::new())
+                }
             };
             let mut end: Vec<u8> =
-                tokens[start.len()..].iter().rev().map_while(Token::as_byte).collect();
+                tokens[start.len()..].iter().rev().map_while(GlobToken::as_byte).collect();
             end.reverse();
             glob.push(start, end, rest);
         }
@@ -75,12 +77,12 @@ impl NameGlob {
         let written = name.to_string_lossy().into_owned();
         let mut glob = Self { written, alternatives: Vec::new(), ignores_case };
         if ignores_case {
-            glob.push(glob.written.clone().into_bytes(), Vec::new(), Rest::Nothing);
+            glob.push(glob.written.clone().into_bytes(), Vec::new(), AfterStart::Nothing);
         }
         glob
     }
 
-    fn push(&mut self, mut start: Vec<u8>, mut end: Vec<u8>, rest: Rest) {
+    fn push(&mut self, mut start: Vec<u8>, mut end: Vec<u8>, rest: AfterStart) {
         if self.ignores_case {
             (start, end) = (lowercase(&start), lowercase(&end));
         }
@@ -89,7 +91,7 @@ impl NameGlob {
 
     /// Whether the glob spells out each name that it matches, with no wildcard.
     pub(super) fn is_literal(&self) -> bool {
-        self.alternatives.iter().all(|alternative| matches!(alternative.rest, Rest::Nothing))
+        self.alternatives.iter().all(|alternative| matches!(alternative.rest, AfterStart::Nothing))
     }
 
     #[inline]
@@ -114,9 +116,9 @@ impl Alternative {
         }
         let after_start = &name[self.start.len()..];
         match &self.rest {
-            Rest::Nothing => after_start.is_empty(),
-            Rest::Anything => true,
-            Rest::Glob(translation, compiled) => {
+            AfterStart::Nothing => after_start.is_empty(),
+            AfterStart::Anything => true,
+            AfterStart::Glob(translation, compiled) => {
                 let glob = compiled.get_or_init(|| compile(&translation.glob));
                 glob.is_match_candidate(&Candidate::from_bytes(&translation.respell(after_start)))
             }

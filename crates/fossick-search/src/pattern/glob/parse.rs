@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::budget::GlobBudget;
 use super::name_glob::NameGlob;
-use super::tokens::{Token, as_literal, tokenize};
+use super::tokens::{GlobToken, as_literal, tokenize};
 use super::{braces, foreign_syntax};
 use crate::error::{Error, ErrorKind};
 use crate::limits::GLOB_BYTES;
@@ -29,7 +29,7 @@ pub(crate) struct GlobPattern {
     ignores_case: bool,
     /// The literal directory that an absolute glob, or one that starts with `..`, begins at.
     pub(crate) base: Option<PathBuf>,
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<GlobPart>,
     /// The glob was written with a `/` at its end, for which `parts` ends with `**` and `*`.
     pub(super) ends_with_slash: bool,
     /// The error of a part that does not parse. Such a part could still be a real name, as
@@ -39,7 +39,7 @@ pub(crate) struct GlobPattern {
 
 /// One component of a glob, between two slashes.
 #[derive(Debug)]
-pub(super) enum Part {
+pub(super) enum GlobPart {
     /// A `**`, which matches any number of directories.
     AnyDirs,
     Name(NameGlob),
@@ -84,7 +84,7 @@ impl GlobPattern {
                     deferred_error: deferred_error.clone(),
                 };
                 if matches_at_any_depth && pattern.base.is_none() && !matches!(rest, "." | "./") {
-                    pattern.parts.push(Part::AnyDirs);
+                    pattern.parts.push(GlobPart::AnyDirs);
                 }
                 pattern.push_parts(glob, rest, &mut budget)?;
                 patterns.push(pattern);
@@ -118,20 +118,21 @@ impl GlobPattern {
         names: impl Iterator<Item = &'a OsStr>,
         ignores_case: bool,
     ) {
-        self.parts.splice(..0, names.map(|name| Part::Name(NameGlob::literal(name, ignores_case))));
+        self.parts
+            .splice(..0, names.map(|name| GlobPart::Name(NameGlob::literal(name, ignores_case))));
     }
 
     /// Whether the glob leaves out a name at any depth, as `!*.md` does.
     pub(crate) fn excludes_anywhere(&self) -> bool {
-        self.excludes && matches!(self.parts.first(), Some(Part::AnyDirs))
+        self.excludes && matches!(self.parts.first(), Some(GlobPart::AnyDirs))
     }
 
     fn push_parts(&mut self, glob: &str, text: &str, budget: &mut GlobBudget) -> Result<(), Error> {
         for written in text.split('/').filter(|part| !matches!(*part, "" | ".")) {
             match written {
                 ".." => return Err(invalid(glob, "`..` cannot follow a wildcard")),
-                "**" if matches!(self.parts.last(), Some(Part::AnyDirs)) => {}
-                "**" => self.parts.push(Part::AnyDirs),
+                "**" if matches!(self.parts.last(), Some(GlobPart::AnyDirs)) => {}
+                "**" => self.parts.push(GlobPart::AnyDirs),
                 // `src/**.ts` is `src/**/*.ts`.
                 _ if written.starts_with("**") => {
                     self.push_parts(
@@ -145,11 +146,11 @@ impl GlobPattern {
         }
         // `dir/` and `dir/**` both stand for everything in `dir`.
         let is_dir = matches!(text.rsplit('/').next(), Some("" | "."));
-        if is_dir && !matches!(self.parts.last(), Some(Part::AnyDirs)) {
+        if is_dir && !matches!(self.parts.last(), Some(GlobPart::AnyDirs)) {
             self.ends_with_slash = !self.parts.is_empty();
-            self.parts.push(Part::AnyDirs);
+            self.parts.push(GlobPart::AnyDirs);
         }
-        if matches!(self.parts.last(), Some(Part::AnyDirs)) {
+        if matches!(self.parts.last(), Some(GlobPart::AnyDirs)) {
             self.push_name(glob, "*", budget)?;
         }
         Ok(())
@@ -182,13 +183,18 @@ impl GlobPattern {
         }
         let mut wildcards = wildcards.unwrap_or_default();
         wildcards.extend(as_names);
-        self.parts.push(Part::Name(NameGlob::new(written, wildcards, self.ignores_case, budget)?));
+        self.parts.push(GlobPart::Name(NameGlob::new(
+            written,
+            wildcards,
+            self.ignores_case,
+            budget,
+        )?));
         Ok(())
     }
 }
 
 /// The tokens of one component of a glob. `None` if it does not parse, or has a brace left in it.
-fn parse_component(text: &str) -> Option<Vec<Token>> {
+fn parse_component(text: &str) -> Option<Vec<GlobToken>> {
     if braces::has_brace(text) { None } else { tokenize(text) }
 }
 

@@ -28,7 +28,7 @@ pub(crate) enum Verdict {
 pub(crate) struct Rules {
     /// For each rule, the bits that the [`Digest`] of a name must have for the rule to match.
     digests: Vec<Digest>,
-    rules: Vec<Form>,
+    rules: Vec<RuleForm>,
     /// What the rules count for against the limit: one for each, and more for a long or rare one.
     pub(crate) weight: usize,
     /// A hash of the rules' text.
@@ -42,7 +42,7 @@ pub(crate) struct Rules {
 
 /// One rule, matched by our own code if it is of a common form, or else by `ignore`.
 #[derive(Debug)]
-enum Form {
+enum RuleForm {
     Common(Rule),
     /// A rule that `ignore` matches. One that does not parse is passed over, as git and ripgrep do.
     Rare(Box<Result<Gitignore, ignore::Error>>),
@@ -82,8 +82,8 @@ impl Rules {
             }
             all.digests.push(rule.as_ref().map_or(0, |rule| rule.name.digest()));
             all.rules.push(match rule {
-                Some(rule) => Form::Common(rule),
-                None => Form::Rare(compile(line).into()),
+                Some(rule) => RuleForm::Common(rule),
+                None => RuleForm::Rare(compile(line).into()),
             });
         }
         Some(all)
@@ -132,12 +132,12 @@ impl Rules {
         while let Some(index) = self.digests[..end].iter().rposition(|it| it & !name.digest == 0) {
             end = index;
             match &self.rules[index] {
-                Form::Common(rule) => {
+                RuleForm::Common(rule) => {
                     if rule.matches(dir, name.bytes, is_dir) {
                         return Some(rule.verdict);
                     }
                 }
-                Form::Rare(rule) => {
+                RuleForm::Rare(rule) => {
                     if let Ok(rule) = &**rule
                         && let Some(verdict) = ask(rule, &[dir, name.bytes].concat(), is_dir)
                     {

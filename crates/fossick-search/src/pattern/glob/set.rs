@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use super::parse::{GlobPattern, Part};
+use super::parse::{GlobPart, GlobPattern};
 
 /// How far a directory's path has matched the globs: the indexes of the glob components that a name
 /// in that directory may match.
@@ -16,7 +16,7 @@ pub(crate) type Positions = Vec<u32>;
 #[derive(Debug, Default)]
 pub(crate) struct Globs {
     /// The components of all the globs, one glob after another.
-    steps: Vec<Step>,
+    steps: Vec<GlobStep>,
     /// The index of the first component of each absolute glob.
     absolute_starts: Vec<u32>,
     /// The index of the first component of each relative glob.
@@ -27,8 +27,8 @@ pub(crate) struct Globs {
 
 /// One component of one glob.
 #[derive(Debug)]
-struct Step {
-    part: Part,
+struct GlobStep {
+    part: GlobPart,
     /// The component's glob starts with `!`.
     excludes: bool,
     is_last: bool,
@@ -40,18 +40,18 @@ struct Step {
     is_named: bool,
 }
 
-impl Step {
+impl GlobStep {
     #[inline]
     fn matches(&self, name: &[u8]) -> bool {
         match &self.part {
-            Part::AnyDirs => false,
-            Part::Name(glob) => glob.matches(name),
+            GlobPart::AnyDirs => false,
+            GlobPart::Name(glob) => glob.matches(name),
         }
     }
 
     /// Whether the component ends a glob such as `!dir/**`, which leaves nothing in the directory.
     fn excludes_every_name(&self) -> bool {
-        let is_star = matches!(&self.part, Part::Name(glob) if glob.written == "*");
+        let is_star = matches!(&self.part, GlobPart::Name(glob) if glob.written == "*");
         self.excludes && self.is_last && is_star
     }
 }
@@ -72,9 +72,9 @@ impl Globs {
             let (count, mut is_named) = (parts.len(), !excludes);
             let written = if ends_with_slash { count - 2 } else { count };
             for (index, part) in parts.into_iter().enumerate() {
-                is_named &= matches!(&part, Part::Name(glob) if glob.is_literal());
+                is_named &= matches!(&part, GlobPart::Name(glob) if glob.is_literal());
                 let (is_last, is_last_written) = (index + 1 == count, index + 1 == written);
-                set.steps.push(Step { part, excludes, is_last, is_last_written, is_named });
+                set.steps.push(GlobStep { part, excludes, is_last, is_last_written, is_named });
             }
         }
         set
@@ -120,7 +120,7 @@ impl Globs {
     }
 
     #[inline]
-    fn selects_by<'a>(&self, last_steps: impl Iterator<Item = &'a Step>, name: &[u8]) -> bool {
+    fn selects_by<'a>(&self, last_steps: impl Iterator<Item = &'a GlobStep>, name: &[u8]) -> bool {
         let mut is_selected = !self.has_includes;
         for step in last_steps {
             if step.excludes && step.matches(name) {
@@ -145,7 +145,7 @@ impl Globs {
     /// Keeps the `positions` of the globs that spell out `name` before any wildcard, and of those
     /// that exclude. `None` if no glob spells it out.
     pub(crate) fn naming(&self, positions: &[u32], name: &[u8]) -> Option<Positions> {
-        let names_it = |step: &Step| step.is_named && step.matches(name);
+        let names_it = |step: &GlobStep| step.is_named && step.matches(name);
         if !self.steps_at(positions).any(names_it) {
             return None;
         }
@@ -154,7 +154,7 @@ impl Globs {
         Some(kept)
     }
 
-    fn steps_at<'a>(&'a self, positions: &'a [u32]) -> impl Iterator<Item = &'a Step> {
+    fn steps_at<'a>(&'a self, positions: &'a [u32]) -> impl Iterator<Item = &'a GlobStep> {
         positions.iter().map(|&at| &self.steps[at as usize])
     }
 
@@ -179,7 +179,7 @@ impl Globs {
     fn advance(&self, positions: &[u32], name: &[u8], may_exclude: bool) -> Option<Positions> {
         let mut next = Positions::new();
         for (&at, step) in positions.iter().zip(self.steps_at(positions)) {
-            if matches!(step.part, Part::AnyDirs) {
+            if matches!(step.part, GlobPart::AnyDirs) {
                 self.add_position(at, &mut next);
             } else if step.matches(name) {
                 if !step.is_last {
@@ -189,7 +189,7 @@ impl Globs {
                 }
             }
         }
-        if may_exclude && self.steps_at(&next).any(Step::excludes_every_name) {
+        if may_exclude && self.steps_at(&next).any(GlobStep::excludes_every_name) {
             return None;
         }
         next.sort_unstable();
@@ -201,7 +201,7 @@ impl Globs {
     /// one is added too.
     fn add_position(&self, at: u32, positions: &mut Positions) {
         positions.push(at);
-        if matches!(self.steps[at as usize].part, Part::AnyDirs) {
+        if matches!(self.steps[at as usize].part, GlobPart::AnyDirs) {
             positions.push(at + 1);
         }
     }

@@ -2,7 +2,7 @@
 
 /// The smallest unit of a glob: a literal byte, a `*`, or a wildcard for one character.
 #[derive(Debug)]
-pub(super) enum Token {
+pub(super) enum GlobToken {
     /// One byte of a character that stands for itself.
     Byte(u8),
     Star,
@@ -13,7 +13,7 @@ pub(super) enum Token {
     },
 }
 
-impl Token {
+impl GlobToken {
     pub(super) fn as_byte(&self) -> Option<u8> {
         if let Self::Byte(byte) = self { Some(*byte) } else { None }
     }
@@ -21,14 +21,14 @@ impl Token {
 
 /// Splits `text` into tokens. `None` if a class is not closed or is backwards, or if a `\` escapes
 /// nothing.
-pub(super) fn tokenize(text: &str) -> Option<Vec<Token>> {
+pub(super) fn tokenize(text: &str) -> Option<Vec<GlobToken>> {
     let mut tokens = Vec::with_capacity(text.len());
     let mut chars = text.chars();
     while let Some(c) = chars.next() {
         match c {
-            '*' if matches!(tokens.last(), Some(Token::Star)) => {}
-            '*' => tokens.push(Token::Star),
-            '?' => tokens.push(Token::Class { negated: true, ranges: Box::default() }),
+            '*' if matches!(tokens.last(), Some(GlobToken::Star)) => {}
+            '*' => tokens.push(GlobToken::Star),
+            '?' => tokens.push(GlobToken::Class { negated: true, ranges: Box::default() }),
             '[' => {
                 let (class, rest) = split_class(chars.as_str())?;
                 tokens.push(parse_class(class)?);
@@ -36,7 +36,7 @@ pub(super) fn tokenize(text: &str) -> Option<Vec<Token>> {
             }
             _ => {
                 let c = if c == '\\' { chars.next()? } else { c };
-                tokens.extend(c.encode_utf8(&mut [0; 4]).bytes().map(Token::Byte));
+                tokens.extend(c.encode_utf8(&mut [0; 4]).bytes().map(GlobToken::Byte));
             }
         }
     }
@@ -44,8 +44,8 @@ pub(super) fn tokenize(text: &str) -> Option<Vec<Token>> {
 }
 
 /// The text that `tokens` spell out, if none of them is a wildcard.
-pub(super) fn as_literal(tokens: &[Token]) -> Option<String> {
-    String::from_utf8(tokens.iter().map(Token::as_byte).collect::<Option<_>>()?).ok()
+pub(super) fn as_literal(tokens: &[GlobToken]) -> Option<String> {
+    String::from_utf8(tokens.iter().map(GlobToken::as_byte).collect::<Option<_>>()?).ok()
 }
 
 /// The text of a class without the `!` or `^` that negates it.
@@ -65,7 +65,7 @@ pub(super) fn split_class(text: &str) -> Option<(&str, &str)> {
     Some((&text[..at], &text[at + 1..]))
 }
 
-fn parse_class(text: &str) -> Option<Token> {
+fn parse_class(text: &str) -> Option<GlobToken> {
     let negated = text.starts_with(['!', '^']);
     let mut rest = without_negation(text);
     let mut ranges = Vec::new();
@@ -89,7 +89,7 @@ fn parse_class(text: &str) -> Option<Token> {
         }
         ranges.push((low, high));
     }
-    Some(Token::Class { negated, ranges: ranges.into() })
+    Some(GlobToken::Class { negated, ranges: ranges.into() })
 }
 
 type Members = fn(&u8) -> bool;

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::budget::GlobBudget;
-use super::tokens::Token;
+use super::tokens::GlobToken;
 use crate::error::Error;
 
 const FIRST_NON_ASCII: char = '\u{80}';
@@ -28,7 +28,7 @@ pub(super) struct Translation {
 }
 
 /// A run of literal text, a `*` or a class, in the case in which it is matched.
-enum Piece {
+enum GlobPiece {
     Text(String),
     Star,
     Class(ClassUnicode),
@@ -37,7 +37,7 @@ enum Piece {
 impl Translation {
     /// Translates the `tokens` of a glob from its first wildcard on, and charges `budget` for them.
     pub(super) fn new(
-        tokens: &[Token],
+        tokens: &[GlobToken],
         ignores_case: bool,
         budget: &mut GlobBudget,
     ) -> Result<Self, Error> {
@@ -46,12 +46,12 @@ impl Translation {
         for (index, piece) in pieces.iter().enumerate() {
             let (text, needs_regex) = match piece {
                 // globset finds no extension in `..`, which is what `a*.` leaves of the name `a..`.
-                Piece::Text(text) if text.ends_with('.') && index + 1 == pieces.len() => {
+                GlobPiece::Text(text) if text.ends_with('.') && index + 1 == pieces.len() => {
                     (format!("{{{}}}", escape(text)), true)
                 }
-                Piece::Text(text) => (escape(text), false),
-                Piece::Star => ("*".to_owned(), index > 0),
-                Piece::Class(class) => (translation.braces_for(class), true),
+                GlobPiece::Text(text) => (escape(text), false),
+                GlobPiece::Star => ("*".to_owned(), index > 0),
+                GlobPiece::Class(class) => (translation.braces_for(class), true),
             };
             budget.spend_on_compiling(usize::from(needs_regex), text.len())?;
             translation.glob += &text;
@@ -98,19 +98,19 @@ impl Translation {
     }
 }
 
-fn pieces(tokens: &[Token], ignores_case: bool) -> Vec<Piece> {
+fn pieces(tokens: &[GlobToken], ignores_case: bool) -> Vec<GlobPiece> {
     let mut pieces = Vec::new();
     for run in tokens.chunk_by(|a, b| a.as_byte().is_some() && b.as_byte().is_some()) {
         pieces.push(match &run[0] {
-            Token::Star => Piece::Star,
-            Token::Byte(_) => {
-                let mut bytes: Vec<u8> = run.iter().filter_map(Token::as_byte).collect();
+            GlobToken::Star => GlobPiece::Star,
+            GlobToken::Byte(_) => {
+                let mut bytes: Vec<u8> = run.iter().filter_map(GlobToken::as_byte).collect();
                 if ignores_case {
                     bytes = lowercase(&bytes);
                 }
-                Piece::Text(String::from_utf8(bytes).expect("a wildcard splits no character"))
+                GlobPiece::Text(String::from_utf8(bytes).expect("a wildcard splits no character"))
             }
-            Token::Class { negated, ranges } => {
+            GlobToken::Class { negated, ranges } => {
                 let mut class = class_of(ranges.iter().copied());
                 if ignores_case {
                     let members = ranges.iter().flat_map(|it| (it.0..=it.1).take(FOLDED_CHARS));
@@ -120,7 +120,7 @@ fn pieces(tokens: &[Token], ignores_case: bool) -> Vec<Piece> {
                 if *negated {
                     class.negate();
                 }
-                Piece::Class(class)
+                GlobPiece::Class(class)
             }
         });
     }
@@ -129,8 +129,8 @@ fn pieces(tokens: &[Token], ignores_case: bool) -> Vec<Piece> {
 
 /// Cuts the non-ASCII characters into runs that all of `pieces` treat alike, and gives the first of
 /// each run. Empty if no piece is a class.
-fn stand_ins(pieces: &[Piece]) -> Vec<char> {
-    if !pieces.iter().any(|piece| matches!(piece, Piece::Class(_))) {
+fn stand_ins(pieces: &[GlobPiece]) -> Vec<char> {
+    if !pieces.iter().any(|piece| matches!(piece, GlobPiece::Class(_))) {
         return Vec::new();
     }
     let mut firsts = vec![FIRST_NON_ASCII];
@@ -140,9 +140,9 @@ fn stand_ins(pieces: &[Piece]) -> Vec<char> {
     };
     for piece in pieces {
         match piece {
-            Piece::Text(text) => text.chars().for_each(|c| add_run(c, c)),
-            Piece::Class(class) => class.iter().for_each(|it| add_run(it.start(), it.end())),
-            Piece::Star => {}
+            GlobPiece::Text(text) => text.chars().for_each(|c| add_run(c, c)),
+            GlobPiece::Class(class) => class.iter().for_each(|it| add_run(it.start(), it.end())),
+            GlobPiece::Star => {}
         }
     }
     firsts.retain(|c| !c.is_ascii());

@@ -2,7 +2,7 @@
 //!
 //! As in git, a `?` or a class matches one byte.
 
-use super::tokens::{Token, tokenize};
+use super::tokens::{GlobToken, tokenize};
 
 /// A file's name, with a [`Digest`] that rules out most ignore rules in one instruction each.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl<'a> Name<'a> {
 /// One component of an ignore rule, such as `*.o`.
 #[derive(Debug)]
 pub(super) struct Wildcard {
-    tokens: Vec<Token>,
+    tokens: Vec<GlobToken>,
 }
 
 impl Wildcard {
@@ -46,7 +46,7 @@ impl Wildcard {
     /// The bits that are set in the [`Digest`] of every name that the wildcard matches.
     pub(super) fn digest(&self) -> Digest {
         let (mut digest, mut last) = (0, Some(b'/'));
-        for token in self.tokens.iter().chain([&Token::Byte(b'/')]) {
+        for token in self.tokens.iter().chain([&GlobToken::Byte(b'/')]) {
             let byte = token.as_byte();
             if let (Some(last), Some(byte)) = (last, byte) {
                 digest |= pair(last, byte);
@@ -61,15 +61,17 @@ impl Wildcard {
     pub(super) fn matches(&self, mut name: &[u8]) -> bool {
         let mut tokens = self.tokens.as_slice();
         // Most rules end in plain bytes, and most names fail on those.
-        while let [before @ .., Token::Byte(byte)] = tokens {
+        while let [before @ .., GlobToken::Byte(byte)] = tokens {
             let Some(shorter) = name.strip_suffix(&[*byte]) else { return false };
             (tokens, name) = (before, shorter);
         }
         let mut retry = None;
         loop {
             match (tokens, name) {
-                ([Token::Star], _) | ([], []) => return true,
-                ([Token::Star, after @ ..], _) => (tokens, retry) = (after, Some((after, name))),
+                ([GlobToken::Star], _) | ([], []) => return true,
+                ([GlobToken::Star, after @ ..], _) => {
+                    (tokens, retry) = (after, Some((after, name)))
+                }
                 ([token, after @ ..], [byte, rest @ ..]) if matches_byte(token, *byte) => {
                     (tokens, name) = (after, rest);
                 }
@@ -82,11 +84,11 @@ impl Wildcard {
     }
 }
 
-fn matches_byte(token: &Token, byte: u8) -> bool {
+fn matches_byte(token: &GlobToken, byte: u8) -> bool {
     match token {
-        Token::Byte(own) => *own == byte,
-        Token::Star => true,
-        Token::Class { negated, ranges } => {
+        GlobToken::Byte(own) => *own == byte,
+        GlobToken::Star => true,
+        GlobToken::Class { negated, ranges } => {
             ranges.iter().any(|&(low, high)| (low..=high).contains(&char::from(byte))) != *negated
         }
     }

@@ -14,7 +14,7 @@ use regex_syntax::hir::Hir;
 
 use super::compile::{PADDING, builder};
 use crate::request::Marks;
-use writer::{Around, Writer};
+use writer::{Around, ProseWriter};
 
 /// The form of a regex that also matches typeset text, or the reason why there is none.
 pub(crate) enum ProseForm {
@@ -37,7 +37,7 @@ pub(crate) struct ProseMatcher {
 impl ProseForm {
     pub(super) fn new(hir: &Hir, marks: Marks, spans_lines: bool) -> Self {
         let compile = |regex| builder(true).build(&format!("{PADDING}(?:{regex})")).ok();
-        let mut writer = Writer::new(marks, spans_lines);
+        let mut writer = ProseWriter::new(marks, spans_lines);
         let regex = writer.write(hir, Around::default());
         if !writer.has_additions {
             return Self::Unneeded;

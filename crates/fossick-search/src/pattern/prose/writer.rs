@@ -13,7 +13,7 @@ use crate::request::Marks;
 const LONG_WORD_CHARS: usize = 20;
 
 /// Writes the text of a regex that also matches typeset text.
-pub(super) struct Writer {
+pub(super) struct ProseWriter {
     /// A regex for a line end, with the blanks around it.
     line_break: String,
     /// A regex for any number of the marks that a document's reader puts between words.
@@ -53,18 +53,18 @@ impl Side {
 }
 
 /// One part of a regex, such as a character or a repeat, with what lies around it.
-struct Part {
+struct ProsePart {
     hir: Hir,
     around: Around,
     is_in_long_word: bool,
 }
 
-fn in_place(hir: &Hir, around: Around) -> Vec<Part> {
+fn in_place(hir: &Hir, around: Around) -> Vec<ProsePart> {
     let (mut parts, mut before) = (Vec::new(), around.before);
     for hir in parts::sequence(hir) {
         let around = Around { before, ..around };
         before = before.with(&hir);
-        parts.push(Part { hir, around, is_in_long_word: false });
+        parts.push(ProsePart { hir, around, is_in_long_word: false });
     }
     let mut after = around.after;
     for part in parts.iter_mut().rev() {
@@ -79,7 +79,7 @@ fn in_place(hir: &Hir, around: Around) -> Vec<Part> {
     parts
 }
 
-impl Writer {
+impl ProseWriter {
     pub(super) fn new(marks: Marks, spans_lines: bool) -> Self {
         let breaks = [&[r"\n\n?"], marks.line_breaks].concat().join("|");
         Self {
@@ -107,7 +107,7 @@ impl Writer {
 
     /// A regex for each way to typeset the parts from `start` to `end`, with ligatures and other
     /// signs or without.
-    fn spellings(&mut self, parts: &[Part], start: usize, end: usize) -> String {
+    fn spellings(&mut self, parts: &[ProsePart], start: usize, end: usize) -> String {
         let mut heads = vec![(self.part(parts, start), start + 1)];
         for (sign, next) in signs_at(parts, start).into_iter().filter(|&(_, next)| next <= end) {
             self.has_additions = true;
@@ -126,9 +126,9 @@ impl Writer {
 
     /// A regex for what typesetting may put before the part at `index`, such as a hyphen and a line
     /// end. Empty at either end of a match.
-    fn gap_before(&mut self, parts: &[Part], index: usize) -> String {
+    fn gap_before(&mut self, parts: &[ProsePart], index: usize) -> String {
         let [left, right, ..] = &parts[index - 1..] else { return String::new() };
-        let is_look = |part: &Part| matches!(part.hir.kind(), HirKind::Look(_));
+        let is_look = |part: &ProsePart| matches!(part.hir.kind(), HirKind::Look(_));
         let is_inside = right.around.before == Side::Text && left.around.after == Side::Text;
         if !is_inside || is_look(left) || is_look(right) {
             return String::new();
@@ -157,8 +157,8 @@ impl Writer {
         gap
     }
 
-    fn part(&mut self, parts: &[Part], index: usize) -> String {
-        let Part { hir, around, .. } = &parts[index];
+    fn part(&mut self, parts: &[ProsePart], index: usize) -> String {
+        let ProsePart { hir, around, .. } = &parts[index];
         let regex = self.as_written(hir, *around);
         if !is_between_words(parts, index) {
             return regex;
@@ -224,14 +224,14 @@ fn one_of(mut ways: Vec<String>) -> String {
     if ways.len() == 1 { ways.remove(0) } else { format!("(?:{})", ways.join("|")) }
 }
 
-fn is_spelled_out(left: &Part, right: &Part) -> bool {
+fn is_spelled_out(left: &ProsePart, right: &ProsePart) -> bool {
     !parts::listed(&left.hir).is_empty() || !parts::listed(&right.hir).is_empty()
 }
 
 /// Whether a part is a single space with text on both sides. One that may be absent counts only
 /// between letters, since `\s*` around a sign allows for sloppy code, and not for layout.
-fn is_between_words(parts: &[Part], index: usize) -> bool {
-    let Part { hir, around, .. } = &parts[index];
+fn is_between_words(parts: &[ProsePart], index: usize) -> bool {
+    let ProsePart { hir, around, .. } = &parts[index];
     let (left, right) = (parts[..index].last(), parts.get(index + 1));
     if !parts::is_space(hir)
         || (around.before, around.after) != (Side::Text, Side::Text)
@@ -250,7 +250,7 @@ fn is_between_words(parts: &[Part], index: usize) -> bool {
 
 /// The ligatures and other signs that can stand for the parts from `start` on, each with the index
 /// after its last part. At either end of a regex, some of a ligature's letters are enough.
-fn signs_at(parts: &[Part], start: usize) -> Vec<(char, usize)> {
+fn signs_at(parts: &[ProsePart], start: usize) -> Vec<(char, usize)> {
     let rest = &parts[start..];
     let mut signs = Vec::new();
     for (letters, sign) in SIGNS {
