@@ -1,8 +1,9 @@
 //! One component of a caller's glob, such as `test_*.{c,h}`, matched against one name by globset.
 //!
-//! globset needs no regex for `*.c` or `*_test.go`, but it does for `test_*.c`, and compiling one takes
-//! half as long as a small call. So braces are expanded first, and globset is given what follows the
-//! literal start of each alternative. Nothing is compiled until a name has that start, and the literal end.
+//! globset needs no regex for `*.c` or `*_test.go`, but it does for `test_*.c`, and compiling one
+//! takes nearly as long as a small call. So braces are expanded first, and globset is given what
+//! follows the literal start of each alternative. Nothing is compiled until a name has both that
+//! start and the literal end.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
