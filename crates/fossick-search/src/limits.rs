@@ -36,6 +36,13 @@ pub(crate) const GLOB_BYTES: usize = 4 * KIB;
 pub(crate) const GLOB_ALTERNATIVES: usize = 4096;
 /// The most text in one call's globs together, once their braces are expanded.
 pub(crate) const EXPANDED_GLOB_BYTES: usize = MIB;
+/// The most wildcards in a call's globs that need a regex: each `?`, each class, and each `*` that
+/// follows another wildcard in a name. A regex takes 0.2 ms to compile, and has a cache on each
+/// thread.
+pub(crate) const REGEX_WILDCARDS: usize = 1024;
+/// The most text that globset compiles for one call. One byte of it can take hundreds in an
+/// automaton.
+pub(crate) const COMPILED_GLOB_BYTES: usize = 64 * KIB;
 /// The most file types in one call: several times as many as ripgrep has. Each adds to one regex.
 pub const FILE_TYPES_PER_CALL: usize = 1000;
 /// The longest name of a file type, or extension: as long as a file's name can be.

@@ -18,7 +18,7 @@ use crate::pattern::glob::{dir_bytes, path_from_bytes};
 use crate::policy::{ConfigEntry, Policy};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
+pub(crate) struct GitSettings {
     pub(crate) excludes_file: Option<ExcludesFile>,
     pub(crate) ignores_case: bool,
     /// Whether git's index holds names in Unicode's composed form, however the file system spells
@@ -48,7 +48,7 @@ struct Reader<'a> {
     policy: &'a Policy,
     dirs: Option<&'a GitDirs>,
     home: Option<PathBuf>,
-    settings: Settings,
+    settings: GitSettings,
     is_in_repository: bool,
     files_read: usize,
     remote_urls: Vec<Vec<u8>>,
@@ -57,7 +57,7 @@ struct Reader<'a> {
     asked_for_remotes: bool,
 }
 
-impl Settings {
+impl GitSettings {
     /// Reads git's settings for the repository at `dirs`, or with `None`, those that hold outside
     /// any repository.
     pub(crate) fn read(policy: &Policy, dirs: Option<&GitDirs>) -> io::Result<Self> {
@@ -85,10 +85,10 @@ impl Reader<'_> {
     fn read_all(&mut self) -> io::Result<()> {
         let user_config = Source::Git.storage_location(&mut |name| env::var_os(name));
         let default_excludes = xdg_dir(self.home.as_deref()).map(|dir| dir.join("git/ignore"));
-        self.settings = Settings {
+        self.settings = GitSettings {
             excludes_file: default_excludes
                 .map(|path| ExcludesFile { path, is_from_repository: false }),
-            ..Settings::default()
+            ..GitSettings::default()
         };
         (self.is_in_repository, self.files_read) = (false, 0);
 
@@ -121,11 +121,11 @@ impl Reader<'_> {
         let text = if self.is_in_repository && depth > 0 {
             self.policy.read_undenied(path)
         } else {
-            self.policy.read_setting(path)
+            self.policy.read_ignore_or_git_file(path)
         };
         let entries = match text {
             Ok(text) if !is_too_much => {
-                self.policy.settings.git_configs.get(text, ConfigEntry::parse_all)
+                self.policy.ignore_and_git_cache.git_configs.get(text, ConfigEntry::parse_all)
             }
             Err(error) if is_out_of_descriptors(&error) => return Err(error),
             // `GIT_CONFIG_GLOBAL=/dev/null` is the usual way to have no such file.
@@ -219,7 +219,7 @@ impl Reader<'_> {
 
     fn branch(&mut self) -> Option<Vec<u8>> {
         let git_dir = &self.dirs?.own;
-        let head = self.policy.read_setting(&git_dir.join("HEAD")).ok()?;
+        let head = self.policy.read_ignore_or_git_file(&git_dir.join("HEAD")).ok()?;
         let branch = head.trim_end().strip_prefix("ref: refs/heads/")?;
         // With reftables, the file is only there for older programs, and holds this impossible name.
         if branch != ".invalid" {

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use twox_hash::XxHash3_64;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Settings;
+use super::GitSettings;
 use crate::limits::GIT_INDEX_BYTES;
 
 /// The size of the `stat` data that starts each entry of git's index: ten numbers of four bytes, of
@@ -73,7 +73,7 @@ impl Tracked {
     /// shared file by its name. Both are streamed, since paths are only a third of their size.
     pub(super) fn parse<R: BufRead>(
         mut index: R,
-        settings: &Settings,
+        settings: &GitSettings,
         open_shared: impl FnOnce(&str) -> io::Result<R>,
     ) -> io::Result<Self> {
         let hash_len = if settings.uses_sha256 { SHA256_BYTES } else { 20 };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use super::{Settings, Tracked};
+use super::{GitSettings, Tracked};
 use crate::cache::{CacheBudget, KeyedCache};
 use crate::limits::{GIT_INDEX_BYTES, KEPT_GIT_INDEX_BYTES, RACY_WINDOW};
 use crate::lock::lock;
@@ -52,9 +52,9 @@ impl GitIndexCache {
         &self,
         policy: &Policy,
         git_dir: &Path,
-        settings: &Settings,
+        settings: &GitSettings,
     ) -> io::Result<Arc<Tracked>> {
-        let file = match policy.open_setting(&git_dir.join("index")) {
+        let file = match policy.open_ignore_or_git_file(&git_dir.join("index")) {
             // Nothing has been added yet.
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Arc::default()),
             file => file?,
@@ -66,7 +66,7 @@ impl GitIndexCache {
         // With no hash, a second write could leave the same time, unless that time is long past.
         let is_certain =
             version.hash != [0; 20] || version.modified < policy.hooks.now() - RACY_WINDOW;
-        let open_shared = |name: &str| reader(policy.open_setting(&git_dir.join(name))?);
+        let open_shared = |name: &str| reader(policy.open_ignore_or_git_file(&git_dir.join(name))?);
         let tracked = Arc::new(Tracked::parse(reader(file)?, settings, open_shared)?);
         if is_certain {
             self.keep(git_dir, ParsedIndex { version, tracked: tracked.clone() });
@@ -105,7 +105,7 @@ impl GitIndexCache {
 }
 
 impl IndexVersion {
-    fn of(mut file: &File, settings: &Settings) -> io::Result<Self> {
+    fn of(mut file: &File, settings: &GitSettings) -> io::Result<Self> {
         let (metadata, mut hash) = (file.metadata()?, [0; 20]);
         file.seek(SeekFrom::End(-(hash.len() as i64)))?;
         file.read_exact(&mut hash)?;
@@ -141,12 +141,13 @@ mod tests {
             let git_dir = policy.root().join(name);
             std::fs::create_dir_all(&git_dir).unwrap();
             std::fs::write(git_dir.join("index"), &index).unwrap();
-            let tracked = cache.get(&policy, &git_dir, &Settings::default()).unwrap();
+            let tracked = cache.get(&policy, &git_dir, &GitSettings::default()).unwrap();
             assert!(tracked.contains(b"a".into(), false));
             Arc::downgrade(&tracked)
         });
         let are_alive = || parsed.each_ref().map(|tracked| tracked.strong_count() > 0);
-        let again = cache.get(&policy, &policy.root().join("two"), &Settings::default()).unwrap();
+        let again =
+            cache.get(&policy, &policy.root().join("two"), &GitSettings::default()).unwrap();
         assert_eq!(Arc::as_ptr(&again), parsed[1].as_ptr());
         drop(again);
         let during_walk = are_alive();

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::policy::Policy;
-pub(crate) use config::{ExcludesFile, Settings};
+pub(crate) use config::{ExcludesFile, GitSettings};
 pub(crate) use index::{OptionalPath, Tracked};
 pub(crate) use index_cache::GitIndexCache;
 pub(crate) use worktrees::{NewWorktrees, is_second_copy, other_worktrees};
@@ -42,7 +42,7 @@ impl GitDirs {
             return Ok(Self { own: dot_git.clone(), common: dot_git });
         }
         let own = named_dir(policy, work_tree)?.canonicalize()?;
-        let common = match policy.read_setting(&own.join("commondir")) {
+        let common = match policy.read_ignore_or_git_file(&own.join("commondir")) {
             Ok(common) => own.join(common.trim_end()).canonicalize()?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => own.clone(),
             Err(error) => return Err(error),
@@ -53,7 +53,7 @@ impl GitDirs {
 
 /// The git directory that the `.git` file in `work_tree` names, in its `gitdir:` line.
 fn named_dir(policy: &Policy, work_tree: &Path) -> io::Result<PathBuf> {
-    let pointer = policy.read_setting(&work_tree.join(".git"))?;
+    let pointer = policy.read_ignore_or_git_file(&work_tree.join(".git"))?;
     let dir = pointer.lines().next().and_then(|line| line.strip_prefix("gitdir: "));
     Ok(work_tree.join(dir.ok_or(io::ErrorKind::NotFound)?))
 }
@@ -61,14 +61,14 @@ fn named_dir(policy: &Policy, work_tree: &Path) -> io::Result<PathBuf> {
 /// A git repository's directories, settings and tracked paths, as one call sees them.
 pub(crate) struct Repository {
     dirs: GitDirs,
-    pub(crate) settings: Settings,
+    pub(crate) settings: GitSettings,
     /// The paths that git tracks. They are read only once an ignore rule of git's matches
     /// something, which many searches never see.
     tracked: OnceLock<io::Result<Arc<Tracked>>>,
 }
 
 impl Repository {
-    pub(crate) fn new(dirs: GitDirs, settings: Settings) -> Self {
+    pub(crate) fn new(dirs: GitDirs, settings: GitSettings) -> Self {
         Self { dirs, settings, tracked: OnceLock::new() }
     }
 

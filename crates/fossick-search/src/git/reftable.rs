@@ -32,12 +32,17 @@ enum Head {
 pub(super) fn head_target(policy: &Policy, git_dir: &Path) -> io::Result<Option<Vec<u8>>> {
     let dir = git_dir.join("reftable");
     // The newest table is last, and overrides the others.
-    for name in policy.read_setting(&dir.join("tables.list"))?.lines().rev().take(MAX_TABLES) {
+    for name in
+        policy.read_ignore_or_git_file(&dir.join("tables.list"))?.lines().rev().take(MAX_TABLES)
+    {
         if Path::new(name).file_name() != Some(name.as_ref()) {
             return Err(corrupt());
         }
         let mut table = Vec::new();
-        policy.open_setting(&dir.join(name))?.take(READ_BYTES).read_to_end(&mut table)?;
+        policy
+            .open_ignore_or_git_file(&dir.join(name))?
+            .take(READ_BYTES)
+            .read_to_end(&mut table)?;
         match find_head(&table)? {
             Head::NotHere => {}
             Head::Detached => break,

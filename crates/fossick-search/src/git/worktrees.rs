@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 use std::time::SystemTime;
 
-use super::{GitDirs, Settings, named_dir};
+use super::{GitDirs, GitSettings, named_dir};
 use crate::error::is_out_of_descriptors;
 use crate::limits::{RACY_WINDOW, WORKTREES};
 use crate::lock::lock;
@@ -35,14 +35,14 @@ fn is_worktree_of(policy: &Policy, dir: &Path, outer_tree: &Path) -> io::Result<
     if own.canonicalize().ok().as_ref() != Some(&record) {
         // Git's absolute paths are stale once the project has been copied, or mounted elsewhere.
         // The end of the recorded path still tells.
-        let recorded = policy.read_setting(&record.join("gitdir"))?;
+        let recorded = policy.read_ignore_or_git_file(&record.join("gitdir"))?;
         let below = dir.strip_prefix(outer_tree).unwrap_or(dir);
         if !Path::new(recorded.trim_end()).ends_with(below.join(".git")) {
             return Ok(false);
         }
     }
     // Around a bare repository, the worktrees are all that there is to search.
-    let is_bare = outer.own == outer.common && Settings::read(policy, Some(&outer))?.is_bare;
+    let is_bare = outer.own == outer.common && GitSettings::read(policy, Some(&outer))?.is_bare;
     Ok(!is_bare)
 }
 
@@ -55,7 +55,7 @@ fn has_main_tree_in_root(policy: &Policy, dir: &Path) -> io::Result<bool> {
         return Ok(false);
     }
     let settings =
-        Settings::read(policy, Some(&GitDirs { own: common.clone(), common: common.clone() }))?;
+        GitSettings::read(policy, Some(&GitDirs { own: common.clone(), common: common.clone() }))?;
     if settings.is_bare {
         return Ok(false);
     }
@@ -86,7 +86,7 @@ fn recorded_in(policy: &Policy, records: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for record in records.read_dir().into_iter().flatten().flatten().take(WORKTREES) {
         let pointer = record.path().join("gitdir");
-        if let Ok(dot_git) = policy.read_setting(&pointer)
+        if let Ok(dot_git) = policy.read_ignore_or_git_file(&pointer)
             && let dot_git = record.path().join(dot_git.trim_end())
             && policy.is_safe_to_look_at(&dot_git)
             && let Ok(dot_git) = dot_git.canonicalize()

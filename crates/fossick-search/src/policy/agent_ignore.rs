@@ -155,7 +155,7 @@ impl Policy {
                 in_force + rules.weight <= IGNORE_RULES && layers.len() < IGNORE_FILES
             };
             let text = self.agent_file_text(dir, file_name);
-            let rules = match text.and_then(|text| self.settings.parse_rules(text)) {
+            let rules = match text.and_then(|text| self.ignore_and_git_cache.parse_rules(text)) {
                 Ok(rules) if has_room(&rules) => rules,
                 Err(error) if is_out_of_descriptors(&error) => {
                     return Err(Error::io(Path::new(file_name), &error));
@@ -180,7 +180,7 @@ impl Policy {
     /// `.gitignore`.
     fn agent_file_text(&self, dir: &Path, file_name: &str) -> io::Result<String> {
         // Read as one line, a file whose lines end with CR alone would hide nothing.
-        let text = self.read_setting(&dir.join(file_name))?.replace('\r', "\n");
+        let text = self.read_ignore_or_git_file(&dir.join(file_name))?.replace('\r', "\n");
         match file_name {
             ".aiexclude" if text.trim().is_empty() => Ok("*".to_owned()),
             ".clineignore" => self.with_includes(dir, &text),

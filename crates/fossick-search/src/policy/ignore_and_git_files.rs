@@ -35,7 +35,7 @@ impl Policy {
     /// Opens an ignore file, or one of git's files. These may be denied or lie outside the roots,
     /// since they only hide files. But a link must not turn a forbidden file into rules, whose
     /// effects would tell what it says.
-    pub(crate) fn open_setting(&self, path: &Path) -> io::Result<File> {
+    pub(crate) fn open_ignore_or_git_file(&self, path: &Path) -> io::Result<File> {
         let is_link = path.symlink_metadata()?.is_symlink();
         // Most paths have no link in them, and opening one proves that.
         if !is_link
@@ -57,22 +57,22 @@ impl Policy {
     }
 
     /// The text of an ignore file or one of git's files, from the cache if the file has not changed.
-    pub(crate) fn read_setting(&self, path: &Path) -> io::Result<String> {
-        if let Some(text) = self.settings.texts.get(path, self) {
+    pub(crate) fn read_ignore_or_git_file(&self, path: &Path) -> io::Result<String> {
+        if let Some(text) = self.ignore_and_git_cache.texts.get(path, self) {
             return Ok(text);
         }
-        let file = self.open_setting(path)?;
+        let file = self.open_ignore_or_git_file(path)?;
         let stamp = self.exact_stamp(path, &file);
         let text = read_rules_text(file)?;
         if let Some(stamp) = stamp {
-            self.settings.texts.insert(path, stamp, text.clone(), text.len());
+            self.ignore_and_git_cache.texts.insert(path, stamp, text.clone(), text.len());
         }
         Ok(text)
     }
 
     /// Reads a file that a repository's configuration names. That could be any file, so `deny` holds.
     pub(crate) fn read_undenied(&self, path: &Path) -> io::Result<String> {
-        let file = self.open_setting(path)?;
+        let file = self.open_ignore_or_git_file(path)?;
         if self.deny().covers(&resolve::tidy(path), false) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
@@ -87,7 +87,7 @@ impl Policy {
     ) -> io::Result<FoundNames> {
         let names = REPOSITORY_NAMES.into_iter().chain(IGNORE_FILE_NAMES);
         let open = || self.open_dir_with(dirs, dir, false);
-        self.find_in_dir(&self.settings.ignore_files, dir, open, |handle| {
+        self.find_in_dir(&self.ignore_and_git_cache.ignore_files, dir, open, |handle| {
             Ok(stat_each(handle, names))
         })
     }
@@ -100,7 +100,7 @@ impl Policy {
     ) -> io::Result<FoundNames> {
         let open = || self.open_dir_with(dirs, dir, false);
         let find = |handle: &DirHandle| Ok(stat_each(handle, AGENT_IGNORE_FILES));
-        self.find_in_dir(&self.settings.agent_files, dir, open, find)
+        self.find_in_dir(&self.ignore_and_git_cache.agent_files, dir, open, find)
     }
 
     /// The links with secret names in the resolved directory `dir`.
@@ -111,7 +111,7 @@ impl Policy {
         stop: &Stop,
     ) -> io::Result<Vec<OsString>> {
         let open = || self.open_dir_with(dirs, dir, true);
-        self.find_in_dir(&self.settings.secret_links, dir, open, |handle| {
+        self.find_in_dir(&self.ignore_and_git_cache.secret_links, dir, open, |handle| {
             let listing = handle.list(&|| stop.is_set())?;
             let links: Vec<_> = secret_links(dir, &listing).map(OsString::from).collect();
             let bytes = links.iter().map(|name| size_of_val(name) + name.len()).sum();
@@ -148,7 +148,7 @@ impl Policy {
 
     /// A stamp that any later change to `file` will move. `None` if its text is not to be kept.
     fn exact_stamp(&self, path: &Path, file: &File) -> Option<Stamp> {
-        if !self.settings.texts.is_on() {
+        if !self.ignore_and_git_cache.texts.is_on() {
             return None;
         }
         let stamp = self.hooks.stamp(stat_path(path).ok()?);

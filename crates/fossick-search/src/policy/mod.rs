@@ -51,7 +51,7 @@ pub(crate) struct Policy {
     pub(crate) exclude: Arc<HostGlobs>,
     pub(crate) agent_ignore: AgentIgnore,
     pub(crate) root_file_system: FileSystem,
-    pub(crate) settings: IgnoreAndGitCache,
+    pub(crate) ignore_and_git_cache: IgnoreAndGitCache,
     pub(crate) hooks: TestHooks,
 }
 
@@ -102,9 +102,18 @@ impl Policy {
         let root = retry_on_emfile(|| DirOpener::default().open(|| real[0], real[0], false));
         let root_file_system = root.map(|root| root.file_system()).unwrap_or_default();
         let uses_stamps = config.update_cache && root_file_system.has_exact_stamps;
-        let settings = IgnoreAndGitCache::new(budget, uses_stamps);
+        let ignore_and_git_cache = IgnoreAndGitCache::new(budget, uses_stamps);
         let (confined, agent_ignore) = (config.confined, config.agent_ignore);
-        Ok(Self { roots, confined, deny, exclude, agent_ignore, root_file_system, settings, hooks })
+        Ok(Self {
+            roots,
+            confined,
+            deny,
+            exclude,
+            agent_ignore,
+            root_file_system,
+            ignore_and_git_cache,
+            hooks,
+        })
     }
 
     pub(crate) fn root(&self) -> &Path {

@@ -159,7 +159,8 @@ impl EntryFilter<'_, '_> {
             Ignoring::Kept => return Ok(IgnoreStatus::Kept),
             Ignoring::UnlessTracked => {
                 self.tally.uses_tracked = true;
-                if walker.is_tracked(&rules.ignores, path_bytes, name, is_dir, self.selection)? {
+                let reader = &walker.ignore_reader;
+                if reader.is_tracked(&rules.ignores, path_bytes, name, is_dir, self.selection)? {
                     return Ok(IgnoreStatus::Tracked);
                 }
             }

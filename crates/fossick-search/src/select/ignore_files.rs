@@ -6,15 +6,23 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::dir::PendingDir;
-use super::ignores::{IGNORE_FILES_BY_SOURCE, Ignores, Ignoring, Source};
+use super::ignores::{IGNORE_FILES_BY_SOURCE, Ignores, Ignoring, RulesOrigin};
 use super::scope::OnIgnored;
-use super::{Selection, Walker, Workspace, skip_reason};
+use super::{Selection, Workspace, skip_reason};
 use crate::error::Error;
+use crate::exec::Stop;
 use crate::pattern::glob::{Rules, dir_bytes};
 use crate::policy::{REPOSITORY_NAMES, Target, read_rules_text};
 use crate::result::SkipReason;
 use crate::sys::{DirHandle, DirOpener, Kind, may_be_mounted};
 use crate::tree::ListedDir;
+
+/// Finds the ignore rules of each directory in one call's walk, and asks git what it tracks.
+pub(super) struct IgnoreReader {
+    pub(super) workspace: Arc<Workspace>,
+    pub(super) stop: Arc<Stop>,
+    pub(super) on_ignored: OnIgnored,
+}
 
 /// The ignore rules that the start of a walk inherits from the directories above it.
 pub(super) struct IgnoresAbove {
@@ -23,13 +31,13 @@ pub(super) struct IgnoresAbove {
     pub(super) is_ignored: bool,
 }
 
-impl Drop for Walker {
+impl Drop for IgnoreReader {
     fn drop(&mut self) {
         self.workspace.git_indexes.end_walk();
     }
 }
 
-impl Walker {
+impl IgnoreReader {
     /// The ignore rules in force inside `dir`, if the tree can give them with no system call.
     pub(super) fn ignores_without_io(
         &self,
@@ -37,7 +45,7 @@ impl Walker {
         listed: &ListedDir,
     ) -> Option<Arc<Ignores>> {
         let mut ignores = dir.inherited.ignores.clone();
-        if self.scope.on_ignored == OnIgnored::Disregard || dir.inherited.is_ignored {
+        if self.on_ignored == OnIgnored::Disregard || dir.inherited.is_ignored {
             return Some(ignores);
         }
         for (index, name) in listed.listing.dotted() {
@@ -83,7 +91,7 @@ impl Walker {
             (&*self.workspace, &dir.location.real);
         let index = listed.listing.find(name).ok_or(io::ErrorKind::NotFound)?;
         if listed.listing.kind(index) != Kind::File {
-            return self.parse_rules(policy.read_setting(&path.join(name)));
+            return self.parse_rules(policy.read_ignore_or_git_file(&path.join(name)));
         }
         if let Some(rules) = listed.validated.as_ref().and_then(|dir| dir.rules_if_watched(index)) {
             return Ok(rules);
@@ -144,7 +152,8 @@ impl Walker {
             }
             let names = names.unwrap_or_default();
             let kind_of = |name: &str| names.kind_of(name);
-            let load = |name: &str| self.parse_rules(policy.read_setting(&dir.join(name)));
+            let load =
+                |name: &str| self.parse_rules(policy.read_ignore_or_git_file(&dir.join(name)));
             let is_in_root = dir.starts_with(root);
             ignores = self.add_rules_of(dir, &ignores, is_in_root, kind_of, load, selection)?;
 
@@ -182,7 +191,7 @@ impl Walker {
             self.enter_repository(Arc::make_mut(&mut ignores), dir, has_git, selection)?;
         }
         for (name, source) in IGNORE_FILES_BY_SOURCE {
-            let applies = source != Source::GitIgnore || is_in_root || ignores.in_repository;
+            let applies = source != RulesOrigin::GitIgnore || is_in_root || ignores.in_repository;
             if applies && kind_of(name).is_some_and(|kind| kind != Kind::Dir) {
                 let ignores = Arc::make_mut(&mut ignores);
                 let added = load(name).and_then(|it| ignores.add(it, source, dir_bytes(dir).len()));
@@ -195,7 +204,7 @@ impl Walker {
     }
 
     pub(super) fn parse_rules(&self, text: io::Result<String>) -> io::Result<Arc<Rules>> {
-        self.workspace.policy.settings.parse_rules(text?)
+        self.workspace.policy.ignore_and_git_cache.parse_rules(text?)
     }
 
     /// Notes that the file at `path` could not be used, unless it is absent or must not be named.
@@ -205,13 +214,8 @@ impl Walker {
         error: &io::Error,
         selection: &mut Selection,
     ) -> Result<(), Error> {
-        let policy = &self.workspace.policy;
-        if skip_reason(error, Default::default)? == SkipReason::Vanished {
-            return Ok(());
-        }
-        let named = policy.absolute(path);
-        if !policy.deny().covers(&named, false) {
-            selection.counts().skipped().add_unusable_file(policy.shown(&named));
+        if skip_reason(error, Default::default)? != SkipReason::Vanished {
+            selection.add_unusable_file(&self.workspace.policy, path);
         }
         Ok(())
     }

@@ -24,8 +24,6 @@ pub(super) enum RulesOrigin {
     ExcludesFile,
 }
 
-pub(super) use RulesOrigin as Source;
-
 /// The ignore files that any directory can have.
 pub(super) const IGNORE_FILES_BY_SOURCE: [(&str, RulesOrigin); 3] = {
     let [rgignore, ignore, gitignore] = IGNORE_FILE_NAMES;

@@ -3,13 +3,14 @@
 use std::io;
 use std::path::Path;
 
+use super::ignore_files::IgnoreReader;
 use super::ignores::{Ignores, RulesOrigin};
-use super::{Selection, Walker, Workspace};
+use super::{Selection, Workspace};
 use crate::error::Error;
-use crate::git::{ExcludesFile, GitDirs, Repository, Settings, Tracked};
+use crate::git::{ExcludesFile, GitDirs, GitSettings, Repository, Tracked};
 use crate::pattern::glob::dir_bytes;
 
-impl Walker {
+impl IgnoreReader {
     /// Reads the configuration and the rules of the repository whose work tree is `dir`.
     pub(super) fn enter_repository(
         &self,
@@ -27,7 +28,7 @@ impl Walker {
                 Err(error) => self.report_unusable(&dir.join(".git"), &error, selection)?,
             }
         }
-        let settings = Settings::read(policy, dirs.as_ref())
+        let settings = GitSettings::read(policy, dirs.as_ref())
             .map_err(|error| Error::io(&policy.shown(dir), &error))?;
         for path in &settings.unusable_files {
             self.report_unusable(path, &io::ErrorKind::InvalidData.into(), selection)?;
@@ -40,13 +41,13 @@ impl Walker {
             let text = if *is_from_repository {
                 policy.read_undenied(&path)
             } else {
-                policy.read_setting(&path)
+                policy.read_ignore_or_git_file(&path)
             };
             files.push((path, text, RulesOrigin::ExcludesFile));
         }
         if let Some(dirs) = dirs {
             let path = dirs.common.join("info/exclude");
-            let text = policy.read_setting(&path);
+            let text = policy.read_ignore_or_git_file(&path);
             files.push((path, text, RulesOrigin::InfoExclude));
             ignores.set_repository(Repository::new(dirs, settings), base_len);
         }

@@ -65,7 +65,7 @@ impl EntryFilter<'_, '_> {
                 walker.workspace.tree.list_if_watched(&dir.location.real, parent_watch)
             && !has_git_file(&listed.listing)
             && !walker.hider.adds_hiding(&dir.location.real, &listed.listing)
-            && let Some(ignores) = walker.ignores_without_io(&dir, &listed)
+            && let Some(ignores) = walker.ignore_reader.ignores_without_io(&dir, &listed)
         {
             return self.filter_at_once(DirFilter::new(walker, dir, listed, ignores), entry);
         }

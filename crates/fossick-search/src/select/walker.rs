@@ -9,6 +9,7 @@ use super::dir::{DirFilter, Inherited, Location, PendingDir, has_git_file};
 use super::entries::EntryFilter;
 use super::file::FileOrigin;
 use super::hiding::{Hider, SecretFiles};
+use super::ignore_files::IgnoreReader;
 use super::name_filter::NameFilter;
 use super::nested_roots::NestedRoots;
 use super::roots::{RootKind, WalkRoot, find_roots};
@@ -34,6 +35,7 @@ pub(crate) struct Walker {
     pub(super) names: NameFilter,
     pub(super) deny: Arc<HostGlobs>,
     pub(super) hider: Hider,
+    pub(super) ignore_reader: IgnoreReader,
     /// How many entries the walk has met. They are counted only if the scope limits them.
     entries: AtomicUsize,
     /// The walk starts at a directory, and not only at files. Otherwise the index is of no use.
@@ -89,6 +91,11 @@ impl Walker {
             names: NameFilter { globs, types },
             deny: policy.deny(),
             hider: Hider::new(policy, &scope, &roots, stop)?,
+            ignore_reader: IgnoreReader {
+                workspace: workspace.clone(),
+                stop: stop.clone(),
+                on_ignored: scope.on_ignored,
+            },
             scope,
             entries: AtomicUsize::new(0),
             lists_dirs: first_dir.is_some(),
@@ -183,7 +190,7 @@ impl Walker {
         let mut priority = Priority::Ignored;
         if on_ignored != OnIgnored::Disregard && (target.is_dir() || !is_path) {
             let overrides_rules = is_path && on_ignored == OnIgnored::Skip;
-            let above = self.ignores_above(&target, overrides_rules, selection)?;
+            let above = self.ignore_reader.ignores_above(&target, overrides_rules, selection)?;
             ignores = above.ignores;
             if !is_ignored && !above.is_ignored {
                 priority = Priority::Project;
@@ -265,7 +272,8 @@ impl Walker {
             return Ok(());
         }
         self.hider.add_hiding(&mut pending, &listed.listing, selection)?;
-        let ignores = self.ignores_in(&pending, &listed, handle.as_ref(), selection)?;
+        let ignores =
+            self.ignore_reader.ignores_in(&pending, &listed, handle.as_ref(), selection)?;
         let filter = DirFilter::new(self, pending, listed, ignores);
         if let Some(handle) = handle {
             opener.keep_dir(filter.dir.clone(), handle);

@@ -1,15 +1,7 @@
 //! The limits on the globs of one call, taken together.
 
 use crate::error::Error;
-use crate::limits::{EXPANDED_GLOB_BYTES, GLOB_ALTERNATIVES};
-
-/// The most wildcards in a call's globs that need a regex: each `?`, each class, and each `*` that
-/// follows another wildcard in a name. A regex takes 0.2 ms to compile, and has a cache on each
-/// thread.
-const REGEX_WILDCARDS: usize = 1024;
-/// The most text that globset compiles for one call. One byte of it can take hundreds in an
-/// automaton.
-const COMPILED_GLOB_BYTES: usize = 64 << 10;
+use crate::limits::{COMPILED_GLOB_BYTES, EXPANDED_GLOB_BYTES, GLOB_ALTERNATIVES, REGEX_WILDCARDS};
 
 /// How much of each limit the globs of one call have used.
 #[derive(Default)]
