@@ -89,9 +89,11 @@ pub fn read(file: &File, name: &str, request: &Request, wanted: Wanted) -> Optio
     let max_image_bytes = request.max_image_bytes;
     let mut answer = Answer { wanted, kind: None, text: String::new(), max_image_bytes };
     let host = Deadline(Instant::now());
-    run(|| match Input::recognise(file, name.as_ref(), request.clone())?.read(&host, &mut answer) {
-        Err(Halt::Failed(error)) => Err(error),
-        _ => Ok(()),
+    run(|| {
+        match Input::recognise(file, name.as_ref(), request.clone())?.read(&host, &mut answer) {
+            Err(Halt::Failed(error)) => Err(error),
+            _ => Ok(()),
+        }
     })?;
     Some(answer.text)
 }

@@ -13,7 +13,9 @@ use crate::measure::{at_most, millis, own_megabytes, peak_megabytes};
 pub(crate) fn run(lab: &Lab) -> Result<()> {
     let scratch = lab.scratch()?;
     let path = |name: &str| scratch.path().join(name);
-    ["bundles", "rules", "odd-rules"].iter().try_for_each(|dir| fs::create_dir(path(dir)))?;
+    ["bundles", "rules", "odd-rules", "names"]
+        .iter()
+        .try_for_each(|dir| fs::create_dir(path(dir)))?;
     fs::write(path("bundles/0"), "a".repeat(60 << 20) + "kiwi\n")?;
     (1..8)
         .try_for_each(|copy| fs::hard_link(path("bundles/0"), path(&format!("bundles/{copy}"))))?;
@@ -30,6 +32,13 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
         path("odd-rules/.ignore"),
         (0..750).map(|it| format!("*{it}*{{a,b}}[!c]\n")).collect::<String>(),
     )?;
+    for file in 0..600_u64 {
+        let word =
+            |at: u64| format!("{:048b}", (file * 5 + at).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 16);
+        fs::write(path("names").join((0..5).map(word).collect::<String>()), "")?;
+    }
+    let ends: Vec<_> = (0..60).map(|end| format!("c{end}")).collect();
+    let exploding = format!("*1{}{{{}}}*", "?".repeat(16), ends.join(","));
     let (log, classes) = (lab.log()?.to_string_lossy().into_owned(), r"\pL".repeat(10_900));
     let mut worst = 0.0_f64;
     for (name, args) in [
@@ -43,6 +52,7 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
         ("32 KB of Unicode classes", &["-S", &classes, "rules"]),
         ("49,000 ignore rules", &["kiwi", "rules"]),
         ("750 ignore rules that need a regex", &["kiwi", "odd-rules"]),
+        ("60 globs whose DFAs have 65,000 states", &["-j8", "-g", &exploding, "kiwi", "names"]),
     ] {
         let (time, (peak, errors)) =
             millis(|| peak_megabytes(&lab.fossick(scratch.path(), &[&["grep"], args].concat())))?;

@@ -10,7 +10,7 @@ use fossick_text::{Encoding, FileReader, HEAD_BYTES};
 use crate::job::Job;
 use crate::sniff::{self, Signature};
 use crate::writer::Writer;
-use crate::{Error, ErrorKind, Halt, Host, Request, Sink, other_formats, text};
+use crate::{Error, ErrorKind, Halt, Host, Request, Sink, text};
 
 /// A file, owned or borrowed, whose format is known from its first bytes.
 #[derive(Debug)]
@@ -74,7 +74,7 @@ impl<F: Borrow<File>> Input<F> {
         let job = &mut Job { request: &self.request, encoding: self.encoding, host, out };
         match self.signature {
             Signature::Text => text::read(file, head, job),
-            Signature::Binary => other_formats::read(head, job),
+            Signature::Binary => job.out.binary(head),
             Signature::CompoundFile => Err(sniff::refuse_compound_file(head).into()),
 
             #[cfg(feature = "image")]

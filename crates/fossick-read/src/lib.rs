@@ -39,7 +39,6 @@ mod model_limits;
 mod notebook;
 #[cfg(feature = "office")]
 mod office;
-mod other_formats;
 mod output;
 mod parallel;
 #[cfg(feature = "pdf")]
@@ -60,6 +59,9 @@ mod writer;
 // `zip` inflates with it. It is a dependency of ours to choose its pure-Rust backend.
 #[cfg(feature = "office")]
 use flate2 as _;
+// Only a build with no image decoders needs it, to check the format of an image.
+#[cfg(feature = "image")]
+use infer as _;
 
 pub use document::{Document, MAX_DOCUMENT_TEXT_BYTES, may_be_document};
 pub use error::{Error, ErrorKind};

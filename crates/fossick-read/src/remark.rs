@@ -18,8 +18,8 @@ pub enum Remark {
     LfsPointer,
     /// Some bytes are not valid in the named encoding, and became U+FFFD.
     InvalidBytes(&'static str),
-    /// The file seems binary, but would be text in the named encoding.
-    ProbableEncoding(&'static str),
+    /// The file is binary, and of no format that is read. These are its first bytes.
+    BinaryHead(Vec<u8>),
     /// Something that a person would see on opening the file is not given. It is a noun phrase
     /// that says where, such as `2 embedded objects on slide 3`.
     LeftOut(String),

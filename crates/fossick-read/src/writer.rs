@@ -25,6 +25,13 @@ impl<'a> Writer<'a> {
         self.sink.start(kind)
     }
 
+    /// Says that the file, which starts with `head`, is binary and has nothing to show.
+    pub(crate) fn binary(&mut self, head: &[u8]) -> Result<(), Halt> {
+        self.start(Kind::Binary)?;
+        self.remark(Remark::BinaryHead(head.to_vec()));
+        Ok(())
+    }
+
     /// The pages, slides or sheets to write. See [`Sink::select`].
     pub(crate) fn select(&mut self, kind: SectionKind, total: usize) -> Result<Vec<usize>, Halt> {
         self.sink.select(kind, total)

@@ -101,6 +101,12 @@ impl Error {
         self.hint.as_deref()
     }
 
+    /// The same error in other words. Its kind and its hint stay.
+    #[doc(hidden)]
+    pub fn reworded(self, message: String) -> Self {
+        Self { message, ..self }
+    }
+
     pub(crate) fn with_hint(self, hint: Hint) -> Self {
         Self { hint: Some(Box::new(hint)), ..self }
     }

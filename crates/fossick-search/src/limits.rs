@@ -40,6 +40,8 @@ pub(crate) const EXPANDED_GLOB_BYTES: usize = MIB;
 /// follows another wildcard in a name. A regex takes 0.2 ms to compile, and has a cache on each
 /// thread.
 pub(crate) const REGEX_WILDCARDS: usize = 1024;
+/// The cache of a glob whose DFA can have very many states, on each thread. Real names need few.
+pub(crate) const GLOB_DFA_BYTES: usize = 64 * KIB;
 /// The most text that globset compiles for one call. One byte of it can take hundreds in an
 /// automaton.
 pub(crate) const COMPILED_GLOB_BYTES: usize = 64 * KIB;

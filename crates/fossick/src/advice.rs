@@ -11,7 +11,7 @@ use crate::text;
 /// How many other places of a missing name an error offers: few enough to read at a glance.
 const NAMED_PLACES: usize = 3;
 
-/// `error`, with its [hint](Error::hint) put in words at the end of its message.
+/// `error`, with its [hint](Error::hint) put in words at the end of its message, unless those are there already.
 #[doc(hidden)]
 pub fn with_advice(error: Error) -> Error {
     let advice = match error.hint() {
@@ -21,7 +21,8 @@ pub fn with_advice(error: Error) -> Error {
         Some(Hint::SlowSearch) => "Try a narrower path or a more specific pattern".to_owned(),
         _ => return error,
     };
-    Error::new(error.kind(), format!("{error}. {advice}"))
+    let message = error.to_string();
+    if message.contains(&advice) { error } else { error.reworded(format!("{message}. {advice}")) }
 }
 
 /// [`with_advice`] for the `error` that opening `path` gave. If the path is missing, this also looks
@@ -43,7 +44,7 @@ pub(crate) fn explain_path_error(
     // A path from Windows has its name after a `\`.
     let slashed = path.to_str().map(|it| PathBuf::from(it.replace('\\', "/")));
     let files = engine.survey(Path::new(""), true, token);
-    with_places(&error, &same_names(slashed.as_deref().unwrap_or(path), files))
+    with_places(error, &same_names(slashed.as_deref().unwrap_or(path), files))
 }
 
 /// The files and directories that have the name of `missing` in any case, the most alike first.
@@ -66,7 +67,7 @@ fn same_names(missing: &Path, files: GlobStream) -> Vec<PathBuf> {
     found
 }
 
-fn with_places(error: &Error, places: &[PathBuf]) -> Error {
+fn with_places(error: Error, places: &[PathBuf]) -> Error {
     let mut message = error.to_string();
     let mut places = quoted(places);
     // The error may have offered some of them as near names.
@@ -78,7 +79,7 @@ fn with_places(error: &Error, places: &[PathBuf]) -> Error {
         let named = text::list(places.iter().take(NAMED_PLACES).cloned(), places.len());
         message += &format!(" That name is at {named}");
     }
-    Error::new(error.kind(), message)
+    error.reworded(message)
 }
 
 fn quoted(paths: &[PathBuf]) -> Vec<String> {

@@ -38,12 +38,7 @@ impl<'a> Node<'a> {
         let root = NodeSeed { counter: &mut counter, keys_are_names: false }.deserialize(&mut json);
         match root.and_then(|root| json.end().map(|()| root)) {
             Ok(root) => Ok((root, counter.reserved)),
-            Err(error) => Err(counter.error.unwrap_or_else(|| {
-                Error::corrupt(
-                    "notebook",
-                    format_args!("{error}. To see its lines, use format=\"raw\""),
-                )
-            })),
+            Err(error) => Err(counter.error.unwrap_or_else(|| Error::corrupt("notebook", error))),
         }
     }
 

@@ -21,7 +21,7 @@ use std::fs::File;
 
 use crate::job::Job;
 use crate::markup::Script;
-use crate::{Halt, Kind, other_formats};
+use crate::{Halt, Kind};
 use memory::Memory;
 use package::Package;
 
@@ -31,7 +31,7 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
     let mut package = Package::open(file, &memory)?;
     let relations = package.relations("")?;
     let Some(main) = relations.of_type("officeDocument") else {
-        return other_formats::read(head, job);
+        return out.binary(head);
     };
     match package.root_name(main)?.as_str() {
         "document" => {
@@ -46,7 +46,7 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
             out.start(Kind::Pptx)?;
             pptx::write(&mut package, main, out)?;
         }
-        _ => return other_formats::read(head, job),
+        _ => return out.binary(head),
     }
     if job.request.unshown { unshown::write(&mut package, out) } else { Ok(()) }
 }

@@ -27,7 +27,6 @@ use crate::job::Job;
 use crate::model_limits::{self, PICTURE_QUALITIES, encode_jpeg, scale_to_limits, scaled};
 use crate::{
     CheckedImage, Error, ErrorKind, Halt, Host, Image, Kind, Region, Remark, Request, Size,
-    other_formats,
 };
 use profile::Profile;
 use scaler::Scaler;
@@ -282,9 +281,7 @@ fn corrupt(cause: impl std::fmt::Display) -> Error {
 }
 
 fn unsupported(cause: impl std::fmt::Display) -> Error {
-    let advice = other_formats::IMAGE;
-    ErrorKind::Unsupported
-        .because(format_args!("this kind of image cannot be read ({cause}). {advice}"))
+    ErrorKind::Unsupported.because(format_args!("this kind of image cannot be read ({cause})"))
 }
 
 fn too_large(size: Size, limit: impl std::fmt::Display) -> Error {

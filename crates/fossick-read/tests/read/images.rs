@@ -146,7 +146,7 @@ fn less_common_tiffs_keep_their_colours() {
         assert_eq!([png_pixel(&image, 0), png_pixel(&image, 1)], expected);
     }
     assert_refused(&tiff(3, 2, 1, &[0], &palette[..6]), ErrorKind::Corrupt, "palette");
-    assert_refused(&tiff(1, 32, 1, &[0; 8], &[]), ErrorKind::Unsupported, "Convert it to PNG");
+    assert_refused(&tiff(1, 32, 1, &[0; 8], &[]), ErrorKind::Unsupported, "cannot be read");
 }
 
 #[test]

@@ -7,7 +7,6 @@ mod images;
 mod notebooks;
 #[cfg(feature = "office")]
 mod office;
-mod other_formats;
 #[cfg(feature = "pdf")]
 mod pdf;
 #[cfg(feature = "pdf")]

@@ -1,6 +1,6 @@
-use fossick_read::{Input, Kind, Remark, Request, Unlimited};
+use fossick_read::{Input, Kind, Request, Unlimited};
 
-use crate::{file, read, try_read};
+use crate::{file, try_read};
 
 #[test]
 fn kind_comes_from_the_bytes() {
@@ -10,14 +10,6 @@ fn kind_comes_from_the_bytes() {
     assert_eq!(kind("a.pdf", b"files begin with\n%PDF-1.7"), Kind::Text);
     assert_eq!(kind("a.txt", &[&[b'a'; 8191][..], b"\0"].concat()), Kind::Binary);
     assert_eq!(kind("a.txt", &[&[b'a'; 8192][..], b"\0"].concat()), Kind::Text);
-}
-
-#[test]
-fn only_plausible_utf16_is_suggested() {
-    let remarks = |bytes: &[u8]| read(bytes, |_| {}).remarks;
-    assert_eq!(remarks(b"k\0i\0w\0i\0"), [Remark::ProbableEncoding("UTF-16LE")]);
-    assert_eq!(remarks(b"\0k\0i\0w\0i"), [Remark::ProbableEncoding("UTF-16BE")]);
-    assert!(!matches!(remarks(b"kiwi\x02\x01\0\0\0\0>\0")[..], [Remark::ProbableEncoding(_)]));
 }
 
 #[test]

@@ -126,6 +126,7 @@ impl Engine {
     }
 
     /// How many workers search at once, while they do not wait for the file system.
+    #[doc(hidden)]
     pub fn threads(&self) -> usize {
         self.shared().pools.workers.base_width()
     }

@@ -65,7 +65,8 @@ impl GrepStream {
     }
 }
 
-/// How many entries of a page `found` counts as: one for each line, or one if it has no lines.
+/// How many entries of a page `found` counts as: one for each line, context included, or
+/// one if it has no lines.
 fn entries_in(found: &FileMatches) -> usize {
     found.lines().len().max(1)
 }

@@ -39,6 +39,7 @@ impl StoredIndex {
     }
 
     /// Deletes the indexes in `index_dir` of directories that no longer exist.
+    #[doc(hidden)]
     pub fn remove_orphans(index_dir: &Path) {
         for entry in index_dir.read_dir().into_iter().flatten().flatten() {
             if let Ok(root) = root_of_store(&entry.path())

@@ -1,7 +1,7 @@
 //! The caller's side of a call: it takes the results whose turn has come.
 //!
 //! It only waits. It opens nothing, compiles nothing and joins no thread, so it returns on time
-//! whatever the workers are doing.
+//! whatever the workers are doing. Only if no thread at all can start does it run the jobs itself.
 
 use std::sync::Arc;
 use std::time::Instant;

@@ -93,7 +93,8 @@ impl ast::Visitor for Spelling {
     }
 }
 
-/// Rewrites a pattern that was parsed from [`Spelling::marked`], for text that keeps its CRs.
+/// Rewrites a pattern so that only a `\r` that the user wrote can match the CR of a CRLF; `$` and
+/// the rest step over it. `hir` must come from [`Spelling::marked`], which tags those `\r`s.
 pub(super) fn for_text_with_crs(hir: &Hir, spans_lines: bool) -> Hir {
     Rewriter { spans_lines }.rewrite(hir, false)
 }

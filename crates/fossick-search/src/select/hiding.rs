@@ -177,8 +177,8 @@ impl Hider {
             && listing.dotted().any(|(_, name)| AGENT_IGNORE_FILES.iter().any(|it| name == *it))
     }
 
-    /// Reads the agents' ignore files and the links with secret names in `dir`, and adds them to
-    /// what it hides.
+    /// Adds to what `dir` hides the rules of its agent ignore files, such as `.cursorignore`, and
+    /// the targets of its links with secret names, such as `.env`.
     pub(super) fn add_hiding(
         &self,
         dir: &mut PendingDir,

@@ -48,7 +48,8 @@ fn a_change_costs_in_proportion_to_itself() {
         let (found, opened, stats) = counts.of(grep);
         let stats = stats.saturating_sub(usual_stats);
         assert_eq!(found, tree.grep(Grep::new("quince")));
-        assert!(opened <= 4 && stats <= 6, "change {number}: {opened} opened, {stats} stats");
+        // Other tests change the temporary directory above the tree, which costs a few stats more.
+        assert!(opened <= 4 && stats <= 12, "change {number}: {opened} opened, {stats} stats");
     }
 }
 

@@ -17,6 +17,7 @@
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use fossick_read::{Input, Request};
 use fossick_search::{CancelToken, Engine, Error, ErrorKind, OpenedPath, Threads, WorkContext};
@@ -43,16 +44,12 @@ pub(crate) fn read(
     let mut room = Room::new(request.budget);
     let mut draft = Draft::new(request, room.split_off_notes(), on_text);
 
+    // Open and recognise, and then for a file: decode, select and page.
     let own_request = request.clone();
-    let read_file = move |file: &OpenFile, work: &WorkContext, send: SendEvent<'_>| {
-        let page = Page::new(&own_request, room, send);
-        if own_request.asks_for_definitions() && !file.input.is_image() {
-            definitions::read(file, &own_request, page, work, send)
-        } else {
-            read_lines(file, Selector::new(&own_request, file, too_many_pages, page, send), work)
-        }
+    let fill = move |file: &OpenFile, work: &WorkContext, send: SendEvent<'_>| {
+        fill_page(file, &own_request, too_many_pages, room, work, send)
     };
-    let done = open_and_run(engine, request, room, &token, read_file, |event| draft.add(event));
+    let done = open_and_run(engine, request, room, &token, fill, |event| draft.add(event));
     let summary = match done {
         Ok(Done::File(summary)) => Ok(summary),
         Ok(Done::Directory(path)) => {
@@ -66,15 +63,25 @@ pub(crate) fn read(
     if let Some(rest) = draft.take_rest() {
         draft.closing_outline = rest.outline(engine, &token);
     }
+
+    // Render.
     draft.finish(summary)
 }
 
-/// Decodes `file` into `selector`, which passes the lines that it selects on to its page.
-fn read_lines(
+/// Decodes `file`, selects what `request` asks for, and sends as much of that as fits in `room`.
+fn fill_page(
     file: &OpenFile,
-    mut selector: Selector<'_>,
+    request: &ReadFile,
+    too_many_pages: TooManyPages,
+    room: Room,
     work: &WorkContext,
+    send: SendEvent<'_>,
 ) -> Result<Summary, Error> {
+    let page = Page::new(request, room, send);
+    if request.asks_for_definitions() && !file.input.is_image() {
+        return definitions::read(file, request, page, work, send);
+    }
+    let mut selector = Selector::new(request, file, too_many_pages, page, send);
     let decoded = file.input.read(&EngineHost(work.clone()), &mut selector);
     selector.finish(decoded).map_err(convert)
 }
@@ -117,52 +124,58 @@ enum Done<T> {
     Directory(PathBuf),
 }
 
-/// How far the worker that opens a path has got.
-enum FirstJob<T, W> {
+/// How far a job has got with a path.
+enum Attempt<T> {
     Done(Done<T>),
     /// The path could not be opened.
     Refused(Error),
-    /// The file would hold up searches, so it and the work on it must move to the compute pool.
-    Slow(Box<OpenFile>, W),
+    /// The file would hold up searches on a worker, so it belongs on the compute pool.
+    Slow,
 }
 
 /// Opens and recognises the request's path on a worker. If it is a file, runs `work` on it: on the
 /// same worker if that is quick, and otherwise on the compute pool.
-fn open_and_run<T, W>(
+fn open_and_run<T: Send + 'static>(
     engine: &Engine,
     request: &ReadFile,
     room: Room,
     token: &CancelToken,
-    work: W,
+    work: impl Fn(&OpenFile, &WorkContext, SendEvent<'_>) -> Result<T, Error> + Send + Sync + 'static,
     mut receive: impl FnMut(Event),
-) -> Result<Done<T>, Error>
-where
-    T: Send + 'static,
-    W: FnOnce(&OpenFile, &WorkContext, SendEvent<'_>) -> Result<T, Error> + Send + 'static,
-{
-    let (opener, given, threads) = (engine.path_opener(), request.path.clone(), engine.threads());
-    let (mut options, is_outlined) = (options(request, room), request.asks_for_definitions());
-    let first_job = move |context: &WorkContext, send: SendEvent<'_>| {
-        options.threads = threads.min(context.threads());
-        let file = match opener.open(&given) {
-            Ok(OpenedPath::File(path, file)) => recognise(path, file, options).map_err(convert)?,
-            Ok(OpenedPath::Directory(path)) => return Ok(FirstJob::Done(Done::Directory(path))),
-            Err(error) => return Ok(FirstJob::Refused(error)),
+) -> Result<Done<T>, Error> {
+    let (work, mut threads) = (Arc::new(work), Threads::Workers);
+    loop {
+        let (opener, given, work) = (engine.path_opener(), request.path.clone(), work.clone());
+        let (mut options, is_outlined) = (options(request, room), request.asks_for_definitions());
+        let max_threads = engine.threads();
+        let job = move |context: &WorkContext, send: SendEvent<'_>| {
+            options.threads = max_threads.min(context.threads());
+            let file = match opener.open(&given) {
+                Ok(OpenedPath::File(path, file)) => {
+                    recognise(path, file, options).map_err(convert)?
+                }
+                Ok(OpenedPath::Directory(path)) => return Ok(Attempt::Done(Done::Directory(path))),
+                Err(error) => return Ok(Attempt::Refused(error)),
+            };
+            if threads == Threads::Workers && is_slow(&file, is_outlined) {
+                return Ok(Attempt::Slow);
+            }
+            Ok(Attempt::Done(Done::File(work(&file, context, send)?)))
         };
-        let is_slow_to_outline = is_outlined && threads_to_outline(file.size) == Threads::Compute;
-        if file.input.needs_decoding() || is_slow_to_outline {
-            return Ok(FirstJob::Slow(Box::new(file), work));
-        }
-        Ok(FirstJob::Done(Done::File(work(&file, context, send)?)))
-    };
-    match engine.run_with_events(token, Threads::Workers, first_job, &mut receive)? {
-        FirstJob::Done(done) => Ok(done),
-        FirstJob::Refused(error) => Err(explain_path_error(engine, &request.path, error, token)),
-        FirstJob::Slow(file, work) => {
-            let job = move |context: &WorkContext, send: SendEvent<'_>| work(&file, context, send);
-            Ok(Done::File(engine.run_with_events(token, Threads::Compute, job, receive)?))
+        match engine.run_with_events(token, threads, job, &mut receive)? {
+            Attempt::Done(done) => return Ok(done),
+            Attempt::Refused(error) => {
+                return Err(explain_path_error(engine, &request.path, error, token));
+            }
+            // The file is opened again there, so that a long queue holds no descriptors.
+            Attempt::Slow => threads = Threads::Compute,
         }
     }
+}
+
+fn is_slow(file: &OpenFile, is_outlined: bool) -> bool {
+    file.input.needs_decoding()
+        || (is_outlined && threads_to_outline(file.size) == Threads::Compute)
 }
 
 fn recognise(path: PathBuf, file: File, options: Request) -> Result<OpenFile, fossick_read::Error> {

@@ -147,7 +147,7 @@ impl ReadFile {
         self.offset != 1 || self.has_limit()
     }
 
-    /// Whether the request sets a limit of its own.
+    /// Whether the limit is other than the default, and so says how many lines the caller wants.
     pub(super) fn has_limit(&self) -> bool {
         self.limit != DEFAULT_LINES
     }

@@ -21,7 +21,8 @@ pub struct ToolSettings {
     pub search_secrets: bool,
     /// Whether grep says which definition each hit is in. Default: `true`.
     pub label_definitions: bool,
-    /// Whether grep shows the definitions around at most three hits. Default: `true`.
+    /// Whether grep shows the definitions around its hits, when there are at most three.
+    /// Default: `true`.
     pub expand_definitions: bool,
     /// Whether grep's default `output_mode` is `content`, and not `files_with_matches`.
     pub content_by_default: bool,

@@ -60,6 +60,7 @@ fn invalid_bytes_are_reported_only_when_shown() {
 #[test]
 fn an_encoding_is_advised_only_where_it_would_help() {
     assert!(read(b"k\0i\0w\0i\0", |_| {}).text.contains("encoding=\"utf-16le\""));
+    assert!(read(b"\0k\0i\0w\0i", |_| {}).text.contains("encoding=\"utf-16be\""));
     assert!(!read(b"kiwi\x02\x01\0\0\0\0>\0", |_| {}).text.contains("utf-16"));
 }
 
@@ -125,6 +126,15 @@ fn a_data_uri_is_folded_and_can_be_reached() {
     let folded = format!("1→<p>\n2→{uri}[… 400000 chars of base64]\" alt=\"kiwi\">\n3→</p>\n\n");
     assert_eq!(project.read(json!({})).text.split_once("[Long").unwrap().0, folded);
     assert_says(&project.read(json!({"offset": 2, "format": "raw"})), &payload[..9000]);
+}
+
+#[test]
+fn a_typed_read_of_a_missing_file_has_the_near_paths_in_words_and_as_data() {
+    let project = Project::new("tides.rs", "");
+    let error = read_file(project.tools.engine(), &ReadFile::new("tide.rs")).unwrap_err();
+    assert_eq!(error.hint(), Some(&fossick::Hint::NearPaths(vec!["tides.rs".into()])));
+    let text = project.read(json!({"target_file": "tide.rs"})).text;
+    assert_eq!((text.matches("Did you mean").count(), text), (1, format!("Error: {error}")));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod images;
 mod lines;
 #[cfg(feature = "office")]
 mod office;
+mod other_formats;
 #[cfg(feature = "pdf")]
 mod pdf;
 

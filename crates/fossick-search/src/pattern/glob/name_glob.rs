@@ -10,12 +10,15 @@ use std::ffi::OsStr;
 use std::iter::zip;
 use std::sync::OnceLock;
 
-use globset::{Candidate, GlobBuilder, GlobSet};
+use globset::{Candidate, Glob, GlobBuilder, GlobSet};
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
 
 use super::budget::GlobBudget;
 use super::tokens::GlobToken;
 use super::translate::{Translation, lowercase};
 use crate::error::Error;
+use crate::limits::GLOB_DFA_BYTES;
 
 /// One component of a caller's glob, which matches the name of a file or a directory.
 #[derive(Debug)]
@@ -45,6 +48,10 @@ enum AfterStart {
     /// Any text matches: the glob has only a `*` there, for which globset would compile a regex.
     Anything,
     Glob(Translation, OnceLock<GlobSet>),
+    /// A glob with several `?`s or classes after a `*`. Each of those doubles the states that its DFA
+    /// can have, and globset would let that grow to 10 MiB on each thread. So globset's regex for the
+    /// glob is compiled here, with a small cache.
+    ManyStates(Translation, OnceLock<Regex>),
 }
 
 impl NameGlob {
@@ -62,7 +69,12 @@ impl NameGlob {
                 [] => AfterStart::Nothing,
                 [GlobToken::Star] => AfterStart::Anything,
                 rest => {
-                    AfterStart::Glob(Translation::new(rest, ignores_case, budget)?, OnceLock::new())
+                    let translation = Translation::new(rest, ignores_case, budget)?;
+                    if classes_after_star(rest) > 1 {
+                        AfterStart::ManyStates(translation, OnceLock::new())
+                    } else {
+                        AfterStart::Glob(translation, OnceLock::new())
+                    }
                 }
             };
             let mut end: Vec<u8> =
@@ -123,16 +135,37 @@ impl Alternative {
                 let glob = compiled.get_or_init(|| compile(&translation.glob));
                 glob.is_match_candidate(&Candidate::from_bytes(&translation.respell(after_start)))
             }
+            AfterStart::ManyStates(translation, compiled) => {
+                let regex = compiled.get_or_init(|| compile_with_small_cache(&translation.glob));
+                regex.is_match(&*translation.respell(after_start))
+            }
         }
     }
+}
+
+fn classes_after_star(tokens: &[GlobToken]) -> usize {
+    let from_star = tokens.iter().skip_while(|token| !matches!(token, GlobToken::Star));
+    from_star.filter(|token| matches!(token, GlobToken::Class { .. })).count()
 }
 
 /// Compiles `glob` as a set of one, since only in a set does globset ever do without a regex.
 #[cold]
 fn compile(glob: &str) -> GlobSet {
-    let glob = GlobBuilder::new(glob).backslash_escape(true).build();
-    glob.and_then(|glob| GlobSet::new([glob]))
-        .expect("a translation is valid, and within the limits")
+    GlobSet::new([parse(glob)]).expect("a translation is within the limits")
+}
+
+/// Compiles globset's regex for `glob` as globset would, but for the size of its cache.
+#[cold]
+fn compile_with_small_cache(glob: &str) -> Regex {
+    Regex::builder()
+        .syntax(syntax::Config::new().utf8(false).dot_matches_new_line(true))
+        .configure(Regex::config().utf8_empty(false).hybrid_cache_capacity(GLOB_DFA_BYTES))
+        .build(parse(glob).regex())
+        .expect("a translation is within the limits")
+}
+
+fn parse(glob: &str) -> Glob {
+    GlobBuilder::new(glob).backslash_escape(true).build().expect("a translation is valid")
 }
 
 #[cfg(test)]
@@ -182,6 +215,14 @@ mod tests {
         assert!(glob("??.c", false).matches(b"\xE2\x82.c"));
         assert!(glob("*.C", true).matches(b"\xFF.c"));
         assert!(!glob("?.c", false).matches(b"\xE2\x82.c"));
+    }
+
+    #[test]
+    fn a_glob_whose_dfa_can_explode_gets_a_small_cache() {
+        let glob = glob(&format!("*a{}c*", "?".repeat(16)), false);
+        assert!(matches!(glob.alternatives[0].rest, AfterStart::ManyStates(..)));
+        assert!(glob.matches(format!("ba{}c.rs", "é".repeat(16)).as_bytes()));
+        assert!(!glob.matches(format!("ba{}c.rs", "é".repeat(15)).as_bytes()));
     }
 
     #[test]

@@ -228,8 +228,9 @@ fn is_spelled_out(left: &ProsePart, right: &ProsePart) -> bool {
     !parts::listed(&left.hir).is_empty() || !parts::listed(&right.hir).is_empty()
 }
 
-/// Whether a part is a single space with text on both sides. One that may be absent counts only
-/// between letters, since `\s*` around a sign allows for sloppy code, and not for layout.
+/// Whether `parts[index]` is one space between two pieces of text, where a document may wrap. An
+/// optional space (`\s*`) counts only between letters: beside punctuation, as in `a\s*=`, it is
+/// meant for code's spacing.
 fn is_between_words(parts: &[ProsePart], index: usize) -> bool {
     let ProsePart { hir, around, .. } = &parts[index];
     let (left, right) = (parts[..index].last(), parts.get(index + 1));

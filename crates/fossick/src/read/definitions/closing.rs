@@ -14,6 +14,9 @@ use crate::read::{ReadFile, convert};
 /// The largest text that gets a closing outline. A larger one is nearly always generated, and
 /// outlining it would take far more time and memory than the read itself.
 const MAX_TEXT_BYTES: usize = 4 << 20;
+/// The largest plain text that is copied for a read with a `limit`. Such a read is seldom cut short of
+/// that, and without a copy it can go straight to its offset.
+const MAX_BYTES_WITH_LIMIT: usize = 256 << 10;
 
 /// A copy of a file's text, made as a read passes over it, for outlining what the read leaves.
 pub(in crate::read) struct TextCopy {
@@ -33,7 +36,9 @@ impl TextCopy {
         let has_outline = match kind {
             // A script with no extension may name its language on its first line.
             Kind::Text => {
-                file.size <= MAX_TEXT_BYTES as u64
+                let max_bytes =
+                    if request.has_limit() { MAX_BYTES_WITH_LIMIT } else { MAX_TEXT_BYTES };
+                file.size <= max_bytes as u64
                     && (Language::of_path(&file.path).is_some() || file.path.extension().is_none())
             }
             Kind::Docx | Kind::Pptx | Kind::Notebook => request.pages.is_none(),

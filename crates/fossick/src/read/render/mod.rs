@@ -1,5 +1,6 @@
 //! The render step, on the caller's thread: it joins a read's lines, and adds the notes.
 
+mod binary;
 pub(super) mod notes;
 mod unused;
 
@@ -102,7 +103,7 @@ impl<'a> Draft<'a> {
                 let end = match error.kind() {
                     ErrorKind::Timeout => End::Timeout,
                     ErrorKind::Cancelled => End::Cancelled,
-                    _ => return Err(error),
+                    _ => return Err(notes::failed(error, self.kind, request)),
                 };
                 if let Some(summary) = self.early_summary.take() {
                     notes.extend(notes::ending(&self, &summary));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use fossick_read::{Image, Kind, Remark};
 use fossick_search::{End, Error, ErrorKind};
 
-use super::{Draft, unused};
+use super::{Draft, binary, unused};
 use crate::read::event::{Next, Summary};
 use crate::read::{FileLine, ReadFile};
 use crate::text::{EscapedLines, LFS_POINTER, counted, escape, shorten};
@@ -227,10 +227,7 @@ fn remarks(draft: &Draft<'_>, request: &ReadFile) -> Vec<String> {
                     "A font or an image could not be decoded, so something is absent.".into(),
                 );
             }
-            Remark::ProbableEncoding(name) => notes.push(format!(
-                "It may be text with no BOM: try encoding=\"{}\".",
-                name.to_ascii_lowercase()
-            )),
+            Remark::BinaryHead(head) => notes.extend(binary::note(head)),
             Remark::InvalidBytes(name) if shows_replacement() => notes.push(format!(
                 "Some bytes are not valid {name}, and are shown as U+FFFD. \
                  Set encoding (latin1, gbk, shift_jis, …) to decode them."
@@ -265,6 +262,17 @@ pub(in crate::read) fn failed_to_render(error: fossick_read::Error) -> fossick_r
         return error;
     }
     error.kind().because(format_args!("{error}. Try format=\"text\""))
+}
+
+/// The error of a file that could not be decoded, with another way to get at it if there is one.
+pub(super) fn failed(error: Error, kind: Option<Kind>, request: &ReadFile) -> Error {
+    let is_notebook = Kind::of_document_name(&request.path) == Some(Kind::Notebook);
+    let advice = match (error.kind(), kind) {
+        (ErrorKind::Unsupported, Some(Kind::Image)) => binary::IMAGE,
+        (ErrorKind::Corrupt, None) if is_notebook => "To see its lines, use format=\"raw\"",
+        _ => return error,
+    };
+    Error::new(error.kind(), format!("{error}. {advice}"))
 }
 
 /// The error of a read that has nothing to show. For a timeout, it says what may be quicker.

@@ -313,8 +313,9 @@ impl Sink for Selector<'_> {
     }
 
     fn text(&mut self, text: &str) -> Result<(), Halt> {
+        // A request that gives an offset has asked for numbers, however much text comes before.
         if self.is_in_other_section()
-            && self.has_reached_start()
+            && self.request.offset == 1
             && let Some(selection) = &mut self.selection
         {
             selection.count_unshown(text.len())?;

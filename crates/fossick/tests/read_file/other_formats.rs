@@ -1,13 +1,15 @@
-use fossick_read::{Kind, Remark};
+//! What is said of a binary file whose format is not read.
 
-use crate::read;
+use serde_json::json;
+
+use crate::{Project, assert_says, data};
 
 #[track_caller]
 fn assert_named(bytes: &[u8], name: &str, advice: &str) {
-    let answer = read(bytes, |_| {});
-    assert_eq!(answer.kind, Some(Kind::Binary));
-    let [Remark::Note(note)] = &answer.remarks[..] else { panic!("{name}: {answer:?}") };
-    assert!(note.contains(name) && note.contains(advice), "{note}");
+    let result = Project::new("file", bytes).read(json!({}));
+    assert_eq!(data(&result)["kind"], "binary");
+    assert_says(&result, name);
+    assert_says(&result, advice);
 }
 
 #[test]
@@ -54,7 +56,7 @@ fn a_zip_that_is_no_office_file_is_named() {
 #[test]
 fn text_that_starts_like_a_signature_is_text() {
     for text in ["MZ is a code\n", "ID3 tags\n", "BZh\n", "8BPS\n", "PAR1,PAR2\n", "fLaC\n"] {
-        let answer = read(text.as_bytes(), |_| {});
-        assert_eq!((&*answer.body, &answer.remarks[..]), (text, &[][..]));
+        let result = Project::new("file", text).read(json!({}));
+        assert_eq!(result.text, format!("1→{}", text.trim_end()));
     }
 }

@@ -1,14 +1,12 @@
-//! Files that cannot be shown: what each is, and what to do with it.
+//! Binary files, which cannot be shown: what each is, and what to do with it.
 //!
 //! Only files that are already known not to be text come here, since many signatures are a few
 //! letters that a text could start with.
 
 use fossick_text::guess_utf16;
 
-use crate::job::Job;
-use crate::{Halt, Kind, Remark};
-
-pub(crate) const IMAGE: &str = "Convert it to PNG or JPEG, as with `magick FILE out.png`.";
+/// What to do with an image of a format that is not read.
+pub(super) const IMAGE: &str = "Convert it to PNG or JPEG, as with `magick FILE out.png`.";
 const OPEN_DOCUMENT: &str = "Convert it, as with `soffice --headless --convert-to pdf FILE`.";
 const ARCHIVE: &str = "List or unpack it with a shell command, and read the files in it.";
 const COMPRESSED: &str = "Decompress it with a shell command, and read the result.";
@@ -27,15 +25,14 @@ const SIGNATURES: [(&[u8], &str, &str); 8] = [
     (b"\x89HDF\r\n", "an HDF5 file", DATA),
 ];
 
-/// Answers for a binary file that starts with `head`.
-pub(crate) fn read(head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
-    job.out.start(Kind::Binary)?;
+/// The note on a binary file that starts with `head`, if anything is known of its format.
+pub(super) fn note(head: &[u8]) -> Option<String> {
     if let Some(encoding) = guess_utf16(head) {
-        job.out.remark(Remark::ProbableEncoding(encoding.name()));
-    } else if let Some((name, advice)) = identify(head) {
-        job.out.remark(Remark::Note(format!("It looks like {name}. {advice}")));
+        let label = encoding.name().to_ascii_lowercase();
+        return Some(format!("It may be text with no BOM: try encoding=\"{label}\"."));
     }
-    Ok(())
+    let (name, advice) = identify(head)?;
+    Some(format!("It looks like {name}. {advice}"))
 }
 
 fn identify(head: &[u8]) -> Option<(String, &'static str)> {
@@ -74,7 +71,8 @@ fn identify(head: &[u8]) -> Option<(String, &'static str)> {
     Some((name.into(), advice))
 }
 
-/// `None` for the rest, some of whose signatures are too short to believe.
+/// The general name and the advice for a format of a known class. `None` for any other, since some of
+/// their signatures are too short to believe.
 fn class_of(format: infer::Type) -> Option<(&'static str, &'static str)> {
     use infer::MatcherType::{Audio, Font, Video};
     Some(match (format.extension(), format.matcher_type()) {
