@@ -1,6 +1,6 @@
-use fossick_read::{Input, Kind, Request, Unlimited};
+use fossick_read::{Input, Kind, Remark, Request, Unlimited};
 
-use crate::{file, try_read};
+use crate::{file, read, try_read};
 
 #[test]
 fn kind_comes_from_the_bytes() {
@@ -17,4 +17,11 @@ fn plain_text_is_no_document_whatever_its_name() {
     let input = Input::recognise(file(b"kiwi"), "a.pdf".as_ref(), Request::default()).unwrap();
     assert_eq!(input.document_text(&Unlimited), Ok(None));
     assert_eq!(input.whole_text(&Unlimited).unwrap().text, "kiwi");
+}
+
+#[test]
+fn a_binary_file_gives_only_its_first_bytes() {
+    let answer = read(b"kiwi\0", |_| {});
+    assert_eq!(answer.body, "");
+    assert_eq!(answer.remarks, [Remark::BinaryHead(b"kiwi\0".into())]);
 }
