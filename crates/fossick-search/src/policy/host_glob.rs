@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::by_characters::by_characters;
 use super::listings::Listings;
 use crate::error::{Error, ErrorKind};
 use crate::pattern::glob::{after_root, dir_bytes, foreign_syntax};
@@ -72,7 +73,7 @@ impl HostGlob {
     /// The glob as gitignore lines that match paths relative to the root.
     pub(super) fn relative_lines(&self) -> Vec<String> {
         let start = if self.is_floating && self.parts[0] != "**" { "**/" } else { "/" };
-        readings(&self.parts).iter().map(|reading| self.line(start, reading)).collect()
+        self.readings(&self.parts).iter().map(|reading| self.line(start, reading)).collect()
     }
 
     /// The glob as gitignore lines that match absolute paths. Symbolic links among its leading
@@ -90,7 +91,7 @@ impl HostGlob {
         for (start, first) in &self.starts {
             let (real, rest) = follow_links(start, &self.parts[*first..], listings);
             let real = escaped_path(&real);
-            for reading in readings(rest) {
+            for reading in self.readings(rest) {
                 lines.push(self.line("/", format!("{real}{reading}").trim_end_matches('/')));
             }
         }
@@ -116,6 +117,22 @@ impl HostGlob {
         dirs
     }
 
+    /// The ways to read `parts` of this glob, each joined by `/`: as written; with those that could be
+    /// plain names, such as `[id]`, escaped; and with wildcards that match characters, not bytes.
+    fn readings(&self, parts: &[String]) -> Vec<String> {
+        let join =
+            |read: fn(&str) -> String| Vec::from_iter(parts.iter().map(|it| read(it))).join("/");
+        let as_name =
+            |part: &str| if part.contains(['*', '?', '\\']) { part.into() } else { escaped(part) };
+        let mut readings = vec![parts.join("/"), join(as_name)];
+        // The last reading may match too much, which would make an exception let too much through.
+        if !self.is_exception && join(by_characters) != readings[0] {
+            readings.push(join(by_characters));
+        }
+        readings.dedup();
+        readings
+    }
+
     fn line(&self, start: &str, body: &str) -> String {
         let sign = if self.is_exception { "!" } else { "" };
         let end = if self.only_dirs { "/" } else { "" };
@@ -130,17 +147,6 @@ pub(super) fn line_for(path: &Path) -> String {
 
 fn split(glob: &str) -> Vec<String> {
     glob.split('/').filter(|part| !matches!(*part, "" | ".")).map(str::to_owned).collect()
-}
-
-/// The ways to read a glob's components, each joined by `/`: as written, and with those that could
-/// be plain names, such as `[id]`, escaped.
-fn readings(parts: &[String]) -> Vec<String> {
-    let as_name =
-        |part: &String| if part.contains(['*', '?', '\\']) { part.clone() } else { escaped(part) };
-    let mut readings =
-        vec![parts.join("/"), parts.iter().map(as_name).collect::<Vec<_>>().join("/")];
-    readings.dedup();
-    readings
 }
 
 /// Descends from `start` through as many of `parts` as exist, following symbolic links. Returns the

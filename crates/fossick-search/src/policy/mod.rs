@@ -5,6 +5,7 @@
 //! for a link after the check fails to open, and leads nowhere.
 
 mod agent_ignore;
+mod by_characters;
 mod deny;
 mod git_config;
 mod host_glob;

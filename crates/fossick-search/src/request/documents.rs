@@ -39,7 +39,8 @@ pub enum DocumentKind {
 }
 
 /// Turns documents into text. An engine keeps what it gives by the file's content, so it must give
-/// the same text for the same bytes.
+/// the same text for the same bytes. An error is kept too, if it says that the file is corrupt,
+/// encrypted, unsupported or too large.
 pub trait Extractor: Debug + Sync {
     /// What kind of document a file called `name` is, if any. A walk asks this of every file.
     fn kind_of(&self, name: &Path) -> Option<DocumentKind>;

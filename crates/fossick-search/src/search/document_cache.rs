@@ -124,8 +124,14 @@ fn extract(
 ) -> Extracted {
     match catch_unwind(AssertUnwindSafe(|| extractor.extract(file, name, context))) {
         Ok(Ok(text)) => Ok(text.map(Arc::new)),
-        Ok(Err(error)) if error.kind() == ErrorKind::TooLarge => Err(io::ErrorKind::FileTooLarge),
-        Ok(Err(error)) if error.kind() == ErrorKind::Unreadable => Err(io::ErrorKind::Other),
-        Ok(Err(_)) | Err(_) => Err(io::ErrorKind::InvalidData),
+        Ok(Err(error)) => Err(match error.kind() {
+            ErrorKind::TooLarge => io::ErrorKind::FileTooLarge,
+            ErrorKind::Corrupt | ErrorKind::Encrypted | ErrorKind::Unsupported => {
+                io::ErrorKind::InvalidData
+            }
+            // The file's bytes are not the cause, so this failure is not kept.
+            _ => io::ErrorKind::Other,
+        }),
+        Err(_) => Err(io::ErrorKind::InvalidData),
     }
 }

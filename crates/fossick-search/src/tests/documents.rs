@@ -44,6 +44,7 @@ impl Extractor for Backwards {
         self.extractions.fetch_add(1, SeqCst);
         match std::io::read_to_string(file).unwrap().strip_prefix("DOC") {
             Some("damaged") => Err(Error::new(ErrorKind::Corrupt, "damaged")),
+            Some("busy") => Err(Error::new(ErrorKind::Exhausted, "busy")),
             Some("panic") => panic!("on purpose"),
             Some(text) => {
                 let text = text.chars().rev().collect();
@@ -151,4 +152,17 @@ fn slow_reads_wait_their_turn_and_hold_up_no_search() {
         token.cancel();
     });
     drop(release);
+}
+
+#[test]
+fn a_failure_that_may_pass_is_not_kept() {
+    for (text, extractions) in [("DOCdamaged", 1), ("DOCbusy", 2)] {
+        let (tree, (documents, extractor)) = (Tree::new(&[("a.pdf", text)]), documents(true));
+        let engine = Engine::new(tree.path("")).unwrap();
+        for _ in 0..2 {
+            let found = engine.grep(&Grep { documents, ..Grep::new("kiwi") }).unwrap();
+            assert_eq!(found.report.skipped.count(SkipReason::Unreadable), 1);
+        }
+        assert_eq!(extractor.extractions.load(SeqCst), extractions, "{text}");
+    }
 }

@@ -372,3 +372,25 @@ fn a_root_that_is_deleted_is_said_to_be_gone() {
         assert!(error.to_string().contains("root\" is gone"), "{error}");
     }
 }
+
+#[test]
+fn a_wildcard_in_the_policy_matches_a_character_beyond_ascii() {
+    for (glob, denied, allowed) in [
+        ("cl[eé]s/**", "clés/a", "clès/a"),
+        ("cl?s", "clés/a", "cléés/a"),
+        ("{x,[сС]екрет}.txt", "секрет.txt", "декрет.txt"),
+        ("[а-я][!a].key", "жé.key", "éé.key"),
+        ("[一-龥].key", "密.key", "m.key"),
+        ("d/?.key", "d/🔑.key", "d/密钥.key"),
+        (r"\?é?", "?éé", "ééé"),
+    ] {
+        let tree = Tree::new(&[(denied, "k"), (allowed, "k")]);
+        let globs = vec![glob.to_owned()];
+        let denying = Engine::with_config(Config { deny: globs.clone(), ..tree.config() }).unwrap();
+        assert_eq!(read(&denying, denied).unwrap_err().kind(), ErrorKind::Denied, "{glob}");
+        let excluding = Engine::with_config(Config { exclude: globs, ..tree.config() }).unwrap();
+        for engine in [denying, excluding] {
+            assert_eq!(paths(&engine.grep(&Grep::new("k")).unwrap()), [allowed], "{glob}");
+        }
+    }
+}

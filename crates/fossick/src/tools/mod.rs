@@ -119,7 +119,8 @@ impl Tools {
     /// Adds `search_tool` and `use_tool`, over the tools in `catalog`.
     ///
     /// `handler` runs a tool with the model's input, on the thread that makes the call. It must
-    /// itself honour the timeout and the token that it is given. Its result is cut to the budget.
+    /// itself honour the timeout and the token that it is given, with that token's
+    /// [`time_left`](CancelToken::time_left). Its result is cut to the budget.
     pub fn with_catalog(
         self,
         catalog: Catalog,

@@ -1,5 +1,7 @@
 //! The `search_tool` and `use_tool` tools.
 
+use std::time::Duration;
+
 use fossick_search::{Error, ErrorKind, Threads};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -162,6 +164,16 @@ impl Tool for Use {
                 format!("cannot use {:?}: {error}", shorten(&self.tool_name, LINE_BYTES)),
             )
         })?;
+        // The tool may have side effects, so it must not start once the host has ended the call.
+        if token.is_cancelled() {
+            return Err(Error::new(ErrorKind::Cancelled, "the call was cancelled before it began"));
+        }
+        if token.time_left() == Some(Duration::ZERO) {
+            return Err(Error::new(
+                ErrorKind::Timeout,
+                "the deadline passed before the call began",
+            ));
+        }
         let result = handler(&tool, self.tool_input.into(), options);
         // With no timeout from the host, a handler may take far longer than the engine's own, so
         // the check of its images starts a clock of its own.

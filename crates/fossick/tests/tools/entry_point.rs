@@ -116,3 +116,18 @@ fn a_turn_can_be_awaited() {
     let pending = tools.respond_async(Format::Anthropic, reply.clone(), CallOptions::default());
     assert_eq!(block_on(pending), tools.respond(Format::Anthropic, &reply));
 }
+
+#[test]
+fn a_handler_is_not_started_once_its_call_has_ended() {
+    let catalog = Catalog::default();
+    catalog.set_server("s", serde_json::from_value(json!([{"name": "t"}])).unwrap());
+    let tools = Project::new(&[]).tools().with_catalog(catalog, |_, _, _| ToolResult::text("ran"));
+    let cancelled = CancelToken::new();
+    cancelled.cancel();
+    let expired = CancelToken::new().with_timeout(std::time::Duration::ZERO);
+    for (token, kind) in [(cancelled, "cancelled"), (expired, "timeout")] {
+        let options = CallOptions { cancel: Some(token), ..CallOptions::default() };
+        let result = tools.call_with("use_tool", &json!({"tool_name": "s__t"}), &options);
+        assert_eq!(Answer::from(result).data["error"], kind);
+    }
+}
