@@ -150,7 +150,7 @@ fn an_image_is_left_out_if_the_call_ends_before_its_check() {
         (CallOptions { timeout: Some(Duration::ZERO), ..CallOptions::default() }, "in time"),
         (CallOptions { cancel: Some(cancelled), ..CallOptions::default() }, "cancelled"),
     ] {
-        let result = use_tool(result_of(&[("image/png", DOT)]), &options);
+        let result = Project::new(&[]).tools().fit_with(result_of(&[("image/png", DOT)]), &options);
         assert!(result.images.is_empty() && result.text.contains(why), "{}", result.text);
     }
 }
