@@ -1,14 +1,14 @@
 //! `fossick glob`
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use fossick::{Glob, Ignored};
+use fossick_shell::process::{Layout, Program, Silenced, Status, buffered, report_problems};
 
 use crate::CommandResult;
 use crate::index::UseArgs;
-use crate::output::{self, Layout};
-use crate::unconfined::{EngineArgs, Order, PageArgs, Silenced, report_problems};
+use crate::unconfined::{EngineArgs, Order, PageArgs};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -59,17 +59,19 @@ pub(crate) fn run(args: Args) -> CommandResult {
         ..Glob::new(args.pattern)
     };
     let engine = args.engine.start_with(&args.index)?;
-    let (mut out, layout) = (output::stdout(), Layout::new());
+    let (is_terminal, mut stdout) = (io::stdout().is_terminal(), io::stdout().lock());
+    let (mut out, layout) = (buffered(&mut stdout), Layout::new(Program::Fossick, is_terminal));
     let mut has_found = false;
     let mut stream = engine.glob_stream(&request);
     while let Some(file) = stream.next().transpose()? {
         has_found = true;
-        let end = if file.ignored && layout.is_terminal { " (ignored)\n" } else { "\n" };
+        let end = if file.ignored && is_terminal { " (ignored)\n" } else { "\n" };
         layout.path(&mut out, &file.path, end.as_bytes())?;
         if !stream.has_ready() {
             out.flush()?;
         }
     }
     out.flush()?;
-    Ok(report_problems(&stream.report(), has_found, Silenced::default()))
+    let has_failed = report_problems(&mut io::stderr(), &stream.report(), Silenced::default());
+    Ok(Status::of(has_found, has_failed))
 }

@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use etcetera::BaseStrategy;
 use fossick::{Config, Engine, Error, Glob, Ignored, Sort, StoredIndex};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
+use crate::shim::index_dir;
 use crate::{CommandResult, Status};
 
 /// How often the progress bar moves.
@@ -17,6 +17,9 @@ const REDRAW: Duration = Duration::from_millis(50);
 pub(crate) struct Args {
     /// The directory to index [default: the current one, unless that is / or the home directory]
     dir: Option<PathBuf>,
+    /// Then keep the index current, and tell searches at or below DIR which files to read. Linux only
+    #[arg(long, conflicts_with_all = ["status", "remove"])]
+    watch: bool,
     /// Describe and check the index that covers DIR
     #[arg(long, conflicts_with_all = ["remove", "deny", "exclude", "trust_stamps", "cache_mb"])]
     status: bool,
@@ -41,21 +44,14 @@ pub(crate) struct Args {
 pub(crate) struct UseArgs {
     /// Do not use an index that `fossick index` has stored
     #[arg(long)]
-    no_index: bool,
+    pub(crate) no_index: bool,
     /// Believe, as git status does, that a file with the same stat is unchanged. This lets macOS
     /// and any local file system use an index
     #[arg(long)]
-    trust_stamps: bool,
+    pub(crate) trust_stamps: bool,
 }
 
 impl UseArgs {
-    /// For a process that ends before anything it indexed could save time.
-    pub(crate) fn for_one_call(&self, config: Config) -> Config {
-        let (index_dir, trust_stamps) = (index_dir(), self.trust_stamps);
-        let config = Config { index_dir, trust_stamps, update_cache: false, ..config };
-        if self.no_index { config.without_stored_index() } else { config }
-    }
-
     /// A server keeps an index up to date, but makes none.
     #[cfg(feature = "mcp")]
     pub(crate) fn for_server(&self, config: Config) -> Config {
@@ -65,11 +61,13 @@ impl UseArgs {
             _ => config.without_stored_index(),
         }
     }
-}
 
-/// `$XDG_CACHE_HOME/fossick`, or `~/.cache/fossick`.
-fn index_dir() -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fossick"))
+    /// For a process that ends before anything it indexed could save time.
+    pub(crate) fn for_one_call(&self, config: Config) -> Config {
+        let (index_dir, trust_stamps) = (index_dir(), self.trust_stamps);
+        let config = Config { index_dir, trust_stamps, update_cache: false, ..config };
+        if self.no_index { config.without_stored_index() } else { config }
+    }
 }
 
 pub(crate) fn run(args: Args) -> CommandResult {
@@ -104,7 +102,10 @@ pub(crate) fn run(args: Args) -> CommandResult {
 
 fn build(args: Args, dir: PathBuf, index_dir: &Path) -> CommandResult {
     let (start, defaults) = (Instant::now(), Config::new(&dir));
-    let engine = Engine::with_config(Config {
+    if args.watch && !cfg!(target_os = "linux") {
+        return Err("--watch needs Linux".into());
+    }
+    let config = Config {
         deny: args.deny,
         exclude: args.exclude,
         trust_stamps: args.trust_stamps,
@@ -112,7 +113,8 @@ fn build(args: Args, dir: PathBuf, index_dir: &Path) -> CommandResult {
         cache_bytes: args.cache_mb.map_or(defaults.cache_bytes, |it| it.saturating_mul(1_000_000)),
         timeout: Duration::MAX,
         ..defaults
-    })?;
+    };
+    let engine = Engine::with_config(if args.watch { config.for_index_watcher() } else { config })?;
     StoredIndex::remove_orphans(index_dir);
     let warmed = warm_with_progress(&engine);
     let index = StoredIndex::find(index_dir, &dir);
@@ -126,18 +128,35 @@ fn build(args: Args, dir: PathBuf, index_dir: &Path) -> CommandResult {
             .into());
     }
     let (index, status) = (index.ok_or("the index was removed meanwhile")?, engine.status());
-    writeln!(
-        io::stdout(),
+    let summary = format!(
         "Indexed {} text {} of {:?} in {:.1} s. The index takes {}.",
         HumanCount(status.indexed_files as u64),
         if status.indexed_files == 1 { "file" } else { "files" },
         index.root(),
         start.elapsed().as_secs_f64(),
         DecimalBytes(index.bytes()),
-    )?;
+    );
+    #[cfg(target_os = "linux")]
+    if args.watch {
+        return watch(engine, &summary);
+    }
+    writeln!(io::stdout(), "{summary}")?;
     if let Some(reason) = status.cache.reason {
         return Err(format!("{reason}; see --cache-mb and --trust-stamps").into());
     }
+    Ok(Status::Success)
+}
+
+/// Prints one line once searches can ask the watcher, and then serves them until it is killed.
+#[cfg(target_os = "linux")]
+fn watch(engine: Engine, summary: &str) -> CommandResult {
+    let status = engine.status();
+    let watcher = fossick::IndexWatcher::new(engine)?;
+    for reason in [status.cache.reason, status.watch.reason].into_iter().flatten() {
+        crate::warn(reason);
+    }
+    writeln!(io::stdout(), "{summary} Watching it.")?;
+    watcher.run(&fossick::CancelToken::new())?;
     Ok(Status::Success)
 }
 

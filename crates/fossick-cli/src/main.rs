@@ -10,14 +10,16 @@ mod index;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod outline;
-mod output;
 mod read;
+mod shim;
+mod shims;
 mod unconfined;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use fossick_shell::process::Status;
 
 /// A coding agent's search and read tools.
 #[derive(Parser)]
@@ -25,7 +27,7 @@ use clap::{CommandFactory, Parser};
 enum Command {
     /// Search file contents, with rg's flags and rg's output
     #[command(version)]
-    Grep(Box<grep::Args>),
+    Grep(grep::Args),
     /// List files by name, newest first
     Glob(glob::Args),
     /// Show text, an image, a document or a directory as a model would see it
@@ -34,6 +36,8 @@ enum Command {
     Outline(outline::Args),
     /// Store an index of a directory, which makes searches there faster
     Index(index::Args),
+    /// Put an rg and a grep in a directory, to stand in for those programs
+    Shims(shims::Args),
     /// Print the tool definitions, as JSON
     Tools(call::ToolsArgs),
     /// Make one tool call, as a model would
@@ -45,38 +49,26 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// The exit status, with the same values as rg's.
-#[derive(Clone, Copy)]
-enum Status {
-    Success = 0,
-    NothingFound = 1,
-    Failed = 2,
-}
-
-impl Status {
-    /// The status of two searches together.
-    fn combine(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Failed, _) | (_, Self::Failed) => Self::Failed,
-            (Self::Success, _) | (_, Self::Success) => Self::Success,
-            _ => Self::NothingFound,
-        }
-    }
-}
-
 type CommandResult = Result<Status, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    let command = match Command::try_parse() {
-        Ok(command) => command,
-        Err(error) => return refuse(&error),
-    };
-    let outcome = match command {
-        Command::Grep(args) => grep::run(*args),
+    if let Some(status) = shim::run_if_named_as_program() {
+        return status;
+    }
+    let mut args: Vec<_> = std::env::args_os().collect();
+    if args.get(1).is_some_and(|name| name == "grep") {
+        match grep::run(&args[2..]) {
+            Ok(status) => return status,
+            Err(help_flag) => args.splice(2.., [help_flag]),
+        };
+    }
+    let outcome = match Command::parse_from(args) {
+        Command::Grep(_) => unreachable!("clap has only printed its help"),
         Command::Glob(args) => glob::run(args),
         Command::Read(args) => read::run(args),
         Command::Outline(args) => outline::run(args),
         Command::Index(args) => index::run(args),
+        Command::Shims(args) => shims::run(args),
         Command::Tools(args) => call::print_tools(args),
         Command::Call(args) => call::run(args),
         #[cfg(feature = "mcp")]
@@ -98,16 +90,6 @@ fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Answers a command line that does not parse, or that asks for help or the version.
-fn refuse(error: &clap::Error) -> ExitCode {
-    let is_grep = std::env::args_os().nth(1).is_some_and(|name| name == "grep");
-    if is_grep && let Some(refusal) = grep::refusal(error) {
-        warn(refusal);
-        return ExitCode::from(Status::Failed as u8);
-    }
-    error.exit()
-}
-
 fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
@@ -120,8 +102,5 @@ fn print_completions(shell: clap_complete::Shell) -> CommandResult {
 }
 
 fn warn(message: impl std::fmt::Display) {
-    let message = message.to_string();
-    let lines: Vec<_> = message.lines().map(fossick::escape).collect();
-    // There is nowhere left to report a failure of this.
-    let _ = writeln!(io::stderr(), "fossick: {}", lines.join("\n"));
+    fossick_shell::process::warn(&mut io::stderr(), message);
 }

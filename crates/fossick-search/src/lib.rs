@@ -68,6 +68,9 @@ pub mod fuzzing;
 #[cfg(test)]
 mod tests;
 
+#[doc(hidden)]
+#[cfg(target_os = "linux")]
+pub use api::IndexWatcher;
 pub use api::{Engine, GlobStream, GrepStream, StoredIndex};
 #[doc(hidden)]
 pub use api::{NotCheckedOutSearch, OpenedPath, PathOpener, Threads};

@@ -132,6 +132,9 @@ pub(crate) const SURVEYED_ENTRIES: usize = 20_000;
 /// How many paths an error offers in place of a missing one: few enough to read at a glance.
 pub(crate) const SUGGESTIONS: usize = 3;
 
+/// The most paths that an emulated search names as failures. Nobody reads more messages.
+pub(crate) const FAILURES: usize = 10_000;
+
 /// The most memory for results that wait for an earlier file, or for the caller. Past this, the
 /// workers pause.
 pub(crate) const LOOK_AHEAD_BYTES: usize = 4 * MIB;

@@ -10,7 +10,8 @@ use fossick_text::{Decoder, Encoding, FileReader, whole_lines_length};
 
 use crate::exec::{Permit, Stop};
 use crate::limits::{SMALL_BUFFER_BYTES, TEXT_BYTES};
-use crate::request::DocumentText;
+use crate::request::{DocumentText, TextRules};
+use crate::result::OnNul;
 
 /// The bytes in one read: few enough to be searched while they are still in the processor's cache.
 const CHUNK: usize = 64 << 10;
@@ -31,8 +32,37 @@ pub(crate) struct Text {
     at_end: bool,
     /// The length of the file's UTF-8 BOM, which is no part of the text, or 0.
     pub(crate) bom_length: usize,
+    /// The file is in another encoding, which the text is decoded from.
+    pub(crate) is_decoded: bool,
     /// The permit for a large buffer, while the text has one.
     permit: Option<Permit>,
+    /// The bytes in one read.
+    chunk: usize,
+    /// What a NUL in a later read does.
+    on_nul: OnNul,
+    /// The offset in the text of the next read, while NULs are looked for.
+    offset: u64,
+    /// The offset in the text of the first NUL that has been [looked for](Self::look_for_nul).
+    pub(crate) first_nul: Option<u64>,
+}
+
+/// How a file's bytes become text.
+#[derive(Clone, Copy)]
+pub(crate) struct Decoding {
+    /// The encoding of a file with no BOM.
+    encoding: Encoding,
+    /// How many of the first bytes may be a BOM.
+    longest_bom: usize,
+    chunk: usize,
+}
+
+impl Decoding {
+    pub(crate) fn new(encoding: Encoding, rules: Option<&TextRules>) -> Self {
+        let Some(rules) = rules else { return Self { encoding, longest_bom: 4, chunk: CHUNK } };
+        // rg does not know the BOMs of UTF-32, which are the only ones with four bytes.
+        let longest_bom = if rules.keeps_bom { 0 } else { 3 };
+        Self { encoding, longest_bom, chunk: rules.read_bytes.clamp(CHUNK, 2 * CHUNK) }
+    }
 }
 
 /// What a text's bytes are read from. A plain file is kept apart, because a box would cost an
@@ -62,35 +92,42 @@ impl Read for ByteReader {
 }
 
 impl Text {
-    /// Opens `file` as text, and reads its start into `buffer`. A BOM overrides `encoding`.
+    /// Opens `file` as text, and reads its start into `buffer`.
     #[inline]
     pub(crate) fn open(
         file: File,
         reads_fully: bool,
-        encoding: Encoding,
+        decoding: Decoding,
         buffer: Vec<u8>,
     ) -> io::Result<Self> {
         let input = ByteReader::Plain(FileReader::new(file, 0).reads_fully(reads_fully));
-        Self::begin(input, false, buffer)?.decoded(encoding)
+        Self::begin(input, false, decoding.chunk, buffer)?.decoded(decoding)
     }
 
-    pub(crate) fn from_pipe(reader: Box<dyn Read + Send>, encoding: Encoding) -> io::Result<Self> {
-        const LONGEST_BOM: usize = 4;
-        let mut text = Self::begin(ByteReader::Other(reader), true, Vec::new())?;
-        while text.head().len() < LONGEST_BOM && !text.head().contains(&b'\n') && !text.at_end {
+    pub(crate) fn from_pipe(reader: Box<dyn Read + Send>, decoding: Decoding) -> io::Result<Self> {
+        let mut text = Self::begin(ByteReader::Other(reader), true, decoding.chunk, Vec::new())?;
+        while text.head().len() < decoding.longest_bom
+            && !text.head().contains(&b'\n')
+            && !text.at_end
+        {
             text.fill()?;
         }
-        text.decoded(encoding)
+        text.decoded(decoding)
     }
 
     pub(crate) fn from_document(document: Arc<DocumentText>, buffer: Vec<u8>) -> io::Result<Self> {
-        Self::begin(ByteReader::Other(Box::new(document.reader())), false, buffer)
+        Self::begin(ByteReader::Other(Box::new(document.reader())), false, CHUNK, buffer)
     }
 
     #[inline]
-    fn begin(input: ByteReader, is_pipe: bool, mut buffer: Vec<u8>) -> io::Result<Self> {
+    fn begin(
+        input: ByteReader,
+        is_pipe: bool,
+        chunk: usize,
+        mut buffer: Vec<u8>,
+    ) -> io::Result<Self> {
         if buffer.is_empty() {
-            buffer = vec![0; CHUNK + 4096];
+            buffer = vec![0; chunk + 4096];
         }
         let start = buffer.as_ptr().addr().wrapping_neg() % ALIGN;
         let (end, filled) = (start, start);
@@ -103,7 +140,12 @@ impl Text {
             filled,
             at_end: false,
             bom_length: 0,
+            is_decoded: false,
             permit: None,
+            chunk,
+            on_nul: OnNul::Search,
+            offset: 0,
+            first_nul: None,
         };
         text.fill()?;
         Ok(text)
@@ -111,8 +153,9 @@ impl Text {
 
     /// Takes the BOM off what has been read, and decodes the text from then on unless it is UTF-8.
     #[inline]
-    fn decoded(mut self, fallback: Encoding) -> io::Result<Self> {
-        let (encoding, bom_length) = Encoding::select(self.head(), fallback);
+    fn decoded(mut self, decoding: Decoding) -> io::Result<Self> {
+        let start = &self.head()[..self.head().len().min(decoding.longest_bom)];
+        let (encoding, bom_length) = Encoding::select(start, decoding.encoding);
         if encoding == Encoding::UTF_8 {
             self.bom_length = bom_length;
             self.start += bom_length;
@@ -120,11 +163,41 @@ impl Text {
             return Ok(self);
         }
         let bytes = io::Cursor::new(self.head()[bom_length..].to_vec()).chain(self.input);
-        Self::begin(
-            ByteReader::Other(Box::new(Decoder::new(bytes, encoding))),
-            self.is_pipe,
-            self.buffer,
-        )
+        let input = ByteReader::Other(Box::new(Decoder::new(bytes, encoding)));
+        let text = Self::begin(input, self.is_pipe, self.chunk, self.buffer)?;
+        Ok(Self { is_decoded: true, ..text })
+    }
+
+    /// Applies `on_nul` to what has been read, and with `goes_on` to each later read too. It must
+    /// come before the first [`advance`](Self::advance).
+    #[inline]
+    pub(crate) fn look_for_nul(&mut self, on_nul: OnNul, goes_on: bool) {
+        self.on_nul = on_nul;
+        self.apply_nul_rule(self.start);
+        if !goes_on || on_nul == OnNul::Report {
+            self.on_nul = OnNul::Search;
+        }
+    }
+
+    /// Looks for a NUL in the latest read, which is `buffer[from..filled]`.
+    #[inline]
+    fn apply_nul_rule(&mut self, from: usize) {
+        if self.on_nul == OnNul::Search {
+            return;
+        }
+        let (read, offset) = (&mut self.buffer[from..self.filled], self.offset);
+        self.offset += read.len() as u64;
+        let Some(at) = memchr::memchr(0, read) else { return };
+        self.first_nul.get_or_insert(offset + at as u64);
+        match self.on_nul {
+            OnNul::Stop => (self.filled, self.at_end) = (self.start, true),
+            OnNul::EndLine => {
+                for byte in &mut read[at..] {
+                    *byte = if *byte == 0 { b'\n' } else { *byte };
+                }
+            }
+            OnNul::Search | OnNul::Report => {}
+        }
     }
 
     /// The first bytes of the text. It is valid only before the first [`advance`](Self::advance).
@@ -209,7 +282,7 @@ impl Text {
     /// Reads one whole chunk, so that blocks never depend on how the system cuts its reads.
     #[inline]
     fn fill(&mut self) -> io::Result<()> {
-        let goal = self.filled + CHUNK;
+        let (from, goal) = (self.filled, self.filled + self.chunk);
         if self.buffer.len() < goal {
             self.buffer.resize(goal, 0);
         }
@@ -225,6 +298,7 @@ impl Text {
                 break;
             }
         }
+        self.apply_nul_rule(from);
         Ok(())
     }
 }

@@ -191,16 +191,26 @@ fn a_flag_that_is_lacking_is_refused_by_name_with_no_tip() {
     for (args, message) in [
         ("-nP kiwi", "grep does not support rg's -P or --pcre2"),
         ("kiwi --no-ignore-vcs", "grep does not support rg's --no-ignore-vcs"),
-        ("-m x kiwi", r#"--max-count cannot be "x": it must be a whole number"#),
+        ("-m x kiwi", r#"-m cannot be "x": it must be a whole number"#),
         ("--max-filesize=1M kiwi", "grep does not support rg's --max-filesize"),
-        (
-            "--include=*.rs kiwi",
-            "grep has no flag --include. If it begins a pattern, put -e before that",
-        ),
+        ("--flag kiwi", "grep has no flag --flag. If it begins a pattern, put -e before that"),
     ] {
         assert_eq!(grep(&shell, args), (2, String::new(), format!("fossick: {message}\n")));
     }
     for args in ["--engine pcre2 kiwi", "-E none kiwi", "--sort size kiwi", "-n"] {
         assert_eq!(grep(&shell, args).0, 2, "{args}");
+    }
+}
+
+#[test]
+fn a_flag_of_gnu_greps_is_answered_with_the_one_that_was_meant() {
+    let shell = Shell::new();
+    for (args, advice) in [
+        (&["grep", "-E", "a|b"][..], "every pattern is extended"),
+        (&["grep", "--include=*.ts", "kiwi"], "write -g GLOB"),
+        (&["grep", "-rn", "kiwi"], "-r replaces each match"),
+    ] {
+        let (_, _, stderr) = shell.run(args);
+        assert!(stderr.contains(advice), "{stderr}");
     }
 }

@@ -60,25 +60,31 @@ impl Engine {
 
     /// Queues each file under the root that needs indexing, and waits for the indexer.
     fn index_root(&self, stop: &Stop) -> Result<End, Error> {
-        let (workspace, indexer) =
-            (self.shared().workspace.clone(), &self.shared().workspace.indexer);
+        let indexer = &self.shared().workspace.indexer;
         // A file that is being read cannot be asked for, though that read may be of an old version.
         let end = self.wait_while(stop, || indexer.is_busy());
         if end != End::Complete {
             return Ok(end);
         }
-        let is_stored = indexer.persistence.is_wanted();
-        let scope = if is_stored { Scope::without_secrets() } else { Scope::default() };
-        let mut pager = Pager::start(self, stop.for_part(), move |stop, context| {
-            ListWork::set_up(&workspace, scope, Action::Index, stop, context)
-        });
-        // There are no items, so this waits for the end of the walk.
-        pager.next_item()?;
-        if pager.report().end != End::Complete {
-            return Ok(pager.report().end);
+        let end = self.queue_files(Action::Build, stop)?;
+        if end != End::Complete {
+            return Ok(end);
         }
         indexer.refresh(false);
         Ok(self.wait_while(stop, || indexer.is_busy()))
+    }
+
+    /// Walks the root, with an `action` that queues each file that needs indexing.
+    pub(super) fn queue_files(&self, action: Action, stop: &Stop) -> Result<End, Error> {
+        let workspace = self.shared().workspace.clone();
+        let is_stored = workspace.indexer.persistence.is_wanted();
+        let scope = if is_stored { Scope::without_secrets() } else { Scope::default() };
+        let mut pager = Pager::start(self, stop.for_part(), move |stop, context| {
+            ListWork::set_up(&workspace, scope, action, stop, context)
+        });
+        // There are no items, so this waits for the end of the walk.
+        pager.next_item()?;
+        Ok(pager.report().end)
     }
 
     fn wait_while(&self, stop: &Stop, is_unfinished: impl Fn() -> bool) -> End {

@@ -12,7 +12,7 @@ use crate::sys::{Nanos, to_time};
 
 /// One walk that searches no file, as work for the scheduler.
 pub(super) struct ListWork {
-    walker: Walker,
+    pub(super) walker: Walker,
     action: Action,
     /// The index as it was when the walk began, to tell which files need indexing.
     snapshot: Arc<Snapshot>,
@@ -25,6 +25,8 @@ pub(super) enum Action {
     ListWithTime,
     /// Queue the file for indexing, and list nothing.
     Index,
+    /// The same, as part of building the stored index afresh.
+    Build,
 }
 
 pub(super) enum ListTask {
@@ -76,7 +78,7 @@ impl ListWork {
         for root in roots {
             context.spawn(ListTask::Walk(root));
         }
-        if matches!(action, Action::Index) {
+        if matches!(action, Action::Build) {
             workspace.indexer.begin_build();
         }
         Ok(Self { walker, action, snapshot: workspace.indexer.index.snapshot() })
@@ -100,7 +102,9 @@ impl ListWork {
                     context.spawn_small(ListTask::Stat(file));
                 }
             }
-            Action::Index => self.walker.workspace.index_if_needed(&file, &self.snapshot, opener),
+            Action::Index | Action::Build => {
+                self.walker.workspace.index_if_needed(&file, &self.snapshot, opener)
+            }
         }
     }
 }

@@ -8,6 +8,8 @@ mod engine;
 mod file_count;
 mod glob_stream;
 mod grep_stream;
+#[cfg(target_os = "linux")]
+mod index_watcher;
 mod job;
 mod list;
 mod open;
@@ -24,6 +26,8 @@ mod worktrees;
 pub use engine::Engine;
 pub use glob_stream::GlobStream;
 pub use grep_stream::GrepStream;
+#[cfg(target_os = "linux")]
+pub use index_watcher::IndexWatcher;
 pub use job::Threads;
 pub use open::{OpenedPath, PathOpener};
 pub use stored_index::StoredIndex;

@@ -27,6 +27,16 @@ pub enum OpenedPath {
 }
 
 impl PathOpener {
+    /// Fails if the policy refuses `path` as it is written, whether or not it exists.
+    pub fn check(&self, path: &Path) -> Result<(), Error> {
+        let policy = &self.0.policy;
+        policy.refresh()?;
+        match policy.resolve_exactly(path) {
+            Err(error) if error.kind() == ErrorKind::Denied => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     /// Resolves `path`, and opens it if it is a regular file.
     pub fn open(&self, path: &Path) -> Result<OpenedPath, Error> {
         let Workspace { policy, new_worktrees, .. } = &*self.0;

@@ -26,13 +26,16 @@ use crate::request::{FileChoice, Grep, Sort};
 use crate::result::{FileMatches, Findings};
 use crate::search::open::{self, Extraction, Opened};
 use crate::search::{NextStep, Scan, SearchWorker, Searcher};
-use crate::select::{Candidates, FileOpener, Scope, SelectedFile, WalkTask, Walker, Workspace};
+use crate::select::{
+    Candidates, FileOpener, Scope, Selected, SelectedFile, Selection, WalkTask, Walker, Workspace,
+};
 use crate::sys::HookPoint;
 
 /// One grep, as work for the scheduler.
 pub(super) struct GrepWork {
     workspace: Arc<Workspace>,
-    /// The walk that selects the files. `None` if a stream is searched instead.
+    /// The walk that selects the files. `None` if a stream is searched, or the index's watcher has
+    /// selected them.
     walker: Option<Walker>,
     /// The files that wait to be sorted, if they are not searched in the walk's order.
     sorted: Option<SortedFiles>,
@@ -78,28 +81,33 @@ impl GrepWork {
         }
 
         workspace.refresh()?;
-        let (mut walker, roots) = Walker::new(&workspace, scope, stop)?;
-        for root in roots {
-            context.spawn(GrepTask::Walk(root));
-        }
-        if !walker.lists_dirs {
-            searcher.note_only_files();
-        }
-        let request = searcher.request();
-        let mut candidates = None;
-        if walker.lists_dirs && request.files != FileChoice::All {
-            let (regex, encoding) = (searcher.regex(), searcher.encoding());
-            candidates = Candidates::new(&workspace, regex, request, encoding);
-        }
-        let mut sorted = None;
-        if request.sort == Sort::Path && !request.reverse {
-            walker.narrow_to(candidates);
-        } else {
+        let (mut walker, mut candidates) = (None, None);
+        let selection = match ask_watcher(&workspace, searcher.request()) {
+            Some(selection) => selection,
+            None => {
+                let (new_walker, roots) = Walker::new(&workspace, scope, stop)?;
+                if !walker.insert(new_walker).lists_dirs {
+                    searcher.note_only_files();
+                } else if searcher.request().files != FileChoice::All {
+                    let (regex, encoding) = (searcher.regex(), searcher.encoding());
+                    candidates = Candidates::new(&workspace, regex, searcher.request(), encoding);
+                }
+                Selection(roots.into_iter().map(Selected::Task).collect())
+            }
+        };
+        let (request, mut sorted) = (searcher.request(), None);
+        if request.sort != Sort::Path || request.reverse {
             sorted = Some(SortedFiles::new(request, candidates, &shared.pools.workers));
+        } else if let Some(walker) = &mut walker {
+            walker.narrow_to(candidates);
+        }
+        let work = Self { workspace, walker, sorted, searcher };
+        work.take_selection(selection, context);
+        if work.sorted.is_some() {
             let schedule = Schedule { waits_for_earlier: true, ..Schedule::default() };
             context.spawn_with(GrepTask::SearchNext, schedule);
         }
-        Ok(Self { workspace, walker: Some(walker), sorted, searcher })
+        Ok(work)
     }
 
     /// Runs one task of the walk, and spawns a task for each file that it selects.
@@ -110,6 +118,12 @@ impl GrepWork {
         context: &mut GrepContext<'_>,
     ) -> Result<(), Error> {
         let selection = self.walker().expect("a walk has a walker").select(task, opener)?;
+        self.take_selection(selection, context);
+        Ok(())
+    }
+
+    /// Spawns the further tasks of a walk, and a task for each file that it has selected.
+    fn take_selection(&self, selection: Selection, context: &mut GrepContext<'_>) {
         route(selection, context, GrepTask::Walk, |file, context| {
             if self.sorted.is_some() {
                 context.spawn_small(GrepTask::Sort(file));
@@ -117,7 +131,6 @@ impl GrepWork {
                 self.take_file(file, context);
             }
         });
-        Ok(())
     }
 
     /// Spawns the search of a file, or reports it at once if the request wants no search.
@@ -129,6 +142,25 @@ impl GrepWork {
             context.spawn_small(GrepTask::Search(file));
         }
     }
+}
+
+/// The files that the index's watcher selects for `request`, if that asks for it and one answers.
+#[cfg(target_os = "linux")]
+fn ask_watcher(workspace: &Workspace, request: &Grep) -> Option<Selection> {
+    // The index rules no file out for these, or does not know their text.
+    if !request.asks_watcher
+        || request.files != FileChoice::Matching
+        || request.invert
+        || request.documents.is_some()
+    {
+        return None;
+    }
+    super::index_watcher::ask(workspace, request)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_watcher(_: &Workspace, _: &Grep) -> Option<Selection> {
+    None
 }
 
 /// Searches a file that has been opened, until it ends or it is time to give others a turn.

@@ -98,4 +98,12 @@ impl Config {
         self.deny.extend(glob_for_index_dir(&self, &real_roots));
         Self { index_dir: None, ..self }
     }
+
+    /// The same settings for the process that watches a stored index. It spells paths as a command
+    /// line does, and must not index the index's own files if they lie under the root.
+    #[doc(hidden)]
+    pub fn for_index_watcher(mut self) -> Self {
+        self.exclude.extend(glob_for_index_dir(&self, &[&self.root]));
+        Self { watch: true, confined: false, ..self }
+    }
 }

@@ -59,6 +59,11 @@ impl Persistence {
         self.store.get()?.as_ref()
     }
 
+    /// The stored index that covers the real path `path`, which this does not open.
+    pub(crate) fn find_store(&self, path: &Path) -> Option<Store> {
+        Store::find(self.index_dir.as_ref()?, path)
+    }
+
     pub(crate) fn failure(&self) -> Option<String> {
         lock(&self.state).failure.clone()
     }
@@ -117,7 +122,7 @@ impl Indexer {
             return;
         }
         let store = self.persistence.store.get_or_init(|| {
-            let store = self.find_store(dir)?;
+            let store = self.choose_store(dir)?;
             let _span = tracing::debug_span!("load_index").entered();
             // An index that cannot be read is built again in its place.
             match self.load(&store) {
@@ -130,15 +135,16 @@ impl Indexer {
         }
     }
 
-    fn find_store(&self, dir: &Path) -> Option<Store> {
-        let (index_dir, root) = (self.persistence.index_dir.as_ref()?, self.policy.root());
+    fn choose_store(&self, dir: &Path) -> Option<Store> {
+        let (persistence, root) = (&self.persistence, self.policy.root());
         if self.tree.is_read_only {
-            return Store::find(index_dir, dir).or_else(|| Store::find(index_dir, root));
+            return persistence.find_store(dir).or_else(|| persistence.find_store(root));
         }
-        if let Some(store) = Store::find(index_dir, root) {
+        if let Some(store) = persistence.find_store(root) {
             return Some(store);
         }
-        Store::create(index_dir, root).inspect_err(|it| self.persistence.note_failure(it)).ok()
+        let created = Store::create(persistence.index_dir.as_ref()?, root);
+        created.inspect_err(|error| persistence.note_failure(error)).ok()
     }
 
     fn load(&self, store: &Store) -> io::Result<()> {

@@ -18,7 +18,7 @@ use super::{Indexer, Pause};
 use crate::exec::Stop;
 use crate::limits::TEXT_BYTES;
 use crate::sys::{DirHandle, HookPoint, Stamp, to_nanos, write_back_and_stamp};
-use crate::text::{Advance, Text};
+use crate::text::{Advance, Decoding, Text};
 use crate::tree::{Content, DirNode, FileRecord, Priority};
 
 /// The age by which Linux has written a changed file back to disk by itself, so that asking for a
@@ -143,13 +143,18 @@ impl GramReader<'_> {
 
     /// Reads through a file once, for `purpose`. `None` if the file is binary.
     fn pass(&mut self, file: File, purpose: Purpose) -> io::Result<Option<TextPass>> {
-        let mut text = Text::open(file, true, Encoding::UTF_8, std::mem::take(self.buffer))?;
+        let mut text = Text::open(
+            file,
+            true,
+            Decoding::new(Encoding::UTF_8, None),
+            std::mem::take(self.buffer),
+        )?;
         if is_binary(text.head()) {
             *self.buffer = text.take_buffer();
             return Ok(None);
         }
         let mut hasher = if purpose == Purpose::Keys { None } else { Some(XxHash3_64::new()) };
-        let (mut len, mut not_utf8, never) = (0, false, Stop::never());
+        let (mut len, mut not_utf8, never) = (0, text.is_decoded, Stop::never());
         loop {
             match text.advance(false, &never)? {
                 Advance::Block => {

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex_automata::{MatchKind, meta};
 use regex_syntax::hir::{Class, Hir, HirKind};
 use regex_syntax::utf8::Utf8Sequences;
 
@@ -31,6 +32,19 @@ pub(super) fn builder(spans_lines: bool) -> RegexMatcherBuilder {
     builder.multi_line(true).size_limit(COMPILED_REGEX_BYTES).dfa_size_limit(DFA_CACHE_BYTES);
     builder.line_terminator(if spans_lines { None } else { Some(b'\n') });
     builder
+}
+
+/// A regex for `hir` whose anchored search ends where the longest match does.
+pub(super) fn longest_matcher(hir: &Hir) -> Result<meta::Regex, Error> {
+    let config = meta::Config::new()
+        .match_kind(MatchKind::All)
+        .utf8_empty(false)
+        .auto_prefilter(false)
+        .nfa_size_limit(Some(COMPILED_REGEX_BYTES));
+    meta::Builder::new()
+        .configure(config)
+        .build_from_hir(hir)
+        .map_err(|_| syntax_error::too_large())
 }
 
 /// A matcher that is compiled when it is first used.

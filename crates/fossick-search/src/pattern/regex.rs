@@ -5,11 +5,12 @@
 use std::sync::OnceLock;
 
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex_automata::meta;
 use regex_syntax::ast::{self, Ast};
 use regex_syntax::hir::translate::TranslatorBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
-use super::compile::{LazyMatcher, builder};
+use super::compile::{LazyMatcher, builder, longest_matcher};
 use super::explicit_cr::{self, Spelling};
 use super::{
     LineFilter, OpenLetters, ProseForm, ProseMatcher, RequiredLiterals, rewrite, syntax_error,
@@ -33,6 +34,10 @@ pub(crate) struct Regex {
     pub(crate) is_anchored_to_line_end: bool,
     /// The pattern spells out a CR, so the searched text keeps its CRs. See [`explicit_cr`].
     pub(crate) has_explicit_cr: bool,
+    /// The searched text keeps its CRs: because the pattern spells one out, or in an emulation.
+    pub(crate) keeps_crs: bool,
+    /// The regex that makes a match as long as it can be, if an emulation asks for that.
+    pub(crate) longest: Option<meta::Regex>,
     pub(crate) has_non_ascii: bool,
     /// The regex is so large that it could take long to compile, or to search a block with.
     pub(crate) is_heavy: bool,
@@ -69,6 +74,8 @@ struct Flags {
     ignores_case: bool,
     dot_all: bool,
     whole_line: bool,
+    /// `^`, `$` and `.` take a CR for a line end too.
+    is_crlf: bool,
 }
 
 impl Regex {
@@ -101,8 +108,11 @@ impl Regex {
         if is_heavy && permit.is_none() {
             permit = Some(heavy_compiles.acquire(stop)?);
         }
-        let spans_lines = request.multiline && hirs.iter().any(can_span_lines);
-        let has_explicit_cr = patterns.iter().any(|pattern| pattern.spelling.has_cr());
+        let is_emulated = request.emulation.is_some();
+        let spans_lines =
+            request.multiline && hirs.iter().any(|hir| can_span_lines(hir, is_emulated));
+        let has_explicit_cr =
+            !is_emulated && patterns.iter().any(|pattern| pattern.spelling.has_cr());
         let is_anchored_to_line_end = hirs.iter().any(is_anchored_to_line_end);
         let has_non_ascii = !request.patterns.iter().all(|pattern| pattern.is_ascii())
             || hirs.iter().any(has_non_ascii_text);
@@ -114,7 +124,18 @@ impl Regex {
         }
         let is_one_literal = hir.properties().is_literal();
 
+        let mut longest = None;
+        if request.text_rules().is_some_and(|rules| rules.takes_longest) && !is_one_literal {
+            longest = Some(longest_matcher(&hir)?);
+        }
+
         let mut builder = builder(spans_lines);
+        if flags.is_crlf {
+            builder.crlf(true);
+            if spans_lines {
+                builder.line_terminator(None);
+            }
+        }
         builder.word(request.word && !request.whole_line);
         let needs_groups = request.replacement.as_ref().is_some_and(|text| text.contains('$'));
         let mut as_written = None;
@@ -130,8 +151,9 @@ impl Regex {
             flags.apply(&mut builder);
             let texts: Vec<_> = patterns.into_iter().map(|pattern| pattern.text).collect();
             match LazyMatcher::deferred(&builder, &texts, &hir, spans_lines) {
-                Some(matcher) => matcher,
-                None => LazyMatcher::compile_now(
+                // Nothing here checks the pattern for a CR, which is then an error.
+                Some(matcher) if !flags.is_crlf => matcher,
+                _ => LazyMatcher::compile_now(
                     builder.fixed_strings(request.literal),
                     &request.patterns,
                 )?,
@@ -148,11 +170,17 @@ impl Regex {
             spans_lines,
             is_anchored_to_line_end,
             has_explicit_cr,
+            keeps_crs: has_explicit_cr || is_emulated,
+            longest,
             has_non_ascii,
             is_heavy,
             literals,
             open_letters,
-            can_filter_lines: !(spans_lines || has_explicit_cr || request.invert || is_one_literal),
+            can_filter_lines: !(spans_lines
+                || has_explicit_cr
+                || flags.is_crlf
+                || request.invert
+                || is_one_literal),
             needs_groups,
             as_written,
             hir,
@@ -237,7 +265,8 @@ impl Flags {
             }
         };
         let dot_all = request.multiline && request.dot_all;
-        Self { ignores_case, dot_all, whole_line: request.whole_line }
+        let is_crlf = request.text_rules().is_some_and(|rules| rules.is_crlf);
+        Self { ignores_case, dot_all, whole_line: request.whole_line, is_crlf }
     }
 
     fn apply(self, builder: &mut RegexMatcherBuilder) {
@@ -247,7 +276,7 @@ impl Flags {
 
     fn translate(self, text: &str, ast: &Ast) -> Result<Hir, Error> {
         let mut builder = TranslatorBuilder::new();
-        builder.utf8(false).multi_line(true);
+        builder.utf8(false).multi_line(true).crlf(self.is_crlf);
         builder.dot_matches_new_line(self.dot_all).case_insensitive(self.ignores_case);
         let translated = builder.build().translate(text, ast);
         let hir = translated.map_err(|error| syntax_error::from_parser(text, &error.into()))?;
@@ -310,9 +339,13 @@ fn unicode_classes(pattern: &str) -> usize {
     escapes.filter(|escape| escape.starts_with(['w', 'W', 'p', 'P'])).count()
 }
 
-/// Whether `hir` can match a line end, or has `\A` or `\z`, which mean the ends of the file.
-fn can_span_lines(hir: &Hir) -> bool {
-    hir.properties().look_set().contains_anchor_haystack() || can_match_lf(hir)
+/// Whether `hir` can match a line end, or has `\A` or `\z`, which mean the ends of the file. To
+/// rg, `^` and `$` count too.
+fn can_span_lines(hir: &Hir, is_emulated: bool) -> bool {
+    let looks = hir.properties().look_set();
+    looks.contains_anchor_haystack()
+        || (is_emulated && looks.contains_anchor_line())
+        || can_match_lf(hir)
 }
 
 fn can_match_lf(hir: &Hir) -> bool {

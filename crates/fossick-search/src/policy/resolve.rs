@@ -66,7 +66,8 @@ impl Policy {
         Some(Error::new(ErrorKind::NotFound, message).with_hint(Hint::NearPaths(vec![meant])))
     }
 
-    fn resolve_exactly(&self, given: &Path) -> Result<Target, Error> {
+    /// Resolves a path just as it is written, if the policy allows it.
+    pub(crate) fn resolve_exactly(&self, given: &Path) -> Result<Target, Error> {
         if given.as_os_str().len() > PATH_BYTES {
             return Err(Error::too_large("a path", PATH_BYTES, "bytes"));
         }

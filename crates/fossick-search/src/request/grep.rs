@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Documents, Sort};
+use super::{Documents, Emulation, Sort, TextRules};
 use crate::error::{Error, ErrorKind};
 use crate::exec::CancelToken;
 use crate::form;
@@ -127,6 +127,20 @@ pub struct Grep {
     /// Lets another thread end the call.
     #[serde(skip)]
     pub cancel: Option<CancelToken>,
+    /// Follow another program's rules in place of the engine's.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub emulation: Option<Emulation>,
+    /// The absolute directory that a shell command runs in. `paths` are then relative to it, and
+    /// results spell them as they are written.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub work_dir: Option<PathBuf>,
+    /// Ask the process that watches the stored index, if one runs, which
+    /// files to search. The report then leaves out what the walk skipped on purpose.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub asks_watcher: bool,
 }
 
 /// What grep reports of each file that matches.
@@ -249,7 +263,16 @@ impl Grep {
             limit: None,
             timeout: None,
             cancel: None,
+            emulation: None,
+            work_dir: None,
+            asks_watcher: false,
         }
+    }
+
+    /// The rules for reading text, if they are another program's.
+    #[inline]
+    pub(crate) fn text_rules(&self) -> Option<&TextRules> {
+        self.emulation.as_ref().map(|emulation| &emulation.text)
     }
 
     /// Refuses options that contradict each other, since one of them would silently do nothing.

@@ -2,12 +2,15 @@
 
 mod config;
 mod documents;
+mod emulation;
 mod glob;
 mod grep;
 mod system;
 
 pub use config::{AgentIgnore, Config};
 pub use documents::{DocumentKind, DocumentText, Documents, Extractor, Marks};
+#[doc(hidden)]
+pub use emulation::{Emulation, FileRules, IgnoreSources, TextRules};
 pub use fossick_text::Passages;
 pub use glob::{Glob, Ignored, Sort};
 pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};

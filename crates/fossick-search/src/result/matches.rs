@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use fossick_outline::{Definition, Outline};
 
-use super::Report;
+use super::{OnNul, Report};
 
 /// The result of a grep: one page of matches, and a report.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -31,6 +31,21 @@ pub struct FileMatches {
     /// The offset of a binary file's first NUL byte, if the request asked for only the [first
     /// match](crate::BinaryFiles::FirstMatch) of such files.
     pub first_nul: Option<u32>,
+    /// In an [emulation](crate::Emulation), what a NUL does in this file. `first_nul` is then set
+    /// on each item from the read that met one on, and a last item with no lines may bring it.
+    #[doc(hidden)]
+    pub on_nul: OnNul,
+    /// The file was searched whole, because a match could span lines.
+    #[doc(hidden)]
+    pub spans_lines: bool,
+    /// An earlier item has had lines of the same search of this file. The path cannot tell, since an
+    /// emulation searches a file as often as it is named.
+    #[doc(hidden)]
+    pub continues_file: bool,
+    /// How much of the file has been searched so far. In an emulation, a last item with no lines may
+    /// bring the total.
+    #[doc(hidden)]
+    pub bytes_searched: u64,
     // All the lines share two buffers, so that a line costs no allocation.
     text: Vec<u8>,
     ranges: Vec<Range<usize>>,
@@ -232,8 +247,12 @@ impl FileMatches {
 
     /// A copy of the file's matches that has only the lines whose indexes are in `kept`.
     pub(crate) fn slice(&self, kept: Range<usize>) -> Self {
-        let mut slice =
-            Self { path: self.path.clone(), first_nul: self.first_nul, ..Self::default() };
+        let mut slice = Self {
+            path: self.path.clone(),
+            first_nul: self.first_nul,
+            continues_file: self.continues_file,
+            ..Self::default()
+        };
         for line in self.lines().take(kept.end).skip(kept.start) {
             slice.push(line);
         }

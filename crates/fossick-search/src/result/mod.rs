@@ -2,6 +2,7 @@
 
 mod document_gaps;
 mod entries;
+mod failure;
 mod files;
 mod findings;
 mod form;
@@ -18,6 +19,8 @@ pub use document_gaps::{DocumentGaps, UnshownMatch};
 pub use entries::{Directory, DirectoryEntry, NotCheckedOut, Placeholder};
 #[doc(hidden)]
 pub use entries::{FoundPath, Worktree};
+#[doc(hidden)]
+pub use failure::{Failure, OnNul};
 pub use files::{GlobEntry, GlobResult};
 pub(crate) use findings::{Counts, Findings};
 pub(crate) use matches::definition_bytes;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::entries::SAMPLED_ENTRIES;
 use super::media::is_media;
-use super::{DocumentGaps, NamedBinaries, NotCheckedOut, PathSample};
+use super::{DocumentGaps, Failure, NamedBinaries, NotCheckedOut, PathSample};
+use crate::limits::FAILURES;
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -148,6 +149,7 @@ pub struct Skipped {
     lfs_pointers: PathSample<SAMPLED>,
     unlisted_directories: PathSample<SAMPLED_ENTRIES>,
     missed_secrets: BTreeSet<PathBuf>,
+    failures: Vec<Failure>,
     /// The paths that git tracks but has not checked out. Empty unless the walk was asked to look
     /// for them.
     pub(crate) not_checked_out: NotCheckedOut,
@@ -234,6 +236,18 @@ impl Skipped {
         self.missed_secrets.iter().map(PathBuf::as_path)
     }
 
+    /// The first ten thousand paths that an [emulation](crate::Emulation) could not use.
+    #[doc(hidden)]
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+
+    pub(crate) fn add_failure(&mut self, failure: Failure) {
+        if self.failures.len() < FAILURES {
+            self.failures.push(failure);
+        }
+    }
+
     /// Whether every skipped path, if any, was denied by the policy. Only denied paths are counted
     /// even if the request's filters did not select them.
     pub(crate) fn only_denied(&self) -> bool {
@@ -312,6 +326,9 @@ impl Skipped {
         self.missed_secrets.extend(later.missed_secrets);
         self.not_checked_out.submodules.append(later.not_checked_out.submodules);
         self.not_checked_out.sparse.append(later.not_checked_out.sparse);
+        for failure in later.failures {
+            self.add_failure(failure);
+        }
         for path in later.unusable_files {
             self.add_unusable_file(path);
         }

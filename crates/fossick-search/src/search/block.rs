@@ -69,10 +69,10 @@ impl FileProgress {
         }
     }
 
-    /// Removes the CRs from the line ends of `text`, unless `regex` spells one out. Returns the new
+    /// Removes the CRs from the line ends of `text`, unless `regex` can match them. Returns the new
     /// length.
     pub(super) fn remove_crs(&mut self, regex: &Regex, text: &mut [u8]) -> usize {
-        if regex.has_explicit_cr { text.len() } else { self.crs.strip(text) }
+        if regex.keeps_crs { text.len() } else { self.crs.strip(text) }
     }
 }
 
@@ -215,17 +215,19 @@ impl LineSearch<'_> {
                     end = BlockEnd::HasEnough;
                 }
                 GrepOutput::Count if request.only_matching && !request.invert => {
+                    let mut in_line = 0;
                     range_finder.each_match(bytes, |_| {
-                        *count += 1;
+                        in_line += 1;
                         !searcher.stop.is_set()
                     });
+                    *count += in_line.max(1);
                 }
                 GrepOutput::Count => *count += 1,
                 GrepOutput::Lines => {
                     range_finder.find(bytes, &mut matches.ranges, lines.room);
                     searcher.check_stop()?;
                     ranges::trim(request, matches, lines.room)?;
-                    let text = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+                    let text = range_finder.without_line_end(bytes);
                     replacer.replace(searcher, text, 0, matches, &lines.found)?;
                     lines.matched(request, block, line, matches);
                 }
@@ -244,6 +246,9 @@ impl LineSearch<'_> {
                 let mut builder = SearcherBuilder::new();
                 // It is given only slices, so it needs no buffer of its own.
                 builder.heap_limit(Some(1));
+                if let Some(line_end) = matcher.line_terminator() {
+                    builder.line_terminator(line_end);
+                }
                 builder.line_number(false).bom_sniffing(false).invert_match(request.invert).build()
             });
             line_searcher.search_slice(matcher, &text[within], EachLine(on_line))?;

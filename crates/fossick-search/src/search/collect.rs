@@ -201,7 +201,9 @@ impl LineCollector {
         let whole = &block.text[span.clone()];
         let removed = block.crs.count(span.clone());
         // The CR is still there if the pattern spells one out, or if the block had no match.
-        let has_cr = removed == 0 && whole.ends_with(b"\r\n");
+        let has_cr = removed == 0
+            && whole.ends_with(b"\r\n")
+            && request.text_rules().is_none_or(|rules| rules.is_crlf);
         let line_end: &[u8] = if has_cr { b"\r\n" } else { b"\n" };
         let mut line = Line {
             number: self.number,

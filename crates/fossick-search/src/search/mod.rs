@@ -37,6 +37,7 @@ use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
 use crate::limits::CONTEXT_LINES;
 use crate::pattern::Regex;
 use crate::request::{DocumentText, FileChoice, Grep, GrepOutput};
+use crate::text::Decoding;
 pub(crate) use document_cache::DocumentCache;
 use finder::MatchFinder;
 pub(crate) use outline_cache::OutlineCache;
@@ -126,6 +127,11 @@ impl Searcher {
 
     pub(crate) fn encoding(&self) -> Encoding {
         self.encoding
+    }
+
+    #[inline]
+    fn decoding(&self) -> Decoding {
+        Decoding::new(self.encoding, self.request.text_rules())
     }
 
     /// The finder for `document` that also matches across hyphens, ligatures and wrapped lines.

@@ -69,10 +69,10 @@ pub(crate) fn reader(
     counts: &mut Counts,
 ) -> Result<Opened, Error> {
     let origin = Origin::Reader(name);
-    match Text::from_pipe(reader, searcher.encoding) {
-        Ok(text) => Ok(Opened::Ready(Scan::new(&searcher.request, origin, text, None))),
+    match Text::from_pipe(reader, searcher.decoding()) {
+        Ok(text) => Ok(Opened::Ready(Scan::new(searcher, origin, text, None))),
         Err(error) => {
-            origin.count_as_skipped(&error, &searcher.stop, counts)?;
+            origin.count_as_skipped(&error, searcher, counts)?;
             Ok(Opened::Skipped)
         }
     }
@@ -86,9 +86,10 @@ fn begin(
     content: io::Result<Searchable>,
     counts: &mut Counts,
 ) -> Result<Opened, Error> {
-    let Searcher { request, stop, .. } = worker.searcher;
+    let searcher @ Searcher { request, .. } = worker.searcher;
     let skips_binary = request.binary == BinaryFiles::Skip;
     let (text, document) = match content {
+        Ok(Searchable::Bytes(text)) if request.emulation.is_some() => (text, None),
         Ok(Searchable::Bytes(mut text)) if skips_binary && is_binary(text.head()) => {
             if !file.is_named() {
                 worker.scratch.buffer = text.take_buffer();
@@ -114,11 +115,11 @@ fn begin(
             return Ok(Opened::NeedsExtraction(Extraction { file, hash }));
         }
         Err(error) => {
-            Origin::File(file).count_as_skipped(&error, stop, counts)?;
+            Origin::File(file).count_as_skipped(&error, searcher, counts)?;
             return Ok(Opened::Skipped);
         }
     };
-    Ok(Opened::Ready(Scan::new(request, Origin::File(file), text, document)))
+    Ok(Opened::Ready(Scan::new(searcher, Origin::File(file), text, document)))
 }
 
 /// Finds what there is to search in `file`: its bytes, or if it is a document, its text.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use fossick_text::without_line_end;
 use grep_matcher::{Match, Matcher};
 use grep_regex::RegexMatcher;
+use regex_automata::{Anchored, Input, meta};
 
 use super::Searcher;
 use super::collect::LineMatches;
@@ -24,15 +25,51 @@ impl RangeFinder<'_> {
     /// Gives `take` each match in `line`, which has its line end, for as long as it returns `true`.
     #[inline]
     pub(super) fn each_match(self, line: &[u8], mut take: impl FnMut(Match) -> bool) {
-        let without_lf = line.strip_suffix(b"\n").unwrap_or(line);
-        // No match may start between a CR and its LF.
-        let (searched, last_start) = if self.searcher.regex.has_explicit_cr {
+        let Searcher { request, regex, .. } = self.searcher;
+        let text = self.without_line_end(line);
+        if let Some(longest) = &regex.longest {
+            return self.each_longest_match(longest, text, take);
+        }
+        let (searched, last_start) = if regex.has_explicit_cr {
+            // No match may start between a CR and its LF.
             (line, without_line_end(line).len())
+        } else if request.emulation.is_some() {
+            // rg finds no empty match after a last line that has no line end.
+            (text, line.len().saturating_sub(1))
         } else {
-            (without_lf, without_lf.len())
+            (text, text.len())
         };
         let _ =
             self.matcher.find_iter(searched, |found| found.start() <= last_start && take(found));
+    }
+
+    /// Gives `take` each match in `text` that is not empty, made as long as it can be.
+    fn each_longest_match(
+        self,
+        longest: &meta::Regex,
+        text: &[u8],
+        mut take: impl FnMut(Match) -> bool,
+    ) {
+        let mut from = 0;
+        while from < text.len()
+            && let Ok(Some(first)) = self.matcher.find_at(text, from)
+        {
+            let input = Input::new(text).range(first.start()..).anchored(Anchored::Yes);
+            let end = longest.search_half(&input).map_or(first.end(), |end| end.offset());
+            if end > first.start() && !take(first.with_end(end)) {
+                return;
+            }
+            from = end.max(first.start() + 1);
+        }
+    }
+
+    /// The part of `line` that a pattern sees.
+    #[inline]
+    pub(super) fn without_line_end(self, line: &[u8]) -> &[u8] {
+        if self.searcher.request.text_rules().is_some_and(|rules| rules.is_crlf) {
+            return without_line_end(line);
+        }
+        line.strip_suffix(b"\n").unwrap_or(line)
     }
 
     /// Fills `ranges` with as many of the matches in `line` as the request can use, if the answer
@@ -75,8 +112,8 @@ pub(super) fn trim(request: &Grep, matches: &mut LineMatches, room: usize) -> io
 fn wanted(request: &Grep, room: usize) -> usize {
     if request.only_matching {
         room
-    } else if request.replacement.is_some() {
-        // A match that was left out would be shown unreplaced.
+    } else if request.replacement.is_some() || request.emulation.is_some() {
+        // A match that was left out would be shown unreplaced, or be missed by an emulation's `-o`.
         usize::MAX
     } else {
         MATCHES_PER_LINE

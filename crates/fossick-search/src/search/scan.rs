@@ -6,16 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fossick_outline::{Language, Outline};
-use fossick_text::is_binary;
+use fossick_text::{BINARY_PROBE_BYTES, is_binary};
 use grep_matcher::Matcher;
 use twox_hash::XxHash3_64;
 
 use super::block::{self, BlockEnd, FileProgress};
 use super::{SearchWorker, Searcher, labels, unshown};
 use crate::error::Error;
-use crate::exec::{CancelToken, Stop};
+use crate::exec::CancelToken;
 use crate::request::{BinaryFiles, DocumentText, FileChoice, Grep, GrepOutput};
-use crate::result::{Counts, FileMatches, Findings};
+use crate::result::{Counts, Failure, FileMatches, Findings, OnNul, SkipReason};
 use crate::select::{SelectedFile, skip_reason};
 use crate::text::{Advance, Text};
 
@@ -38,11 +38,12 @@ pub(crate) struct Scan {
     is_mid_block: bool,
     /// The pattern is not ASCII, and some of the text is not UTF-8, so matches may be missed.
     not_utf8: bool,
-    /// The offset of the first NUL byte, if the file is binary and is searched only for its first
-    /// match.
+    /// The offset of the first NUL byte, once one has been found that the request wants to know of.
     first_nul: Option<u32>,
-    /// How many more bytes of the file the request wants searched.
-    bytes_left: usize,
+    /// What a NUL does in this file, in an emulation.
+    on_nul: OnNul,
+    spans_lines: bool,
+    bytes_searched: usize,
     /// The file has been counted among the searched files.
     is_counted: bool,
     /// The state of a scan that has all its lines, and waits to find the definitions around them.
@@ -86,6 +87,13 @@ pub(crate) enum NextStep {
 }
 
 impl Origin {
+    fn is_named(&self) -> bool {
+        match self {
+            Self::File(file) => file.is_named(),
+            Self::Reader(_) => true,
+        }
+    }
+
     pub(super) fn shown(&self) -> PathBuf {
         match self {
             Self::File(file) => file.shown(),
@@ -97,12 +105,15 @@ impl Origin {
     pub(super) fn count_as_skipped(
         &self,
         error: &io::Error,
-        stop: &Stop,
+        searcher: &Searcher,
         counts: &mut Counts,
     ) -> Result<(), Error> {
         // The error may only mean that the call has ended.
-        stop.check()?;
+        searcher.stop.check()?;
         counts.skip(skip_reason(error, || self.shown())?, || self.shown());
+        if searcher.request.emulation.is_some() {
+            counts.skipped().add_failure(Failure::File(self.shown(), error.to_string()));
+        }
         Ok(())
     }
 }
@@ -110,12 +121,14 @@ impl Origin {
 impl Scan {
     #[inline]
     pub(super) fn new(
-        request: &Grep,
+        Searcher { request, regex, .. }: &Searcher,
         origin: Origin,
-        text: Text,
+        mut text: Text,
         document: Option<Arc<DocumentText>>,
     ) -> Self {
-        let mut progress = FileProgress::new(request, text.bom_length);
+        // rg counts offsets from after the BOM.
+        let offset = if request.emulation.is_some() { 0 } else { text.bom_length };
+        let mut progress = FileProgress::new(request, offset);
         if request.definitions
             && request.output == GrepOutput::Lines
             && document.is_none()
@@ -123,15 +136,21 @@ impl Scan {
         {
             progress.language = Language::of_file(file.name().as_ref(), text.head());
         }
-        let mut first_nul = None;
-        if request.binary == BinaryFiles::FirstMatch && is_binary(text.head()) {
-            first_nul = memchr::memchr(0, text.head()).map(|at| at as u32);
-            if request.output == GrepOutput::Lines {
-                progress.lines.matches_left = progress.lines.matches_left.min(1);
+        let mut on_nul = OnNul::Search;
+        if let Some(rules) = request.text_rules() {
+            on_nul = if origin.is_named() { rules.on_nul_if_named } else { rules.on_nul };
+            // rg looks only at the start of a text that it searches whole, and changes nothing in it.
+            if regex.spans_lines && on_nul == OnNul::EndLine {
+                on_nul = OnNul::Report;
             }
+            text.look_for_nul(on_nul, !regex.spans_lines);
+        } else if request.binary == BinaryFiles::FirstMatch && is_binary(text.head()) {
+            text.look_for_nul(OnNul::Report, false);
         }
         Self {
-            first_nul,
+            first_nul: None,
+            on_nul,
+            spans_lines: regex.spans_lines,
             progress,
             origin,
             text,
@@ -139,7 +158,7 @@ impl Scan {
             prefilter: Prefilter::NotStarted,
             is_mid_block: false,
             not_utf8: false,
-            bytes_left: request.max_file_bytes.unwrap_or(usize::MAX),
+            bytes_searched: 0,
             is_counted: false,
             labelling: None,
         }
@@ -158,7 +177,9 @@ impl Scan {
     /// Adds `matches` to `found`, with the file's path.
     fn emit(&mut self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
         matches.path = self.origin.shown();
-        matches.first_nul = self.first_nul;
+        (matches.first_nul, matches.on_nul) = (self.first_nul, self.on_nul);
+        (matches.spans_lines, matches.continues_file) = (self.spans_lines, self.is_counted);
+        matches.bytes_searched = self.bytes_searched as u64;
         if let Some(expanded) = &mut matches.expanded {
             expanded.path.clone_from(&matches.path);
         }
@@ -193,7 +214,8 @@ impl Scan {
         } else {
             self.search_next_block(worker)
         };
-        if self.progress.lines.found.lines().len() > 0 {
+        let has_new_lines = self.progress.lines.found.lines().len() > 0;
+        if has_new_lines {
             if let (Some(language), Ok(next)) = (self.progress.language, &next)
                 && let Some(next) = self.label_when_done(language, *next, worker, &mut found.counts)
             {
@@ -209,17 +231,22 @@ impl Scan {
             let counts = &mut found.counts;
             next = unshown::report(worker, document, &self.origin, has_match, counts).and(next);
         }
-        let is_complete = next.is_ok();
+        let (is_complete, had_earlier_lines) = (next.is_ok(), self.is_counted && !has_new_lines);
         match next {
+            Ok(NextStep::Done) if self.is_skipped_as_binary() => {
+                found.counts.skip(SkipReason::Binary, || self.origin.shown());
+                self.is_counted = true;
+            }
             Ok(NextStep::Done) => self.count_once(found),
             Ok(next) => return Ok(next),
-            Err(error) => {
-                self.origin.count_as_skipped(&error, &searcher.stop, &mut found.counts)?
-            }
+            Err(error) => self.origin.count_as_skipped(&error, searcher, &mut found.counts)?,
         }
-        let is_reported = match searcher.request.files {
-            FileChoice::NotMatching => is_complete && self.progress.count == 0,
-            _ => self.progress.count > 0,
+        let count = self.progress.count;
+        let is_reported = match searcher.request.text_rules() {
+            Some(rules) if rules.reports_every_file => is_complete,
+            Some(_) => count > 0 || had_earlier_lines,
+            None if searcher.request.files == FileChoice::NotMatching => is_complete && count == 0,
+            None => count > 0,
         };
         if is_reported {
             let mut total = FileMatches::default();
@@ -231,6 +258,25 @@ impl Scan {
         }
         worker.scratch.buffer = self.text.take_buffer();
         Ok(NextStep::Done)
+    }
+
+    /// Whether an emulation has left the file at a NUL so early that the index calls it binary. It is
+    /// counted alike with and without the index.
+    #[inline]
+    fn is_skipped_as_binary(&self) -> bool {
+        self.on_nul == OnNul::Stop
+            && self.first_nul.is_some_and(|at| (at as usize) < BINARY_PROBE_BYTES)
+    }
+
+    /// Takes note of the first NUL, once the text has met it.
+    #[inline]
+    fn note_nul(&mut self, request: &Grep) {
+        if let (None, Some(offset)) = (self.first_nul, self.text.first_nul) {
+            self.first_nul = Some(u32::try_from(offset).unwrap_or(u32::MAX));
+            if request.binary == BinaryFiles::FirstMatch && request.output == GrepOutput::Lines {
+                self.progress.lines.matches_left = self.progress.lines.matches_left.min(1);
+            }
+        }
     }
 
     /// Finds the definitions of the scan's lines, once it has all of them. Until then, returns what
@@ -301,7 +347,7 @@ impl Scan {
 
     #[inline]
     fn search_next_block(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
-        let searcher @ Searcher { regex, resources, stop, .. } = worker.searcher;
+        let searcher @ Searcher { request, regex, resources, stop, .. } = worker.searcher;
         let is_prefiltering = self.prefilter == Prefilter::Running;
         if !self.is_mid_block {
             let mut is_prose = false;
@@ -313,7 +359,9 @@ impl Scan {
             let wants_whole_text = (regex.spans_lines && !is_prefiltering)
                 || self.progress.language.is_some()
                 || is_prose;
-            match self.text.advance(wants_whole_text, stop)? {
+            let advance = self.text.advance(wants_whole_text, stop)?;
+            self.note_nul(request);
+            match advance {
                 Advance::Finished => return Ok(NextStep::Done),
                 Advance::NeedsRoom => return self.make_room(worker),
                 Advance::Block => {}
@@ -338,9 +386,10 @@ impl Scan {
                 BlockEnd::Searched => {}
             }
         }
-        self.bytes_left = self.bytes_left.saturating_sub(self.text.block().len());
+        self.bytes_searched += self.text.block().len();
+        let has_enough = request.max_file_bytes.is_some_and(|most| self.bytes_searched >= most);
         Ok(match self.origin {
-            _ if is_last || self.bytes_left == 0 => NextStep::Done,
+            _ if is_last || has_enough => NextStep::Done,
             Origin::File(_) => NextStep::Step,
             Origin::Reader(_) => NextStep::SlowStep,
         })
@@ -374,7 +423,8 @@ impl Scan {
     fn end_prefilter(&mut self, worker: &mut SearchWorker<'_>) -> io::Result<NextStep> {
         let Origin::File(file) = &self.origin else { unreachable!("only a file is prefiltered") };
         self.text = worker.open_bytes(file)?;
-        self.prefilter = Prefilter::Passed;
+        self.text.look_for_nul(self.on_nul, false);
+        (self.prefilter, self.bytes_searched) = (Prefilter::Passed, 0);
         Ok(NextStep::Step)
     }
 }

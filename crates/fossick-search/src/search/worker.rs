@@ -40,7 +40,7 @@ impl<'a> SearchWorker<'a> {
     pub(super) fn open_bytes(&mut self, file: &SelectedFile) -> io::Result<Text> {
         let handle = self.opener.open(file)?;
         let buffer = std::mem::take(&mut self.scratch.buffer);
-        Text::open(handle, file.is_local(), self.searcher.encoding, buffer)
+        Text::open(handle, file.is_local(), self.searcher.decoding(), buffer)
     }
 }
 

@@ -12,7 +12,7 @@ use super::{FileOpener, SelectedFile, Workspace};
 use crate::index::{Indexer, Query, Snapshot};
 use crate::pattern::Regex;
 use crate::request::{BinaryFiles, FileChoice, Grep};
-use crate::result::{Counts, SkipReason, is_media};
+use crate::result::{Counts, OnNul, SkipReason, is_media};
 use crate::tree::{Content, FileId};
 
 /// What the index says about one search: which files cannot match, and so need not be read.
@@ -28,7 +28,8 @@ pub(crate) struct Candidates {
 #[derive(Hash)]
 pub(super) struct SearchFlags {
     spans_lines: bool,
-    counts_invalid_utf8: bool,
+    /// A file that is not UTF-8 is never ruled out.
+    reads_non_utf8: bool,
     skips_binary: bool,
 }
 
@@ -53,15 +54,21 @@ impl Candidates {
         }
         let (indexer, snapshot) = (workspace.indexer.clone(), workspace.indexer.index.snapshot());
         let mut ruled_out = FixedBitSet::new();
-        let needs_match = !request.invert && request.files == FileChoice::Matching;
+        let mut needs_match = !request.invert && request.files == FileChoice::Matching;
+        let mut flags = SearchFlags {
+            spans_lines: regex.spans_lines,
+            reads_non_utf8: regex.has_non_ascii,
+            skips_binary: request.binary == BinaryFiles::Skip,
+        };
+        if let Some(rules) = request.text_rules() {
+            // The index has no BOMs, and knows a file in another encoding only by its decoded text.
+            needs_match &= !rules.reports_every_file && !(rules.keeps_bom && regex.has_non_ascii);
+            flags.skips_binary = rules.on_nul == OnNul::Stop && !rules.reports_every_file;
+            flags.reads_non_utf8 |= rules.keeps_bom || !flags.skips_binary;
+        }
         if needs_match && let Some(query) = Query::new(regex) {
             ruled_out = snapshot.rule_out(&query);
         }
-        let flags = SearchFlags {
-            spans_lines: regex.spans_lines,
-            counts_invalid_utf8: regex.has_non_ascii,
-            skips_binary: request.binary == BinaryFiles::Skip,
-        };
         Some(Self { ruled_out, flags, snapshot, indexer })
     }
 
@@ -112,7 +119,7 @@ impl Candidates {
             // A multiline search must still report a file that is too large for it.
             Content::Text { is_huge: true, .. } if self.flags.spans_lines => return None,
             // Whether it is counted as such depends on how much of it the search reads.
-            Content::Text { not_utf8: true, .. } if self.flags.counts_invalid_utf8 => return None,
+            Content::Text { not_utf8: true, .. } if self.flags.reads_non_utf8 => return None,
             // The search counts a Git LFS pointer as such, unless it stands for a picture or the like.
             Content::Text { id, .. }
                 if LFS_POINTER_BYTES.contains(&record.stamp.size)

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::Walker;
+use super::emulated_entry::Ancestor;
 use super::hiding::Hiding;
 use super::ignores::Ignores;
 use super::nested_roots::NestedRoots;
@@ -48,6 +49,7 @@ pub(crate) struct PendingDir {
 }
 
 /// The rules and the state that a walk passes from a directory to its subdirectories.
+#[derive(Clone)]
 pub(super) struct Inherited {
     pub(super) depth: usize,
     pub(super) positions: Positions,
@@ -58,6 +60,8 @@ pub(super) struct Inherited {
     pub(super) hiding: Hiding,
     /// How much the directory deserves room in the cache. An ignored one deserves the least.
     pub(super) priority: Priority,
+    /// The directories that the walk has come through, if it follows links.
+    pub(super) ancestors: Option<Arc<Ancestor>>,
 }
 
 /// A directory that the walk has listed. Each file that is selected from it keeps a reference to
@@ -76,6 +80,8 @@ pub(crate) struct DirFilter {
     pub(super) dir: Arc<Dir>,
     /// The directory's resolved path, as ignore rules see it.
     pub(super) path_bytes: Vec<u8>,
+    /// The directory's path as an emulation's globs see it. Empty in any other walk.
+    pub(super) path_as_written: Vec<u8>,
     /// What the directory inherited, with the rules of its own ignore files added.
     pub(super) rules: Inherited,
     pub(super) may_have_ignored: bool,
@@ -98,6 +104,15 @@ impl Location {
     pub(super) fn of_root(target: Target, root_order: u32) -> Self {
         let Target { real, named, shown, .. } = target;
         let alias = if named == real { None } else { Some(named) };
+        Self::new(real, alias, shown, root_order)
+    }
+
+    pub(super) fn new(
+        real: PathBuf,
+        alias: Option<PathBuf>,
+        shown: PathBuf,
+        root_order: u32,
+    ) -> Self {
         Self { real, alias, shown, root_order, sort_key: OnceLock::new() }
     }
 
@@ -174,12 +189,21 @@ impl DirFilter {
         let PendingDir { location, inherited, nested_roots, .. } = pending;
         let _ = walker.workspace.policy.hooks.at(HookPoint::FilterDir, Default::default);
         let path_bytes = dir_bytes(&location.real);
-        let rules = Inherited { ignores, ..inherited };
+        let mut rules = Inherited { ignores, ..inherited };
         let may_have_ignored = rules.ignores.may_ignore_any(&listed, &path_bytes);
         let priority =
             walker.workspace.indexer.persistence.priority_in(&location.real, rules.priority);
         let dir = Arc::new(Dir::new(location, listed, priority));
+        let mut path_as_written = Vec::new();
+        if let Some(emulated) = &walker.emulated {
+            path_as_written = emulated.dir_as_written(&dir.location.shown);
+            if emulated.follows_links {
+                let parent = rules.ancestors.take();
+                rules.ancestors = Some(Arc::new(Ancestor { dir: dir.clone(), parent }));
+            }
+        }
         Self {
+            path_as_written,
             may_have_ignored,
             deny: walker.deny.for_dir(dir.location.absolute_paths()),
             exclude: rules.exclude.for_dir(dir.location.absolute_paths()),

@@ -66,6 +66,10 @@ impl<'a, 'p> EntryFilter<'a, 'p> {
             }
             self.spend(1);
             let entry = ListedEntry::new(&filter, index);
+            if let Some(rules) = &self.walker.emulated {
+                self.filter_emulated_entry(&entry, rules)?;
+                continue;
+            }
             if nested_roots.is_empty() {
                 self.filter_entry(&entry, &mut nested_roots)?;
                 continue;

@@ -25,7 +25,7 @@ pub(super) struct ListedEntry<'a> {
     /// The entry's place in the directory's listing.
     pub(super) index: usize,
     pub(super) name: &'a OsStr,
-    kind: Kind,
+    pub(super) kind: Kind,
 }
 
 /// Why a walk passes over an entry, unless a glob spells out its name.
@@ -205,7 +205,7 @@ impl EntryFilter<'_, '_> {
     }
 
     #[inline]
-    fn select_file(&mut self, entry: &ListedEntry<'_>, is_ignored: bool) {
+    pub(super) fn select_file(&mut self, entry: &ListedEntry<'_>, is_ignored: bool) {
         if entry.is_secret() {
             return self.skip(entry, SkipReason::Secret);
         }
@@ -218,9 +218,8 @@ impl EntryFilter<'_, '_> {
             return;
         }
         self.spend(SLOW_ENTRY);
-        let origin =
-            FileOrigin::Listed { dir: entry.parent.dir.clone(), index: entry.index as u32 };
-        self.selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
+        let file = SelectedFile { is_ignored, document, ..entry.as_file() };
+        self.selection.push(Selected::File(file));
     }
 
     fn asks_for_document(&self, entry: &ListedEntry<'_>) -> bool {
@@ -296,12 +295,18 @@ impl<'a> ListedEntry<'a> {
     }
 
     #[inline]
-    fn is_dir(&self) -> bool {
+    pub(super) fn is_dir(&self) -> bool {
         self.kind == Kind::Dir
     }
 
-    fn shown(&self) -> PathBuf {
+    pub(super) fn shown(&self) -> PathBuf {
         self.parent.dir.shown(self.index)
+    }
+
+    #[inline]
+    pub(super) fn as_file(&self) -> SelectedFile {
+        let origin = FileOrigin::Listed { dir: self.parent.dir.clone(), index: self.index as u32 };
+        SelectedFile { origin, is_ignored: false, document: None }
     }
 
     /// Whether one of the agents' ignore files, such as `.cursorignore`, names the entry.

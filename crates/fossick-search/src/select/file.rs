@@ -26,14 +26,20 @@ pub(crate) struct SelectedFile {
 pub(super) enum FileOrigin {
     /// An entry of a directory that the walk listed.
     Listed { dir: Arc<Dir>, index: u32 },
-    /// A file that the caller named, where a walk starts and ends.
-    Named(Box<Location>),
+    /// A file that is known by its path, since the caller named it, a link leads to it, or the
+    /// index's watcher gave its name.
+    Path { location: Box<Location>, is_named: bool },
 }
 
 impl SelectedFile {
+    pub(super) fn at(location: Location, is_named: bool) -> Self {
+        let origin = FileOrigin::Path { location: Box::new(location), is_named };
+        Self { origin, is_ignored: false, document: None }
+    }
+
     /// Whether the caller named the file, so that it is searched even if it is binary.
     pub(crate) fn is_named(&self) -> bool {
-        matches!(self.origin, FileOrigin::Named(_))
+        matches!(self.origin, FileOrigin::Path { is_named: true, .. })
     }
 
     /// Whether the file is on a local file system, where a stat never hangs and a short read is the
@@ -47,7 +53,7 @@ impl SelectedFile {
     pub(crate) fn name(&self) -> &OsStr {
         match &self.origin {
             FileOrigin::Listed { dir, index } => dir.listing.name(*index as usize),
-            FileOrigin::Named(named) => named.real.file_name().unwrap_or_default(),
+            FileOrigin::Path { location, .. } => location.real.file_name().unwrap_or_default(),
         }
     }
 
@@ -55,7 +61,7 @@ impl SelectedFile {
     pub(crate) fn shown(&self) -> PathBuf {
         match &self.origin {
             FileOrigin::Listed { dir, index } => dir.shown(*index as usize),
-            FileOrigin::Named(named) => named.shown.clone(),
+            FileOrigin::Path { location, .. } => location.shown.clone(),
         }
     }
 
@@ -63,7 +69,7 @@ impl SelectedFile {
     pub(crate) fn shown_dir(&self) -> &Path {
         match &self.origin {
             FileOrigin::Listed { dir, .. } => &dir.location.shown,
-            FileOrigin::Named(named) => named.shown.parent().unwrap_or(&named.shown),
+            FileOrigin::Path { location, .. } => location.shown.parent().unwrap_or(&location.shown),
         }
     }
 
@@ -83,7 +89,7 @@ impl SelectedFile {
     fn in_tree(&self) -> Option<(&ValidatedDir, usize)> {
         match &self.origin {
             FileOrigin::Listed { dir, index } => Some((dir.validated.as_ref()?, *index as usize)),
-            FileOrigin::Named(_) => None,
+            FileOrigin::Path { .. } => None,
         }
     }
 
@@ -94,7 +100,7 @@ impl SelectedFile {
             FileOrigin::Listed { dir, .. } => {
                 (dir.location.sort_key(), self.name().as_encoded_bytes())
             }
-            FileOrigin::Named(named) => (named.sort_key(), &[]),
+            FileOrigin::Path { location, .. } => (location.sort_key(), &[]),
         }
     }
 }
@@ -114,7 +120,7 @@ impl<'a> FileOpener<'a> {
         Self { policy, dirs: DirOpener::default(), open_dir: None, stat_count: 0 }
     }
 
-    /// Opens `file` for reading. A path that the caller named fails with `NotSeekable` if it is no
+    /// Opens `file` for reading. One that is known by its path fails with `NotSeekable` if it is no
     /// regular file.
     #[inline]
     pub(crate) fn open(&mut self, file: &SelectedFile) -> io::Result<File> {
@@ -123,9 +129,9 @@ impl<'a> FileOpener<'a> {
             FileOrigin::Listed { dir, .. } => {
                 policy.open_file(self.handle_of(dir)?, &dir.location.real, file.name())
             }
-            FileOrigin::Named(named) => {
+            FileOrigin::Path { location, .. } => {
                 self.close_dir();
-                policy.open_regular(&named.real)
+                policy.open_regular(&location.real)
             }
         }
     }
@@ -142,9 +148,10 @@ impl<'a> FileOpener<'a> {
         let policy = self.policy;
         match &file.origin {
             FileOrigin::Listed { dir, index } => self.stat(dir, *index as usize),
-            FileOrigin::Named(named) => {
+            FileOrigin::Path { location, .. } => {
                 self.close_dir();
-                let dir = policy.open_dir(named.real.parent().unwrap_or(&named.real), false)?;
+                let dir =
+                    policy.open_dir(location.real.parent().unwrap_or(&location.real), false)?;
                 policy.stat(&dir, file.name())
             }
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::dir::PendingDir;
@@ -13,7 +13,8 @@ use crate::error::Error;
 use crate::exec::Stop;
 use crate::pattern::glob::{Rules, dir_bytes};
 use crate::policy::{REPOSITORY_NAMES, Target, read_rules_text};
-use crate::result::SkipReason;
+use crate::request::IgnoreSources;
+use crate::result::{Failure, SkipReason};
 use crate::sys::{DirHandle, DirOpener, Kind, may_be_mounted};
 use crate::tree::ListedDir;
 
@@ -22,6 +23,10 @@ pub(super) struct IgnoreReader {
     pub(super) workspace: Arc<Workspace>,
     pub(super) stop: Arc<Stop>,
     pub(super) on_ignored: OnIgnored,
+    /// The kinds of file that an emulation reads. `None` if all are read, and git is asked too.
+    pub(super) sources: Option<IgnoreSources>,
+    /// The directory of a shell command, which counts as the root.
+    pub(super) work_dir: Option<PathBuf>,
 }
 
 /// The ignore rules that the start of a walk inherits from the directories above it.
@@ -29,6 +34,14 @@ pub(super) struct IgnoresAbove {
     pub(super) ignores: Arc<Ignores>,
     /// Whether those rules ignore the start of the walk, or a directory above it.
     pub(super) is_ignored: bool,
+}
+
+/// A directory whose ignore files are read.
+struct RulesDir<'a> {
+    real: &'a Path,
+    /// The path as results spell it. `None` for a directory above the walk.
+    shown: Option<&'a Path>,
+    is_in_root: bool,
 }
 
 impl Drop for IgnoreReader {
@@ -52,8 +65,13 @@ impl IgnoreReader {
             if REPOSITORY_NAMES.iter().any(|it| name == *it) {
                 return None;
             }
-            if let Some((_, source)) = IGNORE_FILES_BY_SOURCE.iter().find(|(it, _)| *it == name) {
+            if let Some((_, source)) = IGNORE_FILES_BY_SOURCE.iter().find(|(it, _)| *it == name)
+                && self.reads(*source, &ignores, true)
+            {
                 let rules = listed.validated.as_ref()?.rules_if_watched(index)?;
+                if self.sources.is_some() && rules.has_errors() {
+                    return None;
+                }
                 let base_len = dir_bytes(&dir.location.real).len();
                 Arc::make_mut(&mut ignores).add(rules, *source, base_len).ok()?;
             }
@@ -76,7 +94,8 @@ impl IgnoreReader {
         let (listing, path) = (&listed.listing, &dir.location.real);
         let kind_of = |name: &str| Some(listing.kind(listing.find(name.as_ref())?));
         let load = |name: &str| self.load_rules(dir, listed, handle, name.as_ref());
-        self.add_rules_of(path, &dir.inherited.ignores, true, kind_of, load, selection)
+        let place = RulesDir { real: path, shown: Some(&dir.location.shown), is_in_root: true };
+        self.add_rules_of(place, &dir.inherited.ignores, kind_of, load, selection)
     }
 
     /// The rules of the ignore file `name`: from the tree if it has not changed, or else from disk.
@@ -140,8 +159,12 @@ impl IgnoreReader {
         selection: &mut Selection,
     ) -> Result<IgnoresAbove, Error> {
         let policy = &self.workspace.policy;
-        let root = policy.root_of(&target.real).unwrap_or(&target.real);
-        let (mut ignores, mut is_ignored) = (Arc::<Ignores>::default(), false);
+        let root = match &self.work_dir {
+            Some(dir) if target.real.starts_with(dir) => dir,
+            Some(_) => &target.real,
+            None => policy.root_of(&target.real).unwrap_or(&target.real),
+        };
+        let (mut ignores, mut is_ignored) = (Arc::new(Ignores::new(self.sources)), false);
         let mut dirs = DirOpener::default();
         let ancestors: Vec<_> = target.real.ancestors().collect();
         for (height, &[child, dir]) in ancestors.array_windows().enumerate().rev() {
@@ -155,7 +178,16 @@ impl IgnoreReader {
             let load =
                 |name: &str| self.parse_rules(policy.read_ignore_or_git_file(&dir.join(name)));
             let is_in_root = dir.starts_with(root);
-            ignores = self.add_rules_of(dir, &ignores, is_in_root, kind_of, load, selection)?;
+            if self.sources.is_none_or(|sources| sources.parents) {
+                let place = RulesDir { real: dir, shown: None, is_in_root };
+                ignores = self.add_rules_of(place, &ignores, kind_of, load, selection)?;
+            } else if REPOSITORY_NAMES.iter().any(|name| kind_of(name).is_some()) {
+                Arc::make_mut(&mut ignores).start_repository();
+            }
+            // rg does not ask whether a path that is named is itself ignored.
+            if self.sources.is_some() {
+                continue;
+            }
 
             let dir = dir_bytes(dir);
             let name = child.file_name().unwrap_or_default().as_encoded_bytes();
@@ -175,12 +207,24 @@ impl IgnoreReader {
         Ok(IgnoresAbove { ignores, is_ignored })
     }
 
-    /// Adds the ignore files of `dir` to the rules from `above` it.
+    /// Whether a directory's ignore file of the kind `source` is read, where `ignores` are in force.
+    #[inline]
+    fn reads(&self, source: RulesOrigin, ignores: &Ignores, is_in_root: bool) -> bool {
+        match (self.sources, source) {
+            (None, RulesOrigin::GitIgnore) => is_in_root || ignores.in_repository,
+            (None, _) => true,
+            (Some(sources), RulesOrigin::GitIgnore) => {
+                sources.git && (sources.git_anywhere || ignores.in_repository)
+            }
+            (Some(sources), _) => sources.dot,
+        }
+    }
+
+    /// Adds the ignore files of a directory to the rules from `above` it.
     fn add_rules_of(
         &self,
-        dir: &Path,
+        RulesDir { real: dir, shown, is_in_root }: RulesDir<'_>,
         above: &Arc<Ignores>,
-        is_in_root: bool,
         kind_of: impl Fn(&str) -> Option<Kind>,
         load: impl Fn(&str) -> io::Result<Arc<Rules>>,
         selection: &mut Selection,
@@ -191,10 +235,20 @@ impl IgnoreReader {
             self.enter_repository(Arc::make_mut(&mut ignores), dir, has_git, selection)?;
         }
         for (name, source) in IGNORE_FILES_BY_SOURCE {
-            let applies = source != RulesOrigin::GitIgnore || is_in_root || ignores.in_repository;
-            if applies && kind_of(name).is_some_and(|kind| kind != Kind::Dir) {
-                let ignores = Arc::make_mut(&mut ignores);
-                let added = load(name).and_then(|it| ignores.add(it, source, dir_bytes(dir).len()));
+            if self.reads(source, &ignores, is_in_root)
+                && kind_of(name).is_some_and(|kind| kind != Kind::Dir)
+            {
+                let (ignores, rules) = (Arc::make_mut(&mut ignores), load(name));
+                if let (Some(_), Ok(rules)) = (self.sources, &rules) {
+                    for error in rules.errors() {
+                        let failure = match shown {
+                            Some(shown) => Failure::Rule(shown.join(name), error),
+                            None => Failure::RuleAbove(dir.join(name), error),
+                        };
+                        selection.counts().skipped().add_failure(failure);
+                    }
+                }
+                let added = rules.and_then(|it| ignores.add(it, source, dir_bytes(dir).len()));
                 if let Err(error) = added {
                     self.report_unusable(&dir.join(name), &error, selection)?;
                 }

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use crate::git::Repository;
 use crate::limits::{IGNORE_FILES, IGNORE_RULES};
 use crate::pattern::glob::{IGNORE_FILE_NAMES, Name, Rules, Verdict};
+use crate::request::IgnoreSources;
 use crate::sys::Kind;
 use crate::tree::ListedDir;
 
@@ -54,6 +55,8 @@ pub(super) struct Ignores {
     pub(super) repository: Option<(Arc<Repository>, usize)>,
     /// Git's rules ignore this directory, which is walked only for the tracked files in it.
     only_tracked: bool,
+    /// In an emulation, how it reads the files. Otherwise git's are read as git does.
+    emulation: Option<IgnoreSources>,
     /// A hash of the other fields, made when it is first needed and dropped when they change.
     fingerprint: OnceLock<u64>,
 }
@@ -65,6 +68,9 @@ struct IgnoreLayer {
     source: RulesOrigin,
     /// The length of the path of the directory that the rules are relative to.
     base_len: usize,
+    /// The path from the rules' own directory to the link that the walk has followed since, if it
+    /// has. `base_len` is then that of the link's target.
+    link: Option<Arc<[u8]>>,
     /// The rules are in lower case, and a path is put in lower case before it is matched.
     ignores_case: bool,
 }
@@ -78,7 +84,12 @@ impl RulesOrigin {
 impl IgnoreLayer {
     #[inline]
     fn matched(&self, dir: &[u8], name: Name<'_>, is_dir: bool) -> Option<Verdict> {
-        let dir = &dir[self.base_len..];
+        let mut dir = &dir[self.base_len..];
+        let through_link;
+        if let Some(link) = &self.link {
+            through_link = [link, dir].concat();
+            dir = &through_link;
+        }
         if self.ignores_case {
             let name = name.bytes.to_ascii_lowercase();
             return self.rules.matched(&dir.to_ascii_lowercase(), Name::new(&name), is_dir);
@@ -88,6 +99,28 @@ impl IgnoreLayer {
 }
 
 impl Ignores {
+    pub(super) fn new(emulation: Option<IgnoreSources>) -> Self {
+        Self { emulation, ..Self::default() }
+    }
+
+    /// What the strongest rule that matches says of the entry `name` in `dir`, whatever git tracks.
+    #[inline]
+    pub(super) fn verdict(&self, dir: &[u8], name: Name<'_>, is_dir: bool) -> Option<Verdict> {
+        self.layers.iter().find_map(|layer| layer.matched(dir, name, is_dir))
+    }
+
+    /// The rules for the directory that `link` leads to, whose own path has `target_len` bytes. They
+    /// go on matching paths by way of the link.
+    pub(super) fn through_link(&self, link: &[u8], target_len: usize) -> Self {
+        let mut ignores = Self { fingerprint: OnceLock::new(), ..self.clone() };
+        for layer in &mut ignores.layers {
+            let earlier = layer.link.as_deref().unwrap_or_default();
+            layer.link = Some([earlier, &link[layer.base_len..]].concat().into());
+            layer.base_len = target_len;
+        }
+        ignores
+    }
+
     /// What the rules say of the entry `name` in `dir`, an absolute path as
     /// [`dir_bytes`](crate::pattern::glob::dir_bytes) spells it.
     #[inline]
@@ -116,8 +149,8 @@ impl Ignores {
 
     fn hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for IgnoreLayer { rules, source, base_len, ignores_case } in &self.layers {
-            (rules.fingerprint, source, base_len, ignores_case).hash(&mut hasher);
+        for IgnoreLayer { rules, source, base_len, link, ignores_case } in &self.layers {
+            (rules.fingerprint, source, base_len, link, ignores_case).hash(&mut hasher);
         }
         let repository = self.repository.as_ref().map(|(it, len)| (it.settings.ignores_case, len));
         (self.in_repository, repository, self.only_tracked).hash(&mut hasher);
@@ -153,12 +186,19 @@ impl Ignores {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         if rules.weight > 0 {
-            let ignores_case = source.is_git()
-                && self.repository.as_ref().is_some_and(|(it, _)| it.settings.ignores_case);
-            let rules = if source.is_git() { rules.for_git(ignores_case) } else { rules };
+            let (rules, ignores_case) = match self.emulation {
+                Some(sources) if sources.any_case => (Arc::new(rules.in_lower_case()), true),
+                None if source.is_git() => {
+                    let ignores_case =
+                        self.repository.as_ref().is_some_and(|(it, _)| it.settings.ignores_case);
+                    (rules.for_git(ignores_case), ignores_case)
+                }
+                _ => (rules, false),
+            };
             let at = self.layers.partition_point(|layer| layer.source < source);
             self.fingerprint.take();
-            self.layers.insert(at, IgnoreLayer { rules, source, base_len, ignores_case });
+            self.layers
+                .insert(at, IgnoreLayer { rules, source, base_len, link: None, ignores_case });
         }
         Ok(())
     }

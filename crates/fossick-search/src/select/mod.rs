@@ -3,16 +3,21 @@
 //! [`roots`] finds where to start. The [`walker`] lists a directory from the tree, and [`entries`] goes
 //! through it. [`entry`] applies the policy, the caller's globs, the [`hiding`] and the ignore rules to
 //! each name. For a search, [`candidates`] then asks the index whether the file could match, and
-//! [`sums`] pass over whole subtrees that have no candidate.
+//! [`sums`] pass over whole subtrees that have no candidate. A search that stands in for rg or grep
+//! goes through [`emulated_entry`] in place of [`entry`].
 //!
 //! The walk is cut into [`WalkTask`]s that can run on any thread. Each gives a [`Selection`]: files,
 //! and tasks for the subdirectories between them. Nothing here runs a task, or reads a file's text.
 
 mod candidates;
 mod dir;
+mod emulated_entry;
+mod emulated_rules;
 mod entries;
 mod entry;
 mod file;
+#[cfg(target_os = "linux")]
+mod file_name;
 mod hiding;
 mod ignore_files;
 mod ignores;
@@ -37,6 +42,8 @@ use crate::result::{Counts, SkipReason};
 use crate::tree::Tree;
 pub(crate) use candidates::Candidates;
 pub(crate) use file::{FileOpener, SelectedFile, skip_reason};
+#[cfg(target_os = "linux")]
+pub(crate) use file_name::FileName;
 pub(crate) use scope::Scope;
 pub(crate) use walker::{WalkTask, Walker};
 

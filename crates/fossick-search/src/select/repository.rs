@@ -9,6 +9,7 @@ use super::{Selection, Workspace};
 use crate::error::Error;
 use crate::git::{ExcludesFile, GitDirs, GitSettings, Repository, Tracked};
 use crate::pattern::glob::dir_bytes;
+use crate::request::IgnoreSources;
 
 impl IgnoreReader {
     /// Reads the configuration and the rules of the repository whose work tree is `dir`.
@@ -19,6 +20,9 @@ impl IgnoreReader {
         has_git: bool,
         selection: &mut Selection,
     ) -> Result<(), Error> {
+        if let Some(sources) = self.sources {
+            return self.enter_repository_as_rg(ignores, dir, sources, selection);
+        }
         let (policy, base_len) = (&self.workspace.policy, dir_bytes(dir).len());
         ignores.start_repository();
         let mut dirs = None;
@@ -57,6 +61,36 @@ impl IgnoreReader {
             {
                 self.report_unusable(&path, &error, selection)?;
             }
+        }
+        Ok(())
+    }
+
+    /// The same for an emulation. Of git's own files, rg reads only `info/exclude`.
+    fn enter_repository_as_rg(
+        &self,
+        ignores: &mut Ignores,
+        dir: &Path,
+        sources: IgnoreSources,
+        selection: &mut Selection,
+    ) -> Result<(), Error> {
+        let policy = &self.workspace.policy;
+        if !sources.git_anywhere {
+            ignores.start_repository();
+        }
+        if !sources.git_exclude {
+            return Ok(());
+        }
+        let Ok(GitDirs { own, common }) = GitDirs::of(policy, dir) else { return Ok(()) };
+        // rg follows a `.git` file only for a linked worktree, and not for a submodule.
+        let is_worktree = own != common;
+        if own != dir.join(".git") && (!is_worktree || sources.git_anywhere) {
+            return Ok(());
+        }
+        let (path, base_len) = (common.join("info/exclude"), dir_bytes(dir).len());
+        let rules = self.parse_rules(policy.read_ignore_or_git_file(&path));
+        if let Err(error) = rules.and_then(|it| ignores.add(it, RulesOrigin::InfoExclude, base_len))
+        {
+            self.report_unusable(&path, &error, selection)?;
         }
         Ok(())
     }

@@ -45,12 +45,12 @@ pub(super) fn find_roots(
     let mut targets = Vec::new();
     for path in &scope.paths {
         stop.check()?;
-        targets.push((policy.resolve(path)?, RootKind::Path));
+        targets.push((scope.resolve(policy, path)?, RootKind::Path));
     }
     // Globs that start with `..` are relative to this.
     let first = match targets.first() {
         Some((target, _)) => target.clone(),
-        None => policy.resolve(Path::new(""))?,
+        None => scope.resolve(policy, Path::new(""))?,
     };
     for glob in &mut globs {
         stop.check()?;
@@ -75,6 +75,9 @@ pub(super) fn find_roots(
             .and_then(|dir| globs.start(dir, kind == RootKind::Path, |path| named.contains(path)));
         let nested = NestedRoots::default();
         roots.push(WalkRoot { target, kind, order, positions, is_ignored: false, nested });
+    }
+    if scope.emulation.is_some() {
+        return Ok((roots, globs));
     }
     Ok((outermost(roots), globs))
 }

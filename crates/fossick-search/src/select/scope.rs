@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ignore::types::Types;
 
@@ -10,14 +10,19 @@ use crate::error::{Error, ErrorKind};
 use crate::limits::SURVEYED_ENTRIES;
 use crate::pattern::file_types;
 use crate::pattern::glob::{CallerGlob, GlobPattern};
-use crate::policy::Policy;
-use crate::request::{DocumentKind, Documents, Glob, Grep, Ignored};
+use crate::policy::{Policy, Target};
+use crate::request::{DocumentKind, Documents, FileRules, Glob, Grep, Ignored};
 
 /// The part of a request that says which files it covers. The default is every file under the root
 /// that is not ignored.
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Scope {
     pub(super) paths: Vec<PathBuf>,
+    /// The directory that `paths` are relative to, if that is not the root.
+    pub(super) work_dir: Option<PathBuf>,
+    /// Another program's rules, which take the place of the globs, the types and git's view of the
+    /// ignore files.
+    pub(super) emulation: Option<FileRules>,
     globs: Vec<CallerGlob>,
     /// An absolute glob starts a walk of its own, as in a glob call, and does not only narrow the
     /// `paths`.
@@ -58,10 +63,24 @@ pub(super) enum OnIgnored {
 
 impl Scope {
     pub(crate) fn of_grep(request: &Grep) -> Self {
+        if let Some(emulation) = &request.emulation {
+            let ignores = emulation.files.ignores;
+            let reads_rules = ignores.dot || ignores.git;
+            return Self {
+                paths: request.paths.clone(),
+                work_dir: request.work_dir.clone(),
+                emulation: Some(emulation.files.clone()),
+                max_depth: request.max_depth,
+                skips_hidden: !request.hidden,
+                on_ignored: if reads_rules { OnIgnored::Skip } else { OnIgnored::Disregard },
+                ..Self::default()
+            };
+        }
         let mut globs = caller_globs(&request.globs, false);
         globs.extend(caller_globs(&request.globs_any_case, true));
         Self {
             paths: request.paths.clone(),
+            work_dir: request.work_dir.clone(),
             globs,
             max_depth: request.max_depth,
             skips_hidden: !request.hidden,
@@ -96,7 +115,7 @@ impl Scope {
         }
     }
 
-    pub(crate) fn of_entries(dir: &std::path::Path, skips_agent_ignored: bool) -> Self {
+    pub(crate) fn of_entries(dir: &Path, skips_agent_ignored: bool) -> Self {
         let paths = vec![dir.to_owned()];
         Self { paths, selects_entries: true, skips_agent_ignored, ..Self::default() }
     }
@@ -122,7 +141,32 @@ impl Scope {
     }
 
     pub(crate) fn is_filtered(&self) -> bool {
+        if let Some(FileRules { globs, globs_any_case, type_globs, .. }) = &self.emulation {
+            return !globs.is_empty() || !globs_any_case.is_empty() || !type_globs.is_empty();
+        }
         !self.globs.is_empty() || !self.types.is_empty() || !self.types_not.is_empty()
+    }
+
+    /// Resolves one of the scope's paths.
+    pub(super) fn resolve(&self, policy: &Policy, path: &Path) -> Result<Target, Error> {
+        let Some(dir) = &self.work_dir else { return policy.resolve(path) };
+        Ok(Target { shown: path.to_owned(), ..policy.resolve_exactly(&dir.join(path))? })
+    }
+
+    /// Fails unless an engine with this `policy` selects just what one in the scope's own directory
+    /// would, and stays inside its root. The caller's globs depend on the root in several ways.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn check_is_for_root(&self, policy: &Policy) -> Result<(), Error> {
+        let mut is_for_root =
+            self.globs.is_empty() || self.work_dir.as_deref() == Some(policy.root());
+        let here = [PathBuf::new()];
+        for path in if self.paths.is_empty() { &here[..] } else { &self.paths } {
+            is_for_root &= self.resolve(policy, path)?.real.starts_with(policy.root());
+        }
+        if !is_for_root {
+            return Err(Error::new(ErrorKind::InvalidArgument, "the request is for another root"));
+        }
+        Ok(())
     }
 
     /// Whether the walk lists a directory that is `depth` levels below its root.

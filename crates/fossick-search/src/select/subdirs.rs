@@ -114,7 +114,14 @@ fn inherit(rules: &Inherited, positions: Positions, status: IgnoreStatus) -> Inh
         IgnoreStatus::Tracked => (rules.ignores.for_tracked_only(), rules.priority),
         IgnoreStatus::Ignored => (Arc::default(), Priority::Ignored),
     };
-    let (exclude, hiding) = (rules.exclude.clone(), rules.hiding.clone());
-    let is_ignored = status == IgnoreStatus::Ignored;
-    Inherited { depth: rules.depth + 1, positions, ignores, is_ignored, exclude, hiding, priority }
+    Inherited {
+        depth: rules.depth + 1,
+        positions,
+        ignores,
+        is_ignored: status == IgnoreStatus::Ignored,
+        exclude: rules.exclude.clone(),
+        hiding: rules.hiding.clone(),
+        priority,
+        ancestors: rules.ancestors.clone(),
+    }
 }

@@ -48,7 +48,7 @@ pub(super) struct Tally {
     pub(super) uses_tracked: bool,
     /// The walk has relied on something that could change with no inotify event, so its counts
     /// cannot be kept.
-    forbids_sum: bool,
+    pub(super) forbids_sum: bool,
     /// The counts to keep for the direct subdirectories of the subtree.
     pub(super) new_sums: Vec<SubtreeSum>,
 }
@@ -101,6 +101,7 @@ impl Summing {
             (walker.candidates.as_ref()?, walker.workspace.tree.watcher.as_ref()?);
         let mut hasher = DefaultHasher::new();
         (walker.scope.key(), &candidates.flags, walker.deny.fingerprint()).hash(&mut hasher);
+        walker.emulated.as_ref().map(|rules| rules.fingerprints()).hash(&mut hasher);
         Some(Self {
             workspace: walker.workspace.clone(),
             key: hasher.finish(),
@@ -116,8 +117,17 @@ impl Summing {
         validated.checkpoint.as_ref()?;
         (0..dir.listing.len()).find(|&index| dir.listing.kind(index) == Kind::Dir)?;
         // All that a subdirectory inherits follows from these. For the depth, see `new_sum`.
-        let Inherited { depth: _, positions, ignores, is_ignored, exclude, hiding, priority } =
-            rules;
+        // The ancestors matter only to a link that is followed, and no sum covers one.
+        let Inherited {
+            depth: _,
+            ancestors: _,
+            positions,
+            ignores,
+            is_ignored,
+            exclude,
+            hiding,
+            priority,
+        } = rules;
         let mut hasher = DefaultHasher::new();
         (self.key, positions, ignores.fingerprint(), is_ignored, priority).hash(&mut hasher);
         (exclude.fingerprint(), hiding, location.shown.as_os_str()).hash(&mut hasher);

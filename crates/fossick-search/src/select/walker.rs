@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::dir::{DirFilter, Inherited, Location, PendingDir, has_git_file};
+use super::emulated_rules::EmulatedRules;
 use super::entries::EntryFilter;
-use super::file::FileOrigin;
 use super::hiding::{Hider, SecretFiles};
 use super::ignore_files::IgnoreReader;
 use super::name_filter::NameFilter;
@@ -23,7 +23,7 @@ use crate::exec::Stop;
 use crate::git::is_second_copy;
 use crate::pattern::glob::Positions;
 use crate::policy::HostGlobs;
-use crate::result::SkipReason;
+use crate::result::{Failure, SkipReason};
 use crate::sys::Kind;
 use crate::tree::{DirRequest, Priority};
 
@@ -33,6 +33,8 @@ pub(crate) struct Walker {
     pub(super) scope: Scope,
     pub(super) stop: Arc<Stop>,
     pub(super) names: NameFilter,
+    /// The rules that choose files in place of the engine's own, in an emulation.
+    pub(super) emulated: Option<EmulatedRules>,
     pub(super) deny: Arc<HostGlobs>,
     pub(super) hider: Hider,
     pub(super) ignore_reader: IgnoreReader,
@@ -80,6 +82,11 @@ impl Walker {
         let types = scope.file_types()?;
         let globs = scope.parse_globs(policy)?;
         let error_if_nothing_selected = globs.iter().find_map(|glob| glob.deferred_error.clone());
+        let mut emulated = None;
+        if let Some(rules) = &scope.emulation {
+            let work_dir = scope.work_dir.as_deref().unwrap_or(policy.root());
+            emulated = Some(EmulatedRules::new(policy, rules, work_dir, scope.skips_hidden)?);
+        }
         let (roots, globs) = find_roots(policy, &scope, globs, stop)?;
         let first_dir = roots.iter().find(|root| root.target.is_dir());
         if let Some(root) = first_dir {
@@ -89,12 +96,15 @@ impl Walker {
             workspace: workspace.clone(),
             stop: stop.clone(),
             names: NameFilter { globs, types },
+            emulated,
             deny: policy.deny(),
             hider: Hider::new(policy, &scope, &roots, stop)?,
             ignore_reader: IgnoreReader {
                 workspace: workspace.clone(),
                 stop: stop.clone(),
                 on_ignored: scope.on_ignored,
+                sources: scope.emulation.as_ref().map(|rules| rules.ignores),
+                work_dir: scope.work_dir.clone(),
             },
             scope,
             entries: AtomicUsize::new(0),
@@ -121,6 +131,11 @@ impl Walker {
         let mut selection = Selection::default();
         match task {
             WalkTask::Root(root) => {
+                if let Some(rules) = &self.emulated
+                    && root.order == 0
+                {
+                    rules.report_failures(&mut selection);
+                }
                 self.start_root(*root, self.hider.secret_files.clone(), opener, &mut selection)?
             }
             WalkTask::Link(link) => self.follow_link(*link, opener, &mut selection)?,
@@ -192,7 +207,8 @@ impl Walker {
             let overrides_rules = is_path && on_ignored == OnIgnored::Skip;
             let above = self.ignore_reader.ignores_above(&target, overrides_rules, selection)?;
             ignores = above.ignores;
-            if !is_ignored && !above.is_ignored {
+            // An emulation may walk `.git` and what git ignores, which must not be watched or stored.
+            if !is_ignored && !above.is_ignored && self.emulated.is_none() {
                 priority = Priority::Project;
             }
             is_ignored |= above.is_ignored && !overrides_rules;
@@ -210,8 +226,8 @@ impl Walker {
         let location = Location::of_root(target, order);
         if !is_dir {
             let document = self.scope.document_kind(location.real.file_name().unwrap_or_default());
-            let origin = FileOrigin::Named(Box::new(location));
-            selection.push(Selected::File(SelectedFile { origin, is_ignored, document }));
+            let file = SelectedFile { is_ignored, document, ..SelectedFile::at(location, true) };
+            selection.push(Selected::File(file));
             return Ok(());
         }
         let exclude = self.workspace.policy.exclude.clone();
@@ -225,6 +241,7 @@ impl Walker {
                 exclude,
                 hiding,
                 priority,
+                ancestors: None,
             },
             parent_watch: None,
             is_below_remote_dir: false,
@@ -303,6 +320,10 @@ impl Walker {
         self.stop.check()?;
         let reason = skip_reason(error, || location.shown.clone())?;
         let is_root = location.shown.as_os_str().is_empty();
+        if self.emulated.is_some() {
+            let failure = Failure::Dir(location.shown.clone(), error.to_string());
+            selection.counts().skipped().add_failure(failure);
+        }
         let shown = if is_root { ".".into() } else { location.shown.clone() };
         selection.counts().skipped().add_unlisted_directory(reason, shown);
         Ok(())

@@ -19,6 +19,8 @@ pub(crate) use table::{Table, TableId, TableWriter, damaged};
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
+/// The socket of the process that watches the index, if one does.
+pub(crate) const WATCHER_SOCKET: &str = "watcher";
 const TEMPORARY_PREFIX: &str = "tmp-";
 /// The size of the buffer for writing a table: large enough to take few system calls.
 const WRITE_BUFFER_BYTES: usize = 256 << 10;
@@ -124,7 +126,7 @@ impl Store {
     ) -> io::Result<Table> {
         let manifest = manifest.finish(header)?.0.into_inner()?;
         let _lock = self.lock()?;
-        let mut kept = vec![MANIFEST.to_owned(), LOCK.to_owned()];
+        let mut kept = vec![MANIFEST.to_owned(), LOCK.to_owned(), WATCHER_SOCKET.to_owned()];
         for table in tables {
             let name = table_name(table.id());
             if !self.dir.join(&name).metadata().is_ok_and(|it| it.len() == table.file_bytes()) {

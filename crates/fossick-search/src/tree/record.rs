@@ -25,6 +25,7 @@ pub(crate) struct FileRecord {
 pub(crate) enum Content {
     Text {
         id: FileId,
+        /// Whether the file is in another encoding, or has bytes that are not UTF-8.
         not_utf8: bool,
         /// Whether the file is too large for a multiline search.
         is_huge: bool,

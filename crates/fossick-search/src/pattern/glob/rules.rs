@@ -71,10 +71,7 @@ impl Rules {
             for_git: OnceLock::new(),
             for_git_ignoring_case: OnceLock::new(),
         };
-        for line in text.lines().map(trim_spaces) {
-            if line.is_empty() || line.starts_with('#') {
-                continue;
-            }
+        for line in text.lines().map(trim_spaces).filter(|line| is_rule(line)) {
             let rule = Rule::parse(line);
             all.weight += if rule.is_some() { 1 + line.len() / 32 } else { 50 + line.len() };
             if all.weight > most {
@@ -99,14 +96,17 @@ impl Rules {
             let text = self.text.replace("\\{", "{").replace("\\}", "}");
             let mut text = text.replace('{', "\\{").replace('}', "\\}");
             if ignores_case {
-                // `A-z` also spans some punctuation.
-                let parts: Vec<_> = text.split("[A-z").map(str::to_ascii_lowercase).collect();
-                text = parts.join("[A-z").replace("[:upper:]", "[:alpha:]");
+                text = lower_case(&text);
             }
             Arc::new(Self::parse(&text, usize::MAX).expect("there is no limit"))
         };
         let rules = if ignores_case { &self.for_git_ignoring_case } else { &self.for_git };
         rules.get_or_init(parse).clone()
+    }
+
+    /// The rules for paths in lower case.
+    pub(crate) fn in_lower_case(&self) -> Self {
+        Self::parse(&lower_case(&self.text), usize::MAX).expect("there is no limit")
     }
 
     /// A copy of the rules without each one that would by itself ignore the file `name` in `dir`.
@@ -116,6 +116,19 @@ impl Rules {
             |line| parse(line).matched(dir, Name::new(name), false) == Some(Verdict::Ignore);
         let kept: Vec<_> = self.text.lines().filter(|&line| !ignores(line)).collect();
         parse(&kept.join("\n"))
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.rules.iter().any(|rule| matches!(rule, RuleForm::Rare(rule) if rule.is_err()))
+    }
+
+    /// What is wrong with each rule that does not parse, with the number of its line.
+    pub(crate) fn errors(&self) -> impl Iterator<Item = String> {
+        let lines = (1..).zip(self.text.lines()).filter(|(_, line)| is_rule(trim_spaces(line)));
+        lines.zip(&self.rules).filter_map(|((number, _), rule)| match rule {
+            RuleForm::Rare(rule) => Some(format!("line {number}: {}", (**rule).as_ref().err()?)),
+            RuleForm::Common(_) => None,
+        })
     }
 
     /// An estimate of the memory that the rules take.
@@ -148,6 +161,16 @@ impl Rules {
         }
         None
     }
+}
+
+fn lower_case(rules: &str) -> String {
+    // `A-z` also spans some punctuation.
+    let parts: Vec<_> = rules.split("[A-z").map(str::to_ascii_lowercase).collect();
+    parts.join("[A-z").replace("[:upper:]", "[:alpha:]")
+}
+
+fn is_rule(line: &str) -> bool {
+    !line.is_empty() && !line.starts_with('#')
 }
 
 fn compile(line: &str) -> Result<Gitignore, ignore::Error> {

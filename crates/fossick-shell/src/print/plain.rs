@@ -4,9 +4,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use fossick::Line;
+use fossick_search::Line;
 
-use crate::output::{Layout, Output};
+use super::{Layout, Output};
 
 pub(super) struct PlainRows {
     has_numbers: bool,
@@ -17,10 +17,12 @@ pub(super) struct PlainRows {
 impl PlainRows {
     /// For the lines of the file `path`. `None` if `layout` asks for more.
     pub(super) fn new(layout: &Layout, path: &Path) -> io::Result<Option<Self>> {
-        let escapes = layout.is_terminal || layout.has_colour;
+        let escapes = layout.escapes() || layout.has_colour;
         let has_more_fields = layout.has_columns || layout.has_offsets || layout.is_per_match;
-        let cuts = layout.trims || layout.max_columns.is_some();
-        let has_own_separators = layout.match_field_end != b":" || layout.context_field_end != b"-";
+        let cuts = layout.trims || layout.max_columns.is_some() || layout.cuts_out_matches;
+        let has_own_separators = layout.match_field_end != b":"
+            || layout.context_field_end != b"-"
+            || layout.line_end != b"\n";
         if escapes || has_more_fields || cuts || has_own_separators {
             return Ok(None);
         }
@@ -33,7 +35,7 @@ impl PlainRows {
     }
 
     #[inline]
-    pub(super) fn write(&self, out: &mut Output, line: &Line<'_>) -> io::Result<()> {
+    pub(super) fn write(&self, out: &mut Output<'_>, line: &Line<'_>) -> io::Result<()> {
         out.write_all(&self.prefixes[usize::from(line.is_match)])?;
         if self.has_numbers {
             out.write_all(itoa::Buffer::new().format(line.number).as_bytes())?;

@@ -8,19 +8,18 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use fossick::FileMatches;
+use fossick_search::FileMatches;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::Printer;
 use super::passage::Passage;
-use crate::output::{self, Layout, Output};
+use super::{Layout, Output, Printer, buffered, has_unchecked_lines, nul_in};
+use crate::search::Program;
 
-pub(super) struct JsonPrinter {
-    out: Output,
+pub(crate) struct JsonPrinter<'a> {
+    out: Output<'a>,
     layout: Layout,
-    /// Only the summary is printed.
-    is_quiet: bool,
+    is_inverted: bool,
     start: Instant,
     file: Option<OpenFile>,
     passage: Passage,
@@ -33,7 +32,7 @@ pub(super) struct JsonPrinter {
 struct OpenFile {
     path: PathBuf,
     encoded_path: Vec<u8>,
-    first_nul: Option<u32>,
+    first_nul: Option<u64>,
     stats: Stats,
 }
 
@@ -105,12 +104,12 @@ impl OpenFile {
     }
 }
 
-impl JsonPrinter {
-    pub(super) fn new(layout: Layout, is_quiet: bool) -> Self {
+impl<'a> JsonPrinter<'a> {
+    pub(crate) fn new(out: &'a mut dyn Write, layout: Layout, is_inverted: bool) -> Self {
         Self {
-            out: output::stdout(),
+            out: buffered(out),
             layout,
-            is_quiet,
+            is_inverted,
             start: Instant::now(),
             file: None,
             passage: Passage::default(),
@@ -119,9 +118,9 @@ impl JsonPrinter {
         }
     }
 
-    /// Ends the message and prints it.
+    /// Ends the message and prints it. A quiet search prints only its summary.
     fn send(&mut self) -> io::Result<()> {
-        if !self.is_quiet {
+        if !self.layout.is_quiet {
             self.message.extend_from_slice(b"}}\n");
             self.out.write_all(&self.message)?;
             if let Some(file) = &mut self.file {
@@ -136,8 +135,7 @@ impl JsonPrinter {
         let mut encoded_path = Vec::new();
         put_bytes(&mut encoded_path, "", &self.layout.spelled(&found.path))?;
         let stats = Stats { searches: 1, searches_with_match: 1, ..Stats::default() };
-        let file =
-            OpenFile { path: found.path.clone(), encoded_path, first_nul: found.first_nul, stats };
+        let file = OpenFile { path: found.path.clone(), encoded_path, first_nul: None, stats };
         self.file.insert(file).start_message(&mut self.message, "begin")?;
         self.send()
     }
@@ -157,7 +155,8 @@ impl JsonPrinter {
             file.stats.matched_lines += passage.line_count;
             file.stats.matches += passage.matches.len() as u64;
         }
-        file.stats.bytes_searched = passage.byte_offset + passage.text.len() as u64;
+        let end = passage.byte_offset + passage.text.len() as u64;
+        file.stats.bytes_searched = file.stats.bytes_searched.max(end);
         passage.clear();
         self.send()
     }
@@ -165,9 +164,12 @@ impl JsonPrinter {
     fn end_file(&mut self) -> io::Result<()> {
         self.end_passage()?;
         let Some(mut file) = self.file.take() else { return Ok(()) };
-        // The engine does not say how much it read. For a pipe, only its last match tells.
-        let (size, stats) = (file.path.metadata().map_or(0, |it| it.len()), &mut file.stats);
-        stats.bytes_searched = stats.bytes_searched.max(size);
+        let stats = &mut file.stats;
+        // Only in an emulation does the engine say how much it read after the last match.
+        if self.layout.program == Program::Fossick {
+            stats.bytes_searched =
+                stats.bytes_searched.max(file.path.metadata().map_or(0, |it| it.len()));
+        }
         self.total.searches_with_match += 1;
         self.total.bytes_searched += stats.bytes_searched;
         self.total.bytes_printed += stats.bytes_printed;
@@ -180,12 +182,23 @@ impl JsonPrinter {
     }
 }
 
-impl Printer for JsonPrinter {
-    fn print(&mut self, found: &FileMatches) -> io::Result<()> {
-        if self.file.as_ref().is_none_or(|file| file.path.as_os_str() != found.path.as_os_str()) {
+impl Printer for JsonPrinter<'_> {
+    fn print(&mut self, found: &FileMatches, _: &mut dyn Write) -> io::Result<()> {
+        if self.file.as_ref().is_none_or(|file| {
+            !found.continues_file || file.path.as_os_str() != found.path.as_os_str()
+        }) {
             self.end_file()?;
             self.begin_file(found)?;
         }
+        if let Some(file) = &mut self.file {
+            file.stats.bytes_searched = found.bytes_searched;
+            file.first_nul = file.first_nul.or(found.first_nul.map(u64::from));
+            if file.first_nul.is_none() && has_unchecked_lines(found, &self.layout) {
+                file.first_nul = found.lines().find_map(|line| nul_in(&line));
+            }
+        }
+        self.passage.joins_neighbours =
+            self.layout.program == Program::Rg && found.spans_lines && !self.is_inverted;
         for line in found.lines() {
             if !self.passage.goes_on_with(&line) {
                 self.end_passage()?;
@@ -202,8 +215,15 @@ impl Printer for JsonPrinter {
         self.out.flush()
     }
 
+    fn has_found(&self) -> bool {
+        self.total.searches_with_match > 0
+    }
+
+    fn end_input(&mut self, _: &mut dyn Write) -> io::Result<()> {
+        self.end_file()
+    }
+
     fn finish(&mut self, files_searched: u64) -> io::Result<()> {
-        self.end_file()?;
         self.total.searches = files_searched;
         let data = json!({"elapsed_total": Time(self.start.elapsed()), "stats": self.total});
         writeln!(self.out, "{}", json!({"data": data, "type": "summary"}))?;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use fossick::{Line, MatchEnd};
+use fossick_search::{Line, MatchEnd};
+
+use super::row::line_end_of;
 
 /// One line, or several that matches join.
 #[derive(Default)]
@@ -20,6 +22,10 @@ pub(super) struct Passage {
     pub(super) is_match: bool,
     /// That of the last line.
     pub(super) match_end: MatchEnd,
+    /// The pattern can match across lines, so the text is printed as the lines that it has.
+    pub(super) spans_lines: bool,
+    /// Matching lines that are merely neighbours are joined too, as rg joins them.
+    pub(super) joins_neighbours: bool,
 }
 
 impl Passage {
@@ -27,9 +33,10 @@ impl Passage {
         self.line_count == 0
     }
 
-    /// Whether a match has taken its last line end, so that the next line may belong to it.
+    /// Whether the next line may belong to it, as when a match has taken its last line end.
     pub(super) fn is_open(&self) -> bool {
-        matches!(self.match_end, MatchEnd::AfterLineEnd | MatchEnd::InLaterLine)
+        (self.joins_neighbours && self.is_match)
+            || matches!(self.match_end, MatchEnd::AfterLineEnd | MatchEnd::InLaterLine)
     }
 
     pub(super) fn goes_on_with(&self, line: &Line<'_>) -> bool {
@@ -44,9 +51,7 @@ impl Passage {
         self.line_count += 1;
         let start = self.text.len();
         self.text.extend_from_slice(line.bytes);
-        if line.has_line_end {
-            self.text.extend_from_slice(if line.is_crlf { b"\r\n" } else { b"\n" });
-        }
+        self.text.extend_from_slice(line_end_of(line));
         for (index, range) in line.matches.iter().enumerate() {
             if index == 0
                 && self.match_end == MatchEnd::InLaterLine
@@ -68,8 +73,11 @@ impl Passage {
         }
     }
 
-    /// The text with each match replaced, and where the replacements are in that.
+    /// The text with each match replaced, if it has replacements, and where the matches are in that.
     pub(super) fn replaced(&self) -> (Vec<u8>, Vec<Range<usize>>) {
+        if self.replacements.is_empty() {
+            return (self.text.clone(), self.matches.clone());
+        }
         let (mut text, mut ranges, mut copied) =
             (Vec::with_capacity(self.text.len()), Vec::new(), 0);
         for (range, replacement) in self.matches.iter().zip(&self.replacements) {
@@ -87,6 +95,6 @@ impl Passage {
         self.text.clear();
         self.matches.clear();
         self.replacements.clear();
-        (self.line_count, self.match_end) = (0, MatchEnd::InText);
+        (self.line_count, self.match_end, self.is_match) = (0, MatchEnd::InText, false);
     }
 }

@@ -1,14 +1,15 @@
-//! What `fossick grep` searches: paths for the engine to walk, and pipes that only it can read.
+//! What a command searches: paths for the engine to walk, and streams that only this process can read.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use fossick::{Engine, Grep, GrepStream};
+use fossick_search::{Engine, Grep, GrepStream};
+use same_file::Handle;
 
-const STDIN: &str = "-";
+use crate::environment::{PathKind, is_stdin};
 
-pub(super) enum Input {
+pub(crate) enum Input {
     /// Files and directories. An empty list means the current directory.
     Paths(Vec<PathBuf>),
     Stdin,
@@ -16,23 +17,14 @@ pub(super) enum Input {
     Pipe(PathBuf),
 }
 
-/// As rg does, this takes standard input if there is no path, and it is a pipe, a socket or a file.
-pub(super) fn paths_or_stdin(paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    if paths.is_empty() && grep_cli::is_readable_stdin() { vec![STDIN.into()] } else { paths }
-}
-
-pub(super) fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == STDIN
-}
-
 impl Input {
     /// Keeps the order of `paths`. Adjacent paths that the engine can walk become one input.
-    pub(super) fn group(paths: Vec<PathBuf>) -> Vec<Self> {
+    pub(crate) fn group(paths: Vec<(PathBuf, PathKind)>) -> Vec<Self> {
         let mut inputs = Vec::new();
-        for path in paths {
+        for (path, kind) in paths {
             if is_stdin(&path) {
                 inputs.push(Self::Stdin);
-            } else if is_pipe(&path) {
+            } else if kind == PathKind::Stream {
                 inputs.push(Self::Pipe(path));
             } else if let Some(Self::Paths(adjacent)) = inputs.last_mut() {
                 adjacent.push(path);
@@ -40,13 +32,10 @@ impl Input {
                 inputs.push(Self::Paths(vec![path]));
             }
         }
-        if inputs.is_empty() {
-            inputs.push(Self::Paths(Vec::new()));
-        }
         inputs
     }
 
-    pub(super) fn search(self, engine: &Engine, request: &Grep) -> GrepStream {
+    pub(crate) fn search(self, engine: &Engine, request: &Grep) -> GrepStream {
         match self {
             Self::Paths(paths) => engine.grep_stream(&Grep { paths, ..request.clone() }),
             Self::Stdin => engine.grep_reader(request, "<stdin>", io::stdin()),
@@ -55,13 +44,6 @@ impl Input {
             }
         }
     }
-}
-
-fn is_pipe(path: &Path) -> bool {
-    let Ok(metadata) = path.metadata() else { return false };
-    // A shell's here-document can be a file that has no name left.
-    let is_nameless = || path.starts_with("/dev") && path.canonicalize().is_err();
-    !metadata.is_dir() && (!metadata.is_file() || is_nameless())
 }
 
 /// A file that is opened by its first read. Opening a FIFO waits for its writer, and only reads are
@@ -77,5 +59,33 @@ impl Read for LazyFile {
             Some(file) => file.read(buffer),
             None => self.file.insert(File::open(&self.path)?).read(buffer),
         }
+    }
+}
+
+/// The regular file that this process's output is redirected to. To print the matches in it would make
+/// more of them, without end.
+pub(crate) struct OutputFile {
+    handle: Handle,
+    /// The file's path, where the system tells it.
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl OutputFile {
+    pub(crate) fn find() -> Option<Self> {
+        let handle = Handle::stdout().ok()?;
+        if !handle.as_file().metadata().ok()?.is_file() {
+            return None;
+        }
+        Some(Self { handle, path: Path::new("/proc/self/fd/1").read_link().ok() })
+    }
+
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
+        #[cfg(unix)]
+        return path.metadata().is_ok_and(|metadata| {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.dev(), metadata.ino()) == (self.handle.dev(), self.handle.ino())
+        });
+        #[cfg(not(unix))]
+        return path.is_file() && Handle::from_path(path).is_ok_and(|other| other == self.handle);
     }
 }
