@@ -12,7 +12,7 @@ ci:
     bash .ci/run
 
 # Time fossick beside its peers. Name suites to run only those. FOSSICK_BENCH_REPLAY holds the arguments of `replay`, and FOSSICK_BENCH_TGREP the path of tgrep
-bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch selective index read documents packages wide replay": _lab
+bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch selective shell index read documents packages wide replay": _lab
     if echo {{ suites }} | grep -qwE 'packages|wide|replay'; then {{ just_executable() }} _packages; fi
     if echo {{ suites }} | grep -qw macos-path; then {{ just_executable() }} _portable; fi
     for suite in {{ suites }}; do \
@@ -26,6 +26,10 @@ bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm
 [positional-arguments]
 replay +pairs: _lab _packages
     {{ lab }} replay "$@"
+
+# Replay agents' shell commands through the shims. Each line of COMMANDS is {"source": …, "command": …}, run in TREES/source
+shell-replay commands trees: _lab
+    {{ lab }} shell-replay {{ quote(commands) }} {{ quote(trees) }}
 
 # Compare the answers with rg's, byte for byte
 parity: _lab
@@ -46,7 +50,7 @@ tokens: _lab
     node benches/tokens.mjs {{ quote(data) }} {{ release }}/fossick
 
 # Strain the promises, each suite within 2 GB of data and ten minutes. It needs FUSE, and gVisor's runsc
-stress *suites="deadlines scarcity hunger reads worst-cases flood odd-trees sharing freshness stored-index gvisor": _lab
+stress *suites="deadlines scarcity hunger reads worst-cases flood odd-trees sharing freshness stored-index index-watcher gvisor": _lab
     for suite in {{ suites }}; do echo "== $suite"; prlimit --data=2000000000 timeout 600 {{ lab }} "$suite" || exit; done
 
 # Run each fuzz target. It needs cargo-fuzz

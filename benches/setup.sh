@@ -13,6 +13,9 @@ adopt() {
 
 [ -x tools/bin/rg ] || cargo install ripgrep --version 15.2.0 --locked --root tools
 
+# Debian's ugrep is old and slow.
+[ -x ugrep/bin/ugrep ] || micromamba create --yes --quiet --prefix "$PWD/ugrep" -c conda-forge ugrep=7.6.0
+
 scratch=$(mktemp -d -p .)
 trap 'rm -rf "$scratch"' EXIT
 

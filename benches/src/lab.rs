@@ -49,6 +49,14 @@ impl Lab {
         command(self.data.join("tools/bin/rg"), dir, &[&["--no-config", "--hidden"], args].concat())
     }
 
+    /// ugrep over the same files, with rg's output. It has no `-U`, since its patterns always span lines.
+    pub(crate) fn ugrep(&self, dir: &Path, args: &[&str]) -> Command {
+        let flags = ["-r", "-I", "--hidden", "--ignore-files", "--min-count=1"];
+        let mut ugrep = command(self.data.join("ugrep/bin/ugrep"), dir, &flags);
+        ugrep.args(args.iter().filter(|arg| **arg != "-U"));
+        ugrep
+    }
+
     pub(crate) fn python(&self) -> PathBuf {
         self.data.join("venv/bin/python")
     }

@@ -1,7 +1,7 @@
 //! `fossick-benches DATA_DIR SUITE [FILTER]`: run by `just bench`, `just parity` and `just stress`.
 //!
 //! `DATA_DIR` is what `setup.sh` filled. The `fossick` binary is taken from beside this one,
-//! unless `FOSSICK_BENCH_BINARY` names another. `replay` takes files of calls and trees, not a filter.
+//! unless `FOSSICK_BENCH_BINARY` names another. `replay` and `shell-replay` take files of calls and trees, not a filter.
 
 mod bench;
 mod fuse;
@@ -9,6 +9,7 @@ mod host;
 mod lab;
 mod measure;
 mod parity;
+mod shims;
 mod stress;
 
 use anyhow::{Result, bail};
@@ -33,6 +34,8 @@ fn main() -> Result<()> {
         "warm" => bench::warm::run(&lab, false),
         "watch" => bench::warm::run(&lab, true),
         "selective" => bench::selective::run(&lab),
+        "shell" => bench::shell::run(&lab),
+        "shell-replay" => bench::shell_replay::run(&lab, rest),
         "index" => bench::index::run(&lab),
         "read" => bench::read::run(&lab),
         "documents" => bench::documents::run(&lab),
@@ -49,6 +52,7 @@ fn main() -> Result<()> {
         "sharing" => stress::sharing::run(&lab),
         "freshness" => stress::freshness::run(&lab),
         "stored-index" => stress::stored_index::run(&lab),
+        "index-watcher" => stress::index_watcher::run(&lab),
         "mapped-writes" => stress::freshness::mapped_writes(&lab),
         "gvisor" => stress::gvisor::run(&lab),
         "swap-links" => stress::gvisor::swap_links(&lab),

@@ -76,8 +76,11 @@ pub(crate) fn wait_until_idle(process: u32) -> Result<()> {
 
 /// The peak resident memory of `inner` in MB, by GNU time, and what it printed on stderr.
 pub(crate) fn peak_megabytes(inner: &Command) -> Result<(f64, String)> {
-    let mut timed =
-        command("time", inner.get_current_dir().context("no directory")?, &["-q", "-f", "\n%M"]);
+    let mut timed = command(
+        "/usr/bin/time",
+        inner.get_current_dir().context("no directory")?,
+        &["-q", "-f", "\n%M"],
+    );
     timed.arg(inner.get_program()).args(inner.get_args()).stdout(std::process::Stdio::null());
     timed.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let errors = String::from_utf8(timed.output().context("GNU time is needed")?.stderr)?;

@@ -1,4 +1,4 @@
-//! With no cache: fresh processes, and library calls, against rg.
+//! With no cache: fresh processes, and library calls, against rg and ugrep.
 
 use std::path::Path;
 use std::process::Command;
@@ -92,12 +92,25 @@ fn scans_with_sorted(
         let mut ours = lab.fossick(dir, &[&["grep"], *args].concat());
         let mut sorted = lab.rg(dir, &[&["--sort", "path"], *args].concat());
         ensure!(output(&mut ours)? == output(&mut sorted)?, "{name}: the answers differ");
-        let [ours, unsorted, sorted] =
-            race(rounds, [&mut runs(ours), &mut runs(lab.rg(dir, args)), &mut runs(sorted)])?;
+        // ugrep's patterns and its view of binary files differ a little, so its lines are only counted.
+        let lines =
+            |command: &mut Command| Ok::<_, anyhow::Error>(sorted_lines(&output(command)?).len());
+        let (our_lines, ugreps_lines) = (lines(&mut ours)?, lines(&mut lab.ugrep(dir, args))?);
+        let [ours, unsorted, sorted, ugrep] = race(
+            rounds,
+            [
+                &mut runs(ours),
+                &mut runs(lab.rg(dir, args)),
+                &mut runs(sorted),
+                &mut runs(lab.ugrep(dir, args)),
+            ],
+        )?;
         let ratios = (unsorted / ours, sorted / ours);
         println!(
-            "{title}, {name:12} {ours:7.1} ms | rg {unsorted:7.1} ms {:5.2}× | sorted {sorted:7.1} ms {:5.2}×",
-            ratios.0, ratios.1
+            "{title}, {name:12} {ours:7.1} ms | rg {unsorted:7.1} ms {:5.2}× | sorted {sorted:7.1} ms {:5.2}× | ugrep {ugrep:7.1} ms {:5.2}×, {ugreps_lines} lines for our {our_lines}",
+            ratios.0,
+            ratios.1,
+            ugrep / ours
         );
         to_unsorted.push(ratios.0);
         to_sorted.push(ratios.1);

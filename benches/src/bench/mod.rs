@@ -11,6 +11,8 @@ pub(crate) mod replay;
 mod rg_call;
 pub(crate) mod sandbox;
 pub(crate) mod selective;
+pub(crate) mod shell;
+pub(crate) mod shell_replay;
 pub(crate) mod slow_io;
 mod tgrep;
 mod versus;

@@ -19,7 +19,7 @@ const BUDGET: [&str; 4] = ["--max-tokens", "1000000", "--max-chars", "1000000"];
 const MAX_LINES: usize = 2000;
 
 /// A pattern, further arguments, and a line that it matches. The second half are alternations.
-const QUERIES: [(&str, &str, &str); 24] = [
+pub(super) const QUERIES: [(&str, &str, &str); 24] = [
     ("ext4_journal_start_reserved", "{}", "ext4_journal_start_reserved"),
     (r"tcp_send_probe0\(", "{}", "tcp_send_probe0("),
     ("FOLL_LONGTERM", "{}", "FOLL_LONGTERM"),

@@ -5,6 +5,7 @@ pub(crate) mod deadlines;
 pub(crate) mod flood;
 pub(crate) mod freshness;
 pub(crate) mod gvisor;
+pub(crate) mod index_watcher;
 pub(crate) mod memory;
 pub(crate) mod odd_trees;
 pub(crate) mod reads;

@@ -19,12 +19,13 @@ impl<W: Work> RunningCall<W> {
         children: Option<Children<W>>,
     ) -> Option<Arc<SharedBatch<W>>> {
         let mut state = lock(&self.state);
+        let span = tracing::trace_span!("queue").entered();
         let successor = retire(&mut state, finished, children);
         let next = self.start_for_this_thread(&mut state, finished, successor);
         let wakes_caller = state.queue.needs_caller();
         // Workers that mostly wait are worth having for even one file each.
         let others = self.start_for_others(&mut state, self.pools.workers.width.is_widened());
-        drop(state);
+        drop((span, state));
 
         self.submit(others);
         if wakes_caller {

@@ -70,6 +70,7 @@ impl<W: Work> ResultReceiver<W> {
     fn look(&self, ready: &mut W::Results, is_tick: bool) -> Result<Option<End>, Error> {
         let call = &self.call;
         let mut state = lock(&call.state);
+        let span = tracing::trace_span!("queue").entered();
         if let Some(error) = state.failure.clone() {
             return Err(error);
         }
@@ -84,7 +85,7 @@ impl<W: Work> ResultReceiver<W> {
         };
         // To split a batch wakes another worker, which pays only in a call that has lasted a while.
         let started = call.start_for_others(&mut state, is_tick);
-        drop(state);
+        drop((span, state));
 
         call.submit(started);
         for results in taken {
