@@ -151,7 +151,11 @@ fn build(args: Args, dir: PathBuf, index_dir: &Path) -> CommandResult {
 #[cfg(target_os = "linux")]
 fn watch(engine: Engine, summary: &str) -> CommandResult {
     let status = engine.status();
-    let watcher = fossick::IndexWatcher::new(engine)?;
+    let watcher = fossick::IndexWatcher::new(engine.clone())?;
+    // The first walk by rg's rules takes too long for a search to wait for, and makes later ones quick.
+    let first_search =
+        fossick_shell::ShellCommand::new(["rg", "--no-config", "fossick_is_watching"]);
+    let _ = first_search.run(&engine, &mut io::sink(), &mut io::sink());
     for reason in [status.cache.reason, status.watch.reason].into_iter().flatten() {
         crate::warn(reason);
     }

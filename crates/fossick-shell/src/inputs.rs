@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fossick_search::{Engine, Grep, GrepStream};
 use same_file::Handle;
@@ -71,12 +72,12 @@ pub(crate) struct OutputFile {
 }
 
 impl OutputFile {
-    pub(crate) fn find() -> Option<Self> {
+    pub(crate) fn find() -> Option<Arc<Self>> {
         let handle = Handle::stdout().ok()?;
         if !handle.as_file().metadata().ok()?.is_file() {
             return None;
         }
-        Some(Self { handle, path: Path::new("/proc/self/fd/1").read_link().ok() })
+        Some(Arc::new(Self { handle, path: Path::new("/proc/self/fd/1").read_link().ok() }))
     }
 
     pub(crate) fn is_at(&self, path: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use fossick_search::{End, Engine, Error, ErrorKind, FileMatches, Grep, GrepStream, Report};
@@ -9,7 +10,7 @@ use fossick_search::{End, Engine, Error, ErrorKind, FileMatches, Grep, GrepStrea
 use crate::environment::Environment;
 use crate::inputs::{Input, OutputFile};
 use crate::messages::{Status, say, warn};
-use crate::print::{JsonPrinter, Layout, Mode, Printer, TextPrinter};
+use crate::print::{JsonPrinter, Layout, Mode, Printer, TextPrinter, formatter};
 use crate::{NotMine, gnu, rg};
 
 /// The program whose command line is read, and whose output is written.
@@ -63,7 +64,7 @@ pub(crate) struct Search {
     /// The search ends with the first file that counts as found.
     pub(crate) stops_at_first: bool,
     /// The process's output file, whose matches are left out.
-    pub(crate) output_file: Option<OutputFile>,
+    pub(crate) output_file: Option<Arc<OutputFile>>,
     pub(crate) dialect: Box<dyn Dialect>,
 }
 
@@ -168,6 +169,7 @@ impl Search {
     ) -> Result<u8, NotMine> {
         /// The status that a shell gives a program which a closed pipe has killed.
         const KILLED_BY_SIGPIPE: u8 = 141;
+        self.request.formatter = formatter(&self.layout, &self.request, self.output_file.clone());
         let (layout, request) = (self.layout.clone(), self.request.clone());
         let program = layout.program;
         let outcome = if layout.mode == Mode::Json {

@@ -6,6 +6,13 @@ mod shim;
 
 use std::process::ExitCode;
 
+// With the unwinder linked in, the loader has one library fewer to open, which is a tenth of the time
+// that it takes to hand a command on.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+#[expect(unsafe_code, reason = "the block declares nothing")]
+unsafe extern "C" {}
+
 fn main() -> ExitCode {
     shim::run_if_named_as_program().unwrap_or_else(|| {
         let message = "this program runs under the name rg or grep; see `fossick shims --help`";

@@ -137,7 +137,7 @@ impl GrepWork {
     #[inline]
     pub(super) fn take_file(&self, file: SelectedFile, context: &mut GrepContext<'_>) {
         if self.searcher.request().files == FileChoice::All {
-            report_path(file.shown(), context);
+            report_path(&self.searcher, file.shown(), context);
         } else {
             context.spawn_small(GrepTask::Search(file));
         }
@@ -202,11 +202,10 @@ fn search(
     Ok(())
 }
 
-fn report_path(path: PathBuf, context: &mut GrepContext<'_>) {
+fn report_path(searcher: &Searcher, path: PathBuf, context: &mut GrepContext<'_>) {
     let mut found = FileMatches::default();
     found.path = path;
-    let bytes = found.bytes();
-    context.results().push(found, bytes);
+    searcher.report(found, context.results());
 }
 
 impl Work for GrepWork {
@@ -232,7 +231,7 @@ impl Work for GrepWork {
             GrepTask::Search(file) => open::file(worker, file, counts)?,
             GrepTask::Extract(document) => open::document(worker, *document, counts)?,
             GrepTask::Read(input) if searcher.request().files == FileChoice::All => {
-                report_path(input.0, context);
+                report_path(searcher, input.0, context);
                 return Ok(());
             }
             GrepTask::Read(input) => open::reader(searcher, input.0, input.1, counts)?,

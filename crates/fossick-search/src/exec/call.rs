@@ -35,6 +35,8 @@ pub(super) struct CallState<W: Work> {
     pub(super) avoids_compute_pool: bool,
     /// How many running batches were stuck when the caller last looked.
     pub(super) stuck: usize,
+    /// Until this time, a few new items do not wake the caller.
+    pub(super) caller_rests_until: Instant,
 }
 
 /// The child tasks that one task added, with the results between them, and the key of the first.
@@ -56,8 +58,13 @@ impl<W: Work> RunningCall<W> {
         root.key = OrderKey::root();
         let root = queue.start_now(root);
 
-        let state =
-            Mutex::new(CallState { queue, failure: None, avoids_compute_pool: false, stuck: 0 });
+        let state = Mutex::new(CallState {
+            queue,
+            failure: None,
+            avoids_compute_pool: false,
+            stuck: 0,
+            caller_rests_until: Instant::now(),
+        });
         let span = tracing::Span::current();
         let call = Arc::new(Self { work: OnceLock::new(), stop, pools, state, wakeup, span });
         call.pools.workers.submit(call.job(move |call, may_go_on| {

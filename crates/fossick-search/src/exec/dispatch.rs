@@ -22,7 +22,7 @@ impl<W: Work> RunningCall<W> {
         let span = tracing::trace_span!("queue").entered();
         let successor = retire(&mut state, finished, children);
         let next = self.start_for_this_thread(&mut state, finished, successor);
-        let wakes_caller = state.queue.needs_caller();
+        let wakes_caller = state.queue.needs_caller(state.caller_rests_until);
         // Workers that mostly wait are worth having for even one file each.
         let others = self.start_for_others(&mut state, self.pools.workers.width.is_widened());
         drop((span, state));

@@ -87,13 +87,15 @@ impl<W: Work> OrderedQueue<W> {
     }
 
     /// Whether to wake the caller: because no batch runs, because results pile up, or because an
-    /// item is next in order.
-    pub(super) fn needs_caller(&self) -> bool {
+    /// item is next in order and the time `rests_until` has come.
+    pub(super) fn needs_caller(&self, rests_until: Instant) -> bool {
         if self.running.is_empty() || self.results.unseen_bytes() >= HAND_IN_BYTES {
             return true;
         }
         match self.results.first_item() {
-            Some(first_item) => Some(first_item) <= self.first_unfinished(),
+            Some(first_item) => {
+                Some(first_item) <= self.first_unfinished() && Instant::now() >= rests_until
+            }
             None => false,
         }
     }

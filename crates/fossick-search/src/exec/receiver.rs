@@ -15,12 +15,17 @@ use crate::error::Error;
 use crate::lock::lock;
 use crate::result::End;
 
+/// After taking items, the caller is left to sleep for the time that the call has lasted divided by this.
+/// A long call then wakes it seldom, and no item is late by more than that fraction, or a tick.
+const REST_DIVISOR: u32 = 32;
+
 /// The caller's handle on a running call. Dropping it stops the call.
 pub(crate) struct ResultReceiver<W: Work> {
     call: Arc<RunningCall<W>>,
     wakeup: Receiver<()>,
     /// When the caller next looks for stuck batches.
     next_tick: Instant,
+    start: Instant,
 }
 
 impl<W: Work> ResultReceiver<W> {
@@ -32,7 +37,8 @@ impl<W: Work> ResultReceiver<W> {
     ) -> Self {
         let (wakeup_sender, wakeup) = crossbeam_channel::bounded(1);
         let call = RunningCall::start(pools.clone(), stop, wakeup_sender, set_up);
-        Self { call, wakeup, next_tick: Instant::now() + TICK }
+        let start = Instant::now();
+        Self { call, wakeup, next_tick: start + TICK, start }
     }
 
     /// The grep or listing that the call runs. `None` until the call's first job has made it.
@@ -54,7 +60,7 @@ impl<W: Work> ResultReceiver<W> {
             if is_tick {
                 self.next_tick = now + TICK;
             }
-            let end = self.look(ready, is_tick)?;
+            let end = self.look(ready, now, is_tick)?;
             if end.is_some() || ready.has_items() {
                 return Ok(end);
             }
@@ -67,7 +73,12 @@ impl<W: Work> ResultReceiver<W> {
 
     /// Appends to `ready` the results whose turn has come, and starts the batches that this makes
     /// room for. Returns how the call has ended, if it has.
-    fn look(&self, ready: &mut W::Results, is_tick: bool) -> Result<Option<End>, Error> {
+    fn look(
+        &self,
+        ready: &mut W::Results,
+        now: Instant,
+        is_tick: bool,
+    ) -> Result<Option<End>, Error> {
         let call = &self.call;
         let mut state = lock(&call.state);
         let span = tracing::trace_span!("queue").entered();
@@ -83,6 +94,9 @@ impl<W: Work> ResultReceiver<W> {
             Some(_) => state.queue.take_all_results(),
             None => state.queue.take_results_in_order(),
         };
+        if taken.iter().any(Results::has_items) {
+            state.caller_rests_until = now + (now - self.start) / REST_DIVISOR;
+        }
         // To split a batch wakes another worker, which pays only in a call that has lasted a while.
         let started = call.start_for_others(&mut state, is_tick);
         drop((span, state));

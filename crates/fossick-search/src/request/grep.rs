@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Documents, Emulation, Sort, TextRules};
+use super::{Documents, Emulation, Formatter, Sort, TextRules};
 use crate::error::{Error, ErrorKind};
 use crate::exec::CancelToken;
 use crate::form;
@@ -141,6 +141,10 @@ pub struct Grep {
     #[doc(hidden)]
     #[serde(skip)]
     pub asks_watcher: bool,
+    /// Turns results into the caller's output on the workers.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub formatter: Option<Formatter>,
 }
 
 /// What grep reports of each file that matches.
@@ -266,6 +270,7 @@ impl Grep {
             emulation: None,
             work_dir: None,
             asks_watcher: false,
+            formatter: None,
         }
     }
 

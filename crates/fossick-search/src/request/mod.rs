@@ -3,6 +3,7 @@
 mod config;
 mod documents;
 mod emulation;
+mod formatter;
 mod glob;
 mod grep;
 mod system;
@@ -11,6 +12,8 @@ pub use config::{AgentIgnore, Config};
 pub use documents::{DocumentKind, DocumentText, Documents, Extractor, Marks};
 #[doc(hidden)]
 pub use emulation::{Emulation, FileRules, IgnoreSources, TextRules};
+#[doc(hidden)]
+pub use formatter::Formatter;
 pub use fossick_text::Passages;
 pub use glob::{Glob, Ignored, Sort};
 pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};

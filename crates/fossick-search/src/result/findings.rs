@@ -43,6 +43,17 @@ impl<I> Findings<I> {
         self.items.push_back((std::mem::take(&mut self.counts), item));
     }
 
+    #[inline]
+    pub(crate) fn last_mut(&mut self) -> Option<&mut I> {
+        self.items.back_mut().map(|(_, item)| item)
+    }
+
+    /// Counts memory that the last item has gained since it was added.
+    #[inline]
+    pub(crate) fn add_bytes(&mut self, bytes: usize) {
+        self.item_bytes += bytes;
+    }
+
     /// Takes out the first item, and adds to `report` the counts before it. With no item left, it
     /// adds the last counts.
     #[inline]

@@ -46,6 +46,7 @@ pub struct FileMatches {
     /// bring the total.
     #[doc(hidden)]
     pub bytes_searched: u64,
+    is_formatted: bool,
     // All the lines share two buffers, so that a line costs no allocation.
     text: Vec<u8>,
     ranges: Vec<Range<usize>>,
@@ -178,6 +179,24 @@ impl FileMatches {
     #[doc(hidden)]
     pub fn expanded(&self) -> Option<&Self> {
         self.expanded.as_deref()
+    }
+
+    /// The output that the request's [`Formatter`](crate::Formatter) has made, if this item is that
+    /// and not a file's matches.
+    #[doc(hidden)]
+    #[inline]
+    pub fn formatted(&self) -> Option<&[u8]> {
+        if self.is_formatted { Some(&self.text) } else { None }
+    }
+
+    pub(crate) fn of_output(text: Vec<u8>) -> Self {
+        Self { text, is_formatted: true, ..Self::default() }
+    }
+
+    /// The buffer of [`formatted`](Self::formatted), for adding to.
+    #[inline]
+    pub(crate) fn output_mut(&mut self) -> Option<&mut Vec<u8>> {
+        if self.is_formatted { Some(&mut self.text) } else { None }
     }
 
     /// Appends a copy of `line`, as when joining the items that a stream gives for one file.

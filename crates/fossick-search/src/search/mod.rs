@@ -36,7 +36,8 @@ use crate::error::{Error, ErrorKind};
 use crate::exec::{ComputePool, MemoryBudget, Permit, Semaphore, Stop};
 use crate::limits::CONTEXT_LINES;
 use crate::pattern::Regex;
-use crate::request::{DocumentText, FileChoice, Grep, GrepOutput};
+use crate::request::{DocumentText, FileChoice, Formatter, Grep, GrepOutput};
+use crate::result::{FileMatches, Findings};
 use crate::text::Decoding;
 pub(crate) use document_cache::DocumentCache;
 use finder::MatchFinder;
@@ -127,6 +128,27 @@ impl Searcher {
 
     pub(crate) fn encoding(&self) -> Encoding {
         self.encoding
+    }
+
+    /// Adds `matches` to `found`, in the form that the request's formatter gives them, if it does.
+    #[inline]
+    pub(crate) fn report(&self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
+        if let Some(Formatter(format)) = &self.request.formatter {
+            if let Some(output) = found.last_mut().and_then(FileMatches::output_mut) {
+                let length = output.len();
+                if format(&matches, output) {
+                    let added = output.len() - length;
+                    return found.add_bytes(added);
+                }
+            } else {
+                let mut output = Vec::new();
+                if format(&matches, &mut output) {
+                    matches = FileMatches::of_output(output);
+                }
+            }
+        }
+        let bytes = matches.bytes();
+        found.push(matches, bytes);
     }
 
     #[inline]

@@ -175,7 +175,12 @@ impl Scan {
     }
 
     /// Adds `matches` to `found`, with the file's path.
-    fn emit(&mut self, mut matches: FileMatches, found: &mut Findings<FileMatches>) {
+    fn emit(
+        &mut self,
+        searcher: &Searcher,
+        mut matches: FileMatches,
+        found: &mut Findings<FileMatches>,
+    ) {
         matches.path = self.origin.shown();
         (matches.first_nul, matches.on_nul) = (self.first_nul, self.on_nul);
         (matches.spans_lines, matches.continues_file) = (self.spans_lines, self.is_counted);
@@ -188,8 +193,7 @@ impl Scan {
         }
         // Counted before its first match, so that a page that ends here has it in its report.
         self.count_once(found);
-        let bytes = matches.bytes();
-        found.push(matches, bytes);
+        searcher.report(matches, found);
     }
 
     #[inline]
@@ -222,7 +226,7 @@ impl Scan {
                 return Ok(next);
             }
             let lines = std::mem::take(&mut self.progress.lines.found);
-            self.emit(lines, found);
+            self.emit(searcher, lines, found);
         }
         if let Some(document) = &self.document
             && matches!(next, Ok(NextStep::Done))
@@ -251,7 +255,7 @@ impl Scan {
         if is_reported {
             let mut total = FileMatches::default();
             total.count = self.progress.count;
-            self.emit(total, found);
+            self.emit(searcher, total, found);
         }
         if self.not_utf8 {
             found.counts.not_utf8 += 1;

@@ -18,8 +18,9 @@ const TABLES_PER_DIR: usize = 4;
 /// What earlier walks have worked out about one directory.
 #[derive(Debug, Default)]
 pub(super) struct Memo {
-    /// A hash of the ignore rules that were last applied here, and whether they ignore any entry.
-    pub(super) ignores_any: Option<(u64, bool)>,
+    /// Hashes of the last ignore rules that were applied here, the latest first, and whether they
+    /// ignore any entry. There are two, since the engine's own walks and an emulation's take turns.
+    pub(super) ignores_any: [Option<(u64, bool)>; 2],
     /// The parsed rules of the directory's ignore files, each with the stamp of its file. With
     /// these, a watched walk needs no system call for the directory.
     pub(super) rules: Vec<(Stamp, Arc<Rules>)>,

@@ -194,15 +194,16 @@ impl ValidatedDir {
     }
 
     /// Whether the ignore rules with this hash ignore any entry. `find_out` is called only if the
-    /// rules differ from last time.
+    /// rules differ from those of the last two times.
     pub(crate) fn has_ignored(&self, rules_hash: u64, find_out: impl FnOnce() -> bool) -> bool {
-        if let Some((hash, has_ignored)) = lock(&self.node.memo).ignores_any
-            && hash == rules_hash
+        let known = lock(&self.node.memo).ignores_any;
+        if let Some((_, has_ignored)) =
+            known.into_iter().flatten().find(|(hash, _)| *hash == rules_hash)
         {
             return has_ignored;
         }
         let has_ignored = find_out();
-        lock(&self.node.memo).ignores_any = Some((rules_hash, has_ignored));
+        lock(&self.node.memo).ignores_any = [Some((rules_hash, has_ignored)), known[0]];
         has_ignored
     }
 

@@ -16,6 +16,7 @@ use crate::search::Program;
 pub(crate) use json::JsonPrinter;
 pub use layout::Layout;
 pub(crate) use layout::Mode;
+pub(crate) use plain::formatter;
 pub(crate) use text::TextPrinter;
 
 pub(crate) trait Printer {

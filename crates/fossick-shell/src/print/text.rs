@@ -45,6 +45,14 @@ struct OpenFile {
 
 impl Printer for TextPrinter<'_> {
     fn print(&mut self, found: &FileMatches, stderr: &mut dyn Write) -> io::Result<()> {
+        if let Some(output) = found.formatted() {
+            // GNU grep's note on a file goes to standard error, and more of that file may yet come.
+            if self.layout.program != Program::Grep {
+                self.end_input(stderr)?;
+            }
+            self.has_found |= !output.is_empty();
+            return self.out.write_all(output);
+        }
         if self.layout.mode != Mode::Lines || self.layout.is_quiet {
             return self.summary(found);
         }
@@ -56,6 +64,8 @@ impl Printer for TextPrinter<'_> {
         let mut file = self.file.take().unwrap_or_else(|| OpenFile {
             path: found.path.clone(),
             on_nul: found.on_nul,
+            // The workers have printed its earlier lines.
+            matching_lines: usize::from(found.continues_file),
             ..OpenFile::default()
         });
         file.nul = file.nul.or(found.first_nul.map(u64::from));
@@ -124,10 +134,9 @@ impl<'a> TextPrinter<'a> {
     }
 
     fn lines(&mut self, file: &mut OpenFile, found: &FileMatches) -> io::Result<()> {
-        let Grep { multiline, only_matching, definitions, .. } = *self.request;
         let mut plain = None;
-        if !(definitions || (multiline && only_matching) || self.request.replacement.is_some()) {
-            plain = PlainRows::new(&self.layout, &found.path)?;
+        if PlainRows::suits(&self.layout, self.request) {
+            plain = Some(PlainRows::new(&self.layout, &found.path)?);
         }
         let checks_lines = has_unchecked_lines(found, &self.layout);
         for mut line in found.lines() {
@@ -139,6 +148,7 @@ impl<'a> TextPrinter<'a> {
                 continue;
             }
             if self.layout.program == Program::Grep
+                && self.request.after > 0
                 && self.request.max_count == Some(file.matching_lines)
             {
                 (line.is_match, line.matches) = (false, &[]);
