@@ -21,6 +21,13 @@ expect_binary() {
   expect "$@" call grep '{"pattern": "kiwi"}' --root tree
 }
 
+# expect_shims NAME FOSSICK: the small binary is beside FOSSICK, and its rg searches.
+expect_shims() {
+  "$2" shims shims >/dev/null
+  [[ -x $2-shim ]] || { echo "FAILED: $1: there is no fossick-shim" >&2; exit 1; }
+  (cd tree && expect "$1" ../shims/rg --files-with-matches kiwi </dev/null)
+}
+
 expect_python() {
   expect "$1" python -c 'import fossick; print(fossick.Engine("tree").grep("kiwi").files[0].path)'
 }

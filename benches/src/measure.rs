@@ -1,6 +1,6 @@
 //! Timing, and printing figures beside their targets.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -81,9 +81,14 @@ pub(crate) fn peak_megabytes(inner: &Command) -> Result<(f64, String)> {
         inner.get_current_dir().context("no directory")?,
         &["-q", "-f", "\n%M"],
     );
-    timed.arg(inner.get_program()).args(inner.get_args()).stdout(std::process::Stdio::null());
+    timed.arg(inner.get_program()).args(inner.get_args());
     timed.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let errors = String::from_utf8(timed.output().context("GNU time is needed")?.stderr)?;
+    // The output is read from a pipe, since grep stops at its first match if it goes to /dev/null.
+    timed.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = timed.spawn().context("GNU time is needed")?;
+    let mut stdout = child.stdout.take().context("no pipe")?;
+    std::thread::spawn(move || std::io::copy(&mut stdout, &mut std::io::sink()));
+    let errors = String::from_utf8(child.wait_with_output()?.stderr)?;
     let (errors, kilobytes) = errors.trim_end().rsplit_once('\n').context("no figure")?;
     Ok((kilobytes.parse::<f64>()? * 1024.0 / 1e6, errors.to_owned()))
 }

@@ -18,12 +18,25 @@ use super::versus::versus;
 use super::warm::Edited;
 use crate::lab::{Lab, cold_engine, output, sorted_lines};
 use crate::measure::{
-    at_least, at_most, geometric_mean, millis, peak_megabytes, percentile, race, wait_until_idle,
+    at_least, at_most, geometric_mean, mean_at_least, millis, peak_megabytes, percentile, race,
+    wait_until_idle,
 };
 use crate::shims::Shims;
 
 /// The commands whose share of time on the calling thread is measured, each with its target in percent.
 const DENSE: [(&[&str], f64); 2] = [(&["rg", "-n", "return"], 6.0), (&["rg", "--files"], 8.0)];
+
+/// Commands shaped like agents' real ones, which find something in both trees.
+const SCANS: [&[&str]; 8] = [
+    &["rg", "-n", "deadlock"],
+    &["rg", "-il", "race condition"],
+    &["rg", "-n", "-C2", r"retry_\w+|max_retries"],
+    &["rg", "-n", "-g", "*.py", r"def \w+_cache"],
+    &["grep", "-rnI", "deadlock", "."],
+    &["grep", "-rilI", "race condition", "."],
+    &["grep", "-rnI", "-C2", r"retry_\w\+\|max_retries", "."],
+    &["grep", "-rnE", "--include=*.py", r"def \w+_cache", "."],
+];
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
     let shims = Shims::new(lab)?;
@@ -50,6 +63,9 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
             );
         }
     }
+    if lab.wants("scans") {
+        scans(lab, &shims)?;
+    }
     if lab.wants("repeats") {
         bounded_repeats(lab, &shims)?;
     }
@@ -58,6 +74,22 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
     }
     if lab.wants("watcher") {
         with_watcher(lab, &shims)?;
+    }
+    Ok(())
+}
+
+/// Whole trees, with no index.
+fn scans(lab: &Lab, shims: &Shims) -> Result<()> {
+    for (title, dir, rounds) in [("Django", &lab.django, 21), ("kernel", &lab.kernel, 5)] {
+        let (mut to_rg, mut to_grep) = (Vec::new(), Vec::new());
+        for words in SCANS {
+            let name = format!("{title}, {}", words.join(" "));
+            let commands = [shims.ours(dir, words), shims.real(dir, words)];
+            let ratio = versus(&name, rounds, commands, || Ok(()))?;
+            if words[0] == "rg" { &mut to_rg } else { &mut to_grep }.push(ratio);
+        }
+        mean_at_least(&format!("{title}, rg ÷ ours"), &to_rg, 1.5);
+        mean_at_least(&format!("{title}, GNU grep ÷ ours"), &to_grep, 2.0);
     }
     Ok(())
 }

@@ -41,7 +41,7 @@ pub(super) fn versus<T>(
         );
     }
     let [ours, rg] = times.map(|times| percentile(times, 50));
-    println!("{name:44} {ours:8.2} ms | rg {rg:8.2} ms {:5.2}×", rg / ours);
+    println!("{name:44} {ours:8.2} ms | peer {rg:8.2} ms {:5.2}×", rg / ours);
     Ok(rg / ours)
 }
 

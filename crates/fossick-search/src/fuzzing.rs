@@ -21,8 +21,13 @@ pub fn check_index(request: &Grep, bytes: &[u8], mut file: &std::fs::File) -> bo
     };
     let Some(query) = Query::new(&regex) else { return false };
     file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(bytes)).unwrap();
-    let mut text =
-        Text::open(file.try_clone().unwrap(), false, Encoding::UTF_8, Vec::new()).unwrap();
+    let mut text = Text::open(
+        file.try_clone().unwrap(),
+        false,
+        crate::text::Decoding::new(Encoding::UTF_8, None),
+        Vec::new(),
+    )
+    .unwrap();
     let mut decoded = Vec::new();
     while text.advance(false, &Stop::never()).unwrap() == Advance::Block {
         decoded.extend_from_slice(text.block());

@@ -36,6 +36,11 @@ mod words;
 pub use command::ShellCommand;
 pub use not_mine::NotMine;
 
+/// The example in the manual is a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/shell.md")]
+struct Manual;
+
 /// What the `fossick` binaries need to run a command as a process of its own.
 #[doc(hidden)]
 pub mod process {

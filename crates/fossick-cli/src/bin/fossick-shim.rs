@@ -1,5 +1,6 @@
 //! The program that stands in for `rg` and `grep`. It has none of the readers, and so starts faster than
 //! `fossick`, which does the same under those names.
+#![allow(unused_crate_dependencies, reason = "the package's others are for the main binary")]
 
 #[path = "../shim/mod.rs"]
 mod shim;

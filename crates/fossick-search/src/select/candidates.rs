@@ -62,7 +62,9 @@ impl Candidates {
         };
         if let Some(rules) = request.text_rules() {
             // The index has no BOMs, and knows a file in another encoding only by its decoded text.
-            needs_match &= !rules.reports_every_file && !(rules.keeps_bom && regex.has_non_ascii);
+            if rules.reports_every_file || (rules.keeps_bom && regex.has_non_ascii) {
+                needs_match = false;
+            }
             flags.skips_binary = rules.on_nul == OnNul::Stop && !rules.reports_every_file;
             flags.reads_non_utf8 |= rules.keeps_bom || !flags.skips_binary;
         }
