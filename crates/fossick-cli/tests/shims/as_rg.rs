@@ -27,6 +27,7 @@ const PATTERNS: &[&str] = &[
     r"kiwi\nfig",
     r"i\s+[fk]",
     r"kiwi\n",
+    r"\n",
     r"\x00",
     r"\Akiwi",
     "damson",
@@ -236,6 +237,15 @@ fn a_late_nul_ends_the_lines_as_in_rg() {
                 (run(project.shim("rg").args(args)), run(project.command(&real).args(args)));
             assert!(without_figures(ours) == without_figures(real), "{args:?}");
         }
+    }
+}
+
+#[test]
+fn what_rg_does_in_ways_of_its_own_is_left_to_it() {
+    let project = Project::awkward();
+    for args in [&["--mmap", "kiwi", "."][..], &["-U", "--crlf", "--json", r"\n", "crlf.txt"]] {
+        let outcome = run(project.shim("rg").args(args));
+        assert!(outcome.stderr.contains("there is no other rg on the PATH"), "{args:?}");
     }
 }
 

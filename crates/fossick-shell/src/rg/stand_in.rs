@@ -62,6 +62,10 @@ fn plan_search(args: &[OsString], environment: &Environment<'_>) -> Result<Plan,
     let kinds = environment.look_at(&paths)?;
     let is_one_file = matches!(&kinds[..], [one] if !matches!(one, Ok(PathKind::Dir)));
     let has_dirs = paths.is_empty() || kinds.iter().any(|kind| matches!(kind, Ok(PathKind::Dir)));
+    if has_dirs && options.maps_files == Some(true) {
+        // rg looks for a NUL only at the start of a file that it maps.
+        return Err(NotMine::new("--mmap is not supported for a directory").into());
+    }
     options.settle(&paths, is_one_file);
 
     if options.layout.mode == Mode::TypeList {
@@ -291,6 +295,10 @@ fn settle_printing(options: &mut Options, is_threaded: bool) -> Result<(), NotMi
         _ => {}
     }
     let shows_matches = request.match_ranges || request.replacement.is_some();
+    if shows_matches && rules.is_crlf && request.multiline {
+        // The engine's matches cannot start between a CR and its LF.
+        return Err(NotMine::new("--crlf is not supported with both -U and the places of matches"));
+    }
     let has_context = request.before > 0 || request.after > 0;
     if request.invert
         && has_context
