@@ -25,7 +25,7 @@ pub(crate) fn run(args: Args) -> CommandResult {
     let binary = if small.is_file() { small } else { own };
     let shims = ["rg", "grep"].map(|name| args.dir.join(format!("{name}{EXE_SUFFIX}")));
     for shim in &shims {
-        if shim.symlink_metadata().is_ok() && !is_ours(shim, &binary) {
+        if shim.symlink_metadata().is_ok() && !was_written_by_us(shim, &binary) {
             return Err(
                 format!("{shim:?} exists and is not fossick's, so nothing was written").into()
             );
@@ -46,7 +46,7 @@ pub(crate) fn run(args: Args) -> CommandResult {
 }
 
 /// Whether this command wrote `shim`: a link to one of our binaries, or a copy of one.
-fn is_ours(shim: &Path, binary: &Path) -> bool {
+fn was_written_by_us(shim: &Path, binary: &Path) -> bool {
     if let Ok(target) = shim.read_link() {
         return is_named_as_ours(&target) || target == binary;
     }

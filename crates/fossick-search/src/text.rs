@@ -53,15 +53,24 @@ pub(crate) struct Decoding {
     encoding: Encoding,
     /// How many of the first bytes may be a BOM.
     longest_bom: usize,
+    /// A UTF-8 BOM is dropped, but `encoding` still applies, as in rg.
+    overrides_utf8_bom: bool,
     chunk: usize,
 }
 
 impl Decoding {
     pub(crate) fn new(encoding: Encoding, rules: Option<&TextRules>) -> Self {
-        let Some(rules) = rules else { return Self { encoding, longest_bom: 4, chunk: CHUNK } };
+        let Some(rules) = rules else {
+            return Self { encoding, longest_bom: 4, overrides_utf8_bom: false, chunk: CHUNK };
+        };
         // rg does not know the BOMs of UTF-32, which are the only ones with four bytes.
         let longest_bom = if rules.keeps_bom { 0 } else { 3 };
-        Self { encoding, longest_bom, chunk: rules.read_bytes.clamp(CHUNK, 2 * CHUNK) }
+        Self {
+            encoding,
+            longest_bom,
+            overrides_utf8_bom: true,
+            chunk: rules.read_bytes.clamp(CHUNK, 2 * CHUNK),
+        }
     }
 }
 
@@ -155,7 +164,10 @@ impl Text {
     #[inline]
     fn decoded(mut self, decoding: Decoding) -> io::Result<Self> {
         let start = &self.head()[..self.head().len().min(decoding.longest_bom)];
-        let (encoding, bom_length) = Encoding::select(start, decoding.encoding);
+        let (mut encoding, bom_length) = Encoding::select(start, decoding.encoding);
+        if encoding == Encoding::UTF_8 && decoding.overrides_utf8_bom {
+            encoding = decoding.encoding;
+        }
         if encoding == Encoding::UTF_8 {
             self.bom_length = bom_length;
             self.start += bom_length;

@@ -42,6 +42,7 @@ impl ShellCommand {
     ///
     /// The engine's policy and deadline hold. A command that names a path which the policy refuses is
     /// [`NotMine`]. What a walk leaves out for the policy, or for lack of time, is said on `stderr`.
+    /// Like the real programs, it searches secret files, and those that agents' ignore files only skip.
     pub fn run(
         &self,
         engine: &Engine,

@@ -80,6 +80,18 @@ impl OutputFile {
         Some(Arc::new(Self { handle, path: Path::new("/proc/self/fd/1").read_link().ok() }))
     }
 
+    /// Whether the file has hard links.
+    pub(crate) fn has_other_names(&self) -> bool {
+        #[cfg(unix)]
+        return self
+            .handle
+            .as_file()
+            .metadata()
+            .is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1);
+        #[cfg(not(unix))]
+        return false;
+    }
+
     pub(crate) fn is_at(&self, path: &Path) -> bool {
         #[cfg(unix)]
         return path.metadata().is_ok_and(|metadata| {

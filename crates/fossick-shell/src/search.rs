@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use fossick_search::{End, Engine, Error, ErrorKind, FileMatches, Grep, GrepStream, Report};
+use fossick_search::{
+    End, Engine, Error, ErrorKind, FileMatches, Grep, GrepStream, Report, Threads,
+};
 
 use crate::environment::Environment;
 use crate::inputs::{Input, OutputFile};
@@ -69,9 +71,14 @@ pub(crate) struct Search {
 }
 
 /// What each program says about a search in its own way.
-pub(crate) trait Dialect {
+pub(crate) trait Dialect: Send {
     /// The message for a request that the engine has refused, unless the real program should try.
     fn explain(&self, request: &Grep, error: Error) -> Result<String, NotMine>;
+
+    /// The message for output that could not be written.
+    fn explain_output_error(&self, error: &io::Error) -> String {
+        error.to_string()
+    }
 
     /// Says what was wrong with the command line, such as a missing path, now that it is sure to be
     /// answered here. Returns whether that is a failure.
@@ -187,8 +194,17 @@ impl Search {
                     Status::Success as u8
                 });
             }
-            Err(Interruption::Output(error)) => error.to_string(),
-            Err(Interruption::Refused(error)) => self.dialect.explain(&request, error)?,
+            Err(Interruption::Output(error)) => self.dialect.explain_output_error(&error),
+            Err(Interruption::Refused(error)) => match request.cancel.clone() {
+                // The explanation may compile the pattern, which must not hold a host past its deadline.
+                Some(token) => {
+                    let dialect = self.dialect;
+                    engine.run(&token, Threads::Workers, move |_| {
+                        Ok(dialect.explain(&request, error))
+                    })??
+                }
+                None => self.dialect.explain(&request, error)?,
+            },
             Err(Interruption::Engine(error)) => error.to_string(),
         };
         if program == Program::Fossick {

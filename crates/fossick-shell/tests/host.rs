@@ -113,6 +113,25 @@ fn a_link_is_not_followed_out_of_the_root_or_to_a_denied_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_bad_ignore_rule_is_quoted_only_from_a_file_that_may_be_read() {
+    let dir = tree();
+    for (path, rule) in
+        [(".ignore", "{outer"), ("project/src/key.pem", "{key"), ("project/.ignore", "{own")]
+    {
+        fs::write(dir.path().join(path), rule).unwrap();
+    }
+    std::os::unix::fs::symlink("key.pem", dir.path().join("project/src/.ignore")).unwrap();
+    for line in ["rg kiwi", "rg kiwi src"] {
+        let (_, _, stderr) = run_line(&engine(&dir), line).unwrap();
+        assert!(
+            stderr.contains("{own") && !stderr.contains("outer") && !stderr.contains("key"),
+            "{stderr}"
+        );
+    }
+}
+
+#[test]
 fn a_warm_engine_gives_the_same_answers() {
     let dir = tree();
     let wide: Vec<u8> = b"\xff\xfe".iter().chain(b"kiwi").copied().collect();

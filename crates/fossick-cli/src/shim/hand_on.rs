@@ -2,7 +2,8 @@
 
 use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -22,11 +23,8 @@ pub(super) fn run_real(program: Program, args: &[OsString]) -> Result<ExitCode, 
     tried.extend(env::current_exe());
     tried.push(real.clone());
     let mut command = Command::new(&real);
-    // A path with a separator in it can only be our own, and is then the same for the next try.
-    tried
-        .iter_mut()
-        .filter(|path| env::join_paths([&**path]).is_err())
-        .for_each(|path| path.clear());
+    // The list cannot hold a path with a `:` in it. Only our own can have one, as the rest are from the `PATH`.
+    tried.retain(|path| env::join_paths([path]).is_ok());
     command.args(args).env(TRIED, env::join_paths(tried).unwrap_or_default());
 
     #[cfg(unix)]
@@ -42,16 +40,30 @@ pub(super) fn run_real(program: Program, args: &[OsString]) -> Result<ExitCode, 
     Err(format!("{real:?} cannot be run: {error}"))
 }
 
-/// Whether the real `grep` is not GNU's. On Linux it is, unless it is one name of a program such as
-/// BusyBox, which has many.
+/// Whether there is a real `grep`, and it is not GNU's on Linux. It may be BusyBox, or a script that
+/// adds flags.
 pub(super) fn is_other_grep_next() -> bool {
     let Some(real) = find_real(Program::Grep, &tried_programs()) else { return false };
-    let is_named_grep = real.canonicalize().is_ok_and(|target| target.ends_with("grep"));
-    #[cfg(target_os = "linux")]
-    let is_gnu = real.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) <= 3);
-    #[cfg(not(target_os = "linux"))]
-    let is_gnu = false;
-    !(is_named_grep && is_gnu)
+    !(cfg!(target_os = "linux") && is_gnu_grep(&real).unwrap_or(false))
+}
+
+/// Whether the program at `path` holds the address that GNU grep's help gives. To run it and ask would
+/// take longer than most searches.
+fn is_gnu_grep(path: &Path) -> io::Result<bool> {
+    const ADDRESS: &[u8] = b"bug-grep@gnu.org";
+    // One small buffer takes fewer page faults than the whole file would.
+    let (mut file, mut buffer) = (File::open(path)?, [0; 16 << 10]);
+    loop {
+        let length = file.read(&mut buffer[ADDRESS.len()..])?;
+        if length == 0 {
+            return Ok(false);
+        }
+        if memchr::memmem::find(&buffer[..ADDRESS.len() + length], ADDRESS).is_some() {
+            return Ok(true);
+        }
+        // The address may lie across two reads.
+        buffer.copy_within(length..length + ADDRESS.len(), 0);
+    }
 }
 
 /// Whether `path` has the name of one of our two binaries.
@@ -70,7 +82,7 @@ fn find_real(program: Program, tried: &[PathBuf]) -> Option<PathBuf> {
     for dir in env::split_paths(&env::var_os("PATH")?) {
         // A bare name would be looked for on the `PATH` again.
         let path = if dir.as_os_str().is_empty() { Path::new(".") } else { &dir }.join(&name);
-        if !path.metadata().is_ok_and(|it| is_program(&it)) || is_ours(&path) {
+        if !path.metadata().is_ok_and(|it| is_program(&it)) || is_this_shim(&path) {
             continue;
         }
         if !tried.contains(&path) {
@@ -81,7 +93,7 @@ fn find_real(program: Program, tried: &[PathBuf]) -> Option<PathBuf> {
     tried.iter().rev().find(|path| found_before.contains(path)).cloned()
 }
 
-fn is_ours(path: &Path) -> bool {
+fn is_this_shim(path: &Path) -> bool {
     path.read_link().is_ok_and(|target| is_named_as_ours(&target))
         || env::current_exe().is_ok_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
 }

@@ -276,3 +276,26 @@ fn what_is_not_served_is_handed_on() {
     let into_the_tree = run(project.command("/bin/sh").args(["-c", "grep -r kiwi . >found.txt"]));
     assert_eq!(into_the_tree.status, HANDED_ON);
 }
+
+#[test]
+fn a_search_that_a_link_may_lead_to_its_own_output_is_handed_on() {
+    let project = Project::empty();
+    let output = project.path("output");
+    let status = |flag| {
+        let file = std::fs::File::create(&output).unwrap();
+        project.shim("grep").args([flag, "kiwi"]).stdout(file).status().unwrap().code()
+    };
+    assert_eq!([status("-r"), status("-R")], [Some(1), Some(HANDED_ON)]);
+    std::fs::hard_link(&output, project.path("tree/link")).unwrap();
+    assert_eq!(status("-r"), Some(HANDED_ON));
+}
+
+#[test]
+fn an_empty_path_and_a_full_disk_are_told_in_greps_words() {
+    let project = Project::awkward();
+    let empty = run(project.shim("grep").args(["-r", "kiwi", ""]));
+    assert_eq!(empty.stderr, "grep: : No such file or directory\n");
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let failed = run(project.shim("grep").args(["-r", "kiwi", "a.rs"]).stdout(full));
+    assert_eq!(failed.stderr, "grep: write error: No space left on device\n");
+}

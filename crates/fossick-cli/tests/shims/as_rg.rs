@@ -51,6 +51,7 @@ const MATCHING: &[&str] = &[
     "-e plum",
     "-Elatin1",
     "-Enone",
+    "-Eutf-16le",
     "--no-mmap",
 ];
 const PRINTING: &[&str] = &[
@@ -132,6 +133,7 @@ const PATHS: &[&str] = &[
     "",
     ".",
     "./",
+    "././src",
     "src",
     "src/",
     "./src",
@@ -243,9 +245,10 @@ fn a_late_nul_ends_the_lines_as_in_rg() {
 #[test]
 fn what_rg_does_in_ways_of_its_own_is_left_to_it() {
     let project = Project::awkward();
-    for args in [&["--mmap", "kiwi", "."][..], &["-U", "--crlf", "--json", r"\n", "crlf.txt"]] {
-        let outcome = run(project.shim("rg").args(args));
-        assert!(outcome.stderr.contains("there is no other rg on the PATH"), "{args:?}");
+    for args in
+        [r"--mmap kiwi .", r"-U --crlf --json \n crlf.txt", "-g! kiwi", "-gsrc[!x]a.rs kiwi"]
+    {
+        assert_eq!(run(project.shim("rg").args(args.split(' '))).status, HANDED_ON, "{args}");
     }
 }
 
@@ -342,4 +345,15 @@ fn the_file_types_are_rgs() {
         run(project.shim("rg").arg("--type-list")),
         run(project.command(real).arg("--type-list"))
     );
+}
+
+#[test]
+fn bad_ignore_rules_are_told_as_rg_tells_them() {
+    let Some(real) = real_program("rg", "ripgrep 15.2.0") else { return };
+    let project = Project::empty();
+    for (path, text) in [("a/.ignore", "{x\n{y\n"), ("b/.ignore", "{z\n"), ("a/file", "kiwi\n")] {
+        project.write(path, text);
+    }
+    let args = ["--sort=path", "kiwi"];
+    assert_eq!(run(project.shim("rg").args(args)), run(project.command(&real).args(args)));
 }

@@ -61,9 +61,9 @@ fn a_command_that_the_real_program_starts_is_handed_on_to_it_again() {
 #[test]
 fn a_grep_that_is_not_gnus_gets_every_command() {
     let project = Project::empty();
-    fs::rename(project.path("behind/grep"), project.path("behind/busybox")).unwrap();
-    symlink("busybox", project.path("behind/grep")).unwrap();
-    assert_eq!(run(project.shim("grep").args(["-r", "kiwi"])).status, HANDED_ON);
+    assert_eq!(run(project.shim("grep").args(["-r", "kiwi"])).status, 1);
+    project.script("behind/grep", "exit 7");
+    assert_eq!(run(project.shim("grep").args(["-r", "kiwi"])).status, 7);
 }
 
 #[test]

@@ -29,7 +29,9 @@ impl Project {
             fs::create_dir(project.path(dir)).unwrap();
         }
         for name in ["rg", "grep"] {
-            project.script(&format!("behind/{name}"), &format!("exit {HANDED_ON}"));
+            // The shim knows GNU grep by this address.
+            project
+                .script(&format!("behind/{name}"), &format!("exit {HANDED_ON} # bug-grep@gnu.org"));
         }
         assert_eq!(run(project.fossick().arg("shims").arg(project.path("shims"))).status, 0);
         project

@@ -156,6 +156,20 @@ fn an_answer_has_every_change_that_finished_before_the_command() {
 }
 
 #[test]
+fn a_path_that_leads_elsewhere_for_the_watcher_is_searched_alone() {
+    let project = Project::empty();
+    for path in ["top", "a/one", "b/two"] {
+        project.write(path, "damson\n");
+    }
+    let Some(_watcher) = Watcher::start(&project) else { return };
+    let mut rg = command(&project, &["rg", "-l", "damson", "../b", "/proc/self/cwd"]);
+    assert_eq!(
+        run(rg.current_dir(project.path("tree/a"))).stdout,
+        "../b/two\n/proc/self/cwd/one\n"
+    );
+}
+
+#[test]
 fn a_reply_that_is_cut_or_damaged_is_not_believed() {
     let project = Project::awkward();
     let Some(watcher) = Watcher::start(&project) else { return };

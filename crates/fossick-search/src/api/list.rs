@@ -24,6 +24,7 @@ pub(super) enum Action {
     List,
     ListWithTime,
     /// Queue the file for indexing, and list nothing.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only the watcher does this"))]
     Index,
     /// The same, as part of building the stored index afresh.
     Build,

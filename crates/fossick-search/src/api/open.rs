@@ -32,7 +32,9 @@ impl PathOpener {
         let policy = &self.0.policy;
         policy.refresh()?;
         match policy.resolve_exactly(path) {
-            Err(error) if error.kind() == ErrorKind::Denied => Err(error),
+            Err(error) if matches!(error.kind(), ErrorKind::Denied | ErrorKind::TooLarge) => {
+                Err(error)
+            }
             _ => Ok(()),
         }
     }

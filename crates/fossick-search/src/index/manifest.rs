@@ -31,10 +31,17 @@ fn read_header(store_dir: &Path) -> io::Result<(Table, ManifestHeader)> {
 
 pub(super) fn read_manifest(store: &Store) -> io::Result<(Table, ManifestHeader)> {
     let (table, header) = read_header(&store.dir)?;
+    table.check_version()?;
     if header.root != store.root.as_os_str().as_encoded_bytes() || header.next_id > MAX_STORED_IDS {
         return Err(damaged());
     }
     Ok((table, header))
+}
+
+/// The paths that builds of the stored index in `store_dir` have denied, in this version or an
+/// earlier one.
+pub(super) fn read_omissions(store_dir: &Path) -> io::Result<Omissions> {
+    Ok(read_header(store_dir)?.1.omissions)
 }
 
 /// The root directory that the stored index in `store_dir` was built for.
@@ -50,4 +57,19 @@ pub(crate) fn check_store(store: &Store) -> io::Result<u64> {
         store.open_table(id)?.0.verify()?;
     }
     Ok(header.file_count)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_manifest_that_release_0_2_0_wrote_gives_its_denied_paths_and_nothing_else() {
+        let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/index-v1");
+        let omissions = read_omissions(&dir).unwrap();
+        assert!(omissions.covers("/project/vault/key".as_ref()));
+        assert!(!omissions.covers("/project/notes".as_ref()));
+        let error = read_manifest(&Store { dir, root: "/project".into() }).err().unwrap();
+        assert!(error.to_string().contains("another version"), "{error}");
+    }
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::Indexer;
-use super::manifest::{ManifestHeader, read_manifest};
+use super::manifest::{ManifestHeader, read_manifest, read_omissions};
 use super::omissions::{Omissions, is_in_scope};
 use super::segment::Segment;
 use crate::lock::lock;
@@ -127,7 +127,12 @@ impl Indexer {
             // An index that cannot be read is built again in its place.
             match self.load(&store) {
                 Err(_) if self.tree.is_read_only => None,
-                _ => Some(store),
+                Err(_) => {
+                    let omissions = read_omissions(&store.dir).unwrap_or_default();
+                    lock(&self.persistence.state).omissions = omissions;
+                    Some(store)
+                }
+                Ok(()) => Some(store),
             }
         });
         if store.is_none() && self.tree.is_read_only {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::manifest::{ManifestHeader, read_manifest};
+use super::manifest::{ManifestHeader, read_omissions};
 use super::omissions::{Omissions, is_in_scope};
 use super::segment::Segment;
 use super::upkeep::stale_pieces;
@@ -77,7 +77,7 @@ impl Indexer {
     /// The denied paths that a save must leave out. They are read from the manifest again, since
     /// another process may have changed them.
     fn current_omissions(&self, store: &Store) -> Omissions {
-        let stored = read_manifest(store).map(|(_, header)| header.omissions);
+        let stored = read_omissions(&store.dir);
         let mut state = lock(&self.persistence.state);
         if let Ok(stored) = stored
             && !state.is_building

@@ -104,7 +104,9 @@ impl EmulatedRules {
             return Vec::new();
         }
         let bytes = dir_bytes(shown);
-        let rest = bytes.strip_prefix(b"./").or_else(|| bytes.strip_prefix(&self.work_dir[..]));
+        // rg takes off `./` in two places.
+        let starts = [&b"././"[..], b"./", &self.work_dir];
+        let rest = starts.into_iter().find_map(|start| bytes.strip_prefix(start));
         rest.unwrap_or(&bytes).to_vec()
     }
 

@@ -240,7 +240,10 @@ impl IgnoreReader {
             {
                 let (ignores, rules) = (Arc::make_mut(&mut ignores), load(name));
                 if let (Some(_), Ok(rules)) = (self.sources, &rules) {
-                    for error in rules.errors() {
+                    // An error quotes its line, so it is only for one who may read the file.
+                    let may_read =
+                        |_: &String| self.workspace.policy.resolve_exactly(&dir.join(name)).is_ok();
+                    for error in rules.errors().take_while(may_read) {
                         let failure = match shown {
                             Some(shown) => Failure::Rule(shown.join(name), error),
                             None => Failure::RuleAbove(dir.join(name), error),

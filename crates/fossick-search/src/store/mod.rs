@@ -82,6 +82,7 @@ impl Store {
     /// Opens the stored table with this `id`, and also returns its header.
     pub(crate) fn open_table(&self, id: TableId) -> io::Result<(Table, Vec<u8>)> {
         let (table, header) = Table::from_file(File::open(self.dir.join(table_name(id)))?)?;
+        table.check_version()?;
         if table.id() != id {
             return Err(damaged());
         }

@@ -17,8 +17,9 @@ use fossick_text::FileReader;
 use twox_hash::XxHash3_64;
 
 /// The version of the stored index's format. Raise it when the layout of any table changes, or what
-/// the index takes for a file's text.
-pub(crate) const VERSION: u32 = 1;
+/// the index takes for a file's text. An earlier version's manifest must still give the paths that
+/// were denied.
+const VERSION: u32 = 2;
 const MAGIC: [u8; 4] = *b"fsk\0";
 /// The size of a table's footer: the number of entries, the header's length, the checksum, the
 /// version and the magic.
@@ -39,6 +40,7 @@ pub(crate) struct Table {
     entries: Vec<Entry>,
     header: Range<u64>,
     id: TableId,
+    version: u64,
 }
 
 /// Where a table's bytes are.
@@ -60,6 +62,11 @@ pub(crate) struct TableWriter<W> {
     output: W,
     entries: Vec<Entry>,
     offset: u64,
+}
+
+fn of_another_version() -> io::Error {
+    let message = "the index was written by another version of fossick";
+    io::Error::new(io::ErrorKind::InvalidData, message)
 }
 
 pub(crate) fn damaged() -> io::Error {
@@ -131,9 +138,9 @@ impl Table {
         if footer[20..] != MAGIC {
             return Err(damaged());
         }
-        if number(&footer[16..20]) != u64::from(VERSION) {
-            let message = "the index was written by another version of fossick";
-            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+        let version = number(&footer[16..20]);
+        if version > u64::from(VERSION) {
+            return Err(of_another_version());
         }
         let (entry_bytes, id) = (number(&footer[..4]) * ENTRY_BYTES as u64, number(&footer[8..16]));
         let header_start = header_end.checked_sub(number(&footer[4..8])).ok_or_else(damaged)?;
@@ -149,7 +156,12 @@ impl Table {
             return Err(damaged());
         }
         let header = header.to_vec();
-        Ok((Self { storage, entries, header: header_start..header_end, id }, header))
+        Ok((Self { storage, entries, header: header_start..header_end, id, version }, header))
+    }
+
+    /// Fails for a table of an earlier version, of which only the header may be used.
+    pub(crate) fn check_version(&self) -> io::Result<()> {
+        if self.version == u64::from(VERSION) { Ok(()) } else { Err(of_another_version()) }
     }
 
     pub(crate) fn id(&self) -> TableId {

@@ -226,6 +226,20 @@ fn a_damaged_index_or_one_of_another_version_is_built_again() {
 }
 
 #[test]
+fn an_index_of_version_1_is_not_used_but_what_it_denied_stays_out() {
+    let tree = Tree::new(&[("a/hit", "quince"), ("a/other", "apple"), ("a/denied", "damson")]);
+    let index = build(&Config { deny: vec!["denied".into()], ..config(&tree) }).unwrap();
+    for file in files_of(&index) {
+        let mut bytes = fs::read(&file).unwrap();
+        let version = bytes.len() - 8;
+        bytes[version] = 1;
+        fs::write(file, bytes).unwrap();
+    }
+    assert_eq!(opened_by_search(&config(&tree), "quince"), 3);
+    assert_eq!(build(&Config { root: tree.path("a"), ..config(&tree) }).unwrap().check(), Ok(2));
+}
+
+#[test]
 fn an_index_that_cannot_be_written_fails_no_search() {
     let tree = Tree::new(&FILES);
     let (engine, counts) = Counts::engine(&config(&tree));

@@ -130,7 +130,7 @@ pub(super) fn parse(args: &[OsString]) -> Result<(Options, Vec<OsString>), NotMi
     parser.set_short_equals(false);
     let words = flag::parse(parser, &[FLAGS], &mut options).map_err(|error| match error {
         FlagError::Unknown(flag) => NotMine::new(format!("{flag} is not supported")),
-        FlagError::Lacking(flag) => NotMine::new(format!("{flag} is not supported")),
+        FlagError::Lacking(names) => NotMine::new(format!("{names} is not supported")),
         FlagError::BadValue { flag, value, .. } => {
             NotMine::new(format!("{flag} is not supported with {value:?}"))
         }

@@ -1,6 +1,6 @@
 //! GNU grep's messages.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use fossick_search::{Error, Failure, Grep, Report, SkipReason};
@@ -22,9 +22,7 @@ pub(super) struct GrepDialect {
 impl GrepDialect {
     fn complain(&self, stderr: &mut dyn Write, path: &Path, why: &str) {
         if !self.silenced.files {
-            // Rust adds the error's number to the system's words.
-            let why = why.split(" (os error ").next().unwrap_or(why);
-            let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+            let why = without_error_number(why);
             say(
                 stderr,
                 "grep",
@@ -34,7 +32,16 @@ impl GrepDialect {
     }
 }
 
+/// The system's words for an error, to which Rust adds its number.
+fn without_error_number(why: &str) -> &str {
+    why.split(" (os error ").next().unwrap_or(why)
+}
+
 impl Dialect for GrepDialect {
+    fn explain_output_error(&self, error: &io::Error) -> String {
+        format!("write error: {}", without_error_number(&error.to_string()))
+    }
+
     fn explain(&self, _: &Grep, error: Error) -> Result<String, NotMine> {
         Err(error.into())
     }
@@ -58,6 +65,7 @@ impl Dialect for GrepDialect {
                 }
                 Failure::File(path, why) | Failure::Dir(path, why) | Failure::Link(path, why) => {
                     has_failed = true;
+                    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
                     self.complain(stderr, path, why);
                 }
                 Failure::Rule(..) | Failure::RuleAbove(..) | Failure::NamedIgnoreFile(..) => {}

@@ -140,7 +140,8 @@ fn check_output(
             Some(output) => paths.iter().any(|path| is_below(output, path)),
             None => true,
         };
-        if is_searched {
+        // A link may lead to it from anywhere.
+        if is_searched || options.follows_links || output.has_other_names() {
             return Err(NotMine::new("a search of the output file is not supported"));
         }
     } else if Path::new("/proc/self/fd/1")

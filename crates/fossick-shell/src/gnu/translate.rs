@@ -58,11 +58,14 @@ fn translate(pattern: &[u8], options: &Options, locale: Locale) -> Result<String
     let node = parse(&text, syntax)?;
     let matches_words = options.matches_words && !options.request.whole_line;
     // GNU grep takes short cuts for these, with results of their own.
-    if (pattern.is_empty() && options.request.invert)
-        || (matches_words && node.can_be_empty())
-        || text.contains('\0')
-    {
-        return Err("nothing to match, or a NUL,");
+    if pattern.is_empty() && options.request.invert {
+        return Err("-v and no text");
+    }
+    if matches_words && node.can_be_empty() {
+        return Err("-w and a match that may be empty");
+    }
+    if text.contains('\0') {
+        return Err("a NUL");
     }
     // With these, GNU grep's two matchers disagree.
     if options.matches_words && options.layout.cuts_out_matches {

@@ -9,6 +9,7 @@ use grep_regex::RegexMatcherBuilder;
 use super::options::Options;
 use super::stand_in::Refusal;
 use crate::NotMine;
+use crate::environment::Environment;
 use crate::flag::FlagError;
 use crate::messages::{Silenced, report_limits, say};
 use crate::search::Dialect;
@@ -53,7 +54,10 @@ pub(super) fn refuse_flag(error: FlagError) -> Refusal {
 
 /// Fails for the patterns that rg refuses and the engine would take: one that may have a NUL, or is
 /// over a limit that the command sets.
-pub(super) fn check_pattern(options: &Options) -> Result<(), Refusal> {
+pub(super) fn check_pattern(
+    options: &Options,
+    environment: &Environment<'_>,
+) -> Result<(), Refusal> {
     let request = &options.request;
     let may_have_nul = |pattern: &String| {
         ["\0", r"\x", r"\u", r"\U"].iter().any(|escape| pattern.contains(escape))
@@ -61,7 +65,9 @@ pub(super) fn check_pattern(options: &Options) -> Result<(), Refusal> {
     if options.regex_size_limit.is_none() && !request.patterns.iter().any(may_have_nul) {
         return Ok(());
     }
-    match pattern_error(request, options.regex_size_limit, options.may_use_pcre2)? {
+    let (request, limit, may_use_pcre2) =
+        (request.clone(), options.regex_size_limit, options.may_use_pcre2);
+    match environment.run_blocking(move || Ok(pattern_error(&request, limit, may_use_pcre2)))?? {
         Some(message) if options.searches_text() => Err(Refusal::Error(message)),
         _ => Ok(()),
     }
@@ -183,6 +189,8 @@ impl Dialect for RgDialect {
         let mut has_failed = false;
         self.has_searched_nothing &=
             report.searched == 0 && report.skipped.count(SkipReason::Binary) == 0;
+        // rg gives all the bad rules of one directory in one message.
+        let mut dir_of_last_rule = None;
         for failure in report.skipped.failures() {
             let message = match failure {
                 Failure::File(path, why) => {
@@ -203,7 +211,13 @@ impl Dialect for RgDialect {
                 }
             };
             has_failed |= !matches!(failure, Failure::Rule(..) | Failure::NamedIgnoreFile(..));
-            self.complain(stderr, &message);
+            let dir = if let Failure::Rule(path, _) = failure { path.parent() } else { None };
+            if dir.is_some() && dir == dir_of_last_rule && !self.silenced.files {
+                let _ = writeln!(stderr, "{message}");
+            } else {
+                self.complain(stderr, &message);
+            }
+            dir_of_last_rule = dir;
         }
         report_limits(stderr, report, self.silenced) || has_failed
     }

@@ -85,10 +85,15 @@ fn plan_search(args: &[OsString], environment: &Environment<'_>) -> Result<Plan,
     let missing_ignore_files = take_missing(&mut options.rules.files.ignore_files, environment)?;
     check_anchors(&options.request)?;
     options.request.emulation = Some(options.rules.clone());
-    check_pattern(&options)?;
+    check_pattern(&options, environment)?;
 
     let mut dialect =
         RgDialect::new(&options, note_on_replacement(args, &options), has_implicit_path);
+    let skips_output = has_dirs && options.searches_text() && environment.is_process();
+    let output_file = if skips_output { OutputFile::find() } else { None };
+    if output_file.as_ref().is_some_and(|output| paths.iter().any(|path| output.is_at(path))) {
+        return Err(NotMine::new("a search of the output file is not supported").into());
+    }
     let inputs = inputs_of(paths, kinds, &mut dialect);
     dialect.missing_ignore_files = missing_ignore_files;
     let request = &mut options.request;
@@ -99,11 +104,10 @@ fn plan_search(args: &[OsString], environment: &Environment<'_>) -> Result<Plan,
     if is_one_file {
         options.engine.threads = 1;
     }
-    let skips_output = has_dirs && options.searches_text() && environment.is_process();
     let search = Search {
         inputs,
         stops_at_first: options.stops_at_first(),
-        output_file: if skips_output { OutputFile::find() } else { None },
+        output_file,
         dialect: Box::new(dialect),
         request: options.request,
         layout: options.layout,
@@ -126,7 +130,11 @@ fn parse_with_config(
     if options.skips_config || path.is_empty() {
         return Ok((options, words));
     }
-    let path = environment.dir.join(path);
+    let path = PathBuf::from(path);
+    if path.is_relative() {
+        // In a host, the command's directory would choose a file that the policy has not seen.
+        environment.require_process("a relative RIPGREP_CONFIG_PATH")?;
+    }
     // A pipe could not be read again by the real program.
     let text = environment
         .run_blocking(move || Ok(if path.is_file() { std::fs::read(path).ok() } else { None }))?;
@@ -157,8 +165,12 @@ fn check_is_served(options: &Options) -> Result<(), NotMine> {
     {
         return Err(NotMine::new(format!("--encoding {label} is not supported")));
     }
-    if options.globs.iter().chain(&options.globs_any_case).any(|glob| glob.contains(['\n', '\r'])) {
-        return Err(NotMine::new("a glob with a line end in it is not supported"));
+    for glob in options.globs.iter().chain(&options.globs_any_case) {
+        // To rg 15.2.0, a bare `!` matches everything, and a class can match a `/` and has no POSIX names.
+        let has_odd_class = ["[!", "[^", "[/", "/]", "[[:"].iter().any(|part| glob.contains(part));
+        if glob.contains(['\n', '\r']) || glob.trim_end() == "!" || has_odd_class {
+            return Err(NotMine::new(format!("the glob {glob:?} is not supported")));
+        }
     }
     Ok(())
 }
@@ -298,6 +310,11 @@ fn settle_printing(options: &mut Options, is_threaded: bool) -> Result<(), NotMi
     if shows_matches && rules.is_crlf && request.multiline {
         // The engine's matches cannot start between a CR and its LF.
         return Err(NotMine::new("--crlf is not supported with both -U and the places of matches"));
+    }
+    let has_end_anchor = request.patterns.iter().any(|pattern| pattern.contains('$'));
+    if request.multiline && request.replacement.is_some() && has_end_anchor {
+        // rg finds no empty match to replace at the end of a last line that has no newline.
+        return Err(NotMine::new("-r is not supported with both -U and a $"));
     }
     let has_context = request.before > 0 || request.after > 0;
     if request.invert

@@ -50,7 +50,7 @@ pub(super) struct Answer {
 impl Question {
     pub(super) fn new(request: &Grep, work_dir: &Path) -> Self {
         Self {
-            surroundings: surroundings(request.emulation.is_some()),
+            surroundings: surroundings(request, work_dir),
             request: Grep { paths: Vec::new(), emulation: None, ..request.clone() },
             paths: request.paths.iter().map(OsString::from).collect(),
             work_dir: work_dir.into(),
@@ -60,27 +60,35 @@ impl Question {
 
     /// The request, unless it comes from a process that sees other files than this one does.
     pub(super) fn into_request(self) -> Option<Grep> {
-        if self.surroundings != surroundings(self.emulation.is_some()) {
-            return None;
-        }
-        Some(Grep {
+        let request = Grep {
             paths: self.paths.into_iter().map(PathBuf::from).collect(),
-            work_dir: Some(self.work_dir.into()),
+            work_dir: Some(self.work_dir.clone().into()),
             emulation: self.emulation,
             ..self.request
-        })
+        };
+        if self.surroundings != surroundings(&request, self.work_dir.as_ref()) {
+            return None;
+        }
+        Some(request)
     }
 }
 
-/// A hash of all besides the request that decides what a walk selects: this code, the mounts, the
-/// root directory, and where git's configuration is. An emulation reads none of that configuration.
-fn surroundings(is_emulated: bool) -> u64 {
+/// A hash of all besides the request that decides what a walk selects: this code, the mounts, what
+/// the request's paths lead to, and where git's configuration is. An emulation reads none of that
+/// configuration.
+fn surroundings(request: &Grep, work_dir: &Path) -> u64 {
     let mut hasher = XxHash3_64::new();
     (env!("CARGO_PKG_VERSION"), PROTOCOL).hash(&mut hasher);
-    for path in ["/proc/self/ns/mnt", "/"] {
-        Path::new(path).metadata().ok().map(|it| (it.dev(), it.ino())).hash(&mut hasher);
+    // A path such as `/proc/self/cwd` or `/dev/fd/3` leads somewhere else in each process.
+    let mut paths = vec![PathBuf::from("/proc/self/ns/mnt"), PathBuf::from("/")];
+    paths.extend_from_slice(&request.paths);
+    if let Some(Emulation { files, .. }) = &request.emulation {
+        paths.extend(files.ignore_files.iter().chain(&files.global_ignore_file).cloned());
     }
-    if !is_emulated {
+    for path in paths {
+        work_dir.join(path).metadata().ok().map(|it| (it.dev(), it.ino())).hash(&mut hasher);
+    }
+    if request.emulation.is_none() {
         let is_for_git = |name: &OsString| {
             name == "HOME"
                 || name == "XDG_CONFIG_HOME"
