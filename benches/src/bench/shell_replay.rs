@@ -97,11 +97,12 @@ fn kind_of(words: &[String]) -> &'static str {
     }
 }
 
-/// Whether the command reaches the next program on the `PATH`, which here only exits with 99.
+/// Whether the command reaches the next program on the `PATH`, which here only exits with 99. The
+/// address in it makes the shim take it for GNU grep.
 fn is_handed_on(shims: &Shims, dir: &Path, words: &[String]) -> Result<bool> {
     let behind = shims.bin().with_file_name("behind");
     if !behind.exists() {
-        let script = r"mkdir behind; for name in rg grep; do printf '#!/bin/sh\nexit 99\n' >behind/$name; done; chmod +x behind/*";
+        let script = r"mkdir behind; for name in rg grep; do printf '#!/bin/sh\nexit 99 # bug-grep@gnu.org\n' >behind/$name; done; chmod +x behind/*";
         output(&mut command("sh", behind.parent().context("no directory")?, &["-c", script]))?;
     }
     Ok(shims.ours(dir, words).env("PATH", behind).output()?.status.code() == Some(99))
