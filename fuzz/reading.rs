@@ -1,12 +1,10 @@
 //! Reading any bytes as a file, and the checks that every read must pass.
 
-use std::fs::File;
-use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use fossick_read::{Error, Halt, Host, Image, Input, Kind, Request, Section, Sink};
+use fossick_read::{FileSource, Error, Halt, Host, Image, Input, Kind, Request, Section, Sink};
 
 /// A slow file is stopped, as the engine would stop it. One that then runs on until libFuzzer's
 /// timeout is a finding.
@@ -78,14 +76,12 @@ impl Sink for Answer {
 }
 
 /// A file that holds `bytes`.
-pub fn file(bytes: &[u8]) -> File {
-    let mut file = tempfile::tempfile().unwrap();
-    file.write_all(bytes).unwrap();
-    file
+pub fn file(bytes: &[u8]) -> FileSource {
+    FileSource::Memory(bytes.into())
 }
 
 /// Reads a file, and gives its text if the read succeeds.
-pub fn read(file: &File, name: &str, request: &Request, wanted: Wanted) -> Option<String> {
+pub fn read(file: &FileSource, name: &str, request: &Request, wanted: Wanted) -> Option<String> {
     let max_image_bytes = request.max_image_bytes;
     let mut answer = Answer { wanted, kind: None, text: String::new(), max_image_bytes };
     let host = Deadline(Instant::now());
@@ -100,7 +96,7 @@ pub fn read(file: &File, name: &str, request: &Request, wanted: Wanted) -> Optio
 
 /// Reads a file's text as `read_file` and as grep do. They must agree, or grep's line numbers would be
 /// wrong.
-pub fn read_and_extract(file: &File, name: &str) {
+pub fn read_and_extract(file: &FileSource, name: &str) {
     let mut request = Request::default();
     let wanted = Wanted { first_line: 1, renders_pages: false };
     let Some(text) = read(file, name, &request, wanted) else { return };

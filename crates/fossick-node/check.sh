@@ -9,6 +9,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 # This also type-checks the source.
 "$here/build.sh" "$@" "$scratch"
+FOSSICK_BINARY=$("$here/../../.ci/binary-path")
+export FOSSICK_BINARY
 
 cp -R "$here"/{js,tests,examples,biome.json,package.json,package-lock.json,tsconfig.json} "$scratch"
 cd "$scratch"

@@ -9,6 +9,8 @@ trap 'rm -rf "$scratch"' EXIT
 export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1 RUFF_NO_CACHE=true
 
 "$here/build.sh" "$@" "$scratch/wheel"
+FOSSICK_BINARY=$("$here/../../.ci/binary-path")
+export FOSSICK_BINARY
 python3 -m venv "$scratch/venv"
 PATH=$scratch/venv/bin:$scratch/venv/Scripts:$PATH
 pip install --quiet --constraint "$here/requirements-dev.txt" mypy pytest ruff "$scratch"/wheel/*.whl

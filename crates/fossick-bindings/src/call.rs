@@ -68,6 +68,8 @@ pub enum Outcome {
     End(End),
     /// From `rounded_file_count`.
     Count(Option<u64>),
+    /// From a question that is not a call.
+    Value(Value),
     /// From a tool call.
     ToolResult(ToolResult),
     /// From `use_tool`: the package must now run its handler with this tool and input.

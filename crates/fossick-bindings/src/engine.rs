@@ -1,6 +1,7 @@
 //! The engine's typed calls.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use fossick::{
     ALL_DOCUMENTS, CallOptions, Config, Error, Glob, Grep, ReadFile, SELECTED_DOCUMENTS,
@@ -15,6 +16,8 @@ use crate::{Call, Item, OptionError, Options, Outcome, option_names};
 /// An engine, and the threads that its calls run on.
 pub struct Engine {
     pub(crate) handle: Handle,
+    /// The settings of the engine at the far end of a transport, if this only stands in for that.
+    pub(crate) far_config: Option<Config>,
 }
 
 /// The option `documents`. [`Grep::documents`] holds code, so it has no serde form.
@@ -34,7 +37,7 @@ impl Engine {
 
     /// Resolves the roots, on this thread.
     pub fn new(config: Config) -> Result<Self, Error> {
-        Ok(Self { handle: Handle::new(fossick::Engine::with_config(config)?) })
+        Ok(Self { handle: Handle::new(fossick::Engine::with_config(config)?), far_config: None })
     }
 
     /// The library's engine, for the methods that return at once. Fails if it is closed.
@@ -51,11 +54,13 @@ impl Engine {
     pub fn grep(
         &self,
         patterns: Vec<String>,
+        bytes: Option<Arc<[u8]>>,
         mut options: Options,
         is_stream: bool,
     ) -> Result<Call, OptionError> {
         let documents = options.take("documents")?;
         let mut request = options.apply(Grep { patterns, ..Grep::new("") }, option_names::GREP)?;
+        request.bytes = bytes;
         request.documents = match documents {
             None | Some(Documents::None) => None,
             Some(Documents::Selected) => Some(SELECTED_DOCUMENTS),
@@ -112,6 +117,7 @@ impl Engine {
     pub fn read_file(
         &self,
         path: PathBuf,
+        bytes: Option<Arc<[u8]>>,
         mut options: Options,
         is_stream: bool,
     ) -> Result<Call, OptionError> {
@@ -119,6 +125,7 @@ impl Engine {
         let wants_lines = options.take("lines")?.unwrap_or(false);
         let symbol = options.take("symbol")?.unwrap_or_default();
         let mut request = options.apply(ReadFile::new(path), option_names::READ)?;
+        request.bytes = bytes;
         request.symbol = match symbol {
             Value::String(name) => Some(name),
             Value::Number(line) if line.is_u64() => Some(line.to_string()),
@@ -140,6 +147,20 @@ impl Engine {
                 content.lines.clear();
             }
             Ok(Outcome::Content(content))
+        }))
+    }
+
+    /// Ends with [`Outcome::Value`], which says whether the file at `path` still has `stamp`.
+    pub fn has_stamp(
+        &self,
+        path: PathBuf,
+        stamp: String,
+        options: Options,
+    ) -> Result<Call, OptionError> {
+        let timeout = options.apply(CallOptions::default(), option_names::CALL)?.timeout;
+        Ok(Call::new(&self.handle, false, move |engine, _, cancel| {
+            let token = engine.start_clock(timeout, Some(&cancel));
+            Ok(Outcome::Value(fossick::has_stamp_by(&engine, &path, &stamp, &token)?.into()))
         }))
     }
 

@@ -14,11 +14,13 @@ mod handle;
 #[rustfmt::skip]
 mod option_names;
 mod options;
+mod remote;
 mod tools;
 mod writer;
 
 pub use call::{Call, Event, Item, Outcome, Running};
 pub use engine::Engine;
 pub use options::{Language, OptionError, Options, parse, push_node_name};
-pub use tools::{Progress, ToolResult, Tools};
+pub use remote::Answer;
+pub use tools::{Progress, Settings, ToolResult, Tools};
 pub use writer::{Container, Scalar, Writer, write};

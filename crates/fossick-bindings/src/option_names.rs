@@ -8,6 +8,11 @@ pub(crate) const ENGINE: &[&str] = &[
     "watch", "trust_stamps", "index_dir", "update_cache",
 ];
 
+pub(crate) const REMOTE: &[&str] = &[
+    "allow", "deny", "exclude", "agent_ignore", "confined", "timeout", "threads", "trust_stamps",
+    "index_dir",
+];
+
 pub(crate) const GREP: &[&str] = &[
     "paths", "globs", "globs_any_case", "types", "types_not", "max_depth", "hidden", "binary",
     "files", "output", "lines_of_one_file", "case", "literal", "word", "whole_line", "invert",
@@ -33,3 +38,5 @@ pub(crate) const TOOLS: &[&str] = &[
 ];
 
 pub(crate) const CALL: &[&str] = &["timeout"];
+
+pub(crate) const TOOL_CALL: &[&str] = &["allow", "timeout"];

@@ -6,8 +6,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use fossick::remote::Question;
 use fossick::{
-    CallOptions, Catalog, CatalogTool, Data, Error, ErrorKind, Format, Image, ToolCall,
+    CallOptions, Catalog, CatalogTool, Config, Data, Error, ErrorKind, Format, Image, ToolCall,
     ToolSettings,
 };
 use serde::{Deserialize, Serialize};
@@ -22,7 +23,17 @@ use crate::{Call, Engine, Item, OptionError, Options, Outcome, option_names, par
 pub struct Tools {
     handle: Handle,
     catalog: Option<Catalog>,
-    settings: ToolSettings,
+    pub(crate) settings: Settings,
+    /// The settings of the engine at the far end, if the tools are remote.
+    pub(crate) far_config: Option<Config>,
+}
+
+/// The settings of [`Tools`].
+#[derive(Clone)]
+pub struct Settings {
+    pub(crate) tools: ToolSettings,
+    /// Whether each result's data is [in full](fossick::Data::to_form).
+    pub(crate) full_data: bool,
 }
 
 /// Where one call's `use_tool` leaves the tool and the input for the package's handler.
@@ -33,17 +44,26 @@ type Images = Vec<(String, String)>;
 
 impl Tools {
     /// The settings for [`Tools::new`].
-    pub fn settings(settings: Options) -> Result<ToolSettings, OptionError> {
-        settings.apply(ToolSettings::default(), option_names::TOOLS)
+    pub fn settings(mut settings: Options) -> Result<Settings, OptionError> {
+        let full_data = settings.take("full_data")?.unwrap_or(false);
+        Ok(Settings {
+            tools: settings.apply(ToolSettings::default(), option_names::TOOLS)?,
+            full_data,
+        })
     }
 
     /// The first call in a process derives the tools' schemas, on this thread.
     pub fn new(
         engine: &Engine,
         catalog: Option<Catalog>,
-        settings: ToolSettings,
+        settings: Settings,
     ) -> Result<Self, Error> {
-        let tools = Self { handle: engine.handle.clone(), catalog, settings };
+        let tools = Self {
+            handle: engine.handle.clone(),
+            catalog,
+            settings,
+            far_config: engine.far_config.clone(),
+        };
         tools.inner()?;
         Ok(tools)
     }
@@ -90,10 +110,11 @@ impl Tools {
         options: Options,
         wants_progress: bool,
     ) -> Result<Call, OptionError> {
-        let mut options = options.apply(CallOptions::default(), option_names::CALL)?;
+        let mut options = options.apply(CallOptions::default(), option_names::TOOL_CALL)?;
         let tools = self.clone();
         Ok(Call::new(&self.handle, false, move |engine, batcher, cancel| {
             let for_handler = HandlerArguments::default();
+            let full_data = tools.settings.full_data;
             let tools = tools.over(engine, for_handler.clone());
             options.cancel = Some(cancel);
             if wants_progress {
@@ -104,8 +125,21 @@ impl Tools {
             let result = tools.call_with(&name, &arguments.into(), &options);
             Ok(match for_handler.get().cloned() {
                 Some(tool_and_input) => Outcome::RunHandler(tool_and_input),
-                None => Outcome::ToolResult(result.into()),
+                None => Outcome::ToolResult(ToolResult::new(result, full_data)),
             })
+        }))
+    }
+
+    /// Answers a `question` that is not a call, which is JSON. It ends with [`Outcome::Value`].
+    pub fn ask(&self, question: String, options: Options) -> Result<Call, OptionError> {
+        let mut options = options.apply(CallOptions::default(), option_names::TOOL_CALL)?;
+        let tools = self.clone();
+        Ok(Call::new(&self.handle, false, move |engine, _, cancel| {
+            options.cancel = Some(cancel);
+            let tools = tools.over(engine, HandlerArguments::default());
+            Ok(Outcome::Value(
+                parse::<Question>("question", &question)?.answer(&tools, &options, false)?,
+            ))
         }))
     }
 
@@ -118,19 +152,23 @@ impl Tools {
         is_error: bool,
         options: Options,
     ) -> Result<Call, OptionError> {
-        let mut options = options.apply(CallOptions::default(), option_names::CALL)?;
+        let mut options = options.apply(CallOptions::default(), option_names::TOOL_CALL)?;
         let tools = self.clone();
         Ok(Call::new(&self.handle, false, move |engine, _, cancel| {
             options.cancel = Some(cancel);
             let tools = tools.over(engine, HandlerArguments::default());
             let result = tools.fit_with(to_result(text, images, is_error), &options);
-            Ok(Outcome::ToolResult(result.into()))
+            Ok(Outcome::ToolResult(ToolResult::new(result, false)))
         }))
     }
 
     /// The result of a `use_tool` whose handler threw an exception.
     pub fn handler_failed(&self, message: String) -> Result<ToolResult, Error> {
-        Ok(self.inner()?.fit(Error::new(ErrorKind::Unavailable, message).into()).into())
+        self.failure(Error::new(ErrorKind::Unavailable, message))
+    }
+
+    pub(crate) fn failure(&self, error: Error) -> Result<ToolResult, Error> {
+        Ok(ToolResult::new(self.inner()?.fit(error.into()), false))
     }
 
     fn inner(&self) -> Result<fossick::Tools, Error> {
@@ -139,7 +177,7 @@ impl Tools {
 
     /// The library's tools. They are made for each use, because they hold the engine.
     fn over(&self, engine: fossick::Engine, for_handler: HandlerArguments) -> fossick::Tools {
-        let tools = fossick::Tools::new(engine).with_settings(self.settings.clone());
+        let tools = fossick::Tools::new(engine).with_settings(self.settings.tools.clone());
         let Some(catalog) = &self.catalog else { return tools };
         tools.with_catalog(catalog.clone(), move |tool, input, _| {
             let _ = for_handler.set((tool.clone(), input));
@@ -159,22 +197,61 @@ fn parse_format(name: &str) -> Result<Format, Error> {
 }
 
 /// The library's result, with what its methods return as further fields.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct ToolResult {
     is_error: bool,
     text: String,
     images: Vec<Image>,
-    title: &'static str,
+    title: String,
     summary: String,
+    #[serde(default)]
     verbose_summary: String,
-    data: Data,
+    data: ResultData,
 }
 
-impl From<fossick::ToolResult> for ToolResult {
-    fn from(result: fossick::ToolResult) -> Self {
-        let (title, verbose_summary) = (result.title(), result.verbose_summary());
+/// A result's data. It stays typed where it can, since a JSON value of it would take longer to convert.
+#[derive(Deserialize)]
+#[serde(from = "Value")]
+#[expect(clippy::large_enum_variant, reason = "there is one for each call")]
+enum ResultData {
+    Typed { data: Data, is_full: bool },
+    Json(Value),
+}
+
+impl From<Value> for ResultData {
+    fn from(value: Value) -> Self {
+        Self::Json(value)
+    }
+}
+
+impl Serialize for ResultData {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Typed { data, is_full } => data.to_form(*is_full).serialize(serializer),
+            Self::Json(value) => value.serialize(serializer),
+        }
+    }
+}
+
+impl ToolResult {
+    fn new(result: fossick::ToolResult, is_full: bool) -> Self {
+        let (title, verbose_summary) = (result.title().to_owned(), result.verbose_summary());
         let fossick::ToolResult { is_error, text, summary, images, data } = result;
+        let data = ResultData::Typed { data, is_full };
         Self { is_error, text, images, title, summary, verbose_summary, data }
+    }
+
+    /// The result that a far end gave as its [answer](Question::answer).
+    pub(crate) fn from_far_end(answer: Value) -> Result<Self, Error> {
+        let result: Self = serde_json::from_value(answer).map_err(|error| {
+            Error::new(
+                ErrorKind::Unavailable,
+                format!("the far end's answer is not a result: {error}"),
+            )
+        })?;
+        let summary = result.summary.clone();
+        let shown = fossick::ToolResult { summary, ..fossick::ToolResult::text(&result.text) };
+        Ok(Self { verbose_summary: shown.verbose_summary(), ..result })
     }
 }
 

@@ -23,9 +23,6 @@ pub(crate) struct PolicyArgs {
     /// What to do with the paths that .cursorignore and its like hide from models
     #[arg(long, value_name = "MODE", default_value = "skip")]
     agent_ignore: AgentIgnoreArg,
-    /// Let grep's walks search well-known secret files, such as .env and id_rsa
-    #[arg(long)]
-    pub(crate) search_secrets: bool,
     /// The deadline of each call [default: 20000, or 60000 under WSL]
     #[arg(long, value_name = "N")]
     timeout_ms: Option<u64>,

@@ -2,10 +2,10 @@
 
 mod budget;
 mod call;
+mod catalog;
 mod confined;
 mod glob;
 mod grep;
-mod grep_settings;
 mod index;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -13,6 +13,8 @@ mod outline;
 mod read;
 mod shim;
 mod shims;
+mod stdin;
+mod tool_settings;
 mod unconfined;
 
 use std::io::{self, Write};
@@ -42,6 +44,10 @@ enum Command {
     Tools(call::ToolsArgs),
     /// Make one tool call, as a model would
     Call(call::Args),
+    /// Make the calls in a model's reply on standard input, and print the messages to send back
+    Respond(call::RespondArgs),
+    /// Exit with 0 if a file is as a read found it, and with 1 if it has changed
+    HasStamp(call::HasStampArgs),
     /// Serve the tools over MCP, on stdio
     #[cfg(feature = "mcp")]
     Mcp(mcp::Args),
@@ -62,7 +68,12 @@ fn main() -> ExitCode {
             Err(help_flag) => args.splice(2.., [help_flag]),
         };
     }
-    let outcome = match Command::parse_from(args) {
+    let is_remote = args.iter().skip(1).eq(fossick::remote::ARGUMENTS);
+    exit_code(if is_remote { call::serve_remote() } else { run(Command::parse_from(args)) })
+}
+
+fn run(command: Command) -> CommandResult {
+    match command {
         Command::Grep(_) => unreachable!("clap has only printed its help"),
         Command::Glob(args) => glob::run(args),
         Command::Read(args) => read::run(args),
@@ -71,10 +82,15 @@ fn main() -> ExitCode {
         Command::Shims(args) => shims::run(args),
         Command::Tools(args) => call::print_tools(args),
         Command::Call(args) => call::run(args),
+        Command::Respond(args) => call::respond(args),
+        Command::HasStamp(args) => call::has_stamp(args),
         #[cfg(feature = "mcp")]
         Command::Mcp(args) => mcp::run(args),
         Command::Completions { shell } => print_completions(shell),
-    };
+    }
+}
+
+fn exit_code(outcome: CommandResult) -> ExitCode {
     let status = match outcome {
         Ok(status) => status,
         // The reader has had enough, as `head` does.

@@ -7,10 +7,9 @@ use std::time::Duration;
 use fossick::{Config, Engine, Tools};
 use fossick_mcp::{Server, ServersFile};
 
-use crate::budget::BudgetArgs;
 use crate::confined::PolicyArgs;
-use crate::grep_settings::GrepSettingsArgs;
 use crate::index::UseArgs;
+use crate::tool_settings::ToolSettingsArgs;
 use crate::{CommandResult, Status, warn};
 
 /// Another server's tool may build a project or run its tests. A host that will not wait so long
@@ -24,18 +23,13 @@ pub(crate) struct Args {
     #[command(flatten)]
     index: UseArgs,
     #[command(flatten)]
-    budget: BudgetArgs,
-    #[command(flatten)]
-    grep: GrepSettingsArgs,
+    settings: ToolSettingsArgs,
     /// The most memory for the cache that lets searches skip files; 0 turns it off [default: 256]
     #[arg(long, value_name = "N")]
     cache_mb: Option<usize>,
     /// On Linux, learn of changes from inotify instead of checking each file
     #[arg(long)]
     watch: bool,
-    /// The name of the host's sub-agent tool, for open-ended searches
-    #[arg(long, value_name = "TOOL")]
-    subagent: Option<String>,
     /// Start the servers in this mcpServers JSON file, behind search_tool and use_tool
     #[arg(long, value_name = "FILE")]
     servers: Option<PathBuf>,
@@ -59,7 +53,6 @@ pub(crate) fn run(args: Args) -> CommandResult {
 
 impl Args {
     fn into_server(self) -> Result<Server, fossick::Error> {
-        let search_secrets = self.policy.search_secrets;
         let mut config =
             Config { watch: self.watch, ..self.index.for_server(self.policy.config()?) };
         if let Some(megabytes) = self.cache_mb {
@@ -69,14 +62,7 @@ impl Args {
         let engine = Engine::with_config(config)?;
         let root = engine.root().to_owned();
 
-        let mut tools = self
-            .grep
-            .apply(Tools::new(engine))
-            .with_budget(self.budget.budget())
-            .with_search_secrets(search_secrets);
-        if let Some(subagent) = self.subagent {
-            tools = tools.with_subagent(subagent);
-        }
+        let tools = Tools::new(engine).with_settings(self.settings.settings());
         let mut server = Server::new(tools).with_log(|line| warn(line));
         if let Some(path) = self.servers {
             let tool_timeout = match self.tool_timeout_ms {

@@ -14,6 +14,9 @@ use crate::{CommandResult, Status, warn};
 pub(crate) struct Args {
     /// The file to read, or the directory to list
     file: PathBuf,
+    /// Read the content from standard input. FILE is then only its name
+    #[arg(long)]
+    stdin: bool,
     /// Show only this definition: a name, Type.name, or the number of a line in it
     #[arg(short, long, value_name = "NAME")]
     symbol: Option<String>,
@@ -68,6 +71,7 @@ fn parse_region(text: &str) -> Result<Region, &'static str> {
 pub(crate) fn run(args: Args) -> CommandResult {
     let defaults = ReadFile::new(args.file);
     let request = ReadFile {
+        bytes: if args.stdin { Some(crate::stdin::bytes()?.into()) } else { None },
         offset: args.offset,
         limit: args.limit,
         column: args.column,

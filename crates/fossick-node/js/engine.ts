@@ -2,7 +2,8 @@
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { prepare, run, type Stream, stream, unlessAborted } from "./job.js";
+import { FossickError } from "./errors.js";
+import { type Call, prepare, run, type Stream, stream, unlessAborted } from "./job.js";
 import { addon, encode, type NativeEngine, native } from "./native.js";
 import type {
   CallOptions,
@@ -38,6 +39,16 @@ function addMatches(files: FileMatches[], item: FileMatches, isContinuation: boo
   }
 }
 
+/** The option `bytes`, which does not travel as JSON, and the others. */
+function splitOffBytes(options: GrepOptions | ReadOptions): [Uint8Array | undefined, CallOptions] {
+  if (typeof options !== "object" || options === null) return [undefined, options];
+  const { bytes, ...rest } = options;
+  if (bytes !== undefined && !(bytes instanceof Uint8Array)) {
+    throw new FossickError("invalid_argument", "bytes: it must be a Uint8Array or a Buffer");
+  }
+  return [bytes, rest];
+}
+
 /** For the other modules of this package. */
 export let nativeEngine: (engine: Engine) => NativeEngine;
 
@@ -50,7 +61,7 @@ export class Engine {
   }
 
   constructor(root: string, settings: Settings = {}) {
-    this.#engine = native(() => new addon.Engine(root, encode(settings)));
+    this.#engine = native(() => new addon.Engine(root, encode(settings), false));
   }
 
   /**
@@ -78,7 +89,7 @@ export class Engine {
 
   /** Searches file contents. A timeout keeps what was found; with nothing found, it rejects. */
   async grep(pattern: Strings, options: GrepOptions = {}): Promise<GrepResult> {
-    const call = prepare(options, (json) => this.#engine.grep([pattern].flat(), json, false));
+    const call = this.#grep(pattern, options, false);
     const files: FileMatches[] = [];
     const report = await run<FileMatches, Report>(call, (item, isContinuation) =>
       addMatches(files, item, isContinuation),
@@ -88,7 +99,12 @@ export class Engine {
 
   /** Matches as they are found. A large file comes as several items with the same path. */
   grepStream(pattern: Strings, options: GrepOptions = {}): Stream<FileMatches, Report> {
-    return stream(prepare(options, (json) => this.#engine.grep([pattern].flat(), json, true)));
+    return stream(this.#grep(pattern, options, true));
+  }
+
+  #grep(pattern: Strings, options: GrepOptions, isStream: boolean): Call {
+    const [bytes, rest] = splitOffBytes(options);
+    return prepare(rest, (json) => this.#engine.grep([pattern].flat(), bytes, json, isStream));
   }
 
   /** Lists files by name, sorted before they are cut. */
@@ -107,13 +123,23 @@ export class Engine {
 
   /** Reads text, an image, a PDF, an office file or a notebook, or lists a directory. */
   async readFile(path: string, options: ReadOptions = {}): Promise<FileContent> {
-    const call = prepare(options, (json) => this.#engine.readFile(path, json, false));
+    const call = this.#read(path, options, false);
     return unlessAborted(call, await run<never, FileContent>(call));
   }
 
   /** The text as it is read, in chunks of at most 4 KiB that add up to the final text. */
   readFileStream(path: string, options: ReadOptions = {}): Stream<string, FileContent> {
-    return stream(prepare(options, (json) => this.#engine.readFile(path, json, true)));
+    return stream(this.#read(path, options, true));
+  }
+
+  #read(path: string, options: ReadOptions, isStream: boolean): Call {
+    const [bytes, rest] = splitOffBytes(options);
+    return prepare(rest, (json) => this.#engine.readFile(path, bytes, json, isStream));
+  }
+
+  /** Whether the file at `path` is as it was when a read gave `stamp`. One that is gone is not. */
+  async hasStamp(path: string, stamp: string, options: CallOptions = {}): Promise<boolean> {
+    return run<never, boolean>(prepare(options, (json) => this.#engine.hasStamp(path, stamp, json)));
   }
 
   /** Fills the cache now, and not as searches run. After a timeout, the filling goes on. */

@@ -7,5 +7,6 @@ export { Engine } from "./engine.js";
 export * from "./errors.js";
 export type { Stream } from "./job.js";
 export type * from "./options.js";
+export { Remote, type Transport } from "./remote.js";
 export type * from "./results.js";
 export * from "./tools.js";

@@ -9,13 +9,16 @@ export interface Job {
   close(): void;
 }
 
+type Bytes = Uint8Array | undefined;
+
 export interface NativeEngine {
   close(): void;
   root(): string;
   threads(): number;
-  grep(patterns: string[], options: string, isStream: boolean): Job;
+  grep(patterns: string[], bytes: Bytes, options: string, isStream: boolean): Job;
   glob(patterns: string[], options: string, isStream: boolean): Job;
-  readFile(path: string, options: string, isStream: boolean): Job;
+  readFile(path: string, bytes: Bytes, options: string, isStream: boolean): Job;
+  hasStamp(path: string, stamp: string, options: string): Job;
   warm(options: string): Job;
   roundedFileCount(): Job;
   status(): string;
@@ -35,12 +38,16 @@ export interface NativeTools {
   toolCalls(format: string, reply: string): string;
   messages(format: string, results: string, areOurs: boolean): string;
   call(name: string, args: string, options: string, wantsProgress: boolean): Job;
+  ask(question: string, options: string): Job;
+  remoteRequest(questions: string, options: string): string;
+  remoteAnswers(questions: string, output: string): string;
+  remoteFailed(questions: string, code: string, detail: string): string;
   handlerReturned(text: string, images: [string, string][], isError: boolean, options: string): Job;
   handlerFailed(message: string): string;
 }
 
 interface Addon {
-  Engine: new (root: string, settings: string) => NativeEngine;
+  Engine: new (root: string, settings: string, isRemote: boolean) => NativeEngine;
   Catalog: new () => NativeCatalog;
   Tools: new (
     engine: NativeEngine,

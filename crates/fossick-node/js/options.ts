@@ -3,8 +3,8 @@
 /** One string, or several. */
 export type Strings = string | readonly string[];
 
-/** An engine's settings. No call can override its policy. */
-export interface Settings {
+/** The settings that an engine has wherever it runs. No model's call can override its policy. */
+export interface CommonSettings {
   /** Further directories that may be read. Results there have absolute paths. */
   allow?: Strings;
   /** Gitignore-style globs for what is never read, listed, matched or suggested. */
@@ -22,16 +22,26 @@ export interface Settings {
   timeoutMs?: number;
   /** Default: one for each core, up to 12. */
   threads?: number;
-  /** The most bytes that the cache may hold; 0 turns it off. Default: 256 MB. */
-  cacheLimit?: number;
-  /** On Linux, learn of changes from inotify instead of checking each file. */
-  watch?: boolean;
   /** Use the cache on macOS and any local file system, believing a stat as `git status` does. */
   trustStamps?: boolean;
   /** A directory to keep the index in between runs. Without one, nothing is ever written. */
   indexDir?: string | undefined;
+}
+
+/** An engine's settings. */
+export interface Settings extends CommonSettings {
+  /** The most bytes that the cache may hold; 0 turns it off. Default: 256 MB. */
+  cacheLimit?: number;
+  /** On Linux, learn of changes from inotify instead of checking each file. */
+  watch?: boolean;
   /** With false, calls add nothing to the cache, and only use a stored index. Default: true. */
   updateCache?: boolean;
+}
+
+/** The settings of a `Remote`. Its paths are those of the far end. */
+export interface RemoteSettings extends CommonSettings {
+  /** The binary there. Default: `fossick`, from its `PATH`. */
+  binary?: string;
 }
 
 /** What every call takes. */
@@ -45,6 +55,8 @@ export interface CallOptions {
 export interface GrepOptions extends CallOptions {
   /** Files and directories. Default: the root. */
   paths?: Strings;
+  /** The content of a file in memory, to search in place of any on disk. `paths` is then its name. */
+  bytes?: Uint8Array;
   /** Narrows the search. One that starts with `!` excludes. */
   globs?: Strings;
   /** More `globs`, which match in any case. */
@@ -152,6 +164,8 @@ export interface Budget {
 
 /** Which part of a file to read. */
 export interface ReadOptions extends CallOptions {
+  /** The content of a file in memory, to read in place of any on disk. The path is then its name. */
+  bytes?: Uint8Array;
   /** The first line, from 1. A negative one counts from the end. */
   offset?: number;
   /** How many lines. The default is 1,000. For many more, raise `budget` too. */

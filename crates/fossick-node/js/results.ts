@@ -62,6 +62,8 @@ export interface GlobEntry {
   ignored: boolean;
   /** As `mtimeMs`. It is set only when sorting by time. */
   modifiedMs: number | null;
+  /** In bytes. It is set only when sorting by time. */
+  size: number | null;
 }
 
 /** How a search ended, and what it left out. */
@@ -132,6 +134,8 @@ export interface FileLine {
   number: number | null;
   /** With no number, escapes or line end. */
   text: string;
+  /** It is empty for a last line that has none, and for a line that is cut. */
+  lineEnd: "\n" | "\r\n" | "";
   section: Section | null;
 }
 
@@ -144,13 +148,41 @@ export interface DirectoryEntry {
   ignored: boolean;
   /** A regular file's size, in bytes. */
   size: number | null;
+  /** As `mtimeMs`. */
+  modifiedMs: number | null;
   /** How many files that are not ignored a directory holds, at any depth, if they were counted. */
   files: number | null;
+}
+
+/** The file that was read, in the state that it was in. */
+export interface FileInfo {
+  /** As grep would show it, however the call spelled it. */
+  path: string;
+  size: number;
+  /** As `mtimeMs`. Bytes in memory have none. */
+  modifiedMs: number | null;
+  /** An opaque string that differs after any edit. Give it to `hasStamp`. */
+  stamp: string;
+  /** For plain text, the WHATWG name of its encoding, such as `UTF-16LE`. */
+  encoding: string | null;
+  /** For plain text, whether it starts with a BOM. */
+  bom: boolean | null;
+  /** For plain text, how the lines of this answer end. */
+  lineEnding: "lf" | "crlf" | "mixed" | "none" | null;
+  /** For plain text, if the answer has its last line: whether that has a line end. */
+  endsWithNewline: boolean | null;
+  /** Whether U+FFFD stands for invalid bytes in these lines. Writing them back would lose those. */
+  lossy: boolean;
 }
 
 /** What was read. */
 export interface FileContent {
   kind: "text" | "binary" | "image" | "pdf" | "docx" | "pptx" | "xlsx" | "notebook" | "directory";
+  /** A directory has none. */
+  file: FileInfo | null;
+  /** The numbers of the first and the last line that are shown. */
+  firstLine: number | null;
+  lastLine: number | null;
   /** `N→line` for each line, then any notes, in square brackets. */
   text: string;
   /** The same lines, plain. It is empty unless the option `lines` is set. */

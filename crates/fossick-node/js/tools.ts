@@ -7,7 +7,8 @@ import { type Engine, nativeEngine } from "./engine.js";
 import { FossickError } from "./errors.js";
 import { prepare, run } from "./job.js";
 import { addon, encode, type NativeTools, native, wellFormed } from "./native.js";
-import type { Budget, CallOptions } from "./options.js";
+import type { Budget, CallOptions, Strings } from "./options.js";
+import { nativeRemote, type Question, Remote, roundTrip } from "./remote.js";
 import type { Image } from "./results.js";
 
 /** The answer to a tool call. */
@@ -48,6 +49,9 @@ export interface Progress {
 
 /** The options of one call that the host sets. The model sets only the arguments. */
 export interface ToolCallOptions extends CallOptions {
+  /** Paths outside the roots that this call may read, such as those of `pathsOutside`. */
+  allow?: Strings;
+  /** It is not called for a remote call. */
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
@@ -71,10 +75,20 @@ export interface ToolsSettings {
   expandDefinitions?: boolean;
   /** Makes `content` grep's default `output_mode`. */
   contentByDefault?: boolean;
+  /** Adds to each result's `data` a read's plain lines, and the sizes and times of listed files. */
+  fullData?: boolean;
 }
 
 /** How a `use_tool` call ends when it has found the tool and checked the input. */
 type HandlerArguments = [tool: CatalogTool, input: Record<string, unknown>];
+
+/** The tools that run where the files are. */
+const FILE_TOOLS = ["grep", "glob", "read_file"];
+
+/** A call's arguments, as JSON. */
+function toJson(args: unknown): string {
+  return typeof args === "string" ? args : native(() => JSON.stringify(args ?? {}));
+}
 
 /** Refuses a promise or a stream, which as JSON would look like a reply with no calls. */
 function finished(reply: Reply): Reply {
@@ -100,20 +114,23 @@ function toFields(reply: ToolReply | undefined): [string, [string, string][], bo
   return [text, images.map(({ mediaType, data }) => [mediaType, data]), isError];
 }
 
-/** An agent's tools, over one engine: `grep`, `glob` and `read_file`, and those of a catalog. */
+/** An agent's tools, over an engine or a `Remote`: `grep`, `glob` and `read_file`, and those of a catalog. */
 export class Tools {
   readonly #tools: NativeTools;
   readonly #handler: Handler | undefined;
+  readonly #remote: Remote | undefined;
 
-  constructor(engine: Engine, settings: ToolsSettings = {}) {
+  constructor(engine: Engine | Remote, settings: ToolsSettings = {}) {
     const { catalog, handler, ...rest } = settings;
+    this.#remote = engine instanceof Remote ? engine : undefined;
     this.#handler = handler;
     this.#tools = native(() => {
       if (Boolean(catalog) !== Boolean(handler)) {
         throw new TypeError("a catalog and a handler go together");
       }
       const searched = catalog && nativeCatalog(catalog);
-      return new addon.Tools(nativeEngine(engine), searched, encode(rest));
+      const inner = engine instanceof Remote ? nativeRemote(engine) : nativeEngine(engine);
+      return new addon.Tools(inner, searched, encode(rest));
     });
   }
 
@@ -129,7 +146,7 @@ export class Tools {
   respond(format: "mcp", params: object, options?: ToolCallOptions): Promise<Messages["mcp"]>;
   /**
    * Makes the calls in a model's reply, one after another, and gives the messages to send back.
-   * There are none if it called no tool. This is `toolCalls`, `call` and `messages`.
+   * There are none if it called no tool. This is `toolCalls`, `callAll` and `messages`.
    */
   respond<F extends Exclude<Format, "mcp">>(
     format: F,
@@ -141,12 +158,66 @@ export class Tools {
     if (format === "mcp" && calls.length !== 1) {
       throw new FossickError("invalid_argument", "reply: it must be one tools/call request");
     }
-    const results: [ToolCall, ToolResult][] = [];
-    for (const call of calls) {
-      results.push([call, await this.call(call.name, call.arguments, options)]);
-    }
-    const messages = this.#messages(format, results, true);
+    const messages = this.#messages(format, await this.callAll(calls, options), true);
     return format === "mcp" ? messages[0] : messages;
+  }
+
+  /**
+   * Makes the calls one after another, and pairs each with its result. Remote calls take one round
+   * trip together, unless a `use_tool`, which may change the files, comes between them.
+   */
+  async callAll<Call extends { name: string; arguments?: unknown }>(
+    calls: Iterable<Call>,
+    options: ToolCallOptions = {},
+  ): Promise<[Call, ToolResult][]> {
+    const all = Array.from(calls);
+    const results: ToolResult[] = [];
+    for (const [index, { name, arguments: args }] of all.entries()) {
+      if (results[index]) continue;
+      if (!this.#isRemote(name)) {
+        results[index] = await this.call(name, args, options);
+        continue;
+      }
+      const together = new Map<number, Question>();
+      for (const [at, call] of all.entries()) {
+        if (at < index) continue;
+        if (call.name === "use_tool") break;
+        if (!this.#isRemote(call.name)) continue;
+        together.set(at, { call: { name: call.name, arguments: toJson(call.arguments) } });
+      }
+      const answers = await this.#askRemote<ToolResult>([...together.values()], options);
+      for (const at of together.keys()) results[at] = answers.shift() as ToolResult;
+    }
+    return all.map((call, index) => [call, results[index] as ToolResult]);
+  }
+
+  /**
+   * The paths outside the roots that a call would need, with their links resolved. It reads no file.
+   * Ask the user, and give those that they allow as the call's `allow`. There are none if the call
+   * would fail whatever was allowed, as when `deny` covers one of its paths.
+   */
+  async pathsOutside(name: string, args?: unknown, options: ToolCallOptions = {}): Promise<string[]> {
+    return this.#ask({ paths_outside: { name, arguments: toJson(args) } }, options);
+  }
+
+  /** Whether the file at `path` is as it was when a read gave `stamp`. One that is gone is not. */
+  async hasStamp(path: string, stamp: string, options: ToolCallOptions = {}): Promise<boolean> {
+    return this.#ask({ has_stamp: { path, stamp } }, options);
+  }
+
+  #isRemote(name: string): boolean {
+    return this.#remote !== undefined && FILE_TOOLS.includes(name);
+  }
+
+  async #ask<Answer>(question: Question, options: ToolCallOptions): Promise<Answer> {
+    if (this.#remote) return (await this.#askRemote<Answer>([question], options))[0] as Answer;
+    const { onProgress: _, ...rest } = options;
+    return run(prepare(rest, (json) => this.#tools.ask(JSON.stringify(question, wellFormed), json)));
+  }
+
+  #askRemote<Answer>(questions: Question[], options: ToolCallOptions): Promise<Answer[]> {
+    const { onProgress: _, ...rest } = options;
+    return roundTrip(this.#remote as Remote, this.#tools, questions, rest);
   }
 
   /** The tool calls in a model's reply, in order. */
@@ -188,11 +259,10 @@ export class Tools {
    * result too, worded for the model, and so is an abort: a model needs an answer to every call.
    */
   async call(name: string, args?: unknown, options: ToolCallOptions = {}): Promise<ToolResult> {
+    const given = toJson(args);
+    if (this.#isRemote(name)) return this.#ask({ call: { name, arguments: given } }, options);
     const { onProgress, ...rest } = options;
-    const call = prepare(rest, (json) => {
-      const given = typeof args === "string" ? args : JSON.stringify(args ?? {});
-      return this.#tools.call(name, given, json, Boolean(onProgress));
-    });
+    const call = prepare(rest, (json) => this.#tools.call(name, given, json, Boolean(onProgress)));
     const report = (progress: Progress) => onProgress?.(progress);
     const outcome = await run<Progress, ToolResult | HandlerArguments>(call, report);
     return Array.isArray(outcome) ? this.#runHandler(outcome, rest) : outcome;

@@ -1,5 +1,8 @@
 //! The engine. [`fossick_bindings::Engine`] says what each of its jobs sends.
 
+use std::sync::Arc;
+
+use napi::bindgen_prelude::Uint8Array;
 use napi_derive::napi;
 
 use crate::error::{Result, catch};
@@ -14,10 +17,17 @@ pub struct Engine {
 
 #[napi]
 impl Engine {
-    /// Resolves the roots, on this thread.
+    /// Resolves the roots, on this thread. With `is_remote`, it stands in for an engine at the far end.
     #[napi(constructor)]
-    pub fn new(root: String, settings: String) -> Result<Self> {
+    pub fn new(root: String, settings: String, is_remote: bool) -> Result<Self> {
         catch(|| {
+            if is_remote {
+                let config = fossick_bindings::Engine::remote_config(
+                    root.into(),
+                    json::options(&settings)?,
+                )?;
+                return Ok(Self { engine: fossick_bindings::Engine::remote(config)? });
+            }
             let config = fossick_bindings::Engine::config(root.into(), json::options(&settings)?)?;
             Ok(Self { engine: fossick_bindings::Engine::new(config)? })
         })
@@ -46,8 +56,21 @@ impl Engine {
 
     /// Searches file contents.
     #[napi]
-    pub fn grep(&self, patterns: Vec<String>, options: String, is_stream: bool) -> Result<Job> {
-        catch(|| Ok(Job::new(self.engine.grep(patterns, json::options(&options)?, is_stream)?)))
+    pub fn grep(
+        &self,
+        patterns: Vec<String>,
+        bytes: Option<Uint8Array>,
+        options: String,
+        is_stream: bool,
+    ) -> Result<Job> {
+        catch(|| {
+            Ok(Job::new(self.engine.grep(
+                patterns,
+                copy(bytes),
+                json::options(&options)?,
+                is_stream,
+            )?))
+        })
     }
 
     /// Lists files.
@@ -58,9 +81,28 @@ impl Engine {
 
     /// Reads a file.
     #[napi]
-    pub fn read_file(&self, path: String, options: String, is_stream: bool) -> Result<Job> {
+    pub fn read_file(
+        &self,
+        path: String,
+        bytes: Option<Uint8Array>,
+        options: String,
+        is_stream: bool,
+    ) -> Result<Job> {
         catch(|| {
-            Ok(Job::new(self.engine.read_file(path.into(), json::options(&options)?, is_stream)?))
+            Ok(Job::new(self.engine.read_file(
+                path.into(),
+                copy(bytes),
+                json::options(&options)?,
+                is_stream,
+            )?))
+        })
+    }
+
+    /// Says whether a file still has a stamp.
+    #[napi]
+    pub fn has_stamp(&self, path: String, stamp: String, options: String) -> Result<Job> {
+        catch(|| {
+            Ok(Job::new(self.engine.has_stamp(path.into(), stamp, json::options(&options)?)?))
         })
     }
 
@@ -105,4 +147,9 @@ impl Engine {
             Ok(())
         })
     }
+}
+
+/// A copy of a file's bytes, since JavaScript could change its own while a call reads them.
+fn copy(bytes: Option<Uint8Array>) -> Option<Arc<[u8]>> {
+    bytes.map(|bytes| Arc::from(&bytes[..]))
 }

@@ -59,6 +59,32 @@ impl Tools {
         })
     }
 
+    /// Answers a question that is not a call.
+    #[napi]
+    pub fn ask(&self, question: String, options: String) -> Result<Job> {
+        catch(|| Ok(Job::new(self.tools.ask(question, json::options(&options)?)?)))
+    }
+
+    /// What to give the transport for these questions.
+    #[napi]
+    pub fn remote_request(&self, questions: String, options: String) -> Result<String> {
+        catch(|| {
+            Ok(json::to_string(&self.tools.remote_request(&questions, json::options(&options)?)??))
+        })
+    }
+
+    /// The answers in what the transport gave.
+    #[napi]
+    pub fn remote_answers(&self, questions: String, output: String) -> Result<String> {
+        catch(|| Ok(json::to_string(&self.tools.remote_answers(&questions, &output)?)))
+    }
+
+    /// The answers after the transport has failed.
+    #[napi]
+    pub fn remote_failed(&self, questions: String, code: String, detail: String) -> Result<String> {
+        catch(|| Ok(json::to_string(&self.tools.remote_failed(&questions, &code, &detail)?)))
+    }
+
     /// The result of a `use_tool` whose handler returned.
     #[napi]
     pub fn handler_returned(

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { Engine, Tools } from "fossick";
+import { Engine, Remote, Tools } from "fossick";
 import { project } from "./trees.js";
 
 const dist = dirname(createRequire(import.meta.url).resolve("fossick"));
@@ -38,6 +38,8 @@ async function accepted(call: () => unknown, marker: string): Promise<Set<string
 
 const CALLS: Record<string, (options: object) => unknown> = {
   Settings: (options) => new Engine(engine.root, options),
+  RemoteSettings: (options) => new Remote(() => "", ".", options),
+  ToolCallOptions: (options) => new Tools(engine).call("glob", {}, options),
   ToolsSettings: (options) => new Tools(engine, options),
   GrepOptions: (options) => engine.grep("a", options),
   GlobOptions: (options) => engine.glob("a", options),
@@ -47,9 +49,10 @@ const CALLS: Record<string, (options: object) => unknown> = {
 for (const [name, call] of Object.entries(CALLS)) {
   test(`${name} has Rust's options and choices`, async () => {
     const options = declared(name);
-    for (const keptInJavaScript of ["signal", "catalog", "handler"]) {
+    for (const keptInJavaScript of ["signal", "catalog", "handler", "bytes", "onProgress"]) {
       options.delete(keptInJavaScript);
     }
+    if (name === "RemoteSettings") options.delete("binary");
     const inRust = await accepted(() => call({ colour: true }), "the options are");
     assert.deepEqual(new Set(options.keys()), inRust);
     for (const [option, type] of options) {
@@ -88,6 +91,7 @@ test("results have the declared fields", async () => {
     Status: engine.status(),
     FeatureStatus: engine.status().cache,
     FileContent: content,
+    FileInfo: content.file,
     FileLine: content.lines[0],
     ToolResult: await new Tools(engine).call("glob", { pattern: "*" }),
   };

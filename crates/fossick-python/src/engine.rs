@@ -23,7 +23,20 @@ impl Engine {
 #[pymethods]
 impl Engine {
     #[new]
-    fn new(py: Python<'_>, root: PathBuf, settings: &Keywords<'_>) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        root: PathBuf,
+        settings: &Keywords<'_>,
+        is_remote: bool,
+    ) -> PyResult<Self> {
+        if is_remote {
+            let config =
+                fossick_bindings::Engine::remote_config(root, options::settings(settings)?)
+                    .map_err(|error| refuse(py, error))?;
+            return Ok(Self(InProcess::new(without_gil(py, || {
+                fossick_bindings::Engine::remote(config)
+            })?)));
+        }
         let config = fossick_bindings::Engine::config(root, options::settings(settings)?)
             .map_err(|error| refuse(py, error))?;
         Ok(Self(InProcess::new(without_gil(py, || fossick_bindings::Engine::new(config))?)))
@@ -48,12 +61,15 @@ impl Engine {
     fn grep(
         &self,
         pattern: &Bound<'_, PyAny>,
+        bytes: Option<&[u8]>,
         keywords: &Keywords<'_>,
         is_stream: bool,
     ) -> PyResult<Job> {
         let engine = self.0.get(keywords.py())?;
         let patterns = options::patterns(pattern)?;
-        Job::with_options(keywords, |options| engine.grep(patterns, options, is_stream))
+        Job::with_options(keywords, |options| {
+            engine.grep(patterns, bytes.map(Into::into), options, is_stream)
+        })
     }
 
     fn glob(
@@ -67,9 +83,22 @@ impl Engine {
         Job::with_options(keywords, |options| engine.glob(patterns, options, is_stream))
     }
 
-    fn read_file(&self, path: PathBuf, keywords: &Keywords<'_>, is_stream: bool) -> PyResult<Job> {
+    fn read_file(
+        &self,
+        path: PathBuf,
+        bytes: Option<&[u8]>,
+        keywords: &Keywords<'_>,
+        is_stream: bool,
+    ) -> PyResult<Job> {
         let engine = self.0.get(keywords.py())?;
-        Job::with_options(keywords, |options| engine.read_file(path, options, is_stream))
+        Job::with_options(keywords, |options| {
+            engine.read_file(path, bytes.map(Into::into), options, is_stream)
+        })
+    }
+
+    fn has_stamp(&self, path: PathBuf, stamp: String, keywords: &Keywords<'_>) -> PyResult<Job> {
+        let engine = self.0.get(keywords.py())?;
+        Job::with_options(keywords, |options| engine.has_stamp(path, stamp, options))
     }
 
     fn warm(&self, keywords: &Keywords<'_>) -> PyResult<Job> {

@@ -67,6 +67,41 @@ impl Tools {
         Job::with_options(keywords, |options| tools.call(name, arguments, options, wants_progress))
     }
 
+    fn ask(&self, question: String, keywords: &Keywords<'_>) -> PyResult<Job> {
+        let tools = self.0.get(keywords.py())?;
+        Job::with_options(keywords, |options| tools.ask(question, options))
+    }
+
+    fn remote_request<'py>(
+        &self,
+        questions: &str,
+        keywords: &Keywords<'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, (options, _)) = (keywords.py(), options::call(keywords)?);
+        let request = self.0.get(py)?.remote_request(questions, options);
+        convert(py, request.map_err(|error| refuse(py, error))?)
+    }
+
+    fn remote_answers<'py>(
+        &self,
+        py: Python<'py>,
+        questions: &str,
+        output: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let tools = self.0.get(py)?;
+        convert(py, py.detach(|| tools.remote_answers(questions, output)))
+    }
+
+    fn remote_failed<'py>(
+        &self,
+        py: Python<'py>,
+        questions: &str,
+        code: &str,
+        detail: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        convert(py, self.0.get(py)?.remote_failed(questions, code, detail))
+    }
+
     fn handler_returned(
         &self,
         text: String,

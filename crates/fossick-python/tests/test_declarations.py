@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import pytest
 
 import fossick
-from fossick import Engine, Tools, _native
+from fossick import Engine, Remote, Tools, _native
 
 Call = Callable[..., object]
 
@@ -39,6 +39,8 @@ def accepted_choices(message: str) -> set[str]:
         (fossick.GlobOptions, lambda engine, **options: engine.glob("a", **options)),
         (fossick.ReadOptions, lambda engine, **options: engine.read_file("a", **options)),
         (fossick.CallOptions, lambda engine, **options: engine.warm(**options)),
+        (fossick.RemoteSettings, lambda _, **options: Remote(lambda *_: "", ".", **options)),
+        (fossick.ToolCallOptions, lambda engine, **options: Tools(engine).call("a", **options)),
     ],
 )
 def test_options_and_their_choices(engine: Engine, declaration: Any, call: Call) -> None:
@@ -46,7 +48,7 @@ def test_options_and_their_choices(engine: Engine, declaration: Any, call: Call)
         return call(engine, **options)
 
     declared = get_type_hints(declaration)
-    assert declared.keys() - {"cancel"} == accepted_options(on_engine)
+    assert declared.keys() - {"cancel", "bytes"} == accepted_options(on_engine)
     for name, hint in declared.items():
         if get_origin(hint) is Literal:
             assert set(get_args(hint)) == accepted_choices(refusal(on_engine, **{name: "?"}))
@@ -58,7 +60,7 @@ def test_the_budget(engine: Engine) -> None:
 
 
 def test_the_tools(root: Path, engine: Engine) -> None:
-    native = _native.Engine(str(root), {})
+    native = _native.Engine(str(root), {}, is_remote=False)
     declared = inspect.signature(Tools).parameters.keys() - {"engine", "catalog", "handler"}
     assert declared == accepted_options(lambda **settings: _native.Tools(native, None, settings))
     formats = get_args(get_type_hints(Tools.definitions)["format"])

@@ -1,11 +1,10 @@
 //! A file's whole text form, for searching or outlining it.
 
 use std::borrow::Borrow;
-use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use fossick_text::{Encoding, count_line_ends};
+use fossick_text::{Encoding, FileSource, count_line_ends};
 
 use crate::sniff;
 use crate::unshown::add_unsearched;
@@ -88,7 +87,7 @@ pub fn may_be_document(head: &[u8], name: &Path) -> bool {
     sniff::sniff(head, name, Encoding::UTF_8).may_be_document()
 }
 
-impl<F: Borrow<File>> Input<F> {
+impl<F: Borrow<FileSource>> Input<F> {
     /// All the lines that [`read`](Self::read) gives of plain text or a document. An image or a
     /// binary file has none, and no image is decoded. What is reserved with `host` includes the text.
     ///

@@ -1,11 +1,10 @@
 //! An open file whose format has been recognised, and the choice of its reader.
 
 use std::borrow::Borrow;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use fossick_text::{Encoding, FileReader, HEAD_BYTES};
+use fossick_text::{Encoding, FileSource, HEAD_BYTES};
 
 use crate::job::Job;
 use crate::sniff::{self, Signature};
@@ -24,7 +23,7 @@ pub struct Input<F> {
     signature: Signature,
 }
 
-impl<F: Borrow<File>> Input<F> {
+impl<F: Borrow<FileSource>> Input<F> {
     /// Reads the start of `file`, and tells its format.
     ///
     /// `name` serves only to recognise a notebook, and to tell a damaged PDF from text that starts
@@ -36,7 +35,7 @@ impl<F: Borrow<File>> Input<F> {
                 .map_err(|error| ErrorKind::InvalidArgument.because(error))?,
         };
         let mut head = Vec::with_capacity(HEAD_BYTES);
-        FileReader::new(file.borrow(), 0).take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        file.borrow().reader(0).take(HEAD_BYTES as u64).read_to_end(&mut head)?;
         let signature = match sniff::sniff(&head, name, encoding) {
             Signature::Notebook if request.raw => Signature::Text,
             signature => signature,
@@ -47,6 +46,12 @@ impl<F: Borrow<File>> Input<F> {
     /// Whether the file is plain text.
     pub fn is_text(&self) -> bool {
         matches!(self.signature, Signature::Text)
+    }
+
+    /// The encoding that the file has if it is plain text, and whether a BOM says so.
+    pub fn encoding(&self) -> (Encoding, bool) {
+        let (encoding, bom_length) = Encoding::select(&self.head, self.encoding);
+        (encoding, bom_length > 0)
     }
 
     /// Whether the file is an image.

@@ -19,7 +19,11 @@ impl Job<'_> {
     /// The whole of a file whose parser needs it in memory. It reserves the file's length, which a
     /// later reservation must include for as long as the bytes are held.
     #[cfg(any(feature = "pdf", feature = "notebook"))]
-    pub(crate) fn load(&self, file: &std::fs::File, max_bytes: u64) -> Result<Vec<u8>, Error> {
+    pub(crate) fn load(
+        &self,
+        file: &fossick_text::FileSource,
+        max_bytes: u64,
+    ) -> Result<Vec<u8>, Error> {
         use std::io::{Read, Seek};
         /// A few milliseconds of reading between two checks of `should_stop`.
         const STEP_BYTES: u64 = 4 << 20;
@@ -30,14 +34,17 @@ impl Job<'_> {
                 max_bytes >> 20
             ))
         };
-        let length = file.metadata()?.len();
+        let length = file.size()?;
         if length > max_bytes {
             return Err(refuse(length));
         }
         self.host.reserve(length as usize)?;
+        let mut file = match file {
+            fossick_text::FileSource::Disk(file) => file,
+            fossick_text::FileSource::Memory(bytes) => return Ok(bytes.to_vec()),
+        };
         let mut bytes = Vec::with_capacity(length as usize);
-        // Unlike a `FileReader`, the file itself reads into memory that is not yet zeroed.
-        let mut file = file;
+        // Unlike a reader by position, the file itself reads into memory that is not yet zeroed.
         file.rewind()?;
         while file.take(STEP_BYTES).read_to_end(&mut bytes)? > 0 {
             self.host.check_stop()?;

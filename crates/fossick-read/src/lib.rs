@@ -7,12 +7,10 @@
 //!
 //! ```
 //! # #[cfg(feature = "notebook")] {
-//! use std::io::Write;
-//! use fossick_read::{Input, Request, Unlimited};
+//! use fossick_read::{FileSource, Input, Request, Unlimited};
 //!
-//! let mut file = tempfile::tempfile()?;
-//! file.write_all(br#"{"cells": [{"cell_type": "code", "source": "import kiwi"}]}"#)?;
-//!
+//! let bytes = br#"{"cells": [{"cell_type": "code", "source": "import kiwi"}]}"#;
+//! let file = FileSource::Memory(bytes[..].into());
 //! let input = Input::recognise(file, "a.ipynb".as_ref(), Request::default())?;
 //! let document = input.whole_text(&Unlimited)?;
 //! assert_eq!(document.text.lines().nth(1), Some("import kiwi"));
@@ -65,6 +63,7 @@ use infer as _;
 
 pub use document::{Document, MAX_DOCUMENT_TEXT_BYTES, may_be_document};
 pub use error::{Error, ErrorKind};
+pub use fossick_text::FileSource;
 pub use fossick_text::Passages;
 pub use host::{Host, Pool, Unlimited};
 pub use image_check::{CheckedImage, check_image};

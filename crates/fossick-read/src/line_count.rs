@@ -1,9 +1,8 @@
 //! Finding a line of a UTF-8 file, where a `\n` byte is always a line end, in one pass of counting.
 
-use std::fs::File;
 use std::ops::Range;
 
-use fossick_text::{count_line_ends, read_at};
+use fossick_text::{FileSource, count_line_ends};
 
 use crate::parallel::{self, Pieces};
 use crate::{Error, Host};
@@ -36,7 +35,7 @@ pub(crate) struct Count {
 impl Count {
     /// Counts within `bytes`, and no further than the block in which `last_line` starts.
     pub(crate) fn until(
-        file: &File,
+        file: &FileSource,
         mut bytes: Range<u64>,
         last_line: u64,
         host: &dyn Host,
@@ -47,7 +46,7 @@ impl Count {
             let length = (bytes.end - bytes.start).min(BLOCK_BYTES as u64) as usize;
             block.resize(length + ALIGN, 0);
             let start = block.as_ptr().addr().wrapping_neg() % ALIGN;
-            let length = read_at(file, &mut block[start..][..length], bytes.start)?;
+            let length = file.read_at(&mut block[start..][..length], bytes.start)?;
             let read = &block[start..][..length];
             let Some(&last) = read.last() else { break };
             count.marks.push(Mark { byte: bytes.start, line: count.line_ends + 1 });
@@ -60,12 +59,12 @@ impl Count {
 
     /// Counts from `start` to the end, in one piece for each thread.
     pub(crate) fn all(
-        file: &File,
+        file: &FileSource,
         start: u64,
         threads: usize,
         host: &dyn Host,
     ) -> Result<Self, Error> {
-        let length = file.metadata()?.len();
+        let length = file.size()?;
         let pieces = ((length / MIN_PIECE_BYTES) as usize).min(threads).min(MAX_THREADS);
         // Helpers may outlive this call, so they need a descriptor of their own.
         let helpers_file = if pieces > 1 { file.try_clone().ok() } else { None };
@@ -82,7 +81,7 @@ impl Count {
                 (length / pieces as u64 * index as u64).next_multiple_of(BLOCK_BYTES as u64)
             }
         };
-        let count_piece = move |file: &File, index: usize, host: &dyn Host| {
+        let count_piece = move |file: &FileSource, index: usize, host: &dyn Host| {
             Self::until(file, start_of(index)..start_of(index + 1), u64::MAX, host)
         };
         let compute = |index| count_piece(file, index, host);

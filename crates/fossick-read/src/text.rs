@@ -1,15 +1,14 @@
 //! Plain text files, of any size, in constant memory.
 
-use std::fs::File;
 use std::io::Read;
 
-use fossick_text::{Decoder, Encoding, FileReader, is_lfs_pointer};
+use fossick_text::{Decoder, Encoding, FileSource, is_lfs_pointer};
 
 use crate::job::Job;
 use crate::line_count::{Count, Mark};
 use crate::{Error, Halt, Kind, Remark};
 
-pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
+pub(crate) fn read(file: &FileSource, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
     job.out.start(Kind::Text)?;
     if is_lfs_pointer(head) {
         job.out.remark(Remark::LfsPointer);
@@ -20,7 +19,7 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
         start = seek(file, start, job)?;
     }
     let in_head = head.get(start as usize..).unwrap_or_default();
-    let after_head = FileReader::new(file, start + in_head.len() as u64);
+    let after_head = file.reader(start + in_head.len() as u64);
     let mut decoder = Decoder::new(in_head.chain(after_head), encoding);
     let mut has_remarked = false;
     while decoder.advance().map_err(Error::from)? {
@@ -34,7 +33,7 @@ pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Ha
 }
 
 /// Finds a byte shortly before the first line that is wanted, and tells the sink its line.
-fn seek(file: &File, start: u64, job: &mut Job<'_>) -> Result<u64, Error> {
+fn seek(file: &FileSource, start: u64, job: &mut Job<'_>) -> Result<u64, Error> {
     let wanted = job.out.first_line_needed();
     let (count, first_line);
     if wanted < 0 {
@@ -46,7 +45,7 @@ fn seek(file: &File, start: u64, job: &mut Job<'_>) -> Result<u64, Error> {
         count = Count::until(file, start..u64::MAX, first_line, job.host)?;
     }
     let mark = count.mark_before(first_line).unwrap_or(Mark { byte: start, line: 1 });
-    let bytes_left = file.metadata()?.len().saturating_sub(mark.byte);
+    let bytes_left = file.size()?.saturating_sub(mark.byte);
     job.out.seek(mark.line, bytes_left);
     Ok(mark.byte)
 }

@@ -23,10 +23,13 @@ pub enum Hint {
     WindowsPath(PathBuf),
     /// A search timed out before its first result. A narrower one may finish.
     SlowSearch,
+    /// This path was refused only because it is outside the roots.
+    Outside(PathBuf),
 }
 
 /// The stable part of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A named path, or a named tool, does not exist.

@@ -1,10 +1,10 @@
-//! How paths and durations are written in serde forms, for `#[serde(with = "…")]`.
+//! How paths and times are written in serde forms, for `#[serde(with = "…")]`.
 //!
 //! This is public only so that the `fossick` crate's requests can use it too.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
@@ -61,6 +61,18 @@ impl<'de> Deserialize<'de> for Seconds {
             Err(_) => Err(Error::custom("it must be a finite number, and not negative")),
         }
     }
+}
+
+/// A time as seconds since 1970.
+pub fn unix_seconds<S: Serializer>(
+    time: &Option<SystemTime>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let seconds = time.map(|time| match time.duration_since(UNIX_EPOCH) {
+        Ok(after) => after.as_secs_f64(),
+        Err(before) => -before.duration().as_secs_f64(),
+    });
+    seconds.serialize(serializer)
 }
 
 pub mod path {

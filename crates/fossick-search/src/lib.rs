@@ -77,6 +77,7 @@ pub use api::{NotCheckedOutSearch, OpenedPath, PathOpener, Threads};
 pub use error::{Error, ErrorKind, Hint};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;
+pub use fossick_text::{FileSource, SourceReader};
 #[doc(hidden)]
 pub use limits::FILE_TYPES_PER_CALL;
 #[doc(hidden)]

@@ -113,6 +113,15 @@ impl Text {
         Self::begin(input, false, decoding.chunk, buffer)?.decoded(decoding)
     }
 
+    pub(crate) fn from_bytes(
+        bytes: Arc<[u8]>,
+        decoding: Decoding,
+        buffer: Vec<u8>,
+    ) -> io::Result<Self> {
+        let input = ByteReader::Other(Box::new(io::Cursor::new(bytes)));
+        Self::begin(input, false, decoding.chunk, buffer)?.decoded(decoding)
+    }
+
     pub(crate) fn from_pipe(reader: Box<dyn Read + Send>, decoding: Decoding) -> io::Result<Self> {
         let mut text = Self::begin(ByteReader::Other(reader), true, decoding.chunk, Vec::new())?;
         while text.head().len() < decoding.longest_bom

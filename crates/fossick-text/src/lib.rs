@@ -20,6 +20,7 @@ mod binary;
 mod decoder;
 mod encoding;
 mod escape;
+mod file_source;
 mod lfs;
 mod lines;
 mod passages;
@@ -29,6 +30,7 @@ pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_bina
 pub use decoder::Decoder;
 pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
+pub use file_source::{FileSource, SourceReader};
 pub use lfs::{LFS_POINTER_BYTES, LFS_POINTER_START, is_lfs_pointer, is_lfs_pointer_file};
 pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
 pub use passages::Passages;

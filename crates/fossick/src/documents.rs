@@ -1,10 +1,11 @@
 //! Gives grep the text form of documents, which is the one that `read_file` numbers.
 
-use std::fs::File;
 use std::path::Path;
 
 use fossick_read::{Cause, Document, ErrorKind, Input, Kind, Request, SectionKind};
-use fossick_search::{DocumentKind, DocumentText, Documents, Error, Extractor, Marks, WorkContext};
+use fossick_search::{
+    DocumentKind, DocumentText, Documents, Error, Extractor, FileSource, Marks, WorkContext,
+};
 
 use crate::read::{EngineHost, convert};
 
@@ -57,7 +58,7 @@ impl Extractor for TextForm {
 
     fn extract(
         &self,
-        file: &File,
+        file: &FileSource,
         name: &Path,
         context: &WorkContext,
     ) -> Result<Option<DocumentText>, Error> {

@@ -23,6 +23,8 @@ mod budget;
 mod catalog;
 mod documents;
 mod read;
+#[doc(hidden)]
+pub mod remote;
 mod text;
 mod tools;
 
@@ -35,8 +37,9 @@ pub use documents::{ALL_DOCUMENTS, SELECTED_DOCUMENTS};
 pub use fossick_read::{Kind as FileKind, Region, Section, SectionKind};
 pub use fossick_search::*;
 pub use read::{
-    EngineExt, FileContent, FileLine, Image, OutlineEntry, ReadFile, ReadFormat, outline,
-    outline_with_gaps, read_file, read_file_streaming,
+    EngineExt, FileContent, FileInfo, FileLine, Image, LineEnding, OutlineEntry, ReadFile,
+    ReadFormat, has_stamp, has_stamp_by, outline, outline_with_gaps, read_file,
+    read_file_streaming,
 };
 pub use text::escape;
 pub use tools::{

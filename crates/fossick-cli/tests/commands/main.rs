@@ -1,5 +1,6 @@
 //! The binary, as a person or a script runs it.
 
+mod hosts;
 #[cfg(unix)]
 mod rg_flags;
 mod shell;

@@ -22,17 +22,29 @@ from ._errors import (
     NotFoundError,
     TimedOutError,
     TooLargeError,
+    UnavailableError,
     UnreadableError,
     UnsupportedError,
 )
 from ._native import CancelToken
-from ._options import Budget, CallOptions, GlobOptions, GrepOptions, ReadOptions, Settings
+from ._options import (
+    Budget,
+    CallOptions,
+    GlobOptions,
+    GrepOptions,
+    ReadOptions,
+    RemoteSettings,
+    Settings,
+    ToolCallOptions,
+)
+from ._remote import Remote, Transport
 from ._results import (
     Definition,
     DirectoryEntry,
     FeatureStatus,
     FileContent,
     FileCount,
+    FileInfo,
     FileLine,
     FileMatches,
     GlobEntry,
@@ -67,6 +79,7 @@ __all__ = [
     "FeatureStatus",
     "FileContent",
     "FileCount",
+    "FileInfo",
     "FileLine",
     "FileMatches",
     "ForkedError",
@@ -86,6 +99,8 @@ __all__ = [
     "OutlineEntry",
     "Progress",
     "ReadOptions",
+    "Remote",
+    "RemoteSettings",
     "Report",
     "Section",
     "Settings",
@@ -94,11 +109,14 @@ __all__ = [
     "TimedOutError",
     "TooLargeError",
     "ToolCall",
+    "ToolCallOptions",
     "ToolHit",
     "ToolReply",
     "ToolResult",
     "ToolSearch",
     "Tools",
+    "Transport",
+    "UnavailableError",
     "UnreadableError",
     "UnsupportedError",
 ]

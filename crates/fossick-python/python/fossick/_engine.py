@@ -16,6 +16,7 @@ from ._options import (
     Strings,
     keywords,
     plain,
+    split_off_bytes,
 )
 from ._results import (
     End,
@@ -42,7 +43,7 @@ class Engine:
 
     def __init__(self, root: AnyPath, **settings: Unpack[Settings]) -> None:
         self._settings = keywords(settings)
-        self._engine = _native.Engine(os.fsdecode(root), self._settings)
+        self._engine = _native.Engine(os.fsdecode(root), self._settings, is_remote=False)
         self._root = str(Path(os.fsdecode(root)).absolute())
         self._process = os.getpid()
         self._is_closed = False
@@ -52,7 +53,7 @@ class Engine:
         if self._is_closed:
             raise ClosedError("the engine is closed")
         if self._process != os.getpid():
-            self._engine = _native.Engine(self._root, self._settings)
+            self._engine = _native.Engine(self._root, self._settings, is_remote=False)
             self._process = os.getpid()
         return self._engine
 
@@ -129,6 +130,16 @@ class Engine:
         """The text as it is read, in chunks of at most 4 KiB that add up to the final text."""
         return self._read(path, options, is_stream=True)
 
+    def has_stamp(self, path: AnyPath, stamp: str, **options: Unpack[CallOptions]) -> bool:
+        """Whether the file is as it was when a read gave `stamp`. One that is gone is not."""
+        return finish(self._has_stamp(path, stamp, options))[1]
+
+    async def has_stamp_async(
+        self, path: AnyPath, stamp: str, **options: Unpack[CallOptions]
+    ) -> bool:
+        """`has_stamp`, for asyncio."""
+        return (await finish_async(self._has_stamp(path, stamp, options)))[1]
+
     def warm(self, **options: Unpack[CallOptions]) -> End:
         """Fills the cache now, and not as searches run. After a timeout, the filling goes on."""
         end: End = finish(Stream[None, Any](self._native_engine().warm(keywords(options))))[1]
@@ -174,8 +185,11 @@ class Engine:
     def _grep(
         self, pattern: Strings, options: GrepOptions, *, is_stream: bool
     ) -> Stream[FileMatches, Report]:
-        job = self._native_engine().grep(plain(pattern), keywords(options), is_stream)
+        job = self._native_engine().grep(plain(pattern), *split_off_bytes(options), is_stream)
         return Stream(job, with_paths)
+
+    def _has_stamp(self, path: AnyPath, stamp: str, options: CallOptions) -> Stream[None, bool]:
+        return Stream(self._native_engine().has_stamp(os.fsdecode(path), stamp, keywords(options)))
 
     def _glob(self, pattern: Strings, options: GlobOptions) -> Stream[GlobEntry, GlobOutcome]:
         job = self._native_engine().glob(plain(pattern), keywords(options), is_stream=False)
@@ -184,5 +198,5 @@ class Engine:
     def _read(
         self, path: AnyPath, options: ReadOptions, *, is_stream: bool
     ) -> Stream[str, FileContent]:
-        job = self._native_engine().read_file(os.fsdecode(path), keywords(options), is_stream)
+        job = self._native_engine().read_file(os.fsdecode(path), *split_off_bytes(options), is_stream)
         return Stream(job)

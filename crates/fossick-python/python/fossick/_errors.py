@@ -81,6 +81,12 @@ class ExhaustedError(FossickError, OSError):
     code = "exhausted"
 
 
+class UnavailableError(FossickError):
+    """The far end of a `Remote` could not be reached, or gave no answer."""
+
+    code = "unavailable"
+
+
 class ForkedError(FossickError, RuntimeError):
     """A stream or a catalog was made before a fork, and used in the child."""
 

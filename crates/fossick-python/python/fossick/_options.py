@@ -8,10 +8,11 @@ from ._native import CancelToken
 
 AnyPath: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Strings: TypeAlias = str | Iterable[str]
+Bytes: TypeAlias = bytes | bytearray | memoryview
 
 
-class Settings(TypedDict, total=False):
-    """An engine's settings. No call can override its policy."""
+class RemoteSettings(TypedDict, total=False):
+    """The settings that an engine has wherever it runs. No model's call can override its policy."""
 
     allow: AnyPath | Iterable[AnyPath]
     """Further directories that may be read. Results there have absolute paths."""
@@ -29,14 +30,19 @@ class Settings(TypedDict, total=False):
     """Seconds for each call. Default: 20, or 60 under WSL."""
     threads: int
     """Default: one for each core, up to 12."""
-    cache_limit: int
-    """The most bytes that the cache may hold; 0 turns it off. Default: 256 MB."""
-    watch: bool
-    """On Linux, learn of changes from inotify instead of checking each file."""
     trust_stamps: bool
     """Use the cache on macOS and any local file system, believing a stat as `git status` does."""
     index_dir: AnyPath | None
     """A directory to keep the index in between runs. Without one, nothing is ever written."""
+
+
+class Settings(RemoteSettings, total=False):
+    """An engine's settings."""
+
+    cache_limit: int
+    """The most bytes that the cache may hold; 0 turns it off. Default: 256 MB."""
+    watch: bool
+    """On Linux, learn of changes from inotify instead of checking each file."""
     update_cache: bool
     """With false, calls add nothing to the cache, and only use a stored index. Default: true."""
 
@@ -50,11 +56,20 @@ class CallOptions(TypedDict, total=False):
     """Lets another thread end the call, which then returns what it has found."""
 
 
+class ToolCallOptions(CallOptions, total=False):
+    """What a host sets for one tool call. The model sets only the arguments."""
+
+    allow: AnyPath | Iterable[AnyPath]
+    """Paths outside the roots that this call may read, such as those of `paths_outside`."""
+
+
 class GrepOptions(CallOptions, total=False):
     """Where grep looks, how it matches, and what it reports."""
 
     paths: AnyPath | Iterable[AnyPath]
     """Files and directories. Default: the root."""
+    bytes: Bytes
+    """The content of a file in memory, to search in place of any on disk. `paths` is its name."""
     globs: Strings
     """Narrows the search. One that starts with `!` excludes."""
     globs_any_case: Strings
@@ -158,6 +173,8 @@ class Budget(TypedDict, total=False):
 class ReadOptions(CallOptions, total=False):
     """Which part of a file to read."""
 
+    bytes: Bytes
+    """The content of a file in memory, to read in place of any on disk. The path is its name."""
     offset: int
     """The first line, from 1. A negative one counts from the end."""
     limit: int
@@ -199,6 +216,17 @@ def plain(value: object) -> object:
 
 def keywords(options: Mapping[str, object]) -> dict[str, object]:
     return {name: plain(value) for name, value in options.items()}
+
+
+def split_off_bytes(options: Mapping[str, object]) -> tuple[bytes | None, dict[str, object]]:
+    """The option `bytes`, which is no path, and the others as `keywords` gives them."""
+    others = dict(options)
+    if "bytes" not in others:
+        return None, keywords(others)
+    content = others.pop("bytes")
+    if not isinstance(content, Bytes):
+        raise TypeError(f"bytes: it cannot be a {type(content).__name__}")
+    return bytes(content), keywords(others)
 
 
 def well_formed(text: str) -> str:

@@ -87,6 +87,8 @@ class GlobEntry(_Found):
     ignored: bool
     modified: float | None
     """As `st_mtime`. It is set only when sorting by time."""
+    size: int | None = None
+    """In bytes. It is set only when sorting by time."""
 
 
 @dataclass(slots=True)
@@ -171,6 +173,8 @@ class FileLine:
     text: str
     """With no number, escapes or line end."""
     section: Section | None
+    line_end: Literal["\n", "\r\n", ""] = "\n"
+    """It is empty for a last line that has none, and for a line that is cut."""
 
 
 @dataclass(slots=True)
@@ -186,6 +190,29 @@ class DirectoryEntry:
     """A regular file's size, in bytes."""
     files: int | None
     """How many files that are not ignored a directory holds, at any depth, if they were counted."""
+    modified: float | None = None
+    """As `st_mtime`."""
+
+
+@dataclass(slots=True)
+class FileInfo(_Found):
+    """The file that was read, in the state that it was in."""
+
+    size: int
+    modified: float | None
+    """As `st_mtime`. Bytes in memory have none."""
+    stamp: str
+    """An opaque string that differs after any edit. Give it to `has_stamp`."""
+    encoding: str | None
+    """For plain text, the WHATWG name of its encoding, such as `UTF-16LE`."""
+    bom: bool | None
+    """For plain text, whether it starts with a BOM."""
+    line_ending: Literal["lf", "crlf", "mixed", "none"] | None
+    """For plain text, how the lines of this answer end."""
+    ends_with_newline: bool | None
+    """For plain text, if the answer has its last line: whether that has a line end."""
+    lossy: bool
+    """Whether U+FFFD stands for invalid bytes in these lines. Writing them back loses those."""
 
 
 @dataclass(slots=True)
@@ -207,6 +234,11 @@ class FileContent:
     """With `outline`, the entries that `text` shows. With `symbol`, those whose lines it shows."""
     entries: list[DirectoryEntry] | None = None
     """For a directory, the entries that `text` shows."""
+    file: FileInfo | None = None
+    """A directory has none."""
+    first_line: int | None = None
+    """The number of the first line that is shown."""
+    last_line: int | None = None
 
 
 @dataclass(slots=True)

@@ -16,7 +16,8 @@ from ._apis import Format, for_sdk, to_json
 from ._catalog import Catalog, CatalogTool
 from ._engine import Engine
 from ._errors import InvalidArgumentError
-from ._options import Budget, CallOptions, keywords, plain, well_formed
+from ._options import AnyPath, Budget, CallOptions, ToolCallOptions, keywords, plain, well_formed
+from ._remote import Question, Remote, RoundTrip
 from ._stream import Stream, finish, finish_async
 from ._tool_results import Progress, ToolCall, ToolReply, ToolResult
 
@@ -35,6 +36,9 @@ Arguments: TypeAlias = str | Mapping[str, Any] | None
 OnProgress: TypeAlias = Callable[[Progress], object] | None
 Results: TypeAlias = Iterable[tuple[ToolCall, str | ToolReply | ToolResult]]
 
+# The tools that run where the files are.
+_FILE_TOOLS = ("grep", "glob", "read_file")
+
 
 class Tools:
     """`grep`, `glob` and `read_file`; with a catalog and a handler, `search_tool` and `use_tool`.
@@ -46,12 +50,13 @@ class Tools:
 
     With `label_definitions`, grep says which definition each hit is in, and with
     `expand_definitions` it shows those around at most three hits. `content_by_default` makes
-    `content` grep's default `output_mode`.
+    `content` grep's default `output_mode`. `full_data` adds to each result's `data` a read's plain
+    lines, and the sizes and times of listed files.
     """
 
     def __init__(
         self,
-        engine: Engine,
+        engine: Engine | Remote,
         *,
         catalog: Catalog | None = None,
         handler: Handler | None = None,
@@ -63,6 +68,7 @@ class Tools:
         label_definitions: bool = True,
         expand_definitions: bool = True,
         content_by_default: bool = False,
+        full_data: bool = False,
     ) -> None:
         if (catalog is None) != (handler is None):
             raise TypeError("a catalog and a handler go together")
@@ -78,6 +84,7 @@ class Tools:
             "label_definitions": label_definitions,
             "expand_definitions": expand_definitions,
             "content_by_default": content_by_default,
+            "full_data": full_data,
         }
         self._settings = {name: plain(it) for name, it in settings.items() if it is not None}
         self._tools = _native.Tools(engine._native_engine(), self._catalog, self._settings)
@@ -111,71 +118,66 @@ class Tools:
 
     @overload
     def respond(
-        self, format: Literal["mcp"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["mcp"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> dict[str, Any]: ...
     @overload
     def respond(
-        self, format: Literal["anthropic"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["anthropic"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[MessageParam]: ...
     @overload
     def respond(
-        self, format: Literal["openai"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["openai"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[ChatCompletionMessageParam]: ...
     @overload
     def respond(
-        self, format: Literal["openai_responses"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["openai_responses"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[ResponseInputItemParam]: ...
     @overload
     def respond(
-        self, format: Literal["gemini"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["gemini"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[ContentDict]: ...
     @overload
     def respond(
-        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[interactions.StepParam]: ...
-    def respond(self, format: Format, reply: object, **options: Unpack[CallOptions]) -> Any:
+    def respond(self, format: Format, reply: object, **options: Unpack[ToolCallOptions]) -> Any:
         """Makes the calls in a model's reply, in turn, and returns the messages to send back.
 
         There are none if it called no tool. For MCP, it returns the result of the one call. This is
-        `tool_calls`, `call` and `messages`.
+        `tool_calls`, `call_all` and `messages`.
         """
-        results = []
-        for call in self._calls_to_answer(format, reply):
-            results.append((call, self.call(call.name, call.arguments, **options)))
-        return self._response(format, results)
+        return self._response(format, self.call_all(self._calls_to_answer(format, reply), **options))
 
     @overload
     async def respond_async(
-        self, format: Literal["mcp"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["mcp"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> dict[str, Any]: ...
     @overload
     async def respond_async(
-        self, format: Literal["anthropic"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["anthropic"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[MessageParam]: ...
     @overload
     async def respond_async(
-        self, format: Literal["openai"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["openai"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[ChatCompletionMessageParam]: ...
     @overload
     async def respond_async(
-        self, format: Literal["openai_responses"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["openai_responses"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[ResponseInputItemParam]: ...
     @overload
     async def respond_async(
-        self, format: Literal["gemini"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["gemini"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[ContentDict]: ...
     @overload
     async def respond_async(
-        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[CallOptions]
+        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[ToolCallOptions]
     ) -> list[interactions.StepParam]: ...
     async def respond_async(
-        self, format: Format, reply: object, **options: Unpack[CallOptions]
+        self, format: Format, reply: object, **options: Unpack[ToolCallOptions]
     ) -> Any:
         """`respond`, for asyncio."""
-        results = []
-        for call in self._calls_to_answer(format, reply):
-            results.append((call, await self.call_async(call.name, call.arguments, **options)))
-        return self._response(format, results)
+        calls = self._calls_to_answer(format, reply)
+        return self._response(format, await self.call_all_async(calls, **options))
 
     def tool_calls(self, format: Format, reply: object) -> list[ToolCall]:
         """The tool calls in a response, its message, a list of its blocks or calls, or one call."""
@@ -219,9 +221,11 @@ class Tools:
         arguments: Arguments = None,
         *,
         on_progress: OnProgress = None,
-        **options: Unpack[CallOptions],
+        **options: Unpack[ToolCallOptions],
     ) -> ToolResult:
         """Makes a model's tool call. A failure is a result too, worded for the model."""
+        if self._is_remote(name):
+            return self.call_all([ToolCall(None, name, arguments)], **options)[0][1]
         with self._start(name, arguments, on_progress, options) as stream:
             for progress in stream:
                 if on_progress:
@@ -246,9 +250,11 @@ class Tools:
         arguments: Arguments = None,
         *,
         on_progress: OnProgress = None,
-        **options: Unpack[CallOptions],
+        **options: Unpack[ToolCallOptions],
     ) -> ToolResult:
         """`call`, for asyncio. The handler and `on_progress` run in this task."""
+        if self._is_remote(name):
+            return (await self.call_all_async([ToolCall(None, name, arguments)], **options))[0][1]
         with self._start(name, arguments, on_progress, options) as stream:
             async for progress in stream:
                 if on_progress:
@@ -264,6 +270,97 @@ class Tools:
             return self._handler_failed(error)
         _, result = await finish_async(self._handler_returned(reply, options, started))
         return result
+
+    def call_all(
+        self, calls: Iterable[ToolCall], **options: Unpack[ToolCallOptions]
+    ) -> list[tuple[ToolCall, ToolResult]]:
+        """Makes the calls in turn, and pairs each with its result.
+
+        Remote calls take one round trip together, unless a `use_tool`, which may change the files,
+        comes between them.
+        """
+        calls = list(calls)
+        results: dict[int, ToolResult] = {}
+        for index, call in enumerate(calls):
+            if not self._is_remote(call.name):
+                results[index] = self.call(call.name, call.arguments, **options)
+            elif index not in results:
+                together = self._remote_questions(calls, index)
+                answers = self._round_trip(list(together.values()), options).answers()
+                results.update(zip(together, answers, strict=True))
+        return [(call, results[index]) for index, call in enumerate(calls)]
+
+    async def call_all_async(
+        self, calls: Iterable[ToolCall], **options: Unpack[ToolCallOptions]
+    ) -> list[tuple[ToolCall, ToolResult]]:
+        """`call_all`, for asyncio."""
+        calls = list(calls)
+        results: dict[int, ToolResult] = {}
+        for index, call in enumerate(calls):
+            if not self._is_remote(call.name):
+                results[index] = await self.call_async(call.name, call.arguments, **options)
+            elif index not in results:
+                together = self._remote_questions(calls, index)
+                answers = await self._round_trip(list(together.values()), options).answers_async()
+                results.update(zip(together, answers, strict=True))
+        return [(call, results[index]) for index, call in enumerate(calls)]
+
+    def paths_outside(
+        self, name: str, arguments: Arguments = None, **options: Unpack[ToolCallOptions]
+    ) -> list[str]:
+        """The paths outside the roots that a call would need, with their links resolved.
+
+        It reads no file. Ask the user, and give those that they allow as the call's `allow`. There
+        are none if the call would fail whatever was allowed, as when `deny` covers a path.
+        """
+        return list(self._ask({"paths_outside": _call_fields(name, arguments)}, options))
+
+    async def paths_outside_async(
+        self, name: str, arguments: Arguments = None, **options: Unpack[ToolCallOptions]
+    ) -> list[str]:
+        """`paths_outside`, for asyncio."""
+        return list(await self._ask_async({"paths_outside": _call_fields(name, arguments)}, options))
+
+    def has_stamp(self, path: AnyPath, stamp: str, **options: Unpack[ToolCallOptions]) -> bool:
+        """Whether the file is as it was when a read gave `stamp`. One that is gone is not."""
+        return bool(self._ask({"has_stamp": {"path": os.fsdecode(path), "stamp": stamp}}, options))
+
+    async def has_stamp_async(
+        self, path: AnyPath, stamp: str, **options: Unpack[ToolCallOptions]
+    ) -> bool:
+        """`has_stamp`, for asyncio."""
+        question = {"has_stamp": {"path": os.fsdecode(path), "stamp": stamp}}
+        return bool(await self._ask_async(question, options))
+
+    def _is_remote(self, name: str) -> bool:
+        return isinstance(self._engine, Remote) and name in _FILE_TOOLS
+
+    def _remote_questions(self, calls: list[ToolCall], first: int) -> dict[int, Question]:
+        """The calls that travel with the one at `first`, by their places in `calls`."""
+        questions = {}
+        for index, call in enumerate(calls[first:], first):
+            if call.name == "use_tool":
+                break
+            if self._is_remote(call.name):
+                questions[index] = {"call": _call_fields(call.name, call.arguments)}
+        return questions
+
+    def _round_trip(self, questions: list[Question], options: ToolCallOptions) -> RoundTrip:
+        assert isinstance(self._engine, Remote), "only remote tools make one"
+        return RoundTrip(self._engine, self._native_tools(), questions, options)
+
+    def _ask(self, question: Question, options: ToolCallOptions) -> Any:
+        if isinstance(self._engine, Remote):
+            return self._round_trip([question], options).answers()[0]
+        return finish(self._ask_here(question, options))[1]
+
+    async def _ask_async(self, question: Question, options: ToolCallOptions) -> Any:
+        if isinstance(self._engine, Remote):
+            return (await self._round_trip([question], options).answers_async())[0]
+        return (await finish_async(self._ask_here(question, options)))[1]
+
+    def _ask_here(self, question: Question, options: ToolCallOptions) -> Stream[None, Any]:
+        return Stream(self._native_tools().ask(json.dumps(question), keywords(options)))
 
     def _calls_to_answer(self, format: Format, reply: object) -> list[ToolCall]:
         calls = self.tool_calls(format, reply)
@@ -284,26 +381,20 @@ class Tools:
         return messages[0] if format == "mcp" else messages
 
     def _start(
-        self, name: str, arguments: Arguments, on_progress: OnProgress, options: CallOptions
+        self, name: str, arguments: Arguments, on_progress: OnProgress, options: ToolCallOptions
     ) -> Stream[Progress, ToolResult | tuple[CatalogTool, dict[str, Any]]]:
         """For `use_tool`, the outcome may be the tool and the input to run the handler with."""
-        if isinstance(arguments, Mapping) or arguments is None:
-            arguments = dict(arguments or {})  # json accepts no other kind of mapping.
-        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-        # A lone surrogate becomes a JSON escape, which the tool refuses. U+FFFD in its place would
-        # silently change the search.
-        text = text.encode(errors="backslashreplace").decode()
-        tools = self._native_tools()
-        return Stream(tools.call(well_formed(name), text, keywords(options), bool(on_progress)))
+        name, text = _call_fields(name, arguments).values()
+        return Stream(self._native_tools().call(name, text, keywords(options), bool(on_progress)))
 
     def _run_handler(
-        self, tool: CatalogTool, tool_input: dict[str, Any], options: CallOptions
+        self, tool: CatalogTool, tool_input: dict[str, Any], options: ToolCallOptions
     ) -> str | ToolReply | Awaitable[str | ToolReply]:
         assert self._handler, "use_tool is offered only with a handler"
         return self._handler(tool, tool_input, options)
 
     def _handler_returned(
-        self, reply: object, options: CallOptions, started: float
+        self, reply: object, options: ToolCallOptions, started: float
     ) -> Stream[None, ToolResult]:
         """Fits the reply to the budget, in the time that the handler has left since `started`."""
         left = options.copy()
@@ -313,6 +404,17 @@ class Tools:
 
     def _handler_failed(self, error: Exception) -> ToolResult:
         return self._native_tools().handler_failed(well_formed(str(error) or type(error).__name__))
+
+
+def _call_fields(name: str, arguments: Arguments) -> dict[str, str]:
+    """A call's name and arguments, as the native module takes them."""
+    if isinstance(arguments, Mapping) or arguments is None:
+        arguments = dict(arguments or {})  # json accepts no other kind of mapping.
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    # A lone surrogate becomes a JSON escape, which the tool refuses. U+FFFD in its place would
+    # silently change the search.
+    text = text.encode(errors="backslashreplace").decode()
+    return {"name": well_formed(name), "arguments": text}
 
 
 def _to_fields(reply: object) -> tuple[str, list[tuple[str, str]], bool]:

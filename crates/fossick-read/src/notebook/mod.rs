@@ -7,9 +7,7 @@ mod terminal;
 mod tree;
 mod unshown;
 
-use std::fs::File;
-
-use fossick_text::{Encoding, count_line_ends};
+use fossick_text::{Encoding, FileSource, count_line_ends};
 
 use crate::job::Job;
 use crate::writer::Writer;
@@ -24,7 +22,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 /// A byte of another encoding, or an invalid one, becomes up to three of UTF-8.
 const MAX_DECODED_PER_BYTE: usize = 3;
 
-pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
+pub(crate) fn read(file: &FileSource, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
     let bytes = job.load(file, MAX_FILE_BYTES)?;
     let (text, invalid_encoding) = decode(bytes, job)?;
     let repaired;

@@ -17,7 +17,7 @@ mod unshown;
 mod xlsx;
 mod xml;
 
-use std::fs::File;
+use fossick_text::FileSource;
 
 use crate::job::Job;
 use crate::markup::Script;
@@ -25,7 +25,7 @@ use crate::{Halt, Kind};
 use memory::Memory;
 use package::Package;
 
-pub(crate) fn read(file: &File, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
+pub(crate) fn read(file: &FileSource, head: &[u8], job: &mut Job<'_>) -> Result<(), Halt> {
     let out = &mut job.out;
     let memory = Memory::new(job.host);
     let mut package = Package::open(file, &memory)?;

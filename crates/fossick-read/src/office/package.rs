@@ -2,11 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufReader, Read};
 use std::rc::Rc;
 
-use fossick_text::read_at;
+use fossick_text::{FileSource, SourceReader};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -36,8 +35,8 @@ const OPENING_BYTES: usize = 2 << 10;
 
 pub(super) struct Package<'a> {
     pub(super) memory: &'a Memory<'a>,
-    source: ZipBytes<'a>,
-    archive: ZipArchive<BufReader<Cursor<'a>>>,
+    source: &'a FileSource,
+    archive: ZipArchive<BufReader<SourceReader<'a>>>,
     /// Each entry's index by the [`key`] of its name.
     indices: HashMap<String, usize>,
     opened: HashSet<usize>,
@@ -47,19 +46,9 @@ pub(super) struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    pub(super) fn open(file: &'a File, memory: &'a Memory<'a>) -> Result<Self, Error> {
-        Self::new(ZipBytes::File(file), memory)
-    }
-
-    /// A package that is a part of another.
-    pub(super) fn embedded(bytes: &'a [u8], memory: &'a Memory<'a>) -> Result<Self, Error> {
-        Self::new(ZipBytes::Bytes(bytes), memory)
-    }
-
-    fn new(source: ZipBytes<'a>, memory: &'a Memory<'a>) -> Result<Self, Error> {
+    pub(super) fn open(source: &'a FileSource, memory: &'a Memory<'a>) -> Result<Self, Error> {
         memory.keep(directory_size(source)? * MEMORY_PER_DIRECTORY_BYTE)?;
-        let archive =
-            ZipArchive::new(BufReader::new(Cursor { source, position: 0 })).map_err(explain)?;
+        let archive = ZipArchive::new(BufReader::new(source.reader(0))).map_err(explain)?;
         let names = archive.file_names().enumerate();
         let indices = names.filter_map(|(index, name)| Some((key(&name.ok()?), index))).collect();
         let (opened, read) = Default::default();
@@ -68,7 +57,7 @@ impl<'a> Package<'a> {
 
     /// The same package, to read other parts while one is being streamed from this.
     pub(super) fn reopen(&self) -> Result<Self, Error> {
-        Ok(Self { read: self.read.clone(), ..Self::new(self.source, self.memory)? })
+        Ok(Self { read: self.read.clone(), ..Self::open(self.source, self.memory)? })
     }
 
     /// In the archive's order, and without its folders.
@@ -219,60 +208,14 @@ fn key(name: &str) -> String {
     resolve("", name).to_ascii_lowercase().replace("%20", " ")
 }
 
-#[derive(Clone, Copy)]
-enum ZipBytes<'a> {
-    File(&'a File),
-    Bytes(&'a [u8]),
-}
-
-impl ZipBytes<'_> {
-    fn len(self) -> io::Result<u64> {
-        match self {
-            Self::File(file) => Ok(file.metadata()?.len()),
-            Self::Bytes(bytes) => Ok(bytes.len() as u64),
-        }
-    }
-}
-
-/// A place in a source that others read too.
-struct Cursor<'a> {
-    source: ZipBytes<'a>,
-    position: u64,
-}
-
-impl Read for Cursor<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = match self.source {
-            ZipBytes::File(file) => read_at(file, buffer, self.position)?,
-            ZipBytes::Bytes(bytes) => {
-                bytes.get(self.position as usize..).unwrap_or_default().read(buffer)?
-            }
-        };
-        self.position += count as u64;
-        Ok(count)
-    }
-}
-
-impl Seek for Cursor<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::Current(step) => self.position.checked_add_signed(step),
-            SeekFrom::End(step) => self.source.len()?.checked_add_signed(step),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.position)
-    }
-}
-
 /// The size of the archive's list of entries, from its end record.
-fn directory_size(source: ZipBytes<'_>) -> Result<usize, Error> {
+fn directory_size(source: &FileSource) -> Result<usize, Error> {
     /// The end records, and the longest comment that can follow them.
     const TAIL_BYTES: u64 = 66_000;
 
-    let position = source.len()?.saturating_sub(TAIL_BYTES);
+    let position = source.size()?.saturating_sub(TAIL_BYTES);
     let mut tail = Vec::with_capacity(TAIL_BYTES as usize);
-    Cursor { source, position }.take(TAIL_BYTES).read_to_end(&mut tail)?;
+    source.reader(position).take(TAIL_BYTES).read_to_end(&mut tail)?;
     let field =
         |signature: &[u8], offset| tail.get(memchr::memmem::rfind(&tail, signature)? + offset..);
     let zip64_size =

@@ -116,7 +116,8 @@ impl Parts<'_, '_> {
         }
         let bytes = package.bytes(part, MEMORY_PER_BYTE)?;
         if bytes.starts_with(b"PK\x03\x04") && outer.is_none() {
-            return self.write_all(&mut Package::embedded(&bytes, package.memory)?, Some(part));
+            let embedded = fossick_text::FileSource::Memory(bytes.into());
+            return self.write_all(&mut Package::open(&embedded, package.memory)?, Some(part));
         }
         if is_binary_file(&bytes, Encoding::UTF_8) {
             return self.out.unshown(place, Unshown::Unsearched(Cause::BinaryFile));

@@ -24,12 +24,13 @@ mod text;
 mod unshown;
 
 use std::fmt::{Arguments, Display};
-use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
+
+use fossick_text::FileSource;
 
 use crate::job::Job;
 use crate::writer::Writer;
@@ -44,7 +45,11 @@ const MAX_FILE_BYTES: u64 = 200 << 20;
 const LOADED_PAGE_BYTES: usize = 4 << 10;
 
 /// `text_head` is the start of a file that is to be read as text if it turns out to be no PDF.
-pub(crate) fn read(file: &File, text_head: Option<&[u8]>, job: &mut Job<'_>) -> Result<(), Halt> {
+pub(crate) fn read(
+    file: &FileSource,
+    text_head: Option<&[u8]>,
+    job: &mut Job<'_>,
+) -> Result<(), Halt> {
     if text_head.is_none() {
         job.out.start(Kind::Pdf)?;
     }
@@ -84,7 +89,7 @@ pub(crate) fn read(file: &File, text_head: Option<&[u8]>, job: &mut Job<'_>) -> 
 }
 
 fn load<'b>(
-    file: &File,
+    file: &FileSource,
     job: &Job<'_>,
     budget: &'b PdfBudget<'_>,
 ) -> Result<(Arc<Pdf>, Held<'b>), Error> {

@@ -15,13 +15,14 @@ mod scaler;
 mod tiff;
 mod whole;
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageFormat};
 use jpeg_encoder::ColorType;
+
+use fossick_text::FileSource;
 
 use crate::job::Job;
 use crate::model_limits::{self, PICTURE_QUALITIES, encode_jpeg, scale_to_limits, scaled};
@@ -82,9 +83,9 @@ struct Decoded<'a> {
     can_pass_through: bool,
 }
 
-pub(crate) fn read(mut file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
+pub(crate) fn read(file: &FileSource, job: &mut Job<'_>) -> Result<(), Halt> {
     job.out.start(Kind::Image)?;
-    let file_bytes = file.metadata().map_err(Error::from)?.len();
+    let file_bytes = file.size().map_err(Error::from)?;
     if file_bytes > MAX_FILE_BYTES {
         return Err(Halt::Failed(ErrorKind::TooLarge.because(format_args!(
             "the file has {file_bytes} bytes; the limit for its format is {} MiB",
@@ -93,7 +94,7 @@ pub(crate) fn read(mut file: &File, job: &mut Job<'_>) -> Result<(), Halt> {
     }
     let (region, max_bytes) = (job.request.region, job.request.max_image_bytes);
     let task = Task { file_bytes, held_bytes: 0, region, max_bytes, keep_bytes: 0, host: job.host };
-    let image = task.run(&mut file, &mut |remark| job.out.remark(remark))?;
+    let image = task.run(&mut file.reader(0), &mut |remark| job.out.remark(remark))?;
     job.out.image(image)
 }
 

@@ -105,10 +105,10 @@ impl Pool for TestHost {
     }
 }
 
-fn file(bytes: &[u8]) -> std::fs::File {
+fn file(bytes: &[u8]) -> fossick_read::FileSource {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(bytes).unwrap();
-    file
+    fossick_read::FileSource::Disk(file)
 }
 
 impl Answer {

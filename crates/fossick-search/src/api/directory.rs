@@ -149,6 +149,7 @@ fn describe(
             is_link: stamp.kind == Kind::Link,
             ignored: entry.is_ignored,
             size: if stamp.kind == Kind::File { Some(stamp.size) } else { None },
+            modified: Some(crate::sys::to_time(stamp.modified)),
             files: None,
             placeholder: if is_lfs_pointer { Some(Placeholder::LfsPointer) } else { None },
         });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{GlobStream, GrepStream};
+use super::{GlobStream, GrepStream, Threads};
 use crate::cache::CacheBudget;
 use crate::changes::Watcher;
 use crate::error::Error;
@@ -30,7 +30,9 @@ pub struct Engine(Arc<Owner>);
 /// last handle, and then stops them.
 struct Owner {
     shared: Arc<Shared>,
-    timeout: Duration,
+    config: Config,
+    /// The engine whose threads this one uses, if it was made [for one call](Engine::allowing).
+    parent: Option<Engine>,
 }
 
 /// What the engine's calls share.
@@ -47,7 +49,9 @@ impl Drop for Owner {
     fn drop(&mut self) {
         // This ends the indexing. The cache's memory goes with the last worker.
         self.shared.workspace.tree.budget.set_limit(0);
-        self.shared.pools.close();
+        if self.parent.is_none() {
+            self.shared.pools.close();
+        }
     }
 }
 
@@ -56,8 +60,28 @@ impl Shared {
         let width = config.width();
         let pools = Pools::new(width, config.threads != 0, &hooks);
         let cache = Arc::<CacheBudget>::default();
-        let policy = Arc::new(Policy::new(config, &cache, hooks)?);
+        let policy = Policy::new(config, &[], &cache, hooks)?;
+        let search = SearchResources {
+            documents: DocumentCache::new(&cache, config.update_cache),
+            outlines: OutlineCache::new(&cache, config.update_cache),
+            memory: MemoryBudget::new(READ_MEMORY_BYTES),
+            compute: pools.compute.clone(),
+            large_buffers: Semaphore::new(LARGE_BUFFERS),
+            heavy_compiles: Semaphore::new(HEAVY_COMPILES),
+            heavy_searches: Semaphore::new(width + SPARE_HEAVY_SEARCHES),
+        };
+        Self::with_workspace(config, policy, pools, Arc::new(search), cache)
+    }
 
+    /// Joins these parts with a new workspace, which is all that depends on the policy.
+    fn with_workspace(
+        config: &Config,
+        policy: Policy,
+        pools: Pools,
+        search: Arc<SearchResources>,
+        cache: Arc<CacheBudget>,
+    ) -> Result<Self, Error> {
+        let policy = Arc::new(policy);
         let (mut watcher, mut watch_error) = (None, None);
         if config.watch && config.update_cache {
             match Watcher::new() {
@@ -66,14 +90,13 @@ impl Shared {
             }
         }
         let tree = Arc::new(Tree::new(config, cache.clone(), watcher));
-        let large_buffers = Semaphore::new(LARGE_BUFFERS);
         let index_dir = config.index_dir.as_deref().map(std::path::absolute).transpose();
         let index_dir = index_dir.map_err(|error| Error::io(Path::new("index_dir"), &error))?;
         let indexer = Indexer::new(
             policy.clone(),
             tree.clone(),
             pools.clone(),
-            large_buffers.clone(),
+            search.large_buffers.clone(),
             index_dir,
         );
         let workspace = Workspace {
@@ -83,17 +106,7 @@ impl Shared {
             git_indexes: GitIndexCache::new(&cache, !config.update_cache),
             new_worktrees: NewWorktrees::default(),
         };
-        let search = SearchResources {
-            documents: DocumentCache::new(&cache, config.update_cache),
-            outlines: OutlineCache::new(&cache, config.update_cache),
-            memory: MemoryBudget::new(READ_MEMORY_BYTES),
-            compute: pools.compute.clone(),
-            large_buffers,
-            heavy_compiles: Semaphore::new(HEAVY_COMPILES),
-            heavy_searches: Semaphore::new(width + SPARE_HEAVY_SEARCHES),
-        };
-        let (workspace, search) = (Arc::new(workspace), Arc::new(search));
-        Ok(Self { pools, workspace, search, cache, watch_error })
+        Ok(Self { pools, workspace: Arc::new(workspace), search, cache, watch_error })
     }
 }
 
@@ -110,9 +123,29 @@ impl Engine {
 
     pub(crate) fn with_hooks(config: &Config, hooks: TestHooks) -> Result<Self, Error> {
         let shared = Arc::new(Shared::new(config, hooks)?);
-        let engine = Self(Arc::new(Owner { shared, timeout: config.timeout }));
+        let engine = Self(Arc::new(Owner { shared, config: config.clone(), parent: None }));
         engine.set_cache_limit(config.cache_bytes);
         Ok(engine)
+    }
+
+    /// An engine for one call, which may also read the files and directories at `paths`. It has this one's
+    /// `deny`, threads and memory for reads, but no cache, so nothing of those paths is kept.
+    #[doc(hidden)]
+    pub fn allowing(&self, paths: &[PathBuf], token: &CancelToken) -> Result<Self, Error> {
+        let parent = self.shared().clone();
+        // The process's directory may have changed since this engine was built.
+        let root = parent.workspace.policy.root_spellings()[0].to_owned();
+        let config = Config { root, update_cache: false, ..self.0.config.clone() };
+        let paths = paths.to_vec();
+        let (shared, config) = self.run(token, Threads::Workers, move |_| {
+            let (cache, hooks) =
+                (Arc::<CacheBudget>::default(), parent.workspace.policy.hooks.clone());
+            let policy = Policy::new(&config, &paths, &cache, hooks)?;
+            let config = Config { index_dir: None, ..config };
+            let (pools, search) = (parent.pools.clone(), parent.search.clone());
+            Ok((Shared::with_workspace(&config, policy, pools, search, cache)?, config))
+        })?;
+        Ok(Self(Arc::new(Owner { shared: Arc::new(shared), config, parent: Some(self.clone()) })))
     }
 
     /// The root, with its links resolved.
@@ -122,7 +155,7 @@ impl Engine {
 
     /// The deadline of a call that sets none.
     pub fn timeout(&self) -> Duration {
-        self.0.timeout
+        self.0.config.timeout
     }
 
     /// How many workers search at once, while they do not wait for the file system.
@@ -207,7 +240,7 @@ impl Engine {
         if timeout.is_none() && token.time_left().is_some() {
             return token;
         }
-        token.with_timeout(timeout.unwrap_or(self.0.timeout))
+        token.with_timeout(timeout.unwrap_or(self.timeout()))
     }
 
     pub(super) fn new_stop(

@@ -40,12 +40,26 @@ pub(super) enum ListTask {
 pub(super) struct ListedFile {
     pub(super) file: SelectedFile,
     pub(super) modified: Option<Nanos>,
+    pub(super) size: Option<u64>,
 }
 
 impl ListedFile {
+    pub(super) fn unstamped(file: SelectedFile) -> Self {
+        Self { file, modified: None, size: None }
+    }
+
+    fn stamped(file: SelectedFile, stamp: &crate::sys::Stamp) -> Self {
+        Self { file, modified: Some(stamp.modified), size: Some(stamp.size) }
+    }
+
     pub(super) fn entry(&self) -> GlobEntry {
         let modified = self.modified.map(to_time);
-        GlobEntry { path: self.file.shown(), ignored: self.file.is_ignored, modified }
+        GlobEntry {
+            path: self.file.shown(),
+            ignored: self.file.is_ignored,
+            modified,
+            size: self.size,
+        }
     }
 
     /// Pairs `file` with its modification time. If the stat fails, counts the file as skipped and
@@ -56,7 +70,7 @@ impl ListedFile {
         counts: &mut Counts,
     ) -> Result<Option<Self>, Error> {
         match opener.stamp(&file) {
-            Ok(stamp) => Ok(Some(Self { file, modified: Some(stamp.modified) })),
+            Ok(stamp) => Ok(Some(Self::stamped(file, &stamp))),
             Err(error) => {
                 counts.skip(skip_reason(&error, || file.shown())?, || file.shown());
                 Ok(None)
@@ -93,12 +107,12 @@ impl ListWork {
         context: &mut TaskContext<'_, Self>,
     ) {
         match self.action {
-            Action::List => context.results().push(ListedFile { file, modified: None }, 0),
+            Action::List => context.results().push(ListedFile::unstamped(file), 0),
             Action::ListWithTime => {
                 if file.is_local()
                     && let Ok(stamp) = opener.stamp(&file)
                 {
-                    context.results().push(ListedFile { file, modified: Some(stamp.modified) }, 0);
+                    context.results().push(ListedFile::stamped(file, &stamp), 0);
                 } else {
                     context.spawn_small(ListTask::Stat(file));
                 }

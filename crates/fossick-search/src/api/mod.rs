@@ -13,6 +13,7 @@ mod index_watcher;
 mod job;
 mod list;
 mod open;
+mod outside;
 mod page;
 mod pipeline;
 mod sorted_files;

@@ -34,7 +34,7 @@ use crate::sys::HookPoint;
 /// One grep, as work for the scheduler.
 pub(super) struct GrepWork {
     workspace: Arc<Workspace>,
-    /// The walk that selects the files. `None` if a stream is searched, or the index's watcher has
+    /// The walk that selects the files. `None` if a stream or bytes are searched, or the index's watcher has
     /// selected them.
     walker: Option<Walker>,
     /// The files that wait to be sorted, if they are not searched in the walk's order.
@@ -78,6 +78,13 @@ impl GrepWork {
         if let Some(input) = input {
             context.spawn(GrepTask::Read(Box::new(input)));
             return Ok(Self { workspace, walker: None, sorted: None, searcher });
+        }
+
+        if let Some(file) = file_in_memory(searcher.request()) {
+            searcher.note_only_files();
+            let work = Self { workspace, walker: None, sorted: None, searcher };
+            work.take_file(file, context);
+            return Ok(work);
         }
 
         workspace.refresh()?;
@@ -142,6 +149,13 @@ impl GrepWork {
             context.spawn_small(GrepTask::Search(file));
         }
     }
+}
+
+/// The file whose bytes `request` gives, if it gives any.
+fn file_in_memory(request: &Grep) -> Option<SelectedFile> {
+    let (bytes, name) = (request.bytes.clone()?, request.paths.first()?);
+    let document = request.documents.and_then(|documents| documents.extractor.kind_of(name));
+    Some(SelectedFile::in_memory(name.clone(), bytes, document))
 }
 
 /// The files that the index's watcher selects for `request`, if that asks for it and one answers.

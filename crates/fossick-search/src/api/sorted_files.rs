@@ -67,7 +67,7 @@ impl SortedFiles {
         counts: &mut Counts,
     ) -> Result<(), Error> {
         let listed = match self.time {
-            None => Some(ListedFile { file, modified: None }),
+            None => Some(ListedFile::unstamped(file)),
             Some(FileTime::Modified) => ListedFile::with_time(file, opener, counts)?,
             Some(time) => with_other_time(file, time, opener, counts)?,
         };
@@ -139,5 +139,8 @@ fn with_other_time(
     };
     let time = if time == FileTime::Created { metadata.created() } else { metadata.accessed() };
     let unknown = |error: io::Error| Error::new(ErrorKind::InvalidArgument, error.to_string());
-    Ok(Some(ListedFile { file, modified: Some(to_nanos(time.map_err(unknown)?)) }))
+    Ok(Some(ListedFile {
+        modified: Some(to_nanos(time.map_err(unknown)?)),
+        ..ListedFile::unstamped(file)
+    }))
 }

@@ -135,7 +135,8 @@ mod tests {
         let index = [&b"DIRC\0\0\0\x02\0\0\0\x01"[..], &[0; 60], b"\0\x01a\0", &[1; 20]].concat();
         let (root, budget) = (tempfile::tempdir().unwrap(), Arc::<CacheBudget>::default());
         budget.set_limit(limit);
-        let policy = Policy::new(&Config::new(root.path()), &budget, Default::default()).unwrap();
+        let policy =
+            Policy::new(&Config::new(root.path()), &[], &budget, Default::default()).unwrap();
         let cache = GitIndexCache::new(&budget, keeps_only_latest);
         let parsed = ["one", "two"].map(|name| {
             let git_dir = policy.root().join(name);

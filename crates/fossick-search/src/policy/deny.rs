@@ -27,15 +27,19 @@ pub(super) struct Deny {
 
 impl Deny {
     /// Compiles the host's `deny` globs. `roots` has the engine's main root first, and then any
-    /// further ones.
-    pub(super) fn new(globs: &[String], roots: &[&Path]) -> Result<Self, Error> {
+    /// further ones. Those after the first `lasting_roots` are allowed for one call, and a link can deny them.
+    pub(super) fn new(
+        globs: &[String],
+        roots: &[&Path],
+        lasting_roots: usize,
+    ) -> Result<Self, Error> {
         let globs = globs.iter().map(|glob| HostGlob::parse(glob, roots));
         let globs = globs.collect::<Result<Vec<_>, _>>()?;
         let first_lines: Vec<_> =
             globs.iter().map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let lines = first_lines.concat();
         let matcher = Arc::new(HostGlobs::new(roots[0], &globs, &lines, true)?);
-        let roots = roots.iter().map(|root| root.to_path_buf()).collect();
+        let roots = roots[..lasting_roots].iter().map(|root| root.to_path_buf()).collect();
         Ok(Self { roots, globs, first_lines, current: Mutex::new((matcher, lines)) })
     }
 

@@ -59,9 +59,17 @@ pub(crate) struct Policy {
 struct Root {
     given: PathBuf,
     real: PathBuf,
+    /// The root is allowed for one call only. It may be a file, or missing.
+    is_for_one_call: bool,
 }
 
 impl Root {
+    fn for_one_call(path: &Path) -> Self {
+        let real = resolved_as_far_as_possible(path).unwrap_or_else(|| resolve::tidy(path));
+        let given = if resolve::climbs(path) { real.clone() } else { path.to_owned() };
+        Self { given, real, is_for_one_call: true }
+    }
+
     fn new(path: &Path) -> Result<Self, Error> {
         let fail = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound => {
@@ -77,13 +85,15 @@ impl Root {
         }
         let given = std::path::absolute(path).map_err(fail)?;
         let given = if resolve::climbs(&given) { real.clone() } else { given };
-        Ok(Self { given, real })
+        Ok(Self { given, real, is_for_one_call: false })
     }
 }
 
 impl Policy {
+    /// The policy of `config`, which also allows the paths `for_one_call`.
     pub(crate) fn new(
         config: &Config,
+        for_one_call: &[PathBuf],
         budget: &Arc<CacheBudget>,
         hooks: TestHooks,
     ) -> Result<Self, Error> {
@@ -91,10 +101,14 @@ impl Policy {
         for path in &config.allow {
             roots.push(Root::new(&roots[0].given.join(path))?);
         }
+        let lasting_roots = roots.len();
+        for path in for_one_call {
+            roots.push(Root::for_one_call(&roots[0].given.join(path)));
+        }
         let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
         let mut deny = config.deny.clone();
         deny.extend(glob_for_index_dir(config, &real));
-        let deny = Deny::new(&deny, &real)?;
+        let deny = Deny::new(&deny, &real, lasting_roots)?;
         let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
         let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
         let lines: Vec<_> =

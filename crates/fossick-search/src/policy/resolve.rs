@@ -168,16 +168,19 @@ impl Policy {
         if self.allows(path, is_dir) {
             return Ok(());
         }
-        let message = if self.is_outside(path) {
-            let roots: Vec<_> = self.roots.iter().map(|root| format!("{:?}", root.given)).collect();
-            format!(
-                "{given:?} leads outside the directories that may be read: {}",
-                roots.join(", ")
-            )
-        } else {
-            DENIED.to_owned()
-        };
-        Err(Error::new(ErrorKind::Denied, message))
+        if !self.is_outside(path) {
+            return Err(Error::new(ErrorKind::Denied, DENIED));
+        }
+        let roots: Vec<_> = self.roots.iter().map(|root| format!("{:?}", root.given)).collect();
+        let message = format!(
+            "{given:?} leads outside the directories that may be read: {}",
+            roots.join(", ")
+        );
+        let error = Error::new(ErrorKind::Denied, message);
+        if self.deny().covers(path, is_dir) {
+            return Err(error);
+        }
+        Err(error.with_hint(Hint::Outside(path.to_owned())))
     }
 
     /// Refuses `forbidden/../allowed`, which opens only if `forbidden` exists.
@@ -207,6 +210,7 @@ impl Policy {
             }
         }
         if let Some(root) = self.roots.iter().find(|root| place.starts_with(&root.real))
+            && !root.is_for_one_call
             && matches!(root.real.try_exists(), Ok(false))
         {
             let message =

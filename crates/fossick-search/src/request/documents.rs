@@ -1,13 +1,14 @@
 //! Searching the text of files such as PDFs, which an [`Extractor`] knows how to read.
 
 use std::fmt::Debug;
-use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use fossick_text::Passages;
+
+use fossick_text::FileSource;
 
 use crate::error::Error;
 use crate::exec::WorkContext;
@@ -53,7 +54,7 @@ pub trait Extractor: Debug + Sync {
     /// searched. After an error or a panic, it is counted as skipped and the search goes on.
     fn extract(
         &self,
-        file: &File,
+        file: &FileSource,
         name: &Path,
         context: &WorkContext,
     ) -> Result<Option<DocumentText>, Error>;

@@ -141,6 +141,10 @@ pub struct Grep {
     #[doc(hidden)]
     #[serde(skip)]
     pub asks_watcher: bool,
+    /// The content of a file that is in memory, to search in place of any on disk. The one item of `paths`
+    /// is then only its name, and the globs, the types and the order do not apply.
+    #[serde(skip)]
+    pub bytes: Option<std::sync::Arc<[u8]>>,
     /// Turns results into the caller's output on the workers.
     #[doc(hidden)]
     #[serde(skip)]
@@ -270,6 +274,7 @@ impl Grep {
             emulation: None,
             work_dir: None,
             asks_watcher: false,
+            bytes: None,
             formatter: None,
         }
     }
@@ -285,6 +290,8 @@ impl Grep {
         let gives_only_paths = self.files != FileChoice::Matching;
         let problem = if self.word && self.whole_line {
             "`word` and `whole_line` cannot both be set"
+        } else if self.bytes.is_some() && self.paths.len() != 1 {
+            "`bytes` needs one path, as their name"
         } else if self.dot_all && !self.multiline {
             "`dot_all` needs `multiline`"
         } else if self.sort == Sort::Path && self.sort_time != FileTime::Modified {

@@ -48,6 +48,9 @@ pub struct DirectoryEntry {
     pub ignored: bool,
     /// A regular file's size, in bytes.
     pub size: Option<u64>,
+    /// When the entry was last modified.
+    #[serde(serialize_with = "form::unix_seconds")]
+    pub modified: Option<std::time::SystemTime>,
     /// For a directory, how many files it holds at any depth, without ignored ones. `None` if the
     /// directory is ignored or unreadable, or the count was cut short.
     pub files: Option<u64>,

@@ -34,6 +34,8 @@ pub struct GlobEntry {
     /// Whether an ignore rule matches the file, or a directory above it.
     pub ignored: bool,
     /// When the file was last modified. `None` unless the sort needed to know.
-    #[serde(serialize_with = "super::form::unix_seconds")]
+    #[serde(serialize_with = "form::unix_seconds")]
     pub modified: Option<SystemTime>,
+    /// The file's size, in bytes. `None` when `modified` is.
+    pub size: Option<u64>,
 }

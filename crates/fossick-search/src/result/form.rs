@@ -4,7 +4,6 @@
 
 use std::borrow::Cow;
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use fossick_outline::Definition;
 use serde::ser::SerializeTuple;
@@ -104,16 +103,6 @@ fn examples<S: Serializer>(skipped: &Skipped, serializer: S) -> Result<S::Ok, S:
 }
 
 /// Serializes a time as seconds since 1970.
-pub(super) fn unix_seconds<S: Serializer>(
-    time: &Option<SystemTime>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let seconds = time.map(|time| match time.duration_since(UNIX_EPOCH) {
-        Ok(after) => after.as_secs_f64(),
-        Err(before) => -before.duration().as_secs_f64(),
-    });
-    seconds.serialize(serializer)
-}
 
 /// What an index into a string counts: characters in Python, and UTF-16 code units in JavaScript.
 #[derive(Clone, Copy)]

@@ -3,14 +3,13 @@
 //! A text is found by a hash of its file's bytes. Hashing costs a hundredth of extracting, and
 //! unlike a stamp it is right on every file system, and for a file that has only just changed.
 
-use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-use fossick_text::FileReader;
+use fossick_text::FileSource;
 use twox_hash::XxHash3_128;
 
 use crate::cache::{CacheBudget, KeyedCache};
@@ -51,7 +50,7 @@ impl DocumentCache {
     pub(super) fn look_up(
         &self,
         extractor: &dyn Extractor,
-        file: &File,
+        file: &FileSource,
         name: &Path,
         stop: &Stop,
     ) -> io::Result<Lookup> {
@@ -71,7 +70,7 @@ impl DocumentCache {
     pub(super) fn extract(
         &self,
         extractor: &dyn Extractor,
-        file: &File,
+        file: &FileSource,
         name: &Path,
         hash: Option<ContentHash>,
         context: &WorkContext,
@@ -93,13 +92,13 @@ impl DocumentCache {
     fn hash(
         &self,
         extractor: &dyn Extractor,
-        file: &File,
+        file: &FileSource,
         name: &Path,
         should_stop: impl Fn() -> bool,
     ) -> io::Result<ContentHash> {
         let mut hasher = XxHash3_128::with_seed(self.seed);
         hasher.write(format!("{extractor:?} {:?}", name.extension()).as_bytes());
-        let (mut reader, mut block) = (FileReader::new(file, 0), vec![0; HASHED_BLOCK_BYTES]);
+        let (mut reader, mut block) = (file.reader(0), vec![0; HASHED_BLOCK_BYTES]);
         loop {
             let count = reader.read(&mut block)?;
             if count == 0 {
@@ -112,13 +111,18 @@ impl DocumentCache {
     }
 }
 
-fn check_is_regular(file: &File) -> io::Result<()> {
-    if file.metadata()?.is_file() { Ok(()) } else { Err(io::ErrorKind::NotSeekable.into()) }
+fn check_is_regular(file: &FileSource) -> io::Result<()> {
+    match file {
+        FileSource::Disk(file) if !file.metadata()?.is_file() => {
+            Err(io::ErrorKind::NotSeekable.into())
+        }
+        _ => Ok(()),
+    }
 }
 
 fn extract(
     extractor: &dyn Extractor,
-    file: &File,
+    file: &FileSource,
     name: &Path,
     context: &WorkContext,
 ) -> Extracted {

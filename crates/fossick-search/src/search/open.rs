@@ -138,7 +138,8 @@ fn content(worker: &mut SearchWorker<'_>, file: &SelectedFile) -> io::Result<Sea
         }
     }
     let (cache, name) = (&resources.documents, Path::new(file.name()));
-    let lookup = cache.look_up(extractor(request), &worker.opener.open(file)?, name, stop)?;
+    let lookup =
+        cache.look_up(extractor(request), &worker.opener.open_source(file)?, name, stop)?;
     match lookup {
         Lookup::Hit(document) => document_content(worker, file, document),
         // A notebook is parsed about as fast as it is read, and every walk meets them.
@@ -158,8 +159,13 @@ fn extracted_content(
     let Searcher { request, resources, stop, .. } = worker.searcher;
     let context = WorkContext::new(&resources.memory, &resources.compute, stop.clone());
     let (extractor, name) = (extractor(request), Path::new(file.name()));
-    let document =
-        resources.documents.extract(extractor, &worker.opener.open(file)?, name, hash, &context)?;
+    let document = resources.documents.extract(
+        extractor,
+        &worker.opener.open_source(file)?,
+        name,
+        hash,
+        &context,
+    )?;
     document_content(worker, file, document)
 }
 

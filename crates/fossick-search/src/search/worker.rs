@@ -2,6 +2,7 @@
 
 use std::io;
 
+use fossick_text::FileSource;
 use regex_automata::util::pool::PoolGuard;
 
 use super::Searcher;
@@ -38,9 +39,13 @@ impl<'a> SearchWorker<'a> {
     /// Opens `file` as text, and reads its start into this thread's buffer.
     #[inline]
     pub(super) fn open_bytes(&mut self, file: &SelectedFile) -> io::Result<Text> {
-        let handle = self.opener.open(file)?;
-        let buffer = std::mem::take(&mut self.scratch.buffer);
-        Text::open(handle, file.is_local(), self.searcher.decoding(), buffer)
+        let source = self.opener.open_source(file)?;
+        let (buffer, decoding) =
+            (std::mem::take(&mut self.scratch.buffer), self.searcher.decoding());
+        match source {
+            FileSource::Disk(handle) => Text::open(handle, file.is_local(), decoding, buffer),
+            FileSource::Memory(bytes) => Text::from_bytes(bytes, decoding, buffer),
+        }
     }
 }
 

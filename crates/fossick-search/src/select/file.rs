@@ -7,6 +7,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fossick_text::FileSource;
+
 use super::dir::{Dir, Location};
 use crate::error::{Error, is_out_of_descriptors};
 use crate::policy::Policy;
@@ -29,6 +31,8 @@ pub(super) enum FileOrigin {
     /// A file that is known by its path, since the caller named it, a link leads to it, or the
     /// index's watcher gave its name.
     Path { location: Box<Location>, is_named: bool },
+    /// A file whose bytes the caller gave. Its path is only a name.
+    Memory(Box<(PathBuf, Arc<[u8]>)>),
 }
 
 impl SelectedFile {
@@ -37,9 +41,17 @@ impl SelectedFile {
         Self { origin, is_ignored: false, document: None }
     }
 
+    pub(crate) fn in_memory(
+        name: PathBuf,
+        bytes: Arc<[u8]>,
+        document: Option<DocumentKind>,
+    ) -> Self {
+        Self { origin: FileOrigin::Memory(Box::new((name, bytes))), is_ignored: false, document }
+    }
+
     /// Whether the caller named the file, so that it is searched even if it is binary.
     pub(crate) fn is_named(&self) -> bool {
-        matches!(self.origin, FileOrigin::Path { is_named: true, .. })
+        matches!(self.origin, FileOrigin::Path { is_named: true, .. } | FileOrigin::Memory(_))
     }
 
     /// Whether the file is on a local file system, where a stat never hangs and a short read is the
@@ -54,6 +66,7 @@ impl SelectedFile {
         match &self.origin {
             FileOrigin::Listed { dir, index } => dir.listing.name(*index as usize),
             FileOrigin::Path { location, .. } => location.real.file_name().unwrap_or_default(),
+            FileOrigin::Memory(file) => file.0.file_name().unwrap_or_default(),
         }
     }
 
@@ -62,6 +75,7 @@ impl SelectedFile {
         match &self.origin {
             FileOrigin::Listed { dir, index } => dir.shown(*index as usize),
             FileOrigin::Path { location, .. } => location.shown.clone(),
+            FileOrigin::Memory(file) => file.0.clone(),
         }
     }
 
@@ -70,6 +84,7 @@ impl SelectedFile {
         match &self.origin {
             FileOrigin::Listed { dir, .. } => &dir.location.shown,
             FileOrigin::Path { location, .. } => location.shown.parent().unwrap_or(&location.shown),
+            FileOrigin::Memory(file) => file.0.parent().unwrap_or(&file.0),
         }
     }
 
@@ -89,7 +104,7 @@ impl SelectedFile {
     fn in_tree(&self) -> Option<(&ValidatedDir, usize)> {
         match &self.origin {
             FileOrigin::Listed { dir, index } => Some((dir.validated.as_ref()?, *index as usize)),
-            FileOrigin::Path { .. } => None,
+            FileOrigin::Path { .. } | FileOrigin::Memory(_) => None,
         }
     }
 
@@ -101,6 +116,7 @@ impl SelectedFile {
                 (dir.location.sort_key(), self.name().as_encoded_bytes())
             }
             FileOrigin::Path { location, .. } => (location.sort_key(), &[]),
+            FileOrigin::Memory(_) => (&[], &[]),
         }
     }
 }
@@ -133,6 +149,16 @@ impl<'a> FileOpener<'a> {
                 self.close_dir();
                 policy.open_regular(&location.real)
             }
+            FileOrigin::Memory(_) => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
+
+    /// The bytes of `file`, which may be in memory.
+    #[inline]
+    pub(crate) fn open_source(&mut self, file: &SelectedFile) -> io::Result<FileSource> {
+        match &file.origin {
+            FileOrigin::Memory(file) => Ok(FileSource::Memory(file.1.clone())),
+            _ => Ok(FileSource::Disk(self.open(file)?)),
         }
     }
 
@@ -154,6 +180,7 @@ impl<'a> FileOpener<'a> {
                     policy.open_dir(location.real.parent().unwrap_or(&location.real), false)?;
                 policy.stat(&dir, file.name())
             }
+            FileOrigin::Memory(_) => Err(io::ErrorKind::NotSeekable.into()),
         }
     }
 

@@ -25,6 +25,7 @@ impl SelectedFile {
         let listed;
         let location = match &self.origin {
             FileOrigin::Path { location, .. } => location,
+            FileOrigin::Memory(_) => unreachable!("a walk selects no file in memory"),
             FileOrigin::Listed { dir, .. } => {
                 listed = dir.location.child(self.name());
                 &listed

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Scope;
 use super::nested_roots::{NestedRoots, outermost};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Hint};
 use crate::exec::Stop;
 use crate::limits::PATHS;
 use crate::pattern::glob::{GlobPattern, Globs, Positions};
@@ -128,7 +128,11 @@ fn naming_glob(error: Error, glob: &GlobPattern, base: &Path, policy: &Policy) -
     if let Some(below) = base_if_anchored(policy, glob) {
         message += &format!("the searched path has no directory {below:?}, and ");
     }
-    Error::new(error.kind(), format!("{message}{error}"))
+    let named = Error::new(error.kind(), format!("{message}{error}"));
+    match error.hint() {
+        Some(hint @ Hint::Outside(_)) => named.with_hint(hint.clone()),
+        _ => named,
+    }
 }
 
 /// The directories that hold all that `globs` can match. This also sets the base of each glob.

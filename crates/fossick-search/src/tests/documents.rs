@@ -1,8 +1,9 @@
 //! Searching documents, with a made-up format: `DOC`, then the text backwards.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use fossick_text::FileSource;
 
 use super::modes::Modes;
 use super::tree::{Tree, lines, paths, within};
@@ -37,12 +38,12 @@ impl Extractor for Backwards {
 
     fn extract(
         &self,
-        file: &File,
+        file: &FileSource,
         _: &Path,
         _: &WorkContext,
     ) -> Result<Option<DocumentText>, Error> {
         self.extractions.fetch_add(1, SeqCst);
-        match std::io::read_to_string(file).unwrap().strip_prefix("DOC") {
+        match std::io::read_to_string(file.reader(0)).unwrap().strip_prefix("DOC") {
             Some("damaged") => Err(Error::new(ErrorKind::Corrupt, "damaged")),
             Some("busy") => Err(Error::new(ErrorKind::Exhausted, "busy")),
             Some("panic") => panic!("on purpose"),

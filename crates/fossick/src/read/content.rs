@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use fossick_read::{Kind, Section};
 use fossick_search::{DirectoryEntry, End};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::OutlineEntry;
+use super::{FileInfo, OutlineEntry};
 
 /// The answer to a read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -15,6 +15,12 @@ pub struct FileContent {
     /// A directory, or the kind of file by its first bytes.
     #[serde(serialize_with = "serialize_kind")]
     pub kind: Kind,
+    /// The file that was read. A directory has none.
+    pub file: Option<FileInfo>,
+    /// The number of the first line that is shown, if that has one.
+    pub first_line: Option<u64>,
+    /// The number of the last line that is shown, if that has one.
+    pub last_line: Option<u64>,
     /// For a model: `N→line` for each line, then any notes, in square brackets.
     pub text: String,
     /// For code: the same lines, with no numbers, escapes or notes in their text.
@@ -53,13 +59,16 @@ pub struct FileLine {
     pub number: Option<u64>,
     /// The line's text, with no line end. With `fold_base64`, a short mark replaces long base64 data.
     pub text: String,
+    /// What ends the line: `"\n"` or `"\r\n"`. It is empty for a last line that has no end, and for one that
+    /// is cut.
+    pub line_end: &'static str,
     /// The page, slide, sheet or cell that the line is in. A section's first line is its heading.
     #[serde(serialize_with = "serialize_section")]
     pub section: Option<Arc<Section>>,
 }
 
 /// An image that models accept.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Image {
     /// The image's format, such as `image/png`.
     pub media_type: String,

@@ -5,7 +5,7 @@ use fossick_search::DirectoryEntry;
 
 use super::definitions::Rest;
 use super::select::Pages;
-use super::{FileLine, OutlineEntry};
+use super::{FileInfo, FileLine, OutlineEntry};
 use crate::budget::Room;
 
 /// Sends an event to the caller's thread. What is sent cannot be taken back.
@@ -13,7 +13,9 @@ pub(super) type SendEvent<'a> = &'a dyn Fn(Event);
 
 /// A finished part of an answer. It is kept even if the read then times out.
 pub(super) enum Event {
-    /// The kind of file, which comes before all else.
+    /// The file, once it is open. What its lines show is not filled in yet.
+    Opened(Box<FileInfo>),
+    /// The kind of file, which comes before any of its content.
     Start(Kind),
     Lines(Vec<ShownLine>),
     /// The lines of an outline or of a directory's listing, without their line ends.

@@ -4,23 +4,27 @@ mod content;
 mod definitions;
 mod directory;
 mod event;
+mod file_info;
 mod host;
 mod page;
 mod pipeline;
 mod render;
 mod request;
 mod select;
+mod stamp;
 
 use fossick_search::{Engine, Error, ErrorKind};
 
 pub use content::{FileContent, FileLine, Image};
 pub use definitions::OutlineEntry;
+pub use file_info::{FileInfo, LineEnding};
 pub(crate) use host::EngineHost;
 pub use pipeline::outline_with_gaps;
 pub(crate) use pipeline::read;
 pub(crate) use request::DEFAULT_LINES;
 pub use request::{ReadFile, ReadFormat};
 pub(crate) use select::TooManyPages;
+pub use stamp::{has_stamp, has_stamp_by};
 
 /// Reads text, an image, a PDF, an office file or a notebook, or lists a directory, under the
 /// engine's policy.
@@ -51,7 +55,7 @@ pub fn read_file_streaming(
 }
 
 /// All the definitions of a file, or the headings or sections of a document, with no budget. Only
-/// the request's `path`, `encoding`, `timeout` and `cancel` apply.
+/// the request's `path`, `bytes`, `encoding`, `timeout` and `cancel` apply.
 ///
 /// ```
 /// use fossick::{Engine, ReadFile, outline};

@@ -4,7 +4,7 @@
 //! open  →  recognise  →  decode  →  select  →  page  →  render
 //! ```
 //!
-//! 1. **Open** resolves the path under the engine's policy. It gives a file or a directory.
+//! 1. **Open** resolves the path under the engine's policy. It gives a directory, or a file with its stamp.
 //! 2. **Recognise** tells the file's format from its first bytes.
 //! 3. **Decode** turns the file into lines with section marks, or into images: see `fossick-read`.
 //! 4. **Select** keeps the lines that were asked for: a range or some pages (`select`), or some
@@ -15,19 +15,21 @@
 //! The first five run on one of the engine's threads, and the file streams through them. They send
 //! each finished line to the caller's thread, which renders. So a timeout keeps what was finished.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use fossick_read::{Input, Request};
-use fossick_search::{CancelToken, Engine, Error, ErrorKind, OpenedPath, Threads, WorkContext};
+use fossick_search::{
+    CancelToken, Engine, Error, ErrorKind, FileSource, OpenedPath, Threads, WorkContext,
+};
 
 use super::definitions::{self, OutlinedText, threads_to_outline};
 use super::event::{Event, SendEvent, Summary};
 use super::page::Page;
 use super::render::{Draft, notes};
 use super::select::{Selector, TooManyPages};
-use super::{EngineHost, FileContent, OutlineEntry, ReadFile, convert, directory};
+use super::stamp::Stamped;
+use super::{EngineHost, FileContent, FileInfo, OutlineEntry, ReadFile, convert, directory};
 use crate::advice::explain_path_error;
 use crate::budget::Room;
 
@@ -77,6 +79,7 @@ fn fill_page(
     work: &WorkContext,
     send: SendEvent<'_>,
 ) -> Result<Summary, Error> {
+    send(Event::Opened(Box::new(file.info.clone())));
     let page = Page::new(request, room, send);
     if request.asks_for_definitions() && !file.input.is_image() {
         return definitions::read(file, request, page, work, send);
@@ -94,8 +97,8 @@ pub fn outline_with_gaps(
 ) -> Result<(Vec<OutlineEntry>, Option<String>), Error> {
     let _span = tracing::debug_span!("read").entered();
     let token = engine.start_clock(request.timeout, request.cancel.as_ref());
-    let encoding = request.encoding.clone();
-    let request = ReadFile { outline: true, encoding, ..ReadFile::new(&request.path) };
+    let (bytes, encoding) = (request.bytes.clone(), request.encoding.clone());
+    let request = ReadFile { outline: true, bytes, encoding, ..ReadFile::new(&request.path) };
     let outline = |file: &OpenFile, work: &WorkContext, _: SendEvent<'_>| {
         Ok(OutlinedText::of_file(file, work).map_err(convert)?.into_entries_and_gaps())
     };
@@ -111,11 +114,8 @@ pub fn outline_with_gaps(
 
 /// A file that has been opened and recognised.
 pub(super) struct OpenFile {
-    pub(super) input: Input<File>,
-    /// The file's path, as results spell it.
-    pub(super) path: PathBuf,
-    /// The file's size in bytes.
-    pub(super) size: u64,
+    pub(super) input: Input<FileSource>,
+    pub(super) info: FileInfo,
 }
 
 /// What a path was, with the result of the work on it if it was a file.
@@ -147,16 +147,21 @@ fn open_and_run<T: Send + 'static>(
     loop {
         let (opener, given, work) = (engine.path_opener(), request.path.clone(), work.clone());
         let (mut options, is_outlined) = (options(request, room), request.asks_for_definitions());
-        let max_threads = engine.threads();
+        let (max_threads, bytes) = (engine.threads(), request.bytes.clone());
         let job = move |context: &WorkContext, send: SendEvent<'_>| {
             options.threads = max_threads.min(context.threads());
-            let file = match opener.open(&given) {
-                Ok(OpenedPath::File(path, file)) => {
-                    recognise(path, file, options).map_err(convert)?
-                }
-                Ok(OpenedPath::Directory(path)) => return Ok(Attempt::Done(Done::Directory(path))),
-                Err(error) => return Ok(Attempt::Refused(error)),
+            let (path, stamped) = match bytes {
+                Some(bytes) => (given, Ok(Stamped::of_bytes(bytes))),
+                None => match opener.open(&given) {
+                    Ok(OpenedPath::File(path, file)) => (path, Stamped::of_file(file)),
+                    Ok(OpenedPath::Directory(path)) => {
+                        return Ok(Attempt::Done(Done::Directory(path)));
+                    }
+                    Err(error) => return Ok(Attempt::Refused(error)),
+                },
             };
+            let stamped = stamped.map_err(|error| convert(error.into()))?;
+            let file = recognise(path, stamped, options).map_err(convert)?;
             if threads == Threads::Workers && is_slow(&file, is_outlined) {
                 return Ok(Attempt::Slow);
             }
@@ -175,12 +180,29 @@ fn open_and_run<T: Send + 'static>(
 
 fn is_slow(file: &OpenFile, is_outlined: bool) -> bool {
     file.input.needs_decoding()
-        || (is_outlined && threads_to_outline(file.size) == Threads::Compute)
+        || (is_outlined && threads_to_outline(file.info.size) == Threads::Compute)
 }
 
-fn recognise(path: PathBuf, file: File, options: Request) -> Result<OpenFile, fossick_read::Error> {
-    let size = file.metadata()?.len();
-    Ok(OpenFile { input: Input::recognise(file, &path, options)?, path, size })
+fn recognise(
+    path: PathBuf,
+    file: Stamped,
+    options: Request,
+) -> Result<OpenFile, fossick_read::Error> {
+    let Stamped { source, stamp, size, modified } = file;
+    let input = Input::recognise(source, &path, options)?;
+    let (encoding, has_bom) = input.encoding();
+    let info = FileInfo {
+        path,
+        size,
+        modified,
+        stamp,
+        encoding: Some(encoding.name()),
+        bom: Some(has_bom),
+        line_ending: None,
+        ends_with_newline: None,
+        lossy: false,
+    };
+    Ok(OpenFile { input, info })
 }
 
 /// The parts of `request` that bear on decoding.

@@ -1,6 +1,7 @@
 //! What to read.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use fossick_read::Region;
@@ -34,13 +35,16 @@ pub enum ReadFormat {
 /// effect.
 ///
 /// With serde, any field but `path` may be left out, `region` is `[x, y, width, height]`, `timeout`
-/// is in seconds, and there is no `cancel`.
+/// is in seconds, and there is no `bytes` or `cancel`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "defaults", deny_unknown_fields)]
 pub struct ReadFile {
     /// A file or a directory, relative to the root or absolute.
     #[serde(with = "form::path")]
     pub path: PathBuf,
+    /// The content of a file that is in memory, to read in place of any on disk. `path` is then only its name.
+    #[serde(skip)]
+    pub bytes: Option<Arc<[u8]>>,
     /// The first line, from 1. A negative one counts from the end.
     pub offset: i64,
     /// How many lines. Default: 1,000. For many more, raise `budget` too.
@@ -92,6 +96,7 @@ impl ReadFile {
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self {
             path: path.into(),
+            bytes: None,
             offset: 1,
             limit: DEFAULT_LINES,
             column: 1,

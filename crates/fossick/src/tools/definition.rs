@@ -23,6 +23,11 @@ pub(super) trait Tool: DeserializeOwned + JsonSchema {
     fn adapt(_tools: &Tools, _description: &mut String, _schema: &mut Value) {}
 
     fn run(self, call: &Call<'_>) -> Result<ToolResult, Error>;
+
+    /// Fails as [`run`](Self::run) would for the paths that the call names, but reads nothing.
+    fn check_paths(self, _call: &Call<'_>) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// A [`Tool`] as a value, so that different tools can be in one list.
@@ -35,6 +40,7 @@ pub(super) struct Definition {
     schema: Value,
     adapt: fn(&Tools, &mut String, &mut Value),
     parse_and_run: fn(&Value, &Value, &Call<'_>) -> Result<ToolResult, Error>,
+    parse_and_check_paths: fn(&Value, &Value, &Call<'_>) -> Result<(), Error>,
 }
 
 impl Definition {
@@ -50,11 +56,18 @@ impl Definition {
             parse_and_run: |given, schema, call| {
                 arguments::parse::<T>(given, schema, T::ALIASES)?.run(call)
             },
+            parse_and_check_paths: |given, schema, call| {
+                arguments::parse::<T>(given, schema, T::ALIASES)?.check_paths(call)
+            },
         }
     }
 
     pub(super) fn run(&self, arguments: &Value, call: &Call<'_>) -> Result<ToolResult, Error> {
         (self.parse_and_run)(arguments, &self.schema, call)
+    }
+
+    pub(super) fn check_paths(&self, arguments: &Value, call: &Call<'_>) -> Result<(), Error> {
+        (self.parse_and_check_paths)(arguments, &self.schema, call)
     }
 
     pub(super) fn declare(&self, tools: &Tools) -> Declaration {

@@ -6,37 +6,57 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::time::SystemTime;
 
-use fossick_search::{Definition, FileMatches, GlobEntry, GrepOutput, Line, Report};
+use fossick_search::{Definition, FileMatches, GlobEntry, GrepOutput, Line, Report, form};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Data;
-use crate::{FileContent, ToolSearch};
+use crate::{FileContent, FileInfo, LineEnding, ToolSearch};
+
+impl Data {
+    /// The JSON form. With `is_full`, a read also has its plain lines, and listed files their sizes and times.
+    pub fn to_form(&self, is_full: bool) -> impl Serialize {
+        DataForm { data: self, is_full }
+    }
+}
 
 impl Serialize for Data {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_form(false).serialize(serializer)
+    }
+}
+
+struct DataForm<'a> {
+    data: &'a Data,
+    is_full: bool,
+}
+
+impl Serialize for DataForm<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        match self {
-            Self::Grep { output, files, report } => {
+        match self.data {
+            Data::Grep { output, files, report } => {
                 let files: Vec<_> = files.iter().map(|file| FileData(file, *output)).collect();
                 map.serialize_entry("files", &files)?;
                 map.serialize_entry("searched", &report.searched)?;
                 write_report(&mut map, report)?;
             }
-            Self::Glob(found) => {
-                let files: Vec<_> = found.files.iter().map(EntryData).collect();
+            Data::Glob(found) => {
+                let files: Vec<_> =
+                    found.files.iter().map(|file| EntryData(file, self.is_full)).collect();
                 map.serialize_entry("files", &files)?;
                 let directories = found.report.directories.iter().map(|(it, _)| path(it));
                 map.serialize_entry("directories", &directories.collect::<Vec<_>>())?;
                 map.serialize_entry("total", &found.total)?;
                 write_report(&mut map, &found.report)?;
             }
-            Self::Read(content) => write_content(&mut map, content)?,
-            Self::Tools(found) => write_tools(&mut map, found)?,
-            Self::Error(error) => map.serialize_entry("error", &error.kind())?,
-            Self::Other => {}
+            Data::Read(content) => write_content(&mut map, content, self.is_full)?,
+            Data::Tools(found) => write_tools(&mut map, found)?,
+            Data::Error(error) => map.serialize_entry("error", &error.kind())?,
+            Data::Other => {}
         }
         map.end()
     }
@@ -48,9 +68,16 @@ fn write_report<M: SerializeMap>(map: &mut M, report: &Report) -> Result<(), M::
     map.serialize_entry("skipped", &report.skipped)
 }
 
-fn write_content<M: SerializeMap>(map: &mut M, content: &FileContent) -> Result<(), M::Error> {
+fn write_content<M: SerializeMap>(
+    map: &mut M,
+    content: &FileContent,
+    is_full: bool,
+) -> Result<(), M::Error> {
     map.serialize_entry("kind", content.kind.as_str())?;
     map.serialize_entry("end", &content.end)?;
+    write_if_some(map, "file", &content.file.as_ref().map(file_data))?;
+    write_if_some(map, "first_line", &content.first_line)?;
+    write_if_some(map, "last_line", &content.last_line)?;
     write_if_some(map, "next_offset", &content.next_offset)?;
     write_if_some(map, "next_column", &content.next_column)?;
     write_if_some(map, "next_pages", &content.next_pages)?;
@@ -63,12 +90,41 @@ fn write_content<M: SerializeMap>(map: &mut M, content: &FileContent) -> Result<
         map.serialize_entry("outline", &entries.collect::<Value>())?;
     }
     if let Some(entries) = &content.entries {
-        let entries = entries
-            .iter()
-            .map(|it| json!({"name": path(&it.name), "is_dir": it.is_dir, "ignored": it.ignored}));
+        let entries = entries.iter().map(|it| {
+            let mut entry =
+                json!({"name": path(&it.name), "is_dir": it.is_dir, "ignored": it.ignored});
+            if is_full {
+                (entry["size"], entry["modified"]) = (it.size.into(), seconds(it.modified));
+            }
+            entry
+        });
         map.serialize_entry("entries", &entries.collect::<Value>())?;
+    } else if is_full {
+        let is_mixed =
+            content.file.as_ref().is_some_and(|it| it.line_ending == Some(LineEnding::Mixed));
+        let lines = content.lines.iter().map(|it| {
+            let mut line = json!({"number": it.number, "text": it.text});
+            if is_mixed {
+                line["line_end"] = it.line_end.into();
+            }
+            line
+        });
+        map.serialize_entry("lines", &lines.collect::<Value>())?;
     }
     Ok(())
+}
+
+fn file_data(file: &FileInfo) -> Value {
+    let mut data = json!(file);
+    data["path"] = path(&file.path).into();
+    if let Value::Object(fields) = &mut data {
+        fields.retain(|_, value| !value.is_null());
+    }
+    data
+}
+
+fn seconds(time: Option<SystemTime>) -> Value {
+    form::unix_seconds(&time, serde_json::value::Serializer).unwrap_or_default()
 }
 
 fn write_tools<M: SerializeMap>(map: &mut M, found: &ToolSearch) -> Result<(), M::Error> {
@@ -149,13 +205,18 @@ impl Serialize for DefinitionData<'_> {
     }
 }
 
-struct EntryData<'a>(&'a GlobEntry);
+/// A glob's file, and whether to give its size and time.
+struct EntryData<'a>(&'a GlobEntry, bool);
 
 impl Serialize for EntryData<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("path", &path(&self.0.path))?;
         map.serialize_entry("ignored", &self.0.ignored)?;
+        if self.1 {
+            map.serialize_entry("size", &self.0.size)?;
+            map.serialize_entry("modified", &seconds(self.0.modified))?;
+        }
         map.end()
     }
 }

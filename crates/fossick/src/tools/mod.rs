@@ -15,6 +15,7 @@ mod help;
 mod images;
 mod json;
 mod line_range;
+mod outside;
 mod page;
 mod paths;
 mod pending;
@@ -25,6 +26,7 @@ mod settings;
 mod tool_search;
 mod worktrees;
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -54,13 +56,17 @@ pub struct Tools {
 
 /// The options of one call that the host sets. The model sets only the arguments.
 ///
-/// With serde, it has only `timeout`, in seconds.
+/// With serde, it has only `allow`, and `timeout` in seconds.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CallOptions {
     /// Replaces the engine's timeout.
     #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
+    /// Files and directories outside the roots that this call may read, such as those of
+    /// [`Tools::paths_outside`]. `deny` still holds.
+    #[serde(with = "form::paths")]
+    pub allow: Vec<PathBuf>,
     /// Lets another thread end the call. It may [carry a deadline](CancelToken::with_timeout).
     #[serde(skip)]
     pub cancel: Option<CancelToken>,
@@ -208,7 +214,7 @@ impl Tools {
 
     /// [`call`](Self::call), with a timeout, a token or a progress callback.
     pub fn call_with(&self, name: &str, arguments: &Value, options: &CallOptions) -> ToolResult {
-        let Some(tool) = self.definitions.iter().find(|tool| tool.name == name) else {
+        let Some(tool) = self.definition(name) else {
             let names: Vec<_> = self.definitions.iter().map(|tool| tool.name).collect();
             let message = format!("there is no tool {name:?}; the tools are {}", names.join(", "));
             return self.fit(Error::new(ErrorKind::NotFound, message).into());
@@ -216,7 +222,11 @@ impl Tools {
         let _span = tracing::debug_span!("tool", name = tool.name).entered();
         let token = self.engine.start_clock(options.timeout, options.cancel.as_ref());
         let call = Call { tools: self, options, token };
-        let mut result = match tool.run(arguments, &call) {
+        let result = call.wider_tools(tool, arguments).and_then(|wider| match &wider {
+            Some(tools) => tool.run(arguments, &Call { tools, options, token: call.token.clone() }),
+            None => tool.run(arguments, &call),
+        });
+        let mut result = match result {
             Ok(result) => result,
             Err(error) => self.fit(error.into()),
         };
@@ -233,6 +243,26 @@ impl Tools {
         let call =
             move |tools: &Self, options: &CallOptions| tools.call_with(&name, &arguments, options);
         PendingCall::start(self, options, call, ToolResult::from)
+    }
+
+    /// [`has_stamp`](crate::has_stamp), with a timeout or a token. A path outside the roots needs `allow` here too.
+    pub fn has_stamp(
+        &self,
+        path: &Path,
+        stamp: &str,
+        options: &CallOptions,
+    ) -> Result<bool, Error> {
+        let token = self.engine.start_clock(options.timeout, options.cancel.as_ref());
+        crate::read::has_stamp_by(
+            &self.allowing(&options.allow, &token)?.engine,
+            path,
+            stamp,
+            &token,
+        )
+    }
+
+    fn definition(&self, name: &str) -> Option<&'static Definition> {
+        self.definitions.iter().find(|tool| tool.name == name)
     }
 
     fn budget(&self) -> Budget {
@@ -257,6 +287,10 @@ impl std::fmt::Debug for Tools {
 impl std::fmt::Debug for CallOptions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut debug = f.debug_struct("CallOptions");
-        debug.field("timeout", &self.timeout).field("cancel", &self.cancel).finish_non_exhaustive()
+        debug
+            .field("timeout", &self.timeout)
+            .field("allow", &self.allow)
+            .field("cancel", &self.cancel)
+            .finish_non_exhaustive()
     }
 }

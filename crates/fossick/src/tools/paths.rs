@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use fossick_search::{Error, ErrorKind, without_quotes};
+use fossick_search::{Error, ErrorKind, Hint, without_quotes};
 
 use super::Call;
 
@@ -33,6 +33,8 @@ pub(super) fn split_place<'a>(
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidArgument) => {
             Ok((path, Some(place)))
         }
+        // The user is to be asked about the file, and not about one of its lines.
+        Err(error) if matches!(error.hint(), Some(Hint::Outside(_))) => Ok((path, Some(place))),
         Err(error) => Err(error),
     }
 }

@@ -119,6 +119,10 @@ impl Tool for Arguments {
         let images = std::mem::take(&mut content.images);
         Ok(ToolResult { images, ..ToolResult::new(text, summary, Data::Read(content)) })
     }
+
+    fn check_paths(self, call: &Call<'_>) -> Result<(), Error> {
+        call.tools.engine.look_up(&self.into_request(call)?.path, &call.token).map(drop)
+    }
 }
 
 impl Arguments {

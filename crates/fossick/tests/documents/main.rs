@@ -3,6 +3,7 @@
 #![cfg(all(feature = "notebook", feature = "office", feature = "pdf"))]
 
 mod files;
+mod in_memory;
 mod prose;
 mod unshown;
 

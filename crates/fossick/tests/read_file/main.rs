@@ -1,6 +1,7 @@
 //! `read_file`, driven with JSON as a model drives it.
 
 mod definitions;
+mod editing;
 #[cfg(feature = "image")]
 mod images;
 mod lines;

@@ -221,7 +221,9 @@ fn the_extracted_text_has_the_lines_that_a_read_shows() {
 
     let book = book(12);
     let file = std::fs::File::open(book.tools.engine().root().join(book.name)).unwrap();
-    let input = Input::recognise(file, book.name.as_ref(), Request::default()).unwrap();
+    let input =
+        Input::recognise(fossick::FileSource::Disk(file), book.name.as_ref(), Request::default())
+            .unwrap();
     let document = input.whole_text(&Unlimited).unwrap();
     let numbered: Vec<_> =
         document.text.lines().zip(1..).map(|(line, number)| format!("{number}→{line}")).collect();

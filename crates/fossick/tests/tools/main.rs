@@ -24,8 +24,11 @@ mod messages;
 mod nothing_found;
 mod order_and_cuts;
 #[cfg(unix)]
+mod outside;
+#[cfg(unix)]
 mod passed_over;
 mod paths;
+mod remote;
 mod tool_search;
 mod unseen_text;
 mod within;

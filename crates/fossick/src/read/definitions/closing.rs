@@ -38,8 +38,9 @@ impl TextCopy {
             Kind::Text => {
                 let max_bytes =
                     if request.has_limit() { MAX_BYTES_WITH_LIMIT } else { MAX_TEXT_BYTES };
-                file.size <= max_bytes as u64
-                    && (Language::of_path(&file.path).is_some() || file.path.extension().is_none())
+                file.info.size <= max_bytes as u64
+                    && (Language::of_path(&file.info.path).is_some()
+                        || file.info.path.extension().is_none())
             }
             Kind::Docx | Kind::Pptx | Kind::Notebook => request.pages.is_none(),
             // A PDF is not read past its cut, and a workbook's answer names its sheets already.
@@ -50,9 +51,9 @@ impl TextCopy {
         }
         let mut document = Document::new(kind);
         if kind == Kind::Text {
-            document.text.reserve_exact(file.size as usize);
+            document.text.reserve_exact(file.info.size as usize);
         }
-        Some(Self { path: file.path.clone(), document })
+        Some(Self { path: file.info.path.clone(), document })
     }
 
     pub(in crate::read) fn is_plain_text(&self) -> bool {

@@ -34,13 +34,13 @@ pub(in crate::read) struct OutlinedText {
 impl OutlinedText {
     /// Decodes all of `file`, and outlines it. An image or a binary file has no text.
     pub(in crate::read) fn of_file(file: &OpenFile, work: &WorkContext) -> Result<Self, Error> {
-        if file.input.is_text() && file.size > MAX_OUTLINED_BYTES {
+        if file.input.is_text() && file.info.size > MAX_OUTLINED_BYTES {
             return Err(ErrorKind::TooLarge.because(format_args!(
                 "definitions are found only in files of up to {} MiB; use grep, or offset and limit",
                 MAX_OUTLINED_BYTES >> 20
             )));
         }
-        Self::new(file.input.whole_text(&EngineHost(work.clone()))?, &file.path, work)
+        Self::new(file.input.whole_text(&EngineHost(work.clone()))?, &file.info.path, work)
     }
 
     /// Outlines the text of the file at `path`, once the engine has the memory for that.

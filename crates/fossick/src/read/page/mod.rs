@@ -249,7 +249,7 @@ impl<'a> Page<'a> {
     /// Shows as much of the current line as fits. `has_ended` says whether all of it has arrived.
     fn show_line(&mut self, has_ended: bool) {
         let CurrentLine { number, ref text, .. } = self.line;
-        let text = &text[..without_line_end(text.as_bytes()).len()];
+        let (text, line_end) = text.split_at(without_line_end(text.as_bytes()).len());
         let shown_number = self.shown_number(number);
         let fit = |room: &mut Room| line::fit(shown_number, text, self.request, room);
         let is_all = |fitted: &Fitted| has_ended && fitted.length == text.len();
@@ -263,7 +263,12 @@ impl<'a> Page<'a> {
             }
         }
         let section = self.section.as_ref().map(|start| start.section.clone());
-        let plain = FileLine { number: shown_number, text: fitted.plain, section };
+        let line_end = match line_end {
+            "\n" if !is_cut => "\n",
+            "\r\n" if !is_cut => "\r\n",
+            _ => "",
+        };
+        let plain = FileLine { number: shown_number, text: fitted.plain, line_end, section };
         self.pending.push(ShownLine { shown: fitted.shown, plain, is_folded: fitted.is_folded });
         self.lines_shown += 1;
         if is_cut {

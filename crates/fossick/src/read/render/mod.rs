@@ -10,7 +10,7 @@ use fossick_search::{End, Error, ErrorKind};
 
 use super::definitions::Rest;
 use super::event::{Event, Next, Summary};
-use super::{FileContent, FileLine, Image, ReadFile};
+use super::{FileContent, FileInfo, FileLine, Image, ReadFile};
 use crate::budget::Room;
 
 /// The largest chunk of a streamed answer: small enough for one write to a pipe to be atomic.
@@ -23,6 +23,7 @@ pub(super) struct Draft<'a> {
     /// Takes each chunk of the text, as soon as that is final.
     on_text: &'a mut dyn FnMut(&str),
     text: String,
+    file: Option<FileInfo>,
     kind: Option<Kind>,
     lines: Vec<FileLine>,
     images: Vec<Image>,
@@ -49,6 +50,7 @@ impl<'a> Draft<'a> {
             room_for_notes,
             on_text,
             text: String::new(),
+            file: None,
             kind: None,
             lines: Vec::new(),
             images: Vec::new(),
@@ -64,6 +66,7 @@ impl<'a> Draft<'a> {
     pub(super) fn add(&mut self, event: Event) {
         let streamed = self.text.len();
         match event {
+            Event::Opened(file) => self.file = Some(*file),
             Event::Start(kind) => self.kind = Some(kind),
             Event::Lines(lines) => {
                 for line in lines {
@@ -122,7 +125,26 @@ impl<'a> Draft<'a> {
         Ok(self.into_content(summary, end))
     }
 
-    fn into_content(self, summary: Summary, end: End) -> FileContent {
+    /// The file, with what the answer shows of how it is saved.
+    fn take_file(&mut self, summary: &Summary) -> Option<FileInfo> {
+        let mut file = self.file.take()?;
+        let met_invalid = self.remarks.iter().any(|it| matches!(it, Remark::InvalidBytes(_)));
+        file.lossy = met_invalid && self.shows_replacement();
+        if self.kind() == Kind::Text {
+            let is_cut = matches!(summary.next, Some(Next::Line { column: 2.., .. }));
+            file.describe_lines(&self.lines, summary.total_lines, is_cut);
+        } else {
+            (file.encoding, file.bom) = (None, None);
+        }
+        Some(file)
+    }
+
+    fn shows_replacement(&self) -> bool {
+        self.lines.iter().any(|line| line.text.contains(char::REPLACEMENT_CHARACTER))
+    }
+
+    fn into_content(mut self, summary: Summary, end: End) -> FileContent {
+        let file = self.take_file(&summary);
         let (next_offset, column, next_pages) = match summary.next {
             Some(Next::Line { offset, column }) => (Some(offset), column, None),
             Some(Next::Pages { pages, column, offset }) => {
@@ -132,6 +154,9 @@ impl<'a> Draft<'a> {
         };
         FileContent {
             kind: self.kind(),
+            file,
+            first_line: self.lines.first().and_then(|line| line.number),
+            last_line: self.lines.last().and_then(|line| line.number),
             end,
             lines_read: self.lines.len(),
             pages_read: if self.kind() == Kind::Pdf { self.sections_shown() } else { 0 },

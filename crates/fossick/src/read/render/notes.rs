@@ -208,8 +208,6 @@ fn remarks(draft: &Draft<'_>, request: &ReadFile) -> Vec<String> {
     let quoted = |text: &str| shorten(&escape(text), MAX_QUOTED_BYTES).into_owned();
     let (mut notes, mut fonts, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
     let mut sheets = None;
-    let shows_replacement =
-        || draft.lines.iter().any(|line| line.text.contains(char::REPLACEMENT_CHARACTER));
     for remark in &draft.remarks {
         match remark {
             Remark::MissingFont(name) => fonts.push(name.as_str()),
@@ -228,7 +226,7 @@ fn remarks(draft: &Draft<'_>, request: &ReadFile) -> Vec<String> {
                 );
             }
             Remark::BinaryHead(head) => notes.extend(binary::note(head)),
-            Remark::InvalidBytes(name) if shows_replacement() => notes.push(format!(
+            Remark::InvalidBytes(name) if draft.shows_replacement() => notes.push(format!(
                 "Some bytes are not valid {name}, and are shown as U+FFFD. \
                  Set encoding (latin1, gbk, shift_jis, …) to decode them."
             )),

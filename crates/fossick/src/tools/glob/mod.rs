@@ -64,23 +64,8 @@ impl Tool for Arguments {
     ];
 
     fn run(self, call: &Call<'_>) -> Result<ToolResult, Error> {
-        let (tools, help, defaults) = (call.tools, Help::new(call), Glob::new(""));
-        let request = Glob {
-            patterns: separate(self.pattern, Commas::BetweenWildcards, self.path.as_ref(), &help),
-            path: self.path.into(),
-            ignore_case: self.ignore_case,
-            directories: true,
-            sort: self.sort.unwrap_or(defaults.sort),
-            ignored: self.ignored.unwrap_or(defaults.ignored),
-            hidden: self.hidden.unwrap_or(defaults.hidden),
-            skip_agent_ignored: true,
-            skip_worktrees: true,
-            offset: self.offset,
-            limit: Some(head_limit(self.head_limit, DEFAULT_FILES, MAX_FILES)),
-            max_entries: None,
-            timeout: None,
-            cancel: Some(call.token.clone()),
-        };
+        let (tools, help) = (call.tools, Help::new(call));
+        let request = self.into_request(call, &help);
         let mut found = tools
             .engine
             .glob(&request)
@@ -99,6 +84,32 @@ impl Tool for Arguments {
         let summary = format!("Found {}", counted(page.entries(), "file"));
         let text = page.finish(&notes_for(&request, &found, &help));
         Ok(ToolResult::new(text, summary, Data::Glob(found)))
+    }
+
+    fn check_paths(self, call: &Call<'_>) -> Result<(), Error> {
+        call.tools.engine.check_glob_paths(&self.into_request(call, &Help::new(call)), &call.token)
+    }
+}
+
+impl Arguments {
+    fn into_request(self, call: &Call<'_>, help: &Help<'_>) -> Glob {
+        let defaults = Glob::new("");
+        Glob {
+            patterns: separate(self.pattern, Commas::BetweenWildcards, self.path.as_ref(), help),
+            path: self.path.into(),
+            ignore_case: self.ignore_case,
+            directories: true,
+            sort: self.sort.unwrap_or(defaults.sort),
+            ignored: self.ignored.unwrap_or(defaults.ignored),
+            hidden: self.hidden.unwrap_or(defaults.hidden),
+            skip_agent_ignored: true,
+            skip_worktrees: true,
+            offset: self.offset,
+            limit: Some(head_limit(self.head_limit, DEFAULT_FILES, MAX_FILES)),
+            max_entries: None,
+            timeout: None,
+            cancel: Some(call.token.clone()),
+        }
     }
 }
 

@@ -170,6 +170,11 @@ impl Tool for Arguments {
             plan.withheld.extend(missed);
         }
     }
+
+    fn check_paths(self, call: &Call<'_>) -> Result<(), Error> {
+        let plan = Plan::new(self, call, &Help::new(call))?;
+        call.tools.engine.check_grep_paths(&plan.request, &call.token)
+    }
 }
 
 impl Plan {
