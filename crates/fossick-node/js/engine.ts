@@ -139,7 +139,9 @@ export class Engine {
 
   /** Whether the file at `path` is as it was when a read gave `stamp`. One that is gone is not. */
   async hasStamp(path: string, stamp: string, options: CallOptions = {}): Promise<boolean> {
-    return run<never, boolean>(prepare(options, (json) => this.#engine.hasStamp(path, stamp, json)));
+    return run<never, boolean>(
+      prepare(options, (json) => this.#engine.hasStamp(path, stamp, json)),
+    );
   }
 
   /** Fills the cache now, and not as searches run. After a timeout, the filling goes on. */

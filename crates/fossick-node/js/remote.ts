@@ -1,6 +1,13 @@
 // Files that are somewhere else, such as in a container, and the round trip that reaches them.
 
-import { addon, encode, type NativeEngine, type NativeTools, native, wellFormed } from "./native.js";
+import {
+  addon,
+  encode,
+  type NativeEngine,
+  type NativeTools,
+  native,
+  wellFormed,
+} from "./native.js";
 import type { CallOptions, RemoteSettings } from "./options.js";
 
 /**
@@ -64,7 +71,9 @@ export class Remote {
     );
 
     const stop = new AbortController();
-    const stopped = new Promise<never>((_, reject) => stop.signal.addEventListener("abort", reject));
+    const stopped = new Promise<never>((_, reject) =>
+      stop.signal.addEventListener("abort", reject),
+    );
     const cancel = () => stop.abort();
     const timer = setTimeout(cancel, Math.min(seconds * 1000, MAX_DELAY_MS));
     signal?.addEventListener("abort", cancel);

@@ -196,7 +196,11 @@ export class Tools {
    * Ask the user, and give those that they allow as the call's `allow`. There are none if the call
    * would fail whatever was allowed, as when `deny` covers one of its paths.
    */
-  async pathsOutside(name: string, args?: unknown, options: ToolCallOptions = {}): Promise<string[]> {
+  async pathsOutside(
+    name: string,
+    args?: unknown,
+    options: ToolCallOptions = {},
+  ): Promise<string[]> {
     return this.#ask({ paths_outside: { name, arguments: toJson(args) } }, options);
   }
 
@@ -212,7 +216,9 @@ export class Tools {
   async #ask<Answer>(question: Question, options: ToolCallOptions): Promise<Answer> {
     if (this.#remote) return (await this.#askRemote<Answer>([question], options))[0] as Answer;
     const { onProgress: _, ...rest } = options;
-    return run(prepare(rest, (json) => this.#tools.ask(JSON.stringify(question, wellFormed), json)));
+    return run(
+      prepare(rest, (json) => this.#tools.ask(JSON.stringify(question, wellFormed), json)),
+    );
   }
 
   #askRemote<Answer>(questions: Question[], options: ToolCallOptions): Promise<Answer[]> {

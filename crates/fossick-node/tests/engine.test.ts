@@ -99,7 +99,7 @@ test("glob", async () => {
   const order = { sort: "path", ignored: "mixed", hidden: false } as const;
   const page = await engine.glob("*", { ...order, offset: 1, limit: 1 });
   assert.deepEqual(page.files, [
-    { path: join("build", "out.js"), ignored: true, modifiedMs: null },
+    { path: join("build", "out.js"), ignored: true, modifiedMs: null, size: null },
   ]);
   assert.deepEqual([page.total, page.report.end, page.report.nextOffset], [4, "limit", 2]);
   assert.equal((await engine.glob("*", { path: "src" })).total, 2);
@@ -201,7 +201,7 @@ test("plain lines come with their sections, and raw gives a notebook's JSON", as
   const books = new Engine(project({ "a.ipynb": json }));
   const { lines } = await books.readFile("a.ipynb", { offset: 2, lines: true });
   const section = { kind: "cell", number: 1, name: null };
-  assert.deepEqual(lines, [{ number: 2, text: "import kiwi", section }]);
+  assert.deepEqual(lines, [{ number: 2, text: "import kiwi", lineEnd: "\n", section }]);
   assert.equal((await books.readFile("a.ipynb", { format: "raw" })).text, `1→${json}`);
   const { text } = await books.readFile("a.ipynb", { region: [0, 0, 9, 9] });
   assert.match(text, /region had no effect/);

@@ -40,7 +40,9 @@ test("a read lists a directory", async () => {
   const { kind, entries } = await engine.readFile(".");
   const directory = { isDir: true, isLink: false, size: null };
   assert.equal(kind, "directory");
-  assert.deepEqual(entries?.slice(0, 2), [
+  assert.ok(entries?.[0]?.modifiedMs);
+  const timeless = entries.map(({ modifiedMs: _, ...rest }) => rest);
+  assert.deepEqual(timeless.slice(0, 2), [
     { name: "build", ...directory, ignored: true, files: null },
     { name: "src", ...directory, ignored: false, files: 2 },
   ]);

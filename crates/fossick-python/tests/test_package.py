@@ -23,10 +23,11 @@ def test_the_wheel_is_installed_with_its_licences() -> None:
     assert {"LICENSE-APACHE", "LICENSE-MIT", "py.typed", "_native.pyi"} <= names
 
 
-def test_the_manual(root: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+@pytest.mark.parametrize("page", ["python.md", "hosts.md"])
+def test_the_manual(page: str, root: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(root)
-    session = examples("docs/python.md", "pycon")
-    test = doctest.DocTestParser().get_doctest(session, {}, "python.md", None, 0)
+    session = examples(f"docs/{page}", "pycon")
+    test = doctest.DocTestParser().get_doctest(session, {}, page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert attempted > 0
     assert failed == 0

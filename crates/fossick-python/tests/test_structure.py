@@ -1,6 +1,7 @@
 """Definitions and directories."""
 
 from dataclasses import astuple
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,9 @@ def test_a_missing_symbol_raises_with_near_names(engine: Engine) -> None:
 def test_a_read_lists_a_directory(engine: Engine) -> None:
     listed = engine.read_file(".", limit=2, symbol=None)
     assert listed.kind == "directory"
-    assert listed.entries == [
+    assert listed.entries
+    assert listed.entries[1].modified == pytest.approx((engine.root / "src").stat().st_mtime, abs=1)
+    assert [replace(entry, modified=None) for entry in listed.entries] == [
         DirectoryEntry("build", is_dir=True, is_link=False, ignored=True, size=None, files=None),
         DirectoryEntry("src", is_dir=True, is_link=False, ignored=False, size=None, files=2),
     ]

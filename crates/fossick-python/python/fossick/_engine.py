@@ -198,5 +198,7 @@ class Engine:
     def _read(
         self, path: AnyPath, options: ReadOptions, *, is_stream: bool
     ) -> Stream[str, FileContent]:
-        job = self._native_engine().read_file(os.fsdecode(path), *split_off_bytes(options), is_stream)
+        job = self._native_engine().read_file(
+            os.fsdecode(path), *split_off_bytes(options), is_stream
+        )
         return Stream(job)

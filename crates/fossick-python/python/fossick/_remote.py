@@ -108,7 +108,7 @@ class RoundTrip:
         return "timeout" if time.monotonic() >= self._deadline else None
 
     def _start_thread(self) -> Future[object]:
-        """Runs the transport on a thread that can be left behind, and that exit does not wait for."""
+        """Runs the transport on a thread that can be left behind, even at exit."""
         future: Future[object] = Future()
         future.set_running_or_notify_cancel()
 

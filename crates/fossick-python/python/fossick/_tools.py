@@ -138,7 +138,10 @@ class Tools:
     ) -> list[ContentDict]: ...
     @overload
     def respond(
-        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[ToolCallOptions]
+        self,
+        format: Literal["gemini_interactions"],
+        reply: object,
+        **options: Unpack[ToolCallOptions],
     ) -> list[interactions.StepParam]: ...
     def respond(self, format: Format, reply: object, **options: Unpack[ToolCallOptions]) -> Any:
         """Makes the calls in a model's reply, in turn, and returns the messages to send back.
@@ -146,7 +149,9 @@ class Tools:
         There are none if it called no tool. For MCP, it returns the result of the one call. This is
         `tool_calls`, `call_all` and `messages`.
         """
-        return self._response(format, self.call_all(self._calls_to_answer(format, reply), **options))
+        return self._response(
+            format, self.call_all(self._calls_to_answer(format, reply), **options)
+        )
 
     @overload
     async def respond_async(
@@ -170,7 +175,10 @@ class Tools:
     ) -> list[ContentDict]: ...
     @overload
     async def respond_async(
-        self, format: Literal["gemini_interactions"], reply: object, **options: Unpack[ToolCallOptions]
+        self,
+        format: Literal["gemini_interactions"],
+        reply: object,
+        **options: Unpack[ToolCallOptions],
     ) -> list[interactions.StepParam]: ...
     async def respond_async(
         self, format: Format, reply: object, **options: Unpack[ToolCallOptions]
@@ -319,7 +327,9 @@ class Tools:
         self, name: str, arguments: Arguments = None, **options: Unpack[ToolCallOptions]
     ) -> list[str]:
         """`paths_outside`, for asyncio."""
-        return list(await self._ask_async({"paths_outside": _call_fields(name, arguments)}, options))
+        return list(
+            await self._ask_async({"paths_outside": _call_fields(name, arguments)}, options)
+        )
 
     def has_stamp(self, path: AnyPath, stamp: str, **options: Unpack[ToolCallOptions]) -> bool:
         """Whether the file is as it was when a read gave `stamp`. One that is gone is not."""
