@@ -21,6 +21,8 @@ node_modules/.bin/biome ci --error-on-warnings
 npm pkg set name=fossick-tests
 npm install --include=dev --prefer-offline --loglevel error ./fossick-*.tgz
 node_modules/.bin/tsc --project tests
+# Bun and Deno are large, so they are kept apart from what a build installs.
+(cd tests/runtimes && npm ci --include=dev --ignore-scripts --prefer-offline --loglevel error)
 FOSSICK_CHECKOUT=$here/../.. node --test --test-reporter spec compiled/*.test.js
 
 # The examples have their own dependencies, so that a build need not install the SDKs.

@@ -34,6 +34,26 @@ add_javascript() {
     )
 }
 
+# Writes Bun's form of js/embedded.ts. Each argument is PLATFORM=SPECIFIER. Bun's bundler drops the
+# branches of other systems, and allows a missing package only inside a `try`.
+add_bun_loader() {
+    local entry os cpu
+    {
+        echo 'exports.embedded = (onError) => {'
+        for entry; do
+            IFS=- read -r os cpu _ <<<"${entry%=*}"
+            cat <<JS
+  try {
+    if (process.platform === "$os" && process.arch === "$cpu") return require("${entry#*=}");
+  } catch (error) {
+    onError(error);
+  }
+JS
+        done
+        echo '};'
+    } >"$stage/dist/embedded-bun.cjs"
+}
+
 add_binary() {
     mkdir -p "$stage/dist"
     cp "$library" "$stage/dist/fossick.node"
@@ -51,22 +71,27 @@ case $kind in
     whole)
         add_javascript
         add_binary
+        add_bun_loader "$platform=./fossick.node"
         ;;
     platform)
         add_binary
         fields+=("name=fossick-$platform" "description=The binary of fossick for $platform")
         fields+=(main=dist/fossick.node)
-        unused+=(exports keywords type types)
+        unused+=(exports imports keywords type types)
         ;;
     main)
+        binaries=()
         for tarball in "$out"/fossick-*-*-"$version".tgz; do
             if [[ ! -f $tarball ]]; then
                 echo "$0: there is no platform's package in $out" >&2
                 exit 2
             fi
-            fields+=("optionalDependencies.$(basename "$tarball" "-$version.tgz")=$version")
+            name=$(basename "$tarball" "-$version.tgz")
+            fields+=("optionalDependencies.$name=$version")
+            binaries+=("${name#fossick-}=$name")
         done
         add_javascript
+        add_bun_loader "${binaries[@]}"
         ;;
 esac
 cd "$stage"

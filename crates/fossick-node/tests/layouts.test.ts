@@ -7,6 +7,13 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { type BuildOptions, buildSync } from "esbuild";
+import {
+  assertStandsAlone,
+  assertWorksIn,
+  bunExecutable,
+  nodeExecutable,
+  runAlone,
+} from "./runtimes.js";
 import { project } from "./trees.js";
 
 const installed = dirname(dirname(createRequire(import.meta.url).resolve("fossick")));
@@ -72,7 +79,29 @@ test("a bundle with no node_modules needs the binary beside it, and says so", ()
   scripts.forEach(assertSearches);
 });
 
-test("a release installs only this platform's package, which a bundle finds too", () => {
+for (const runtime of ["bun", "deno"] as const) {
+  test(`${runtime} runs the installed tarball`, () => assertWorksIn(runtime, import.meta.dirname));
+}
+
+test("bun build --compile embeds the binary of the installed tarball", () => {
+  assertStandsAlone(bunExecutable(import.meta.dirname));
+  assertStandsAlone(bunExecutable(import.meta.dirname, "--minify", "--bytecode"));
+});
+
+test("a Node single executable loads the binary from its assets, and leaves no copy", () => {
+  const left = assertStandsAlone(nodeExecutable(import.meta.dirname, { "fossick.node": binary }));
+  if (process.platform !== "win32") assert.deepEqual(left, []);
+});
+
+test("a Node single executable says that its asset is missing, or cannot be loaded", () => {
+  assert.match(runAlone(nodeExecutable(import.meta.dirname, {})).stderr, /as the asset fossick/);
+  const assets = { "fossick.node": join(project(), "README.md") };
+  const { stderr, left } = runAlone(nodeExecutable(import.meta.dirname, assets));
+  assert.match(stderr, /Error: fossick cannot load its binary: /);
+  assert.deepEqual(left, []);
+});
+
+test("a release installs only this platform's package, which bundles and runtimes find", () => {
   const root = project({ "app.mjs": PROGRAM, "other.node": "for another system" });
   const bash = (...args: string[]) => execFileSync("bash", args, { cwd: root });
   const pack = join(process.env.FOSSICK_CHECKOUT ?? "", "crates/fossick-node/pack.sh");
@@ -97,4 +126,9 @@ test("a release installs only this platform's package, which a bundle finds too"
   assert.deepEqual(fs.readdirSync(join(main, "node_modules")), [`fossick-${ours}`]);
   assert.ok(!fs.existsSync(join(main, "dist", "fossick.node")));
   [join(root, "app.mjs"), ...bundles(root, join(root, "out"))].forEach(assertSearches);
+  assertWorksIn("bun", root);
+  assertWorksIn("deno", root);
+  assertStandsAlone(bunExecutable(root));
+  const asset = join(main, "node_modules", `fossick-${ours}`, "dist", "fossick.node");
+  assertStandsAlone(nodeExecutable(root, { "fossick.node": asset }));
 });
