@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use fossick_read::{FileSource, Error, Halt, Host, Image, Input, Kind, Request, Section, Sink};
+use fossick_read::{Error, FileSource, Halt, Host, Image, Input, Kind, Request, Section, Sink};
 
 /// A slow file is stopped, as the engine would stop it. One that then runs on until libFuzzer's
 /// timeout is a finding.

@@ -38,6 +38,7 @@ fn main() -> Result<()> {
         "shell-replay" => bench::shell_replay::run(&lab, rest),
         "index" => bench::index::run(&lab),
         "read" => bench::read::run(&lab),
+        "remote" => bench::remote::run(&lab),
         "documents" => bench::documents::run(&lab),
         "packages" => bench::packages::run(&lab),
         "parity" => parity::run(&lab),

@@ -7,6 +7,7 @@ pub(crate) mod memory;
 mod mirror;
 pub(crate) mod packages;
 pub(crate) mod read;
+pub(crate) mod remote;
 pub(crate) mod replay;
 mod rg_call;
 pub(crate) mod sandbox;

@@ -17,6 +17,9 @@ use crate::{Engine, OptionError, Options, ToolResult, Tools, option_names, parse
 /// has found still arrives.
 const FAR_SHARE: f64 = 0.9;
 
+/// A command's arguments, its input, and the seconds to wait for it.
+type Request = ([&'static str; 2], String, f64);
+
 /// The answer to one [`Question`].
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -41,21 +44,21 @@ impl Engine {
 }
 
 impl Tools {
-    /// For `questions`, a JSON list: the command's arguments, its input, and the seconds to wait for it.
+    /// What to give the transport for `questions`, which is a JSON list.
     pub fn remote_request(
         &self,
         questions: &str,
         options: Options,
-    ) -> Result<Result<([&'static str; 2], String, f64), Error>, OptionError> {
+    ) -> Result<Request, OptionError> {
         let mut options = options.apply(CallOptions::default(), option_names::TOOL_CALL)?;
         let config = self.far_config.clone().expect("only remote tools ask");
         let timeout = options.timeout.unwrap_or(config.timeout);
         options.timeout = Some(timeout.mul_f64(FAR_SHARE));
-        Ok(parse("questions", questions).map(|questions| {
-            let (settings, full_data) = (self.settings.tools.clone(), self.settings.full_data);
-            let turn = Turn { config, settings, full_data, options, questions };
-            (remote::ARGUMENTS, turn.to_input(), timeout.as_secs_f64())
-        }))
+        let questions = parse("questions", questions)
+            .map_err(|error| OptionError { message: error.to_string(), is_type_error: true })?;
+        let (settings, full_data) = (self.settings.tools.clone(), self.settings.full_data);
+        let turn = Turn { config, settings, full_data, options, questions };
+        Ok((remote::ARGUMENTS, turn.to_input(), timeout.as_secs_f64()))
     }
 
     /// The answers to `questions` in the command's `output`.

@@ -1,5 +1,6 @@
 // Files that are somewhere else, such as in a container, and the round trip that reaches them.
 
+import { inspect } from "node:util";
 import {
   addon,
   encode,
@@ -74,6 +75,8 @@ export class Remote {
     const stopped = new Promise<never>((_, reject) =>
       stop.signal.addEventListener("abort", reject),
     );
+    // A transport may throw before this is awaited.
+    stopped.catch(() => {});
     const cancel = () => stop.abort();
     const timer = setTimeout(cancel, Math.min(seconds * 1000, MAX_DELAY_MS));
     signal?.addEventListener("abort", cancel);
@@ -87,7 +90,7 @@ export class Remote {
       let code = "unavailable";
       if (stop.signal.aborted) code = "timeout";
       if (signal?.aborted) code = "cancelled";
-      const detail = (error instanceof Error && error.message) || String(error);
+      const detail = (error instanceof Error && error.message) || inspect(error);
       answer = () => tools.remoteFailed(json, code, detail);
     } finally {
       clearTimeout(timer);

@@ -69,7 +69,7 @@ impl Tools {
     #[napi]
     pub fn remote_request(&self, questions: String, options: String) -> Result<String> {
         catch(|| {
-            Ok(json::to_string(&self.tools.remote_request(&questions, json::options(&options)?)??))
+            Ok(json::to_string(&self.tools.remote_request(&questions, json::options(&options)?)?))
         })
     }
 

@@ -79,7 +79,7 @@ impl Tools {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, (options, _)) = (keywords.py(), options::call(keywords)?);
         let request = self.0.get(py)?.remote_request(questions, options);
-        convert(py, request.map_err(|error| refuse(py, error))?)
+        to_python(py, &request.map_err(|error| refuse(py, error))?)
     }
 
     fn remote_answers<'py>(

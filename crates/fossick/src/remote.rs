@@ -23,6 +23,9 @@ const MARK: &str = "fossick-answers ";
 /// How much of an output with no answers an error quotes.
 const QUOTED_BYTES: usize = 300;
 
+/// How much of a turn's remaining time one call may take, so that a slow one leaves some for those after it.
+const SHARE_OF_TIME_LEFT: f64 = 0.8;
+
 /// What a host asks of the tools.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +36,11 @@ pub enum Question {
     /// [`Tools::paths_outside`].
     PathsOutside { name: String, arguments: String },
     /// [`Tools::has_stamp`].
-    HasStamp { path: PathBuf, stamp: String },
+    HasStamp {
+        #[serde(with = "fossick_search::form::path")]
+        path: PathBuf,
+        stamp: String,
+    },
 }
 
 /// All that the far end needs for one round trip.
@@ -94,9 +101,16 @@ impl Turn {
             Ok(engine) => engine,
             Err(error) => return vec![Err(error); self.questions.len()],
         };
-        self.options.cancel = Some(engine.start_clock(self.options.timeout.take(), None));
+        let token = engine.start_clock(self.options.timeout, None);
         let tools = Tools::new(engine).with_settings(self.settings);
-        self.questions.iter().map(|it| it.answer(&tools, &self.options, self.full_data)).collect()
+        let mut answers = Vec::new();
+        for (index, question) in self.questions.iter().enumerate() {
+            let is_last = index + 1 == self.questions.len();
+            let share = if is_last { 1.0 } else { SHARE_OF_TIME_LEFT };
+            self.options.timeout = token.time_left().map(|left| left.mul_f64(share));
+            answers.push(question.answer(&tools, &self.options, self.full_data));
+        }
+        answers
     }
 }
 
@@ -121,34 +135,39 @@ pub fn serve(input: &str, adjust: impl FnOnce(Config) -> Config) -> String {
 
 /// The answers to `count` questions, from the command's `output`.
 pub fn read_answers(output: &str, count: usize) -> Result<Vec<Result<Value, Error>>, Error> {
-    let unavailable = |message: String| Error::new(ErrorKind::Unavailable, message);
-    let is_version = |text: &&str| text.starts_with(|first: char| first.is_ascii_digit());
-    let version = output.lines().find_map(|line| line.strip_prefix("fossick ").filter(is_version));
-    if let Some(version) = version.map(str::trim).filter(|version| *version != VERSION) {
-        let version = shorten(version, QUOTED_BYTES);
-        return Err(unavailable(format!(
-            "the far end has fossick {version}, and this is {VERSION}; install the same version on both"
-        )));
+    for line in output.lines() {
+        if let Some((_, rest)) = line.split_once(MARK)
+            && let Some((sum, json)) = rest.split_once(' ')
+            && sum == checksum(json)
+            && let Ok(answers) = serde_json::from_str::<Vec<AnswerForm>>(json)
+            && answers.len() == count
+        {
+            let from_form =
+                |answer: AnswerForm| answer.map_err(|(kind, message)| Error::new(kind, message));
+            return Ok(answers.into_iter().map(from_form).collect());
+        }
     }
-    let Some((_, line)) = output.split_once(MARK) else {
-        let quoted = shorten(output.trim(), QUOTED_BYTES);
-        return Err(unavailable(format!(
+    Err(Error::new(ErrorKind::Unavailable, why_no_answers(output)))
+}
+
+fn why_no_answers(output: &str) -> String {
+    if output.contains(MARK) {
+        return "the transport cut or changed the far end's answer; ask for less".into();
+    }
+    let is_version = |text: &&str| {
+        text.starts_with(|first: char| first.is_ascii_digit()) && text.split('.').count() >= 3
+    };
+    let version = output.lines().find_map(|line| line.strip_prefix("fossick ").filter(is_version));
+    match version.map(str::trim) {
+        Some(version) if !VERSION.starts_with(version) => format!(
+            "the far end has fossick {}, and this is {VERSION}; install the same version on both",
+            shorten(version, QUOTED_BYTES)
+        ),
+        _ => format!(
             "the far end gave no answer. It printed \"{}\"",
-            escape(&quoted)
-        )));
-    };
-    let (sum, json) = line.lines().next().unwrap_or_default().split_once(' ').unwrap_or_default();
-    let answers = serde_json::from_str::<Vec<AnswerForm>>(json).ok();
-    let Some(answers) = answers.filter(|answers| answers.len() == count && sum == checksum(json))
-    else {
-        return Err(unavailable(
-            "the transport cut or changed the far end's answer; ask for less".into(),
-        ));
-    };
-    Ok(answers
-        .into_iter()
-        .map(|it| it.map_err(|(kind, message)| Error::new(kind, message)))
-        .collect())
+            escape(&shorten(output.trim(), QUOTED_BYTES))
+        ),
+    }
 }
 
 fn checksum(json: &str) -> String {

@@ -1,10 +1,11 @@
 """Files that are somewhere else, such as in a container, and the round trip that reaches them."""
 
+import contextvars
 import json
 import os
 import threading
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import Future, wait
 from typing import Any, TypeAlias, Unpack
 
@@ -13,7 +14,7 @@ from ._options import AnyPath, RemoteSettings, ToolCallOptions, keywords, well_f
 
 Output: TypeAlias = str | bytes
 Transport: TypeAlias = Callable[[list[str], str], Output | Awaitable[Output]]
-Question: TypeAlias = dict[str, dict[str, str]]
+Question: TypeAlias = dict[str, Mapping[str, object]]
 """What a host asks of the tools, as the native module takes it."""
 
 # How long a cancellation, or Ctrl-C, can take to be seen.
@@ -95,6 +96,8 @@ class RoundTrip:
         try:
             while not (reason := self._reason_to_stop()):
                 await asyncio.wait([running], timeout=_WAIT_SECONDS)
+                if running.cancelled():
+                    return self._failed(RuntimeError("it was cancelled"))
                 if running.done():
                     error = running.exception()
                     return self._failed(error) if error else self._read(running.result())
@@ -115,11 +118,13 @@ class RoundTrip:
         def run() -> None:
             try:
                 future.set_result(self._transport(self._command, self._input))
-            except Exception as error:
-                future.set_exception(error)
+            except BaseException as error:
+                # Some kinds, such as StopIteration, cannot pass through asyncio.
+                future.set_exception(RuntimeError(str(error) or type(error).__name__))
 
         try:
-            threading.Thread(target=run, name="fossick-transport", daemon=True).start()
+            context = contextvars.copy_context()
+            threading.Thread(None, context.run, "fossick-transport", [run], daemon=True).start()
         except RuntimeError as error:
             future.set_exception(error)
         return future

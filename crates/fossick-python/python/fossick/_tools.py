@@ -333,21 +333,20 @@ class Tools:
 
     def has_stamp(self, path: AnyPath, stamp: str, **options: Unpack[ToolCallOptions]) -> bool:
         """Whether the file is as it was when a read gave `stamp`. One that is gone is not."""
-        return bool(self._ask({"has_stamp": {"path": os.fsdecode(path), "stamp": stamp}}, options))
+        return bool(self._ask(_stamp_question(path, stamp), options))
 
     async def has_stamp_async(
         self, path: AnyPath, stamp: str, **options: Unpack[ToolCallOptions]
     ) -> bool:
         """`has_stamp`, for asyncio."""
-        question = {"has_stamp": {"path": os.fsdecode(path), "stamp": stamp}}
-        return bool(await self._ask_async(question, options))
+        return bool(await self._ask_async(_stamp_question(path, stamp), options))
 
     def _is_remote(self, name: str) -> bool:
         return isinstance(self._engine, Remote) and name in _FILE_TOOLS
 
     def _remote_questions(self, calls: list[ToolCall], first: int) -> dict[int, Question]:
         """The calls that travel with the one at `first`, by their places in `calls`."""
-        questions = {}
+        questions: dict[int, Question] = {}
         for index, call in enumerate(calls[first:], first):
             if call.name == "use_tool":
                 break
@@ -414,6 +413,13 @@ class Tools:
 
     def _handler_failed(self, error: Exception) -> ToolResult:
         return self._native_tools().handler_failed(well_formed(str(error) or type(error).__name__))
+
+
+def _stamp_question(path: AnyPath, stamp: str) -> Question:
+    text = os.fsdecode(path)
+    # JSON has no string for a name that is not UTF-8.
+    form = text if text == well_formed(text) else {"Unix": list(os.fsencode(path))}
+    return {"has_stamp": {"path": form, "stamp": stamp}}
 
 
 def _call_fields(name: str, arguments: Arguments) -> dict[str, str]:

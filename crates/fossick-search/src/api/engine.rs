@@ -129,7 +129,7 @@ impl Engine {
     }
 
     /// An engine for one call, which may also read the files and directories at `paths`. It has this one's
-    /// `deny`, threads and memory for reads, but no cache, so nothing of those paths is kept.
+    /// `deny`, threads and memory for reads, but no index, so nothing of those paths is stored.
     #[doc(hidden)]
     pub fn allowing(&self, paths: &[PathBuf], token: &CancelToken) -> Result<Self, Error> {
         let parent = self.shared().clone();

@@ -220,9 +220,15 @@ impl Policy {
         path: &Path,
         is_dir: bool,
     ) -> Result<AgentRulesAbove, Error> {
-        let root = self.root_of(path);
+        let (mut root, mut start) = (None, path);
+        match self.roots.iter().find(|root| path.starts_with(&root.real)) {
+            // To allow a path for one call does not lift what its directory says of it.
+            Some(it) if it.is_for_one_call => start = it.real.parent().unwrap_or(&it.real),
+            Some(it) => (root, start) = (Some(it.real.as_path()), &it.real),
+            None => {}
+        }
         let is_top = |dir: &&Path| REPOSITORY_NAMES.iter().any(|name| dir.join(name).exists());
-        let top = root.unwrap_or(path).ancestors().find(is_top).or(root).unwrap_or(path);
+        let top = start.ancestors().find(is_top).unwrap_or(start);
         let ancestors: Vec<_> = path.ancestors().take_while(|dir| dir.starts_with(top)).collect();
 
         let (mut above, mut dirs) = (AgentRulesAbove::default(), DirOpener::default());

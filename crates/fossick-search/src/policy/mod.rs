@@ -64,10 +64,10 @@ struct Root {
 }
 
 impl Root {
+    /// No link in `path` is followed. One may have been made while the user was being asked.
     fn for_one_call(path: &Path) -> Self {
-        let real = resolved_as_far_as_possible(path).unwrap_or_else(|| resolve::tidy(path));
-        let given = if resolve::climbs(path) { real.clone() } else { path.to_owned() };
-        Self { given, real, is_for_one_call: true }
+        let real = resolve::tidy(path);
+        Self { given: real.clone(), real, is_for_one_call: true }
     }
 
     fn new(path: &Path) -> Result<Self, Error> {
@@ -103,7 +103,7 @@ impl Policy {
         }
         let lasting_roots = roots.len();
         for path in for_one_call {
-            roots.push(Root::for_one_call(&roots[0].given.join(path)));
+            roots.push(Root::for_one_call(&roots[0].real.join(path)));
         }
         let real: Vec<_> = roots.iter().map(|root| root.real.as_path()).collect();
         let mut deny = config.deny.clone();

@@ -102,8 +102,6 @@ fn examples<S: Serializer>(skipped: &Skipped, serializer: S) -> Result<S::Ok, S:
     serializer.collect_map(skipped.iter().map(|(reason, _)| (reason, paths(reason))))
 }
 
-/// Serializes a time as seconds since 1970.
-
 /// What an index into a string counts: characters in Python, and UTF-16 code units in JavaScript.
 #[derive(Clone, Copy)]
 enum IndexUnit {

@@ -62,6 +62,9 @@ pub struct FileLine {
     /// What ends the line: `"\n"` or `"\r\n"`. It is empty for a last line that has no end, and for one that
     /// is cut.
     pub line_end: &'static str,
+    /// Whether a mark has replaced base64 data in `text`.
+    #[serde(skip)]
+    pub is_folded: bool,
     /// The page, slide, sheet or cell that the line is in. A section's first line is its heading.
     #[serde(serialize_with = "serialize_section")]
     pub section: Option<Arc<Section>>,

@@ -34,8 +34,6 @@ pub(super) struct ShownLine {
     /// The line as a model sees it, with its number and its line end.
     pub(super) shown: String,
     pub(super) plain: FileLine,
-    /// Whether a short mark replaces long base64 data in the line.
-    pub(super) is_folded: bool,
 }
 
 /// What is known of a read once it has finished, besides its lines and images.

@@ -104,6 +104,9 @@ fn write_content<M: SerializeMap>(
             content.file.as_ref().is_some_and(|it| it.line_ending == Some(LineEnding::Mixed));
         let lines = content.lines.iter().map(|it| {
             let mut line = json!({"number": it.number, "text": it.text});
+            if it.is_folded {
+                line["folded"] = true.into();
+            }
             if is_mixed {
                 line["line_end"] = it.line_end.into();
             }

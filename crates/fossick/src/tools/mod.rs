@@ -63,8 +63,8 @@ pub struct CallOptions {
     /// Replaces the engine's timeout.
     #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
-    /// Files and directories outside the roots that this call may read, such as those of
-    /// [`Tools::paths_outside`]. `deny` still holds.
+    /// Files and directories outside the roots that this call may read, with their links resolved, as
+    /// [`Tools::paths_outside`] gives them. `deny` still holds.
     #[serde(with = "form::paths")]
     pub allow: Vec<PathBuf>,
     /// Lets another thread end the call. It may [carry a deadline](CancelToken::with_timeout).
@@ -222,10 +222,15 @@ impl Tools {
         let _span = tracing::debug_span!("tool", name = tool.name).entered();
         let token = self.engine.start_clock(options.timeout, options.cancel.as_ref());
         let call = Call { tools: self, options, token };
-        let result = call.wider_tools(tool, arguments).and_then(|wider| match &wider {
-            Some(tools) => tool.run(arguments, &Call { tools, options, token: call.token.clone() }),
-            None => tool.run(arguments, &call),
-        });
+        let mut result = tool.run(arguments, &call);
+        // The wider engine has no index, so a call that stays inside the roots goes without it.
+        if !options.allow.is_empty()
+            && result.as_ref().is_err_and(|it| it.kind() == ErrorKind::Denied)
+        {
+            result = self.allowing(&options.allow, &call.token).and_then(|wider| {
+                tool.run(arguments, &Call { tools: &wider, options, token: call.token.clone() })
+            });
+        }
         let mut result = match result {
             Ok(result) => result,
             Err(error) => self.fit(error.into()),

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use fossick_search::{CancelToken, Error, ErrorKind, Hint};
 use serde_json::Value;
 
-use super::definition::Definition;
 use super::{Call, CallOptions, Tools};
 
 /// The most paths that a user is asked about for one call.
@@ -58,25 +57,5 @@ impl Tools {
             return Ok(self.clone());
         }
         Ok(Self { engine: self.engine.allowing(paths, token)?, ..self.clone() })
-    }
-}
-
-impl Call<'_> {
-    /// The tools that can also read what the call's options allow, if the call needs that. They have no
-    /// index, so a call that stays inside the roots goes without them.
-    pub(super) fn wider_tools(
-        &self,
-        tool: &Definition,
-        arguments: &Value,
-    ) -> Result<Option<Tools>, Error> {
-        if self.options.allow.is_empty() {
-            return Ok(None);
-        }
-        match tool.check_paths(arguments, self) {
-            Err(error) if error.kind() == ErrorKind::Denied => {
-                Ok(Some(self.tools.allowing(&self.options.allow, &self.token)?))
-            }
-            _ => Ok(None),
-        }
     }
 }

@@ -187,3 +187,10 @@ fn a_file_that_is_gone_has_no_stamp_and_one_outside_is_refused() {
     );
     assert_eq!(has_stamp(engine, "../a", &stamp).unwrap_err().kind(), fossick::ErrorKind::Denied);
 }
+
+#[test]
+fn the_data_marks_a_line_that_is_folded() {
+    let project = Project::new("a", format!("data:image/png;base64,{}\nkiwi", "A".repeat(2000)));
+    let lines = &json!(project.read(json!({})).data.to_form(true))["lines"];
+    assert_eq!([lines[0].get("folded"), lines[1].get("folded")], [Some(&json!(true)), None]);
+}

@@ -120,3 +120,26 @@ fn an_allowed_file_shows_nothing_of_its_neighbours() {
     assert_eq!(tools.has_stamp(path, stamp, &allowing(&[other.join("a.txt")])), Ok(true));
     assert!(tools.has_stamp(path, stamp, &allowing(&[])).is_err());
 }
+
+#[test]
+fn a_link_that_is_made_while_the_user_is_asked_is_not_followed() {
+    let (project, other) = project();
+    let (tools, arguments) = (project.tools(), json!({"target_file": "../other/a.txt"}));
+    let allowed = tools.paths_outside("read_file", &arguments, &allowing(&[])).unwrap();
+    std::fs::remove_file(other.join("a.txt")).unwrap();
+    symlink("b.txt", other.join("a.txt")).unwrap();
+    let result = tools.call_with("read_file", &arguments, &allowing(&allowed));
+    assert_eq!(Answer::from(result).data["error"], "denied");
+}
+
+#[test]
+fn agents_ignore_files_deny_an_allowed_file_too() {
+    let (project, other) = project();
+    project.write("../other/.cursorignore", "a.txt\n");
+    let config = fossick::Config { agent_ignore: fossick::AgentIgnore::Deny, ..project.config() };
+    let tools = fossick::Tools::new(fossick::Engine::with_config(config).unwrap());
+    let arguments = json!({"target_file": "../other/a.txt"});
+    assert_eq!(tools.paths_outside("read_file", &arguments, &allowing(&[])), Ok(Vec::new()));
+    let result = tools.call_with("read_file", &arguments, &allowing(&[other.join("a.txt")]));
+    assert_eq!(Answer::from(result).data["error"], "denied");
+}

@@ -29,7 +29,10 @@ fn the_answers_are_the_local_ones_whatever_else_the_transport_prints() {
         local[0].as_ref().unwrap()["data"]["lines"][0],
         json!({"number": 1, "text": "a 🦀"})
     );
-    let noisy = format!("Welcome\r\n{}Connection closed\r\n", output.replace('\n', "\r\n"));
+    let noisy = format!(
+        "fossick 2.0.0 box\r\nfossick-answers \r\n{}Connection closed\r\n",
+        output.replace('\n', "\r\n")
+    );
     assert_eq!(
         [read_answers(&output, 2).unwrap(), read_answers(&noisy, 2).unwrap()],
         [local.clone(), local]

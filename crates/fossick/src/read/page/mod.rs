@@ -268,8 +268,14 @@ impl<'a> Page<'a> {
             "\r\n" if !is_cut => "\r\n",
             _ => "",
         };
-        let plain = FileLine { number: shown_number, text: fitted.plain, line_end, section };
-        self.pending.push(ShownLine { shown: fitted.shown, plain, is_folded: fitted.is_folded });
+        let plain = FileLine {
+            number: shown_number,
+            text: fitted.plain,
+            line_end,
+            is_folded: fitted.is_folded,
+            section,
+        };
+        self.pending.push(ShownLine { shown: fitted.shown, plain });
         self.lines_shown += 1;
         if is_cut {
             self.cut_at(number, self.line.column + text[..fitted.length].chars().count() as u64);

@@ -71,8 +71,8 @@ impl<'a> Draft<'a> {
             Event::Lines(lines) => {
                 for line in lines {
                     self.push_line(line.shown.strip_suffix('\n').unwrap_or(&line.shown));
+                    self.is_folded |= line.plain.is_folded;
                     self.lines.push(line.plain);
-                    self.is_folded |= line.is_folded;
                 }
             }
             Event::List(lines) => lines.iter().for_each(|line| self.push_line(line)),

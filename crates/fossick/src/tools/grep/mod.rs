@@ -128,6 +128,7 @@ impl Tool for Arguments {
         ("-o", "only_matching"),
         ("-v", "invert_match"),
         ("case_insensitive", "ignore_case"),
+        ("ignoreCase", "ignore_case"),
         ("limit", "head_limit"),
         ("fixed_strings", "literal"),
         ("-F", "literal"),
