@@ -19,7 +19,7 @@ pub(crate) const GREP: &[&str] = &[
     "multiline", "dot_all", "only_matching", "max_count", "before", "after", "definitions",
     "max_line_chars", "match_ranges", "encoding", "max_file_bytes", "no_ignore", "skip_secrets",
     "skip_agent_ignored", "skip_worktrees", "sort", "sort_time", "reverse", "offset", "limit",
-    "timeout",
+    "max_matches", "timeout",
 ];
 
 pub(crate) const GLOB: &[&str] = &[
@@ -34,7 +34,7 @@ pub(crate) const READ: &[&str] = &[
 
 pub(crate) const TOOLS: &[&str] = &[
     "subagent", "budget", "text_bytes", "line_chars", "search_secrets", "label_definitions",
-    "expand_definitions", "content_by_default",
+    "expand_definitions", "content_by_default", "virtual_root",
 ];
 
 pub(crate) const CALL: &[&str] = &["timeout"];

@@ -26,6 +26,9 @@ pub(crate) struct ToolSettingsArgs {
     /// Let grep show lines when a call gives no output_mode
     #[arg(long)]
     content_by_default: bool,
+    /// Let the model write /src for src, as if the root were /
+    #[arg(long)]
+    virtual_root: bool,
     /// The name of the host's sub-agent tool, for open-ended searches
     #[arg(long, value_name = "TOOL")]
     subagent: Option<String>,
@@ -42,6 +45,7 @@ impl ToolSettingsArgs {
             label_definitions: !self.no_label_definitions,
             expand_definitions: !self.no_expand_definitions,
             content_by_default: self.content_by_default,
+            virtual_root: self.virtual_root,
         }
     }
 }

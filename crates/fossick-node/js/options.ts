@@ -121,6 +121,8 @@ export interface GrepOptions extends CallOptions {
   /** How many entries to skip. An entry is a line, context included, or else a file. */
   offset?: number;
   limit?: number;
+  /** Ends the page after this many matching lines in all, and the context that follows the last. */
+  maxMatches?: number;
 }
 
 /** Where glob looks, and the order of its files. */

@@ -75,6 +75,8 @@ export interface ToolsSettings {
   expandDefinitions?: boolean;
   /** Makes `content` grep's default `output_mode`. */
   contentByDefault?: boolean;
+  /** Lets the model write `/src` for `src`, as if the root were `/`. Results stay relative. */
+  virtualRoot?: boolean;
   /** Adds to each result's `data` a read's plain lines, and the sizes and times of listed files. */
   fullData?: boolean;
 }

@@ -17,4 +17,4 @@ class LocalBackend(FileTools, FilesystemBackend):
     ) -> None:
         super().__init__(root_dir, virtual_mode)
         self.root = "/" if virtual_mode else self.cwd.as_posix()
-        self.tools = Tools(Engine(self.cwd, **settings), full_data=True)
+        self.tools = Tools(Engine(self.cwd, **settings), full_data=True, virtual_root=virtual_mode)

@@ -1,7 +1,6 @@
 """Definitions and directories."""
 
-from dataclasses import astuple
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest

@@ -129,6 +129,8 @@ class GrepOptions(CallOptions, total=False):
     offset: int
     """How many entries to skip. An entry is a line, context included, or else a file."""
     limit: int | None
+    max_matches: int | None
+    """Ends the page after this many matching lines in all, and the context after the last."""
 
 
 class GlobOptions(CallOptions, total=False):

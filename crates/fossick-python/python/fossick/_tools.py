@@ -51,7 +51,8 @@ class Tools:
     With `label_definitions`, grep says which definition each hit is in, and with
     `expand_definitions` it shows those around at most three hits. `content_by_default` makes
     `content` grep's default `output_mode`. `full_data` adds to each result's `data` a read's plain
-    lines, and the sizes and times of listed files.
+    lines, and the sizes and times of listed files. `virtual_root` lets the model write `/src` for
+    `src`.
     """
 
     def __init__(
@@ -68,6 +69,7 @@ class Tools:
         label_definitions: bool = True,
         expand_definitions: bool = True,
         content_by_default: bool = False,
+        virtual_root: bool = False,
         full_data: bool = False,
     ) -> None:
         if (catalog is None) != (handler is None):
@@ -84,6 +86,7 @@ class Tools:
             "label_definitions": label_definitions,
             "expand_definitions": expand_definitions,
             "content_by_default": content_by_default,
+            "virtual_root": virtual_root,
             "full_data": full_data,
         }
         self._settings = {name: plain(it) for name, it in settings.items() if it is not None}

@@ -33,7 +33,7 @@ class FileTools(BackendProtocol):
     tools: Tools
     """They must have `full_data`."""
     root: str
-    """The absolute path by which the model knows the tools' root. `/` makes it a virtual root."""
+    """The absolute path by which the model knows the tools' root: `/` with `virtual_root`."""
 
     # A sandbox has async forms of its own, which would go around fossick.
     als = BackendProtocol.als
@@ -50,7 +50,7 @@ class FileTools(BackendProtocol):
         entries: list[FileInfo] = []
         offset = 1
         while offset:
-            arguments = {"target_file": self._tool_path(path), "offset": offset}
+            arguments = {"target_file": path, "offset": offset}
             result = self.tools.call("read_file", arguments)
             if result.is_error:
                 return LsResult(error=_message(result.text))
@@ -70,7 +70,7 @@ class FileTools(BackendProtocol):
         if is_media:
             # This call only asks the policy, so it reads as little as it can.
             window = {"limit": 1}
-        result = self.tools.call("read_file", {"target_file": self._tool_path(file_path), **window})
+        result = self.tools.call("read_file", {"target_file": file_path, **window})
         data = result.data
         if result.is_error and data["error"] not in _UNDECODED:
             return ReadResult(error=_message(result.text))
@@ -99,12 +99,12 @@ class FileTools(BackendProtocol):
         arguments = {
             "pattern": pattern,
             "literal": True,
-            "path": self._tool_path(path),
+            "path": path,
             "glob": [glob] if glob else None,
             "output_mode": "content",
             "context": context_lines,
-            # This limit would count the lines of context too.
-            "head_limit": 0 if context_lines else max_count or 0,
+            "head_limit": 0,
+            "max_matches": max_count,
         }
         result = self.tools.call("grep", arguments)
         if result.is_error:
@@ -112,14 +112,16 @@ class FileTools(BackendProtocol):
         matches: list[GrepMatch] = []
         for file in result.data["files"]:
             matches += _matches(self._model_path(file), file["lines"], context_lines)
-        kept = matches[:max_count]
-        return GrepResult(matches=kept, truncated=kept != matches or _is_cut(result.data))
+        if max_count == 0:
+            # To the tool, 0 means no limit.
+            return GrepResult(matches=[], truncated=bool(matches))
+        return GrepResult(matches=matches, truncated=_is_cut(result.data))
 
     def glob(self, pattern: str, path: str | None = None) -> GlobResult:
         arguments = {
             "pattern": [pattern],
             # To deepagents' glob, `/` is the root even if that is not virtual.
-            "path": self._tool_path(None if path == "/" else path),
+            "path": None if path == "/" else path,
             "hidden": pattern.startswith(".") or "/." in pattern,
             "head_limit": 0,
         }
@@ -128,11 +130,6 @@ class FileTools(BackendProtocol):
             return GlobResult(error=_message(result.text), matches=[])
         matches = [_file_info(self._model_path(file), file) for file in result.data["files"]]
         return GlobResult(matches=matches, truncated=_is_cut(result.data))
-
-    def _tool_path(self, path: str | None) -> str:
-        if path and self.root != "/":
-            return path
-        return "./" + (path or "").lstrip("/")
 
     def _model_path(self, file: dict[str, Any]) -> str:
         return posixpath.join(self.root, str(file["path"]))

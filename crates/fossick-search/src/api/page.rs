@@ -93,6 +93,16 @@ impl<W: ItemWork> Pager<W> {
         self.page.end
     }
 
+    /// How many of the coming entries are before the page.
+    pub(super) fn entries_before_page(&self) -> usize {
+        self.page.start.saturating_sub(self.entries_seen)
+    }
+
+    /// Ends the page after the coming `entries`, unless it ends sooner.
+    pub(super) fn end_page_after(&mut self, entries: usize) {
+        self.page.end = self.page.end.min(self.entries_seen + entries);
+    }
+
     /// Takes the last `entries` off the page.
     pub(super) fn shorten_page(&mut self, entries: usize) {
         self.page.end = self.entries_seen.min(self.page.end) - entries;

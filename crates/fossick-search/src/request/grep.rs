@@ -121,6 +121,8 @@ pub struct Grep {
     pub offset: usize,
     /// The most entries to return. The search stops as soon as it has one more. Default: all.
     pub limit: Option<usize>,
+    /// Ends the page after this many matching lines in all, and the context that follows the last.
+    pub max_matches: Option<usize>,
     /// Replaces the engine's timeout.
     #[serde(with = "form::optional_seconds")]
     pub timeout: Option<Duration>,
@@ -269,6 +271,7 @@ impl Grep {
             reverse: false,
             offset: 0,
             limit: None,
+            max_matches: None,
             timeout: None,
             cancel: None,
             emulation: None,

@@ -233,7 +233,7 @@ impl Tools {
         }
         let mut result = match result {
             Ok(result) => result,
-            Err(error) => self.fit(error.into()),
+            Err(error) => self.fit(self.without_real_root(error).into()),
         };
         if self.definitions[..FILE_TOOLS].iter().any(|tool| tool.name == name) {
             worktrees::add_note(&mut result, arguments, &call);
@@ -258,6 +258,7 @@ impl Tools {
         options: &CallOptions,
     ) -> Result<bool, Error> {
         let token = self.engine.start_clock(options.timeout, options.cancel.as_ref());
+        let path = path.to_str().map_or(path, |text| self.below_virtual_root(text).as_ref());
         crate::read::has_stamp_by(
             &self.allowing(&options.allow, &token)?.engine,
             path,

@@ -1,4 +1,4 @@
-//! Paths that end with a place in the file, as compilers, editors and test runners write them.
+//! Paths that start at a virtual root, or end with a place in the file, as compilers and editors write them.
 //!
 //! The engine itself reads the other spellings of a path, such as `~/a` and `file:///a`.
 
@@ -6,7 +6,7 @@ use std::path::Path;
 
 use fossick_search::{Error, ErrorKind, Hint, without_quotes};
 
-use super::Call;
+use super::{Call, Tools};
 
 /// How much of the end of a path is searched for a colon that starts a place: more than any lines and
 /// columns take.
@@ -21,11 +21,30 @@ pub(super) enum Place<'a> {
     Symbol(&'a str),
 }
 
+impl Tools {
+    /// A path that a model wrote, as the engine takes it.
+    pub(super) fn below_virtual_root<'a>(&self, written: &'a str) -> &'a str {
+        if self.settings.virtual_root { written.trim_start_matches('/') } else { written }
+    }
+
+    /// `error`, without the real root that a refusal names, if the model knows only a virtual one.
+    pub(super) fn without_real_root(&self, error: Error) -> Error {
+        if self.settings.virtual_root && error.kind() == ErrorKind::Denied {
+            return Error::new(
+                ErrorKind::Denied,
+                "that path is outside /, or the host's policy denies it",
+            );
+        }
+        error
+    }
+}
+
 /// Splits `written` into a path and a place, unless a file really has all of it as its name.
 pub(super) fn split_place<'a>(
     written: &'a str,
     call: &Call<'_>,
 ) -> Result<(&'a str, Option<Place<'a>>), Error> {
+    let written = call.tools.below_virtual_root(written);
     let Some((path, place)) = parse(written.trim_end()) else { return Ok((written, None)) };
     match call.tools.engine.look_up(Path::new(written), &call.token) {
         Ok(_) => Ok((written, None)),

@@ -26,6 +26,8 @@ pub struct ToolSettings {
     pub expand_definitions: bool,
     /// Whether grep's default `output_mode` is `content`, and not `files_with_matches`.
     pub content_by_default: bool,
+    /// Whether the model knows the root as `/`, so that it may write `/src` for `src`. Results stay relative.
+    pub virtual_root: bool,
 }
 
 impl Default for ToolSettings {
@@ -39,6 +41,7 @@ impl Default for ToolSettings {
             label_definitions: true,
             expand_definitions: true,
             content_by_default: false,
+            virtual_root: false,
         }
     }
 }

@@ -59,3 +59,24 @@ fn the_error_blames_the_argument_that_may_not_be_negative() {
     let arguments = json!({"target_file": "a", "offset": -5, "limit": -1});
     project.call("read_file", arguments).says("`limit` must not be negative");
 }
+
+#[test]
+fn max_matches_counts_no_context_and_keeps_that_of_its_last_match() {
+    let project = Project::new(&[("a", "x\nkiwi\ny\nz\nw\nkiwi\n"), ("b", "v\nkiwi\nkiwi\nu\n")]);
+    for (max_matches, offset, lines, next_offset) in [
+        (1, 0, vec![1, 2, 3], Some(3)),
+        (2, 0, vec![1, 2, 3, 5, 6], Some(5)),
+        (3, 0, vec![1, 2, 3, 5, 6, 1, 2], Some(7)),
+        (4, 0, vec![1, 2, 3, 5, 6, 1, 2, 3, 4], None),
+        (1, 3, vec![5, 6], Some(5)),
+    ] {
+        let data = project.grep(json!({"pattern": "kiwi", "context": 1, "max_matches": max_matches, "offset": offset})).data;
+        let shown = data["files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|file| file["lines"].as_array().unwrap());
+        assert_eq!(shown.map(|line| line["number"].as_u64().unwrap()).collect::<Vec<_>>(), lines);
+        assert_eq!(data["next_offset"].as_u64(), next_offset);
+    }
+}

@@ -158,3 +158,21 @@ fn a_name_of_one_letter_is_near_only_in_another_case() {
         project.call("read_file", json!({"path": "b"})).says("Did you mean \"B\"?");
     }
 }
+
+#[test]
+fn under_a_virtual_root_a_slash_is_the_root_and_no_refusal_names_the_real_one() {
+    let project = Project::new(&[("src/a.rs", "kiwi\nfig\n"), ("../b.rs", "kiwi")]);
+    let settings = fossick::ToolSettings { virtual_root: true, ..Default::default() };
+    let tools = project.tools().with_settings(settings);
+    let call = |tool, arguments| crate::Answer::from(tools.call(tool, &arguments));
+    call("read_file", json!({"target_file": "/src/a.rs:2"})).says("2→fig");
+    call("read_file", json!({"target_file": "/"})).says("src/");
+    assert_eq!(call("grep", json!({"pattern": "kiwi", "path": "/"})).paths(), ["src/a.rs"]);
+    assert_eq!(call("glob", json!({"pattern": "*.rs", "path": "/src"})).paths(), ["src/a.rs"]);
+    let refused = call("read_file", json!({"target_file": "/../b.rs"}));
+    assert!(
+        refused.data["error"] == "denied" && !refused.text.contains("root"),
+        "{}",
+        refused.text
+    );
+}

@@ -94,9 +94,10 @@ impl Tool for Arguments {
 impl Arguments {
     fn into_request(self, call: &Call<'_>, help: &Help<'_>) -> Glob {
         let defaults = Glob::new("");
+        let path = call.tools.below_virtual_root(&self.path);
         Glob {
-            patterns: separate(self.pattern, Commas::BetweenWildcards, self.path.as_ref(), help),
-            path: self.path.into(),
+            patterns: separate(self.pattern, Commas::BetweenWildcards, path.as_ref(), help),
+            path: path.into(),
             ignore_case: self.ignore_case,
             directories: true,
             sort: self.sort.unwrap_or(defaults.sort),

@@ -66,6 +66,7 @@ pub(super) struct Arguments {
     multiline: bool,
     #[schemars(description = "Default 200 lines or 500 files")]
     head_limit: Option<usize>,
+    max_matches: Option<usize>,
     #[serde(default)]
     offset: usize,
     #[serde(default)]
@@ -90,9 +91,9 @@ enum Mode {
     Count,
 }
 
-/// The arguments that are accepted but not declared. They would cost tokens, and `output_mode` does
-/// the same.
-const UNDECLARED: [&str; 2] = ["-l", "-c"];
+/// The arguments that are accepted but not declared, since they would cost tokens. `output_mode` does what the
+/// first two do, and the last is for hosts.
+const UNDECLARED: [&str; 3] = ["-l", "-c", "max_matches"];
 
 const FILES_BY_DEFAULT: &str = " output_mode: content shows lines, count counts them, and \
     files_with_matches lists paths (the default, but for one file, context or only_matching).";

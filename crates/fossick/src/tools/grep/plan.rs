@@ -110,6 +110,7 @@ impl Plan {
             } else {
                 max_files
             }),
+            max_matches: arguments.max_matches.filter(|&count| count != 0),
             cancel: Some(call.token.clone()),
             ..Grep::new(arguments.pattern)
         };
