@@ -172,3 +172,17 @@ def test_glob_lists_hidden_files_on_request(backend: FileTools, tmp_path: Path) 
     (tmp_path / ".hidden.txt").touch()
     assert not backend.glob("*.txt").matches
     assert backend.glob(".*.txt").matches
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a link, with a colon in its name")
+def test_the_file_that_is_allowed_is_the_one_that_is_read(
+    backend: FileTools, root: str, tmp_path: Path, tmp_path_factory: pytest.TempPathFactory
+) -> None:
+    outside = tmp_path_factory.mktemp("outside") / "secret"
+    outside.write_text("secret")
+    # To fossick's own tool, this name could also mean a line of the logo.
+    (tmp_path / "logo.png:1").symlink_to(outside)
+    assert backend.read(f"{root}/logo.png:1").error
+    relative = backend.read("logo.png").file_data
+    assert relative
+    assert base64.b64decode(relative["content"]) == LOGO

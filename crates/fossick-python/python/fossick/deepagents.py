@@ -21,6 +21,7 @@ from deepagents.backends.protocol import (
 )
 from deepagents.backends.utils import EMPTY_CONTENT_WARNING, _get_backend_read_file_type
 
+from ._errors import DeniedError, FossickError
 from ._tools import Tools
 
 # The policy allowed the file, but fossick could not make sense of it.
@@ -33,7 +34,8 @@ class FileTools(BackendProtocol):
     tools: Tools
     """They must have `full_data`."""
     root: str
-    """The absolute path by which the model knows the tools' root: `/` with `virtual_root`."""
+    """The absolute path by which the model knows the tools' root. A sandbox needs the real one.
+    A local backend with `virtual_root` has `/`."""
 
     # A sandbox has async forms of its own, which would go around fossick.
     als = BackendProtocol.als
@@ -63,22 +65,21 @@ class FileTools(BackendProtocol):
         return LsResult(entries=sorted(entries, key=lambda entry: entry["path"]))
 
     def read(self, file_path: str, offset: int = 0, limit: int = 2000) -> ReadResult:
-        is_media = _get_backend_read_file_type(file_path) != "text"
-        if limit <= 0 and not is_media:
+        if _get_backend_read_file_type(file_path) != "text":
+            return self._read_bytes(file_path, offset, limit)
+        if limit <= 0:
             return ReadResult(file_data=_text(""), no_lines_requested=True)
         window = {"offset": max(offset, 0) + 1, "limit": limit, "format": "raw"}
-        if is_media:
-            # This call only asks the policy, so it reads as little as it can.
-            window = {"limit": 1}
         result = self.tools.call("read_file", {"target_file": file_path, **window})
         data = result.data
         if result.is_error and data["error"] not in _UNDECODED:
             return ReadResult(error=_message(result.text))
         if data.get("kind") == "directory":
             return ReadResult(error=f"Path '{file_path}': not_a_file")
-        if is_media or data.get("kind") not in ("text", "notebook"):
-            # deepagents wants the very bytes of images and documents, and labels them by name.
-            return super().read(file_path, offset, limit)
+        if data.get("kind") not in ("text", "notebook"):
+            return self._read_bytes(file_path, offset, limit)
+        if "lines" not in data:
+            raise TypeError("the tools must have full_data")
         if data["lines"]:
             return _page(data)
         if total := data.get("total_lines"):
@@ -131,6 +132,22 @@ class FileTools(BackendProtocol):
         matches = [_file_info(self._model_path(file), file) for file in result.data["files"]]
         return GlobResult(matches=matches, truncated=_is_cut(result.data))
 
+    def _read_bytes(self, file_path: str, offset: int, limit: int) -> ReadResult:
+        """deepagents wants the very bytes of images and documents, so it reads those itself."""
+        # Both get one spelling, so that the file which the policy allows is the one that is read.
+        path = posixpath.join(self.root, file_path)
+        refusal = ReadResult(error=f"Path '{file_path}': the host's policy denies it")
+        try:
+            self.tools.has_stamp(path, "")
+        except DeniedError:
+            return refusal
+        except FossickError as error:
+            return ReadResult(error=str(error))
+        try:
+            return super().read(path, offset, limit)
+        except ValueError:  # deepagents has a root of its own.
+            return refusal
+
     def _model_path(self, file: dict[str, Any]) -> str:
         return posixpath.join(self.root, str(file["path"]))
 
@@ -162,7 +179,8 @@ def _matches(path: str, lines: list[dict[str, Any]], context: int) -> list[GrepM
         if not line["is_match"]:
             continue
         number = line["number"]
-        match = GrepMatch(path=path, line=number, text=line["text"])
+        text = "…" * ("cut_before" in line) + line["text"] + "…" * ("cut_after" in line)
+        match = GrepMatch(path=path, line=number, text=text)
         if context:
             match["context_before"] = [it for it in others if 0 < number - it["line"] <= context]
             match["context_after"] = [it for it in others if 0 < it["line"] - number <= context]

@@ -258,7 +258,8 @@ impl Tools {
         options: &CallOptions,
     ) -> Result<bool, Error> {
         let token = self.engine.start_clock(options.timeout, options.cancel.as_ref());
-        let path = path.to_str().map_or(path, |text| self.below_virtual_root(text).as_ref());
+        let path =
+            path.to_str().map_or(path, |text| self.below_virtual_root(text, options).as_ref());
         crate::read::has_stamp_by(
             &self.allowing(&options.allow, &token)?.engine,
             path,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use fossick_search::{Error, ErrorKind, Hint, without_quotes};
 
-use super::{Call, Tools};
+use super::{Call, CallOptions, Tools};
 
 /// How much of the end of a path is searched for a colon that starts a place: more than any lines and
 /// columns take.
@@ -23,8 +23,23 @@ pub(super) enum Place<'a> {
 
 impl Tools {
     /// A path that a model wrote, as the engine takes it.
-    pub(super) fn below_virtual_root<'a>(&self, written: &'a str) -> &'a str {
-        if self.settings.virtual_root { written.trim_start_matches('/') } else { written }
+    pub(super) fn below_virtual_root<'a>(
+        &self,
+        written: &'a str,
+        options: &CallOptions,
+    ) -> &'a str {
+        let unquoted = without_quotes(written);
+        if !self.settings.virtual_root || !unquoted.starts_with('/') {
+            return written;
+        }
+        // Results give the paths in further roots as they really are.
+        let path = Path::new(unquoted);
+        let is_allowed =
+            self.engine.is_in_a_root(path) || options.allow.iter().any(|it| path.starts_with(it));
+        if is_allowed && !path.starts_with(self.engine.root()) {
+            return written;
+        }
+        unquoted.trim_start_matches('/')
     }
 
     /// `error`, without the real root that a refusal names, if the model knows only a virtual one.
@@ -44,7 +59,7 @@ pub(super) fn split_place<'a>(
     written: &'a str,
     call: &Call<'_>,
 ) -> Result<(&'a str, Option<Place<'a>>), Error> {
-    let written = call.tools.below_virtual_root(written);
+    let written = call.tools.below_virtual_root(written, call.options);
     let Some((path, place)) = parse(written.trim_end()) else { return Ok((written, None)) };
     match call.tools.engine.look_up(Path::new(written), &call.token) {
         Ok(_) => Ok((written, None)),

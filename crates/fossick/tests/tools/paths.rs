@@ -169,6 +169,13 @@ fn under_a_virtual_root_a_slash_is_the_root_and_no_refusal_names_the_real_one() 
     call("read_file", json!({"target_file": "/"})).says("src/");
     assert_eq!(call("grep", json!({"pattern": "kiwi", "path": "/"})).paths(), ["src/a.rs"]);
     assert_eq!(call("glob", json!({"pattern": "*.rs", "path": "/src"})).paths(), ["src/a.rs"]);
+    call("read_file", json!({"target_file": "\"/src/a.rs\""})).says("1→kiwi");
+    let outside = project.path("../b.rs").canonicalize().unwrap();
+    let options = fossick::CallOptions { allow: vec![outside.clone()], ..Default::default() };
+    assert_eq!(
+        tools.call_with("read_file", &json!({"target_file": outside}), &options).text,
+        "1→kiwi"
+    );
     let refused = call("read_file", json!({"target_file": "/../b.rs"}));
     assert!(
         refused.data["error"] == "denied" && !refused.text.contains("root"),

@@ -94,7 +94,7 @@ impl Tool for Arguments {
 impl Arguments {
     fn into_request(self, call: &Call<'_>, help: &Help<'_>) -> Glob {
         let defaults = Glob::new("");
-        let path = call.tools.below_virtual_root(&self.path);
+        let path = call.tools.below_virtual_root(&self.path, call.options);
         Glob {
             patterns: separate(self.pattern, Commas::BetweenWildcards, path.as_ref(), help),
             path: path.into(),
