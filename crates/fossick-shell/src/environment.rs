@@ -6,7 +6,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use fossick_search::{CancelToken, Documents, Engine, Error, Threads};
+use fossick_search::{CancelToken, Documents, Engine, Error, Grep, Threads};
 
 use crate::NotMine;
 
@@ -71,8 +71,12 @@ impl<'a> Environment<'a> {
         self.is_process() && io::stdout().is_terminal()
     }
 
-    pub(crate) fn cancel_token(&self) -> Option<CancelToken> {
-        self.host.as_ref().map(|(_, token)| token.clone())
+    /// Makes the request of an `rg` or `grep` command run in this directory, and under a host's deadline.
+    /// A host's engine is warm already, so only a process asks the watcher.
+    pub(crate) fn apply_to(&self, request: &mut Grep, has_dirs: bool) {
+        request.work_dir = Some(self.dir.clone());
+        request.cancel = self.host.as_ref().map(|(_, token)| token.clone());
+        request.asks_watcher = has_dirs && self.is_process();
     }
 
     /// Refuses, inside a host, what only a process of its own may do.
@@ -121,6 +125,16 @@ impl<'a> Environment<'a> {
         }
         Ok(kinds)
     }
+}
+
+/// Whether a command whose paths are of these `kinds` walks a directory. With no path, it walks its own.
+pub(crate) fn has_dirs(kinds: &[io::Result<PathKind>]) -> bool {
+    kinds.is_empty() || kinds.iter().any(|kind| matches!(kind, Ok(PathKind::Dir)))
+}
+
+/// Whether a command has just one path, and that is no directory. Its lines then need no file name.
+pub(crate) fn is_one_file(kinds: &[io::Result<PathKind>]) -> bool {
+    kinds.len() == 1 && !has_dirs(kinds)
 }
 
 pub(crate) fn is_stdin(path: &Path) -> bool {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use fossick_search::{BinaryFiles, Emulation, GrepOutput, OnNul};
 
 use crate::NotMine;
-use crate::environment::{Environment, PathKind};
+use crate::environment::{Environment, PathKind, is_one_file, is_stdin};
 use crate::inputs::{Input, OutputFile};
 use crate::print::Mode;
 use crate::search::{EngineSettings, Plan, Search};
@@ -47,11 +47,10 @@ pub(crate) fn plan(args: &[OsString], environment: &Environment<'_>) -> Result<P
     if kinds.iter().any(|kind| matches!(kind, Ok(PathKind::Stream))) {
         return Err(NotMine::new("a recursive search of a stream is not supported"));
     }
-    let is_one_file = matches!(&kinds[..], [one] if !matches!(one, Ok(PathKind::Dir)));
     if environment.is_process() {
         check_output(&mut options, &paths, environment)?;
     }
-    let mut rules = settle(&mut options, locale, is_one_file)?;
+    let mut rules = settle(&mut options, locale, is_one_file(&kinds))?;
     options.request.patterns = translate::patterns(&patterns, &options, locale)?;
     let filter = NameFilter::new(&options.file_globs, &options.excluded_dirs, locale)?;
     rules.files.globs = filter.engine_globs();
@@ -66,9 +65,8 @@ pub(crate) fn plan(args: &[OsString], environment: &Environment<'_>) -> Result<P
     }
     let has_dirs = paths.is_empty() || present.iter().any(|(_, kind)| *kind == PathKind::Dir);
     let Options { mut request, layout, silenced, follows_links, .. } = options;
-    (request.emulation, request.work_dir) = (Some(rules), Some(environment.dir.clone()));
-    (request.cancel, request.asks_watcher) =
-        (environment.cancel_token(), has_dirs && environment.is_process());
+    request.emulation = Some(rules);
+    environment.apply_to(&mut request, has_dirs);
     let search = Search {
         request,
         inputs: if paths.is_empty() {
@@ -95,7 +93,7 @@ fn take_patterns(
         environment.require_process("-f")?;
         let is_small =
             path.metadata().is_ok_and(|it| it.is_file() && it.len() <= PATTERN_FILE_BYTES);
-        let text = if is_small && path != Path::new("-") {
+        let text = if is_small && !is_stdin(path) {
             std::fs::read(path).unwrap_or_default()
         } else {
             Vec::new()

@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::passage::Passage;
-use super::{Layout, Output, Printer, buffered, has_unchecked_lines, nul_in};
+use super::{Layout, Output, Printer, buffered, continues, has_unchecked_lines, nul_in};
 use crate::search::Program;
 
 pub(crate) struct JsonPrinter<'a> {
@@ -184,9 +184,7 @@ impl<'a> JsonPrinter<'a> {
 
 impl Printer for JsonPrinter<'_> {
     fn print(&mut self, found: &FileMatches, _: &mut dyn Write) -> io::Result<()> {
-        if self.file.as_ref().is_none_or(|file| {
-            !found.continues_file || file.path.as_os_str() != found.path.as_os_str()
-        }) {
+        if self.file.as_ref().is_none_or(|file| !continues(found, &file.path)) {
             self.end_file()?;
             self.begin_file(found)?;
         }

@@ -9,6 +9,7 @@ mod row;
 mod text;
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use fossick_search::{FileMatches, Line, OnNul};
 
@@ -29,6 +30,11 @@ pub(crate) trait Printer {
     fn flush(&mut self) -> io::Result<()>;
     /// Whether anything so far makes the program exit with success.
     fn has_found(&self) -> bool;
+}
+
+/// Whether `found` has more of the file at `path`, which is being printed.
+fn continues(found: &FileMatches, path: &Path) -> bool {
+    found.continues_file && found.path.as_os_str() == path.as_os_str()
 }
 
 /// Whether the lines of `found` must be looked at for a NUL. Where rg searches a text whole, it finds a

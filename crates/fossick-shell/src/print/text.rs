@@ -8,7 +8,9 @@ use fossick_search::{Definition, FileMatches, Grep, Line, MatchEnd, OnNul};
 use super::passage::Passage;
 use super::plain::PlainRows;
 use super::row::{Row, write_place};
-use super::{Layout, Mode, Output, Printer, buffered, has_unchecked_lines, joined, nul_in};
+use super::{
+    Layout, Mode, Output, Printer, buffered, continues, has_unchecked_lines, joined, nul_in,
+};
 use crate::messages::say;
 use crate::search::Program;
 
@@ -56,9 +58,7 @@ impl Printer for TextPrinter<'_> {
         if self.layout.mode != Mode::Lines || self.layout.is_quiet {
             return self.summary(found);
         }
-        if self.file.as_ref().is_none_or(|file| {
-            !found.continues_file || file.path.as_os_str() != found.path.as_os_str()
-        }) {
+        if self.file.as_ref().is_none_or(|file| !continues(found, &file.path)) {
             self.end_input(stderr)?;
         }
         let mut file = self.file.take().unwrap_or_else(|| OpenFile {

@@ -10,7 +10,7 @@ use super::options::{Options, TypeChange};
 use super::own_globs::engine_globs;
 use super::{flags, note_on_replacement, parse, pattern_files, types};
 use crate::NotMine;
-use crate::environment::{Environment, OwnFeatures, PathKind, is_stdin};
+use crate::environment::{Environment, OwnFeatures, PathKind, has_dirs, is_one_file, is_stdin};
 use crate::flag::FlagError;
 use crate::inputs::{Input, OutputFile};
 use crate::messages::{Silenced, Status, report_problems, warn};
@@ -101,7 +101,8 @@ fn plan_search(
         return Ok(Plan::reply(String::new(), String::new(), Status::NothingFound));
     }
     let kinds = environment.look_at(&paths).map_err(|error| error.to_string())?;
-    options.settle(&paths, matches!(&kinds[..], [one] if !matches!(one, Ok(PathKind::Dir))));
+    options.settle(&paths, is_one_file(&kinds));
+    options.request.asks_watcher = has_dirs(&kinds);
     complete_request(&mut options, &paths, environment);
 
     // As in rg, a missing path is reported and the others are searched. For a lone path, the engine's
@@ -114,8 +115,6 @@ fn plan_search(
             kind => present.push((path, kind.unwrap_or(PathKind::File))),
         }
     }
-    options.request.asks_watcher =
-        paths.is_empty() || present.iter().any(|(_, kind)| *kind == PathKind::Dir);
     let inputs =
         if paths.is_empty() { vec![Input::Paths(Vec::new())] } else { Input::group(present) };
     let dialect = OwnDialect {

@@ -14,7 +14,7 @@ use super::options::Options;
 use super::types::Types;
 use super::{flags, note_on_replacement, parse, pattern_files};
 use crate::NotMine;
-use crate::environment::{Environment, PathKind};
+use crate::environment::{Environment, PathKind, has_dirs, is_one_file};
 use crate::flag::FlagError;
 use crate::inputs::{Input, OutputFile};
 use crate::messages::Status;
@@ -60,8 +60,7 @@ fn plan_search(args: &[OsString], environment: &Environment<'_>) -> Result<Plan,
         paths.push("-".into());
     }
     let kinds = environment.look_at(&paths)?;
-    let is_one_file = matches!(&kinds[..], [one] if !matches!(one, Ok(PathKind::Dir)));
-    let has_dirs = paths.is_empty() || kinds.iter().any(|kind| matches!(kind, Ok(PathKind::Dir)));
+    let (is_one_file, has_dirs) = (is_one_file(&kinds), has_dirs(&kinds));
     if has_dirs && options.maps_files == Some(true) {
         // rg looks for a NUL only at the start of a file that it maps.
         return Err(NotMine::new("--mmap is not supported for a directory").into());
@@ -96,10 +95,7 @@ fn plan_search(args: &[OsString], environment: &Environment<'_>) -> Result<Plan,
     }
     let inputs = inputs_of(paths, kinds, &mut dialect);
     dialect.missing_ignore_files = missing_ignore_files;
-    let request = &mut options.request;
-    (request.work_dir, request.cancel) =
-        (Some(environment.dir.clone()), environment.cancel_token());
-    request.asks_watcher = has_dirs && environment.is_process();
+    environment.apply_to(&mut options.request, has_dirs);
     options.engine.no_index = !has_dirs;
     if is_one_file {
         options.engine.threads = 1;
