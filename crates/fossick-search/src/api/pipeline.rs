@@ -27,7 +27,7 @@ use crate::result::{FileMatches, Findings};
 use crate::search::open::{self, Extraction, Opened};
 use crate::search::{NextStep, Scan, SearchWorker, Searcher};
 use crate::select::{
-    Candidates, FileOpener, Scope, Selected, SelectedFile, Selection, WalkTask, Walker, Workspace,
+    FileOpener, Scope, Selected, SelectedFile, Selection, WalkTask, Walker, Workspace,
 };
 use crate::sys::HookPoint;
 
@@ -96,8 +96,7 @@ impl GrepWork {
                 if !walker.insert(new_walker).lists_dirs {
                     searcher.note_only_files();
                 } else if searcher.request().files != FileChoice::All {
-                    let (regex, encoding) = (searcher.regex(), searcher.encoding());
-                    candidates = Candidates::new(&workspace, regex, searcher.request(), encoding);
+                    candidates = searcher.candidates(&workspace);
                 }
                 Selection(roots.into_iter().map(Selected::Task).collect())
             }

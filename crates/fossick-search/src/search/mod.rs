@@ -38,6 +38,7 @@ use crate::limits::CONTEXT_LINES;
 use crate::pattern::Regex;
 use crate::request::{DocumentText, FileChoice, Formatter, Grep, GrepOutput};
 use crate::result::{FileMatches, Findings};
+use crate::select::{Candidates, Workspace};
 use crate::text::Decoding;
 pub(crate) use document_cache::DocumentCache;
 use finder::MatchFinder;
@@ -122,12 +123,9 @@ impl Searcher {
         &self.request
     }
 
-    pub(crate) fn regex(&self) -> &Regex {
-        &self.regex
-    }
-
-    pub(crate) fn encoding(&self) -> Encoding {
-        self.encoding
+    /// What the index of `workspace` says about this search, if it can be used.
+    pub(crate) fn candidates(&self, workspace: &Workspace) -> Option<Candidates> {
+        Candidates::new(workspace, &self.regex, &self.request, self.encoding)
     }
 
     /// Adds `matches` to `found`, in the form that the request's formatter gives them, if it does.

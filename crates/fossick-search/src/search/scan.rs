@@ -42,7 +42,6 @@ pub(crate) struct Scan {
     first_nul: Option<u32>,
     /// What a NUL does in this file, in an emulation.
     on_nul: OnNul,
-    spans_lines: bool,
     bytes_searched: usize,
     /// The file has been counted among the searched files.
     is_counted: bool,
@@ -150,7 +149,6 @@ impl Scan {
         Self {
             first_nul: None,
             on_nul,
-            spans_lines: regex.spans_lines,
             progress,
             origin,
             text,
@@ -183,7 +181,8 @@ impl Scan {
     ) {
         matches.path = self.origin.shown();
         (matches.first_nul, matches.on_nul) = (self.first_nul, self.on_nul);
-        (matches.spans_lines, matches.continues_file) = (self.spans_lines, self.is_counted);
+        matches.spans_lines = searcher.regex.spans_lines;
+        matches.continues_file = self.is_counted;
         matches.bytes_searched = self.bytes_searched as u64;
         if let Some(expanded) = &mut matches.expanded {
             expanded.path.clone_from(&matches.path);

@@ -23,7 +23,7 @@ use crate::exec::{CancelToken, Stop, TaskContext};
 use crate::request::Grep;
 use crate::result::{End, SkipReason};
 use crate::search::Searcher;
-use crate::select::{Candidates, Scope};
+use crate::select::Scope;
 use crate::store::WATCHER_SOCKET;
 
 /// How many searches are answered at once. A few, so that a stalled one holds up no other.
@@ -196,12 +196,7 @@ fn set_up(
     scope.check_is_for_root(&workspace.policy)?;
     let searcher = Searcher::new(request, &shared.search, stop)?;
     let mut work = ListWork::set_up(workspace, scope, Action::List, stop, context)?;
-    work.walker.narrow_to(Candidates::new(
-        workspace,
-        searcher.regex(),
-        searcher.request(),
-        searcher.encoding(),
-    ));
+    work.walker.narrow_to(searcher.candidates(workspace));
     Ok(work)
 }
 

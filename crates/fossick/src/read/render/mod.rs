@@ -30,8 +30,6 @@ pub(super) struct Draft<'a> {
     /// The last image, without its data.
     last_image: Option<fossick_read::Image>,
     remarks: Vec<Remark>,
-    /// Whether any line has base64 data folded.
-    is_folded: bool,
     /// The summary as it stood when the page was full, for use if the read then times out.
     early_summary: Option<Summary>,
     rest: Option<Rest>,
@@ -56,7 +54,6 @@ impl<'a> Draft<'a> {
             images: Vec::new(),
             last_image: None,
             remarks: Vec::new(),
-            is_folded: false,
             early_summary: None,
             rest: None,
             closing_outline: None,
@@ -71,7 +68,6 @@ impl<'a> Draft<'a> {
             Event::Lines(lines) => {
                 for line in lines {
                     self.push_line(line.shown.strip_suffix('\n').unwrap_or(&line.shown));
-                    self.is_folded |= line.plain.is_folded;
                     self.lines.push(line.plain);
                 }
             }

@@ -50,7 +50,7 @@ pub(super) fn about_content(draft: &Draft<'_>, summary: &Summary) -> Vec<String>
     if summary.omitted_images {
         notes.push(omitted_images(kind, request).into());
     }
-    if draft.is_folded {
+    if draft.lines.iter().any(|line| line.is_folded) {
         notes.push("Long base64 data is folded. To see it, use format=\"raw\".".into());
     }
     if !request.is_raw() {
