@@ -31,13 +31,24 @@ enum Documents {
 
 impl Engine {
     /// The settings for [`Engine::new`].
-    pub fn config(root: PathBuf, settings: Options) -> Result<Config, OptionError> {
-        settings.apply(Config::new(root), option_names::ENGINE)
+    pub fn config(
+        root: PathBuf,
+        settings: Options,
+        is_remote: bool,
+    ) -> Result<Config, OptionError> {
+        let names = if is_remote { option_names::REMOTE } else { option_names::ENGINE };
+        settings.apply(Config::new(root), names)
     }
 
-    /// Resolves the roots, on this thread.
-    pub fn new(config: Config) -> Result<Self, Error> {
-        Ok(Self { handle: Handle::new(fossick::Engine::with_config(config)?), far_config: None })
+    /// Resolves the roots, on this thread. With `is_remote`, `config` is for the far end of a transport,
+    /// and the engine here can read nothing.
+    pub fn new(config: Config, is_remote: bool) -> Result<Self, Error> {
+        let (config, far_config) = if is_remote {
+            (Config { deny: vec!["*".into()], cache_bytes: 0, ..Config::new("/") }, Some(config))
+        } else {
+            (config, None)
+        };
+        Ok(Self { handle: Handle::new(fossick::Engine::with_config(config)?), far_config })
     }
 
     /// The library's engine, for the methods that return at once. Fails if it is closed.

@@ -4,14 +4,12 @@
 //! [`Tools::remote_answers`] or [`Tools::remote_failed`]. All else runs here, on an engine that can read
 //! nothing.
 
-use std::path::PathBuf;
-
 use fossick::remote::{self, Question, Turn};
-use fossick::{CallOptions, Config, Error, ErrorKind};
+use fossick::{CallOptions, Error, ErrorKind};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Engine, OptionError, Options, ToolResult, Tools, option_names, parse};
+use crate::{OptionError, Options, ToolResult, Tools, option_names, parse};
 
 /// The part of a turn's time that the far end gets. The rest is for the transport, so that what a slow search
 /// has found still arrives.
@@ -28,19 +26,6 @@ pub enum Answer {
     Result(Box<ToolResult>),
     /// To any other.
     Value(Value),
-}
-
-impl Engine {
-    /// The settings for [`Engine::remote`].
-    pub fn remote_config(root: PathBuf, settings: Options) -> Result<Config, OptionError> {
-        settings.apply(Config::new(root), option_names::REMOTE)
-    }
-
-    /// What stands in here for an engine that has `far_config` at the far end.
-    pub fn remote(far_config: Config) -> Result<Self, Error> {
-        let config = Config { deny: vec!["*".into()], cache_bytes: 0, ..Config::new("/") };
-        Ok(Self { far_config: Some(far_config), ..Self::new(config)? })
-    }
 }
 
 impl Tools {

@@ -21,15 +21,12 @@ impl Engine {
     #[napi(constructor)]
     pub fn new(root: String, settings: String, is_remote: bool) -> Result<Self> {
         catch(|| {
-            if is_remote {
-                let config = fossick_bindings::Engine::remote_config(
-                    root.into(),
-                    json::options(&settings)?,
-                )?;
-                return Ok(Self { engine: fossick_bindings::Engine::remote(config)? });
-            }
-            let config = fossick_bindings::Engine::config(root.into(), json::options(&settings)?)?;
-            Ok(Self { engine: fossick_bindings::Engine::new(config)? })
+            let config = fossick_bindings::Engine::config(
+                root.into(),
+                json::options(&settings)?,
+                is_remote,
+            )?;
+            Ok(Self { engine: fossick_bindings::Engine::new(config, is_remote)? })
         })
     }
 

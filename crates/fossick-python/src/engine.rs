@@ -29,17 +29,11 @@ impl Engine {
         settings: &Keywords<'_>,
         is_remote: bool,
     ) -> PyResult<Self> {
-        if is_remote {
-            let config =
-                fossick_bindings::Engine::remote_config(root, options::settings(settings)?)
-                    .map_err(|error| refuse(py, error))?;
-            return Ok(Self(InProcess::new(without_gil(py, || {
-                fossick_bindings::Engine::remote(config)
-            })?)));
-        }
-        let config = fossick_bindings::Engine::config(root, options::settings(settings)?)
-            .map_err(|error| refuse(py, error))?;
-        Ok(Self(InProcess::new(without_gil(py, || fossick_bindings::Engine::new(config))?)))
+        let config =
+            fossick_bindings::Engine::config(root, options::settings(settings)?, is_remote)
+                .map_err(|error| refuse(py, error))?;
+        let engine = without_gil(py, || fossick_bindings::Engine::new(config, is_remote))?;
+        Ok(Self(InProcess::new(engine)))
     }
 
     fn close(&self, py: Python<'_>) -> PyResult<()> {
