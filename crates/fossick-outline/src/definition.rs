@@ -1,6 +1,6 @@
 //! What an outline is made of.
 
-/// A function, a type, a module, a test block or a section.
+/// A function, a type, a module, a variable, a test block or a section.
 ///
 /// Lines count from 1, and only `\n` ends one. The texts are the file's own, with invalid UTF-8
 /// replaced. They hold no line feed, but are not escaped. A long one is cut with `…`.
@@ -26,6 +26,9 @@ pub struct Definition {
     pub qualified: String,
     /// The text before the body, on one line, without its comments.
     pub signature: String,
+    /// Whether an outline should list it. It is false only for a constant or a variable that is not
+    /// exported and takes one line.
+    pub is_listed: bool,
 }
 
 /// What a [`Definition`] defines.
@@ -58,6 +61,14 @@ pub enum Kind {
     Test,
     /// A Markdown heading, with the text under it.
     Section,
+    /// A constant at the top level of a file or a module.
+    Constant,
+    /// A variable at the top level of a file or a module.
+    Variable,
+    /// A property with a body, or a key in a data file.
+    Property,
+    /// A function of C or C++ whose body is elsewhere.
+    Declaration,
 }
 
 impl Kind {
@@ -89,6 +100,10 @@ impl Kind {
             Self::Macro => "macro",
             Self::Test => "test",
             Self::Section => "section",
+            Self::Constant => "constant",
+            Self::Variable => "variable",
+            Self::Property => "property",
+            Self::Declaration => "declaration",
         }
     }
 }

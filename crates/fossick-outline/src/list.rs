@@ -19,6 +19,7 @@ pub(crate) struct Found<'a> {
     pub line: u32,
     pub end: u32,
     pub parent: Option<usize>,
+    pub is_listed: bool,
 }
 
 /// Adds a definition, and gives its index, unless there are too many.
@@ -66,6 +67,7 @@ pub(crate) fn push(outline: &mut Outline, found: &Found) -> Option<usize> {
         parent: found.parent,
         qualified,
         signature: one_line(found.signature),
+        is_listed: found.is_listed,
     });
     Some(definitions.len() - 1)
 }

@@ -66,6 +66,7 @@ pub(crate) fn outline(text: &[u8], stop: &Stop) -> Outline {
                     line,
                     end: line,
                     parent: open.last().map(|&(index, _)| index),
+                    is_listed: true,
                 };
                 if let Some(index) = list::push(&mut outline, &found) {
                     open.push((index, level));

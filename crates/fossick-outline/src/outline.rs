@@ -3,7 +3,7 @@
 use crate::lex::{Lexer, MAX_TOKENS};
 use crate::lines::Wanted;
 use crate::stop::Stop;
-use crate::{Definition, Gap, GapCause, Language, find, markdown};
+use crate::{Definition, Gap, GapCause, Language, find, markdown, symbol};
 
 /// A token, and its place on the stack of open brackets.
 const BYTES_PER_TOKEN: usize = 36;
@@ -121,34 +121,16 @@ impl Outline {
         Some(index)
     }
 
-    /// The definitions with this name, in order. It is bare, or is any ending of the qualified
-    /// name, with `.`, `::`, `#` or ` > ` between the parts. Go's `(*Conn).serve` works too. Case
-    /// matters.
-    pub fn find(&self, name: &str) -> Vec<&Definition> {
-        let wanted = dotted(name.trim());
-        let last_letter = wanted.chars().next_back().filter(|it| it.is_alphanumeric());
-        let fits = |definition: &&Definition| {
-            // This rules out most definitions before their names are copied.
-            if last_letter.is_some_and(|it| !definition.qualified.ends_with(it)) {
-                return definition.name == name;
-            }
-            // A dot in a title does not start a part.
-            let holds_name =
-                wanted.ends_with(&dotted(&definition.name)) || !definition.kind.has_title();
-            definition.name == name
-                || (holds_name && dotted(&definition.qualified).ends_with(&wanted))
-        };
-        self.definitions.iter().filter(fits).collect()
+    /// The definitions that `symbol` names, in order. Case matters.
+    ///
+    /// - A name is bare, or is any ending of the qualified name, with `.`, `::`, `#` or ` > `
+    ///   between the parts. Go's `(*Conn).serve` works too.
+    /// - `moor(String, int)` chooses among overloads, by the types or the names of the parameters.
+    ///   If none fits, it gives the closest with as many parameters, or else all.
+    /// - `POST /boats` and `router.post("/boats")` choose among the callbacks named `/boats`.
+    pub fn find(&self, symbol: &str) -> Vec<&Definition> {
+        symbol::find(&self.definitions, symbol)
     }
-}
-
-/// A name with a dot before each of its parts.
-fn dotted(name: &str) -> String {
-    let name = match name.strip_prefix('(').and_then(|rest| rest.split_once(").")) {
-        Some((receiver, method)) => format!(".{}.{method}", receiver.trim_start_matches('*')),
-        None => format!(".{name}"),
-    };
-    name.replace("::", ".").replace(" > ", ".").replace('#', ".").replace("..", ".")
 }
 
 pub(crate) fn without_bom(text: &[u8]) -> &[u8] {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fossick_outline::{Language, Outline};
+use fossick_outline::{Language, Outline, text_on_line};
 
 #[test]
 fn a_language_comes_from_the_name_or_the_first_line() {
@@ -72,4 +72,52 @@ fn long_or_invalid_text_is_cut_or_replaced() {
     let text = [b"# \xff", "é".repeat(500).as_bytes()].concat();
     let outline = Outline::new(Language::Markdown, &text);
     assert_eq!(outline.definitions()[0].name, format!("\u{fffd}{}…", "é".repeat(98)));
+}
+
+/// The lines of what `symbol` finds, each of which holds the text to search for.
+fn lines_found(language: Language, text: &str, symbol: &str) -> Vec<u64> {
+    let outline = Outline::new(language, text.as_bytes());
+    let lines: Vec<u64> = outline.find(symbol).iter().map(|it| it.line).collect();
+    for &line in &lines {
+        let holder = text.lines().nth(line as usize - 1).unwrap();
+        assert!(holder.contains(text_on_line(symbol).unwrap()), "{symbol}");
+    }
+    lines
+}
+
+#[test]
+fn parameters_choose_an_overload() {
+    let text = "class Dock {
+        void moor() {}
+        void moor(final String name, int berth) {}
+        void moor(String[] names, int berth) {}
+        void moor(Map<String, Integer> berths) {}
+    }";
+    for (symbol, lines) in [
+        ("moor()", &[2][..]),
+        ("moor(String, int)", &[3]),
+        ("Dock.moor (String [],int)", &[4]),
+        ("moor(names, berth)", &[4]),
+        ("moor(String name, int berth)", &[3]),
+        ("moor(Map<String,Integer>)", &[5]),
+        ("moor(Map)", &[5]),
+        ("moor(Boat, Boat)", &[3, 4]),
+        ("moor(a, b, c)", &[2, 3, 4, 5]),
+        ("sail(int)", &[]),
+    ] {
+        assert_eq!(lines_found(Language::Java, text, symbol), lines, "{symbol}");
+    }
+    let text = "func moor(at a: Int) {}\nfunc moor(near a: Int) {}\n";
+    assert_eq!(lines_found(Language::Swift, text, "moor(near:)"), [2]);
+    let text = "impl A { fn moor(&self, a: u8) {} }\nfn moor(a: u8, b: u8) {}\n";
+    assert_eq!(lines_found(Language::Rust, text, "moor(u8)"), [1]);
+}
+
+#[test]
+fn a_callback_is_found_by_its_call() {
+    let text = "it('sails', () => {})\ndescribe('sails', () => {})\n";
+    assert_eq!(lines_found(Language::JavaScript, text, "sails"), [1, 2]);
+    for symbol in ["it sails", "it(\"sails\")", "it('sails', …)"] {
+        assert_eq!(lines_found(Language::JavaScript, text, symbol), [1], "{symbol}");
+    }
 }

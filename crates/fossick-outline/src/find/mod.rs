@@ -230,6 +230,7 @@ impl Walker<'_> {
                 line: part.at(head.at).line,
                 end,
                 parent: place.parent,
+                is_listed: true,
             };
             parent = list::push(self.outline, &found);
         }
