@@ -7,7 +7,7 @@
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Definition {
-    /// The bare name. For a test block or a section it is the title, and for an `impl` the type.
+    /// The bare name. For a test block, a callback or a section it is the title, and for an `impl` the type.
     pub name: String,
     /// What is defined.
     pub kind: Kind,
@@ -22,13 +22,15 @@ pub struct Definition {
     /// The index, in [`Outline::definitions`](crate::Outline::definitions), of the one that holds it.
     pub parent: Option<usize>,
     /// The name after those of its parents and its receiver, as in `Conn.serve`. A title follows
-    /// ` > ` instead of a dot.
+    /// ` > ` instead of a dot. A callback has the function that is called, as in `post /boats`.
     pub qualified: String,
     /// The text before the body, on one line, without its comments.
     pub signature: String,
     /// Whether an outline should list it. It is false only for a constant or a variable that is not
-    /// exported and takes one line.
+    /// exported and takes one line, and for a `#define` with no value.
     pub is_listed: bool,
+    /// Whether its name is free text.
+    pub(crate) has_title: bool,
 }
 
 /// What a [`Definition`] defines.
@@ -55,7 +57,7 @@ pub enum Kind {
     Module,
     /// A Rust `impl`, or a Swift extension.
     Impl,
-    /// A Rust macro.
+    /// A Rust macro, or a `#define`.
     Macro,
     /// A block such as `it("…")` or `describe("…")`.
     Test,
@@ -67,7 +69,7 @@ pub enum Kind {
     Variable,
     /// A property with a body, or a key in a data file.
     Property,
-    /// A function of C or C++ whose body is elsewhere.
+    /// A function or a variable of C or C++ that is defined elsewhere.
     Declaration,
 }
 
@@ -79,9 +81,8 @@ impl Kind {
         )
     }
 
-    /// Whether its name is free text.
-    pub(crate) fn has_title(self) -> bool {
-        matches!(self, Self::Test | Self::Section)
+    pub(crate) fn is_variable(self) -> bool {
+        matches!(self, Self::Constant | Self::Variable)
     }
 
     /// The variant's name in lower case.

@@ -20,6 +20,8 @@ pub(crate) struct Found<'a> {
     pub end: u32,
     pub parent: Option<usize>,
     pub is_listed: bool,
+    /// Whether `name` is a string in a call of `owner`.
+    pub is_callback: bool,
 }
 
 /// Adds a definition, and gives its index, unless there are too many.
@@ -37,15 +39,17 @@ pub(crate) fn push(outline: &mut Outline, found: &Found) -> Option<usize> {
         kind = Kind::Method;
     }
 
+    let has_title = found.is_callback || matches!(kind, Kind::Test | Kind::Section);
     let mut qualified = String::new();
     // The struct in a typedef is not a member of it.
     if let Some(parent) = parent.filter(|it| it.kind != Kind::Type || kind == Kind::Method) {
-        let joint = if parent.kind.has_title() || kind.has_title() { " > " } else { "." };
+        let joint = if parent.has_title || has_title { " > " } else { "." };
         qualified.reserve(parent.qualified.len() + joint.len() + name.len());
         qualified.extend([&parent.qualified, joint]);
     }
     if !found.owner.is_empty() {
-        qualified.extend([&one_line(found.owner), "."]);
+        qualified
+            .extend([one_line(found.owner).as_str(), if found.is_callback { " " } else { "." }]);
     }
     if kind == Kind::Module {
         qualified.push_str(&name.replace("::", "."));
@@ -68,6 +72,7 @@ pub(crate) fn push(outline: &mut Outline, found: &Found) -> Option<usize> {
         qualified,
         signature: one_line(found.signature),
         is_listed: found.is_listed,
+        has_title,
     });
     Some(definitions.len() - 1)
 }

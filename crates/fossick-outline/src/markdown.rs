@@ -67,6 +67,7 @@ pub(crate) fn outline(text: &[u8], stop: &Stop) -> Outline {
                     end: line,
                     parent: open.last().map(|&(index, _)| index),
                     is_listed: true,
+                    is_callback: false,
                 };
                 if let Some(index) = list::push(&mut outline, &found) {
                     open.push((index, level));

@@ -51,8 +51,7 @@ fn named<'a>(all: &'a [Definition], name: &str) -> Vec<&'a Definition> {
             return definition.name == name;
         }
         // A dot in a title does not start a part.
-        let holds_name =
-            wanted.ends_with(&dotted(&definition.name)) || !definition.kind.has_title();
+        let holds_name = wanted.ends_with(&dotted(&definition.name)) || !definition.has_title;
         definition.name == name || (holds_name && dotted(&definition.qualified).ends_with(&wanted))
     };
     all.iter().filter(fits).collect()

@@ -14,6 +14,9 @@ pub(crate) struct Syntax {
     pub blocks: Blocks,
     pub keywords: &'static [(Role, &'static str)],
     pub forms: &'static [Form],
+    /// The words that make a variable a constant. If there are none, a name in capitals does.
+    pub constants: &'static str,
+    pub exports: Exports,
 }
 
 impl Syntax {
@@ -26,6 +29,18 @@ impl Syntax {
     pub(crate) fn can_be_skimmed(&self) -> bool {
         !self.literals.iter().any(|it| matches!(it, Literal::Ruby | Literal::Php | Literal::Shell))
     }
+}
+
+/// Which variables other files can use.
+#[derive(Clone, Copy)]
+pub(crate) enum Exports {
+    /// Those with one of these words before their name.
+    With(&'static str),
+    /// Those with none of these words.
+    Without(&'static str),
+    Capitalized,
+    /// Those that are not indented, and do not start with `_`.
+    NoUnderscore,
 }
 
 /// Whether `/* */` is a comment.
@@ -153,6 +168,8 @@ pub(crate) enum Role {
     Clause,
     /// Declares a variable.
     Variable,
+    /// A call of it defines a constant.
+    Define,
     /// A brace after it is part of a type, and is not a body.
     BeforeType,
     /// Goes on with the statement above, even at the start of a line.
@@ -174,10 +191,14 @@ pub(crate) enum Form {
     Prototypes,
     /// `f() {` in a class or an object, and `f = () => …`.
     Script,
-    /// `func (c *Conn) serve()`, and `type (…)`.
+    /// `func (c *Conn) serve()`, and groups such as `type (…)`.
     Receivers,
-    /// What is inside `name!(…)` is not code yet.
+    /// What is inside `name!(…)` is not code yet, unless it stands where an item does.
     Macros,
     /// `f() {` in a shell.
     Commands,
+    /// `a = 1` declares a variable.
+    Assignments,
+    /// A member can have code that gets or sets it.
+    Properties,
 }

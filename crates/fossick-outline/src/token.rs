@@ -71,6 +71,19 @@ pub(crate) struct Comment {
     pub indent: u8,
 }
 
+/// A `#define`. It has no tokens, since it can stand in the middle of any code.
+pub(crate) struct Define {
+    /// The offsets of its `#`, its name, the end of its name and its end.
+    pub start: u32,
+    pub name: u32,
+    pub name_end: u32,
+    pub end: u32,
+    pub line: u32,
+    pub last_line: u32,
+    /// The last line of the code before it.
+    pub line_above: u32,
+}
+
 /// The tokens and comments of one part of a text. A token is named by its index, and the first is
 /// an [`EDGE`].
 pub(crate) struct LexedPart<'a> {
@@ -78,6 +91,7 @@ pub(crate) struct LexedPart<'a> {
     pub syntax: &'static Syntax,
     pub tokens: &'a [Token],
     pub comments: &'a [Comment],
+    pub defines: &'a [Define],
     /// Whether the brackets did not balance, so that a line may not be where it seems to be.
     pub damaged: bool,
     steps_left: Cell<usize>,
@@ -90,11 +104,12 @@ impl<'a> LexedPart<'a> {
         syntax: &'static Syntax,
         tokens: &'a mut [Token],
         comments: &'a [Comment],
+        defines: &'a [Define],
         stop: &'a Stop<'a>,
     ) -> Self {
         let damaged = !crate::brackets::link(tokens, syntax);
         let steps_left = Cell::new(tokens.len() * STEPS_PER_TOKEN);
-        Self { text, syntax, tokens, comments, damaged, steps_left, stop }
+        Self { text, syntax, tokens, comments, defines, damaged, steps_left, stop }
     }
 
     pub(crate) fn at(&self, at: usize) -> &Token {
@@ -125,6 +140,12 @@ impl<'a> LexedPart<'a> {
 
     pub(crate) fn bytes(&self, at: usize) -> &'a [u8] {
         &self.text[self.span(at)]
+    }
+
+    /// Whether this token is one of `words`, which spaces separate.
+    pub(crate) fn is_one_of(&self, at: usize, words: &str) -> bool {
+        let word = self.bytes(at);
+        self.tag(at) == WORD && words.as_bytes().split(|&it| it == b' ').any(|it| it == word)
     }
 
     /// Whether there is no space between this token and the one before.

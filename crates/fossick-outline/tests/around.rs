@@ -70,7 +70,7 @@ fn code_in_a_string_or_a_comment_starts_no_part() {
     let c = "int a;\n/*\nint b;\n\nint fake() {\n}\n*/\n\nint c;\n";
     assert_eq!(name_at(Language::C, c, 5), None);
     let rust = "const A: &str = r#\"\"\n}\n\nfn fake() {}\n\"#;\n";
-    assert_eq!(name_at(Language::Rust, rust, 4), None);
+    assert_eq!(name_at(Language::Rust, rust, 4).unwrap(), "A");
     let python = "def real():\n    '''\n    a\n\ndef fake():\n    b\n    '''\n";
     assert_eq!(name_at(Language::Python, python, 6).unwrap(), "real");
 }
@@ -81,7 +81,7 @@ fn a_slash_is_read_by_the_token_before_it() {
     let regex = format!("let a = /* c */\n  /`/;{rest}");
     assert_eq!(name_at(Language::TypeScript, &regex, 5).unwrap(), "f");
     let division = format!("let a = b /* c */\n  /`/;{rest}");
-    assert_eq!(name_at(Language::TypeScript, &division, 5), None);
+    assert_eq!(name_at(Language::TypeScript, &division, 5).unwrap(), "a");
 }
 
 #[test]

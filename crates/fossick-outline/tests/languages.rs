@@ -9,7 +9,8 @@ fn render(outline: &Outline) -> String {
     for it in outline.definitions() {
         let (indent, kind) = ("  ".repeat(it.depth), it.kind.as_str());
         let lines = format!("{} {} {}", it.start, it.line, it.end);
-        text += &format!("{indent}{lines} {kind} {} | {}\n", it.qualified, it.signature);
+        let unlisted = if it.is_listed { "" } else { "unlisted " };
+        text += &format!("{indent}{lines} {unlisted}{kind} {} | {}\n", it.qualified, it.signature);
     }
     text
 }

@@ -1,9 +1,9 @@
-//! The functions of a shell. Its round brackets have the tags `<` and `>`, and are not linked.
+//! The functions and variables of a shell. Its round brackets have the tags `<` and `>`, and are not linked.
 
 use super::end::Body;
-use super::{Head, indented};
+use super::{Head, indented, variables};
 use crate::Kind;
-use crate::token::{LexedPart, WORD};
+use crate::token::{EDGE, LexedPart, WORD};
 
 /// `name() {`
 pub(super) fn function(part: &LexedPart, at: usize) -> Option<Head> {
@@ -20,6 +20,42 @@ pub(super) fn after_keyword(part: &LexedPart, keyword: usize) -> Option<Head> {
         return None;
     }
     with_body(part, at, if has_parameters(part, at) { at + 3 } else { at + 1 })
+}
+
+/// `name=value` and `declare -r name=(…)`.
+pub(super) fn variable(part: &LexedPart, at: usize) -> Option<Head> {
+    if part.tag(at + 1) != b'=' || !part.is_joined(at + 1) {
+        return None;
+    }
+    let mut lead = at;
+    while !part.at(lead).first && part.bytes(lead - 1).starts_with(b"-") {
+        lead = part.previous(lead).max(1);
+    }
+    if !part.at(lead).first && part.is_one_of(lead - 1, "export readonly declare typeset") {
+        lead -= 1;
+    } else if lead < at {
+        return None;
+    }
+    let is_name = part.bytes(at).iter().all(|&it| it.is_ascii_alphanumeric() || it == b'_');
+    if !is_name || !starts_command(part, lead) {
+        return None;
+    }
+    let (mut after, mut depth) = (at + 2, 0_usize);
+    while depth > 0 || (part.is_joined(after) && part.tag(after) != b';') {
+        match part.bytes(after) {
+            _ if part.tag(after) == EDGE && depth > 0 => return None,
+            _ if part.tag(after) == EDGE => break,
+            b"(" => depth += 1,
+            b")" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        after = part.next(after);
+    }
+    // `name=value command` sets it only for that command.
+    if lead == at && part.tag(after) == WORD && !part.at(after).first {
+        return None;
+    }
+    variables::head(part, lead, vec![at], after - 1)
 }
 
 fn has_parameters(part: &LexedPart, name: usize) -> bool {

@@ -51,13 +51,20 @@ pub(super) fn body(part: &LexedPart, mut at: usize, indent: u8) -> Option<Body> 
 
 /// The last token of the expression or type that starts at `from`.
 pub(super) fn expression(part: &LexedPart, from: usize, indent: u8) -> Option<usize> {
-    let by_lines = part.syntax.blocks == Blocks::BracesAndLines;
     // The next member follows a body that is not written yet.
     let start = part.at(from);
     if start.indent <= indent && start.line > part.at(from - 1).last_line() + 1 {
         return None;
     }
-    let mut at = from;
+    statement(part, from, indent)
+}
+
+/// The last token of the statement that `at` is in or follows.
+pub(super) fn statement(part: &LexedPart, mut at: usize, indent: u8) -> Option<usize> {
+    let by_lines = match part.syntax.blocks {
+        Blocks::Indentation | Blocks::End => return super::indented::statement(part, at, indent),
+        blocks => blocks == Blocks::BracesAndLines,
+    };
     loop {
         let token = part.at(at);
         let ends = match token.tag {

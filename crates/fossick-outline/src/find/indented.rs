@@ -98,3 +98,15 @@ pub(super) fn after_block(part: &LexedPart, mut at: usize, indent: u8) -> Option
         at = part.next(at);
     }
 }
+
+/// The last token of the statement that `at` is in or follows, with the `end` of its block.
+pub(super) fn statement(part: &LexedPart, at: usize, indent: u8) -> Option<usize> {
+    let mut after = after_block(part, at, indent)?;
+    while part.at(after).indent == indent && part.role(after) == Role::Continues {
+        after = after_block(part, after + 1, indent)?;
+    }
+    if part.at(after).indent == indent && part.role(after) == Role::End {
+        after = after_block(part, after + 1, indent)?;
+    }
+    Some(after - 1)
+}

@@ -1,5 +1,7 @@
 //! Definitions that start with a keyword, in languages with braces.
 
+use std::ops::Range;
+
 use super::end::{self, Body};
 use super::{Head, Place, Scope, c_types, start};
 use crate::Kind;
@@ -53,15 +55,8 @@ fn function(part: &LexedPart, keyword: usize) -> Option<Head> {
     if !is_name(part, at) && !is_receiver_type(part, at) {
         return operator(part, keyword);
     }
-    // Kotlin's receiver, as in `List<T>?.first`.
-    loop {
-        let mut after = part.after_angles(part.next(at));
-        after += usize::from(part.tag(after) == b'?');
-        if part.tag(after) != b'.' {
-            break;
-        }
-        owner = if part.tag(at) == WORD { part.span(at) } else { 0..0 };
-        at = after + 1;
+    if !has_receivers {
+        (owner, at) = after_receiver(part, at);
     }
     let mut parameters = part.after_angles(at + 1);
     if has_receivers && part.tag(parameters) == b'[' {
@@ -75,6 +70,20 @@ fn function(part: &LexedPart, keyword: usize) -> Option<Head> {
     let body = end::body(part, parameters, part.at(keyword).indent)?;
     let kind = if owner.is_empty() { Kind::Function } else { Kind::Method };
     Some(Head { owner, ..Head::new(part, kind, at, body) })
+}
+
+/// The receiver and the name in `List<T>?.first`. With no receiver, the name is `at`.
+pub(super) fn after_receiver(part: &LexedPart, mut at: usize) -> (Range<usize>, usize) {
+    let mut owner = 0..0;
+    loop {
+        let mut after = part.after_angles(part.next(at));
+        after += usize::from(part.tag(after) == b'?');
+        if part.tag(after) != b'.' {
+            return (owner, at);
+        }
+        owner = if part.tag(at) == WORD { part.span(at) } else { 0..0 };
+        at = after + 1;
+    }
 }
 
 /// As in `fun (() -> Unit).twice()`.
@@ -218,7 +227,7 @@ fn go_type(part: &LexedPart, at: usize) -> Option<Head> {
 /// As in `type A<T> = B`.
 pub(super) fn alias(part: &LexedPart, keyword: usize) -> Option<Head> {
     let at = keyword + 1;
-    let open = part.after_angles(at + 1);
+    let open = if part.tag(at + 1) == b'[' { part.next(at + 1) } else { part.after_angles(at + 1) };
     if part.tag(at) != WORD || part.at(at).first || part.tag(open) != b'=' {
         return None;
     }
@@ -246,7 +255,7 @@ pub(super) fn constructor(part: &LexedPart, at: usize, place: &Place) -> Option<
 }
 
 /// Whether only modifiers and attributes stand before this keyword.
-fn starts_declaration(part: &LexedPart, at: usize) -> bool {
+pub(super) fn starts_declaration(part: &LexedPart, at: usize) -> bool {
     let before = part.at(at - 1);
     // As in a return type `impl Trait` on a line of its own.
     if matches!(before.tag, b',' | b':' | b'=' | b'+' | b'<' | THIN_ARROW) && part.at(at).first {
@@ -260,7 +269,7 @@ fn starts_declaration(part: &LexedPart, at: usize) -> bool {
         || start::after_modifiers(part, start::line_start(part, at, 1)) == at
 }
 
-fn is_name(part: &LexedPart, at: usize) -> bool {
+pub(super) fn is_name(part: &LexedPart, at: usize) -> bool {
     let is_quoted = part.bytes(at).starts_with(b"`") && !part.syntax.has(Form::Script);
     part.tag(at) == WORD || is_quoted
 }

@@ -1,26 +1,29 @@
 //! Walks the tokens, and asks at each word whether a definition starts there.
 //!
-//! Each of the modules `keyword`, `type_first`, `script`, `indented`, `commands` and `test_blocks`
-//! knows one way to write a definition. `start` and `end` find how far one reaches.
+//! `start` and `end` find how far a definition reaches, and `signature` and `record` write it down.
+//! Each of the other modules knows one way to write a definition.
 
 mod c_types;
 mod commands;
 mod end;
 mod indented;
 mod keyword;
+mod record;
 mod script;
+mod script_values;
 mod signature;
 mod start;
 mod test_blocks;
 mod type_first;
+mod typed_variables;
+mod variables;
 
 use std::ops::Range;
 
 use crate::lex::Lexer;
 use crate::lines::Wanted;
-use crate::list::{self, Found};
 use crate::syntax::{Blocks, Form, Role};
-use crate::token::{LexedPart, TEXT, UNMATCHED, WORD};
+use crate::token::{Define, LexedPart, TEXT, UNMATCHED, WORD};
 use crate::{Gap, GapCause, Kind, Outline, gap};
 use end::Body;
 
@@ -65,17 +68,33 @@ struct Head {
     /// A token on the first line of the signature.
     lead: usize,
     body: Body,
+    /// The other names that the same statement declares, as `a` in `a, b = f()`.
+    earlier_names: Vec<usize>,
+    is_exported: bool,
+    /// Whether the name is a string in a call of the owner.
+    is_callback: bool,
 }
 
 impl Head {
     /// A definition whose name is one token.
     fn new(part: &LexedPart, kind: Kind, at: usize, body: Body) -> Self {
-        let mut name = part.span(at);
-        if part.tag(at) == TEXT && name.len() >= 2 {
-            name = name.start + 1..name.end - 1;
+        Self {
+            kind,
+            at,
+            name: unquoted(part, at),
+            owner: 0..0,
+            lead: at,
+            body,
+            earlier_names: Vec::new(),
+            is_exported: true,
+            is_callback: false,
         }
-        Self { kind, at, name, owner: 0..0, lead: at, body }
     }
+}
+
+fn unquoted(part: &LexedPart, at: usize) -> Range<usize> {
+    let name = part.span(at);
+    if part.tag(at) == TEXT && name.len() >= 2 { name.start + 1..name.end - 1 } else { name }
 }
 
 struct Walker<'a> {
@@ -83,8 +102,10 @@ struct Walker<'a> {
     wanted: &'a Wanted,
     outline: &'a mut Outline,
     signature: &'a mut Vec<u8>,
-    /// Where the latest definition starts, wanted or not. The next starts no earlier.
-    last_start: u32,
+    /// The latest start or end of a definition, wanted or not. The next starts no earlier.
+    floor: u32,
+    /// The `#define`s that are not recorded yet.
+    defines: &'a [Define],
     script: bool,
     type_first: bool,
     /// Whether something was passed over for lying deeper than [`MAX_NESTING`].
@@ -107,14 +128,17 @@ pub(crate) fn outline(mut lexer: Lexer, wanted: &Wanted) -> Outline {
             wanted,
             outline: &mut outline,
             signature: &mut signature,
-            last_start: 1,
+            floor: 1,
+            defines: part.defines,
             script: part.syntax.has(Form::Script),
             type_first: part.syntax.has(Form::TypeFirst),
             is_too_deep: false,
         };
         let top = Place { scope: Scope::Top, from: 1, parent: None, parent_head: None, nesting: 0 };
         walker.walk(1..part.tokens.len(), top.scope, top);
-        scanned = part.tokens.last().map_or(scanned, |last| last.line.into());
+        walker.record_defines(u32::MAX, None);
+        let last_line = part.tokens.last().map_or(0, |last| last.line);
+        scanned = last_line.max(part.defines.last().map_or(0, |last| last.last_line)).into();
         if let Some(gap) = unread.or(walker.gap()) {
             gap::push(&mut outline.gaps, gap);
         }
@@ -147,12 +171,13 @@ impl Walker<'_> {
         let mut at = tokens.start;
         while at < tokens.end {
             match part.tag(at) {
+                WORD if part.role(at) == Role::Variable && self.has_variables(scope) => {
+                    at = self.declaration(at, tokens.end, place);
+                }
                 WORD | TEXT if self.may_start_head(at, scope) => {
                     if let Some(head) = self.head(at, &place)
-                        && (at..tokens.end).contains(&head.body.last)
+                        && self.is_sound(&head, at..tokens.end)
                         && !head.name.is_empty()
-                        && (!part.damaged || end::is_well_indented(part, at, head.body))
-                        && !part.is_out_of_steps()
                     {
                         self.define(&head, at, place);
                         at = head.body.last;
@@ -174,11 +199,58 @@ impl Walker<'_> {
         }
     }
 
+    /// Whether a definition that was found at the first of these tokens can be trusted.
+    fn is_sound(&self, head: &Head, tokens: Range<usize>) -> bool {
+        let part = self.part;
+        tokens.contains(&head.body.last)
+            && head.at <= head.body.last
+            && (!part.damaged || end::is_well_indented(part, tokens.start, head.body))
+            && !part.is_out_of_steps()
+    }
+
+    fn has_variables(&self, scope: Scope) -> bool {
+        scope == Scope::Top || (scope == Scope::Members && self.part.syntax.has(Form::Properties))
+    }
+
+    /// Records what a keyword such as `const` declares, and returns the last token of that.
+    fn declaration(&mut self, keyword: usize, end: usize, place: Place) -> usize {
+        let part = self.part;
+        let Some(lead) = variables::declaration_start(part, keyword, place.from) else {
+            return keyword;
+        };
+        let is_group = part.syntax.has(Form::Receivers) && part.tag(keyword + 1) == b'(';
+        let (mut at, end) =
+            if is_group { (keyword + 2, part.link(keyword + 1)) } else { (keyword + 1, end) };
+        let mut last = keyword;
+        while at < end {
+            match variables::declarator(part, lead, at, &place) {
+                Some(mut head) if self.is_sound(&head, at..end) => {
+                    if at > keyword + 1 {
+                        head.lead = at;
+                    }
+                    if !head.name.is_empty() {
+                        self.define(&head, at, place);
+                    }
+                    last = head.body.last;
+                }
+                _ => break,
+            }
+            at = last + 1;
+            if part.tag(at) == b',' {
+                at += 1;
+            } else if !is_group {
+                break;
+            }
+        }
+        if is_group { end } else { last }
+    }
+
     /// Rules out most words at little cost.
     fn may_start_head(&self, at: usize, scope: Scope) -> bool {
         let part = self.part;
         part.role(at) != Role::Name
-            || scope == Scope::TypeGroup
+            || matches!(scope, Scope::Top | Scope::TypeGroup)
+            || (scope == Scope::Members && self.type_first)
             || matches!(part.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
     }
 
@@ -187,6 +259,7 @@ impl Walker<'_> {
         let by_keyword = match part.role(at) {
             Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(part, at),
             Role::Name if part.syntax.has(Form::Commands) => commands::function(part, at),
+            Role::Define => variables::defined_by_call(part, at),
             Role::Test => test_blocks::test(part, at),
             Role::Typedef => c_types::typedef(part, at),
             Role::Defines(kind) => match part.syntax.blocks {
@@ -198,12 +271,37 @@ impl Walker<'_> {
             Role::Constructor => keyword::constructor(part, at, place),
             _ => None,
         };
-        if by_keyword.is_some() {
+        let function = if by_keyword.is_some() {
             by_keyword
         } else if self.script {
             script::function(part, at, place)
         } else if self.type_first {
             type_first::function(part, at, place)
+        } else {
+            None
+        };
+        match place.scope {
+            _ if function.is_some() => function,
+            Scope::Top => self.top_level_head(at, place),
+            Scope::Members if self.type_first && part.syntax.has(Form::Properties) => {
+                typed_variables::property(part, at, place)
+            }
+            _ => None,
+        }
+    }
+
+    /// A definition of a form that counts only in a file or a module.
+    fn top_level_head(&self, at: usize, place: &Place) -> Option<Head> {
+        let part = self.part;
+        if self.script {
+            script_values::top_level(part, at, place)
+        } else if part.syntax.has(Form::Prototypes) {
+            type_first::macro_body(part, at, place)
+                .or_else(|| typed_variables::variable(part, at, place))
+        } else if part.syntax.has(Form::Assignments) {
+            variables::assignment(part, at)
+        } else if part.syntax.has(Form::Commands) {
+            commands::variable(part, at)
         } else {
             None
         }
@@ -214,53 +312,47 @@ impl Walker<'_> {
         let part = self.part;
         let Body { open, last } = head.body;
         let first = start::first_token(part, head.lead.min(at), place.from);
-        let signature = start::after_attributes(part, first).min(head.at)..open;
-        let start = self.last_start.max(start::first_line(part, first));
+        let start = start::first_line(part, first);
+        self.record_defines(start, place.parent);
+        self.floor = self.floor.max(start);
         let end = end::last_line(part, first, last);
-        self.last_start = start;
         let mut parent = None;
-        if self.wanted.any_within(start.into(), end.into()) {
-            signature::write(part, signature, self.signature);
-            let found = Found {
-                kind: head.kind,
-                name: &part.text[head.name.clone()],
-                owner: &part.text[head.owner.clone()],
-                signature: self.signature,
-                start,
-                line: part.at(head.at).line,
-                end,
-                parent: place.parent,
-                is_listed: true,
-            };
-            parent = list::push(self.outline, &found);
+        if self.wanted.any_within(self.floor.into(), end.into()) {
+            parent = self.record(head, first, end, place.parent);
         }
-        let scope = match head.kind {
-            Kind::Macro => return,
-            Kind::Function | Kind::Method | Kind::Test => Scope::Block,
-            Kind::Module => Scope::Top,
-            _ => Scope::Members,
-        };
         let is_braced = part.tag(open) == b'{' && part.link(open) == last;
-        let inside = if is_braced {
+        let inside = if head.kind == Kind::Macro {
+            0..0
+        } else if is_braced && !head.kind.is_variable() {
             open + 1..last
         } else if part.role(at) == Role::Typedef {
             at + 1..last
         } else {
             open.max(at + 1)..last + 1
         };
-        self.walk(
-            inside,
-            scope,
-            Place { parent, parent_head: Some((head.kind, head.at)), ..place },
-        );
+        let scope = match head.kind {
+            Kind::Module => Scope::Top,
+            kind if kind == Kind::Type || kind.has_methods() => Scope::Members,
+            _ => Scope::Block,
+        };
+        let parent_head = Some((head.kind, head.at));
+        self.walk(inside, scope, Place { parent, parent_head, ..place });
+        self.record_defines(end, parent);
+        self.floor = end;
     }
 
     /// The scope inside a bracket that is no definition's body, unless it is to be passed over.
     fn scope_inside(&self, at: usize, place: &Place) -> Option<Scope> {
         let part = self.part;
         let before = part.at(at - 1);
-        if part.syntax.has(Form::Macros) && follows_macro(part, at) {
-            return None;
+        if part.syntax.has(Form::Macros) {
+            if follows_macro(part, at) {
+                return matches!(place.scope, Scope::Top | Scope::Members).then_some(place.scope);
+            }
+            // As in `extern "C" {`, and in the branches of `cfg_if!`.
+            if part.tag(at) == b'{' && place.scope == Scope::Top {
+                return Some(Scope::Top);
+            }
         }
         Some(match part.tag(at) {
             b'{' if self.script => script::scope_inside(part, at, place),

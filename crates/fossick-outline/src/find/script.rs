@@ -2,7 +2,7 @@
 //! are given to a variable or a property.
 
 use super::end::{self, Body};
-use super::{Head, Place, Scope};
+use super::{Head, Place, Scope, script_values};
 use crate::Kind;
 use crate::syntax::Role;
 use crate::token::{ARROW, EDGE, LexedPart, NUMBER, TEXT, UNMATCHED, WORD};
@@ -123,7 +123,13 @@ fn binding(part: &LexedPart, at: usize, after: usize, place: &Place) -> Option<H
         (b'=', Scope::Top | Scope::Block) if part.tag(at - 1) != b':' => after,
         _ => return None,
     };
-    let (mut kind, body, own_name) = value(part, sign + 1, indent)?;
+    let (mut kind, body, own_name) = match value(part, sign + 1, indent) {
+        Some(value) => value,
+        None => {
+            let body = script_values::wrapped_function(part, sign + 1, indent, place.scope)?;
+            (Kind::Function, body, false)
+        }
+    };
     // `module.exports = function serve() {` is known by its own name.
     if own_name && part.bytes(at) == b"exports" {
         return None;
@@ -144,7 +150,7 @@ fn binding(part: &LexedPart, at: usize, after: usize, place: &Place) -> Option<H
 }
 
 /// The function or class that starts here, and whether it has a name of its own.
-fn value(part: &LexedPart, mut at: usize, indent: u8) -> Option<(Kind, Body, bool)> {
+pub(super) fn value(part: &LexedPart, mut at: usize, indent: u8) -> Option<(Kind, Body, bool)> {
     at += usize::from(part.bytes(at) == b"async" && part.tag(at + 1) != ARROW);
     if let Role::Defines(kind @ (Kind::Function | Kind::Class)) = part.role(at) {
         let name = at + 1 + usize::from(part.tag(at + 1) == b'*');

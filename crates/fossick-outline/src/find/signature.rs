@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::list::MAX_TEXT_BYTES;
 use crate::syntax::Form;
-use crate::token::{LexedPart, TEXT};
+use crate::token::{Define, LexedPart, TEXT};
 
 /// Replaces `line` with the text of these tokens, without the comments between them.
 pub(super) fn write(part: &LexedPart, tokens: Range<usize>, line: &mut Vec<u8>) {
@@ -31,8 +31,19 @@ pub(super) fn write(part: &LexedPart, tokens: Range<usize>, line: &mut Vec<u8>) 
         at += 1;
     }
     line.pop_if(|last| *last == b',');
-    // A test's signature ends at its title, inside the call.
-    if part.tag(at - 1) == TEXT && part.tag(at) == b',' && part.tag(at - 2) == b'(' {
-        line.extend_from_slice(", …)".as_bytes());
+    // The signature of a test or a callback ends at its title, inside the call.
+    if part.tag(at - 1) == TEXT && part.tag(at - 2) == b'(' {
+        match part.tag(at) {
+            b',' => line.extend_from_slice(", …)".as_bytes()),
+            b')' => line.push(b')'),
+            _ => {}
+        }
     }
+}
+
+/// The first line of a `#define`.
+pub(super) fn of_define<'a>(part: &LexedPart<'a>, define: &Define) -> &'a [u8] {
+    let text = &part.text[define.start as usize..define.end as usize];
+    let line = text[..memchr::memchr(b'\n', text).unwrap_or(text.len())].trim_ascii_end();
+    line.strip_suffix(b"\\").unwrap_or(line).trim_ascii_end()
 }

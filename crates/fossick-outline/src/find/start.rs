@@ -34,15 +34,18 @@ pub(super) fn line_start(part: &LexedPart, mut at: usize, floor: usize) -> usize
 /// The line of this token, or the first of the comments directly above it.
 pub(super) fn first_line(part: &LexedPart, at: usize) -> u32 {
     let token = part.at(at);
-    let mut line = token.line;
     if !token.first {
-        return line;
+        return token.line;
     }
-    let code_above = part.at(at - 1).last_line();
+    with_comments(part, token.line, token.indent, part.at(at - 1).last_line())
+}
+
+/// The first line of the comments that are directly above `line` and below `code_above`, or `line`.
+pub(super) fn with_comments(part: &LexedPart, mut line: u32, indent: u8, code_above: u32) -> u32 {
     let above = part.comments.partition_point(|comment| comment.line < line);
     for comment in part.comments[..above].iter().rev() {
         // One that is indented further ends the block above.
-        let ends_block = part.syntax.blocks == Blocks::Indentation && comment.indent > token.indent;
+        let ends_block = part.syntax.blocks == Blocks::Indentation && comment.indent > indent;
         if comment.last_line + 1 < line || comment.last_line <= code_above || ends_block {
             break;
         }

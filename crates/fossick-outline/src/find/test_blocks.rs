@@ -30,9 +30,7 @@ fn with_function(part: &LexedPart, word: usize) -> Option<Head> {
     let mut open = word + 1;
     loop {
         open = match (part.tag(open), part.tag(part.next(open))) {
-            (b'.', WORD) if VARIANTS.split(' ').any(|it| it.as_bytes() == part.bytes(open + 1)) => {
-                open + 2
-            }
+            (b'.', WORD) if part.is_one_of(open + 1, VARIANTS) => open + 2,
             (b'(' | TEXT, b'(') if !part.at(part.next(open)).first => part.next(open),
             (b'(', _) => break,
             _ => return None,
@@ -43,7 +41,7 @@ fn with_function(part: &LexedPart, word: usize) -> Option<Head> {
         return None;
     }
     let mut at = title;
-    while part.tag(at) != ARROW && part.role(at) != Role::Defines(Kind::Function) {
+    while !is_function(part, at) {
         if part.is_end(at) {
             return None;
         }
@@ -103,6 +101,11 @@ fn with_macro(part: &LexedPart, word: usize) -> Option<Head> {
     (part.tag(name) == WORD).then(|| Head { owner, ..Head::new(part, Kind::Test, name, body) })
 }
 
-fn is_string(part: &LexedPart, at: usize) -> bool {
+/// Whether this token shows that the argument which holds it is a function.
+pub(super) fn is_function(part: &LexedPart, at: usize) -> bool {
+    part.tag(at) == ARROW || part.role(at) == Role::Defines(Kind::Function)
+}
+
+pub(super) fn is_string(part: &LexedPart, at: usize) -> bool {
     part.tag(at) == TEXT && matches!(part.bytes(at), [b'"' | b'\'' | b'`', ..])
 }

@@ -11,19 +11,24 @@ use crate::token::{ARROW, EDGE, LexedPart, NUMBER, PATH, TEXT, THIN_ARROW, UNMAT
 /// be read to the list's end, in search of a body.
 const MAX_TRAILING_MACROS: usize = 12;
 
+/// The longest declaration of an old-style parameter. The limit has the same reason.
+const MAX_OLD_PARAMETER_TOKENS: usize = 32;
+
 /// The function whose name starts at this token.
 pub(super) fn function(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
     let is_operator = part.role(at) == Role::Operator;
-    if !is_operator && !matches!(part.tag(at + 1), b'(' | b'<' | b'{') {
+    let is_c = part.syntax.has(Form::Prototypes);
+    let is_wrapped = is_c && has_wrapped_parameters(part, at);
+    if !is_operator && !is_wrapped && !matches!(part.tag(at + 1), b'(' | b'<' | b'{') {
         return None;
     }
-    let is_c = part.syntax.has(Form::Prototypes);
     // C has no nested functions, but has macros that look like them.
     if place.scope == Scope::List || (is_c && place.scope == Scope::Block) || part.tag(at) != WORD {
         return None;
     }
     let parameters = match part.role(at) {
         Role::Operator => operator_parameters(part, at)?,
+        Role::Name if is_wrapped => at + 2,
         Role::Name | Role::Defines(Kind::Class) => part.after_angles(at + 1),
         _ => return None,
     };
@@ -31,6 +36,10 @@ pub(super) fn function(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
     let named_as_type =
         place.scope == Scope::Members && place.parent_head.is_some_and(|it| named_as(it.1));
     let body = match part.tag(parameters) {
+        // As in `__attribute__((cold))` and `__printf(1, 2)`.
+        b'(' if matches!(part.tag(parameters + 1), NUMBER | TEXT) => return None,
+        b'(' if is_c && !is_wrapped && part.tag(parameters + 1) == b'(' => return None,
+        b'(' if is_c && let Some(body) = after_old_parameters(part, parameters) => body,
         b'(' => body(part, at, parameters, place)?,
         // The constructor of a Java record.
         b'{' if named_as_type && !is_c => Body::braces(part, parameters),
@@ -49,7 +58,12 @@ pub(super) fn function(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
         return None;
     }
     // Without a body, only its place tells a method from a call.
-    if part.tag(body.open) == b';' {
+    let is_declared = is_c && part.tag(body.last) == b';';
+    if is_declared {
+        if part.damaged && part.at(lead).indent > 0 {
+            return None;
+        }
+    } else if part.tag(body.open) == b';' {
         let first = start::first_token(part, lead, place.from);
         if part.damaged
             || is_constructor
@@ -60,14 +74,71 @@ pub(super) fn function(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
         }
     }
     let is_member = owner.is_some() || place.scope == Scope::Members;
-    let kind = if is_member { Kind::Method } else { Kind::Function };
+    let kind = if is_declared {
+        Kind::Declaration
+    } else if is_member {
+        Kind::Method
+    } else {
+        Kind::Function
+    };
     let mut last = if is_operator { parameters - 1 } else { at };
     // An attribute, as in `operator()[[nodiscard]]`.
     if part.tag(last) == b']' && part.tag(last - 1) == b']' {
         last = part.link(last) - 1;
     }
     let owner = owner.map_or(0..0, |owner| part.span(owner));
-    Some(Head { kind, at, name: part.spans(name, last), owner, lead, body })
+    Some(Head { name: part.spans(name, last), owner, lead, ..Head::new(part, kind, at, body) })
+}
+
+/// As in `deflate OF((int level))`, which old compilers read without the parameters.
+fn has_wrapped_parameters(part: &LexedPart, name: usize) -> bool {
+    part.tag(name + 2) == b'('
+        && part.tag(name + 3) == b'('
+        && part.link(name + 3) + 1 == part.link(name + 2)
+        && part.is_one_of(name + 1, "OF Z_ARG __P _P P_ PARAMS ARGS _ANSI_ARGS_ PROTO _")
+}
+
+/// The body in `f(a, b) int a; char *b; {`.
+fn after_old_parameters(part: &LexedPart, parameters: usize) -> Option<Body> {
+    let (close, mut at) = (part.link(parameters), part.next(parameters));
+    if part.tag(at) != WORD || !matches!(part.tag(parameters + 2), b',' | b')') {
+        return None;
+    }
+    // Each statement declares at least one of the parameters.
+    for _ in 0..(close - parameters) / 2 {
+        let first = at;
+        while part.tag(at) != b';' {
+            if part.is_end(at) || part.tag(at) == b'{' || at > first + MAX_OLD_PARAMETER_TOKENS {
+                return None;
+            }
+            at = part.next(at);
+        }
+        at += 1;
+        if part.tag(at) == b'{' {
+            return Some(Body::braces(part, at));
+        }
+    }
+    None
+}
+
+/// A body after a macro call that starts a line. `SYSCALL_DEFINE3(msync, …) {` is named `msync`.
+pub(super) fn macro_body(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    if part.tag(at + 1) != b'(' || !is_capitals(part, at) {
+        return None;
+    }
+    let (lead, name, open) = (start::line_start(part, at, place.from), at + 2, part.next(at + 1));
+    if part.tag(open) != b'{' || part.tag(lead - 1) == b',' || !part.at(lead).first {
+        return None;
+    }
+    if lead < at && (lead + 1 < at || part.role(lead) != Role::Modifier) {
+        return None;
+    }
+    // Else it follows the parameters of a function.
+    let follows_signature = part.at(lead).indent > 0 && part.tag(lead - 1) == b')';
+    let is_name = matches!(part.tag(name), WORD | TEXT) && b",)".contains(&part.tag(name + 1));
+    let head =
+        Head::new(part, Kind::Function, if is_name { name } else { at }, Body::braces(part, open));
+    (!follows_signature).then_some(Head { lead, ..head })
 }
 
 /// Whether these braces follow `new Name(…)`, and so may hold a class with no name.
@@ -93,7 +164,7 @@ fn operator_parameters(part: &LexedPart, keyword: usize) -> Option<usize> {
 }
 
 /// The first token of `A::B<T>::` before a name, and that of `B`.
-fn path_before(part: &LexedPart, name: usize) -> (usize, Option<usize>) {
+pub(super) fn path_before(part: &LexedPart, name: usize) -> (usize, Option<usize>) {
     let (mut first, mut owner) = (name, None);
     while matches!(part.tag(first - 1), PATH | b'.') {
         let qualifier = part.before_angles(part.previous(first - 1));
@@ -118,7 +189,7 @@ fn follows_type(part: &LexedPart, at: usize) -> bool {
 }
 
 /// The first token of the line on which the type before `name` starts.
-fn return_type(part: &LexedPart, name: usize, floor: usize) -> Option<usize> {
+pub(super) fn return_type(part: &LexedPart, name: usize, floor: usize) -> Option<usize> {
     if name <= floor || !follows_type(part, name) {
         return None;
     }
@@ -137,7 +208,7 @@ fn return_type(part: &LexedPart, name: usize, floor: usize) -> Option<usize> {
 }
 
 /// Whether the tokens from `first` to `name` can all be modifiers and a type.
-fn is_declaration(part: &LexedPart, first: usize, name: usize) -> bool {
+pub(super) fn is_declaration(part: &LexedPart, first: usize, name: usize) -> bool {
     let mut at = first;
     while at < name {
         let token = part.at(at);
@@ -152,18 +223,12 @@ fn is_declaration(part: &LexedPart, first: usize, name: usize) -> bool {
         }
         at = if token.tag == b'<' { part.after_angles(at) } else { part.next(at) };
     }
-    !matches!(part.tag(first - 1), b'=' | b',' | ARROW)
+    at == name && !matches!(part.tag(first - 1), b'=' | b',' | ARROW)
 }
 
 /// Reads what follows the parameters. Anything that a function cannot have there gives `None`.
 fn body(part: &LexedPart, name: usize, parameters: usize, place: &Place) -> Option<Body> {
     let is_c = part.syntax.has(Form::Prototypes);
-    // As in `__attribute__((cold))` and `__printf(1, 2)`.
-    if matches!(part.tag(parameters + 1), NUMBER | TEXT)
-        || (is_c && part.tag(parameters + 1) == b'(')
-    {
-        return None;
-    }
     let (mut in_clause, mut macros) = (false, 0);
     let mut at = part.next(parameters);
     loop {
@@ -171,7 +236,11 @@ fn body(part: &LexedPart, name: usize, parameters: usize, place: &Place) -> Opti
         match token.tag {
             b'{' if in_clause && part.bytes(at - 1) == b"default" => {}
             b'{' => return Some(Body::braces(part, at)),
-            b';' if is_c || place.scope != Scope::Members => return None,
+            b';' if !is_c && place.scope != Scope::Members => return None,
+            // As in `= 0;` and `= default;`.
+            b'=' if is_c && part.tag(at + 2) == b';' && is_pure_or_implied(part, at + 1) => {
+                return Some(Body { open: at + 2, last: at + 2 });
+            }
             b';' => return Some(Body { open: at, last: at }),
             ARROW if !is_c => {
                 let last = end::expression(part, at + 1, part.at(name).indent)?;
@@ -194,6 +263,10 @@ fn body(part: &LexedPart, name: usize, parameters: usize, place: &Place) -> Opti
         }
         at = part.after_angles(part.next(at));
     }
+}
+
+fn is_pure_or_implied(part: &LexedPart, value: usize) -> bool {
+    matches!(part.bytes(value), b"0" | b"default" | b"delete")
 }
 
 /// The body after a constructor's `: a(1), b{2}`.

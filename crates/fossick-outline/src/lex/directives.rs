@@ -1,6 +1,8 @@
 //! The lines of a preprocessor.
 
 use super::{Class, Lexer};
+use crate::syntax::Form;
+use crate::token::{Define, Token};
 
 /// An `#if` that is still open.
 #[derive(Clone)]
@@ -18,11 +20,13 @@ impl Lexer<'_> {
         if !self.first {
             return false;
         }
-        self.at += 1;
-        while matches!(self.peek(0), b' ' | b'\t') {
-            self.at += 1;
-        }
-        if self.is_at("if") {
+        let (start, line) = (self.at as u32, self.line);
+        self.at = self.after_spaces(self.at + 1);
+        let mut name = 0..0;
+        if self.is_at("define") && self.syntax.has(Form::Prototypes) {
+            let first = self.after_spaces(self.word_end(self.at));
+            name = first as u32..self.word_end(first) as u32;
+        } else if self.is_at("if") {
             self.conditions.push(Condition { depth: self.depth, kept: None });
         } else if self.is_at("el") {
             if let Some(condition) = self.conditions.last_mut()
@@ -51,6 +55,23 @@ impl Lexer<'_> {
             self.at = self.word_start(stop);
             self.skip_code(b'\n');
         }
+        if !name.is_empty() && self.nesting == 1 {
+            // A backslash at the end of the text joins no line.
+            let last_line = self.line - u32::from(self.text[self.at - 1] == b'\n');
+            self.defines.push(Define {
+                start,
+                name: name.start,
+                name_end: name.end,
+                end: self.at as u32,
+                line,
+                last_line,
+                line_above: self.tokens.last().map_or(0, Token::last_line),
+            });
+        }
         true
+    }
+
+    fn after_spaces(&self, at: usize) -> usize {
+        at + self.text[at..].iter().take_while(|it| matches!(it, b' ' | b'\t')).count()
     }
 }

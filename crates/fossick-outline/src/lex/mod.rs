@@ -15,7 +15,9 @@ mod strings;
 use crate::lines::count_lines;
 use crate::stop::{CHECK_INTERVAL, Stop};
 use crate::syntax::{Literal, Role, Syntax};
-use crate::token::{ARROW, COMPARISON, Comment, NUMBER, PATH, TEXT, THIN_ARROW, Token, WORD};
+use crate::token::{
+    ARROW, COMPARISON, Comment, Define, NUMBER, PATH, TEXT, THIN_ARROW, Token, WORD,
+};
 use crate::{GapCause, Kind, Language};
 use classes::Class;
 use lookup::Lookup;
@@ -37,6 +39,7 @@ pub(crate) struct Lexer<'a> {
     lookup: &'static Lookup,
     tokens: Vec<Token>,
     comments: Vec<Comment>,
+    defines: Vec<Define>,
     at: usize,
     line: u32,
     indent: u8,
@@ -73,6 +76,7 @@ impl<'a> Lexer<'a> {
             lookup: Lookup::of(language, syntax),
             tokens: Vec::new(),
             comments: Vec::new(),
+            defines: Vec::new(),
             at: 0,
             line: 1,
             indent: 0,
@@ -160,7 +164,8 @@ impl<'a> Lexer<'a> {
     #[cold]
     fn check_limits(&mut self) {
         self.next_check = self.at + CHECK_INTERVAL;
-        let held = self.tokens.len() + self.comments.len() + self.conditions.len();
+        let held =
+            self.tokens.len() + self.comments.len() + self.defines.len() + self.conditions.len();
         if held + CHECK_INTERVAL > MAX_TOKENS || self.stop.check() {
             self.fail(GapCause::TooComplex);
         } else if self.tokens.len() > TOKENS_IN_A_LARGE_PART {

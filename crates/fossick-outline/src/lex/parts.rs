@@ -14,6 +14,7 @@ impl Lexer<'_> {
         }
         let line_above = self.tokens.last().map_or(0, Token::last_line);
         self.tokens.clear();
+        self.defines.clear();
         self.tokens.push(Token { line: line_above, ..Token::EDGE });
         // The comments above this part were read with the one before.
         self.comments.retain(|comment| comment.last_line >= line_above);
@@ -29,10 +30,11 @@ impl Lexer<'_> {
                 self.tokens.truncate(1);
                 first_line
             };
+            self.defines.retain(|define| define.last_line < start);
             Gap { cause, start: start.into(), end: None }
         });
-        let Self { text, syntax, tokens, comments, stop, .. } = self;
-        Some((LexedPart::new(text, syntax, tokens, comments, stop), gap))
+        let Self { text, syntax, tokens, comments, defines, stop, .. } = self;
+        Some((LexedPart::new(text, syntax, tokens, comments, defines, stop), gap))
     }
 
     /// Whether this line, which is not indented, is set apart from a statement that has ended.

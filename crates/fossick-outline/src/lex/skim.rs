@@ -49,6 +49,7 @@ impl Lexer<'_> {
         let mut ahead = Lexer {
             tokens: Vec::new(),
             comments: Vec::new(),
+            defines: Vec::new(),
             conditions: self.conditions.clone(),
             heredocs: Vec::new(),
             ..*self
@@ -138,6 +139,7 @@ impl Lexer<'_> {
             let mark = self.at;
             self.tokens.drain(..self.tokens.len().saturating_sub(1));
             self.comments.clear();
+            self.defines.clear();
             if mark < end && self.plain_string() {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use super::{BACKTICK, DOUBLE, LIKE_C, SINGLE, TRIPLE};
 use crate::Kind;
-use crate::syntax::{BlockComments, Blocks, Escape, Form, Literal, Role, Syntax};
+use crate::syntax::{BlockComments, Blocks, Escape, Exports, Form, Literal, Role, Syntax};
 
 pub(crate) const GO: Syntax = Syntax {
     quotes: &[DOUBLE, SINGLE, BACKTICK.multiline().escape(Escape::None)],
@@ -11,9 +11,11 @@ pub(crate) const GO: Syntax = Syntax {
         (Role::Defines(Kind::Function), "func"),
         (Role::Defines(Kind::Type), "type"),
         (Role::Test, "Run"),
+        (Role::Variable, "const var"),
         (Role::BeforeType, "struct interface"),
     ],
     forms: &[Form::Receivers],
+    exports: Exports::Capitalized,
     ..LIKE_C
 };
 
@@ -38,11 +40,14 @@ pub(crate) const KOTLIN: Syntax = Syntax {
         (
             Role::Modifier,
             "public private protected internal open abstract final override sealed data inner \
-             value annotation companion inline suspend operator infix tailrec external expect actual",
+             value annotation companion inline suspend operator infix tailrec external expect actual \
+             const lateinit",
         ),
         (Role::Variable, "val var"),
         (Role::Continues, "else catch finally where"),
     ],
+    forms: &[Form::Properties],
+    constants: "val",
     ..LIKE_C
 };
 
@@ -59,11 +64,12 @@ pub(crate) const RUST: Syntax = Syntax {
         (Role::Defines(Kind::Module), "mod"),
         (Role::Defines(Kind::Impl), "impl"),
         (Role::Defines(Kind::Macro), "macro_rules"),
-        (Role::Modifier, "pub const async unsafe safe extern default auto"),
-        (Role::Variable, "let"),
+        (Role::Modifier, "pub async unsafe safe extern default auto"),
+        (Role::Variable, "let const static"),
         (Role::Clause, "where"),
     ],
     forms: &[Form::Macros],
+    exports: Exports::With("pub"),
     ..LIKE_C
 };
 
@@ -84,10 +90,14 @@ pub(crate) const SWIFT: Syntax = Syntax {
         (
             Role::Modifier,
             "public private fileprivate internal package open static final override required \
-             convenience mutating nonmutating nonisolated indirect dynamic distributed",
+             convenience mutating nonmutating nonisolated indirect dynamic distributed lazy weak \
+             unowned",
         ),
         (Role::Variable, "let var case"),
         (Role::Continues, "where throws rethrows async"),
     ],
+    forms: &[Form::Properties],
+    constants: "let",
+    exports: Exports::Without("private fileprivate"),
     ..LIKE_C
 };

@@ -8,7 +8,7 @@ pub(crate) use compiled::{GO, KOTLIN, RUST, SWIFT};
 pub(crate) use scripting::{JAVASCRIPT, PHP, PYTHON, RUBY, SHELL, TYPESCRIPT};
 pub(crate) use type_first::{C, C_SHARP, CPP, JAVA};
 
-use crate::syntax::{BlockComments, Blocks, Quote, Syntax};
+use crate::syntax::{BlockComments, Blocks, Exports, Quote, Syntax};
 
 const DOUBLE: Quote = Quote::new("\"");
 const SINGLE: Quote = Quote::new("'");
@@ -24,4 +24,6 @@ const LIKE_C: Syntax = Syntax {
     blocks: Blocks::Braces,
     keywords: &[],
     forms: &[],
+    constants: "const",
+    exports: Exports::Without("private"),
 };

@@ -2,10 +2,10 @@
 
 use super::{BACKTICK, DOUBLE, LIKE_C, SINGLE, TRIPLE};
 use crate::Kind;
-use crate::syntax::{BlockComments, Blocks, Escape, Form, Literal, Quote, Role, Syntax};
+use crate::syntax::{BlockComments, Blocks, Escape, Exports, Form, Literal, Quote, Role, Syntax};
 
 const HASH_COMMENTS: Syntax =
-    Syntax { line_comment: &["#"], block_comments: BlockComments::None, ..LIKE_C };
+    Syntax { line_comment: &["#"], block_comments: BlockComments::None, constants: "", ..LIKE_C };
 
 /// It knows types too, so it also serves for TSX and for Flow.
 pub(crate) const JAVASCRIPT: Syntax =
@@ -36,6 +36,7 @@ pub(crate) const TYPESCRIPT: Syntax = Syntax {
         ),
     ],
     forms: &[Form::Script],
+    exports: Exports::With("export declare"),
     ..LIKE_C
 };
 
@@ -52,8 +53,12 @@ pub(crate) const PHP: Syntax = Syntax {
         (Role::Defines(Kind::Trait), "trait"),
         (Role::Defines(Kind::Module), "namespace"),
         (Role::Modifier, "public private protected static abstract final readonly"),
+        (Role::Variable, "const"),
+        (Role::Define, "define \\define"),
         (Role::BeforeType, "extends implements"),
     ],
+    forms: &[Form::Assignments],
+    exports: Exports::With("const"),
     ..LIKE_C
 };
 
@@ -64,7 +69,11 @@ pub(crate) const PYTHON: Syntax = Syntax {
         (Role::Defines(Kind::Function), "def"),
         (Role::Defines(Kind::Class), "class"),
         (Role::Modifier, "async"),
+        (Role::Alias, "type"),
+        (Role::Reserved, "else try except finally"),
     ],
+    forms: &[Form::Assignments],
+    exports: Exports::NoUnderscore,
     ..HASH_COMMENTS
 };
 
@@ -83,6 +92,8 @@ pub(crate) const RUBY: Syntax = Syntax {
         (Role::End, "end"),
         (Role::Reserved, "if elsif unless when while until and or not return then do"),
     ],
+    forms: &[Form::Assignments],
+    exports: Exports::Capitalized,
     ..HASH_COMMENTS
 };
 
@@ -102,5 +113,7 @@ pub(crate) const SHELL: Syntax = Syntax {
         (Role::End, "esac"),
     ],
     forms: &[Form::Commands],
+    constants: "readonly -r",
+    exports: Exports::With("export -x"),
     ..HASH_COMMENTS
 };

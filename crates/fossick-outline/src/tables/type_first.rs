@@ -2,7 +2,7 @@
 
 use super::{DOUBLE, LIKE_C, SINGLE, TRIPLE};
 use crate::Kind;
-use crate::syntax::{Escape, Form, Literal, Quote, Role, Syntax};
+use crate::syntax::{Escape, Exports, Form, Literal, Quote, Role, Syntax};
 
 pub(crate) const C: Syntax = Syntax {
     literals: &[Literal::Directives],
@@ -14,6 +14,8 @@ pub(crate) const C: Syntax = Syntax {
         (Role::Reserved, "if else for while do switch case return goto sizeof"),
     ],
     forms: &[Form::TypeFirst, Form::Prototypes],
+    constants: "const constexpr",
+    exports: Exports::Without("static"),
     ..LIKE_C
 };
 
@@ -73,7 +75,7 @@ pub(crate) const C_SHARP: Syntax = Syntax {
              new await is as in or and not typeof var",
         ),
     ],
-    forms: &[Form::TypeFirst],
+    forms: &[Form::TypeFirst, Form::Properties],
     ..LIKE_C
 };
 

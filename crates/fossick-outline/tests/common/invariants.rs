@@ -24,8 +24,15 @@ pub(crate) fn check(language: Language, text: &[u8], line: u64) {
     let mut holder = None;
     loop {
         let holds = |&at: &usize| (all[at].start..=all[at].end).contains(&line);
-        let inside: Vec<_> =
+        let mut inside: Vec<_> =
             (0..all.len()).filter(holds).filter(|&at| all[at].parent == holder).collect();
+        // The names of one statement share its lines, which count as those of the last.
+        while let [a, b, ..] = inside[..]
+            && all[a].start < line
+            && (all[a].start, all[a].end) == (all[b].start, all[b].end)
+        {
+            inside.remove(0);
+        }
         let [only] = inside[..] else { break };
         holder = Some(only);
     }
