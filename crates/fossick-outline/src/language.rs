@@ -43,6 +43,34 @@ pub enum Language {
     Tsx,
     /// TypeScript without JSX, where `<T>x` is a cast.
     TypeScript,
+    /// The scripts of an Astro component.
+    Astro,
+    /// Dart.
+    Dart,
+    /// Elixir.
+    Elixir,
+    /// JSON, with or without comments.
+    Json,
+    /// Lua.
+    Lua,
+    /// Protocol Buffers.
+    Protobuf,
+    /// Scala.
+    Scala,
+    /// SQL.
+    Sql,
+    /// The scripts of a Svelte component.
+    Svelte,
+    /// Terraform, and other HCL.
+    Terraform,
+    /// TOML.
+    Toml,
+    /// The scripts of a Vue component.
+    Vue,
+    /// YAML.
+    Yaml,
+    /// Zig.
+    Zig,
 }
 
 /// Each language's extensions or whole file names, and its interpreters.
@@ -63,6 +91,20 @@ const NAMES: &[(Language, &str, &str)] = &[
     (Language::Swift, "swift", "swift"),
     (Language::Tsx, "tsx", ""),
     (Language::TypeScript, "ts mts cts", "deno bun tsx ts-node"),
+    (Language::Astro, "astro", ""),
+    (Language::Dart, "dart", "dart"),
+    (Language::Elixir, "ex exs", "elixir"),
+    (Language::Json, "json jsonc json5", ""),
+    (Language::Lua, "lua", "lua luajit"),
+    (Language::Protobuf, "proto", ""),
+    (Language::Scala, "scala sc sbt", "scala"),
+    (Language::Sql, "sql", ""),
+    (Language::Svelte, "svelte", ""),
+    (Language::Terraform, "tf tfvars hcl", ""),
+    (Language::Toml, "toml", ""),
+    (Language::Vue, "vue", ""),
+    (Language::Yaml, "yaml yml", ""),
+    (Language::Zig, "zig", ""),
 ];
 
 /// Linux reads no more of a `#!` line.
@@ -118,7 +160,7 @@ impl Language {
         Self::of_path(path).or_else(|| Self::of_shebang(text))
     }
 
-    /// Markdown is not code, and has no table.
+    /// Markdown and YAML are read line by line, and a component by the table of its scripts.
     pub(crate) fn syntax(self) -> Option<&'static Syntax> {
         Some(match self {
             Self::C => &tables::C,
@@ -128,7 +170,7 @@ impl Language {
             Self::Java => &tables::JAVA,
             Self::JavaScript | Self::Tsx => &tables::JAVASCRIPT,
             Self::Kotlin => &tables::KOTLIN,
-            Self::Markdown => return None,
+            Self::Markdown | Self::Yaml | Self::Astro | Self::Svelte | Self::Vue => return None,
             Self::Php => &tables::PHP,
             Self::Python => &tables::PYTHON,
             Self::Ruby => &tables::RUBY,
@@ -136,6 +178,16 @@ impl Language {
             Self::Shell => &tables::SHELL,
             Self::Swift => &tables::SWIFT,
             Self::TypeScript => &tables::TYPESCRIPT,
+            Self::Dart => &tables::DART,
+            Self::Elixir => &tables::ELIXIR,
+            Self::Json => &tables::JSON,
+            Self::Lua => &tables::LUA,
+            Self::Protobuf => &tables::PROTOBUF,
+            Self::Scala => &tables::SCALA,
+            Self::Sql => &tables::SQL,
+            Self::Terraform => &tables::TERRAFORM,
+            Self::Toml => &tables::TOML,
+            Self::Zig => &tables::ZIG,
         })
     }
 }

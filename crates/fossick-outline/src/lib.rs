@@ -10,6 +10,7 @@
 //! ```
 
 mod brackets;
+mod component;
 mod definition;
 mod find;
 mod gap;
@@ -24,6 +25,7 @@ mod symbol;
 mod syntax;
 mod tables;
 mod token;
+mod yaml;
 
 pub use definition::{Definition, Kind};
 pub use gap::{Gap, GapCause};

@@ -48,8 +48,10 @@ pub(crate) fn push(outline: &mut Outline, found: &Found) -> Option<usize> {
         qualified.extend([&parent.qualified, joint]);
     }
     if !found.owner.is_empty() {
-        qualified
-            .extend([one_line(found.owner).as_str(), if found.is_callback { " " } else { "." }]);
+        qualified.extend([
+            one_line(found.owner).replace("::", ".").as_str(),
+            if found.is_callback { " " } else { "." },
+        ]);
     }
     if kind == Kind::Module {
         qualified.push_str(&name.replace("::", "."));

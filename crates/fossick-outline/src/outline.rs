@@ -3,14 +3,15 @@
 use crate::lex::{Lexer, MAX_TOKENS};
 use crate::lines::Wanted;
 use crate::stop::Stop;
-use crate::{Definition, Gap, GapCause, Language, find, markdown, symbol};
+use crate::{Definition, Gap, GapCause, Language, component, find, markdown, symbol, yaml};
 
 /// A token, and its place on the stack of open brackets.
 const BYTES_PER_TOKEN: usize = 36;
-/// A definition with the longest qualified name. Its other texts are copies of the file's own.
-const BYTES_PER_DEFINITION: usize = 600;
-/// The shortest text of a definition, such as `# a` and a line end.
-const MIN_DEFINITION_BYTES: usize = 4;
+/// A definition with the longest qualified name, and a signature that it shares with others. Its
+/// other texts are copies of the file's own.
+const BYTES_PER_DEFINITION: usize = 800;
+/// The shortest text of a definition, such as `a,` in a list of variables.
+const MIN_DEFINITION_BYTES: usize = 2;
 
 /// The definitions of one text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,7 +60,8 @@ impl Outline {
     /// takes a small part of it.
     pub fn max_memory(text_bytes: usize) -> usize {
         let definitions = (text_bytes / MIN_DEFINITION_BYTES).min(Self::MAX_DEFINITIONS);
-        let copied_text = 2 * text_bytes;
+        // The names, the signatures, and the scripts of a component.
+        let copied_text = 3 * text_bytes;
         text_bytes.min(MAX_TOKENS) * BYTES_PER_TOKEN
             + definitions * BYTES_PER_DEFINITION
             + copied_text
@@ -74,7 +76,14 @@ impl Outline {
         if let Some(lexer) = Lexer::new(text, language, stop) {
             return find::outline(lexer, wanted);
         }
-        let Self { definitions, gaps } = markdown::outline(text, stop);
+        let Self { definitions, gaps } = match language {
+            Language::Markdown => markdown::outline(text, stop),
+            Language::Yaml => yaml::outline(text, stop),
+            _ => {
+                let (language, scripts) = component::scripts(text);
+                return Self::of(language, &scripts, wanted, stop);
+            }
+        };
         Self { definitions: wanted.select(definitions), gaps }
     }
 

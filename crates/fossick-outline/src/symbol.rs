@@ -46,6 +46,10 @@ fn named<'a>(all: &'a [Definition], name: &str) -> Vec<&'a Definition> {
     let wanted = dotted(name);
     let last_letter = wanted.chars().next_back().filter(|it| it.is_alphanumeric());
     let fits = |definition: &&Definition| {
+        // As `$limit` in PHP and `@limit` in Elixir.
+        if definition.kind.is_variable() && definition.name.strip_prefix(['$', '@']) == Some(name) {
+            return true;
+        }
         // This rules out most definitions before their names are copied.
         if last_letter.is_some_and(|it| !definition.qualified.ends_with(it)) {
             return definition.name == name;

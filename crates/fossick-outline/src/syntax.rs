@@ -24,10 +24,15 @@ impl Syntax {
         self.forms.contains(&form)
     }
 
-    /// Whether each literal can be read from its first byte and the one token before it. A here
-    /// document cannot, since it starts at the end of its line.
+    /// Whether brackets or indentation show where a part ends, and each literal can be read from its
+    /// first byte and the one token before it. A here document cannot, since it starts at the end of
+    /// its line.
     pub(crate) fn can_be_skimmed(&self) -> bool {
-        !self.literals.iter().any(|it| matches!(it, Literal::Ruby | Literal::Php | Literal::Shell))
+        let has_heredocs =
+            |it: &Literal| matches!(it, Literal::Php | Literal::Shell | Literal::Heredocs);
+        self.blocks != Blocks::End
+            && !self.has(Form::Keys)
+            && !self.literals.iter().any(has_heredocs)
     }
 }
 
@@ -114,6 +119,16 @@ pub(crate) enum Literal {
     Php,
     /// `<<END`, `${…}`, `((…))` and `\x`.
     Shell,
+    /// `<<END`.
+    Heredocs,
+    /// `~r/…/`, `?x`, and names that end with `?` or `!`.
+    Elixir,
+    /// `[==[…]==]`, also as a comment.
+    LongBrackets,
+    /// `r"…"`, which has no escapes.
+    RawPrefix,
+    /// `AS $tag$…$tag$`.
+    Dollars,
 }
 
 impl Literal {
@@ -121,10 +136,13 @@ impl Literal {
     pub(crate) fn first_bytes(self) -> &'static str {
         match self {
             Self::Directives | Self::Swift => "#",
-            Self::Cpp => "",
+            Self::Cpp | Self::RawPrefix => "",
             Self::Rust => "'",
             Self::Regex => "/",
-            Self::Jsx => "<",
+            Self::Jsx | Self::Heredocs => "<",
+            Self::Elixir => "~?",
+            Self::LongBrackets => "[",
+            Self::Dollars => "$",
             Self::Ruby => "<%?$=`",
             Self::Php => "<?",
             Self::Shell => "<($",
@@ -170,6 +188,10 @@ pub(crate) enum Role {
     Variable,
     /// A call of it defines a constant.
     Define,
+    /// Starts a statement of SQL that names an object.
+    Statement,
+    /// Starts a statement that belongs to the definition below it, as `@doc` does.
+    Annotation,
     /// A brace after it is part of a type, and is not a body.
     BeforeType,
     /// Goes on with the statement above, even at the start of a line.
@@ -201,4 +223,20 @@ pub(crate) enum Form {
     Assignments,
     /// A member can have code that gets or sets it.
     Properties,
+    /// `A.named(this.b) : c = 1;`, `int get size`, and functions with no return type.
+    Constructors,
+    /// `def size: Int`, and `class A:` with an indented body.
+    OptionalBrackets,
+    /// `def f, do: 1` has no `end`, and `@name 1` is a constant.
+    OptionalEnd,
+    /// `a.b = function`, and `function a:b()`.
+    Fields,
+    /// `const A = struct {`.
+    TypeValues,
+    /// `resource "type" "name" {`.
+    Labels,
+    /// The top two levels of keys are the definitions.
+    Keys,
+    /// `[table]` holds the keys below it.
+    Tables,
 }

@@ -38,6 +38,9 @@ pub(super) fn body(part: &LexedPart, mut at: usize, indent: u8) -> Option<Body> 
             b'{' if !is_type_literal(part, at) => return Some(Body::braces(part, at)),
             b';' => return Some(Body { open: at, last: at }),
             b'=' => return Some(Body { open: at, last: expression(part, at + 1, indent)? }),
+            b':' if part.at(at + 1).first && part.syntax.has(Form::OptionalBrackets) => {
+                return Some(Body { open: at, last: expression(part, at + 1, indent)? });
+            }
             b'<' => at = part.after_angles(at).max(at + 1) - 1,
             b',' if part.syntax.has(Form::Script) && !follows_supertype(part, at) => {
                 return Some(Body { open: at, last: at - 1 });

@@ -25,6 +25,7 @@ pub(super) fn definition(part: &LexedPart, at: usize, kind: Kind) -> Option<Head
         return named_type(part, at, at + 1, if kind == Kind::Enum { kind } else { second });
     }
     match kind {
+        Kind::Function if part.syntax.has(Form::OptionalBrackets) => bare_function(part, at),
         Kind::Function => function(part, at),
         _ => named_type(part, at, at, kind),
     }
@@ -70,6 +71,22 @@ fn function(part: &LexedPart, keyword: usize) -> Option<Head> {
     let body = end::body(part, parameters, part.at(keyword).indent)?;
     let kind = if owner.is_empty() { Kind::Function } else { Kind::Method };
     Some(Head { owner, ..Head::new(part, kind, at, body) })
+}
+
+/// A function that needs no parameters, and whose name may be an operator, as in `def +:`.
+fn bare_function(part: &LexedPart, keyword: usize) -> Option<Head> {
+    let at = keyword + 1;
+    let ends_name = |at| !part.is_joined(at) || part.is_end(at) || b"([".contains(&part.tag(at));
+    let mut after = at + 1;
+    while (!is_name(part, at) || part.bytes(at).ends_with(b"_")) && !ends_name(after) {
+        after = part.next(after);
+    }
+    if part.at(at).first || part.is_end(at) {
+        return None;
+    }
+    let head =
+        Head::new(part, Kind::Function, at, end::body(part, after, part.at(keyword).indent)?);
+    Some(if after > at + 1 { Head { name: part.spans(at, after - 1), ..head } } else { head })
 }
 
 /// The receiver and the name in `List<T>?.first`. With no receiver, the name is `at`.
@@ -128,6 +145,11 @@ fn named_type(part: &LexedPart, first: usize, keyword: usize, kind: Kind) -> Opt
     let indent = part.at(first).indent;
     let mut at = keyword + 1;
     match kind {
+        // Dart's extensions can have names of their own.
+        Kind::Impl if part.syntax.has(Form::TypeFirst) && part.bytes(at) != b"on" => {
+            at += usize::from(part.bytes(at) == b"type");
+            at += usize::from(part.bytes(at) == b"const");
+        }
         Kind::Impl => return implementation(part, keyword),
         Kind::Macro if part.tag(at) == b'!' && matches!(part.tag(at + 2), b'(' | b'[' | b'{') => {
             return Some(Head::new(part, kind, at + 1, Body::braces(part, at + 2)));
@@ -137,10 +159,10 @@ fn named_type(part: &LexedPart, first: usize, keyword: usize, kind: Kind) -> Opt
         Kind::Type if part.syntax.has(Form::TypeFirst) => at = delegate_name(part, at)?,
         _ => {}
     }
-    let is_quoted_module = kind == Kind::Module && part.tag(at) == TEXT;
+    let is_quoted = matches!(kind, Kind::Module | Kind::Test) && part.tag(at) == TEXT;
     let is_keyword = matches!(part.role(at), Role::Variable | Role::BeforeType | Role::Reserved)
         || (part.role(at) == Role::Modifier && part.tag(at + 1) == WORD);
-    if !(is_name(part, at) || is_quoted_module) || is_keyword || part.at(at).first {
+    if !(is_name(part, at) || is_quoted) || is_keyword || part.at(at).first {
         return None;
     }
     let mut last = at;
@@ -151,7 +173,7 @@ fn named_type(part: &LexedPart, first: usize, keyword: usize, kind: Kind) -> Opt
     let body = end::body(part, rest, indent)?;
     // `record` and `module` are also ordinary names.
     let may_lack_body = match kind {
-        Kind::Module => false,
+        Kind::Module => part.syntax.has(Form::OptionalBrackets),
         _ if part.syntax.has(Form::Script) => false,
         _ if part.syntax.has(Form::TypeFirst) => {
             part.tag(part.after_angles(rest)) == b'(' || part.role(first - 1) == Role::Modifier
@@ -259,7 +281,8 @@ pub(super) fn starts_declaration(part: &LexedPart, at: usize) -> bool {
     let before = part.at(at - 1);
     // As in a return type `impl Trait` on a line of its own.
     if matches!(before.tag, b',' | b':' | b'=' | b'+' | b'<' | THIN_ARROW) && part.at(at).first {
-        return part.syntax.has(Form::Script) || part.syntax.has(Form::Receivers);
+        let forms = [Form::Script, Form::Receivers, Form::TypeValues, Form::OptionalBrackets];
+        return forms.into_iter().any(|form| part.syntax.has(form));
     }
     part.at(at).first
         || matches!(before.tag, b';' | b'{' | b'}' | b']' | b')' | b'@')

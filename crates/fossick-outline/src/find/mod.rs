@@ -5,6 +5,7 @@
 
 mod c_types;
 mod commands;
+mod data;
 mod end;
 mod indented;
 mod keyword;
@@ -12,6 +13,7 @@ mod record;
 mod script;
 mod script_values;
 mod signature;
+mod sql;
 mod start;
 mod test_blocks;
 mod type_first;
@@ -168,6 +170,9 @@ impl Walker<'_> {
         }
         let part = self.part;
         let place = Place { scope, from: tokens.start, nesting: outer.nesting + 1, ..outer };
+        if part.syntax.has(Form::Keys) {
+            return self.walk_keys(tokens, place);
+        }
         let mut at = tokens.start;
         while at < tokens.end {
             match part.tag(at) {
@@ -199,6 +204,22 @@ impl Walker<'_> {
         }
     }
 
+    /// Goes into no value, other than the object that is the whole text.
+    fn walk_keys(&mut self, tokens: Range<usize>, place: Place) {
+        let part = self.part;
+        let mut at = tokens.start;
+        while at < tokens.end {
+            match data::key(part, at, &place) {
+                Some(head) if self.is_sound(&head, at..tokens.end) && !head.name.is_empty() => {
+                    self.define(&head, at, place);
+                    at = head.body.last + 1;
+                }
+                _ if at == 1 && matches!(part.bytes(at), b"{") => at += 1,
+                _ => at = part.next(at),
+            }
+        }
+    }
+
     /// Whether a definition that was found at the first of these tokens can be trusted.
     fn is_sound(&self, head: &Head, tokens: Range<usize>) -> bool {
         let part = self.part;
@@ -209,7 +230,9 @@ impl Walker<'_> {
     }
 
     fn has_variables(&self, scope: Scope) -> bool {
-        scope == Scope::Top || (scope == Scope::Members && self.part.syntax.has(Form::Properties))
+        scope == Scope::Top
+            || (scope == Scope::Members && !self.script)
+            || self.part.syntax.has(Form::TypeValues)
     }
 
     /// Records what a keyword such as `const` declares, and returns the last token of that.
@@ -250,7 +273,7 @@ impl Walker<'_> {
         let part = self.part;
         part.role(at) != Role::Name
             || matches!(scope, Scope::Top | Scope::TypeGroup)
-            || (scope == Scope::Members && self.type_first)
+            || (scope == Scope::Members && !self.script)
             || matches!(part.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
     }
 
@@ -259,6 +282,7 @@ impl Walker<'_> {
         let by_keyword = match part.role(at) {
             Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(part, at),
             Role::Name if part.syntax.has(Form::Commands) => commands::function(part, at),
+            Role::Statement => sql::statement(part, at),
             Role::Define => variables::defined_by_call(part, at),
             Role::Test => test_blocks::test(part, at),
             Role::Typedef => c_types::typedef(part, at),
@@ -277,17 +301,33 @@ impl Walker<'_> {
             script::function(part, at, place)
         } else if self.type_first {
             type_first::function(part, at, place)
+        } else if part.syntax.has(Form::Fields) {
+            indented::assigned_function(part, at)
         } else {
             None
         };
         match place.scope {
             _ if function.is_some() => function,
             Scope::Top => self.top_level_head(at, place),
-            Scope::Members if self.type_first && part.syntax.has(Form::Properties) => {
-                typed_variables::property(part, at, place)
-            }
+            Scope::Members => self.member_head(at, place),
             _ => None,
         }
+    }
+
+    /// A property or a constant of a type.
+    fn member_head(&self, at: usize, place: &Place) -> Option<Head> {
+        let part = self.part;
+        let variable = if self.type_first {
+            if let Some(property) = typed_variables::property(part, at, place) {
+                return Some(property);
+            }
+            typed_variables::variable(part, at, place)
+        } else if part.syntax.has(Form::Assignments) {
+            variables::assignment(part, at)
+        } else {
+            None
+        };
+        variables::member_constant(part, variable?)
     }
 
     /// A definition of a form that counts only in a file or a module.
@@ -298,8 +338,15 @@ impl Walker<'_> {
         } else if part.syntax.has(Form::Prototypes) {
             type_first::macro_body(part, at, place)
                 .or_else(|| typed_variables::variable(part, at, place))
+        } else if part.syntax.has(Form::Constructors) {
+            typed_variables::property(part, at, place)
+                .or_else(|| typed_variables::variable(part, at, place))
         } else if part.syntax.has(Form::Assignments) {
             variables::assignment(part, at)
+        } else if part.syntax.has(Form::OptionalEnd) {
+            variables::attribute(part, at)
+        } else if part.syntax.has(Form::Labels) {
+            data::block(part, at, place)
         } else if part.syntax.has(Form::Commands) {
             commands::variable(part, at)
         } else {
@@ -321,15 +368,20 @@ impl Walker<'_> {
             parent = self.record(head, first, end, place.parent);
         }
         let is_braced = part.tag(open) == b'{' && part.link(open) == last;
-        let inside = if head.kind == Kind::Macro {
-            0..0
-        } else if is_braced && !head.kind.is_variable() {
-            open + 1..last
-        } else if part.role(at) == Role::Typedef {
-            at + 1..last
-        } else {
-            open.max(at + 1)..last + 1
-        };
+        let is_second_key = place.parent_head.is_some() && part.syntax.has(Form::Keys);
+        let inside =
+            if head.kind == Kind::Macro || is_second_key || part.role(at) == Role::Statement {
+                0..0
+            } else if is_braced && !head.kind.is_variable() {
+                open + 1..last
+            } else if part.tag(open) == b'{' && head.kind.has_methods() {
+                // A `;` follows, since the type is a value.
+                open + 1..part.link(open)
+            } else if part.role(at) == Role::Typedef {
+                at + 1..last
+            } else {
+                open.max(at + 1)..last + 1
+            };
         let scope = match head.kind {
             Kind::Module => Scope::Top,
             kind if kind == Kind::Type || kind.has_methods() => Scope::Members,
@@ -347,7 +399,9 @@ impl Walker<'_> {
         let before = part.at(at - 1);
         if part.syntax.has(Form::Macros) {
             if follows_macro(part, at) {
-                return matches!(place.scope, Scope::Top | Scope::Members).then_some(place.scope);
+                let holds_items =
+                    before.tag == b'!' && matches!(place.scope, Scope::Top | Scope::Members);
+                return holds_items.then_some(place.scope);
             }
             // As in `extern "C" {`, and in the branches of `cfg_if!`.
             if part.tag(at) == b'{' && place.scope == Scope::Top {
@@ -355,6 +409,10 @@ impl Walker<'_> {
             }
         }
         Some(match part.tag(at) {
+            b'{' if part.syntax.has(Form::Labels) && part.bytes(at - 1) == b"locals" => Scope::Top,
+            b'{' if before.role == Role::BeforeType && part.syntax.has(Form::TypeValues) => {
+                Scope::Members
+            }
             b'{' if self.script => script::scope_inside(part, at, place),
             // As in `extern "C" {`, and in a namespace or a struct with no name.
             b'{' if self.type_first && before.tag == TEXT => place.scope,

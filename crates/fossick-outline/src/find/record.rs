@@ -15,14 +15,16 @@ impl Walker<'_> {
         parent: Option<usize>,
     ) -> Option<usize> {
         let part = self.part;
-        let Body { mut open, last } = head.body;
+        let Body { open, last } = head.body;
         let first = start::after_attributes(part, first).min(head.at);
         let is_one_line = part.at(first).line == part.at(last).last_line();
         // A value that fits on the line says more than the name alone.
-        if head.kind.is_variable() && is_one_line {
-            open = last + usize::from(part.tag(last) != b';');
-        }
-        signature::write(part, first..open, self.signature);
+        let signature = if head.kind.is_variable() && is_one_line {
+            &part.text[part.spans(first, last - usize::from(part.tag(last) == b';'))]
+        } else {
+            signature::write(part, first..open, self.signature);
+            &self.signature[..]
+        };
         let earlier = head.earlier_names.iter().map(|&at| (at, unquoted(part, at)));
         let mut index = None;
         for (at, name) in earlier.chain([(head.at, head.name.clone())]) {
@@ -30,7 +32,7 @@ impl Walker<'_> {
                 kind: head.kind,
                 name: &part.text[name],
                 owner: &part.text[head.owner.clone()],
-                signature: self.signature,
+                signature,
                 start: self.floor,
                 line: part.at(at).line,
                 end,

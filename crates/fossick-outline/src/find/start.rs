@@ -24,7 +24,7 @@ pub(super) fn line_start(part: &LexedPart, mut at: usize, floor: usize) -> usize
         let previous = part.previous(at);
         match part.tag(previous) {
             b';' | b'{' | UNMATCHED | EDGE => break,
-            b',' if part.syntax.has(Form::Script) => break,
+            b',' if part.syntax.has(Form::Script) || part.syntax.has(Form::Keys) => break,
             _ => at = previous,
         }
     }
@@ -32,12 +32,31 @@ pub(super) fn line_start(part: &LexedPart, mut at: usize, floor: usize) -> usize
 }
 
 /// The line of this token, or the first of the comments directly above it.
-pub(super) fn first_line(part: &LexedPart, at: usize) -> u32 {
+pub(super) fn first_line(part: &LexedPart, mut at: usize) -> u32 {
+    if part.syntax.has(Form::OptionalEnd) {
+        at = first_annotation(part, at);
+    }
     let token = part.at(at);
     if !token.first {
         return token.line;
     }
     with_comments(part, token.line, token.indent, part.at(at - 1).last_line())
+}
+
+/// The first of the statements such as `@doc` that are directly above this one, or else `at`.
+fn first_annotation(part: &LexedPart, mut at: usize) -> usize {
+    let indent = part.at(at).indent;
+    while part.at(at).first {
+        let mut above = part.previous(at);
+        while !part.at(above).first || part.at(above).indent > indent {
+            above = part.previous(above);
+        }
+        if part.role(above) != Role::Annotation {
+            break;
+        }
+        at = above;
+    }
+    at
 }
 
 /// The first line of the comments that are directly above `line` and below `code_above`, or `line`.

@@ -16,7 +16,7 @@ pub(super) fn test(part: &LexedPart, at: usize) -> Option<Head> {
     if is_member && (part.tag(at - 2) != WORD || part.tag(at.saturating_sub(3)) == b'.') {
         return None;
     }
-    if part.syntax.blocks == Blocks::End {
+    if part.syntax.blocks == Blocks::End && !part.syntax.has(Form::Fields) {
         with_block(part, at)
     } else if part.syntax.has(Form::Prototypes) {
         with_macro(part, at)
@@ -103,7 +103,10 @@ fn with_macro(part: &LexedPart, word: usize) -> Option<Head> {
 
 /// Whether this token shows that the argument which holds it is a function.
 pub(super) fn is_function(part: &LexedPart, at: usize) -> bool {
-    part.tag(at) == ARROW || part.role(at) == Role::Defines(Kind::Function)
+    // As in Dart's `() async {`.
+    let is_body =
+        part.tag(at) == b'{' && (part.tag(at - 1) == b')' || part.role(at - 1) == Role::Clause);
+    is_body || part.tag(at) == ARROW || part.role(at) == Role::Defines(Kind::Function)
 }
 
 pub(super) fn is_string(part: &LexedPart, at: usize) -> bool {

@@ -48,8 +48,19 @@ pub(super) fn function(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
 
     let name = at - usize::from(part.tag(at - 1) == b'~');
     let (path, owner) = path_before(part, name);
-    let is_constructor = named_as_type || owner.is_some_and(named_as);
-    let lead = if is_constructor || (is_operator && !follows_type(part, path)) {
+    let is_dart = part.syntax.has(Form::Constructors);
+    // Only a constructor has a path in Dart, and it is the name of the class around it.
+    let is_constructor = named_as_type
+        || owner.is_some_and(named_as)
+        || (is_dart
+            && owner
+                .zip(place.parent_head)
+                .is_some_and(|(owner, (_, class))| part.bytes(owner) == part.bytes(class))
+            && place.scope == Scope::Members);
+    let owner = owner.filter(|_| !(is_dart && is_constructor));
+    let lacks_type =
+        is_dart && part.at(at).first && place.scope != Scope::Block && part.tag(body.open) != b';';
+    let lead = if is_constructor || lacks_type || (is_operator && !follows_type(part, path)) {
         start::line_start(part, path, place.from)
     } else {
         return_type(part, path, place.from)?
@@ -63,7 +74,7 @@ pub(super) fn function(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
         if part.damaged && part.at(lead).indent > 0 {
             return None;
         }
-    } else if part.tag(body.open) == b';' {
+    } else if part.tag(body.open) == b';' && !(is_dart && is_constructor) {
         let first = start::first_token(part, lead, place.from);
         if part.damaged
             || is_constructor
@@ -242,6 +253,15 @@ fn body(part: &LexedPart, name: usize, parameters: usize, place: &Place) -> Opti
                 return Some(Body { open: at + 2, last: at + 2 });
             }
             b';' => return Some(Body { open: at, last: at }),
+            b'=' if part.syntax.has(Form::Constructors) && place.scope == Scope::Members => {
+                return Some(Body {
+                    open: at,
+                    last: end::expression(part, at + 1, part.at(name).indent)?,
+                });
+            }
+            b':' if part.syntax.has(Form::Constructors) => {
+                return after_assignments(part, at, place);
+            }
             ARROW if !is_c => {
                 let last = end::expression(part, at + 1, part.at(name).indent)?;
                 return Some(Body { open: at, last });
@@ -267,6 +287,19 @@ fn body(part: &LexedPart, name: usize, parameters: usize, place: &Place) -> Opti
 
 fn is_pure_or_implied(part: &LexedPart, value: usize) -> bool {
     matches!(part.bytes(value), b"0" | b"default" | b"delete")
+}
+
+/// The body, or else the `;`, after a constructor's `: a = {}, super(b)`.
+fn after_assignments(part: &LexedPart, colon: usize, place: &Place) -> Option<Body> {
+    let mut at = colon + 1;
+    while place.scope == Scope::Members && !part.is_end(at) && part.tag(at) != UNMATCHED {
+        let is_value = b"=?:>".contains(&part.tag(at - 1)) || part.role(at - 1) == Role::Modifier;
+        if part.tag(at) == b';' || (part.tag(at) == b'{' && !is_value) {
+            return Some(Body { open: colon, last: part.next(at) - 1 });
+        }
+        at = part.next(at);
+    }
+    None
 }
 
 /// The body after a constructor's `: a(1), b{2}`.

@@ -5,7 +5,7 @@ use super::end::{self, Body};
 use super::type_first::{is_declaration, path_before, return_type};
 use super::{Head, Place, start, variables};
 use crate::Kind;
-use crate::syntax::Role;
+use crate::syntax::{Form, Role};
 use crate::token::{ARROW, LexedPart, NUMBER, TEXT, WORD};
 
 /// Types that can follow another word of their type, as in `unsigned int`.
@@ -17,17 +17,19 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
     if part.role(at) != Role::Name || part.tag(at) != WORD {
         return None;
     }
-    if let Some(head) = in_brackets(part, at, place) {
+    let is_c = part.syntax.has(Form::Prototypes);
+    if is_c && let Some(head) = in_brackets(part, at, place) {
         return Some(head);
     }
     let mut after = at + 1;
     // As in `__read_mostly` and `GUARDED_BY(lock)`.
-    while is_attribute(part, after) {
+    while is_c && is_attribute(part, after) {
         after = part.next(after + usize::from(part.tag(after + 1) == b'('));
     }
     let fits = match part.tag(after) {
         b'=' | b';' | b',' => true,
         b'[' => part.tag(after + 1) != b'[',
+        b'{' | b'(' if !is_c => false,
         b'{' => !part.at(after).first && matches!(part.tag(part.next(after)), b';' | b','),
         b'(' => matches!(part.tag(after + 1), NUMBER | TEXT) && !is_macro(part, at),
         _ => false,
@@ -43,7 +45,8 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
         }
         _ => return_type(part, path, place.from).filter(|&it| has_type(part, it, path))?,
     };
-    if variables::has_word(part, lead..path, "typedef using") {
+    let is_import = !is_c && part.is_one_of(lead, "import export library part package show hide");
+    if is_import || variables::has_word(part, lead..path, "typedef using") {
         return None;
     }
     let last = end::statement(part, after, part.at(lead).indent)?;
@@ -106,11 +109,19 @@ fn in_brackets(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
     (name == open + 1).then(|| Head { lead, ..Head::new(part, kind, name, body) })
 }
 
-/// `int Size { get; } = 1;`, `int Size => 1;` and `int this[int at] {`.
+/// `int Size { get; } = 1;`, `int Size => 1;` `int this[int at] {` and `int get size {`.
 pub(super) fn property(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    if !part.syntax.has(Form::Properties) {
+        return None;
+    }
     let is_indexer = part.tag(at + 1) == b'[' && part.bytes(at) == b"this";
-    let open = if is_indexer { part.next(at + 1) } else { at + 1 };
-    if !matches!(part.tag(open), b'{' | ARROW) || part.role(at) != Role::Name {
+    let mut open = if is_indexer { part.next(at + 1) } else { at + 1 };
+    let is_getter = part.syntax.has(Form::Constructors);
+    if is_getter && part.role(open) == Role::Clause {
+        open += 1 + usize::from(part.tag(open + 1) == b'*');
+    }
+    let has_body = matches!(part.tag(open), b'{' | ARROW) || (is_getter && part.tag(open) == b';');
+    if !has_body || part.role(at) != Role::Name || (is_getter && part.bytes(at - 1) != b"get") {
         return None;
     }
     // Where a brace is missing, it is more likely `get {`.
@@ -122,6 +133,7 @@ pub(super) fn property(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
     let indent = part.at(at).indent;
     let last = match (part.tag(open), part.tag(part.next(open))) {
         (ARROW, _) => end::expression(part, open + 1, indent)?,
+        (b';', _) => open,
         (_, b'=') => end::expression(part, part.next(open) + 1, indent)?,
         _ => part.link(open),
     };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::end::{self, Body};
-use super::{Head, Place, Scope, c_types, keyword, script, start};
+use super::{Head, Place, Scope, c_types, indented, keyword, script, start};
 use crate::Kind;
 use crate::syntax::{Blocks, Exports, Form, Role};
 use crate::token::{EDGE, LexedPart, PATH, TEXT, THIN_ARROW, WORD};
@@ -84,6 +84,11 @@ pub(super) fn declarator(
     if is_script && let Some(function) = script::function(part, at, place) {
         return Some(function);
     }
+    if part.syntax.has(Form::Fields)
+        && let Some(function) = indented::assigned_function(part, at)
+    {
+        return Some(function);
+    }
     let is_grouped = part.syntax.has(Form::Receivers) && part.at(at).first;
     let indent = part.at(if is_grouped { at } else { lead }).indent;
     // As in `static mut A` and `const fn a`.
@@ -112,13 +117,36 @@ pub(super) fn declarator(
     let mut head = Head { owner, ..head(part, lead, names, last)? };
     if part.syntax.has(Form::Properties) && has_accessors(part, after..last) {
         head.kind = Kind::Property;
+    } else if let Some((kind, open)) = type_value(part, head.body.open + 1) {
+        (head.kind, head.body.open) = (kind, open);
     } else if place.scope == Scope::Members {
+        head = member_constant(part, head)?;
+    } else if place.scope != Scope::Top || (part.syntax.blocks == Blocks::End && indent > 0) {
         return None;
     }
     if is_import(part, head.body.open + 1) {
         head.name = 0..0;
     }
     Some(head)
+}
+
+/// Of a type's variables, only the constants that belong to no instance count. Outlines do not list
+/// those of one line.
+pub(super) fn member_constant(part: &LexedPart, head: Head) -> Option<Head> {
+    let is_shared = part.syntax.constants.is_empty()
+        || has_word(part, head.lead..head.at, "const constexpr static");
+    (head.kind == Kind::Constant && is_shared).then_some(Head { is_exported: false, ..head })
+}
+
+/// The kind and the brace of Zig's `packed struct(u8) {`, if that is the value which starts here.
+fn type_value(part: &LexedPart, value: usize) -> Option<(Kind, usize)> {
+    if !part.syntax.has(Form::TypeValues) {
+        return None;
+    }
+    let keyword = start::after_modifiers(part, value);
+    let open = if part.tag(keyword + 1) == b'(' { part.next(keyword + 1) } else { keyword + 1 };
+    let kind = if part.is_one_of(keyword, "enum error") { Kind::Enum } else { Kind::Struct };
+    (part.role(keyword) == Role::BeforeType && part.tag(open) == b'{').then_some((kind, open))
 }
 
 /// Adds the name at `at`, or the names that the pattern there binds, as in `{ a, b: [c] }`.
@@ -181,18 +209,28 @@ pub(super) fn assignment(part: &LexedPart, first: usize) -> Option<Head> {
     if part.role(first) != Role::Name || !(part.at(first).first || part.tag(first - 1) == b';') {
         return None;
     }
-    let (mut names, mut at) = (vec![first], first + 1);
+    let (owner, name) = if part.syntax.has(Form::Fields) {
+        keyword::after_receiver(part, first)
+    } else {
+        (0..0, first)
+    };
+    let mut at = name + 1;
+    if !matches!(part.tag(at), b',' | b':' | b'=') || part.tag(name) != WORD {
+        return None;
+    }
+    let mut names = vec![name];
     while part.tag(at) == b',' && part.tag(at + 1) == WORD && !part.at(at + 1).first {
         names.push(at + 1);
         at = part.next(at + 1);
     }
     let blocks = part.syntax.blocks;
     let is_typed = blocks == Blocks::Indentation && part.tag(at) == b':' && !part.at(at + 1).first;
-    if part.tag(first) != WORD || !(is_typed || part.tag(at) == b'=') || part.at(at).first {
+    if !(is_typed || part.tag(at) == b'=') || part.at(at).first {
         return None;
     }
     // Ruby's `=~` is a comparison, and its blocks have variables of their own.
-    let is_local = part.at(first).indent > 0 && !part.bytes(first)[0].is_ascii_uppercase();
+    let is_constant = name == first && part.bytes(name)[0].is_ascii_uppercase();
+    let is_local = part.at(first).indent > 0 && !is_constant;
     if blocks == Blocks::End && (is_local || part.tag(at + 1) == b'~') {
         return None;
     }
@@ -204,8 +242,21 @@ pub(super) fn assignment(part: &LexedPart, first: usize) -> Option<Head> {
         at = part.next(at + 1);
     }
     let last = end::statement(part, at, part.at(first).indent)?;
-    let head = head(part, first, names, last)?;
-    (!is_import(part, at + 1)).then_some(head)
+    if part.role(at + 1) == Role::Defines(Kind::Function) || is_import(part, at + 1) {
+        return None;
+    }
+    Some(Head { owner, ..head(part, first, names, last)? })
+}
+
+/// Elixir's `@name value`.
+pub(super) fn attribute(part: &LexedPart, at: usize) -> Option<Head> {
+    let token = part.at(at);
+    let has_value = !part.at(at + 1).first && !part.is_joined(at + 1);
+    if !token.first || token.role != Role::Name || !part.bytes(at).starts_with(b"@") || !has_value {
+        return None;
+    }
+    let body = Body { open: at + 1, last: end::statement(part, at + 1, token.indent)? };
+    Some(Head { is_exported: false, ..Head::new(part, Kind::Constant, at, body) })
 }
 
 /// PHP's `define("NAME", 1);`.

@@ -18,6 +18,14 @@ impl Lexer<'_> {
         if !self.syntax.line_comment.iter().any(|mark| self.is_at(mark)) {
             return false;
         }
+        if self.has(Literal::LongBrackets)
+            && let Some(close) = self.long_bracket_end(2)
+        {
+            let line = self.line;
+            self.skip_past(&close);
+            self.note_comment(line);
+            return true;
+        }
         if byte == b'#' {
             let in_word = self.has(Literal::Shell) && !self.follows_space() && !self.follows(b';');
             let attribute = self.has(Literal::Php) && self.peek(1) == b'[';

@@ -19,7 +19,19 @@ impl Lexer<'_> {
             (Literal::Swift, b'#') => self.hashed_string(),
             (Literal::Regex, b'/') => self.regex(),
             (Literal::Jsx, b'<') => self.jsx(),
-            (Literal::Ruby | Literal::Php | Literal::Shell, b'<') => self.heredoc(*literal),
+            (Literal::Ruby | Literal::Php | Literal::Shell | Literal::Heredocs, b'<') => {
+                self.heredoc(*literal)
+            }
+            (Literal::Elixir, b'~') => self.sigil(),
+            (Literal::Elixir, b'?') if self.peek(1).is_ascii_punctuation() => {
+                self.punctuation(NUMBER, if self.peek(1) == b'\\' { 3 } else { 2 });
+                true
+            }
+            (Literal::LongBrackets, b'[') if let Some(close) = self.long_bracket_end(0) => {
+                self.push_text(|lexer| lexer.skip_past(&close));
+                true
+            }
+            (Literal::Dollars, b'$') => self.dollar_string(),
             (Literal::Ruby, b'%' | b'?' | b'$' | b'=' | b'`') => self.ruby_literal(byte),
             (Literal::Php, b'?') if self.peek(1) == b'>' => {
                 self.skip_html();
@@ -62,7 +74,13 @@ impl Lexer<'_> {
                     self.at = self.word_end(self.at + 1);
                 }
             }
-            (_, b'?' | b'!') if self.has(Literal::Ruby) && self.peek(1) != b'=' => self.at += 1,
+            (b"r", quote @ (b'"' | b'\'')) if self.has(Literal::RawPrefix) => {
+                self.quoted(if self.rest().starts_with(&[quote; 3]) { 3 } else { 1 });
+                return true;
+            }
+            (_, b'?' | b'!') if self.has(Literal::Ruby) || self.has(Literal::Elixir) => {
+                self.at += usize::from(self.peek(1) != b'=');
+            }
             _ => {}
         }
         false
@@ -109,6 +127,48 @@ impl Lexer<'_> {
             lexer.at += hashes + 1;
             lexer.skip_past(&close);
         });
+        true
+    }
+
+    /// A string with no escapes, which ends with the `length` bytes that it starts with.
+    fn quoted(&mut self, length: usize) {
+        let mark = &self.rest()[..length];
+        self.push_text(|lexer| {
+            lexer.at += length;
+            lexer.skip_past(mark);
+        });
+    }
+
+    fn sigil(&mut self) -> bool {
+        let end = self.word_end(self.at + 1);
+        let open = self.text.get(end).filter(|it| b"\"'/|([{<".contains(it));
+        let (Some(&open), true) = (open, self.peek(1).is_ascii_alphabetic()) else { return false };
+        self.at = end;
+        if self.rest().starts_with(&[open; 3]) && matches!(open, b'"' | b'\'') {
+            self.quoted(3);
+        } else {
+            self.push_text(Self::delimited);
+        }
+        true
+    }
+
+    /// The mark that ends the `[==[` which is `ahead` bytes from here, if there is one.
+    pub(super) fn long_bracket_end(&self, ahead: usize) -> Option<Vec<u8>> {
+        let rest = self.rest()[ahead..].strip_prefix(b"[")?;
+        let level = rest.iter().take_while(|&&byte| byte == b'=').count();
+        (rest.get(level) == Some(&b'[')).then(|| [b"]", &rest[..level], b"]"].concat())
+    }
+
+    /// After any other word than these, `$$` is more likely the end of a statement in MySQL.
+    fn dollar_string(&mut self) -> bool {
+        let end = self.word_end(self.at + 1);
+        let before = self.tokens.last().map(|it| &self.text[it.start as usize..it.end as usize]);
+        let is_body = before
+            .is_some_and(|it| it.eq_ignore_ascii_case(b"as") || it.eq_ignore_ascii_case(b"do"));
+        if !is_body || self.text.get(end) != Some(&b'$') {
+            return false;
+        }
+        self.quoted(end + 1 - self.at);
         true
     }
 

@@ -67,7 +67,7 @@ pub(crate) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    /// Gives `None` for a language that is not code.
+    /// Gives `None` for a language that has no table.
     pub(crate) fn new(text: &'a [u8], language: Language, stop: &'a Stop<'a>) -> Option<Self> {
         let syntax = language.syntax()?;
         let mut lexer = Self {
@@ -139,7 +139,7 @@ impl<'a> Lexer<'a> {
                 Class::Punctuation => self.punctuation(byte, 1),
                 Class::Mark if self.comment(byte) || self.literal(byte) || self.string(byte) => {}
                 Class::Operator => self.operator(byte),
-                Class::Mark if byte != b'(' => self.operator(byte),
+                Class::Mark if !matches!(byte, b'(' | b'[') => self.operator(byte),
                 Class::Open | Class::Mark => {
                     open += usize::from(byte == opener);
                     self.depth += 1;

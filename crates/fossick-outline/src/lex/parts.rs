@@ -2,7 +2,7 @@
 //! does not harm the others, and a scan can stop after any of them.
 
 use super::{Class, Lexer};
-use crate::syntax::{Blocks, Literal, Role};
+use crate::syntax::{Blocks, Form, Literal, Role};
 use crate::token::{LexedPart, Token, UNREADABLE};
 use crate::{Gap, GapCause};
 
@@ -43,7 +43,7 @@ impl Lexer<'_> {
         if self.depth > 0 || self.dropping > 0 || !self.can_start_part(self.peek(0)) {
             return false;
         }
-        if self.has_module && self.module_ends_parts() {
+        if (self.has_module && self.module_ends_parts()) || self.syntax.has(Form::Keys) {
             return false;
         }
         let has_ended = match self.syntax.blocks {

@@ -73,6 +73,32 @@ pub(crate) const RUST: Syntax = Syntax {
     ..LIKE_C
 };
 
+pub(crate) const SCALA: Syntax = Syntax {
+    block_comments: BlockComments::Nested,
+    quotes: &[TRIPLE.escape(Escape::None), DOUBLE, SINGLE, BACKTICK],
+    // A symbol or a quotation starts as a lifetime does.
+    literals: &[Literal::Rust],
+    blocks: Blocks::BracesAndLines,
+    keywords: &[
+        (Role::Defines(Kind::Function), "def"),
+        (Role::Defines(Kind::Class), "class"),
+        (Role::Defines(Kind::Module), "object"),
+        (Role::Defines(Kind::Trait), "trait"),
+        (Role::Defines(Kind::Enum), "enum"),
+        (Role::Defines(Kind::Type), "type"),
+        (
+            Role::Modifier,
+            "private protected abstract final sealed override implicit lazy case package inline \
+             opaque open transparent infix",
+        ),
+        (Role::Variable, "val var given"),
+        (Role::Continues, "extends with else catch finally yield end"),
+    ],
+    forms: &[Form::OptionalBrackets],
+    constants: "val given",
+    ..LIKE_C
+};
+
 pub(crate) const SWIFT: Syntax = Syntax {
     block_comments: BlockComments::Nested,
     quotes: &[TRIPLE.code("\\("), DOUBLE.code("\\("), BACKTICK],
@@ -99,5 +125,21 @@ pub(crate) const SWIFT: Syntax = Syntax {
     forms: &[Form::Properties],
     constants: "let",
     exports: Exports::Without("private fileprivate"),
+    ..LIKE_C
+};
+
+pub(crate) const ZIG: Syntax = Syntax {
+    // Each line of a long string is as good as a comment.
+    line_comment: &["//", "\\\\"],
+    block_comments: BlockComments::None,
+    keywords: &[
+        (Role::Defines(Kind::Function), "fn"),
+        (Role::Defines(Kind::Test), "test"),
+        (Role::Modifier, "pub export extern inline noinline threadlocal packed"),
+        (Role::Variable, "const var"),
+        (Role::BeforeType, "struct union enum opaque error"),
+    ],
+    forms: &[Form::TypeValues],
+    exports: Exports::With("pub export"),
     ..LIKE_C
 };

@@ -1,12 +1,14 @@
 //! One table for each language.
 
 mod compiled;
+mod data;
 mod scripting;
 mod type_first;
 
-pub(crate) use compiled::{GO, KOTLIN, RUST, SWIFT};
-pub(crate) use scripting::{JAVASCRIPT, PHP, PYTHON, RUBY, SHELL, TYPESCRIPT};
-pub(crate) use type_first::{C, C_SHARP, CPP, JAVA};
+pub(crate) use compiled::{GO, KOTLIN, RUST, SCALA, SWIFT, ZIG};
+pub(crate) use data::{JSON, PROTOBUF, SQL, TERRAFORM, TOML};
+pub(crate) use scripting::{ELIXIR, JAVASCRIPT, LUA, PHP, PYTHON, RUBY, SHELL, TYPESCRIPT};
+pub(crate) use type_first::{C, C_SHARP, CPP, DART, JAVA};
 
 use crate::syntax::{BlockComments, Blocks, Exports, Quote, Syntax};
 

@@ -40,6 +40,56 @@ pub(crate) const TYPESCRIPT: Syntax = Syntax {
     ..LIKE_C
 };
 
+pub(crate) const ELIXIR: Syntax = Syntax {
+    quotes: &[
+        TRIPLE.code("#{"),
+        Quote::new("'''").multiline(),
+        DOUBLE.multiline().code("#{"),
+        SINGLE.code("#{"),
+    ],
+    name_bytes: "@",
+    literals: &[Literal::Elixir],
+    blocks: Blocks::End,
+    keywords: &[
+        (
+            Role::Defines(Kind::Function),
+            "def defp defmacro defmacrop defguard defguardp defdelegate defn defnp @callback \
+             @macrocallback",
+        ),
+        (Role::Defines(Kind::Module), "defmodule"),
+        (Role::Defines(Kind::Interface), "defprotocol"),
+        (Role::Defines(Kind::Impl), "defimpl"),
+        (Role::Defines(Kind::Type), "@type @typep @opaque"),
+        (Role::Test, "test describe"),
+        (Role::Annotation, "@doc @typedoc @spec @impl @tag @deprecated attr slot"),
+        (Role::Continues, "rescue catch else after"),
+        (Role::End, "end"),
+        (
+            Role::Reserved,
+            "@moduledoc @shortdoc @behaviour @derive @moduletag @describetag @compile @dialyzer \
+             @before_compile @after_compile @enforce_keys @optional_callbacks @external_resource",
+        ),
+    ],
+    forms: &[Form::OptionalEnd],
+    exports: Exports::With(""),
+    ..HASH_COMMENTS
+};
+
+pub(crate) const LUA: Syntax = Syntax {
+    line_comment: &["--"],
+    literals: &[Literal::LongBrackets],
+    blocks: Blocks::End,
+    keywords: &[
+        (Role::Defines(Kind::Function), "function"),
+        (Role::Test, "it describe"),
+        (Role::Variable, "local"),
+        (Role::End, "end"),
+    ],
+    forms: &[Form::Assignments, Form::Fields],
+    exports: Exports::Without("local"),
+    ..HASH_COMMENTS
+};
+
 pub(crate) const PHP: Syntax = Syntax {
     line_comment: &["//", "#"],
     quotes: &[DOUBLE.multiline(), SINGLE.multiline(), BACKTICK],

@@ -2,7 +2,7 @@
 
 use super::{DOUBLE, LIKE_C, SINGLE, TRIPLE};
 use crate::Kind;
-use crate::syntax::{Escape, Exports, Form, Literal, Quote, Role, Syntax};
+use crate::syntax::{BlockComments, Escape, Exports, Form, Literal, Quote, Role, Syntax};
 
 pub(crate) const C: Syntax = Syntax {
     literals: &[Literal::Directives],
@@ -76,6 +76,38 @@ pub(crate) const C_SHARP: Syntax = Syntax {
         ),
     ],
     forms: &[Form::TypeFirst, Form::Properties],
+    constants: "const readonly",
+    ..LIKE_C
+};
+
+pub(crate) const DART: Syntax = Syntax {
+    block_comments: BlockComments::Nested,
+    quotes: &[
+        TRIPLE.code("${"),
+        Quote::new("'''").multiline().code("${"),
+        DOUBLE.code("${"),
+        SINGLE.code("${"),
+    ],
+    name_bytes: "$",
+    literals: &[Literal::RawPrefix],
+    keywords: &[
+        (Role::Defines(Kind::Class), "class"),
+        (Role::Defines(Kind::Trait), "mixin"),
+        (Role::Defines(Kind::Enum), "enum"),
+        (Role::Defines(Kind::Impl), "extension"),
+        (Role::Alias, "typedef"),
+        (Role::Operator, "operator"),
+        (Role::Test, "test group testWidgets"),
+        (Role::Modifier, "abstract base interface sealed final const static external late factory"),
+        (Role::Clause, "async sync"),
+        (
+            Role::Reserved,
+            "if else for while do switch case return throw try catch new await yield is as in assert",
+        ),
+    ],
+    forms: &[Form::TypeFirst, Form::Properties, Form::Constructors],
+    constants: "const final",
+    exports: Exports::NoUnderscore,
     ..LIKE_C
 };
 
@@ -94,5 +126,6 @@ pub(crate) const JAVA: Syntax = Syntax {
         (Role::Reserved, "if else for while do switch case return throw try catch new instanceof"),
     ],
     forms: &[Form::TypeFirst],
+    constants: "final",
     ..LIKE_C
 };
