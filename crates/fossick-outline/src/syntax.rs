@@ -119,6 +119,8 @@ pub(crate) enum Literal {
     Php,
     /// `<<END`, `${…}`, `((…))` and `\x`.
     Shell,
+    /// `s"${…}"`, `'symbol` and `'{…}`.
+    Scala,
     /// `<<END`.
     Heredocs,
     /// `~r/…/`, `?x`, and names that end with `?` or `!`.
@@ -137,7 +139,7 @@ impl Literal {
         match self {
             Self::Directives | Self::Swift => "#",
             Self::Cpp | Self::RawPrefix => "",
-            Self::Rust => "'",
+            Self::Rust | Self::Scala => "'",
             Self::Regex => "/",
             Self::Jsx | Self::Heredocs => "<",
             Self::Elixir => "~?",
@@ -180,6 +182,8 @@ pub(crate) enum Role {
     Operator,
     /// Starts a test block.
     Test,
+    /// Starts a block that is named as a test is, such as a task or a route.
+    Callback,
     /// May come before a definition, or after a function's parameters.
     Modifier,
     /// Starts a list of types before or after a definition's name: `template`, `throws`, `where`.

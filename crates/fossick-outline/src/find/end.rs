@@ -150,7 +150,11 @@ fn starts_statement(part: &LexedPart, at: usize, indent: u8) -> bool {
 pub(super) fn is_type_literal(part: &LexedPart, at: usize) -> bool {
     let before = part.at(at - 1);
     let after_operator = matches!(before.tag, b':' | b'|' | b'&' | b'?' | ARROW);
-    before.role == Role::BeforeType || (after_operator && part.syntax.has(Form::Script))
+    // As in Zig's `union(enum) {`.
+    let has_tag = before.tag == b')'
+        && part.role(part.link(at - 1).saturating_sub(1)) == Role::BeforeType
+        && part.syntax.has(Form::TypeValues);
+    has_tag || before.role == Role::BeforeType || (after_operator && part.syntax.has(Form::Script))
 }
 
 /// Whether this token follows a type in a list such as `extends A` or `implements A, B`.

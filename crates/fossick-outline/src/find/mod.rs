@@ -251,10 +251,12 @@ impl Walker<'_> {
                     if at > keyword + 1 {
                         head.lead = at;
                     }
-                    if !head.name.is_empty() {
+                    last = head.body.last;
+                    if head.name.is_empty() {
+                        self.walk(head.body.open..last + 1, Scope::Block, place);
+                    } else {
                         self.define(&head, at, place);
                     }
-                    last = head.body.last;
                 }
                 _ => break,
             }
@@ -283,6 +285,7 @@ impl Walker<'_> {
             Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(part, at),
             Role::Name if part.syntax.has(Form::Commands) => commands::function(part, at),
             Role::Statement => sql::statement(part, at),
+            Role::Callback => test_blocks::titled_block(part, at),
             Role::Define => variables::defined_by_call(part, at),
             Role::Test => test_blocks::test(part, at),
             Role::Typedef => c_types::typedef(part, at),
@@ -309,6 +312,8 @@ impl Walker<'_> {
         match place.scope {
             _ if function.is_some() => function,
             Scope::Top => self.top_level_head(at, place),
+            Scope::Block if self.script => script_values::route(part, at, place),
+            Scope::Object => script_values::exported_key(part, at, place),
             Scope::Members => self.member_head(at, place),
             _ => None,
         }
@@ -413,6 +418,7 @@ impl Walker<'_> {
             b'{' if before.role == Role::BeforeType && part.syntax.has(Form::TypeValues) => {
                 Scope::Members
             }
+            b'{' if self.script && script_values::is_module_body(part, at, place) => Scope::Top,
             b'{' if self.script => script::scope_inside(part, at, place),
             // As in `extern "C" {`, and in a namespace or a struct with no name.
             b'{' if self.type_first && before.tag == TEXT => place.scope,

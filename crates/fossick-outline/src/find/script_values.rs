@@ -4,7 +4,7 @@ use super::end::{self, Body};
 use super::{Head, Place, Scope, script, start, test_blocks, variables};
 use crate::Kind;
 use crate::syntax::Role;
-use crate::token::{LexedPart, WORD};
+use crate::token::{ARROW, LexedPart, TEXT, WORD};
 
 /// Calls that return a function like the one they are given. Inside a function, most other calls
 /// with a callback return data.
@@ -85,11 +85,49 @@ fn assigned_export(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
     let last = end::expression(part, value, indent)?;
     let has_own_name =
         is_only_a_name(part, value, last) || script::value(part, value, indent).is_some();
-    if (is_whole && has_own_name) || variables::is_import(part, value) {
+    if is_whole && (has_own_name || part.bytes(value) == b"require") {
         return None;
     }
     let head = variables::head(part, start::line_start(part, at, place.from), vec![at], last)?;
     Some(Head { is_exported: true, ..head })
+}
+
+/// `name: value` in `module.exports = {…}`.
+pub(super) fn exported_key(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    let is_key = part.tag(at + 1) == b':' && matches!(part.tag(at - 1), b'{' | b',');
+    let (Kind::Variable, name) = place.parent_head? else { return None };
+    if !is_key || name + 3 != place.from || part.bytes(name) != b"exports" || part.damaged {
+        return None;
+    }
+    let body = Body { open: at + 1, last: end::expression(part, at + 2, part.at(at).indent)? };
+    (!is_only_a_name(part, at + 2, body.last) || part.is_one_of(at + 2, "true false null"))
+        .then(|| Head::new(part, Kind::Variable, at, body))
+}
+
+/// Whether these braces hold what is as good as a file's top level: `(function () {…})()` around it,
+/// or `declare global {…}`.
+pub(super) fn is_module_body(part: &LexedPart, open: usize, place: &Place) -> bool {
+    if place.scope != Scope::List {
+        return place.scope == Scope::Top && part.bytes(open - 1) == b"global";
+    }
+    let bracket = place.from - 1;
+    let starts_statement = part.at(bracket).first || matches!(part.tag(bracket - 1), b';' | b'!');
+    place.nesting == 2
+        && place.parent_head.is_none()
+        && starts_statement
+        && part.tag(bracket) == b'('
+        && matches!(part.tag(open - 1), b')' | ARROW)
+}
+
+/// `app.get("/boats", () => …)` in a function, which is where many servers set up their routes.
+pub(super) fn route(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    let is_route = part.tag(at - 1) == b'.'
+        && part.tag(at + 2) == TEXT
+        && part.bytes(at + 2).get(1) == Some(&b'/')
+        && part.at(at - 2).first
+        && part.is_one_of(at, "get post put patch delete all")
+        && part.is_one_of(at - 2, "app router server fastify");
+    if is_route { callback(part, at, place) } else { None }
 }
 
 /// `router.post("/boats", () => …)` and `router.route("/boats").get(() => …)`.
@@ -111,6 +149,10 @@ fn callback(part: &LexedPart, callee: usize, place: &Place) -> Option<Head> {
         }
         let dot = part.next(open);
         open = dot + 2;
+        // Only a route goes on in the calls that are chained to it.
+        if part.bytes(callee) != b"route" {
+            break;
+        }
         if part.tag(dot) != b'.' || part.tag(open) != b'(' || test_blocks::is_string(part, open + 1)
         {
             break;

@@ -86,6 +86,18 @@ fn with_block(part: &LexedPart, word: usize) -> Option<Head> {
     Some(if is_subject { Head { name: part.spans(title, last), ..head } } else { head })
 }
 
+/// As in `task :moor do` and `get "/boats" do`.
+pub(super) fn titled_block(part: &LexedPart, word: usize) -> Option<Head> {
+    let mut head = with_block(part, word).filter(|_| part.at(word).first)?;
+    // A name that is a variable says nothing.
+    if part.tag(head.at) == WORD && !part.text[head.name.clone()].ends_with(b":") {
+        return None;
+    }
+    head.name.start += usize::from(part.tag(head.at) == b':');
+    head.name.end -= usize::from(part.tag(head.at) == WORD);
+    Some(Head { kind: Kind::Function, owner: part.span(word), is_callback: true, ..head })
+}
+
 /// As in `TEST(Suite, Name) {` and `TEST_CASE("title") {`.
 fn with_macro(part: &LexedPart, word: usize) -> Option<Head> {
     let (first, open) = (word + 2, part.next(word + 1));

@@ -194,7 +194,12 @@ fn follows_type(part: &LexedPart, at: usize) -> bool {
         WORD => before.role != Role::Reserved && part.tag(at - 2) != b'@',
         b'>' | b'*' | b'&' | b']' | b'?' => true,
         // A tuple, or a macro around the type.
-        b')' => !part.at(at).first || is_macro(part, part.previous(at).saturating_sub(1)),
+        b')' => {
+            let open = part.previous(at);
+            let is_attribute =
+                part.tag(open + 1) == NUMBER && !part.at(open.saturating_sub(1)).first;
+            !part.at(at).first || is_attribute || is_macro(part, open.saturating_sub(1))
+        }
         _ => false,
     }
 }

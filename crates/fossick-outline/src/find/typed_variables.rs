@@ -28,10 +28,14 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
     }
     let fits = match part.tag(after) {
         b'=' | b';' | b',' => true,
+        _ if !is_c => false,
         b'[' => part.tag(after + 1) != b'[',
-        b'{' | b'(' if !is_c => false,
         b'{' => !part.at(after).first && matches!(part.tag(part.next(after)), b';' | b','),
-        b'(' => matches!(part.tag(after + 1), NUMBER | TEXT) && !is_macro(part, at),
+        b'(' => {
+            matches!(part.tag(after + 1), NUMBER | TEXT)
+                && part.tag(part.next(after)) == b';'
+                && !is_macro(part, at)
+        }
         _ => false,
     };
     if !fits || part.is_one_of(at, BASIC_TYPES) {

@@ -69,11 +69,12 @@ pub(super) fn declaration_start(part: &LexedPart, keyword: usize, floor: usize) 
     // As in Swift's `class var`.
     let first = keyword - usize::from(part.role(keyword - 1) == Role::Defines(Kind::Class));
     let is_cut_off = part.at(keyword + 1).first && !part.at(keyword).first;
-    let starts = keyword::starts_declaration(part, first) && !is_cut_off;
+    let starts = (first == floor || keyword::starts_declaration(part, first)) && !is_cut_off;
     starts.then(|| start::line_start(part, keyword, floor))
 }
 
-/// What is declared at `at`, after a keyword such as `const`, or after a comma in its list.
+/// What is declared at `at`, after a keyword such as `const`, or after a comma in its list. An import
+/// and `_` get an empty name.
 pub(super) fn declarator(
     part: &LexedPart,
     lead: usize,
@@ -107,9 +108,13 @@ pub(super) fn declarator(
         add_names(part, at, &mut names)?;
     }
     let after = part.next(at);
+    // As in Zig's type `[]const u8`.
+    if part.syntax.has(Form::TypeValues) && !matches!(part.tag(after), b':' | b'=') {
+        return None;
+    }
     let last = match end::statement(part, after, indent) {
         // As in `thread_local!(static A: u8 = 0)`.
-        None if part.tag(place.from - 1) == b'(' && part.syntax.has(Form::Macros) => {
+        None if part.tag(place.from.saturating_sub(2)) == b'!' && !part.damaged => {
             part.link(place.from - 1) - 1
         }
         last => last?,
@@ -124,7 +129,7 @@ pub(super) fn declarator(
     } else if place.scope != Scope::Top || (part.syntax.blocks == Blocks::End && indent > 0) {
         return None;
     }
-    if is_import(part, head.body.open + 1) {
+    if is_import(part, head.body.open + 1) || part.bytes(head.at) == b"_" {
         head.name = 0..0;
     }
     Some(head)
@@ -176,9 +181,16 @@ fn add_names(part: &LexedPart, at: usize, names: &mut Vec<usize>) -> Option<()> 
 }
 
 /// Whether the value that starts here only loads another file.
-pub(super) fn is_import(part: &LexedPart, mut at: usize) -> bool {
+fn is_import(part: &LexedPart, mut at: usize) -> bool {
     at += usize::from(part.tag(at) == b'@' || part.bytes(at) == b"await");
-    part.is_one_of(at, "require import") && matches!(part.tag(at + 1), b'(' | TEXT)
+    if !part.is_one_of(at, "require import") || !matches!(part.tag(at + 1), b'(' | TEXT) {
+        return false;
+    }
+    at = part.next(at + 1);
+    while part.tag(at) == b'.' {
+        at = part.next(at + 1);
+    }
+    part.tag(at) != b'(' || part.at(at).first
 }
 
 /// Whether these tokens, which follow a property's name, hold code that gets or sets it.
@@ -242,7 +254,10 @@ pub(super) fn assignment(part: &LexedPart, first: usize) -> Option<Head> {
         at = part.next(at + 1);
     }
     let last = end::statement(part, at, part.at(first).indent)?;
-    if part.role(at + 1) == Role::Defines(Kind::Function) || is_import(part, at + 1) {
+    if part.role(at + 1) == Role::Defines(Kind::Function)
+        || is_import(part, at + 1)
+        || matches!(names[..], [name] if part.bytes(name) == b"_")
+    {
         return None;
     }
     Some(Head { owner, ..head(part, first, names, last)? })

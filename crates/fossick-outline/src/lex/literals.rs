@@ -15,7 +15,11 @@ impl Lexer<'_> {
     pub(super) fn literal(&mut self, byte: u8) -> bool {
         self.syntax.literals.iter().any(|literal| match (literal, byte) {
             (Literal::Directives, b'#') => self.directive(),
-            (Literal::Rust, b'\'') => self.lifetime(),
+            (Literal::Scala, b'\'') if b"{[".contains(&self.peek(1)) && self.peek(2) != byte => {
+                self.punctuation(byte, 1);
+                true
+            }
+            (Literal::Rust | Literal::Scala, b'\'') => self.lifetime(),
             (Literal::Swift, b'#') => self.hashed_string(),
             (Literal::Regex, b'/') => self.regex(),
             (Literal::Jsx, b'<') => self.jsx(),
@@ -73,6 +77,13 @@ impl Lexer<'_> {
                 while self.peek(0) == b'\'' && self.peek(1).is_ascii_hexdigit() {
                     self.at = self.word_end(self.at + 1);
                 }
+            }
+            ([b'a'..=b'z' | b'A'..=b'Z', ..], b'"') if self.has(Literal::Scala) => {
+                let Some(quote) = self.syntax.quotes.iter().find(|it| self.is_at(it.open)) else {
+                    return false;
+                };
+                self.quoted_as(&quote.code("${"));
+                return true;
             }
             (b"r", quote @ (b'"' | b'\'')) if self.has(Literal::RawPrefix) => {
                 self.quoted(if self.rest().starts_with(&[quote; 3]) { 3 } else { 1 });

@@ -8,6 +8,11 @@ impl Lexer<'_> {
     pub(super) fn string(&mut self, byte: u8) -> bool {
         let opens = |quote: &&Quote| quote.open.as_bytes()[0] == byte && self.is_at(quote.open);
         let Some(quote) = self.syntax.quotes.iter().find(opens) else { return false };
+        self.quoted_as(quote);
+        true
+    }
+
+    pub(super) fn quoted_as(&mut self, quote: &Quote) {
         let line = self.line;
         self.push_text(|lexer| {
             lexer.at += quote.open.len();
@@ -17,7 +22,6 @@ impl Lexer<'_> {
         if self.line > line && self.runs_on(quote) {
             self.give_up();
         }
-        true
     }
 
     /// Whether text follows the string with no space. A shell joins single quotes to words that way.

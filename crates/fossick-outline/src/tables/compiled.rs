@@ -76,8 +76,7 @@ pub(crate) const RUST: Syntax = Syntax {
 pub(crate) const SCALA: Syntax = Syntax {
     block_comments: BlockComments::Nested,
     quotes: &[TRIPLE.escape(Escape::None), DOUBLE, SINGLE, BACKTICK],
-    // A symbol or a quotation starts as a lifetime does.
-    literals: &[Literal::Rust],
+    literals: &[Literal::Scala],
     blocks: Blocks::BracesAndLines,
     keywords: &[
         (Role::Defines(Kind::Function), "def"),

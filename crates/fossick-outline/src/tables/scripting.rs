@@ -137,6 +137,11 @@ pub(crate) const RUBY: Syntax = Syntax {
         (Role::Defines(Kind::Class), "class"),
         (Role::Defines(Kind::Module), "module"),
         (Role::Test, "it test describe context specify should feature scenario"),
+        (
+            Role::Callback,
+            "task namespace factory trait create_table shared_examples shared_context get post put \
+             patch delete",
+        ),
         (Role::Modifier, "public private protected private_class_method module_function"),
         (Role::Continues, "rescue ensure else"),
         (Role::End, "end"),

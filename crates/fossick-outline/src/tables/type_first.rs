@@ -72,8 +72,9 @@ pub(crate) const C_SHARP: Syntax = Syntax {
         (
             Role::Reserved,
             "if else for foreach while do switch case when return throw catch using lock fixed \
-             new await is as in or and not typeof var",
+             new await is as in or and not typeof",
         ),
+        (Role::Variable, "var"),
     ],
     forms: &[Form::TypeFirst, Form::Properties],
     constants: "const readonly",
