@@ -132,7 +132,7 @@ impl Outline {
 
     /// The definitions that `symbol` names, in order. Case matters.
     ///
-    /// - A name is bare, or is any ending of the qualified name, with `.`, `::`, `#` or ` > `
+    /// - A name is bare, or is any ending of the qualified name, with `.`, `::`, `:`, `#` or ` > `
     ///   between the parts. Go's `(*Conn).serve` works too.
     /// - `moor(String, int)` chooses among overloads, by the types or the names of the parameters.
     ///   If none fits, it gives the closest with as many parameters, or else all.

@@ -19,8 +19,8 @@ pub fn text_on_line(symbol: &str) -> Option<&str> {
     if let Some((callee, arguments)) = split_call(name) {
         name = first_string(arguments).unwrap_or(callee);
     }
-    let separates = |it: char| it.is_whitespace() || ".#…\u{fffd}".contains(it);
-    name.rsplit("::").flat_map(|part| part.rsplit(separates)).find(|part| !part.is_empty())
+    let separates = |it: char| it.is_whitespace() || ".:#…\u{fffd}".contains(it);
+    name.rsplit(separates).find(|part| !part.is_empty())
 }
 
 pub(crate) fn find<'a>(all: &'a [Definition], symbol: &str) -> Vec<&'a Definition> {
@@ -67,7 +67,7 @@ fn dotted(name: &str) -> String {
         Some((receiver, method)) => format!(".{}.{method}", receiver.trim_start_matches('*')),
         None => format!(".{name}"),
     };
-    name.replace("::", ".").replace(" > ", ".").replace('#', ".").replace("..", ".")
+    name.replace(" > ", ".").replace([':', '#'], ".").replace("...", ".").replace("..", ".")
 }
 
 /// The callbacks that a call of `callee` names `title`, as `router.post("/boats", …)` does.

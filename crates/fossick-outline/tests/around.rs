@@ -11,7 +11,8 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 /// What a skim could misread, separated by `|`. Each is valid in some language and damage in others.
 const PIECES: &str = "\n|\n\n|\r\n| |\\\n|\\|{|}|(|)|[|]|;|a|1|\"|'|`|\"\"\"|'''|/*|*/|//|#|/|<|>|${|\
     \n}\n\n|\n})\n\n|\n)\n\n|\n#if A\n|\n#else\n|\n#endif\n|\n#define A |/* a */|return |= /[`{]/|\
-    r\"|r#\"|\"#|r#|'a|'{'|1'0|R\"(|)\"|@\"|$\"|#\"|<a>|</a>|namespace |extern \"C\" {\n|\"{\"";
+    r\"|r#\"|\"#|r#|'a|'{'|1'0|R\"(|)\"|@\"|$\"|#\"|<a>|</a>|namespace |extern \"C\" {\n|\"{\"|\
+    const |AS $$|s\"${|r'|--|\\\\|</script>\n|\n<script>";
 
 fn check_each_line(language: Language, text: &[u8]) {
     let whole = Outline::new(language, text);

@@ -102,6 +102,16 @@ fn long_repetitions_give_a_sound_outline() {
         "<<A ",
         "a.b=function(){}+",
         "a>b(){} ",
+        "const a,",
+        "const {a,",
+        "a=b=",
+        "#define a\n",
+        "a(b)c ",
+        "{\"a\":",
+        "[a]\n",
+        "create view a begin ",
+        "<script>",
+        "@doc a\ndef ",
     ];
     for language in Language::all() {
         for piece in pieces {

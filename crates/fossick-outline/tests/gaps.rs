@@ -21,6 +21,9 @@ fn what_is_never_closed_starts_a_gap() {
         (Language::Python, "def a():\n    pass\n\ndef b():\n    \"\"\"Lost\n\ndef c(): pass\n", 5),
         (Language::C, "void a() {\n}\n/* lost\nvoid b() {\n}\n", 3),
         (Language::Shell, "a() {\n  cat <<END\n}\n\nb() {\n}\n", 2),
+        (Language::Lua, "function a()\nend\n\n--[[ lost\nfunction b()\nend\n", 4),
+        (Language::Sql, "CREATE TABLE a (b int);\nCREATE FUNCTION c() AS $$\n", 2),
+        (Language::Vue, "<p></p>\n<script>\n/* lost\n</script>\n", 3),
         (Language::Markdown, "# a\n\n```\ncode\n\n# b\n", 3),
     ] {
         assert_eq!(gaps(language, text), [(GapCause::Unclosed, start, None)], "{language:?}");
@@ -39,6 +42,12 @@ fn only_the_part_with_a_stray_bracket_is_a_gap() {
 fn each_limit_leaves_a_gap() {
     let many = "def f(): 1\n".repeat(Outline::MAX_DEFINITIONS + 5);
     assert_eq!(gaps(Language::Python, &many), [(GapCause::TooManyDefinitions, 100_001, None)]);
+    for (language, line) in
+        [(Language::C, "#define A 1\n"), (Language::Toml, "a = 1\n"), (Language::Yaml, "a: 1\n")]
+    {
+        let many = line.repeat(Outline::MAX_DEFINITIONS + 5);
+        assert_eq!(gaps(language, &many), [(GapCause::TooManyDefinitions, 100_001, None)]);
+    }
     let deep = format!("{}fn a() {{}}{}", "mod m {".repeat(200), "}".repeat(200));
     assert_eq!(gaps(Language::Rust, &deep), [(GapCause::TooComplex, 1, Some(1))]);
     let dense = format!("void a() {{\n}}\n\nint b[] = {{{}}};", "-".repeat(4_100_000));
@@ -58,6 +67,10 @@ fn a_definition_is_found_after_a_long_list() {
     ] {
         assert_eq!(last_name(language, &format!("{decorators}{definition}\n")), "moor");
     }
+    let variables = format!("var {}moor;\n", "a = 1, ".repeat(20_000));
+    assert_eq!(last_name(Language::JavaScript, &variables), "moor");
+    let keys = format!("{{{}\"moor\":1}}", "\"a\":1,".repeat(20_000));
+    assert_eq!(last_name(Language::Json, &keys), "moor");
     let macros = "FLAG(A, 1, \"a\")\n".repeat(20_000);
     assert_eq!(last_name(Language::Cpp, &format!("{macros}\nvoid moor() {{\n}}\n")), "moor");
     let table = format!("int a[] = {{{}}};\n\nvoid moor() {{\n}}\n", "1,".repeat(2_100_000));
@@ -71,6 +84,8 @@ fn a_long_scan_asks_often_and_stops_at_the_first_yes() {
         (Language::JavaScript, "`${a}`,"),
         (Language::Tsx, "<a>{b}"),
         (Language::Markdown, "\n"),
+        (Language::Yaml, "\n"),
+        (Language::Json, "[1],"),
     ] {
         let (text, asked) = (piece.repeat(400_000 / piece.len()), Cell::new(0));
         let stops_at_the_third = || asked.replace(asked.get() + 1) == 2;

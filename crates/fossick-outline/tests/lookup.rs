@@ -121,3 +121,27 @@ fn a_callback_is_found_by_its_call() {
         assert_eq!(lines_found(Language::JavaScript, text, symbol), [1], "{symbol}");
     }
 }
+
+#[test]
+fn a_route_is_found_by_its_path_or_its_method() {
+    let text = "router.get('/boats', () => {})\nrouter.post(\n  '/boats',\n  () => {},\n)\n";
+    assert_eq!(lines_found(Language::JavaScript, text, "/boats"), [1, 3]);
+    for symbol in ["POST /boats", "post /boats", "router.post(\"/boats\")", "router.post /boats"] {
+        assert_eq!(lines_found(Language::JavaScript, text, symbol), [3], "{symbol}");
+    }
+}
+
+#[test]
+fn a_name_is_found_as_its_language_refers_to_it() {
+    for (language, text, symbol) in [
+        (Language::C, "SYSCALL_DEFINE1(close, int, fd)\n{\n}\n", "close"),
+        (Language::Elixir, "@limit 1\n", "limit"),
+        (Language::JavaScript, "export default () => {}\n", "default"),
+        (Language::Lua, "function Dock:moor() end\n", "Dock:moor"),
+        (Language::Php, "<?php $limit = 1;\n", "limit"),
+        (Language::Terraform, "variable \"region\" {}\n", "var.region"),
+        (Language::Toml, "[tool.ruff]\n", "ruff"),
+    ] {
+        assert_eq!(lines_found(language, text, symbol), [1], "{symbol}");
+    }
+}

@@ -47,6 +47,8 @@ enum Scope {
     List,
     /// Go's `type (…)`.
     TypeGroup,
+    /// An enum of C or C++.
+    Enumerators,
 }
 
 #[derive(Clone, Copy)]
@@ -274,7 +276,7 @@ impl Walker<'_> {
     fn may_start_head(&self, at: usize, scope: Scope) -> bool {
         let part = self.part;
         part.role(at) != Role::Name
-            || matches!(scope, Scope::Top | Scope::TypeGroup)
+            || matches!(scope, Scope::Top | Scope::TypeGroup | Scope::Enumerators)
             || (scope == Scope::Members && !self.script)
             || matches!(part.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
     }
@@ -282,6 +284,9 @@ impl Walker<'_> {
     fn head(&self, at: usize, place: &Place) -> Option<Head> {
         let part = self.part;
         let by_keyword = match part.role(at) {
+            _ if place.scope == Scope::Enumerators => {
+                return typed_variables::enumerator(part, at, place);
+            }
             Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(part, at),
             Role::Name if part.syntax.has(Form::Commands) => commands::function(part, at),
             Role::Statement => sql::statement(part, at),
@@ -363,7 +368,10 @@ impl Walker<'_> {
     fn define(&mut self, head: &Head, at: usize, place: Place) {
         let part = self.part;
         let Body { open, last } = head.body;
-        let first = start::first_token(part, head.lead.min(at), place.from);
+        let first = match place.scope {
+            Scope::Enumerators => at,
+            _ => start::first_token(part, head.lead.min(at), place.from),
+        };
         let start = start::first_line(part, first);
         self.record_defines(start, place.parent);
         self.floor = self.floor.max(start);
@@ -389,6 +397,7 @@ impl Walker<'_> {
             };
         let scope = match head.kind {
             Kind::Module => Scope::Top,
+            Kind::Enum if is_braced && part.syntax.has(Form::Prototypes) => Scope::Enumerators,
             kind if kind == Kind::Type || kind.has_methods() => Scope::Members,
             _ => Scope::Block,
         };
@@ -423,6 +432,12 @@ impl Walker<'_> {
             // As in `extern "C" {`, and in a namespace or a struct with no name.
             b'{' if self.type_first && before.tag == TEXT => place.scope,
             b'{' if before.role == Role::Defines(Kind::Module) => Scope::Top,
+            b'{' if before.role == Role::Defines(Kind::Enum)
+                && part.syntax.has(Form::Prototypes)
+                && place.scope != Scope::Block =>
+            {
+                Scope::Enumerators
+            }
             b'{' if self.type_first && type_first::follows_new(part, at) => Scope::Members,
             b'{' if matches!(before.role, Role::Defines(_)) => Scope::Members,
             b'{' | UNMATCHED => Scope::Block,

@@ -53,9 +53,7 @@ fn last_token(part: &LexedPart, verb: usize) -> Option<usize> {
     loop {
         let token = part.at(at);
         let is_at_margin = token.first && token.indent <= part.at(verb).indent;
-        let is_next = is_at_margin
-            && (is_one_of(part, at, "go delimiter")
-                || (depth == 0 && is_one_of(part, at, "create")));
+        let is_next = is_at_margin && is_one_of(part, at, "create delimiter go");
         match token.tag {
             UNMATCHED | UNREADABLE => return None,
             _ if is_next || part.is_end(at) => return Some(at - 1),

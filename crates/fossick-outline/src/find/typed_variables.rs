@@ -18,7 +18,7 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
         return None;
     }
     let is_c = part.syntax.has(Form::Prototypes);
-    if is_c && let Some(head) = in_brackets(part, at, place) {
+    if is_c && let Some(head) = in_brackets(part, at, place).or_else(|| by_macro(part, at)) {
         return Some(head);
     }
     let mut after = at + 1;
@@ -68,14 +68,18 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
 }
 
 fn is_attribute(part: &LexedPart, at: usize) -> bool {
-    let has_arguments = part.tag(at + 1) == b'(' && is_capitals(part, at);
-    part.tag(at) == WORD && (has_arguments || part.bytes(at).starts_with(b"__"))
+    match part.tag(at + 1) {
+        b'(' => part.role(at) == Role::Modifier || is_capitals(part, at),
+        _ => part.tag(at) == WORD && part.bytes(at).starts_with(b"__"),
+    }
 }
 
 /// Whether the tokens from `lead` to `name` are a whole type, and not only `static` or `struct`.
 fn has_type(part: &LexedPart, lead: usize, name: usize) -> bool {
     let is_tag = matches!(part.role(name - 1), Role::Defines(_));
-    let is_implied = part.is_one_of(name - 1, part.syntax.constants);
+    // As in Dart's `final name = 1`.
+    let is_implied =
+        part.syntax.has(Form::Constructors) && part.is_one_of(name - 1, part.syntax.constants);
     !is_tag
         && part.tag(lead - 1) != b'<'
         && (start::after_modifiers(part, lead) < name || is_implied)
@@ -88,6 +92,41 @@ fn declared(part: &LexedPart, lead: usize, names: Vec<usize>, last: usize) -> Op
         head.kind = Kind::Declaration;
     }
     Some(head)
+}
+
+/// `static DEFINE_MUTEX(name);` and `static DEFINE_PER_CPU(int, name);`.
+fn by_macro(part: &LexedPart, at: usize) -> Option<Head> {
+    if part.tag(at + 1) != b'(' || part.bytes(at - 1) != b"static" {
+        return None;
+    }
+    let word = part.bytes(at);
+    if !(word.starts_with(b"DEFINE_")
+        || word.starts_with(b"DECLARE_")
+        || word.ends_with(b"LIST_HEAD"))
+    {
+        return None;
+    }
+    let name = if word.starts_with(b"DEFINE_PER_CPU") { part.link(at + 1) - 1 } else { at + 2 };
+    if part.tag(name) != WORD || !matches!(part.tag(name + 1), b',' | b')') {
+        return None;
+    }
+    variables::head(part, at - 1, vec![name], end::statement(part, at + 1, part.at(at).indent)?)
+}
+
+/// A name in the braces of an enum, which C has in the scope around them. Outlines list it only if
+/// the enum has no name to list.
+pub(super) fn enumerator(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    let follows = matches!(part.tag(at - 1), b'{' | b',') && part.tag(at) == WORD;
+    if !follows || !matches!(part.tag(at + 1), b'=' | b',' | b'}') || part.damaged {
+        return None;
+    }
+    let mut after = at + 1;
+    while !part.is_end(after) && part.tag(after) != b',' {
+        after = part.next(after);
+    }
+    let head = Head::new(part, Kind::Constant, at, Body { open: at + 1, last: after - 1 });
+    let has_name = matches!(place.parent_head, Some((Kind::Enum | Kind::Type, _)));
+    Some(Head { is_exported: !has_name, ..head })
 }
 
 /// `void (*hook)(int);`, and the function `int (name)(int)`. `at` is the last word of the type.

@@ -138,8 +138,9 @@ pub(super) fn declarator(
 /// Of a type's variables, only the constants that belong to no instance count. Outlines do not list
 /// those of one line.
 pub(super) fn member_constant(part: &LexedPart, head: Head) -> Option<Head> {
-    let is_shared = part.syntax.constants.is_empty()
-        || has_word(part, head.lead..head.at, "const constexpr static");
+    // In C, `const` only says that a field does not change.
+    let words = if part.syntax.has(Form::Prototypes) { "static" } else { "const static" };
+    let is_shared = part.syntax.constants.is_empty() || has_word(part, head.lead..head.at, words);
     (head.kind == Kind::Constant && is_shared).then_some(Head { is_exported: false, ..head })
 }
 

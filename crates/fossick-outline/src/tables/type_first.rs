@@ -4,6 +4,10 @@ use super::{DOUBLE, LIKE_C, SINGLE, TRIPLE};
 use crate::Kind;
 use crate::syntax::{BlockComments, Escape, Exports, Form, Literal, Quote, Role, Syntax};
 
+/// These take arguments, and would otherwise look like functions.
+const ATTRIBUTES: (Role, &str) =
+    (Role::Modifier, "__attribute__ __declspec __asm__ __aligned __section __counted_by");
+
 pub(crate) const C: Syntax = Syntax {
     literals: &[Literal::Directives],
     keywords: &[
@@ -11,6 +15,7 @@ pub(crate) const C: Syntax = Syntax {
         (Role::Defines(Kind::Enum), "enum"),
         (Role::Typedef, "typedef"),
         (Role::Modifier, "static extern inline const volatile"),
+        ATTRIBUTES,
         (Role::Reserved, "if else for while do switch case return goto sizeof"),
     ],
     forms: &[Form::TypeFirst, Form::Prototypes],
@@ -35,6 +40,7 @@ pub(crate) const CPP: Syntax = Syntax {
             "static extern inline const volatile constexpr consteval virtual explicit friend \
              export override final noexcept throw try decltype alignas",
         ),
+        ATTRIBUTES,
         (Role::Clause, "template requires"),
         (Role::Reserved, "if else for while do switch case return goto sizeof catch new"),
     ],
