@@ -55,7 +55,7 @@ impl Lexer<'_> {
             self.at = self.word_start(stop);
             self.skip_code(b'\n');
         }
-        if !name.is_empty() && self.nesting == 1 {
+        if !name.is_empty() && self.nesting == 1 && self.failure.is_none() {
             // A backslash at the end of the text joins no line.
             let last_line = self.line - u32::from(self.text[self.at - 1] == b'\n');
             self.defines.push(Define {

@@ -231,7 +231,9 @@ impl<'a> Lexer<'a> {
             (b'-', b'>') => self.punctuation(THIN_ARROW, 2),
             (b':', b':') => self.punctuation(PATH, 2),
             (b'=' | b'!', b'=') if self.peek(2) == b'=' => self.punctuation(COMPARISON, 3),
-            (b'=' | b'!' | b'<' | b'>', b'=') | (b'<', b'-') => self.punctuation(COMPARISON, 2),
+            (b'=' | b'!' | b'<' | b'>', b'=') => self.punctuation(COMPARISON, 2),
+            // Where `--` starts a comment, it does so after `<` too.
+            (b'<', b'-') if self.class(b'-') != Class::Mark => self.punctuation(COMPARISON, 2),
             (b'\\', b'\n') => self.skip_to(self.at + 2),
             (b'\\', b'\r') if self.peek(2) == b'\n' => self.skip_to(self.at + 3),
             (b'\\', _) if self.has(Literal::Shell) => self.punctuation(byte, 2),
