@@ -1,90 +1,91 @@
-"""definitions.py [--differences] PROGRAM TREE...: fossick's definitions against tree-sitter's.
+"""Compares fossick's definitions with what tree-sitter finds, in percent for each language.
 
-PROGRAM is the `definitions` example of fossick-outline. Two definitions agree if they have the same
-name, line and end. tree-sitter guesses in a file that it cannot parse, so the figures are given
-both without such files and with them.
+names      Names that a file exports or declares at its top level, found by that name.
+lines      Lines of code that are in some definition.
+precision  Definitions that are real, with the right name, line and end.
+recall     Functions, methods and types at any depth, with the right name, line and end.
+others     The same for properties, prototypes, macros, routes and keys.
+
+tree-sitter guesses in a file that it cannot parse, so `--parsed` leaves such files out.
 """
 
 import argparse
+import random
 import subprocess
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
-from definitions_oracle import Found, definitions
+from definitions_languages import BY_SUFFIX, LANGUAGES
+from definitions_measures import MEASURES, Reported, measure
+from definitions_oracle import read
 
-# fossick cuts long names.
-NAME_LENGTH = 40
-
-
-@dataclass
-class Score:
-    files: int = 0
-    expected: int = 0
-    reported: int = 0
-    agreed: int = 0
-
-    def add(self, expected: set[Found], reported: set[Found]) -> None:
-        self.files += 1
-        self.expected += len(expected)
-        self.reported += len(reported)
-        self.agreed += len(expected & reported)
-
-    def __str__(self) -> str:
-        recall = self.agreed / max(self.expected, 1)
-        precision = self.agreed / max(self.reported, 1)
-        return f"{self.files:6} {self.expected:11} {recall:7.2%} {precision:9.2%}"
+# A file whose lines are longer on average is minified, or data.
+MEAN_LINE_BYTES = 200
 
 
-def comparable(found: list[Found]) -> set[Found]:
-    return {it._replace(name="".join(it.name.split())[:NAME_LENGTH]) for it in found}
+def files(trees: list[Path], languages: list[str]) -> Iterator[tuple[str, Path, Path]]:
+    for tree in trees:
+        for path in sorted(tree.rglob("*")) if tree.is_dir() else [tree]:
+            language = BY_SUFFIX.get(path.suffix, "")
+            if language in languages and path.is_file() and not path.is_symlink():
+                source = path.read_bytes()
+                if len(source) <= MEAN_LINE_BYTES * (source.count(b"\n") + 1):
+                    yield language, path, tree
 
 
-def outlines(program: str, trees: list[str]) -> dict[tuple[str, str], list[Found]]:
-    """What the program reports, by language and path."""
+def outlines(program: str, trees: list[Path]) -> dict[Path, list[Reported]]:
     output = subprocess.run([program, *trees], check=True, stdout=subprocess.PIPE).stdout
-    files: dict[tuple[str, str], list[Found]] = {}
-    current: list[Found] = []
+    result: dict[Path, list[Reported]] = {}
+    current: list[Reported] = []
     for row in output.decode().split("\n")[:-1]:
         if row.startswith("\t"):
-            _, _kind, line, end, name = row.split("\t", 4)
-            current.append(Found(name, int(line), int(end)))
+            _, kind, line, end, name = row.split("\t", 4)
+            current.append(Reported(kind, name, int(line), int(end)))
         else:
-            language, path = row.split("\t", 1)
-            current = files[language, path] = []
-    return files
+            current = result[Path(row.split("\t", 1)[1])] = []
+    return result
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("--differences", action="store_true")
-    parser.add_argument("program")
-    parser.add_argument("trees", nargs="+")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--language", action="append", choices=LANGUAGES)
+    parser.add_argument("--misses", action="append", choices=MEASURES, default=[])
+    parser.add_argument("--samples", type=int, default=20, help="misses for each language")
+    parser.add_argument("--parsed", action="store_true")
+    parser.add_argument("program", help="the `definitions` example of fossick-outline")
+    parser.add_argument("trees", nargs="+", type=Path)
     arguments = parser.parse_args()
 
-    parsed: dict[str, Score] = defaultdict(Score)
-    every: dict[str, Score] = defaultdict(Score)
-    for (language, path), found in outlines(arguments.program, arguments.trees).items():
-        # A `.h` file is read as C++, but some parse only as C.
-        source = Path(path).read_bytes()
-        oracle, clean = definitions(language, source)
-        if not clean and path.endswith(".h") and (as_c := definitions("C", source))[1]:
-            oracle, clean = as_c
-        expected, reported = comparable(oracle), comparable(found)
-        row = "TypeScript" if language == "Tsx" else language
-        every[row].add(expected, reported)
-        if clean:
-            parsed[row].add(expected, reported)
-        if arguments.differences:
-            for it in sorted(expected ^ reported, key=lambda it: it.line):
-                side = "missed" if it in expected else "extra"
-                state = "parsed" if clean else "unparsed"
-                print(f"{row} {state} {side} {path}:{it.line}-{it.end} {it.name}")
+    reported = outlines(arguments.program, arguments.trees)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    misses: dict[tuple[str, str], list[tuple[Path, int, str]]] = defaultdict(list)
+    for language, path, tree in files(arguments.trees, arguments.language or list(LANGUAGES)):
+        reading = read(language, path, tree)
+        if arguments.parsed and not reading.parsed:
+            continue
+        counts[language].update(files=1, unparsed=int(not reading.parsed))
+        mark = "" if reading.parsed else " (unparsed)"
+        for name, (total, missed) in measure(reading, reported.get(path, [])).items():
+            counts[language][name] += total
+            misses[language, name] += [(path, line, note + mark) for line, note in missed]
 
-    columns = " files definitions  recall precision"
-    print(f"{'':11}{'Files that tree-sitter parses':39}All files\n{'':10}{columns}   {columns}")
-    for row in sorted(every):
-        print(f"{row:10}{parsed[row]}   {every[row]}")
+    for (language, name), every in sorted(misses.items()):
+        if name in arguments.misses:
+            sample = random.Random(0).sample(every, min(arguments.samples, len(every)))
+            for path, line, note in sorted(sample):
+                text = path.read_bytes().split(b"\n")[line - 1].decode(errors="replace")
+                print(f"{language} {name} {path}:{line}: [{note}] {text.rstrip()[:100]}")
+
+    print(f"{'':10} files unparsed" + "".join(f"{name:>17}" for name in MEASURES))
+    for language, count in sorted(counts.items()):
+        row = f"{language:10}{count['files']:6}{count['unparsed']:9}"
+        for name in MEASURES:
+            share = 100 - 100 * len(misses[language, name]) / max(count[name], 1)
+            row += f"{f'{share:.1f} of {count[name]}' if count[name] else '':>17}"
+        print(row)
 
 
 if __name__ == "__main__":
