@@ -1,13 +1,13 @@
 //! What an outline is made of.
 
-/// A function, a type, a module, a test block or a section.
+/// A function, a type, a module, a variable, a test block or a section.
 ///
 /// Lines count from 1, and only `\n` ends one. The texts are the file's own, with invalid UTF-8
 /// replaced. They hold no line feed, but are not escaped. A long one is cut with `…`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Definition {
-    /// The bare name. For a test block or a section it is the title, and for an `impl` the type.
+    /// The bare name. For a test block, a callback or a section it is the title, and for an `impl` the type.
     pub name: String,
     /// What is defined.
     pub kind: Kind,
@@ -22,10 +22,15 @@ pub struct Definition {
     /// The index, in [`Outline::definitions`](crate::Outline::definitions), of the one that holds it.
     pub parent: Option<usize>,
     /// The name after those of its parents and its receiver, as in `Conn.serve`. A title follows
-    /// ` > ` instead of a dot.
+    /// ` > ` instead of a dot. A callback has the function that is called, as in `post /boats`.
     pub qualified: String,
     /// The text before the body, on one line, without its comments.
     pub signature: String,
+    /// Whether an outline should list it. It is false only for a constant or a variable that is not
+    /// exported and takes one line, and for a `#define` with no value.
+    pub is_listed: bool,
+    /// Whether its name is free text.
+    pub(crate) has_title: bool,
 }
 
 /// What a [`Definition`] defines.
@@ -52,12 +57,20 @@ pub enum Kind {
     Module,
     /// A Rust `impl`, or a Swift extension.
     Impl,
-    /// A Rust macro.
+    /// A Rust macro, or a `#define`.
     Macro,
     /// A block such as `it("…")` or `describe("…")`.
     Test,
     /// A Markdown heading, with the text under it.
     Section,
+    /// A constant at the top level of a file or a module.
+    Constant,
+    /// A variable at the top level of a file or a module.
+    Variable,
+    /// A property with a body, or a key in a data file.
+    Property,
+    /// A function or a variable of C or C++ that is defined elsewhere.
+    Declaration,
 }
 
 impl Kind {
@@ -68,9 +81,8 @@ impl Kind {
         )
     }
 
-    /// Whether its name is free text.
-    pub(crate) fn has_title(self) -> bool {
-        matches!(self, Self::Test | Self::Section)
+    pub(crate) fn is_variable(self) -> bool {
+        matches!(self, Self::Constant | Self::Variable)
     }
 
     /// The variant's name in lower case.
@@ -89,6 +101,10 @@ impl Kind {
             Self::Macro => "macro",
             Self::Test => "test",
             Self::Section => "section",
+            Self::Constant => "constant",
+            Self::Variable => "variable",
+            Self::Property => "property",
+            Self::Declaration => "declaration",
         }
     }
 }
