@@ -8,7 +8,7 @@ use fossick_text::{Encoding, FileSource, count_line_ends};
 
 use crate::sniff;
 use crate::unshown::add_unsearched;
-use crate::{Cause, Passages, Unshown};
+use crate::{Bookmark, Cause, Passages, Unshown};
 use crate::{Error, ErrorKind, Halt, Host, Input, Kind, Remark, Section, Sink};
 
 /// The text is held whole. This is also the most that grep holds of a plain file.
@@ -28,6 +28,8 @@ pub struct Document {
     pub text: String,
     /// Its sections in order, each after the number of its first line, which is its heading.
     pub sections: Vec<(u64, Section)>,
+    /// A PDF's bookmarks, in its own order. Only [`Input::whole_text`] reads them.
+    pub bookmarks: Vec<Bookmark>,
     /// What its reader had to say, once each.
     pub remarks: Vec<Remark>,
     /// Each [`Unshown::Text`]. This and the next two are empty unless the request asks for them.
@@ -45,6 +47,7 @@ impl Document {
             kind,
             text: String::new(),
             sections: Vec::new(),
+            bookmarks: Vec::new(),
             remarks: Vec::new(),
             unshown: Passages::default(),
             stored: Passages::default(),
@@ -93,20 +96,32 @@ impl<F: Borrow<FileSource>> Input<F> {
     ///
     /// It fails as `read` does, and as [`ErrorKind::TooLarge`] past [`MAX_DOCUMENT_TEXT_BYTES`].
     pub fn whole_text(&self, host: &dyn Host) -> Result<Document, Error> {
-        self.collect(host, |kind| kind != Kind::Image)
+        self.collect(host, |kind| kind != Kind::Image, true)
     }
 
-    /// [`whole_text`](Self::whole_text), or `None` if the file turns out to be no document.
+    /// [`whole_text`](Self::whole_text) without bookmarks, or `None` if the file turns out to be no
+    /// document.
     pub fn document_text(&self, host: &dyn Host) -> Result<Option<Document>, Error> {
-        let document = self.collect(host, Kind::is_document)?;
+        let document = self.collect(host, Kind::is_document, false)?;
         Ok(if document.kind.is_document() { Some(document) } else { None })
     }
 
-    fn collect(&self, host: &dyn Host, is_wanted: fn(Kind) -> bool) -> Result<Document, Error> {
+    fn collect(
+        &self,
+        host: &dyn Host,
+        is_wanted: fn(Kind) -> bool,
+        wants_bookmarks: bool,
+    ) -> Result<Document, Error> {
         let memory = Memory { host, reader_bytes: 0.into(), text_bytes: 0.into() };
         let document = Document::new(Kind::Binary);
-        let mut collector =
-            Collector { document, is_wanted, line: 1, unshown_bytes: 0, memory: &memory };
+        let mut collector = Collector {
+            document,
+            is_wanted,
+            wants_bookmarks,
+            line: 1,
+            unshown_bytes: 0,
+            memory: &memory,
+        };
         if let Err(Halt::Failed(error)) = self.read(&memory, &mut collector) {
             return Err(error);
         }
@@ -150,6 +165,7 @@ struct Collector<'a> {
     document: Document,
     /// Says which kinds of file are read on, once the kind is known.
     is_wanted: fn(Kind) -> bool,
+    wants_bookmarks: bool,
     /// The line being written.
     line: u64,
     /// What the two sets of passages hold, with the names of their places.
@@ -196,6 +212,14 @@ impl Sink for Collector<'_> {
         self.document.text.push_str(more);
         self.line += count_line_ends(more.as_bytes());
         Ok(())
+    }
+
+    fn wants_bookmarks(&self) -> bool {
+        self.wants_bookmarks
+    }
+
+    fn bookmarks(&mut self, bookmarks: Vec<Bookmark>) {
+        self.document.bookmarks = bookmarks;
     }
 
     fn remark(&mut self, remark: Remark) {

@@ -71,6 +71,6 @@ pub use input::Input;
 pub use output::{Image, Kind, Size};
 pub use remark::Remark;
 pub use request::{Region, Request};
-pub use section::{Section, SectionKind};
+pub use section::{Bookmark, Section, SectionKind};
 pub use sink::{Halt, Sink};
 pub use unshown::{Cause, Unshown};

@@ -1,4 +1,4 @@
-//! The parts of a document: pages, slides, sheets and cells.
+//! The parts of a document: pages, slides, sheets and cells, and a PDF's bookmarks.
 
 use std::fmt;
 
@@ -69,4 +69,19 @@ impl fmt::Display for Section {
         }
         f.write_str(" ---")
     }
+}
+
+/// An entry in a PDF's own table of contents.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bookmark {
+    /// Its title, on one line. A long one is cut with `…`.
+    pub title: String,
+    /// How many bookmarks hold it. Those come before it.
+    pub depth: usize,
+    /// The number of the page that it leads to, from 1.
+    pub page: usize,
+    /// How many lines below that page's heading it leads, if that is known. It is one more than the
+    /// page has, if it leads below them all.
+    pub line: Option<u64>,
 }

@@ -1,6 +1,6 @@
 //! Where a read's text and images go.
 
-use crate::{Error, Image, Kind, Remark, Section, SectionKind, Unshown};
+use crate::{Bookmark, Error, Image, Kind, Remark, Section, SectionKind, Unshown};
 
 /// Why a reader ends before the end of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +85,14 @@ pub trait Sink {
     fn image(&mut self, _image: Image) -> Result<(), Halt> {
         Ok(())
     }
+
+    /// Whether to read a PDF's bookmarks along with its text.
+    fn wants_bookmarks(&self) -> bool {
+        false
+    }
+
+    /// A PDF's bookmarks, after its last page.
+    fn bookmarks(&mut self, _bookmarks: Vec<Bookmark>) {}
 
     /// Something to know about the file. The same remark may come more than once.
     fn remark(&mut self, _remark: Remark) {}

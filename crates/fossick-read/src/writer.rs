@@ -5,7 +5,8 @@
     allow(dead_code, reason = "each format uses only some methods")
 )]
 
-use crate::{ErrorKind, Halt, Host, Image, Kind, Remark, Section, SectionKind, Sink, Unshown};
+use crate::{Bookmark, Section, SectionKind};
+use crate::{ErrorKind, Halt, Host, Image, Kind, Remark, Sink, Unshown};
 
 /// Passes a reader's output to the sink. It writes the headings of sections, and ends the read
 /// when the host says stop.
@@ -110,6 +111,14 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn image(&mut self, image: Image) -> Result<(), Halt> {
         self.sink.image(image)
+    }
+
+    pub(crate) fn wants_bookmarks(&self) -> bool {
+        self.sink.wants_bookmarks()
+    }
+
+    pub(crate) fn bookmarks(&mut self, bookmarks: Vec<Bookmark>) {
+        self.sink.bookmarks(bookmarks);
     }
 
     /// Give a remark before the text that it concerns, since any write may end the read.

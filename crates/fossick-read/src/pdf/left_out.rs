@@ -1,15 +1,15 @@
 //! What a viewer offers of a PDF besides its pages.
 
-use hayro::hayro_syntax::object::{Array, Dict, Object};
+use hayro::hayro_syntax::object::{Dict, Object};
 
-use super::strings;
+use super::{name_tree, strings};
 use crate::Remark;
 
 /// Enough to tell what kind of files they are.
 const MAX_NAMED_FILES: usize = 10;
 /// Leaves room in the answer for the other names.
 const MAX_NAME_CHARACTERS: usize = 80;
-/// The tree that lists attachments could be a ring.
+/// Every read looks for attachments, so it gives up on a tree of this many empty nodes.
 const MAX_NODES: usize = 1000;
 
 pub(super) fn of_document(catalog: &Dict<'_>) -> Vec<Remark> {
@@ -30,12 +30,8 @@ pub(super) fn of_document(catalog: &Dict<'_>) -> Vec<Remark> {
 
 /// One name more than are shown, at most.
 fn attachments(catalog: &Dict<'_>) -> Vec<String> {
-    let root = catalog.get::<Dict<'_>>("Names").and_then(|it| it.get::<Dict<'_>>("EmbeddedFiles"));
-    let (mut nodes, mut names) = (Vec::from_iter(root), Vec::new());
-    let mut index = 0;
-    while let Some(node) = nodes.get(index).cloned() {
-        index += 1;
-        let entries = node.get::<Array<'_>>("Names").unwrap_or_default();
+    let mut names = Vec::new();
+    for entries in name_tree::nodes(catalog, "EmbeddedFiles").take(MAX_NODES) {
         for (key, file) in entries.iter::<(Object<'_>, Object<'_>)>() {
             let name = strings::file_name_of(file).or_else(|| strings::file_name_of(key));
             let name = strings::on_one_line(&name.unwrap_or_default());
@@ -44,8 +40,6 @@ fn attachments(catalog: &Dict<'_>) -> Vec<String> {
                 return names;
             }
         }
-        let children = node.get::<Array<'_>>("Kids").unwrap_or_default();
-        nodes.extend(children.filter_iter::<Dict<'_>>().take(MAX_NODES - nodes.len()));
     }
     names
 }

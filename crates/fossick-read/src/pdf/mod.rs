@@ -4,6 +4,7 @@
 //! what it decodes while loading, `page_cost` what it decodes to render a page, and `paint_cost`
 //! what painting keeps, each before hayro allocates for it. `text` runs a page's drawing itself.
 
+mod bookmarks;
 mod budget;
 mod decrypt;
 mod drawing;
@@ -13,6 +14,7 @@ mod filters;
 mod fonts;
 mod image_size;
 mod left_out;
+mod name_tree;
 mod overlay;
 mod page_cost;
 mod paint_cost;
@@ -36,8 +38,9 @@ use crate::job::Job;
 use crate::writer::Writer;
 use crate::{Cause, Unshown};
 use crate::{Error, ErrorKind, Halt, Image, Kind, Remark, Section, SectionKind};
+use bookmarks::Bookmarks;
 use budget::{Held, PdfBudget};
-use text::{TextReader, Unseen};
+use text::{LinePlace, TextReader, Unseen};
 
 /// The file is in memory beside what its pages need.
 const MAX_FILE_BYTES: u64 = 200 << 20;
@@ -75,14 +78,22 @@ pub(crate) fn read(
         render::pages(&pdf, &numbers, job.request, &budget, deliver)?;
     } else {
         let mut reader = TextReader::new(&catalog, &budget);
+        let mut bookmarks = Bookmarks::new(&budget);
+        if writer.out.wants_bookmarks() {
+            bookmarks.read(&pdf, writer.out)?;
+        }
         for number in numbers {
             let page = catch_panic(|| reader.text(&pages[number - 1]));
             let unseen = std::mem::take(&mut reader.unseen);
             if job.request.unshown {
                 write_unseen(number, &unseen, page.is_err(), writer.out)?;
             }
+            if let Ok(content) = &page {
+                bookmarks.find_lines(number, content)?;
+            }
             writer.write(number, page)?;
         }
+        writer.out.bookmarks(bookmarks.finish());
     }
     writer.finish()?;
     if job.request.unshown { unshown::write(&pdf, &budget, &mut job.out) } else { Ok(()) }
@@ -129,6 +140,7 @@ fn catalog_of(pdf: &Pdf) -> Dict<'_> {
 #[derive(Default)]
 struct PageContent {
     text: String,
+    places: Vec<LinePlace>,
     image: Option<Image>,
     remarks: Vec<Remark>,
 }
@@ -162,8 +174,8 @@ impl PageWriter<'_, '_> {
     fn write_failure(&mut self, number: usize, error: &Error) -> Result<(), Halt> {
         let page = PageContent {
             text: format!("[This page could not be read: {error}.]"),
-            image: None,
             remarks: vec![Remark::LeftOut(format!("page {number}, which could not be read"))],
+            ..PageContent::default()
         };
         self.write_content(number, page)
     }

@@ -125,7 +125,12 @@ impl<'a> Renderer<'a> {
         let original_size = Size { width: width.round() as u32, height: height.round() as u32 };
         let image =
             Image { media_type, data, size, original_size, first_frame_only: false, region: None };
-        Ok(PageContent { text: additions.text, image: Some(image), remarks: set.fonts.remarks() })
+        Ok(PageContent {
+            text: additions.text,
+            places: Vec::new(),
+            image: Some(image),
+            remarks: set.fonts.remarks(),
+        })
     }
 }
 

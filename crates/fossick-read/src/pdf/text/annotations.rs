@@ -226,7 +226,7 @@ fn glyphs_in(glyphs: &[Glyph], areas: &[Rect]) -> Vec<Glyph> {
 }
 
 fn text_in(glyphs: &[Glyph], areas: &[Rect]) -> String {
-    on_one_line(&columns::in_reading_order(&glyphs::fragments(&glyphs_in(glyphs, areas))))
+    on_one_line(&columns::in_reading_order(&glyphs::fragments(&glyphs_in(glyphs, areas))).text)
 }
 
 /// A space and `text` in quotes, or nothing.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::glyphs::{Fragment, GUTTER_GAP};
-use super::lines::{self, CELL_GAP, PARAGRAPH_GAP, Row};
+use super::lines::{self, CELL_GAP, Lines, PARAGRAPH_GAP, Row};
 
 /// Fewer rows say too little about a gutter.
 const MIN_ROWS: usize = 3;
@@ -20,15 +20,15 @@ const FULL_LINE: f32 = 0.75;
 const MAX_EDGES: usize = 16;
 const MAX_DEPTH: usize = 16;
 
-pub(super) fn in_reading_order(fragments: &[Fragment<'_>]) -> String {
-    let mut out = String::new();
+pub(super) fn in_reading_order(fragments: &[Fragment<'_>]) -> Lines {
+    let mut out = Lines::default();
     for direction in lines::by_direction(fragments) {
         write(&lines::rows(direction), 0, &mut out);
     }
     out
 }
 
-fn write(rows: &[Row<'_>], depth: usize, out: &mut String) {
+fn write(rows: &[Row<'_>], depth: usize, out: &mut Lines) {
     let gutter = if depth < MAX_DEPTH { tallest_gutter(rows) } else { None };
     let Some((run, edge)) = gutter else {
         return lines::write(rows, out);

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use super::glyphs::{Fragment, Glyph, MAX_KERNING, SAME_LINE, SPACE_GAP, Spacing};
+use super::glyphs::{Direction, Fragment, Glyph, MAX_KERNING, SAME_LINE, SPACE_GAP, Spacing};
 use super::scripts::{self, Script};
 use super::tables::{self, Cell, Line};
 
@@ -22,6 +22,22 @@ const MAX_WOBBLE: f32 = 0.1;
 
 /// The fragments of one line, from left to right. It is never empty.
 pub(super) type Row<'f> = Vec<&'f Fragment<'f>>;
+
+/// Lines of text, and where on the page they are.
+#[derive(Default)]
+pub(super) struct Lines {
+    pub(super) text: String,
+    pub(super) places: Vec<LinePlace>,
+}
+
+/// Where an upright line is, on the page as it is shown.
+pub(in crate::pdf) struct LinePlace {
+    /// The offset of its first byte in the text.
+    pub(in crate::pdf) offset: usize,
+    pub(in crate::pdf) right: f32,
+    /// Grows downwards.
+    pub(in crate::pdf) baseline: f32,
+}
 
 /// The direction with the most text comes first: the body before a note that runs up the margin.
 pub(super) fn by_direction<'f>(fragments: &'f [Fragment<'f>]) -> Vec<Vec<&'f Fragment<'f>>> {
@@ -74,7 +90,7 @@ pub(super) fn distance(upper: &Row<'_>, lower: &Row<'_>) -> f32 {
 }
 
 /// Writes rows as one block of lines, after a blank line.
-pub(super) fn write(rows: &[Row<'_>], out: &mut String) {
+pub(super) fn write(rows: &[Row<'_>], out: &mut Lines) {
     let (mut lines, mut glyphs) = (Vec::new(), Vec::new());
     for (index, row) in rows.iter().enumerate() {
         glyphs.clear();
@@ -86,11 +102,16 @@ pub(super) fn write(rows: &[Row<'_>], out: &mut String) {
         lines.push(Line { cells, distance, columns: 0 });
     }
     tables::assign_columns(&mut lines);
-    for line in &lines {
-        if line.distance > PARAGRAPH_GAP && !out.is_empty() {
-            out.push('\n');
+    for (line, row) in lines.iter().zip(rows) {
+        if line.distance > PARAGRAPH_GAP && !out.text.is_empty() {
+            out.text.push('\n');
         }
-        write_line(line, out);
+        let last = row[row.len() - 1];
+        if last.direction() == Direction::default() {
+            let offset = out.text.len();
+            out.places.push(LinePlace { offset, right: last.right, baseline: last.baseline });
+        }
+        write_line(line, &mut out.text);
     }
 }
 

@@ -34,6 +34,8 @@ pub(super) use fields::Value;
 
 use interpreter::{Cache, Interpreter};
 use layers::Layers;
+pub(super) use lines::LinePlace;
+use lines::Lines;
 
 /// A page with this many curves and slanted lines has a chart, a diagram or outlined letters.
 const MIN_DRAWING_CURVES: usize = 100;
@@ -98,10 +100,11 @@ impl<'a> TextReader<'a> {
             fragments = glyphs::fragments(&canvas.glyphs);
         }
         let unknown = canvas.glyphs.iter().filter(|glyph| !glyph.is_known()).count();
-        let mut text = String::new();
-        if unknown < canvas.glyphs.len() {
-            text = columns::in_reading_order(&fragments);
-        }
+        let Lines { mut text, places } = if unknown < canvas.glyphs.len() {
+            columns::in_reading_order(&fragments)
+        } else {
+            Lines::default()
+        };
         let mut notes = annotations::describe(&annotations, &canvas.glyphs, false, self.budget)?;
         // The caller has its own words for a page with no text at all.
         if !text.is_empty() || !notes.is_empty() || unknown > 0 || met_hidden_layer {
@@ -127,7 +130,7 @@ impl<'a> TextReader<'a> {
             causes.push(Cause::Unreadable);
         }
         self.unseen = Unseen { text: canvas.unseen_text, causes };
-        Ok(PageContent { text: text + &notes, image: None, remarks })
+        Ok(PageContent { text: text + &notes, places, image: None, remarks })
     }
 
     pub(super) fn additions(&mut self, page: &'a Page<'a>) -> Result<Additions<'a>, Error> {

@@ -1,6 +1,7 @@
 //! Reading by definitions: a file's `outline`, one `symbol`, and the short outline of what a cut
 //! read has left. Each selects from an [`OutlinedText`], which is the whole text with its definitions.
 
+mod bookmarks;
 mod closing;
 mod gaps;
 mod miss;
@@ -52,8 +53,8 @@ pub(super) fn read(
     }
 }
 
-/// A definition in code, or a heading, page, slide, sheet or cell of a document. It displays as
-/// its line in an outline, such as `12-40 fn serve(&self)`, indented by its depth.
+/// A definition in code, or a heading, bookmark, page, slide, sheet or cell of a document. It
+/// displays as its line in an outline, such as `12-40 fn serve(&self)`, indented by its depth.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct OutlineEntry {

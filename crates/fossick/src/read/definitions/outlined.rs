@@ -8,7 +8,7 @@ use fossick_search::{Threads, WorkContext};
 use fossick_text::is_lfs_pointer;
 
 use super::names::{bare, dotted};
-use super::{OutlineEntry, gaps, sections};
+use super::{OutlineEntry, bookmarks, gaps, sections};
 use crate::read::EngineHost;
 use crate::read::pipeline::OpenFile;
 
@@ -23,6 +23,8 @@ pub(in crate::read) struct OutlinedText {
     pub(super) total_lines: u64,
     /// The definitions, headings or sections, in the order in which they start.
     pub(super) entries: Vec<OutlineEntry>,
+    /// The pages of a PDF whose entries are its bookmarks. They are found, but not listed.
+    pages: Vec<OutlineEntry>,
     /// A document's sections, each after the number of its first line.
     pub(super) sections: Vec<(u64, Section)>,
     /// What the scanner found, if the text is in a known language.
@@ -45,9 +47,10 @@ impl OutlinedText {
 
     /// Outlines the text of the file at `path`, once the engine has the memory for that.
     pub(super) fn new(document: Document, path: &Path, work: &WorkContext) -> Result<Self, Error> {
-        let Document { kind, text, sections, remarks, .. } = document;
+        let Document { kind, text, sections, bookmarks, remarks, .. } = document;
         // The entries copy the scanner's definitions, but only once that has freed its tokens.
-        EngineHost(work.clone()).reserve(text.capacity() + Outline::max_memory(text.len()))?;
+        let held = text.capacity() + bookmarks.len() * bookmarks::MAX_ENTRY_BYTES;
+        EngineHost(work.clone()).reserve(held + Outline::max_memory(text.len()))?;
         let language = match kind {
             Kind::Text => Language::of_file(path, text.as_bytes()),
             // The text form of a Word document writes its headings as Markdown does.
@@ -60,9 +63,14 @@ impl OutlinedText {
         };
         let outline = language.map(scan).transpose()?;
         let total_lines = text.lines().count() as u64;
+        let mut pages = Vec::new();
         let entries = match &outline {
             Some(outline) => outline.definitions().iter().map(OutlineEntry::from).collect(),
-            None => sections::entries(&text, &sections, total_lines),
+            None if bookmarks.is_empty() => sections::entries(&text, &sections, total_lines),
+            None => {
+                pages = sections::entries(&text, &sections, total_lines);
+                bookmarks::entries(&bookmarks, &sections, total_lines)
+            }
         };
         Ok(Self {
             kind,
@@ -70,6 +78,7 @@ impl OutlinedText {
             remarks,
             total_lines,
             entries,
+            pages,
             sections,
             outline,
             work: work.clone(),
@@ -102,9 +111,8 @@ impl OutlinedText {
     /// The entries with this bare or qualified name.
     pub(super) fn find(&self, name: &str) -> Vec<&OutlineEntry> {
         let Some(outline) = &self.outline else {
-            let fits =
-                |it: &&OutlineEntry| it.name == name || it.qualified.eq_ignore_ascii_case(name);
-            return self.entries.iter().filter(fits).collect();
+            let found = sections::find(&self.entries, name);
+            return if found.is_empty() { sections::find(&self.pages, name) } else { found };
         };
         let mut found = outline.find(name);
         if found.is_empty() {
@@ -126,7 +134,11 @@ impl OutlinedText {
     pub(super) fn innermost(&self, line: u64) -> Option<&OutlineEntry> {
         match &self.outline {
             Some(outline) => self.entry_of(outline, outline.innermost(line)?),
-            None => self.entries.iter().find(|it| (it.start..=it.end).contains(&line)),
+            None => self
+                .pages
+                .iter()
+                .chain(&self.entries)
+                .rfind(|it| (it.start..=it.end).contains(&line)),
         }
     }
 

@@ -27,6 +27,18 @@ pub(super) fn entries(
     entries
 }
 
+/// The entries with this title. It may be written as the outline shows it, or in another case after
+/// those of its parents.
+pub(super) fn find<'e>(entries: &'e [OutlineEntry], name: &str) -> Vec<&'e OutlineEntry> {
+    let ending = format!(" > {name}").to_lowercase();
+    let fits = |entry: &&OutlineEntry| {
+        entry.name == name
+            || entry.signature == name
+            || format!(" > {}", entry.qualified).to_lowercase().ends_with(&ending)
+    };
+    entries.iter().filter(fits).collect()
+}
+
 /// A section's entry. One that has no name is known by its first line, which for a slide is its title.
 fn entry(section: &Section, first_line: &str, start: u64, end: u64) -> OutlineEntry {
     let kind = section.kind.as_str();
