@@ -19,6 +19,7 @@ from pathlib import Path
 from definitions_languages import BY_SUFFIX, LANGUAGES
 from definitions_measures import MEASURES, Reported, measure
 from definitions_oracle import read
+from definitions_sql import read_sql
 
 # A file whose lines are longer on average is minified, or data.
 MEAN_LINE_BYTES = 200
@@ -63,7 +64,7 @@ def main() -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     misses: dict[tuple[str, str], list[tuple[Path, int, str]]] = defaultdict(list)
     for language, path, tree in files(arguments.trees, arguments.language or list(LANGUAGES)):
-        reading = read(language, path, tree)
+        reading = read_sql(path) if language == "Sql" else read(language, path, tree)
         if arguments.parsed and not reading.parsed:
             continue
         counts[language].update(files=1, unparsed=int(not reading.parsed))

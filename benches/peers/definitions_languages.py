@@ -39,7 +39,7 @@ LANGUAGES = {
     "Rust": Language("rs", "rust"),
     "Scala": Language("scala", "scala"),
     "Shell": Language("sh bash", "bash"),
-    "Sql": Language("sql", "sql"),
+    "Sql": Language("sql", ""),
     "Svelte": Language("svelte", *TYPESCRIPT),
     "Swift": Language("swift", "swift"),
     "Terraform": Language("tf", "hcl"),

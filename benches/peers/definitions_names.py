@@ -47,7 +47,8 @@ def names(node: Node) -> list[Node]:
         return names(inner or node.named_children[0 if "attributed" in node.type else -1])
     if node.named_children and re.fullmatch(r"(.*_)?pattern(_list)?|identifiers", node.type):
         return [name for child in node.named_children for name in names(child)]
-    return [] if node.is_extra or text(node) in {"", "_"} else [node]
+    is_placeholder = text(node) == "_" and "constructor" not in node.parent.type
+    return [] if node.is_extra or is_placeholder or not text(node) else [node]
 
 
 def spelling(name: Node) -> str:

@@ -46,31 +46,31 @@ class Reading(NamedTuple):
     parsed: bool
 
 
-def last_line(node: Node) -> int:
-    row, column = node.end_point
-    return int(row if column == 0 else row + 1)
+def last_lines(node: Node, source: bytes) -> set[int]:
+    """The last line that has text, with comments and without. `source` has none."""
+    texts = node.text, source[node.start_byte : node.end_byte]
+    return {node.start_point[0] + 1 + it.rstrip().count(b"\n") for it in texts}
 
 
-def extent(node: Node, lines: list[bytes]) -> tuple[int, frozenset[int]]:
-    """The first line and the possible last lines. `lines` has no comments."""
-    start, ends = node.start_point[0] + 1, set()
+def extent(node: Node, source: bytes) -> tuple[int, frozenset[int]]:
+    """The first line and the possible last lines."""
+    start, ends = node.start_point[0] + 1, set[int]()
     while True:
-        # In Dart a body follows its signature, and in SQL a `;` its statement.
+        # Dart's bodies and Ruby's here documents follow the node, and so may a `;`.
         after = node.next_sibling
-        if after and after.type == "function_body":
-            ends = {last_line(after)}
+        while after and after.type == "comment":
+            after = after.next_sibling
+        if after and after.type in {"function_body", "heredoc_body"}:
+            ends = last_lines(after, source)
         else:
-            ends.add(last_line(node))
+            ends |= last_lines(node, source)
         if after and after.type == ";":
-            ends.add(last_line(after))
+            ends |= last_lines(after, source)
         if not STATEMENTS.fullmatch(node.parent.type):
             break
         node = node.parent
         start = node.start_point[0] + 1
-    end = min(ends)
-    while end > start and not lines[end - 1].strip():
-        end -= 1
-    return start, frozenset({end, *ends})
+    return start, frozenset(ends)
 
 
 def with_section_ends(headings: list[Expected], lines: list[bytes]) -> list[Expected]:
@@ -103,7 +103,7 @@ def read(language: str, path: Path, tree: Path) -> Reading:
 
     for node in comments(language, root):
         blank(source, node.start_byte, node.end_byte)
-    lines = bytes(source).split(b"\n")
+    uncommented = bytes(source)
     for node in asides.values():
         blank(source, node.start_byte, node.end_byte)
     code = {number for number, it in enumerate(source.split(b"\n"), 1) if it.strip(b" \t\r\f;\\")}
@@ -115,9 +115,9 @@ def read(language: str, path: Path, tree: Path) -> Reading:
             if role not in captures or not named:
                 continue
             node = captures[role][0]
-            start, ends = extent(node, lines)
+            start, ends = extent(node, uncommented)
             if "end" in captures:
-                ends = frozenset({last_line(captures["end"][0])})
+                ends = frozenset(last_lines(captures["end"][0], uncommented))
             around = [node]
             while around[-1].parent:
                 around.append(around[-1].parent)
@@ -136,5 +136,5 @@ def read(language: str, path: Path, tree: Path) -> Reading:
                 expected.setdefault((node.id, name.id), found)
     result = list(expected.values())
     if language == "Markdown":
-        result = with_section_ends([it for it in result if it.at_top], lines)
+        result = with_section_ends([it for it in result if it.at_top], uncommented.split(b"\n"))
     return Reading(result, code, not root.has_error)

@@ -25,7 +25,6 @@ ATTRIBUTE_MACRO = re.compile(
 # A macro on a line of its own, such as `Q_OBJECT`.
 BARE_MACRO = rb"(?:^|(?<=^\t)|(?<=^  )|(?<=^    ))[A-Z]+_[A-Z_]+\r?$"
 CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif)(?:.*\\\r?\n)*.*", re.M)
-GUARD = re.compile(rb"^#ifndef (\w+)\s+#[ \t]*define \1\s*?$", re.M)
 C_COMMENT = re.compile(rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(//.*|/\*(?s:.*?)\*/)""")
 DIRECTIVE = rb"^[ \t]*#(?:.*\\\r?\n)*.*"
 
@@ -79,8 +78,6 @@ def without(pattern: re.Pattern[bytes], source: bytes) -> bytearray:
 def without_conditionals(source: bytes) -> bytearray:
     """Keeps every branch of an `#if`, except later ones that open or close a bracket."""
     result = bytearray(source)
-    if guard := GUARD.search(source):
-        blank(result, *guard.span())
     directives = list(CONDITIONAL.finditer(source))
     for directive in directives:
         result[slice(*directive.span())] = re.sub(rb"[^\n]", b" ", directive[0])
@@ -103,5 +100,12 @@ def parsable(language: str, source: bytes, tree: Path) -> bytearray:
         return without(KOTLIN_ANNOTATION, source)
     if language in {"C", "Cpp"}:
         source = bytes(without_conditionals(bytes(without(C_COMMENT, source))))
-        return without(attribute_macros(tree), source)
+        # A `#define` that ends in a space takes the next line for its value.
+        return bytearray(
+            re.sub(rb"(?m)(?<![ \t])[ \t]+\r?$", b"", without(attribute_macros(tree), source))
+        )
+    if language == "Yaml":
+        # The actions in a Helm chart.
+        source = re.sub(rb"(?m)^[ \t]*\{\{.*\}\}[ \t]*$", b"", source)
+        return bytearray(re.sub(rb"\{\{.*?\}\}", b"value", source))
     return bytearray(source)

@@ -20,3 +20,5 @@
 
 (preproc_include) @aside
 ((preproc_call) @aside (#match? @aside "^#\\s*pragma\\s+once"))
+; An include guard, whose `#ifndef` has been blanked.
+(translation_unit . (preproc_def !value) @aside)

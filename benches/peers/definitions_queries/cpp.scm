@@ -3,6 +3,7 @@
 (alias_declaration name: (_) @name) @definition
 (concept_definition name: (_) @name) @variable
 (namespace_alias_definition name: (_) @name) @allowed
+(template_instantiation declarator: (_) @name) @allowed
 (function_definition declarator: (_) @name !body) @allowed
 (field_declaration declarator: [
   (function_declarator declarator: [(field_identifier) (operator_name)])

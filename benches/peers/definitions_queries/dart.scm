@@ -2,7 +2,7 @@
 (mixin_declaration (identifier) @name) @definition
 (enum_declaration name: (_) @name) @definition
 (extension_declaration name: (_) @name) @definition
-(extension_declaration class: (type_identifier) @name) @allowed
+(extension_declaration (type_identifier) @name) @allowed
 (extension_type_declaration name: (_) @name) @definition
 (type_alias (type_identifier) @name . (type_parameters)? . ["=" (formal_parameter_list)]) @definition
 (function_signature name: (_) @name) @definition

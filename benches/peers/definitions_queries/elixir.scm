@@ -16,7 +16,10 @@
   (#not-match? @name "^(\\w*doc|spec|impl|typep?|opaque|(macro)?callback|optional_callbacks|behaviour|derive|\\w*tag|\\w*compile|deprecated|dialyzer|enforce_keys|external_resource)$")) @variable
 (unary_operator operator: "@"
   operand: (call target: (_) @called
-    (arguments (binary_operator left: [(identifier) @name (call target: (_) @name)])))
+    (arguments (binary_operator left: [
+      (identifier) @name
+      (call target: (_) @name)
+      (binary_operator left: (call target: (_) @name))])))
   (#match? @called "^(typep?|opaque|(macro)?callback)$")) @variable
 
 (do_block) @scope

@@ -5,6 +5,7 @@
 (call method: (_) @called arguments: (_ . (_) @name) block: (_)
   (#any-of? @called "it" "test" "describe" "context" "specify" "should" "feature" "scenario")) @definition
 (call arguments: (_ . (_) @title) block: (_)) @allowed
+(call arguments: (_ . (pair key: (_) @title)) block: (_)) @allowed
 (assignment left: [(constant) (scope_resolution) (global_variable) (identifier)] @name) @variable
 
 [(module) (body_statement)] @scope

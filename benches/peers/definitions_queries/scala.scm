@@ -9,6 +9,7 @@
 (val_definition pattern: (_) @name) @variable
 (var_definition pattern: (_) @name) @variable
 (given_definition name: (_) @name) @variable
+(given_definition return_type: [(generic_type) (type_identifier)] @name) @allowed
 (val_declaration name: (_) @name) @allowed
 (package_clause name: (_) @name body: (_)) @allowed
 (call_expression function: (call_expression arguments: (_ . (string) @title))) @allowed

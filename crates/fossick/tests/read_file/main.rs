@@ -1,5 +1,7 @@
 //! `read_file`, driven with JSON as a model drives it.
 
+#[cfg(feature = "pdf")]
+mod bookmarks;
 mod definitions;
 mod editing;
 #[cfg(feature = "image")]

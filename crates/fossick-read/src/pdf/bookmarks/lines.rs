@@ -6,8 +6,8 @@ use crate::pdf::PageContent;
 
 /// A point this little below a baseline is on it. Some producers give a heading's baseline.
 const MAX_POINTS_BELOW: f32 = 2.0;
-/// A heading wraps to at most this many lines.
-const MAX_HEADING_LINES: usize = 3;
+/// Enough for `Chapter 2`, a blank line, and a title that wraps.
+const MAX_HEADING_LINES: usize = 4;
 
 pub(super) struct PageLines<'p> {
     page: &'p PageContent,
@@ -26,13 +26,24 @@ impl<'p> PageLines<'p> {
         Self { page, letters: page.text.lines().map(letters).collect(), after_last_title: 0 }
     }
 
-    /// The index of the line at `point`. If there is no point, or it is above all the text as that
-    /// of a whole page may be, the line that has the title comes first.
+    /// The index of the line at `point`, unless the title is elsewhere on the page. Some producers
+    /// give a point below the heading, or the same point for the whole page.
     pub(super) fn find(&mut self, title: &str, point: Option<Point>) -> Option<usize> {
-        match point.and_then(|point| self.below(point)) {
-            at_top @ (None | Some(0)) => self.titled(title).or(at_top),
-            line => line,
+        let title = letters(title);
+        let Some(at_point) = point.and_then(|point| self.below(point)) else {
+            // The first line may be a running header that repeats the title, so it is tried last.
+            let later = self.after_last_title.max(1)..self.letters.len();
+            let found = later.chain([0]).find(|&line| self.is_heading(line, &title))?;
+            self.after_last_title = found + 1;
+            return Some(found);
+        };
+        let near = self.letters.iter().skip(at_point).take(MAX_HEADING_LINES);
+        if near.map(String::as_str).collect::<String>().contains(&title) {
+            return Some(at_point);
         }
+        let first = if at_point < MAX_HEADING_LINES { 0 } else { 1 };
+        let headings = (first..self.letters.len()).filter(|&line| self.is_heading(line, &title));
+        headings.min_by_key(|line| line.abs_diff(at_point)).or(Some(at_point))
     }
 
     /// The first line that is below `point`, and not in a column to its left.
@@ -46,23 +57,16 @@ impl<'p> PageLines<'p> {
         Some(text[..place.map_or(text.len(), |it| it.offset)].lines().count())
     }
 
-    fn titled(&mut self, title: &str) -> Option<usize> {
-        let title = letters(title);
-        let starts_title = |&start: &usize| {
-            let mut rest = title.as_str();
-            for line in self.letters.iter().skip(start).take(MAX_HEADING_LINES) {
-                match rest.strip_prefix(line) {
-                    Some(after) if !line.is_empty() => rest = after,
-                    _ => break,
-                }
+    /// Whether the lines from `start` on have just the letters of `title`.
+    fn is_heading(&self, start: usize, title: &str) -> bool {
+        let mut rest = title;
+        for line in self.letters.iter().skip(start).take(MAX_HEADING_LINES) {
+            match rest.strip_prefix(line) {
+                Some(after) if !line.is_empty() => rest = after,
+                _ => break,
             }
-            rest.is_empty() && !title.is_empty()
-        };
-        // The first line may be a running header that repeats the title, so it is tried last.
-        let later = self.after_last_title.max(1)..self.letters.len();
-        let found = later.chain([0]).find(starts_title)?;
-        self.after_last_title = found + 1;
-        Some(found)
+        }
+        rest.is_empty() && !title.is_empty()
     }
 }
 
