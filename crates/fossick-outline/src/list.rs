@@ -82,7 +82,11 @@ pub(crate) fn push(outline: &mut Outline, found: &Found) -> Option<usize> {
 fn one_line(bytes: &[u8]) -> String {
     // Line ends are changed before the cut, so that it falls in the same place with CRLF.
     let bytes = &bytes[..bytes.len().min(4 * MAX_TEXT_BYTES)];
-    let mut text = String::from_utf8_lossy(bytes).into_owned();
+    // The strict check is several times as fast.
+    let mut text = match str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        Err(_) => String::from_utf8_lossy(bytes).into_owned(),
+    };
     if memchr::memchr2(b'\r', b'\n', bytes).is_some() {
         text = text.replace('\r', "").replace('\n', " ");
     }

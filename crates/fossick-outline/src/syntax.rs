@@ -239,6 +239,8 @@ pub(crate) enum Form {
     TypeValues,
     /// `resource "type" "name" {`.
     Labels,
+    /// `dependencies {` in a build script.
+    BuildBlocks,
     /// The top two levels of keys are the definitions.
     Keys,
     /// `[table]` holds the keys below it.

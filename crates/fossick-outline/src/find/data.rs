@@ -1,10 +1,10 @@
-//! The keys of JSON and TOML, and the blocks of Terraform.
+//! The keys and blocks of files that hold settings: JSON, TOML and Terraform, and those written as code.
 
-use super::end::Body;
+use super::end::{self, Body};
 use super::{Head, Place, Scope, unquoted, variables};
 use crate::Kind;
 use crate::syntax::Form;
-use crate::token::{LexedPart, NUMBER, TEXT, UNMATCHED, WORD};
+use crate::token::{ARROW, LexedPart, NUMBER, TEXT, UNMATCHED, WORD};
 
 /// `"key": value`, `key = value` and `[table]`.
 pub(super) fn key(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
@@ -46,6 +46,29 @@ fn table(part: &LexedPart, open: usize, place: &Place) -> Option<Head> {
     let body = Body { open: part.link(open) + 1, last: after - 1 };
     let name = part.spans(inner + 1, part.link(inner) - 1);
     Some(Head { name, ..Head::new(part, Kind::Property, inner + 1, body) })
+}
+
+/// Whether this bracket opens the table that a PHP or Lua file returns.
+pub(super) fn is_returned(part: &LexedPart, open: usize, place: &Place) -> bool {
+    let keyword = open - 1 - usize::from(part.bytes(open - 1) == b"array");
+    place.scope == Scope::Top && part.bytes(keyword) == b"return" && part.at(keyword).indent == 0
+}
+
+/// `"key" => value` or `key = value` in that table.
+pub(super) fn returned_key(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    let starts = at == place.from || part.tag(at - 1) == b',';
+    if !starts || !matches!(part.tag(at + 1), ARROW | b'=') {
+        return None;
+    }
+    Some(Head::new(part, Kind::Property, at, Body { open: at + 1, last: end::list_item(part, at) }))
+}
+
+/// `dependencies {` in a Gradle script.
+pub(super) fn build_block(part: &LexedPart, at: usize) -> Option<Head> {
+    let token = part.at(at);
+    let is_block = token.first && token.indent == 0 && part.tag(at + 1) == b'{';
+    (is_block && token.tag == WORD)
+        .then(|| Head::new(part, Kind::Property, at, Body::braces(part, at + 1)))
 }
 
 /// `resource "type" "name" {`, and an attribute at the top or in `locals`. Each is qualified as

@@ -91,6 +91,14 @@ pub(super) fn statement(part: &LexedPart, mut at: usize, indent: u8) -> Option<u
     }
 }
 
+/// The last token before the next comma, or before the end of the list that `at` is in.
+pub(super) fn list_item(part: &LexedPart, mut at: usize) -> usize {
+    while !part.is_end(at) && part.tag(at) != b',' {
+        at = part.next(at);
+    }
+    at - 1
+}
+
 /// The line on which a definition ends. Where indentation makes blocks, comments can be the last.
 pub(super) fn last_line(part: &LexedPart, first: usize, last: usize) -> u32 {
     let mut line = part.at(last).last_line();

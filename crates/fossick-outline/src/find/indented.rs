@@ -52,6 +52,10 @@ fn ended(part: &LexedPart, keyword: usize, kind: Kind) -> Option<Head> {
     if (part.tag(at) != WORD && kind != Kind::Function) || part.tag(at) == b'(' {
         return None;
     }
+    // Elixir works out such a name when it compiles.
+    if part.bytes(at) == b"unquote" && part.syntax.has(Form::OptionalEnd) {
+        return None;
+    }
     // A method's name can be several tokens, as in `size=` and `[]=`.
     let mut after = part.next(at);
     while kind == Kind::Function

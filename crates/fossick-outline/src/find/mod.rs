@@ -49,6 +49,8 @@ enum Scope {
     TypeGroup,
     /// An enum of C or C++.
     Enumerators,
+    /// The table that a file returns.
+    Returned,
 }
 
 #[derive(Clone, Copy)]
@@ -276,7 +278,7 @@ impl Walker<'_> {
     fn may_start_head(&self, at: usize, scope: Scope) -> bool {
         let part = self.part;
         part.role(at) != Role::Name
-            || matches!(scope, Scope::Top | Scope::TypeGroup | Scope::Enumerators)
+            || matches!(scope, Scope::Top | Scope::TypeGroup | Scope::Enumerators | Scope::Returned)
             || (scope == Scope::Members && !self.script)
             || matches!(part.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
     }
@@ -318,6 +320,7 @@ impl Walker<'_> {
             _ if function.is_some() => function,
             Scope::Top => self.top_level_head(at, place),
             Scope::Block if self.script => script_values::route(part, at, place),
+            Scope::Returned => data::returned_key(part, at, place),
             Scope::Object => script_values::exported_key(part, at, place),
             Scope::Members => self.member_head(at, place),
             _ => None,
@@ -355,6 +358,8 @@ impl Walker<'_> {
             variables::assignment(part, at)
         } else if part.syntax.has(Form::OptionalEnd) {
             variables::attribute(part, at)
+        } else if part.syntax.has(Form::BuildBlocks) {
+            data::build_block(part, at)
         } else if part.syntax.has(Form::Labels) {
             data::block(part, at, place)
         } else if part.syntax.has(Form::Commands) {
@@ -369,7 +374,7 @@ impl Walker<'_> {
         let part = self.part;
         let Body { open, last } = head.body;
         let first = match place.scope {
-            Scope::Enumerators => at,
+            Scope::Enumerators | Scope::Returned => at,
             _ => start::first_token(part, head.lead.min(at), place.from),
         };
         let start = start::first_line(part, first);
@@ -423,6 +428,11 @@ impl Walker<'_> {
             }
         }
         Some(match part.tag(at) {
+            b'(' | b'[' | b'{'
+                if part.syntax.has(Form::Assignments) && data::is_returned(part, at, place) =>
+            {
+                Scope::Returned
+            }
             b'{' if part.syntax.has(Form::Labels) && part.bytes(at - 1) == b"locals" => Scope::Top,
             b'{' if before.role == Role::BeforeType && part.syntax.has(Form::TypeValues) => {
                 Scope::Members

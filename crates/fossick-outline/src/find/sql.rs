@@ -9,7 +9,7 @@ const OBJECTS: [(Kind, &str); 5] = [
     (Kind::Struct, "table view"),
     (Kind::Function, "function procedure proc trigger aggregate"),
     (Kind::Type, "type domain"),
-    (Kind::Module, "schema database"),
+    (Kind::Module, "schema database package"),
     (Kind::Declaration, "index sequence policy rule extension"),
 ];
 
@@ -25,7 +25,7 @@ pub(super) fn statement(part: &LexedPart, verb: usize) -> Option<Head> {
         OBJECTS.iter().find(|(_, words)| is_one_of(part, at, words)).map(|it| (at, it.0))
     })?;
     let mut at = object + 1;
-    while is_one_of(part, at, "if not exists only concurrently") {
+    while is_one_of(part, at, "if not exists only concurrently nonconcurrently body") {
         at = part.next(at);
     }
     // SQL Server quotes a name with square brackets.
@@ -49,11 +49,14 @@ pub(super) fn statement(part: &LexedPart, verb: usize) -> Option<Head> {
 
 /// The `;` outside any `BEGIN … END`, or else the last token before the next statement.
 fn last_token(part: &LexedPart, verb: usize) -> Option<usize> {
-    let (mut at, mut depth) = (verb + 1, 0_usize);
+    // A package holds statements with no `BEGIN` around them.
+    let is_package = (verb + 1..=verb + 3).any(|at| is_one_of(part, at, "package"));
+    let (mut at, mut depth) = (verb + 1, usize::from(is_package));
     loop {
         let token = part.at(at);
         let is_at_margin = token.first && token.indent <= part.at(verb).indent;
-        let is_next = is_at_margin && is_one_of(part, at, "create delimiter go");
+        let is_next =
+            is_at_margin && (token.tag == b'/' || is_one_of(part, at, "create delimiter go"));
         match token.tag {
             UNMATCHED | UNREADABLE => return None,
             _ if is_next || part.is_end(at) => return Some(at - 1),

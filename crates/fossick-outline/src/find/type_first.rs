@@ -71,7 +71,10 @@ pub(super) fn function(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
     // Without a body, only its place tells a method from a call.
     let is_declared = is_c && part.tag(body.last) == b';';
     if is_declared {
-        if part.damaged && part.at(lead).indent > 0 {
+        // As in `int count GUARDED_BY(lock);`.
+        let is_attribute =
+            place.scope == Scope::Members && is_capitals(part, at) && !is_constructor;
+        if is_attribute || (part.damaged && part.at(lead).indent > 0) {
             return None;
         }
     } else if part.tag(body.open) == b';' && !(is_dart && is_constructor) {

@@ -76,7 +76,8 @@ fn is_attribute(part: &LexedPart, at: usize) -> bool {
 
 /// Whether the tokens from `lead` to `name` are a whole type, and not only `static` or `struct`.
 fn has_type(part: &LexedPart, lead: usize, name: usize) -> bool {
-    let is_tag = matches!(part.role(name - 1), Role::Defines(_));
+    let is_tag = matches!(part.role(name - 1), Role::Defines(_))
+        || (name > lead + 1 && part.role(name - 2) == Role::Defines(Kind::Class));
     // As in Dart's `final name = 1`.
     let is_implied =
         part.syntax.has(Form::Constructors) && part.is_one_of(name - 1, part.syntax.constants);
@@ -120,11 +121,8 @@ pub(super) fn enumerator(part: &LexedPart, at: usize, place: &Place) -> Option<H
     if !follows || !matches!(part.tag(at + 1), b'=' | b',' | b'}') || part.damaged {
         return None;
     }
-    let mut after = at + 1;
-    while !part.is_end(after) && part.tag(after) != b',' {
-        after = part.next(after);
-    }
-    let head = Head::new(part, Kind::Constant, at, Body { open: at + 1, last: after - 1 });
+    let head =
+        Head::new(part, Kind::Constant, at, Body { open: at + 1, last: end::list_item(part, at) });
     let has_name = matches!(place.parent_head, Some((Kind::Enum | Kind::Type, _)));
     Some(Head { is_exported: !has_name, ..head })
 }

@@ -100,6 +100,10 @@ pub(super) fn declarator(
     if matches!(part.role(at), Role::Defines(_) | Role::Modifier) && is_keyword(at) {
         return None;
     }
+    // As in Scala's `given [T]: Show[T]`, which has no name.
+    if part.tag(at) == b'[' && !is_script {
+        return None;
+    }
     let (owner, mut at) = keyword::after_receiver(part, part.after_angles(at));
     let mut names = Vec::new();
     add_names(part, at, &mut names)?;
@@ -168,9 +172,7 @@ fn add_names(part: &LexedPart, at: usize, names: &mut Vec<usize>) -> Option<()> 
     while next < part.link(at) {
         if part.tag(next) == b'=' {
             // A default value binds nothing.
-            while !part.is_end(next) && part.tag(next) != b',' {
-                next = part.next(next);
-            }
+            next = end::list_item(part, next).max(next);
         } else if part.tag(next) == WORD
             && matches!(part.tag(next + 1), b',' | b'=' | b')' | b']' | b'}')
         {
@@ -256,7 +258,7 @@ pub(super) fn assignment(part: &LexedPart, first: usize) -> Option<Head> {
     }
     let last = end::statement(part, at, part.at(first).indent)?;
     if part.role(at + 1) == Role::Defines(Kind::Function)
-        || is_import(part, at + 1)
+        || (owner.is_empty() && is_import(part, at + 1))
         || matches!(names[..], [name] if part.bytes(name) == b"_")
     {
         return None;

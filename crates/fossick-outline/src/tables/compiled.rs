@@ -46,7 +46,7 @@ pub(crate) const KOTLIN: Syntax = Syntax {
         (Role::Variable, "val var"),
         (Role::Continues, "else catch finally where"),
     ],
-    forms: &[Form::Properties],
+    forms: &[Form::Properties, Form::BuildBlocks],
     constants: "val",
     ..LIKE_C
 };
@@ -76,6 +76,7 @@ pub(crate) const RUST: Syntax = Syntax {
 pub(crate) const SCALA: Syntax = Syntax {
     block_comments: BlockComments::Nested,
     quotes: &[TRIPLE.escape(Escape::None), DOUBLE, SINGLE, BACKTICK],
+    name_bytes: "$",
     literals: &[Literal::Scala],
     blocks: Blocks::BracesAndLines,
     keywords: &[
