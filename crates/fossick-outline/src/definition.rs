@@ -43,7 +43,7 @@ pub enum Kind {
     Method,
     /// A class, a record, an actor or a Kotlin object.
     Class,
-    /// A struct or a union.
+    /// A struct, a union, a message or a table.
     Struct,
     /// An enum.
     Enum,
@@ -63,13 +63,13 @@ pub enum Kind {
     Test,
     /// A Markdown heading, with the text under it.
     Section,
-    /// A constant at the top level of a file or a module.
+    /// A constant of a file, a module or a type.
     Constant,
     /// A variable at the top level of a file or a module.
     Variable,
     /// A property with a body, or a key in a data file.
     Property,
-    /// A function or a variable of C or C++ that is defined elsewhere.
+    /// What C or C++ defines elsewhere, or an object such as SQL's index and Terraform's resource.
     Declaration,
 }
 

@@ -1,4 +1,4 @@
-//! Finds the functions, types and sections of a source file, without a parser.
+//! Finds the functions, types, constants and sections of a source file, without a parser.
 //!
 //! ```
 //! use fossick_outline::{Language, Outline};

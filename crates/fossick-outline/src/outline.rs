@@ -38,7 +38,7 @@ impl Outline {
 
     /// Gives those definitions of [`Outline::new`] that hold any of `lines`, usually in much less
     /// time. `text` is still the whole file. `parent` is an index among the definitions that are
-    /// given, and in code only they count toward [`Outline::MAX_DEFINITIONS`].
+    /// given, and except in Markdown and YAML only they count toward [`Outline::MAX_DEFINITIONS`].
     pub fn around(language: Language, text: &[u8], lines: impl IntoIterator<Item = u64>) -> Self {
         Self::of(language, text, &Wanted::lines(lines), &Stop::new(&|| false))
     }

@@ -11,13 +11,17 @@ use crate::Definition;
 /// use fossick_outline::text_on_line;
 ///
 /// assert_eq!(text_on_line("Dock::moor(String, int)"), Some("moor"));
-/// assert_eq!(text_on_line("POST /boats"), Some("/boats"));
+/// assert_eq!(text_on_line("POST /boats/:id"), Some("/boats/:id"));
 /// assert_eq!(text_on_line("::"), None);
 /// ```
 pub fn text_on_line(symbol: &str) -> Option<&str> {
     let mut name = symbol.trim();
     if let Some((callee, arguments)) = split_call(name) {
         name = first_string(arguments).unwrap_or(callee);
+    }
+    // The whole path of a route is rarer than its last part.
+    if let Some(path) = name.rsplit(' ').next().filter(|it| it.starts_with('/')) {
+        return Some(path.trim_end_matches('…'));
     }
     let separates = |it: char| it.is_whitespace() || ".:#…\u{fffd}".contains(it);
     name.rsplit(separates).find(|part| !part.is_empty())

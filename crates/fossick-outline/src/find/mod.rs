@@ -1,12 +1,13 @@
 //! Walks the tokens, and asks at each word whether a definition starts there.
 //!
-//! `start` and `end` find how far a definition reaches, and `signature` and `record` write it down.
-//! Each of the other modules knows one way to write a definition.
+//! `forms` chooses what to try. `start` and `end` find how far a definition reaches, and `signature`
+//! and `record` write it down. Each of the other modules knows one way to write a definition.
 
 mod c_types;
 mod commands;
 mod data;
 mod end;
+mod forms;
 mod indented;
 mod keyword;
 mod record;
@@ -24,7 +25,7 @@ use std::ops::Range;
 
 use crate::lex::Lexer;
 use crate::lines::Wanted;
-use crate::syntax::{Blocks, Form, Role};
+use crate::syntax::{Form, Role};
 use crate::token::{Define, LexedPart, TEXT, UNMATCHED, WORD};
 use crate::{Gap, GapCause, Kind, Outline, gap};
 use end::Body;
@@ -233,12 +234,6 @@ impl Walker<'_> {
             && !part.is_out_of_steps()
     }
 
-    fn has_variables(&self, scope: Scope) -> bool {
-        scope == Scope::Top
-            || (scope == Scope::Members && !self.script)
-            || self.part.syntax.has(Form::TypeValues)
-    }
-
     /// Records what a keyword such as `const` declares, and returns the last token of that.
     fn declaration(&mut self, keyword: usize, end: usize, place: Place) -> usize {
         let part = self.part;
@@ -274,105 +269,9 @@ impl Walker<'_> {
         if is_group { end } else { last }
     }
 
-    /// Rules out most words at little cost.
-    fn may_start_head(&self, at: usize, scope: Scope) -> bool {
-        let part = self.part;
-        part.role(at) != Role::Name
-            || matches!(scope, Scope::Top | Scope::TypeGroup | Scope::Enumerators | Scope::Returned)
-            || (scope == Scope::Members && !self.script)
-            || matches!(part.tag(at + 1), b'(' | b'<' | b'{' | b':' | b'=' | b'?' | b'!')
-    }
-
-    fn head(&self, at: usize, place: &Place) -> Option<Head> {
-        let part = self.part;
-        let by_keyword = match part.role(at) {
-            _ if place.scope == Scope::Enumerators => {
-                return typed_variables::enumerator(part, at, place);
-            }
-            Role::Name if place.scope == Scope::TypeGroup => keyword::grouped_type(part, at),
-            Role::Name if part.syntax.has(Form::Commands) => commands::function(part, at),
-            Role::Statement => sql::statement(part, at),
-            Role::Callback => test_blocks::titled_block(part, at),
-            Role::Define => variables::defined_by_call(part, at),
-            Role::Test => test_blocks::test(part, at),
-            Role::Typedef => c_types::typedef(part, at),
-            Role::Defines(kind) => match part.syntax.blocks {
-                Blocks::Indentation | Blocks::End => indented::definition(part, at, kind),
-                _ if part.syntax.has(Form::Commands) => commands::after_keyword(part, at),
-                _ => keyword::definition(part, at, kind),
-            },
-            Role::Alias => keyword::alias(part, at),
-            Role::Constructor => keyword::constructor(part, at, place),
-            _ => None,
-        };
-        let function = if by_keyword.is_some() {
-            by_keyword
-        } else if self.script {
-            script::function(part, at, place)
-        } else if self.type_first {
-            type_first::function(part, at, place)
-        } else if part.syntax.has(Form::Fields) {
-            indented::assigned_function(part, at)
-        } else {
-            None
-        };
-        match place.scope {
-            _ if function.is_some() => function,
-            Scope::Top => self.top_level_head(at, place),
-            Scope::Block if self.script => script_values::route(part, at, place),
-            Scope::Returned => data::returned_key(part, at, place),
-            Scope::Object => script_values::exported_key(part, at, place),
-            Scope::Members => self.member_head(at, place),
-            _ => None,
-        }
-    }
-
-    /// A property or a constant of a type.
-    fn member_head(&self, at: usize, place: &Place) -> Option<Head> {
-        let part = self.part;
-        let variable = if self.type_first {
-            if let Some(property) = typed_variables::property(part, at, place) {
-                return Some(property);
-            }
-            typed_variables::variable(part, at, place)
-        } else if part.syntax.has(Form::Assignments) {
-            variables::assignment(part, at)
-        } else {
-            None
-        };
-        variables::member_constant(part, variable?)
-    }
-
-    /// A definition of a form that counts only in a file or a module.
-    fn top_level_head(&self, at: usize, place: &Place) -> Option<Head> {
-        let part = self.part;
-        if self.script {
-            script_values::top_level(part, at, place)
-        } else if part.syntax.has(Form::Prototypes) {
-            type_first::macro_body(part, at, place)
-                .or_else(|| typed_variables::variable(part, at, place))
-        } else if part.syntax.has(Form::Constructors) {
-            typed_variables::property(part, at, place)
-                .or_else(|| typed_variables::variable(part, at, place))
-        } else if part.syntax.has(Form::Assignments) {
-            variables::assignment(part, at)
-        } else if part.syntax.has(Form::OptionalEnd) {
-            variables::attribute(part, at)
-        } else if part.syntax.has(Form::BuildBlocks) {
-            data::build_block(part, at)
-        } else if part.syntax.has(Form::Labels) {
-            data::block(part, at, place)
-        } else if part.syntax.has(Form::Commands) {
-            commands::variable(part, at)
-        } else {
-            None
-        }
-    }
-
     /// Records a definition that was found at the token `at`, and those inside it.
     fn define(&mut self, head: &Head, at: usize, place: Place) {
         let part = self.part;
-        let Body { open, last } = head.body;
         let first = match place.scope {
             Scope::Enumerators | Scope::Returned => at,
             _ => start::first_token(part, head.lead.min(at), place.from),
@@ -380,85 +279,42 @@ impl Walker<'_> {
         let start = start::first_line(part, first);
         self.record_defines(start, place.parent);
         self.floor = self.floor.max(start);
-        let end = end::last_line(part, first, last);
+        let end = end::last_line(part, first, head.body.last);
         let mut parent = None;
         if self.wanted.any_within(self.floor.into(), end.into()) {
             parent = self.record(head, first, end, place.parent);
         }
-        let is_braced = part.tag(open) == b'{' && part.link(open) == last;
-        let is_second_key = place.parent_head.is_some() && part.syntax.has(Form::Keys);
-        let inside =
-            if head.kind == Kind::Macro || is_second_key || part.role(at) == Role::Statement {
-                0..0
-            } else if is_braced && !head.kind.is_variable() {
-                open + 1..last
-            } else if part.tag(open) == b'{' && head.kind.has_methods() {
-                // A `;` follows, since the type is a value.
-                open + 1..part.link(open)
-            } else if part.role(at) == Role::Typedef {
-                at + 1..last
-            } else {
-                open.max(at + 1)..last + 1
-            };
         let scope = match head.kind {
             Kind::Module => Scope::Top,
-            Kind::Enum if is_braced && part.syntax.has(Form::Prototypes) => Scope::Enumerators,
+            Kind::Enum if head.body.is_braces(part) && part.syntax.has(Form::Prototypes) => {
+                Scope::Enumerators
+            }
             kind if kind == Kind::Type || kind.has_methods() => Scope::Members,
             _ => Scope::Block,
         };
         let parent_head = Some((head.kind, head.at));
-        self.walk(inside, scope, Place { parent, parent_head, ..place });
+        self.walk(self.inside(head, at, &place), scope, Place { parent, parent_head, ..place });
         self.record_defines(end, parent);
         self.floor = end;
     }
 
-    /// The scope inside a bracket that is no definition's body, unless it is to be passed over.
-    fn scope_inside(&self, at: usize, place: &Place) -> Option<Scope> {
+    /// The tokens of a definition that may hold others.
+    fn inside(&self, head: &Head, at: usize, place: &Place) -> Range<usize> {
         let part = self.part;
-        let before = part.at(at - 1);
-        if part.syntax.has(Form::Macros) {
-            if follows_macro(part, at) {
-                let holds_items =
-                    before.tag == b'!' && matches!(place.scope, Scope::Top | Scope::Members);
-                return holds_items.then_some(place.scope);
-            }
-            // As in `extern "C" {`, and in the branches of `cfg_if!`.
-            if part.tag(at) == b'{' && place.scope == Scope::Top {
-                return Some(Scope::Top);
-            }
+        let Body { open, last } = head.body;
+        let is_second_key = place.parent_head.is_some() && part.syntax.has(Form::Keys);
+        if head.kind == Kind::Macro || is_second_key || part.role(at) == Role::Statement {
+            return 0..0;
         }
-        Some(match part.tag(at) {
-            b'(' | b'[' | b'{'
-                if part.syntax.has(Form::Assignments) && data::is_returned(part, at, place) =>
-            {
-                Scope::Returned
-            }
-            b'{' if part.syntax.has(Form::Labels) && part.bytes(at - 1) == b"locals" => Scope::Top,
-            b'{' if before.role == Role::BeforeType && part.syntax.has(Form::TypeValues) => {
-                Scope::Members
-            }
-            b'{' if self.script && script_values::is_module_body(part, at, place) => Scope::Top,
-            b'{' if self.script => script::scope_inside(part, at, place),
-            // As in `extern "C" {`, and in a namespace or a struct with no name.
-            b'{' if self.type_first && before.tag == TEXT => place.scope,
-            b'{' if before.role == Role::Defines(Kind::Module) => Scope::Top,
-            b'{' if before.role == Role::Defines(Kind::Enum)
-                && part.syntax.has(Form::Prototypes)
-                && place.scope != Scope::Block =>
-            {
-                Scope::Enumerators
-            }
-            b'{' if self.type_first && type_first::follows_new(part, at) => Scope::Members,
-            b'{' if matches!(before.role, Role::Defines(_)) => Scope::Members,
-            b'{' | UNMATCHED => Scope::Block,
-            b'(' if before.role == Role::Defines(Kind::Type) && before.first => Scope::TypeGroup,
-            _ => Scope::List,
-        })
+        // A `;` follows the braces of a type that is a value.
+        let is_braced =
+            part.tag(open) == b'{' && (part.link(open) == last || head.kind.has_methods());
+        if is_braced && !head.kind.is_variable() {
+            open + 1..part.link(open)
+        } else if part.role(at) == Role::Typedef {
+            at + 1..last
+        } else {
+            open.max(at + 1)..last + 1
+        }
     }
-}
-
-/// Whether this bracket follows `name!` or `macro_rules! name`.
-fn follows_macro(part: &LexedPart, at: usize) -> bool {
-    let mark = at - 1 - usize::from(part.tag(at - 1) == WORD);
-    part.tag(mark) == b'!' && part.tag(mark - 1) == WORD && part.is_joined(mark)
 }
