@@ -6,6 +6,7 @@
 (secondary_constructor "constructor" @name) @definition
 (property_declaration (variable_declaration . (identifier) @name) [(getter (function_body)) (setter (function_body))]) @other
 (property_declaration (variable_declaration . (identifier) @name)) @variable
+(call_expression . (identifier) @name (annotated_lambda)) @allowed
 (anonymous_initializer "init" @name) @allowed
 (companion_object "companion" @name) @allowed
 

@@ -5,7 +5,8 @@
 (assignment_statement (variable_list [(identifier) (dot_index_expression)] @name)) @variable
 (variable_declaration (variable_list (identifier) @name)) @variable
 (field name: (_) @name) @allowed
-(function_call arguments: (_ . (string) @title (function_definition))) @allowed
+(function_call arguments: (_ . (string) @title)) @allowed
+(chunk (return_statement "return" @name) @allowed)
 
 (variable_declaration) @scope
 ((variable_declaration (_ (expression_list) @value)) @aside (#match? @value "^require\\b"))

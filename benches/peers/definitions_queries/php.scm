@@ -10,6 +10,8 @@
 (function_call_expression function: (_) @called
   arguments: (_ . (argument [(string) (encapsed_string)] @name))
   (#eq? @called "define")) @variable
+(program (return_statement "return" @name) @allowed)
+(array_element_initializer . (_) @name "=>") @allowed
 (property_element name: (_) @name) @allowed
 
 [(const_declaration) (expression_statement)] @scope

@@ -6,6 +6,7 @@
   (#any-of? @called "it" "test" "describe" "context" "specify" "should" "feature" "scenario")) @definition
 (call arguments: (_ . (_) @title) block: (_)) @allowed
 (call arguments: (_ . (pair key: (_) @title)) block: (_)) @allowed
+(program (call method: (_) @name block: (_)) @allowed)
 (assignment left: [(constant) (scope_resolution) (global_variable) (identifier)] @name) @variable
 
 [(module) (body_statement)] @scope

@@ -42,9 +42,9 @@ fn flat(catalog: &str, items: &[&str]) -> Project {
 
 fn nested() -> Project {
     let items = [
-        "/Title(Tides)/Dest[3 0 R/XYZ 0 78 null]/First 11 0 R/Next 13 0 R",
-        "/Title(Springs)/Dest[3 0 R/FitH 58]/Next 12 0 R",
-        "/Title(Neaps)/A<</S/GoTo/D[4 0 R/FitR 0 0 200 68]>>",
+        "/Title(Tides)/Dest[3 0 R/XYZ 0 76 null]/First 11 0 R/Next 13 0 R",
+        "/Title(Springs)/Dest[3 0 R/FitH 56]/Next 12 0 R",
+        "/Title(Neaps)/A<</S/GoTo/D[4 0 R/FitR 0 0 200 66]>>",
         "/Title(Boats)/Dest[5 0 R/Fit]",
     ];
     book("", &items)
@@ -88,13 +88,13 @@ fn without_bookmarks_the_outline_has_the_pages() {
 
 #[test]
 fn destinations_may_be_named_or_numbered() {
-    let catalog = "/Dests<</old[3 0 R/FitH 68]>>/Names<</Dests<</Kids[\
-                   <</Names[(z)[5 0 R/FitH 78]]>><</Names[(new)<</D[4 0 R/FitH 78]>>]>>]>>>>";
+    let catalog = "/Dests<</old[3 0 R/FitH 66]>>/Names<</Dests<</Kids[\
+                   <</Names[(z)[5 0 R/FitH 76]]>><</Names[(new)<</D[4 0 R/FitH 76]>>]>>]>>>>";
     let items = [
         "/Title(A)/Dest/old",
         "/Title(B)/A<</S/GoTo/D(new)>>",
         "/Title(C)/Dest(z)",
-        "/Title(D)/Dest[2/FitH 58]",
+        "/Title(D)/Dest[2/FitH 56]",
     ];
     let expected = ["4-7 A (page 1)", "8-12 B (page 2)", "13-14 C (page 3)", "15-15 D (page 3)"];
     assert_outline(&flat(catalog, &items), &expected);
