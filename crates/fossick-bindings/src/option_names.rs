@@ -28,8 +28,8 @@ pub(crate) const GLOB: &[&str] = &[
 ];
 
 pub(crate) const READ: &[&str] = &[
-    "offset", "limit", "column", "outline", "outline_rest", "pages", "format", "fold_base64",
-    "region", "encoding", "skip_agent_ignored", "budget", "timeout",
+    "offset", "limit", "column", "outline", "depth", "outline_rest", "pages", "format",
+    "fold_base64", "region", "encoding", "skip_agent_ignored", "budget", "timeout",
 ];
 
 pub(crate) const TOOLS: &[&str] = &[

@@ -17,9 +17,12 @@ pub(crate) struct Args {
     /// Read the content from standard input. FILE is then only its name
     #[arg(long)]
     stdin: bool,
-    /// Show only this definition: a name, Type.name, or the number of a line in it
+    /// Show only this definition: a name, Type.name, or the number of a line in it. With a directory, it is found in any file below
     #[arg(short, long, value_name = "NAME")]
     symbol: Option<String>,
+    /// How many levels of a directory to list
+    #[arg(short, long, value_name = "N", default_value_t = 1)]
+    depth: u64,
     /// The first line, from 1; a negative one counts from the end
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     offset: i64,
@@ -76,6 +79,7 @@ pub(crate) fn run(args: Args) -> CommandResult {
         limit: args.limit,
         column: args.column,
         symbol: args.symbol,
+        depth: args.depth,
         outline_rest: true,
         pages: args.pages,
         format: args.format.map(|format| match format {

@@ -176,8 +176,13 @@ export interface ReadOptions extends CallOptions {
   column?: number;
   /** Gives the file's definitions, or a document's headings or sections, in place of its lines. */
   outline?: boolean;
-  /** Reads only this definition: a name, `Type.name`, or a line in it. Commas separate several. */
+  /**
+   * Reads only this definition: a name, `Type.name`, or a line in it. Commas separate several.
+   * With a directory, finds it in any file below.
+   */
   symbol?: string | number;
+  /** How many levels of a directory to list. The default is 1. */
+  depth?: number;
   /** Ends a read that the budget cuts with a short outline of the rest, as the tool does. */
   outlineRest?: boolean;
   /** Replaces the long base64 data of a data URI with a short mark, as the tool does. */

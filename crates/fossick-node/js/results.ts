@@ -3,7 +3,7 @@
 /** How a call ended. After a timeout, the entries are in order but there may be gaps. */
 export type End = "complete" | "limit" | "timeout" | "cancelled";
 
-/** A function, a type, a module, a test block or a section. */
+/** A function, a type, a module, a variable, a test block or a section. */
 export interface Definition {
   /** The bare name, or the title. */
   name: string;
@@ -23,6 +23,8 @@ export interface Definition {
 
 /** A definition, or a heading, page, slide, sheet or cell of a document. */
 export interface OutlineEntry extends Definition {
+  /** The file that has it, if a directory was read. */
+  path?: string;
   /** How many entries hold this one. */
   depth: number;
 }
@@ -130,6 +132,8 @@ export interface Section {
 
 /** A line of a file, or of a document's text form. */
 export interface FileLine {
+  /** The file that has it, if a directory was read. */
+  path?: string;
   /** Its number in the whole file, unless the pages before it were not read. */
   number: number | null;
   /** With no number, escapes or line end. */
@@ -141,6 +145,7 @@ export interface FileLine {
 
 /** One entry of a directory. */
 export interface DirectoryEntry {
+  /** Its path from the directory, such as `a.ts`, or `main/java` from further down. */
   name: string;
   /** A link is not followed, and so is never a directory. */
   isDir: boolean;

@@ -78,12 +78,13 @@ test("results have the declared fields", async () => {
   const line = files[0]?.lines[0];
   const page = await engine.glob("*", { limit: 1, directories: true });
   const content = await engine.readFile("README.md", { lines: true });
+  const section = await engine.readFile(".", { symbol: "Tides", lines: true });
   const results = {
     Report: report,
     FileMatches: files[0],
     Line: { page: 1, ...line },
     Definition: line?.within,
-    OutlineEntry: (await engine.readFile("README.md", { outline: true })).outline?.[0],
+    OutlineEntry: section.outline?.[0],
     DirectoryEntry: (await engine.readFile(".")).entries?.[0],
     GlobResult: page,
     FileCount: page.remaining?.[0],
@@ -92,7 +93,7 @@ test("results have the declared fields", async () => {
     FeatureStatus: engine.status().cache,
     FileContent: content,
     FileInfo: content.file,
-    FileLine: content.lines[0],
+    FileLine: section.lines[0],
     ToolResult: await new Tools(engine).call("glob", { pattern: "*" }),
   };
   for (const [name, result] of Object.entries(results)) {

@@ -24,9 +24,11 @@ mod symbol;
 mod syntax;
 mod tables;
 mod token;
+mod words;
 
 pub use definition::{Definition, Kind};
 pub use gap::{Gap, GapCause};
 pub use language::Language;
 pub use outline::Outline;
-pub use symbol::text_on_line;
+pub use symbol::{find, text_on_line};
+pub use words::lines_of_code_with;

@@ -23,7 +23,8 @@ pub fn text_on_line(symbol: &str) -> Option<&str> {
     name.rsplit("::").flat_map(|part| part.rsplit(separates)).find(|part| !part.is_empty())
 }
 
-pub(crate) fn find<'a>(all: &'a [Definition], symbol: &str) -> Vec<&'a Definition> {
+/// [`Outline::find`](crate::Outline::find), among definitions that may be from several files.
+pub fn find<'a>(all: &'a [Definition], symbol: &str) -> Vec<&'a Definition> {
     let symbol = symbol.trim();
     let found = named(all, symbol);
     if !found.is_empty() {

@@ -90,7 +90,10 @@ pub mod path {
 pub mod optional_path {
     use crate::form::*;
 
-    pub fn serialize<S: Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        path: &Option<impl AsRef<Path>>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
         path.as_ref().map(PathForm).serialize(to)
     }
 

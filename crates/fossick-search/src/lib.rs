@@ -73,7 +73,7 @@ mod tests;
 pub use api::IndexWatcher;
 pub use api::{Engine, GlobStream, GrepStream, StoredIndex};
 #[doc(hidden)]
-pub use api::{NotCheckedOutSearch, OpenedPath, PathOpener, Threads};
+pub use api::{ListOptions, NotCheckedOutSearch, OpenedPath, PathOpener, Threads};
 pub use error::{Error, ErrorKind, Hint};
 pub use exec::{CancelToken, WorkContext};
 pub use fossick_outline::Definition;

@@ -22,6 +22,7 @@ pub mod background;
 mod budget;
 mod catalog;
 mod documents;
+mod path_role;
 mod read;
 #[doc(hidden)]
 pub mod remote;

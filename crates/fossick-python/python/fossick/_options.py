@@ -186,7 +186,12 @@ class ReadOptions(CallOptions, total=False):
     outline: bool
     """Gives the file's definitions, or a document's headings or sections, in place of its lines."""
     symbol: str | int | None
-    """Reads only this definition: a name, `Type.name`, or a line in it. Commas separate several."""
+    """Reads only this definition: a name, `Type.name`, or a line in it. Commas separate several.
+
+    With a directory, finds it in any file below.
+    """
+    depth: int
+    """How many levels of a directory to list. The default is 1."""
     outline_rest: bool
     """Ends a read that the budget cuts with a short outline of the rest, as the tool does."""
     fold_base64: bool

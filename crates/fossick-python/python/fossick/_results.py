@@ -13,7 +13,7 @@ End: TypeAlias = Literal["complete", "limit", "timeout", "cancelled"]
 
 @dataclass(slots=True)
 class Definition:
-    """A function, a type, a module, a test block or a section."""
+    """A function, a type, a module, a variable, a test block or a section."""
 
     name: str
     """The bare name, or the title."""
@@ -31,12 +31,23 @@ class Definition:
     """The text before the body, on one line."""
 
 
+class _BelowDirectory:
+    __slots__ = ()
+    path_str: str | None
+
+    @property
+    def path(self) -> Path | None:
+        """The file that has it, if a directory was read."""
+        return None if self.path_str is None else Path(self.path_str)
+
+
 @dataclass(slots=True)
-class OutlineEntry(Definition):
+class OutlineEntry(Definition, _BelowDirectory):
     """A definition, or a heading, page, slide, sheet or cell of a document."""
 
     depth: int
     """How many entries hold this one."""
+    path_str: str | None = None
 
 
 @dataclass(slots=True)
@@ -165,7 +176,7 @@ class Section:
 
 
 @dataclass(slots=True)
-class FileLine:
+class FileLine(_BelowDirectory):
     """A line of a file, or of a document's text form."""
 
     number: int | None
@@ -175,6 +186,7 @@ class FileLine:
     section: Section | None
     line_end: Literal["\n", "\r\n", ""] = "\n"
     """It is empty for a last line that has none, and for a line that is cut."""
+    path_str: str | None = None
 
 
 @dataclass(slots=True)
@@ -182,6 +194,7 @@ class DirectoryEntry:
     """One entry of a directory."""
 
     name: str
+    """Its path from the directory, such as `a.py`, or `main/java` from further down."""
     is_dir: bool
     """A link is not followed, and so is never a directory."""
     is_link: bool

@@ -24,6 +24,7 @@ mod tasks;
 mod unsearched;
 mod worktrees;
 
+pub use directory::ListOptions;
 pub use engine::Engine;
 pub use glob_stream::GlobStream;
 pub use grep_stream::GrepStream;

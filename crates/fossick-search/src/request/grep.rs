@@ -81,11 +81,11 @@ pub struct Grep {
     /// minified. A file that there is no time or memory for is counted as
     /// [`unlabelled`](crate::Skipped::unlabelled).
     pub definitions: bool,
-    /// With `definitions`: if the whole search finds at most this many lines, each streamed item
-    /// that has a definition is also [`expanded`](crate::FileMatches::expanded).
+    /// With `definitions`, which code to copy into each streamed item's
+    /// [`excerpts`](crate::FileMatches::excerpts).
     #[doc(hidden)]
     #[serde(skip)]
-    pub expanded_hits: usize,
+    pub excerpts: Option<Excerpts>,
     /// Cut a longer line to a window of this many characters around its first match.
     pub max_line_chars: Option<usize>,
     /// Fill in [`Line::matches`](crate::Line::matches), at the cost of a second look at each
@@ -164,6 +164,15 @@ pub enum GrepOutput {
     Count,
     /// Only the file's path.
     Files,
+}
+
+/// Which code grep copies from a file that has hits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Excerpts {
+    /// The definition around each hit, or the nearest part of a long one.
+    AroundHits,
+    /// Each definition whose name is on a line with a hit. The lines themselves are not labelled.
+    Defined,
 }
 
 /// Which files grep reports.
@@ -255,7 +264,7 @@ impl Grep {
             before: 0,
             after: 0,
             definitions: false,
-            expanded_hits: 0,
+            excerpts: None,
             max_line_chars: None,
             match_ranges: true,
             encoding: None,

@@ -16,6 +16,8 @@ pub use emulation::{Emulation, FileRules, IgnoreSources, TextRules};
 pub use formatter::Formatter;
 pub use fossick_text::Passages;
 pub use glob::{Glob, Ignored, Sort};
+#[doc(hidden)]
+pub use grep::Excerpts;
 pub use grep::{BinaryFiles, Case, FileChoice, FileTime, Grep, GrepOutput};
 #[doc(hidden)]
 pub use system::is_too_broad_for_root;

@@ -31,13 +31,17 @@ pub struct Directory {
     pub uncounted: Skipped,
     /// The paths in the directory, at any depth, that git tracks but has not checked out.
     pub not_checked_out: NotCheckedOut,
+    /// Whether a listing of several levels left out entries after those that were wanted.
+    #[doc(hidden)]
+    pub has_more: bool,
 }
 
 /// One entry of a directory.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DirectoryEntry {
-    /// The entry's name, without the directory's path.
+    /// The entry's name, without the directory's path. A read's listing also has entries from further
+    /// down, such as `main/java`.
     #[serde(with = "form::path")]
     pub name: PathBuf,
     /// Whether the entry is a directory. A symbolic link is not followed, and so never is one.

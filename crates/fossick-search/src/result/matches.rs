@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use fossick_outline::{Definition, Outline};
 
-use super::{OnNul, Report};
+use super::{Excerpt, OnNul, Report};
 
 /// The result of a grep: one page of matches, and a report.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -58,7 +58,7 @@ pub struct FileMatches {
     records: Vec<Record>,
     /// The definitions, such as functions and classes, that hold the lines.
     definitions: Vec<Definition>,
-    pub(crate) expanded: Option<Box<FileMatches>>,
+    pub(crate) excerpts: Option<Box<[Excerpt]>>,
 }
 
 /// A matching line, a line of context, or with `only_matching`, one match.
@@ -174,11 +174,11 @@ impl FileMatches {
         }
     }
 
-    /// The same matching lines, with the definitions that hold them as their context. See
-    /// [`Grep::expanded_hits`](crate::Grep::expanded_hits).
+    /// The code that [`Grep::excerpts`](crate::Grep::excerpts) asked for, in the order of its first
+    /// lines. `None` if the file was not outlined, or if a page has only some of its lines.
     #[doc(hidden)]
-    pub fn expanded(&self) -> Option<&Self> {
-        self.expanded.as_deref()
+    pub fn excerpts(&self) -> Option<&[Excerpt]> {
+        self.excerpts.as_deref()
     }
 
     /// The output that the request's [`Formatter`](crate::Formatter) has made, if this item is that
@@ -290,7 +290,7 @@ impl FileMatches {
             + self.replacement_bytes
             + size_of_val(self.records.as_slice())
             + self.definitions.iter().map(definition_bytes).sum::<usize>()
-            + self.expanded().map_or(0, Self::bytes)
+            + self.excerpts.iter().flatten().map(Excerpt::bytes).sum::<usize>()
     }
 }
 

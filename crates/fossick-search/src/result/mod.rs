@@ -2,6 +2,7 @@
 
 mod document_gaps;
 mod entries;
+mod excerpt;
 mod failure;
 mod files;
 mod findings;
@@ -19,6 +20,8 @@ pub use document_gaps::{DocumentGaps, UnshownMatch};
 pub use entries::{Directory, DirectoryEntry, NotCheckedOut, Placeholder};
 #[doc(hidden)]
 pub use entries::{FoundPath, Worktree};
+#[doc(hidden)]
+pub use excerpt::Excerpt;
 #[doc(hidden)]
 pub use failure::{Failure, OnNul};
 pub use files::{GlobEntry, GlobResult};

@@ -4,14 +4,13 @@
 //! without.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use fossick_outline::{Language, Outline};
 
-use super::Searcher;
-use super::expand::expanded;
+use super::{Searcher, excerpts};
 use crate::exec::{CancelToken, Stop, WorkContext};
-use crate::result::FileMatches;
+use crate::request::Excerpts;
+use crate::result::{Excerpt, FileMatches};
 
 /// The average line length above which a text counts as minified.
 const MINIFIED_LINE_BYTES: usize = 2000;
@@ -25,8 +24,8 @@ pub(super) fn is_minified(text: &[u8]) -> bool {
 }
 
 impl Searcher {
-    /// Labels each line of `found` with the definition in `text` that holds it. Returns whether
-    /// there was time and memory for that.
+    /// Labels each line of `found` with the definition in `text` that holds it, and copies the
+    /// request's excerpts. Returns whether there was time and memory for that.
     pub(super) fn label(
         &self,
         found: &mut FileMatches,
@@ -39,22 +38,21 @@ impl Searcher {
         let stop = Arc::new(Stop::new(token.clone()));
         let work = WorkContext::new(&resources.memory, &resources.compute, stop);
         let should_stop = || self.stop.is_set() || work.should_stop();
-        let lines = found.lines().map(|line| line.number).collect();
-        let outline = resources.outlines.around(language, text, lines, |lines| {
+        let lines = Vec::from_iter(found.lines().map(|line| line.number));
+        let outline = resources.outlines.around(language, text, &lines, |lines| {
             work.reserve(Outline::max_memory(text.len())).ok()?;
             Outline::stoppable(language, text, lines, &should_stop)
         });
         let Some(outline) = outline else { return false };
+        if self.request.excerpts == Some(Excerpts::Defined) {
+            found.excerpts = Some(Excerpt::of_definitions_on(&lines, &outline, text).into());
+            return true;
+        }
         if !found.set_definitions(&outline, should_stop) {
             return false;
         }
-
-        // Once the search has too many lines, no file's expansion will be used.
-        let count = found.lines().len();
-        let is_few =
-            self.labelled_lines.fetch_add(count, Relaxed) + count <= self.request.expanded_hits;
-        if is_few && found.lines().any(|line| line.within.is_some()) {
-            found.expanded = Some(Box::new(expanded(found, text, self.request.max_line_chars)));
+        if self.request.excerpts == Some(Excerpts::AroundHits) {
+            found.excerpts = Some(excerpts::around_hits(found, text).into());
         }
         true
     }

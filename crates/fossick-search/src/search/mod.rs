@@ -10,7 +10,7 @@ mod block;
 mod collect;
 mod crlf;
 mod document_cache;
-mod expand;
+mod excerpts;
 mod finder;
 mod labels;
 mod multiline;
@@ -27,7 +27,6 @@ mod worker;
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 
 use fossick_text::Encoding;
 use regex_automata::util::pool::Pool;
@@ -71,9 +70,6 @@ pub(crate) struct Searcher {
     stop: Arc<Stop>,
     /// The buffers of the threads that have served this search.
     scratches: Pool<Scratch>,
-    /// How many matching lines, in all files so far, have been given the definitions that they are
-    /// in.
-    labelled_lines: AtomicUsize,
 }
 
 impl Searcher {
@@ -107,7 +103,6 @@ impl Searcher {
             resources: resources.clone(),
             stop: stop.clone(),
             scratches: Pool::new(Scratch::default),
-            labelled_lines: AtomicUsize::new(0),
         })
     }
 

@@ -43,7 +43,7 @@ impl OutlineCache {
         &self,
         language: Language,
         text: &[u8],
-        lines: Vec<u64>,
+        lines: &[u64],
         scan: impl Fn(Option<Vec<u64>>) -> Option<Outline>,
     ) -> Option<Arc<Outline>> {
         let key = XxHash3_128::oneshot_with_seed(self.seeds.hash_one(language), text);
@@ -62,6 +62,6 @@ impl OutlineCache {
                 return Some(outline);
             }
         }
-        scan(Some(lines)).map(Arc::new)
+        scan(Some(lines.to_vec())).map(Arc::new)
     }
 }

@@ -184,9 +184,6 @@ impl Scan {
         matches.spans_lines = searcher.regex.spans_lines;
         matches.continues_file = self.is_counted;
         matches.bytes_searched = self.bytes_searched as u64;
-        if let Some(expanded) = &mut matches.expanded {
-            expanded.path.clone_from(&matches.path);
-        }
         if let Some(document) = &self.document {
             matches.set_pages(|line| document.page_of(line));
         }

@@ -1,9 +1,10 @@
 //! What was read.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use fossick_read::{Kind, Section};
-use fossick_search::{DirectoryEntry, End};
+use fossick_search::{DirectoryEntry, End, form};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{FileInfo, OutlineEntry};
@@ -25,7 +26,8 @@ pub struct FileContent {
     pub text: String,
     /// For code: the same lines, with no numbers, escapes or notes in their text.
     pub lines: Vec<FileLine>,
-    /// With `outline`, the entries that the text shows. With `symbol`, those whose lines it shows.
+    /// With `outline`, the entries that the text shows. With `symbol`, those whose lines it shows,
+    /// and for a directory also those that it lists.
     pub outline: Option<Vec<OutlineEntry>>,
     /// For a directory, the entries that the text shows.
     pub entries: Option<Vec<DirectoryEntry>>,
@@ -55,6 +57,9 @@ pub struct FileContent {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileLine {
+    /// The file that has the line, if a directory was read.
+    #[serde(skip_serializing_if = "Option::is_none", with = "form::optional_path")]
+    pub path: Option<Arc<Path>>,
     /// The line's number in the whole file, from 1. `None` if the pages before it were not read.
     pub number: Option<u64>,
     /// The line's text, with no line end. With `fold_base64`, a short mark replaces long base64 data.

@@ -1,7 +1,9 @@
 //! A directory's listing: a line for each entry, paged as a file's lines are.
 
+use std::path::Path;
+
 use fossick_read::Kind;
-use fossick_search::{Directory, DirectoryEntry, Placeholder, SkipReason};
+use fossick_search::{Directory, DirectoryEntry, ListOptions, Placeholder, SkipReason};
 
 use super::ReadFile;
 use super::event::{Event, Next, Summary};
@@ -9,17 +11,32 @@ use super::page::take_lines;
 use crate::budget::Room;
 use crate::text::{self, counted};
 
+/// The most entries for which subdirectories are listed, whatever the offset. They are held in memory.
+const MAX_WANTED_ENTRIES: usize = 200_000;
+
+/// The part of a listing that `request` needs.
+pub(super) fn options(request: &ReadFile) -> ListOptions {
+    // An offset from the end needs them all.
+    let passed = usize::try_from(request.offset).unwrap_or(usize::MAX);
+    ListOptions {
+        depth: usize::try_from(request.depth).unwrap_or(usize::MAX),
+        joins_chains: true,
+        wanted_entries: passed.saturating_add(request.max_lines()).min(MAX_WANTED_ENTRIES),
+        skips_agent_ignored: request.skip_agent_ignored,
+    }
+}
+
 pub(super) fn show(
     directory: Directory,
     request: &ReadFile,
     room: Room,
     mut send: impl FnMut(Event),
 ) -> Summary {
-    let Directory { mut entries, skipped, uncounted, not_checked_out, .. } = directory;
+    let Directory { mut entries, skipped, uncounted, not_checked_out, has_more, .. } = directory;
     let total = entries.len();
     let passed = usize::try_from(request.first_line(total as u64) - 1).unwrap_or(total);
     entries.drain(..passed.min(total));
-    let lines = take_lines(entries.iter().map(describe), request, room);
+    let lines = take_lines(indented(&entries), request, room);
     entries.truncate(lines.len());
 
     let (mut notes, mut next) = (Vec::new(), None);
@@ -34,10 +51,18 @@ pub(super) fn show(
             .push(format!("The directory has {total}; offset {} is past the end.", request.offset));
     } else if last < total {
         let (first, offset) = (passed + 1, last + 1);
+        let at_least = if has_more { "at least " } else { "" };
+        let depth = match request.depth {
+            1 => String::new(),
+            depth => format!("depth={depth} and "),
+        };
         notes.push(format!(
-            "Showing paths {first}-{last} of {total}. To go on, use offset={offset}."
+            "Showing paths {first}-{last} of {at_least}{total}. To go on, use {depth}offset={offset}."
         ));
         next = Some(Next::Line { offset: offset as u64, column: 1 });
+    }
+    if has_more && last >= MAX_WANTED_ENTRIES {
+        notes.push(format!("After {MAX_WANTED_ENTRIES} paths, no directory was gone into."));
     }
     for reason in [SkipReason::Excluded, SkipReason::Denied] {
         if skipped.count(reason) > 0 {
@@ -64,8 +89,20 @@ pub(super) fn show(
     Summary { next, own_notes: Some(notes), entries: Some(entries), ..Summary::default() }
 }
 
+/// The lines of `entries`. One whose directory is among them is indented under that, by its own name.
+fn indented(entries: &[DirectoryEntry]) -> impl Iterator<Item = String> {
+    let mut holders: Vec<&Path> = Vec::new();
+    entries.iter().map(move |entry| {
+        holders.retain(|holder| entry.name.starts_with(holder));
+        let name = holders.last().and_then(|holder| entry.name.strip_prefix(holder).ok());
+        let line = "  ".repeat(holders.len()) + &describe(entry, name.unwrap_or(&entry.name));
+        holders.push(&entry.name);
+        line
+    })
+}
+
 /// An entry's line. Each ends with a remark in parentheses, so that no name can imitate one.
-fn describe(entry: &DirectoryEntry) -> String {
+fn describe(entry: &DirectoryEntry, name: &Path) -> String {
     let mut about = Vec::new();
     if let Some(placeholder) = entry.placeholder {
         about.push(describe_placeholder(placeholder).to_owned());
@@ -84,7 +121,7 @@ fn describe(entry: &DirectoryEntry) -> String {
         about.push("ignored".to_owned());
     }
     // Joining "" adds the slash that marks a directory.
-    let name = if entry.is_dir { &entry.name.join("") } else { &entry.name };
+    let name = if entry.is_dir { &name.join("") } else { name };
     format!("{} ({})", text::path(name), about.join(", "))
 }
 

@@ -1,7 +1,7 @@
 //! What the thread that reads a file gives to the thread that renders the answer.
 
 use fossick_read::{Image, Kind, Remark};
-use fossick_search::DirectoryEntry;
+use fossick_search::{DirectoryEntry, End};
 
 use super::definitions::Rest;
 use super::select::Pages;
@@ -41,6 +41,8 @@ pub(super) struct ShownLine {
 pub(super) struct Summary {
     /// Where the next read starts, if this one was cut.
     pub(super) next: Option<Next>,
+    /// How the read ended, if `next` does not tell.
+    pub(super) end: Option<End>,
     pub(super) total_lines: Option<u64>,
     pub(super) total_pages: Option<usize>,
     /// The last line of the selected pages, if the read got that far.

@@ -14,7 +14,10 @@
 //!
 //! The first five run on one of the engine's threads, and the file streams through them. They send
 //! each finished line to the caller's thread, which renders. So a timeout keeps what was finished.
+//!
+//! A directory is listed (`directory`), or searched for the definitions that `symbol` names.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -23,7 +26,7 @@ use fossick_search::{
     CancelToken, Engine, Error, ErrorKind, FileSource, OpenedPath, Threads, WorkContext,
 };
 
-use super::definitions::{self, OutlinedText, threads_to_outline};
+use super::definitions::{self, Lookup, OutlinedText, threads_to_outline};
 use super::event::{Event, SendEvent, Summary};
 use super::page::Page;
 use super::render::{Draft, notes};
@@ -54,10 +57,19 @@ pub(crate) fn read(
     let done = open_and_run(engine, request, room, &token, fill, |event| draft.add(event));
     let summary = match done {
         Ok(Done::File(summary)) => Ok(summary),
-        Ok(Done::Directory(path)) => {
-            let listed = engine.list(&path, request.skip_agent_ignored, &token)?;
-            Ok(directory::show(listed, request, room, |event| draft.add(event)))
-        }
+        Ok(Done::Directory(dir)) => match &request.symbol {
+            Some(symbol) => {
+                let (lookup, draft) = (
+                    Lookup { engine, dir: &dir, request, token: &token },
+                    RefCell::new(&mut draft),
+                );
+                Ok(lookup.read(symbol, room, &|event| draft.borrow_mut().add(event))?)
+            }
+            None => {
+                let listed = engine.list(&dir, directory::options(request), &token)?;
+                Ok(directory::show(listed, request, room, |event| draft.add(event)))
+            }
+        },
         Err(error) => Err(error),
     };
 
@@ -99,16 +111,27 @@ pub fn outline_with_gaps(
     let token = engine.start_clock(request.timeout, request.cancel.as_ref());
     let (bytes, encoding) = (request.bytes.clone(), request.encoding.clone());
     let request = ReadFile { outline: true, bytes, encoding, ..ReadFile::new(&request.path) };
-    let outline = |file: &OpenFile, work: &WorkContext, _: SendEvent<'_>| {
-        Ok(OutlinedText::of_file(file, work).map_err(convert)?.into_entries_and_gaps())
+    with_outlined_text(engine, &request, &token, OutlinedText::listed_entries_and_gaps)
+        .map_err(|error| notes::unfinished(error, None, &request))
+}
+
+/// Outlines the file of `request`, and runs `look` on that, on one of the engine's threads.
+pub(super) fn with_outlined_text<T: Send + 'static>(
+    engine: &Engine,
+    request: &ReadFile,
+    token: &CancelToken,
+    look: impl Fn(&OutlinedText) -> T + Send + Sync + 'static,
+) -> Result<T, Error> {
+    let request = ReadFile { outline: true, ..request.clone() };
+    let outline = move |file: &OpenFile, work: &WorkContext, _: SendEvent<'_>| {
+        Ok(look(&OutlinedText::of_file(file, work).map_err(convert)?))
     };
-    match open_and_run(engine, &request, Room::new(request.budget), &token, outline, drop) {
-        Ok(Done::File(outline)) => Ok(outline),
-        Ok(Done::Directory(_)) => {
+    match open_and_run(engine, &request, Room::new(request.budget), token, outline, drop)? {
+        Done::File(result) => Ok(result),
+        Done::Directory(_) => {
             let message = format!("{:?} is a directory, not a file", request.path);
             Err(Error::new(ErrorKind::InvalidArgument, message))
         }
-        Err(error) => Err(notes::unfinished(error, None, &request)),
     }
 }
 

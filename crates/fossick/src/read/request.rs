@@ -55,8 +55,11 @@ pub struct ReadFile {
     /// They start at the line `offset`, and `limit` counts them.
     pub outline: bool,
     /// Gives the lines of the definitions with this bare or qualified name, or of the one that holds
-    /// this line number. Commas separate several. With `outline`, gives what they hold.
+    /// this line number. Commas separate several. With `outline`, gives what they hold. For a
+    /// directory, gives those definitions from any file below it, and `outline` only lists them.
     pub symbol: Option<String>,
+    /// How many levels of a directory to list. Default: 1.
+    pub depth: u64,
     /// Closes an answer that is cut with a short outline of the rest, unless it has all the lines of a
     /// `limit` that was set. The tool sets this.
     pub outline_rest: bool,
@@ -73,7 +76,7 @@ pub struct ReadFile {
     pub region: Option<Region>,
     /// A WHATWG label such as `gbk`, for text with no BOM. Default: UTF-8.
     pub encoding: Option<String>,
-    /// Makes a directory's listing only count what `.cursorignore` and its like hide. The tool sets this.
+    /// Below a directory, only counts what `.cursorignore` and its like hide. The tool sets this.
     pub skip_agent_ignored: bool,
     /// The most that the answer holds. No host stands between a read and its caller, so the default
     /// is larger than the tools': 50,000 characters and 8,000,000 bytes.
@@ -102,6 +105,7 @@ impl ReadFile {
             column: 1,
             outline: false,
             symbol: None,
+            depth: 1,
             outline_rest: false,
             pages: None,
             format: None,
@@ -121,6 +125,8 @@ impl ReadFile {
             "offset counts from 1, or from -1 for the last line"
         } else if self.limit == 0 {
             "limit must be at least 1"
+        } else if self.depth == 0 {
+            "depth must be at least 1"
         } else if self.column == 0 {
             "column counts from 1"
         } else if self.symbol.as_ref().is_some_and(|it| it.replace(',', "").trim().is_empty()) {

@@ -16,7 +16,7 @@ pub(crate) use escape::{path, short_path, shorten, with_slash};
 pub(crate) use escaped_lines::EscapedLines;
 pub use fossick_text::escape;
 pub(crate) use skips::{
-    Search, agent_ignored, skipped, unfollowed_links, unlisted, unusable_files,
+    Search, agent_ignored, skipped, skipped_source, unfollowed_links, unlisted, unusable_files,
 };
 
 /// How much of a title or a qualified name is shown: enough to know it by.

@@ -62,6 +62,28 @@ pub(crate) fn skipped(
     notes
 }
 
+/// The notes on the files that a search for definitions skipped. Those that were skipped on purpose
+/// are mentioned only if a name `is_missing`.
+pub(crate) fn skipped_source(skipped: &Skipped, is_missing: bool) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (reason, count) in skipped.iter() {
+        notes.extend(match reason {
+            SkipReason::Unreadable
+            | SkipReason::Vanished
+            | SkipReason::TooLarge
+            | SkipReason::TooDeep => Some(with_examples(skipped, reason)),
+            SkipReason::Binary => binary(skipped, false),
+            SkipReason::AgentIgnored if is_missing => Some(agent_ignored(count, true)),
+            SkipReason::Secret if is_missing => Some(secrets_beside_matches(skipped, &[])),
+            SkipReason::Excluded | SkipReason::Denied | SkipReason::Worktree if is_missing => {
+                Some(with_examples(skipped, reason))
+            }
+            _ => None,
+        });
+    }
+    notes
+}
+
 /// The note on skipped secret files, for an answer that has matches. It gives only their count,
 /// unless one of the model's `globs` asked for such a file by name.
 fn secrets_beside_matches(skipped: &Skipped, globs: &[String]) -> String {

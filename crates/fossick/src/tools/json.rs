@@ -85,7 +85,13 @@ fn write_content<M: SerializeMap>(
     write_if_some(map, "total_pages", &content.total_pages)?;
     if let Some(outline) = &content.outline {
         let entries = outline.iter().map(|it| {
-            json!({"name": it.name, "kind": it.kind, "line": it.line, "start": it.start, "end": it.end})
+            let mut entry = json!({
+                "name": it.name, "kind": it.kind, "line": it.line, "start": it.start, "end": it.end,
+            });
+            if let Some(file) = &it.path {
+                entry["path"] = path(file).into();
+            }
+            entry
         });
         map.serialize_entry("outline", &entries.collect::<Value>())?;
     }
@@ -104,6 +110,9 @@ fn write_content<M: SerializeMap>(
             content.file.as_ref().is_some_and(|it| it.line_ending == Some(LineEnding::Mixed));
         let lines = content.lines.iter().map(|it| {
             let mut line = json!({"number": it.number, "text": it.text});
+            if let Some(file) = &it.path {
+                line["path"] = path(file).into();
+            }
             if it.is_folded {
                 line["folded"] = true.into();
             }

@@ -28,6 +28,8 @@ pub(super) struct Arguments {
     )]
     #[schemars(with = "Option<String>", extend("or" = Strings::json_schema(&mut SchemaGenerator::default())))]
     symbol: Option<Strings>,
+    #[schemars(description = "Levels of a directory to list")]
+    depth: Option<u64>,
     #[schemars(description = "First line, from 1; negative counts from the end")]
     #[schemars(with = "Option<i64>", extend("or" = {"type": "array"}))]
     offset: Option<OneOrList<i64>>,
@@ -75,8 +77,9 @@ impl Tool for Arguments {
     /// The description, without the list of formats that [`adapt`](Self::adapt) puts before it.
     const DESCRIPTION: &'static str = "Use this, not cat, head, tail or ls in a shell. \
         Lines come as N→line, numbered as in grep; a cut answer says how to go on. \
-        Rather than all of a long file, read its outline, or just the definitions that you need: \
-        `{\"target_file\":\"src/app.ts\",\"symbol\":\"start,App.stop\"}`. With both outline and symbol, \
+        Rather than all of a long file, read its outline, or just the definitions that you need. \
+        Given a directory, symbol finds them in any file, with no grep first: \
+        `{\"target_file\":\".\",\"symbol\":\"start,App.stop,MAX_SIZE\"}`. With both outline and symbol, \
         a function of hundreds of lines shrinks to its steps. The last 50 lines: \
         `{\"target_file\":\"app.log\",\"offset\":-50}`.";
     const ALIASES: &'static [(&'static str, &'static str)] = &[
@@ -163,6 +166,7 @@ impl Arguments {
             limit: limit.unwrap_or(DEFAULT_LINES).min(DEFAULT_LINES),
             outline: self.outline,
             symbol: if symbols.is_empty() { None } else { Some(symbols.join(",")) },
+            depth: self.depth.filter(|&depth| depth != 0).unwrap_or(defaults.depth),
             outline_rest: true,
             format: self.format.or(default_format),
             fold_base64: true,

@@ -35,6 +35,7 @@ fn an_outline_is_nested_in_the_text_and_flat_in_the_data() {
     {
         let result = Project::new("a.py", bytes).read(json!({"outline": true}));
         let expected = [
+            "1-1 LIMIT = 3",
             "3-9 class Conn",
             "  4-6 def serve(self, port)",
             "  8-9 def close(self)",
@@ -44,7 +45,7 @@ fn an_outline_is_nested_in_the_text_and_flat_in_the_data() {
         ];
         assert_eq!(result.text, expected.join("\n"));
         let serve = json!({"name": "serve", "kind": "method", "line": 5, "start": 4, "end": 6});
-        assert_eq!(data(&result)["outline"][1], serve);
+        assert_eq!(data(&result)["outline"][2], serve);
     }
     let inside = Project::new("a.py", CODE).read(json!({"outline": true, "symbol": "Conn"}));
     assert_eq!(inside.summary, "Outlined 3 definitions");
@@ -78,8 +79,8 @@ fn a_symbol_is_a_bare_name_a_qualified_one_or_a_line() {
         assert_eq!(numbers(&project.read(json!({"symbol": several})).text), [8, 9, 11, 12]);
     }
     assert_eq!(numbers(&project.read(json!({"symbol": "close,Conn"})).text), [3, 4, 5, 6, 7, 8, 9]);
-    let outside = project.read(json!({"symbol": 1}));
-    assert!(outside.text.starts_with("[Line 1 is in no known definition. Around it:]\n1→LIMIT"));
+    let outside = project.read(json!({"symbol": 2}));
+    assert!(outside.text.starts_with("[Line 2 is in no known definition. Around it:]\n1→LIMIT"));
 }
 
 #[test]
@@ -156,8 +157,8 @@ fn a_miss_gives_near_names_and_the_lines_that_have_the_word() {
     for (symbol, words) in [
         ("clsoe", "Near names: 8-9 Conn.close."),
         ("Pool.close", "Near names: 8-9 Conn.close."),
-        ("LIMIT", "line 1 `LIMIT = 3`"),
-        ("zzz", "It has 3-9 Conn, 4-6 serve, 8-9 close, 11-12 serve."),
+        ("port", "line 6 `return port`"),
+        ("zzz", "It has 1-1 LIMIT, 3-9 Conn, 4-6 serve, 8-9 close, 11-12 serve."),
         ("13", "no line 13: it has 12 lines"),
     ] {
         let missed = project.read(json!({"symbol": symbol}));

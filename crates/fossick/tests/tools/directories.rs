@@ -93,3 +93,72 @@ fn a_link_is_not_followed_and_no_name_can_forge_an_entry() {
     }
     assert_eq!(project.call("read_file", json!({"path": "d/way"})).data["error"], "denied");
 }
+
+#[test]
+fn a_chain_of_single_directories_is_one_entry_and_one_level() {
+    let project = Project::new(&[
+        (".gitignore", "out/\n"),
+        ("main/java/net/Boat.java", ""),
+        ("main/java/net/dock/Dock.java", ""),
+        ("web/app/a.js", ""),
+        ("web/out/a.js", ""),
+    ]);
+    std::fs::create_dir_all(project.path("empty/too")).unwrap();
+    let list = |depth| project.call("read_file", json!({"target_file": ".", "depth": depth}));
+    assert_eq!(
+        list(1).text,
+        "empty/too/ (0 files)\nmain/java/net/ (2 files)\nweb/ (1 file)\n.gitignore (5 B)"
+    );
+    let expected = [
+        "empty/too/ (0 files)",
+        "main/java/net/ (2 files)",
+        "  dock/ (1 file)",
+        "  Boat.java (0 B)",
+        "web/ (1 file)",
+        "  app/ (1 file)",
+        "  out/ (ignored)",
+        ".gitignore (5 B)",
+    ];
+    assert_eq!(list(2).text, expected.join("\n"));
+    assert_eq!(list(2).data["entries"][3]["name"], "main/java/net/Boat.java");
+    list(99).says("  dock/ (1 file)\n    Dock.java (0 B)\n").says("  out/ (ignored)\n.git");
+}
+
+#[test]
+fn pages_of_several_levels_add_up_and_name_each_path_in_full_where_its_directory_is_not_shown() {
+    let files = ["a/1", "a/2", "b/1", "b/2", "c/1", "c/2", "d"].map(|path| (path, ""));
+    let project = Project::new(&files);
+    let page = |offset| {
+        project.call(
+            "read_file",
+            json!({"target_file": ".", "depth": 2, "offset": offset, "limit": 2}),
+        )
+    };
+    page(1).says("[Showing paths 1-2 of at least 6. To go on, use depth=2 and offset=3.]");
+    assert!(page(3).text.starts_with("a/2 (0 B)\nb/ (2 files)\n\n"));
+    let (mut names, mut next) = (Vec::new(), Some(1));
+    while let Some(offset) = next {
+        let data = page(offset).data;
+        names.extend(data["entries"].as_array().unwrap().iter().map(|it| it["name"].clone()));
+        next = data["next_offset"].as_i64();
+    }
+    assert_eq!(names, ["a", "a/1", "a/2", "b", "b/1", "b/2", "c", "c/1", "c/2", "d"]);
+    assert_eq!(page(-2).text, "c/2 (0 B)\nd (0 B)");
+}
+
+#[test]
+fn no_level_names_what_is_denied_or_hidden_from_models() {
+    let mut project = Project::new(&[
+        (".cursorignore", "plans/\n"),
+        ("a/vault/key", ""),
+        ("a/open/x", ""),
+        ("b/plans/x", ""),
+    ]);
+    project.deny = vec!["vault".into()];
+    for depth in [1, 9] {
+        let listed = project.call("read_file", json!({"target_file": ".", "depth": depth}));
+        listed.says("a/ (1 file)").lacks("vault").lacks("plans");
+    }
+    let file = project.call("read_file", json!({"target_file": "a/open/x", "depth": 2}));
+    file.says("depth had no effect");
+}

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod agent_ignore;
+mod anywhere;
 mod arguments;
 mod budget;
 mod context;
@@ -9,6 +10,7 @@ mod deadlines;
 mod definitions;
 mod directories;
 mod entry_point;
+mod expansion;
 mod forms;
 #[cfg(unix)]
 mod git;
@@ -133,7 +135,6 @@ impl Answer {
         self
     }
 
-    #[cfg(unix)]
     #[track_caller]
     fn lacks(&self, words: &str) -> &Self {
         assert!(!self.text.contains(words), "{words:?} is in:\n{}", self.text);

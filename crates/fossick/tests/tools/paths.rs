@@ -139,7 +139,7 @@ fn an_argument_that_cannot_apply_is_remarked_on() {
         ("a.bin", "outline", json!(true)),
         (".", "outline", json!(true)),
         ("a.bin", "symbol", json!("a")),
-        ("d", "symbol", json!("a")),
+        ("a.bin", "depth", json!(2)),
         ("d", "column", json!(2)),
         ("d", "pages", json!(2)),
         ("d", "encoding", json!("gbk")),

@@ -20,7 +20,7 @@ class Cart:
 
 #[test]
 fn the_first_hit_in_each_definition_has_a_remark() {
-    let found = Project::new(&[("c.py", CART)]).grep(json!({"pattern": "kiwi"}));
+    let found = Project::new(&[("c.py", CART)]).grep(json!({"pattern": "kiwi", "-C": 0}));
     let expected = "c.py\n1:import kiwi\n[4-6 Cart.add]\n5:        kiwi.a()\n6:        kiwi.b()\n\
         [8-10 Cart.pay]\n10:        return kiwi";
     assert_eq!(found.text, expected);
@@ -62,17 +62,21 @@ fn a_few_hits_show_their_definitions_in_the_text_alone() {
 }
 
 #[test]
-fn a_long_definition_shows_ten_lines_a_side() {
-    let shown = |body_lines: usize| {
-        let before = "    x = 1\n".repeat(30);
-        let after = "    x = 2\n".repeat(body_lines - 31);
-        let project = Project::new(&[("a.py", &format!("def f():\n{before}    kiwi\n{after}"))]);
-        let text = project.grep(json!({"pattern": "kiwi"})).text;
-        let numbers = text.lines().filter_map(|line| line.split([':', '-']).next()?.parse().ok());
-        numbers.collect::<Vec<u32>>()
-    };
-    assert_eq!(shown(59), Vec::from_iter(1..=60));
-    assert_eq!(shown(60), Vec::from_iter(22..=42));
+fn a_hit_is_never_under_the_label_of_another_definition() {
+    let text = "class A:\n    kiwi = 1\n    def f():\n        kiwi\n    kiwi\n\nprint(kiwi)\nprint(kiwi)\n";
+    let found = Project::new(&[("a.py", text)]).grep(json!({"pattern": "kiwi", "-C": 0}));
+    let expected = "a.py\n[1-5 A]\n2:    kiwi = 1\n[3-4 A.f]\n4:        kiwi\n[1-5 A]\n5:    kiwi\n\
+        [top level]\n7:print(kiwi)\n8:print(kiwi)";
+    assert_eq!(found.text, expected);
+}
+
+#[test]
+fn a_label_that_would_only_repeat_its_line_is_left_out() {
+    let text = "fn kiwi() {}\nimpl A {\n    fn kiwi() {}\n}\nfn kiwi_too() {}\n";
+    let found = Project::new(&[("a.rs", text)]).grep(json!({"pattern": "kiwi"}));
+    let expected =
+        "a.rs\n1:fn kiwi() {}\n[3-3 A.kiwi]\n3:    fn kiwi() {}\n[top level]\n5:fn kiwi_too() {}";
+    assert_eq!(found.text, expected);
 }
 
 #[test]

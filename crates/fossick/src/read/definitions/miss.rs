@@ -1,8 +1,9 @@
 //! What to say of a name that is not defined.
 
+use super::mentions::mentions;
 use super::names::{bare, dotted};
 use super::{OutlineEntry, OutlinedText};
-use crate::text::{MAX_NAME_BYTES, counted, escape, shorten};
+use crate::text::{MAX_NAME_BYTES, counted, shorten};
 
 /// How many near names are offered: enough to hold the one that was meant, and few enough to read at a glance.
 const MAX_NEAR_NAMES: usize = 5;
@@ -12,8 +13,6 @@ const MAX_ALL_NAMED: usize = 20;
 const MIN_SIMILARITY: f64 = 0.5;
 /// The most definitions that are compared with a missing name. A hint is not worth more.
 const NAMES_COMPARED: usize = 20_000;
-/// How many lines that mention the name are quoted. A constant or an import is usually among the first.
-const MAX_MENTIONS: usize = 3;
 
 pub(super) fn explain(source: &OutlinedText, name: &str) -> String {
     let mut message = format!("There is no definition {:?}", shorten(name, MAX_NAME_BYTES));
@@ -27,14 +26,16 @@ pub(super) fn explain(source: &OutlinedText, name: &str) -> String {
         let all: Vec<_> = source.entries.iter().map(OutlineEntry::short_label).collect();
         message += &format!(". It has {}.", all.join(", "));
     } else {
-        message += &format!(". outline=true lists {}.", counted(source.entries.len(), "other"));
+        message += &format!(". outline=true lists {}.", counted(source.listed().count(), "other"));
     }
     if source.entries.iter().any(|entry| entry.name == bare(&dotted)) {
         return message;
     }
-    let mentions = mentions(&source.text, bare(&dotted));
+    let mentions = mentions(source, bare(&dotted));
+    let mentions =
+        Vec::from_iter(mentions.iter().map(|it| format!("line {} {}", it.line, it.quote)));
     if !mentions.is_empty() {
-        message += &format!(" The word is first on {}.", mentions.join(", "));
+        message += &format!(" The word is on {}.", mentions.join(", "));
     }
     message
 }
@@ -59,21 +60,4 @@ fn near_names(source: &OutlinedText, wanted: &str) -> Vec<String> {
     }
     near.sort_by(|a, b| b.0.total_cmp(&a.0));
     near.iter().take(MAX_NEAR_NAMES).map(|(_, entry)| entry.label()).collect()
-}
-
-/// The first lines that have `word`, which may be a constant, a field or an import.
-fn mentions(text: &str, word: &str) -> Vec<String> {
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-    let mut mentions = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        if !word.is_empty() && line.contains(word) && line.split(is_separator).any(|it| it == word)
-        {
-            mentions
-                .push(format!("line {number} `{}`", escape(&shorten(line.trim(), MAX_NAME_BYTES))));
-        }
-        if mentions.len() == MAX_MENTIONS {
-            break;
-        }
-    }
-    mentions
 }

@@ -1,8 +1,10 @@
 //! Reading by definitions: a file's `outline`, one `symbol`, and the short outline of what a cut
 //! read has left. Each selects from an [`OutlinedText`], which is the whole text with its definitions.
 
+mod anywhere;
 mod closing;
 mod gaps;
+mod mentions;
 mod miss;
 mod names;
 mod outline;
@@ -12,10 +14,12 @@ mod steps;
 mod symbol;
 
 use std::fmt;
+use std::path::PathBuf;
 
-use fossick_search::{Error, WorkContext};
+use fossick_search::{Error, WorkContext, form};
 use serde::Serialize;
 
+pub(super) use anywhere::Lookup;
 pub(super) use closing::{Rest, TextCopy};
 pub(super) use outlined::{MAX_OUTLINED_BYTES, OutlinedText, threads_to_outline};
 
@@ -57,6 +61,9 @@ pub(super) fn read(
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct OutlineEntry {
+    /// The file that has the definition, if a directory was read.
+    #[serde(skip_serializing_if = "Option::is_none", with = "form::optional_path")]
+    pub path: Option<PathBuf>,
     /// The bare name, or the title.
     pub name: String,
     /// What the entry is, such as `function`, `class`, `section` or `sheet`.
@@ -79,6 +86,7 @@ pub struct OutlineEntry {
 impl From<&fossick_outline::Definition> for OutlineEntry {
     fn from(definition: &fossick_outline::Definition) -> Self {
         Self {
+            path: None,
             name: definition.name.clone(),
             kind: definition.kind.as_str(),
             line: definition.line,

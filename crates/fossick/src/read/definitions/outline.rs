@@ -29,7 +29,12 @@ pub(super) fn show(
     send: SendEvent<'_>,
 ) -> Result<Summary, Error> {
     let first_line = request.first_line(source.total_lines);
-    let mut entries: Vec<_> = source.entries.iter().filter(|it| it.start >= first_line).collect();
+    // A symbol may name what an outline leaves out.
+    let mut entries = match request.symbol {
+        Some(_) => Vec::from_iter(&source.entries),
+        None => Vec::from_iter(source.listed()),
+    };
+    entries.retain(|entry| entry.start >= first_line);
     let mut covered = first_line..=source.total_lines;
     if let Some(symbol) = &request.symbol {
         let ranges = symbol::select(source, symbol)?.ranges();
@@ -66,6 +71,8 @@ pub(super) fn show(
         format!("Showing {} of {} definitions, in {total}. {go_on}", lines.len(), entries.len())
     } else if source.entries.is_empty() {
         format!("It has {total}, but {}. Read it by lines, or use grep.", source.why_no_entries())
+    } else if source.listed().next().is_none() && request.symbol.is_none() {
+        format!("It has {total}, and only variables of one line each, which symbol reads by name.")
     } else if entries.is_empty() {
         format!("It has {total}, and no definition starts in the part that was asked for.")
     } else {
@@ -121,11 +128,15 @@ fn show_steps(
 }
 
 fn describe(entry: &OutlineEntry) -> String {
+    entry.indented(&short_signature(entry))
+}
+
+pub(super) fn short_signature(entry: &OutlineEntry) -> String {
     let signature = &entry.signature;
     let name_end = signature.find(&entry.name).map_or(signature.len(), |at| at + entry.name.len());
     let end = signature.floor_char_boundary(name_end + MAX_BYTES_AFTER_NAME);
     let mark = if end < signature.len() { "…" } else { "" };
-    entry.indented(&format!("{}{mark}", &signature[..end]))
+    format!("{}{mark}", &signature[..end])
 }
 
 /// A note that names the definitions which have any of `lines`, and are at least `min_depth` deep. If
@@ -138,7 +149,7 @@ pub(super) fn of_the_rest(
     let is_ahead = |entry: &&OutlineEntry| {
         entry.end >= *lines.start() && entry.start <= *lines.end() && entry.depth >= min_depth
     };
-    let mut entries: Vec<_> = source.entries.iter().filter(is_ahead).enumerate().collect();
+    let mut entries: Vec<_> = source.listed().filter(is_ahead).enumerate().collect();
     entries.sort_by_key(|(_, entry)| Reverse(entry.end - entry.start));
     let (tokens, chars) = (SHORT_OUTLINE_TOKENS, SHORT_OUTLINE_CHARS);
     let mut room = Room::new(Budget { tokens, chars, ..Budget::default() });

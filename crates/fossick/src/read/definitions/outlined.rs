@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use fossick_outline::{Definition, Gap, Language, Outline};
+use fossick_outline::{Definition, Gap, Language, Outline, lines_of_code_with};
 use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Section};
-use fossick_search::{Threads, WorkContext};
+use fossick_search::{Excerpt, Threads, WorkContext};
 use fossick_text::is_lfs_pointer;
 
-use super::names::{bare, dotted};
-use super::{OutlineEntry, gaps, sections};
+use super::{OutlineEntry, gaps, names, sections};
 use crate::read::EngineHost;
 use crate::read::pipeline::OpenFile;
 
@@ -25,6 +24,7 @@ pub(in crate::read) struct OutlinedText {
     pub(super) entries: Vec<OutlineEntry>,
     /// A document's sections, each after the number of its first line.
     pub(super) sections: Vec<(u64, Section)>,
+    language: Option<Language>,
     /// What the scanner found, if the text is in a known language.
     outline: Option<Outline>,
     /// The read's context, which holds the memory for all this and says when the call has ended.
@@ -71,15 +71,16 @@ impl OutlinedText {
             total_lines,
             entries,
             sections,
+            language,
             outline,
             work: work.clone(),
         })
     }
 
-    /// All the entries, and a remark if definitions may be missing from them.
-    pub(in crate::read) fn into_entries_and_gaps(self) -> (Vec<OutlineEntry>, Option<String>) {
-        let remark = gaps::explain(&self, 1..=self.total_lines);
-        (self.entries, remark)
+    /// The entries of an outline, and a remark if definitions may be missing from them.
+    pub(in crate::read) fn listed_entries_and_gaps(&self) -> (Vec<OutlineEntry>, Option<String>) {
+        let remark = gaps::explain(self, 1..=self.total_lines);
+        (self.listed().cloned().collect(), remark)
     }
 
     pub(super) fn gaps(&self) -> &[Gap] {
@@ -106,21 +107,33 @@ impl OutlinedText {
                 |it: &&OutlineEntry| it.name == name || it.qualified.eq_ignore_ascii_case(name);
             return self.entries.iter().filter(fits).collect();
         };
-        let mut found = outline.find(name);
-        if found.is_empty() {
-            // A type may be written as its variable is, as in `conn.serve`.
-            let dotted = dotted(name);
-            let ending = format!(".{dotted}").to_lowercase();
-            found = outline.find(bare(&dotted));
-            found.retain(|it| format!(".{}", it.qualified).to_lowercase().ends_with(&ending));
-        }
-        if found.is_empty() {
-            // It may be copied from a signature, as in `def serve` or `## Usage`.
-            found.extend(outline.definitions().iter().filter(|it| {
-                it.signature.contains(name) && name.contains(&format!(" {}", it.name))
-            }));
-        }
+        let found = names::find(outline.definitions(), name);
         found.into_iter().filter_map(|it| self.entry_of(outline, it)).collect()
+    }
+
+    /// The entries that an outline lists.
+    pub(super) fn listed(&self) -> impl Iterator<Item = &OutlineEntry> {
+        let definitions = self.outline.as_ref().map_or(&[][..], Outline::definitions);
+        let is_listed = |index: usize| definitions.get(index).is_none_or(|it| it.is_listed);
+        self.entries.iter().enumerate().filter(move |(index, _)| is_listed(*index)).map(|it| it.1)
+    }
+
+    /// The definitions that have their names on a line with one of `texts`.
+    pub(super) fn excerpts_with(&self, texts: &[String]) -> Vec<Excerpt> {
+        let Some(outline) = &self.outline else { return Vec::new() };
+        let mut lines = Vec::new();
+        for (number, line) in (1..).zip(self.text.lines()) {
+            if texts.iter().any(|text| line.contains(text)) {
+                lines.push(number);
+            }
+        }
+        Excerpt::of_definitions_on(&lines, outline, self.text.as_bytes())
+    }
+
+    /// The lines that have `word` outside comments and strings, if the language is known.
+    pub(super) fn lines_of_code_with(&self, word: &str) -> Vec<u64> {
+        let Some(language) = self.language else { return Vec::new() };
+        lines_of_code_with(language, self.text.as_bytes(), word, &|| self.work.should_stop())
     }
 
     pub(super) fn innermost(&self, line: u64) -> Option<&OutlineEntry> {

@@ -44,5 +44,5 @@ fn entry(section: &Section, first_line: &str, start: u64, end: u64) -> OutlineEn
         signature += &format!(": {title}{}", if is_cut { "…" } else { "" });
     }
     let name = if title.is_empty() { qualified.clone() } else { title.to_owned() };
-    OutlineEntry { name, kind, line: start, start, end, depth: 0, qualified, signature }
+    OutlineEntry { path: None, name, kind, line: start, start, end, depth: 0, qualified, signature }
 }

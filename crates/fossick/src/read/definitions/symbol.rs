@@ -7,7 +7,7 @@ use fossick_read::Kind;
 use fossick_search::{Error, ErrorKind};
 use fossick_text::line_end_after;
 
-use super::{OutlineEntry, OutlinedText, gaps, miss, outline};
+use super::{OutlineEntry, OutlinedText, gaps, miss, names, outline};
 use crate::read::event::{Next, Summary};
 use crate::read::page::Page;
 use crate::read::render::notes::continuation;
@@ -16,10 +16,6 @@ use crate::text::counted;
 
 /// How many lines are shown on each side of a line that is in no definition, as grep does.
 const CONTEXT_LINES: u64 = 10;
-/// The most names in one `symbol`. Each is compared with every definition.
-const MAX_NAMES: usize = 20;
-/// The longest `symbol`: more than any real name, and a bound on the search for near ones.
-const MAX_SYMBOL_BYTES: usize = 1000;
 /// How many of the definitions that did not fit are named: enough to choose from.
 const MAX_NAMED: usize = 8;
 
@@ -68,16 +64,13 @@ impl Selected<'_> {
 
 /// Finds the lines that the names in `symbol` stand for. Fails unless one of them is found.
 pub(super) fn select<'s>(source: &'s OutlinedText, symbol: &str) -> Result<Selected<'s>, Error> {
-    if symbol.len() > MAX_SYMBOL_BYTES || symbol.split(',').count() > MAX_NAMES {
-        let message =
-            format!("symbol takes at most {MAX_NAMES} names, in {MAX_SYMBOL_BYTES} bytes");
-        return Err(Error::new(ErrorKind::InvalidArgument, message));
-    }
+    let mut names = names::split(symbol)?;
     // A title may have commas in it.
-    let is_one_name = !source.find(symbol.trim()).is_empty();
-    let names = if is_one_name { vec![symbol] } else { symbol.split(',').collect() };
+    if names.len() > 1 && source.find(symbol.trim()).iter().any(|it| it.qualified.contains(',')) {
+        names = vec![symbol.trim()];
+    }
     let (mut excerpts, mut misses) = (Vec::new(), Vec::new());
-    for name in names.into_iter().map(str::trim).filter(|name| !name.is_empty()) {
+    for name in names {
         if source.work.should_stop() {
             return Err(convert(fossick_read::Error::stopped()));
         }

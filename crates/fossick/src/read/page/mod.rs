@@ -4,6 +4,7 @@ mod line;
 mod list;
 mod part;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use fossick_read::{Error, ErrorKind, Image, Section, SectionKind};
@@ -28,6 +29,8 @@ pub(super) struct Page<'a> {
     pub(super) full_room: Room,
     /// What is left of the budget.
     room: Room,
+    /// The file that the lines are from, if a directory is read.
+    path: Option<Arc<Path>>,
     section: Option<SectionStart>,
     /// How many lines the page had when the current section began.
     lines_before_section: u64,
@@ -67,6 +70,7 @@ impl<'a> Page<'a> {
             send,
             full_room: room,
             room,
+            path: None,
             section: None,
             lines_before_section: 0,
             line,
@@ -101,6 +105,11 @@ impl<'a> Page<'a> {
             Part::SectionEnd { is_blank } => self.end_section(is_blank)?,
         }
         Ok(())
+    }
+
+    /// Says which of a directory's files the next lines are from.
+    pub(super) fn set_path(&mut self, path: Arc<Path>) {
+        self.path = Some(path);
     }
 
     /// Shows whole lines from the middle of a text, under `heading`, which has its line end.
@@ -269,6 +278,7 @@ impl<'a> Page<'a> {
             _ => "",
         };
         let plain = FileLine {
+            path: self.path.clone(),
             number: shown_number,
             text: fitted.plain,
             line_end,

@@ -95,7 +95,8 @@ impl<'a> Draft<'a> {
         let (summary, end) = match result {
             Ok(summary) => {
                 notes.extend(notes::ending(&self, &summary));
-                let end = if summary.next.is_some() { End::Limit } else { End::Complete };
+                let by_next = if summary.next.is_some() { End::Limit } else { End::Complete };
+                let end = summary.end.unwrap_or(by_next);
                 (summary, end)
             }
             Err(error) => {
@@ -148,11 +149,13 @@ impl<'a> Draft<'a> {
             }
             None => (None, 1, None),
         };
+        // A directory's lines are from several files.
+        let number = |line: &FileLine| line.number.filter(|_| line.path.is_none());
         FileContent {
             kind: self.kind(),
             file,
-            first_line: self.lines.first().and_then(|line| line.number),
-            last_line: self.lines.last().and_then(|line| line.number),
+            first_line: self.lines.first().and_then(number),
+            last_line: self.lines.last().and_then(number),
             end,
             lines_read: self.lines.len(),
             pages_read: if self.kind() == Kind::Pdf { self.sections_shown() } else { 0 },

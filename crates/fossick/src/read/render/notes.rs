@@ -8,7 +8,7 @@ use fossick_search::{End, Error, ErrorKind};
 use super::{Draft, binary, unused};
 use crate::read::event::{Next, Summary};
 use crate::read::{FileLine, ReadFile};
-use crate::text::{EscapedLines, LFS_POINTER, counted, escape, shorten};
+use crate::text::{EscapedLines, LFS_POINTER, counted, escape, short_path, shorten};
 
 /// The scale below which ordinary text in a screenshot can no longer be read.
 const LEGIBLE_SCALE: f64 = 0.6;
@@ -141,7 +141,7 @@ fn how_to_go_on(next: &Next, summary: &Summary, kind: Kind, request: &ReadFile) 
         arguments.push("format=\"text\"".into());
     }
     if let Some(encoding) = &request.encoding
-        && matches!(kind, Kind::Text | Kind::Notebook)
+        && matches!(kind, Kind::Text | Kind::Notebook | Kind::Directory)
     {
         arguments.push(format!("encoding={:?}", encoding.trim()));
     }
@@ -151,10 +151,18 @@ fn how_to_go_on(next: &Next, summary: &Summary, kind: Kind, request: &ReadFile) 
 fn about_escapes(lines: &[FileLine], kind: Kind) -> Option<String> {
     let mut escaped = EscapedLines::default();
     for line in lines.iter().filter(|line| matches!(escape(&line.text), Cow::Owned(_))) {
-        let name = line.number.map_or("these lines".to_owned(), |number| format!("line {number}"));
+        let name = match (&line.path, line.number) {
+            (Some(path), Some(number)) => format!("{}:{number}", short_path(path)),
+            (None, Some(number)) => format!("line {number}"),
+            (_, None) => "these lines".to_owned(),
+        };
         escaped.add(name, &line.text);
     }
-    escaped.note(if kind == Kind::Text { Some("format=\"raw\"") } else { None })
+    escaped.note(if matches!(kind, Kind::Text | Kind::Directory) {
+        Some("format=\"raw\"")
+    } else {
+        None
+    })
 }
 
 fn about_image(image: &Image) -> Vec<String> {

@@ -11,14 +11,15 @@ pub(super) fn notes(draft: &Draft<'_>, is_rendered: bool) -> Vec<String> {
     let mut unused =
         |argument: &str, why: &str| notes.push(format!("{argument} had no effect: {why}."));
     let has_lines = kind.has_lines();
+    let is_lookup = kind == Kind::Directory && request.symbol.is_some();
     let by_definitions = has_lines && request.asks_for_definitions();
 
     if !has_lines {
         let why = format!("this is not text, but {}", with_article(kind));
         let is_paged = kind == Kind::Directory;
         for (argument, is_given) in [
-            ("outline", request.outline),
-            ("symbol", request.symbol.is_some()),
+            ("outline", request.outline && !is_lookup),
+            ("symbol", request.symbol.is_some() && !is_lookup),
             ("offset", request.offset != 1 && !is_paged),
             ("limit", request.has_limit() && !is_paged),
             ("column", request.column != 1),
@@ -41,6 +42,9 @@ pub(super) fn notes(draft: &Draft<'_>, is_rendered: bool) -> Vec<String> {
         unused("column", "an outline has whole lines");
     }
 
+    if request.depth != 1 && (kind != Kind::Directory || request.symbol.is_some()) {
+        unused("depth", "it sets the levels of a directory's listing");
+    }
     if request.pages.is_some() {
         if !matches!(kind, Kind::Pdf | Kind::Pptx | Kind::Xlsx) {
             unused("pages", "it selects PDF pages, slides or sheets");
@@ -55,7 +59,10 @@ pub(super) fn notes(draft: &Draft<'_>, is_rendered: bool) -> Vec<String> {
     {
         unused("region", "it selects a part of an image file");
     }
-    if request.encoding.is_some() && !matches!(kind, Kind::Text | Kind::Binary | Kind::Notebook) {
+    if request.encoding.is_some()
+        && !matches!(kind, Kind::Text | Kind::Binary | Kind::Notebook)
+        && !is_lookup
+    {
         unused("encoding", "it decodes plain text");
     }
     match request.format {
@@ -74,7 +81,7 @@ pub(super) fn notes(draft: &Draft<'_>, is_rendered: bool) -> Vec<String> {
         }
         _ => {}
     }
-    if request.is_raw() && !matches!(kind, Kind::Text | Kind::Binary) {
+    if request.is_raw() && !matches!(kind, Kind::Text | Kind::Binary) && !is_lookup {
         notes.push("This kind of file has no raw form.".into());
     }
     notes

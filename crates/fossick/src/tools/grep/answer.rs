@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use fossick_search::{End, FileMatches, GrepOutput, Report};
 
-use super::document_gaps;
-use super::lines::{Layout, LineWriter};
+use super::lines::LineWriter;
 use super::named_binaries;
 use super::nothing_found::nothing_found;
-use super::plan::{MAX_EXPANDED_HITS, Plan};
+use super::plan::Plan;
+use super::{document_gaps, expansion};
 use crate::text::{self, Search, counted, notes, skipped};
 use crate::tools::help::Help;
 use crate::tools::page::Page;
@@ -24,9 +24,8 @@ pub(super) struct Answer<'a> {
     page: Page,
     writer: LineWriter,
     files: Vec<FileMatches>,
-    /// The matches as the engine gave them, kept while they are few enough to be shown with their
-    /// definitions.
-    few: Vec<FileMatches>,
+    /// The matches as the engine gave them, with their excerpts, if those were asked for.
+    with_excerpts: Vec<FileMatches>,
     has_match: bool,
     /// How many lines of context were taken off the page, to make room for its first match.
     dropped: usize,
@@ -43,7 +42,7 @@ impl<'a> Answer<'a> {
             page: Page::new(tools),
             writer: LineWriter::new(plan.layout),
             files: Vec::new(),
-            few: Vec::new(),
+            with_excerpts: Vec::new(),
             has_match: false,
             dropped: 0,
             withheld: 0,
@@ -101,8 +100,8 @@ impl<'a> Answer<'a> {
             }
         }
         let all_fit = written.end == found.lines().len();
-        if self.entries() <= self.plan.request.expanded_hits {
-            self.few.push(found);
+        if self.plan.request.excerpts.is_some() {
+            self.with_excerpts.push(found);
         }
         all_fit
     }
@@ -144,17 +143,18 @@ impl<'a> Answer<'a> {
         ToolResult::new(self.page.finish(&notes), summary, data)
     }
 
-    /// The page with each hit's definition, if the hits are few and all of that fits.
+    /// The page with the code around its likeliest hits, if it has all the hits and all of that fits.
     fn expanded_page(&self, report: &Report) -> Option<(Page, LineWriter)> {
-        let is_whole = report.end == End::Complete && report.passed == 0;
-        let has_definition = self.few.iter().any(|found| found.expanded().is_some());
-        if !is_whole || self.entries() > MAX_EXPANDED_HITS || !has_definition {
+        if report.end != End::Complete || report.passed > 0 {
             return None;
         }
-        let mut page = Page::new(self.tools);
-        let mut writer = LineWriter::new(Layout { has_context: true, ..self.plan.layout });
-        for found in &self.few {
-            let found = found.expanded().unwrap_or(found);
+        let expanded = expansion::expand(&self.with_excerpts, self.tools.settings.line_chars);
+        if expanded.is_empty() {
+            return None;
+        }
+        let (mut page, mut writer) = (Page::new(self.tools), LineWriter::new(self.plan.layout));
+        for (index, found) in self.with_excerpts.iter().enumerate() {
+            let found = expanded.get(&index).unwrap_or(found);
             if writer.write(found, 0, &mut page) < found.lines().len() {
                 return None;
             }

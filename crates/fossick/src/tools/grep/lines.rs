@@ -14,7 +14,8 @@ use crate::tools::page::Page;
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) has_numbers: bool,
-    /// Whether lines of context were asked for. A gap between lines is then marked with `--`.
+    /// Whether lines of context were asked for. Every gap between lines is then marked with `--`, and
+    /// otherwise only one beside context.
     pub(super) has_context: bool,
     pub(super) has_labels: bool,
 }
@@ -29,7 +30,10 @@ pub(super) struct LineWriter {
 struct CurrentFile {
     path: PathBuf,
     last_number: u64,
+    is_after_context: bool,
     last_page: Option<u32>,
+    /// The definition of the last label, unless a later one said "top level".
+    label: Option<Span>,
     labelled: HashSet<Span>,
 }
 
@@ -44,19 +48,15 @@ impl LineWriter {
     /// Adds the lines of `found` to `page`, from the one at `first`, for as long as they fit. Returns
     /// the index after the last that did.
     pub(super) fn write(&mut self, found: &FileMatches, first: usize, page: &mut Page) -> usize {
-        let hits = found.lines().filter(|line| line.is_match && self.layout.has_labels);
+        let has_labels = self.layout.has_labels;
+        let hits = found.lines().filter(|line| line.is_match && has_labels);
         let with_hits: HashSet<_> = hits.filter_map(|line| line.within.map(span)).collect();
         let mut entry = String::new();
         for (index, line) in found.lines().enumerate().skip(first) {
             entry.clear();
             let file = self.write_heading(&mut entry, &found.path, line);
-            // The label goes above any context too, so that it does not break up the code.
-            if let Some(within) = line.within
-                && with_hits.contains(&span(within))
-                && file.labelled.insert(span(within))
-            {
-                let label = definition_label(within.start, within.end, &within.qualified);
-                let _ = writeln!(entry, "[{label}]");
+            if has_labels {
+                file.write_label(&mut entry, line, &with_hits);
             }
             let text = line.text();
             let shown = escape(&text);
@@ -85,10 +85,17 @@ impl LineWriter {
         }
         let file = self.file.get_or_insert_with(|| {
             let _ = writeln!(entry, "{}", text::path(path));
-            let (path, labelled) = (path.to_owned(), HashSet::new());
-            CurrentFile { path, last_number: line.number, last_page: None, labelled }
+            CurrentFile {
+                path: path.to_owned(),
+                last_number: line.number,
+                is_after_context: false,
+                last_page: None,
+                label: None,
+                labelled: HashSet::new(),
+            }
         });
-        if self.layout.has_context && file.last_number + 1 < line.number {
+        let is_beside_context = file.is_after_context || !line.is_match;
+        if (self.layout.has_context || is_beside_context) && file.last_number + 1 < line.number {
             entry.push_str("--\n");
         }
         if let Some(page) = line.page
@@ -97,6 +104,7 @@ impl LineWriter {
             let _ = writeln!(entry, "[{} {page}]", page_noun(path));
         }
         (file.last_number, file.last_page) = (line.number, line.page);
+        file.is_after_context = !line.is_match;
         file
     }
 
@@ -111,6 +119,32 @@ impl LineWriter {
         write_cut_mark(entry, line.cut_after);
         entry.push('\n');
     }
+}
+
+impl CurrentFile {
+    /// Writes a label, if `line` needs one. `with_hits` are the definitions that have hits.
+    fn write_label(&mut self, entry: &mut String, line: Line<'_>, with_hits: &HashSet<Span>) {
+        let within = line.within.filter(|it| is_worth_a_label(it));
+        let new = within.map(span);
+        if new == self.label {
+            return;
+        }
+        // The first label of a definition goes above its context too, so that it does not break up the code.
+        let is_first = new.is_some_and(|it| with_hits.contains(&it) && self.labelled.insert(it));
+        if !is_first && !line.is_match {
+            return;
+        }
+        self.label = new;
+        let _ = match within {
+            Some(it) => writeln!(entry, "[{}]", definition_label(it.start, it.end, &it.qualified)),
+            None => writeln!(entry, "[top level]"),
+        };
+    }
+}
+
+/// A label would only repeat a line that is a whole constant, say.
+fn is_worth_a_label(definition: &Definition) -> bool {
+    definition.start < definition.end || definition.qualified != definition.name
 }
 
 fn span(definition: &Definition) -> Span {

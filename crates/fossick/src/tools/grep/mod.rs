@@ -3,6 +3,7 @@
 
 mod answer;
 mod document_gaps;
+mod expansion;
 mod lines;
 mod named_binaries;
 mod nothing_found;
@@ -100,8 +101,8 @@ const FILES_BY_DEFAULT: &str = " output_mode: content shows lines, count counts 
 const CONTENT_BY_DEFAULT: &str = " output_mode: content (default) shows lines, count counts them, \
     and files_with_matches lists paths.";
 const LABELS: &str = " Lines come under [first-last name] of their function or type.";
-const EXPANSION: &str = " Up to 3 hits also show its code, so a definition needs no context.";
-const EXPANSION_ALONE: &str = " Up to 3 hits show the code of their function or type.";
+const EXPANSION: &str = " Up to 3 definitions also show their code, so need no context: those \
+    whose name matches, or that hold the most alternatives of a|b|c.";
 
 impl Tool for Arguments {
     const NAME: &'static str = "grep";
@@ -145,7 +146,7 @@ impl Tool for Arguments {
             *description += LABELS;
         }
         if settings.expand_definitions {
-            *description += if settings.label_definitions { EXPANSION } else { EXPANSION_ALONE };
+            *description += EXPANSION;
         }
         if let Some(properties) = schema["properties"].as_object_mut() {
             properties.retain(|name, _| !UNDECLARED.contains(&name.as_str()));

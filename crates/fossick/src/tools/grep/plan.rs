@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use fossick_search::{
-    Case, End, Error, ErrorKind, FILE_TYPES_PER_CALL, Grep, GrepOutput, Report, SkipReason, Sort,
-    file_type_named,
+    Case, End, Error, ErrorKind, Excerpts, FILE_TYPES_PER_CALL, Grep, GrepOutput, Report,
+    SkipReason, Sort, file_type_named,
 };
 
 use super::lines::Layout;
@@ -23,9 +23,6 @@ const DEFAULT_FILES: usize = 500;
 /// The caps on `head_limit`. More entries would rarely fit on a page.
 const MAX_LINES: usize = 2000;
 const MAX_FILES: usize = 10_000;
-/// The most hits that are shown with the code of their definitions. With more, a model is more
-/// likely surveying than reading.
-pub(super) const MAX_EXPANDED_HITS: usize = 3;
 /// How much of an argument a remark quotes.
 const MAX_QUOTE_BYTES: usize = 80;
 
@@ -95,7 +92,7 @@ impl Plan {
             before,
             after,
             definitions: settings.label_definitions || may_expand,
-            expanded_hits: if may_expand { MAX_EXPANDED_HITS } else { 0 },
+            excerpts: if may_expand { Some(Excerpts::AroundHits) } else { None },
             max_line_chars: Some(settings.line_chars),
             encoding: arguments.encoding,
             no_ignore: arguments.no_ignore,

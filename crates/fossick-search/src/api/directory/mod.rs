@@ -1,4 +1,7 @@
-//! Listing one directory, with its files' sizes and its subdirectories' numbers of files.
+//! Listing a directory, with its files' sizes and its subdirectories' numbers of files.
+
+mod counts;
+mod tree;
 
 use std::io;
 use std::path::Path;
@@ -18,6 +21,21 @@ use crate::request::{Glob, Ignored, Sort};
 use crate::result::{Directory, DirectoryEntry, End, Placeholder, SkipReason, Skipped};
 use crate::select::{FileOpener, Scope, SelectedFile};
 use crate::sys::Kind;
+use counts::FileCounts;
+use tree::Tree;
+
+/// What a listing holds.
+#[derive(Clone, Copy, Debug)]
+pub struct ListOptions {
+    /// How many levels of entries, from 1.
+    pub depth: usize,
+    /// Whether a chain of directories that each hold only the next is one entry, and one level.
+    pub joins_chains: bool,
+    /// How many entries the caller will look at. Later subdirectories are not gone into.
+    pub wanted_entries: usize,
+    /// Whether what `.cursorignore` and its like hide is only counted.
+    pub skips_agent_ignored: bool,
+}
 
 impl Engine {
     /// Lists what a walk would meet in the directory `path`, ignored entries included. Denied and
@@ -40,45 +58,53 @@ impl Engine {
         if !found.is_dir {
             return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
         }
-        self.list(&found.path, false, &token)
+        let options = ListOptions {
+            depth: 1,
+            joins_chains: false,
+            wanted_entries: usize::MAX,
+            skips_agent_ignored: false,
+        };
+        self.list(&found.path, options, &token)
     }
 
-    /// [`list_directory`](Self::list_directory) for a `dir` that is spelled as results spell it. With
-    /// `skips_agent_ignored`, what `.cursorignore` and its like hide is only counted.
+    /// [`list_directory`](Self::list_directory) for a `dir` that is spelled as results spell it.
+    /// Each subdirectory is followed by the entries below it, whose names are relative to `dir`.
     #[doc(hidden)]
     pub fn list(
         &self,
         dir: &Path,
-        skips_agent_ignored: bool,
+        options: ListOptions,
         token: &CancelToken,
     ) -> Result<Directory, Error> {
-        let stop = self.new_stop(None, Some(token));
-        let scope = Scope::of_entries(dir, skips_agent_ignored);
-        let not_checked_out = self.not_checked_out(scope.clone(), stop.for_part());
-        let (selected, skipped) = self.select_entries(dir, scope, stop.for_part())?;
-        let mut entries =
-            self.on_worker(token, move |policy| describe(policy, &selected, &stop))?;
+        let scope = Scope::of_entries(dir, options.skips_agent_ignored);
+        let not_checked_out = self.not_checked_out(scope, self.new_stop(None, Some(token)));
+        let (entries, skipped) = self.entries_of(dir, options, token)?;
         let not_checked_out = not_checked_out.wait().unwrap_or_default();
-        let mut uncounted = Skipped::default();
+        let (mut counts, mut uncounted) = (FileCounts::default(), Skipped::default());
         if entries.iter().any(|entry| entry.is_dir && !entry.ignored) {
-            let mut files = self.survey(dir, skips_agent_ignored, token);
-            count_files(&mut entries, dir, &mut files);
+            let mut files = self.survey(dir, options.skips_agent_ignored, token);
+            counts = FileCounts::of(dir, &mut files);
             uncounted = files.report().skipped;
         }
-        for (paths, placeholder) in [
-            (&not_checked_out.submodules, Placeholder::Submodule),
-            (uncounted.unlisted_directories(), Placeholder::Unreadable),
-        ] {
-            for (path, _) in paths.iter() {
-                if let Ok(name) = path.strip_prefix(dir)
-                    && let Ok(at) = entries.binary_search_by(|entry| entry.name.as_path().cmp(name))
-                {
-                    (entries[at].placeholder, entries[at].files) = (Some(placeholder), None);
-                }
-            }
-        }
-        entries.sort_by_key(|entry| !entry.is_dir);
-        Ok(Directory { entries, skipped, uncounted, not_checked_out })
+        let listed =
+            Directory { entries: Vec::new(), skipped, uncounted, not_checked_out, has_more: false };
+        let mut tree = Tree { engine: self, dir, options, token, counts, listed };
+        tree.add(Path::new(""), entries, options.depth.saturating_sub(1))?;
+        Ok(tree.listed)
+    }
+
+    /// The entries of `dir` itself, in the order of their names, and those that are left out.
+    fn entries_of(
+        &self,
+        dir: &Path,
+        options: ListOptions,
+        token: &CancelToken,
+    ) -> Result<(Vec<DirectoryEntry>, Skipped), Error> {
+        let stop = self.new_stop(None, Some(token));
+        let scope = Scope::of_entries(dir, options.skips_agent_ignored);
+        let (selected, skipped) = self.select_entries(dir, scope, stop.for_part())?;
+        let entries = self.on_worker(token, move |policy| describe(policy, &selected, &stop))?;
+        Ok((entries, skipped))
     }
 
     /// The first 200,000 files under `dir` that are not ignored, in the order of their paths.
@@ -155,55 +181,4 @@ fn describe(
         });
     }
     Ok(entries)
-}
-
-/// Gives each subdirectory in `entries` its number of `files`. Both lists are of what is under `dir`,
-/// in the order of their paths.
-fn count_files(entries: &mut [DirectoryEntry], dir: &Path, files: &mut GlobStream) {
-    let mut counts = vec![0; entries.len()];
-    let mut reached = 0;
-    for file in files.by_ref() {
-        let Ok(file) = file else { return };
-        let Some(name) = file.path.strip_prefix(dir).ok().and_then(|it| it.iter().next()) else {
-            continue;
-        };
-        while entries.get(reached).is_some_and(|entry| entry.name.as_os_str() < name) {
-            reached += 1;
-        }
-        if entries.get(reached).is_some_and(|entry| entry.name == name) {
-            counts[reached] += 1;
-        }
-    }
-    let counted = match files.report().end {
-        End::Complete => entries.len(),
-        End::Limit => reached,
-        // An unfinished walk has gaps.
-        End::Timeout | End::Cancelled => 0,
-    };
-    for (entry, count) in entries[..counted].iter_mut().zip(counts) {
-        if entry.is_dir && !entry.ignored {
-            entry.files = Some(count);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_count_that_stops_early_gives_no_number_for_what_it_did_not_finish() {
-        let root = tempfile::tempdir().unwrap();
-        for dir in ["a", "b", "c"].map(|name| root.path().join(name)) {
-            std::fs::create_dir(&dir).unwrap();
-            std::fs::write(dir.join("1"), "").unwrap();
-            std::fs::write(dir.join("2"), "").unwrap();
-        }
-        let (engine, dir) = (Engine::new(root.path()).unwrap(), Path::new(""));
-        let mut entries = engine.list_directory(dir, None, None).unwrap().entries;
-        entries.iter_mut().for_each(|entry| entry.files = None);
-        let three = Glob { sort: Sort::Path, limit: Some(3), ..Glob::new("**") };
-        count_files(&mut entries, dir, &mut engine.glob_stream(&three));
-        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.files)), [Some(2), None, None]);
-    }
 }

@@ -1,0 +1,228 @@
+//! Finding the definitions of some names in a directory's files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fossick_outline::{Definition, Language};
+use fossick_search::{End, Error, ErrorKind, Excerpt, Excerpts, FileMatches, Grep, Report};
+
+use super::{Found, Lookup};
+use crate::path_role::PathRole;
+use crate::read::ReadFile;
+use crate::read::definitions::names;
+use crate::read::pipeline::with_outlined_text;
+use crate::text::{counted, list, short_path, skipped_source};
+
+/// The most definitions that are kept of one name, which bounds the memory of a call.
+const MAX_FOUND: usize = 20_000;
+/// The most bytes of code that are kept until it is known which is to be shown.
+const MAX_KEPT_BYTES: usize = 16 << 20;
+/// The average length of a line above which code counts as minified, and is only listed.
+const MINIFIED_LINE_BYTES: u64 = 2000;
+/// How many definitions of a name are enough to show that it is in an ignored dependency.
+pub(super) const ENOUGH_IGNORED: usize = 3;
+/// How many of the files that mention a name are kept, to quote from if it has no definition.
+const MAX_MENTIONING: usize = 6;
+/// How many of the files that could not be outlined are named.
+const MAX_NAMED_FAILURES: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Files {
+    Unignored,
+    /// Ignored files too, as an extra, and only until each name has a few definitions.
+    All,
+}
+
+pub(super) struct Results<'n> {
+    pub(super) names: Vec<Name<'n>>,
+    pub(super) report: Report,
+    /// The source files that have a name, but could not be outlined.
+    failures: Vec<PathBuf>,
+    kept_bytes: usize,
+}
+
+/// What was found of one name.
+pub(super) struct Name<'n> {
+    pub(super) name: &'n str,
+    texts: Vec<String>,
+    /// The definitions, in the order of their paths.
+    pub(super) found: Vec<Found>,
+    /// The first definitions that have the bare name, but belong to something else.
+    pub(super) near: Vec<Found>,
+    /// The first files that have the word, source before tests.
+    pub(super) mentioning: Vec<(PathRole, PathBuf)>,
+}
+
+impl Lookup<'_> {
+    pub(super) fn search<'n>(&self, names: &[&'n str], files: Files) -> Result<Results<'n>, Error> {
+        let token = if files == Files::All { self.token.for_extra() } else { self.token.clone() };
+        let names = Vec::from_iter(names.iter().map(|&name| Name::new(name)));
+        let patterns = Vec::from_iter(names.iter().flat_map(|name| name.texts.clone()));
+        if patterns.is_empty() {
+            return Err(Error::new(ErrorKind::InvalidArgument, "symbol must be a name"));
+        }
+        let is_word = |text: &String| text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let mut stream = self.engine.grep_stream(&Grep {
+            word: patterns.iter().all(is_word),
+            patterns,
+            paths: vec![self.dir.to_owned()],
+            literal: true,
+            definitions: true,
+            excerpts: Some(Excerpts::Defined),
+            encoding: self.request.encoding.clone(),
+            no_ignore: files == Files::All,
+            skip_secrets: true,
+            skip_agent_ignored: self.request.skip_agent_ignored,
+            skip_worktrees: true,
+            cancel: Some(token.clone()),
+            ..Grep::new("")
+        });
+        let mut results =
+            Results { names, report: Report::default(), failures: Vec::new(), kept_bytes: 0 };
+        let mut not_outlined: Vec<PathBuf> = Vec::new();
+        for file in stream.by_ref() {
+            let file = match file {
+                Err(error) if error.kind() == ErrorKind::Timeout => break,
+                file => file?,
+            };
+            results.names.iter_mut().for_each(|name| name.add_mention(&file));
+            if let Some(excerpts) = file.excerpts() {
+                results.add(&file.path, excerpts);
+            } else if Language::of_path(&file.path).is_some()
+                && not_outlined.last() != Some(&file.path)
+            {
+                not_outlined.push(file.path);
+            }
+            if files == Files::All
+                && results.names.iter().all(|it| it.found.len() >= ENOUGH_IGNORED)
+            {
+                break;
+            }
+        }
+        results.report = stream.report();
+        drop(stream);
+
+        // A search does not outline a file that is very large or minified, but a read does.
+        for path in not_outlined {
+            let request =
+                ReadFile { encoding: self.request.encoding.clone(), ..ReadFile::new(&path) };
+            let texts = Vec::from_iter(results.names.iter().flat_map(|name| name.texts.clone()));
+            let read = with_outlined_text(self.engine, &request, &token, move |source| {
+                source.excerpts_with(&texts)
+            });
+            match read {
+                Ok(excerpts) => results.add(&path, &excerpts),
+                Err(error) if error.kind() == ErrorKind::Timeout => {
+                    results.report.end = End::Timeout
+                }
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(_) => results.failures.push(path),
+            }
+        }
+        results.finish();
+        Ok(results)
+    }
+}
+
+impl Results<'_> {
+    /// Adds those of one file's `excerpts` that define a name.
+    fn add(&mut self, path: &Path, excerpts: &[Excerpt]) {
+        if excerpts.is_empty() {
+            return;
+        }
+        let path = Arc::<Path>::from(path);
+        let definitions: Vec<Definition> =
+            excerpts.iter().filter_map(|it| it.definition.as_deref().cloned()).collect();
+        for name in &mut self.names {
+            let fitting = names::find(&definitions, name.name);
+            for (definition, excerpt) in definitions.iter().zip(excerpts) {
+                let mut found =
+                    Found { path: path.clone(), definition: definition.clone(), text: None };
+                if fitting.iter().any(|it| std::ptr::eq(*it, definition)) {
+                    if is_readable(excerpt) && self.kept_bytes < MAX_KEPT_BYTES {
+                        self.kept_bytes += excerpt.text.len();
+                        found.text = Some(String::from_utf8_lossy(&excerpt.text).into());
+                    }
+                    if name.found.len() < MAX_FOUND {
+                        name.found.push(found);
+                    }
+                } else if name.texts.contains(&definition.name) && name.near.len() < MAX_MENTIONING
+                {
+                    name.near.push(found);
+                }
+            }
+        }
+    }
+
+    fn finish(&mut self) {
+        // The walk may learn too late that a file is secret, from a link to it.
+        let secrets = Vec::from_iter(self.report.skipped.missed_secrets());
+        self.failures.retain(|path| !secrets.contains(&path.as_path()));
+        for name in &mut self.names {
+            name.found.retain(|it| !secrets.contains(&&*it.path));
+            name.near.retain(|it| !secrets.contains(&&*it.path));
+            name.mentioning.retain(|(_, path)| !secrets.contains(&path.as_path()));
+            name.found.sort_by(|a, b| a.path.cmp(&b.path));
+            name.keep_closest();
+        }
+    }
+
+    /// The notes on what the search left out.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.report.end == End::Timeout {
+            notes.push("The search timed out, so there may be further definitions.".to_owned());
+        }
+        for name in self.names.iter().filter(|name| name.found.len() == MAX_FOUND) {
+            notes.push(format!("Only the first {MAX_FOUND} of {:?} are counted.", name.name));
+        }
+        let is_missing = self.names.iter().any(|name| name.found.is_empty());
+        notes.extend(skipped_source(&self.report.skipped, is_missing));
+        if !self.failures.is_empty() {
+            let paths = self.failures.iter().take(MAX_NAMED_FAILURES).map(|path| short_path(path));
+            notes.push(format!(
+                "Could not outline {} with the word: {}. Use grep there.",
+                counted(self.failures.len(), "file"),
+                list(paths, self.failures.len()),
+            ));
+        }
+        notes
+    }
+}
+
+/// Whether `excerpt` has its text, and that is not minified.
+fn is_readable(excerpt: &Excerpt) -> bool {
+    let lines = excerpt.lines.end() + 1 - excerpt.lines.start();
+    (1..=lines * MINIFIED_LINE_BYTES).contains(&(excerpt.text.len() as u64))
+}
+
+impl<'n> Name<'n> {
+    fn new(name: &'n str) -> Self {
+        let texts = names::texts_to_search(name);
+        Self { name, texts, found: Vec::new(), near: Vec::new(), mentioning: Vec::new() }
+    }
+
+    fn add_mention(&mut self, file: &FileMatches) {
+        let is_full = self.mentioning.len() == MAX_MENTIONING;
+        let worst = self.mentioning.last().map(|(role, _)| *role);
+        if !self.found.is_empty() || (is_full && worst == Some(PathRole::Source)) {
+            return;
+        }
+        let has_word = |line: &str| self.texts.iter().any(|text| line.contains(text));
+        let entry = (PathRole::of(&file.path), file.path.clone());
+        if file.lines().any(|line| has_word(&line.text()))
+            && let Err(at) = self.mentioning.binary_search(&entry)
+        {
+            self.mentioning.insert(at, entry);
+            self.mentioning.truncate(MAX_MENTIONING);
+        }
+    }
+
+    /// Keeps the definitions that fit best. Each file gave its own best, such as the nearest overload.
+    fn keep_closest(&mut self) {
+        let definitions = Vec::from_iter(self.found.iter().map(|it| it.definition.clone()));
+        let closest = names::find(&definitions, self.name);
+        let indexes = closest.into_iter().filter_map(|it| definitions.element_offset(it));
+        self.found = indexes.map(|index| self.found[index].clone()).collect();
+    }
+}

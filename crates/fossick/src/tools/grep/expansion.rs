@@ -1,0 +1,193 @@
+//! Showing the code around the hits that a model would otherwise read with its next call.
+//!
+//! The rule comes from public transcripts: see "What is read next" in the manual's figures.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use fossick_search::{Definition, Excerpt, FileMatches, Line};
+use fossick_text::without_line_end;
+
+use crate::path_role::PathRole;
+use crate::text::escape;
+
+/// The most excerpts that are shown.
+const MAX_SHOWN: usize = 3;
+/// Among more excerpts than this, one is shown only if something sets it apart. The model is then
+/// more likely surveying than reading.
+const FEW: usize = 6;
+/// The most bytes that the excerpts add to an answer.
+const MAX_BYTES: usize = 4000;
+/// What a line takes besides its text, and an excerpt besides its lines, at most.
+const LINE_BYTES: usize = "1000000-\n".len();
+const EXCERPT_BYTES: usize = "--\n--\n".len();
+
+/// An excerpt, with its hits.
+struct Candidate<'a> {
+    /// The index of the file.
+    file: usize,
+    role: PathRole,
+    excerpt: &'a Excerpt,
+    within: &'a Definition,
+    hits: Vec<Line<'a>>,
+    name_match: NameMatch,
+    /// How many different texts were matched. A model ranks for us by writing alternatives.
+    alternatives: usize,
+}
+
+/// How much of its definition's name a hit matches.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum NameMatch {
+    None,
+    Part,
+    Whole,
+}
+
+/// Copies of some of `files`, by their indexes, with the code around the likeliest hits as context.
+/// A line of context keeps its first `line_chars` characters.
+pub(super) fn expand(files: &[FileMatches], line_chars: usize) -> BTreeMap<usize, FileMatches> {
+    let mut context: BTreeMap<usize, BTreeMap<u64, Context<'_>>> = BTreeMap::new();
+    let mut bytes_left = MAX_BYTES;
+    for candidate in likeliest(files) {
+        let is_first = context.is_empty();
+        let lines = candidate.context(line_chars);
+        bytes_left = bytes_left.saturating_sub(EXCERPT_BYTES);
+        // Only the best is worth showing in part.
+        if !is_first && lines.iter().map(Context::bytes).sum::<usize>() > bytes_left {
+            continue;
+        }
+        let of_file = context.entry(candidate.file).or_default();
+        for line in lines {
+            let Some(left) = bytes_left.checked_sub(line.bytes()) else { break };
+            bytes_left = left;
+            // A method's excerpt may lie inside that of its class.
+            if of_file.get(&line.number).is_none_or(|it| it.within.depth < line.within.depth) {
+                of_file.insert(line.number, line);
+            }
+        }
+    }
+    context.into_iter().map(|(file, lines)| (file, with_context(&files[file], &lines))).collect()
+}
+
+fn likeliest(files: &[FileMatches]) -> Vec<Candidate<'_>> {
+    let mut candidates = Vec::new();
+    for (index, found) in files.iter().enumerate() {
+        let excerpts = found.excerpts().unwrap_or_default();
+        if excerpts.is_empty() {
+            continue;
+        }
+        let (role, hits) = (PathRole::of(&found.path), Vec::from_iter(found.lines()));
+        candidates.extend(excerpts.iter().filter_map(|it| Candidate::new(index, role, it, &hits)));
+    }
+    if candidates.len() > MAX_SHOWN {
+        let best_role = candidates.iter().map(|it| it.role).min();
+        candidates.retain(|it| Some(it.role) == best_role);
+    }
+    if candidates.len() > FEW {
+        candidates.retain(|it| it.name_match != NameMatch::None || it.alternatives > 1);
+    }
+    candidates
+        .sort_by_key(|it| (it.role, Reverse((it.name_match, it.alternatives, it.hits.len()))));
+    candidates.truncate(MAX_SHOWN);
+    candidates
+}
+
+impl<'a> Candidate<'a> {
+    /// `None` if the excerpt has no text. `all_hits` are those of the whole file.
+    fn new(
+        file: usize,
+        role: PathRole,
+        excerpt: &'a Excerpt,
+        all_hits: &[Line<'a>],
+    ) -> Option<Self> {
+        if excerpt.text.is_empty() {
+            return None;
+        }
+        let first = all_hits.partition_point(|hit| hit.number < *excerpt.lines.start());
+        let end = all_hits.partition_point(|hit| hit.number <= *excerpt.lines.end());
+        let hits = all_hits[first..end].to_vec();
+        let within = hits.iter().filter_map(|hit| hit.within).min_by_key(|it| it.depth)?;
+        let on_its_line = hits.iter().filter(|hit| hit.number == within.line);
+        let name_match = on_its_line.map(|hit| name_match(hit, &within.name)).max();
+
+        let mut texts = Vec::new();
+        for hit in &hits {
+            texts.extend(hit.matches.iter().map(|it| hit.bytes[it.clone()].to_ascii_lowercase()));
+        }
+        texts.sort_unstable();
+        texts.dedup();
+        let name_match = name_match.unwrap_or(NameMatch::None);
+        Some(Self { file, role, excerpt, within, hits, name_match, alternatives: texts.len() })
+    }
+
+    /// The excerpt's lines that are not hits, the nearest to a hit first.
+    fn context(&self, line_chars: usize) -> Vec<Context<'a>> {
+        let mut lines = Vec::new();
+        let texts = self.excerpt.text.split_inclusive(|&byte| byte == b'\n');
+        for (number, text) in self.excerpt.lines.clone().zip(texts) {
+            if self.hits.binary_search_by_key(&number, |hit| hit.number).is_err() {
+                let text = String::from_utf8_lossy(without_line_end(text));
+                let kept = text.char_indices().nth(line_chars).map_or(text.len(), |(at, _)| at);
+                lines.push(Context { number, text, kept, within: self.within });
+            }
+        }
+        lines.sort_by_cached_key(|line| {
+            self.hits.iter().map(|hit| hit.number.abs_diff(line.number)).min()
+        });
+        lines
+    }
+}
+
+fn name_match(hit: &Line<'_>, name: &str) -> NameMatch {
+    let mut best = NameMatch::None;
+    for start in memchr::memmem::find_iter(hit.bytes, name) {
+        let end = start + name.len();
+        for matched in hit.matches {
+            if matched.start <= start && end <= matched.end {
+                return NameMatch::Whole;
+            }
+            if matched.start < end && start < matched.end {
+                best = NameMatch::Part;
+            }
+        }
+    }
+    best
+}
+
+/// A line that is shown as context.
+struct Context<'a> {
+    number: u64,
+    text: Cow<'a, str>,
+    /// How many bytes of the text are shown.
+    kept: usize,
+    within: &'a Definition,
+}
+
+impl Context<'_> {
+    /// The most that the line adds to the answer.
+    fn bytes(&self) -> usize {
+        let cut_mark = if self.kept < self.text.len() { "[… 1000000 chars]".len() } else { 0 };
+        LINE_BYTES + escape(&self.text[..self.kept]).len() + cut_mark
+    }
+
+    fn as_line(&self) -> Line<'_> {
+        let mut line = Line::default();
+        line.number = self.number;
+        line.bytes = &self.text.as_bytes()[..self.kept];
+        line.cut_after = self.text[self.kept..].chars().count();
+        line.within = Some(self.within);
+        line
+    }
+}
+
+fn with_context(found: &FileMatches, context: &BTreeMap<u64, Context<'_>>) -> FileMatches {
+    let mut lines: Vec<_> = found.lines().chain(context.values().map(Context::as_line)).collect();
+    lines.sort_by_key(|line| line.number);
+    let mut expanded = FileMatches::default();
+    expanded.path.clone_from(&found.path);
+    for line in lines {
+        expanded.push(line);
+    }
+    expanded
+}
