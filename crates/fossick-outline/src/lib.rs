@@ -10,6 +10,7 @@
 //! ```
 
 mod brackets;
+mod component;
 mod definition;
 mod find;
 mod gap;
@@ -25,6 +26,7 @@ mod syntax;
 mod tables;
 mod token;
 mod words;
+mod yaml;
 
 pub use definition::{Definition, Kind};
 pub use gap::{Gap, GapCause};

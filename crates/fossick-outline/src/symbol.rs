@@ -19,8 +19,8 @@ pub fn text_on_line(symbol: &str) -> Option<&str> {
     if let Some((callee, arguments)) = split_call(name) {
         name = first_string(arguments).unwrap_or(callee);
     }
-    let separates = |it: char| it.is_whitespace() || ".#…\u{fffd}".contains(it);
-    name.rsplit("::").flat_map(|part| part.rsplit(separates)).find(|part| !part.is_empty())
+    let separates = |it: char| it.is_whitespace() || ".:#…\u{fffd}".contains(it);
+    name.rsplit(separates).find(|part| !part.is_empty())
 }
 
 /// [`Outline::find`](crate::Outline::find), among definitions that may be from several files.
@@ -47,6 +47,10 @@ fn named<'a>(all: &'a [Definition], name: &str) -> Vec<&'a Definition> {
     let wanted = dotted(name);
     let last_letter = wanted.chars().next_back().filter(|it| it.is_alphanumeric());
     let fits = |definition: &&Definition| {
+        // As `$limit` in PHP and `@limit` in Elixir.
+        if definition.kind.is_variable() && definition.name.strip_prefix(['$', '@']) == Some(name) {
+            return true;
+        }
         // This rules out most definitions before their names are copied.
         if last_letter.is_some_and(|it| !definition.qualified.ends_with(it)) {
             return definition.name == name;
@@ -64,7 +68,7 @@ fn dotted(name: &str) -> String {
         Some((receiver, method)) => format!(".{}.{method}", receiver.trim_start_matches('*')),
         None => format!(".{name}"),
     };
-    name.replace("::", ".").replace(" > ", ".").replace('#', ".").replace("..", ".")
+    name.replace(" > ", ".").replace([':', '#'], ".").replace("...", ".").replace("..", ".")
 }
 
 /// The callbacks that a call of `callee` names `title`, as `router.post("/boats", …)` does.

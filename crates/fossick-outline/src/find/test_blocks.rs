@@ -16,7 +16,7 @@ pub(super) fn test(part: &LexedPart, at: usize) -> Option<Head> {
     if is_member && (part.tag(at - 2) != WORD || part.tag(at.saturating_sub(3)) == b'.') {
         return None;
     }
-    if part.syntax.blocks == Blocks::End {
+    if part.syntax.blocks == Blocks::End && !part.syntax.has(Form::Fields) {
         with_block(part, at)
     } else if part.syntax.has(Form::Prototypes) {
         with_macro(part, at)
@@ -86,6 +86,18 @@ fn with_block(part: &LexedPart, word: usize) -> Option<Head> {
     Some(if is_subject { Head { name: part.spans(title, last), ..head } } else { head })
 }
 
+/// As in `task :moor do` and `get "/boats" do`.
+pub(super) fn titled_block(part: &LexedPart, word: usize) -> Option<Head> {
+    let mut head = with_block(part, word).filter(|_| part.at(word).first)?;
+    // A name that is a variable says nothing.
+    if part.tag(head.at) == WORD && !part.text[head.name.clone()].ends_with(b":") {
+        return None;
+    }
+    head.name.start += usize::from(part.tag(head.at) == b':');
+    head.name.end -= usize::from(part.tag(head.at) == WORD);
+    Some(Head { kind: Kind::Function, owner: part.span(word), is_callback: true, ..head })
+}
+
 /// As in `TEST(Suite, Name) {` and `TEST_CASE("title") {`.
 fn with_macro(part: &LexedPart, word: usize) -> Option<Head> {
     let (first, open) = (word + 2, part.next(word + 1));
@@ -103,7 +115,10 @@ fn with_macro(part: &LexedPart, word: usize) -> Option<Head> {
 
 /// Whether this token shows that the argument which holds it is a function.
 pub(super) fn is_function(part: &LexedPart, at: usize) -> bool {
-    part.tag(at) == ARROW || part.role(at) == Role::Defines(Kind::Function)
+    // As in Dart's `() async {`.
+    let is_body =
+        part.tag(at) == b'{' && (part.tag(at - 1) == b')' || part.role(at - 1) == Role::Clause);
+    is_body || part.tag(at) == ARROW || part.role(at) == Role::Defines(Kind::Function)
 }
 
 pub(super) fn is_string(part: &LexedPart, at: usize) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::end::{self, Body};
-use super::{Head, Place, Scope, c_types, keyword, script, start};
+use super::{Head, Place, Scope, c_types, indented, keyword, script, start};
 use crate::Kind;
 use crate::syntax::{Blocks, Exports, Form, Role};
 use crate::token::{EDGE, LexedPart, PATH, TEXT, THIN_ARROW, WORD};
@@ -69,11 +69,12 @@ pub(super) fn declaration_start(part: &LexedPart, keyword: usize, floor: usize) 
     // As in Swift's `class var`.
     let first = keyword - usize::from(part.role(keyword - 1) == Role::Defines(Kind::Class));
     let is_cut_off = part.at(keyword + 1).first && !part.at(keyword).first;
-    let starts = keyword::starts_declaration(part, first) && !is_cut_off;
+    let starts = (first == floor || keyword::starts_declaration(part, first)) && !is_cut_off;
     starts.then(|| start::line_start(part, keyword, floor))
 }
 
-/// What is declared at `at`, after a keyword such as `const`, or after a comma in its list.
+/// What is declared at `at`, after a keyword such as `const`, or after a comma in its list. An import
+/// and `_` get an empty name.
 pub(super) fn declarator(
     part: &LexedPart,
     lead: usize,
@@ -82,6 +83,11 @@ pub(super) fn declarator(
 ) -> Option<Head> {
     let is_script = part.syntax.has(Form::Script);
     if is_script && let Some(function) = script::function(part, at, place) {
+        return Some(function);
+    }
+    if part.syntax.has(Form::Fields)
+        && let Some(function) = indented::assigned_function(part, at)
+    {
         return Some(function);
     }
     let is_grouped = part.syntax.has(Form::Receivers) && part.at(at).first;
@@ -102,9 +108,13 @@ pub(super) fn declarator(
         add_names(part, at, &mut names)?;
     }
     let after = part.next(at);
+    // As in Zig's type `[]const u8`.
+    if part.syntax.has(Form::TypeValues) && !matches!(part.tag(after), b':' | b'=') {
+        return None;
+    }
     let last = match end::statement(part, after, indent) {
         // As in `thread_local!(static A: u8 = 0)`.
-        None if part.tag(place.from - 1) == b'(' && part.syntax.has(Form::Macros) => {
+        None if part.tag(place.from.saturating_sub(2)) == b'!' && !part.damaged => {
             part.link(place.from - 1) - 1
         }
         last => last?,
@@ -112,13 +122,37 @@ pub(super) fn declarator(
     let mut head = Head { owner, ..head(part, lead, names, last)? };
     if part.syntax.has(Form::Properties) && has_accessors(part, after..last) {
         head.kind = Kind::Property;
+    } else if let Some((kind, open)) = type_value(part, head.body.open + 1) {
+        (head.kind, head.body.open) = (kind, open);
     } else if place.scope == Scope::Members {
+        head = member_constant(part, head)?;
+    } else if place.scope != Scope::Top || (part.syntax.blocks == Blocks::End && indent > 0) {
         return None;
     }
-    if is_import(part, head.body.open + 1) {
+    if is_import(part, head.body.open + 1) || part.bytes(head.at) == b"_" {
         head.name = 0..0;
     }
     Some(head)
+}
+
+/// Of a type's variables, only the constants that belong to no instance count. Outlines do not list
+/// those of one line.
+pub(super) fn member_constant(part: &LexedPart, head: Head) -> Option<Head> {
+    // In C, `const` only says that a field does not change.
+    let words = if part.syntax.has(Form::Prototypes) { "static" } else { "const static" };
+    let is_shared = part.syntax.constants.is_empty() || has_word(part, head.lead..head.at, words);
+    (head.kind == Kind::Constant && is_shared).then_some(Head { is_exported: false, ..head })
+}
+
+/// The kind and the brace of Zig's `packed struct(u8) {`, if that is the value which starts here.
+fn type_value(part: &LexedPart, value: usize) -> Option<(Kind, usize)> {
+    if !part.syntax.has(Form::TypeValues) {
+        return None;
+    }
+    let keyword = start::after_modifiers(part, value);
+    let open = if part.tag(keyword + 1) == b'(' { part.next(keyword + 1) } else { keyword + 1 };
+    let kind = if part.is_one_of(keyword, "enum error") { Kind::Enum } else { Kind::Struct };
+    (part.role(keyword) == Role::BeforeType && part.tag(open) == b'{').then_some((kind, open))
 }
 
 /// Adds the name at `at`, or the names that the pattern there binds, as in `{ a, b: [c] }`.
@@ -148,9 +182,16 @@ fn add_names(part: &LexedPart, at: usize, names: &mut Vec<usize>) -> Option<()> 
 }
 
 /// Whether the value that starts here only loads another file.
-pub(super) fn is_import(part: &LexedPart, mut at: usize) -> bool {
+fn is_import(part: &LexedPart, mut at: usize) -> bool {
     at += usize::from(part.tag(at) == b'@' || part.bytes(at) == b"await");
-    part.is_one_of(at, "require import") && matches!(part.tag(at + 1), b'(' | TEXT)
+    if !part.is_one_of(at, "require import") || !matches!(part.tag(at + 1), b'(' | TEXT) {
+        return false;
+    }
+    at = part.next(at + 1);
+    while part.tag(at) == b'.' {
+        at = part.next(at + 1);
+    }
+    part.tag(at) != b'(' || part.at(at).first
 }
 
 /// Whether these tokens, which follow a property's name, hold code that gets or sets it.
@@ -181,18 +222,28 @@ pub(super) fn assignment(part: &LexedPart, first: usize) -> Option<Head> {
     if part.role(first) != Role::Name || !(part.at(first).first || part.tag(first - 1) == b';') {
         return None;
     }
-    let (mut names, mut at) = (vec![first], first + 1);
+    let (owner, name) = if part.syntax.has(Form::Fields) {
+        keyword::after_receiver(part, first)
+    } else {
+        (0..0, first)
+    };
+    let mut at = name + 1;
+    if !matches!(part.tag(at), b',' | b':' | b'=') || part.tag(name) != WORD {
+        return None;
+    }
+    let mut names = vec![name];
     while part.tag(at) == b',' && part.tag(at + 1) == WORD && !part.at(at + 1).first {
         names.push(at + 1);
         at = part.next(at + 1);
     }
     let blocks = part.syntax.blocks;
     let is_typed = blocks == Blocks::Indentation && part.tag(at) == b':' && !part.at(at + 1).first;
-    if part.tag(first) != WORD || !(is_typed || part.tag(at) == b'=') || part.at(at).first {
+    if !(is_typed || part.tag(at) == b'=') || part.at(at).first {
         return None;
     }
     // Ruby's `=~` is a comparison, and its blocks have variables of their own.
-    let is_local = part.at(first).indent > 0 && !part.bytes(first)[0].is_ascii_uppercase();
+    let is_constant = name == first && part.bytes(name)[0].is_ascii_uppercase();
+    let is_local = part.at(first).indent > 0 && !is_constant;
     if blocks == Blocks::End && (is_local || part.tag(at + 1) == b'~') {
         return None;
     }
@@ -204,8 +255,24 @@ pub(super) fn assignment(part: &LexedPart, first: usize) -> Option<Head> {
         at = part.next(at + 1);
     }
     let last = end::statement(part, at, part.at(first).indent)?;
-    let head = head(part, first, names, last)?;
-    (!is_import(part, at + 1)).then_some(head)
+    if part.role(at + 1) == Role::Defines(Kind::Function)
+        || is_import(part, at + 1)
+        || matches!(names[..], [name] if part.bytes(name) == b"_")
+    {
+        return None;
+    }
+    Some(Head { owner, ..head(part, first, names, last)? })
+}
+
+/// Elixir's `@name value`.
+pub(super) fn attribute(part: &LexedPart, at: usize) -> Option<Head> {
+    let token = part.at(at);
+    let has_value = !part.at(at + 1).first && !part.is_joined(at + 1);
+    if !token.first || token.role != Role::Name || !part.bytes(at).starts_with(b"@") || !has_value {
+        return None;
+    }
+    let body = Body { open: at + 1, last: end::statement(part, at + 1, token.indent)? };
+    Some(Head { is_exported: false, ..Head::new(part, Kind::Constant, at, body) })
 }
 
 /// PHP's `define("NAME", 1);`.

@@ -2,7 +2,11 @@
 
 use super::{DOUBLE, LIKE_C, SINGLE, TRIPLE};
 use crate::Kind;
-use crate::syntax::{Escape, Exports, Form, Literal, Quote, Role, Syntax};
+use crate::syntax::{BlockComments, Escape, Exports, Form, Literal, Quote, Role, Syntax};
+
+/// These take arguments, and would otherwise look like functions.
+const ATTRIBUTES: (Role, &str) =
+    (Role::Modifier, "__attribute__ __declspec __asm__ __aligned __section __counted_by");
 
 pub(crate) const C: Syntax = Syntax {
     literals: &[Literal::Directives],
@@ -11,6 +15,7 @@ pub(crate) const C: Syntax = Syntax {
         (Role::Defines(Kind::Enum), "enum"),
         (Role::Typedef, "typedef"),
         (Role::Modifier, "static extern inline const volatile"),
+        ATTRIBUTES,
         (Role::Reserved, "if else for while do switch case return goto sizeof"),
     ],
     forms: &[Form::TypeFirst, Form::Prototypes],
@@ -35,6 +40,7 @@ pub(crate) const CPP: Syntax = Syntax {
             "static extern inline const volatile constexpr consteval virtual explicit friend \
              export override final noexcept throw try decltype alignas",
         ),
+        ATTRIBUTES,
         (Role::Clause, "template requires"),
         (Role::Reserved, "if else for while do switch case return goto sizeof catch new"),
     ],
@@ -72,10 +78,43 @@ pub(crate) const C_SHARP: Syntax = Syntax {
         (
             Role::Reserved,
             "if else for foreach while do switch case when return throw catch using lock fixed \
-             new await is as in or and not typeof var",
+             new await is as in or and not typeof",
         ),
+        (Role::Variable, "var"),
     ],
     forms: &[Form::TypeFirst, Form::Properties],
+    constants: "const readonly",
+    ..LIKE_C
+};
+
+pub(crate) const DART: Syntax = Syntax {
+    block_comments: BlockComments::Nested,
+    quotes: &[
+        TRIPLE.code("${"),
+        Quote::new("'''").multiline().code("${"),
+        DOUBLE.code("${"),
+        SINGLE.code("${"),
+    ],
+    name_bytes: "$",
+    literals: &[Literal::RawPrefix],
+    keywords: &[
+        (Role::Defines(Kind::Class), "class"),
+        (Role::Defines(Kind::Trait), "mixin"),
+        (Role::Defines(Kind::Enum), "enum"),
+        (Role::Defines(Kind::Impl), "extension"),
+        (Role::Alias, "typedef"),
+        (Role::Operator, "operator"),
+        (Role::Test, "test group testWidgets"),
+        (Role::Modifier, "abstract base interface sealed final const static external late factory"),
+        (Role::Clause, "async sync"),
+        (
+            Role::Reserved,
+            "if else for while do switch case return throw try catch new await yield is as in assert",
+        ),
+    ],
+    forms: &[Form::TypeFirst, Form::Properties, Form::Constructors],
+    constants: "const final",
+    exports: Exports::NoUnderscore,
     ..LIKE_C
 };
 
@@ -94,5 +133,6 @@ pub(crate) const JAVA: Syntax = Syntax {
         (Role::Reserved, "if else for while do switch case return throw try catch new instanceof"),
     ],
     forms: &[Form::TypeFirst],
+    constants: "final",
     ..LIKE_C
 };
