@@ -10,6 +10,7 @@
 //! ```
 
 mod brackets;
+mod component;
 mod definition;
 mod find;
 mod gap;
@@ -24,9 +25,12 @@ mod symbol;
 mod syntax;
 mod tables;
 mod token;
+mod words;
+mod yaml;
 
 pub use definition::{Definition, Kind};
 pub use gap::{Gap, GapCause};
 pub use language::Language;
 pub use outline::Outline;
-pub use symbol::text_on_line;
+pub use symbol::{find, text_on_line};
+pub use words::lines_of_code_with;

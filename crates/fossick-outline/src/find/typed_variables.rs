@@ -5,7 +5,7 @@ use super::end::{self, Body};
 use super::type_first::{is_declaration, path_before, return_type};
 use super::{Head, Place, start, variables};
 use crate::Kind;
-use crate::syntax::Role;
+use crate::syntax::{Form, Role};
 use crate::token::{ARROW, LexedPart, NUMBER, TEXT, WORD};
 
 /// Types that can follow another word of their type, as in `unsigned int`.
@@ -17,19 +17,25 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
     if part.role(at) != Role::Name || part.tag(at) != WORD {
         return None;
     }
-    if let Some(head) = in_brackets(part, at, place) {
+    let is_c = part.syntax.has(Form::Prototypes);
+    if is_c && let Some(head) = in_brackets(part, at, place).or_else(|| by_macro(part, at)) {
         return Some(head);
     }
     let mut after = at + 1;
     // As in `__read_mostly` and `GUARDED_BY(lock)`.
-    while is_attribute(part, after) {
+    while is_c && is_attribute(part, after) {
         after = part.next(after + usize::from(part.tag(after + 1) == b'('));
     }
     let fits = match part.tag(after) {
         b'=' | b';' | b',' => true,
+        _ if !is_c => false,
         b'[' => part.tag(after + 1) != b'[',
         b'{' => !part.at(after).first && matches!(part.tag(part.next(after)), b';' | b','),
-        b'(' => matches!(part.tag(after + 1), NUMBER | TEXT) && !is_macro(part, at),
+        b'(' => {
+            matches!(part.tag(after + 1), NUMBER | TEXT)
+                && part.tag(part.next(after)) == b';'
+                && !is_macro(part, at)
+        }
         _ => false,
     };
     if !fits || part.is_one_of(at, BASIC_TYPES) {
@@ -43,7 +49,8 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
         }
         _ => return_type(part, path, place.from).filter(|&it| has_type(part, it, path))?,
     };
-    if variables::has_word(part, lead..path, "typedef using") {
+    let is_import = !is_c && part.is_one_of(lead, "import export library part package show hide");
+    if is_import || variables::has_word(part, lead..path, "typedef using") {
         return None;
     }
     let last = end::statement(part, after, part.at(lead).indent)?;
@@ -61,14 +68,18 @@ pub(super) fn variable(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
 }
 
 fn is_attribute(part: &LexedPart, at: usize) -> bool {
-    let has_arguments = part.tag(at + 1) == b'(' && is_capitals(part, at);
-    part.tag(at) == WORD && (has_arguments || part.bytes(at).starts_with(b"__"))
+    match part.tag(at + 1) {
+        b'(' => part.role(at) == Role::Modifier || is_capitals(part, at),
+        _ => part.tag(at) == WORD && part.bytes(at).starts_with(b"__"),
+    }
 }
 
 /// Whether the tokens from `lead` to `name` are a whole type, and not only `static` or `struct`.
 fn has_type(part: &LexedPart, lead: usize, name: usize) -> bool {
     let is_tag = matches!(part.role(name - 1), Role::Defines(_));
-    let is_implied = part.is_one_of(name - 1, part.syntax.constants);
+    // As in Dart's `final name = 1`.
+    let is_implied =
+        part.syntax.has(Form::Constructors) && part.is_one_of(name - 1, part.syntax.constants);
     !is_tag
         && part.tag(lead - 1) != b'<'
         && (start::after_modifiers(part, lead) < name || is_implied)
@@ -81,6 +92,41 @@ fn declared(part: &LexedPart, lead: usize, names: Vec<usize>, last: usize) -> Op
         head.kind = Kind::Declaration;
     }
     Some(head)
+}
+
+/// `static DEFINE_MUTEX(name);` and `static DEFINE_PER_CPU(int, name);`.
+fn by_macro(part: &LexedPart, at: usize) -> Option<Head> {
+    if part.tag(at + 1) != b'(' || part.bytes(at - 1) != b"static" {
+        return None;
+    }
+    let word = part.bytes(at);
+    if !(word.starts_with(b"DEFINE_")
+        || word.starts_with(b"DECLARE_")
+        || word.ends_with(b"LIST_HEAD"))
+    {
+        return None;
+    }
+    let name = if word.starts_with(b"DEFINE_PER_CPU") { part.link(at + 1) - 1 } else { at + 2 };
+    if part.tag(name) != WORD || !matches!(part.tag(name + 1), b',' | b')') {
+        return None;
+    }
+    variables::head(part, at - 1, vec![name], end::statement(part, at + 1, part.at(at).indent)?)
+}
+
+/// A name in the braces of an enum, which C has in the scope around them. Outlines list it only if
+/// the enum has no name to list.
+pub(super) fn enumerator(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    let follows = matches!(part.tag(at - 1), b'{' | b',') && part.tag(at) == WORD;
+    if !follows || !matches!(part.tag(at + 1), b'=' | b',' | b'}') || part.damaged {
+        return None;
+    }
+    let mut after = at + 1;
+    while !part.is_end(after) && part.tag(after) != b',' {
+        after = part.next(after);
+    }
+    let head = Head::new(part, Kind::Constant, at, Body { open: at + 1, last: after - 1 });
+    let has_name = matches!(place.parent_head, Some((Kind::Enum | Kind::Type, _)));
+    Some(Head { is_exported: !has_name, ..head })
 }
 
 /// `void (*hook)(int);`, and the function `int (name)(int)`. `at` is the last word of the type.
@@ -106,11 +152,19 @@ fn in_brackets(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
     (name == open + 1).then(|| Head { lead, ..Head::new(part, kind, name, body) })
 }
 
-/// `int Size { get; } = 1;`, `int Size => 1;` and `int this[int at] {`.
+/// `int Size { get; } = 1;`, `int Size => 1;` `int this[int at] {` and `int get size {`.
 pub(super) fn property(part: &LexedPart, at: usize, place: &Place) -> Option<Head> {
+    if !part.syntax.has(Form::Properties) {
+        return None;
+    }
     let is_indexer = part.tag(at + 1) == b'[' && part.bytes(at) == b"this";
-    let open = if is_indexer { part.next(at + 1) } else { at + 1 };
-    if !matches!(part.tag(open), b'{' | ARROW) || part.role(at) != Role::Name {
+    let mut open = if is_indexer { part.next(at + 1) } else { at + 1 };
+    let is_getter = part.syntax.has(Form::Constructors);
+    if is_getter && part.role(open) == Role::Clause {
+        open += 1 + usize::from(part.tag(open + 1) == b'*');
+    }
+    let has_body = matches!(part.tag(open), b'{' | ARROW) || (is_getter && part.tag(open) == b';');
+    if !has_body || part.role(at) != Role::Name || (is_getter && part.bytes(at - 1) != b"get") {
         return None;
     }
     // Where a brace is missing, it is more likely `get {`.
@@ -122,6 +176,7 @@ pub(super) fn property(part: &LexedPart, at: usize, place: &Place) -> Option<Hea
     let indent = part.at(at).indent;
     let last = match (part.tag(open), part.tag(part.next(open))) {
         (ARROW, _) => end::expression(part, open + 1, indent)?,
+        (b';', _) => open,
         (_, b'=') => end::expression(part, part.next(open) + 1, indent)?,
         _ => part.link(open),
     };

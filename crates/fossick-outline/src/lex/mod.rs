@@ -67,7 +67,7 @@ pub(crate) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    /// Gives `None` for a language that is not code.
+    /// Gives `None` for a language that has no table.
     pub(crate) fn new(text: &'a [u8], language: Language, stop: &'a Stop<'a>) -> Option<Self> {
         let syntax = language.syntax()?;
         let mut lexer = Self {
@@ -139,7 +139,7 @@ impl<'a> Lexer<'a> {
                 Class::Punctuation => self.punctuation(byte, 1),
                 Class::Mark if self.comment(byte) || self.literal(byte) || self.string(byte) => {}
                 Class::Operator => self.operator(byte),
-                Class::Mark if byte != b'(' => self.operator(byte),
+                Class::Mark if !matches!(byte, b'(' | b'[') => self.operator(byte),
                 Class::Open | Class::Mark => {
                     open += usize::from(byte == opener);
                     self.depth += 1;
@@ -231,7 +231,9 @@ impl<'a> Lexer<'a> {
             (b'-', b'>') => self.punctuation(THIN_ARROW, 2),
             (b':', b':') => self.punctuation(PATH, 2),
             (b'=' | b'!', b'=') if self.peek(2) == b'=' => self.punctuation(COMPARISON, 3),
-            (b'=' | b'!' | b'<' | b'>', b'=') | (b'<', b'-') => self.punctuation(COMPARISON, 2),
+            (b'=' | b'!' | b'<' | b'>', b'=') => self.punctuation(COMPARISON, 2),
+            // Where `--` starts a comment, it does so after `<` too.
+            (b'<', b'-') if self.class(b'-') != Class::Mark => self.punctuation(COMPARISON, 2),
             (b'\\', b'\n') => self.skip_to(self.at + 2),
             (b'\\', b'\r') if self.peek(2) == b'\n' => self.skip_to(self.at + 3),
             (b'\\', _) if self.has(Literal::Shell) => self.punctuation(byte, 2),
