@@ -134,6 +134,7 @@ fn named_views<'i>(
     }
     let _held = budget.hold(name_tree::MAX_WALK_BYTES)?;
     for node in name_tree::nodes(catalog, "Dests") {
+        budget.check_stop()?;
         for (name, value) in node.iter::<(Object<'_>, Object<'_>)>() {
             budget.check_stop()?;
             if let Object::String(name) = name

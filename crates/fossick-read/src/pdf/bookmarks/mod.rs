@@ -43,7 +43,7 @@ impl<'a> Bookmarks<'a> {
 
     fn add_all(&mut self, pdf: &Pdf, out: &mut Writer<'_>) -> Result<(), Error> {
         let catalog = catalog_of(pdf);
-        let (items, is_cut) = tree::items(&catalog, self.budget, &mut self.held)?;
+        let (items, is_cut) = tree::items(pdf, &catalog, self.budget, &mut self.held)?;
         let mut places = destinations::resolve(pdf, &catalog, &items, self.budget)?;
         // A bookmark that only groups others starts where the first of those does.
         let mut next: Option<usize> = None;

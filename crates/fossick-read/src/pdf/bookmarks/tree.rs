@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use hayro::hayro_syntax::object::{Dict, Name, Object};
+use hayro::hayro_syntax::Pdf;
+use hayro::hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier};
 
 use super::destinations::Destination;
 use crate::Error;
@@ -24,27 +25,33 @@ pub(super) struct Item {
 
 /// The items, each before its children, and whether a limit left some out.
 pub(super) fn items(
+    pdf: &Pdf,
     catalog: &Dict<'_>,
     budget: &PdfBudget<'_>,
     held: &mut Held<'_>,
 ) -> Result<(Vec<Item>, bool), Error> {
     let root = catalog.get::<Dict<'_>>("Outlines").unwrap_or_default();
-    let mut stack = Vec::from_iter(root.get::<Dict<'_>>("First").map(|first| (first, 0)));
+    // hayro copies the chain of references that led to an object, so following the links with
+    // `Dict::get` would take quadratic time.
+    let link =
+        |from: &Dict<'_>, key, depth| Some((ObjectIdentifier::from(from.get_ref(key)?), depth));
+    let mut stack = Vec::from_iter(link(&root, "First", 0));
     let (mut items, mut seen, mut is_cut) = (Vec::new(), HashSet::new(), false);
-    while let Some((item, depth)) = stack.pop() {
+    while let Some((id, depth)) = stack.pop() {
         budget.check_stop()?;
         // The tree could be a ring.
-        if !seen.insert(item.data().as_ptr()) {
+        if !seen.insert(id) {
             continue;
         }
+        let Some(item) = pdf.xref().get::<Dict<'_>>(id) else { continue };
         if items.len() == MAX_ITEMS || depth == MAX_DEPTH {
             is_cut = true;
             continue;
         }
         held.add(ITEM_BYTES)?;
         items.push(Item { title: title(&item), depth, destination: destination(&item) });
-        stack.extend(item.get("Next").map(|next| (next, depth)));
-        stack.extend(item.get("First").map(|child| (child, depth + 1)));
+        stack.extend(link(&item, "Next", depth));
+        stack.extend(link(&item, "First", depth + 1));
     }
     Ok((items, is_cut))
 }
