@@ -52,6 +52,7 @@ pub(super) fn entries(
         let name =
             if bookmark.title.is_empty() { format!("Page {page}") } else { bookmark.title.clone() };
         entries.push(OutlineEntry {
+            path: None,
             kind: "section",
             line: start,
             start,
