@@ -32,7 +32,11 @@ pub(super) fn scope_inside(part: &LexedPart, at: usize, place: &Place) -> Scope 
         return Scope::Members;
     }
     let is_object = match before.tag {
-        b':' => place.scope == Scope::Object || is_second_branch(part, at - 1, place),
+        b':' => {
+            place.scope == Scope::Object
+                || at == place.from
+                || is_second_branch(part, at - 1, place)
+        }
         b',' => !is_type_argument(part, at),
         b'=' | b'(' | b'[' | b'?' | b'.' => true,
         // `||` and `&&` join values, and `|` and `&` join types.
@@ -126,7 +130,7 @@ fn binding(part: &LexedPart, at: usize, after: usize, place: &Place) -> Option<H
     let (mut kind, body, own_name) = match value(part, sign + 1, indent) {
         Some(value) => value,
         None => {
-            let body = script_values::wrapped_function(part, sign + 1, indent, place.scope)?;
+            let body = script_values::wrapped_function(part, at, sign + 1, place.scope)?;
             (Kind::Function, body, false)
         }
     };

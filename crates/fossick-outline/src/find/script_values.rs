@@ -13,14 +13,15 @@ const WRAPPERS: &str = "useCallback memo forwardRef debounce throttle memoize";
 /// As in `memo(forwardRef(…))`.
 const MAX_WRAPPERS: usize = 4;
 
-/// The body of the function that the call at `at` is given first, as in `memo(() => …)`. It reaches
-/// to the end of the statement.
+/// The body of the function that the call at `at` is given first, as in `name = memo(() => …)`.
+/// It reaches to the end of the statement.
 pub(super) fn wrapped_function(
     part: &LexedPart,
+    name: usize,
     at: usize,
-    indent: u8,
     scope: Scope,
 ) -> Option<Body> {
+    let indent = part.at(name).indent;
     let mut callee = at;
     for _ in 0..MAX_WRAPPERS {
         // `React.memo(…)` makes a function, and `boats.map(…)` does not.
@@ -34,8 +35,14 @@ pub(super) fn wrapped_function(
         if !may_be_any && !part.is_one_of(callee, WRAPPERS) {
             return None;
         }
-        if let Some((Kind::Function, body, _)) = script::value(part, open + 1, indent) {
-            return Some(Body { open: body.open, last: end::statement(part, at + 1, indent)? });
+        if let Some((Kind::Function, body, has_name)) = script::value(part, open + 1, indent) {
+            // A function with another name of its own is found inside this one.
+            let own_name = start::after_modifiers(part, open + 1) + 1;
+            let is_renamed = has_name && part.bytes(own_name) != part.bytes(name);
+            return Some(Body {
+                open: if is_renamed { open + 1 } else { body.open },
+                last: end::statement(part, at + 1, indent)?,
+            });
         }
         callee = open + 1;
     }
@@ -63,7 +70,7 @@ fn default_export(part: &LexedPart, word: usize) -> Option<Head> {
         None if matches!(part.role(start::after_modifiers(part, at)), Role::Defines(_)) => {
             return None;
         }
-        None => match wrapped_function(part, at, indent, Scope::Top) {
+        None => match wrapped_function(part, word, at, Scope::Top) {
             Some(body) => (Kind::Function, body),
             None => (Kind::Constant, Body { open: at, last: end::expression(part, at, indent)? }),
         },
@@ -99,7 +106,7 @@ pub(super) fn exported_key(part: &LexedPart, at: usize, place: &Place) -> Option
     if !is_key || name + 3 != place.from || part.bytes(name) != b"exports" || part.damaged {
         return None;
     }
-    let body = Body { open: at + 1, last: end::expression(part, at + 2, part.at(at).indent)? };
+    let body = Body { open: at + 2, last: end::expression(part, at + 2, part.at(at).indent)? };
     (!is_only_a_name(part, at + 2, body.last) || part.is_one_of(at + 2, "true false null"))
         .then(|| Head::new(part, Kind::Variable, at, body))
 }
