@@ -100,6 +100,12 @@ pub(super) fn declarator(
     if matches!(part.role(at), Role::Defines(_) | Role::Modifier) && is_keyword(at) {
         return None;
     }
+    // As in PHP's `const ?int A`.
+    if part.syntax.has(Form::Assignments) && part.syntax.blocks == Blocks::Braces {
+        while matches!(part.tag(at), WORD | b'?' | b'|') && part.tag(at + 1) != b'=' {
+            at = part.next(at);
+        }
+    }
     // As in Scala's `given [T]: Show[T]`, which has no name.
     if part.tag(at) == b'[' && !is_script {
         return None;
