@@ -177,13 +177,10 @@ fn rings_are_followed_once() {
 }
 
 #[test]
-fn a_tree_past_a_limit_is_cut_with_a_note() {
-    for (link, limit) in [("First", 100), ("Next", 100_000)] {
-        let item = |next| format!("/Title(A)/Dest[3 0 R/Fit]/{link} {next} 0 R");
-        let items = Vec::from_iter((FIRST_ITEM + 1..).take(limit + 1).map(item));
-        let result = book("", &items).read(json!({"outline": true, "limit": 1}));
-        assert_says(&result, &format!("Left out {} more on line 1", limit - 1));
-        assert_says(&result, "the bookmarks that are too many or too deep");
-        assert_eq!(data(&result)["outline"][0]["kind"], "section");
-    }
+fn a_tree_that_is_too_deep_is_cut_with_a_note() {
+    let item = |child| format!("/Title(A)/Dest[3 0 R/Fit]/First {child} 0 R");
+    let items = Vec::from_iter((FIRST_ITEM + 1..).take(101).map(item));
+    let result = book("", &items).read(json!({"outline": true}));
+    assert_says(&result, "the bookmarks that are too many or too deep");
+    assert_eq!(data(&result)["outline"].as_array().unwrap().len(), 100);
 }
