@@ -6,7 +6,8 @@ precision  Definitions that are real, with the right name, line and end.
 recall     Functions, methods and types at any depth, with the right name, line and end.
 others     The same for properties, prototypes, macros, routes and keys.
 
-tree-sitter guesses in a file that it cannot parse, so `--parsed` leaves such files out.
+tree-sitter guesses in a file that it cannot parse, and `--parsed` leaves such files out. SQL is
+read by sqlparse. Comments, imports, attributes, `#if` lines and markup do not count as code.
 """
 
 import argparse
