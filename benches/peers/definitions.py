@@ -32,6 +32,9 @@ def files(trees: list[Path], languages: list[str]) -> Iterator[tuple[str, Path, 
             language = BY_SUFFIX.get(path.suffix, "")
             if language in languages and path.is_file() and not path.is_symlink():
                 source = path.read_bytes()
+                # Qt's translations also end in `.ts`.
+                if source.startswith(b"<?xml"):
+                    continue
                 if len(source) <= MEAN_LINE_BYTES * (source.count(b"\n") + 1):
                     yield language, path, tree
 
