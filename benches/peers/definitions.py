@@ -6,7 +6,8 @@ precision  Definitions that are real, with the right name, line and end.
 recall     Functions, methods and types at any depth, with the right name, line and end.
 others     The same for properties, prototypes, macros, routes and keys.
 
-tree-sitter guesses in a file that it cannot parse, so `--parsed` leaves such files out.
+tree-sitter guesses in a file that it cannot parse, and `--parsed` leaves such files out. SQL is
+read by sqlparse. Comments, imports, attributes, `#if` lines and markup do not count as code.
 """
 
 import argparse
@@ -31,6 +32,9 @@ def files(trees: list[Path], languages: list[str]) -> Iterator[tuple[str, Path, 
             language = BY_SUFFIX.get(path.suffix, "")
             if language in languages and path.is_file() and not path.is_symlink():
                 source = path.read_bytes()
+                # Qt's translations also end in `.ts`.
+                if source.startswith(b"<?xml"):
+                    continue
                 if len(source) <= MEAN_LINE_BYTES * (source.count(b"\n") + 1):
                     yield language, path, tree
 
