@@ -24,7 +24,7 @@ impl Outline {
     /// A longer text has no definitions. The largest files that people write are under 10 MB.
     pub const MAX_BYTES: usize = 16 << 20;
 
-    /// Any text of up to this size is scanned in some milliseconds, and about 10 MB at worst.
+    /// Any text of up to this size is scanned in some milliseconds, and some tens of MB at worst.
     pub const QUICK_BYTES: usize = 128 << 10;
 
     /// Later definitions are left out, so that an outline stays under about 100 MB.

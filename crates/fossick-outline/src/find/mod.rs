@@ -272,10 +272,11 @@ impl Walker<'_> {
     /// Records a definition that was found at the token `at`, and those inside it.
     fn define(&mut self, head: &Head, at: usize, place: Place) {
         let part = self.part;
-        let first = match place.scope {
-            Scope::Enumerators | Scope::Returned => at,
-            _ => start::first_token(part, head.lead.min(at), place.from),
-        };
+        // An item of a list has no modifiers or attributes before it.
+        let is_item = matches!(place.scope, Scope::Enumerators | Scope::Returned)
+            || part.syntax.has(Form::Keys);
+        let first =
+            if is_item { at } else { start::first_token(part, head.lead.min(at), place.from) };
         let start = start::first_line(part, first);
         self.record_defines(start, place.parent);
         self.floor = self.floor.max(start);

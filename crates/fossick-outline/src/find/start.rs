@@ -24,7 +24,7 @@ pub(super) fn line_start(part: &LexedPart, mut at: usize, floor: usize) -> usize
         let previous = part.previous(at);
         match part.tag(previous) {
             b';' | b'{' | UNMATCHED | EDGE => break,
-            b',' if part.syntax.has(Form::Script) || part.syntax.has(Form::Keys) => break,
+            b',' if part.syntax.has(Form::Script) => break,
             _ => at = previous,
         }
     }
