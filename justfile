@@ -12,7 +12,7 @@ ci:
     bash .ci/run
 
 # Time fossick beside its peers. Name suites to run only those. FOSSICK_BENCH_REPLAY holds the arguments of `replay`, and FOSSICK_BENCH_TGREP the path of tgrep
-bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch selective shell index read remote documents packages wide replay": _lab
+bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm watch selective lookup shell index read remote documents packages wide replay": _lab
     if echo {{ suites }} | grep -qwE 'packages|wide|replay'; then {{ just_executable() }} _packages; fi
     if echo {{ suites }} | grep -qw macos-path; then {{ just_executable() }} _portable; fi
     for suite in {{ suites }}; do \
@@ -43,6 +43,12 @@ definitions +trees:
     cargo build --release --locked -p fossick-outline --example definitions
     {{ quote(data) }}/tree-sitter/bin/python -B benches/peers/definitions.py {{ release }}/examples/definitions "$@"
     {{ release }}/examples/definitions --speed "$@"
+
+# Make again the greps in repositories' transcripts, and say how often they show what was read next
+[positional-arguments]
+read-next +repositories:
+    cargo build --release --locked -p fossick-cli
+    python3 -B benches/peers/read_next.py {{ release }}/fossick "$@"
 
 # Count read_file's answers in real tokenizers
 tokens: _lab

@@ -34,6 +34,7 @@ fn main() -> Result<()> {
         "warm" => bench::warm::run(&lab, false),
         "watch" => bench::warm::run(&lab, true),
         "selective" => bench::selective::run(&lab),
+        "lookup" => bench::lookup::run(&lab),
         "shell" => bench::shell::run(&lab),
         "shell-replay" => bench::shell_replay::run(&lab, rest),
         "index" => bench::index::run(&lab),

@@ -3,6 +3,7 @@
 pub(crate) mod cold;
 pub(crate) mod documents;
 pub(crate) mod index;
+pub(crate) mod lookup;
 pub(crate) mod memory;
 mod mirror;
 pub(crate) mod packages;

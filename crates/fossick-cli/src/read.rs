@@ -7,12 +7,13 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use fossick::{End, ReadFile, ReadFormat, Region};
 
 use crate::budget::BudgetArgs;
+use crate::index::UseArgs;
 use crate::unconfined::EngineArgs;
 use crate::{CommandResult, Status, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The file to read, or the directory to list
+    /// The file to read, or the directory to list or to find a symbol in
     file: PathBuf,
     /// Read the content from standard input. FILE is then only its name
     #[arg(long)]
@@ -50,6 +51,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
+    index: UseArgs,
+    #[command(flatten)]
     budget: BudgetArgs,
 }
 
@@ -72,6 +75,10 @@ fn parse_region(text: &str) -> Result<Region, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> CommandResult {
+    // Only a search for definitions has a use for an index.
+    let is_search = args.symbol.is_some() && args.file.is_dir();
+    let engine =
+        if is_search { args.engine.start_with(&args.index)? } else { args.engine.start()? };
     let defaults = ReadFile::new(args.file);
     let request = ReadFile {
         bytes: if args.stdin { Some(crate::stdin::bytes()?.into()) } else { None },
@@ -95,7 +102,7 @@ pub(crate) fn run(args: Args) -> CommandResult {
     };
     let mut out = io::stdout().lock();
     let mut written = Ok(());
-    let content = fossick::read_file_streaming(&args.engine.start()?, &request, |text| {
+    let content = fossick::read_file_streaming(&engine, &request, |text| {
         if written.is_ok() {
             written = out.write_all(text.as_bytes());
         }

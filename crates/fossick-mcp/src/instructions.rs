@@ -21,7 +21,8 @@ pub(crate) fn write(root: &Path, tools: &[Tool], servers: &[String]) -> String {
          Paths are relative to {}\n\
          - grep: Search file contents with a ripgrep regex.\n\
          - glob: Find files by name.\n\
-         - read_file: {formats}For long source code, ask for its outline or for one symbol.",
+         - read_file: {formats}For long source code, ask for its outline or for one symbol. \
+         With a directory, symbol finds a definition in any file.",
         escape(&root.to_string_lossy()),
     );
     if tool("search_tool").is_some() {

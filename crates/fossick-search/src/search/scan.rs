@@ -14,7 +14,7 @@ use super::block::{self, BlockEnd, FileProgress};
 use super::{SearchWorker, Searcher, labels, unshown};
 use crate::error::Error;
 use crate::exec::CancelToken;
-use crate::request::{BinaryFiles, DocumentText, FileChoice, Grep, GrepOutput};
+use crate::request::{BinaryFiles, DocumentText, Excerpts, FileChoice, Grep, GrepOutput};
 use crate::result::{Counts, Failure, FileMatches, Findings, OnNul, SkipReason};
 use crate::select::{SelectedFile, skip_reason};
 use crate::text::{Advance, Text};
@@ -134,6 +134,10 @@ impl Scan {
             && let Origin::File(file) = &origin
         {
             progress.language = Language::of_file(file.name().as_ref(), text.head());
+            // A file in no known language can only be said to have the word.
+            if progress.language.is_none() && request.excerpts == Some(Excerpts::Defined) {
+                progress.lines.matches_left = 1;
+            }
         }
         let mut on_nul = OnNul::Search;
         if let Some(rules) = request.text_rules() {

@@ -31,9 +31,11 @@ fn among_many_hits_the_definition_whose_name_matches_is_shown() {
 
 #[test]
 fn a_whole_name_goes_before_a_part_of_one() {
-    let text = ["kiwi_a", "kiwi_b", "kiwi_c", "kiwi"].map(|name| function(name, "pass")).concat();
+    let text = ["kiwi_a", "kiwi_b", "kiwi_c", "kiwi_d", "kiwi"]
+        .map(|name| function(name, "pass"))
+        .concat();
     let found = Project::new(&[("a.py", &text)]).grep(json!({"pattern": "kiwi"}));
-    assert_eq!(shown(&found), ["kiwi_a", "kiwi_b", "kiwi"]);
+    assert_eq!(shown(&found), ["kiwi_a", "kiwi_b", "kiwi_c", "kiwi"]);
 }
 
 #[test]
@@ -51,10 +53,11 @@ fn many_hits_that_are_all_alike_show_no_code() {
 
 #[test]
 fn source_goes_before_tests() {
-    let tests = ["test_kiwi", "test_kiwis", "test_no_kiwi"].map(|name| function(name, "pass"));
+    let tests = ["test_kiwi", "test_kiwis", "test_no_kiwi", "test_a_kiwi"]
+        .map(|name| function(name, "pass"));
     let project = Project::new(&[("a/test_a.py", &tests.concat()), ("b/b.py", &callers(1))]);
     assert_eq!(shown(&project.grep(json!({"pattern": "kiwi"}))), ["f0"]);
-    assert_eq!(shown(&project.grep(json!({"pattern": "kiwi", "path": "a"}))).len(), 3);
+    assert_eq!(shown(&project.grep(json!({"pattern": "kiwi", "path": "a"}))).len(), 4);
 }
 
 #[test]

@@ -13,15 +13,16 @@ use crate::path_role::PathRole;
 use crate::text::escape;
 
 /// The most excerpts that are shown.
-const MAX_SHOWN: usize = 3;
+const MAX_SHOWN: usize = 4;
 /// Among more excerpts than this, one is shown only if something sets it apart. The model is then
 /// more likely surveying than reading.
-const FEW: usize = 6;
-/// The most bytes that the excerpts add to an answer.
-const MAX_BYTES: usize = 4000;
-/// What a line takes besides its text, and an excerpt besides its lines, at most.
-const LINE_BYTES: usize = "1000000-\n".len();
-const EXCERPT_BYTES: usize = "--\n--\n".len();
+const FEW: usize = 8;
+/// The most bytes that the excerpts add to an answer. A remark on escapes may bring that to 4 KB.
+const MAX_BYTES: usize = 3900;
+/// With less room than this, an excerpt would show too little to be of use.
+const MIN_BYTES: usize = 400;
+/// The marks that set an excerpt apart from other hits.
+const GAP_MARKS: &str = "--\n--\n";
 
 /// An excerpt, with its hits.
 struct Candidate<'a> {
@@ -50,15 +51,12 @@ pub(super) fn expand(files: &[FileMatches], line_chars: usize) -> BTreeMap<usize
     let mut context: BTreeMap<usize, BTreeMap<u64, Context<'_>>> = BTreeMap::new();
     let mut bytes_left = MAX_BYTES;
     for candidate in likeliest(files) {
-        let is_first = context.is_empty();
-        let lines = candidate.context(line_chars);
-        bytes_left = bytes_left.saturating_sub(EXCERPT_BYTES);
-        // Only the best is worth showing in part.
-        if !is_first && lines.iter().map(Context::bytes).sum::<usize>() > bytes_left {
-            continue;
+        if bytes_left < MIN_BYTES {
+            break;
         }
+        bytes_left -= GAP_MARKS.len();
         let of_file = context.entry(candidate.file).or_default();
-        for line in lines {
+        for line in candidate.context(line_chars) {
             let Some(left) = bytes_left.checked_sub(line.bytes()) else { break };
             bytes_left = left;
             // A method's excerpt may lie inside that of its class.
@@ -168,7 +166,8 @@ impl Context<'_> {
     /// The most that the line adds to the answer.
     fn bytes(&self) -> usize {
         let cut_mark = if self.kept < self.text.len() { "[… 1000000 chars]".len() } else { 0 };
-        LINE_BYTES + escape(&self.text[..self.kept]).len() + cut_mark
+        let digits = self.number.ilog10() as usize + 1;
+        digits + "-\n".len() + escape(&self.text[..self.kept]).len() + cut_mark
     }
 
     fn as_line(&self) -> Line<'_> {
