@@ -25,6 +25,7 @@ mod symbol;
 mod syntax;
 mod tables;
 mod token;
+mod uses;
 mod words;
 mod yaml;
 
@@ -33,4 +34,5 @@ pub use gap::{Gap, GapCause};
 pub use language::Language;
 pub use outline::Outline;
 pub use symbol::{find, text_on_line};
+pub use uses::may_define;
 pub use words::lines_of_code_with;

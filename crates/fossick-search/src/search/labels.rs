@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use fossick_outline::{Language, Outline};
+use fossick_outline::{Language, Outline, may_define};
 
 use super::{Searcher, excerpts};
 use crate::exec::{CancelToken, Stop, WorkContext};
@@ -24,6 +24,14 @@ pub(super) fn is_minified(text: &[u8]) -> bool {
 }
 
 impl Searcher {
+    /// Whether the search is for the definitions of some words, and `text` plainly has none.
+    pub(super) fn only_uses_names(&self, language: Language, text: &[u8]) -> bool {
+        let request = &self.request;
+        request.excerpts == Some(Excerpts::Defined)
+            && request.word
+            && !request.patterns.iter().any(|word| may_define(language, text, word))
+    }
+
     /// Labels each line of `found` with the definition in `text` that holds it, and copies the
     /// request's excerpts. Returns whether there was time and memory for that.
     pub(super) fn label(

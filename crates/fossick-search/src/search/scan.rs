@@ -306,6 +306,10 @@ impl Scan {
             }
             None => {
                 let text = &self.text.block()[..self.progress.block_len];
+                if worker.searcher.only_uses_names(language, text) {
+                    self.progress.lines.found.excerpts = Some(Box::default());
+                    return None;
+                }
                 if labels::is_minified(text) {
                     return None;
                 }
