@@ -64,8 +64,8 @@ pub(crate) fn outline(text: &[u8], stop: &Stop) -> Outline {
                 is_callback: false,
             };
             levels[usize::from(is_second)].key = list::push(&mut outline, &found);
-        } else if is_top {
-            // The value is a list.
+        } else if is_top && code.starts_with(b"-") {
+            // The value is a list. Any other line there is the end of a quoted text.
             has_block = false;
         }
         for key in levels.iter().filter_map(|level| level.key) {

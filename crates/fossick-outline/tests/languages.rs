@@ -42,3 +42,10 @@ fn the_way_a_file_is_saved_changes_nothing() {
         }
     }
 }
+
+#[test]
+fn a_yaml_text_that_ends_at_the_margin_does_not_hide_the_keys_after_it() {
+    let outline = Outline::new(Language::Yaml, b"en:\n  a:\n    b: 'Hello\n\n'\n  c: 1\n");
+    let keys = outline.definitions().iter().map(|it| (it.qualified.as_str(), it.line, it.end));
+    assert_eq!(Vec::from_iter(keys), [("en", 1, 6), ("en.a", 2, 5), ("en.c", 6, 6)]);
+}

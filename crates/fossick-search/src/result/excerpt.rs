@@ -10,7 +10,7 @@ use super::definition_bytes;
 /// [`Excerpts`](crate::Excerpts).
 #[derive(Clone, Debug)]
 pub struct Excerpt {
-    /// The numbers of the lines.
+    /// The numbers of the lines. The last may be past the end of the file.
     pub lines: RangeInclusive<u64>,
     /// The lines with their line ends. It is empty if they were too long to copy.
     pub text: Vec<u8>,

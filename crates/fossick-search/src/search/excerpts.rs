@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use fossick_outline::{Definition, Outline};
+use fossick_outline::Outline;
 
 use crate::result::{Excerpt, FileMatches, Line};
 
@@ -15,40 +15,54 @@ const LINES_BEFORE: u64 = 10;
 const LINES_AFTER: u64 = 20;
 /// How many lines are copied after a hit on the line that has a longer definition's name.
 const LINES_AFTER_NAME: u64 = 50;
+/// How many lines are copied on each side of a hit in a block that is no definition.
+const LINES_IN_BLOCK: u64 = 5;
 /// The most that is copied of one file for its hits, and for its definitions. Both are several times
 /// what an answer can show, and bound the copies of text that nested definitions share.
 const BYTES_AROUND_HITS: usize = 128 << 10;
 const BYTES_OF_DEFINITIONS: usize = 2 << 20;
 
-/// The code around the hits of `found` that are in a definition. Hits of one definition share an
+/// The code around the hits of `found`. Hits of one definition share an
 /// excerpt if their lines touch.
 pub(super) fn around_hits(found: &FileMatches, text: &[u8]) -> Vec<Excerpt> {
     let mut excerpts: Vec<Excerpt> = Vec::new();
     let mut last_within = None;
     for hit in found.lines() {
-        let Some(within) = hit.within.filter(|it| it.start < it.end) else { continue };
-        let lines = lines_around(hit, within);
+        let Some(lines) = lines_around(hit) else { continue };
         if let Some(last) = excerpts.last_mut()
-            && last_within == Some(within)
+            && last_within == hit.within
             && *lines.start() <= last.lines.end() + 1
         {
             last.lines = *last.lines.start()..=*lines.end().max(last.lines.end());
         } else {
             excerpts.push(Excerpt { lines, text: Vec::new(), definition: None });
         }
-        last_within = Some(within);
+        last_within = hit.within;
     }
     excerpts.sort_by_key(|excerpt| *excerpt.lines.start());
     copy_lines(&mut excerpts, text, BYTES_AROUND_HITS);
     excerpts
 }
 
-fn lines_around(hit: Line<'_>, within: &Definition) -> RangeInclusive<u64> {
+/// `None` if the hit's own line says all, as that of a constant or an import does.
+fn lines_around(hit: Line<'_>) -> Option<RangeInclusive<u64>> {
+    let Some(within) = hit.within else {
+        if !hit.bytes.first().is_some_and(u8::is_ascii_whitespace) {
+            return None;
+        }
+        return Some(
+            hit.number.saturating_sub(LINES_IN_BLOCK).max(1)..=hit.number + LINES_IN_BLOCK,
+        );
+    };
+    if within.start == within.end {
+        return None;
+    }
     if within.end - within.start < WHOLE_LINES {
-        return within.start..=within.end;
+        return Some(within.start..=within.end);
     }
     let after = if hit.number == within.line { LINES_AFTER_NAME } else { LINES_AFTER };
-    within.start.max(hit.number.saturating_sub(LINES_BEFORE))..=within.end.min(hit.number + after)
+    let first = within.start.max(hit.number.saturating_sub(LINES_BEFORE));
+    Some(first..=within.end.min(hit.number + after))
 }
 
 impl Excerpt {

@@ -96,3 +96,20 @@ fn a_hit_in_a_class_and_one_in_its_method_show_each_line_once() {
         5:        kiwi\n6-        pass";
     assert_eq!(found.text, expected);
 }
+
+#[test]
+fn the_third_and_fourth_show_only_the_lines_near_their_hits() {
+    let body = format!("kiwi()\n{}    pass", "    pass\n".repeat(5));
+    let text = ["a", "b", "c", "d"].map(|name| function(name, &body)).concat();
+    let found = Project::new(&[("a.py", &text)]).grep(json!({"pattern": "kiwi"}));
+    assert_eq!(shown(&found), ["a", "b"]);
+    assert!(found.text.ends_with("\n37-    pass"), "{}", found.text);
+}
+
+#[test]
+fn a_hit_in_a_block_that_is_no_definition_shows_its_neighbours_and_an_import_does_not() {
+    let project = Project::new(&[("a.py", "import plum\nif ripe:\n    kiwi()\n")]);
+    assert_eq!(project.grep(json!({"pattern": "plum"})).text, "a.py\n1:import plum");
+    let found = project.grep(json!({"pattern": "kiwi"}));
+    assert_eq!(found.text, "a.py\n1-import plum\n2-if ripe:\n3:    kiwi()");
+}

@@ -14,6 +14,10 @@ use crate::text::escape;
 
 /// The most excerpts that are shown.
 const MAX_SHOWN: usize = 4;
+/// Excerpts after so many are seldom wanted. Unless its name matches, one of those shows only
+/// `BRIEF_LINES` on each side of a hit.
+const SHOWN_IN_FULL: usize = 2;
+const BRIEF_LINES: u64 = 5;
 /// Among more excerpts than this, one is shown only if something sets it apart. The model is then
 /// more likely surveying than reading.
 const FEW: usize = 8;
@@ -30,7 +34,8 @@ struct Candidate<'a> {
     file: usize,
     role: PathRole,
     excerpt: &'a Excerpt,
-    within: &'a Definition,
+    /// The outermost definition that has one of the hits.
+    within: Option<&'a Definition>,
     hits: Vec<Line<'a>>,
     name_match: NameMatch,
     /// How many different texts were matched. A model ranks for us by writing alternatives.
@@ -50,17 +55,19 @@ enum NameMatch {
 pub(super) fn expand(files: &[FileMatches], line_chars: usize) -> BTreeMap<usize, FileMatches> {
     let mut context: BTreeMap<usize, BTreeMap<u64, Context<'_>>> = BTreeMap::new();
     let mut bytes_left = MAX_BYTES;
-    for candidate in likeliest(files) {
+    for (rank, candidate) in likeliest(files).into_iter().enumerate() {
         if bytes_left < MIN_BYTES {
             break;
         }
         bytes_left -= GAP_MARKS.len();
         let of_file = context.entry(candidate.file).or_default();
-        for line in candidate.context(line_chars) {
+        let is_brief = rank >= SHOWN_IN_FULL && candidate.name_match == NameMatch::None;
+        let reach = if is_brief { BRIEF_LINES } else { u64::MAX };
+        for line in candidate.context(reach, line_chars) {
             let Some(left) = bytes_left.checked_sub(line.bytes()) else { break };
             bytes_left = left;
             // A method's excerpt may lie inside that of its class.
-            if of_file.get(&line.number).is_none_or(|it| it.within.depth < line.within.depth) {
+            if of_file.get(&line.number).is_none_or(|it| it.depth() < line.depth()) {
                 of_file.insert(line.number, line);
             }
         }
@@ -85,8 +92,9 @@ fn likeliest(files: &[FileMatches]) -> Vec<Candidate<'_>> {
     if candidates.len() > FEW {
         candidates.retain(|it| it.name_match != NameMatch::None || it.alternatives > 1);
     }
-    candidates
-        .sort_by_key(|it| (it.role, Reverse((it.name_match, it.alternatives, it.hits.len()))));
+    candidates.sort_by_key(|it| {
+        (it.role, Reverse((it.name_match, it.alternatives, it.within.is_some(), it.hits.len())))
+    });
     candidates.truncate(MAX_SHOWN);
     candidates
 }
@@ -105,9 +113,13 @@ impl<'a> Candidate<'a> {
         let first = all_hits.partition_point(|hit| hit.number < *excerpt.lines.start());
         let end = all_hits.partition_point(|hit| hit.number <= *excerpt.lines.end());
         let hits = all_hits[first..end].to_vec();
-        let within = hits.iter().filter_map(|hit| hit.within).min_by_key(|it| it.depth)?;
-        let on_its_line = hits.iter().filter(|hit| hit.number == within.line);
-        let name_match = on_its_line.map(|hit| name_match(hit, &within.name)).max();
+        let within = hits.iter().filter_map(|hit| hit.within).min_by_key(|it| it.depth);
+        let mut name_match = NameMatch::None;
+        if let Some(within) = within
+            && let Some(hit) = hits.iter().find(|hit| hit.number == within.line)
+        {
+            name_match = NameMatch::of(hit, &within.name);
+        }
 
         let mut texts = Vec::new();
         for hit in &hits {
@@ -115,54 +127,64 @@ impl<'a> Candidate<'a> {
         }
         texts.sort_unstable();
         texts.dedup();
-        let name_match = name_match.unwrap_or(NameMatch::None);
         Some(Self { file, role, excerpt, within, hits, name_match, alternatives: texts.len() })
     }
 
-    /// The excerpt's lines that are not hits, the nearest to a hit first.
-    fn context(&self, line_chars: usize) -> Vec<Context<'a>> {
+    /// The excerpt's lines that are not hits, and at most `reach` lines from one, the nearest first.
+    fn context(&self, reach: u64, line_chars: usize) -> Vec<Context<'a>> {
         let mut lines = Vec::new();
         let texts = self.excerpt.text.split_inclusive(|&byte| byte == b'\n');
         for (number, text) in self.excerpt.lines.clone().zip(texts) {
-            if self.hits.binary_search_by_key(&number, |hit| hit.number).is_err() {
+            let distances = self.hits.iter().map(|hit| hit.number.abs_diff(number));
+            let distance = distances.min().unwrap_or(0);
+            if (1..=reach).contains(&distance) {
                 let text = String::from_utf8_lossy(without_line_end(text));
-                let kept = text.char_indices().nth(line_chars).map_or(text.len(), |(at, _)| at);
-                lines.push(Context { number, text, kept, within: self.within });
+                let mut kept = text.len();
+                if kept > line_chars {
+                    kept = text.char_indices().nth(line_chars).map_or(kept, |(at, _)| at);
+                }
+                lines.push(Context { number, distance, text, kept, within: self.within });
             }
         }
-        lines.sort_by_cached_key(|line| {
-            self.hits.iter().map(|hit| hit.number.abs_diff(line.number)).min()
-        });
+        lines.sort_by_key(|line| line.distance);
         lines
     }
 }
 
-fn name_match(hit: &Line<'_>, name: &str) -> NameMatch {
-    let mut best = NameMatch::None;
-    for start in memchr::memmem::find_iter(hit.bytes, name) {
-        let end = start + name.len();
-        for matched in hit.matches {
-            if matched.start <= start && end <= matched.end {
-                return NameMatch::Whole;
-            }
-            if matched.start < end && start < matched.end {
-                best = NameMatch::Part;
+impl NameMatch {
+    fn of(hit: &Line<'_>, name: &str) -> Self {
+        let mut best = Self::None;
+        for start in memchr::memmem::find_iter(hit.bytes, name) {
+            let end = start + name.len();
+            for matched in hit.matches {
+                if matched.start <= start && end <= matched.end {
+                    return Self::Whole;
+                }
+                if matched.start < end && start < matched.end {
+                    best = Self::Part;
+                }
             }
         }
+        best
     }
-    best
 }
 
 /// A line that is shown as context.
 struct Context<'a> {
     number: u64,
+    /// How many lines away the nearest hit is.
+    distance: u64,
     text: Cow<'a, str>,
     /// How many bytes of the text are shown.
     kept: usize,
-    within: &'a Definition,
+    within: Option<&'a Definition>,
 }
 
 impl Context<'_> {
+    fn depth(&self) -> Option<usize> {
+        self.within.map(|it| it.depth)
+    }
+
     /// The most that the line adds to the answer.
     fn bytes(&self) -> usize {
         let cut_mark = if self.kept < self.text.len() { "[… 1000000 chars]".len() } else { 0 };
@@ -175,7 +197,7 @@ impl Context<'_> {
         line.number = self.number;
         line.bytes = &self.text.as_bytes()[..self.kept];
         line.cut_after = self.text[self.kept..].chars().count();
-        line.within = Some(self.within);
+        line.within = self.within;
         line
     }
 }

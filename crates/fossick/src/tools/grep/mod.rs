@@ -101,7 +101,7 @@ const FILES_BY_DEFAULT: &str = " output_mode: content shows lines, count counts 
 const CONTENT_BY_DEFAULT: &str = " output_mode: content (default) shows lines, count counts them, \
     and files_with_matches lists paths.";
 const LABELS: &str = " Lines come under [first-last name] of their function or type.";
-const EXPANSION: &str = " Up to 4 definitions also show their code, so need no context: those \
+const EXPANSION: &str = " Leave context out to also get the code of up to 4 definitions: those \
     whose name matches, or that hold the most alternatives of a|b|c.";
 
 impl Tool for Arguments {
