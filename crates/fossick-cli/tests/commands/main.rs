@@ -2,6 +2,8 @@
 
 mod hosts;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod rg_flags;
 mod shell;
 
