@@ -20,7 +20,7 @@ pub(crate) struct ToolSettingsArgs {
     /// Do not say which definition each of grep's hits is in
     #[arg(long)]
     no_label_definitions: bool,
-    /// Do not show the definitions around grep's hits when there are at most three
+    /// Do not show the code around grep's likeliest hits
     #[arg(long)]
     no_expand_definitions: bool,
     /// Let grep show lines when a call gives no output_mode

@@ -71,7 +71,7 @@ export interface ToolsSettings {
   searchSecrets?: boolean;
   /** Whether grep says which definition each hit is in. Default: true. */
   labelDefinitions?: boolean;
-  /** Whether grep shows the definitions around at most three hits. Default: true. */
+  /** Whether grep shows the code around its likeliest hits. Default: true. */
   expandDefinitions?: boolean;
   /** Makes `content` grep's default `output_mode`. */
   contentByDefault?: boolean;

@@ -1,7 +1,7 @@
 //! Telling from the layout of C or C++ that it only uses a word. A search for a definition then need
 //! not scan the thousands of files that call a common function.
 
-use memchr::{memchr, memmem, memrchr, memrchr_iter};
+use memchr::{memchr, memchr2_iter, memmem, memrchr, memrchr_iter};
 
 use crate::Language;
 
@@ -21,7 +21,7 @@ pub fn may_define(language: Language, text: &[u8], word: &str) -> bool {
     if !matches!(language, Language::C | Language::Cpp) {
         return true;
     }
-    let (mut is_in_function, mut looked_at) = (false, 0);
+    let mut body = FunctionBody::default();
     for at in memmem::find_iter(text, word) {
         let (before, after) = (&text[..at], &text[at + word.len()..]);
         if before.last().is_some_and(is_in_word) || after.first().is_some_and(is_in_word) {
@@ -36,10 +36,7 @@ pub fn may_define(language: Language, text: &[u8], word: &str) -> bool {
         if after.trim_ascii_start().starts_with(b"*") || is_in_comment(before, after) {
             continue;
         }
-        if let Some(opens_function) = last_block_is_function(text, looked_at, line_start) {
-            is_in_function = opens_function;
-        }
-        looked_at = line_start;
+        let is_in_function = body.reaches(text, line_start);
         let is_indented = before.first().is_some_and(u8::is_ascii_whitespace);
         if !(is_in_function
             && is_indented
@@ -55,10 +52,18 @@ pub fn may_define(language: Language, text: &[u8], word: &str) -> bool {
 /// Whether the text between `before` and `after` is in a line of a comment, as in ` * Calls grow.`
 fn is_in_comment(before: &[u8], after: &[u8]) -> bool {
     let code = before.trim_ascii_start();
-    let is_marked = code.starts_with(b"//") || code.starts_with(b"/*") || code.starts_with(b"* ");
+    let is_indented = code.len() < before.len();
+    let is_marked = code.starts_with(b"//")
+        || code.starts_with(b"/*")
+        || (is_indented && code.starts_with(b"* "));
     // A declaration's line can start with the star of a pointer.
-    let is_declared = code == b"* " && !after.starts_with(b" ") && !after.starts_with(b"()");
+    let is_declared = code == b"* " && !after.starts_with(b"()") && !is_prose(after);
     is_marked && !is_declared && memmem::find(code, b"*/").is_none()
+}
+
+/// Whether a space and then a word follow, as they do not after a name that is declared.
+fn is_prose(after: &[u8]) -> bool {
+    matches!(after, [b' ', next, ..] if is_in_word(next) || *next == b'-')
 }
 
 /// Whether a word on a line of a function's body is sure not to be the name of a local type, of its
@@ -86,25 +91,49 @@ fn may_name_locally(line: &[u8]) -> bool {
         || (line.contains(&b'{') && memmem::find(line, b"enum {").is_some())
 }
 
-/// Whether the last line of code at the margin in `text[from..to]` opens a function's body, with no
-/// local names after it. `None` if those lines do not tell. Both offsets are starts of lines.
-fn last_block_is_function(text: &[u8], from: usize, to: usize) -> Option<bool> {
-    let mut end = to;
-    let starts = memrchr_iter(b'\n', &text[from..to]).map(|feed| from + feed + 1).chain([from]);
-    for start in starts {
-        let line = text[start..end].trim_ascii_end();
-        end = start;
-        if may_name_locally(line) {
-            return Some(false);
+/// Follows whether the lines of a text are in the body of a function, with no local names before them.
+#[derive(Default)]
+struct FunctionBody {
+    /// The start of the line that was asked about last.
+    offset: usize,
+    /// How many braces of the function are open there. It is 0 outside one.
+    open_braces: isize,
+}
+
+impl FunctionBody {
+    /// Whether the line that starts at `line_start` is in such a body. No line is asked about after
+    /// a later one.
+    fn reaches(&mut self, text: &[u8], line_start: usize) -> bool {
+        let from = std::mem::replace(&mut self.offset, line_start);
+        let (mut end, mut opened) = (line_start, 0);
+        let feeds = memrchr_iter(b'\n', &text[from..line_start]);
+        for start in feeds.map(|feed| from + feed + 1).chain([from]) {
+            let line = text[start..end].trim_ascii_end();
+            end = start;
+            if may_name_locally(line) {
+                (self.open_braces, opened) = (0, 0);
+                break;
+            }
+            if starts_code_at_margin(line) {
+                let head = text[..start + line.len()].strip_suffix(b"{");
+                self.open_braces =
+                    head.is_some_and(|it| it.trim_ascii_end().ends_with(b")")).into();
+                break;
+            }
+            for at in memchr2_iter(b'{', b'}', line) {
+                opened += if line[at] == b'{' { 1 } else { -1 };
+            }
         }
-        let is_label = line.ends_with(b":") && line[..line.len() - 1].iter().all(is_in_word);
-        if is_label || !line.first().is_some_and(|it| is_in_word(it) || b"{}".contains(it)) {
-            continue;
+        if self.open_braces > 0 {
+            self.open_braces += opened;
         }
-        let head = text[..start + line.len()].strip_suffix(b"{");
-        return Some(head.is_some_and(|it| it.trim_ascii_end().ends_with(b")")));
+        self.open_braces > 0
     }
-    None
+}
+
+fn starts_code_at_margin(line: &[u8]) -> bool {
+    let is_label = line.strip_suffix(b":").is_some_and(|name| name.iter().all(is_in_word));
+    !is_label && line.first().is_some_and(|it| is_in_word(it) || b"{}*".contains(it))
 }
 
 fn is_in_word(byte: &u8) -> bool {

@@ -49,3 +49,16 @@ fn a_yaml_text_that_ends_at_the_margin_does_not_hide_the_keys_after_it() {
     let keys = outline.definitions().iter().map(|it| (it.qualified.as_str(), it.line, it.end));
     assert_eq!(Vec::from_iter(keys), [("en", 1, 6), ("en.a", 2, 5), ("en.c", 6, 6)]);
 }
+
+#[test]
+fn a_backslash_in_sql_escapes_a_quote_only_as_mysql_writes_it() {
+    for text in [r"'\'", r"'C:\'", r"'C:\tmp\'", r"'it\'s'", r"'\''", r"'boats\' dock'", r"'\\'"] {
+        let sql = format!("CREATE TABLE a (x text DEFAULT {text});\nCREATE TABLE b (id int);\n");
+        let outline = Outline::new(Language::Sql, sql.as_bytes());
+        assert_eq!(
+            Vec::from_iter(outline.definitions().iter().map(|it| &it.name)),
+            ["a", "b"],
+            "{text}"
+        );
+    }
+}

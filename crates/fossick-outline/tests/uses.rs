@@ -1,6 +1,8 @@
 //! Passing over C and C++ that only uses a word.
 
-use fossick_outline::{Language, Outline, may_define};
+mod common;
+
+use fossick_outline::{Language, Outline, may_define, text_on_line};
 
 #[test]
 fn no_definition_is_passed_over_however_it_is_laid_out() {
@@ -11,6 +13,8 @@ fn no_definition_is_passed_over_however_it_is_laid_out() {
         "void f(void) {\n}\nenum {\n\tgrow = 1,\n};\n".to_owned(),
         "/* Grows. */ int grow(void);\n".to_owned(),
         "char\n* grow(void);\n".to_owned(),
+        "static char\n* grow (int k)\n{\n}\n".to_owned(),
+        "void f(void)\n{\n\tg();\n\t}\n\n\tint grow = 1;\n".to_owned(),
         "#define grow *p\n".to_owned(),
         "SYSCALL_DEFINE1(grow, int, size)\n{\n}\n".to_owned(),
         in_a_function("\t#define grow 1"),
@@ -26,6 +30,18 @@ fn no_definition_is_passed_over_however_it_is_laid_out() {
     }
     let method = in_a_function("\tstruct A {\n\t\tvoid grow() {\n\t\t}\n\t};");
     assert!(may_define(Language::Cpp, method.as_bytes(), "grow"));
+}
+
+#[test]
+fn no_definition_of_a_sample_is_passed_over() {
+    for common::Sample { language, text, .. } in common::samples() {
+        for definition in Outline::new(language, text.as_bytes()).definitions() {
+            let word = text_on_line(&definition.name).unwrap_or_default();
+            if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_') {
+                assert!(may_define(language, text.as_bytes(), word), "{definition:?}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
 pub use file_source::{FileSource, SourceReader};
 pub use lfs::{LFS_POINTER_BYTES, LFS_POINTER_START, is_lfs_pointer, is_lfs_pointer_file};
-pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
+pub use lines::{
+    count_line_ends, is_minified, line_end_after, whole_lines_length, without_line_end,
+};
 pub use passages::Passages;
 pub use source::{FileReader, read_at};

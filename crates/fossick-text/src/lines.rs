@@ -15,6 +15,13 @@ pub fn line_end_after(text: &[u8], lines: usize) -> Option<usize> {
     }
 }
 
+/// Whether the lines of `text` are so long, on average, that it must be minified.
+pub fn is_minified(text: &[u8]) -> bool {
+    const MINIFIED_LINE_BYTES: usize = 2000;
+    // Ordinary code has enough line ends within its first few percent.
+    line_end_after(text, text.len() / MINIFIED_LINE_BYTES).is_none()
+}
+
 /// The byte just past the last line end in `text`, if it has one.
 #[inline]
 pub fn whole_lines_length(text: &[u8]) -> Option<usize> {

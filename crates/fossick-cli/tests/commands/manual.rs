@@ -51,7 +51,7 @@ fn check(page: &str, setup: &str) {
     let outputs = Vec::from_iter(output.split_terminator(SEPARATOR));
     for ((command, expected), output) in examples.iter().zip(&outputs) {
         // Where the temporary directory cannot be indexed, as on tmpfs, `index` says so instead.
-        if command.starts_with("fossick index") && output.starts_with("fossick: ") {
+        if output.contains("the index cannot be stored") {
             eprintln!("skipped `{command}`: {output}");
             continue;
         }

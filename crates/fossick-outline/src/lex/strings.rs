@@ -32,6 +32,7 @@ impl Lexer<'_> {
 
     fn string_body(&mut self, quote: &Quote) {
         let close = quote.close.as_bytes()[0];
+        let start = self.at;
         let code = quote.code.map_or(close, |mark| mark.as_bytes()[0]);
         loop {
             let matters =
@@ -65,6 +66,8 @@ impl Lexer<'_> {
                 self.delimited();
             } else if let Some(mark) = quote.code.filter(|mark| self.is_at(mark)) {
                 self.interpolation(mark);
+            } else if byte == b'\\' && self.has(Literal::Dollars) && self.ends_sql_string(start) {
+                self.at += 1;
             } else if byte == b'\\' && quote.escape == Escape::Backslash {
                 self.skip_to(self.at + if self.is_at("\\\r\n") { 3 } else { 2 });
             } else if byte == b'\n' && !quote.multiline {
@@ -73,6 +76,15 @@ impl Lexer<'_> {
                 self.skip_to(self.at + 1);
             }
         }
+    }
+
+    /// Whether the backslash here is the last character of the string that starts at `start`. MySQL
+    /// escapes a quote with one, but standard SQL does not, and writes `'\'` or `'C:\'`.
+    fn ends_sql_string(&self, start: usize) -> bool {
+        let is_path = matches!(self.text[start..], [_, b':', b'\\', ..]);
+        let is_followed_by_code =
+            !self.peek(2).is_ascii_graphic() || b";,)|".contains(&self.peek(2));
+        self.peek(1) == b'\'' && is_followed_by_code && (self.at == start || is_path)
     }
 
     fn interpolation(&mut self, mark: &str) {

@@ -49,7 +49,7 @@ class Tools:
     `search_secrets` lets grep search well-known secret files, such as `.env`.
 
     With `label_definitions`, grep says which definition each hit is in, and with
-    `expand_definitions` it shows those around at most three hits. `content_by_default` makes
+    `expand_definitions` it shows the code around the likeliest hits. `content_by_default` makes
     `content` grep's default `output_mode`. `full_data` adds to each result's `data` a read's plain
     lines, and the sizes and times of listed files. `virtual_root` lets the model write `/src` for
     `src`.

@@ -34,6 +34,9 @@ pub struct Directory {
     /// Whether a listing of several levels left out entries after those that were wanted.
     #[doc(hidden)]
     pub has_more: bool,
+    /// Whether a listing of several levels ran out of time, and went into no later directory.
+    #[doc(hidden)]
+    pub timed_out: bool,
 }
 
 /// One entry of a directory.

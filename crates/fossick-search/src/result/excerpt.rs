@@ -12,6 +12,8 @@ use super::definition_bytes;
 pub struct Excerpt {
     /// The numbers of the lines. The last may be past the end of the file.
     pub lines: RangeInclusive<u64>,
+    /// The first hit that the lines were copied for.
+    pub hit: u64,
     /// The lines with their line ends. It is empty if they were too long to copy.
     pub text: Vec<u8>,
     /// With [`Excerpts::Defined`](crate::Excerpts::Defined), the definition that starts at the

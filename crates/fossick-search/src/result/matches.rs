@@ -175,7 +175,7 @@ impl FileMatches {
     }
 
     /// The code that [`Grep::excerpts`](crate::Grep::excerpts) asked for, in the order of its first
-    /// lines. `None` if the file was not outlined, or if a page has only some of its lines.
+    /// lines. `None` if the file is in a known language but was not outlined, or if a page has only some of its lines.
     #[doc(hidden)]
     pub fn excerpts(&self) -> Option<&[Excerpt]> {
         self.excerpts.as_deref()

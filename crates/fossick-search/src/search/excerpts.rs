@@ -35,7 +35,7 @@ pub(super) fn around_hits(found: &FileMatches, text: &[u8]) -> Vec<Excerpt> {
         {
             last.lines = *last.lines.start()..=*lines.end().max(last.lines.end());
         } else {
-            excerpts.push(Excerpt { lines, text: Vec::new(), definition: None });
+            excerpts.push(Excerpt { lines, hit: hit.number, text: Vec::new(), definition: None });
         }
         last_within = hit.within;
     }
@@ -73,6 +73,7 @@ impl Excerpt {
             if lines.binary_search(&definition.line).is_ok() {
                 excerpts.push(Self {
                     lines: definition.start..=definition.end,
+                    hit: definition.line,
                     text: Vec::new(),
                     definition: Some(Box::new(definition.clone())),
                 });
@@ -93,8 +94,12 @@ fn copy_lines(excerpts: &mut [Excerpt], mut text: &[u8], mut max_bytes: usize) {
     for excerpt in excerpts {
         let (first, last) = (*excerpt.lines.start(), *excerpt.lines.end());
         (text, line) = (&text[length_of(text, first.saturating_sub(line))..], first);
-        let length = length_of(text, last + 1 - first);
-        let Some(left) = max_bytes.checked_sub(length) else { return };
-        (excerpt.text, max_bytes) = (text[..length].to_vec(), left);
+        let length = length_of(&text[..text.len().min(max_bytes + 1)], last + 1 - first);
+        if length <= max_bytes {
+            (excerpt.text, max_bytes) = (text[..length].to_vec(), max_bytes - length);
+        } else {
+            // Finding the end of each of many that are too long would take quadratic time.
+            max_bytes /= 2;
+        }
     }
 }

@@ -12,17 +12,6 @@ use crate::exec::{CancelToken, Stop, WorkContext};
 use crate::request::Excerpts;
 use crate::result::{Excerpt, FileMatches};
 
-/// The average line length above which a text counts as minified.
-const MINIFIED_LINE_BYTES: usize = 2000;
-
-/// Whether `text` is minified, and so gets no labels. Such code is the slowest to outline, and a
-/// label would say nothing of a line that holds hundreds of definitions.
-pub(super) fn is_minified(text: &[u8]) -> bool {
-    // Ordinary code has enough line ends within its first few percent.
-    let enough_lines = text.len() / MINIFIED_LINE_BYTES;
-    fossick_text::line_end_after(text, enough_lines).is_none()
-}
-
 impl Searcher {
     /// Whether the search is for the definitions of some words, and `text` plainly has none.
     pub(super) fn only_uses_names(&self, language: Language, text: &[u8]) -> bool {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fossick_outline::{Language, Outline};
-use fossick_text::{BINARY_PROBE_BYTES, is_binary};
+use fossick_text::{BINARY_PROBE_BYTES, is_binary, is_minified};
 use grep_matcher::Matcher;
 use twox_hash::XxHash3_64;
 
 use super::block::{self, BlockEnd, FileProgress};
-use super::{SearchWorker, Searcher, labels, unshown};
+use super::{SearchWorker, Searcher, unshown};
 use crate::error::Error;
 use crate::exec::CancelToken;
 use crate::request::{BinaryFiles, DocumentText, Excerpts, FileChoice, Grep, GrepOutput};
@@ -137,6 +137,7 @@ impl Scan {
             // A file in no known language can only be said to have the word.
             if progress.language.is_none() && request.excerpts == Some(Excerpts::Defined) {
                 progress.lines.matches_left = 1;
+                progress.lines.found.excerpts = Some(Box::default());
             }
         }
         let mut on_nul = OnNul::Search;
@@ -310,7 +311,9 @@ impl Scan {
                     self.progress.lines.found.excerpts = Some(Box::default());
                     return None;
                 }
-                if labels::is_minified(text) {
+                // Minified code is the slowest to outline, and a label would say nothing of a line
+                // that holds hundreds of definitions.
+                if is_minified(text) {
                     return None;
                 }
                 let token = worker.searcher.stop.token().for_extra();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fossick_read::Kind;
-use fossick_search::{Directory, DirectoryEntry, ListOptions, Placeholder, SkipReason};
+use fossick_search::{Directory, DirectoryEntry, End, ListOptions, Placeholder, SkipReason};
 
 use super::ReadFile;
 use super::event::{Event, Next, Summary};
@@ -32,7 +32,8 @@ pub(super) fn show(
     room: Room,
     mut send: impl FnMut(Event),
 ) -> Summary {
-    let Directory { mut entries, skipped, uncounted, not_checked_out, has_more, .. } = directory;
+    let Directory { mut entries, skipped, uncounted, not_checked_out, has_more, timed_out, .. } =
+        directory;
     let total = entries.len();
     let passed = usize::try_from(request.first_line(total as u64) - 1).unwrap_or(total);
     entries.drain(..passed.min(total));
@@ -61,7 +62,11 @@ pub(super) fn show(
         ));
         next = Some(Next::Line { offset: offset as u64, column: 1 });
     }
-    if has_more && last >= MAX_WANTED_ENTRIES {
+    if timed_out {
+        notes.push(
+            "There was no time to go into all the directories. Give a smaller depth.".to_owned(),
+        );
+    } else if has_more && last >= MAX_WANTED_ENTRIES {
         notes.push(format!("After {MAX_WANTED_ENTRIES} paths, no directory was gone into."));
     }
     for reason in [SkipReason::Excluded, SkipReason::Denied] {
@@ -86,7 +91,8 @@ pub(super) fn show(
     }
     send(Event::Start(Kind::Directory));
     send(Event::List(lines));
-    Summary { next, own_notes: Some(notes), entries: Some(entries), ..Summary::default() }
+    let end = if timed_out { Some(End::Timeout) } else { None };
+    Summary { next, end, own_notes: Some(notes), entries: Some(entries), ..Summary::default() }
 }
 
 /// The lines of `entries`. One whose directory is among them is indented under that, by its own name.

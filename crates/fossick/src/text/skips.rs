@@ -68,20 +68,26 @@ pub(crate) fn skipped_source(skipped: &Skipped, is_missing: bool) -> Vec<String>
     let mut notes = Vec::new();
     for (reason, count) in skipped.iter() {
         notes.extend(match reason {
-            SkipReason::Unreadable
-            | SkipReason::Vanished
-            | SkipReason::TooLarge
-            | SkipReason::TooDeep => Some(with_examples(skipped, reason)),
-            SkipReason::Binary => binary(skipped, false),
-            SkipReason::AgentIgnored if is_missing => Some(agent_ignored(count, true)),
-            SkipReason::Secret if is_missing => Some(secrets_beside_matches(skipped, &[])),
-            SkipReason::Excluded | SkipReason::Denied | SkipReason::Worktree if is_missing => {
-                Some(with_examples(skipped, reason))
+            SkipReason::Unreadable | SkipReason::Vanished => Some(with_examples(skipped, reason)),
+            SkipReason::TooLarge | SkipReason::TooDeep => Some(with_examples(skipped, reason)),
+            _ if !is_missing => None,
+            SkipReason::AgentIgnored => Some(agent_ignored(count, true)),
+            SkipReason::Secret => Some(secrets_beside_matches(skipped, &[])),
+            SkipReason::Denied => Some(with_examples(skipped, reason)),
+            // The advice that follows in these notes is for grep.
+            SkipReason::Binary => binary(skipped, false).map(without_advice),
+            SkipReason::Excluded | SkipReason::Worktree => {
+                Some(without_advice(with_examples(skipped, reason)))
             }
             _ => None,
         });
     }
     notes
+}
+
+fn without_advice(mut note: String) -> String {
+    note.truncate(note.rfind(" Name one in path").unwrap_or(note.len()));
+    note
 }
 
 /// The note on skipped secret files, for an answer that has matches. It gives only their count,

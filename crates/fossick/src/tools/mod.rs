@@ -178,7 +178,7 @@ impl Tools {
         self
     }
 
-    /// Whether grep shows the definitions around its hits, when there are at most three and the
+    /// Whether grep shows the code around its likeliest hits, when the
     /// call asks for no context. By default it does.
     pub fn with_expand_definitions(mut self, expand_definitions: bool) -> Self {
         self.settings.expand_definitions = expand_definitions;

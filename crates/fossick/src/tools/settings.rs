@@ -21,7 +21,7 @@ pub struct ToolSettings {
     pub search_secrets: bool,
     /// Whether grep says which definition each hit is in. Default: `true`.
     pub label_definitions: bool,
-    /// Whether grep shows the definitions around its hits, when there are at most three.
+    /// Whether grep shows the code around its likeliest hits.
     /// Default: `true`.
     pub expand_definitions: bool,
     /// Whether grep's default `output_mode` is `content`, and not `files_with_matches`.

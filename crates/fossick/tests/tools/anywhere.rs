@@ -97,7 +97,7 @@ fn many_in_tests_do_not_keep_the_one_in_source_from_being_shown() {
             .text
             .starts_with("z.py\n[1-2 moor]\n1→def moor():\n2→    return 1\n\ntests/0.py:1-2")
     );
-    answer.says("20 more of 21 definitions");
+    assert_eq!(paths(&answer).len(), 21);
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_name_that_is_only_in_an_ignored_dependency_is_said_to_be_there() {
         .says("node_modules/dock/index.js [1-3 moor]")
         .lacks("secretly");
     let both = read(&project, "moor,sail");
-    assert_eq!(paths(both.says("\"moor\" is defined only in ignored")), ["app.js"]);
+    assert_eq!(paths(both.says("Code defines \"moor\" only in ignored")), ["app.js"]);
     project
         .call("read_file", json!({"target_file": "node_modules", "symbol": "moor"}))
         .says("secretly");
@@ -206,4 +206,76 @@ fn a_typed_read_says_which_file_each_line_is_from_and_can_only_list() {
     assert_eq!(Vec::from_iter(files), ["a.py", "a.py", "b.py", "b.py"]);
     let listed = read_file(&engine, &ReadFile { outline: true, ..request }).unwrap();
     assert_eq!((listed.lines.len(), listed.outline.unwrap().len()), (0, 2));
+}
+
+#[test]
+fn a_method_is_shown_though_its_class_is_cut_and_only_once_if_that_is_short() {
+    let class = |lines| {
+        format!("class Boat:\n{}    def moor(self):\n        tie()\n", "    x = 1\n".repeat(lines))
+    };
+    for lines in [1, 2000] {
+        let project = Project::new(&[("a.py", &class(lines))]);
+        assert_eq!(read(&project, "Boat,Boat.moor,moor").text.matches("tie()").count(), 1);
+        let arguments = json!({"target_file": ".", "symbol": "Boat,moor", "outline": true});
+        assert_eq!(paths(&project.call("read_file", arguments)).len(), 2);
+    }
+}
+
+#[test]
+fn a_name_may_be_written_as_a_call_site_writes_it() {
+    let project = Project::new(&[
+        ("my-dock/src/task/a.rs", "fn spawn() {}\nmacro_rules! select {\n}\n"),
+        ("my-dock/src/thread.rs", "fn spawn() {}\nimpl Task {\n    fn spawn() {}\n}\n"),
+        ("app/Models/Song.php", "<?php\nclass Song {}\n"),
+        ("a.test.js", "it('adds a, b', () => {\n});\n"),
+        ("a.ex", "defmodule A do\n  def get(a, b) do\n  end\nend\n"),
+    ]);
+    for (name, path) in [
+        ("task::spawn", "my-dock/src/thread.rs"),
+        ("my_dock::task::spawn", "my-dock/src/task/a.rs"),
+        ("crate::thread::spawn", "my-dock/src/thread.rs"),
+        ("select!", "my-dock/src/task/a.rs"),
+        (r"App\Models\Song", "app/Models/Song.php"),
+        ("adds a, b", "a.test.js"),
+        ("get/2", "a.ex"),
+    ] {
+        assert_eq!(paths(&read(&project, name)), [path], "{name}");
+    }
+    assert_eq!(read(&project, "spawn,::").data["error"], "invalid_argument");
+}
+
+#[test]
+fn a_key_of_the_same_name_does_not_hide_that_the_code_is_in_a_dependency() {
+    let project = Project::new(&[
+        (".gitignore", "node_modules/\n"),
+        ("node_modules/moor/index.js", "function moor() {}\n"),
+        ("package.json", "{\n  \"dependencies\": {\n    \"moor\": \"1\"\n  }\n}\n"),
+    ]);
+    read(&project, "moor").says("only in ignored files").says("node_modules/moor/index.js");
+}
+
+#[test]
+fn a_miss_points_to_a_route_a_component_or_a_language_with_no_outline() {
+    let project = Project::new(&[
+        ("app.js", "app.post('/login', users.login);\n"),
+        ("ui/Card.vue", "<template></template>\n"),
+        ("a.pl", "# Calls berth.\nsub berth {}\n"),
+    ]);
+    read(&project, "POST /login").says("app.js:1 `app.post('/login'");
+    read(&project, "Card").says("A file has that name: ui/Card.vue.");
+    read(&project, "berth").says("a.pl:2 `sub berth {}`").says("has no outline");
+}
+
+#[test]
+fn directories_above_the_one_that_is_read_do_not_make_its_files_tests() {
+    let project = Project::new(&[("e2e/a_test.py", MOOR), ("e2e/z.py", MOOR)]);
+    let answer = project.call("read_file", json!({"target_file": "e2e", "symbol": "moor"}));
+    assert_eq!(paths(&answer), ["e2e/z.py", "e2e/a_test.py"]);
+}
+
+#[test]
+fn a_declaration_follows_the_definition_and_bytes_that_are_not_utf8_are_remarked_on() {
+    let project = Project::new(&[("a.h", "int moor(void);\n")]);
+    project.write("b.c", b"int moor(void)\n{\n\treturn '\xe9';\n}\n");
+    assert_eq!(paths(read(&project, "moor").says("not valid UTF-8")), ["b.c", "a.h"]);
 }

@@ -111,5 +111,14 @@ fn a_hit_in_a_block_that_is_no_definition_shows_its_neighbours_and_an_import_doe
     let project = Project::new(&[("a.py", "import plum\nif ripe:\n    kiwi()\n")]);
     assert_eq!(project.grep(json!({"pattern": "plum"})).text, "a.py\n1:import plum");
     let found = project.grep(json!({"pattern": "kiwi"}));
-    assert_eq!(found.text, "a.py\n1-import plum\n2-if ripe:\n3:    kiwi()");
+    assert_eq!(found.text, "a.py\n2-if ripe:\n3:    kiwi()");
+}
+
+#[test]
+fn a_label_goes_above_the_code_that_belongs_to_it() {
+    let text = "def g():\n    kiwi\n\nif y:\n    x = 1\n    kiwi\nz = 1\n";
+    let found = Project::new(&[("a.py", text)]).grep(json!({"pattern": "kiwi"}));
+    let expected =
+        "a.py\n[1-2 g]\n1-def g():\n2:    kiwi\n--\n[top level]\n4-if y:\n5-    x = 1\n6:    kiwi";
+    assert_eq!(found.text, expected);
 }

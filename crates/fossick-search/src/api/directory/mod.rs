@@ -86,8 +86,14 @@ impl Engine {
             counts = FileCounts::of(dir, &mut files);
             uncounted = files.report().skipped;
         }
-        let listed =
-            Directory { entries: Vec::new(), skipped, uncounted, not_checked_out, has_more: false };
+        let listed = Directory {
+            entries: Vec::new(),
+            skipped,
+            uncounted,
+            not_checked_out,
+            has_more: false,
+            timed_out: false,
+        };
         let mut tree = Tree { engine: self, dir, options, token, counts, listed };
         tree.add(Path::new(""), entries, options.depth.saturating_sub(1))?;
         Ok(tree.listed)

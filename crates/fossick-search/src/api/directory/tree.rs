@@ -69,6 +69,10 @@ impl Tree<'_> {
                 }
                 Ok(())
             }
+            Err(error) if error.kind() == ErrorKind::Timeout => {
+                (self.listed.timed_out, self.options.wanted_entries) = (true, 0);
+                Ok(())
+            }
             Err(error) => Err(error),
         }
     }

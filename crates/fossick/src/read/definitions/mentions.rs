@@ -21,9 +21,10 @@ pub(super) fn mentions(source: &OutlinedText, word: &str) -> Vec<Mention> {
     }
     let in_code = source.lines_of_code_with(word);
     let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    let is_one_word = !word.contains(is_separator);
     let (mut code, mut others) = (Vec::new(), Vec::new());
     for (line, text) in (1..).zip(source.text.lines()) {
-        if !text.contains(word) || !text.split(is_separator).any(|it| it == word) {
+        if !text.contains(word) || (is_one_word && !text.split(is_separator).any(|it| it == word)) {
             continue;
         }
         let is_code = in_code.binary_search(&line).is_ok();

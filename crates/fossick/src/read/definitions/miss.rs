@@ -1,7 +1,7 @@
 //! What to say of a name that is not defined.
 
 use super::mentions::mentions;
-use super::names::{bare, dotted};
+use super::names::{bare, dotted, word};
 use super::{OutlineEntry, OutlinedText};
 use crate::text::{MAX_NAME_BYTES, counted, shorten};
 
@@ -31,7 +31,7 @@ pub(super) fn explain(source: &OutlinedText, name: &str) -> String {
     if source.entries.iter().any(|entry| entry.name == bare(&dotted)) {
         return message;
     }
-    let mentions = mentions(source, bare(&dotted));
+    let mentions = mentions(source, &word(name));
     let mentions =
         Vec::from_iter(mentions.iter().map(|it| format!("line {} {}", it.line, it.quote)));
     if !mentions.is_empty() {

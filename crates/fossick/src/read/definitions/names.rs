@@ -1,5 +1,7 @@
 //! The ways in which a definition's name is written in code.
 
+use std::path::Path;
+
 use fossick_outline::{Definition, text_on_line};
 use fossick_search::{Error, ErrorKind};
 
@@ -74,18 +76,46 @@ pub(super) fn find<'a>(definitions: &'a [Definition], name: &str) -> Vec<&'a Def
 /// Texts of which each definition of `name` has one, on the line of its name.
 pub(super) fn texts_to_search(name: &str) -> Vec<String> {
     let mut texts = Vec::from_iter(text_on_line(name).map(str::to_owned));
-    // The brackets of `Conn<T>` need not be the definition's own.
-    if split_parameters(name).0.contains(['<', '[', '*']) || name.contains("->") {
+    // Such as the brackets of `Conn<T>` need not be the definition's own.
+    let is_title = split_parameters(name).1.contains(['"', '\'', '`']);
+    if !is_title {
         texts.extend(text_on_line(&dotted(name)).map(str::to_owned));
+        texts.dedup();
     }
     texts
+}
+
+/// The text to quote lines with, if `name` is not defined.
+pub(super) fn word(name: &str) -> String {
+    texts_to_search(name).pop().unwrap_or_default()
+}
+
+/// Whether `name` is that of `definition`, after those of modules that are parts of its `path`, as
+/// `mpsc::channel` is for a `channel` in `sync/mpsc/bounded.rs`.
+pub(super) fn fits_with_path(name: &str, definition: &Definition, path: &Path) -> bool {
+    let name = dotted(name);
+    let Some(modules) = name.strip_suffix(&format!(".{}", definition.qualified)) else {
+        return false;
+    };
+    let path = path.to_string_lossy().replace('-', "_");
+    let is_in_path = |module: &str| {
+        matches!(module, "" | "crate" | "super")
+            || path.split(['/', '\\', '.']).any(|part| part.eq_ignore_ascii_case(module))
+    };
+    modules.split('.').all(is_in_path)
 }
 
 /// `name` in one spelling, with dots: `Conn.serve` for `Conn::serve`,
 /// `Conn#serve`, `Conn->serve`, `(*Conn).serve`, `Conn<T>::serve` or
 /// `Conn.serve(int)`, and `serve` for `self.serve`.
 pub(super) fn dotted(name: &str) -> String {
-    let name = split_parameters(name).0.replace("::", ".").replace("->", ".").replace('#', ".");
+    // A macro's call has a `!`, and Elixir writes the number of parameters after a `/`.
+    let name = split_parameters(name).0.trim_end_matches('!');
+    let name = match name.split_once('/') {
+        Some((name, arity)) if !name.ends_with(' ') && arity.parse::<u8>().is_ok() => name,
+        _ => name,
+    };
+    let name = name.replace("::", ".").replace("->", ".").replace(['#', '\\'], ".");
     let name = RECEIVERS.iter().find_map(|it| name.strip_prefix(it)).unwrap_or(&name);
     let mut dotted = String::new();
     // Of the brackets around a type's arguments, or those of a parametrized test.

@@ -5,7 +5,7 @@ use std::path::Path;
 use fossick_outline::{Definition, Gap, Language, Outline, lines_of_code_with};
 use fossick_read::{Document, Error, ErrorKind, Host, Kind, Remark, Section};
 use fossick_search::{Excerpt, Threads, WorkContext};
-use fossick_text::is_lfs_pointer;
+use fossick_text::{is_lfs_pointer, is_minified};
 
 use super::{OutlineEntry, bookmarks, gaps, names, sections};
 use crate::read::EngineHost;
@@ -26,7 +26,7 @@ pub(in crate::read) struct OutlinedText {
     pages: Vec<OutlineEntry>,
     /// A document's sections, each after the number of its first line.
     pub(super) sections: Vec<(u64, Section)>,
-    language: Option<Language>,
+    pub(super) language: Option<Language>,
     /// What the scanner found, if the text is in a known language.
     outline: Option<Outline>,
     /// The read's context, which holds the memory for all this and says when the call has ended.
@@ -126,7 +126,7 @@ impl OutlinedText {
         self.entries.iter().enumerate().filter(move |(index, _)| is_listed(*index)).map(|it| it.1)
     }
 
-    /// The definitions that have their names on a line with one of `texts`.
+    /// The definitions that have their names on a line with one of `texts`. Minified ones have no text.
     pub(super) fn excerpts_with(&self, texts: &[String]) -> Vec<Excerpt> {
         let Some(outline) = &self.outline else { return Vec::new() };
         let mut lines = Vec::new();
@@ -135,7 +135,11 @@ impl OutlinedText {
                 lines.push(number);
             }
         }
-        Excerpt::of_definitions_on(&lines, outline, self.text.as_bytes())
+        let mut excerpts = Excerpt::of_definitions_on(&lines, outline, self.text.as_bytes());
+        if is_minified(self.text.as_bytes()) {
+            excerpts.iter_mut().for_each(|excerpt| excerpt.text.clear());
+        }
+        excerpts
     }
 
     /// The lines that have `word` outside comments and strings, if the language is known.

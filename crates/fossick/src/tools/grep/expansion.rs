@@ -34,7 +34,7 @@ struct Candidate<'a> {
     file: usize,
     role: PathRole,
     excerpt: &'a Excerpt,
-    /// The outermost definition that has one of the hits.
+    /// The definition that the excerpt is of.
     within: Option<&'a Definition>,
     hits: Vec<Line<'a>>,
     name_match: NameMatch,
@@ -66,10 +66,7 @@ pub(super) fn expand(files: &[FileMatches], line_chars: usize) -> BTreeMap<usize
         for line in candidate.context(reach, line_chars) {
             let Some(left) = bytes_left.checked_sub(line.bytes()) else { break };
             bytes_left = left;
-            // A method's excerpt may lie inside that of its class.
-            if of_file.get(&line.number).is_none_or(|it| it.depth() < line.depth()) {
-                of_file.insert(line.number, line);
-            }
+            of_file.insert(line.number, line);
         }
     }
     context.into_iter().map(|(file, lines)| (file, with_context(&files[file], &lines))).collect()
@@ -112,8 +109,11 @@ impl<'a> Candidate<'a> {
         }
         let first = all_hits.partition_point(|hit| hit.number < *excerpt.lines.start());
         let end = all_hits.partition_point(|hit| hit.number <= *excerpt.lines.end());
-        let hits = all_hits[first..end].to_vec();
-        let within = hits.iter().filter_map(|hit| hit.within).min_by_key(|it| it.depth);
+        let mut hits = all_hits[first..end].to_vec();
+        let within = hits.iter().find(|hit| hit.number == excerpt.hit)?.within;
+        if within.is_none() {
+            hits.retain(|hit| hit.within.is_none());
+        }
         let mut name_match = NameMatch::None;
         if let Some(within) = within
             && let Some(hit) = hits.iter().find(|hit| hit.number == within.line)
@@ -143,11 +143,25 @@ impl<'a> Candidate<'a> {
                 if kept > line_chars {
                     kept = text.char_indices().nth(line_chars).map_or(kept, |(at, _)| at);
                 }
-                lines.push(Context { number, distance, text, kept, within: self.within });
+                lines.push(Context { number, distance, text, kept });
             }
+        }
+        if self.within.is_none() {
+            self.keep_block(&mut lines);
         }
         lines.sort_by_key(|line| line.distance);
         lines
+    }
+
+    /// Keeps those of `lines` that are in the indented block of the hits, or that open it.
+    fn keep_block(&self, lines: &mut Vec<Context<'_>>) {
+        let (Some(first), Some(last)) = (self.hits.first(), self.hits.last()) else { return };
+        let at_margin =
+            lines.iter().filter(|line| line.text.starts_with(|c: char| !c.is_whitespace()));
+        let numbers = Vec::from_iter(at_margin.map(|line| line.number));
+        let start = numbers.iter().copied().rfind(|&number| number < first.number).unwrap_or(0);
+        let end = numbers.iter().copied().find(|&number| number > last.number).unwrap_or(u64::MAX);
+        lines.retain(|line| (start..end).contains(&line.number));
     }
 }
 
@@ -177,14 +191,9 @@ struct Context<'a> {
     text: Cow<'a, str>,
     /// How many bytes of the text are shown.
     kept: usize,
-    within: Option<&'a Definition>,
 }
 
 impl Context<'_> {
-    fn depth(&self) -> Option<usize> {
-        self.within.map(|it| it.depth)
-    }
-
     /// The most that the line adds to the answer.
     fn bytes(&self) -> usize {
         let cut_mark = if self.kept < self.text.len() { "[… 1000000 chars]".len() } else { 0 };
@@ -197,14 +206,20 @@ impl Context<'_> {
         line.number = self.number;
         line.bytes = &self.text.as_bytes()[..self.kept];
         line.cut_after = self.text[self.kept..].chars().count();
-        line.within = self.within;
         line
     }
 }
 
 fn with_context(found: &FileMatches, context: &BTreeMap<u64, Context<'_>>) -> FileMatches {
     let mut lines: Vec<_> = found.lines().chain(context.values().map(Context::as_line)).collect();
-    lines.sort_by_key(|line| line.number);
+    lines.sort_by_key(|line| (line.number, !line.is_match));
+    lines.dedup_by_key(|line| line.number);
+    // A line of context is in the innermost of the hits' definitions that holds it.
+    let definitions = Vec::from_iter(found.lines().filter_map(|hit| hit.within));
+    for line in lines.iter_mut().filter(|line| !line.is_match) {
+        let holders = definitions.iter().filter(|it| (it.start..=it.end).contains(&line.number));
+        line.within = holders.max_by_key(|it| it.depth).copied();
+    }
     let mut expanded = FileMatches::default();
     expanded.path.clone_from(&found.path);
     for line in lines {

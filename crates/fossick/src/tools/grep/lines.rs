@@ -1,7 +1,6 @@
 //! Writing grep's lines, under their paths and the definitions that they are in.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -34,7 +33,6 @@ struct CurrentFile {
     last_page: Option<u32>,
     /// The definition of the last label, unless a later one said "top level".
     label: Option<Span>,
-    labelled: HashSet<Span>,
 }
 
 /// A definition's first line, last line and depth, which together tell it from the file's others.
@@ -49,14 +47,17 @@ impl LineWriter {
     /// the index after the last that did.
     pub(super) fn write(&mut self, found: &FileMatches, first: usize, page: &mut Page) -> usize {
         let has_labels = self.layout.has_labels;
-        let hits = found.lines().filter(|line| line.is_match && has_labels);
-        let with_hits: HashSet<_> = hits.filter_map(|line| line.within.map(span)).collect();
+        let mut hits = found.lines().filter(|line| line.is_match).peekable();
         let mut entry = String::new();
         for (index, line) in found.lines().enumerate().skip(first) {
             entry.clear();
             let file = self.write_heading(&mut entry, &found.path, line);
-            if has_labels {
-                file.write_label(&mut entry, line, &with_hits);
+            while hits.next_if(|hit| hit.number < line.number).is_some() {}
+            // A label goes above the context that leads to its hit, so that it does not break up the code.
+            let leads_to_hit =
+                hits.peek().is_some_and(|hit| hit.within.map(span) == line.within.map(span));
+            if has_labels && leads_to_hit {
+                file.write_label(&mut entry, line);
             }
             let text = line.text();
             let shown = escape(&text);
@@ -91,7 +92,6 @@ impl LineWriter {
                 is_after_context: false,
                 last_page: None,
                 label: None,
-                labelled: HashSet::new(),
             }
         });
         let is_beside_context = file.is_after_context || !line.is_match;
@@ -122,16 +122,11 @@ impl LineWriter {
 }
 
 impl CurrentFile {
-    /// Writes a label, if `line` needs one. `with_hits` are the definitions that have hits.
-    fn write_label(&mut self, entry: &mut String, line: Line<'_>, with_hits: &HashSet<Span>) {
+    /// Writes the label of `line`, unless the last one holds for it too.
+    fn write_label(&mut self, entry: &mut String, line: Line<'_>) {
         let within = line.within.filter(|it| is_worth_a_label(it));
         let new = within.map(span);
         if new == self.label {
-            return;
-        }
-        // The first label of a definition goes above its context too, so that it does not break up the code.
-        let is_first = new.is_some_and(|it| with_hits.contains(&it) && self.labelled.insert(it));
-        if !is_first && !line.is_match {
             return;
         }
         self.label = new;

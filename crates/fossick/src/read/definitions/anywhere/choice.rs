@@ -1,5 +1,7 @@
 //! Which of the definitions that were found have their code shown, and in which order.
 
+use std::collections::HashSet;
+
 use fossick_outline::Kind;
 
 use super::Found;
@@ -8,11 +10,10 @@ use crate::path_role::PathRole;
 /// The most definitions of one name whose code is shown. With more, a model needs to choose first.
 const MAX_SHOWN: usize = 8;
 /// A name whose code has more lines than this goes after the others, so that it is the one to be cut.
-const LONG_LINES: u64 = 300;
+pub(super) const LONG_LINES: u64 = 300;
 /// How many of one name's definitions are listed before the next name has its turn.
 const LISTED_IN_A_ROW: usize = 10;
 
-#[derive(Default)]
 pub(super) struct Choice {
     pub(super) shown: Vec<Found>,
     pub(super) listed: Vec<Found>,
@@ -20,7 +21,7 @@ pub(super) struct Choice {
 
 /// How well a definition answers the question of what a name is. The best comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Form {
+pub(super) enum Form {
     Full,
     Declaration,
     /// An `impl` or an extension, which adds to a type, and may be very long.
@@ -41,20 +42,18 @@ pub(super) fn choose(names: impl Iterator<Item = Vec<Found>>) -> Choice {
     shown.sort_by_key(|found| {
         found.iter().map(|it| it.definition.end - it.definition.start).sum::<u64>() > LONG_LINES
     });
-    listed.sort_by_key(|(index, _)| index / LISTED_IN_A_ROW);
+    listed
+        .sort_by_key(|(index, found)| (found.role == PathRole::Document, index / LISTED_IN_A_ROW));
 
-    let mut choice = Choice::default();
-    for found in shown.into_iter().flatten() {
-        if found.text.is_none() {
-            choice.listed.push(found);
-        } else if !choice.shown.iter().any(|other| holds(other, &found)) {
-            choice.shown.retain(|other| !holds(&found, other));
-            choice.shown.push(found);
-        }
-    }
-    choice.listed.extend(listed.into_iter().map(|(_, found)| found));
-    choice.listed.retain(|found| !choice.shown.iter().any(|other| holds(other, found)));
-    choice
+    // Two names may stand for one definition.
+    let mut seen = HashSet::new();
+    let mut is_new = |it: &Found| {
+        seen.insert((it.path.clone(), it.definition.line, it.definition.qualified.clone()))
+    };
+    let (shown, without_text): (Vec<_>, Vec<_>) =
+        shown.into_iter().flatten().filter(&mut is_new).partition(|found| found.text.is_some());
+    let listed = listed.into_iter().map(|(_, found)| found).filter(is_new);
+    Choice { shown, listed: without_text.into_iter().chain(listed).collect() }
 }
 
 /// How many of one name's ranked definitions to show. Those of one rank are all shown, or none is.
@@ -71,21 +70,15 @@ fn count_to_show(ranked: &[Found]) -> usize {
     count
 }
 
-fn rank(found: &Found) -> (Form, PathRole) {
-    let role = PathRole::of(&found.path);
-    let form = match found.definition.kind {
-        _ if role == PathRole::Document => Form::InDocument,
+/// The best is the least.
+pub(super) fn rank(found: &Found) -> (Form, PathRole, bool) {
+    let kind = found.definition.kind;
+    let form = match kind {
+        _ if found.role == PathRole::Document => Form::InDocument,
         Kind::Declaration => Form::Declaration,
         Kind::Impl => Form::Addition,
         _ => Form::Full,
     };
-    (form, role)
-}
-
-/// Whether the lines of `outer` include all of `inner`, as a class does its constructor.
-fn holds(outer: &Found, inner: &Found) -> bool {
-    let (outer_lines, inner_lines) = (&outer.definition, &inner.definition);
-    outer_lines.start <= inner_lines.start
-        && inner_lines.end <= outer_lines.end
-        && outer.path == inner.path
+    // Any script may have a variable with the name of a type or a function.
+    (form, found.role, kind == Kind::Variable)
 }

@@ -1,20 +1,28 @@
 //! What to say of a name that no file of a directory defines.
 
-use fossick_search::{End, SkipReason};
+use fossick_search::{End, Glob, Ignored, SkipReason, Sort};
 
+use super::Lookup;
+use super::choice::rank;
 use super::search::{ENOUGH_IGNORED, Files, Name, Results};
 use super::show::place;
-use super::{Found, Lookup};
+use crate::path_role::PathRole;
 use crate::read::ReadFile;
 use crate::read::definitions::mentions::{MAX_MENTIONS, mentions};
 use crate::read::definitions::{gaps, names};
 use crate::read::pipeline::with_outlined_text;
-use crate::text::{MAX_NAME_BYTES, counted, short_path, shorten};
+use crate::text::{MAX_NAME_BYTES, counted, list, short_path, shorten};
+
+/// How many near names, or files that are named for a name, are offered.
+const MAX_OFFERED: usize = 5;
 
 impl Lookup<'_> {
-    /// A note for each name that has no definition in `results`.
+    /// A note for each name that no code in `results` defines.
     pub(super) fn explain_misses(&self, results: &Results<'_>) -> Vec<String> {
-        let missing = Vec::from_iter(results.names.iter().filter(|name| name.found.is_empty()));
+        // A dependency's name is often a key in the project's own manifest.
+        let is_missing =
+            |name: &&Name<'_>| name.found.iter().all(|it| it.role == PathRole::Document);
+        let missing = Vec::from_iter(results.names.iter().filter(is_missing));
         let has_ignored = results.report.skipped.count(SkipReason::Ignored) > 0;
         let mut with_ignored = None;
         if has_ignored && !missing.is_empty() {
@@ -25,63 +33,91 @@ impl Lookup<'_> {
         for (index, name) in missing.into_iter().enumerate() {
             let quoted = format!("{:?}", shorten(name.name, MAX_NAME_BYTES));
             let ignored = with_ignored.as_ref().map_or(&[][..], |it| &it.names[index].found);
-            if ignored.is_empty() {
-                let searched = counted(results.report.searched, "file");
+            if !ignored.is_empty() {
+                let places =
+                    Vec::from_iter(ignored.iter().take(ENOUGH_IGNORED).map(place)).join(", ");
                 notes.push(format!(
-                    "There is no definition {quoted} in {searched} searched.{}",
-                    self.hint(name)
+                    "Code defines {quoted} only in ignored files, as a dependency does: {places}. \
+                     To read one, give its file."
+                ));
+            } else if name.found.is_empty() {
+                let searched = counted(results.report.searched, "file");
+                let hints =
+                    [self.files_named_for(name), self.near_names_or_mentions(name)].concat();
+                notes.push(format!(
+                    "There is no definition {quoted} in {searched} searched.{hints}"
                 ));
                 is_unsure = has_ignored
                     && with_ignored.as_ref().is_none_or(|it| it.report.end != End::Complete);
-            } else {
-                notes.push(format!(
-                    "{quoted} is defined only in ignored files, as a dependency is: {}. \
-                     To read one, give its file.",
-                    places(&ignored[..ignored.len().min(ENOUGH_IGNORED)]),
-                ));
             }
         }
         if is_unsure {
-            notes.push(
-                "There was no time to search the ignored files. Give their directory.".into(),
-            );
+            notes.push("Not all the ignored files could be searched. Give their directory.".into());
         }
         notes
     }
 
-    /// The definitions that come near to `name`, or else the lines that have the word.
-    fn hint(&self, name: &Name<'_>) -> String {
-        if !name.near.is_empty() {
-            return format!(" Near names: {}.", places(&name.near));
+    /// A component or a module may be a whole file.
+    fn files_named_for(&self, name: &Name<'_>) -> String {
+        let word = names::word(name.name);
+        if !word.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return String::new();
         }
-        let word = names::bare(&names::dotted(name.name)).to_owned();
-        let (token, mut quotes, mut gap) = (self.token.for_extra(), Vec::new(), String::new());
+        let listed = self.engine.glob(&Glob {
+            path: self.dir.to_owned(),
+            sort: Sort::Path,
+            ignored: Ignored::Skip,
+            skip_agent_ignored: self.request.skip_agent_ignored,
+            skip_worktrees: true,
+            limit: Some(MAX_OFFERED),
+            cancel: Some(self.token.for_extra()),
+            ..Glob::new(format!("{word}.*"))
+        });
+        let files = listed.map(|it| it.files).unwrap_or_default();
+        if files.is_empty() {
+            return String::new();
+        }
+        format!(
+            " A file has that name: {}.",
+            Vec::from_iter(files.iter().map(|it| short_path(&it.path))).join(", ")
+        )
+    }
+
+    fn near_names_or_mentions(&self, name: &Name<'_>) -> String {
+        if !name.near.is_empty() {
+            let mut near = Vec::from_iter(&name.near);
+            near.sort_by_key(|it| rank(it));
+            let places = near.into_iter().take(MAX_OFFERED).map(place);
+            return format!(" Near names: {}.", list(places, name.near.len()));
+        }
+        let (token, mut quotes, mut caveat) = (self.token.for_extra(), Vec::new(), None);
         for (_, path) in &name.mentioning {
             let request =
                 ReadFile { encoding: self.request.encoding.clone(), ..ReadFile::new(path) };
-            let word = word.clone();
+            let word = names::word(name.name);
             let read = with_outlined_text(self.engine, &request, &token, move |source| {
-                (mentions(source, &word), gaps::explain(source, 1..=source.total_lines))
+                let why_not_found = match source.language {
+                    Some(_) => gaps::explain(source, 1..=source.total_lines),
+                    None => Some("This kind of file has no outline.".to_owned()),
+                };
+                (mentions(source, &word), why_not_found)
             });
-            let Ok((mentions, gaps)) = read else { continue };
+            let Ok((mentions, why_not_found)) = read else { continue };
             let path = short_path(path);
-            // One line of each file shows more of how the word is used than several of the first.
-            if let Some(first) = mentions.into_iter().next() {
-                quotes.push((!first.is_code, format!("{path}:{} {}", first.line, first.quote)));
+            // The first line of each file shows more of how the word is used than several of one file.
+            for (index, it) in mentions.into_iter().enumerate() {
+                quotes.push(((!it.is_code, index), format!("{path}:{} {}", it.line, it.quote)));
             }
-            if let Some(gaps) = gaps.filter(|_| gap.is_empty()) {
-                gap = format!(" In {path}: {gaps}");
+            if let (None, Some(why)) = (&caveat, why_not_found) {
+                caveat = Some(format!(" About {path}: {why}"));
             }
         }
-        quotes.sort_by_key(|(is_comment, _)| *is_comment);
+        quotes.sort_by_key(|(order, _)| *order);
         let quotes = Vec::from_iter(quotes.into_iter().take(MAX_MENTIONS).map(|(_, quote)| quote));
+        let caveat = caveat.unwrap_or_default();
         if quotes.is_empty() {
-            return gap;
+            return caveat;
         }
-        format!(" The word is on {}; grep gives all its lines.{gap}", quotes.join(", "))
+        format!(" The word is on {}; grep gives all its lines.{caveat}", quotes.join(", "))
     }
-}
-
-fn places(found: &[Found]) -> String {
-    Vec::from_iter(found.iter().map(place)).join(", ")
 }

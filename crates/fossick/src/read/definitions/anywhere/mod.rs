@@ -17,6 +17,7 @@ use fossick_search::{CancelToken, End, Engine, Error, ErrorKind};
 
 use super::names;
 use crate::budget::Room;
+use crate::path_role::PathRole;
 use crate::read::ReadFile;
 use crate::read::event::{SendEvent, Summary};
 
@@ -24,9 +25,11 @@ use crate::read::event::{SendEvent, Summary};
 #[derive(Clone)]
 struct Found {
     path: Arc<Path>,
+    /// The role of the path, from the directory down.
+    role: PathRole,
     definition: Definition,
     /// The definition's lines. `None` if there was no room to keep them, or if they are minified.
-    text: Option<Arc<str>>,
+    text: Option<Arc<[u8]>>,
 }
 
 /// One read of a directory's definitions.
@@ -45,8 +48,22 @@ impl Lookup<'_> {
         room: Room,
         send: SendEvent<'_>,
     ) -> Result<Summary, Error> {
-        let names = names::split(symbol)?;
-        let results = self.search(&names, search::Files::Unignored)?;
+        let mut names = names::split(symbol)?;
+        if let Some(name) = names.iter().find(|name| names::word(name).is_empty()) {
+            return Err(Error::new(ErrorKind::InvalidArgument, format!("{name:?} is not a name")));
+        }
+        // A title may have commas in it.
+        let may_be_title = names.len() > 1 && symbol.trim().contains(' ');
+        if may_be_title {
+            names.push(symbol.trim());
+        }
+        let mut results = self.search(&names, search::Files::Unignored)?;
+        if may_be_title
+            && let Some(whole) = results.names.pop()
+            && whole.found.iter().any(|it| it.definition.qualified.contains(','))
+        {
+            results.names = vec![whole];
+        }
         let end = results.report.end;
         let mut notes =
             if end == End::Complete { self.explain_misses(&results) } else { Vec::new() };

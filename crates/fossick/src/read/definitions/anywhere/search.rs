@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fossick_outline::{Definition, Language};
+use fossick_outline::Definition;
 use fossick_search::{End, Error, ErrorKind, Excerpt, Excerpts, FileMatches, Grep, Report};
 
 use super::{Found, Lookup};
@@ -14,11 +14,9 @@ use crate::read::pipeline::with_outlined_text;
 use crate::text::{counted, list, short_path, skipped_source};
 
 /// The most definitions that are kept of one name, which bounds the memory of a call.
-const MAX_FOUND: usize = 20_000;
+const MAX_FOUND: usize = 5000;
 /// The most bytes of code that are kept until it is known which is to be shown.
 const MAX_KEPT_BYTES: usize = 16 << 20;
-/// The average length of a line above which code counts as minified, and is only listed.
-const MINIFIED_LINE_BYTES: u64 = 2000;
 /// How many definitions of a name are enough to show that it is in an ignored dependency.
 pub(super) const ENOUGH_IGNORED: usize = 3;
 /// How many of the files that mention a name are kept, to quote from if it has no definition.
@@ -39,6 +37,8 @@ pub(super) struct Results<'n> {
     /// The source files that have a name, but could not be outlined.
     failures: Vec<PathBuf>,
     kept_bytes: usize,
+    dir: &'n Path,
+    files: Files,
 }
 
 /// What was found of one name.
@@ -47,20 +47,17 @@ pub(super) struct Name<'n> {
     texts: Vec<String>,
     /// The definitions, in the order of their paths.
     pub(super) found: Vec<Found>,
-    /// The first definitions that have the bare name, but belong to something else.
+    /// The definitions that have only the bare name. They are kept until one is found.
     pub(super) near: Vec<Found>,
     /// The first files that have the word, source before tests.
     pub(super) mentioning: Vec<(PathRole, PathBuf)>,
 }
 
-impl Lookup<'_> {
-    pub(super) fn search<'n>(&self, names: &[&'n str], files: Files) -> Result<Results<'n>, Error> {
+impl<'n> Lookup<'n> {
+    pub(super) fn search(&self, names: &[&'n str], files: Files) -> Result<Results<'n>, Error> {
         let token = if files == Files::All { self.token.for_extra() } else { self.token.clone() };
         let names = Vec::from_iter(names.iter().map(|&name| Name::new(name)));
         let patterns = Vec::from_iter(names.iter().flat_map(|name| name.texts.clone()));
-        if patterns.is_empty() {
-            return Err(Error::new(ErrorKind::InvalidArgument, "symbol must be a name"));
-        }
         let is_word = |text: &String| text.chars().all(|c| c.is_alphanumeric() || c == '_');
         let mut stream = self.engine.grep_stream(&Grep {
             word: patterns.iter().all(is_word),
@@ -77,20 +74,24 @@ impl Lookup<'_> {
             cancel: Some(token.clone()),
             ..Grep::new("")
         });
-        let mut results =
-            Results { names, report: Report::default(), failures: Vec::new(), kept_bytes: 0 };
+        let mut results = Results {
+            names,
+            report: Report::default(),
+            failures: Vec::new(),
+            kept_bytes: 0,
+            dir: self.dir,
+            files,
+        };
         let mut not_outlined: Vec<PathBuf> = Vec::new();
         for file in stream.by_ref() {
             let file = match file {
                 Err(error) if error.kind() == ErrorKind::Timeout => break,
                 file => file?,
             };
-            results.names.iter_mut().for_each(|name| name.add_mention(&file));
+            results.names.iter_mut().for_each(|name| name.add_mention(self.dir, &file));
             if let Some(excerpts) = file.excerpts() {
                 results.add(&file.path, excerpts);
-            } else if Language::of_path(&file.path).is_some()
-                && not_outlined.last() != Some(&file.path)
-            {
+            } else if not_outlined.last() != Some(&file.path) {
                 not_outlined.push(file.path);
             }
             if files == Files::All
@@ -130,26 +131,32 @@ impl Results<'_> {
         if excerpts.is_empty() {
             return;
         }
+        let role = role_below(self.dir, path);
+        // A dependency's own keys and headings say nothing of where a name is defined.
+        if self.files == Files::All && role == PathRole::Document {
+            return;
+        }
         let path = Arc::<Path>::from(path);
+        // No name keeps more, and the names are compared with each on the caller's thread.
+        let excerpts = &excerpts[..excerpts.len().min(MAX_FOUND)];
         let definitions: Vec<Definition> =
             excerpts.iter().filter_map(|it| it.definition.as_deref().cloned()).collect();
         for name in &mut self.names {
-            let fitting = names::find(&definitions, name.name);
-            for (definition, excerpt) in definitions.iter().zip(excerpts) {
-                let mut found =
-                    Found { path: path.clone(), definition: definition.clone(), text: None };
-                if fitting.iter().any(|it| std::ptr::eq(*it, definition)) {
-                    if is_readable(excerpt) && self.kept_bytes < MAX_KEPT_BYTES {
-                        self.kept_bytes += excerpt.text.len();
-                        found.text = Some(String::from_utf8_lossy(&excerpt.text).into());
-                    }
-                    if name.found.len() < MAX_FOUND {
-                        name.found.push(found);
-                    }
-                } else if name.texts.contains(&definition.name) && name.near.len() < MAX_MENTIONING
-                {
-                    name.near.push(found);
+            let mut fitting = names::find(&definitions, name.name);
+            let mut list = &mut name.found;
+            if fitting.is_empty() && list.is_empty() {
+                fitting.extend(definitions.iter().filter(|it| name.texts.contains(&it.name)));
+                list = &mut name.near;
+            }
+            fitting.truncate(MAX_FOUND - list.len());
+            for index in fitting.into_iter().filter_map(|it| definitions.element_offset(it)) {
+                let (definition, bytes) = (definitions[index].clone(), &excerpts[index].text);
+                let mut text = None;
+                if !bytes.is_empty() && self.kept_bytes < MAX_KEPT_BYTES {
+                    self.kept_bytes += bytes.len();
+                    text = Some(bytes.as_slice().into());
                 }
+                list.push(Found { path: path.clone(), role, definition, text });
             }
         }
     }
@@ -162,8 +169,8 @@ impl Results<'_> {
             name.found.retain(|it| !secrets.contains(&&*it.path));
             name.near.retain(|it| !secrets.contains(&&*it.path));
             name.mentioning.retain(|(_, path)| !secrets.contains(&path.as_path()));
-            name.found.sort_by(|a, b| a.path.cmp(&b.path));
             name.keep_closest();
+            name.found.sort_by(|a, b| a.path.cmp(&b.path));
         }
     }
 
@@ -190,26 +197,20 @@ impl Results<'_> {
     }
 }
 
-/// Whether `excerpt` has its text, and that is not minified.
-fn is_readable(excerpt: &Excerpt) -> bool {
-    let lines = excerpt.lines.end() + 1 - excerpt.lines.start();
-    (1..=lines * MINIFIED_LINE_BYTES).contains(&(excerpt.text.len() as u64))
-}
-
 impl<'n> Name<'n> {
     fn new(name: &'n str) -> Self {
         let texts = names::texts_to_search(name);
         Self { name, texts, found: Vec::new(), near: Vec::new(), mentioning: Vec::new() }
     }
 
-    fn add_mention(&mut self, file: &FileMatches) {
+    fn add_mention(&mut self, dir: &Path, file: &FileMatches) {
         let is_full = self.mentioning.len() == MAX_MENTIONING;
         let worst = self.mentioning.last().map(|(role, _)| *role);
         if !self.found.is_empty() || (is_full && worst == Some(PathRole::Source)) {
             return;
         }
         let has_word = |line: &str| self.texts.iter().any(|text| line.contains(text));
-        let entry = (PathRole::of(&file.path), file.path.clone());
+        let entry = (role_below(dir, &file.path), file.path.clone());
         if file.lines().any(|line| has_word(&line.text()))
             && let Err(at) = self.mentioning.binary_search(&entry)
         {
@@ -220,9 +221,19 @@ impl<'n> Name<'n> {
 
     /// Keeps the definitions that fit best. Each file gave its own best, such as the nearest overload.
     fn keep_closest(&mut self) {
-        let definitions = Vec::from_iter(self.found.iter().map(|it| it.definition.clone()));
-        let closest = names::find(&definitions, self.name);
-        let indexes = closest.into_iter().filter_map(|it| definitions.element_offset(it));
-        self.found = indexes.map(|index| self.found[index].clone()).collect();
+        if self.found.is_empty() {
+            let fits = |it: &mut Found| names::fits_with_path(self.name, &it.definition, &it.path);
+            self.found = self.near.extract_if(.., fits).collect();
+        } else if self.texts != [self.name] {
+            let definitions = Vec::from_iter(self.found.iter().map(|it| it.definition.clone()));
+            let closest = names::find(&definitions, self.name);
+            let indexes = closest.into_iter().filter_map(|it| definitions.element_offset(it));
+            self.found = indexes.map(|index| self.found[index].clone()).collect();
+        }
     }
+}
+
+/// The role of `path`, whatever the directories down to `dir` are called.
+fn role_below(dir: &Path, path: &Path) -> PathRole {
+    PathRole::of(path.strip_prefix(dir).unwrap_or(path))
 }
