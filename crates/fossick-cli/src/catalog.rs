@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use fossick::{Catalog, Error, ErrorKind, ToolSpec, Tools};
-use fossick_text::{Encoding, decode_file};
+use fossick_text::{Encoding, decode_file, shown_path};
 
 /// Adds a catalog whose tools can be found but not called.
 pub(crate) fn with_search_only(tools: Tools, catalog: Catalog) -> Tools {
@@ -22,7 +22,9 @@ pub(crate) fn load(path: &Path) -> Result<Catalog, Error> {
         #[serde(flatten)]
         tool: ToolSpec,
     }
-    let invalid = |why: String| Error::new(ErrorKind::InvalidArgument, format!("{path:?}: {why}"));
+    let invalid = |why: String| {
+        Error::new(ErrorKind::InvalidArgument, format!("{:?}: {why}", shown_path(path)))
+    };
     let bytes = std::fs::read(path).map_err(|error| invalid(error.to_string()))?;
     let listed: Vec<Listed> = serde_json::from_str(&decode_file(&bytes, Encoding::UTF_8))
         .map_err(|error| invalid(error.to_string()))?;

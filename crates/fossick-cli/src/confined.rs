@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fossick::{AgentIgnore, Config, Error, ErrorKind};
+use fossick_text::shown_path;
 
 #[derive(clap::Args)]
 pub(crate) struct PolicyArgs {
@@ -73,6 +74,7 @@ fn default_root() -> Result<PathBuf, Error> {
     if let Ok(here) = env::current_dir()
         && fossick::is_too_broad_for_root(&here)
     {
+        let here = shown_path(&here);
         let message = format!(
             "fossick was started in {here:?}, which holds far more than a project. \
              Name the directory that may be read with --root DIR"

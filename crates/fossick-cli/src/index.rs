@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use fossick::{Config, Engine, Error, Glob, Ignored, Sort, StoredIndex};
+use fossick_text::shown_path;
 use indicatif::{DecimalBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::shim::index_dir;
@@ -32,7 +33,7 @@ pub(crate) struct Args {
     /// Do not index what matches this glob
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// Index on macOS, or on any local file system. Searches must then be given this flag too
+    /// Index on macOS, Windows or any local file system. Searches must then be given this flag too
     #[arg(long)]
     trust_stamps: bool,
     /// The most memory for the list of files; the default is enough for a million [default: 256]
@@ -45,7 +46,7 @@ pub(crate) struct UseArgs {
     /// Do not use an index that `fossick index` has stored
     #[arg(long)]
     pub(crate) no_index: bool,
-    /// Believe, as git status does, that a file with the same stat is unchanged. This lets macOS
+    /// Believe, as git status does, that a file with the same stat is unchanged. This lets macOS, Windows
     /// and any local file system use an index
     #[arg(long)]
     pub(crate) trust_stamps: bool,
@@ -75,6 +76,7 @@ pub(crate) fn run(args: Args) -> CommandResult {
     let dir = args.dir.as_deref().unwrap_or(Path::new("."));
     // The index of a directory that has gone can still be described and removed.
     let dir = dir.canonicalize().or_else(|_| std::path::absolute(dir))?;
+    let dir = shown_path(&dir).into_owned();
     if !args.status && !args.remove {
         if args.dir.is_none() && fossick::is_too_broad_for_root(&dir) {
             return Err(
@@ -91,10 +93,10 @@ pub(crate) fn run(args: Args) -> CommandResult {
         return print_status(&index);
     }
     if index.root() != dir && (dir.exists() || index.root().exists()) {
-        let root = index.root();
+        let root = shown_path(index.root());
         return Err(format!("{dir:?} has no index of its own; that of {root:?} covers it").into());
     }
-    let root = index.root().to_owned();
+    let root = shown_path(index.root()).into_owned();
     index.remove()?;
     writeln!(io::stdout(), "Removed the index of {root:?}.")?;
     Ok(Status::Success)
@@ -132,7 +134,7 @@ fn build(args: Args, dir: PathBuf, index_dir: &Path) -> CommandResult {
         "Indexed {} text {} of {:?} in {:.1} s. The index takes {}.",
         HumanCount(status.indexed_files as u64),
         if status.indexed_files == 1 { "file" } else { "files" },
-        index.root(),
+        shown_path(index.root()),
         start.elapsed().as_secs_f64(),
         DecimalBytes(index.bytes()),
     );
@@ -186,8 +188,8 @@ fn warm_with_progress(engine: &Engine) -> Result<(), Error> {
 
 fn print_status(index: &StoredIndex) -> CommandResult {
     let mut stdout = io::stdout();
-    writeln!(stdout, "Directory:  {:?}", index.root())?;
-    writeln!(stdout, "Stored in:  {:?}", index.location())?;
+    writeln!(stdout, "Directory:  {:?}", shown_path(index.root()))?;
+    writeln!(stdout, "Stored in:  {:?}", shown_path(index.location()))?;
     writeln!(stdout, "Size:       {}", DecimalBytes(index.bytes()))?;
     if let Some(age) = index.saved().and_then(|saved| saved.elapsed().ok()) {
         writeln!(stdout, "Saved:      {} ago", HumanDuration(age))?;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use fossick::{ReadFile, escape};
+use fossick_text::shown_path;
 
 use crate::unconfined::EngineArgs;
 use crate::{CommandResult, Status, warn};
@@ -27,12 +28,13 @@ pub(crate) fn run(args: Args) -> CommandResult {
     for file in &args.files {
         let request = ReadFile { encoding: args.encoding.clone(), ..ReadFile::new(file) };
         let outline = fossick::outline_with_gaps(&engine, &request);
+        let shown = shown_path(file);
         if let Ok((_, Some(gaps))) = &outline {
-            warn(format_args!("{file:?}: {gaps}"));
+            warn(format_args!("{shown:?}: {gaps}"));
         }
         match outline {
             Ok((entries, _)) if entries.is_empty() => {
-                warn(format_args!("{file:?} has no definitions"))
+                warn(format_args!("{shown:?} has no definitions"))
             }
             Ok((entries, _)) => {
                 if args.files.len() > 1 {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use fossick::{End, ReadFile, ReadFormat, Region};
+use fossick_text::shown_path;
 
 use crate::budget::BudgetArgs;
 use crate::index::UseArgs;
@@ -114,8 +115,8 @@ pub(crate) fn run(args: Args) -> CommandResult {
         for (number, image) in (1..).zip(&content.images) {
             let path =
                 dir.join(format!("{number}.{}", image.media_type.trim_start_matches("image/")));
-            let mut file =
-                std::fs::File::create_new(&path).map_err(|error| format!("{path:?}: {error}"))?;
+            let mut file = std::fs::File::create_new(&path)
+                .map_err(|error| format!("{:?}: {error}", shown_path(&path)))?;
             file.write_all(&BASE64_STANDARD.decode(&image.data)?)?;
         }
     } else if !content.images.is_empty() {

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use fossick_shell::process::Status;
+use fossick_text::shown_path;
 
 use crate::CommandResult;
 use crate::shim::hand_on::{TRIED, is_named_as_ours};
@@ -24,6 +25,7 @@ pub(crate) fn run(args: Args) -> CommandResult {
     let small = own.with_file_name(format!("fossick-shim{EXE_SUFFIX}"));
     let binary = if small.is_file() { small } else { own };
     let shims = ["rg", "grep"].map(|name| args.dir.join(format!("{name}{EXE_SUFFIX}")));
+    let shims = shims.each_ref().map(|shim| shown_path(shim));
     for shim in &shims {
         if shim.symlink_metadata().is_ok() && !was_written_by_us(shim, &binary) {
             return Err(
@@ -32,12 +34,13 @@ pub(crate) fn run(args: Args) -> CommandResult {
         }
     }
     fs::create_dir_all(&args.dir)
-        .map_err(|error| format!("{:?} cannot be made: {error}", args.dir))?;
+        .map_err(|error| format!("{:?} cannot be made: {error}", shown_path(&args.dir)))?;
     for shim in &shims {
         write(shim, &binary, args.copy)
             .map_err(|error| format!("{shim:?} cannot be written: {error}"))?;
     }
     let dir = std::path::absolute(&args.dir)?;
+    let dir = shown_path(&dir);
     writeln!(
         io::stdout(),
         "Put rg and grep in {dir:?}. To use them, put that directory first on the PATH."

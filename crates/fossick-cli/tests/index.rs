@@ -1,18 +1,20 @@
 //! `fossick index`, and the commands that use what it stores.
-#![cfg(unix)]
 
 use std::fs;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::process::Command;
 
 /// The exit status, and all that was printed.
 fn run(top: &Path, dir: &str, args: &[&str]) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_fossick"));
     command.args(args).current_dir(top.join(dir)).env("XDG_CACHE_HOME", top.join("cache"));
+    command.env("LOCALAPPDATA", top.join("cache"));
     let output = command.output().unwrap();
     (
         output.status.code().unwrap(),
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat())
+            .unwrap()
+            .replace(MAIN_SEPARATOR, "/"),
     )
 }
 

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use fossick_text::escape;
+use fossick_text::{escape, shown_path};
 use rmcp::model::Tool;
 
 /// Hosts put the instructions in every request, and some cut them short.
@@ -23,7 +23,7 @@ pub(crate) fn write(root: &Path, tools: &[Tool], servers: &[String]) -> String {
          - glob: Find files by name.\n\
          - read_file: {formats}For long source code, ask for its outline or for one symbol. \
          With a directory, symbol finds a definition in any file.",
-        escape(&root.to_string_lossy()),
+        escape(&shown_path(root).to_string_lossy()),
     );
     if tool("search_tool").is_some() {
         text += &format!(

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use fossick_text::shown_path;
+
 /// Why a call failed. Match on [`Error::kind`]; the message states the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -118,13 +120,15 @@ impl Error {
         let kind = match error.kind() {
             _ if is_out_of_descriptors(error) => ErrorKind::Exhausted,
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ErrorKind::NotFound,
+            // ERROR_INVALID_NAME: no file on Windows can have a name with `*`, `|` or `:`.
+            _ if cfg!(windows) && error.raw_os_error() == Some(123) => ErrorKind::NotFound,
             io::ErrorKind::InvalidInput | io::ErrorKind::InvalidFilename => {
                 ErrorKind::InvalidArgument
             }
             _ => ErrorKind::Unreadable,
         };
         let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-        Self::new(kind, format!("cannot open {path:?}: {error}"))
+        Self::new(kind, format!("cannot open {:?}: {error}", shown_path(path)))
     }
 
     pub(crate) fn too_large(what: &str, limit: usize, unit: &str) -> Self {

@@ -7,6 +7,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use fossick_search::{CancelToken, Documents, Engine, Error, Grep, Threads};
+use fossick_text::plain_path;
 
 use crate::NotMine;
 
@@ -57,8 +58,9 @@ impl<'a> Environment<'a> {
             let (opener, dir) = (engine.path_opener(), engine.root().join(dir));
             let real = environment
                 .run_blocking(move || opener.check(&dir).map(|()| dir.canonicalize()))?;
-            environment.dir = real
+            let real = real
                 .map_err(|error| NotMine::new(format!("the directory cannot be used: {error}")))?;
+            environment.dir = plain_path(&real).into_owned();
         }
         Ok(environment)
     }

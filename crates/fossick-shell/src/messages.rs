@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use fossick_search::{End, Report, SkipReason};
+use fossick_text::shown_path;
 
 /// The exit status, with the same values as rg's and grep's.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,12 +79,19 @@ pub fn report_problems(stderr: &mut dyn Write, report: &Report, silenced: Silenc
                 stderr,
                 format_args!(
                     "{:?} matches outside its lines, first in {:?}",
-                    found.path, found.place
+                    shown_path(&found.path),
+                    found.place
                 ),
             );
         }
         for (path, _) in &report.document_gaps.unsearched {
-            warn(stderr, format_args!("{path:?} has parts with no text to search, such as scans"));
+            warn(
+                stderr,
+                format_args!(
+                    "{:?} has parts with no text to search, such as scans",
+                    shown_path(path)
+                ),
+            );
         }
     }
     report_limits(stderr, report, silenced) || has_failed
@@ -126,7 +134,7 @@ pub(crate) fn name_examples<'a>(
 ) {
     let mut unnamed = count;
     for path in examples {
-        warn(stderr, format_args!("{path:?} {why}"));
+        warn(stderr, format_args!("{:?} {why}", shown_path(path)));
         unnamed -= 1;
     }
     if unnamed > 0 {

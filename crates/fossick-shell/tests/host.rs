@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use fossick_search::{CancelToken, Config, Engine};
 use fossick_shell::{NotMine, ShellCommand};
+use fossick_testing::has_links;
 use tempfile::TempDir;
 
 /// A directory with `project`, which is the engine's root, and `outside`.
@@ -103,17 +104,18 @@ fn a_command_that_needs_a_refused_path_or_a_process_is_not_mine() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_link_is_not_followed_out_of_the_root_or_to_a_denied_file() {
+    if !has_links() {
+        return;
+    }
     let dir = tree();
     for (link, target) in [("out", "../outside"), ("key", "src/key.pem"), ("in", "src")] {
-        std::os::unix::fs::symlink(target, dir.path().join("project").join(link)).unwrap();
+        fossick_testing::link(target, dir.path().join("project").join(link));
     }
     assert_eq!(run_line(&engine(&dir), "rg -lL kiwi").unwrap().1, "a.rs\nin/b.rs\nsrc/b.rs\n");
 }
 
 #[test]
-#[cfg(unix)]
 fn a_bad_ignore_rule_is_quoted_only_from_a_file_that_may_be_read() {
     let dir = tree();
     for (path, rule) in
@@ -121,7 +123,7 @@ fn a_bad_ignore_rule_is_quoted_only_from_a_file_that_may_be_read() {
     {
         fs::write(dir.path().join(path), rule).unwrap();
     }
-    std::os::unix::fs::symlink("key.pem", dir.path().join("project/src/.ignore")).unwrap();
+    fossick_testing::link("key.pem", dir.path().join("project/src/.ignore"));
     for line in ["rg kiwi", "rg kiwi src"] {
         let (_, _, stderr) = run_line(&engine(&dir), line).unwrap();
         assert!(

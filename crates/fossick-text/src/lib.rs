@@ -24,6 +24,7 @@ mod file_source;
 mod lfs;
 mod lines;
 mod passages;
+mod paths;
 mod source;
 
 pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_binary_file};
@@ -34,4 +35,5 @@ pub use file_source::{FileSource, SourceReader};
 pub use lfs::{LFS_POINTER_BYTES, LFS_POINTER_START, is_lfs_pointer, is_lfs_pointer_file};
 pub use lines::{count_line_ends, line_end_after, whole_lines_length, without_line_end};
 pub use passages::Passages;
+pub use paths::{plain_path, shown_path, verbatim_path, with_slashes};
 pub use source::{FileReader, read_at};

@@ -39,7 +39,10 @@ pub(crate) fn explain_path_error(
     }
     let absent = engine.not_checked_out_at(path, token).unwrap_or_default();
     if let Some(cause) = text::why_not_on_disk(&absent) {
-        return Error::new(error.kind(), format!("{path:?} is not on disk: {cause}"));
+        return Error::new(
+            error.kind(),
+            format!("{} is not on disk: {cause}", text::quoted_path(path)),
+        );
     }
     // A path from Windows has its name after a `\`.
     let slashed = path.to_str().map(|it| PathBuf::from(it.replace('\\', "/")));
@@ -83,5 +86,5 @@ fn with_places(error: Error, places: &[PathBuf]) -> Error {
 }
 
 fn quoted(paths: &[PathBuf]) -> Vec<String> {
-    paths.iter().map(|path| format!("{path:?}")).collect()
+    paths.iter().map(|path| text::quoted_path(path)).collect()
 }

@@ -62,7 +62,7 @@ pub(crate) fn config_for_one_call(settings: EngineSettings) -> Config {
     }
 }
 
-/// `$XDG_CACHE_HOME/fossick`, or `~/.cache/fossick`.
+/// `$XDG_CACHE_HOME/fossick`, `~/.cache/fossick` or `%LOCALAPPDATA%\fossick`.
 pub(crate) fn index_dir() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fossick"))
 }

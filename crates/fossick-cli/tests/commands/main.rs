@@ -1,19 +1,19 @@
 //! The binary, as a person or a script runs it.
 
 mod hosts;
-#[cfg(unix)]
 mod rg_flags;
 mod shell;
+#[cfg(windows)]
+mod windows_shims;
 
 use std::io::Read;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use shell::Shell;
+use shell::{HOME, Shell, with_unix_paths};
 
 #[test]
-#[cfg(unix)]
 fn grep_prints_what_rg_prints() {
     let shell = Shell::new();
     for (args, expected) in [
@@ -204,7 +204,6 @@ fn grep_searches_piped_input_when_rg_would() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_glob_is_relative_to_the_current_directory_as_well_as_to_each_path() {
     let shell = Shell::new();
     shell.write("d/c.py", "kiwi");
@@ -216,12 +215,11 @@ fn a_glob_is_relative_to_the_current_directory_as_well_as_to_each_path() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_model_is_not_given_the_home_directory_or_all_above_it_unasked() {
     let shell = Shell::new();
     let home = shell.0.path().join("d");
     let run = |dir: &std::path::Path, args: &[&str]| {
-        let output = shell.command(args).current_dir(dir).env("HOME", &home).output().unwrap();
+        let output = shell.command(args).current_dir(dir).env(HOME, &home).output().unwrap();
         (
             output.status.code().unwrap(),
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
@@ -247,7 +245,6 @@ fn call_searches_secret_files_only_when_the_host_says_so() {
 }
 
 #[test]
-#[cfg(unix)]
 fn the_users_git_configuration_is_read_as_git_reads_it() {
     let (shell, home) = (Shell::new(), Shell::new());
     std::fs::create_dir(shell.0.path().join(".git")).unwrap();
@@ -260,7 +257,7 @@ fn the_users_git_configuration_is_read_as_git_reads_it() {
     let mut command = shell.command(&["grep", "-l", "kiwi"]);
     let output =
         command.env("HOME", home.0.path()).env_remove("GIT_CONFIG_GLOBAL").output().unwrap();
-    assert_eq!(String::from_utf8(output.stdout).unwrap(), "d/b.py\n");
+    assert_eq!(with_unix_paths(String::from_utf8(output.stdout).unwrap()), "d/b.py\n");
 }
 
 #[test]
@@ -282,13 +279,12 @@ fn outline_lists_all_definitions_and_read_shows_one() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_models_path_may_start_at_the_home_directory() {
     let shell = Shell::new();
     for path in ["~/d/b.py:2", "$HOME/d/b.py#L2"] {
         let arguments = json!({"target_file": path}).to_string();
         let mut command = shell.command(&["call", "--root", "d", "read_file", &arguments]);
-        let output = command.env("HOME", shell.0.path()).output().unwrap();
+        let output = command.env(HOME, shell.0.path()).output().unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap(), "2→kiwi\n");
     }
 }

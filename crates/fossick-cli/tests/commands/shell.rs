@@ -2,6 +2,9 @@
 
 use std::process::Command;
 
+/// The variable that holds the home directory.
+pub(crate) const HOME: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+
 pub(crate) struct Shell(pub(crate) tempfile::TempDir);
 
 impl Shell {
@@ -29,6 +32,18 @@ impl Shell {
     pub(crate) fn run(&self, args: &[&str]) -> (i32, String, String) {
         let output = self.command(args).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+        (output.status.code().unwrap(), with_unix_paths(text(output.stdout)), text(output.stderr))
     }
+}
+
+/// `printed`, with `/` before the names of the tests' files. On Windows, `grep` prints `\`, as rg does.
+pub(crate) fn with_unix_paths(mut printed: String) -> String {
+    if cfg!(windows) {
+        for name in ["a.rs", "b.py", "c.py"] {
+            for separator in [r"\\", r"\"] {
+                printed = printed.replace(&format!("{separator}{name}"), &format!("/{name}"));
+            }
+        }
+    }
+    printed
 }

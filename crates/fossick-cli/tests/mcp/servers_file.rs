@@ -15,6 +15,7 @@ crate::trials![
     an_entry_that_cannot_be_honoured_is_refused_by_its_key,
     a_file_that_cannot_be_honoured_is_refused_by_its_key,
     a_hosts_own_file_works_with_its_variables,
+    a_command_is_looked_up_in_the_servers_own_directory_and_path,
 ];
 
 /// The mock's entry, with these further keys.
@@ -212,4 +213,23 @@ async fn a_hosts_own_file_works_with_its_variables() {
         let answer = client.use_tool("mock__surroundings", json!({"variable": name})).await;
         assert_eq!(text(&answer), format!("{value:?}"));
     }
+}
+
+async fn a_command_is_looked_up_in_the_servers_own_directory_and_path() {
+    let workspace = Workspace::new();
+    let dir = workspace.write("app/bin/notes", "").with_file_name("");
+    let program = dir.join(format!("own-server{}", std::env::consts::EXE_SUFFIX));
+    // A copy would be open for writing while other tests start their processes.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(std::env::current_exe().unwrap(), program).unwrap();
+    #[cfg(windows)]
+    std::fs::copy(std::env::current_exe().unwrap(), program).unwrap();
+    let env = json!({mock::BEHAVIOUR: "plain", "PATH": dir});
+    let servers = json!({
+        "by_dir": entry(json!({"command": "bin/own-server", "cwd": "app"})),
+        "by_path": entry(json!({"command": "own-server", "env": env})),
+    });
+    let client = Client::start(workspace.command_with(servers, &[])).await;
+    assert!(can_call(&client, "by_dir__echo").await && can_call(&client, "by_path__echo").await);
+    client.close().await;
 }

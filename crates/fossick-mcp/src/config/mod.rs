@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use fossick::{Error, ErrorKind};
-use fossick_text::{Encoding, decode_file};
+use fossick_text::{Encoding, decode_file, plain_path, shown_path};
 use serde_json::{Map, Value};
 
 pub(crate) use filter::ToolFilter;
@@ -67,7 +67,10 @@ impl ServersFile {
     pub fn read(path: &Path, root: &Path) -> Result<Self, Error> {
         match read_entries(path, root) {
             Ok(entries) => Ok(Self { entries }),
-            Err(why) => Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?}: {why}"))),
+            Err(why) => Err(Error::new(
+                ErrorKind::InvalidArgument,
+                format!("{:?}: {why}", shown_path(path)),
+            )),
         }
     }
 }
@@ -95,6 +98,7 @@ fn read_entries(path: &Path, root: &Path) -> Result<Vec<Entry>, String> {
         let Ok(directory) = Path::new(directory).canonicalize() else { continue };
         let holds_current_dir =
             current_dir.canonicalize().is_ok_and(|it| it.starts_with(&directory));
+        let directory = plain_path(&directory);
         if holds_current_dir || root.starts_with(&directory) {
             rules.add(project, &variables)?;
         }

@@ -150,7 +150,7 @@ impl Engine {
 
     /// The root, with its links resolved.
     pub fn root(&self) -> &Path {
-        self.shared().workspace.policy.root()
+        self.shared().workspace.policy.plain_root()
     }
 
     /// The deadline of a call that sets none.

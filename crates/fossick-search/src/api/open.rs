@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fossick_text::shown_path;
+
 use super::Engine;
 use crate::error::{Error, ErrorKind};
 use crate::exec::CancelToken;
@@ -51,8 +53,10 @@ impl PathOpener {
         match policy.open_regular(&target.real) {
             Ok(file) => Ok(OpenedPath::File(target.shown, file)),
             Err(error) if error.kind() == io::ErrorKind::NotSeekable => {
-                let message =
-                    format!("{path:?} is not a regular file, but a FIFO, a socket or a device");
+                let message = format!(
+                    "{:?} is not a regular file, but a FIFO, a socket or a device",
+                    shown_path(path)
+                );
                 Err(Error::new(ErrorKind::Unsupported, message))
             }
             Err(error) => Err(Error::io(path, &error)),
@@ -82,6 +86,6 @@ impl Engine {
     #[doc(hidden)]
     pub fn is_in_a_root(&self, path: &Path) -> bool {
         let roots = self.shared().workspace.policy.root_spellings();
-        path.is_relative() || roots.iter().any(|root| path.starts_with(root))
+        !path.has_root() || roots.iter().any(|root| path.starts_with(root))
     }
 }

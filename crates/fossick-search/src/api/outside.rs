@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use fossick_text::plain_path;
+
 use super::{Engine, Threads};
 use crate::error::Error;
 use crate::exec::CancelToken;
@@ -46,7 +48,11 @@ impl Engine {
                 None
             };
             let real = real.unwrap_or(path);
-            Ok(if policy.deny().covers(&real, false) { None } else { Some(real) })
+            Ok(if policy.deny().covers(&real, false) {
+                None
+            } else {
+                Some(plain_path(&real).into())
+            })
         })
     }
 }

@@ -43,7 +43,7 @@ fn cache_status(shared: &Shared, indexed_files: usize) -> FeatureStatus {
     let (budget, file_system) = (&tree.budget, policy.root_file_system);
     let cannot_write_back = "cannot write back mapped pages, as under gVisor or over tmpfs, and `trust_stamps` is not set";
     if !file_system.is_local {
-        FeatureStatus::off("the root is not on a local file system of Linux or macOS")
+        FeatureStatus::off("the root is not on a local file system whose stamps can be used")
     } else if !CAN_CACHE && !tree.trusts_stamps {
         FeatureStatus::off("only Linux has exact stamps, and `trust_stamps` is not set")
     } else if !file_system.has_exact_stamps && !tree.trusts_stamps {

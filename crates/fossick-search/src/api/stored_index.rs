@@ -1,8 +1,10 @@
 //! Finding, checking and removing a stored index, with no engine.
 
 use std::io::ErrorKind::{InvalidData, NotFound};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use fossick_text::plain_path;
 
 use crate::error::{Error, ErrorKind};
 use crate::index::{check_store, root_of_store};
@@ -29,13 +31,17 @@ use crate::store::Store;
 /// # Ok::<(), fossick_search::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct StoredIndex(Store);
+pub struct StoredIndex {
+    store: Store,
+    root: PathBuf,
+}
 
 impl StoredIndex {
     /// The index in `index_dir` that is for `path`, or for the nearest directory above it.
     /// `path` need not exist any more.
     pub fn find(index_dir: &Path, path: &Path) -> Option<Self> {
-        Store::find(index_dir, &resolved_as_far_as_possible(path)?).map(Self)
+        let store = Store::find(index_dir, &resolved_as_far_as_possible(path)?)?;
+        Some(Self { root: plain_path(&store.root).into_owned(), store })
     }
 
     /// Deletes the indexes in `index_dir` of directories that no longer exist.
@@ -53,37 +59,37 @@ impl StoredIndex {
 
     /// The directory that this index covers, with its links resolved.
     pub fn root(&self) -> &Path {
-        &self.0.root
+        &self.root
     }
 
     /// The directory that holds this index's own files.
     pub fn location(&self) -> &Path {
-        &self.0.dir
+        &self.store.dir
     }
 
     /// The size of this index on disk.
     pub fn bytes(&self) -> u64 {
-        self.0.bytes()
+        self.store.bytes()
     }
 
     /// When this index was last brought up to date.
     pub fn saved(&self) -> Option<SystemTime> {
-        self.0.manifest_path().metadata().and_then(|metadata| metadata.modified()).ok()
+        self.store.manifest_path().metadata().and_then(|metadata| metadata.modified()).ok()
     }
 
     /// Reads the whole index, and gives the number of text files that it covers. It fails if the
     /// index is unfinished, damaged or of another version.
     pub fn check(&self) -> Result<u64, Error> {
-        check_store(&self.0).map_err(|error| match error.kind() {
+        check_store(&self.store).map_err(|error| match error.kind() {
             NotFound => Error::new(ErrorKind::Corrupt, "the index is unfinished"),
             InvalidData => Error::new(ErrorKind::Corrupt, error.to_string()),
-            _ => Error::io(&self.0.dir, &error),
+            _ => Error::io(&self.store.dir, &error),
         })
     }
 
     /// Deletes this index. An engine that is using it goes on in memory.
     pub fn remove(self) -> Result<(), Error> {
-        self.0.remove().map_err(|error| Error::io(&self.0.dir, &error))
+        self.store.remove().map_err(|error| Error::io(&self.store.dir, &error))
     }
 }
 

@@ -7,6 +7,7 @@ use std::env;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fossick_text::plain_path;
 use gix_config::path::interpolate::Context;
 use gix_config::{Boolean, File, Source};
 use gix_glob::wildmatch::Mode;
@@ -259,8 +260,7 @@ fn matches(pattern: &[u8], text: &[u8], mode: Mode) -> bool {
 /// The real path `dir` as git spells it: with `/` as the separator and at the end, and no Windows
 /// `\\?\` prefix.
 fn portable(dir: &Path) -> Vec<u8> {
-    let bytes = dir_bytes(dir);
-    bytes.strip_prefix(b"//?/").unwrap_or(&bytes).to_owned()
+    dir_bytes(&plain_path(dir))
 }
 
 fn is_absent(error: &io::Error) -> bool {

@@ -7,6 +7,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use fossick_text::{shown_path, with_slashes};
+
 use super::by_characters::by_characters;
 use super::listings::Listings;
 use crate::error::{Error, ErrorKind};
@@ -31,7 +33,7 @@ impl HostGlob {
     /// Parses one of the host's globs. `roots` has the engine's main root first, and then any
     /// further ones.
     pub(super) fn parse(glob: &str, roots: &[&Path]) -> Result<Self, Error> {
-        let glob = if cfg!(windows) { glob.replace('\\', "/") } else { glob.to_owned() };
+        let glob = with_slashes(glob);
         let body = glob.strip_prefix('!').unwrap_or(&glob);
         let parts = split(body);
         if parts.is_empty() || body.contains(['\n', '\r']) {
@@ -143,6 +145,16 @@ impl HostGlob {
 /// The gitignore line that matches the absolute `path`, and nothing else.
 pub(super) fn line_for(path: &Path) -> String {
     format!("/{}", escaped_path(path).trim_end_matches('/'))
+}
+
+/// The host's glob that matches the absolute `path`.
+pub(super) fn glob_for(path: &Path) -> String {
+    // On Windows, the `\` of a line's escapes would be read as a separator.
+    if cfg!(windows) {
+        globset::escape(&shown_path(path).to_string_lossy())
+    } else {
+        line_for(path)
+    }
 }
 
 fn split(glob: &str) -> Vec<String> {

@@ -107,9 +107,9 @@ impl HostGlobs {
         paths: impl IntoIterator<Item = &'a Path>,
     ) -> DirMatcher {
         let mut dirs = Vec::new();
-        for path in paths {
+        for path in paths.into_iter().flat_map(with_firmlink) {
             for (index, layer) in self.layers.iter().enumerate() {
-                if let Some(dir) = layer.spell(&self.root, path) {
+                if let Some(dir) = layer.spell(&self.root, &path) {
                     dirs.push((index, dir));
                 }
             }
@@ -123,9 +123,14 @@ impl HostGlobs {
 
     /// Whether the globs match the absolute `path`, or a directory above it.
     pub(crate) fn covers(&self, path: &Path, is_dir: bool) -> bool {
-        self.layers.iter().any(|layer| {
-            layer.spell(&self.root, path).is_some_and(|path| layer.covers(&path, is_dir))
-        })
+        for path in with_firmlink(path) {
+            for layer in &self.layers {
+                if layer.spell(&self.root, &path).is_some_and(|path| layer.covers(&path, is_dir)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// The globs that still apply inside `dir`, a directory that the caller has named. Globs that
@@ -231,6 +236,18 @@ impl Layer {
         }
         fold_text(&String::from_utf8_lossy(bytes)).into_bytes().into()
     }
+}
+
+/// `path`, and its usual spelling if it goes through macOS's data volume. `/System/Volumes/Data/Users` is
+/// `/Users`, though neither is a symbolic link, so resolving a path keeps them apart.
+fn with_firmlink(path: &Path) -> impl Iterator<Item = Cow<'_, Path>> {
+    let mut usual = None;
+    if cfg!(any(target_vendor = "apple", feature = "portable"))
+        && let Ok(below) = path.strip_prefix("/System/Volumes/Data")
+    {
+        usual = Some(Path::new("/").join(below).into());
+    }
+    [path.into()].into_iter().chain(usual)
 }
 
 pub(super) fn fold_text(text: &str) -> String {

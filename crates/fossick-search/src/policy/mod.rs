@@ -33,6 +33,7 @@ use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Kind, Stamp, TestH
 pub use agent_ignore::AGENT_IGNORE_FILES;
 pub(crate) use agent_ignore::{AgentMatcher, AgentRules};
 use deny::Deny;
+use fossick_text::{plain_path, shown_path, verbatim_path};
 pub(crate) use git_config::ConfigEntry;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{DirMatcher, HostGlobs};
@@ -59,6 +60,8 @@ pub(crate) struct Policy {
 struct Root {
     given: PathBuf,
     real: PathBuf,
+    /// `real`, as other programs take it.
+    plain: PathBuf,
     /// The root is allowed for one call only. It may be a file, or missing.
     is_for_one_call: bool,
 }
@@ -66,26 +69,29 @@ struct Root {
 impl Root {
     /// No link in `path` is followed. One may have been made while the user was being asked.
     fn for_one_call(path: &Path) -> Self {
-        let real = resolve::tidy(path);
-        Self { given: real.clone(), real, is_for_one_call: true }
+        let real = verbatim_path(&resolve::tidy(path)).into_owned();
+        let plain = plain_path(&real).into_owned();
+        Self { given: plain.clone(), real, plain, is_for_one_call: true }
     }
 
     fn new(path: &Path) -> Result<Self, Error> {
+        let shown = shown_path(path);
         let fail = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound => {
-                let message = format!("the root directory {path:?} is gone, or never existed");
+                let message = format!("the root directory {shown:?} is gone, or never existed");
                 Error::new(ErrorKind::NotFound, message)
             }
             _ => Error::io(path, &error),
         };
         let real = path.canonicalize().map_err(fail)?;
         if !real.is_dir() {
-            let message = format!("the root {path:?} is not a directory");
+            let message = format!("the root {shown:?} is not a directory");
             return Err(Error::new(ErrorKind::InvalidArgument, message));
         }
         let given = std::path::absolute(path).map_err(fail)?;
-        let given = if resolve::climbs(&given) { real.clone() } else { given };
-        Ok(Self { given, real, is_for_one_call: false })
+        let plain = plain_path(&real).into_owned();
+        let given = if resolve::climbs(&given) { plain.clone() } else { plain_path(&given).into() };
+        Ok(Self { given, real, plain, is_for_one_call: false })
     }
 }
 
@@ -135,6 +141,11 @@ impl Policy {
         &self.roots[0].real
     }
 
+    /// The root, as other programs take it.
+    pub(crate) fn plain_root(&self) -> &Path {
+        &self.roots[0].plain
+    }
+
     /// Brings the policy up to date with the links that `deny` names. Each call starts with this.
     pub(crate) fn refresh(&self) -> Result<(), Error> {
         self.deny.refresh()
@@ -146,7 +157,7 @@ impl Policy {
 
     /// The path of each root, both as the host gave it and with its links resolved.
     pub(crate) fn root_spellings(&self) -> Vec<&Path> {
-        self.roots.iter().flat_map(|root| [&*root.given, &*root.real]).collect()
+        self.roots.iter().flat_map(|root| [&*root.given, &*root.plain, &*root.real]).collect()
     }
 
     /// The root that holds the resolved `path`.
@@ -231,7 +242,7 @@ pub(crate) fn glob_for_index_dir(
     let index_dir = config.index_dir.as_ref().filter(|_| config.confined)?;
     let real = resolved_as_far_as_possible(index_dir)?;
     let is_in_reach = real_roots.iter().any(|root| real.starts_with(root));
-    if is_in_reach { Some(host_glob::line_for(&real)) } else { None }
+    if is_in_reach { Some(host_glob::glob_for(&real)) } else { None }
 }
 
 /// Makes `path` absolute, and resolves the links in as much of it as exists.

@@ -6,6 +6,8 @@
 use std::io;
 use std::path::{Component, Path, PathBuf, Prefix};
 
+use fossick_text::{plain_path, shown_path, verbatim_path};
+
 use super::Policy;
 use super::spellings::other_spellings;
 use crate::error::{Error, ErrorKind, Hint};
@@ -35,6 +37,8 @@ impl Target {
 const DENIED: &str = "the host's policy denies that path";
 /// The most links in a row that are followed: as many as Linux follows.
 const LINK_HOPS: usize = 40;
+/// Whether resolving a path can change it with no link in it. On Windows and macOS, `SRC` leads to `src`.
+const HAS_OTHER_SPELLINGS: bool = !cfg!(target_os = "linux");
 
 impl Policy {
     /// Resolves a path that a call names, if the policy allows it. If nothing has the name `given`, it
@@ -89,7 +93,8 @@ impl Policy {
         self.check(given, &named, is_dir)?;
         self.check(given, &real, is_dir)?;
         // After a link, `..` leads somewhere other than it seems to.
-        let named = if climbs(given) { real.clone() } else { named };
+        let named =
+            if climbs(given) || is_other_spelling(&named, &real) { real.clone() } else { named };
         let shown = if self.confined { self.shown(&named) } else { given.to_owned() };
         Ok(Target { real, named, shown, kind })
     }
@@ -97,16 +102,30 @@ impl Policy {
     /// `given` made absolute and tidy. If it reaches a root by another spelling, such as through
     /// macOS's link `/tmp`, it gets the root's own. Links below a root are left as they are.
     pub(crate) fn absolute(&self, given: &Path) -> PathBuf {
-        let path = tidy(&self.roots[0].real.join(given));
+        let path = verbatim_path(&tidy(&self.roots[0].real.join(given))).into_owned();
         if self.root_of(&path).is_some() {
             return path;
         }
         for root in &self.roots {
-            if let Ok(rest) = path.strip_prefix(&root.given) {
+            if let Ok(rest) = path.strip_prefix(verbatim_path(&root.given)) {
                 return tidy(&root.real.join(rest));
             }
         }
         self.respelled(&path).unwrap_or(path)
+    }
+
+    /// The literal directory that a glob starts with, spelled as a [`Target`]'s `named` would be.
+    pub(crate) fn glob_base(&self, given: &Path) -> PathBuf {
+        let path = self.absolute(given);
+        if HAS_OTHER_SPELLINGS
+            && self.allows(&path, true)
+            && self.is_safe_to_look_at(&path)
+            && let Ok(real) = path.canonicalize()
+            && is_other_spelling(&path, &real)
+        {
+            return real;
+        }
+        path
     }
 
     /// `path`, with its start resolved as far as it takes to arrive in a root.
@@ -152,7 +171,7 @@ impl Policy {
                 return tidy(&root.given.join(rest));
             }
         }
-        path.to_owned()
+        plain_path(path).into_owned()
     }
 
     fn check(&self, given: &Path, path: &Path, is_dir: bool) -> Result<(), Error> {
@@ -171,16 +190,18 @@ impl Policy {
         if !self.is_outside(path) {
             return Err(Error::new(ErrorKind::Denied, DENIED));
         }
-        let roots: Vec<_> = self.roots.iter().map(|root| format!("{:?}", root.given)).collect();
+        let roots: Vec<_> =
+            self.roots.iter().map(|root| format!("{:?}", shown_path(&root.given))).collect();
         let message = format!(
-            "{given:?} leads outside the directories that may be read: {}",
+            "{:?} leads outside the directories that may be read: {}",
+            shown_path(given),
             roots.join(", ")
         );
         let error = Error::new(ErrorKind::Denied, message);
         if self.deny().covers(path, is_dir) {
             return Err(error);
         }
-        Err(error.with_hint(Hint::Outside(path.to_owned())))
+        Err(error.with_hint(Hint::Outside(plain_path(path).into())))
     }
 
     /// Refuses `forbidden/../allowed`, which opens only if `forbidden` exists.
@@ -213,8 +234,10 @@ impl Policy {
             && !root.is_for_one_call
             && matches!(root.real.try_exists(), Ok(false))
         {
-            let message =
-                format!("the root directory {:?} is gone: it was deleted or moved", root.given);
+            let message = format!(
+                "the root directory {:?} is gone: it was deleted or moved",
+                shown_path(&root.given)
+            );
             return Error::new(ErrorKind::NotFound, message);
         }
         let error = Error::io(given, cause);
@@ -222,7 +245,10 @@ impl Policy {
             return error;
         }
         let missing = |cause: &str| {
-            Error::new(ErrorKind::NotFound, format!("{given:?} does not exist{cause}"))
+            Error::new(
+                ErrorKind::NotFound,
+                format!("{:?} does not exist{cause}", shown_path(given)),
+            )
         };
         if given.as_os_str().as_encoded_bytes().contains(&b'*') {
             return missing("").with_hint(Hint::Wildcard);
@@ -243,6 +269,12 @@ fn is_from_windows(path: &Path) -> bool {
         [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
         bytes => bytes.starts_with(br"\\"),
     }
+}
+
+/// Whether `named` differs from `real` only in spelling. It then takes that spelling, so that two paths
+/// do not give each file twice.
+fn is_other_spelling(named: &Path, real: &Path) -> bool {
+    HAS_OTHER_SPELLINGS && named != real && !named.ancestors().any(Path::is_symlink)
 }
 
 /// Where `path` would lead if it existed, and the part of that which does exist.
@@ -267,6 +299,11 @@ pub(super) fn tidy(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::ParentDir => drop(tidy.pop()),
+            // Windows would take the name `C:` alone as a drive, and start again there.
+            Component::Normal(name) if cfg!(windows) && tidy.has_root() => {
+                tidy.push("");
+                tidy.as_mut_os_string().push(name);
+            }
             component => tidy.push(component),
         }
     }

@@ -16,9 +16,13 @@ pub(super) fn other_spellings(given: &Path) -> Vec<PathBuf> {
     let Some(text) = given.to_str() else { return Vec::new() };
     let bare = without_quotes(text.trim());
     let mut spellings = Vec::new();
-    spellings.extend(unquoted(given));
+    // On Windows, `\` separates in `src\new` and in `app\[id]`. Only an answer's `\u{…}` is an escape.
+    if !cfg!(windows) || text.contains(r"\u{") {
+        spellings.extend(unquoted(given));
+    }
     spellings.extend(from_file_url(bare));
-    for text in [bare, &without_shell_escapes(bare)] {
+    let unescaped = if cfg!(windows) { bare.to_owned() } else { without_shell_escapes(bare) };
+    for text in [bare, &unescaped] {
         spellings.push(from_home(text).unwrap_or_else(|| text.into()));
     }
     // An editor's chat writes a file as `@src/a.ts`.

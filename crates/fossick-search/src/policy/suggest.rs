@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use fossick_text::shown_path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Policy;
@@ -32,11 +33,14 @@ impl Policy {
             return Default::default();
         };
         if existing.is_file() {
-            return (format!(": {:?} is a file", self.shown(start)), Vec::new());
+            return (format!(": {:?} is a file", shown_path(&self.shown(start))), Vec::new());
         }
         let mut cause = String::new();
         if parts > 1 {
-            cause = format!(": there is no directory {:?}", self.shown(&start.join(first)));
+            cause = format!(
+                ": there is no directory {:?}",
+                shown_path(&self.shown(&start.join(first)))
+            );
         }
         (cause, self.near_paths(start, existing, missing))
     }

@@ -49,7 +49,7 @@ pub struct Config {
     pub cache_bytes: usize,
     /// On Linux, learn of changes from inotify instead of checking each file. Default: `false`.
     pub watch: bool,
-    /// Use the cache on macOS and on any local file system, where an unchanged stat is believed as
+    /// Use the cache on macOS, Windows and any local file system, where an unchanged stat is believed as
     /// `git status` believes it. A store through a memory mapping can then be missed. Default: `false`.
     pub trust_stamps: bool,
     /// A directory to keep the index in between runs. Any number of roots and processes can share

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
+use fossick_text::shown_path;
+
 use super::Scope;
 use super::nested_roots::{NestedRoots, outermost};
 use crate::error::{Error, ErrorKind, Hint};
@@ -63,7 +65,7 @@ pub(super) fn find_roots(
         targets = roots_of_globs(policy, &first, &mut globs)?;
     }
     for base in globs.iter_mut().filter_map(|glob| glob.base.as_mut()) {
-        *base = policy.absolute(&first.named.join(&base));
+        *base = policy.glob_base(&first.named.join(&base));
     }
     let globs = Globs::new(globs);
 
@@ -126,7 +128,7 @@ fn naming_glob(error: Error, glob: &GlobPattern, base: &Path, policy: &Policy) -
     }
     let mut message = format!("the glob {:?} selects nothing: ", glob.written);
     if let Some(below) = base_if_anchored(policy, glob) {
-        message += &format!("the searched path has no directory {below:?}, and ");
+        message += &format!("the searched path has no directory {:?}, and ", shown_path(below));
     }
     let named = Error::new(error.kind(), format!("{message}{error}"));
     match error.hint() {
@@ -142,7 +144,8 @@ fn roots_of_globs(
     globs: &mut [GlobPattern],
 ) -> Result<Vec<(Target, RootKind)>, Error> {
     if !dir.is_dir() {
-        let message = format!("{:?} is a file; a glob's path must be a directory", dir.shown);
+        let message =
+            format!("{:?} is a file; a glob's path must be a directory", shown_path(&dir.shown));
         return Err(Error::new(ErrorKind::InvalidArgument, message));
     }
     if globs.iter().all(|glob| glob.excludes || glob.base.is_none()) {

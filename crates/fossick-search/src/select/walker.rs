@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use fossick_text::verbatim_path;
+
 use super::dir::{DirFilter, Inherited, Location, PendingDir, has_git_file};
 use super::emulated_rules::EmulatedRules;
 use super::entries::EntryFilter;
@@ -104,7 +106,7 @@ impl Walker {
                 stop: stop.clone(),
                 on_ignored: scope.on_ignored,
                 sources: scope.emulation.as_ref().map(|rules| rules.ignores),
-                work_dir: scope.work_dir.clone(),
+                work_dir: scope.work_dir.as_deref().map(|dir| verbatim_path(dir).into()),
             },
             scope,
             entries: AtomicUsize::new(0),

@@ -11,6 +11,7 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
+use fossick_text::shown_path;
 use tempfile::NamedTempFile;
 use twox_hash::XxHash3_64;
 
@@ -52,7 +53,7 @@ impl Store {
         }
         let mut stores = path.ancestors().map(|root| Self::of(index_dir, root));
         // Whoever can write the files could hide matches with them.
-        stores.find(|store| store.dir.symlink_metadata().is_ok_and(|it| is_private(&it)))
+        stores.find(|store| is_private(&store.dir))
     }
 
     /// Makes an empty store in `index_dir` for the real path `root`.
@@ -62,9 +63,13 @@ impl Store {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&store.dir)?;
-        if !is_private(&store.dir.symlink_metadata()?) {
-            let message =
-                format!("{:?} is not a directory that only this user can open", store.dir);
+        if !is_private(&store.dir) {
+            let private = if cfg!(windows) {
+                "in this user's profile"
+            } else {
+                "that only this user can open"
+            };
+            let message = format!("{:?} is not a directory {private}", shown_path(&store.dir));
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, message));
         }
         Ok(store)
@@ -101,8 +106,25 @@ impl Store {
     /// Finishes writing `table`, renames its file after its checksum, and opens it for reading.
     pub(crate) fn add_table(&self, table: NewTable, header: &[u8]) -> io::Result<Table> {
         let (file, id) = table.finish(header)?;
-        let file = file.into_inner()?.persist(self.dir.join(table_name(id)))?;
+        let file = self.put_in_place(file.into_inner()?, &table_name(id))?;
         Ok(Table::from_file(file)?.0)
+    }
+
+    /// Renames the finished `file` to `name`, in place of any file that has that name.
+    fn put_in_place(&self, file: NamedTempFile, name: &str) -> io::Result<File> {
+        let path = self.dir.join(name);
+        // Windows will not replace a file that a reader has open, but will rename it. The next commit
+        // deletes it.
+        let file = match file.persist(&path) {
+            Err(refused) if cfg!(windows) && path.exists() => {
+                fs::rename(&path, refused.file.path().with_extension("old"))?;
+                refused.file.persist(path)?
+            }
+            placed => placed?,
+        };
+        // On Windows, the lock would keep readers out. If this fails, they search without the index.
+        let _ = file.unlock();
+        Ok(file)
     }
 
     /// Writes a copy of `table` into the store. The original may be in memory.
@@ -135,7 +157,7 @@ impl Store {
             }
             kept.push(name);
         }
-        let manifest = manifest.persist(self.manifest_path())?;
+        let manifest = self.put_in_place(manifest, MANIFEST)?;
         for entry in self.dir.read_dir()? {
             let entry = entry?;
             if !kept.iter().any(|name| entry.file_name() == **name) && !is_being_written(&entry) {
@@ -153,6 +175,10 @@ impl Store {
     }
 
     pub(crate) fn remove(&self) -> io::Result<()> {
+        // Windows will not rename a directory in which an engine has a file open.
+        if cfg!(windows) {
+            return fs::remove_dir_all(&self.dir);
+        }
         // Renamed first, so that no writer can add a file meanwhile.
         let removed = self.dir.with_extension("removed");
         let _ = fs::remove_dir_all(&removed);
@@ -166,7 +192,7 @@ impl Store {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.create(true).append(true).open(self.dir.join(LOCK))?;
+        let file = options.create(true).write(true).open(self.dir.join(LOCK))?;
         file.try_lock()?;
         Ok(file)
     }

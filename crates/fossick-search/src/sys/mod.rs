@@ -7,7 +7,7 @@ mod hooks;
 #[cfg(not(all(target_os = "linux", not(feature = "portable"))))]
 mod no_cache;
 #[cfg_attr(all(unix, not(feature = "windows-path")), path = "unix/mod.rs")]
-#[cfg_attr(not(all(unix, not(feature = "windows-path"))), path = "windows.rs")]
+#[cfg_attr(not(all(unix, not(feature = "windows-path"))), path = "windows/mod.rs")]
 mod system;
 
 use std::ffi::OsStr;

@@ -4,9 +4,8 @@
 //! simulated: time stands still until a step moves it.
 
 use std::collections::HashMap;
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
+use std::fs;
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
@@ -16,8 +15,7 @@ use proptest::sample::{Index, select};
 
 use super::modes::{absent_word, can_cache, is_search_worker};
 use super::tree::Tree;
-use crate::sys::Stamp;
-use crate::sys::{HookPoint, Hooks, TestHooks};
+use crate::sys::{DirOpener, HookPoint, Hooks, Stamp, TestHooks};
 use crate::{Config, Engine, Glob, Grep, GrepOutput, StoredIndex};
 
 const DIRS: &[&str] = &["a", "b", "a/c", "b/c"];
@@ -86,15 +84,22 @@ struct State {
     seconds: u64,
     /// Each inode's mtime and ctime.
     times: HashMap<u64, (u64, u64)>,
+    unreadable: Vec<u64>,
     change_while_building: Option<&'static str>,
     overflows: bool,
     opens_of_last: usize,
 }
 
+fn inode(path: &Path) -> Option<u64> {
+    let dir = path.parent()?.canonicalize().ok()?;
+    let handle = DirOpener::default().open(|| &dir, &dir, false).ok()?;
+    Some(handle.stat(path.file_name()?).ok()?.inode)
+}
+
 impl State {
     fn touch(&mut self, path: &Path, moves_mtime: bool) {
-        if let Ok(metadata) = path.metadata() {
-            let times = self.times.entry(metadata.ino()).or_default();
+        if let Some(inode) = inode(path) {
+            let times = self.times.entry(inode).or_default();
             *times = (if moves_mtime { self.seconds } else { times.0 }, self.seconds);
         }
     }
@@ -115,6 +120,10 @@ impl State {
             fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text))
         });
         self.touch(path, moves_mtime || !missing.is_empty());
+        // A new file may have the inode of a deleted one.
+        if !missing.is_empty() {
+            self.unreadable.retain(|&it| Some(it) != inode(path));
+        }
     }
 }
 
@@ -126,7 +135,7 @@ impl Hooks for Simulation {
         }
         match point {
             // Permissions mean nothing to root, so they are enforced here.
-            HookPoint::OpenFile if path.metadata().is_ok_and(|it| it.mode() & 0o400 == 0) => {
+            HookPoint::OpenFile if inode(path).is_some_and(|it| state.unreadable.contains(&it)) => {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
             HookPoint::FileIndexed => state
@@ -177,10 +186,13 @@ fn apply(step: &Step, tree: &Tree, state: &mut State) {
             state.relink(&[&path(to)], || fs::hard_link(path(from), path(to)));
         }
         Step::Chmod(file, readable) => {
-            let _ = fs::set_permissions(
-                path(file),
-                Permissions::from_mode(if readable { 0o644 } else { 0o200 }),
-            );
+            let Some(inode) = inode(&path(file)) else { return };
+            // This changes nothing on disk but the ctime, and queues an event.
+            fs::set_permissions(path(file), path(file).metadata().unwrap().permissions()).unwrap();
+            state.unreadable.retain(|&it| it != inode);
+            if !readable {
+                state.unreadable.push(inode);
+            }
             state.touch(&path(file), false);
         }
         Step::SwapDirs(one, other) => {
@@ -211,9 +223,10 @@ fn damage(tree: &Tree, file: Index, byte: Index, cuts: bool) -> Option<()> {
     let index = StoredIndex::find(&tree.path("../cache"), &tree.path(""))?;
     let files: Vec<_> = index.location().read_dir().ok()?.flatten().collect();
     let path = files.get(file.index(files.len().max(1)))?.path();
-    let file = fs::File::options().write(true).open(path).ok()?;
+    let mut file = fs::File::options().write(true).open(path).ok()?;
     let at = byte.index(file.metadata().ok()?.len() as usize + 1) as u64;
-    if cuts { file.set_len(at).ok() } else { file.write_all_at(b"\x55", at).ok() }
+    file.seek(SeekFrom::Start(at)).ok()?;
+    if cuts { file.set_len(at).ok() } else { file.write_all(b"\x55").ok() }
 }
 
 proptest! {

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use fossick_testing::has_git;
+use fossick_text::shown_path;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -63,7 +65,7 @@ const INDEX_FORMS: &[&[&str]] = &[
 ];
 
 fn git(tree: &Tree, args: &[&str]) -> String {
-    let root = tree.path("").canonicalize().unwrap();
+    let root = shown_path(&tree.path("").canonicalize().unwrap()).into_owned();
     let mut command = Command::new("git");
     command.current_dir(&root).args([
         "-c",
@@ -106,6 +108,9 @@ proptest! {
         index_form in select(INDEX_FORMS),
         [ignores_case, uses_sha256] in any::<[bool; 2]>(),
     ) {
+        if !has_git() {
+            return Ok(());
+        }
         let tree = Tree::bare();
         let format = if uses_sha256 { "--object-format=sha256" } else { "--object-format=sha1" };
         git(&tree, &["init", "--quiet", "--initial-branch=topic/one", format]);
@@ -143,6 +148,9 @@ proptest! {
 
 #[test]
 fn an_ignore_file_that_is_not_gits_still_hides_what_git_tracks() {
+    if !has_git() {
+        return;
+    }
     let tree = repository(
         "out\n*.cfg",
         &["a.cfg", "b.cfg", "out/c", "out/d", "out/e"],
@@ -159,6 +167,9 @@ fn an_ignore_file_that_is_not_gits_still_hides_what_git_tracks() {
 
 #[test]
 fn an_engine_sees_each_change_to_the_index() {
+    if !has_git() {
+        return;
+    }
     for skips_hash in ["false", "true"] {
         let tree = repository("*.cfg", &["a.cfg", "b.cfg", "c"], &["c"]);
         git(&tree, &["config", "index.skipHash", skips_hash]);
@@ -177,6 +188,9 @@ fn an_engine_sees_each_change_to_the_index() {
 
 #[test]
 fn a_submodule_is_searched_by_its_own_rules_even_where_it_is_ignored() {
+    if !has_git() {
+        return;
+    }
     let (tree, library) = (repository("vendor", &["a"], &["a"]), repository("", &["l"], &["l"]));
     let source = library.path("").display().to_string();
     git(
@@ -190,6 +204,9 @@ fn a_submodule_is_searched_by_its_own_rules_even_where_it_is_ignored() {
 
 #[test]
 fn a_linked_worktree_is_passed_over_unless_it_is_named() {
+    if !has_git() {
+        return;
+    }
     let tree = repository("*.cfg\nw3", &["m.cfg"], &["m.cfg"]);
     for dir in ["w2", "deep/w3"] {
         git(&tree, &["worktree", "add", "--quiet", "--detach", dir]);
@@ -214,6 +231,9 @@ fn a_linked_worktree_is_passed_over_unless_it_is_named() {
 
 #[test]
 fn a_worktree_of_a_submodule_is_a_second_copy_while_the_submodule_is_checked_out() {
+    if !has_git() {
+        return;
+    }
     let (tree, library) = (repository("", &["a"], &["a"]), repository("", &["l"], &["l"]));
     let source = library.path("").display().to_string();
     git(&tree, &["-c", "protocol.file.allow=always", "submodule", "add", &source, "deps/lib"]);
@@ -230,6 +250,9 @@ fn a_worktree_of_a_submodule_is_a_second_copy_while_the_submodule_is_checked_out
 
 #[test]
 fn the_branch_of_a_reftable_repository_is_the_one_that_git_sees() {
+    if !has_git() {
+        return;
+    }
     let version = git(&Tree::bare(), &["version"]);
     let minor: u32 = version.split('.').nth(1).unwrap().parse().unwrap();
     if version.starts_with("git version 2.") && minor < 45 {
@@ -271,6 +294,9 @@ fn the_branch_of_a_reftable_repository_is_the_one_that_git_sees() {
 
 #[test]
 fn the_worktrees_around_a_bare_repository_are_searched() {
+    if !has_git() {
+        return;
+    }
     let (tree, source) = (Tree::bare(), repository("", &["m"], &["m"]));
     git(
         &tree,
@@ -290,6 +316,9 @@ fn the_worktrees_around_a_bare_repository_are_searched() {
 
 #[test]
 fn a_damaged_index_is_reported_once_and_the_rules_stand() {
+    if !has_git() {
+        return;
+    }
     let tree = repository("*.cfg", &["a.cfg", "d/b.cfg", "c"], &["a.cfg"]);
     let index = std::fs::read(tree.path(".git/index")).unwrap();
     for len in [0, 10, 30, 76] {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
+use fossick_testing::has_links;
 use proptest::prelude::*;
 
 use super::modes::Modes;
@@ -139,9 +140,11 @@ fn glob_sorts_before_it_cuts_with_ignored_files_last() {
     assert_eq!(newest.report.skipped.count(SkipReason::Ignored), 1);
 }
 
-#[cfg(unix)]
 #[test]
 fn an_ignored_link_that_a_glob_names_is_marked_as_ignored() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[(".gitignore", "*.lnk"), ("d/z", "")]);
     tree.link("d/a.lnk", "z");
     let found = tree.modes().glob(&Glob { sort: Sort::Path, ..Glob::new("d/{a.lnk,z}") }).unwrap();
@@ -192,7 +195,9 @@ fn naming_a_further_path_takes_no_match_away() {
 
 #[test]
 fn another_dialects_glob_is_refused_with_ours() {
-    let tree = tree_of(&["a.ts", "app/(auth)/p.ts", "photo (1).png", "C++(old)/x", "a|b"]);
+    // No name on Windows has a bar.
+    let barred = if cfg!(windows) { "ab" } else { "a|b" };
+    let tree = tree_of(&["a.ts", "app/(auth)/p.ts", "photo (1).png", "C++(old)/x", barred]);
     let modes = tree.modes();
     for (glob, advice) in [
         ("!(*.test).ts", "`*.ts` and `!{*.test}.ts`"),
@@ -209,7 +214,7 @@ fn another_dialects_glob_is_refused_with_ours() {
         assert!(error.to_string().contains(advice), "{error}");
     }
     assert!(modes.glob(&by_path(&["*(x).ts"])).unwrap_err().to_string().contains("braces"));
-    for glob in ["app/(auth)/*", "*(1).png", "C++(old)/*", "a|b", "app/[(]auth)/*"] {
+    for glob in ["app/(auth)/*", "*(1).png", "C++(old)/*", barred, "app/[(]auth)/*"] {
         assert_eq!(listed(&modes, &by_path(&[glob])).len(), 1, "{glob}");
     }
     // Among other globs, or in the policy, a doubtful one could miss its files unnoticed.
@@ -218,7 +223,7 @@ fn another_dialects_glob_is_refused_with_ours() {
         let denying = Config { deny: vec![glob.into()], ..tree.config() };
         assert_eq!(Engine::with_config(denying).unwrap_err().kind(), ErrorKind::InvalidPattern);
     }
-    let real_names = Config { deny: vec!["a|b".into(), "C++(old)/*".into()], ..tree.config() };
+    let real_names = Config { deny: vec![barred.into(), "C++(old)/*".into()], ..tree.config() };
     assert_eq!(listed(&Modes::new(real_names), &by_path(&["*"])).len(), 3);
     assert_eq!(listed(&modes, &by_path(&["*.ts", "![(]auth)"])), ["a.ts"]);
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use fossick_testing::has_links;
+
 use super::modes::{Counts, Modes, can_cache};
 use super::tree::{Tree, by_path, listed, paths, within};
 use crate::{AgentIgnore, Config, Glob, Grep, SkipReason};
@@ -45,11 +47,11 @@ fn a_cached_engine_follows_each_change_to_the_rules_and_the_links() {
         |tree| tree.write("a/b/c/.aiexclude", "nothing"),
         |tree| tree.link("a/.env", "b/c/hit"),
         |tree| tree.link("a/b/d/.env", "../c/other"),
-        |tree| fs::remove_file(tree.path("a/.env")).unwrap(),
+        |tree| assert_eq!(fs::remove_file(tree.path("a/.env")).is_ok(), has_links()),
     ];
     for watch in [false, true] {
         let tree = Tree::new(&FILES);
-        let (cached, _) = Counts::engine(&Config { watch, ..Config::new(tree.path("")) });
+        let (cached, _) = Counts::engine(&Config { watch, cache_bytes: 1 << 28, ..tree.config() });
         for (number, change) in changes.iter().enumerate() {
             change(&tree);
             for _ in 0..2 {

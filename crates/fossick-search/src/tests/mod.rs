@@ -3,36 +3,31 @@
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cache;
 mod cache_limit;
-#[cfg(all(target_os = "linux", not(feature = "portable")))]
+#[cfg(not(feature = "windows-path"))]
 mod cache_machine;
 mod deadlines;
 mod definitions;
 mod directories;
 mod documents;
-#[cfg(unix)]
 mod git_oracle;
 mod globs;
-#[cfg(unix)]
 mod hiding;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod index;
 mod layers;
 mod limits;
 mod modes;
-#[cfg(unix)]
 mod odd_trees;
 mod options;
-#[cfg(unix)]
 mod policy;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod regexes;
 mod scarcity;
 mod search_oracle;
-#[cfg(all(unix, not(feature = "windows-path")))]
+#[cfg(not(feature = "windows-path"))]
 mod stored;
 mod text;
 mod tree;
-#[cfg(unix)]
 mod walk_oracle;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod watch;

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use crate::sys::{CAN_CACHE, DirOpener, Stamp};
+use crate::sys::{CAN_CACHE, DirOpener, FileSystem, Stamp};
 use crate::sys::{HookPoint, Hooks, TestHooks};
-use crate::{Config, Engine, Error, Glob, GlobResult, Grep, GrepResult};
+use crate::{AGENT_IGNORE_FILES, Config, Engine, Error, Glob, GlobResult, Grep, GrepResult};
 
 /// One engine with no cache, and two whose caches are full and proved to be in use.
 pub(super) struct Modes {
@@ -38,7 +38,10 @@ impl Hooks for Counts {
     fn at(&self, point: HookPoint, path: &Path) -> io::Result<()> {
         // The user's own git configuration is no part of a test.
         let is_temporary = path.iter().any(|name| name.as_encoded_bytes().starts_with(b".tmp"));
-        if point == HookPoint::OpenFile && is_search_worker() && is_temporary {
+        // Without exact stamps, these are read in each call.
+        let is_never_kept =
+            !CAN_CACHE && AGENT_IGNORE_FILES.iter().any(|name| path.ends_with(name));
+        if point == HookPoint::OpenFile && is_search_worker() && is_temporary && !is_never_kept {
             self.opened_files.fetch_add(1, SeqCst);
         } else if point == HookPoint::FilterDir {
             self.filtered_dirs.fetch_add(1, SeqCst);
@@ -78,20 +81,22 @@ pub(super) fn is_search_worker() -> bool {
     std::thread::current().name() == Some("fossick")
 }
 
-/// Whether files in `dir` can be cached. If Linux cannot cache them, the test fails in CI, and
+/// Whether files in `dir` can be cached, with `trust_stamps` on systems that need it. If they cannot, the test fails in CI, and
 /// elsewhere prints a note past the harness's capture.
 pub(super) fn can_cache(dir: &Path) -> bool {
     let dir = dir.canonicalize().unwrap();
     let handle = DirOpener::default().open(|| &dir, &dir, false).unwrap();
-    let has_exact_stamps = handle.file_system().has_exact_stamps;
-    if CAN_CACHE && !has_exact_stamps {
+    let FileSystem { is_local, has_exact_stamps } = handle.file_system();
+    let can_cache = if CAN_CACHE { has_exact_stamps } else { is_local };
+    // On Linux, the code for Windows cannot tell the file system.
+    if !can_cache && !cfg!(feature = "windows-path") {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         let note =
             "the cache was NOT tested, since TMPDIR is on a file system that is never cached";
         assert!(std::env::var_os("CI").is_none(), "{note}");
         writeln!(io::stderr(), "{test}: {note}").unwrap();
     }
-    has_exact_stamps
+    can_cache
 }
 
 /// A request for every file, which no file matches.
@@ -104,8 +109,13 @@ impl Modes {
         let mut cached = Vec::new();
         if can_cache(&config.root) {
             for (mode, watch, threads) in [("warm", false, 1), ("watched", true, 4)] {
-                let config = Config { cache_bytes: 1 << 28, watch, threads, ..config.clone() };
-                cached.push(Cached::new(mode, &config));
+                // Only Linux can watch, and only it has exact stamps.
+                if CAN_CACHE || !watch {
+                    let (cache_bytes, trust_stamps) = (1 << 28, !CAN_CACHE);
+                    let config =
+                        Config { cache_bytes, watch, threads, trust_stamps, ..config.clone() };
+                    cached.push(Cached::new(mode, &config));
+                }
             }
         }
         Self { cold: Engine::with_config(Config { cache_bytes: 0, ..config }).unwrap(), cached }

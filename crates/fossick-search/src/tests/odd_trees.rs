@@ -1,10 +1,10 @@
 //! Nothing in a tree may hang a search, or cost it the other results.
 
-use std::os::unix::net::UnixListener;
 use std::path::Path;
 use std::process::Command;
 
-use super::tree::read;
+use fossick_testing::has_links;
+
 use super::tree::{Tree, by_path, engine_with_hook, lines, listed, paths, within};
 use crate::sys::HookPoint;
 use crate::{ErrorKind, Grep, SkipReason};
@@ -14,10 +14,11 @@ fn make_fifo(path: &Path) {
 }
 
 #[test]
+#[cfg(unix)]
 fn fifos_and_sockets_are_skipped_whether_walked_or_named() {
     let tree = Tree::new(&[("z", "kiwi")]);
     make_fifo(&tree.path("fifo"));
-    let _socket = UnixListener::bind(tree.path("socket")).unwrap();
+    let _socket = std::os::unix::net::UnixListener::bind(tree.path("socket")).unwrap();
     for request in [Grep::new("kiwi"), within(&["fifo", "socket", "z"], "kiwi")] {
         let found = tree.grep(request);
         assert_eq!(
@@ -25,11 +26,12 @@ fn fifos_and_sockets_are_skipped_whether_walked_or_named() {
             (vec!["z".into()], 2)
         );
     }
-    let read = read(&tree.engine(), "fifo");
+    let read = super::tree::read(&tree.engine(), "fifo");
     assert_eq!(read.unwrap_err().kind(), ErrorKind::Unsupported);
 }
 
 #[test]
+#[cfg(unix)]
 fn fifos_and_devices_that_pose_as_ignore_files_are_not_read() {
     let tree = Tree::new(&[("d/a", "kiwi"), (".git/info/x", "")]);
     for name in ["../.ignore", ".gitignore", ".git/info/exclude", "d/.git"] {
@@ -45,6 +47,9 @@ fn fifos_and_devices_that_pose_as_ignore_files_are_not_read() {
 
 #[test]
 fn a_linked_ignore_file_applies() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("rules", "a"), ("a", "kiwi"), ("b", "kiwi")]);
     tree.link(".gitignore", "rules");
     assert_eq!(paths(&tree.grep(Grep::new("kiwi"))), ["b"]);
@@ -52,6 +57,9 @@ fn a_linked_ignore_file_applies() {
 
 #[test]
 fn link_loops_are_counted_and_not_followed() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("d/a", "kiwi")]);
     [("d/up", ".."), ("ping", "pong"), ("pong", "ping")]
         .iter()
@@ -81,6 +89,7 @@ fn files_that_change_between_the_listing_and_the_read_cost_only_themselves() {
             Some("gone") => std::fs::remove_file(path),
             Some("grown") => std::fs::write(path, "\n".repeat(100_000) + "kiwi"),
             Some("now-dir") => std::fs::remove_file(path).and_then(|()| std::fs::create_dir(path)),
+            Some("now-fifo") if cfg!(windows) => std::fs::remove_file(path),
             Some("now-fifo") => std::fs::remove_file(path).map(|()| make_fifo(path)),
             Some("shrunk") => std::fs::write(path, "kiwi"),
             _ => Ok(()),
@@ -94,15 +103,17 @@ fn files_that_change_between_the_listing_and_the_read_cost_only_themselves() {
 #[test]
 fn a_path_longer_than_the_system_takes_is_searched() {
     let (tree, name) = (Tree::new(&[("top/a", "kiwi")]), "d".repeat(100));
+    // The limit is 260 characters on Windows, and 4,096 bytes on Linux, where Wine runs too.
+    let depth = if cfg!(windows) { 5 } else { 60 };
     // Built from the inside out, so that no call sees a long path.
-    for _ in 0..60 {
+    for _ in 0..depth {
         std::fs::rename(tree.path("top"), tree.path(&name)).unwrap();
         std::fs::create_dir(tree.path("top")).unwrap();
         std::fs::rename(tree.path(&name), tree.path("top").join(&name)).unwrap();
     }
     assert_eq!(
         paths(&tree.grep(Grep::new("kiwi"))),
-        [format!("top/{}a", format!("{name}/").repeat(60))]
+        [format!("top/{}a", format!("{name}/").repeat(depth))]
     );
 }
 

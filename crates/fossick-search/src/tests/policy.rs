@@ -1,11 +1,12 @@
 //! Roots and deny.
 
+use fossick_testing::has_links;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::modes::Modes;
 use super::tree::read;
-use super::tree::{Tree, by_path, engine_with_hook, listed, paths, within};
+use super::tree::{Tree, by_path, engine_with_hook, listed, paths, spell, within};
 use crate::sys::HookPoint;
 use crate::{Config, Engine, ErrorKind, Glob, Grep, GrepOutput, Ignored, SkipReason, Sort};
 
@@ -80,19 +81,14 @@ proptest! {
 #[test]
 fn a_refusal_does_not_tell_whether_the_path_exists() {
     let (_tree, engine) = guarded();
-    let paths = [
-        "hr/zeta.md",
-        "hr/no",
-        "policy/zeta",
-        "policy/no",
-        "../no",
-        "alias/no",
-        "dead",
-        "l.txt",
-        "hr/sub/../../ok",
-        "policy/../root/ok",
-        "ok/keys/no",
-    ];
+    let mut paths = vec!["hr/zeta.md", "hr/no", "../no", "ok/keys/no"];
+    // Windows takes `..` out of a path before it looks at any name.
+    if cfg!(unix) {
+        paths.extend(["hr/sub/../../ok", "policy/../root/ok"]);
+    }
+    if has_links() {
+        paths.extend(["policy/zeta", "policy/no", "alias/no", "dead", "l.txt"]);
+    }
     for path in paths {
         assert_eq!(
             engine.grep(&within(&[path], "k")).unwrap_err().kind(),
@@ -125,6 +121,9 @@ fn deny_ignores_case_and_unicode_form_and_takes_exceptions() {
 
 #[test]
 fn deny_holds_for_the_path_through_a_link_as_well() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("store/a", "k"), ("store/b", "k")]);
     tree.link("view", "store");
     let engine = denying(&tree, &["view/a"]);
@@ -139,17 +138,20 @@ fn a_further_root_gives_absolute_paths_and_obeys_deny() {
     let config =
         Config { allow: vec![other.clone()], deny: vec!["*.vault".into()], ..tree.config() };
     let engine = Modes::new(config);
-    let expected = [other.join("a").display().to_string()];
+    let expected = [spell(&other.join("a"))];
     assert_eq!(paths(&engine.grep(&within(&["../other"], "k")).unwrap()), expected);
     assert_eq!(
         paths(&engine.grep(&Grep { globs: vec!["../other/*".into()], ..Grep::new("k") }).unwrap()),
         expected
     );
-    assert_eq!(listed(&engine, &by_path(&[&format!("{}/*", other.display())])), expected);
+    assert_eq!(listed(&engine, &by_path(&[&format!("{}/*", spell(&other))])), expected);
 }
 
 #[test]
 fn a_root_that_is_given_through_a_link_takes_both_spellings() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("a", "k"), ("b", "k")]);
     tree.link("../via", "root");
     let via = tree.path("").with_file_name("via");
@@ -162,6 +164,9 @@ fn a_root_that_is_given_through_a_link_takes_both_spellings() {
 
 #[test]
 fn a_path_that_is_swapped_for_a_link_after_the_check_leads_nowhere() {
+    if !has_links() {
+        return;
+    }
     let swaps = [
         (HookPoint::OpenFile, "d/e/f", "../../../other/e/f"),
         (HookPoint::OpenDir, "d", "../other"),
@@ -172,9 +177,9 @@ fn a_path_that_is_swapped_for_a_link_after_the_check_leads_nowhere() {
         let tree = Tree::new(&[("d/e/f", "kiwi"), ("../other/e/f", "secret")]);
         let (swapped, aside) = (tree.path(swapped), tree.path("../aside"));
         let engine = engine_with_hook(&tree.config(), move |point, path| {
-            if point == at && path.to_string_lossy().contains("/d/e") && !swapped.is_symlink() {
+            if point == at && spell(path).contains("/d/e") && !swapped.is_symlink() {
                 std::fs::rename(&swapped, &aside)?;
-                std::os::unix::fs::symlink(target, &swapped)?;
+                fossick_testing::link(target, &swapped);
             }
             Ok(())
         });
@@ -187,6 +192,9 @@ fn a_path_that_is_swapped_for_a_link_after_the_check_leads_nowhere() {
 
 #[test]
 fn an_ignore_file_cannot_be_a_link_to_what_is_forbidden() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("a.vault", "guess"), ("guess", "k")]);
     tree.link(".ignore", "a.vault");
     assert_eq!(paths(&denying(&tree, &["*.vault"]).grep(&Grep::new("k")).unwrap()), ["guess"]);
@@ -205,7 +213,7 @@ fn a_missing_path_suggests_near_names() {
         let error = tree.engine().grep(&within(&[given], "k")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::NotFound);
         let Some(crate::Hint::NearPaths(paths)) = error.hint() else { panic!("{error:?}") };
-        assert!(paths[0].to_str().unwrap().starts_with(near), "{error:?}");
+        assert!(spell(&paths[0]).starts_with(near), "{error:?}");
     }
 }
 
@@ -224,6 +232,9 @@ fn deny_holds_however_the_host_spelled_the_path() {
         "ROOT/view",
         "view/*/a.ts",
     ] {
+        if glob.contains("view") && !has_links() {
+            continue;
+        }
         let deny = vec![glob.replace("ROOT", root.to_str().unwrap())];
         let engine = Modes::new(Config { deny, ..Config::new(&root) });
         assert_eq!(paths(&engine.grep(&Grep::new("k")).unwrap()), ["b"], "{glob}");
@@ -243,6 +254,9 @@ fn deny_holds_however_the_host_spelled_the_path() {
 
 #[test]
 fn deny_covers_what_a_denied_link_leads_to() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("conf/prod.txt", "k"), ("conf/other.txt", "k"), ("z", "k")]);
     for (link, target) in [
         (".env", "conf/prod.txt"),
@@ -275,6 +289,9 @@ fn deny_covers_what_a_denied_link_leads_to() {
 
 #[test]
 fn deny_follows_a_link_that_is_made_or_moved_while_the_engine_runs() {
+    if !has_links() {
+        return;
+    }
     for glob in [".env", "/.env"] {
         let tree = Tree::new(&[("a", "k"), ("b", "k")]);
         let engine =
@@ -291,6 +308,9 @@ fn deny_follows_a_link_that_is_made_or_moved_while_the_engine_runs() {
 
 #[test]
 fn a_new_link_cannot_widen_an_exception() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("vault/a", "k"), ("b", "k")]);
     let deny = vec![tree.path("vault/*").display().to_string(), "!/open".into()];
     let engine = Engine::with_config(Config { deny, ..tree.config() }).unwrap();
@@ -310,7 +330,23 @@ fn deny_holds_outside_the_roots_of_an_engine_that_is_not_confined() {
 }
 
 #[test]
+#[cfg(any(target_vendor = "apple", feature = "portable"))]
+fn deny_holds_for_a_path_through_the_data_volume_of_macos() {
+    let tree = Tree::new(&[("keys/a", "k"), ("../other/b", "k")]);
+    let [keys, other] = ["keys", "../other"].map(|dir| tree.path(dir).canonicalize().unwrap());
+    let deny = vec!["/keys".into(), other.display().to_string()];
+    let engine = Engine::with_config(Config { confined: false, deny, ..tree.config() }).unwrap();
+    for path in [keys.join("a"), other.join("b")] {
+        let path = format!("/System/Volumes/Data{}", path.display());
+        assert_eq!(read(&engine, &path).unwrap_err().kind(), ErrorKind::Denied, "{path}");
+    }
+}
+
+#[test]
 fn a_path_may_reach_the_root_through_any_link_above_it() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[("d/a", "k"), ("b.vault", "k"), ("../other/c", "k")]);
     tree.link("../tmp", ".");
     let modes = denying(&tree, &["*.vault"]);
@@ -384,6 +420,9 @@ fn a_wildcard_in_the_policy_matches_a_character_beyond_ascii() {
         ("d/?.key", "d/🔑.key", "d/密钥.key"),
         (r"\?é?", "?éé", "ééé"),
     ] {
+        if cfg!(windows) && denied.contains('?') {
+            continue;
+        }
         let tree = Tree::new(&[(denied, "k"), (allowed, "k")]);
         let globs = vec![glob.to_owned()];
         let denying = Engine::with_config(Config { deny: globs.clone(), ..tree.config() }).unwrap();

@@ -1,8 +1,9 @@
-//! The index that is kept between runs. These trust stamps, so that they run on macOS's path too.
+//! The index that is kept between runs. These trust stamps, so that they run on macOS and Windows too.
 
 use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+
+use fossick_testing::{available_or_noted, has_links};
 
 use super::modes::Counts;
 use super::tree::{Tree, paths};
@@ -59,11 +60,42 @@ fn a_new_engine_uses_it_at_or_below_its_root_and_sees_changes() {
 }
 
 #[test]
-fn nothing_is_written_unless_it_is_asked_for_and_only_its_owner_can_read_it() {
+fn nothing_is_written_unless_it_is_asked_for() {
     let tree = Tree::new(&FILES);
     assert_eq!(opened_by_search(&config(&tree), "quince"), FILES.len());
     assert!(!tree.path("../cache").exists());
+}
 
+#[test]
+#[cfg(windows)]
+fn it_is_kept_only_in_the_users_profile() {
+    let (tree, open_to_all) = (Tree::new(&FILES), tempfile::tempdir_in(r"C:\ProgramData").unwrap());
+    let config = Config { index_dir: Some(open_to_all.path().into()), ..config(&tree) };
+    assert!(build(&config).unwrap_err().to_string().contains("profile"));
+    assert_eq!(opened_by_search(&config, "quince"), FILES.len());
+}
+
+#[test]
+fn a_rewrite_that_keeps_the_size_and_the_modification_time_is_seen() {
+    let tree = Tree::new(&FILES);
+    build(&config(&tree)).unwrap();
+    let modified = tree.path("b/c/other").metadata().unwrap().modified().unwrap();
+    // The tests' clock takes any stamp as stable, so the real one must have ticked.
+    while tree.path("../tick").metadata().and_then(|it| it.modified()).ok() <= Some(modified) {
+        tree.write("../tick", "x");
+    }
+    tree.write("b/c/other", "quince");
+    let file = fs::File::options().write(true).open(tree.path("b/c/other")).unwrap();
+    file.set_modified(modified).unwrap();
+    assert_eq!(opened_by_search(&config(&tree), "quince"), 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn only_its_owner_can_read_it() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+    let tree = Tree::new(&FILES);
     let index = build(&config(&tree)).unwrap();
     for path in files_of(&index).iter().map(PathBuf::as_path).chain([index.location()]) {
         assert_eq!(path.metadata().unwrap().mode() & 0o077, 0, "{path:?}");
@@ -124,6 +156,9 @@ fn the_next_save_drops_the_text_of_a_file_that_has_been_given_a_secret_name() {
 
 #[test]
 fn it_holds_nothing_that_a_secret_link_leads_to_or_that_agents_files_deny() {
+    if !has_links() {
+        return;
+    }
     let tree = Tree::new(&[&FILES[..], &[(".cursorignore", "vaul?\nb/c/*")]].concat());
     tree.link(".env", "a/other");
     assert_eq!(build(&config(&tree)).unwrap().check(), Ok(4));
@@ -245,7 +280,12 @@ fn an_index_that_cannot_be_written_fails_no_search() {
     let (engine, counts) = Counts::engine(&config(&tree));
     engine.warm(None, None).unwrap();
     let index = StoredIndex::find(&tree.path("../cache"), &tree.path("")).unwrap();
-    index.clone().remove().unwrap();
+    let removed = index.clone().remove();
+    // Wine 8 keeps a deleted file in its directory while that file is open.
+    if !available_or_noted(cfg!(unix) || removed.is_ok(), "the deletion of open files") {
+        return;
+    }
+    removed.unwrap();
     tree.write("a/other", "quince, and longer");
     assert!(engine.warm(None, None).unwrap_err().to_string().contains("cannot be stored"));
     let (found, opened, _) = counts.of(|| engine.grep(&Grep::new("quince")).unwrap());

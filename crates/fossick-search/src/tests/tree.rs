@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::modes::Modes;
-use crate::sys::{HookPoint, Hooks, TestHooks};
+use crate::sys::{CAN_CACHE, HookPoint, Hooks, TestHooks};
 use crate::{
     CancelToken, Config, Engine, Error, Glob, Grep, GrepResult, Ignored, OpenedPath, Sort, Threads,
 };
@@ -37,14 +37,18 @@ impl Tree {
         std::fs::write(self.path(path), bytes).unwrap();
     }
 
-    #[cfg(unix)]
     pub(super) fn link(&self, path: &str, target: impl AsRef<Path>) {
         std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        fossick_testing::link(target, self.path(path));
     }
 
     pub(super) fn config(&self) -> Config {
-        Config { threads: 3, cache_bytes: 0, ..Config::new(self.path("")) }
+        Config {
+            threads: 3,
+            cache_bytes: 0,
+            trust_stamps: !CAN_CACHE,
+            ..Config::new(self.path(""))
+        }
     }
 
     pub(super) fn engine(&self) -> Engine {
@@ -78,8 +82,8 @@ pub(super) fn engine_with_hook(
     Engine::with_hooks(config, TestHooks(Some(Arc::new(HookFn(hook))))).unwrap()
 }
 
-fn spell(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+pub(super) fn spell(path: &Path) -> String {
+    fossick_text::shown_path(path).to_string_lossy().into()
 }
 
 pub(super) fn paths(found: &GrepResult) -> Vec<String> {

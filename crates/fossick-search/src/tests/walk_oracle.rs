@@ -1,7 +1,5 @@
 //! The walk is ours, so `ignore::Walk` checks it.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
@@ -11,9 +9,10 @@ use super::modes::Modes;
 use super::tree::{Tree, by_path, listed, paths, within};
 use crate::{Config, Glob, Grep, Ignored};
 
-const DIRS: &[&[u8]] = &[b"a", b"b", b"a-b", b".h", b"x y", "é".as_bytes()];
-const FILES: &[&[u8]] =
-    &[b"f", b"f.c", b"g.o", b"a.c", b".e", b"[1]", b"n\nl", b"!x", b"#x", b"b.", b"Z"];
+const DIRS: &[&str] = &["a", "b", "a-b", ".h", "x y", "é"];
+/// Names that Windows does not take are replaced there.
+const ODD: [&str; 2] = if cfg!(windows) { ["n l", "b.x"] } else { ["n\nl", "b."] };
+const FILES: &[&str] = &["f", "f.c", "g.o", "a.c", ".e", "[1]", ODD[0], "!x", "#x", ODD[1], "Z"];
 const RULE: &str = r"!?(/|\*\*/|a/|\*/|b/\*\*/)?(a|b|f|\*|\*\*|\*\.c|\*\.[co]|\.\*|f\*|\?|a-b|x y|é|\\\[1\]|\\!x|\\#x|\{f,Z\}|[!a]\*)/? ?";
 
 const HOST_GLOB: &str = r"!?(/|\*\*/)?(a|b|f|a-b|\*\.c|f\*|\.gitignore|a/f|b/\*\.c|a/\*/f)/?";
@@ -22,12 +21,12 @@ const GLOB: &str = r"!?(\*\.c|f\*|b|\*/f\*|\*\*/b/\*|\*\.\{c,o\})";
 
 #[derive(Clone, Debug)]
 enum Thing {
-    File(&'static [u8]),
+    File(&'static str),
     Rules(&'static str, Vec<String>),
     Repository(&'static str),
 }
 
-fn things() -> impl Strategy<Value = Vec<(Vec<&'static [u8]>, Thing)>> {
+fn things() -> impl Strategy<Value = Vec<(Vec<&'static str>, Thing)>> {
     let names =
         select(&[".gitignore", ".gitignore", ".ignore", ".rgignore", ".git/info/exclude"][..]);
     let thing = prop_oneof![
@@ -86,9 +85,9 @@ proptest! {
     ) {
         let tree = Tree::new(&[]);
         for (dirs, thing) in &things {
-            let dir: PathBuf = dirs.iter().map(|name| OsStr::from_bytes(name)).collect();
+            let dir: PathBuf = dirs.iter().collect();
             match thing {
-                Thing::File(name) => tree.write(dir.join(OsStr::from_bytes(name)), "kiwi"),
+                Thing::File(name) => tree.write(dir.join(name), "kiwi"),
                 Thing::Rules(name, rules) => tree.write(dir.join(name), rules.join("\n") + "\n#kiwi"),
                 Thing::Repository(name) => tree.write(dir.join(name).join("x"), "kiwi"),
             }

@@ -75,6 +75,12 @@ impl Layout {
             match_field_end: ":".into(),
             context_field_end: "-".into(),
             line_end: b"\n",
+            // On Windows, GNU grep comes with a Unix shell, and prints paths for that.
+            path_separator: if cfg!(windows) && program == Program::Grep {
+                Some(b'/')
+            } else {
+                None
+            },
             ..Self::default()
         }
     }

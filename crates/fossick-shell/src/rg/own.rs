@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use fossick_search::{Error, Grep, Report};
+use fossick_text::shown_path;
 
 use super::options::{Options, TypeChange};
 use super::own_globs::engine_globs;
@@ -166,10 +167,8 @@ fn take_patterns(options: &mut Options, words: Vec<OsString>) -> Result<Vec<Path
 /// Puts into the request what the engine takes in a form of its own.
 fn complete_request(options: &mut Options, paths: &[PathBuf], environment: &Environment<'_>) {
     let request = &mut options.request;
-    // On Windows, the engine's root is the resolved form of the directory.
-    let root = environment.dir.canonicalize().unwrap_or_else(|_| environment.dir.clone());
-    request.globs = engine_globs(&options.globs, &root, paths);
-    request.globs_any_case = engine_globs(&options.globs_any_case, &root, paths);
+    request.globs = engine_globs(&options.globs, &environment.dir, paths);
+    request.globs_any_case = engine_globs(&options.globs_any_case, &environment.dir, paths);
     for change in options.types.drain(..) {
         match change {
             TypeChange::Select(name) => request.types.push(name),
@@ -232,7 +231,7 @@ impl Dialect for OwnDialect {
             warn(stderr, note);
         }
         for path in self.missing.iter().filter(|_| !self.silenced.files) {
-            warn(stderr, format_args!("{path:?} does not exist"));
+            warn(stderr, format_args!("{:?} does not exist", shown_path(path)));
         }
         !self.missing.is_empty()
     }

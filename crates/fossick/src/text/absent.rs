@@ -2,7 +2,7 @@
 
 use fossick_search::{NotCheckedOut, PathSample};
 
-use super::{counted, list, short_path};
+use super::{counted, list, quoted_path, short_path};
 
 /// How many paths a note names: enough to see a pattern.
 const NAMED: usize = 3;
@@ -32,13 +32,14 @@ pub(crate) fn not_checked_out(absent: &NotCheckedOut) -> Vec<String> {
 /// Why a named path is missing, if `absent`, which is what git has not checked out of it, has anything.
 pub(crate) fn why_not_on_disk(absent: &NotCheckedOut) -> Option<String> {
     if let Some((submodule, _)) = absent.submodules.iter().next() {
+        let submodule = quoted_path(submodule);
         return Some(format!(
-            "the submodule {submodule:?} is not checked out. `git submodule update --init` gets it"
+            "the submodule {submodule} is not checked out. `git submodule update --init` gets it"
         ));
     }
-    let (outside, _) = absent.sparse.iter().next()?;
+    let outside = quoted_path(absent.sparse.iter().next()?.0);
     Some(format!(
-        "{outside:?} is outside git's sparse checkout. `git sparse-checkout add` gets a directory"
+        "{outside} is outside git's sparse checkout. `git sparse-checkout add` gets a directory"
     ))
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use fossick_text::needs_escape;
+use fossick_text::{needs_escape, shown_path};
 
 /// The most bytes of a path that a note to the model shows: more than nearly any path has, and few
 /// enough for a note to hold several.
@@ -11,16 +11,23 @@ const MAX_NOTE_PATH_BYTES: usize = 160;
 
 /// A path as an answer shows it. One that a model could misread is quoted, with escapes.
 pub(crate) fn path(path: &Path) -> Cow<'_, str> {
-    match path.to_str() {
-        Some(text) if !is_ambiguous(text) => {
-            if cfg!(windows) {
-                text.replace('\\', "/").into()
-            } else {
-                text.into()
-            }
-        }
-        _ => format!("{path:?}").into(),
+    match path_text(path) {
+        Some(text) if !is_ambiguous(&text) => text,
+        _ => quoted_path(path).into(),
     }
+}
+
+/// A path as it is shown, with no quotes. `None` if it is not Unicode.
+pub(crate) fn path_text(path: &Path) -> Option<Cow<'_, str>> {
+    match shown_path(path) {
+        Cow::Borrowed(path) => Some(path.to_str()?.into()),
+        Cow::Owned(path) => Some(path.into_os_string().into_string().ok()?.into()),
+    }
+}
+
+/// A path as a sentence holds it: always quoted, with escapes.
+pub(crate) fn quoted_path(path: &Path) -> String {
+    format!("{:?}", shown_path(path))
 }
 
 /// A path as a note to the model shows it: quoted if need be, and with its middle left out if it is

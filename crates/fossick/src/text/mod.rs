@@ -12,7 +12,7 @@ mod skips;
 
 pub(crate) use absent::{LFS_POINTER, not_checked_out, why_not_on_disk};
 pub(crate) use binaries::{COMPRESSED_ADVICE, is_compressed};
-pub(crate) use escape::{path, short_path, shorten, with_slash};
+pub(crate) use escape::{path, path_text, quoted_path, short_path, shorten, with_slash};
 pub(crate) use escaped_lines::EscapedLines;
 pub use fossick_text::escape;
 pub(crate) use skips::{

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use fossick_text::{shown_path, with_slashes};
+
 use super::arguments::Strings;
 use super::help::Help;
 
@@ -22,8 +24,8 @@ pub(super) enum Commas {
 /// list's items are never split.
 pub(super) fn separate(given: Strings, commas: Commas, dir: &Path, help: &Help<'_>) -> Vec<String> {
     let globs = match given {
-        Strings::One(glob) => split(glob, commas, dir, help),
-        Strings::List(globs) => globs,
+        Strings::One(glob) => split(with_slashes(&glob).into(), commas, dir, help),
+        Strings::List(globs) => globs.iter().map(|glob| with_slashes(glob).into()).collect(),
     };
     from_home(globs, help)
 }
@@ -35,7 +37,7 @@ fn from_home(mut globs: Vec<String>, help: &Help<'_>) -> Vec<String> {
         && let Some(home) = std::env::home_dir()
     {
         for glob in globs.iter_mut().filter(|glob| glob.starts_with("~/")) {
-            glob.replace_range(..1, home.to_string_lossy().trim_end_matches('/'));
+            glob.replace_range(..1, shown_path(&home).to_string_lossy().trim_end_matches('/'));
         }
     }
     globs

@@ -236,9 +236,5 @@ impl Serialize for EntryData<'_> {
 /// A path as a result's JSON has it, with `/` as its separator. One that is not UTF-8 is quoted as
 /// in the answer's text, so that a model can pass it back.
 fn path(path: &Path) -> Cow<'_, str> {
-    match path.to_str() {
-        Some(text) if cfg!(windows) => text.replace('\\', "/").into(),
-        Some(text) => text.into(),
-        None => crate::text::path(path),
-    }
+    crate::text::path_text(path).unwrap_or_else(|| crate::text::path(path))
 }

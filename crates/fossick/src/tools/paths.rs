@@ -63,7 +63,7 @@ pub(super) fn split_place<'a>(
     let Some((path, place)) = parse(written.trim_end()) else { return Ok((written, None)) };
     match call.tools.engine.look_up(Path::new(written), &call.token) {
         Ok(_) => Ok((written, None)),
-        // Windows refuses a name with a colon as invalid.
+        // With its place, a name may be too long for the system.
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidArgument) => {
             Ok((path, Some(place)))
         }

@@ -3,6 +3,7 @@
 use fossick::{
     AGENT_IGNORE_FILES, AgentIgnore, Config, Engine, Glob, Grep, ReadFile, Tools, read_file,
 };
+use fossick_testing::{has_git, has_links};
 use serde_json::{Value, json};
 
 use crate::{Answer, Project};
@@ -36,10 +37,11 @@ fn no_call_shows_or_suggests_a_hidden_path_that_it_does_not_name() {
     for (number, name) in AGENT_IGNORE_FILES.into_iter().enumerate() {
         let (file, rule) =
             [("", "drafts/"), ("src/", "x\r/Drafts\r"), ("", "\u{feff}src/drafts\r\n")][number % 3];
-        let project = Project::committed(&[("src/drafts/merger.md", "kiwi"), ("src/a.c", "fig")]);
+        let files = [("src/drafts/merger.md", "kiwi"), ("src/a.c", "fig")];
+        let project = if has_git() { Project::committed(&files) } else { Project::new(&files) };
         project.write(&format!("{file}{name}"), rule);
         project.write(".ignore", "!drafts\n!*.md");
-        std::os::unix::fs::symlink("src/drafts", project.path("shortcut")).unwrap();
+        fossick_testing::link("src/drafts", project.path("shortcut"));
         for mode in [AgentIgnore::Skip, AgentIgnore::Deny] {
             let tools = tools_with(&project, mode);
             for (tool, arguments) in calls(&project) {
@@ -98,10 +100,13 @@ fn a_host_can_turn_the_files_off_or_make_them_a_deny_list_and_typed_calls_must_a
     assert_eq!(engine.glob(&Glob::new("*.md")).unwrap().total, 1);
     assert!(read_file(engine, &ReadFile::new("src/deep")).unwrap().text.contains("a.md"));
 
-    std::os::unix::fs::symlink("src/deep/a.md", project.path("link")).unwrap();
+    fossick_testing::link("src/deep/a.md", project.path("link"));
     let denying = tools_with(&project, AgentIgnore::Deny);
     let read = |path| Answer::from(denying.call("read_file", &json!({"path": path})));
     for path in ["src/deep/a.md", "src/deep/missing.md", "link", "src/deep/../deep/a.md"] {
+        if path == "link" && !has_links() {
+            continue;
+        }
         assert_eq!(read(path).data["error"], "denied", "{path}");
     }
     read("src/deep/b.c").says("kiwi");
@@ -147,8 +152,11 @@ fn the_files_above_a_root_hold_within_its_repository() {
 
 #[test]
 fn a_file_that_cannot_be_used_hides_its_whole_directory_and_says_so() {
+    if !has_links() {
+        return;
+    }
     let project = Project::new(&[("../rules", "a"), ("d/a", "kiwi"), ("e", "kiwi")]);
-    std::os::unix::fs::symlink("../../rules", project.path("d/.geminiignore")).unwrap();
+    fossick_testing::link("../../rules", project.path("d/.geminiignore"));
     let found = project.grep(json!({"pattern": "kiwi"}));
     assert_eq!(found.says("d/.geminiignore cannot be read").paths(), ["e"]);
     project.read("d").says("d/.geminiignore cannot be read");

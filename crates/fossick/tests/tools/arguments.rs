@@ -100,7 +100,7 @@ fn a_type_is_a_language_or_an_extension() {
 
 #[test]
 fn no_argument_is_dropped_in_silence() {
-    let project = Project::new(&[("a.ts", "kiwi\nfig"), ("b:1", "kiwi")]);
+    let project = Project::new(&[("a.ts", "kiwi\nfig")]);
     for (mut arguments, words) in [
         (json!({"output_mode": "count", "-A": 2, "-o": true}), "after_context, only_matching need"),
         (json!({"-n": true}), "line_numbers needs output_mode="),
@@ -114,6 +114,7 @@ fn no_argument_is_dropped_in_silence() {
         project.call("grep", arguments).says(words);
     }
     if cfg!(unix) {
+        project.write("b:1", "kiwi");
         assert_eq!(project.grep(json!({"pattern": "kiwi", "path": "b:1"})).text, "b:1\n1:kiwi");
     }
 }

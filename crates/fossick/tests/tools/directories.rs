@@ -85,8 +85,8 @@ fn a_long_listing_is_paged_within_the_budget() {
 #[test]
 fn a_link_is_not_followed_and_no_name_can_forge_an_entry() {
     let project = Project::new(&[("../outside/secret", ""), ("d/a\nb", "")]);
-    std::os::unix::fs::symlink("../../outside", project.path("d/way")).unwrap();
-    std::os::unix::fs::symlink("d", project.path("alias")).unwrap();
+    fossick_testing::link("../../outside", project.path("d/way"));
+    fossick_testing::link("d", project.path("alias"));
     for path in ["d", "alias"] {
         let listed = project.call("read_file", json!({"target_file": path}));
         assert_eq!(listed.text, "\"a\\nb\" (0 B)\nway (link)");

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use fossick_testing::has_git;
 use serde_json::json;
 
 use crate::{Answer, Project};
@@ -47,6 +48,9 @@ impl Project {
 
 #[test]
 fn a_submodule_that_is_not_checked_out_is_named_where_it_could_be_the_cause() {
+    if !has_git() {
+        return;
+    }
     let project = Project::committed(&[("src/a.c", "fig")]);
     project.add_empty_submodule("deps/Zlib");
     project.git("config core.ignoreCase true");
@@ -78,6 +82,9 @@ fn a_submodule_that_is_not_checked_out_is_named_where_it_could_be_the_cause() {
 
 #[test]
 fn a_repository_below_the_root_is_asked_too() {
+    if !has_git() {
+        return;
+    }
     let project = Project::committed(&[("a.c", "")]);
     project.add_empty_submodule("lib");
     let above = fossick::Tools::new(fossick::Engine::new(project.dir.path()).unwrap());
@@ -86,6 +93,9 @@ fn a_repository_below_the_root_is_asked_too() {
 
 #[test]
 fn what_a_sparse_checkout_leaves_out_is_named_in_every_form_of_index() {
+    if !has_git() {
+        return;
+    }
     let files = [("app/a.c", "fig"), ("docs/deep/b.md", "kiwi"), ("app/old/c.py", "kiwi")];
     for commands in [
         &["sparse-checkout set --no-cone /app/a.c"][..],
@@ -113,6 +123,9 @@ fn what_a_sparse_checkout_leaves_out_is_named_in_every_form_of_index() {
 
 #[test]
 fn a_sparse_checkout_is_not_blamed_for_what_it_does_not_hold() {
+    if !has_git() {
+        return;
+    }
     let project = Project::committed(&[("a.c", ""), ("local.ini", ""), ("docs/b.md", "")]);
     project.git("update-index --skip-worktree local.ini");
     project.grep(json!({"pattern": "kiwi"})).lacks("sparse");
@@ -149,6 +162,9 @@ fn an_lfs_pointer_does_not_pass_for_its_file() {
 
 #[test]
 fn a_new_worktree_is_named_once_and_then_in_every_empty_answer() {
+    if !has_git() {
+        return;
+    }
     let project = Project::committed(&[(".gitignore", ".trees"), ("a.c", "fig")]);
     let tools = project.tools();
     let call = |tool, arguments| Answer::from(tools.call(tool, &arguments));

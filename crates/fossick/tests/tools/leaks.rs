@@ -1,5 +1,8 @@
 //! What must not reach the model.
 
+use std::ffi::OsStr;
+
+use fossick_testing::has_links;
 use serde_json::json;
 
 use crate::Project;
@@ -42,8 +45,11 @@ fn a_denied_name_is_not_listed_or_suggested() {
 
 #[test]
 fn a_link_out_of_the_root_is_refused() {
+    if !has_links() {
+        return;
+    }
     let project = Project::new(&[("../other/n.txt", "kiwi")]);
-    std::os::unix::fs::symlink("../other", project.path("door")).unwrap();
+    fossick_testing::link("../other", project.path("door"));
     assert_eq!(
         project.call("read_file", json!({"target_file": "door/n.txt"})).data["error"],
         "denied"
@@ -63,6 +69,7 @@ fn a_glob_does_not_bring_ignored_files_back() {
 }
 
 #[test]
+#[cfg(unix)]
 fn no_name_or_line_can_forge_an_entry_or_drive_a_terminal() {
     let project = Project::new(&[
         ("7:kiwi", "kiwi"),
@@ -111,8 +118,8 @@ fn grep_names_secret_files_and_searches_one_only_when_it_is_named() {
 fn no_glob_gets_a_secret_file_searched_however_it_spells_the_name() {
     let files = [("web/.env", "KEY=s3"), ("web/b.py", "KEY"), ("dots/ssh/work", "KEY=s3")];
     let project = Project::new(&files);
-    std::os::unix::fs::symlink(".env", project.path("web/settings")).unwrap();
-    std::os::unix::fs::symlink("dots/ssh", project.path(".ssh")).unwrap();
+    fossick_testing::link(".env", project.path("web/settings"));
+    fossick_testing::link("dots/ssh", project.path(".ssh"));
     let absolute = project.path("web/.env");
     for glob in [
         "web/.env",
@@ -124,6 +131,9 @@ fn no_glob_gets_a_secret_file_searched_however_it_spells_the_name() {
         let found = project.grep(json!({"pattern": "KEY", "glob": glob}));
         found.lacks("s3").says("Skipped 1 secret file: web/.env.");
     }
+    if !has_links() {
+        return;
+    }
     for glob in ["web/settings", ".ssh/*"] {
         project.grep(json!({"pattern": "KEY", "glob": glob})).lacks("s3").says("1 secret file");
     }
@@ -131,6 +141,9 @@ fn no_glob_gets_a_secret_file_searched_however_it_spells_the_name() {
 
 #[test]
 fn the_file_that_a_secret_link_leads_to_is_secret() {
+    if !has_links() {
+        return;
+    }
     for (link, target, paths) in [
         (".env", "conf/live", &["", "conf"][..]),
         ("conf/.npmrc", "live", &["", "conf"]),
@@ -140,8 +153,8 @@ fn the_file_that_a_secret_link_leads_to_is_secret() {
         let project =
             Project::new(&[("conf/live", "KEY=s3"), ("apps/web/a", "KEY"), ("web/a", "")]);
         project.write(".gitignore", ".env*");
-        std::os::unix::fs::symlink("conf/live", project.path("hop")).unwrap();
-        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+        fossick_testing::link("conf/live", project.path("hop"));
+        fossick_testing::link(target, project.path(link));
         for path in paths {
             project.grep(json!({"pattern": "KEY", "path": path})).lacks("s3").says("1 secret file");
             project
@@ -179,17 +192,19 @@ fn a_linked_worktree_is_named_and_not_searched() {
 
 #[test]
 fn every_path_that_is_shown_can_be_passed_back() {
-    use std::os::unix::ffi::OsStrExt;
     let project = Project::new(&[]);
-    let mut names: Vec<&[u8]> =
-        ["a\nb", "\u{a0}c", "d\u{a0}e", "-f", "\"g\"", "h\\n", "i'\t ", "7:j"]
-            .map(str::as_bytes)
-            .into();
-    if cfg!(target_os = "linux") {
-        names.extend([&b"k\xFF"[..], b"k\xFE"]);
+    let mut names =
+        Vec::from(["[a]", "\u{a0}c", "d\u{a0}e", "-f", "new/\u{202e}t"].map(OsStr::new));
+    if cfg!(unix) {
+        names.extend(["a\nb", "\"g\"", "h\\n", "i'\t ", "7:j"].map(OsStr::new));
     }
+    #[cfg(target_os = "linux")]
+    names.extend(
+        [b"k\xFF", b"k\xFE"].map(|it| <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(it)),
+    );
+    std::fs::create_dir(project.path("new")).unwrap();
     for (index, name) in names.iter().enumerate() {
-        let path = project.path("").join(std::ffi::OsStr::from_bytes(name));
+        let path = project.path("").join(name);
         std::fs::write(path, format!("kiwi{index}!")).unwrap();
     }
     for index in 0..names.len() {
@@ -207,9 +222,12 @@ fn every_path_that_is_shown_can_be_passed_back() {
 
 #[test]
 fn paging_past_the_target_of_a_late_link_loses_nothing() {
+    if !has_links() {
+        return;
+    }
     let project = Project::new(&[("a", "kiwi 1"), ("b", "kiwi secret"), ("c", "kiwi 2\nkiwi 3")]);
     project.write("web/d", "kiwi 4");
-    std::os::unix::fs::symlink("../b", project.path("web/.env")).unwrap();
+    fossick_testing::link("../b", project.path("web/.env"));
     let page = |offset: u64, limit: u64| {
         let mode = "content";
         project.grep(

@@ -1,5 +1,6 @@
 //! An empty answer names its likely cause, and no other answer is cluttered with skips.
 
+use fossick_testing::has_links;
 use serde_json::json;
 
 use crate::Project;
@@ -100,8 +101,7 @@ fn only_the_skips_that_could_matter_are_mentioned() {
         ("a.ts", "kiwi"),
     ]);
     (0..9).for_each(|index| project.write(&format!("{index}.png"), "\0"));
-    #[cfg(unix)]
-    std::os::unix::fs::symlink("a.ts", project.path("l")).unwrap();
+    fossick_testing::link("a.ts", project.path("l"));
     assert_eq!(
         project.grep(json!({"pattern": "plum"})).text,
         "[No matches in 2 files searched.]\n\
@@ -116,11 +116,13 @@ fn only_the_skips_that_could_matter_are_mentioned() {
 }
 
 #[test]
-#[cfg(unix)]
 fn glob_names_the_links_that_match() {
+    if !has_links() {
+        return;
+    }
     let project = Project::new(&[("AGENTS.md", "")]);
     for link in ["RULES.md", "other"] {
-        std::os::unix::fs::symlink("AGENTS.md", project.path(link)).unwrap();
+        fossick_testing::link("AGENTS.md", project.path(link));
     }
     assert_eq!(
         project.call("glob", json!({"pattern": "*.md"})).text,

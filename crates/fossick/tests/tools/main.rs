@@ -1,6 +1,5 @@
 //! The tools, driven with JSON as a model drives them.
 
-#[cfg(unix)]
 mod agent_ignore;
 mod anywhere;
 mod arguments;
@@ -12,27 +11,25 @@ mod directories;
 mod entry_point;
 mod expansion;
 mod forms;
-#[cfg(unix)]
 mod git;
 mod glob_directories;
 mod glob_spellings;
 mod hosts;
 #[cfg(feature = "image")]
 mod images;
-#[cfg(unix)]
 mod leaks;
 mod likely_cause;
 mod messages;
 mod nothing_found;
 mod order_and_cuts;
-#[cfg(unix)]
 mod outside;
-#[cfg(unix)]
 mod passed_over;
 mod paths;
 mod remote;
 mod tool_search;
 mod unseen_text;
+#[cfg(windows)]
+mod windows;
 mod within;
 
 use std::cell::RefCell;

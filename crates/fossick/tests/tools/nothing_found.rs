@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use fossick::CallOptions;
+use fossick_testing::has_links;
 use serde_json::json;
 
 use crate::{Answer, Project};
@@ -75,10 +76,12 @@ fn an_ignored_file_is_marked_by_glob_searched_when_named_and_otherwise_explained
 }
 
 #[test]
-#[cfg(unix)]
 fn a_link_is_followed_only_in_a_literal_prefix() {
+    if !has_links() {
+        return;
+    }
     let project = Project::new(&[("store/a.md", ""), ("view/x", "")]);
-    std::os::unix::fs::symlink("../store", project.path("view/l")).unwrap();
+    fossick_testing::link("../store", project.path("view/l"));
     assert_eq!(project.call("glob", json!({"pattern": "view/l/*.md"})).paths(), ["view/l/a.md"]);
     assert!(
         project

@@ -1,9 +1,9 @@
 //! Asking the user about paths outside the roots, and allowing them for one call.
 
-use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 
 use fossick::CallOptions;
+use fossick_testing::has_links;
 use serde_json::{Value, json};
 
 use crate::{Answer, Project};
@@ -18,12 +18,13 @@ fn project() -> (Project, PathBuf) {
         ("../other/prod.conf", "kiwi prod\n"),
         ("../third/c.txt", "kiwi c\n"),
     ]);
-    project.deny = vec!["*.pem".into(), ".env".into()];
-    symlink("../other/a.txt", project.path("link")).unwrap();
-    symlink("../other/prod.conf", project.path(".env")).unwrap();
-    symlink("../other/key.pem", project.path("../third/harmless")).unwrap();
+    let secret = if has_links() { ".env" } else { "prod.conf" };
+    project.deny = vec!["*.pem".into(), secret.into()];
+    fossick_testing::link("../other/a.txt", project.path("link"));
+    fossick_testing::link("../other/prod.conf", project.path(".env"));
+    fossick_testing::link("../other/key.pem", project.path("../third/harmless"));
     let other = project.path("../other").canonicalize().unwrap();
-    (project, other)
+    (project, fossick_text::plain_path(&other).into())
 }
 
 fn allowing(paths: &[PathBuf]) -> CallOptions {
@@ -50,6 +51,9 @@ fn the_paths_that_are_named_are_just_enough_for_that_one_call() {
         ("glob", json!({"pattern": glob}), vec![other.clone()], "b.txt"),
         ("glob", json!({"pattern": "*", "path": "../other"}), vec![other.clone()], "b.txt"),
     ] {
+        if arguments["target_file"] == "link" && !has_links() {
+            continue;
+        }
         assert_eq!(
             tools.paths_outside(tool, &arguments, &allowing(&[])).unwrap(),
             needed,
@@ -77,6 +81,9 @@ fn a_call_that_needs_nothing_or_cannot_succeed_asks_for_nothing() {
         ("read_file", Value::Null),
         ("clock", json!({})),
     ] {
+        if arguments["target_file"] == "../third/harmless" && !has_links() {
+            continue;
+        }
         let paths = project.tools().paths_outside(tool, &arguments, &allowing(&[]));
         assert_eq!(paths, Ok(Vec::new()), "{arguments}");
     }
@@ -123,11 +130,14 @@ fn an_allowed_file_shows_nothing_of_its_neighbours() {
 
 #[test]
 fn a_link_that_is_made_while_the_user_is_asked_is_not_followed() {
+    if !has_links() {
+        return;
+    }
     let (project, other) = project();
     let (tools, arguments) = (project.tools(), json!({"target_file": "../other/a.txt"}));
     let allowed = tools.paths_outside("read_file", &arguments, &allowing(&[])).unwrap();
     std::fs::remove_file(other.join("a.txt")).unwrap();
-    symlink("b.txt", other.join("a.txt")).unwrap();
+    fossick_testing::link("b.txt", other.join("a.txt"));
     let result = tools.call_with("read_file", &arguments, &allowing(&allowed));
     assert_eq!(Answer::from(result).data["error"], "denied");
 }

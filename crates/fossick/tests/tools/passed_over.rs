@@ -1,7 +1,6 @@
 //! Wherever a word is planted, a search finds it, or says why it could not.
 
-use std::os::unix::fs::symlink;
-
+use fossick_testing::{has_git, has_links};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -43,7 +42,7 @@ const PLACES: [(&str, Plant); 14] = [
     }),
     ("the target of a secret link", |project, dir| {
         project.write(&format!("{dir}/x.txt"), "kiwi");
-        symlink(project.path(&format!("{dir}/x.txt")), project.path(".env")).unwrap();
+        fossick_testing::link(project.path(&format!("{dir}/x.txt")), project.path(".env"));
         "x.txt"
     }),
     ("a binary file", |project, dir| {
@@ -52,12 +51,12 @@ const PLACES: [(&str, Plant); 14] = [
     }),
     ("a linked directory", |project, dir| {
         project.write("../shared/x.txt", "kiwi");
-        symlink(project.path("../shared"), project.path(&format!("{dir}/linked"))).unwrap();
+        fossick_testing::link(project.path("../shared"), project.path(&format!("{dir}/linked")));
         "linked"
     }),
     ("a linked file", |project, dir| {
         project.write("../x.txt", "kiwi");
-        symlink(project.path("../x.txt"), project.path(&format!("{dir}/linked.txt"))).unwrap();
+        fossick_testing::link(project.path("../x.txt"), project.path(&format!("{dir}/linked.txt")));
         "linked.txt"
     }),
     ("a worktree", |project, dir| {
@@ -102,6 +101,9 @@ proptest! {
         ]),
         has_other_file in any::<bool>(),
     ) {
+        if !has_git() || !has_links() {
+            return Ok(());
+        }
         let (dir, path) = (dirs.join("/"), dirs[..levels_in_path.min(dirs.len())].join("/"));
         let other = format!("{dir}/{}", if has_other_file { "other.txt" } else { "other.c" });
         for (place, plant) in PLACES {
@@ -120,11 +122,14 @@ proptest! {
 
 #[test]
 fn an_empty_grep_names_only_the_links_that_lead_to_something_unsearched() {
+    if !has_links() {
+        return;
+    }
     let project = Project::new(&[("src/a.c", "fig"), ("shared/b.c", "kiwi")]);
     for (link, target) in
         [("src/linked", "../shared"), ("src/same.c", "a.c"), ("src/broken", "gone")]
     {
-        symlink(target, project.path(link)).unwrap();
+        fossick_testing::link(target, project.path(link));
     }
     let found = project.grep(json!({"pattern": "kiwi", "path": "src"}));
     found.says("[Skipped 1 symbolic link: src/linked. Name one in path to follow it.]");

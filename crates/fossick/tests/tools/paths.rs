@@ -107,6 +107,10 @@ fn a_missing_file_names_its_likely_cause() {
         (r"src\a.ts", r#": the separator is /. Did you mean "src/a.ts"?"#),
         ("nothing", ""),
     ] {
+        // Some systems ignore case, or take either separator.
+        if project.path(path).exists() {
+            continue;
+        }
         let missing = project.call("read_file", json!({"target_file": path}));
         assert_eq!(missing.text, format!("Error: {path:?} does not exist{cause}"));
     }

@@ -24,7 +24,7 @@ pub(super) struct Process(ProcessTree);
 
 impl Process {
     pub(super) fn start(launch: &Launch) -> io::Result<(Self, Pipes)> {
-        let mut command = tree::command(&launch.command);
+        let mut command = tree::command(launch);
         command.args(&launch.args);
         for (name, value) in &launch.env {
             match value {

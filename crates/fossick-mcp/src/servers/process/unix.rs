@@ -12,6 +12,7 @@ use tokio::process::{ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
 
 use super::Pipes;
+use crate::config::Launch;
 
 /// A shell script that kills its own group when its input closes. That happens even if we are
 /// killed with SIGKILL. Linux's parent-death signal would reach only the launcher, and macOS has
@@ -27,8 +28,8 @@ pub(super) struct ProcessTree {
     _watchdog_input: Option<process::ChildStdin>,
 }
 
-pub(super) fn command(program: &str) -> Command {
-    Command::new(program)
+pub(super) fn command(launch: &Launch) -> Command {
+    Command::new(&launch.command)
 }
 
 impl ProcessTree {

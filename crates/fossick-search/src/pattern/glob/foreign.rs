@@ -76,7 +76,7 @@ fn without_escapes(glob: &str) -> String {
     while let Some(c) = rest.chars().next() {
         let after = &rest[c.len_utf8()..];
         let hidden = match c {
-            '\\' if !cfg!(windows) => 1 + after.chars().next().map_or(0, char::len_utf8),
+            '\\' => 1 + after.chars().next().map_or(0, char::len_utf8),
             '[' => super::tokens::split_class(after).map_or(0, |(class, _)| class.len() + 2),
             _ => 0,
         };

@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fossick_text::{shown_path, with_slashes};
+
 use super::budget::GlobBudget;
 use super::name_glob::NameGlob;
 use super::tokens::{GlobToken, as_literal, tokenize};
@@ -60,7 +62,7 @@ impl GlobPattern {
                 return Err(invalid(glob, "it is empty"));
             }
             let mut deferred_error = None;
-            if let Some(syntax) = foreign_syntax(after_root(glob, roots)) {
+            if let Some(syntax) = foreign_syntax(after_root(&with_slashes(glob), roots)) {
                 let error = invalid(glob, &syntax.advice);
                 // Beside other globs, or as an exclusion, it would miss its files unnoticed.
                 if syntax.is_certain || excludes || globs.len() > 1 {
@@ -68,12 +70,12 @@ impl GlobPattern {
                 }
                 deferred_error = Some(error);
             }
-            let body = with_slashes(body, cfg!(windows));
+            let body = with_slashes(body);
             let matches_at_any_depth = !body.trim_end_matches('/').contains('/');
             let spans_dirs = |inside: &str| inside.contains('/') || inside.contains("**");
             let written = Arc::<str>::from(glob.as_str());
             for body in braces::expand(&body, spans_dirs, &mut budget)? {
-                let (base, rest) = split_base(&body, roots, cfg!(windows));
+                let (base, rest) = split_base(&body, roots);
                 let mut pattern = Self {
                     written: written.clone(),
                     excludes,
@@ -205,26 +207,22 @@ fn invalid(glob: &str, why: &str) -> Error {
 /// The part of `glob` after the one of `roots` that it starts with, or else all of `glob`.
 pub(crate) fn after_root<'a>(glob: &'a str, roots: &[&Path]) -> &'a str {
     let body = glob.strip_prefix('!').unwrap_or(glob);
-    roots.iter().find_map(|root| body.strip_prefix(root.to_str()?)).unwrap_or(glob)
-}
-
-/// Turns each `\` into `/` on Windows, where it separates in every path. `[*]` still escapes there.
-fn with_slashes(glob: &str, is_windows: bool) -> String {
-    if is_windows { glob.replace('\\', "/") } else { glob.to_owned() }
+    let below = |root: &&Path| Path::new(body).strip_prefix(shown_path(root)).ok()?.to_str();
+    roots.iter().find_map(below).unwrap_or(glob)
 }
 
 /// Splits a glob that is absolute, or climbs with `..`, into its literal directory and the rest.
-fn split_base<'a>(glob: &'a str, roots: &[&Path], is_windows: bool) -> (Option<PathBuf>, &'a str) {
+fn split_base<'a>(glob: &'a str, roots: &[&Path]) -> (Option<PathBuf>, &'a str) {
     // `C:/` is a drive's root. `C:` alone is wherever that drive was last, so it is no base.
     let has_drive =
         matches!(glob.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
-    let is_absolute = glob.starts_with('/') || (is_windows && has_drive);
+    let is_absolute = glob.starts_with('/') || (cfg!(windows) && has_drive);
     if !is_absolute && !glob.split('/').any(|part| part == "..") {
         return (None, glob);
     }
     // A resolved path on Windows starts with `\\?\`, and after that only `\` separates.
     let (mut base, mut rest, separator) = match glob.strip_prefix("//?/") {
-        Some(rest) if is_windows => (r"\\?\".to_owned(), rest, '\\'),
+        Some(rest) if cfg!(windows) => (r"\\?\".to_owned(), rest, '\\'),
         _ => (String::new(), glob, '/'),
     };
     loop {
@@ -250,9 +248,9 @@ fn split_base<'a>(glob: &'a str, roots: &[&Path], is_windows: bool) -> (Option<P
 mod tests {
     use super::*;
 
-    fn split(glob: &str, is_windows: bool) -> (Option<String>, String) {
-        let glob = with_slashes(glob, is_windows);
-        let (base, rest) = split_base(&glob, &[Path::new("/w/[x]")], is_windows);
+    fn split(glob: &str) -> (Option<String>, String) {
+        let glob = with_slashes(glob);
+        let (base, rest) = split_base(&glob, &[Path::new("/w/[x]")]);
         (base.map(|base| base.display().to_string()), rest.to_owned())
     }
 
@@ -273,7 +271,9 @@ mod tests {
             ("C:*.c", true, None, "C:*.c"),
             ("C:/*.c", false, None, "C:/*.c"),
         ] {
-            assert_eq!(split(glob, is_windows), (base.map(Into::into), rest.into()), "{glob}");
+            if is_windows == cfg!(windows) {
+                assert_eq!(split(glob), (base.map(Into::into), rest.into()), "{glob}");
+            }
         }
     }
 }

@@ -10,11 +10,12 @@ mod os;
 
 use std::cell::Cell;
 use std::ffi::OsStr;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,8 +43,9 @@ pub(crate) fn descriptor_limit() -> usize {
     limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
 }
 
-/// Whether `metadata` is that of a directory that only this user can open.
-pub(crate) fn is_private(metadata: &Metadata) -> bool {
+/// Whether `dir` is a directory that only this user can open.
+pub(crate) fn is_private(dir: &Path) -> bool {
+    let Ok(metadata) = dir.symlink_metadata() else { return false };
     metadata.is_dir() && metadata.uid() == geteuid().as_raw() && metadata.mode() & 0o077 == 0
 }
 

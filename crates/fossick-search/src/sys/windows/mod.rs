@@ -1,15 +1,20 @@
 //! Windows, through `cap-primitives`, which opens names relative to a directory handle. That crate
 //! also runs on Unix, so the feature `windows-path` tests this code there.
 
+#[cfg(windows)]
+mod open;
+#[cfg(windows)]
+mod stamps;
+
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use cap_primitives::fs::{self, FollowSymlinks, Metadata, OpenOptions};
+use cap_primitives::fs::{self, FollowSymlinks, OpenOptions};
 
-use super::{FileSystem, Kind, Stamp, check_listing, to_nanos};
+use super::{FileSystem, Kind, Stamp, check_listing};
 
 pub(crate) use super::no_cache::{
     CAN_CACHE, Notifier, may_be_mounted, stat_path, write_back_and_stamp,
@@ -27,10 +32,12 @@ pub(crate) fn descriptor_limit() -> usize {
     usize::MAX
 }
 
-/// Whether a directory is private enough to store an index in: never, since no index is kept on
-/// Windows.
-pub(crate) fn is_private(_metadata: &std::fs::Metadata) -> bool {
-    false
+/// Whether `dir` is a directory in this user's profile, which Windows closes to other users.
+pub(crate) fn is_private(dir: &Path) -> bool {
+    let Some(Ok(profile)) = std::env::home_dir().map(|home| home.canonicalize()) else {
+        return false;
+    };
+    dir.canonicalize().is_ok_and(|real| real.is_dir() && real.starts_with(profile))
 }
 
 /// A directory's entries, sorted by name.
@@ -92,13 +99,21 @@ impl DirOpener {
     ) -> io::Result<DirHandle> {
         let root = root();
         let mut dir = fs::open_ambient_dir(root, cap_primitives::ambient_authority())?;
+        let mut reached = root.to_owned();
         for name in path.strip_prefix(root).map_err(io::Error::other)? {
-            dir = fs::open_dir_nofollow(&dir, name.as_ref())?;
+            reached.push(name);
+            dir = match fs::open_dir_nofollow(&dir, name.as_ref()) {
+                #[cfg(windows)]
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                    open::by_path(&reached, true)?
+                }
+                opened => opened?,
+            };
         }
         Ok(DirHandle(
             dir,
             #[cfg(windows)]
-            path.to_owned(),
+            reached,
         ))
     }
 }
@@ -134,16 +149,50 @@ impl DirHandle {
     pub(crate) fn open_file(&self, name: &OsStr) -> io::Result<File> {
         let mut options = OpenOptions::new();
         options.read(true)._cap_fs_ext_follow(FollowSymlinks::No)._cap_fs_ext_nonblock(true);
-        let file = fs::open(&self.0, name.as_ref(), &options)?;
-        if file.metadata()?.is_file() { Ok(file) } else { Err(io::ErrorKind::NotSeekable.into()) }
+        let file = self.open_entry(name, &options)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::ErrorKind::NotSeekable.into());
+        }
+        #[cfg(windows)]
+        let file = open::with_content(file, &metadata, || self.1.join(name))?;
+        Ok(file)
     }
 
+    fn open_entry(&self, name: &OsStr, options: &OpenOptions) -> io::Result<File> {
+        match fs::open(&self.0, name.as_ref(), options) {
+            #[cfg(windows)]
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                open::by_path(&self.1.join(name), false)
+            }
+            opened => opened,
+        }
+    }
+}
+
+#[cfg(windows)]
+impl DirHandle {
     pub(crate) fn stat(&self, name: &OsStr) -> io::Result<Stamp> {
-        Ok(stamp_of(&fs::stat(&self.0, name.as_ref(), FollowSymlinks::No)?))
+        stamps::stamp_of(&self.open_entry(name, &open::to_stat())?)
     }
 
     pub(crate) fn stamp(&self) -> io::Result<Stamp> {
-        Ok(stamp_of(&Metadata::from_file(&self.0)?))
+        stamps::stamp_of(&self.0)
+    }
+
+    pub(crate) fn file_system(&self) -> FileSystem {
+        FileSystem { is_local: stamps::is_local(&self.0, &self.1), has_exact_stamps: false }
+    }
+}
+
+#[cfg(not(windows))]
+impl DirHandle {
+    pub(crate) fn stat(&self, name: &OsStr) -> io::Result<Stamp> {
+        partial_stamp(&fs::stat(&self.0, name.as_ref(), FollowSymlinks::No)?)
+    }
+
+    pub(crate) fn stamp(&self) -> io::Result<Stamp> {
+        partial_stamp(&fs::Metadata::from_file(&self.0)?)
     }
 
     pub(crate) fn file_system(&self) -> FileSystem {
@@ -163,16 +212,16 @@ fn kind_of(is_link: bool, is_dir: bool, is_file: bool) -> Kind {
     }
 }
 
-/// Makes a stamp with only the file's kind, size and modification time. The other fields serve the
-/// cache, which Windows does not have.
-fn stamp_of(metadata: &Metadata) -> Stamp {
-    Stamp {
+/// A stamp without the fields that serve only the cache.
+#[cfg(not(windows))]
+fn partial_stamp(found: &fs::Metadata) -> io::Result<Stamp> {
+    Ok(Stamp {
         device: 0,
         inode: 0,
-        size: metadata.len(),
-        modified: metadata.modified().map_or(0, |time| to_nanos(time.into_std())),
+        size: found.len(),
+        modified: super::to_nanos(found.modified()?.into_std()),
         changed: 0,
-        kind: kind_of(metadata.is_symlink(), metadata.is_dir(), metadata.is_file()),
+        kind: kind_of(found.is_symlink(), found.is_dir(), found.is_file()),
         has_other_names: false,
-    }
+    })
 }
