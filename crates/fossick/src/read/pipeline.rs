@@ -35,6 +35,7 @@ use super::stamp::Stamped;
 use super::{EngineHost, FileContent, FileInfo, OutlineEntry, ReadFile, convert, directory};
 use crate::advice::explain_path_error;
 use crate::budget::Room;
+use crate::text;
 
 /// Makes a read, and gives its text to `on_text` as it grows.
 pub(crate) fn read(
@@ -129,7 +130,8 @@ pub(super) fn with_outlined_text<T: Send + 'static>(
     match open_and_run(engine, &request, Room::new(request.budget), token, outline, drop)? {
         Done::File(result) => Ok(result),
         Done::Directory(_) => {
-            let message = format!("{:?} is a directory, not a file", request.path);
+            let message =
+                format!("{} is a directory, not a file", text::quoted_path(&request.path));
             Err(Error::new(ErrorKind::InvalidArgument, message))
         }
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fossick_text::{LFS_POINTER_BYTES, is_lfs_pointer_file};
+use fossick_text::{LFS_POINTER_BYTES, is_lfs_pointer_file, shown_path};
 
 use super::list::{Action, ListWork};
 use super::page::Pager;
@@ -56,7 +56,10 @@ impl Engine {
         let token = self.start_clock(timeout, cancel.as_ref());
         let found = self.look_up(path, &token)?;
         if !found.is_dir {
-            return Err(Error::new(ErrorKind::InvalidArgument, format!("{path:?} is a file")));
+            return Err(Error::new(
+                ErrorKind::InvalidArgument,
+                format!("{:?} is a file", shown_path(path)),
+            ));
         }
         let options = ListOptions {
             depth: 1,
@@ -145,7 +148,7 @@ impl Engine {
             (SkipReason::TooLarge, ErrorKind::TooLarge, "it has too many entries"),
         ] {
             if report.skipped.count(reason) > 0 {
-                return Err(Error::new(kind, format!("cannot list {dir:?}: {why}")));
+                return Err(Error::new(kind, format!("cannot list {:?}: {why}", shown_path(dir))));
             }
         }
         Ok((selected, report.skipped))
