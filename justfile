@@ -1,6 +1,7 @@
 # Where the corpora and the peers are kept: about 4 GB, outside the checkout.
 data := env("FOSSICK_BENCH_DIR", cache_directory() / "fossick-bench")
-release := env("CARGO_TARGET_DIR", "target") / "release"
+target := env("CARGO_TARGET_DIR", "target")
+release := target / "release"
 lab := release / "fossick-benches " + quote(data)
 
 # Run the tests
@@ -72,6 +73,24 @@ fuzz seconds="60" *targets="arguments globs index stored regex outline pdf offic
         fi
         cargo fuzz run --sanitizer none --codegen-units 16 "$target" ${seeds[@]+"${seeds[@]}"} -- -max_total_time={{ seconds }} "${options[@]}"
     done
+
+# Run the tests for Windows, under Wine. It needs Debian 12 on x86-64
+[positional-arguments]
+wine *args:
+    .ci/cross/wine cargo test --locked --no-fail-fast "$@"
+
+# Run the engine's and the binary's tests for Arm with musl, under qemu-user. It needs Debian and Linux 6.7
+[positional-arguments]
+arm *args:
+    .ci/cross/musl aarch64 cargo-zigbuild test --locked --no-fail-fast --target aarch64-unknown-linux-musl \
+        -p fossick-search -p fossick-cli "$@"
+
+# Search with the static x86-64 binary in an empty root directory, and time it beside the usual one
+musl: _lab
+    .ci/cross/musl x86_64 cargo-zigbuild build --release --locked --target x86_64-unknown-linux-musl -p fossick-cli
+    .ci/cross/empty-root {{ target }}/x86_64-unknown-linux-musl/release
+    cp {{ target }}/x86_64-unknown-linux-musl/release/fossick {{ release }}/fossick-static
+    {{ lab }} static
 
 # Install the last commit in every supported way, and search with each
 install-trials:

@@ -24,6 +24,7 @@ fn main() -> Result<()> {
         "cold" => bench::cold::run(&lab),
         "no-literal" => bench::cold::no_literal(&lab),
         "macos-path" => bench::cold::macos_path(lab),
+        "static" => bench::static_binary::run(&lab),
         "replay" => bench::replay::run(&lab, rest),
         "slow-mount" => bench::slow_io::slow_mount(&lab),
         "evicted" => bench::slow_io::evicted(&lab),

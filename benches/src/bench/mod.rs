@@ -16,6 +16,7 @@ pub(crate) mod selective;
 pub(crate) mod shell;
 pub(crate) mod shell_replay;
 pub(crate) mod slow_io;
+pub(crate) mod static_binary;
 mod tgrep;
 mod versus;
 pub(crate) mod warm;
