@@ -28,6 +28,14 @@ expect_shims() {
   (cd tree && expect "$1" ../shims/rg --files-with-matches kiwi </dev/null)
 }
 
+# expect_notices NAME FILE: FILE has the notices of embedded fonts and tables, and of JPEG's authors.
+expect_notices() {
+  local holder
+  for holder in Foxit WHATWG 'Independent JPEG Group'; do
+    grep -q "$holder" "$2" || { echo "FAILED: $1: no notice of $holder" >&2; exit 1; }
+  done
+}
+
 expect_python() {
   expect "$1" python -c 'import fossick; print(fossick.Engine("tree").grep("kiwi").files[0].path)'
 }

@@ -80,6 +80,8 @@ case $kind in
         unused+=(exports imports keywords type types)
         ;;
     main)
+        # It has only our own code.
+        rm -f "$stage/LICENSE-THIRD-PARTY"
         binaries=()
         for tarball in "$out"/fossick-*-*-"$version".tgz; do
             if [[ ! -f $tarball ]]; then

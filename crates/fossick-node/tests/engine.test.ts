@@ -132,7 +132,7 @@ test("settings", async () => {
   await assert.rejects(hurried.readFile("README.md"), { code: "timeout" });
 });
 
-test("an index is kept between engines", { skip: process.platform === "win32" }, async () => {
+test("an index is kept between engines", async () => {
   const settings = { indexDir: join(project(), "cache"), trustStamps: true };
   await new Engine(root, settings).warm();
   const reader = new Engine(root, { ...settings, updateCache: false });

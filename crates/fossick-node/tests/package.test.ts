@@ -21,7 +21,8 @@ function examples(page: string): string {
 
 test("the tarball is installed with its licences, and can be required", () => {
   const files = readdirSync(installed);
-  assert.deepEqual(files, ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "dist", "package.json"]);
+  const licences = ["LICENSE-APACHE", "LICENSE-MIT", "LICENSE-THIRD-PARTY"];
+  assert.deepEqual(files, [...licences, "README.md", "dist", "package.json"]);
   assert.equal(require("fossick").Engine, Engine);
 });
 

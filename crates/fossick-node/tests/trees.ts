@@ -43,7 +43,10 @@ export function endless(): string {
     b: `${"éé ü ".repeat(150)}\n`.repeat(4000),
   });
   for (let number = 0; number < 2000; number++) {
-    fs.linkSync(join(root, "b"), join(root, `b${number}`));
+    // NTFS allows a file 1,023 further names, so each thousand starts with a copy.
+    const first = number - (number % 1000);
+    if (number === first) fs.copyFileSync(join(root, "b"), join(root, `b${number}`));
+    else fs.linkSync(join(root, `b${first}`), join(root, `b${number}`));
   }
   return root;
 }

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -41,7 +42,7 @@ def root(tmp_path: Path) -> Path:
     root = tmp_path.resolve() / "root"
     for age, (name, text) in enumerate(FILES.items()):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
+        (root / name).write_bytes(text.encode())
         os.utime(root / name, (0, 1000 - age))
     return root
 
@@ -58,7 +59,12 @@ def run_endless(tmp_path_factory: pytest.TempPathFactory) -> Callable[[str], str
     (tree / "a").write_text("one " + "x" * 30 + "\n")
     (tree / "b").write_text(("éé ü " * 150 + "\n") * 4000, encoding="utf-8")
     for number in range(2000):
-        os.link(tree / "b", tree / f"b{number}")
+        # NTFS allows a file 1,023 further names, so each thousand starts with a copy.
+        first = number - number % 1000
+        if number == first:
+            shutil.copy(tree / "b", tree / f"b{number}")
+        else:
+            os.link(tree / f"b{first}", tree / f"b{number}")
 
     def run(script: str) -> str:
         command = [sys.executable, "-W", "ignore:This process", "-c"]

@@ -131,7 +131,6 @@ def test_settings(root: Path) -> None:
         Engine(root, timeout=0).read_file("README.md")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="nothing is indexed there")
 def test_an_index_is_kept_between_engines(
     root: Path, tmp_path_factory: pytest.TempPathFactory
 ) -> None:

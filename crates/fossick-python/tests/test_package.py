@@ -19,8 +19,9 @@ def examples(page: str, language: str) -> str:
 
 def test_the_wheel_is_installed_with_its_licences() -> None:
     assert CHECKOUT not in Path(fossick.__file__).parents
-    names = {file.name for file in importlib.metadata.files("fossick") or []}
-    assert {"LICENSE-APACHE", "LICENSE-MIT", "py.typed", "_native.pyi"} <= names
+    names = {file.name for file in importlib.metadata.files("fossick-tools") or []}
+    assert {"LICENSE-APACHE", "LICENSE-MIT", "LICENSE-THIRD-PARTY"} <= names
+    assert {"py.typed", "_native.pyi"} <= names
 
 
 @pytest.mark.parametrize("page", ["python.md", "hosts.md"])

@@ -12,9 +12,9 @@ from fossick import Engine
 
 @pytest.fixture
 def large(root: Path) -> Engine:
-    (root / "large.txt").write_text("".join(f"né {number} 😀\n" for number in range(50_000)))
+    (root / "large.txt").write_text("".join(f"né {number} 😀\n" for number in range(50_000)), "utf-8")
     for number in range(2500):
-        (root / f"{number}.txt").write_text("né\n")
+        (root / f"{number}.txt").write_text("né\n", "utf-8")
     return Engine(root)
 
 
@@ -29,7 +29,7 @@ def test_grep_stream(large: Engine) -> None:
 
 
 def test_a_collected_grep_ends_at_its_limit_and_gives_the_next_offset(root: Path) -> None:
-    (root / "0.log").write_text("x" * 2**20 + "\n")
+    (root / "0.log").write_bytes(b"x" * 2**20 + b"\n")
     for number in range(1, 100):
         (root / f"{number}.log").hardlink_to(root / "0.log")
     found = Engine(root, timeout=3600).grep("x", globs="*.log", match_ranges=False, offset=2)
