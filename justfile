@@ -87,7 +87,8 @@ arm *args:
 
 # Search with the static x86-64 binary in an empty root directory, and time it beside the usual one
 musl: _lab
-    .ci/cross/musl x86_64 cargo-zigbuild build --release --locked --target x86_64-unknown-linux-musl -p fossick-cli
+    .ci/cross/musl x86_64 cargo-zigbuild build --release --locked --target x86_64-unknown-linux-musl \
+        -p fossick-cli --features mimalloc
     .ci/cross/empty-root {{ target }}/x86_64-unknown-linux-musl/release
     cp {{ target }}/x86_64-unknown-linux-musl/release/fossick {{ release }}/fossick-static
     {{ lab }} static

@@ -13,6 +13,11 @@ use fossick_search::{AgentIgnore, Config, Engine};
 use fossick_shell::NotMine;
 use fossick_shell::process::{EngineSettings, Environment, OwnFeatures, Plan, Program, Status};
 
+/// musl's own allocator has one lock for all threads.
+#[cfg(all(target_env = "musl", feature = "mimalloc"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Stands in for `rg` or `grep`, if the process was started under one of those names.
 pub(crate) fn run_if_named_as_program() -> Option<ExitCode> {
     let mut args = std::env::args_os();
