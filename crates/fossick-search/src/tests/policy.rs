@@ -46,7 +46,11 @@ fn guarded() -> (Tree, Modes) {
         tree.link(at, to);
     }
     let keys = tree.path("ok/keys").display().to_string();
-    let engine = denying(&tree, &["*.vault", "hr/**", &keys]);
+    let mut deny = vec!["*.vault", "hr/**", &keys];
+    if !has_links() {
+        deny.push("ok/zeta.txt");
+    }
+    let engine = denying(&tree, &deny);
     (tree, engine)
 }
 
