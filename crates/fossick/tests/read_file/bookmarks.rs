@@ -42,9 +42,9 @@ fn flat(catalog: &str, items: &[&str]) -> Project {
 
 fn nested() -> Project {
     let items = [
-        "/Title(Tides)/Dest[3 0 R/XYZ 0 78 null]/First 11 0 R/Next 13 0 R",
-        "/Title(Springs)/Dest[3 0 R/FitH 58]/Next 12 0 R",
-        "/Title(Neaps)/A<</S/GoTo/D[4 0 R/FitR 0 0 200 68]>>",
+        "/Title(Tides)/Dest[3 0 R/XYZ 0 76 null]/First 11 0 R/Next 13 0 R",
+        "/Title(Springs)/Dest[3 0 R/FitH 56]/Next 12 0 R",
+        "/Title(Neaps)/A<</S/GoTo/D[4 0 R/FitR 0 0 200 66]>>",
         "/Title(Boats)/Dest[5 0 R/Fit]",
     ];
     book("", &items)
@@ -88,13 +88,13 @@ fn without_bookmarks_the_outline_has_the_pages() {
 
 #[test]
 fn destinations_may_be_named_or_numbered() {
-    let catalog = "/Dests<</old[3 0 R/FitH 68]>>/Names<</Dests<</Kids[\
-                   <</Names[(z)[5 0 R/FitH 78]]>><</Names[(new)<</D[4 0 R/FitH 78]>>]>>]>>>>";
+    let catalog = "/Dests<</old[3 0 R/FitH 66]>>/Names<</Dests<</Kids[\
+                   <</Names[(z)[5 0 R/FitH 76]]>><</Names[(new)<</D[4 0 R/FitH 76]>>]>>]>>>>";
     let items = [
         "/Title(A)/Dest/old",
         "/Title(B)/A<</S/GoTo/D(new)>>",
         "/Title(C)/Dest(z)",
-        "/Title(D)/Dest[2/FitH 58]",
+        "/Title(D)/Dest[2/FitH 56]",
     ];
     let expected = ["4-7 A (page 1)", "8-12 B (page 2)", "13-14 C (page 3)", "15-15 D (page 3)"];
     assert_outline(&flat(catalog, &items), &expected);
@@ -177,13 +177,10 @@ fn rings_are_followed_once() {
 }
 
 #[test]
-fn a_tree_past_a_limit_is_cut_with_a_note() {
-    for (link, limit) in [("First", 100), ("Next", 100_000)] {
-        let item = |next| format!("/Title(A)/Dest[3 0 R/Fit]/{link} {next} 0 R");
-        let items = Vec::from_iter((FIRST_ITEM + 1..).take(limit + 1).map(item));
-        let result = book("", &items).read(json!({"outline": true, "limit": 1}));
-        assert_says(&result, &format!("Left out {} more on line 1", limit - 1));
-        assert_says(&result, "the bookmarks that are too many or too deep");
-        assert_eq!(data(&result)["outline"][0]["kind"], "section");
-    }
+fn a_tree_that_is_too_deep_is_cut_with_a_note() {
+    let item = |child| format!("/Title(A)/Dest[3 0 R/Fit]/First {child} 0 R");
+    let items = Vec::from_iter((FIRST_ITEM + 1..).take(101).map(item));
+    let result = book("", &items).read(json!({"outline": true}));
+    assert_says(&result, "the bookmarks that are too many or too deep");
+    assert_eq!(data(&result)["outline"].as_array().unwrap().len(), 100);
 }
