@@ -12,7 +12,9 @@ from fossick import Engine
 
 @pytest.fixture
 def large(root: Path) -> Engine:
-    (root / "large.txt").write_text("".join(f"né {number} 😀\n" for number in range(50_000)), "utf-8")
+    (root / "large.txt").write_text(
+        "".join(f"né {number} 😀\n" for number in range(50_000)), "utf-8"
+    )
     for number in range(2500):
         (root / f"{number}.txt").write_text("né\n", "utf-8")
     return Engine(root)
