@@ -1,6 +1,8 @@
 //! The binary, as a person or a script runs it.
 
 mod hosts;
+#[cfg(unix)]
+mod manual;
 mod rg_flags;
 mod shell;
 #[cfg(windows)]
