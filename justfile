@@ -83,7 +83,7 @@ wine *args:
 [positional-arguments]
 arm *args:
     .ci/cross/musl aarch64 cargo-zigbuild test --locked --no-fail-fast --target aarch64-unknown-linux-musl \
-        -p fossick-search -p fossick-cli "$@"
+        --config profile.dev.package.fossick-outline.opt-level=2 -p fossick-search -p fossick-cli "$@"
 
 # Search with the static x86-64 binary in an empty root directory, and time it beside the usual one
 musl: _lab

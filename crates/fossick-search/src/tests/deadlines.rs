@@ -107,7 +107,9 @@ fn a_stream_that_nobody_reads_holds_no_worker() {
     let tree = Tree::new(&[("a", "kiwi"), ("big", &"kiwi\n".repeat(400_000))]);
     // Only one thread can ever start, so a worker that was held could not be replaced.
     let has_started = AtomicBool::new(false);
-    let engine = engine_with_hook(&Config { threads: 1, ..tree.config() }, move |point, _| {
+    // Under an emulator, this takes longer than the default deadline.
+    let config = Config { threads: 1, timeout: Duration::from_secs(300), ..tree.config() };
+    let engine = engine_with_hook(&config, move |point, _| {
         let is_refused = point == HookPoint::Spawn && has_started.swap(true, SeqCst);
         if is_refused { Err(std::io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
     });
