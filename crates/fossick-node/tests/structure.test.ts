@@ -36,6 +36,13 @@ test("a read gives an outline, or a symbol by its name or its line", async () =>
   await assert.rejects(engine.readFile("port.py", { symbol: "dpeth" }), { code: "not_found" });
 });
 
+test("a directory gives a symbol from any file, or several levels", async () => {
+  const { outline, lines } = await engine.readFile(".", { symbol: "Port.depth", lines: true });
+  assert.deepEqual([outline?.[0]?.path, lines[0]?.path], ["port.py", "port.py"]);
+  const { entries } = await engine.readFile(".", { depth: 2 });
+  assert.ok(entries?.some((entry) => entry.name.endsWith("main.js")));
+});
+
 test("a read lists a directory", async () => {
   const { kind, entries } = await engine.readFile(".");
   const directory = { isDir: true, isLink: false, size: null };

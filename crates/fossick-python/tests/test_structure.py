@@ -32,7 +32,16 @@ def test_a_read_gives_an_outline(engine: Engine) -> None:
     outline = engine.read_file("port.py", outline=True).outline
     assert outline
     assert isinstance(outline[1], OutlineEntry)
-    assert astuple(outline[1]) == (*astuple(DEPTH), 1)
+    assert astuple(outline[1]) == (*astuple(DEPTH), 1, None)
+
+
+def test_a_directory_gives_a_symbol_from_any_file_or_several_levels(engine: Engine) -> None:
+    found = engine.read_file(".", symbol="Port.depth", lines=True)
+    assert found.outline
+    assert (found.outline[0].path, found.lines[0].path) == (Path("port.py"), Path("port.py"))
+    entries = engine.read_file(".", depth=2).entries
+    assert entries
+    assert Path("src/main.py") in [Path(entry.name) for entry in entries]
 
 
 @pytest.mark.parametrize("symbol", ["Port.depth", 3])
