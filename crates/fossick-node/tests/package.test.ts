@@ -48,6 +48,11 @@ test("the manual prints what it says", () => {
   assert.deepEqual(runScript(project(), script).replaceAll("\\", "/").split("\n"), said);
 });
 
+test("the project's README", () => {
+  const printed = runScript(process.env.FOSSICK_CHECKOUT ?? "", examples("README.md"));
+  assert.match(printed, /^src\/boat\.py\n\[11-13 Boat\.can_sail\]\n/);
+});
+
 test("the README", () => {
   const printed = runScript(project(), examples("crates/fossick-node/README.md"));
   assert.equal(printed.split("\n")[0], `${join("src", "main.js")} 1`);

@@ -34,6 +34,14 @@ def test_the_manual(page: str, root: Path, monkeypatch: pytest.MonkeyPatch) -> N
     assert failed == 0
 
 
+def test_the_projects_readme(
+    monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
+) -> None:
+    monkeypatch.chdir(CHECKOUT)
+    exec(examples("README.md", "python"), {})
+    assert capsys.readouterr().out.startswith("src/boat.py\n[11-13 Boat.can_sail]\n")
+
+
 def test_the_readme(
     root: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:

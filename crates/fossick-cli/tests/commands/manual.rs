@@ -67,5 +67,5 @@ fn the_guides_commands_print_what_it_shows() {
 
 #[test]
 fn the_readmes_commands_print_what_it_shows() {
-    check("README.md", r#"cp -R "$CHECKOUT/fixtures" ."#);
+    check("README.md", r#"mkdir checkout && cd checkout && cp -R "$CHECKOUT/fixtures" ."#);
 }

@@ -12,7 +12,7 @@ use crate::limits::READ_MEMORY_BYTES;
 use crate::sys::{HookPoint, Hooks, TestHooks};
 use crate::{CancelToken, Config, End, Engine, Grep, GrepOutput, Threads, WorkContext};
 
-const CODE: &str = "import kiwi\n\nclass Cart:\n    def peel(self):\n        return kiwi\n";
+const CODE: &str = "print(kiwi)\n\nclass Cart:\n    def peel(self):\n        return kiwi\n";
 
 fn with_definitions(pattern: &str) -> Grep {
     Grep { definitions: true, ..Grep::new(pattern) }
