@@ -279,3 +279,10 @@ fn a_declaration_follows_the_definition_and_bytes_that_are_not_utf8_are_remarked
     project.write("b.c", b"int moor(void)\n{\n\treturn '\xe9';\n}\n");
     assert_eq!(paths(read(&project, "moor").says("not valid UTF-8")), ["b.c", "a.h"]);
 }
+
+#[test]
+fn a_type_is_found_after_thousands_of_definitions_that_only_use_it() {
+    let users: String = (0..6000).map(|number| format!("fn f{number}(b: Boat) {{}}\n")).collect();
+    let project = Project::new(&[("a.rs", &format!("{users}struct Boat;\n"))]);
+    read(&project, "Boat").says("6001→struct Boat;");
+}

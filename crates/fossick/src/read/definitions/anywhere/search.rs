@@ -137,8 +137,14 @@ impl Results<'_> {
             return;
         }
         let path = Arc::<Path>::from(path);
-        // No name keeps more, and the names are compared with each on the caller's thread.
-        let excerpts = &excerpts[..excerpts.len().min(MAX_FOUND)];
+        let mut excerpts = Vec::from_iter(excerpts);
+        // The names are compared with each on the caller's thread, so their number is bounded.
+        if excerpts.len() > MAX_FOUND {
+            let texts = Vec::from_iter(self.names.iter().flat_map(|name| &name.texts));
+            let is_likely = |it: &Definition| texts.iter().any(|text| it.name.ends_with(*text));
+            excerpts.retain(|it| it.definition.as_deref().is_some_and(is_likely));
+            excerpts.truncate(MAX_FOUND);
+        }
         let definitions: Vec<Definition> =
             excerpts.iter().filter_map(|it| it.definition.as_deref().cloned()).collect();
         for name in &mut self.names {
