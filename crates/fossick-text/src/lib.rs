@@ -37,5 +37,8 @@ pub use lines::{
     count_line_ends, is_minified, line_end_after, whole_lines_length, without_line_end,
 };
 pub use passages::Passages;
-pub use paths::{plain_path, shown_path, verbatim_path, with_slashes};
+pub use paths::{
+    from_git_bash, given_path, path_below, plain_path, shown_path, split_drive, verbatim_path,
+    with_slashes, without_prefix,
+};
 pub use source::{FileReader, read_at};

@@ -33,8 +33,7 @@ impl Deny {
         roots: &[&Path],
         lasting_roots: usize,
     ) -> Result<Self, Error> {
-        let globs = globs.iter().map(|glob| HostGlob::parse(glob, roots));
-        let globs = globs.collect::<Result<Vec<_>, _>>()?;
+        let globs = HostGlob::parse_all(globs, roots)?;
         let first_lines: Vec<_> =
             globs.iter().map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let lines = first_lines.concat();

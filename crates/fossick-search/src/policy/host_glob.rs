@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use fossick_text::{shown_path, with_slashes};
+use fossick_text::{from_git_bash, given_path, split_drive, with_slashes, without_prefix};
 
 use super::by_characters::by_characters;
 use super::listings::Listings;
@@ -30,16 +30,36 @@ pub(super) struct HostGlob {
 }
 
 impl HostGlob {
-    /// Parses one of the host's globs. `roots` has the engine's main root first, and then any
-    /// further ones.
-    pub(super) fn parse(glob: &str, roots: &[&Path]) -> Result<Self, Error> {
-        let glob = with_slashes(glob);
-        let body = glob.strip_prefix('!').unwrap_or(&glob);
+    /// Parses the host's globs. `roots` has the engine's main root first, and then any further ones.
+    pub(super) fn parse_all(globs: &[String], roots: &[&Path]) -> Result<Vec<Self>, Error> {
+        let mut parsed = Vec::new();
+        for glob in globs {
+            if let Some(body) = glob.strip_prefix('!') {
+                // Further spellings would make an exception let too much through.
+                parsed.push(Self::parse(&format!("!{}", given_path(body, roots)), roots)?);
+                continue;
+            }
+            parsed.push(Self::parse(&given_path(glob, roots), roots)?);
+            if cfg!(windows) {
+                let others = other_spellings_on_windows(glob, roots);
+                parsed.extend(others.iter().filter_map(|glob| Self::parse(glob, roots).ok()));
+            }
+        }
+        Ok(parsed)
+    }
+
+    fn parse(glob: &str, roots: &[&Path]) -> Result<Self, Error> {
+        let body = glob.strip_prefix('!').unwrap_or(glob);
+        if let Some((drive, below)) = split_drive(body)
+            && !below.starts_with('/')
+        {
+            return Err(invalid(format_args!("{glob:?} needs a full path, from {drive}/")));
+        }
         let parts = split(body);
         if parts.is_empty() || body.contains(['\n', '\r']) {
             return Err(invalid(format_args!("{glob:?} names nothing, or holds a line break")));
         }
-        if let Some(syntax) = foreign_syntax(after_root(&glob, roots))
+        if let Some(syntax) = foreign_syntax(after_root(glob, roots))
             && !roots[0].join(body).exists()
         {
             return Err(invalid(format_args!("{glob:?}: {}", syntax.advice)));
@@ -151,10 +171,48 @@ pub(super) fn line_for(path: &Path) -> String {
 pub(super) fn glob_for(path: &Path) -> String {
     // On Windows, the `\` of a line's escapes would be read as a separator.
     if cfg!(windows) {
-        globset::escape(&shown_path(path).to_string_lossy())
+        globset::escape(&given_path(&path.to_string_lossy(), &[]))
     } else {
         line_for(path)
     }
+}
+
+/// What else `glob` could mean on Windows, beside its [`given_path`].
+fn other_spellings_on_windows(glob: &str, roots: &[&Path]) -> BTreeSet<String> {
+    let mut spellings = BTreeSet::new();
+    for text in [glob, &with_escapes_as_classes(glob)] {
+        let slashed = with_slashes(text);
+        spellings.extend(from_git_bash(&slashed));
+        spellings.extend([given_path(text, roots).into(), given_path(text, &[]).into()]);
+    }
+    spellings.extend(Vec::from_iter(spellings.iter().map(|it| without_trailing_dots(it))));
+    spellings.remove(&*given_path(glob, roots));
+    spellings.retain(|it| globset::Glob::new(it).is_ok());
+    spellings
+}
+
+/// `glob` as it would be read on Unix, where `\[` is a bracket, but written without such escapes.
+fn with_escapes_as_classes(glob: &str) -> String {
+    let mut unescaped = String::with_capacity(glob.len());
+    let mut chars = glob.chars().peekable();
+    while let Some(c) = chars.next() {
+        match chars.next_if(|&next| c == '\\' && "[]{} !#(),.@+$&'".contains(next)) {
+            Some('!') => unescaped.push_str("{!}"),
+            Some(special @ ('[' | ']' | '{' | '}' | ',')) => unescaped.extend(['[', special, ']']),
+            escaped => unescaped.push(escaped.unwrap_or(c)),
+        }
+    }
+    unescaped
+}
+
+/// `glob` without the dots and spaces that Windows drops from the end of a name.
+fn without_trailing_dots(glob: &str) -> String {
+    let names = glob.split('/').map(|part| {
+        let name = part.trim_end_matches(['.', ' ']);
+        // `..` is no name, and `*.` does not mean everything.
+        if name.is_empty() || name.ends_with('*') { part } else { name }
+    });
+    Vec::from_iter(names).join("/")
 }
 
 fn split(glob: &str) -> Vec<String> {
@@ -205,12 +263,6 @@ fn escaped(name: &str) -> String {
         escaped.push(c);
     }
     escaped
-}
-
-/// The absolute `path` without its leading `/`, or Windows's `//?/`.
-pub(super) fn without_prefix(path: &[u8]) -> &[u8] {
-    let prefixes: [&[u8]; 3] = [b"//?/UNC/", b"//?/", b"/"];
-    prefixes.iter().find_map(|prefix| path.strip_prefix(*prefix)).unwrap_or(path)
 }
 
 pub(super) fn invalid(why: impl std::fmt::Display) -> Error {

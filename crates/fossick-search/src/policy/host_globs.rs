@@ -5,11 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fossick_text::without_prefix;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 use unicode_normalization::UnicodeNormalization;
 
-use super::host_glob::{HostGlob, invalid, without_prefix};
+use super::host_glob::{HostGlob, invalid};
 use crate::error::Error;
 use crate::limits::IGNORE_RULES;
 use crate::pattern::glob::{dir_bytes, path_from_bytes};

@@ -115,8 +115,7 @@ impl Policy {
         let mut deny = config.deny.clone();
         deny.extend(glob_for_index_dir(config, &real));
         let deny = Deny::new(&deny, &real, lasting_roots)?;
-        let exclude = config.exclude.iter().map(|glob| HostGlob::parse(glob, &real));
-        let exclude = exclude.collect::<Result<Vec<_>, _>>()?;
+        let exclude = HostGlob::parse_all(&config.exclude, &real)?;
         let lines: Vec<_> =
             exclude.iter().flat_map(|glob| glob.absolute_lines(&mut Listings::default())).collect();
         let exclude = Arc::new(HostGlobs::new(real[0], &exclude, &lines, false)?);

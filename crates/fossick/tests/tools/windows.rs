@@ -109,3 +109,28 @@ fn names_that_look_like_devices_are_searched() {
     assert_eq!(project.grep(json!({"pattern": "kiwi"})).paths(), ["aux/con.h", "aux.c"]);
     assert_eq!(project.read("aux.c").text, "1→kiwi");
 }
+
+#[test]
+fn a_deny_rule_holds_under_each_reading_or_is_refused() {
+    let project =
+        Project::new(&[("secret/k", "kiwi"), ("app/[id]/b.ts", "fig"), ("a", "kiwi fig")]);
+    let root = project.path("");
+    let engine =
+        |rule: &str| Engine::with_config(Config { deny: vec![rule.into()], ..Config::new(&root) });
+    let secret = project.path("secret").display().to_string().replace('\\', "/");
+    for (rule, pattern) in [
+        (r"app/\[id\]/**", "fig"),
+        (r"app\[id]\**", "fig"),
+        (r"app\{x,[[]id[]]}\**", "fig"),
+        ("secret.", "kiwi"),
+        (&format!("{secret}."), "kiwi"),
+        (&format!("{}secret", &secret[..2]), "kiwi"),
+        (&format!("/{secret}"), "kiwi"),
+        (&format!("//?/{secret}"), "kiwi"),
+        (&format!("/{}", secret.replace(':', "")), "kiwi"),
+    ] {
+        let found = Tools::new(engine(rule).unwrap()).call("grep", &json!({"pattern": pattern}));
+        assert_eq!(Answer::from(found).paths(), ["a"], "{rule}");
+    }
+    assert!(engine("B:secret").is_err_and(|it| it.to_string().contains("needs a full path")));
+}
