@@ -32,7 +32,7 @@ pub fn shown_path(path: &Path) -> Cow<'_, Path> {
     }
 }
 
-/// The absolute `path`, which has no `..`, in the form of a resolved one: `\\?\C:\Proj` for `c:/Proj`.
+/// The absolute `path` in the form of a resolved one: `\\?\C:\Proj` for `c:/Proj`.
 pub fn verbatim_path(path: &Path) -> Cow<'_, Path> {
     let start = match prefix(path) {
         Some(Prefix::Disk(letter)) => format!(r"\\?\{}:\", char::from(letter)),

@@ -75,7 +75,7 @@ impl Policy {
         if given.as_os_str().len() > PATH_BYTES {
             return Err(Error::too_large("a path", PATH_BYTES, "bytes"));
         }
-        let joined = self.roots[0].real.join(given);
+        let joined = self.joined(given);
         let named = self.absolute(given);
         self.check_globs(given, &named, false)?;
         self.check_detours(given, &joined)?;
@@ -99,10 +99,15 @@ impl Policy {
         Ok(Target { real, named, shown, kind })
     }
 
+    /// `given` made absolute. On Windows it is verbatim, so that `aux.c` and `CON` name no device.
+    fn joined(&self, given: &Path) -> PathBuf {
+        verbatim_path(&self.roots[0].real.join(given)).into_owned()
+    }
+
     /// `given` made absolute and tidy. If it reaches a root by another spelling, such as through
     /// macOS's link `/tmp`, it gets the root's own. Links below a root are left as they are.
     pub(crate) fn absolute(&self, given: &Path) -> PathBuf {
-        let path = verbatim_path(&tidy(&self.roots[0].real.join(given))).into_owned();
+        let path = tidy(&self.joined(given));
         if self.root_of(&path).is_some() {
             return path;
         }

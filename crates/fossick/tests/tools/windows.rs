@@ -108,6 +108,9 @@ fn names_that_look_like_devices_are_searched() {
     }
     assert_eq!(project.grep(json!({"pattern": "kiwi"})).paths(), ["aux/con.h", "aux.c"]);
     assert_eq!(project.read("aux.c").text, "1→kiwi");
+    let plain = fossick_text::plain_path(&root).display().to_string();
+    assert_eq!(project.read(&format!(r"{plain}\aux.c")).text, "1→kiwi");
+    project.read(&format!(r"{plain}\aux\CON")).says("does not exist");
 }
 
 #[test]
