@@ -137,3 +137,16 @@ fn a_deny_rule_holds_under_each_reading_or_is_refused() {
     }
     assert!(engine("B:secret").is_err_and(|it| it.to_string().contains("needs a full path")));
 }
+
+#[test]
+fn a_name_that_ends_with_a_dot_or_a_space_is_not_taken_for_another() {
+    let project = Project::new(&[("dot", "fig"), ("twin", "fig"), ("d/f", "fig")]);
+    let root = project.path("").canonicalize().unwrap();
+    std::fs::create_dir(root.join("d.")).unwrap();
+    for name in ["dot.", "twin ", "sp ", "d./f"] {
+        std::fs::write(root.join(name), "kiwi").unwrap();
+        assert_eq!(project.read(name).text, "1→kiwi", "{name}");
+    }
+    assert_eq!(project.grep(json!({"pattern": "kiwi"})).paths().len(), 4);
+    assert_eq!(project.grep(json!({"pattern": "fig"})).paths().len(), 3);
+}
