@@ -6,7 +6,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf, Prefix};
 
-use fossick_text::{plain_path, shown_path, verbatim_path};
+use fossick_text::{given_path, plain_path, shown_path, verbatim_path};
 
 use super::Policy;
 use super::spellings::other_spellings;
@@ -101,7 +101,15 @@ impl Policy {
 
     /// `given` made absolute. On Windows it is verbatim, so that `aux.c` and `CON` name no device.
     fn joined(&self, given: &Path) -> PathBuf {
-        verbatim_path(&self.roots[0].real.join(given)).into_owned()
+        let root = &self.roots[0].real;
+        // A verbatim path is exact as it is.
+        if cfg!(windows)
+            && let Some(text) = given.to_str().filter(|it| !it.starts_with(r"\\?\"))
+        {
+            let path = root.join(&*given_path(text, &self.root_spellings()));
+            return verbatim_path(&path).into_owned();
+        }
+        verbatim_path(&root.join(given)).into_owned()
     }
 
     /// `given` made absolute and tidy. If it reaches a root by another spelling, such as through

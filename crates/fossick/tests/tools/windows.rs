@@ -33,6 +33,11 @@ fn a_file_is_found_by_each_spelling_of_its_path() {
         format!("file:///{}", path.replace('\\', "/")),
         format!("file:///{}", path.replace('\\', "/").replace(':', "%3A")),
         format!(r"\\?\{path}"),
+        format!("//?/{}", path.replace('\\', "/")),
+        format!("/{}", path.replace('\\', "/")),
+        format!("/{}", path.replace('\\', "/").replace(':', "").to_lowercase()),
+        format!(r"\\.\{path}"),
+        format!(r"{}src\a.ts", &path[..2]),
         path.to_lowercase(),
         path[2..].to_owned(),
         r"SRC\A.TS".to_owned(),
@@ -79,7 +84,13 @@ fn no_character_of_the_root_is_special_in_a_glob() {
         let deny = vec![root.join("b.*").display().to_string()];
         let tools = Tools::new(Engine::with_config(Config { deny, ..Config::new(&root) }).unwrap());
         let glob = root.join("*.ts").display().to_string();
-        for glob in [glob.replace('\\', "/"), glob] {
+        for glob in [
+            glob.replace('\\', "/"),
+            glob.replace("p [", "P [").replace("p@", "P@"),
+            format!(r"\\?\{glob}"),
+            format!("/{glob}"),
+            glob,
+        ] {
             assert_eq!(
                 tools.call("glob", &json!({"pattern": glob})).text.lines().next(),
                 Some("a.ts")

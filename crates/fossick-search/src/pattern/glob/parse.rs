@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fossick_text::{shown_path, with_slashes};
+use fossick_text::{given_path, path_below, split_drive};
 
 use super::budget::GlobBudget;
 use super::name_glob::NameGlob;
@@ -61,8 +61,10 @@ impl GlobPattern {
             if body.is_empty() {
                 return Err(invalid(glob, "it is empty"));
             }
+            let body = given_path(body, roots);
+            let sign = if excludes { "!" } else { "" };
             let mut deferred_error = None;
-            if let Some(syntax) = foreign_syntax(after_root(&with_slashes(glob), roots)) {
+            if let Some(syntax) = foreign_syntax(after_root(&format!("{sign}{body}"), roots)) {
                 let error = invalid(glob, &syntax.advice);
                 // Beside other globs, or as an exclusion, it would miss its files unnoticed.
                 if syntax.is_certain || excludes || globs.len() > 1 {
@@ -70,7 +72,6 @@ impl GlobPattern {
                 }
                 deferred_error = Some(error);
             }
-            let body = with_slashes(body);
             let matches_at_any_depth = !body.trim_end_matches('/').contains('/');
             let spans_dirs = |inside: &str| inside.contains('/') || inside.contains("**");
             let written = Arc::<str>::from(glob.as_str());
@@ -207,38 +208,32 @@ fn invalid(glob: &str, why: &str) -> Error {
 /// The part of `glob` after the one of `roots` that it starts with, or else all of `glob`.
 pub(crate) fn after_root<'a>(glob: &'a str, roots: &[&Path]) -> &'a str {
     let body = glob.strip_prefix('!').unwrap_or(glob);
-    let below = |root: &&Path| Path::new(body).strip_prefix(shown_path(root)).ok()?.to_str();
+    let below = |root: &&Path| path_below(body.as_ref(), root)?.to_str();
     roots.iter().find_map(below).unwrap_or(glob)
 }
 
 /// Splits a glob that is absolute, or climbs with `..`, into its literal directory and the rest.
 fn split_base<'a>(glob: &'a str, roots: &[&Path]) -> (Option<PathBuf>, &'a str) {
     // `C:/` is a drive's root. `C:` alone is wherever that drive was last, so it is no base.
-    let has_drive =
-        matches!(glob.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
-    let is_absolute = glob.starts_with('/') || (cfg!(windows) && has_drive);
+    let is_absolute = split_drive(glob).map_or(glob, |(_, below)| below).starts_with('/');
     if !is_absolute && !glob.split('/').any(|part| part == "..") {
         return (None, glob);
     }
-    // A resolved path on Windows starts with `\\?\`, and after that only `\` separates.
-    let (mut base, mut rest, separator) = match glob.strip_prefix("//?/") {
-        Some(rest) if cfg!(windows) => (r"\\?\".to_owned(), rest, '\\'),
-        _ => (String::new(), glob, '/'),
-    };
+    let (mut base, mut rest) = (String::new(), glob);
     loop {
         let (part, after) = match rest.split_once('/') {
             Some(split) => split,
             None if rest == ".." => ("..", ""),
             None => break,
         };
-        if roots.iter().any(|root| root.starts_with([&base, part].concat())) {
+        if roots.iter().any(|root| path_below(root, [&base, part].concat().as_ref()).is_some()) {
             base.push_str(part);
         } else if let Some(literal) = parse_component(part).and_then(|it| as_literal(&it)) {
             base.push_str(&literal);
         } else {
             break;
         }
-        base.push(separator);
+        base.push('/');
         rest = after;
     }
     (Some(base.into()), rest)
@@ -249,7 +244,7 @@ mod tests {
     use super::*;
 
     fn split(glob: &str) -> (Option<String>, String) {
-        let glob = with_slashes(glob);
+        let glob = given_path(glob, &[]);
         let (base, rest) = split_base(&glob, &[Path::new("/w/[x]")]);
         (base.map(|base| base.display().to_string()), rest.to_owned())
     }
@@ -267,7 +262,7 @@ mod tests {
             ("C:/*.c", true, Some("C:/"), "*.c"),
             (r"C:\src\**\*.c", true, Some("C:/src/"), "**/*.c"),
             (r"\\host\share\*.c", true, Some("//host/share/"), "*.c"),
-            (r"\\?\C:\src/a/*.c", true, Some(r"\\?\C:\src\a\"), "*.c"),
+            (r"\\?\C:\src/a/*.c", true, Some("C:/src/a/"), "*.c"),
             ("C:*.c", true, None, "C:*.c"),
             ("C:/*.c", false, None, "C:/*.c"),
         ] {
