@@ -87,3 +87,5 @@ pub use policy::AGENT_IGNORE_FILES;
 pub use policy::without_quotes;
 pub use request::*;
 pub use result::*;
+#[doc(hidden)]
+pub use sys::identity_and_times;

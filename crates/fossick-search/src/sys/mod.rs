@@ -22,7 +22,7 @@ pub(crate) use hooks::Hooks;
 pub(crate) use hooks::{HookPoint, TestHooks};
 pub(crate) use system::{
     CAN_CACHE, DirHandle, DirOpener, Listing, Notifier, REFUSES_LINKS_ABOVE_ROOT, descriptor_limit,
-    is_private, may_be_mounted, stat_path, thread_cpu_time, write_back_and_stamp,
+    is_private, may_be_mounted, stamp_of_file, stat_path, thread_cpu_time, write_back_and_stamp,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +64,14 @@ impl Stamp {
     pub(crate) fn is_stable(&self, hooks: &TestHooks) -> bool {
         self.changed < to_nanos(hooks.now() - RACY_WINDOW)
     }
+}
+
+/// All of `file`'s stat that an edit can change, as text, and the time of its latest change. No program
+/// sets that time back, as some do the modification time.
+pub fn identity_and_times(file: &std::fs::File) -> io::Result<(String, SystemTime)> {
+    let Stamp { device, inode, size, modified, changed, .. } = stamp_of_file(file)?;
+    let time = SystemTime::UNIX_EPOCH + Duration::from_nanos(changed.max(0) as u64);
+    Ok((format!("{:?}", (device, inode, size, modified, changed)), time))
 }
 
 /// What can be assumed of a file system.

@@ -3,13 +3,15 @@
 //! A small file is loaded whole, and its stamp is a hash of the very bytes that the read then uses. To
 //! hash a large one would slow a read of its first lines, so its stamp is a hash of its stat.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use fossick_search::{CancelToken, Engine, Error, ErrorKind, FileSource, OpenedPath, Threads};
+use fossick_search::{
+    CancelToken, Engine, Error, ErrorKind, FileSource, OpenedPath, Threads, identity_and_times,
+};
 use twox_hash::XxHash3_128;
 
 use super::convert;
@@ -40,10 +42,10 @@ impl Stamped {
                 return Ok(Self { modified, ..Self::of_bytes(bytes.into()) });
             }
         }
-        let (stat, changed) = identity_and_times(&metadata);
+        let (stat, changed) = identity_and_times(&file)?;
         // A further change within the same tick would leave the stat as it is. So that tick must be over
         // before the file is read.
-        if let Some(Ok(age)) = changed.map(|time| time.elapsed()) {
+        if let Ok(age) = changed.elapsed() {
             std::thread::sleep(CLOCK_TICK.saturating_sub(age));
         }
         let stamp = format!("s{:032x}", XxHash3_128::oneshot(stat.as_bytes()));
@@ -54,22 +56,6 @@ impl Stamped {
         let (stamp, size) = (format!("b{:032x}", XxHash3_128::oneshot(&bytes)), bytes.len() as u64);
         Self { source: FileSource::Memory(bytes), stamp, size, modified: None }
     }
-}
-
-/// All of a stat that an edit can change, and the time of the latest change.
-#[cfg(unix)]
-fn identity_and_times(metadata: &Metadata) -> (String, Option<SystemTime>) {
-    use std::os::unix::fs::MetadataExt;
-    // No program can set this time back, as it can the modification time.
-    let changed = Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
-    let stat = (metadata.dev(), metadata.ino(), metadata.len(), metadata.modified().ok(), changed);
-    (format!("{stat:?}"), SystemTime::UNIX_EPOCH.checked_add(changed))
-}
-
-#[cfg(not(unix))]
-fn identity_and_times(metadata: &Metadata) -> (String, Option<SystemTime>) {
-    let modified = metadata.modified().ok();
-    (format!("{:?}", (metadata.len(), metadata.created().ok(), modified)), modified)
 }
 
 /// Whether the file at `path` still has `stamp`, which a read gave as [`FileInfo::stamp`](super::FileInfo::stamp).

@@ -102,8 +102,6 @@ proptest! {
         place: prop::sample::Index,
         replaces_file: bool,
     ) {
-        // Windows keeps no time that a program cannot set back.
-        prop_assume!(cfg!(unix) || size < LARGE);
         let mut bytes: Vec<u8> = b"kiwi\n".iter().copied().cycle().take(size).collect();
         let project = Project::new("a", &bytes);
         let (engine, before) = (project.tools.engine(), info(&project));

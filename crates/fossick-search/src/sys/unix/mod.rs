@@ -198,6 +198,10 @@ fn kind_of(file_type: FileType) -> Kind {
     }
 }
 
+pub(crate) fn stamp_of_file(file: &std::fs::File) -> io::Result<Stamp> {
+    Ok(stamp_of(&fs::fstat(file)?))
+}
+
 #[allow(clippy::unnecessary_cast, reason = "the fields' types differ between architectures")]
 fn stamp_of(stat: &fs::Stat) -> Stamp {
     let nanos = |seconds: Nanos, part| seconds.saturating_mul(1_000_000_000).saturating_add(part);

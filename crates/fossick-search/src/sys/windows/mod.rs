@@ -201,12 +201,19 @@ impl DirHandle {
     }
 
     pub(crate) fn stamp(&self) -> io::Result<Stamp> {
-        partial_stamp(&fs::Metadata::from_file(&self.0)?)
+        stamp_of_file(&self.0)
     }
 
     pub(crate) fn file_system(&self) -> FileSystem {
         FileSystem::default()
     }
+}
+
+pub(crate) fn stamp_of_file(file: &File) -> io::Result<Stamp> {
+    #[cfg(windows)]
+    return stamps::stamp_of(file);
+    #[cfg(not(windows))]
+    partial_stamp(&fs::Metadata::from_file(file)?)
 }
 
 fn kind_of(is_link: bool, is_dir: bool, is_file: bool) -> Kind {
