@@ -24,19 +24,20 @@ pub(super) enum Commas {
 /// list's items are never split.
 pub(super) fn separate(given: Strings, commas: Commas, dir: &Path, help: &Help<'_>) -> Vec<String> {
     let globs = match given {
-        Strings::One(glob) => split(with_slashes(&glob).into(), commas, dir, help),
-        Strings::List(globs) => globs.iter().map(|glob| with_slashes(glob).into()).collect(),
+        Strings::One(glob) => split(glob, commas, dir, help),
+        Strings::List(globs) => globs,
     };
     from_home(globs, help)
 }
 
 /// Puts the home directory in place of each glob's leading `~`, unless a directory has that name.
 fn from_home(mut globs: Vec<String>, help: &Help<'_>) -> Vec<String> {
-    if globs.iter().any(|glob| glob.starts_with("~/"))
+    let is_from_home = |glob: &str| with_slashes(glob).starts_with("~/");
+    if globs.iter().any(|glob| is_from_home(glob))
         && help.missing("./~".as_ref()).is_some()
         && let Some(home) = std::env::home_dir()
     {
-        for glob in globs.iter_mut().filter(|glob| glob.starts_with("~/")) {
+        for glob in globs.iter_mut().filter(|glob| is_from_home(glob)) {
             glob.replace_range(..1, shown_path(&home).to_string_lossy().trim_end_matches('/'));
         }
     }
@@ -90,6 +91,7 @@ fn split_at_spaces(glob: &str) -> Vec<&str> {
 
 /// Whether the text `before` a separator ends as a glob does, and the text `after` it starts as one.
 fn is_boundary(before: &str, after: &str) -> bool {
+    let (before, after) = (&*with_slashes(before), &*with_slashes(after));
     let last_name = before.trim_end_matches('/').rsplit('/').next().unwrap_or(before);
     if last_name.contains("*.") || last_name.ends_with("**") {
         after.contains(['*', '/']) || after.starts_with('!')
@@ -110,7 +112,7 @@ fn parts_between(separator: u8, glob: &str) -> Vec<&str> {
         match byte {
             b']' => in_class = false,
             _ if in_class => {}
-            b'\\' => {
+            b'\\' if !cfg!(windows) => {
                 bytes.next(); // The escaped byte.
             }
             b'[' => in_class = true,

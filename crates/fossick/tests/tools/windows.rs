@@ -161,3 +161,15 @@ fn a_name_that_ends_with_a_dot_or_a_space_is_not_taken_for_another() {
     assert_eq!(project.grep(json!({"pattern": "kiwi"})).paths().len(), 4);
     assert_eq!(project.grep(json!({"pattern": "fig"})).paths().len(), 3);
 }
+
+#[test]
+fn a_bad_glob_is_quoted_as_given_with_advice_that_works() {
+    let project = Project::new(&[("app/[id]/b.ts", ""), ("app/{x/c.ts", "")]);
+    let glob = |pattern: &str| project.call("glob", json!({"pattern": pattern}));
+    for pattern in ["app/[id/*", r"app/\[id\]/*"] {
+        glob(pattern).says(&format!("{pattern:?}")).says("`[[]` or `[{]`");
+    }
+    assert_eq!(glob("app/[[]id]/*").paths(), ["app/[id]/b.ts"]);
+    assert_eq!(glob("app/[{]x/*").paths(), ["app/{x/c.ts"]);
+    assert_eq!(glob(r"app\*\b.*,app\*\c.*").paths().len(), 2);
+}

@@ -174,11 +174,14 @@ impl GlobPattern {
             .filter(|it| it.contains('[') && it.contains(']') && !it.contains('\\'));
         let as_names: Vec<_> = bracketed.filter_map(|it| parse(&it.replace('[', r"\["))).collect();
         if wildcards.is_none() {
-            let error = invalid(
-                glob,
+            let why = if cfg!(windows) {
+                "a `[` or `{` is not closed, or a range is backwards; `\\` separates directories \
+                 here, so write `[[]` or `[{]` for the character itself"
+            } else {
                 "a `[` or `{` is not closed, a range is backwards, or a `\\` escapes nothing; \
-                 write `\\[` or `\\{` for the character itself",
-            );
+                 write `\\[` or `\\{` for the character itself"
+            };
+            let error = invalid(glob, why);
             if written.contains('*') && as_names.is_empty() {
                 return Err(error);
             }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use fossick_search::{End, Glob, Ignored, Sort};
+use fossick_text::with_slashes;
 
 use super::{Help, other_unicode_form};
 use crate::text::{self, escape};
@@ -57,6 +58,8 @@ impl Help<'_> {
     /// The notes on why `request` may have matched nothing. `case_argument` is the advice on how to
     /// ignore case, if the tool has an argument for that.
     fn causes(&self, request: &Glob, case_argument: &str) -> Vec<String> {
+        let patterns = request.patterns.iter().map(|glob| with_slashes(glob).into()).collect();
+        let request = &Glob { patterns, ..request.clone() };
         let respellings: [(_, Respell); 4] = [
             ("each glob as an item of its own", in_braces),
             (r"/ in place of \", |glob| glob.replace('\\', "/")),
