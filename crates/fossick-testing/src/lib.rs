@@ -16,14 +16,20 @@ pub fn has_links() -> bool {
         // Wine reports success.
         make_link(dir.path(), &path).is_ok() && path.is_symlink()
     });
-    available_or_noted(cfg!(unix) || *HAS_LINKS, "symbolic links")
+    available_or_noted(must_not_skip() || *HAS_LINKS, "symbolic links")
 }
 
-/// Whether git can be run. If not, this notes that the test skips something. On Unix, it must be there.
+/// Whether git can be run. If not, this notes that the test skips something.
 pub fn has_git() -> bool {
     static HAS_GIT: LazyLock<bool> =
         LazyLock::new(|| Command::new("git").arg("--version").output().is_ok());
-    available_or_noted(cfg!(unix) || *HAS_GIT, "git")
+    available_or_noted(must_not_skip() || *HAS_GIT, "git")
+}
+
+/// Whether a test must run, and so fail, even if what it needs is missing: on Unix, and on GitHub's
+/// Windows runners. Under Wine, the runner is Linux.
+pub fn must_not_skip() -> bool {
+    cfg!(unix) || std::env::var_os("RUNNER_OS").is_some_and(|os| os == "Windows")
 }
 
 /// Gives `is_available` back. If it is false, this prints, past the harness's capture and once for

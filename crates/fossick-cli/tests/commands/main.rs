@@ -8,7 +8,7 @@ mod shell;
 #[cfg(windows)]
 mod windows_shims;
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -179,7 +179,20 @@ fn the_budget_flags_reach_the_tools() {
 }
 
 #[test]
-#[cfg(unix)]
+fn grep_searches_a_pipe_or_a_file_on_its_standard_input() {
+    let shell = Shell::new();
+    let (pipe, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(b"fig\r\nkiwi\r\n").unwrap();
+    drop(writer);
+    let file = std::fs::File::open(shell.0.path().join("d/b.py")).unwrap();
+    for input in [Stdio::from(pipe), file.into()] {
+        let output = shell.command(&["grep", "-n", "kiwi"]).stdin(input).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), "2:kiwi\r\n");
+    }
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it needs sh, FIFOs and /dev/stdin")]
 fn grep_searches_piped_input_when_rg_would() {
     let shell = Shell::new();
     for (script, expected) in [

@@ -282,7 +282,12 @@ fn an_index_that_cannot_be_written_fails_no_search() {
     let index = StoredIndex::find(&tree.path("../cache"), &tree.path("")).unwrap();
     let removed = index.clone().remove();
     // Wine 8 keeps a deleted file in its directory while that file is open.
-    if !available_or_noted(cfg!(unix) || removed.is_ok(), "the deletion of open files") {
+    // The error is then ERROR_DIR_NOT_EMPTY.
+    let is_kept = removed.as_ref().is_err_and(|it| it.to_string().ends_with("(os error 145)"));
+    if !available_or_noted(
+        fossick_testing::must_not_skip() || !is_kept,
+        "the deletion of open files",
+    ) {
         return;
     }
     removed.unwrap();
