@@ -1,5 +1,7 @@
 """Writes LICENSE-THIRD-PARTY in the checkout, for the scripts that pack each LICENSE-* there.
 
+Each caller deletes it on exit, or a later `pip install .` would pack it, stale.
+
 It has the notices of all that a build links or embeds: the crates that Cargo.lock gives PACKAGE on
 TARGET, Rust's standard library, and any further licence files.
 """
@@ -72,7 +74,13 @@ def missing_notices(crate: dict[str, Any], crates: list[dict[str, Any]]) -> list
 
 def standard_library_notice() -> str:
     sysroot = Path(run("rustc", "--print", "sysroot").strip())
-    page = (sysroot / "share/doc/rust/COPYRIGHT-library.html").read_text(encoding="utf-8")
+    path = sysroot / "share/doc/rust/COPYRIGHT-library.html"
+    if not path.is_file():
+        sys.exit(
+            f"{path} is missing, and a package must carry the standard library's notices. "
+            "Build with a toolchain from rustup, after `rustup component add rust-docs`."
+        )
+    page = path.read_text(encoding="utf-8")
     text = html.unescape(re.sub(r"<[^>]*>", "", page))
     return re.sub(r"\n\s*\n\s*", "\n\n", text)
 

@@ -24,5 +24,6 @@ platform=$(node -p 'process.platform + "-" + process.arch')
 if [[ $platform == linux-* ]]; then
     platform+=-$(node -p 'process.report.getReport().header.glibcVersionRuntime ? "gnu" : "musl"')
 fi
+trap 'rm -f "$here/../../LICENSE-THIRD-PARTY"' EXIT
 python3 "$here/../../.ci/notices.py" fossick-node "$(rustc --print host-tuple)"
 "$here/pack.sh" whole "$1" "$platform" "$library"

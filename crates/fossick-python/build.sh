@@ -24,5 +24,6 @@ fi
 "$bin/python" -m pip --version &>/dev/null || python3 -m venv --clear "$tools"
 "$bin/python" -m pip install --quiet --disable-pip-version-check \
     --constraint "$here/requirements-dev.txt" maturin
+trap 'rm -f LICENSE-THIRD-PARTY' EXIT
 "$bin/python" .ci/notices.py fossick-python "$(rustc --print host-tuple)"
 "$bin/maturin" build --locked --profile "$profile" --out "$out"
