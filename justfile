@@ -91,6 +91,7 @@ musl: _lab
         -p fossick-cli --features mimalloc
     .ci/cross/empty-root {{ target }}/x86_64-unknown-linux-musl/release
     cp {{ target }}/x86_64-unknown-linux-musl/release/fossick {{ release }}/fossick-static
+    cp {{ target }}/x86_64-unknown-linux-musl/release/fossick-shim {{ release }}/fossick-shim-static
     {{ lab }} static
 
 # Install the last commit in every supported way, and search with each

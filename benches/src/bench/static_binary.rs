@@ -1,6 +1,9 @@
 //! The static binary, with musl, against the usual one, with glibc.
 
+use std::process::Command;
+
 use anyhow::{Result, ensure};
+use std::os::unix::process::CommandExt;
 
 use super::cold::runs;
 use crate::lab::{Lab, command, output};
@@ -18,15 +21,28 @@ const COMMANDS: &[(&str, usize, &[&str])] = &[
     ("one small file", 301, &["grep", "-n", "kernel", "README"]),
 ];
 
-/// Times `fossick-static`, which `just musl` puts beside the binary.
+/// Times `fossick-static` and `fossick-shim-static`, which `just musl` puts beside the binary.
 pub(crate) fn run(lab: &Lab) -> Result<()> {
+    let beside = |name, args| command(lab.binary.with_file_name(name), &lab.kernel, args);
     for &(name, rounds, args) in COMMANDS.iter().filter(|(name, ..)| lab.wants(name)) {
-        let mut glibc = command(&lab.binary, &lab.kernel, args);
-        let mut musl = command(lab.binary.with_file_name("fossick-static"), &lab.kernel, args);
-        ensure!(output(&mut glibc)? == output(&mut musl)?, "{name}: the answers differ");
-        let [glibc, musl] = race(rounds, [&mut runs(glibc), &mut runs(musl)])?;
-        println!("{name:18} glibc {glibc:7.2} ms | static {musl:7.2} ms");
-        at_least("glibc ÷ static", glibc / musl, 1.0 / 1.1);
+        let glibc = command(&lab.binary, &lab.kernel, args);
+        compare(name, rounds, [glibc, beside("fossick-static", args)])?;
     }
+    if lab.wants("shim") {
+        let shims = ["fossick-shim", "fossick-shim-static"].map(|name| {
+            let mut shim = beside(name, &["-n", "return"]);
+            shim.arg0("rg");
+            shim
+        });
+        compare("shim", 7, shims)?;
+    }
+    Ok(())
+}
+
+fn compare(name: &str, rounds: usize, [mut glibc, mut musl]: [Command; 2]) -> Result<()> {
+    ensure!(output(&mut glibc)? == output(&mut musl)?, "{name}: the answers differ");
+    let [glibc, musl] = race(rounds, [&mut runs(glibc), &mut runs(musl)])?;
+    println!("{name:18} glibc {glibc:7.2} ms | static {musl:7.2} ms");
+    at_least("glibc ÷ static", glibc / musl, 1.0 / 1.1);
     Ok(())
 }
