@@ -78,7 +78,7 @@ def standard_library_notice() -> str:
     if not path.is_file():
         sys.exit(
             f"{path} is missing, and a package must carry the standard library's notices. "
-            "Build with a toolchain from rustup, after `rustup component add rust-docs`."
+            "Build with a toolchain from rustup, whose rustc component has that file."
         )
     page = path.read_text(encoding="utf-8")
     text = html.unescape(re.sub(r"<[^>]*>", "", page))
