@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use fossick::{Config, Engine, Tools};
+use fossick_testing::{available_or_noted, must_not_skip};
 use serde_json::json;
 
 use crate::{Answer, Project};
@@ -154,12 +155,20 @@ fn a_name_that_ends_with_a_dot_or_a_space_is_not_taken_for_another() {
     let project = Project::new(&[("dot", "fig"), ("twin", "fig"), ("d/f", "fig")]);
     let root = project.path("").canonicalize().unwrap();
     std::fs::create_dir(root.join("d.")).unwrap();
-    for name in ["dot.", "twin ", "sp ", "d./f"] {
+    let names = ["dot.", "twin ", "sp ", "d./f"];
+    for name in names {
         std::fs::write(root.join(name), "kiwi").unwrap();
-        assert_eq!(project.read(name).text, "1→kiwi", "{name}");
     }
     assert_eq!(project.grep(json!({"pattern": "kiwi"})).paths().len(), 4);
     assert_eq!(project.grep(json!({"pattern": "fig"})).paths().len(), 3);
+
+    // Wine 8 opens the right file, but then gives its real path without the dot.
+    let keeps_dots = root.join("dot.").canonicalize().unwrap().ends_with("dot.");
+    if available_or_noted(must_not_skip() || keeps_dots, "real paths that end with a dot") {
+        for name in names {
+            assert_eq!(project.read(name).text, "1→kiwi", "{name}");
+        }
+    }
 }
 
 #[test]

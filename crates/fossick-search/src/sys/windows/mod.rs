@@ -102,11 +102,6 @@ impl DirOpener {
         let mut reached = root.to_owned();
         for name in path.strip_prefix(root).map_err(io::Error::other)? {
             reached.push(name);
-            #[cfg(windows)]
-            if open::would_be_trimmed(name) {
-                dir = open::by_path(&reached, true)?;
-                continue;
-            }
             dir = match fs::open_dir_nofollow(&dir, name.as_ref()) {
                 #[cfg(windows)]
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -165,10 +160,6 @@ impl DirHandle {
     }
 
     fn open_entry(&self, name: &OsStr, options: &OpenOptions) -> io::Result<File> {
-        #[cfg(windows)]
-        if open::would_be_trimmed(name) {
-            return open::by_path(&self.1.join(name), false);
-        }
         match fs::open(&self.0, name.as_ref(), options) {
             #[cfg(windows)]
             Err(error) if error.kind() == io::ErrorKind::NotFound => {

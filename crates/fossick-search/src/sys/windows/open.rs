@@ -1,7 +1,6 @@
 //! Opening entries in the ways that only Windows needs. Some go by verbatim paths, which is safe because a
 //! directory cannot be renamed while it, or one below it, is held open.
 
-use std::ffi::OsStr;
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
@@ -20,11 +19,6 @@ pub(super) fn to_stat() -> cap_primitives::fs::OpenOptions {
     options.access_mode(0).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS);
     options._cap_fs_ext_follow(cap_primitives::fs::FollowSymlinks::No);
     options
-}
-
-/// Whether `name` ends with a dot or a space. `cap-primitives` drops those, and so opens another entry.
-pub(super) fn would_be_trimmed(name: &OsStr) -> bool {
-    matches!(name.as_encoded_bytes().last(), Some(b'.' | b' '))
 }
 
 /// Opens the entry at `path` itself, and not what it may link to. `cap-primitives` says that any name
