@@ -23,6 +23,10 @@ bench *suites="cold no-literal macos-path slow-mount evicted sandbox memory warm
         else echo "not run: FOSSICK_BENCH_REPLAY names no calls"; fi; \
     done
 
+# Draw docs/speed.svg from the times that `bench` last took, if rg was steady
+chart: _lab
+    {{ lab }} chart
+
 # Replay agents' greps and globs: CALLS TREE, any number of times. Each line of CALLS is {"tool": …, "args": {…}}
 [positional-arguments]
 replay +pairs: _lab _packages

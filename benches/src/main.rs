@@ -4,6 +4,7 @@
 //! unless `FOSSICK_BENCH_BINARY` names another. `replay` and `shell-replay` take files of calls and trees, not a filter.
 
 mod bench;
+mod chart;
 mod fuse;
 mod host;
 mod lab;
@@ -43,6 +44,7 @@ fn main() -> Result<()> {
         "remote" => bench::remote::run(&lab),
         "documents" => bench::documents::run(&lab),
         "packages" => bench::packages::run(&lab),
+        "chart" => chart::draw(&lab, "docs/speed.svg".as_ref()),
         "parity" => parity::run(&lab),
         "quick-parity" => parity::quick(&lab),
         "deadlines" => stress::deadlines::run(&lab),

@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use fossick_search::Grep;
 
 use super::versus::{Query, grep_commands, scans, versus};
+use crate::chart::{Row, record};
 use crate::lab::{Lab, cold_engine, command, head, output, sorted_lines};
-use crate::measure::{at_least, mean_at_least, race};
+use crate::measure::{at_least, geometric_mean, mean_at_least, race};
 
 pub(super) const KERNEL: &[Query] = &[
     ("literal", &["-n", "PM_RESUME"]),
@@ -39,12 +40,17 @@ const NO_LITERAL: &[Query] = &[
 ];
 
 pub(crate) fn run(lab: &Lab) -> Result<()> {
-    if let Some((unsorted, sorted)) = scans_with_sorted(lab, "kernel scan", &lab.kernel, KERNEL, 7)?
-    {
-        mean_at_least("rg ÷ ours", &unsorted, 1.8);
-        at_least("rg ÷ ours, first row", unsorted[0], 1.5);
-        at_least("rg ÷ ours, worst row", unsorted.into_iter().fold(f64::MAX, f64::min), 1.0);
-        mean_at_least("rg --sort path ÷ ours", &sorted, 2.2);
+    let rows = scans_with_sorted(lab, "kernel scan", &lab.kernel, KERNEL, 7)?;
+    if rows.len() == KERNEL.len() {
+        let to_rg = Vec::from_iter(rows.iter().map(|[ours, rg, ..]| rg / ours));
+        mean_at_least("rg ÷ ours", &to_rg, 1.8);
+        at_least("rg ÷ ours, first row", to_rg[0], 1.5);
+        at_least("rg ÷ ours, worst row", to_rg.into_iter().fold(f64::MAX, f64::min), 1.0);
+        let [ours, rg, sorted, ugrep] = [0, 1, 2, 3]
+            .map(|side| geometric_mean(&Vec::from_iter(rows.iter().map(|row| row[side]))));
+        at_least("rg --sort path ÷ ours, geometric mean", sorted / ours, 2.2);
+        let times = [("fossick", ours), ("rg", rg), ("ugrep", ugrep), ("rg --sort path", sorted)];
+        record(lab, Row::Scan, &times)?;
     }
     scans_with_sorted(lab, "django scan", &lab.django, DJANGO, 21)?;
     first_lines(lab)?;
@@ -78,16 +84,15 @@ pub(super) fn runs(mut command: Command) -> impl FnMut() -> Result<()> {
     move || output(&mut command).map(drop)
 }
 
-type Ratios = (Vec<f64>, Vec<f64>);
-
+/// For each query, the times of ours, rg, rg in path order, and ugrep.
 fn scans_with_sorted(
     lab: &Lab,
     title: &str,
     dir: &Path,
     queries: &[Query],
     rounds: usize,
-) -> Result<Option<Ratios>> {
-    let (mut to_unsorted, mut to_sorted) = (Vec::new(), Vec::new());
+) -> Result<Vec<[f64; 4]>> {
+    let mut rows = Vec::new();
     for (name, args) in queries.iter().filter(|(name, _)| lab.wants(&format!("{title}, {name}"))) {
         let mut ours = lab.fossick(dir, &[&["grep"], *args].concat());
         let mut sorted = lab.rg(dir, &[&["--sort", "path"], *args].concat());
@@ -105,17 +110,15 @@ fn scans_with_sorted(
                 &mut runs(lab.ugrep(dir, args)),
             ],
         )?;
-        let ratios = (unsorted / ours, sorted / ours);
         println!(
             "{title}, {name:12} {ours:7.1} ms | rg {unsorted:7.1} ms {:5.2}× | sorted {sorted:7.1} ms {:5.2}× | ugrep {ugrep:7.1} ms {:5.2}×, {ugreps_lines} lines for our {our_lines}",
-            ratios.0,
-            ratios.1,
+            unsorted / ours,
+            sorted / ours,
             ugrep / ours
         );
-        to_unsorted.push(ratios.0);
-        to_sorted.push(ratios.1);
+        rows.push([ours, unsorted, sorted, ugrep]);
     }
-    Ok((!to_sorted.is_empty()).then_some((to_unsorted, to_sorted)))
+    Ok(rows)
 }
 
 fn first_lines(lab: &Lab) -> Result<()> {

@@ -7,6 +7,7 @@ use fossick::{Engine, Tools};
 use serde_json::json;
 
 use super::cold::runs;
+use crate::chart::{Row, record};
 use crate::lab::{Lab, command, output, sorted_lines};
 use crate::measure::{at_least, race};
 
@@ -56,6 +57,9 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
         );
         at_least(&format!("a first search, {first:.0} ms; theirs ÷ ours"), peer / first, 2.0);
         at_least(&format!("a second search, {second:.1} ms; theirs ÷ ours"), peer / second, 20.0);
+        if dir == scratch.path() {
+            record(lab, Row::Pdfs, &[("fossick", first), ("pdftotext | rg", peer)])?;
+        }
     }
     Ok(())
 }

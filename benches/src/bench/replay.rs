@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::rg_call::RgCall;
+use crate::chart::{Row, record};
 use crate::host::{Host, Way};
 use crate::lab::Lab;
 use crate::measure::{at_least, at_most, geometric_mean, percentile};
@@ -67,10 +68,14 @@ pub(crate) fn run(lab: &Lab, pairs: &[String]) -> Result<()> {
     }
     ensure!(!all.is_empty(), "no call is left");
     all.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
-    if let Some(worst) = print_ratios(&all, "grep", 10.0) {
-        at_least("grep, rg ÷ ours, worst call", worst, 2.5);
+    if let Some(worst) = all.iter().find(|call| call.tool == "grep") {
+        let [ours, rg] = print_ratios(&all, "grep", 10.0);
+        at_least("grep, rg ÷ ours, worst call", worst.ratio(), 2.5);
+        record(lab, Row::RealGreps, &[("fossick", ours), ("spawning rg", rg)])?;
     }
-    print_ratios(&all, "glob", 12.0);
+    if all.iter().any(|call| call.tool == "glob") {
+        print_ratios(&all, "glob", 12.0);
+    }
 
     let mean = |way| all.iter().map(|call| call.median(way)).sum::<f64>() / all.len() as f64;
     let rust = mean(RUST);
@@ -141,10 +146,9 @@ fn time(lab: &Lab, tree: &Path, ways: &[Way], calls: &mut [Call]) -> Result<()> 
     Ok(())
 }
 
-/// Prints the figures of one tool's calls, and gives the worst ratio. `all` has the worst first.
-fn print_ratios(all: &[Call], tool: &str, target: f64) -> Option<f64> {
+/// Prints the figures of one tool's calls, and gives our mean time and rg's. `all` has the worst first.
+fn print_ratios(all: &[Call], tool: &str, target: f64) -> [f64; 2] {
     let calls: Vec<_> = all.iter().filter(|call| call.tool == tool).collect();
-    let worst = calls.first()?.ratio();
     for call in calls.iter().take(WORST_SHOWN) {
         let (ours, rg) = (call.median(MCP), call.rg_median());
         println!("{:5.2}× {ours:6.2} ms | rg {rg:6.2} ms | {tool} {}", rg / ours, call.arguments);
@@ -155,5 +159,5 @@ fn print_ratios(all: &[Call], tool: &str, target: f64) -> Option<f64> {
     let name =
         format!("{} {tool}s, {ours:.3} ms | rg {rg:.3} ms; rg ÷ ours, geometric mean", calls.len());
     at_least(&name, rg / ours, target);
-    Some(worst)
+    [ours, rg]
 }

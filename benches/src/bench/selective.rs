@@ -10,6 +10,7 @@ use super::rg_call::RgCall;
 use super::slow_io::Evictor;
 use super::tgrep::Tgrep;
 use super::warm::Edited;
+use crate::chart::{Row, record};
 use crate::host::Host;
 use crate::lab::{Lab, output};
 use crate::measure::{at_least, geometric_mean, millis};
@@ -97,12 +98,14 @@ fn queries<'a>(lab: &'a Lab, edited: &'a Edited) -> Result<Vec<Query<'a>>> {
     Ok(queries)
 }
 
-fn print_row(name: &str, times: &[[f64; 2]], target: f64) {
+/// Prints and gives our mean time and rg's.
+fn print_row(name: &str, times: &[[f64; 2]], target: f64) -> [f64; 2] {
     let [ours, rg] = [0, 1].map(|side| Vec::from_iter(times.iter().map(|pair| pair[side])));
     let worst = ours.iter().copied().fold(0.0, f64::max);
     let (ours, rg) = (geometric_mean(&ours), geometric_mean(&rg));
     let name = format!("{name}: {ours:.2} ms, at worst {worst:.1} | rg {rg:.0} ms; rg ÷ ours");
     at_least(&name, rg / ours, target);
+    [ours, rg]
 }
 
 /// A server that has searched `root`, and has finished its work in the background.
@@ -134,7 +137,8 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
         let mut server = settled_server(lab, &lab.kernel, &[], None)?;
         let times =
             queries.iter().map(|query| query.time(&|| Ok(()), |it| server.call("grep", it)));
-        print_row("default", &times.collect::<Result<Vec<_>>>()?, 6.0);
+        let [ours, rg] = print_row("default", &times.collect::<Result<Vec<_>>>()?, 6.0);
+        record(lab, Row::Warm, &[("fossick", ours), ("rg", rg)])?;
     }
     if lab.wants("stored") {
         fresh_process(lab, &queries)?;
@@ -143,26 +147,26 @@ pub(crate) fn run(lab: &Lab) -> Result<()> {
 }
 
 fn watch(lab: &Lab, queries: &[Query<'_>]) -> Result<()> {
-    let mut tgrep = Tgrep::start(lab)?;
     let mut server = settled_server(lab, &lab.kernel, &["--watch"], None)?;
-    let (mut times, mut to_tgrep) = (Vec::new(), Vec::new());
+    let mut times = Vec::new();
     for query in queries {
         let [ours, rg] = query.time(&|| Ok(()), |arguments| server.call("grep", arguments))?;
-        let mut row = format!("{ours:6.2} ms | rg {rg:4.0} ms");
-        if let Some(tgrep) = &mut tgrep {
-            let theirs = tgrep.time(&query.arguments)?;
-            to_tgrep.push(theirs / ours);
-            row += &format!(" | tgrep {theirs:7.2} ms");
-        }
-        println!("{row} | {}", query.arguments["pattern"]);
+        println!("{ours:6.2} ms | rg {rg:4.0} ms | {}", query.arguments["pattern"]);
         times.push([ours, rg]);
     }
-    print_row("watch", &times, 150.0);
-    if tgrep.take().is_some() {
-        at_least("tgrep's server ÷ ours", geometric_mean(&to_tgrep), 2.0);
-    }
-
+    let [ours, rg] = print_row("watch", &times, 150.0);
     drop(server);
+
+    // tgrep's watcher hears of every file that rg opens, which slows rg, so they never run together.
+    let mut bars = vec![("fossick", ours), ("rg", rg)];
+    if let Some(mut tgrep) = Tgrep::start(lab)? {
+        let times = queries.iter().map(|query| tgrep.time(&query.arguments));
+        let theirs = geometric_mean(&times.collect::<Result<Vec<_>>>()?);
+        at_least(&format!("tgrep's server {theirs:.1} ms; theirs ÷ ours"), theirs / ours, 2.0);
+        bars.insert(1, ("tgrep's server", theirs));
+    }
+    record(lab, Row::Watch, &bars)?;
+
     let mut server = settled_server(lab, &lab.kernel, &["--watch"], None)?;
     let mut times = Vec::new();
     for (query, parent) in queries.iter().zip(["", "drivers", "include/linux"].iter().cycle()) {

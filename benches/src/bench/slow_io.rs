@@ -9,7 +9,8 @@ use anyhow::Result;
 use rustix::fs::{Advice, fadvise, syncfs};
 
 use super::mirror::Mirror;
-use super::versus::{grep_commands, versus};
+use super::versus::{grep_commands, median_times, versus};
+use crate::chart::{Row, record};
 use crate::lab::{Lab, command, output};
 use crate::measure::at_least;
 
@@ -66,6 +67,7 @@ impl Drop for Evictor {
 pub(crate) fn evicted(lab: &Lab) -> Result<()> {
     let evictor = Evictor::new(&[&lab.kernel])?;
     let commands = grep_commands(lab, &lab.kernel, &["-n", "PM_RESUME"]);
-    at_least("rg ÷ ours", versus("evicted kernel scan", 3, commands, || evictor.evict())?, 2.0);
-    Ok(())
+    let [ours, rg] = median_times("evicted kernel scan", 3, commands, || evictor.evict())?;
+    at_least("rg ÷ ours", rg / ours, 2.0);
+    record(lab, Row::Evicted, &[("fossick", ours), ("rg", rg)])
 }

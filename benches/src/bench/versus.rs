@@ -15,16 +15,27 @@ pub(super) fn grep_commands(lab: &Lab, dir: &Path, args: &[&str]) -> [Command; 2
     [lab.fossick(dir, &[&["grep"], args].concat()), lab.rg(dir, args)]
 }
 
-/// Runs ours and rg in alternation, prints their median times, and gives rg's ÷ ours. They must
-/// print the same lines in every round.
+/// The peer's time ÷ ours, by [`median_times`].
+pub(super) fn versus<T>(
+    name: &str,
+    rounds: usize,
+    commands: [Command; 2],
+    prepare: impl FnMut() -> Result<T>,
+) -> Result<f64> {
+    let [ours, peer] = median_times(name, rounds, commands, prepare)?;
+    Ok(peer / ours)
+}
+
+/// Runs ours and rg in alternation, and prints and gives their median times. They must print the
+/// same lines in every round.
 ///
 /// `prepare` is called before each run, untimed. What it gives is kept until that run has ended.
-pub(super) fn versus<T>(
+pub(super) fn median_times<T>(
     name: &str,
     rounds: usize,
     mut commands: [Command; 2],
     mut prepare: impl FnMut() -> Result<T>,
-) -> Result<f64> {
+) -> Result<[f64; 2]> {
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..rounds {
         let mut answers = Vec::new();
@@ -42,7 +53,7 @@ pub(super) fn versus<T>(
     }
     let [ours, rg] = times.map(|times| percentile(times, 50));
     println!("{name:44} {ours:8.2} ms | peer {rg:8.2} ms {:5.2}×", rg / ours);
-    Ok(rg / ours)
+    Ok([ours, rg])
 }
 
 /// [`versus`] for each query that was asked for.
