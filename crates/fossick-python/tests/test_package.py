@@ -24,7 +24,7 @@ def test_the_wheel_is_installed_with_its_licences() -> None:
     assert {"py.typed", "_native.pyi"} <= names
 
 
-@pytest.mark.parametrize("page", ["python.md", "hosts.md"])
+@pytest.mark.parametrize("page", ["python.md", "packages.md", "hosts.md"])
 def test_the_manual(page: str, root: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(root)
     session = examples(f"docs/{page}", "pycon")

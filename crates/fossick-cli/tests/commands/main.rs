@@ -3,6 +3,7 @@
 mod hosts;
 #[cfg(unix)]
 mod manual;
+mod manual_links;
 mod rg_flags;
 mod shell;
 #[cfg(windows)]

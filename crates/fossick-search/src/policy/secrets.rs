@@ -1,4 +1,4 @@
-//! The well-known names of files that hold credentials. `docs/tools.md` lists them for users.
+//! The well-known names of files that hold credentials. `docs/secrets.md` lists them for users.
 
 use std::ffi::OsStr;
 use std::path::Path;
