@@ -129,10 +129,13 @@ impl Options {
         };
         for name in names {
             let field = form.get_mut(*name).expect("each option is a field of the form");
-            if let Some(value) = self.remove(name) {
+            let Some(value) = self.remove(name) else { continue };
+            match (field, value) {
+                // Part of a budget leaves the rest at this request's defaults.
+                (Value::Object(defaults), Value::Object(given)) => defaults.extend(given),
                 // One value will do for a list.
-                let needs_list = field.is_array() && !value.is_array();
-                *field = if needs_list { Value::Array(vec![value]) } else { value };
+                (Value::Array(list), value) if !value.is_array() => *list = vec![value],
+                (field, value) => *field = value,
             }
         }
         if let Some(unknown) = self.given.keys().next() {
@@ -238,6 +241,13 @@ mod tests {
         let error = given.apply(ReadFile::new("a"), READ).unwrap_err();
         assert!(error.is_type_error);
         assert!(error.message.contains("unknown field `colour`, expected one of `"), "{error}");
+    }
+
+    #[test]
+    fn part_of_a_budget_leaves_a_reads_other_defaults() {
+        let given = options(Language::Python, json!({"budget": {"tokens": 50_000}}));
+        let read = given.apply(ReadFile::new("a"), READ).unwrap();
+        assert_eq!(read.budget, fossick::Budget { tokens: 50_000, ..ReadFile::new("a").budget });
     }
 
     #[test]
