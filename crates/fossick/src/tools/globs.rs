@@ -93,7 +93,9 @@ fn split_at_spaces(glob: &str) -> Vec<&str> {
 fn is_boundary(before: &str, after: &str) -> bool {
     let (before, after) = (&*with_slashes(before), &*with_slashes(after));
     let last_name = before.trim_end_matches('/').rsplit('/').next().unwrap_or(before);
-    if last_name.contains("*.") || last_name.ends_with("**") {
+    if after.starts_with("**/") {
+        true
+    } else if last_name.contains("*.") || last_name.ends_with("**") {
         after.contains(['*', '/']) || after.starts_with('!')
     } else if before.starts_with('!') {
         after.starts_with(['!', '*'])

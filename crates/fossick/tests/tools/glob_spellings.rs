@@ -35,6 +35,7 @@ fn a_space_or_a_comma_in_a_name_splits_nothing() {
         (json!("**/old maps/*.txt"), "old maps/b.txt"),
         (json!("old maps/*.txt  src/*.txt"), "old maps/b.txt|src/a.txt"),
         (json!("!Smith, Jo/**"), "cargo.json|maps/c.txt|old maps/b.txt|src/a.txt|src/cargo.json"),
+        (json!("**/a* **/c.txt"), "maps/c.txt|src/a.txt"),
         (json!("!src !maps !*.txt"), "cargo.json"),
         (json!(["*.txt *.json"]), ""),
         (json!(["*.txt,*.json"]), ""),
