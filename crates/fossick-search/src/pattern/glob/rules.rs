@@ -281,6 +281,8 @@ mod tests {
             ),
             paths in prop::collection::vec(r"([ab]{1,2}/){0,3}(a|b|c|\.a|a\.|é| |#|!|\*|\[){1,2}", 20),
         ) {
+            // On Windows, globset takes a `\` beside `**` for a separator. Git does not, nor do we.
+            prop_assume!(!cfg!(windows) || !lines.iter().any(|it| it.contains("**") && it.contains('\\')));
             let mut theirs = GitignoreBuilder::new(".");
             lines.iter().for_each(|line| drop(theirs.add_line(None, line)));
             let (ours, theirs) = (Rules::parse(&lines.join("\n"), 999).unwrap(), theirs.build().unwrap());
