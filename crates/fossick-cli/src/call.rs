@@ -78,6 +78,11 @@ pub(crate) struct ToolsArgs {
     /// Add search_tool and use_tool, as for `mcp --servers FILE`. No server is started
     #[arg(long, value_name = "FILE", conflicts_with = "catalog")]
     servers: Option<PathBuf>,
+    // These change no definition, but a host can then give `tools` and `respond` one list of flags.
+    #[command(flatten)]
+    _policy: PolicyArgs,
+    #[command(flatten)]
+    _index: UseArgs,
     #[command(flatten)]
     settings: ToolSettingsArgs,
 }

@@ -1,11 +1,11 @@
 //! The flags that limit what a model may read, for `call` and `mcp`.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf, absolute};
 use std::time::Duration;
 
 use fossick::{AgentIgnore, Config, Error, ErrorKind};
-use fossick_text::shown_path;
+use fossick_text::{shown_path, with_slashes};
 
 #[derive(clap::Args)]
 pub(crate) struct PolicyArgs {
@@ -15,7 +15,7 @@ pub(crate) struct PolicyArgs {
     /// A further directory that may be read
     #[arg(long, value_name = "DIR")]
     allow: Vec<PathBuf>,
-    /// Never read, list or suggest what matches this gitignore-style glob
+    /// Never read, list or suggest what matches this gitignore-style glob. It can be repeated
     #[arg(long, value_name = "GLOB")]
     deny: Vec<String>,
     /// Skip what matches this glob, unless it is named
@@ -51,12 +51,8 @@ impl PolicyArgs {
         let defaults = Config::new(root);
         Ok(Config {
             // On a command line, a relative path is relative to where it was typed.
-            allow: self
-                .allow
-                .into_iter()
-                .map(|dir| std::path::absolute(&dir).unwrap_or(dir))
-                .collect(),
-            deny: self.deny,
+            allow: self.allow.into_iter().map(|dir| absolute(&dir).unwrap_or(dir)).collect(),
+            deny: deny_globs(&self.deny, &defaults.root),
             exclude: self.exclude,
             agent_ignore: match self.agent_ignore {
                 AgentIgnoreArg::Skip => AgentIgnore::Skip,
@@ -68,6 +64,42 @@ impl PolicyArgs {
             ..defaults
         })
     }
+}
+
+/// The globs for the values of `--deny`, in each way that they could be meant. A glob that was taken
+/// the wrong way would protect nothing, and nothing would show that.
+pub(crate) fn deny_globs(values: &[String], root: &Path) -> Vec<String> {
+    let mut globs = Vec::new();
+    for value in values {
+        globs.push(value.clone());
+        // Further readings would make an exception let too much through.
+        if value.starts_with('!') {
+            continue;
+        }
+        let mut parts = vec![value.as_str()];
+        if value.contains(',') && !value.contains(['{', '[', '(', '\\']) {
+            parts = value.split(',').map(str::trim).collect();
+            parts
+                .retain(|part| !part.starts_with('!') && !part.trim_matches(['.', '/']).is_empty());
+            globs.extend(parts.iter().map(|part| (*part).to_owned()));
+        }
+        globs.extend(parts.into_iter().filter_map(|part| from_current_dir(part, root)));
+    }
+    globs
+}
+
+/// `glob` anchored at `root`, if it leads there from another current directory, as a shell completes it.
+fn from_current_dir(glob: &str, root: &Path) -> Option<String> {
+    let root = absolute(root).ok()?;
+    if root == env::current_dir().ok()? || Path::new(glob).has_root() {
+        return None;
+    }
+    let whole = absolute(glob).ok()?;
+    let below = whole.strip_prefix(root).ok()?.to_str()?;
+    if below.is_empty() {
+        return None;
+    }
+    Some(format!("/{}", with_slashes(below)))
 }
 
 fn default_root() -> Result<PathBuf, Error> {

@@ -77,6 +77,32 @@ fn what_is_hidden_from_models_is_not_hidden_from_people() {
 }
 
 #[test]
+fn deny_holds_however_a_person_would_type_it() {
+    let shell = Shell::new();
+    std::fs::create_dir(shell.0.path().join("d/keys")).unwrap();
+    shell.write("d/keys/c.py", "kiwi");
+    shell.write("d/open", "kiwi");
+    for (deny, found) in [
+        ("d/keys", "b.py\nopen\n"),
+        ("./d/keys/**", "b.py\nopen\n"),
+        ("keys,b.py", "open\n"),
+        ("d/keys/, d/b.py,", "open\n"),
+        ("{b,c}.py", "open\n"),
+    ] {
+        let grep = ["call", "grep", r#"{"pattern":"kiwi"}"#, "--root", "d", "--deny", deny];
+        assert_eq!(shell.run(&grep).1, found, "{deny}");
+    }
+}
+
+#[test]
+fn tools_takes_the_flags_of_respond() {
+    let shell = Shell::new();
+    let plain = shell.run(&["tools", "--format", "anthropic"]);
+    assert_eq!(plain.0, 0);
+    assert_eq!(shell.run(&["tools", "--format", "anthropic", "--deny", "a", "--root", "d"]), plain);
+}
+
+#[test]
 fn the_exit_status_is_rgs() {
     let shell = Shell::new();
     assert_eq!(shell.run(&["grep", "damson"]).0, 1);
