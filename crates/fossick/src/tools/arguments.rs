@@ -56,10 +56,7 @@ pub(super) fn parse<T: DeserializeOwned>(
     let object = match as_object(given) {
         Some(object) => object,
         None if given.is_null() => Cow::Owned(Map::new()),
-        None => {
-            let given = quote(given);
-            return Err(invalid(format!("the arguments must be a JSON object, not {given}")));
-        }
+        None => return Err(not_an_object(given)),
     };
     let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
     let mut clean = Map::new();
@@ -184,6 +181,20 @@ fn as_strings(value: &Value) -> Option<Value> {
 
 fn as_list(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+fn not_an_object(given: &Value) -> Error {
+    if let Some(text) = given.as_str()
+        && text.trim_start().starts_with('{')
+        && let Err(error) = serde_json::from_str::<Value>(text)
+    {
+        let mut message = format!("the arguments must be a JSON object: {error}");
+        if text.contains('\\') {
+            message += r". In JSON, a regex's \ is written \\";
+        }
+        return invalid(message);
+    }
+    invalid(format!("the arguments must be a JSON object, not {}", quote(given)))
 }
 
 fn unknown(key: &str, schema: &Value) -> Error {

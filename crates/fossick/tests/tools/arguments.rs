@@ -37,6 +37,7 @@ fn anything_doubtful_is_an_error_that_says_what_is_valid() {
         (json!({"pattern": "a", "-C": 1, "context": 2}), "given twice"),
         (json!({"pattern": ["a", "b"]}), "must be a string"),
         (json!("{"), "a JSON object"),
+        (json!(r#"{"pattern": "kiwi\("}"#), "invalid escape at line 1 column 19. In JSON"),
     ] {
         assert_eq!(project.call("grep", arguments).says(words).data["error"], "invalid_argument");
     }

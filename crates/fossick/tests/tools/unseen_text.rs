@@ -104,6 +104,7 @@ fn a_pattern_that_is_written_as_code_would_write_it_is_explained() {
         ("\"Kiwi pie\"", "no quotes"),
         ("'Kiwi pie'", "no quotes"),
         (r"r'Kiwi\s'", "no quotes"),
+        ("\u{8}Kiwi\u{8}", "is a backspace"),
         ("/Kiwi/", "no slashes around the pattern, there"),
         ("/kiwi/gi", "and ignore_case=true"),
     ] {

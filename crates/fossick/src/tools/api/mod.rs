@@ -28,14 +28,14 @@ pub enum Format {
     /// OpenAI's Chat Completions API.
     OpenAi,
     /// OpenAI's Responses API.
-    #[serde(rename = "openai_responses")]
+    #[serde(rename = "openai_responses", alias = "openai-responses")]
     OpenAiResponses,
     /// Gemini's `generateContent`. All the definitions are in one entry of `tools`.
     ///
     /// A reply from the Interactions API is answered too, in that API's shape.
     Gemini,
     /// Gemini's Interactions API.
-    #[serde(rename = "gemini_interactions")]
+    #[serde(rename = "gemini_interactions", alias = "gemini-interactions")]
     GeminiInteractions,
 }
 

@@ -148,6 +148,10 @@ fn respellings(pattern: &str, is_literal: bool) -> Vec<(String, String)> {
         }
         respellings.insert(0, (r"| unescaped, in place of \|".to_owned(), with_bars));
     }
+    if !is_literal && pattern.contains('\u{8}') {
+        let change = r"\\b in the JSON, where \b is a backspace".to_owned();
+        respellings.push((change, pattern.replace('\u{8}', r"\b")));
+    }
     let backslash = if is_literal { r"\" } else { r"\\" };
     if pattern.contains(backslash) {
         respellings.push((r"one \ in place of each \\".to_owned(), pattern.replace(r"\\", r"\")));
