@@ -4,7 +4,7 @@
 
 import { FossickError } from "./errors.js";
 import { type Call, prepare, run, type Stream, stream, unlessAborted } from "./job.js";
-import { addon, encode, type NativeEngine, native } from "./native.js";
+import { addon, asString, encode, type NativeEngine, native } from "./native.js";
 import type {
   CallOptions,
   GlobOptions,
@@ -40,6 +40,10 @@ function addMatches(files: FileMatches[], item: FileMatches, isContinuation: boo
 }
 
 /** The option `bytes`, which does not travel as JSON, and the others. */
+function patterns(given: Strings): string[] {
+  return [given].flat().map((pattern) => asString("pattern", pattern));
+}
+
 function splitOffBytes(options: GrepOptions | ReadOptions): [Uint8Array | undefined, CallOptions] {
   if (typeof options !== "object" || options === null) return [undefined, options];
   const { bytes, ...rest } = options;
@@ -61,7 +65,7 @@ export class Engine {
   }
 
   constructor(root: string, settings: Settings = {}) {
-    this.#engine = native(() => new addon.Engine(root, encode(settings), false));
+    this.#engine = native(() => new addon.Engine(asString("root", root), encode(settings), false));
   }
 
   /**
@@ -104,12 +108,12 @@ export class Engine {
 
   #grep(pattern: Strings, options: GrepOptions, isStream: boolean): Call {
     const [bytes, rest] = splitOffBytes(options);
-    return prepare(rest, (json) => this.#engine.grep([pattern].flat(), bytes, json, isStream));
+    return prepare(rest, (json) => this.#engine.grep(patterns(pattern), bytes, json, isStream));
   }
 
   /** Lists files by name, sorted before they are cut. */
   async glob(pattern: Strings, options: GlobOptions = {}): Promise<GlobResult> {
-    const call = prepare(options, (json) => this.#engine.glob([pattern].flat(), json, false));
+    const call = prepare(options, (json) => this.#engine.glob(patterns(pattern), json, false));
     const files: GlobEntry[] = [];
     const add = (file: GlobEntry) => files.push(file);
     const [report, total, remaining] = await run<GlobEntry, GlobOutcome>(call, add);
@@ -118,7 +122,7 @@ export class Engine {
 
   /** The files of `glob`, in the same order. Only with `sort: "path"` do they come as found. */
   globStream(pattern: Strings, options: GlobOptions = {}): Stream<GlobEntry, Report> {
-    return stream(prepare(options, (json) => this.#engine.glob([pattern].flat(), json, true)));
+    return stream(prepare(options, (json) => this.#engine.glob(patterns(pattern), json, true)));
   }
 
   /** Reads text, an image, a PDF, an office file or a notebook, or lists a directory. */
@@ -134,7 +138,9 @@ export class Engine {
 
   #read(path: string, options: ReadOptions, isStream: boolean): Call {
     const [bytes, rest] = splitOffBytes(options);
-    return prepare(rest, (json) => this.#engine.readFile(path, bytes, json, isStream));
+    return prepare(rest, (json) =>
+      this.#engine.readFile(asString("path", path), bytes, json, isStream),
+    );
   }
 
   /** Whether the file at `path` is as it was when a read gave `stamp`. One that is gone is not. */

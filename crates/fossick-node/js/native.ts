@@ -70,6 +70,13 @@ export function native<T>(call: () => T): T {
   }
 }
 
+/** `value`, if it is a string. Node-API's own refusal would not name the argument. */
+export function asString(name: string, value: unknown): string {
+  if (typeof value === "string") return value;
+  const given = value instanceof RegExp ? "a RegExp" : `of the type ${typeof value}`;
+  throw new FossickError("invalid_argument", `${name}: it must be a string, but is ${given}`);
+}
+
 /** `JSON.stringify`, except that it refuses what that would silently drop or turn to `null`. */
 export function encode(options: unknown): string {
   return JSON.stringify(options, (key, value: unknown) => {

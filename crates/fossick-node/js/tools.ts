@@ -3,10 +3,10 @@
 import { type AiSdkTool, forAiSdk } from "./ai-sdk.js";
 import type { Definitions, Format, InputSchema, Messages, ToolCall } from "./apis.js";
 import { type Catalog, type CatalogTool, nativeCatalog } from "./catalog.js";
-import { type Engine, nativeEngine } from "./engine.js";
+import { Engine, nativeEngine } from "./engine.js";
 import { FossickError } from "./errors.js";
 import { prepare, run } from "./job.js";
-import { addon, encode, type NativeTools, native, wellFormed } from "./native.js";
+import { addon, asString, encode, type NativeTools, native, wellFormed } from "./native.js";
 import type { Budget, CallOptions, Strings } from "./options.js";
 import { nativeRemote, type Question, Remote, roundTrip } from "./remote.js";
 import type { Image } from "./results.js";
@@ -127,6 +127,9 @@ export class Tools {
     this.#remote = engine instanceof Remote ? engine : undefined;
     this.#handler = handler;
     this.#tools = native(() => {
+      if (!(engine instanceof Engine || engine instanceof Remote)) {
+        throw new TypeError("engine: it must be an Engine or a Remote");
+      }
       if (Boolean(catalog) !== Boolean(handler)) {
         throw new TypeError("a catalog and a handler go together");
       }
@@ -141,7 +144,7 @@ export class Tools {
   /** The same, as a type of your own. */
   definitions<Definition>(format: Format): Definition[];
   definitions(format: Format): unknown[] {
-    return JSON.parse(native(() => this.#tools.definitions(format)));
+    return JSON.parse(native(() => this.#tools.definitions(asString("format", format))));
   }
 
   /** Makes the call in the `params` of a `tools/call` request, and gives that request's result. */
@@ -231,7 +234,7 @@ export class Tools {
   /** The tool calls in a model's reply, in order. */
   toolCalls(format: Format, reply: Reply): ToolCall[] {
     const json = () => JSON.stringify(finished(reply) ?? null, wellFormed);
-    return JSON.parse(native(() => this.#tools.toolCalls(format, json())));
+    return JSON.parse(native(() => this.#tools.toolCalls(asString("format", format), json())));
   }
 
   /**
@@ -253,7 +256,8 @@ export class Tools {
   ): Messages[F][] {
     return native(() => {
       const rows = Array.from(results, ([call, result]) => [call, ...toFields(result)]);
-      return JSON.parse(this.#tools.messages(format, JSON.stringify(rows, wellFormed), areOurs));
+      const json = JSON.stringify(rows, wellFormed);
+      return JSON.parse(this.#tools.messages(asString("format", format), json, areOurs));
     });
   }
 
@@ -268,7 +272,8 @@ export class Tools {
    */
   async call(name: string, args?: unknown, options: ToolCallOptions = {}): Promise<ToolResult> {
     const given = toJson(args);
-    if (this.#isRemote(name)) return this.#ask({ call: { name, arguments: given } }, options);
+    if (this.#isRemote(asString("name", name)))
+      return this.#ask({ call: { name, arguments: given } }, options);
     const { onProgress, ...rest } = options;
     const call = prepare(rest, (json) => this.#tools.call(name, given, json, Boolean(onProgress)));
     const report = (progress: Progress) => onProgress?.(progress);

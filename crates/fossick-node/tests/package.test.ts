@@ -45,7 +45,8 @@ test("the manual prints what it says", () => {
   const script = examples("docs/node.md");
   const said = Array.from(script.matchAll(/^\s*\/\/ > (.*)/gm), (comment) => comment[1]);
   assert.notEqual(said.length, 0);
-  assert.deepEqual(runScript(project(), script).replaceAll("\\", "/").split("\n"), said);
+  const harbour = join(process.env.FOSSICK_CHECKOUT ?? "", "fixtures/harbour");
+  assert.deepEqual(runScript(harbour, script).replaceAll("\\", "/").split("\n"), said);
 });
 
 test("the project's README", () => {

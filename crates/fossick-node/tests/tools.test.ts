@@ -117,6 +117,15 @@ test("use_tool runs the handler", async () => {
   assert.throws(() => new Tools(engine, { handler }), /go together/);
 });
 
+test("an argument of the wrong type is named", async () => {
+  const tools = new Tools(engine);
+  assert.throws(() => new Tools("." as never), /engine: it must be an Engine or a Remote/);
+  assert.throws(() => new Engine({} as never), /root: it must be a string/);
+  assert.throws(() => tools.definitions(undefined as never), /format: it must be a string/);
+  await assert.rejects(tools.respond({} as never, {}), /format: it must be a string/);
+  await assert.rejects(engine.grep(/x/ as never), /pattern: it must be a string, but is a RegExp/);
+});
+
 test("the budget holds for a handler's answer too", async () => {
   const handler = () => ({
     text: "tide ".repeat(999),

@@ -3,6 +3,7 @@
 import doctest
 import importlib.metadata
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -25,8 +26,8 @@ def test_the_wheel_is_installed_with_its_licences() -> None:
 
 
 @pytest.mark.parametrize("page", ["python.md", "packages.md", "hosts.md"])
-def test_the_manual(page: str, root: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(root)
+def test_the_manual(page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(shutil.copytree(CHECKOUT / "fixtures/harbour", tmp_path / "harbour"))
     session = examples(f"docs/{page}", "pycon")
     test = doctest.DocTestParser().get_doctest(session, {}, page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)

@@ -102,6 +102,11 @@ def test_use_tool_runs_the_handler(engine: Engine, catalog: Catalog) -> None:
         Tools(engine, catalog=catalog)
 
 
+def test_a_path_is_no_engine() -> None:
+    with pytest.raises(TypeError, match="must be an Engine or a Remote"):
+        Tools(".")  # type: ignore[arg-type]
+
+
 def test_an_async_handler(engine: Engine, catalog: Catalog) -> None:
     chart = Image("image/png", DOT)
 

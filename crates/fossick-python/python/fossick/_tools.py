@@ -72,6 +72,8 @@ class Tools:
         virtual_root: bool = False,
         full_data: bool = False,
     ) -> None:
+        if not isinstance(engine, Engine | Remote):
+            raise TypeError("engine: it must be an Engine or a Remote, as in Tools(Engine('.'))")
         if (catalog is None) != (handler is None):
             raise TypeError("a catalog and a handler go together")
         self._engine = engine
