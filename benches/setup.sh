@@ -28,7 +28,7 @@ if [ ! -d linux ]; then
 fi
 
 if [ ! -x tools/bin/fd ]; then
-  cargo install fd-find --version 10.3.0 --locked --root tools
+  cargo install fd-find --version 10.4.2 --locked --root tools
 fi
 
 if [ ! -d venv ]; then

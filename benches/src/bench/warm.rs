@@ -1,5 +1,6 @@
 //! A long-lived engine. Each query is asked once, just after an edit that changes its answer.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -65,9 +66,25 @@ impl Drop for Edited {
     }
 }
 
-/// The milliseconds that fff takes, by its own process's clock.
-fn ask(fff: &mut Peer, pattern: &str, ignores_case: bool) -> Result<f64> {
-    Ok(serde_json::from_str(&fff.ask(&serde_json::json!([pattern, ignores_case]).to_string())?)?)
+/// The milliseconds that fff takes for each pattern, by its own process's clock. Its watcher slows
+/// rg, so it has ended before the others are timed.
+fn time_fff(lab: &Lab, edited: &Edited) -> Result<HashMap<&'static str, f64>> {
+    let mut node = command("node", &lab.kernel, &[]);
+    node.arg(Lab::peer_script("fff.mjs")).arg(lab.data.join("node"));
+    let mut fff = Peer::start(node)?;
+    let mut ask = |pattern: &str, ignores_case: bool| -> Result<f64> {
+        let question = serde_json::json!([pattern, ignores_case]);
+        Ok(serde_json::from_str(&fff.ask(&question.to_string())?)?)
+    };
+    ask("answered_once_it_has_its_index", false)?;
+    let mut times = HashMap::new();
+    for (kind, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
+        for pattern in patterns {
+            edited.prepare(kind, pattern)?;
+            times.insert(*pattern, ask(pattern, *ignores_case)?);
+        }
+    }
+    Ok(times)
 }
 
 pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
@@ -93,10 +110,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     at_most("seconds to fill", millis(|| Ok(engine.warm(None, None)?))?.0 / 1e3, 8.0);
     at_most("MB of cache", engine.cache_bytes() as f64 / 1e6, 100.0);
 
-    let mut node = command("node", &lab.kernel, &[]);
-    node.arg(Lab::peer_script("fff.mjs")).arg(lab.data.join("node"));
-    let mut fff = Peer::start(node)?;
-    ask(&mut fff, "answered_once_it_has_its_index", false)?;
+    let fff = time_fff(lab, &edited)?;
     let (mut to_rg, mut to_fff) = (Vec::new(), Vec::new());
     for (kind, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
         let mut times = [const { Vec::new() }; 3];
@@ -112,7 +126,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
                 sorted_lines(&printed(&found)) == sorted_lines(&expected),
                 "{pattern}: the answers differ"
             );
-            let theirs = ask(&mut fff, pattern, *ignores_case)?;
+            let theirs = fff[pattern];
             times.iter_mut().zip([ours, rg, theirs]).for_each(|(times, time)| times.push(time));
             to_rg.push(rg / ours);
             to_fff.push(theirs / ours);
@@ -124,7 +138,6 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
             theirs / ours
         );
     }
-    drop(fff);
     at_least("rg ÷ ours, geometric mean", geometric_mean(&to_rg), if watch { 70.0 } else { 4.0 });
     println!("fff ÷ ours, geometric mean: {:.2}", geometric_mean(&to_fff));
     if watch {
