@@ -29,9 +29,9 @@ pub(crate) enum Row {
 
 const TITLES: [(Row, &str); 6] = [
     (Row::RealGreps, "Agents' real greps on small projects, over MCP"),
-    (Row::Scan, "A full scan of the Linux kernel, by a fresh process with no index"),
-    (Row::Evicted, "The same from a cold disk"),
-    (Row::Warm, "A selective search of the kernel, over MCP, by a warm server"),
+    (Row::Scan, "Full scans of the Linux kernel, by a fresh process with no index"),
+    (Row::Evicted, "One such scan from a cold disk"),
+    (Row::Warm, "Selective searches of the kernel, over MCP, by a warm server"),
     (Row::Watch, "The same with --watch"),
     (Row::Pdfs, "A search of 100 PDFs, by a fresh process"),
 ];
