@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, absolute};
 use std::time::Duration;
 
 use fossick::{AgentIgnore, Config, Error, ErrorKind};
-use fossick_text::{shown_path, with_slashes};
+use fossick_text::{shown_path, split_globs, with_slashes};
 
 #[derive(clap::Args)]
 pub(crate) struct PolicyArgs {
@@ -50,9 +50,9 @@ impl PolicyArgs {
         };
         let defaults = Config::new(root);
         Ok(Config {
+            deny: deny_globs(&self.deny, &defaults.root, &self.allow),
             // On a command line, a relative path is relative to where it was typed.
             allow: self.allow.into_iter().map(|dir| absolute(&dir).unwrap_or(dir)).collect(),
-            deny: deny_globs(&self.deny, &defaults.root),
             exclude: self.exclude,
             agent_ignore: match self.agent_ignore {
                 AgentIgnoreArg::Skip => AgentIgnore::Skip,
@@ -68,7 +68,7 @@ impl PolicyArgs {
 
 /// The globs for the values of `--deny`, in each way that they could be meant. A glob that was taken
 /// the wrong way would protect nothing, and nothing would show that.
-pub(crate) fn deny_globs(values: &[String], root: &Path) -> Vec<String> {
+pub(crate) fn deny_globs(values: &[String], root: &Path, allow: &[PathBuf]) -> Vec<String> {
     let mut globs = Vec::new();
     for value in values {
         globs.push(value.clone());
@@ -76,30 +76,45 @@ pub(crate) fn deny_globs(values: &[String], root: &Path) -> Vec<String> {
         if value.starts_with('!') {
             continue;
         }
-        let mut parts = vec![value.as_str()];
-        if value.contains(',') && !value.contains(['{', '[', '(', '\\']) {
-            parts = value.split(',').map(str::trim).collect();
+        let mut parts = split_globs(b',', value);
+        if parts.len() > 1 {
+            parts = parts.into_iter().map(str::trim).collect();
             parts
                 .retain(|part| !part.starts_with('!') && !part.trim_matches(['.', '/']).is_empty());
             globs.extend(parts.iter().map(|part| (*part).to_owned()));
         }
-        globs.extend(parts.into_iter().filter_map(|part| from_current_dir(part, root)));
+        globs.extend(parts.into_iter().filter_map(|part| from_current_dir(part, root, allow)));
     }
     globs
 }
 
-/// `glob` anchored at `root`, if it leads there from another current directory, as a shell completes it.
-fn from_current_dir(glob: &str, root: &Path) -> Option<String> {
-    let root = absolute(root).ok()?;
-    if root == env::current_dir().ok()? || Path::new(glob).has_root() {
+/// The glob that `glob` stands for as a path from the current directory, as a shell completes it.
+/// `None` if that adds nothing, or leads to nothing that may be read.
+fn from_current_dir(glob: &str, root: &Path, allow: &[PathBuf]) -> Option<String> {
+    if Path::new(glob).has_root() {
         return None;
     }
-    let whole = absolute(glob).ok()?;
-    let below = whole.strip_prefix(root).ok()?.to_str()?;
-    if below.is_empty() {
-        return None;
+    let whole = with_parents_resolved(&absolute(glob).ok()?)?;
+    if let Ok(below) = whole.strip_prefix(root.canonicalize().ok()?) {
+        if below.as_os_str().is_empty() || below == Path::new(glob) {
+            return None;
+        }
+        return Some(format!("/{}", with_slashes(below.to_str()?)));
     }
-    Some(format!("/{}", with_slashes(below)))
+    if allow.iter().any(|dir| dir.canonicalize().is_ok_and(|dir| whole.starts_with(dir))) {
+        return shown_path(&whole).to_str().map(str::to_owned);
+    }
+    None
+}
+
+/// `path`, with no link or `..` in those of its parent directories that exist.
+fn with_parents_resolved(path: &Path) -> Option<PathBuf> {
+    for parent in path.ancestors().skip(1) {
+        if let Ok(resolved) = parent.canonicalize() {
+            return Some(resolved.join(path.strip_prefix(parent).ok()?));
+        }
+    }
+    None
 }
 
 fn default_root() -> Result<PathBuf, Error> {

@@ -108,7 +108,7 @@ fn build(args: Args, dir: PathBuf, index_dir: &Path) -> CommandResult {
         return Err("--watch needs Linux".into());
     }
     let config = Config {
-        deny: crate::confined::deny_globs(&args.deny, &dir),
+        deny: crate::confined::deny_globs(&args.deny, &dir, &[]),
         exclude: args.exclude,
         trust_stamps: args.trust_stamps,
         index_dir: Some(index_dir.to_owned()),

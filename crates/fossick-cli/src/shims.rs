@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args) -> CommandResult {
         write(shim, &binary, args.copy)
             .map_err(|error| format!("{shim:?} cannot be written: {error}"))?;
     }
-    let dir = std::path::absolute(&args.dir)?;
+    let dir = args.dir.canonicalize()?;
     let dir = shown_path(&dir);
     writeln!(
         io::stdout(),

@@ -39,11 +39,11 @@ function addMatches(files: FileMatches[], item: FileMatches, isContinuation: boo
   }
 }
 
-/** The option `bytes`, which does not travel as JSON, and the others. */
 function patterns(given: Strings): string[] {
   return [given].flat().map((pattern) => asString("pattern", pattern));
 }
 
+/** The option `bytes`, which does not travel as JSON, and the others. */
 function splitOffBytes(options: GrepOptions | ReadOptions): [Uint8Array | undefined, CallOptions] {
   if (typeof options !== "object" || options === null) return [undefined, options];
   const { bytes, ...rest } = options;

@@ -73,7 +73,9 @@ export function native<T>(call: () => T): T {
 /** `value`, if it is a string. Node-API's own refusal would not name the argument. */
 export function asString(name: string, value: unknown): string {
   if (typeof value === "string") return value;
-  const given = value instanceof RegExp ? "a RegExp" : `of the type ${typeof value}`;
+  let given = `of the type ${typeof value}`;
+  if (value === null) given = "null";
+  if (value instanceof RegExp) given = "a RegExp";
   throw new FossickError("invalid_argument", `${name}: it must be a string, but is ${given}`);
 }
 

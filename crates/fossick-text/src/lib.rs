@@ -21,6 +21,7 @@ mod decoder;
 mod encoding;
 mod escape;
 mod file_source;
+mod globs;
 mod lfs;
 mod lines;
 mod passages;
@@ -32,6 +33,7 @@ pub use decoder::Decoder;
 pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
 pub use file_source::{FileSource, SourceReader};
+pub use globs::split_globs;
 pub use lfs::{LFS_POINTER_BYTES, LFS_POINTER_START, is_lfs_pointer, is_lfs_pointer_file};
 pub use lines::{
     count_line_ends, is_minified, line_end_after, whole_lines_length, without_line_end,

@@ -88,9 +88,41 @@ fn deny_holds_however_a_person_would_type_it() {
         ("keys,b.py", "open\n"),
         ("d/keys/, d/b.py,", "open\n"),
         ("{b,c}.py", "open\n"),
+        ("keys,*.{py,key}", "open\n"),
+        ("(auth),keys", "b.py\nopen\n"),
     ] {
         let grep = ["call", "grep", r#"{"pattern":"kiwi"}"#, "--root", "d", "--deny", deny];
         assert_eq!(shell.run(&grep).1, found, "{deny}");
+    }
+}
+
+#[test]
+fn deny_is_a_path_from_the_current_directory_however_the_roots_are_spelled() {
+    let shell = Shell::new();
+    let top = shell.0.path();
+    std::fs::create_dir(top.join("d/keys")).unwrap();
+    std::fs::create_dir(top.join("other")).unwrap();
+    shell.write("d/keys/c.py", "plum");
+    let mut cases = vec![
+        ("d/keys", "--root ..", "./c.py"),
+        ("d/keys", "--root ..", "../keys"),
+        ("d", "--root .", "../d/keys/*.py"),
+        ("d", "--root ../d", "./keys"),
+        ("other", "--allow ../d", "../d/keys"),
+    ];
+    if fossick_testing::has_links() {
+        fossick_testing::link(top.join("d"), top.join("link"));
+        cases.extend([(".", "--root link", "d/keys"), (".", "--root d", "link/keys")]);
+    }
+    let arguments = json!({"pattern": "plum", "path": top.join("d")}).to_string();
+    for (current_dir, roots, deny) in cases {
+        let is_found = |deny| {
+            let mut grep = shell.command(&["call", "grep", &arguments, "--deny", deny]);
+            let output = grep.args(roots.split(' ')).current_dir(top.join(current_dir)).output();
+            String::from_utf8(output.unwrap().stdout).unwrap().contains("c.py")
+        };
+        assert!(is_found("unrelated"), "{roots}");
+        assert!(!is_found(deny), "{roots} --deny {deny}");
     }
 }
 

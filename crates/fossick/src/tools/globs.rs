@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fossick_text::{shown_path, with_slashes};
+use fossick_text::{shown_path, split_globs, with_slashes};
 
 use super::arguments::Strings;
 use super::help::Help;
@@ -49,7 +49,7 @@ fn split(glob: String, commas: Commas, dir: &Path, help: &Help<'_>) -> Vec<Strin
     if glob.len() > MAX_SPLIT_BYTES {
         return vec![glob];
     }
-    let mut parts = parts_between(b',', &glob);
+    let mut parts = split_globs(b',', &glob);
     if parts.len() == 1 {
         parts = split_at_spaces(glob.trim());
     } else if commas == Commas::BetweenWildcards && !parts.iter().all(|part| part.contains('*')) {
@@ -77,7 +77,7 @@ fn split(glob: String, commas: Commas, dir: &Path, help: &Help<'_>) -> Vec<Strin
 /// `test data/**`.
 fn split_at_spaces(glob: &str) -> Vec<&str> {
     let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
-    for word in parts_between(b' ', glob) {
+    for word in split_globs(b' ', glob) {
         let word_start = glob.len() - glob[end..].trim_start_matches(' ').len();
         if end > 0 && is_boundary(&glob[start..end], word) {
             parts.push(&glob[start..end]);
@@ -102,31 +102,4 @@ fn is_boundary(before: &str, after: &str) -> bool {
     } else {
         before.contains('*') && after.starts_with('!')
     }
-}
-
-fn parts_between(separator: u8, glob: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    let mut start = 0;
-    let mut depth = 0_usize;
-    let mut in_class = false;
-    let mut bytes = glob.bytes().enumerate();
-    while let Some((at, byte)) = bytes.next() {
-        match byte {
-            b']' => in_class = false,
-            _ if in_class => {}
-            b'\\' if !cfg!(windows) => {
-                bytes.next(); // The escaped byte.
-            }
-            b'[' => in_class = true,
-            b'{' => depth += 1,
-            b'}' => depth = depth.saturating_sub(1),
-            _ if byte == separator && depth == 0 && at >= start => {
-                parts.push(&glob[start..at]);
-                start = glob.len() - glob[at + 1..].trim_start_matches(' ').len();
-            }
-            _ => {}
-        }
-    }
-    parts.push(&glob[start..]);
-    parts
 }
