@@ -33,7 +33,7 @@ fi
 
 if [ ! -d venv ]; then
   python3 -m venv venv
-  venv/bin/pip install --quiet pillow reportlab rgapi
+  venv/bin/pip install --quiet pillow==13.1.0 reportlab rgapi==0.2.3
 fi
 
 if [ ! -d django ]; then

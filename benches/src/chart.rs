@@ -28,20 +28,28 @@ pub(crate) enum Row {
 }
 
 const TITLES: [(Row, &str); 6] = [
-    (Row::RealGreps, "Agents' real greps on small projects, over MCP"),
+    (
+        Row::RealGreps,
+        "Agents' real greps on small projects, by a running MCP server with its index",
+    ),
     (Row::Scan, "Full scans of the Linux kernel, by a fresh process with no index"),
-    (Row::Evicted, "One such scan from a cold disk"),
-    (Row::Warm, "Selective searches of the kernel, over MCP, by a warm server"),
+    (Row::Evicted, "One such scan, with the files' data not in memory"),
+    (Row::Warm, "Selective searches of the kernel, by a running MCP server with its index"),
     (Row::Watch, "The same with --watch"),
-    (Row::Pdfs, "A search of 100 PDFs, by a fresh process"),
+    (Row::Pdfs, "A search of 100 generated PDFs, by a fresh process"),
 ];
 
 fn path_of(lab: &Lab, row: Row) -> PathBuf {
     lab.data.join(format!("chart-{row:?}.json"))
 }
 
-/// Keeps each program's milliseconds for the chart, with ours first.
+/// Keeps each program's milliseconds for the chart, with ours first. It also times one fixed scan by
+/// rg, which shows how busy the machine is.
 pub(crate) fn record(lab: &Lab, row: Row, times: &[(&str, f64)]) -> Result<()> {
+    // An experiment with another build must not reach the README.
+    if std::env::var_os("FOSSICK_BENCH_BINARY").is_some() {
+        return Ok(());
+    }
     let mut scan = lab.rg(&lab.kernel, &["PM_RESUME"]);
     let [fixed_scan] = race(5, [&mut || output(&mut scan).map(drop)])?;
     Ok(std::fs::write(path_of(lab, row), serde_json::to_vec(&(fixed_scan, times))?)?)
@@ -50,8 +58,12 @@ pub(crate) fn record(lab: &Lab, row: Row, times: &[(&str, f64)]) -> Result<()> {
 pub(crate) fn draw(lab: &Lab, svg: &Path) -> Result<()> {
     let (mut shapes, mut y, mut fixed_scans) = (String::new(), 0, Vec::new());
     for (row, title) in TITLES {
-        let recorded = std::fs::read(path_of(lab, row))
-            .with_context(|| format!("`just bench` has not timed this: {title}"))?;
+        let recorded = std::fs::read(path_of(lab, row)).with_context(|| {
+            format!(
+                "`just bench` has not timed this: {title}. \
+                 The chart needs FOSSICK_BENCH_REPLAY and FOSSICK_BENCH_TGREP"
+            )
+        })?;
         let (fixed_scan, times): (f64, Vec<(String, f64)>) = serde_json::from_slice(&recorded)?;
         println!("rg's fixed scan took {fixed_scan:.0} ms after: {title}");
         fixed_scans.push(fixed_scan);
@@ -61,7 +73,7 @@ pub(crate) fn draw(lab: &Lab, svg: &Path) -> Result<()> {
     }
     fixed_scans.sort_by(f64::total_cmp);
     let drift = fixed_scans[fixed_scans.len() - 1] / fixed_scans[0];
-    ensure!(drift <= MAX_DRIFT, "rg was not steady: time the slow rows again on an idle machine");
+    ensure!(drift <= MAX_DRIFT, "rg was not steady: run `just bench` again on an idle machine");
 
     let height = y + LINE_HEIGHT;
     let text = format!(

@@ -60,21 +60,25 @@ struct Query<'a> {
 }
 
 impl Query<'_> {
-    /// Edits the file, and times `call` and then rg. Checks the answer against one with no index,
-    /// and that against rg's.
+    fn time_rg(&self, prepare: &dyn Fn() -> Result<()>) -> Result<f64> {
+        let rg = RgCall::new(&self.lab.kernel, "grep", &self.arguments)?;
+        prepare()?;
+        rg.time(self.lab)
+    }
+
+    /// Edits the file, and times `call`. Checks the answer against one with no index, and that
+    /// against rg's.
     fn time(
         &self,
         prepare: &dyn Fn() -> Result<()>,
         call: impl FnOnce(&Value) -> Result<(f64, String)>,
-    ) -> Result<[f64; 2]> {
+    ) -> Result<f64> {
         let (lab, arguments) = (self.lab, &self.arguments);
         self.edited.write(self.line)?;
         prepare()?;
         let (ours, text) = call(arguments)?;
-        let rg = RgCall::new(&lab.kernel, "grep", arguments)?;
-        prepare()?;
-        let rg_time = rg.time(lab)?;
 
+        let rg = RgCall::new(&lab.kernel, "grep", arguments)?;
         let mut cold =
             lab.fossick(&lab.kernel, &["call", "--json", "grep", &arguments.to_string()]);
         let cold: Value = serde_json::from_slice(&output(cold.args(BUDGET))?)?;
@@ -82,7 +86,7 @@ impl Query<'_> {
         ensure!(cold["data"]["end"] == "complete", "{arguments}: the answer is cut");
         rg.check(lab, &cold["data"]).with_context(|| arguments.to_string())?;
         self.edited.write("")?;
-        Ok([ours, rg_time])
+        Ok(ours)
     }
 }
 
@@ -98,14 +102,19 @@ fn queries<'a>(lab: &'a Lab, edited: &'a Edited) -> Result<Vec<Query<'a>>> {
     Ok(queries)
 }
 
-/// Prints and gives our mean time and rg's.
-fn print_row(name: &str, times: &[[f64; 2]], target: f64) -> [f64; 2] {
-    let [ours, rg] = [0, 1].map(|side| Vec::from_iter(times.iter().map(|pair| pair[side])));
-    let worst = ours.iter().copied().fold(0.0, f64::max);
-    let (ours, rg) = (geometric_mean(&ours), geometric_mean(&rg));
+fn mean_of_rg<'a>(
+    queries: impl Iterator<Item = &'a Query<'a>>,
+    prepare: &dyn Fn() -> Result<()>,
+) -> Result<f64> {
+    Ok(geometric_mean(&queries.map(|query| query.time_rg(prepare)).collect::<Result<Vec<_>>>()?))
+}
+
+/// Prints and gives the mean of our `times`.
+fn print_row(name: &str, times: &[f64], rg: f64, target: f64) -> f64 {
+    let (ours, worst) = (geometric_mean(times), times.iter().copied().fold(0.0, f64::max));
     let name = format!("{name}: {ours:.2} ms, at worst {worst:.1} | rg {rg:.0} ms; rg ÷ ours");
     at_least(&name, rg / ours, target);
-    [ours, rg]
+    ours
 }
 
 /// A server that has searched `root`, and has finished its work in the background.
@@ -130,42 +139,44 @@ pub(super) fn settled_server(
 pub(crate) fn run(lab: &Lab) -> Result<()> {
     let edited = Edited::new(&lab.kernel)?;
     let queries = queries(lab, &edited)?;
+    // A watcher slows rg's opening of each file, so rg is timed before any has started.
+    let rg = mean_of_rg(queries.iter(), &|| Ok(()))?;
     if lab.wants("watch") {
-        watch(lab, &queries)?;
+        watch(lab, &queries, rg)?;
     }
     if lab.wants("default") {
         let mut server = settled_server(lab, &lab.kernel, &[], None)?;
         let times =
             queries.iter().map(|query| query.time(&|| Ok(()), |it| server.call("grep", it)));
-        let [ours, rg] = print_row("default", &times.collect::<Result<Vec<_>>>()?, 6.0);
+        let ours = print_row("default", &times.collect::<Result<Vec<_>>>()?, rg, 6.0);
         record(lab, Row::Warm, &[("fossick", ours), ("rg", rg)])?;
     }
     if lab.wants("stored") {
-        fresh_process(lab, &queries)?;
+        fresh_process(lab, &queries, rg)?;
     }
     Ok(())
 }
 
-fn watch(lab: &Lab, queries: &[Query<'_>]) -> Result<()> {
+fn watch(lab: &Lab, queries: &[Query<'_>], rg: f64) -> Result<()> {
     let mut server = settled_server(lab, &lab.kernel, &["--watch"], None)?;
     let mut times = Vec::new();
     for query in queries {
-        let [ours, rg] = query.time(&|| Ok(()), |arguments| server.call("grep", arguments))?;
-        println!("{ours:6.2} ms | rg {rg:4.0} ms | {}", query.arguments["pattern"]);
-        times.push([ours, rg]);
+        let ours = query.time(&|| Ok(()), |arguments| server.call("grep", arguments))?;
+        println!("{ours:6.2} ms | {}", query.arguments["pattern"]);
+        times.push(ours);
     }
-    let [ours, rg] = print_row("watch", &times, 150.0);
+    let ours = print_row("watch", &times, rg, 150.0);
     drop(server);
 
-    // tgrep's watcher hears of every file that rg opens, which slows rg, so they never run together.
-    let mut bars = vec![("fossick", ours), ("rg", rg)];
+    // tgrep is the closest peer, so the chart has no row without it.
     if let Some(mut tgrep) = Tgrep::start(lab)? {
         let times = queries.iter().map(|query| tgrep.time(&query.arguments));
         let theirs = geometric_mean(&times.collect::<Result<Vec<_>>>()?);
         at_least(&format!("tgrep's server {theirs:.1} ms; theirs ÷ ours"), theirs / ours, 2.0);
-        bars.insert(1, ("tgrep's server", theirs));
+        let name = std::mem::take(&mut tgrep.version);
+        drop(tgrep);
+        record(lab, Row::Watch, &[("fossick", ours), (&name, theirs), ("rg", rg)])?;
     }
-    record(lab, Row::Watch, &bars)?;
 
     let mut server = settled_server(lab, &lab.kernel, &["--watch"], None)?;
     let mut times = Vec::new();
@@ -173,11 +184,11 @@ fn watch(lab: &Lab, queries: &[Query<'_>]) -> Result<()> {
         let _made = tempfile::tempdir_in(lab.kernel.join(parent))?;
         times.push(query.time(&|| Ok(()), |arguments| server.call("grep", arguments))?);
     }
-    print_row("watch, just after a mkdir", &times, 100.0);
+    print_row("watch, just after a mkdir", &times, rg, 100.0);
     Ok(())
 }
 
-fn fresh_process(lab: &Lab, queries: &[Query<'_>]) -> Result<()> {
+fn fresh_process(lab: &Lab, queries: &[Query<'_>], rg: f64) -> Result<()> {
     /// Evicting the tree and reading it again takes seconds, so fewer queries are timed that way.
     const EVICTED_STEP: usize = 6;
     let cache = lab.scratch()?;
@@ -193,13 +204,15 @@ fn fresh_process(lab: &Lab, queries: &[Query<'_>]) -> Result<()> {
         Ok((time, String::from_utf8(printed)?.strip_suffix('\n').context("no text")?.to_owned()))
     };
     let times = queries.iter().map(|query| query.time(&|| Ok(()), call));
-    print_row("a fresh process with a stored index", &times.collect::<Result<Vec<_>>>()?, 4.0);
+    print_row("a fresh process with a stored index", &times.collect::<Result<Vec<_>>>()?, rg, 4.0);
 
     let evictor = Evictor::new(&[&lab.kernel, cache.path()])?;
+    let rg = mean_of_rg(queries.iter().step_by(EVICTED_STEP), &|| evictor.evict())?;
     let times = queries.iter().step_by(EVICTED_STEP).map(|it| it.time(&|| evictor.evict(), call));
     print_row(
         "the same, with the tree and the index evicted",
         &times.collect::<Result<Vec<_>>>()?,
+        rg,
         10.0,
     );
     Ok(())

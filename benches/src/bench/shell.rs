@@ -204,13 +204,20 @@ impl Subscriber for LockTimer {
 /// The selective queries, each asked once, just after an edit that changes its answer.
 fn with_watcher(lab: &Lab, shims: &Shims) -> Result<()> {
     let edited = Edited::new(&lab.kernel)?;
-    let watcher = shims.watch(&lab.kernel)?;
-    wait_until_idle(watcher.0.id())?;
-    let mut times = [Vec::new(), Vec::new()];
+    // The watcher slows rg's opening of each file, so rg is timed before it starts.
+    let mut by_rg = Vec::new();
     for (pattern, more, line) in QUERIES {
         let words = rg_words(pattern, &serde_json::from_str(more)?);
         edited.write(line)?;
-        let [ours, rg] = time_once(shims, &lab.kernel, &words)?;
+        let (time, _) = millis(|| output(&mut shims.real(&lab.kernel, &words)))?;
+        by_rg.push((line, words, time));
+    }
+    let watcher = shims.watch(&lab.kernel)?;
+    wait_until_idle(watcher.0.id())?;
+    let mut times = [Vec::new(), Vec::new()];
+    for (line, words, rg) in by_rg {
+        edited.write(line)?;
+        let ours = time_and_check(shims, &lab.kernel, &words)?;
         println!("{ours:6.2} ms | rg {rg:4.0} ms | {}", words[2..].join(" "));
         times[0].push(ours);
         times[1].push(rg);
@@ -236,9 +243,9 @@ fn rg_words(pattern: &str, more: &Value) -> Vec<String> {
     words
 }
 
-fn time_once(shims: &Shims, dir: &Path, words: &[String]) -> Result<[f64; 2]> {
+fn time_and_check(shims: &Shims, dir: &Path, words: &[String]) -> Result<f64> {
     let (ours, found) = millis(|| output(&mut shims.ours(dir, words)))?;
-    let (rg, expected) = millis(|| output(&mut shims.real(dir, words)))?;
+    let expected = output(&mut shims.real(dir, words))?;
     ensure!(sorted_lines(&found) == sorted_lines(&expected), "{words:?}: the answers differ");
-    Ok([ours, rg])
+    Ok(ours)
 }

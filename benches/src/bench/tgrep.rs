@@ -13,6 +13,8 @@ use crate::lab::{Lab, command, output};
 use crate::measure::{millis, wait_until_idle};
 
 pub(super) struct Tgrep {
+    /// Its name and version, as it prints them.
+    pub(super) version: String,
     server: Child,
     port: u16,
     _index: TempDir,
@@ -45,7 +47,9 @@ impl Tgrep {
             }
         };
         let port = info["port"].as_u64().context("no port")?.try_into()?;
-        let mut tgrep = Self { server, port, _index: index };
+        let version = output(&mut command(&binary, &lab.kernel, &["--version"]))?;
+        let version = String::from_utf8(version)?.trim().to_owned();
+        let mut tgrep = Self { version, server, port, _index: index };
         for pattern in ["PM_SUSPEND_MEM", "an_absent_name", "kthread_park"] {
             tgrep.time(&json!({"pattern": pattern}))?;
             wait_until_idle(tgrep.server.id())?;

@@ -66,8 +66,22 @@ impl Drop for Edited {
     }
 }
 
-/// The milliseconds that fff takes for each pattern, by its own process's clock. Its watcher slows
-/// rg, so it has ended before the others are timed.
+fn rg_grep(lab: &Lab, pattern: &str, ignores_case: bool) -> Result<Vec<u8>> {
+    output(&mut lab.rg(&lab.kernel, &["-n", if ignores_case { "-i" } else { "-s" }, pattern]))
+}
+
+/// The milliseconds that rg takes for each pattern.
+fn time_rg(lab: &Lab) -> Result<HashMap<&'static str, f64>> {
+    let mut times = HashMap::new();
+    for (_, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
+        for pattern in patterns {
+            times.insert(*pattern, millis(|| rg_grep(lab, pattern, *ignores_case))?.0);
+        }
+    }
+    Ok(times)
+}
+
+/// The milliseconds that fff takes for each pattern, by its own process's clock.
 fn time_fff(lab: &Lab, edited: &Edited) -> Result<HashMap<&'static str, f64>> {
     let mut node = command("node", &lab.kernel, &[]);
     node.arg(Lab::peer_script("fff.mjs")).arg(lab.data.join("node"));
@@ -89,6 +103,11 @@ fn time_fff(lab: &Lab, edited: &Edited) -> Result<HashMap<&'static str, f64>> {
 
 pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     let edited = Edited::new(&lab.kernel)?;
+    // A watcher slows others' opening of files, so each peer is timed before any other starts.
+    let rg_times = time_rg(lab)?;
+    let [rg_glob_time] = race(15, [&mut runs(rg_glob(lab, "**/*.c"))])?;
+    let fff_times = time_fff(lab, &edited)?;
+
     let engine = Engine::with_config(Config { watch, ..Config::new(&lab.kernel) })?;
     let cold = cold_engine(&lab.kernel)?;
     let scan = |engine: &Engine, pattern| Ok(engine.grep(&Grep::new(pattern)).map(drop)?);
@@ -110,7 +129,6 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     at_most("seconds to fill", millis(|| Ok(engine.warm(None, None)?))?.0 / 1e3, 8.0);
     at_most("MB of cache", engine.cache_bytes() as f64 / 1e6, 100.0);
 
-    let fff = time_fff(lab, &edited)?;
     let (mut to_rg, mut to_fff) = (Vec::new(), Vec::new());
     for (kind, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
         let mut times = [const { Vec::new() }; 3];
@@ -119,14 +137,12 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
             let request = Grep { case, ..Grep::new(*pattern) };
             edited.prepare(kind, pattern)?;
             let (ours, found) = millis(|| Ok(engine.grep(&request)?))?;
-            let mut rg =
-                lab.rg(&lab.kernel, &["-n", if *ignores_case { "-i" } else { "-s" }, pattern]);
-            let (rg, expected) = millis(|| output(&mut rg))?;
+            let expected = rg_grep(lab, pattern, *ignores_case)?;
             ensure!(
                 sorted_lines(&printed(&found)) == sorted_lines(&expected),
                 "{pattern}: the answers differ"
             );
-            let theirs = fff[pattern];
+            let (rg, theirs) = (rg_times[pattern], fff_times[pattern]);
             times.iter_mut().zip([ours, rg, theirs]).for_each(|(times, time)| times.push(time));
             to_rg.push(rg / ours);
             to_fff.push(theirs / ours);
@@ -152,8 +168,8 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
         edited.prepare("", "")?;
         Ok(engine.glob(&Glob::new("**/*.c")).map(drop)?)
     };
-    let [ours, rg] = race(15, [&mut glob, &mut runs(rg_glob(lab, "**/*.c"))])?;
-    at_least(&format!("glob **/*.c, {ours:.1} ms; rg ÷ ours"), rg / ours, 4.0);
+    let [ours] = race(15, [&mut glob])?;
+    at_least(&format!("glob **/*.c, {ours:.1} ms; rg ÷ ours"), rg_glob_time / ours, 4.0);
     at_most("peak MB of the process", own_megabytes("VmHWM")?, 200.0);
     Ok(())
 }
