@@ -99,6 +99,10 @@ fn many_threads_share_one_engine() {
 
 #[cfg(all(unix, not(feature = "windows-path")))]
 #[test]
+#[cfg_attr(
+    all(target_arch = "aarch64", target_env = "musl"),
+    ignore = "under qemu, each file takes so much CPU time that no worker counts as waiting"
+)]
 fn more_workers_run_on_a_slow_file_system_unless_the_host_chose_their_number() {
     let tree = Tree::new(&[]);
     for index in 0..300 {
