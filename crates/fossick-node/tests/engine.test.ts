@@ -177,7 +177,8 @@ test("failures reject with a code", async () => {
     ["a", { timeoutMs: -1 }, "invalid_argument", /^timeoutMs: .*not negative/],
     ["a", { timeout: 1 }, "invalid_argument", /^timeout: there is no such option/],
     ["a", { onMatch() {} }, "invalid_argument", /^onMatch: /],
-    [/a/, {}, "invalid_argument", /String/],
+    [/a/, {}, "invalid_argument", /^pattern: it must be a string, but is a RegExp$/],
+    [null, {}, "invalid_argument", /^pattern: it must be a string, but is null$/],
   ];
   for (const [pattern, options, code, message] of cases) {
     const call = engine.grep(pattern as string, options);
