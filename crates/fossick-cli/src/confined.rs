@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, absolute};
 use std::time::Duration;
 
 use fossick::{AgentIgnore, Config, Error, ErrorKind};
-use fossick_text::{shown_path, split_globs, with_slashes};
+use fossick_text::{resolve_existing, shown_path, split_globs, with_slashes};
 
 #[derive(clap::Args)]
 pub(crate) struct PolicyArgs {
@@ -94,7 +94,11 @@ fn from_current_dir(glob: &str, root: &Path, allow: &[PathBuf]) -> Option<String
     if Path::new(glob).has_root() {
         return None;
     }
-    let whole = with_parents_resolved(&absolute(glob).ok()?)?;
+    let typed = absolute(glob).ok()?;
+    // The last name stays as it was typed, so that a link is denied under its own name.
+    let parent = typed.parent()?;
+    let (real, missing) = resolve_existing(parent)?;
+    let whole = real.join(missing).join(typed.strip_prefix(parent).ok()?);
     if let Ok(below) = whole.strip_prefix(root.canonicalize().ok()?) {
         if below.as_os_str().is_empty() || below == Path::new(glob) {
             return None;
@@ -103,16 +107,6 @@ fn from_current_dir(glob: &str, root: &Path, allow: &[PathBuf]) -> Option<String
     }
     if allow.iter().any(|dir| dir.canonicalize().is_ok_and(|dir| whole.starts_with(dir))) {
         return shown_path(&whole).to_str().map(str::to_owned);
-    }
-    None
-}
-
-/// `path`, with no link or `..` in those of its parent directories that exist.
-fn with_parents_resolved(path: &Path) -> Option<PathBuf> {
-    for parent in path.ancestors().skip(1) {
-        if let Ok(resolved) = parent.canonicalize() {
-            return Some(resolved.join(path.strip_prefix(parent).ok()?));
-        }
     }
     None
 }

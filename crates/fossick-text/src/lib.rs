@@ -20,6 +20,7 @@ mod binary;
 mod decoder;
 mod encoding;
 mod escape;
+mod existing;
 mod file_source;
 mod globs;
 mod lfs;
@@ -32,6 +33,7 @@ pub use binary::{BINARY_PROBE_BYTES, HEAD_BYTES, guess_utf16, is_binary, is_bina
 pub use decoder::Decoder;
 pub use encoding::{Encoding, UnknownEncoding, decode_file};
 pub use escape::{escape, needs_escape};
+pub use existing::resolve_existing;
 pub use file_source::{FileSource, SourceReader};
 pub use globs::split_globs;
 pub use lfs::{LFS_POINTER_BYTES, LFS_POINTER_START, is_lfs_pointer, is_lfs_pointer_file};

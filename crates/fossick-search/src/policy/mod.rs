@@ -33,7 +33,7 @@ use crate::sys::{DirHandle, DirOpener, FileSystem, HookPoint, Kind, Stamp, TestH
 pub use agent_ignore::AGENT_IGNORE_FILES;
 pub(crate) use agent_ignore::{AgentMatcher, AgentRules};
 use deny::Deny;
-use fossick_text::{plain_path, shown_path, verbatim_path};
+use fossick_text::{plain_path, resolve_existing, shown_path, verbatim_path};
 pub(crate) use git_config::ConfigEntry;
 use host_glob::HostGlob;
 pub(crate) use host_globs::{DirMatcher, HostGlobs};
@@ -247,8 +247,8 @@ pub(crate) fn glob_for_index_dir(
 /// Makes `path` absolute, and resolves the links in as much of it as exists.
 pub(crate) fn resolved_as_far_as_possible(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
-    let (existing, real) = path.ancestors().find_map(|it| Some((it, it.canonicalize().ok()?)))?;
-    Some(resolve::tidy(&real.join(path.strip_prefix(existing).ok()?)))
+    let (real, missing) = resolve_existing(&path)?;
+    Some(resolve::tidy(&real.join(missing)))
 }
 
 /// Calls `open`, and tries again for a moment if file descriptors have run out, since other workers

@@ -6,7 +6,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf, Prefix};
 
-use fossick_text::{given_path, plain_path, shown_path, verbatim_path};
+use fossick_text::{given_path, plain_path, resolve_existing, shown_path, verbatim_path};
 
 use super::Policy;
 use super::spellings::other_spellings;
@@ -292,9 +292,10 @@ fn is_other_spelling(named: &Path, real: &Path) -> bool {
 
 /// Where `path` would lead if it existed, and the part of that which does exist.
 fn destination(path: &Path, hops: usize) -> (PathBuf, PathBuf) {
-    let found = path.ancestors().find_map(|it| Some((it.canonicalize().ok()?, it)));
-    let Some((existing, ancestor)) = found else { return (tidy(path), PathBuf::new()) };
-    let mut rest = path.strip_prefix(ancestor).unwrap_or(path).components();
+    let Some((existing, missing)) = resolve_existing(path) else {
+        return (tidy(path), PathBuf::new());
+    };
+    let mut rest = missing.components();
     let place = tidy(&existing.join(&rest));
     match rest.next().map(|name| existing.join(name).read_link()) {
         Some(Ok(link)) if hops > 0 => destination(&existing.join(link).join(rest), hops - 1),
