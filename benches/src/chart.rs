@@ -47,7 +47,7 @@ fn path_of(lab: &Lab, row: Row) -> PathBuf {
 /// rg, which shows how busy the machine is.
 pub(crate) fn record(lab: &Lab, row: Row, times: &[(&str, f64)]) -> Result<()> {
     // An experiment with another build must not reach the README.
-    if std::env::var_os("FOSSICK_BENCH_BINARY").is_some() {
+    if lab.is_other_build {
         return Ok(());
     }
     let mut scan = lab.rg(&lab.kernel, &["PM_RESUME"]);

@@ -14,17 +14,28 @@ pub(crate) struct Lab {
     pub(crate) kernel: PathBuf,
     pub(crate) django: PathBuf,
     pub(crate) binary: PathBuf,
+    /// Whether `binary` was named, and is not the one that was built with this program.
+    pub(crate) is_other_build: bool,
     filter: Option<String>,
 }
 
 impl Lab {
     pub(crate) fn new(data: &Path, filter: Option<String>) -> Result<Self> {
         let data = data.canonicalize().context("run benches/setup.sh first")?;
-        let binary = match std::env::var_os("FOSSICK_BENCH_BINARY") {
+        let other_build = std::env::var_os("FOSSICK_BENCH_BINARY");
+        let is_other_build = other_build.is_some();
+        let binary = match other_build {
             Some(path) => std::path::absolute(path)?,
             None => std::env::current_exe()?.with_file_name("fossick"),
         };
-        Ok(Self { kernel: data.join("linux"), django: data.join("django"), data, binary, filter })
+        Ok(Self {
+            kernel: data.join("linux"),
+            django: data.join("django"),
+            data,
+            binary,
+            is_other_build,
+            filter,
+        })
     }
 
     /// Whether the row called `name` was asked for.

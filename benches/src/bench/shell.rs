@@ -1,6 +1,5 @@
 //! The shims, as whole fresh processes beside the real programs.
 
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
@@ -209,15 +208,16 @@ fn with_watcher(lab: &Lab, shims: &Shims) -> Result<()> {
     for (pattern, more, line) in QUERIES {
         let words = rg_words(pattern, &serde_json::from_str(more)?);
         edited.write(line)?;
-        let (time, _) = millis(|| output(&mut shims.real(&lab.kernel, &words)))?;
-        by_rg.push((line, words, time));
+        let (time, expected) = millis(|| output(&mut shims.real(&lab.kernel, &words)))?;
+        by_rg.push((line, words, time, expected));
     }
     let watcher = shims.watch(&lab.kernel)?;
     wait_until_idle(watcher.0.id())?;
     let mut times = [Vec::new(), Vec::new()];
-    for (line, words, rg) in by_rg {
+    for (line, words, rg, expected) in by_rg {
         edited.write(line)?;
-        let ours = time_and_check(shims, &lab.kernel, &words)?;
+        let (ours, found) = millis(|| output(&mut shims.ours(&lab.kernel, &words)))?;
+        ensure!(sorted_lines(&found) == sorted_lines(&expected), "{words:?}: the answers differ");
         println!("{ours:6.2} ms | rg {rg:4.0} ms | {}", words[2..].join(" "));
         times[0].push(ours);
         times[1].push(rg);
@@ -241,11 +241,4 @@ fn rg_words(pattern: &str, more: &Value) -> Vec<String> {
     }
     words.push(pattern.to_owned());
     words
-}
-
-fn time_and_check(shims: &Shims, dir: &Path, words: &[String]) -> Result<f64> {
-    let (ours, found) = millis(|| output(&mut shims.ours(dir, words)))?;
-    let expected = output(&mut shims.real(dir, words))?;
-    ensure!(sorted_lines(&found) == sorted_lines(&expected), "{words:?}: the answers differ");
-    Ok(ours)
 }

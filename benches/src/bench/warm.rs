@@ -1,6 +1,5 @@
 //! A long-lived engine. Each query is asked once, just after an edit that changes its answer.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -11,8 +10,10 @@ use super::printed;
 use crate::lab::{Lab, Peer, cold_engine, command, output, sorted_lines};
 use crate::measure::{at_least, at_most, geometric_mean, millis, own_megabytes, race};
 
-/// Each kind of search: whether it ignores case, and three patterns.
-const KINDS: &[(&str, bool, [&str; 3])] = &[
+const PER_KIND: usize = 3;
+
+/// Each kind of search: whether it ignores case, and its patterns.
+const KINDS: &[(&str, bool, [&str; PER_KIND])] = &[
     (
         "long identifier",
         false,
@@ -52,12 +53,6 @@ impl Edited {
     pub(super) fn write(&self, line: &str) -> Result<()> {
         Ok(std::fs::write(&self.0, format!("{line}\n"))?)
     }
-
-    /// Writes a line that `pattern` matches, unless the word is to stay absent.
-    fn prepare(&self, kind: &str, pattern: &str) -> Result<()> {
-        let line = pattern.replace(r"\w+", "x").replace(r"\b", " ").replace('\\', "");
-        self.write(if kind == "absent word" { "" } else { &line })
-    }
 }
 
 impl Drop for Edited {
@@ -66,23 +61,44 @@ impl Drop for Edited {
     }
 }
 
-fn rg_grep(lab: &Lab, pattern: &str, ignores_case: bool) -> Result<Vec<u8>> {
-    output(&mut lab.rg(&lab.kernel, &["-n", if ignores_case { "-i" } else { "-s" }, pattern]))
+struct Query {
+    kind: &'static str,
+    pattern: &'static str,
+    ignores_case: bool,
 }
 
-/// The milliseconds that rg takes for each pattern.
-fn time_rg(lab: &Lab) -> Result<HashMap<&'static str, f64>> {
-    let mut times = HashMap::new();
-    for (_, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
-        for pattern in patterns {
-            times.insert(*pattern, millis(|| rg_grep(lab, pattern, *ignores_case))?.0);
+impl Query {
+    /// A line that the pattern matches, unless the word is to stay absent.
+    fn line(&self) -> String {
+        if self.kind == "absent word" {
+            return String::new();
+        }
+        self.pattern.replace(r"\w+", "x").replace(r"\b", " ").replace('\\', "")
+    }
+
+    fn run_rg(&self, lab: &Lab) -> Result<Vec<u8>> {
+        let case = if self.ignores_case { "-i" } else { "-s" };
+        output(&mut lab.rg(&lab.kernel, &["-n", case, self.pattern]))
+    }
+}
+
+fn wanted_queries(lab: &Lab) -> Vec<Query> {
+    let mut queries = Vec::new();
+    for &(kind, ignores_case, patterns) in KINDS {
+        if lab.wants(kind) {
+            queries.extend(patterns.map(|pattern| Query { kind, pattern, ignores_case }));
         }
     }
-    Ok(times)
+    queries
 }
 
-/// The milliseconds that fff takes for each pattern, by its own process's clock.
-fn time_fff(lab: &Lab, edited: &Edited) -> Result<HashMap<&'static str, f64>> {
+/// The milliseconds that rg takes for each query.
+fn time_rg(lab: &Lab, queries: &[Query]) -> Result<Vec<f64>> {
+    queries.iter().map(|query| Ok(millis(|| query.run_rg(lab))?.0)).collect()
+}
+
+/// The milliseconds that fff takes for each query, by its own process's clock.
+fn time_fff(lab: &Lab, queries: &[Query], edited: &Edited) -> Result<Vec<f64>> {
     let mut node = command("node", &lab.kernel, &[]);
     node.arg(Lab::peer_script("fff.mjs")).arg(lab.data.join("node"));
     let mut fff = Peer::start(node)?;
@@ -91,22 +107,39 @@ fn time_fff(lab: &Lab, edited: &Edited) -> Result<HashMap<&'static str, f64>> {
         Ok(serde_json::from_str(&fff.ask(&question.to_string())?)?)
     };
     ask("answered_once_it_has_its_index", false)?;
-    let mut times = HashMap::new();
-    for (kind, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
-        for pattern in patterns {
-            edited.prepare(kind, pattern)?;
-            times.insert(*pattern, ask(pattern, *ignores_case)?);
-        }
+    let mut times = Vec::new();
+    for query in queries {
+        edited.write(&query.line())?;
+        times.push(ask(query.pattern, query.ignores_case)?);
+    }
+    Ok(times)
+}
+
+/// The milliseconds that `engine` takes for each query. Its answers are checked against rg's.
+fn time_ours(lab: &Lab, queries: &[Query], edited: &Edited, engine: &Engine) -> Result<Vec<f64>> {
+    let mut times = Vec::new();
+    for query in queries {
+        let case = if query.ignores_case { Case::Insensitive } else { Case::Sensitive };
+        let request = Grep { case, ..Grep::new(query.pattern) };
+        edited.write(&query.line())?;
+        let (time, found) = millis(|| Ok(engine.grep(&request)?))?;
+        ensure!(
+            sorted_lines(&printed(&found)) == sorted_lines(&query.run_rg(lab)?),
+            "{}: the answers differ",
+            query.pattern
+        );
+        times.push(time);
     }
     Ok(times)
 }
 
 pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     let edited = Edited::new(&lab.kernel)?;
+    let queries = wanted_queries(lab);
     // A watcher slows others' opening of files, so each peer is timed before any other starts.
-    let rg_times = time_rg(lab)?;
+    let rg_times = time_rg(lab, &queries)?;
     let [rg_glob_time] = race(15, [&mut runs(rg_glob(lab, "**/*.c"))])?;
-    let fff_times = time_fff(lab, &edited)?;
+    let fff_times = time_fff(lab, &queries, &edited)?;
 
     let engine = Engine::with_config(Config { watch, ..Config::new(&lab.kernel) })?;
     let cold = cold_engine(&lab.kernel)?;
@@ -129,31 +162,19 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
     at_most("seconds to fill", millis(|| Ok(engine.warm(None, None)?))?.0 / 1e3, 8.0);
     at_most("MB of cache", engine.cache_bytes() as f64 / 1e6, 100.0);
 
-    let (mut to_rg, mut to_fff) = (Vec::new(), Vec::new());
-    for (kind, ignores_case, patterns) in KINDS.iter().filter(|(kind, ..)| lab.wants(kind)) {
-        let mut times = [const { Vec::new() }; 3];
-        for pattern in patterns {
-            let case = if *ignores_case { Case::Insensitive } else { Case::Sensitive };
-            let request = Grep { case, ..Grep::new(*pattern) };
-            edited.prepare(kind, pattern)?;
-            let (ours, found) = millis(|| Ok(engine.grep(&request)?))?;
-            let expected = rg_grep(lab, pattern, *ignores_case)?;
-            ensure!(
-                sorted_lines(&printed(&found)) == sorted_lines(&expected),
-                "{pattern}: the answers differ"
-            );
-            let (rg, theirs) = (rg_times[pattern], fff_times[pattern]);
-            times.iter_mut().zip([ours, rg, theirs]).for_each(|(times, time)| times.push(time));
-            to_rg.push(rg / ours);
-            to_fff.push(theirs / ours);
-        }
-        let [ours, rg, theirs] = times.map(|times| geometric_mean(&times));
+    let our_times = time_ours(lab, &queries, &edited, &engine)?;
+    for first in (0..queries.len()).step_by(PER_KIND) {
+        let kind = queries[first].kind;
+        let [ours, rg, theirs] = [&our_times, &rg_times, &fff_times]
+            .map(|times| geometric_mean(&times[first..first + PER_KIND]));
         println!(
             "{kind:24} {ours:6.1} ms | rg {rg:6.1} ms {:5.1}× | fff {theirs:6.1} ms {:5.1}×",
             rg / ours,
             theirs / ours
         );
     }
+    let [to_rg, to_fff]: [Vec<f64>; 2] = [rg_times, fff_times]
+        .map(|times| times.iter().zip(&our_times).map(|(theirs, ours)| theirs / ours).collect());
     at_least("rg ÷ ours, geometric mean", geometric_mean(&to_rg), if watch { 70.0 } else { 4.0 });
     println!("fff ÷ ours, geometric mean: {:.2}", geometric_mean(&to_fff));
     if watch {
@@ -165,7 +186,7 @@ pub(crate) fn run(lab: &Lab, watch: bool) -> Result<()> {
         race(5, [&mut || scan(&engine, no_literal), &mut || scan(&cold, no_literal)])?;
     at_most("no literal, warm ÷ cold", warm / unaided, 1.0);
     let mut glob = || {
-        edited.prepare("", "")?;
+        edited.write("")?;
         Ok(engine.glob(&Glob::new("**/*.c")).map(drop)?)
     };
     let [ours] = race(15, [&mut glob])?;
