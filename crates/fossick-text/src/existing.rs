@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-/// The real path of as much of `path` as exists, and the rest of `path`. `None` if none of it exists.
+/// The real path of as much of `path` as can be resolved, and the rest of `path`. The rest can start
+/// with a broken link, and can hold `..`. `None` if no part can be resolved.
 pub fn resolve_existing(path: &Path) -> Option<(PathBuf, &Path)> {
     for ancestor in path.ancestors() {
         if let Ok(real) = ancestor.canonicalize() {

@@ -127,6 +127,23 @@ fn deny_is_a_path_from_the_current_directory_however_the_roots_are_spelled() {
 }
 
 #[test]
+fn a_link_is_denied_under_the_name_that_was_typed() {
+    if !fossick_testing::has_links() {
+        return;
+    }
+    let shell = Shell::new();
+    let top = shell.0.path();
+    shell.write("outside", "plum");
+    fossick_testing::link(top.join("outside"), top.join("d/alias"));
+    let is_listed = |deny| {
+        let read = ["call", "read_file", r#"{"target_file":"."}"#, "--root", "d", "--deny", deny];
+        shell.run(&read).1.contains("alias")
+    };
+    assert!(is_listed("unrelated"));
+    assert!(!is_listed("d/alias"));
+}
+
+#[test]
 fn tools_takes_the_flags_of_respond() {
     let shell = Shell::new();
     let plain = shell.run(&["tools", "--format", "anthropic"]);
