@@ -50,11 +50,16 @@ fn search_thrice(engine: &Engine, request: &Grep) {
 #[test]
 fn the_count_grows_with_each_kind_and_is_zero_once_the_cache_is_cleared() {
     let tree = project();
-    let (engine, _) = Counts::engine(&Config::new(tree.path("")));
+    let new_engine = || Counts::engine(&Config::new(tree.path(""))).0;
+    // Each kind has its own engine, since the indexer can free what an earlier search has kept.
     for request in searches() {
-        let before = engine.cache_bytes();
+        let engine = new_engine();
         search_thrice(&engine, &request);
-        assert!(engine.cache_bytes() >= before + KIND_BYTES, "{request:?}");
+        assert!(engine.cache_bytes() >= KIND_BYTES, "{request:?}");
+    }
+    let engine = new_engine();
+    for request in searches() {
+        search_thrice(&engine, &request);
     }
     engine.warm(None, None).unwrap();
     assert!(engine.status().cache_bytes >= 4 * KIND_BYTES);
